@@ -1,0 +1,48 @@
+"""The `tickercast` command. Each command imports its work when it runs, so that `--help` is instant."""
+
+import logging
+import sys
+from importlib import import_module
+
+import click
+
+from tickercast.errors import TickercastError
+
+COMMANDS = {
+    "clean": "clean",
+    "forecast": "forecast",
+}
+"""Each command's module in this package, where it is defined as `<command>_command`."""
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = import_module(f"{__name__}.{COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name.replace('-', '_')}_command")
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly when a reader such as `head` has had enough
+        except TickercastError as error:
+            raise click.ClickException(str(error)) from error
+        except OSError as error:
+            place = f" ({error.filename})" if error.filename else ""
+            raise click.ClickException(f"{error.strerror or error}{place}.") from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(package_name="tickercast")
+def main() -> None:
+    """Honest stock forecasts: a range, the odds, and a track record. Not investment advice."""
+    log = logging.getLogger("tickercast")
+    log.handlers = [logging.StreamHandler(sys.stderr)]
+    log.propagate = False
+    log.setLevel(logging.INFO)

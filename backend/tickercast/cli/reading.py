@@ -1,0 +1,56 @@
+"""The options of every command that reads prices."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+from tickercast.prices.options import ReadOptions
+
+
+def _named_columns(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    if not all("=" in pair for pair in pairs):
+        raise click.BadParameter("write what the column holds, then its header or position: close=Last")
+    return dict(pair.split("=", 1) for pair in pairs)
+
+
+OPTIONS = {
+    "symbol": click.option("--symbol", help="The symbol to take from a file of many, or a name for its one."),
+    "as_of": click.option(
+        "--as-of", type=click.DateTime(["%Y-%m-%d"]), metavar="DATE", help="Ignore rows after this day."
+    ),
+    "day_first": click.option(
+        "--day-first/--month-first", default=None, help="How to read 01/02/2024, if the file doesn't show it."
+    ),
+    "decimal": click.option(
+        "--decimal", type=click.Choice([".", ","]), help="The decimal mark, if the file doesn't show it."
+    ),
+    "columns": click.option(
+        "--column",
+        "columns",
+        multiple=True,
+        metavar="ROLE=HEADER",
+        callback=_named_columns,
+        help="Name a column by header or position: date=When, close=3. Repeatable.",
+    ),
+    "splits": click.option(
+        "--splits",
+        type=click.Choice(["auto", "undo", "keep"]),
+        default="auto",
+        help="A jump that could be a split or a real move: take the likelier, undo it, or keep it.",
+    ),
+}
+
+
+def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add the options, and hand them to the command as `reading: ReadOptions`."""
+
+    @wraps(command)
+    def with_reading(*arguments: Any, **values: Any) -> Any:
+        reading = ReadOptions(**{name: values.pop(name) for name in OPTIONS})
+        return command(*arguments, reading=reading, **values)
+
+    for option in reversed(OPTIONS.values()):
+        option(with_reading)
+    return with_reading

@@ -1,0 +1,151 @@
+"""Trading days: which exchange a symbol follows, the dates that a forecast is for, and how old data is.
+
+The twin of web/src/data/calendars.ts. Days are counted from 1970-01-01.
+"""
+
+import re
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from tickercast.arrays import Bools, Ints
+from tickercast.prices.prices import Prices
+from tickercast.spec import load_spec
+
+MARKETS = load_spec("markets")
+CALENDARS = load_spec("calendars")
+UNKNOWN_EXCHANGE = CALENDARS["24/5"]
+
+
+@dataclass(frozen=True, eq=False)
+class DatesAhead:
+    dates: pd.DatetimeIndex
+    approximate: bool
+    """The exchange or its holidays are unknown, so these are just the weekdays on which it trades."""
+
+
+def day_numbers(dates: pd.Index) -> Ints:
+    return dates.to_numpy("datetime64[D]").astype(np.int64)
+
+
+def dates_of(days: Ints) -> pd.DatetimeIndex:
+    return pd.DatetimeIndex(days.astype("datetime64[D]").astype("datetime64[us]"), name="date")
+
+
+def iso_date(day: int | np.integer) -> str:
+    return str(np.datetime64(int(day), "D"))
+
+
+def weekdays(days: Ints) -> Ints:
+    """0 is Monday."""
+    return (days + 3) % 7
+
+
+def calendar_for(symbol: str, time_zone: str = "") -> str:
+    """The calendar that a Yahoo symbol names, by its form or else its exchange's zone; empty if unknown."""
+    symbol = symbol.upper()
+    for pattern, name in MARKETS["symbols"]:
+        if re.search(pattern, symbol):
+            return str(name)
+    _, dot, suffix = symbol.rpartition(".")
+    if dot and suffix in MARKETS["suffixes"]:
+        return str(MARKETS["suffixes"][suffix])
+    if time_zone:
+        zones = {calendar["zone"]: name for name, calendar in CALENDARS.items()} | MARKETS["zones"]
+        return str(zones.get(time_zone, ""))
+    return "" if dot or symbol.startswith("^") else str(MARKETS["plainSymbol"])
+
+
+def calendar_of(symbol: str, days: Ints) -> str:
+    """The calendar that a file's own dates bear out: the symbol's if it fits, else the one that fits best."""
+    recent = days[-MARKETS["recentRows"] :]
+    named = calendar_for(symbol)
+    if named:
+        strays, holidays = _agreement(named, recent)
+        # Any file name looks like a New York symbol, so there the holidays must bear it out.
+        if named != MARKETS["plainSymbol"] or "." in symbol:
+            if strays <= 4 * MARKETS["strayShare"] * len(recent):
+                return named
+        elif strays == 0 and holidays > 0:
+            return named
+    fits = {name: _agreement(name, recent) for name in dict.fromkeys([MARKETS["plainSymbol"], *CALENDARS])}
+    fewest = min(strays for strays, _ in fits.values())
+    best = [name for name, (strays, _) in fits.items() if strays == fewest]
+    if fewest > MARKETS["strayShare"] * len(recent) or fits[best[0]][1] < MARKETS["holidaysToInfer"]:
+        return "24/7" if best == ["24/7"] and fewest * 20 < len(recent) else ""
+    return str(best[0])
+
+
+def dates_ahead(prices: Prices, days: int) -> DatesAhead:
+    """The next `days` trading dates after the last bar."""
+    recent = day_numbers(prices.dates[-MARKETS["recentRows"] :])
+    counts = np.bincount(weekdays(recent), minlength=7)
+    week = counts * 4 > counts.max() if len(recent) >= 10 else np.arange(7) < 5
+    coming = recent[-1] + 1 + np.arange(7 * days + 31)
+    trades, known = week[weekdays(coming)], np.zeros(len(coming), bool)
+    if prices.calendar in CALENDARS:
+        known = _covers(prices.calendar, coming)
+        trades = np.where(known, _is_session(prices.calendar, coming), trades)
+    chosen = np.flatnonzero(trades)[:days]
+    return DatesAhead(dates_of(coming[chosen]), approximate=not known[chosen].all())
+
+
+def close_time(calendar: str, day: date) -> pd.Timestamp:
+    """The usual closing time on that date, in UTC. An unknown exchange closes as the UTC day ends."""
+    hours = CALENDARS.get(calendar, UNKNOWN_EXCHANGE)
+    local = pd.Timestamp(day.year, day.month, day.day) + pd.Timedelta(minutes=hours["closeMinutes"])
+    return local.tz_localize(hours["zone"]).tz_convert("UTC")
+
+
+def last_session(calendar: str, now: datetime) -> pd.Timestamp:
+    """The date of the latest session that had finished by `now` (UTC, if it names no zone)."""
+    moment = pd.Timestamp(now) if now.tzinfo else pd.Timestamp(now, tz="UTC")
+    days = int(moment.timestamp() // 86400) + 1 - np.arange(31)
+    sessions = dates_of(days[_is_session(calendar if calendar in CALENDARS else "24/5", days)])
+    return next(session for session in sessions if close_time(calendar, session) <= moment)
+
+
+def describe_age(last_date: date, now: date) -> str:
+    """Such as "today", "3 days ago" or "14 months ago"."""
+    days = now.toordinal() - last_date.toordinal()
+    if days < 2:
+        return "yesterday" if days == 1 else "today"
+    if days < 14:
+        return f"{days} days ago"
+    if days < 61:
+        return f"{days // 7} weeks ago"
+    months = int(days / 30.4)
+    return f"{months} months ago" if months < 24 else f"{months // 12} years ago"
+
+
+def _agreement(name: str, days: Ints) -> tuple[int, int]:
+    """How many days the file and the calendar differ on, and how many holidays they share."""
+    span = np.arange(days[0], days[-1] + 1)
+    present = np.zeros(len(span), bool)
+    present[days - days[0]] = True
+    sessions = _is_session(name, span)
+    return int((present != sessions).sum()), int((~present & ~sessions & (weekdays(span) < 5)).sum())
+
+
+def _covers(name: str, days: Ints) -> Bools:
+    covered: Bools = (days >= CALENDARS[name]["first"]) & (days <= CALENDARS[name]["last"])
+    return covered | name.startswith("24/")
+
+
+def _is_session(name: str, days: Ints) -> Bools:
+    """Outside the calendar's years, its usual week decides."""
+    week, flipped = _pattern(name)
+    sessions: Bools = week[weekdays(days)] != flipped.take(days - CALENDARS[name]["first"] + 1, mode="clip")
+    return sessions
+
+
+@cache
+def _pattern(name: str) -> tuple[Bools, Bools]:
+    """The usual week, and the days that break it, from the day before the first to the day after the last."""
+    calendar = CALENDARS[name]
+    flipped = np.zeros(calendar["last"] - calendar["first"] + 3, bool)
+    flipped[np.cumsum(calendar["flips"], dtype=int) + 1] = True
+    return np.array([mark == "1" for mark in calendar["week"]]), flipped

@@ -1,0 +1,46 @@
+"""Write calendars.json from exchange_calendars: `python -m tickercast.spec.make_calendars`.
+
+Both languages read that file. The browser has no other way, and building one calendar takes Python
+longer than reading and cleaning a large file.
+"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import exchange_calendars
+import numpy as np
+
+from tickercast.spec import load_spec
+
+FIRST, LAST = np.datetime64("2000-01-01"), np.datetime64("2032-12-31")
+
+
+def describe(name: str) -> dict[str, Any]:
+    """`flips` are the days that break the weekly pattern, each as days after the one before."""
+    kind = type(exchange_calendars.get_calendar(name, start="2021-01-04", end="2021-01-08"))
+    first = max(FIRST, np.datetime64(kind.bound_min() or FIRST, "D"))
+    last = min(LAST, np.datetime64(kind.bound_max() or LAST, "D"))
+    calendar = exchange_calendars.get_calendar(name, start=str(first), end=str(last))
+    days = np.arange(first, last + 1)
+    usual = np.is_busday(days, weekmask=calendar.weekmask)
+    flips = np.flatnonzero(usual != np.isin(days, calendar.sessions.to_numpy("datetime64[D]")))
+    close = calendar.close_times[-1][1]
+    return {
+        "zone": str(calendar.tz),
+        "closeMinutes": (24 * calendar.close_offset + close.hour) * 60 + close.minute,
+        "week": calendar.weekmask,
+        "first": int(first.astype(int)),
+        "last": int(last.astype(int)),
+        "flips": np.diff(flips, prepend=0).tolist(),
+    }
+
+
+def calendar_names() -> list[str]:
+    markets = load_spec("markets")
+    return sorted({name for _, name in markets["symbols"]} | set(markets["suffixes"].values()))
+
+
+if __name__ == "__main__":
+    lines = [f'"{name}":{json.dumps(describe(name), separators=(",", ":"))}' for name in calendar_names()]
+    Path(__file__).with_name("calendars.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
