@@ -1,0 +1,59 @@
+"""What followed each origin, and what the baselines had said of it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tickercast.arrays import Floats, Ints
+from tickercast.forecasts.contract import NORMAL_SCORES
+from tickercast.prices.prices import Prices
+from tickercast.scoring.baselines import walk_spread
+from tickercast.scoring.losses import classify, pinball
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """One symbol at one horizon. Origins rise, so those whose outcome is known come first."""
+
+    horizon: int
+    origins: Ints
+    days: Ints
+    """The origins' dates, as days since 1970."""
+    end_days: Ints
+    closes: Floats
+    """As quoted at each origin."""
+    log_returns: Floats
+    walk_losses: Floats
+    past_counts: Floats
+    """(origins, 3): the downs, flats and ups at this horizon that had ended by the origin, plus one each."""
+
+    def __len__(self) -> int:
+        return len(self.origins)
+
+
+def day_numbers(prices: Prices) -> Ints:
+    return prices.dates.to_numpy().astype("datetime64[D]").astype(int)
+
+
+def outcomes_of(prices: Prices, origins: Ints, horizons: list[int]) -> list[Outcomes]:
+    log_closes, days, closes = prices.log_closes, day_numbers(prices), prices.bars["close"].to_numpy()
+    spreads = walk_spread(log_closes, origins)
+
+    def at(horizon: int) -> Outcomes:
+        rows = origins[origins + horizon < len(prices)]
+        moves = log_closes[horizon:] - log_closes[:-horizon]
+        ended = np.zeros((len(prices), 3))
+        ended[np.arange(horizon, len(prices)), classify(moves)] = 1
+        walk = spreads[: len(rows), None] * np.sqrt(horizon) * NORMAL_SCORES
+        return Outcomes(
+            horizon=horizon,
+            origins=rows,
+            days=days[rows],
+            end_days=days[rows + horizon],
+            closes=closes[rows],
+            log_returns=moves[rows],
+            walk_losses=pinball(walk, moves[rows]),
+            past_counts=1 + ended.cumsum(axis=0)[rows],
+        )
+
+    return [at(horizon) for horizon in horizons]
