@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := .venv/bin
+SITE_SOURCES := $(shell find web models backend/tickercast/spec -path web/dist -prune -o -type f -print)
+
+.PHONY: run setup test lint lock chromium
+
+run: setup
+	@$(BIN)/tickercast serve
+
+setup: .venv/.installed web/dist/index.html
+
+test: setup chromium lint
+	npm test
+	TICKERCAST_OFFLINE=1 $(BIN)/pytest -n 2 --dist loadfile
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	npm run lint
+
+lock: | .uv/bin/uv
+	.uv/bin/uv export --quiet --no-emit-project --no-hashes --no-annotate --no-header --output-file requirements.lock
+
+chromium:
+	@command -v chromium >/dev/null && command -v chromedriver >/dev/null \
+		|| { apt-get update && apt-get install -y chromium chromium-driver; } >/dev/null 2>&1 \
+		|| echo "Browser tests need chromium and chromedriver on the PATH: sudo apt-get install chromium chromium-driver"
+
+.uv/bin/uv:
+	$(PYTHON) -m venv .uv
+	.uv/bin/pip install --quiet uv
+
+# uv picks a Python that pyproject.toml allows, and downloads one if the machine has none.
+.venv/.installed: pyproject.toml requirements.lock | .uv/bin/uv
+	.uv/bin/uv venv --quiet --allow-existing .venv
+	.uv/bin/uv pip install --quiet --python .venv --requirements requirements.lock --editable .
+	@touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci
+
+web/dist/index.html: node_modules/.package-lock.json $(SITE_SOURCES)
+	npm run build

@@ -1,0 +1,20 @@
+"""The numbers that every model, in either language, agrees on."""
+
+import numpy as np
+
+from tickercast.arrays import Floats
+from tickercast.spec import load_spec
+
+_SPEC = load_spec("contract")
+
+LEVELS: Floats = np.array(_SPEC["levels"])
+NORMAL_SCORES: Floats = np.array(_SPEC["normalScores"])
+MEDIAN: int = _SPEC["levels"].index(0.5)
+HORIZON: int = _SPEC["horizon"]
+FLAT: float = _SPEC["flat"]
+MIN_ROWS: int = _SPEC["minRows"]
+MISSING: float = _SPEC["missing"]
+EXTRA_MAX_AGE_DAYS: int = _SPEC["extraMaxAgeDays"]
+
+FLAT_RETURNS: tuple[float, float] = (float(np.log1p(-FLAT)), float(np.log1p(FLAT)))
+"""The log returns between which a move counts as flat."""

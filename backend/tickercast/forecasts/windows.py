@@ -1,0 +1,50 @@
+"""Bars as models take them: on a log scale, in 64-bit floats, before anything is rounded."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.lib.stride_tricks import sliding_window_view
+
+from tickercast.arrays import Floats
+from tickercast.forecasts.contract import EXTRA_MAX_AGE_DAYS, MISSING
+from tickercast.prices.prices import ExtraSeries, Prices
+
+OPEN, HIGH, LOW, CLOSE, VOLUME = range(5)
+OWN_CHANNELS = 5
+CHANNELS_PER_EXTRA = 2
+
+
+def log_bars(prices: Prices, extras: Sequence[ExtraSeries] = ()) -> Floats:
+    """(channels, rows) as 32-bit floats, with `MISSING` for whatever is unknown.
+
+    Open, high, low and close are the log of the adjusted price over the close before, so a bar is the
+    same in every window. Then come the log of adjusted volume and, for each extra series, the inverse
+    hyperbolic sine of its value (a logarithm that takes any sign) and the log of its volume.
+    """
+    bars = {name: column.to_numpy() for name, column in prices.bars.items()}
+    adjustment = bars["adj_close"] / bars["close"]
+    previous = np.concatenate([[np.nan], bars["adj_close"][:-1]])
+    with np.errstate(divide="ignore", invalid="ignore"):
+        channels = [np.log(bars[name] * adjustment / previous) for name in ("open", "high", "low")]
+        channels += [np.log(bars["adj_close"] / previous), np.log(bars["volume"] / adjustment)]
+        for extra in extras:
+            known = known_on(prices, extra)
+            channels += [np.arcsinh(known["value"].to_numpy()), np.log(known["volume"].to_numpy())]
+    return np.where(np.isfinite(channels), channels, MISSING).astype(np.float32)
+
+
+def known_on(prices: Prices, extra: ExtraSeries) -> pd.DataFrame:
+    """The latest row of `extra` that was known at each close of `prices`.
+
+    Another exchange may close later on the same date, so only the same exchange's same day counts.
+    """
+    same_exchange = bool(prices.calendar) and prices.calendar == extra.calendar
+    latest = prices.dates if same_exchange else prices.dates - pd.Timedelta(days=1)
+    return extra.rows.reindex(latest, method="ffill", tolerance=pd.Timedelta(days=EXTRA_MAX_AGE_DAYS))
+
+
+def windows(bars: Floats, window: int) -> Floats:
+    """(channels, rows) -> a view (rows, channels, window): entry i ends on row i, oldest day first."""
+    padded = np.pad(bars, ((0, 0), (window - 1, 0)), constant_values=MISSING)
+    return sliding_window_view(padded, window, axis=1).transpose(1, 0, 2)

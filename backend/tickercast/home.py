@@ -1,0 +1,49 @@
+"""Where things live on disk, and how they are written without ever being half there."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+import platformdirs
+
+
+def home() -> Path:
+    return Path(os.environ.get("TICKERCAST_HOME") or platformdirs.user_data_dir("tickercast", False))
+
+
+def shipped(folder: str) -> Path:
+    """`models` or `web/dist`: inside the package in a wheel, at the root in a checkout."""
+    package = Path(__file__).parent
+    return package / folder if (package / folder).is_dir() else package.parents[1] / folder
+
+
+def file_name(symbol: str) -> str:
+    """A symbol as one harmless path part. With dots escaped too, `..` is a name like any other."""
+    return quote(symbol, safe="").replace(".", "%2E")
+
+
+def symbol_of(name: str) -> str:
+    return unquote(name)
+
+
+@contextmanager
+def atomically(target: Path) -> Iterator[Path]:
+    """Yield a hidden path at which to make a file or a new folder; it becomes `target` in one step."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".draft-{uuid.uuid4().hex}{target.suffix}")
+    try:
+        yield draft
+        for file in draft.rglob("*") if draft.is_dir() else [draft]:
+            if file.is_file():
+                with file.open("rb+") as written:
+                    os.fsync(written.fileno())
+        draft.replace(target)
+    finally:
+        if draft.is_dir():
+            shutil.rmtree(draft)
+        else:
+            draft.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Reading, cleaning and storing prices, and the calendars that they trade on."""

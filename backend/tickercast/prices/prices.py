@@ -1,0 +1,67 @@
+"""One symbol's cleaned daily bars, and the other dated series that a model may see beside them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from tickercast.arrays import Floats
+
+COLUMNS = ("open", "high", "low", "close", "adj_close", "volume")
+
+
+@dataclass(frozen=True)
+class Repair:
+    """One thing that cleaning did or noticed."""
+
+    kind: str
+    date: str
+    message: str
+    doubtful: bool = False
+    """The evidence allowed another reading, so the message belongs beside the forecast."""
+
+
+@dataclass(frozen=True, eq=False)
+class Prices:
+    """Daily bars, oldest first, indexed by `date`, with the 64-bit float `COLUMNS`.
+
+    `close` is as quoted, and `open`, `high`, `low` and `volume` are on its scale; `adj_close` is what
+    models see. Both closes are positive in every row. Any other value may be NaN, for unknown.
+    """
+
+    symbol: str
+    bars: pd.DataFrame
+    name: str = ""
+    currency: str = ""
+    calendar: str = ""
+    """An exchange_calendars name, or empty where the exchange is unknown."""
+    source: str = ""
+    repairs: tuple[Repair, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.bars)
+
+    @property
+    def dates(self) -> pd.DatetimeIndex:
+        return pd.DatetimeIndex(self.bars.index)
+
+    @property
+    def log_closes(self) -> Floats:
+        closes: Floats = self.bars["adj_close"].to_numpy()
+        return np.log(closes)
+
+    def head(self, rows: int) -> "Prices":
+        """The first `rows` bars: all that was known at the close of the last of them."""
+        return replace(self, bars=self.bars.iloc[:rows])
+
+    def to_frame(self) -> pd.DataFrame:
+        return self.bars.copy()
+
+
+@dataclass(frozen=True, eq=False)
+class ExtraSeries:
+    """An index, a rate or a score: `value` (any sign) and `volume` (NaN if none), indexed by date."""
+
+    name: str
+    rows: pd.DataFrame
+    calendar: str = ""

@@ -1,0 +1,40 @@
+/** One thing that cleaning did or noticed. */
+export interface Repair {
+  kind: string;
+  date: string;
+  message: string;
+  /** The evidence allowed another reading, so the message belongs beside the forecast. */
+  doubtful: boolean;
+}
+
+/**
+ * One symbol's cleaned daily bars, oldest first. `close` is as quoted, and `open`, `high`, `low` and
+ * `volume` are on its scale; `adjClose` is what models see. Both closes are positive in every row. Any
+ * other value may be NaN, for unknown.
+ */
+export interface Prices {
+  symbol: string;
+  name: string;
+  currency: string;
+  /** An exchange_calendars name, or empty where the exchange is unknown. */
+  calendar: string;
+  source: string;
+  repairs: Repair[];
+  /** Days since 1970-01-01. */
+  days: Int32Array;
+  open: Float64Array;
+  high: Float64Array;
+  low: Float64Array;
+  close: Float64Array;
+  adjClose: Float64Array;
+  volume: Float64Array;
+}
+
+/** An index, a rate or a score, which a model may see beside the prices. */
+export interface ExtraSeries {
+  name: string;
+  calendar: string;
+  days: Int32Array;
+  value: Float64Array;
+  volume: Float64Array;
+}
