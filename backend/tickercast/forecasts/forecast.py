@@ -31,6 +31,7 @@ class Forecast:
     """(origins, days ahead, levels), as log returns. NaN from a classifier."""
     class_odds: Floats | None = None
     """(origins, days ahead, 3) from a classifier, which gives the odds alone."""
+    notes: tuple[str, ...] = ()
 
     @property
     def days(self) -> int:

@@ -1,0 +1,60 @@
+"""A family is a trunk and its defaults. This wraps one in the features and output of the contract."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import keras
+import tensorflow as tf
+
+from tickercast.forecasts.contract import HORIZON
+from tickercast.forecasts.windows import CHANNELS_PER_EXTRA, OWN_CHANNELS
+from tickercast.networks.features import DayFeatures
+from tickercast.networks.layer import Layer
+from tickercast.networks.outputs import DAYS, Output, Quantiles
+from tickercast.networks.volatility import HISTORY, VolatilityFilter
+
+Units = tuple[int, ...]
+
+
+class Correction(Layer):
+    """A trunk's state -> (batch, HORIZON, 2): each coming day's drift and log spread factor.
+
+    It starts at zero and fades with the days ahead, as whatever the recent days can tell does.
+    """
+
+    def __init__(self, units: Units = (), **layer: Any) -> None:
+        super().__init__(**layer)
+        self.drift = keras.layers.Dense(HORIZON, kernel_initializer="zeros", use_bias=False)
+        self.spread = keras.layers.Dense(1, kernel_initializer="zeros")
+
+    def call(self, state: tf.Tensor, path: tf.Tensor | None = None) -> tf.Tensor:
+        """`path` (batch, HORIZON) is what really followed, in spreads. Only training passes it."""
+        return tf.stack([self.drifts(state, path) / DAYS**2, self.spread(state) / DAYS**0.5], axis=2)
+
+    def drifts(self, state: tf.Tensor, path: tf.Tensor | None) -> tf.Tensor:
+        return self.drift(state)
+
+
+@dataclass(frozen=True)
+class Family:
+    trunk: Callable[[Any, Units], Any]
+    """Maps the Keras tensor of days (batch, window, features) and the sizes to a state (batch, any)."""
+    units: Units = ()
+    window: int = 20
+    epochs: int = 40
+    rate: float = 3e-3
+    head: Callable[..., Layer] = Correction
+    output: Callable[..., Output] = Quantiles
+
+    def build(self, name: str, extras: int) -> keras.Model:
+        bars = keras.Input((OWN_CHANNELS + CHANNELS_PER_EXTRA * extras, HISTORY), name="bars")
+        spreads = VolatilityFilter(name="filter")(bars)
+        features = DayFeatures(self.window, name="features")(bars, spreads)
+        days = keras.Input(features.shape[1:], name="days")
+        state = self.trunk(days, self.units)
+        if len(state.shape) > 2:
+            state = keras.layers.Flatten()(state)
+        trunk = keras.Model(days, state, name="trunk")
+        correction = self.head(units=self.units, name="head")(trunk(features))
+        return keras.Model(bars, self.output(name="output")(spreads, correction), name=name)

@@ -1,0 +1,79 @@
+"""A Keras model as a predictor."""
+
+import zipfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib import import_module
+from pathlib import Path
+from pkgutil import iter_modules
+from typing import Any
+
+import keras
+import numpy as np
+import pandas as pd
+import tensorflow as tf
+
+from tickercast import networks
+from tickercast.arrays import Floats, Ints
+from tickercast.errors import TickercastError
+from tickercast.forecasts.contract import LEVELS
+from tickercast.forecasts.forecast import Forecast
+from tickercast.forecasts.windows import log_bars, windows
+from tickercast.prices.prices import ExtraSeries, Prices
+
+BATCH = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    name: str
+    model: keras.Model
+    cutoff: pd.Timestamp | None
+    extras: Sequence[ExtraSeries] = ()
+    weights: list[Floats] | None = None
+    """Set where `model` is shared with other fits, which saves building and tracing it for each."""
+    seconds: float = 0.0
+
+    @classmethod
+    def load(cls, file: Path, name: str, cutoff: str | None, extras: Sequence[ExtraSeries]) -> "Network":
+        model = _load_cached(file, file.stat().st_mtime_ns if file.exists() else 0)
+        return cls(name, model, pd.Timestamp(cutoff) if cutoff else None, extras)
+
+    def predict(self, prices: Prices, origins: Ints) -> Forecast:
+        if self.weights is not None:
+            self.model.set_weights(self.weights)
+        every_window = windows(log_bars(prices, self.extras), self.model.input_shape[2])
+        run = _traced(self.model)
+        batches = (origins[start : start + BATCH] for start in range(0, len(origins), BATCH))
+        empty = np.empty((0, *self.model.output_shape[1:]), np.float32)
+        outputs = np.concatenate([empty, *(run(every_window[batch]).numpy() for batch in batches)])
+        if outputs.shape[2] == len(LEVELS):
+            return Forecast(self.name, prices, origins, outputs)
+        no_quantiles = np.full((*outputs.shape[:2], len(LEVELS)), np.nan)
+        return Forecast(self.name, prices, origins, no_quantiles, outputs.astype(float))
+
+
+def load_model(file: Path) -> keras.Model:
+    """Keras's safe mode refuses a file that holds code; the project's layers are found by name."""
+    for module in iter_modules(networks.__path__):
+        import_module(f"{networks.__name__}.{module.name}")
+    try:
+        return keras.saving.load_model(file, compile=False, safe_mode=True)
+    except (OSError, ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:
+        raise TickercastError(
+            f"The model file {file} is missing, damaged or holds layers that tickercast doesn't know. "
+            "Train the model again, or promote another version."
+        ) from error
+
+
+@lru_cache(maxsize=8)
+def _load_cached(file: Path, modified: int) -> keras.Model:
+    return load_model(file)
+
+
+@lru_cache(maxsize=8)
+def _traced(model: keras.Model) -> Callable[[Floats], Any]:
+    signature = [tf.TensorSpec(model.input_shape, tf.float32)]
+    run: Callable[[Floats], Any] = tf.function(lambda bars: model(bars, training=False), signature, autograph=False)
+    return run

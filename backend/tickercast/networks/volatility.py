@@ -1,0 +1,34 @@
+"""The volatility filter that every network starts from: GJR-GARCH with fixed settings."""
+
+import numpy as np
+import tensorflow as tf
+
+from tickercast.forecasts.contract import HORIZON
+from tickercast.forecasts.windows import CLOSE
+from tickercast.networks.layer import Layer, fading, mean_of, unmask
+
+HISTORY = 1000
+ALPHA, GAMMA, BETA = 0.04, 0.06, 0.90
+PERSISTENCE = ALPHA + GAMMA / 2 + BETA
+LARGEST_RETURN = 0.4
+"""A larger move counts as this one, or a single crash or bad tick would set the range for years."""
+CALMEST = 2e-5
+"""The least daily spread: about that of a pegged currency."""
+
+
+def returns_of(bars: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    returns, present = unmask(bars[:, CLOSE])
+    return tf.clip_by_value(returns, -LARGEST_RETURN, LARGEST_RETURN), present
+
+
+class VolatilityFilter(Layer):
+    """Bars (batch, channels, HISTORY) -> (batch, HORIZON): each coming day's standard deviation."""
+
+    def call(self, bars: tf.Tensor) -> tf.Tensor:
+        returns, present = returns_of(bars)
+        long_run = mean_of(tf.square(returns), present)
+        shocks = ALPHA * tf.square(returns) + GAMMA * tf.square(tf.minimum(returns, 0.0))
+        surprises = shocks - (PERSISTENCE - BETA) * long_run * present
+        excess = tf.matmul(surprises, fading(HISTORY, [np.log(0.5) / np.log(BETA)]))
+        variances = long_run + excess * (PERSISTENCE ** np.arange(HORIZON)).astype(np.float32)
+        return tf.sqrt(variances + CALMEST**2)

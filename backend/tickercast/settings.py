@@ -1,0 +1,42 @@
+"""What a user may choose about training."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from tickercast.errors import TickercastError
+
+LONGEST_WINDOW = 500
+WIDEST_LAYER = 2048
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Whatever is None takes the family's default."""
+
+    units: tuple[int, ...] | None = None
+    window: int | None = None
+    epochs: int | None = None
+    rate: float | None = None
+    seed: int | None = None
+    cutoff: date | str | None = None
+    """The last date that training may touch. By default the last 250 rows, at most a fifth, are left."""
+
+    def __post_init__(self) -> None:
+        if self.units is not None:
+            object.__setattr__(self, "units", tuple(self.units))
+            sizes_fit = bool(self.units) and all(1 <= size <= WIDEST_LAYER for size in self.units)
+            self._require("units", sizes_fit, f"one or more sizes from 1 to {WIDEST_LAYER}")
+        if self.window is not None:
+            self._require("window", 1 <= self.window <= LONGEST_WINDOW, f"from 1 to {LONGEST_WINDOW} days")
+        self._require("epochs", self.epochs is None or self.epochs >= 1, "at least 1")
+        self._require("rate", self.rate is None or 0 < self.rate < float("inf"), "above 0")
+        self._require("seed", self.seed is None or 0 <= self.seed < 2**31, "from 0 to 2,147,483,647")
+        if self.cutoff is not None:
+            try:
+                object.__setattr__(self, "cutoff", date.fromisoformat(str(self.cutoff)[:10]).isoformat())
+            except ValueError:
+                self._require("cutoff", False, "a date such as 2023-12-31")
+
+    def _require(self, name: str, holds: bool, need: str) -> None:
+        if not holds:
+            raise TickercastError(f"`{name}` must be {need}. Received: {getattr(self, name)}.")

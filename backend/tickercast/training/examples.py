@@ -1,0 +1,60 @@
+"""Which rows train, which decide when to stop, and what followed each origin."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.lib.stride_tricks import sliding_window_view
+
+from tickercast.arrays import Floats, Ints
+from tickercast.errors import TickercastError
+from tickercast.forecasts.contract import HORIZON, MIN_ROWS
+from tickercast.prices.prices import Prices
+from tickercast.settings import Settings
+
+FEWEST_ROWS = 120
+TRACK_RECORD_ROWS = 250
+
+
+class Examples(NamedTuple):
+    days: Floats
+    """(origins, window, features)"""
+    spreads: Floats
+    """(origins, HORIZON), like the two below."""
+    returns: Floats
+    known: Floats
+
+    def take(self, rows: Ints | slice) -> "Examples":
+        return Examples(*(part[rows] for part in self))
+
+
+def up_to_cutoff(prices: Prices, settings: Settings) -> Prices:
+    """The rows that `train` may touch. The rest become the model's track record."""
+    if settings.cutoff is not None:
+        return prices.head(int((prices.dates <= pd.Timestamp(settings.cutoff)).sum()))
+    if len(prices) < FEWEST_ROWS * 5 // 4:
+        raise TickercastError(
+            f"{prices.symbol} needs at least {FEWEST_ROWS * 5 // 4} rows to train. Received: {len(prices)}. "
+            "Load more history, or use the pretrained model, which needs no training."
+        )
+    return prices.head(len(prices) - min(TRACK_RECORD_ROWS, len(prices) // 5))
+
+
+def split(prices: Prices) -> tuple[range, range]:
+    """The rows that train, and the last fifth, which is held out to stop early and to calibrate."""
+    if len(prices) < FEWEST_ROWS:
+        raise TickercastError(
+            f"{prices.symbol} needs at least {FEWEST_ROWS} rows up to the cutoff to train. "
+            f"Received: {len(prices)}. Load more history, or choose a later cutoff."
+        )
+    held_out = len(prices) - len(prices) // 5
+    return range(MIN_ROWS - 1, held_out), range(held_out - 1, len(prices))
+
+
+def following(log_closes: Floats) -> Floats:
+    """(rows,) -> (rows, HORIZON): the daily log returns after each row, NaN past the last one.
+
+    Given one segment's closes, no target can reach into the next segment, which is the gap between them.
+    """
+    returns = np.concatenate([np.diff(log_closes), np.full(HORIZON, np.nan)]).astype(np.float32)
+    return sliding_window_view(returns, HORIZON)

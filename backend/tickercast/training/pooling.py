@@ -1,0 +1,45 @@
+"""Many symbols' rows as one pool, from which batches are drawn with columns and history hidden."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from tickercast.arrays import Floats
+from tickercast.forecasts.contract import MIN_ROWS, MISSING
+from tickercast.forecasts.windows import CLOSE, OWN_CHANNELS, VOLUME, log_bars
+from tickercast.networks.volatility import HISTORY
+from tickercast.prices.prices import Prices
+from tickercast.training.examples import following
+
+CLOSES_ONLY, NO_VOLUME, SHORT_HISTORY = 0.2, 0.05, 0.1
+"""The shares of examples that are made to look like the poorer files that people have."""
+
+
+class Pool:
+    def __init__(self, symbols: Iterable[Prices]) -> None:
+        gap = np.full((OWN_CHANNELS, HISTORY - 1), MISSING, np.float32)
+        bars, origins, outcomes, offset = [], [], [], 0
+        for prices in symbols:
+            rows = np.arange(MIN_ROWS - 1, len(prices) - 1)
+            bars += [gap, log_bars(prices)]
+            origins.append(offset + rows)
+            outcomes.append(following(prices.log_closes)[rows].cumsum(axis=1))
+            offset += HISTORY - 1 + len(prices)
+        self._windows = sliding_window_view(np.hstack(bars), HISTORY, axis=1).transpose(1, 0, 2)
+        self._origins, self._outcomes = np.concatenate(origins), np.concatenate(outcomes)
+
+    def __len__(self) -> int:
+        return len(self._origins)
+
+    def draw(self, count: int, random: np.random.Generator) -> tuple[Floats, Floats]:
+        """Windows (count, channels, HISTORY), and the log returns to each day ahead, NaN if unknown."""
+        chosen = random.integers(len(self), size=count)
+        bars = self._windows[self._origins[chosen]]
+        closes_only = round(count * CLOSES_ONLY)
+        bars[:closes_only, :CLOSE] = MISSING
+        bars[: closes_only + round(count * NO_VOLUME), VOLUME] = MISSING
+        for example in np.flatnonzero(random.random(count) < SHORT_HISTORY):
+            kept = int(np.exp(random.uniform(np.log(MIN_ROWS - 1), np.log(HISTORY))))
+            bars[example, :, :-kept] = MISSING
+        return bars, self._outcomes[chosen]

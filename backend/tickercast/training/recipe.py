@@ -1,0 +1,75 @@
+"""A family with a user's settings filled in, and the trainer for it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from importlib import import_module
+from typing import Any
+
+import keras
+
+from tickercast.errors import TickercastError
+from tickercast.families import FAMILIES
+from tickercast.networks.family import Family
+from tickercast.settings import Settings
+from tickercast.training.trainer import Trainer
+
+Trunk = Callable[[Any], Any]
+"""A user's own network: the Keras tensor of days (batch, window, features) in, any state out."""
+
+
+@dataclass(frozen=True)
+class OwnTrunk:
+    function: Trunk
+
+    def __call__(self, days: Any, units: tuple[int, ...]) -> Any:
+        state = self.function(days)
+        if not isinstance(state, keras.KerasTensor):
+            raise TickercastError(
+                f"A trunk must return a Keras tensor made from its argument. Received: {type(state).__name__}."
+            )
+        return state
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    family: Family
+    seed: int
+
+    @classmethod
+    def of(cls, family: str | Trunk, settings: Settings) -> "Recipe":
+        name = name_of(family)
+        if isinstance(family, str):
+            defaults = import_module(f"tickercast.networks.{name.replace('-', '_')}").FAMILY
+        else:
+            defaults = Family(OwnTrunk(family))
+        chosen = {key: getattr(settings, key) for key in ("units", "window", "epochs", "rate")}
+        given = {key: value for key, value in chosen.items() if value is not None}
+        return cls(name, replace(defaults, **given), settings.seed or 0)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {key: getattr(self.family, key) for key in ("units", "window", "epochs", "rate")}
+
+    def trainer(self, extras: int) -> Trainer:
+        """An untrained network. Building and tracing take longer than most fits, so both are done once."""
+        trainer = _trainer(self.name, replace(self.family, epochs=0, rate=0), self.seed, extras)
+        trainer.restore(trainer.untrained)
+        return trainer
+
+
+def name_of(family: str | Trunk) -> str:
+    if isinstance(family, str):
+        if family not in FAMILIES:
+            raise TickercastError(f"There is no family called {family!r}. Choose from {', '.join(FAMILIES)}.")
+        return family
+    name = getattr(family, "__name__", "")
+    taken = name in (*FAMILIES, "pretrained", "walk", "garch", "drift", "average")
+    return name if name.isidentifier() and not taken else "custom"
+
+
+@lru_cache(maxsize=6)
+def _trainer(name: str, family: Family, seed: int, extras: int) -> Trainer:
+    keras.utils.set_random_seed(seed)
+    return Trainer(family.build(name, extras))
