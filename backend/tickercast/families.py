@@ -1,5 +1,7 @@
 """The per-symbol families. Each has a module in `networks/` that defines its `FAMILY`."""
 
+from tickercast.errors import TickercastError
+
 FAMILIES: dict[str, tuple[str, ...]] = {
     "lstm": (),
     "gru": (),
@@ -8,3 +10,15 @@ FAMILIES: dict[str, tuple[str, ...]] = {
     "direction": ("^GSPC",),
 }
 """Each name, with the extra series that it uses when none is given."""
+
+_OTHER_MODELS = ("pretrained", "walk", "garch", "drift", "average")
+
+
+def name_of(family: object) -> str:
+    """A family's checked name, or the one under which a user's trunk function is stored."""
+    if callable(family):
+        name = getattr(family, "__name__", "")
+        return name if name.isidentifier() and name not in (*FAMILIES, *_OTHER_MODELS) else "custom"
+    if family not in FAMILIES:
+        raise TickercastError(f"There is no family called {family!r}. Choose from {', '.join(FAMILIES)}.")
+    return str(family)

@@ -58,7 +58,9 @@ def _locally(function: Callable[[T], R], items: Mapping[str, T]) -> Iterator[R |
         yield _attempt(function, _read(items, name))
 
 
-def _on_cores(function: Callable[[T], R], items: Mapping[str, T], names: list[str]) -> Iterator[R | TickercastError]:
+def _on_cores(
+    function: Callable[[T], R], items: Mapping[str, T], names: list[str]
+) -> Iterator[R | TickercastError]:
     with joblib.parallel_config("loky", inner_max_num_threads=1):
         workers = joblib.Parallel(min(joblib.cpu_count(), len(names)), return_as="generator", max_nbytes=None)
         yield from workers(joblib.delayed(_quietly)(function, _read(items, name)) for name in names)

@@ -31,7 +31,7 @@ def open_version(version: registry.Version, extras: Sequence[ExtraSeries] = (), 
     series = extras_for(version.card["extras"], extras)
     from tickercast.networks.network import Network
 
-    return Network.load(version.folder / registry.KERAS_FILE, name or str(version), version.card["cutoff"], series)
+    return Network.load(version.folder / registry.KERAS_FILE, name or str(version), version.card, series)
 
 
 def default_extras(family: object, given: Sequence[ExtraSeries]) -> list[ExtraSeries]:

@@ -112,6 +112,14 @@ def find(name: str, symbol: str | None = None) -> Version:
     )
 
 
+def find_stored(name: str, symbol: str | None = None) -> Version:
+    """Like `find`, for a version that can be promoted: one in the home folder, or the shipped one."""
+    version = find(name, symbol)
+    if version.number == 0 and version != shipped_version(PRETRAINED):
+        raise TickercastError(f"{name} is not in the home folder. `tickercast models` lists those that are.")
+    return version
+
+
 def add(symbol: str, family: str, write: Callable[[Path], None]) -> Version:
     """Store the next version, which `write` puts in the empty folder that it is given."""
     folder = family_folder(symbol, family)

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
 from tickercast.errors import TickercastError
+from tickercast.prices.options import ReadOptions
 
 LONGEST_WINDOW = 500
 WIDEST_LAYER = 2048
@@ -40,3 +42,9 @@ class Settings:
     def _require(self, name: str, holds: bool, need: str) -> None:
         if not holds:
             raise TickercastError(f"`{name}` must be {need}. Received: {getattr(self, name)}.")
+
+
+def split_options(options: dict[str, Any]) -> tuple[Settings, ReadOptions]:
+    """The Python API takes both kinds as plain keywords."""
+    own = {name: value for name, value in options.items() if name in Settings.__dataclass_fields__}
+    return Settings(**own), ReadOptions(**{name: options[name] for name in options.keys() - own.keys()})

@@ -35,7 +35,9 @@ def describe(model: keras.Model) -> dict[str, Any]:
             layers += describe(layer)["layers"][1:]
         else:
             shape, kind = list(tf.nest.flatten(layer.output)[0].shape), type(layer).__name__
-            layers.append({"name": layer.name, "type": kind, "shape": shape, "parameters": layer.count_params()})
+            layers.append(
+                {"name": layer.name, "type": kind, "shape": shape, "parameters": layer.count_params()}
+            )
     return {"parameters": model.count_params(), "layers": layers}
 
 

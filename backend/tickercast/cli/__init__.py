@@ -9,8 +9,19 @@ import click
 from tickercast.errors import TickercastError
 
 COMMANDS = {
+    "serve": "site",
+    "fetch": "store",
+    "import": "store",
+    "list": "store",
+    "remove": "store",
+    "rank": "store",
     "clean": "clean",
     "forecast": "forecast",
+    "train": "train",
+    "pretrain": "train",
+    "find-rate": "train",
+    "models": "models",
+    "publish": "site",
 }
 """Each command's module in this package, where it is defined as `<command>_command`."""
 

@@ -1,7 +1,7 @@
 """The distribution behind a set of quantiles: linear in normal scores between and beyond the levels."""
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import ndtr, ndtri
 
 from tickercast.arrays import Floats
 from tickercast.forecasts.contract import FLAT_RETURNS, LEVELS, NORMAL_SCORES
@@ -18,6 +18,15 @@ def chance_below(quantiles: Floats, log_return: Floats | float) -> Floats:
     score = NORMAL_SCORES[upper - 1] + share * (NORMAL_SCORES[upper] - NORMAL_SCORES[upper - 1])
     chance: Floats = ndtr(score[..., 0])
     return chance
+
+
+def quantile_at(quantiles: Floats, level: float) -> Floats:
+    """(..., levels) -> (...): the log return with that chance at or under it."""
+    score = ndtri(level)
+    upper = np.clip(np.searchsorted(NORMAL_SCORES, score), 1, len(LEVELS) - 1)
+    share = (score - NORMAL_SCORES[upper - 1]) / (NORMAL_SCORES[upper] - NORMAL_SCORES[upper - 1])
+    quantile: Floats = (1 - share) * quantiles[..., upper - 1] + share * quantiles[..., upper]
+    return quantile
 
 
 def odds(quantiles: Floats) -> Floats:

@@ -36,9 +36,10 @@ class Network:
     seconds: float = 0.0
 
     @classmethod
-    def load(cls, file: Path, name: str, cutoff: str | None, extras: Sequence[ExtraSeries]) -> "Network":
+    def load(cls, file: Path, name: str, card: dict[str, Any], extras: Sequence[ExtraSeries]) -> "Network":
         model = _load_cached(file, file.stat().st_mtime_ns if file.exists() else 0)
-        return cls(name, model, pd.Timestamp(cutoff) if cutoff else None, extras)
+        cutoff = pd.Timestamp(card["cutoff"]) if card["cutoff"] else None
+        return cls(name, model, cutoff, extras, seconds=card["seconds"])
 
     def predict(self, prices: Prices, origins: Ints) -> Forecast:
         if self.weights is not None:
@@ -75,5 +76,7 @@ def _load_cached(file: Path, modified: int) -> keras.Model:
 @lru_cache(maxsize=8)
 def _traced(model: keras.Model) -> Callable[[Floats], Any]:
     signature = [tf.TensorSpec(model.input_shape, tf.float32)]
-    run: Callable[[Floats], Any] = tf.function(lambda bars: model(bars, training=False), signature, autograph=False)
+    run: Callable[[Floats], Any] = tf.function(
+        lambda bars: model(bars, training=False), signature, autograph=False
+    )
     return run

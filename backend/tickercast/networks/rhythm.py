@@ -21,7 +21,9 @@ class Rhythm(Layer):
 
     def __init__(self, **layer: Any) -> None:
         super().__init__(**layer)
-        self.mix = self.add_weight((4,), initializer=keras.initializers.Constant([0.3, 0.5, 1.0, -1.5]), name="mix")
+        self.mix = self.add_weight(
+            (4,), initializer=keras.initializers.Constant([0.3, 0.5, 1.0, -1.5]), name="mix"
+        )
         self.lags = self.add_weight((DAYS, FILTERS), initializer="zeros", name="lags")
 
     def call(self, bars: tf.Tensor) -> tf.Tensor:

@@ -36,14 +36,20 @@ class Summary(Layer):
             _log(closes(tf.square(returns))) / 2,
             closes(returns) * np.sqrt(np.float32(HALF_LIVES) + 1),
             closes(tf.cast(sizes < 1e-4, tf.float32) * present)[:, 2:] * 3,
-            5 * mean_of(returns[:, 1:] * returns[:, :-1], present) / (mean_of(tf.square(returns), present) + 0.01),
+            5
+            * mean_of(returns[:, 1:] * returns[:, :-1], present)
+            / (mean_of(tf.square(returns), present) + 0.01),
         ]
 
         (high, has_high), (low, has_low) = unmask(bars[:, HIGH]), unmask(bars[:, LOW])
         has_range = has_high * has_low * tf.cast(high > low, tf.float32)
         ranges, of_ranges = tf.minimum((high - low) / spread, 20.0) * has_range, _Averages(has_range)
         position = (2 * returns - (high + low) / spread) * has_range
-        features += [_log(of_ranges(ranges)) * of_ranges.seen, of_ranges(position)[:, :4], of_ranges.seen[:, ::3]]
+        features += [
+            _log(of_ranges(ranges)) * of_ranges.seen,
+            of_ranges(position)[:, :4],
+            of_ranges.seen[:, ::3],
+        ]
 
         gaps, has_open = unmask(bars[:, OPEN])
         gaps, of_opens = tf.clip_by_value(gaps / spread, -20.0, 20.0), _Averages(has_open)
@@ -66,7 +72,9 @@ class Summary(Layer):
 class _Averages:
     """Moving averages (batch, half lives) over the days present."""
 
-    def __init__(self, present: tf.Tensor, days: int = RECENT, half_lives: tuple[float, ...] = HALF_LIVES) -> None:
+    def __init__(
+        self, present: tf.Tensor, days: int = RECENT, half_lives: tuple[float, ...] = HALF_LIVES
+    ) -> None:
         weights = fading(days, half_lives)
         self.weights = tf.constant(weights / weights.sum(axis=0))
         self.seen = tf.matmul(present, self.weights)

@@ -93,7 +93,9 @@ def run(
     _calibrate(trainer, held_out)
     weights, seconds = trainer.model.get_weights(), time.perf_counter() - started
     network = Network(recipe.name, trainer.model, prices.dates[-1], extras, weights, seconds)
-    return Fit(network, trainer.state(), {"loss": point.losses, "validation_loss": point.validation_losses[1:]})
+    return Fit(
+        network, trainer.state(), {"loss": point.losses, "validation_loss": point.validation_losses[1:]}
+    )
 
 
 def _calibrate(trainer: Trainer, held_out: Examples) -> None:

@@ -20,12 +20,16 @@ RATE = 3e-3
 POINTS_ON_CURVE = 30
 
 
-def pretrain(symbols: Sequence[Prices], epochs: int, rate: float, seed: int) -> tuple[Network, dict[str, list[float]]]:
+def pretrain(
+    symbols: Sequence[Prices], epochs: int, rate: float, seed: int
+) -> tuple[Network, dict[str, list[float]]]:
     started = time.perf_counter()
     keras.utils.set_random_seed(seed)
     model, pool, random = pretrained.build(), Pool(symbols), np.random.default_rng(seed)
     steps = max(epochs * len(pool) // BATCH, POINTS_ON_CURVE)
-    schedule = keras.optimizers.schedules.CosineDecay(0.0, steps, warmup_target=rate, warmup_steps=steps // 20)
+    schedule = keras.optimizers.schedules.CosineDecay(
+        0.0, steps, warmup_target=rate, warmup_steps=steps // 20
+    )
     optimizer = keras.optimizers.AdamW(schedule, weight_decay=0.05, global_clipnorm=1.0)
     optimizer.build(model.trainable_variables)
 

@@ -9,7 +9,7 @@ from typing import Any
 import keras
 
 from tickercast.errors import TickercastError
-from tickercast.families import FAMILIES
+from tickercast.families import name_of
 from tickercast.networks.family import Family
 from tickercast.settings import Settings
 from tickercast.training.trainer import Trainer
@@ -57,16 +57,6 @@ class Recipe:
         trainer = _trainer(self.name, replace(self.family, epochs=0, rate=0), self.seed, extras)
         trainer.restore(trainer.untrained)
         return trainer
-
-
-def name_of(family: str | Trunk) -> str:
-    if isinstance(family, str):
-        if family not in FAMILIES:
-            raise TickercastError(f"There is no family called {family!r}. Choose from {', '.join(FAMILIES)}.")
-        return family
-    name = getattr(family, "__name__", "")
-    taken = name in (*FAMILIES, "pretrained", "walk", "garch", "drift", "average")
-    return name if name.isidentifier() and not taken else "custom"
 
 
 @lru_cache(maxsize=6)

@@ -1,0 +1,82 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tickercast.errors import TickercastError
+from tickercast.home import atomically
+from tickercast.settings import Settings
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Command = Callable[..., Any]
+
+with_option = click.option(
+    "--with", "extras", multiple=True, metavar="PRICES", help="An extra series for the model. Repeatable."
+)
+
+
+def _sizes(ctx: click.Context, param: click.Parameter, text: str | None) -> tuple[int, ...] | None:
+    try:
+        return None if text is None else tuple(int(size) for size in text.split(","))
+    except ValueError:
+        raise click.BadParameter("write each layer's size, with commas between: 64,32") from None
+
+
+_TRAINING = {
+    "units": click.option("--units", callback=_sizes, metavar="N,N", help="The layers' sizes."),
+    "window": click.option("--window", type=int, help="The days that the network sees."),
+    "epochs": click.option("--epochs", type=int, help="The most passes over the rows."),
+    "rate": click.option("--rate", type=float, help="The learning rate."),
+    "seed": click.option("--seed", type=int, help="The same seed gives the same model."),
+    "cutoff": click.option("--cutoff", metavar="DATE", help="The last date that training may touch."),
+}
+
+
+def training_options(command: Command) -> Command:
+    """Add the options, and hand them to the command as `settings: Settings`."""
+
+    @wraps(command)
+    def with_settings(*arguments: Any, **values: Any) -> Any:
+        settings = Settings(**{name: values.pop(name) for name in _TRAINING})
+        return command(*arguments, settings=settings, **values)
+
+    for option in reversed(_TRAINING.values()):
+        option(with_settings)
+    return with_settings
+
+
+def scheduler_option(command: Command) -> Command:
+    @click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+    @wraps(command)
+    def on_cluster(*arguments: Any, scheduler: str | None, **values: Any) -> Any:
+        from tickercast.parallel import cluster
+
+        with cluster(scheduler):
+            return command(*arguments, **values)
+
+    return on_cluster
+
+
+def _image(ctx: click.Context, param: click.Parameter, file: Path | None) -> Path | None:
+    if file is not None and file.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise TickercastError(f"A plot is saved as .png, .svg or .pdf. Received: {file.name}.")
+    return file
+
+
+plot_option = click.option(
+    "--plot",
+    type=click.Path(dir_okay=False, path_type=Path),
+    callback=_image,
+    help="Save a chart as .png, .svg or .pdf.",
+)
+
+
+def save_plot(figure: "Figure", file: Path) -> None:
+    with atomically(file) as draft:
+        figure.savefig(draft, dpi=130)

@@ -1,0 +1,89 @@
+"""`tickercast train`, `pretrain` and `find-rate`"""
+
+import sys
+from pathlib import Path
+
+import click
+
+from tickercast.cli.models import show_versions
+from tickercast.cli.options import plot_option, save_plot, scheduler_option, training_options, with_option
+from tickercast.cli.reading import reading_options
+from tickercast.families import FAMILIES
+from tickercast.prices.options import ReadOptions
+from tickercast.settings import Settings
+
+family_argument = click.argument("family", type=click.Choice(list(FAMILIES), case_sensitive=False))
+
+
+@click.command()
+@family_argument
+@click.argument("prices", nargs=-1, required=True)
+@click.option("--continue", "resume", is_flag=True, help="Go on from the current model, with newer rows.")
+@training_options
+@with_option
+@plot_option
+@scheduler_option
+@reading_options
+def train_command(
+    family: str,
+    prices: tuple[str, ...],
+    resume: bool,
+    settings: Settings,
+    extras: tuple[str, ...],
+    plot: Path | None,
+    reading: ReadOptions,
+) -> None:
+    """Train, score and export a model per symbol."""
+    from tickercast.modelling import train
+
+    trained = train(family, prices, extras, resume=resume, **vars(settings), **vars(reading))
+    show_versions(trained.values())
+    if plot:
+        save_plot(trained.plot(), plot)
+    if trained.failures:
+        sys.exit(1)
+
+
+@click.command()
+@click.argument("prices", nargs=-1, required=True)
+@click.option("--until", required=True, metavar="DATE", help="The last date that training may touch.")
+@click.option("--epochs", type=int, help="Passes over the rows.")
+@click.option("--rate", type=float, help="The peak learning rate.")
+@click.option("--seed", type=int, help="The same seed gives the same model.")
+@click.option("--output", type=click.Path(path_type=Path), help="Write to this new folder, not the home one.")
+@reading_options
+def pretrain_command(
+    prices: tuple[str, ...], until: str, output: Path | None, reading: ReadOptions, **settings: float | None
+) -> None:
+    """Train one model for all symbols."""
+    from tickercast.modelling import pretrain
+
+    show_versions([pretrain(prices, until, output, **settings, **vars(reading))])
+    if output is None:
+        undo = "tickercast models --promote pretrained@0"
+        click.echo(f"This is now the default model. `{undo}` goes back to the shipped one.", err=True)
+
+
+@click.command()
+@family_argument
+@click.argument("prices")
+@training_options
+@with_option
+@plot_option
+@reading_options
+def find_rate_command(
+    family: str,
+    prices: str,
+    settings: Settings,
+    extras: tuple[str, ...],
+    plot: Path | None,
+    reading: ReadOptions,
+) -> None:
+    """Suggest a learning rate for a family on one symbol."""
+    from tickercast.modelling import find_rate
+
+    sweep = find_rate(family, prices, extras, **vars(settings), **vars(reading))
+    click.echo(sweep.to_frame().to_string(index=False, formatters=["{:.1e}".format, "{:.5f}".format]))
+    click.echo(f"\nSuggested: --rate {sweep.suggestion:g}")
+    if plot:
+        save_plot(sweep.plot(), plot)

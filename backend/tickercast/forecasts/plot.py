@@ -1,0 +1,63 @@
+"""Fan charts."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
+from matplotlib.figure import Figure
+
+from tickercast.arrays import Floats
+from tickercast.forecasts.distribution import quantile_at
+from tickercast.forecasts.forecast import ODDS_COLUMNS, Forecast
+
+DAYS_SHOWN = 120
+MOST_CHARTS = 12
+BLUE = "#2563eb"
+
+
+def plot_fans(forecasts: Sequence[Forecast]) -> Figure:
+    """A chart for each of the first `MOST_CHARTS` forecasts."""
+    shown = forecasts[:MOST_CHARTS]
+    columns = min(len(shown), 2)
+    rows = -(-len(shown) // columns)
+    figure = Figure(figsize=(9 if columns == 1 else 14, 4.2 * rows), layout="constrained")
+    for place, forecast in enumerate(shown, start=1):
+        axes = figure.add_subplot(rows, columns, place)
+        axes.spines[["top", "right"]].set_visible(False)
+        origin = forecast.prices.dates[forecast.origins[-1]].date()
+        axes.set_title(
+            f"{forecast.prices.symbol}: {forecast.model} from {origin}", loc="left", parse_math=False
+        )
+        (_draw_fan if forecast.class_odds is None else _draw_odds)(axes, forecast)
+    return figure
+
+
+def _draw_fan(axes: Axes, forecast: Forecast) -> None:
+    bars = forecast.prices.bars.iloc[: forecast.origins[-1] + 1].tail(DAYS_SHOWN)
+    close = bars["close"].iloc[-1]
+    axes.plot(bars["adj_close"] * close / bars["adj_close"].iloc[-1], color="#1f2937", label="Close")
+    dates = [bars.index[-1], *forecast.to_frame()["date"].tail(forecast.days)]
+
+    def line(level: float) -> Floats:
+        return close * np.exp([0, *quantile_at(forecast.quantiles[-1], level)])
+
+    for depth, band in enumerate((90, 80, 50), start=1):
+        low, high = line(0.5 - band / 200), line(0.5 + band / 200)
+        axes.fill_between(
+            dates, low, high, color=BLUE, alpha=0.1 * depth, linewidth=0, label=f"{band}% range"
+        )
+    axes.plot(dates, line(0.5), color=BLUE, linestyle="--", label="Middle")
+    locator = AutoDateLocator()  # type: ignore[no-untyped-call]
+    axes.xaxis.set_major_locator(locator)
+    axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))  # type: ignore[no-untyped-call]
+    axes.grid(axis="y", alpha=0.3)
+    axes.legend(frameon=False)
+
+
+def _draw_odds(axes: Axes, forecast: Forecast) -> None:
+    bars = axes.bar(
+        [name.removeprefix("p_") for name in ODDS_COLUMNS], 100 * forecast.odds(1)[-1], color=BLUE
+    )
+    axes.bar_label(bars, fmt="%.0f%%")
+    axes.set_ylabel("Chance on the next day, %")

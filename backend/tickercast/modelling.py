@@ -1,0 +1,155 @@
+"""Train models and keep them in the registry."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from tickercast import library, parallel, registry
+from tickercast.by_symbol import BySymbol
+from tickercast.cards import cards_table, plot_histories
+from tickercast.errors import TickercastError
+from tickercast.families import name_of
+from tickercast.home import atomically
+from tickercast.library import Wanted
+from tickercast.predictors import default_extras, extras_for
+from tickercast.prices.options import ReadOptions
+from tickercast.prices.prices import ExtraSeries, Prices
+from tickercast.settings import Settings, split_options
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from tickercast.training.fitting import OnEpoch
+    from tickercast.training.rate_finder import RateSweep
+
+Trunk = Callable[[Any], Any]
+
+
+class Trained(BySymbol[registry.Version]):
+    def to_frame(self) -> pd.DataFrame:
+        return cards_table(self.values())
+
+    def plot(self) -> "Figure":
+        return plot_histories(list(self.values()))
+
+    def __str__(self) -> str:
+        """The name by which `forecast`, `backtest` and `export` know these models."""
+        first = next(iter(self.values()))
+        return str(first) if len(self) == 1 else first.family
+
+
+def train(
+    family: str | Trunk,
+    prices: Wanted | Sequence[Wanted],
+    extras: Wanted | Sequence[Wanted] = (),
+    *,
+    resume: bool = False,
+    promote: bool = True,
+    on_epoch: "OnEpoch | None" = None,
+    **options: Any,
+) -> Trained:
+    """Fit, score, export and store a model per symbol. `options` are `Settings` and reading options.
+
+    `resume` goes on from each symbol's current model. `promote` makes the new version the current one.
+    """
+    name, (settings, reading) = name_of(family), split_options(options)
+    symbols, given = library.open_inputs(prices, extras, reading)
+    series = given if resume else default_extras(family, given)
+    work = partial(_train, family=family, settings=settings, on_epoch=on_epoch)
+
+    def stored() -> Iterator[tuple[str, registry.Version | TickercastError]]:
+        for symbol, files in parallel.each(work, _Jobs(symbols, series, name, resume), "Training"):
+            if isinstance(files, TickercastError):
+                yield symbol, files
+                continue
+            version = registry.add(symbol, name, partial(_write, files))
+            if promote:
+                registry.promote(version)
+            yield symbol, version
+
+    return Trained(stored())
+
+
+def find_rate(
+    family: str | Trunk, prices: Wanted, extras: Wanted | Sequence[Wanted] = (), **options: Any
+) -> "RateSweep":
+    """Loss against learning rate on one symbol, with a suggestion. Nothing is stored."""
+    name_of(family)
+    settings, reading = split_options(options)
+    symbol = library.load(prices, **vars(reading))
+    series = default_extras(family, library.open_inputs((), extras, reading)[1])
+    from tickercast.training.examples import up_to_cutoff
+    from tickercast.training.rate_finder import sweep
+    from tickercast.training.recipe import Recipe
+
+    return sweep(Recipe.of(family, settings), up_to_cutoff(symbol, settings), series)
+
+
+def pretrain(
+    prices: Wanted | Sequence[Wanted], until: str, output: str | Path | None = None, **options: Any
+) -> registry.Version:
+    """One model for all symbols, from rows up to `until`. It becomes `pretrained`, or goes to `output`."""
+    settings, reading = split_options(options | {"cutoff": until})
+    if output is not None and Path(output).exists():
+        raise TickercastError(f"{output} already exists. Name a new folder.")
+    symbols = library.open_inputs(prices, (), reading)[0]
+    earlier = library.open_inputs(prices, (), ReadOptions(**vars(reading) | {"as_of": settings.cutoff}))[0]
+    from tickercast.training.pretraining import pretrain_into
+
+    wanted = (
+        [prices] if isinstance(prices, str | Path) else prices if isinstance(prices, list | tuple) else []
+    )
+    names = [Path(name).name for name in wanted if isinstance(name, str | Path)]
+    write = pretrain_into(earlier, symbols, settings, names)
+    if output is not None:
+        with atomically(Path(output)) as draft:
+            draft.mkdir()
+            write(draft)
+        return registry.Version(registry.ANY_SYMBOL, registry.PRETRAINED, 0, Path(output))
+    version = registry.add(registry.ANY_SYMBOL, registry.PRETRAINED, write)
+    registry.promote(version)
+    return version
+
+
+_Job = tuple[Prices, Sequence[ExtraSeries], Mapping[str, bytes] | None]
+
+
+@dataclass(frozen=True)
+class _Jobs(Mapping[str, _Job]):
+    """All that a worker needs for each symbol, read as its turn comes. Workers may share no disk."""
+
+    symbols: Mapping[str, Prices]
+    extras: Sequence[ExtraSeries]
+    family: str
+    resume: bool
+
+    def __getitem__(self, symbol: str) -> _Job:
+        if not self.resume:
+            return self.symbols[symbol], self.extras, None
+        version = registry.find(self.family, symbol)
+        files = {file.name: file.read_bytes() for file in version.folder.iterdir()}
+        return self.symbols[symbol], extras_for(version.card["extras"], self.extras), files
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.symbols)
+
+    def __len__(self) -> int:
+        return len(self.symbols)
+
+
+def _train(
+    job: _Job, family: str | Trunk, settings: Settings, on_epoch: "OnEpoch | None"
+) -> Mapping[str, bytes]:
+    from tickercast.training.versions import train_version
+
+    prices, extras, earlier = job
+    return train_version(family, prices, settings, extras, earlier, on_epoch)
+
+
+def _write(files: Mapping[str, bytes], folder: Path) -> None:
+    for name, content in files.items():
+        (folder / name).write_bytes(content)

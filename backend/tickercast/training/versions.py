@@ -1,0 +1,85 @@
+"""Train one version of a symbol's model, into files that can travel from a worker to the registry."""
+
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tickercast.errors import TickercastError
+from tickercast.networks.network import load_model
+from tickercast.prices.prices import ExtraSeries, Prices
+from tickercast.registry import KERAS_FILE, family_folder, read_card
+from tickercast.scoring import score_model
+from tickercast.settings import Settings
+from tickercast.training import fitting
+from tickercast.training.examples import up_to_cutoff
+from tickercast.training.recipe import Recipe, Trunk
+from tickercast.training.saving import save
+from tickercast.training.trainer import Trainer
+
+OPTIMIZER_FILE = "optimizer.npz"
+
+Files = Mapping[str, bytes]
+
+
+def train_version(
+    family: str | Trunk,
+    prices: Prices,
+    settings: Settings,
+    extras: Sequence[ExtraSeries],
+    earlier: Files | None,
+    on_epoch: fitting.OnEpoch | None,
+) -> Files:
+    """Fresh, or going on from the `earlier` version's files. It is scored on the rows after its cutoff."""
+    recipe, seen, cutoffs = Recipe.of(family, settings), up_to_cutoff(prices, settings), []
+    if earlier is None:
+        trainer = recipe.trainer(len(extras))
+    else:
+        trainer, card = _reopen(earlier)
+        recipe = Recipe.of(family, _carried_over(card, settings))
+        cutoffs.append(pd.Timestamp(card["cutoff"]))
+    checkpoint = family_folder(prices.symbol, recipe.name) / "checkpoint.npz"
+    fit = fitting.run(recipe, trainer, seen, extras, checkpoint, on_epoch)
+    network = replace(fit.network, cutoff=max([seen.dates[-1], *cutoffs]))
+    facts = {
+        "symbols": [prices.symbol],
+        "seed": recipe.seed,
+        "settings": recipe.settings,
+        "continued": earlier is not None,
+        "history": fit.history,
+        "scorecard": score_model(network, prices),
+    }
+    with tempfile.TemporaryDirectory() as scratch:
+        save(network, Path(scratch), facts)
+        np.savez(Path(scratch) / OPTIMIZER_FILE, *fit.state[len(trainer.model.variables) :])
+        checkpoint.unlink(missing_ok=True)
+        return {file.name: file.read_bytes() for file in Path(scratch).iterdir()}
+
+
+def _reopen(files: Files) -> tuple[Trainer, dict[str, Any]]:
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, content in files.items():
+            (Path(scratch) / name).write_bytes(content)
+        trainer = Trainer(load_model(Path(scratch) / KERAS_FILE))
+        weights = trainer.untrained[: len(trainer.model.variables)]
+        try:
+            with np.load(Path(scratch) / OPTIMIZER_FILE) as saved:
+                trainer.restore([*weights, *saved.values()])
+        except Exception as error:
+            raise TickercastError(
+                "The saved optimiser state is damaged. Train without --continue."
+            ) from error
+        return trainer, read_card(Path(scratch))
+
+
+def _carried_over(card: dict[str, Any], settings: Settings) -> Settings:
+    saved = Settings(**card["settings"] | {"units": card["settings"]["units"] or None}, seed=card["seed"])
+    if settings.units not in (None, saved.units) or settings.window not in (None, saved.window):
+        raise TickercastError(
+            "A continued model keeps its sizes and window. Train a fresh one to change them."
+        )
+    return replace(saved, **{name: value for name, value in vars(settings).items() if value is not None})
