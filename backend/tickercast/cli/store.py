@@ -1,0 +1,155 @@
+"""The commands that fill, show and prune the store."""
+
+from __future__ import annotations
+
+import json
+import logging
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from tickercast.cli.reading import reading_options
+from tickercast.errors import TickercastError
+from tickercast.prices.options import ReadOptions
+from tickercast.sources.catalog import DEFAULT_SOURCE, SOURCES
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from tickercast.sources.saving import Outcome
+
+log = logging.getLogger(__name__)
+
+format_option = click.option("--format", "form", type=click.Choice(["table", "csv", "json"]), default="table")
+
+
+@click.command("fetch")
+@click.argument("symbols", nargs=-1, metavar="SYMBOL...")
+@click.option("--source", type=click.Choice(list(SOURCES)), default=DEFAULT_SOURCE)
+@click.option("--replace", is_flag=True, help="Overwrite imported prices, or a longer stored history.")
+@click.option("--since", type=int, metavar="YEAR", help="b3: the first year.  [default: the last 5]")
+@click.option("--top", type=click.IntRange(1), metavar="N", help="b3: also the N most traded symbols.")
+def fetch_command(
+    symbols: tuple[str, ...], source: str, replace: bool, since: int | None, top: int | None
+) -> None:
+    """Download daily prices into the store."""
+    if source != "b3" and (since or top):
+        raise click.UsageError("--since and --top go with --source b3.")
+    if not symbols and not top:
+        raise click.UsageError("Name at least one symbol, such as AAPL.")
+    from tickercast import library
+
+    if source != "b3":
+        return _report(library.fetch(symbols, source, replace=replace))
+    from tickercast.sources.b3 import B3
+
+    b3 = B3(since=since)
+    most_traded = b3.ranking()["symbol"].head(top).tolist() if top else []
+    return _report(library.fetch([*symbols, *most_traded], b3, replace=replace))
+
+
+@click.command("import")
+@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--replace", is_flag=True, help="Discard the stored rows, where the default is to join them.")
+@reading_options
+def import_command(files: tuple[Path, ...], replace: bool, reading: ReadOptions) -> None:
+    """Put price files in the store: tables, saved Yahoo pages or COTAHIST files."""
+    from tickercast import library
+
+    _report(library.import_files(files, reading, replace=replace))
+
+
+@click.command("list")
+@format_option
+def list_command(form: str) -> None:
+    """Show the stored symbols, and how old their prices are."""
+    import pandas as pd
+
+    from tickercast.prices import store
+    from tickercast.prices.calendars import describe_age
+
+    entries, today = store.listing(), pd.Timestamp.now()
+    for entry in entries:
+        if entry.problem:
+            log.warning("%s", entry.problem)
+    if not entries:
+        log.info("Nothing is stored yet. Try `tickercast fetch AAPL` or `tickercast import FILE`.")
+    rows = [
+        (
+            *(entry.symbol, entry.name, entry.currency, entry.rows, str(entry.first), str(entry.last)),
+            describe_age(entry.last, today),
+            entry.source if entry.fetched_at else "imported",
+        )
+        for entry in entries
+        if entry.last
+    ]
+    _show(
+        pd.DataFrame(rows, columns=["symbol", "name", "currency", "rows", "first", "last", "age", "source"]),
+        form,
+    )
+
+
+@click.command("remove")
+@click.argument("symbols", nargs=-1, required=True, metavar="SYMBOL...")
+def remove_command(symbols: tuple[str, ...]) -> None:
+    """Delete symbols' stored prices. Their trained models stay."""
+    from tickercast.prices import store
+
+    missing = [symbol for symbol in symbols if not store.has(symbol)]
+    if missing:
+        raise TickercastError(f"Not stored: {', '.join(missing)}. Nothing was removed.")
+    for symbol in dict.fromkeys(symbol.upper() for symbol in symbols):
+        store.remove(symbol)
+        click.echo(f"{symbol}: removed")
+
+
+@click.command("rank")
+@click.argument("files", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--top", type=click.IntRange(1), default=20, metavar="N", help="How many symbols to show.")
+@format_option
+def rank_command(files: tuple[Path, ...], top: int, form: str) -> None:
+    """Show B3's most traded symbols, in COTAHIST files or else over the last twelve months."""
+    from tickercast.sources import cotahist
+    from tickercast.sources.b3 import B3
+
+    ranking = (cotahist.ranking(cotahist.read_quotes(*files)) if files else B3().ranking()).head(top)
+    if form == "table":
+        ranking["turnover"] = ranking["turnover"].map("R$ {:,.0f}".format)
+        ranking["share"] = ranking["share"].map("{:.1%}".format)
+    _show(ranking, form, right=("turnover", "share"))
+
+
+def _report(outcomes: Sequence[Outcome]) -> None:
+    for outcome in outcomes:
+        for repair in outcome.repairs:
+            log.warning("%s: %s", outcome.symbol, repair.message)
+        if outcome.error is None:
+            rows = "1 row" if outcome.rows == 1 else f"{outcome.rows:,} rows"
+            click.echo(f"{outcome.symbol}: {rows}, {outcome.first} to {outcome.last}")
+    problems = [
+        str(outcome.error) if outcome.symbol in str(outcome.error) else f"{outcome.symbol}: {outcome.error}"
+        for outcome in outcomes
+        if outcome.error
+    ]
+    if len(outcomes) > 1 and problems:
+        problems.insert(0, f"{len(problems):,} of {len(outcomes):,} failed.")
+    if problems:
+        raise TickercastError("\n".join(problems))
+
+
+def _show(table: pd.DataFrame, form: str, right: Sequence[str] = ("rows",)) -> None:
+    from tabulate import tabulate
+
+    from tickercast.tables import write_csv
+
+    records = table.to_dict("records")
+    if form == "csv":
+        write_csv(table, sys.stdout)
+    elif form == "json":
+        click.echo(json.dumps(records, indent=2))
+    elif records:
+        sides = ["right" if column in (*right, "days") else "left" for column in table]
+        click.echo(tabulate(records, "keys", disable_numparse=True, colalign=sides))

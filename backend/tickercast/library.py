@@ -1,0 +1,181 @@
+"""Prices by name. What a user calls PRICES is a file, a frame or a symbol, and this finds it."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from tickercast.errors import TickercastError
+from tickercast.prices import store
+from tickercast.prices.history import History
+from tickercast.prices.options import ReadOptions
+from tickercast.prices.prices import ExtraSeries, Prices
+from tickercast.prices.read import read_frame, read_series
+from tickercast.sources import cotahist
+from tickercast.sources.catalog import DEFAULT_SOURCE, open_source
+from tickercast.sources.fetching import fetch_each
+from tickercast.sources.files import is_page, read_histories
+from tickercast.sources.importing import import_each
+from tickercast.sources.lazy import Lazy
+from tickercast.sources.refreshing import open_symbols
+from tickercast.sources.saving import Outcome
+from tickercast.sources.source import Clock, Source, utc_now
+from tickercast.sources.symbols import is_symbol
+
+Wanted = str | Path | pd.DataFrame | Prices
+Extra = Wanted | ExtraSeries | pd.Series
+
+
+def open_prices(
+    wanted: Sequence[Wanted], options: ReadOptions = ReadOptions(), *, now: Clock = utc_now
+) -> Mapping[str, Prices]:
+    """Each symbol's prices, cleaned when looked up. A symbol that cannot be had raises only then.
+
+    A symbol is fetched if it is missing or behind its last session. If that fails, its stored prices
+    are used, and their age is logged.
+    """
+    paths = [Path(item).expanduser() for item in wanted if isinstance(item, str | Path) and _is_file(item)]
+    names = [item.strip() for item in wanted if isinstance(item, str) and not _is_file(item)]
+    files = _cleaned(read_histories(paths, options), options) if paths else Lazy({})
+    symbols = open_symbols(names, options, now)
+
+    makers: dict[str, Callable[[], Prices]] = {}
+    for item in wanted:
+        found: Mapping[str, Callable[[], Prices]]
+        if isinstance(item, Prices):
+            found = {item.symbol: partial(_as_of, item, options)}
+        elif isinstance(item, pd.DataFrame):
+            book = read_frame(item, options)
+            found = {symbol: partial(book.__getitem__, symbol) for symbol in book}
+        elif isinstance(item, str) and item.strip() in symbols:
+            found = dict([symbols[item.strip()]])
+        elif isinstance(item, str | Path):
+            found, files = files.makers, Lazy({})  # files were read together, and go where the first stood
+        else:
+            raise TickercastError(
+                f"Give a symbol, a file or a pandas frame. Received: {type(item).__name__}."
+            )
+        for symbol, maker in found.items():
+            if makers.setdefault(symbol, maker) is not maker:
+                raise TickercastError(f"Two of the inputs are both {symbol}. Leave one out, or rename it.")
+    return Lazy(makers)
+
+
+def load(symbol_or_path: Wanted, **options: Any) -> Prices:
+    """One symbol's cleaned prices. The options are those of `ReadOptions`, such as `as_of` and `symbol`."""
+    found = open_prices([symbol_or_path], ReadOptions(**options))
+    if len(found) != 1:
+        some = ", ".join(list(found)[:8]) + (", …" if len(found) > 8 else "")
+        raise TickercastError(f"There are {len(found):,} symbols here ({some}). Choose one with `symbol`.")
+    [prices] = found.values()
+    return prices
+
+
+def open_files(paths: Sequence[str | Path], options: ReadOptions = ReadOptions()) -> Mapping[str, Prices]:
+    """Tables, saved Yahoo pages and COTAHIST files, with each symbol's rows joined across them."""
+    return open_prices([Path(path) for path in paths], options)
+
+
+def open_file(path: str | Path, options: ReadOptions = ReadOptions()) -> Mapping[str, Prices]:
+    return open_files([path], options)
+
+
+def open_series(
+    wanted: Sequence[Extra], options: ReadOptions = ReadOptions(), *, now: Clock = utc_now
+) -> list[ExtraSeries]:
+    """A model's extra series. Only `as_of` and `day_first` apply: the other options describe the prices."""
+    options = ReadOptions(as_of=options.as_of, day_first=options.day_first)
+    series: list[ExtraSeries] = []
+    for item in wanted:
+        if isinstance(item, ExtraSeries):
+            last = pd.Timestamp(options.as_of or pd.Timestamp.max)
+            series.append(replace(item, rows=item.rows[item.rows.index <= last]))
+        elif isinstance(item, pd.Series):
+            named = replace(options, symbol="SERIES" if item.name is None else str(item.name))
+            series += read_series(item.rename_axis("date").to_frame("value"), named)
+        elif isinstance(item, pd.DataFrame):
+            series += read_series(item, options)
+        elif isinstance(item, str | Path) and _is_table(item):
+            series += read_series(Path(item).expanduser(), options)
+        else:
+            for prices in open_prices([item], options, now=now).values():
+                rows = prices.bars[["adj_close", "volume"]].rename(columns={"adj_close": "value"})
+                series.append(ExtraSeries(prices.symbol, rows, prices.calendar))
+    return series
+
+
+def open_inputs(
+    prices: Wanted | Iterable[Wanted], extras: Extra | Iterable[Extra], options: ReadOptions = ReadOptions()
+) -> tuple[Mapping[str, Prices], list[ExtraSeries]]:
+    """What a model is given. Either argument is one item or several."""
+    return open_prices(_several(prices), options), open_series(_several(extras), options)
+
+
+def fetch(
+    symbols: Iterable[str],
+    source: str | Source = DEFAULT_SOURCE,
+    *,
+    replace: bool = False,
+    now: Clock = utc_now,
+) -> list[Outcome]:
+    """Put symbols in the store. A failure is in its symbol's outcome, and doesn't stop the others.
+
+    Unless `replace` is set, imported prices stay, and so does a history that the reply falls short of.
+    """
+    unique = list(
+        dict.fromkeys(name.strip().upper() if is_symbol(name) else name for name in _several(symbols))
+    )
+    return list(
+        fetch_each(unique, open_source(source, now) if isinstance(source, str) else source, now, replace)
+    )
+
+
+def import_files(
+    paths: Sequence[str | Path], options: ReadOptions = ReadOptions(), *, replace: bool = False
+) -> list[Outcome]:
+    """Put every symbol in the files in the store, joined to its stored rows unless `replace` is set."""
+    return list(import_each([Path(path).expanduser() for path in paths], options, replace))
+
+
+def _several(items: Any) -> list[Any]:
+    is_one = isinstance(items, str | pd.DataFrame | pd.Series) or not isinstance(items, Iterable)
+    return [items] if is_one else list(items)
+
+
+def _is_file(item: str | Path) -> bool:
+    """Whatever is neither stored nor a symbol is a file, if only a missing one."""
+    if isinstance(item, Path) or _exists(item):
+        return True
+    if store.has(item.strip()):
+        return False
+    # A folder named AAPL may be an exported model, but one named data was meant as a path.
+    return not is_symbol(item) or (not item.isupper() and Path(item).is_dir())
+
+
+def _exists(path: str | Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113 (pathlib raises on a very long name)
+
+
+def _is_table(item: str | Path) -> bool:
+    path = Path(item).expanduser()
+    return _exists(path) and not (is_page(path) or cotahist.is_cotahist(path))
+
+
+def _cleaned(histories: Mapping[str, History], options: ReadOptions) -> Lazy[Prices]:
+    def clean(symbol: str) -> Prices:
+        return histories[symbol].clean(options)
+
+    return Lazy({symbol: partial(clean, symbol) for symbol in histories})
+
+
+def _as_of(prices: Prices, options: ReadOptions) -> Prices:
+    if options.as_of is None:
+        return prices
+    rows = int((prices.dates <= pd.Timestamp(options.as_of)).sum())
+    if rows == 0:
+        raise TickercastError(f"{prices.symbol} starts on {prices.dates[0]:%Y-%m-%d}, after the as-of date.")
+    return prices.head(rows)

@@ -1,0 +1,36 @@
+"""One symbol's rows as a file or a source gave them, before any cleaning."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from tickercast.prices.clean import clean
+from tickercast.prices.options import ReadOptions
+from tickercast.prices.prices import Prices
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """`rows` is indexed by date and has any of `COLUMNS`, and `split`."""
+
+    symbol: str
+    rows: pd.DataFrame
+    name: str = ""
+    currency: str = ""
+    calendar: str = ""
+    source: str = ""
+
+    @classmethod
+    def of(cls, prices: Prices) -> "History":
+        return cls(prices.symbol, prices.bars, prices.name, prices.currency, prices.calendar, prices.source)
+
+    def clean(self, options: ReadOptions = ReadOptions()) -> Prices:
+        return clean(
+            self.symbol,
+            self.rows,
+            options,
+            name=self.name,
+            currency=self.currency,
+            calendar=self.calendar,
+            source=self.source,
+        )

@@ -1,0 +1,83 @@
+"""Symbols that someone asks for: fetched when missing or behind, and otherwise read from the store."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from datetime import date, datetime, timedelta
+from functools import partial
+
+import pandas as pd
+
+from tickercast.errors import TickercastError
+from tickercast.prices import store
+from tickercast.prices.calendars import describe_age, last_session
+from tickercast.prices.options import ReadOptions
+from tickercast.prices.prices import Prices
+from tickercast.sources.catalog import DEFAULT_SOURCE, open_source
+from tickercast.sources.fetching import fetch_each
+from tickercast.sources.saving import NotSavedError
+from tickercast.sources.source import Clock, OfflineError
+
+log = logging.getLogger(__name__)
+
+ASK_AGAIN_AFTER = timedelta(minutes=30)
+"""A source may lack the last session's bar for hours, or for good."""
+
+
+def is_behind(found: store.Entry, now: datetime, as_of: str | date | None = None) -> bool:
+    """Whether a fetched symbol lacks a finished session, up to `as_of`. Imported prices never do."""
+    if found.fetched_at is None or found.last is None:
+        return False
+    wanted = last_session(found.calendar, now)
+    return found.last < min(wanted, pd.Timestamp(as_of or wanted)).date()
+
+
+def open_symbols(
+    names: Sequence[str], options: ReadOptions, now: Clock
+) -> dict[str, tuple[str, Callable[[], Prices]]]:
+    """For each name as typed, its symbol and the way to its prices, once all that are due are fetched."""
+    stored = {name.upper(): _entry(name) if store.has(name) else None for name in names}
+    due = defaultdict(list)
+    for symbol, found in stored.items():
+        if found is None:
+            due[DEFAULT_SOURCE].append(symbol)
+        elif not _is_fresh(found, now()) and is_behind(found, now(), options.as_of):
+            due[found.source].append(symbol)
+    errors = {
+        outcome.symbol: outcome.error
+        for source, symbols in due.items()
+        for outcome in fetch_each(symbols, open_source(source, now), now, replace=False)
+    }
+    opened = {
+        symbol: (found.symbol if found else symbol, partial(_open, symbol, errors.get(symbol), options, now))
+        for symbol, found in stored.items()
+    }
+    return {name: opened[name.upper()] for name in names}
+
+
+def _open(symbol: str, error: TickercastError | None, options: ReadOptions, now: Clock) -> Prices:
+    if isinstance(error, NotSavedError):
+        log.warning("%s", error)
+        return error.history.clean(options)
+    if error and not store.has(symbol):
+        raise TickercastError(f"{symbol} is not stored, and could not be fetched. {error}") from error
+    prices = store.load(symbol, options)
+    if error:
+        last = prices.dates[-1].date()
+        cause = "Fetching is off." if isinstance(error, OfflineError) else f"The refresh failed: {error}"
+        log.warning(
+            "%s: using stored prices, last price %s (%s). %s", symbol, describe_age(last, now()), last, cause
+        )
+    return prices
+
+
+def _is_fresh(found: store.Entry, now: datetime) -> bool:
+    return found.fetched_at is not None and timedelta(0) <= now - found.fetched_at < ASK_AGAIN_AFTER
+
+
+def _entry(symbol: str) -> store.Entry:
+    """A file that cannot be read may have been imported, so it is not fetched over. Loading it says why."""
+    try:
+        return store.entry(symbol)
+    except TickercastError as error:
+        return store.Entry(symbol.upper(), problem=str(error))

@@ -1,0 +1,26 @@
+"""What may be sent to a source as a symbol. A mistyped file name is private, and must not be."""
+
+import re
+
+from tickercast.errors import TickercastError
+
+_SYMBOL = re.compile(r"\^?[A-Z0-9][A-Z0-9&=-]{0,19}(?:\.(?P<suffix>[A-Z]{1,3}))?")
+_LONG_EXCHANGE_SUFFIXES = {"CBT", "CME", "CMX", "NYB", "NYM", "SAU", "TWO"}
+_SHORT_FILE_SUFFIXES = {"DB", "GZ", "JS", "MD", "PQ", "PY", "XZ"}
+
+
+def is_symbol(name: str) -> bool:
+    match = _SYMBOL.fullmatch(name.strip().upper())
+    if match is None:
+        return False
+    suffix = match["suffix"] or ""
+    return suffix in _LONG_EXCHANGE_SUFFIXES if len(suffix) == 3 else suffix not in _SHORT_FILE_SUFFIXES
+
+
+def as_symbol(name: str) -> str:
+    if not is_symbol(name):
+        raise TickercastError(
+            f"{name!r} is not a symbol, so it was not sent to any source. Symbols look like AAPL, "
+            "PETR4.SA, ^GSPC or EURUSD=X. To store a file, use `tickercast import`."
+        )
+    return name.strip().upper()
