@@ -17,6 +17,7 @@ COMMANDS = {
     "rank": "store",
     "clean": "clean",
     "forecast": "forecast",
+    "backtest": "backtest",
     "train": "train",
     "pretrain": "train",
     "find-rate": "train",

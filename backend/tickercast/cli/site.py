@@ -1,0 +1,74 @@
+"""`tickercast serve` and `tickercast publish`"""
+
+import threading
+import webbrowser
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from tickercast.cli.options import with_option
+from tickercast.cli.reading import reading_options
+from tickercast.prices.options import ReadOptions
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=8437, help="0 takes any free port.")
+@click.option("--no-browser", is_flag=True, help="Don't open the site.")
+def serve_command(port: int, no_browser: bool) -> None:
+    """Run the site on this machine, with your symbols and models."""
+    from tickercast import server
+
+    def announce(address: str) -> None:
+        click.echo(f"tickercast is running at {address} (Ctrl-C stops it).")
+        # pandas loads while the browser starts. A terminal's browser would block, hence its own thread.
+        threading.Thread(target=import_module, args=["tickercast.publishing.live"], daemon=True).start()
+        if not no_browser:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    server.serve(server.create_app(), port, announce)
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument("symbols", metavar="[SYMBOL]...", nargs=-1)
+@click.option(
+    "--model", "models", multiple=True, help="A family to include. Repeatable.  [default: all that apply]"
+)
+@click.option("--title", default="tickercast", help="The site's name.")
+@click.option("--opening", metavar="SYMBOL", help="The symbol that it opens on.  [default: the first]")
+@click.option("--samples", is_flag=True, help="Include the samples beside your symbols.")
+@with_option
+@reading_options
+def publish_command(
+    folder: Path,
+    symbols: tuple[str, ...],
+    models: tuple[str, ...],
+    title: str,
+    opening: str | None,
+    samples: bool,
+    extras: tuple[str, ...],
+    reading: ReadOptions,
+) -> None:
+    """Write the static site, for any host and any sub-path.
+
+    A SYMBOL may also be a price file. With none, the site holds the symbols that you have fetched, or else
+    the samples. Imported prices are published only when they are named.
+    """
+    from tickercast.library import open_series
+    from tickercast.publishing.site import publish
+
+    site = publish(
+        folder,
+        symbols,
+        models=models,
+        extras=open_series(extras, reading),
+        title=title,
+        opening=opening,
+        samples=samples,
+        options=reading,
+    )
+    count = len(site.symbols)
+    kind = "sample" if all(listing["from"] == "sample" for listing in site.symbols) else "symbol"
+    families = ", ".join(dict.fromkeys(model["name"] for model in site.models))
+    click.echo(f"Published {count:,} {kind}{'s' * (count != 1)} to {folder}, with the models {families}.")

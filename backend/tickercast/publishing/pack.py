@@ -1,0 +1,58 @@
+"""Prices as the site loads them. web/src/data/pack.ts reads what this writes.
+
+A pack is the length of a JSON header (4 bytes), the header, and then each column of each table, all
+little-endian, each column starting on a multiple of 8 bytes.
+"""
+
+import json
+import struct
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+
+import pandas as pd
+
+from tickercast.prices.prices import ExtraSeries, Prices
+
+FORMAT = 1
+_ALIGNMENT = 8
+_EXACT = ("close", "adj_close", "value")
+"""Columns that keep 64 bits. Models see the others only as rounded logarithms."""
+
+
+def pack_prices(prices: Prices, live_record: object = None) -> bytes:
+    about, bars = _price_table(prices)
+    return _pack([(about | ({"liveRecord": live_record} if live_record else {}), bars)], _EXACT)
+
+
+def pack_recent(many: Iterable[Prices], rows: int) -> bytes:
+    """The last `rows` bars of several symbols, so that a watchlist takes few requests."""
+    tables = ((about | {"repairs": []}, bars.iloc[-rows:]) for about, bars in map(_price_table, many))
+    return _pack(tables, exact=())
+
+
+def pack_series(extras: Iterable[ExtraSeries]) -> bytes:
+    return _pack((({"name": extra.name, "calendar": extra.calendar}, extra.rows) for extra in extras), _EXACT)
+
+
+def _price_table(prices: Prices) -> tuple[dict[str, object], pd.DataFrame]:
+    about = {name: getattr(prices, name) for name in ("symbol", "name", "currency", "calendar", "source")}
+    bars = prices.bars
+    if bars["adj_close"].equals(bars["close"]):
+        bars = bars.drop(columns="adj_close")
+    return about | {"repairs": [asdict(repair) for repair in prices.repairs]}, bars
+
+
+def _pack(tables: Iterable[tuple[Mapping[str, object], pd.DataFrame]], exact: tuple[str, ...]) -> bytes:
+    described, parts = [], []
+    for about, frame in tables:
+        columns = {"days": frame.index.to_numpy().astype("datetime64[D]").astype("<i4")} | {
+            str(name): values.to_numpy("<f8" if name in exact else "<f4")
+            for name, values in frame.items()
+            if values.count()
+        }
+        types = {name: values.dtype.str[1:] for name, values in columns.items()}
+        described.append({"about": about, "rows": len(frame), "columns": types})
+        parts += [values.tobytes() for values in columns.values()]
+    header = json.dumps({"format": FORMAT, "tables": described}, separators=(",", ":")).encode()
+    parts.insert(0, struct.pack("<I", len(header)) + header)
+    return b"".join(part + bytes(-len(part) % _ALIGNMENT) for part in parts)

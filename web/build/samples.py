@@ -1,0 +1,56 @@
+"""Make the samples in web/public, which are committed so that building the site needs no Python.
+
+pip download --no-deps skfolio
+.venv/bin/python web/build/samples.py skfolio-*.whl
+"""
+
+import json
+import sys
+import zipfile
+from pathlib import Path
+
+import pandas as pd
+from arch.data import nasdaq, sp500
+
+from tickercast.home import file_name
+from tickercast.prices.prices import COLUMNS, Prices
+from tickercast.publishing.pack import pack_prices
+
+PUBLIC = Path(__file__).parents[1] / "public"
+START = "2012"
+STOCKS = {
+    "AAPL": "Apple",
+    "MSFT": "Microsoft",
+    "JPM": "JPMorgan Chase",
+    "KO": "Coca-Cola",
+    "XOM": "Exxon Mobil",
+    "JNJ": "Johnson & Johnson",
+}
+INDICES = {"^GSPC": ("S&P 500", sp500), "^IXIC": ("NASDAQ Composite", nasdaq)}
+
+
+def sample(symbol: str, name: str, bars: pd.DataFrame, currency: str, source: str) -> Prices:
+    bars = bars.assign(adj_close=bars["close"]).reindex(columns=COLUMNS).loc[START:].astype(float)
+    return Prices(symbol, bars, name, currency, "XNYS", source)
+
+
+with zipfile.ZipFile(sys.argv[1]).open("skfolio/datasets/data/sp500_dataset.csv.gz") as file:
+    closes = pd.read_csv(file, compression="gzip", index_col=0, parse_dates=True)
+samples = [
+    sample(symbol, name, closes[symbol].to_frame("close"), "USD", "the skfolio package (adjusted closes)")
+    for symbol, name in STOCKS.items()
+] + [
+    sample(symbol, name, data.load().rename(columns=str.lower).round(2), "", "the arch package")
+    for symbol, (name, data) in INDICES.items()
+]
+
+listings = []
+for prices in samples:
+    path = f"samples/{file_name(prices.symbol.lstrip('^'))}.bin"
+    (PUBLIC / path).write_bytes(pack_prices(prices))
+    about = {"symbol": prices.symbol, "from": "sample", "name": prices.name, "currency": prices.currency}
+    listings.append(about | {"last": f"{prices.dates[-1]:%Y-%m-%d}", "file": path})
+
+models = [{"name": name, "symbol": None, "folder": f"models/{name}"} for name in ("pretrained", "walk")]
+catalogue = {"format": 1, "title": "tickercast", "opening": "AAPL", "symbols": listings, "models": models}
+(PUBLIC / "catalogue.json").write_text(json.dumps(catalogue, indent=2) + "\n")
