@@ -25,12 +25,15 @@ def _step_cell(
         raise ValueError(f"{layer.name} is given a mask, which cannot be exported.")
     steps = sequences.shape[1]
     days = tf.transpose(sequences[:, ::-1] if layer.go_backwards else sequences, (1, 0, 2))
+    states = tf.nest.flatten(initial_state)
+    # A sliding buffer and not a TensorArray, whose entries TF.js frees while they are still needed.
+    blank = tf.zeros_like(states[0])[None]
+    outputs = tf.tile(blank, (steps if layer.return_sequences else 1, 1, 1))
 
-    def advance(step: tf.Tensor, outputs: tf.TensorArray, states: list[tf.Tensor]) -> tuple[Any, ...]:
+    def advance(step: tf.Tensor, outputs: tf.Tensor, states: list[tf.Tensor]) -> tuple[Any, ...]:
         output, states = layer.cell(tf.gather(days, step), states)
-        return step + 1, outputs.write(step, output), tf.nest.flatten(states)
+        outputs = tf.concat([outputs[1:], output[None]], axis=0) if layer.return_sequences else output[None]
+        return step + 1, outputs, tf.nest.flatten(states)
 
-    start = (0, tf.TensorArray(tf.float32, steps), tf.nest.flatten(initial_state))
-    _, written, states = tf.while_loop(lambda step, *_: step < steps, advance, start)
-    outputs = tf.transpose(written.stack(), (1, 0, 2))
-    return outputs[:, -1], outputs, states
+    _, outputs, states = tf.while_loop(lambda step, *_: step < steps, advance, (0, outputs, states))
+    return outputs[-1], tf.transpose(outputs, (1, 0, 2)), states

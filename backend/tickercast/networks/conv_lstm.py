@@ -19,4 +19,4 @@ def trunk(days: Any, units: Units, every_day: bool = False) -> Any:
     return state
 
 
-FAMILY = Family(trunk, units=(256, 128, 128, 64), window=64, epochs=10, rate=2e-3)
+FAMILY = Family(trunk, units=(256, 128, 128, 64), window=64, epochs=14, rate=2e-3)
