@@ -13,9 +13,9 @@ from tickercast.forecasts.contract import HORIZON, LEVELS
 REFIT_EVERY = 250
 FIT_WINDOW = 2500
 MIN_MOVES_TO_FIT = 250
-PATHS = 4000
+PATHS = 8192
 GRID_STEP = 0.7
-"""In log variance. The quantiles' shape changes so slowly that a finer grid moves them by under 0.1%."""
+"""In log variance, over which the shape of the distribution changes slowly."""
 
 
 class Garch(NamedTuple):
@@ -96,7 +96,7 @@ def _simulate(model: Garch, variances: Floats) -> Floats:
 def _shapes(model: Garch, variances: Floats) -> Floats:
     """Quantiles of the summed shocks from each of `variances`, in standard deviations."""
     half = stdtrit(model.nu, (np.arange(PATHS // 2) + 0.5) / PATHS) * np.sqrt(1 - 2 / model.nu)
-    draws = np.concatenate([half, -half])[_shuffles()]
+    draws = np.concatenate([half, -half[::-1]])[_strata()]
     totals = np.empty((len(variances), HORIZON, PATHS), np.float32)
     variance, total = variances[:, None], np.zeros(1)
     for day, growth in enumerate(model.beta + model.reaction(draws)):
@@ -117,9 +117,9 @@ def _spreads(model: Garch, variances: Floats) -> Floats:
 
 
 @cache
-def _shuffles() -> Ints:
-    """(days ahead, paths): each day deals out every stratum of the errors once, in mirrored pairs."""
-    random, pairs = np.random.default_rng(0), PATHS // 2
-    strata = np.stack([random.permutation(pairs) for _ in range(HORIZON)])
-    half = strata + pairs * random.integers(2, size=strata.shape)
-    return np.hstack([half, (half + pairs) % PATHS])
+def _strata() -> Ints:
+    """(days ahead, paths): each path's errors, by rank. Sobol points have half the noise of random ones."""
+    from scipy.stats import qmc
+
+    strata: Ints = (qmc.Sobol(HORIZON, seed=0).random(PATHS).T * PATHS).astype(int)
+    return strata

@@ -1,12 +1,10 @@
 """What one forecast loses against what happened. Lower is better."""
 
-from functools import cache
-
 import numpy as np
-from scipy.special import ndtri
 
 from tickercast.arrays import Bools, Floats, Ints
-from tickercast.forecasts.contract import FLAT_RETURNS, LEVELS, NORMAL_SCORES
+from tickercast.forecasts.contract import FLAT_RETURNS, LEVELS
+from tickercast.forecasts.distribution import quantile_at
 from tickercast.scoring.rules import BANDS, LEAST_CHANCE
 
 DOWN, FLAT, UP = range(3)
@@ -22,17 +20,22 @@ def pinball(quantiles: Floats, outcomes: Floats) -> Floats:
 
 def log_loss(chances: Floats) -> Floats:
     """From the chance that was given to what then happened."""
-    return -np.log(np.maximum(chances, LEAST_CHANCE))
+    loss: Floats = -np.log(np.maximum(chances, LEAST_CHANCE))
+    return loss
 
 
 def classify(log_returns: Floats) -> Ints:
     """`DOWN`, `FLAT` or `UP` for each."""
-    return (log_returns >= FLAT_RETURNS[0]).astype(int) + (log_returns > FLAT_RETURNS[1])
+    classes: Ints = (log_returns >= FLAT_RETURNS[0]).astype(int) + (log_returns > FLAT_RETURNS[1])
+    return classes
 
 
 def band_edges(quantiles: Floats) -> tuple[Floats, Floats]:
     """(..., levels) -> the low and the high edges of the `BANDS`, each (..., bands)."""
-    low, high = (quantiles @ _level_weights(side) for side in (-1, 1))
+    low, high = (
+        np.stack([quantile_at(quantiles, (100 + side * band) / 200) for band in BANDS], axis=-1)
+        for side in (-1, 1)
+    )
     return low, high
 
 
@@ -40,10 +43,3 @@ def covered(quantiles: Floats, outcomes: Floats) -> Bools:
     """(..., levels) and (...) -> (..., bands): whether each band held."""
     low, high = band_edges(quantiles)
     return (low <= outcomes[..., None]) & (outcomes[..., None] <= high)
-
-
-@cache
-def _level_weights(side: int) -> Floats:
-    """(levels, bands). The 50% band's edges lie between levels, so they are read in normal scores."""
-    scores = ndtri(0.5 + side * np.array(BANDS) / 200)
-    return np.array([np.interp(scores, NORMAL_SCORES, level) for level in np.eye(len(LEVELS))])

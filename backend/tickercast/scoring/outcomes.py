@@ -21,7 +21,7 @@ class Outcomes:
     """The origins' dates, as days since 1970."""
     end_days: Ints
     closes: Floats
-    """As quoted at each origin."""
+    """Adjusted, so that errors in money keep one scale across splits."""
     log_returns: Floats
     walk_losses: Floats
     past_counts: Floats
@@ -36,7 +36,7 @@ def day_numbers(prices: Prices) -> Ints:
 
 
 def outcomes_of(prices: Prices, origins: Ints, horizons: list[int]) -> list[Outcomes]:
-    log_closes, days, closes = prices.log_closes, day_numbers(prices), prices.bars["close"].to_numpy()
+    log_closes, days, closes = prices.log_closes, day_numbers(prices), prices.bars["adj_close"].to_numpy()
     spreads = walk_spread(log_closes, origins)
 
     def at(horizon: int) -> Outcomes:

@@ -39,6 +39,7 @@ def period(tallies: Iterable[Tally]) -> tuple[str | None, str | None]:
 def horizon_scores(horizon: int, tally: Tally, evidence: Mapping[str, Evidence]) -> Json:
     """`tally` holds at least one forecast. A classifier has no `range` and no `median`."""
     sums: Json = {name: np.asarray(value).tolist() for name, value in tally.sums.items()}
+    judged = {question: test.to_dict() for question, test in evidence.items()}
     count, moves = sums["forecasts"], sums["moves"]
     confusion = np.array(sums["confusion"], dtype=int)
     per_move = {
@@ -50,7 +51,7 @@ def horizon_scores(horizon: int, tally: Tally, evidence: Mapping[str, Evidence])
     return {
         "horizon": horizon,
         "forecasts": count,
-        "range": _range(sums) | evidence["range"].to_dict() if "loss" in sums else None,
+        "range": _range(sums) | judged.get("range", {}) if "loss" in sums else None,
         "median": _median(sums) if "loss" in sums else None,
         "odds": {
             "log_loss": sums["log_loss"] / count,
@@ -62,8 +63,9 @@ def horizon_scores(horizon: int, tally: Tally, evidence: Mapping[str, Evidence])
         "direction": {
             "moves": moves,
             **{name: total / moves if moves else None for name, total in per_move.items()},
-            **evidence["direction"].to_dict(),
+            **judged.get("direction", {}),
         },
+        **({"trading": _trading(sums)} if "years" in sums else {}),
     }
 
 
@@ -88,6 +90,18 @@ def _median(sums: Json) -> Json:
         scores[f"{prefix}rmse"] = squared**0.5 if sums["symbols"] == 1 else None
         scores[f"{prefix}mape"] = 100 * relative
     return scores
+
+
+def _trading(sums: Json) -> Json:
+    """Returns are compound, for the typical symbol: by the year, or in all over less than a year."""
+    years = max(sums["years"], sums["symbols"])
+    return {
+        "return": float(np.expm1(sums["growth"] / years)),
+        "hold_return": float(np.expm1(sums["hold_growth"] / years)),
+        "trades": sums["trades"] / years,
+        "yearly": years == sums["years"],
+        "beat_hold": sums["beat_hold"] / sums["symbols"],
+    }
 
 
 def _ratio(sums: Json, name: str) -> float | None:

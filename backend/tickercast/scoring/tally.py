@@ -25,6 +25,9 @@ class Tally:
     dated: Floats = field(default_factory=lambda: np.empty((0, len(DATED))))
     """(days, DATED), summed over symbols: they move together, so a date is one observation."""
 
+    def __bool__(self) -> bool:
+        return bool(self.sums)
+
     def __add__(self, other: "Tally") -> "Tally":
         days = self.days if np.array_equal(self.days, other.days) else np.union1d(self.days, other.days)
         dated = np.zeros((len(days), len(DATED)))
@@ -34,11 +37,13 @@ class Tally:
         return Tally({name: self.sums.get(name, 0) + other.sums.get(name, 0) for name in names}, days, dated)
 
     def evidence(self) -> dict[str, Evidence]:
-        """The tests of `range` and of `direction`."""
-        kept = apart(self.days, np.floor(self.dated[:, 1] / self.dated[:, 0] + 0.5).astype(int))
+        """The tests of `range` and of `direction`. A date on which few symbols traded has less say."""
+        forecasts, end_days = self.dated.T[:2]
+        kept = apart(self.days, np.floor(end_days / forecasts + 0.5).astype(int), forecasts)
         forecasts, _, over_walk, moves, over_even, over_past = self.dated[kept].T
-        even, past = (t_test(over[moves > 0] / moves[moves > 0]) for over in (over_even, over_past))
-        return {"range": t_test(over_walk / forecasts), "direction": against_both(even, past)}
+        say = forecasts / self.sums.get("symbols", 1)
+        even, past = (t_test((say * over)[moves > 0] / moves[moves > 0]) for over in (over_even, over_past))
+        return {"range": t_test(say * over_walk / forecasts), "direction": against_both(even, past)}
 
 
 def tally(forecast: Forecast, outcomes: Outcomes, garch: Forecast | None = None) -> Tally:

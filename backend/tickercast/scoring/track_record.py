@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from tickercast.arrays import Floats, Ints
+from tickercast.arrays import Floats
 from tickercast.errors import TickercastError
 from tickercast.forecasts.contract import MIN_ROWS
 from tickercast.forecasts.forecast import Forecast, Predictor
@@ -41,7 +41,7 @@ def score_model(predictor: Predictor, prices: Prices | Iterable[Prices], step: i
             forecast = predictor.predict(symbol, origins)
             for outcomes in outcomes_of(symbol, origins, horizons_of(forecast)):
                 tallies[outcomes.horizon] += tally(forecast, outcomes)
-    horizons = [horizon_scores(day, sums, sums.evidence()) for day, sums in tallies.items() if sums.sums]
+    horizons = [horizon_scores(day, sums, sums.evidence()) for day, sums in tallies.items() if sums]
     return summarise(predictor.name, predictor.cutoff, tallies, horizons)
 
 
@@ -69,7 +69,7 @@ def _mean_loss(forecast: Forecast) -> float:
     """Each horizon's pinball loss is divided by the root of its days, so that each has an equal say."""
     losses = []
     for outcomes in filter(len, outcomes_of(forecast.prices, forecast.origins, horizons_of(forecast))):
-        rows: Ints = np.arange(len(outcomes))
+        rows = np.arange(len(outcomes))
         if forecast.class_odds is None:
             quantiles = forecast.quantiles[rows, outcomes.horizon - 1]
             losses.append(pinball(quantiles, outcomes.log_returns).mean() / outcomes.horizon**0.5)

@@ -30,16 +30,23 @@ class Evidence:
         return {"verdict": self.verdict, "p_value": self.p_value, "origins": self.origins}
 
 
-def apart(starts: Ints, ends: Ints) -> Ints:
-    """The positions of the origins that are kept: each starts no sooner than the one before has ended.
+def apart(starts: Ints, ends: Ints, forecasts: Floats) -> Ints:
+    """The positions of the dates that are kept: each starts no sooner than the one before has ended.
 
     Overlapping outcomes share most of their days, and a test that counts them all finds skill in noise.
+    Of all such choices this one keeps the most `forecasts`, so a stray symbol's dates crowd out no others.
     """
     following = np.searchsorted(starts, np.maximum(ends, starts + 1)).tolist()
+    most = [0.0] * (len(starts) + 1)
+    for position in reversed(range(len(starts))):
+        most[position] = max(forecasts[position] + most[following[position]], most[position + 1])
     kept, position = [], 0
-    while position < len(following):
-        kept.append(position)
-        position = following[position]
+    while position < len(starts):
+        if forecasts[position] + most[following[position]] == most[position]:
+            kept.append(position)
+            position = following[position]
+        else:
+            position += 1
     return np.array(kept, dtype=int)
 
 

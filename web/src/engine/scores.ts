@@ -24,8 +24,8 @@ export interface Forecasts {
 /** One forecast beside what followed it. */
 export interface Outcome {
   origin: number;
-  /** As quoted at the origin. */
-  close: number;
+  /** At the origin. */
+  adjClose: number;
   logReturn: number;
   happened: number;
   /** Empty from a model that gives only odds. */
@@ -36,7 +36,7 @@ export interface Outcome {
   pastCounts: number[];
 }
 
-type History = Pick<Prices, "days" | "close" | "adjClose">;
+type History = Pick<Prices, "days" | "adjClose">;
 
 const [DOWN, FLAT, UP] = [0, 1, 2];
 const DAY_MS = 86_400_000;
@@ -78,7 +78,7 @@ export function outcomesOf(prices: History, forecasts: Forecasts, horizon: numbe
     const spread = sampleDeviation(daily.subarray(Math.max(0, origin - rules.walkWindow), origin));
     return {
       origin,
-      close: prices.close[origin],
+      adjClose: prices.adjClose[origin],
       logReturn: move(origin),
       happened: classify(move(origin)),
       quantiles: isOdds ? [] : said,
@@ -148,12 +148,12 @@ function rangeScores(outcomes: Outcome[], horizon: number): RangeScores {
 
 function medianScores(outcomes: Outcome[]): MedianScores {
   const errorsOf = (said: (outcome: Outcome) => number) => {
-    const error = (o: Outcome) => o.close * Math.abs(Math.exp(said(o)) - Math.exp(o.logReturn));
+    const error = (o: Outcome) => o.adjClose * Math.abs(Math.exp(said(o)) - Math.exp(o.logReturn));
     return {
       log: meanOf(outcomes, (o) => Math.abs(said(o) - o.logReturn)),
       mae: meanOf(outcomes, error),
       rmse: Math.sqrt(meanOf(outcomes, (o) => error(o) ** 2)),
-      mape: 100 * meanOf(outcomes, (o) => error(o) / (o.close * Math.exp(o.logReturn))),
+      mape: 100 * meanOf(outcomes, (o) => error(o) / (o.adjClose * Math.exp(o.logReturn))),
     };
   };
   const [{ log, ...own }, last] = [errorsOf((o) => o.quantiles[MEDIAN]), errorsOf(() => 0)];

@@ -1,0 +1,165 @@
+"""Walk models over past prices, and score them beside the baselines."""
+
+import logging
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from tickercast import parallel
+from tickercast.by_symbol import BySymbol
+from tickercast.errors import TickercastError
+from tickercast.families import name_of
+from tickercast.forecasts.forecast import Predictor
+from tickercast.home import atomically
+from tickercast.library import Extra, Wanted, open_inputs
+from tickercast.predictors import FAMILIES, default_extras, open_predictor
+from tickercast.prices.options import ReadOptions
+from tickercast.prices.prices import ExtraSeries, Prices
+from tickercast.scoring import scorecard
+from tickercast.scoring.scorecard import Scorecard
+from tickercast.scoring.trial import Plan, Trial, choose_origins, run_trial
+from tickercast.scoring.walking import Refitted, refuse_look_ahead
+from tickercast.settings import Settings
+
+Trunk = Callable[[Any], Any]
+Model = str | Path | Predictor | Trunk
+HIGHEST_COST = 0.05
+
+log = logging.getLogger(__name__)
+
+
+def backtest(
+    prices: Wanted | Sequence[Wanted],
+    models: Model | Sequence[Model] = ("pretrained",),
+    *,
+    start: date | str | None = None,
+    end: date | str | None = None,
+    step: int = 1,
+    extras: "Extra | Sequence[Extra]" = (),
+    refit: int = 250,
+    settings: Settings | None = None,
+    cost: float = 0.001,
+    forecasts: str | Path | None = None,
+    **reading: Any,
+) -> Scorecard:
+    """Score `models` on every `step`th day from `start` to `end`, beside the random walk.
+
+    A family's name or a trunk function is fitted with `settings` every `refit` rows; with `refit=0` a
+    family stands for each symbol's current model. Any other name, a folder or a predictor is judged as it
+    is. `cost` is the share of each trade that is lost, and `forecasts` a CSV file for the first model's.
+    """
+    _require("step", step, step >= 1, "at least 1 trading day")
+    _require("refit", refit, refit >= 0, "a number of rows, or 0 for the stored model")
+    _require("cost", cost, 0 <= cost <= HIGHEST_COST, f"a share from 0 to {HIGHEST_COST} (0.001 is 0.1%)")
+    settings = settings or Settings()
+    _require(
+        "cutoff", settings.cutoff, not settings.cutoff, "left out, since --from sets where fitting stops"
+    )
+    plan = Plan(_day("start", start), _day("end", end), step, cost, with_csv=forecasts is not None)
+    named = _named(models)
+    if forecasts is not None and len(named.keys() - {"walk"}) > 1:
+        log.info("%s gets the forecasts of the first model, %s.", forecasts, next(iter(named)))
+    symbols, series = open_inputs(prices, extras, ReadOptions(**reading))
+    work = _Backtest(named, series, refit, settings, plan)
+
+    total = Trial()
+    with _appending(forecasts) as append:
+
+        def absorb(symbol: str, trial: Trial) -> list[tuple[object, ...]]:
+            append(trial.csv)
+            total.absorb(trial)
+            return scorecard.symbol_rows(symbol, trial)
+
+        rows = BySymbol(
+            (symbol, trial if isinstance(trial, TickercastError) else absorb(symbol, trial))
+            for symbol, trial in parallel.each(work, symbols, "Backtesting")
+        )
+    return Scorecard(
+        models=scorecard.unseen_cards(total, list(named)),
+        in_sample=scorecard.in_sample_cards(total, list(named)),
+        symbols=pd.DataFrame(
+            [row for own in rows.values() for row in own], columns=scorecard.BY_SYMBOL_COLUMNS
+        ),
+        skipped={symbol: str(error) for symbol, error in rows.failures.items()},
+        cost=cost,
+        traces=total.traces,
+    )
+
+
+@dataclass(frozen=True)
+class _Backtest:
+    """One symbol's work, with all that it needs, so that it can travel to another process."""
+
+    models: Mapping[str, str | Predictor | Trunk]
+    extras: Sequence[ExtraSeries]
+    refit: int
+    settings: Settings
+    plan: Plan
+
+    def __call__(self, prices: Prices) -> Trial:
+        predictors = {name: self._open(name, model, prices) for name, model in self.models.items()}
+        origins = choose_origins(prices, predictors, self.plan)
+        for name, predictor in predictors.items():
+            if predictor is self.models[name]:
+                refuse_look_ahead(predictor, prices, int(origins[0]))
+        return run_trial(prices, predictors, origins, self.plan)
+
+    def _open(self, name: str, model: str | Predictor | Trunk, prices: Prices) -> Predictor:
+        if isinstance(model, str):
+            if model not in FAMILIES or not self.refit:
+                return open_predictor(model, prices, self.extras)
+        elif not callable(model):
+            return model
+        extras = default_extras(model, self.extras)
+        from tickercast.training.fitting import fit
+
+        return Refitted(
+            name, partial(fit, model, settings=self.settings, extras=extras), self.refit or len(prices)
+        )
+
+
+def _named(models: Model | Sequence[Model]) -> dict[str, str | Predictor | Trunk]:
+    """Each model under a name of its own, with `walk` among them."""
+    named: dict[str, str | Predictor | Trunk] = {}
+    for model in [models] if isinstance(models, str) or not isinstance(models, Sequence) else models:
+        if isinstance(model, str | Path):
+            named[str(model)] = str(model)
+        elif callable(model) or hasattr(model, "predict"):
+            name = name_of(model) if callable(model) else model.name
+            while name in named or name in ("walk", "garch"):
+                name += "+"
+            named[name] = model
+        else:
+            _require("models", model, False, "names, folders, predictors or trunk functions")
+    return named | {"walk": "walk"}
+
+
+@contextmanager
+def _appending(file: str | Path | None) -> Iterator[Callable[[str], object]]:
+    """Joins CSV texts under one header as they come. The file appears only when all are there."""
+    if file is None:
+        yield lambda _: None
+        return
+    _require("forecasts", file, not Path(file).is_dir(), "a file, not a folder")
+    with atomically(Path(file)) as draft, draft.open("w", encoding="utf-8", newline="") as stream:
+        yield lambda text: stream.write(text.partition("\n")[2] if stream.tell() else text)
+
+
+def _day(name: str, value: date | str | None) -> pd.Timestamp | None:
+    if value is None:
+        return None
+    try:
+        return pd.Timestamp(date.fromisoformat(str(value)[:10]))
+    except ValueError:
+        raise TickercastError(f"`{name}` must be a date such as 2020-01-01. Received: {value}.") from None
+
+
+def _require(name: str, value: object, holds: bool, need: str) -> None:
+    if not holds:
+        raise TickercastError(f"`{name}` must be {need}. Received: {value}.")

@@ -1,0 +1,64 @@
+"""`tickercast backtest`"""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tickercast.cli.options import plot_option, save_plot, scheduler_option, training_options, with_option
+from tickercast.cli.reading import reading_options
+from tickercast.prices.options import ReadOptions
+
+DATE = click.DateTime(["%Y-%m-%d"])
+
+
+@click.command()
+@click.argument("prices", nargs=-1, required=True)
+@click.option(
+    "--model",
+    "models",
+    multiple=True,
+    default=["pretrained"],
+    help="pretrained, a baseline, a family (refitted as it walks), FAMILY@N or a folder. Repeatable.",
+)
+@click.option("--from", "start", type=DATE, metavar="DATE", help="The first day to forecast from.")
+@click.option("--to", "end", type=DATE, metavar="DATE", help="The last day to forecast from.")
+@click.option("--step", type=int, default=1, help="Trading days from one forecast to the next.")
+@click.option(
+    "--refit", type=int, default=250, help="Rows between a family's fits. 0 judges its stored model."
+)
+@click.option("--cost", type=float, default=0.001, help="The share of each trade that goes in costs.")
+@click.option(
+    "--forecasts",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Save the first model's forecasts at 1, 5 and 20 days as CSV.",
+)
+@click.option("--format", "form", type=click.Choice(["table", "csv", "json"]), default="table")
+@plot_option
+@click.option(
+    "--plot-horizon", type=click.Choice([1, 5, 20]), default=1, help="The days ahead that the chart shows."
+)
+@with_option
+@training_options
+@reading_options
+@scheduler_option
+def backtest_command(
+    form: str, plot: Path | None, plot_horizon: int, reading: ReadOptions, **choices: Any
+) -> None:
+    """Score models on past prices, beside the random walk."""
+    from tickercast.backtesting import backtest
+    from tickercast.tables import write_csv
+
+    scorecard = backtest(**choices, **vars(reading))
+    if form == "table":
+        click.echo(repr(scorecard))
+    elif form == "csv":
+        write_csv(scorecard.to_frame(), sys.stdout)
+    else:
+        click.echo(json.dumps(scorecard.to_dict(), allow_nan=False))
+    if plot:
+        save_plot(scorecard.plot(plot_horizon), plot)
+    if scorecard.skipped:
+        sys.exit(1)
