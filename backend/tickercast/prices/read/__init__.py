@@ -1,57 +1,102 @@
-"""Files and frames in, `Prices` out."""
+"""Files and frames in, `Prices` out. The twin of web/src/data/read.
 
-from collections.abc import Mapping, Sequence
+Every kind of file becomes rows of cells. Rules and the shared vocabulary then find the header, say which
+column holds what, and read the dates and numbers. No step knows any vendor.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import pandas as pd
 
 from tickercast.errors import TickercastError
-from tickercast.prices.clean import clean
+from tickercast.prices.clean import clean_series
+from tickercast.prices.messages import refusal
 from tickercast.prices.options import ReadOptions
-from tickercast.prices.prices import ExtraSeries, Prices
+from tickercast.prices.prices import ExtraSeries
+from tickercast.prices.read.book import Book, Parts
+from tickercast.prices.read.columns import parts_of
+from tickercast.prices.read.frames import parts_of_parquet, table_of_frame
+from tickercast.prices.read.rows import table_of_rows
+from tickercast.prices.read.text import SAMPLE_BYTES, rows_of_file
+from tickercast.prices.read.words import VOCABULARY
+from tickercast.prices.read.workbook import is_workbook, sheets_of
 
-__all__ = ["ReadOptions", "read_file", "read_files", "read_frame", "read_series"]
+__all__ = ["Book", "ReadOptions", "read_file", "read_files", "read_frame", "read_rows", "read_series"]
 
-
-class Book(Mapping[str, Prices]):
-    def __init__(self, frame: pd.DataFrame, options: ReadOptions) -> None:
-        self.groups, self.options = frame.groupby("symbol"), options
-        self.symbols = [str(s) for s in self.groups.indices if options.symbol in (None, s)]
-
-    def __getitem__(self, symbol: str) -> Prices:
-        return clean(symbol, self.groups.get_group(symbol), self.options)
-
-    def __iter__(self):
-        return iter(self.symbols)
-
-    def __len__(self) -> int:
-        return len(self.symbols)
+MOST_BYTES = 2 * 1024**3
+FRAME = "The frame"
 
 
-def read_file(path: str | Path, options: ReadOptions = ReadOptions()) -> Mapping[str, Prices]:
-    path = Path(path)
-    frame = pd.read_parquet(path) if path.suffix == ".parquet" else pd.read_csv(path)
-    return read_frame(frame, options, path.stem)
+def read_file(path: str | Path, options: ReadOptions = ReadOptions()) -> Book:
+    return read_files([path], options)
 
 
-def read_files(paths: Sequence[str | Path], options: ReadOptions = ReadOptions()) -> Mapping[str, Prices]:
-    return {symbol: prices for path in paths for symbol, prices in read_file(path, options).items()}
+def read_files(paths: Sequence[str | Path], options: ReadOptions = ReadOptions()) -> Book:
+    """A symbol's rows in all the files are one history, as an exchange's one-day files need."""
+    parts = chain.from_iterable(_parts_of_file(Path(path), options) for path in paths)
+    return Book(parts, Path(paths[0]).name if len(paths) == 1 else "This set of files", options)
 
 
-def read_frame(
-    frame: pd.DataFrame, options: ReadOptions = ReadOptions(), name: str = "PRICES"
-) -> Mapping[str, Prices]:
-    frame = frame.reset_index().rename(columns=lambda header: str(header).lower().replace(" ", "_"))
-    if not {"date", "close"} <= set(frame):
-        raise TickercastError(f"{name} needs a date column and a close column.")
-    if "symbol" not in frame:
-        frame["symbol"] = options.symbol or name
-    return Book(frame.set_index(pd.DatetimeIndex(frame["date"]).tz_localize(None)), options)
+def read_frame(frame: pd.DataFrame, options: ReadOptions = ReadOptions()) -> Book:
+    """A frame as yfinance returns it, or any other with dates and closes."""
+    return Book(parts_of(table_of_frame(frame, FRAME, "PRICES", options, False), options), FRAME, options)
+
+
+def read_rows(rows: Iterable[list[str]], name: str, options: ReadOptions = ReadOptions()) -> Book:
+    """A table's cells as text, such as a web page's. `name` stands for a file's."""
+    return Book(parts_of(table_of_rows(rows, name, _symbol_of(name), options), options), name, options)
 
 
 def read_series(wanted: str | Path | pd.DataFrame, options: ReadOptions = ReadOptions()) -> list[ExtraSeries]:
-    book = read_frame(wanted, options) if isinstance(wanted, pd.DataFrame) else read_file(wanted, options)
-    return [
-        ExtraSeries(p.symbol, p.bars[["adj_close", "volume"]].set_axis(["value", "volume"], axis=1), p.calendar)
-        for p in book.values()
-    ]
+    """Each symbol's closes or, in a table with no close, each column of numbers."""
+    options = replace(options, symbol=None, columns=None)  # those two speak of the prices
+    if isinstance(wanted, pd.DataFrame):
+        book = Book(parts_of(table_of_frame(wanted, FRAME, "SERIES", options, True), options), FRAME, options)
+    else:
+        book = Book(_parts_of_file(Path(wanted), options, True), Path(wanted).name, options)
+    return [clean_series(name, book.raw(name).rows, options) for name in book]
+
+
+def _symbol_of(name: str) -> str:
+    """PETR4.SA.csv and PETR4.SA (1).csv, as a browser saves a second copy, are both PETR4.SA."""
+    return re.sub(r"(?i)( \([0-9]+\))?\.(csv|tsv|tab|txt|prn|dat|xlsx|xlsm|parquet|pq)$", "", name) or name
+
+
+def _parts_of_file(path: Path, options: ReadOptions, any_numbers: bool = False) -> Parts:
+    if not path.exists() or path.is_dir():
+        raise TickercastError(
+            f"{path} is a folder. Name the files in it." if path.is_dir() else f"There is no file {path}."
+        )
+    if path.stat().st_size > MOST_BYTES:
+        raise refusal("tooLarge", name=path.name, limit="2 GB")
+    symbol = _symbol_of(path.name)
+    with path.open("rb", buffering=SAMPLE_BYTES) as file:
+        start = file.peek(SAMPLE_BYTES)
+        if start.startswith(b"PAR1"):
+            return parts_of_parquet(path, symbol, options, any_numbers)
+        if start.startswith(b"PK\x03\x04") and is_workbook(path, MOST_BYTES):
+            return _parts_of_workbook(path, symbol, options, any_numbers)
+        for signature, kind in VOCABULARY["otherKinds"]:
+            if re.search(signature, start[:200].decode("latin-1")):
+                raise refusal("wrongKind", name=path.name, kind=kind)
+        table = table_of_rows(rows_of_file(file, start, path.name), path.name, symbol, options, any_numbers)
+    return parts_of(table, options)
+
+
+def _parts_of_workbook(path: Path, symbol: str, options: ReadOptions, any_numbers: bool) -> Parts:
+    """Sheets with no table of prices are passed over. Where several have one, each is named by its tab."""
+    tables, errors = [], []
+    for title, rows in sheets_of(path):
+        try:
+            tables.append(table_of_rows(rows, path.name, title, options, any_numbers))
+        except TickercastError as error:
+            errors.append(error)
+    if not tables:
+        raise errors[0] if errors else refusal("empty", name=path.name)
+    if len(tables) == 1:
+        tables = [replace(tables[0], symbol=symbol)]
+    return chain.from_iterable(parts_of(table, options) for table in tables)

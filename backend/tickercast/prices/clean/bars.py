@@ -1,0 +1,34 @@
+"""The columns that the cleaning steps pass along, and their report."""
+
+from dataclasses import dataclass
+
+from tickercast.arrays import Bools, Floats, Ints
+from tickercast.prices.calendars import iso_date
+from tickercast.prices.messages import count_rows, say, some_of
+from tickercast.prices.prices import Repair
+from tickercast.spec import load_spec
+
+RULES = load_spec("cleaning")
+
+
+@dataclass
+class Bars:
+    days: Ints
+    open: Floats
+    high: Floats
+    low: Floats
+    close: Floats
+    adj_close: Floats
+    volume: Floats
+    split: Floats
+
+    def take(self, rows: Ints | Bools) -> "Bars":
+        return Bars(**{name: column[rows] for name, column in vars(self).items()})
+
+
+def report(repairs: list[Repair], kind: str, when: Ints, **values: object) -> None:
+    """Add one line for all the days, if any, on which this kind of thing happened."""
+    if len(when):
+        dates = [iso_date(day) for day in when[:3]]
+        message = say(kind, rows=count_rows(len(when)), dates=some_of(dates, len(when)), **values)
+        repairs.append(Repair(kind, dates[0], message))

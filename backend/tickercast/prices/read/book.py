@@ -1,0 +1,79 @@
+"""The symbols that some files hold, each put together and cleaned only when it is looked up."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from tickercast.arrays import Floats, Ints
+from tickercast.prices.calendars import dates_of
+from tickercast.prices.history import History
+from tickercast.prices.messages import refusal, some_of
+from tickercast.prices.options import ReadOptions
+from tickercast.prices.prices import Prices, Repair
+
+
+@dataclass(frozen=True)
+class Part:
+    """What one table has of one symbol."""
+
+    days: Ints
+    numbers: dict[str, Floats]
+    source: str
+    name: str = ""
+    currency: str = ""
+    repairs: list[Repair] = field(default_factory=list)
+
+
+Parts = Iterable[tuple[str, Callable[[], Part]]]
+
+
+class Book(Mapping[str, Prices]):
+    def __init__(self, parts: Parts, name: str, options: ReadOptions) -> None:
+        self._options = options
+        self._parts: dict[str, list[Callable[[], Part]]] = {}
+        for symbol, part in parts:
+            self._parts.setdefault(symbol, []).append(part)
+        if not self._parts:
+            raise refusal("noRows", name=name)
+        if options.symbol:
+            self._parts = self._only(options.symbol, name)
+
+    def raw(self, symbol: str) -> History:
+        return _joined(symbol, [part() for part in self._parts[symbol]])
+
+    def __getitem__(self, symbol: str) -> Prices:
+        parts = [part() for part in self._parts[symbol]]
+        prices = _joined(symbol, parts).clean(self._options)
+        return replace(
+            prices, repairs=(*(repair for part in parts for repair in part.repairs), *prices.repairs)
+        )
+
+    def __contains__(self, symbol: object) -> bool:
+        return symbol in self._parts
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._parts)
+
+    def __len__(self) -> int:
+        return len(self._parts)
+
+    def _only(self, wanted: str, name: str) -> dict[str, list[Callable[[], Part]]]:
+        symbols = list(self._parts)
+        if len(symbols) == 1:
+            return {wanted: self._parts[symbols[0]]}
+        for symbol in [wanted, *symbols]:
+            if symbol in self._parts and symbol.upper() == wanted.upper():
+                return {symbol: self._parts[symbol]}
+        raise refusal("noSuchSymbol", name=name, symbol=wanted, symbols=some_of(symbols[:8], len(symbols)))
+
+
+def _joined(symbol: str, parts: list[Part]) -> History:
+    roles = dict.fromkeys(role for part in parts for role in part.numbers)
+    columns = {
+        role: np.concatenate([part.numbers.get(role, np.full(len(part.days), np.nan)) for part in parts])
+        for role in roles
+    }
+    rows = pd.DataFrame(columns, dates_of(np.concatenate([part.days for part in parts])), dtype=float)
+    return History(symbol, rows, parts[-1].name, parts[-1].currency, source=parts[-1].source)

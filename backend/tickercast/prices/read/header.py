@@ -1,0 +1,138 @@
+"""Where a table starts: its header, among titles and notes, and its column of dates."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tickercast.prices.read.dates import is_written_date, readings_of
+from tickercast.prices.read.numbers import are_numbers
+from tickercast.prices.read.words import VOCABULARY, Term, term_of
+
+Rows = list[list[str]]
+HEAD_ROWS = 200
+"""How far down a file the table must have begun."""
+SAMPLE_ROWS = 30
+DATE_COLUMNS = 30
+"""How far to the right a column of dates is looked for, unless its header names it."""
+
+
+@dataclass(frozen=True)
+class Header:
+    names: list[str]
+    """One for each column; all empty in a table with no header."""
+    symbols: list[str]
+    """From a second header row that gives each column's symbol; empty if there is none."""
+    first_row: int
+    samples: Rows
+    date: int | None
+
+
+def cell(row: list[str], column: int) -> str:
+    return row[column].strip() if column < len(row) else ""
+
+
+def terms_of(names: list[str]) -> list[Term | None]:
+    """O, H, L and C are also tickers, so they count only all together."""
+    initials = VOCABULARY["initials"] if set("ohlc") <= {name.lower() for name in names} else {}
+    return [Term(initials[name.lower()], 0) if name.lower() in initials else term_of(name) for name in names]
+
+
+def find_header(head: Rows) -> Header:
+    at = _row_of_known_words(head)
+    if at is None:
+        at, start = _row_above_dates(head)
+    else:
+        start = at + 1
+    names = [] if at is None else [name.strip() for name in head[at]]
+    samples = [row for row in head[start:] if any(map(str.strip, row))][:SAMPLE_ROWS]
+    date = _date_column(names, samples)
+    if at is None:
+        return Header([""] * max(map(len, samples), default=0), [], start, samples, date)
+    if _lacks_first_name(names, samples, date):
+        names = ["", *names]
+    for row in (at + 1, at - 1):
+        if 0 <= row < len(head) and _gives_symbols(head[row], names, date):
+            symbols = [cell(head[row], column) for column in range(len(names))]
+            return Header(_spread(names, symbols), _spread(symbols, names), max(at, row) + 1, samples, date)
+    return Header(names, [], start, samples, date)
+
+
+def _row_of_known_words(head: Rows) -> int | None:
+    best, best_score = None, (False, False, 0)
+    for at, row in enumerate(head):
+        words = [text.strip() for text in row if not text.replace(".", "").isdigit()]
+        roles = [term.role for term in terms_of(words) if term]
+        if len(roles) >= 2 and not any(map(is_written_date, row[:DATE_COLUMNS])):
+            score = ("close" in roles or "adj_close" in roles, not are_numbers(row).any(), len(roles))
+            if score > best_score:
+                best, best_score = at, score
+    return best if best_score[0] else None
+
+
+def _row_above_dates(head: Rows) -> tuple[int | None, int]:
+    """The fullest of the last few rows before the dates, if any could be a header; and where data starts."""
+    filled = [at for at, row in enumerate(head) if any(map(str.strip, row))]
+    date = _date_column([], [head[at] for at in filled[-SAMPLE_ROWS:]])
+    if date is None:
+        start = next((at for at in filled if are_numbers(head[at]).any()), len(head))
+    else:
+        dated = _dated([cell(head[at], date) for at in filled])
+        starts = (at for at, is_dated in zip(filled, dated, strict=True) if is_dated and len(head[at]) > 1)
+        start = next(starts, len(head))
+    width = len(head[start]) if start < len(head) else 2
+    above = [at for at in filled if at < start][-3:]
+    fullness = {at: sum(bool(text.strip()) for text in head[at]) for at in reversed(above)}
+    fitting = [at for at in fullness if len(head[at]) >= 2 and 2 * fullness[at] >= min(width, 4)]
+    best = max(fitting, key=fullness.__getitem__, default=None)
+    return best, start if best is None else best + 1
+
+
+def _dated(texts: list[str]) -> list[bool]:
+    return list(~np.isnan(readings_of(texts)[:, :3]).all(axis=1))
+
+
+def _date_column(names: list[str], samples: Rows) -> int | None:
+    """Named dates first, then written ones. A bare number is a date only by its name, place or form."""
+    terms = dict(enumerate(terms_of(names)))
+    named = sorted((term.rank, column) for column, term in terms.items() if term and term.role == "date")
+    others = range(min(DATE_COLUMNS, max(map(len, samples), default=0)))
+    columns = {column: [cell(row, column) for row in samples] for column in {*others, *(c for _, c in named)}}
+
+    def holds_dates(dated: list[bool]) -> bool:
+        return sum(dated) >= max(1, len(samples) / 4)
+
+    for _, column in named:
+        if holds_dates(_dated(columns[column])):
+            return column
+    for column in [] if named and len(names) >= max(map(len, samples), default=0) else others:
+        if holds_dates([is_written_date(text) for text in columns[column]]):
+            return column
+    for column in [] if named else others[:3]:
+        plausible = [text if column == 0 or len(text) == 8 else "" for text in columns[column]]
+        if not terms.get(column) and 2 * sum(_dated(plausible)) > len(samples):
+            return column
+    return None
+
+
+def _lacks_first_name(names: list[str], samples: Rows, date: int | None) -> bool:
+    """R and pandas may write no header over the row names, which puts each name one column early."""
+    if date is None or date >= len(names) or ((term := term_of(names[date])) and term.role == "date"):
+        return False
+    return 2 * sum(len(row) == len(names) + 1 and bool(row[-1]) for row in samples) > len(samples)
+
+
+def _gives_symbols(row: list[str], names: list[str], date: int | None) -> bool:
+    if date is None or _dated([cell(row, date)])[0] or not any(map(str.strip, row[date + 1 :])):
+        return False
+    lead = term_of(cell(row, date))
+    closes = [term for term in terms_of(names[date + 1 :]) if term and term.role in ("close", "adj_close")]
+    return bool(closes) and (len(set(closes)) < len(closes) or bool(lead and lead.role == "symbol"))
+
+
+def _spread(texts: list[str], partners: list[str]) -> list[str]:
+    """A merged cell is saved once, and stands for the empty ones after it."""
+    spread = list(texts)
+    for column in range(1, len(spread)):
+        if not spread[column] and partners[column]:
+            spread[column] = spread[column - 1]
+    return spread

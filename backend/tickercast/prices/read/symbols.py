@@ -1,0 +1,53 @@
+"""Which rows belong to which symbol."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tickercast.arrays import Ints
+from tickercast.prices.read.numbers import Cells
+from tickercast.prices.read.words import VOCABULARY
+
+
+def text_at(cells: Cells, row: int | np.integer) -> str:
+    value = cells[int(row)].as_py()
+    return "" if value is None else str(value).strip()
+
+
+def symbol_in(text: str) -> str:
+    """Without the marks that keep a spreadsheet from reading '000001 as a number."""
+    return re.sub(r"""^(?:'|=")|"$""", "", text.strip())
+
+
+def rows_by_symbol(labels: dict[str, Cells], rows: Ints, default: str) -> Iterator[tuple[str, Ints]]:
+    """In order of first appearance. A row with an empty symbol continues the one above it."""
+    symbols, codes = _distinct(labels.get("symbol"), rows)
+    written = np.array([bool(symbol) for symbol in symbols], bool)[codes]
+    codes = codes[np.maximum.accumulate(np.where(written, np.arange(len(rows)), 0))]
+    kinds, series = _distinct(labels.get("series"), rows)
+    order = np.argsort(codes, kind="stable")
+    for own in np.split(order, np.flatnonzero(np.diff(codes[order])) + 1) if len(rows) else []:
+        symbol = symbols[codes[own[0]]] or default
+        present = [0] if len(kinds) == 1 else list(dict.fromkeys(series[own].tolist()))
+        main = [kind for kind in present if kinds[kind] in VOCABULARY["mainSeries"]]
+        if len(main) == len(present) or len(present) == 1:
+            yield symbol, rows[own]
+        elif main:  # India lists block deals and bonds under the symbol of the shares
+            yield symbol, rows[own[np.isin(series[own], main)]]
+        else:
+            yield from ((f"{symbol}-{kinds[kind]}", rows[own[series[own] == kind]]) for kind in present)
+
+
+def _distinct(cells: Cells | None, rows: Ints) -> tuple[list[str], Ints]:
+    """The different texts in these rows, and which of them each row has."""
+    if cells is None:
+        return [""], np.zeros(len(rows), np.int32)
+    cells = cells.take(rows)
+    distinct = cells.unique()
+    texts = [symbol_in(text) for text in distinct.cast(pa.string()).fill_null("").to_pylist()]
+    positions = {text: at for at, text in enumerate(dict.fromkeys(texts))}
+    codes = np.array([positions[text] for text in texts], np.int32)
+    return list(positions), codes[np.asarray(pc.index_in(cells, distinct))]

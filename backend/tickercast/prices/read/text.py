@@ -1,0 +1,108 @@
+"""A text file's rows of cells, whatever its encoding and separator."""
+
+import codecs
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import BinaryIO
+
+from tickercast.prices.messages import refusal
+from tickercast.prices.read.dates import MONTHS, is_written_date
+from tickercast.prices.read.header import HEAD_ROWS, SAMPLE_ROWS
+from tickercast.prices.read.numbers import are_numbers
+from tickercast.prices.read.words import TERMS, VOCABULARY, words_of
+
+SAMPLE_BYTES = 65536
+SEPARATORS = ("\t", ";", ",", "|", "  ", " ")
+LONGEST_LINE = 2_000_000
+
+
+def encoding_of(start: bytes) -> str:
+    """Statistics can't tell encodings apart in a file of digits, but the known words of its header can."""
+    if start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return "utf-16"
+    if start[1:8:2] == bytes(4):
+        return "utf-16-le"
+    if "\ufffd" not in start.decode("utf-8", "replace")[:-1]:
+        return "utf-8-sig"
+
+    def known_words(encoding: str) -> int:
+        words = set(words_of(start.decode(encoding, "replace")))
+        return len(words & (TERMS.keys() | MONTHS.keys()))
+
+    return str(max(VOCABULARY["encodings"], key=known_words))
+
+
+def rows_of_file(file: BinaryIO, start: bytes, name: str) -> Iterator[list[str]]:
+    text = io.TextIOWrapper(file, encoding_of(start), errors="replace")
+    return rows_of_lines(iter(lambda: text.readline(LONGEST_LINE), ""), name)
+
+
+def rows_of_lines(lines: Iterator[str], name: str) -> Iterator[list[str]]:
+    head = []
+    for line in islice(lines, HEAD_ROWS):
+        if len(line) == LONGEST_LINE:
+            raise refusal("noTable", name=name)
+        head.append(line)
+    sample = [line[:2000] for line in head if re.search("[0-9]", line)][-SAMPLE_ROWS:]
+    lines = chain(head, lines)
+    if sample and all(re.fullmatch(r'"([^"]|"")*"\s*', line) for line in sample):
+        # A spreadsheet took each line for one cell, and saved it in quotes.
+        sample, lines = list(map(_unquoted, sample)), map(_unquoted, lines)
+    separator = max(SEPARATORS, key=lambda candidate: _characters_in_values(sample, candidate))
+    rows = _checked(_split(lines, separator, strict=True), separator, name)
+    return _aligned(rows, sample, separator) if separator.startswith(" ") else rows
+
+
+def _unquoted(line: str) -> str:
+    return re.sub(r'^"|"\s*$', "", line).replace('""', '"')
+
+
+def _split(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[list[str]]:
+    if separator == "  ":
+        lines, separator = (re.sub(" {2,}", "\t", line.strip()) for line in lines), "\t"
+    elif separator == " ":
+        lines = (re.sub(r"(?i)\b(adj\.?) ", r"\1_", re.sub(" +", " ", line.strip())) for line in lines)
+    else:
+        padding = re.compile(f'" +(?=[{separator}]|$)')
+        lines = (padding.sub('"', line) if '" ' in line else line for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=strict)
+
+
+def _characters_in_values(sample: list[str], separator: str) -> int:
+    """The right separator leaves the most text in cells that are wholly a number or a date."""
+    rows = [row for line in sample for row in _split([line], separator) if len(row) > 1]
+    cells = [text.strip() for row in rows for text in row]
+    numbers = are_numbers(cells)
+    return sum(
+        len(text) for text, number in zip(cells, numbers, strict=True) if number or is_written_date(text)
+    )
+
+
+def _checked(rows: Iterator[list[str]], separator: str, name: str) -> Iterator[list[str]]:
+    """Refuse quotes that swallow rows, and drop the last cell of a download that stops in mid-row."""
+    swallowed = re.compile(f"\n.*[0-9] ?[{separator}] ?[0-9]").search
+    width, last = 0, None
+    try:
+        for row in rows:
+            if last is not None:
+                width = len(last)
+                yield last
+            if "\n" in (text := "".join(row)) and swallowed(text):
+                raise csv.Error
+            last = row
+    except csv.Error as error:
+        raise refusal("strayQuote", name=name) from error
+    if last is not None:
+        yield last[:-1] if 1 < len(last) < width else last
+
+
+def _aligned(rows: Iterator[list[str]], sample: list[str], separator: str) -> Iterator[list[str]]:
+    """Spaces can't mark an empty cell, so in a row of another length only the first cell's place is known."""
+    [(width, _)] = Counter(map(len, _split(sample, separator))).most_common(1)
+    for row in rows:
+        is_header = len(row) == width - 1 and not re.search("[0-9]", "".join(row))
+        yield row if len(row) == width or is_header else row[:1]

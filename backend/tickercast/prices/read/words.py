@@ -1,0 +1,69 @@
+"""What a header means, by the vocabulary that the browser also loads."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+from tickercast.spec import load_spec
+
+VOCABULARY = load_spec("vocabulary")
+TICKER = re.compile(r"\^?[A-Z0-9][A-Z0-9.=&/-]{0,19}")
+LONGEST_HEADER = 200
+
+
+class Term(NamedTuple):
+    role: str
+    rank: int
+    """Among columns of one role, the lowest wins."""
+    symbol: str = ""
+    """Of a header such as `AAPL.Close`."""
+
+
+def words_of(text: str) -> list[str]:
+    """Runs of letters or of digits, in lower case and without accents."""
+    if not text.isascii():
+        text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    return _WORDS(text.lower())
+
+
+def key_of(text: str) -> str:
+    return "".join(words_of(text))
+
+
+_WORDS = re.compile(r"[0-9]+|[^\W\d_]+").findall
+_CURRENCIES = {key_of(currency) for currency in VOCABULARY["currencies"]} - {"p", "s", "c", "a"} | {"in"}
+TERMS = {
+    key_of(word): Term(role, rank)
+    for role, words in VOCABULARY["roles"].items()
+    for rank, word in enumerate(words)
+}
+
+
+def is_not_a_price(header: str) -> bool:
+    """Such as "Prev. close" or "Change %"."""
+    return bool(re.search(VOCABULARY["notPrices"], header.lower()))
+
+
+@lru_cache(maxsize=4096)
+def term_of(header: str) -> Term | None:
+    if len(header) > LONGEST_HEADER or "%" in header:
+        return None
+    if term := _plain_term(header):
+        return term
+    bare = header.strip("()'\" ")
+    for gap in re.finditer(r"[ _.,:()'\"|]+", bare):
+        left, right = bare[: gap.start()], bare[gap.end() :]
+        for word, symbol in ((left, right), (right, left)):
+            if (term := _plain_term(word)) and TICKER.fullmatch(symbol) and not is_not_a_price(symbol):
+                return term._replace(symbol=symbol)
+    word, *remark = re.split(r"[(\[（]", header, maxsplit=1)  # noqa: RUF001
+    if remark and not is_not_a_price(remark[0]) and (term := _plain_term(word)):
+        return term._replace(rank=term.rank + 1000)
+    return None
+
+
+def _plain_term(header: str) -> Term | None:
+    """A known word, perhaps numbered ("4. close") or with its currency ("Close in EUR")."""
+    words = words_of(re.sub(r"^\d[a-z]?\. ", "", header))
+    return TERMS.get("".join(words)) or TERMS.get("".join(word for word in words if word not in _CURRENCIES))
