@@ -12,13 +12,13 @@ import pandas as pd
 from tickercast.errors import TickercastError
 from tickercast.prices import store
 from tickercast.prices.history import History
+from tickercast.prices.messages import some_of
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.prices.read import read_frame, read_series
-from tickercast.sources import cotahist
 from tickercast.sources.catalog import DEFAULT_SOURCE, open_source
 from tickercast.sources.fetching import fetch_each
-from tickercast.sources.files import is_page, read_histories
+from tickercast.sources.files import is_table, read_histories
 from tickercast.sources.importing import import_each
 from tickercast.sources.lazy import Lazy
 from tickercast.sources.refreshing import open_symbols
@@ -67,10 +67,13 @@ def open_prices(
 
 def load(symbol_or_path: Wanted, **options: Any) -> Prices:
     """One symbol's cleaned prices. The options are those of `ReadOptions`, such as `as_of` and `symbol`."""
-    found = open_prices([symbol_or_path], ReadOptions(**options))
+    return only(open_prices([symbol_or_path], ReadOptions(**options)))
+
+
+def only(found: Mapping[str, Prices]) -> Prices:
     if len(found) != 1:
-        some = ", ".join(list(found)[:8]) + (", …" if len(found) > 8 else "")
-        raise TickercastError(f"There are {len(found):,} symbols here ({some}). Choose one with `symbol`.")
+        some = some_of(list(found)[:8], len(found))
+        raise TickercastError(f"There are {len(found):,} symbols here ({some}). Choose one with --symbol.")
     [prices] = found.values()
     return prices
 
@@ -95,11 +98,11 @@ def open_series(
             last = pd.Timestamp(options.as_of or pd.Timestamp.max)
             series.append(replace(item, rows=item.rows[item.rows.index <= last]))
         elif isinstance(item, pd.Series):
-            named = replace(options, symbol="SERIES" if item.name is None else str(item.name))
-            series += read_series(item.rename_axis("date").to_frame("value"), named)
+            [one] = read_series(item.rename_axis("date").to_frame("close"), options)
+            series.append(one if item.name is None else replace(one, name=str(item.name)))
         elif isinstance(item, pd.DataFrame):
             series += read_series(item, options)
-        elif isinstance(item, str | Path) and _is_table(item):
+        elif isinstance(item, str | Path) and _is_file(item) and is_table(Path(item).expanduser()):
             series += read_series(Path(item).expanduser(), options)
         else:
             for prices in open_prices([item], options, now=now).values():
@@ -148,21 +151,12 @@ def _several(items: Any) -> list[Any]:
 
 def _is_file(item: str | Path) -> bool:
     """Whatever is neither stored nor a symbol is a file, if only a missing one."""
-    if isinstance(item, Path) or _exists(item):
+    if isinstance(item, Path) or os.path.isfile(item):  # noqa: PTH113 (pathlib raises on a very long name)
         return True
     if store.has(item.strip()):
         return False
     # A folder named AAPL may be an exported model, but one named data was meant as a path.
     return not is_symbol(item) or (not item.isupper() and Path(item).is_dir())
-
-
-def _exists(path: str | Path) -> bool:
-    return os.path.isfile(path)  # noqa: PTH113 (pathlib raises on a very long name)
-
-
-def _is_table(item: str | Path) -> bool:
-    path = Path(item).expanduser()
-    return _exists(path) and not (is_page(path) or cotahist.is_cotahist(path))
 
 
 def _cleaned(histories: Mapping[str, History], options: ReadOptions) -> Lazy[Prices]:

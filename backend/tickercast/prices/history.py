@@ -1,12 +1,12 @@
 """One symbol's rows as a file or a source gave them, before any cleaning."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from tickercast.prices.clean import clean
 from tickercast.prices.options import ReadOptions
-from tickercast.prices.prices import Prices
+from tickercast.prices.prices import Prices, Repair
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,13 +19,15 @@ class History:
     currency: str = ""
     calendar: str = ""
     source: str = ""
+    repairs: tuple[Repair, ...] = ()
+    """What reading the file did or noticed."""
 
     @classmethod
     def of(cls, prices: Prices) -> "History":
         return cls(prices.symbol, prices.bars, prices.name, prices.currency, prices.calendar, prices.source)
 
     def clean(self, options: ReadOptions = ReadOptions()) -> Prices:
-        return clean(
+        prices = clean(
             self.symbol,
             self.rows,
             options,
@@ -34,3 +36,4 @@ class History:
             calendar=self.calendar,
             source=self.source,
         )
+        return replace(prices, repairs=(*self.repairs, *prices.repairs))

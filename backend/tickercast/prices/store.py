@@ -5,15 +5,19 @@ Rows are cleaned when they are loaded, so `as_of` cuts them first and a better c
 
 import json
 import os
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from pathlib import Path
+from typing import Any
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 from filelock import FileLock
+from numpy.typing import NDArray
 
 from tickercast.errors import TickercastError
 from tickercast.home import atomically, file_name, home, symbol_of
@@ -23,6 +27,7 @@ from tickercast.prices.prices import Prices
 
 FORMAT = 1
 _KEY = b"tickercast"
+_CHECKSUM = b"tickercast.crc32"
 _SUFFIX = ".parquet"
 _LONGEST_NAME = 200
 
@@ -82,9 +87,13 @@ def listing() -> list[Entry]:
 
 def read(symbol: str) -> tuple[History, Entry]:
     """The rows as they were stored, and their summary."""
-    with _reading(symbol), pq.ParquetFile(_path(symbol), page_checksum_verification=True) as file:
-        found = _entry_in(file.metadata)
-        rows = file.read(use_threads=False).to_pandas(use_threads=False).set_index("date")
+    with _reading(symbol), pq.ParquetFile(_path(symbol)) as file:
+        found, table = _entry_in(file.metadata), file.read(use_threads=False)
+        columns = {name: table[name].to_numpy() for name in table.column_names}
+        if file.metadata.metadata[_CHECKSUM] != _checksum(file.metadata.metadata[_KEY], columns):
+            raise DamagedError(symbol)
+    dates = pd.DatetimeIndex(columns.pop("date"), name="date")
+    rows = pd.DataFrame(columns, dates)
     return History(found.symbol, rows, found.name, found.currency, found.calendar, found.source), found
 
 
@@ -112,18 +121,17 @@ def save(prices: Prices | History, *, fetched_at: datetime | None = None, splits
         "fetched_at": fetched_at.astimezone(UTC).isoformat() if fetched_at else None,
         "splits": splits,
     }
-    columns = {name: column.to_numpy(float) for name, column in history.rows.items()}
-    table = pa.table({"date": history.rows.index.to_numpy("datetime64[us]"), **columns})
+    columns: dict[str, NDArray[Any]] = {"date": history.rows.index.to_numpy("datetime64[us]")}
+    columns |= {str(name): column.to_numpy(float) for name, column in history.rows.items()}
+    table, footer = pa.table(columns), json.dumps(summary).encode()
     with (
         writing(),
         atomically(_path(history.symbol)) as draft,
         draft.open("wb") as file,
-        pq.ParquetWriter(
-            file, table.schema, use_dictionary=False, store_schema=False, write_page_checksum=True
-        ) as writer,
+        pq.ParquetWriter(file, table.schema, use_dictionary=False, store_schema=False) as writer,
     ):
         writer.write_table(table)
-        writer.add_key_value_metadata({_KEY: json.dumps(summary)})
+        writer.add_key_value_metadata({_KEY: footer, _CHECKSUM: _checksum(footer, columns)})
     return cleaned
 
 
@@ -180,6 +188,12 @@ def _entry_in(footer: pq.FileMetaData) -> Entry:
     summary["first"], summary["last"] = map(date.fromisoformat, (summary["first"], summary["last"]))
     summary["fetched_at"] = summary["fetched_at"] and datetime.fromisoformat(summary["fetched_at"])
     return Entry(**summary)
+
+
+def _checksum(summary: bytes, columns: dict[str, NDArray[Any]]) -> bytes:
+    """Parquet's own checksums leave out the column names and the footer."""
+    parts = [summary, *(name.encode() + values.tobytes() for name, values in columns.items())]
+    return b"%08x" % zlib.crc32(b"".join(parts))
 
 
 def _path(symbol: str) -> Path:

@@ -13,6 +13,7 @@ import requests
 
 from tickercast.errors import TickercastError
 from tickercast.home import atomically, home
+from tickercast.prices import store
 from tickercast.prices.calendars import close_time, last_session
 from tickercast.prices.history import History
 from tickercast.progress import track
@@ -31,7 +32,8 @@ from tickercast.sources.source import (
 )
 
 CALENDAR = "BVMF"
-FIRST_YEAR = 1986
+FIRST_YEAR = 1995
+"""The first whole year in reais."""
 YEARS = 5
 MOST_DAY_FILES = 20
 """Further behind than this, the year's file is the smaller job."""
@@ -48,31 +50,32 @@ class B3(Source):
     def __init__(self, address: str | None = None, now: Clock = utc_now, since: int | None = None) -> None:
         super().__init__(address, now)
         self.last_session = last_session(CALENDAR, now())
-        self.since = since or self.last_session.year - YEARS + 1
-        if not FIRST_YEAR <= self.since <= self.last_session.year:
+        if since and not FIRST_YEAR <= since <= self.last_session.year:
             raise TickercastError(
-                f"B3's files run from {FIRST_YEAR} to {self.last_session.year}, not {since}."
+                f"Choose a year from {FIRST_YEAR} to {self.last_session.year}, not {since}."
             )
+        self.since = since
         self._years: dict[int, pd.DataFrame | None] = {}
-        self._histories: Lazy[History] | None = None
+        self._histories: dict[int, Lazy[History]] = {}
 
     def history(self, symbol: str) -> History:
-        if self._histories is None:
-            self._histories = cotahist.histories(self.quotes(self.since))
-        code = symbol.removesuffix(".SA")
-        if code not in self._histories:
+        since = self.since or _year_reached(symbol) or self.last_session.year - YEARS + 1
+        if since not in self._histories:
+            self._histories[since] = cotahist.histories(self.quotes(since))
+        code, histories = symbol.removesuffix(".SA"), self._histories[since]
+        if code not in histories:
             raise UnknownSymbolError(
-                f"B3 has no cash-market quotes for {code} since {self.since}: the symbol is unknown or "
+                f"B3 has no cash-market quotes for {code} since {since}: the symbol is unknown or "
                 "delisted. `tickercast rank` lists the most traded."
             )
-        return replace(self._histories[code], symbol=symbol)
+        return replace(histories[code], symbol=symbol)
 
     def rest(self) -> None:
         """Symbols come out of the same files, so there is nobody to be polite to between them."""
 
     def ranking(self) -> pd.DataFrame:
         """The most traded symbols of the last twelve months that there are quotes for."""
-        quotes = self.quotes(max(self.since, self.last_session.year - 1))
+        quotes = self.quotes(max(self.since or 0, self.last_session.year - 1))
         return cotahist.ranking(quotes[quotes["date"] > quotes["date"].max() - pd.DateOffset(years=1)])
 
     def quotes(self, since: int) -> pd.DataFrame:
@@ -92,18 +95,27 @@ class B3(Source):
     def _year(self, year: int) -> pd.DataFrame | None:
         path = home() / "cache" / "b3-format-1" / f"{year}.parquet"
         kept = _read_kept(path)
-        days = [] if kept is None else self._sessions_after(kept["date"].max(), year)
-        if kept is None or len(days) > MOST_DAY_FILES:
+        quotes = None if kept is None else self._topped_up(kept, year)
+        if quotes is None:
             whole = self._download(f"COTAHIST_A{year}.ZIP")
             quotes = kept if whole is None else whole
-        else:
-            parts = [self._download(f"COTAHIST_D{day:%d%m%Y}.ZIP") for day in days]
-            found = [part for part in parts if part is not None]
-            quotes = pd.concat([kept, *found], ignore_index=True) if found else kept
         if quotes is not None and quotes is not kept and len(quotes):
             with suppress(OSError), atomically(path) as draft:  # a full disk costs only the next download
                 quotes.to_parquet(draft, write_page_checksum=True)
         return quotes
+
+    def _topped_up(self, kept: pd.DataFrame, year: int) -> pd.DataFrame | None:
+        """None where one-day files won't do: too many are needed, or one is missing before the last."""
+        days = self._sessions_after(kept["date"].max(), year)
+        if len(days) > MOST_DAY_FILES:
+            return None
+        parts = [kept]
+        for day in days:
+            if (part := self._download(f"COTAHIST_D{day:%d%m%Y}.ZIP")) is not None:
+                parts.append(part)
+            elif day != days[-1]:
+                return None
+        return pd.concat(parts, ignore_index=True) if len(parts) > 1 else kept
 
     def _sessions_after(self, known: pd.Timestamp, year: int) -> list[date]:
         days: list[date] = []
@@ -131,10 +143,21 @@ class B3(Source):
                 raise OutageError(f"B3 cut off the transfer of {name}. Try again.") from error
             except requests.RequestException as error:
                 raise no_network("B3") from error
+            except OSError as error:
+                raise TickercastError(f"{name} could not be saved in {folder}: {error.strerror}.") from error
             try:
                 return cotahist.read_quotes(path)
             except TickercastError as error:
                 raise OutageError(f"What B3 sent cannot be read. {error}") from error
+
+
+def _year_reached(symbol: str) -> int | None:
+    """A symbol that was fetched before needs only the years since."""
+    with suppress(TickercastError):
+        found = store.entry(symbol)
+        if found.source == B3.name and found.fetched_at and found.last:
+            return found.last.year
+    return None
 
 
 def _read_kept(path: Path) -> pd.DataFrame | None:

@@ -26,7 +26,7 @@ WIDTH = 245
 LARGEST = 2 * 1024**3
 _LINES_AT_ONCE = 8192
 _OPENING = b"00COTAHIST"
-_FIELDS = {  # positions count from 1, inclusive, as in B3's layout
+FIELDS = {  # positions count from 1, inclusive, as in B3's layout
     "type": (1, 2),
     "date": (3, 10),
     "bdi": (11, 12),
@@ -98,7 +98,7 @@ def _opened(path: Path) -> Iterator[IO[bytes]]:
                 _check_size(path, largest.file_size)
                 with archive.open(largest) as text:
                     yield text
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+        except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
             raise _damaged(path, "the zip cannot be unpacked") from error
 
 
@@ -164,7 +164,7 @@ def _quotes(path: Path, lines: Lines) -> pa.Table:
 
 
 def _field(lines: Lines, name: str) -> Lines:
-    first, last = _FIELDS[name]
+    first, last = FIELDS[name]
     return lines[:, first - 1 : last]
 
 

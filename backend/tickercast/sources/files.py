@@ -1,70 +1,114 @@
-"""Any file on disk as histories: tables, saved Yahoo pages and COTAHIST files."""
+"""Any file on disk as histories: tables, saved web pages and COTAHIST files."""
 
 import os
+import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from functools import partial, reduce
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial, reduce
 from pathlib import Path
+from typing import NoReturn
 
 from tickercast.errors import TickercastError
 from tickercast.prices.history import History
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.read import read_files
 from tickercast.sources import cotahist
-from tickercast.sources.joining import join
+from tickercast.sources.joining import DAYS_TO_COMPARE, join
 from tickercast.sources.lazy import Lazy
 
+Reader = Callable[[Sequence[Path], ReadOptions], Mapping[str, History]]
+
 LARGEST_PAGE = 50 * 1024**2
+_PAGE_START = re.compile(rb"(?is)(\xef\xbb\xbf)?\s*(?=<).*?<(!doctype html|html|head|body|table)[\s>]")
 
 
-def read_histories(paths: Sequence[Path], options: ReadOptions) -> Lazy[History]:
-    """Every symbol in the files, its rows joined across them."""
-    for path in paths:
-        if not os.path.exists(path):  # noqa: PTH110 (pathlib raises on a very long name)
-            raise TickercastError(f"There is no file named {path}, and no stored symbol of that name.")
-        if path.is_dir():
-            raise TickercastError(f"{path} is a folder. Name the files in it, as in {path / '*.csv'}.")
-    pages = [path for path in paths if is_page(path)]
-    exchange_files = [path for path in paths if path not in pages and cotahist.is_cotahist(path)]
-    tables = [path for path in paths if path not in {*pages, *exchange_files}]
-    books: list[Mapping[str, History]] = [_read_page(path, options) for path in pages]
-    if exchange_files:
-        books.append(_choose(cotahist.histories(cotahist.read_quotes(*exchange_files)), options.symbol))
-    if tables:
-        book = read_files(tables, options)
-        books.append(Lazy({symbol: partial(_raw, book, symbol) for symbol in book}))
+def read_histories(
+    paths: Sequence[Path], options: ReadOptions, failures: dict[Path, TickercastError] | None = None
+) -> Lazy[History]:
+    """Every symbol in the files, its rows joined across them. Given `failures`, a bad file goes there."""
+
+    def attempt(read: Reader, group: Sequence[Path]) -> list[Mapping[str, History]]:
+        try:
+            return [read(group, options)] if group else []
+        except (TickercastError, OSError) as error:
+            if failures is None:
+                raise
+            if len(group) == 1:
+                failures[group[0]] = TickercastError(getattr(error, "strerror", None) or str(error))
+                return []
+            readable = [path for path in group if attempt(read, [path])]
+            return [read(readable, options)] if readable else []
+
+    # Files of one kind are read together: a year of one-day files is then one table, not half a million.
+    groups: dict[tuple[Reader, Path | None], list[Path]] = defaultdict(list)
+    for path in dict.fromkeys(paths):
+        reader = _reader_for(path)
+        groups[reader, path if reader in (_read_page, _refuse) else None].append(path)
     holders = defaultdict(list)
-    for holder in books:
-        for symbol in holder:
-            holders[symbol].append(holder)
-    return Lazy({symbol: partial(_joined, symbol, found) for symbol, found in holders.items()})
+    for (reader, _), group in groups.items():
+        for book in attempt(reader, group):
+            for symbol in book:
+                holders[symbol].append(book)
+    return Lazy({symbol: partial(_joined, symbol, books) for symbol, books in holders.items()})
 
 
-def _raw(book, symbol):
-    return History.of(book[symbol])
+def is_table(path: Path) -> bool:
+    return _reader_for(path) is _read_tables
 
 
-def is_page(path: Path) -> bool:
+def _reader_for(path: Path) -> Reader:
+    if not os.access(path, os.R_OK) or path.is_dir():
+        return _refuse
+    if not path.is_file():
+        return _read_tables  # a pipe, which a look at its start would use up
+    if cotahist.is_cotahist(path):
+        return _read_cotahist
     with path.open("rb") as file:
-        start = file.read(2048).lower()
-    return start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<") and (b"<html" in start or b"html>" in start)
+        return _read_page if _PAGE_START.match(file.peek()) else _read_tables
 
 
-def _read_page(path: Path, options: ReadOptions) -> dict[str, History]:
+def _refuse(paths: Sequence[Path], options: ReadOptions) -> NoReturn:
+    [path] = paths
+    if not os.access(path, os.F_OK):
+        raise TickercastError(f"There is no file named {path}, and no stored symbol of that name.")
+    if path.is_dir():
+        raise TickercastError(f"{path} is a folder. Name the files in it, as in {path / '*.csv'}.")
+    raise TickercastError(f"You don't have permission to read {path}.")
+
+
+def _read_tables(paths: Sequence[Path], options: ReadOptions) -> Lazy[History]:
+    together = read_files(paths, options)
+
+    @cache
+    def apart() -> list[Mapping[str, History]]:
+        return [read_histories([path], options, failures={}) for path in paths]
+
+    def history(symbol: str) -> History:
+        found = together.raw(symbol)
+        # Long files that overlap may have been saved either side of a split, or be of two securities.
+        if (
+            len(paths) > 1
+            and len(found.rows) > DAYS_TO_COMPARE * len(paths)
+            and found.rows.index.has_duplicates
+        ):
+            return _joined(symbol, [book for book in apart() if symbol in book])
+        return found
+
+    return Lazy({symbol: partial(history, symbol) for symbol in together})
+
+
+def _read_page(paths: Sequence[Path], options: ReadOptions) -> dict[str, History]:
     from tickercast.sources.history_page import read_page  # BeautifulSoup is slow to import
 
+    [path] = paths
     if path.stat().st_size > LARGEST_PAGE:
         raise TickercastError(f"{path.name} is over the limit of 50 MB for a web page.")
-    try:
-        history = read_page(path.read_bytes(), path.stem)
-    except TickercastError as error:
-        raise type(error)(f"{path.name}: {error}") from error
-    symbol = options.symbol or history.symbol
-    return {symbol: replace(history, symbol=symbol)}
+    history = read_page(path.read_bytes(), path.name, options)
+    return {history.symbol: history}
 
 
-def _choose(histories: Lazy[History], symbol: str | None) -> Lazy[History]:
+def _read_cotahist(paths: Sequence[Path], options: ReadOptions) -> Lazy[History]:
+    histories, symbol = cotahist.histories(cotahist.read_quotes(*paths)), options.symbol
     if not histories:
         raise TickercastError("There are no cash-market quotes in these COTAHIST files.")
     if symbol is None:

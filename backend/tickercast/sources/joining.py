@@ -1,5 +1,6 @@
 """Two histories of one symbol as one, although a split or a dividend may have rescaled one of them."""
 
+import logging
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +8,8 @@ import pandas as pd
 
 from tickercast.errors import TickercastError
 from tickercast.prices.history import History
+
+log = logging.getLogger(__name__)
 
 PRICE_COLUMNS = ["open", "high", "low", "close"]
 DAYS_TO_COMPARE = 3
@@ -17,48 +20,53 @@ ROUNDING = 0.01
 
 def join(old: History, new: History) -> History:
     """Every date of either. Where both have a date, the one that reaches later wins; in a tie, `new`."""
-    rows, others = _priced(new.rows), _priced(old.rows)
-    if rows.empty:
-        raise TickercastError(f"There are no prices for {new.symbol}, so the stored ones were kept.")
-    if others.index[-1] > rows.index[-1]:
-        rows, others = others, rows
+    old_rows, new_rows = _priced(old), _priced(new)
+    old_leads = old_rows.index[-1] > new_rows.index[-1]
+    leader, other = (old, new) if old_leads else (new, old)
+    rows, others = (old_rows, new_rows) if old_leads else (new_rows, old_rows)
     shared = rows.index.intersection(others.index)
-    _check_same_security(new.symbol, rows.loc[shared], others.loc[shared])
-    kept = others.index.difference(shared)
-    if len(kept):
-        if ("adj_close" in rows) != ("adj_close" in others):
-            rows, others = (_with_adjusted_close(new, part) for part in (rows, others))
-        rows = pd.concat([_rescaled(others, rows, shared).loc[kept], rows]).sort_index()
-    return replace(
-        new,
-        symbol=old.symbol,
-        rows=rows,
-        name=new.name or old.name,
-        currency=new.currency or old.currency,
-        calendar=new.calendar or old.calendar,
+    if len(shared) > DAYS_TO_COMPARE:
+        _check_same_security(new.symbol, rows.loc[shared], others.loc[shared])
+    if ("adj_close" in rows) != ("adj_close" in others):
+        rows, others = (_with_adjusted_close(new, part) for part in (rows, others))
+    others = _rescaled(others, rows, shared)
+    differing = shared[np.abs(np.log(rows.loc[shared, "close"] / others.loc[shared, "close"])) > ROUNDING]
+    if old_leads and len(differing):
+        log.warning(
+            "%s: where closes differ (%d), those of the later history were kept.", old.symbol, len(differing)
+        )
+    return History(
+        old.symbol,
+        # A file of closes alone takes nothing away from a day that is known in full.
+        rows.combine_first(others.drop(differing)),
+        name=leader.name or other.name,
+        currency=leader.currency or other.currency,
+        calendar=leader.calendar or other.calendar,
+        source=new.source,
+        repairs=(*old.repairs, *new.repairs),
     )
 
 
-def _priced(rows: pd.DataFrame) -> pd.DataFrame:
+def _priced(history: History) -> pd.DataFrame:
     """One row for each date that has a close. A split listed in a row of its own joins its day's prices."""
-    rows = rows.dropna(axis="columns", how="all")
-    closes = rows.reindex(columns=["close", "adj_close"])
-    rows = rows.assign(close=closes["close"].fillna(closes["adj_close"]))
-    priced = rows[rows["close"] > 0]
+    history.clean()  # refuses weekly or intraday bars, which a join would hide
+    rows = history.rows.dropna(axis="columns", how="all")
+    rows.index = pd.DatetimeIndex(rows.index).normalize()
+    if "close" not in rows:
+        rows["close"] = rows["adj_close"]
+    priced = rows[(rows["close"] > 0) & (rows["close"] < np.inf)]
     priced = priced[~priced.index.duplicated(keep="last")].sort_index()
     return priced.assign(split=rows["split"].groupby(level=0).max()) if "split" in rows else priced
 
 
 def _check_same_security(symbol: str, rows: pd.DataFrame, others: pd.DataFrame) -> None:
     """Rescaling changes the ratio of two histories on a few days. Another security changes it daily."""
-    if len(rows) <= DAYS_TO_COMPARE:
-        return
     moves = np.diff(np.log([rows["close"], others["close"]]))
     disagreement = np.median(np.abs(moves[0] - moves[1]))
     if disagreement > max(0.5 * np.median(np.abs(moves)), 0.001):
         raise TickercastError(
-            f"The new prices for {symbol} don't move with the stored ones on the {len(rows):,} days that they "
-            "share, so nothing was changed. Import under another name with --symbol, or use --replace."
+            f"Two histories of {symbol} don't move together on the {len(rows):,} days that they share, so "
+            "they were not joined. Give one another name with --symbol, or import with --replace."
         )
 
 
@@ -70,17 +78,21 @@ def _with_adjusted_close(history: History, rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _rescaled(others: pd.DataFrame, rows: pd.DataFrame, shared: pd.Index) -> pd.DataFrame:
-    """`others` on the scale of `rows`, going by the first days that they share."""
-    others, edge = others.copy(), shared[:5]
-    scale = (rows.loc[edge, "close"] / others.loc[edge, "close"]).median()
-    if len(shared) >= DAYS_TO_COMPARE and abs(np.log(scale)) > ROUNDING:
-        others[others.columns.intersection([*PRICE_COLUMNS, "adj_close"])] *= scale
-        others[others.columns.intersection(["volume"])] /= scale
+    """`others` on the scale of `rows`, each day going by the shared days nearest after it."""
+
+    def spread(ratios: pd.Series) -> pd.Series:
+        return ratios.reindex(others.index).bfill().ffill().fillna(1.0)
+
+    others = others.copy()
+    if len(shared) >= DAYS_TO_COMPARE:
+        ratios = (rows["close"] / others["close"]).dropna().rolling(5, center=True, min_periods=1).median()
+        scale = spread(ratios.where(np.abs(np.log(ratios)) > ROUNDING, 1.0))
+        for column in others.columns.intersection([*PRICE_COLUMNS, "adj_close", "volume"]):
+            others[column] *= 1 / scale if column == "volume" else scale
     if "adj_close" in rows:
         factors, other_factors = ((part["adj_close"] / part["close"]).dropna() for part in (rows, others))
-        ratios = (factors / other_factors).dropna()
-        if len(ratios):
-            others["adj_close"] *= ratios.iloc[:5].median()
+        if len(shared):
+            others["adj_close"] *= spread(factors / other_factors)
         elif others.index[-1] < rows.index[0] and other_factors.iloc[-1] == 1:
             others["adj_close"] *= factors.iloc[0]  # it was adjusted only up to its own last day
     return others

@@ -91,7 +91,7 @@ def save_imported(history: History, splits: Splits, replace: bool) -> Prices:
         raise NotSavedError(history, error) from error
     if found.fetched_at and not fetched_at:
         log.warning(
-            "%s now holds imported rows, so it will not be refreshed. To go back to %s, fetch with --replace.",
+            "%s now holds imported rows, so it is no longer refreshed from %s. Fetch with --replace to undo.",
             found.symbol,
             found.source,
         )
@@ -110,6 +110,6 @@ def _check_not_worse(new: Prices, old: store.Entry) -> None:
     last = new.dates[-1].date()
     if len(new) < SHORTEST_SHARE * old.rows or (old.last and last < old.last):
         raise TickercastError(
-            f"The reply for {old.symbol} has {len(new):,} rows to {last}, but {old.rows:,} rows to {old.last} "
-            "are stored, so those were kept. Fetch with --replace to take the shorter history."
+            f"The reply for {old.symbol} has {len(new):,} rows to {last}, but {old.rows:,} rows to "
+            f"{old.last} are stored, so those were kept. Fetch with --replace to take the shorter history."
         )

@@ -4,8 +4,10 @@ import logging
 import re
 import threading
 from collections.abc import Iterator, Mapping
+from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -38,6 +40,9 @@ COLUMNS = {
     "Stock Splits": "split",
 }
 
+Reply = tuple[Any, Mapping[str, Any]]
+"""yfinance's table of bars, and the facts that came with it."""
+
 _turn = threading.Lock()  # yfinance has one session and one set of settings for the whole process
 
 
@@ -53,7 +58,7 @@ class Yahoo(Source):
     def history(self, symbol: str) -> History:
         if self.session is None:
             check_online(self.address)
-        table, facts = _download(symbol, self.session or _session(self.address))
+        table, facts = _download_in_background(symbol, self.session or _session(self.address))
         if facts.get("dataGranularity") != "1d":
             raise TickercastError(
                 f"Yahoo sent bars of {facts.get('dataGranularity')} for {symbol}, and daily ones are needed."
@@ -79,23 +84,45 @@ def unknown_symbol(symbol: str) -> UnknownSymbolError:
     )
 
 
-def _download(symbol: str, session: Any) -> tuple[Any, Mapping[str, Any]]:
+def _download_in_background(symbol: str, session: Any) -> Reply:
+    """curl doesn't hear Ctrl-C while it waits for a reply, and this thread, waiting for it, does."""
+    outcome: Future[Reply] = Future()
+
+    def work() -> None:
+        try:
+            with _turn:
+                outcome.set_result(_download(symbol, session))
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    return outcome.result()
+
+
+def _download(symbol: str, session: Any) -> Reply:
     import yfinance
+    from peewee import PeeweeException
     from yfinance import exceptions
 
     try:
-        with _turn, _strict_yfinance():
+        with _strict_yfinance():
             ticker = yfinance.Ticker(symbol, session=session)
             table = ticker.history(period="max", interval="1d", auto_adjust=False, keepna=True, timeout=20)
             return table, ticker.history_metadata
     except exceptions.YFRateLimitError as error:
         raise rate_limited("Yahoo") from error
     except exceptions.YFTickerMissingError as error:
+        # yfinance takes any error in JSON for a delisted symbol, the server's own included.
+        check_status("Yahoo", getattr(session, "chart_status", 200))
         raise unknown_symbol(symbol) from error
     except (exceptions.YFDataException, ValueError) as error:  # a page where JSON should be
         raise OutageError("Yahoo is down: it sent a page in place of prices. Try again later.") from error
     except OSError as error:
         raise no_network("Yahoo") from error
+    except PeeweeException as error:  # locked by another command, damaged, or on a full disk
+        raise OutageError(
+            f"yfinance cannot use its cache ({error}). The folder {_place_cache()} is safe to delete."
+        ) from error
     except (LookupError, TypeError, AttributeError) as error:
         raise ChangedFormError(
             "Yahoo's reply has changed its form. Upgrade yfinance, or use `--source yahoo-page`."
@@ -107,7 +134,7 @@ def _strict_yfinance() -> Iterator[None]:
     """Make yfinance raise and not print, and then put its settings back for the caller's own use."""
     import yfinance
 
-    _keep_cache_at_home()
+    _place_cache()
     # It remembers the reply to its time zone question, even a failure, which would doom every retry.
     yfinance.data.YfData.cache_get.cache_clear()
     log = logging.getLogger("yfinance")
@@ -122,15 +149,18 @@ def _strict_yfinance() -> Iterator[None]:
 
 
 @cache
-def _keep_cache_at_home() -> None:
+def _place_cache() -> Path:
+    """yfinance's cache of time zones and cookies, which can be placed only before its first use."""
     import yfinance
 
-    yfinance.set_tz_cache_location(str(home() / "cache" / "yfinance"))
+    folder = home() / "cache" / "yfinance"
+    yfinance.set_tz_cache_location(str(folder))
+    return folder
 
 
 @cache
 def _session(address: str) -> Any:
-    """The session that yfinance would make, but for two things: its address, and an eye on failures."""
+    """The session that yfinance would make, which also follows `address` and notes the last status."""
     from curl_cffi import Response, Session
 
     class YahooSession(Session[Response]):
@@ -138,12 +168,11 @@ def _session(address: str) -> Any:
             if address != ADDRESS:
                 url = re.sub(r"^https?://[^/]+", address, url)
             reply = super().request(method, url, *args, **options)
-            # yfinance would take a server error in JSON for a delisted symbol.
-            if "/finance/chart/" in url and reply.status_code >= 500:
-                check_status("Yahoo", reply.status_code)
+            if "/finance/chart/" in url:
+                self.chart_status = reply.status_code
             return reply
 
-    return YahooSession(impersonate="chrome")
+    return YahooSession(impersonate="chrome", use_thread_local_curl=False)
 
 
 def _unfinished_day(facts: Mapping[str, Any]) -> pd.Timestamp | None:

@@ -12,9 +12,11 @@ from urllib3.exceptions import HTTPError as LostDriverError
 
 from tickercast.prices.calendars import calendar_for, last_session
 from tickercast.prices.history import History
+from tickercast.prices.options import ReadOptions
 from tickercast.sources.browser import first_line, start_browser
 from tickercast.sources.history_page import CONSENT_FORM, MORE_TO_COME, read_page
 from tickercast.sources.source import (
+    ChangedFormError,
     Clock,
     OutageError,
     Source,
@@ -66,9 +68,9 @@ class YahooPage(Source):
                 raise no_network("Yahoo") from error
             self.close()  # the next try gets a new browser
             raise OutageError(f"The browser could not load Yahoo's page: {reason}") from error
-        history, calendar = read_page(html, symbol), calendar_for(symbol)
+        history, calendar = _read_history(html, symbol), calendar_for(symbol)
         finished = history.rows[history.rows.index <= last_session(calendar, self.now())]
-        return replace(history, symbol=symbol, rows=finished, calendar=calendar)
+        return replace(history, rows=finished, calendar=calendar, source=self.name)
 
     def close(self) -> None:
         if self._browser is not None:
@@ -116,3 +118,14 @@ class YahooPage(Source):
             waiting = WebDriverWait(self.browser, seconds, 0.05, ignored_exceptions=[JavascriptException])
             return bool(waiting.until(lambda _: is_so(self._look())))
         return False
+
+
+def _read_history(html: str, symbol: str) -> History:
+    changed = ChangedFormError("Yahoo's history page has changed, and cannot be read. Use `--source yahoo`.")
+    try:
+        history = read_page(html, f"The page for {symbol}", ReadOptions(symbol=symbol))
+    except ChangedFormError as error:
+        raise changed from error
+    if not {"open", "high", "low", "close", "adj_close"} <= set(history.rows):
+        raise changed
+    return history
