@@ -130,7 +130,7 @@ def _named(models: Model | Sequence[Model]) -> dict[str, str | Predictor | Trunk
     for model in [models] if isinstance(models, str) or not isinstance(models, Sequence) else models:
         if isinstance(model, str | Path):
             named[str(model)] = str(model)
-        elif callable(model) or hasattr(model, "predict"):
+        elif callable(model) or all(hasattr(model, part) for part in ("name", "cutoff", "predict")):
             name = name_of(model) if callable(model) else model.name
             while name in named or name in ("walk", "garch"):
                 name += "+"

@@ -11,6 +11,7 @@ from tickercast.scoring.summary import Json
 
 WIDTH = 100
 NONE = "–"
+DIRECTION_NOTE = "Moves beyond ±1%. In brackets: going by the past share of ups. A coin's log loss is 0.693."
 RANGE_WORDS = {
     "better": "beat the random walk's",
     "no different": "are no different from the random walk's",
@@ -38,7 +39,10 @@ def describe(models: Sequence[Json], in_sample: Sequence[Json], cost: float) -> 
         )
         if not parts:
             note += " There is too little data after that to judge it."
-        parts += [fill(note, WIDTH), _table("In-sample", in_sample, _in_sample_cells)]
+        parts += [
+            fill(note, WIDTH),
+            _table("In-sample", in_sample, _in_sample_cells, "In brackets: going by the past share of ups."),
+        ]
     return "\n\n".join([*filter(None, parts), "Not investment advice."])
 
 
@@ -48,9 +52,7 @@ def _unseen(models: Sequence[Json], cost: float) -> Iterator[str]:
     yield _table("Ranges", models, _range_cells, "Pinball loss as a ratio: under 1 is better.")
     yield _table("Medians", judged, _median_cells, "In brackets: the last price's error.")
     yield _table("Odds", judged, _odds_cells, "Down, flat or up. In brackets: going by their past shares.")
-    yield _table(
-        "Direction", judged, _direction_cells, "Up or down, on moves beyond ±1%. A coin loses 0.693."
-    )
+    yield _table("Direction", judged, _direction_cells, DIRECTION_NOTE)
     rule = f"Long or short by the forecast's sign from the next open, paying {cost:.2%} each way."
     yield _table("Trading", judged, partial(_trading_cells, symbols=models[0]["symbols"]), rule)
     for card in judged:
@@ -150,7 +152,9 @@ def _trading_cells(scores: Json, symbols: int) -> dict[str, str]:
 
 
 def _in_sample_cells(scores: Json) -> dict[str, str]:
-    return {"Direction right": _number(scores["direction"]["accuracy"], ".1%")} | (_range_cells(scores) or {})
+    return {"Direction right": _beside(scores["direction"], "accuracy", "past", ".1%")} | (
+        _range_cells(scores) or {}
+    )
 
 
 def _verdicts(card: Json) -> str:
@@ -173,7 +177,11 @@ def _verdicts(card: Json) -> str:
 
 def _trading_words(scores: Json) -> str:
     lead = scores["trading"]["return"] - scores["trading"]["hold_return"]
-    return f"{'matched' if abs(lead) < 5e-4 else 'beaten' if lead > 0 else 'trailed'} buy-and-hold"
+    if lead < 5e-4:
+        return f"{'matched' if lead > -5e-4 else 'trailed'} buy-and-hold"
+    return "beaten buy-and-hold" + (
+        "" if scores["direction"]["verdict"] == "better" else " (perhaps by luck)"
+    )
 
 
 def _by_horizon(horizons: Sequence[Json], words: Callable[[Json], str]) -> str:

@@ -9,7 +9,6 @@ from tickercast.prices.prices import Prices
 from tickercast.scoring.losses import DOWN, UP
 from tickercast.scoring.outcomes import Outcomes
 from tickercast.scoring.tally import Sums
-from tickercast.scoring.verdicts import apart
 
 NO_OPINION = 1e-7
 """A median this near zero is rounding."""
@@ -22,9 +21,10 @@ def trade(forecast: Forecast, outcomes: Outcomes, cost: float) -> Sums:
     """Once a horizon, go long or short by the forecast's sign at the next open, and stay until the next time.
 
     `cost` is the share of each amount bought or sold that is lost. Buy-and-hold pays it too, twice.
+    The origins are evenly spaced.
     """
     rows = outcomes.origins
-    kept = apart(rows, rows + outcomes.horizon, np.ones(len(rows)))
+    kept = np.arange(0, len(rows), np.searchsorted(rows, rows[0] + outcomes.horizon))
     lean = _lean(forecast, outcomes.horizon)[kept]
     positions = np.sign(lean) * (np.abs(lean) > NO_OPINION)
     fills = _fills(forecast.prices)[np.append(rows[kept], rows[kept[-1]] + outcomes.horizon)]
