@@ -1,0 +1,26 @@
+/** A file of this site, or an error that says why it can't be had. */
+export async function fetchFile(path: string, options?: RequestInit): Promise<Response> {
+  const response = await fetch(path, options).catch(() => {
+    throw new Error("The site can't be reached, and this part of it isn't saved on this device yet.");
+  });
+  if (response.ok) return response;
+  const isExplained = response.headers.get("Content-Type") === "application/json";
+  throw new Error(
+    isExplained
+      ? ((await response.json()) as { error: string }).error
+      : `The site has no ${path} (${response.status}). It may have been updated: reload the page.`,
+  );
+}
+
+/** Share one load among all who ask for a key, and keep the latest `limit`. A failure is tried again. */
+export function remembered<T>(limit: number): (key: string, load: () => Promise<T>) => Promise<T> {
+  const kept = new Map<string, Promise<T>>();
+  return (key, load) => {
+    const result = kept.get(key) ?? load();
+    kept.delete(key);
+    kept.set(key, result);
+    result.catch(() => kept.delete(key));
+    if (kept.size > limit) kept.delete([...kept.keys()][0]);
+    return result;
+  };
+}

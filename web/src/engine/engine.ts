@@ -1,0 +1,111 @@
+import { signal } from "@preact/signals";
+import contract from "@spec/contract.json";
+import { transfer, wrap } from "comlink";
+import type { ExtraSeries, Prices } from "../data/prices";
+import type { Backend } from "./backends";
+import { type Card, readBundle, type ReadFile } from "./bundle";
+import type { Engine } from "./engine.worker";
+import { logBars, type WindowEnd, windows } from "./windows";
+
+/** A long job goes to the worker in batches of about this long, so that a short one can cut in. */
+const BATCH_MS = 60;
+
+export interface Model {
+  id: number;
+  name: string;
+  card: Card;
+  extras: ExtraSeries[];
+}
+
+/** One model's forecasts for one symbol, made at the close of each row in `origins`. */
+export interface Forecast {
+  model: Model;
+  prices: Prices;
+  origins: number[];
+  /** (origins, days ahead, levels) as log returns, or (origins, 1, 3) odds from a classifier. */
+  values: Float32Array;
+}
+
+/** The back end of the latest result. */
+export const backend = signal<Backend | undefined>(undefined);
+
+const thread = new Worker(new URL("./engine.worker.ts", import.meta.url), { type: "module" });
+const worker = wrap<Engine>(thread);
+const broken = new Promise<never>((_, reject) =>
+  thread.addEventListener("error", () =>
+    reject(new Error("The forecasting engine didn't load. Reload the page.")),
+  ),
+);
+void worker.start(location.search);
+let lastId = 0;
+
+/** Load a bundle, and check that it gives Python's results on this device. */
+export async function loadModel(name: string, read: ReadFile, extras: ExtraSeries[] = []): Promise<Model> {
+  const bundle = await readBundle(read);
+  const id = ++lastId;
+  backend.value = await Promise.race([worker.load(id, bundle), broken]);
+  return { id, name, card: bundle.card, extras };
+}
+
+export const disposeModel = (model: Model): Promise<void> => worker.unload(model.id);
+
+export function checkForecastable(model: Model, prices: Prices, origin = prices.days.length - 1): void {
+  if (origin + 1 < contract.minRows) {
+    throw new Error(
+      `${prices.symbol} needs at least ${contract.minRows} days of prices for a forecast, and has ${origin + 1}. ` +
+        "Use a longer history.",
+    );
+  }
+  if (model.extras.length !== model.card.extras.length) {
+    throw new Error(`This model also needs ${model.card.extras.join(", ")}, which this site doesn't have.`);
+  }
+}
+
+/** Forecast many symbols in shared batches. `origins` are rows in rising order: by default, the last. */
+export async function forecastMany(
+  model: Model,
+  jobs: { prices: Prices; origins?: number[] }[],
+  signal?: AbortSignal,
+): Promise<Forecast[]> {
+  const wanted = jobs.map(({ prices, origins = [prices.days.length - 1] }) => ({ prices, origins }));
+  const ends = wanted.flatMap(({ prices, origins }) => {
+    checkForecastable(model, prices, origins[0]);
+    const bars = logBars(prices, model.extras);
+    return origins.map((origin): WindowEnd => [bars, origin]);
+  });
+  const { window, test_vectors: vectors } = model.card;
+  const width = vectors.output_shape[1] * vectors.output_shape[2];
+  const values = new Float32Array(ends.length * width);
+  for (let done = 0, size = 32; done < ends.length;) {
+    signal?.throwIfAborted();
+    const batch = ends.slice(done, done + size);
+    const bars = windows(batch, window);
+    const started = performance.now();
+    const result = await worker.run(model.id, transfer(bars, [bars.buffer]), [
+      batch.length,
+      batch[0][0].length,
+      window,
+    ]);
+    values.set(result.values, done * width);
+    backend.value = result.backend;
+    done += batch.length;
+    if (performance.now() - started < BATCH_MS) size = Math.min(2 * size, 256);
+  }
+  if (!values.every(Number.isFinite)) throw new Error("The model gave no usable forecast for these prices.");
+  let next = 0;
+  return wanted.map((job) => ({
+    model,
+    ...job,
+    values: values.subarray(next, (next += job.origins.length * width)),
+  }));
+}
+
+export async function forecast(model: Model, prices: Prices, origins?: number[], signal?: AbortSignal) {
+  return (await forecastMany(model, [{ prices, origins }], signal))[0];
+}
+
+/** The log-return quantiles `horizon` days after the forecast's `index`-th origin. Not for a classifier. */
+export function quantilesAt({ values }: Forecast, horizon: number, index = 0): number[] {
+  const start = (index * contract.horizon + horizon - 1) * contract.levels.length;
+  return Array.from(values.subarray(start, start + contract.levels.length));
+}

@@ -1,0 +1,39 @@
+import { computed, effect, signal } from "@preact/signals";
+
+type Theme = "light" | "dark";
+
+const KEY = "tickercast.theme";
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+const ofSystem = signal<Theme>(prefersDark.matches ? "dark" : "light");
+prefersDark.addEventListener("change", ({ matches }) => (ofSystem.value = matches ? "dark" : "light"));
+
+/** Reading `localStorage` throws where the browser blocks site data. */
+function storage(): Storage | undefined {
+  try {
+    return localStorage;
+  } catch {
+    return undefined;
+  }
+}
+
+const chosen = signal(storage()?.getItem(KEY) as Theme | null);
+
+export const theme = computed(() => chosen.value ?? ofSystem.value);
+effect(() => void (document.documentElement.dataset.theme = theme.value));
+
+/** Switching back to the system's theme follows the system again. */
+export function toggleTheme(): void {
+  const next = theme.value === "dark" ? "light" : "dark";
+  chosen.value = next === ofSystem.value ? null : next;
+  if (chosen.value) storage()?.setItem(KEY, next);
+  else storage()?.removeItem(KEY);
+}
+
+/** A colour token such as `accent` as `rgb(…)`, for a canvas, which knows no CSS variables. */
+export function color(token: string, opacity = 1): string {
+  const probe = document.body.appendChild(document.createElement("i"));
+  probe.style.color = `var(--${token})`;
+  const rgb = getComputedStyle(probe).color;
+  probe.remove();
+  return rgb.replace(/^rgb\((.*)\)$/, `rgba($1, ${opacity})`);
+}

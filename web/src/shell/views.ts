@@ -1,0 +1,21 @@
+import type { ComponentType } from "preact";
+import type { IconName } from "../ui/Icon";
+import ForecastView from "../views/forecast/ForecastView";
+
+export interface View {
+  label: string;
+  /** Views with an icon are in the navigation, in this order. */
+  icon?: IconName;
+  load: () => Promise<{ default: ComponentType }>;
+}
+
+export const VIEWS: Record<string, View> = {
+  forecast: { label: "Forecast", icon: "forecast", load: async () => ({ default: ForecastView }) },
+  record: { label: "Track record", icon: "record", load: () => import("../views/record/RecordView") },
+  watchlist: {
+    label: "Watchlist",
+    icon: "watchlist",
+    load: () => import("../views/watchlist/WatchlistView"),
+  },
+  storage: { label: "Your data", load: () => import("../views/storage/StorageView") },
+};

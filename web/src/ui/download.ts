@@ -1,0 +1,22 @@
+export type Cell = string | number;
+
+export function download(name: string, content: Blob): void {
+  const link = Object.assign(document.createElement("a"), {
+    href: URL.createObjectURL(content),
+    download: name,
+  });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+function field(cell: Cell): string {
+  if (typeof cell === "number") return Number.isNaN(cell) ? "" : String(cell);
+  const text = /^\s*[=+\-@]|^[\t\r]/.test(cell) ? `'${cell}` : cell;
+  return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+/** Save rows, header first. NaN is an empty cell, and text that a spreadsheet would run stays text. */
+export function downloadCsv(name: string, rows: Cell[][]): void {
+  const lines = rows.map((row) => `${row.map(field).join(",")}\n`);
+  download(name, new Blob(lines, { type: "text/csv" }));
+}

@@ -1,0 +1,66 @@
+const LOCALE = "en-US";
+const DAY_MS = 86_400_000;
+const MINUS = "−";
+
+/** Days since 1970-01-01 as `2024-03-08`. */
+export const isoDate = (day: number): string => new Date(day * DAY_MS).toISOString().slice(0, 10);
+
+export const dayOf = (iso: string): number => Math.floor(Date.parse(iso) / DAY_MS);
+
+const formats = new Map<string, Intl.NumberFormat>();
+
+/** Making a formatter costs a hundred times as much as using one. */
+function format(value: number, options: Intl.NumberFormatOptions): string {
+  if (!Number.isFinite(value)) return "–";
+  const key = JSON.stringify(options);
+  const formatter = formats.get(key) ?? new Intl.NumberFormat(LOCALE, options);
+  formats.set(key, formatter);
+  return formatter.format(value).replace("-", MINUS);
+}
+
+const digits = (count: number) => ({ minimumFractionDigits: count, maximumFractionDigits: count });
+
+/** Enough decimals to show a small move in a price of this size. */
+export function decimalsFor(price: number): number {
+  const size = Math.abs(price);
+  if (size >= 10 || !size) return 2;
+  return Math.min(20, size >= 2 ? 3 : Math.max(4, 3 - Math.floor(Math.log10(size))));
+}
+
+/** A price or an amount. `like` is the price whose decimals it should share. */
+export function formatMoney(value: number, currency = "", like = value): string {
+  const decimals = digits(decimalsFor(like));
+  // Intl would show pence (GBp) as pounds.
+  if (/^[A-Z]{3}$/.test(currency)) return format(value, { style: "currency", currency, ...decimals });
+  return `${format(value, decimals)} ${currency}`.trim();
+}
+
+export const formatNumber = (value: number, decimals = 0): string => format(value, digits(decimals));
+
+export const formatCompact = (value: number): string => format(value, { notation: "compact" });
+
+/** A share: 0.25 is `25%`. */
+export const formatPercent = (share: number, decimals = 0): string =>
+  format(share, { style: "percent", ...digits(decimals) });
+
+/** A relative change, with its sign: 0.025 is `+2.5%`. */
+export const formatChange = (change: number, decimals = 1): string =>
+  format(change, { style: "percent", signDisplay: "exceptZero", ...digits(decimals) });
+
+/** A chance, which is never shown as a certainty. */
+export function formatChance(chance: number): string {
+  if (chance < 0.01) return "under 1%";
+  return chance > 0.99 ? "over 99%" : formatPercent(chance);
+}
+
+export const formatBytes = (bytes: number): string =>
+  bytes < 1e6 ? `${formatNumber(Math.ceil(bytes / 1e3))} kB` : `${formatNumber(bytes / 1e6, 1)} MB`;
+
+/** `8 Mar 2024`, or `Fri 8 Mar 2024`. */
+export function formatDay(day: number, { weekday = false } = {}): string {
+  const [name, date, month, year] = new Date(day * DAY_MS).toUTCString().split(/,? /);
+  return `${weekday ? `${name} ` : ""}${Number(date)} ${month} ${year}`;
+}
+
+export const plural = (count: number, noun: string): string =>
+  `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;

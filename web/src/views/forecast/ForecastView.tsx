@@ -1,0 +1,3 @@
+export default function ForecastView() {
+  return <h1>Forecast</h1>;
+}

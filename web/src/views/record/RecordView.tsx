@@ -1,0 +1,3 @@
+export default function RecordView() {
+  return <h1>Record</h1>;
+}

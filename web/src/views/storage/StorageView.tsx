@@ -1,0 +1,3 @@
+export default function StorageView() {
+  return <h1>Storage</h1>;
+}

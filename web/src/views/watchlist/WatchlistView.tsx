@@ -1,0 +1,3 @@
+export default function WatchlistView() {
+  return <h1>Watchlist</h1>;
+}
