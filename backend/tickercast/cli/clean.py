@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from tickercast.cli.reading import reading_options
-from tickercast.errors import TickercastError
 from tickercast.prices.options import ReadOptions
 
 log = logging.getLogger(__name__)
@@ -19,14 +18,11 @@ def clean_command(files: tuple[Path, ...], reading: ReadOptions) -> None:
 
     Several files are joined, as an exchange's one-day files need.
     """
-    from tickercast.prices.read import read_files
+    from tickercast.library import only, open_files
     from tickercast.tables import write_csv
 
-    found = read_files(files, reading)
-    if len(found) > 1:
-        some = ", ".join(list(found)[:8]) + (", …" if len(found) > 8 else "")
-        raise TickercastError(f"There are {len(found):,} symbols here ({some}). Choose one with --symbol.")
-    [prices] = found.values()
+    prices = only(open_files(files, reading))
     for repair in prices.repairs:
-        log.warning("%s: %s", prices.symbol, repair.message)
+        switch = {"split": " If so, add --splits keep.", "jump": " If so, add --splits undo."}
+        log.warning("%s: %s%s", prices.symbol, repair.message, switch[repair.kind] if repair.doubtful else "")
     write_csv(prices.bars.reset_index(), sys.stdout)

@@ -1,7 +1,7 @@
 """The symbols that some files hold, each put together and cleaned only when it is looked up."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -44,11 +44,7 @@ class Book(Mapping[str, Prices]):
         return _joined(symbol, [part() for part in self._parts[symbol]])
 
     def __getitem__(self, symbol: str) -> Prices:
-        parts = [part() for part in self._parts[symbol]]
-        prices = _joined(symbol, parts).clean(self._options)
-        return replace(
-            prices, repairs=(*(repair for part in parts for repair in part.repairs), *prices.repairs)
-        )
+        return self.raw(symbol).clean(self._options)
 
     def __contains__(self, symbol: object) -> bool:
         return symbol in self._parts
@@ -76,4 +72,5 @@ def _joined(symbol: str, parts: list[Part]) -> History:
         for role in roles
     }
     rows = pd.DataFrame(columns, dates_of(np.concatenate([part.days for part in parts])), dtype=float)
-    return History(symbol, rows, parts[-1].name, parts[-1].currency, source=parts[-1].source)
+    repairs, last = tuple(repair for part in parts for repair in part.repairs), parts[-1]
+    return History(symbol, rows, last.name, last.currency, source=last.source, repairs=repairs)

@@ -1,39 +1,61 @@
-/** Files and pasted text in, `Prices` out. Nothing here touches the DOM, so it runs in a worker. */
-import Papa from "papaparse";
-import { calendarOf, dayNumber } from "../calendars";
-import type { ExtraSeries, Prices } from "../prices";
+/**
+ * Files and pasted text in, `Prices` out. The twin of backend/tickercast/prices/read.
+ *
+ * Every kind of file becomes rows of cells. Rules and the shared vocabulary then find the header, say which
+ * column holds what, and read the dates and numbers. Nothing here touches the DOM, so it runs in a worker.
+ */
+import { refusal } from "../messages";
+import type { ExtraSeries } from "../prices";
+import { bookOf, type Parts, type PriceBook } from "./book";
+import { partsOf, type Table } from "./columns";
+import { requireWithinLimit, sheetsOf, type Sheet } from "./files";
 import { ReadError, type ReadOptions } from "./options";
+import { tableOfRows } from "./rows";
+import { rowsOfText } from "./text";
 
+export type { PriceBook } from "./book";
+export { sheetsOf } from "./files";
+export { isNumber, markOf, markVotes, toNumber } from "./numbers";
 export { ReadError, ROLES, type Question, type ReadOptions, type Role } from "./options";
+export { rowsOfText } from "./text";
+export { keyOf, termOf } from "./words";
 
-/** The symbols found. Each is cleaned when it is asked for, so a bad one throws only then. */
-export interface PriceBook {
-  symbols: string[];
-  prices(symbol: string): Prices;
-}
-
+/** A symbol's rows in all the files are one history, as an exchange's one-day files need. */
 export async function readFiles(files: File[], options: ReadOptions = {}): Promise<PriceBook> {
-  return readText(await files[0].text(), files[0].name, options);
+  const parts: Parts[] = [];
+  for (const file of files) parts.push(partsOfSheets(await sheetsOf(file), file.name, options));
+  return bookOf(parts.flat(), files.length === 1 ? files[0].name : "This set of files", options);
 }
 
+/** A table pasted from a web page or a spreadsheet. `name` stands for a file's. */
 export function readText(text: string, name: string, options: ReadOptions = {}): PriceBook {
-  const transformHeader = (header: string) => header.toLowerCase().replace(" ", "_");
-  const rows = Papa.parse<Record<string, string>>(text, { header: true, transformHeader }).data.filter(
-    (row) => row.date && Number(row.close) > 0,
-  );
-  if (!rows.length) throw new ReadError(`${name} needs a date column and a close column.`);
-  const column = (role: string) => Float64Array.from(rows, (row) => parseFloat(row[role]));
-  const symbol = options.symbol ?? name.replace(/\.\w+$/, "");
-  const days = Int32Array.from(rows, (row) => dayNumber(row.date));
-  const [open, high, low, close, volume] = ["open", "high", "low", "close", "volume"].map(column);
-  const adjClose = rows[0].adj_close ? column("adj_close") : close;
-  const about = { symbol, name: "", currency: "", calendar: calendarOf(symbol, days), source: name };
-  return { symbols: [symbol], prices: () => ({ ...about, repairs: [], days, open, high, low, close, adjClose, volume }) };
+  requireWithinLimit(text.length, name);
+  return bookOf(partsOfSheets([{ title: "", rows: rowsOfText(text, name) }], name, options), name, options);
 }
 
+/** Each symbol's closes or, in a table with no close, each column of numbers. */
 export async function readSeries(file: File, options: ReadOptions = {}): Promise<ExtraSeries[]> {
-  const book = await readFiles([file], options);
-  return book.symbols
-    .map(book.prices)
-    .map(({ symbol, calendar, days, adjClose, volume }) => ({ name: symbol, calendar, days, value: adjClose, volume }));
+  const book = bookOf(partsOfSheets(await sheetsOf(file), file.name, options, true), file.name, options);
+  return book.symbols.map(book.series);
+}
+
+/** PETR4.SA.csv and PETR4.SA (1).csv, as a browser saves a second copy, are both PETR4.SA. */
+const symbolOf = (name: string): string =>
+  name.replace(/( \([0-9]+\))?\.(csv|tsv|tab|txt|prn|dat|xlsx|xlsm|parquet|pq)$/i, "") || name;
+
+/** Sheets with no table of prices are passed over. Where several have one, each is named by its tab. */
+function partsOfSheets(sheets: Sheet[], name: string, options: ReadOptions, anyNumbers = false): Parts {
+  const tables: Table[] = [];
+  const errors: ReadError[] = [];
+  for (const { title, rows } of sheets) {
+    try {
+      tables.push(tableOfRows(rows, name, title || symbolOf(name), options, anyNumbers));
+    } catch (error) {
+      if (!(error instanceof ReadError)) throw error;
+      errors.push(error);
+    }
+  }
+  if (!tables.length) throw errors[0] ?? refusal("empty", { name });
+  if (tables.length === 1) tables[0].symbol = symbolOf(name);
+  return tables.flatMap((table) => partsOf(table, options));
 }

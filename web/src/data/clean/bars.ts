@@ -1,0 +1,40 @@
+/** The columns that the cleaning steps pass along, and their report. */
+import { isoDate } from "../calendars";
+import { countRows, say, someOf, type MessageKey, type Values } from "../messages";
+import type { Repair } from "../prices";
+
+export const NUMBER_ROLES = ["open", "high", "low", "close", "adj_close", "volume", "split"] as const;
+export type NumberRole = (typeof NUMBER_ROLES)[number];
+export type Bars = { days: Int32Array } & Record<NumberRole, Float64Array>;
+
+/** The positions, below `length`, that pass a test. */
+export function rowsWhere(length: number, test: (row: number) => boolean): number[] {
+  const rows = [];
+  for (let row = 0; row < length; row++) if (test(row)) rows.push(row);
+  return rows;
+}
+
+export function pick(values: ArrayLike<number>, rows: number[]): Float64Array {
+  const picked = new Float64Array(rows.length);
+  for (let at = 0; at < rows.length; at++) picked[at] = values[rows[at]];
+  return picked;
+}
+
+export function take(bars: Bars, rows: number[]): Bars {
+  const taken = { ...bars, days: new Int32Array(pick(bars.days, rows)) };
+  for (const role of NUMBER_ROLES) taken[role] = pick(bars[role], rows);
+  return taken;
+}
+
+/** Add one line for all the days, if any, on which this kind of thing happened. */
+export function report(
+  repairs: Repair[],
+  kind: MessageKey,
+  when: ArrayLike<number>,
+  values: Values = {},
+): void {
+  if (!when.length) return;
+  const dates = Array.from(when).slice(0, 3).map(isoDate);
+  const message = say(kind, { rows: countRows(when.length), dates: someOf(dates, when.length), ...values });
+  repairs.push({ kind, date: dates[0], message, doubtful: false });
+}

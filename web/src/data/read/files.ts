@@ -1,0 +1,39 @@
+/** Any file's rows of text cells: one sheet for a text file, and each of a workbook's. */
+import { otherKinds } from "@spec/vocabulary.json";
+import { refusal } from "../messages";
+import { decode, rowsOfText } from "./text";
+
+const MOST_BYTES = 100 * 1024 ** 2;
+
+export interface Sheet {
+  title: string;
+  rows: Iterable<string[]>;
+}
+
+export function requireWithinLimit(size: number, name: string): void {
+  if (size > MOST_BYTES) throw refusal("tooLarge", { name, limit: "100 MB" });
+}
+
+export async function sheetsOf(file: File): Promise<Sheet[]> {
+  const { name } = file;
+  requireWithinLimit(file.size, name);
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const start = String.fromCharCode(...bytes.subarray(0, 200));
+  if (start.startsWith("PK\x03\x04")) {
+    const { default: readWorkbook } = await import("read-excel-file/universal");
+    const sheets = await readWorkbook(file).catch(() => undefined);
+    if (sheets)
+      return sheets.map(({ sheet, data }) => ({ title: sheet, rows: data.map((row) => row.map(textOf)) }));
+    if (/\.xls[xm]$/i.test(name)) throw refusal("damaged", { name });
+  }
+  for (const [signature, kind] of otherKinds) {
+    if (new RegExp(signature).test(start)) throw refusal("wrongKind", { name, kind });
+  }
+  return [{ title: "", rows: rowsOfText(decode(bytes), name) }];
+}
+
+function textOf(value: unknown): string {
+  if (!(value instanceof Date)) return String(value ?? "");
+  // A spreadsheet's time has no zone, and may fall a millisecond short of the second that it shows.
+  return new Date(value.getTime() + 500).toJSON()?.slice(0, 19) ?? "";
+}

@@ -1,0 +1,138 @@
+/** Where a table starts: its header, among titles and notes, and its column of dates. */
+import vocabulary from "@spec/vocabulary.json";
+import { isDated, isWrittenDate, readingsOf } from "./dates";
+import { isNumber } from "./numbers";
+import { termOf, type AnyRole, type Term } from "./words";
+
+export type Rows = string[][];
+/** How far down a file the table must have begun. */
+export const HEAD_ROWS = 200;
+export const SAMPLE_ROWS = 30;
+/** How far to the right a column of dates is looked for, unless its header names it. */
+const DATE_COLUMNS = 30;
+const INITIALS = new Map(Object.entries(vocabulary.initials) as [string, AnyRole][]);
+
+export interface Header {
+  /** One for each column; all empty in a table with no header. */
+  names: string[];
+  /** From a second header row that gives each column's symbol; empty if there is none. */
+  symbols: string[];
+  firstRow: number;
+  samples: Rows;
+  date?: number;
+}
+
+export const cell = (row: string[], column: number): string => row[column]?.trim() ?? "";
+export const isFilled = (row: string[]): boolean => row.some((text) => text.trim());
+export const upTo = (count: number): number[] => Array.from({ length: count }, (_, at) => at);
+const widest = (rows: Rows): number => Math.max(0, ...rows.map((row) => row.length));
+const dated = (texts: string[]): boolean[] => readingsOf(texts).map(isDated);
+const count = (flags: unknown[]): number => flags.filter(Boolean).length;
+const isClose = (term?: Term): boolean => term?.role === "close" || term?.role === "adj_close";
+
+/** O, H, L and C are also tickers, so they count only all together. */
+export function termsOf(names: string[]): (Term | undefined)[] {
+  const lower = names.map((name) => name.toLowerCase());
+  const initials = [..."ohlc"].every((letter) => lower.includes(letter));
+  return names.map((name, column) => {
+    const role = initials && INITIALS.get(lower[column]);
+    return role ? { role, rank: 0, symbol: "" } : termOf(name);
+  });
+}
+
+export function findHeader(head: Rows): Header {
+  const known = rowOfKnownWords(head);
+  const [at, firstRow] = known === undefined ? rowAboveDates(head) : [known, known + 1];
+  let names = at === undefined ? [] : head[at].map((name) => name.trim());
+  const samples = head.slice(firstRow).filter(isFilled).slice(0, SAMPLE_ROWS);
+  const date = dateColumn(names, samples);
+  if (at === undefined)
+    return { names: upTo(widest(samples)).map(() => ""), symbols: [], firstRow, samples, date };
+  if (lacksFirstName(names, samples, date)) names = ["", ...names];
+  const row = [at + 1, at - 1].find((near) => head[near] && givesSymbols(head[near], names, date));
+  if (row === undefined) return { names, symbols: [], firstRow, samples, date };
+  const symbols = names.map((_, column) => cell(head[row], column));
+  return {
+    names: spread(names, symbols),
+    symbols: spread(symbols, names),
+    firstRow: Math.max(at, row) + 1,
+    samples,
+    date,
+  };
+}
+
+function rowOfKnownWords(head: Rows): number | undefined {
+  let [best, bestScore] = [undefined as number | undefined, 0];
+  head.forEach((row, at) => {
+    const terms = termsOf(row.filter((text) => !/^[0-9.]+$/.test(text)).map((text) => text.trim()));
+    if (count(terms) < 2 || !terms.some(isClose) || row.slice(0, DATE_COLUMNS).some(isWrittenDate)) return;
+    const score = (row.some(isNumber) ? 0 : 1e9) + count(terms);
+    if (score > bestScore) [best, bestScore] = [at, score];
+  });
+  return best;
+}
+
+/** The fullest of the last few rows before the dates, if any could be a header; and where data starts. */
+function rowAboveDates(head: Rows): [number | undefined, number] {
+  const filled = upTo(head.length).filter((at) => isFilled(head[at]));
+  const date = dateColumn(
+    [],
+    filled.slice(-SAMPLE_ROWS).map((at) => head[at]),
+  );
+  const isData =
+    date === undefined
+      ? filled.map((at) => head[at].some(isNumber))
+      : dated(filled.map((at) => cell(head[at], date))).map((has, at) => has && head[filled[at]].length > 1);
+  const start = filled[isData.indexOf(true)] ?? head.length;
+  const width = head[start]?.length ?? 2;
+  const fullness = (at: number) => count(head[at].map((text) => text.trim()));
+  const best = filled
+    .filter((at) => at < start)
+    .slice(-3)
+    .filter((at) => head[at].length >= 2 && 2 * fullness(at) >= Math.min(width, 4))
+    .sort((one, other) => fullness(one) - fullness(other))
+    .at(-1);
+  return [best, best === undefined ? start : best + 1];
+}
+
+/** Named dates first, then written ones. A bare number is a date only by its name, place or form. */
+function dateColumn(names: string[], samples: Rows): number | undefined {
+  const terms = termsOf(names);
+  const rank = (column: number) => terms[column]?.rank ?? 0;
+  const named = upTo(names.length)
+    .filter((column) => terms[column]?.role === "date")
+    .sort((one, other) => rank(one) - rank(other));
+  const others = upTo(Math.min(DATE_COLUMNS, widest(samples)));
+  const texts = (column: number) => samples.map((row) => cell(row, column));
+  const holdsDates = (flags: boolean[]) => count(flags) >= Math.max(1, samples.length / 4);
+  const plausible = (column: number) =>
+    texts(column).map((text) => (!column || text.length === 8 ? text : ""));
+  return (
+    named.find((column) => holdsDates(dated(texts(column)))) ??
+    (named.length && names.length >= widest(samples) ? [] : others).find((column) =>
+      holdsDates(texts(column).map(isWrittenDate)),
+    ) ??
+    (named.length ? [] : others.slice(0, 3)).find(
+      (column) => !terms[column] && 2 * count(dated(plausible(column))) > samples.length,
+    )
+  );
+}
+
+/** R and pandas may write no header over the row names, which puts each name one column early. */
+function lacksFirstName(names: string[], samples: Rows, date?: number): boolean {
+  if (date === undefined || date >= names.length || termOf(names[date])?.role === "date") return false;
+  return 2 * count(samples.map((row) => row.length === names.length + 1 && row.at(-1))) > samples.length;
+}
+
+function givesSymbols(row: string[], names: string[], date?: number): boolean {
+  if (date === undefined || dated([cell(row, date)])[0] || !isFilled(row.slice(date + 1))) return false;
+  const closes = termsOf(names.slice(date + 1)).filter(isClose);
+  const repeated = new Set(closes.map((term) => JSON.stringify(term))).size < closes.length;
+  return closes.length > 0 && (repeated || termOf(cell(row, date))?.role === "symbol");
+}
+
+/** A merged cell is saved once, and stands for the empty ones after it. */
+function spread(texts: string[], partners: string[]): string[] {
+  let last = "";
+  return texts.map((text, column) => (last = text || (partners[column] ? last : "")));
+}

@@ -1,0 +1,63 @@
+/** Numbers as people write them: either decimal mark, grouped thousands, a currency, K, M or B. */
+import vocabulary from "@spec/vocabulary.json";
+
+export type Mark = "." | ",";
+
+const POWERS: Record<string, number> = vocabulary.powers;
+/** Beside a price, B is a bid and T a trade. */
+export const LARGEST_PRICE_POWER = 6;
+const SAMPLE = 2000;
+const PLAIN = /^-?[0-9]+(\.[0-9]+)?$/;
+const GROUP_MARKS = { ".": /[, '’]/g, ",": /[. '’]/g };
+
+function pattern(mark: Mark): RegExp {
+  const unit = `(?:${[...vocabulary.currencies, "%"].join("|").replaceAll("$", "\\$")})`;
+  const group = GROUP_MARKS[mark].source;
+  const whole = `(?:[0-9]+|[1-9][0-9]{0,2}(?:${group}[0-9]{2,3})*${group}[0-9]{3})`;
+  const digits = `(${whole}(?:[${mark}][0-9]*)?|[${mark}][0-9]+)`;
+  const sign = `([-+−(] ?(?:${unit} ?)?|${unit} ?[-+−]?)?`;
+  const scale = `(?:e([-+]?[0-9]{1,3})| ?(${Object.keys(POWERS).join("|")})\\.?)?`;
+  return new RegExp(`^(?:'|=")?${sign}${digits}${scale}(?: ?${unit})?[)"]?$`);
+}
+
+const PATTERNS = { ".": pattern("."), ",": pattern(",") };
+
+/** Plain digits and spaces, in lower case. */
+function tidy(text: string): string {
+  if (/[^ -~]/.test(text)) text = text.normalize("NFKC").replace(/[\u200b-\u200f\ufeff]/g, "");
+  return text.toLowerCase().trim().replaceAll("rs.", "rs");
+}
+
+export function isNumber(text: string): boolean {
+  const tidied = tidy(text);
+  return PATTERNS["."].test(tidied) || PATTERNS[","].test(tidied);
+}
+
+/** Cells that need a decimal point, less those that need a comma; and one that reads both ways. */
+export function markVotes(cells: string[]): { votes: number; example: string } {
+  let [votes, example] = [0, ""];
+  for (let row = 0; row < cells.length; row += Math.floor(cells.length / SAMPLE) + 1) {
+    const text = tidy(cells[row]);
+    const [point, comma] = [PATTERNS["."].test(text), PATTERNS[","].test(text)];
+    votes += Number(point) - Number(comma);
+    if (point && comma && /[0-9][.,][0-9]/.test(text)) example ||= text;
+  }
+  return { votes, example };
+}
+
+/** The mark that the votes choose, if they choose. */
+export const markOf = (votes: number): Mark | undefined => (votes > 0 ? "." : votes < 0 ? "," : undefined);
+
+/** NaN where the text is no number. */
+export function toNumber(text: string, mark: Mark, largestPower = 99): number {
+  if (mark === "." && PLAIN.test(text)) return Number(text);
+  const match = PATTERNS[mark].exec(tidy(text));
+  if (!match) return NaN;
+  const [, sign = "", digits, exponent, word] = match;
+  if (POWERS[word] > largestPower) return NaN;
+  // As text, because 39.48e6 is exact and 39.48 * 1e6 is not.
+  const value = Number(
+    `${digits.replace(GROUP_MARKS[mark], "").replace(",", ".")}e${exponent ?? POWERS[word] ?? 0}`,
+  );
+  return /[-−(]/.test(sign) ? -value : value;
+}

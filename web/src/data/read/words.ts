@@ -1,0 +1,61 @@
+/** What a header means, by the vocabulary that Python also loads. */
+import vocabulary from "@spec/vocabulary.json";
+
+export type AnyRole = keyof typeof vocabulary.roles;
+
+export interface Term {
+  role: AnyRole;
+  /** Among columns of one role, the lowest wins. */
+  rank: number;
+  /** Of a header such as `AAPL.Close`. */
+  symbol: string;
+}
+
+const LONGEST_HEADER = 200;
+
+export const isTicker = (text: string): boolean => /^\^?[A-Z0-9][A-Z0-9.=&/-]{0,19}$/.test(text);
+
+/** Runs of letters or of digits, in lower case and without accents. */
+export function wordsOf(text: string): string[] {
+  if (/[^ -~]/.test(text)) text = text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
+  return text.toLowerCase().match(/[0-9]+|\p{L}+/gu) ?? [];
+}
+
+export const keyOf = (text: string): string => wordsOf(text).join("");
+
+const CURRENCIES = new Set([
+  ...vocabulary.currencies.map(keyOf).filter((key) => !/^[psca]$/.test(key)),
+  "in",
+]);
+export const TERMS = new Map<string, Term>(
+  Object.entries(vocabulary.roles).flatMap(([role, words]) =>
+    words.map((word, rank) => [keyOf(word), { role: role as AnyRole, rank, symbol: "" }] as const),
+  ),
+);
+
+/** Such as "Prev. close" or "Change %". */
+export const isNotAPrice = (header: string): boolean =>
+  new RegExp(vocabulary.notPrices).test(header.toLowerCase());
+
+export function termOf(header: string): Term | undefined {
+  if (header.length > LONGEST_HEADER || header.includes("%")) return undefined;
+  let term = plainTerm(header);
+  if (term) return term;
+  const bare = header.replace(/^[()'" ]+|[()'" ]+$/g, "");
+  for (const gap of bare.matchAll(/[ _.,:()'"|]+/g)) {
+    const sides = [bare.slice(0, gap.index), bare.slice(gap.index + gap[0].length)];
+    for (const [word, symbol] of [sides, sides.toReversed()]) {
+      if ((term = plainTerm(word)) && isTicker(symbol) && !isNotAPrice(symbol)) return { ...term, symbol };
+    }
+  }
+  const bracket = header.search(/[([（]/);
+  term =
+    bracket < 0 || isNotAPrice(header.slice(bracket + 1)) ? undefined : plainTerm(header.slice(0, bracket));
+  return term && { ...term, rank: term.rank + 1000 };
+}
+
+/** A known word, perhaps numbered ("4. close") or with its currency ("Close in EUR"). */
+function plainTerm(header: string): Term | undefined {
+  const words = wordsOf(header.replace(/^\d[a-z]?\. /, ""));
+  return TERMS.get(words.join("")) ?? TERMS.get(words.filter((word) => !CURRENCIES.has(word)).join(""));
+}
