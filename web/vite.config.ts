@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vite";
+import { sizeBudget } from "./build/budget.ts";
 import { contentSecurityPolicy } from "./build/policy.ts";
 import { shippedContent } from "./build/shipped.ts";
 
@@ -14,7 +15,7 @@ const STABLE = { theme: here("src/styles/admin.css"), sw: here("src/offline/sw.t
 export default defineConfig({
   base: "./",
   resolve: { alias: { "@spec": here("../backend/tickercast/spec") } },
-  plugins: [contentSecurityPolicy(), shippedContent(here("../models"))],
+  plugins: [contentSecurityPolicy(), shippedContent(here("../models")), sizeBudget(350_000)],
   worker: { format: "es" },
   build: {
     target: "es2023",

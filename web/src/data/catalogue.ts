@@ -1,5 +1,5 @@
 import { computed, signal } from "@preact/signals";
-import { imported, importedPrices, loadImported } from "./imported";
+import { imported, loadImport, loadImported, pricesOf } from "./imported";
 import { unpackPrices } from "./pack";
 import type { Prices } from "./prices";
 import { fetchFile, remembered } from "./site";
@@ -61,7 +61,10 @@ export async function loadCatalogue(): Promise<void> {
 }
 
 /** The part of an address that names a listing. */
-export const paramsOf = ({ symbol, from }: Listing) => ({ symbol, from: from === "site" ? undefined : from });
+export const paramsOf = ({ symbol, from }: Pick<Listing, "symbol" | "from">) => ({
+  symbol,
+  from: from === "site" ? undefined : from,
+});
 
 export function findListing(symbol: string, from = "site"): Listing | undefined {
   const ofKind = listings.value.filter((listing) => listing.from === from);
@@ -90,7 +93,7 @@ export async function fetchLive(symbol: string): Promise<Listing> {
 const packs = remembered<Prices[]>(32);
 
 async function fromPack(file: string | undefined, listing: Listing): Promise<Prices> {
-  if (!file) return importedPrices(listing.symbol);
+  if (!file) return pricesOf(await loadImport(listing.symbol));
   const pack = await packs(file, async () => unpackPrices(await (await fetchFile(file)).arrayBuffer()));
   const prices = pack.find(({ symbol }) => symbol === listing.symbol);
   if (!prices) throw new Error(`The prices of ${listing.symbol} are no longer here. Reload the page.`);

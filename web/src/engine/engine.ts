@@ -5,10 +5,10 @@ import type { ExtraSeries, Prices } from "../data/prices";
 import type { Backend } from "./backends";
 import { type Card, readBundle, type ReadFile } from "./bundle";
 import type { Engine } from "./engine.worker";
-import { logBars, type WindowEnd, windows } from "./windows";
+import { checkLength, logBars, type WindowEnd, windows } from "./windows";
 
-/** A long job goes to the worker in batches of about this long, so that a short one can cut in. */
-const BATCH_MS = 60;
+/** A long job goes to the worker in batches that grow until one takes this long, so that a short one can cut in. */
+const BATCH_MS = 25;
 
 export interface Model {
   id: number;
@@ -49,13 +49,8 @@ export async function loadModel(name: string, read: ReadFile, extras: ExtraSerie
 
 export const disposeModel = (model: Model): Promise<void> => worker.unload(model.id);
 
-export function checkForecastable(model: Model, prices: Prices, origin = prices.days.length - 1): void {
-  if (origin + 1 < contract.minRows) {
-    throw new Error(
-      `${prices.symbol} needs at least ${contract.minRows} days of prices for a forecast, and has ${origin + 1}. ` +
-        "Use a longer history.",
-    );
-  }
+function checkForecastable(model: Model, prices: Prices, origin = prices.days.length - 1): void {
+  checkLength(prices, origin + 1);
   if (model.extras.length !== model.card.extras.length) {
     throw new Error(`This model also needs ${model.card.extras.join(", ")}, which this site doesn't have.`);
   }

@@ -1,6 +1,14 @@
 import contract from "@spec/contract.json";
 import type { ExtraSeries, Prices } from "../data/prices";
 
+export function checkLength({ symbol, days }: Prices, rows = days.length): void {
+  if (rows >= contract.minRows) return;
+  throw new Error(
+    `${symbol} needs at least ${contract.minRows} rows of daily prices for a forecast, and has ${rows}. ` +
+      "Use a longer history.",
+  );
+}
+
 /** Twin of forecasts/windows.py: one array of 32-bit floats a channel, worked out in 64 bits. */
 export function logBars(prices: Prices, extras: ExtraSeries[] = []): Float32Array[] {
   const { days, close, adjClose, volume } = prices;

@@ -3,7 +3,9 @@ import { catalogue, loadCatalogue } from "../data/catalogue";
 import { Icon } from "../ui/Icon";
 import { Problem } from "../ui/Problem";
 import { useAsync } from "../ui/useAsync";
+import { Footer } from "./Footer";
 import { href, route } from "./route";
+import { selected, SYMBOL_VIEWS } from "./selection";
 import { theme, toggleTheme } from "./theme";
 import { VIEWS } from "./views";
 import "./shell.css";
@@ -22,7 +24,10 @@ function CurrentView({ name }: { name: string }) {
 
 export function App() {
   const name = Object.hasOwn(VIEWS, route.value.view) ? route.value.view : "forecast";
-  useEffect(() => scrollTo(0, 0), [name]);
+  const subject = SYMBOL_VIEWS.includes(name) && selected.value ? `${selected.value.symbol} · ` : "";
+  const title = `${subject}${VIEWS[name].label} · ${catalogue.value.title}`;
+  useEffect(() => void (document.title = title), [title]);
+  useEffect(() => void scrollTo(0, 0), [name]);
   return (
     <>
       <header class="topbar">
@@ -50,6 +55,7 @@ export function App() {
       <main class="page stack">
         <CurrentView key={name} name={name} />
       </main>
+      <Footer />
     </>
   );
 }

@@ -1,3 +1,84 @@
+import contract from "@spec/contract.json";
+import { useRef } from "preact/hooks";
+import type { PriceChart } from "../../charts/PriceChart";
+import type { Prices } from "../../data/prices";
+import { forecast } from "../../engine/engine";
+import { modelsFor, openModel } from "../../engine/models";
+import { type DayAhead, daysAhead } from "../../engine/outlook";
+import { route } from "../../shell/route";
+import { type Subject, SymbolPage } from "../../symbol/SymbolPage";
+import { dayOf } from "../../ui/format";
+import { AboutData, Doubts } from "./AboutData";
+import { Controls } from "./Controls";
+import { DayTable } from "./DayTable";
+import { FanChart } from "./FanChart";
+import { Headline } from "./Headline";
+import { OddsCard, PriceOdds } from "./Odds";
+import { VerdictCard } from "./VerdictCard";
+import "./forecast.css";
+
+/** A forecast as the page shows it. */
+export interface Shown extends Subject {
+  /** The row that it was made from, and that row's quoted close. */
+  origin: number;
+  close: number;
+  days: DayAhead[];
+  /** Another model's forecast, laid over it. */
+  other?: { name: string; days: DayAhead[] };
+}
+
+/** The last row on or before a date, but none with too little history. */
+function originOf({ days }: Prices, date?: string): number {
+  const last = days.length - 1;
+  if (!date || Number.isNaN(dayOf(date))) return last;
+  return Math.max(
+    days.findLastIndex((day) => day <= dayOf(date)),
+    Math.min(contract.minRows - 1, last),
+  );
+}
+
+async function makeForecast(subject: Subject, asof?: string, compare?: string): Promise<Shown> {
+  const { prices, model } = subject;
+  const origin = originOf(prices, asof);
+  const days = daysAhead(await forecast(model, prices, [origin]));
+  const rival = modelsFor(prices.symbol).find(({ name }) => name === compare && name !== model.name);
+  const other = rival && {
+    name: rival.name,
+    days: daysAhead(await forecast(await openModel(rival), prices, [origin])),
+  };
+  return { ...subject, origin, close: prices.close[origin], days, other };
+}
+
+function Forecast({ shown, isCurrent }: { shown: Shown; isCurrent: boolean }) {
+  const chart = useRef<PriceChart>(null);
+  const ahead = shown.days[Number(route.value.params.days) - 1] ?? shown.days[shown.days.length - 1];
+  const hasRanges = ahead.quantiles.length > 0;
+  return (
+    <>
+      <Doubts {...shown} />
+      <div class="forecast">
+        <section class="card stack main" aria-label="Forecast">
+          <Headline shown={shown} ahead={ahead} />
+          <FanChart shown={shown} ahead={ahead} handle={chart} />
+          <Controls shown={shown} chart={chart} isCurrent={isCurrent} />
+        </section>
+        <div class="side">
+          <OddsCard shown={shown} ahead={ahead} />
+          <VerdictCard subject={shown} days={ahead.horizon} />
+          {hasRanges && <PriceOdds key={shown.listing} shown={shown} ahead={ahead} />}
+        </div>
+        {hasRanges && <DayTable shown={shown} ahead={ahead} />}
+        <AboutData {...shown} />
+      </div>
+    </>
+  );
+}
+
 export default function ForecastView() {
-  return <h1>Forecast</h1>;
+  const { asof, compare } = route.value.params;
+  return (
+    <SymbolPage work={(subject) => makeForecast(subject, asof, compare)} settings={[asof, compare]}>
+      {(_, shown, isCurrent) => <Forecast shown={shown} isCurrent={isCurrent} />}
+    </SymbolPage>
+  );
 }

@@ -1,3 +1,125 @@
+import { useState } from "preact/hooks";
+import { type Listing, loadPrices, paramsOf } from "../../data/catalogue";
+import { deleteImport, imported } from "../../data/imported";
+import { ImportStatus } from "../../importing/ImportStatus";
+import { OpenFile } from "../../importing/OpenFile";
+import { href } from "../../shell/route";
+import { Dialog } from "../../ui/Dialog";
+import { type Cell, downloadCsv } from "../../ui/download";
+import { dayOf, formatDay, isoDate, plural } from "../../ui/format";
+import { Icon } from "../../ui/Icon";
+import { Problem } from "../../ui/Problem";
+
+/** One file that this site, or `tickercast import`, reads back. */
+async function exportPrices(listings: Listing[]): Promise<void> {
+  const rows: Cell[][] = [["symbol", "date", "open", "high", "low", "close", "adj_close", "volume"]];
+  for (const listing of listings) {
+    const { symbol, days, open, high, low, close, adjClose, volume } = await loadPrices(listing);
+    days.forEach((day, row) =>
+      rows.push([
+        symbol,
+        isoDate(day),
+        ...[open, high, low, close, adjClose, volume].map((column) => column[row]),
+      ]),
+    );
+  }
+  downloadCsv(`${listings.length > 1 ? "prices" : listings[0].symbol}.csv`, rows);
+}
+
 export default function StorageView() {
-  return <h1>Storage</h1>;
+  const files = imported.value;
+  const [doomed, setDoomed] = useState<Listing[]>();
+  const [error, setError] = useState<unknown>();
+
+  async function deleteDoomed() {
+    setDoomed(undefined);
+    for (const { symbol } of doomed ?? []) await deleteImport(symbol);
+  }
+
+  const actions = (listings: Listing[], name: string, suffix = "") => (
+    <>
+      <button
+        type="button"
+        class="button quiet"
+        aria-label={`Export ${name}`}
+        onClick={() => exportPrices(listings).catch(setError)}
+      >
+        <Icon name="download" />
+        {suffix && `Export ${suffix}`}
+      </button>
+      <button
+        type="button"
+        class="button quiet"
+        aria-label={`Delete ${name}`}
+        onClick={() => setDoomed(listings)}
+      >
+        <Icon name="trash" />
+        {suffix && `Delete ${suffix}`}
+      </button>
+    </>
+  );
+
+  return (
+    <>
+      <div class="page-head">
+        <div>
+          <h1>Your data</h1>
+          <p class="muted">What you import is kept in this browser, and is never sent anywhere.</p>
+        </div>
+        <div class="toolbar">
+          <OpenFile />
+        </div>
+      </div>
+      <ImportStatus />
+      {error !== undefined && <Problem error={error} />}
+      {files.length ? (
+        <section class="card stack tight">
+          <div class="row spread">
+            <h2>{plural(files.length, "imported symbol")}</h2>
+            <div>{actions(files, "all", "all")}</div>
+          </div>
+          <table>
+            <thead>
+              <tr>
+                <th>Symbol</th>
+                <th>Last price</th>
+                <th class="number">Export or delete</th>
+              </tr>
+            </thead>
+            <tbody>
+              {files.map((listing) => (
+                <tr key={listing.symbol}>
+                  <th scope="row">
+                    <a href={href("forecast", paramsOf(listing))}>{listing.symbol}</a>
+                  </th>
+                  <td>{formatDay(dayOf(listing.last))}</td>
+                  <td class="number">{actions([listing], listing.symbol)}</td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </section>
+      ) : (
+        <section class="card empty">
+          <h2>No imported prices</h2>
+          <p>Open, drop or paste a price history, and it will be here the next time you come.</p>
+        </section>
+      )}
+      <p class="muted">
+        Export or delete your holdings in the <a href={href("portfolio")}>portfolio</a>, and saved regressions
+        in the <a href={href("lab")}>lab</a>.
+      </p>
+      {doomed && (
+        <Dialog
+          title={`Delete ${doomed.length > 1 ? plural(doomed.length, "symbol") : doomed[0].symbol}?`}
+          onClose={() => setDoomed(undefined)}
+        >
+          <p>This removes the prices from this browser. Your original files are not touched.</p>
+          <button type="button" class="button danger" onClick={() => deleteDoomed().catch(setError)}>
+            Delete
+          </button>
+        </Dialog>
+      )}
+    </>
+  );
 }

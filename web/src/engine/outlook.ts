@@ -1,0 +1,46 @@
+import contract from "@spec/contract.json";
+import { datesAhead } from "../data/calendars";
+import { band, odds, type Odds } from "./distribution";
+import { type Forecast, quantilesAt } from "./engine";
+
+/** One day ahead of a forecast, in prices on the scale of the origin's quoted close. */
+export interface DayAhead {
+  horizon: number;
+  day: number;
+  /** The exchange's holidays are unknown, so the day is a guess. */
+  approximate: boolean;
+  odds: Odds;
+  /** Log returns at the contract's levels. Empty from a classifier, whose prices are all NaN. */
+  quantiles: number[];
+  middle: number;
+  /** The central range with this chance, in percent. */
+  range(percent: number): [low: number, high: number];
+  /** The close that followed, if it is known. */
+  actual?: number;
+}
+
+/** What a forecast says from its `index`-th origin, day by day. */
+export function daysAhead(forecast: Forecast, index = 0): DayAhead[] {
+  const { prices, model, values } = forecast;
+  const origin = forecast.origins[index];
+  const isOdds = model.card.output === "odds";
+  const known = prices.days.subarray(origin + 1);
+  const ahead = datesAhead(prices, contract.horizon);
+  const priceAt = (logReturn: number) => prices.close[origin] * Math.exp(logReturn);
+  return Array.from({ length: isOdds ? 1 : contract.horizon }, (_, i) => {
+    const quantiles = isOdds ? [] : quantilesAt(forecast, i + 1, index);
+    const isKnown = i < known.length;
+    return {
+      horizon: i + 1,
+      day: isKnown ? known[i] : ahead.days[i - known.length],
+      approximate: !isKnown && ahead.approximate,
+      odds: isOdds ? ([...values.subarray(3 * index, 3 * index + 3)] as Odds) : odds(quantiles),
+      quantiles,
+      middle: priceAt(quantiles[contract.levels.indexOf(0.5)]),
+      range: (percent) => band(quantiles, percent).map(priceAt) as [number, number],
+      actual: isKnown
+        ? priceAt(Math.log(prices.adjClose[origin + i + 1] / prices.adjClose[origin]))
+        : undefined,
+    };
+  });
+}

@@ -1,0 +1,31 @@
+import { Problem } from "../ui/Problem";
+import { importing, stopImporting } from "./importer";
+
+export function ImportStatus() {
+  const state = importing.value;
+  if (state.stage === "done") {
+    return state.notes.length ? (
+      <p class="notice" role="status">
+        {state.notes.slice(-3).join(" ")}
+      </p>
+    ) : null;
+  }
+  return (
+    <section class="card import-status">
+      {state.stage === "failed" ? (
+        <>
+          <h1>That file can't be used</h1>
+          <Problem error={state.message} />
+        </>
+      ) : (
+        <>
+          <h1 aria-live="polite">{state.stage === "reading" ? `Reading ${state.name}…` : "One question first"}</h1>
+          <p class="muted">Your file stays on this device.</p>
+        </>
+      )}
+      <button type="button" class="button" onClick={() => stopImporting()}>
+        {state.stage === "failed" ? "Go back" : "Cancel"}
+      </button>
+    </section>
+  );
+}

@@ -1,0 +1,105 @@
+import { loadImport, saveImports, type Splits } from "../../data/imported";
+import { backend } from "../../engine/engine";
+import { modelLabel } from "../../engine/models";
+import { dayOf, formatDay, formatNumber, plural } from "../../ui/format";
+import { Segmented } from "../../ui/Segmented";
+import { useAsync } from "../../ui/useAsync";
+import type { Shown } from "./ForecastView";
+
+const BACKENDS = { webgl: "WebGL", wasm: "WebAssembly", cpu: "plain JavaScript (CPU)" };
+const DOUBTS_SHOWN = 3;
+
+/** Where cleaning could not tell a split from a real move: what it took it for, and a switch. */
+export function Doubts({ listing, prices }: Shown) {
+  const { latest: entry } = useAsync(
+    async () => (listing.from === "file" ? loadImport(listing.symbol) : undefined),
+    [listing],
+  );
+  const doubts = prices.repairs.filter(({ doubtful }) => doubtful);
+  if (!doubts.length && !entry?.readings.keep) return null;
+  return (
+    <div class="notice warn row spread doubts">
+      <div>
+        <strong>A split, or a real move?</strong>{" "}
+        {doubts
+          .slice(-DOUBTS_SHOWN)
+          .map(({ message }) => message)
+          .join(" ")}
+      </div>
+      {entry?.readings.keep && (
+        <Segmented<Splits>
+          label="How to read such a jump"
+          options={[
+            ["auto", "Best guess"],
+            ["undo", "A split"],
+            ["keep", "A real move"],
+          ]}
+          value={entry.splits}
+          onChange={(splits) => void saveImports([{ ...entry, splits }])}
+        />
+      )}
+    </div>
+  );
+}
+
+export function AboutData({ listing, prices, model, days }: Shown) {
+  const { cutoff, extras } = model.card;
+  const [first, last] = [prices.days[0], prices.days[prices.days.length - 1]].map((day) => formatDay(day));
+  return (
+    <section class="card stack about">
+      <h2>About this forecast</h2>
+      <dl class="stack tight">
+        <div>
+          <dt>Prices</dt>
+          <dd>
+            {formatNumber(prices.days.length)} days, {first} to {last}, from{" "}
+            {prices.source || "an unnamed source"}.{" "}
+            {listing.from === "sample" && (
+              <>
+                This is an old sample, for trying the site (<a href="samples/LICENSE.txt">licence</a>).
+              </>
+            )}
+          </dd>
+        </div>
+        <div>
+          <dt>Cleaning</dt>
+          <dd>
+            {prices.repairs.length ? (
+              <details open={prices.repairs.length <= 3}>
+                <summary>{plural(prices.repairs.length, "note")} on the data</summary>
+                <ul>
+                  {prices.repairs.map(({ message }, i) => (
+                    <li key={i}>{message}</li>
+                  ))}
+                </ul>
+              </details>
+            ) : (
+              "Nothing needed repair."
+            )}
+          </dd>
+        </div>
+        {days.some(({ approximate }) => approximate) && (
+          <div>
+            <dt>Dates</dt>
+            <dd>The dates ahead are approximate, since this exchange's holidays are unknown.</dd>
+          </div>
+        )}
+        <div>
+          <dt>Model</dt>
+          <dd>
+            {modelLabel(model.name)}
+            {cutoff
+              ? `, which learned from prices up to ${formatDay(dayOf(cutoff))}.`
+              : ": tomorrow is like today, give or take the past year's moves."}
+            {extras.length > 0 && ` It also sees ${extras.join(", ")}.`} It knows nothing of the news.
+          </dd>
+        </div>
+        <div>
+          <dt>Running on</dt>
+          <dd data-backend={backend.value}>{backend.value && BACKENDS[backend.value]}, on this device.</dd>
+        </div>
+      </dl>
+      <p class="notice">A forecast is a range of chances, not investment advice.</p>
+    </section>
+  );
+}

@@ -1,0 +1,101 @@
+import contract from "@spec/contract.json";
+import { useState } from "preact/hooks";
+import { chanceBelow } from "../../engine/distribution";
+import { modelLabel } from "../../engine/models";
+import { OddsBar } from "../../symbol/OddsBar";
+import { adjust } from "../../symbol/SymbolPage";
+import { decimalsFor, formatChance, formatDay, formatPercent, plural } from "../../ui/format";
+import type { Props } from "./Headline";
+import { money, when } from "./words";
+
+const FLAT = formatPercent(contract.flat);
+/** Odds nearer than this are called even. */
+const EVEN = 0.05;
+
+function meaningOf({ shown, ahead }: Props): string {
+  const [down, , up] = ahead.odds;
+  const [more, less] = up > down ? ["rise", "fall"] : ["fall", "rise"];
+  const lean =
+    Math.abs(up - down) < EVEN
+      ? "a rise is about as likely as a fall"
+      : `the model finds a ${more} ${Math.abs(up - down) < 4 * EVEN ? "a little " : ""}likelier than a ${less}`;
+  if (!ahead.quantiles.length) return `On the next trading day, ${lean}.`;
+  const [low, high] = ahead.range(80).map((end) => money(shown, end));
+  return `The price should close between ${low} and ${high} about 8 times in 10, and ${lean}.`;
+}
+
+export function OddsCard({ shown, ahead }: Props) {
+  const names = ["▼ Down", "Flat", "▲ Up"];
+  const rival = shown.other?.days[ahead.horizon - 1];
+  return (
+    <section class="card stack tight odds">
+      <h2>The odds in {plural(ahead.horizon, "trading day")}</h2>
+      <dl class="stats">
+        {ahead.odds.map((chance, i) => (
+          <div key={i}>
+            <dt>{names[i]}</dt>
+            <dd>{formatPercent(chance)}</dd>
+          </div>
+        ))}
+      </dl>
+      <OddsBar odds={ahead.odds} />
+      <p>{meaningOf({ shown, ahead })}</p>
+      <p class="muted small">
+        Flat is within ±{FLAT}.{" "}
+        {shown.other &&
+          (rival
+            ? `${modelLabel(shown.other.name)} says ${rival.odds.map((chance, i) => `${formatPercent(chance)} ${["down", "flat", "up"][i]}`).join(", ")}.`
+            : `${modelLabel(shown.other.name)} gives odds for the next day only.`)}
+      </p>
+    </section>
+  );
+}
+
+export function PriceOdds({ shown, ahead }: Props) {
+  const { close } = shown;
+  const [typed, setTyped] = useState<number>();
+  const suggestion = Number((close * 1.05).toPrecision(3));
+  const price = typed ?? suggestion;
+  const below = chanceBelow(ahead.quantiles, Math.log(price / close));
+  return (
+    <section class="card stack tight price-odds">
+      <h2>Will it close above a price?</h2>
+      <div class="pair">
+        <label class="field">
+          <span>Price</span>
+          <input
+            type="number"
+            step="any"
+            min={0}
+            defaultValue={suggestion.toFixed(decimalsFor(close))}
+            onInput={(event) => setTyped(event.currentTarget.valueAsNumber)}
+          />
+        </label>
+        <label class="field">
+          <span>Day</span>
+          <select
+            aria-label="Day"
+            value={ahead.horizon}
+            onChange={(event) => adjust({ days: event.currentTarget.value }, { replace: true })}
+          >
+            {shown.days.map(({ horizon, day }) => (
+              <option key={horizon} value={horizon}>
+                {formatDay(day)}
+              </option>
+            ))}
+          </select>
+        </label>
+      </div>
+      <p aria-live="polite">
+        {price > 0 ? (
+          <>
+            <b>{formatChance(1 - below)}</b> that it closes above {money(shown, price)} {when(ahead)}, and{" "}
+            <b>{formatChance(below)}</b> below.
+          </>
+        ) : (
+          "Type a price above zero."
+        )}
+      </p>
+    </section>
+  );
+}
