@@ -1,4 +1,4 @@
-"""A daily backtest since 2020, as a whole process: `python benchmarks/backtest.py speed|memory PANEL.parquet`.
+"""A daily backtest since 2020, whole process: `python benchmarks/backtest.py speed|memory PANEL.parquet`.
 
 `speed` times every fourth symbol against `arch` making the same forecasts on all cores. `memory` copies
 those symbols until there are 6,000, and reports the peak of the command and its workers together.

@@ -32,10 +32,10 @@ Cells = Callable[[Json], dict[str, str] | None]
 def describe(models: Sequence[Json], in_sample: Sequence[Json], cost: float) -> str:
     parts = list(_unseen(models, cost)) if models[0]["horizons"] else []
     if in_sample:
-        cutoff = max(card["cutoff"] or "" for card in in_sample)
+        latest = max(in_sample, key=lambda card: card["cutoff"] or "")
         note = (
-            f"In-sample: {_extent(in_sample)} A model here was trained on dates up to {cutoff}, so these "
-            "flatter it and count in no verdict."
+            f"In-sample: {_extent(in_sample)} Training for {latest['model']} saw dates up to "
+            f"{latest['cutoff']}, so these flatter it and count in no verdict."
         )
         if not parts:
             note += " There is too little data after that to judge it."

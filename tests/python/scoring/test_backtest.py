@@ -11,6 +11,7 @@ import pytest
 import tickercast
 from support import made_up_prices, run, save_csv
 from tickercast.forecasts.forecast import ODDS_COLUMNS, QUANTILE_COLUMNS
+from tickercast.home import shipped
 from tickercast.progress import listening
 from tickercast.scoring.baselines import BASELINES, Baseline, walk
 from tickercast.settings import Settings
@@ -193,3 +194,28 @@ def test_the_ratios_agree_with_an_independent_scorer(market_data, tmp_path):
             theirs[str(scores["horizon"])][name] for name in ("vs_walk", "vs_garch", "cover90", "mae_vs_last")
         ]
         assert ours == pytest.approx(expected, abs=0.005)
+
+
+def test_a_model_folder_is_judged_as_it_is_and_the_exported_walk_is_the_baseline(file):
+    card = tickercast.backtest(file, shipped("models") / "walk", start="2018-01-01", step=3)
+    for scores in card.models[0]["horizons"]:
+        assert scores["range"]["vs_walk"] == pytest.approx(1, abs=1e-5)
+        assert scores["range"]["verdict"] == "no different"
+
+
+def test_a_stored_version_is_judged_after_its_cutoff_with_no_refit(file):
+    run("train", "gru", file, "--epochs", 1, "--units", 4, "--cutoff", "2020-06-30")
+    card = tickercast.backtest(file, ["gru@1", "gru"], refit=0)
+    by_number, current = card.models[:2]
+    assert (by_number["cutoff"], by_number["from"]) == ("2020-06-30", "2020-07-01")
+    assert by_number["horizons"] == current["horizons"]
+    assert by_number["seconds"] > 0
+
+
+def test_workers_give_the_same_scorecard_and_file_as_one_process(monkeypatch, tmp_path):
+    market = [made_up_prices(200 + 20 * seed, f"S{seed}", seed) for seed in range(5)]
+    alone = tickercast.backtest(market, "drift", forecasts=tmp_path / "alone.csv")
+    monkeypatch.setattr("tickercast.parallel.WORTH_WORKERS_SECONDS", 0)
+    shared = tickercast.backtest(market, "drift", forecasts=tmp_path / "shared.csv")
+    assert shared.to_dict() == alone.to_dict()
+    assert (tmp_path / "shared.csv").read_text() == (tmp_path / "alone.csv").read_text()
