@@ -7,6 +7,7 @@ from tickercast.errors import TickercastError as TickercastError
 
 if TYPE_CHECKING:
     from tickercast.backtesting import backtest as backtest
+    from tickercast.classics.reproducing import reproduce as reproduce
     from tickercast.forecasting import forecast as forecast
     from tickercast.library import load as load
     from tickercast.modelling import find_rate as find_rate
@@ -22,6 +23,7 @@ _HOMES = {
     "train": "modelling",
     "pretrain": "modelling",
     "find_rate": "modelling",
+    "reproduce": "classics.reproducing",
 }
 
 __all__ = ["TickercastError", *_HOMES]  # noqa: PLE0604

@@ -22,6 +22,7 @@ COMMANDS = {
     "pretrain": "train",
     "find-rate": "train",
     "models": "models",
+    "reproduce": "reproduce",
     "publish": "site",
 }
 """Each command's module in this package, where it is defined as `<command>_command`."""

@@ -1,0 +1,1 @@
+"""The widely copied recipes, flaws included, each beside the baseline that it leaves out."""

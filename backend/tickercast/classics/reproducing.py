@@ -1,0 +1,68 @@
+"""Run a classic recipe."""
+
+from collections.abc import Sequence
+from datetime import date
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from tickercast import library, parallel
+from tickercast.classics.attempt import Attempt
+from tickercast.classics.recipes import bare, recipe_for
+from tickercast.classics.reproduction import Reproduction, Result
+from tickercast.classics.rows import choose_rows
+from tickercast.errors import TickercastError
+from tickercast.families import name_of
+from tickercast.library import Extra, Wanted
+from tickercast.modelling import Trunk
+from tickercast.predictors import default_extras
+from tickercast.prices import store
+from tickercast.prices.prices import Prices
+from tickercast.settings import Settings, split_options
+
+if TYPE_CHECKING:
+    from tickercast.training.fitting import OnEpoch
+
+
+def reproduce(
+    family: str | Trunk,
+    prices: Wanted | Sequence[Wanted] | None = None,
+    extras: Extra | Sequence[Extra] = (),
+    *,
+    start: date | str | None = None,
+    end: date | str | None = None,
+    product: bool = False,
+    on_epoch: "OnEpoch | None" = None,
+    **options: Any,
+) -> Reproduction:
+    """A classic recipe beside its baseline, on `prices` or else on its own symbols. Nothing is stored.
+
+    `options` are `Settings` and reading options. `product` adds the family as `train` fits it, with its
+    defaults. `on_epoch` hears of each network in turn, with the test loss as the validation loss.
+    """
+    recipe, (chosen, reading) = recipe_for(family), split_options(options)
+    first, last = _day("start", start), _day("end", end)
+    if first and last and first > last:
+        raise TickercastError(f"The first date, {first.date()}, is after the last, {last.date()}. Swap them.")
+    own = [bare(symbol) if store.has(bare(symbol)) else symbol for symbol in recipe.symbols]
+    symbols, given = library.open_inputs(own if prices is None else prices, extras, reading)
+    series, settings = default_extras(family, given), recipe.settings_with(chosen)
+
+    def work(history: Prices) -> Result:
+        rows, reason = choose_rows(history, recipe, first, last)
+        product_settings = Settings(seed=chosen.seed) if product else None
+        attempt = Attempt(family, rows, history, series, settings, product_settings, on_epoch)
+        import_module("tickercast.networks")  # It starts TensorFlow quietly, which Keras wouldn't.
+        run = import_module(f"tickercast.classics.{recipe.module}").run(attempt)
+        return Result(**vars(run), dates=rows.dates, reason=reason)
+
+    name = family if isinstance(family, str) else name_of(family)
+    return Reproduction(name, recipe, parallel.each(work, symbols, "Reproducing"))
+
+
+def _day(name: str, value: date | str | None) -> pd.Timestamp | None:
+    try:
+        return None if value is None else pd.Timestamp(date.fromisoformat(str(value)[:10]))
+    except ValueError:
+        raise TickercastError(f"`{name}` must be a date such as 2019-04-30. Received: {value}.") from None

@@ -1,0 +1,41 @@
+"""Which rows of a history a recipe runs on."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from tickercast.classics.recipes import Recipe, bare
+from tickercast.errors import TickercastError
+from tickercast.forecasts.contract import MIN_ROWS
+from tickercast.prices.prices import Prices
+
+HOLIDAYS = pd.Timedelta(days=7)
+"""A history may start or end this far inside a recipe's dates, and still cover them."""
+
+
+def choose_rows(
+    prices: Prices, recipe: Recipe, start: pd.Timestamp | None, end: pd.Timestamp | None
+) -> tuple[Prices, str]:
+    """The rows, and a few words on why those."""
+    own = prices.bars.loc[pd.Timestamp(recipe.start) : pd.Timestamp(recipe.end)]
+    if start is not None:
+        bars, reason = prices.bars.loc[start:end], "the dates asked for"
+    elif end is not None:
+        bars, reason = prices.bars.loc[:end].tail(recipe.rows), "the latest up to the date asked for"
+    elif _covers(prices, recipe):
+        bars, reason = own, "the recipe's dates"
+    elif bare(prices.symbol) in map(bare, recipe.symbols) and len(own) >= recipe.rows / 2:
+        bars, reason = own, "as much of the recipe's dates as there is"
+    else:
+        bars, reason = prices.bars.tail(recipe.rows), "the latest, as these prices lack the recipe's dates"
+    if len(bars) < MIN_ROWS:
+        raise TickercastError(
+            f"A recipe needs at least {MIN_ROWS} rows. Received: {len(bars)} of {prices.symbol}, which runs "
+            f"from {prices.dates[0].date()} to {prices.dates[-1].date()}. Load more, or change the dates."
+        )
+    return replace(prices, bars=bars), reason
+
+
+def _covers(prices: Prices, recipe: Recipe) -> bool:
+    starts_in_time = prices.dates[0] <= pd.Timestamp(recipe.start) + HOLIDAYS
+    return starts_in_time and prices.dates[-1] >= pd.Timestamp(recipe.end) - HOLIDAYS
