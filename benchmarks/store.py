@@ -10,11 +10,11 @@ import pandas as pd
 
 from tickercast.prices import store
 from tickercast.prices.history import History
-from tickercast.prices.prices import COLUMNS
 from tickercast.sources.saving import save_imported
 
 SYMBOLS = [f"S{number}" for number in range(1000)]
 ROWS = 5000
+COLUMNS = ["open", "high", "low", "close", "volume"]
 
 
 def report(label: str, work: Callable[[], object]) -> None:

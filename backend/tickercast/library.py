@@ -16,8 +16,7 @@ from tickercast.prices.messages import some_of
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.prices.read import read_frame, read_series
-from tickercast.sources.catalog import DEFAULT_SOURCE, open_source
-from tickercast.sources.fetching import fetch_each
+from tickercast.sources.fetching import fetch_all
 from tickercast.sources.files import is_table, read_histories
 from tickercast.sources.importing import import_each
 from tickercast.sources.lazy import Lazy
@@ -70,6 +69,12 @@ def load(symbol_or_path: Wanted, **options: Any) -> Prices:
     return only(open_prices([symbol_or_path], ReadOptions(**options)))
 
 
+def load_symbol(name: str, options: ReadOptions = ReadOptions(), *, now: Clock = utc_now) -> Prices:
+    """As `load`, for a name from a web page or a form, which must never be taken for a file."""
+    [(_, open_it)] = open_symbols([name.strip()], options, now).values()
+    return open_it()
+
+
 def only(found: Mapping[str, Prices]) -> Prices:
     if len(found) != 1:
         some = some_of(list(found)[:8], len(found))
@@ -120,7 +125,7 @@ def open_inputs(
 
 def fetch(
     symbols: Iterable[str],
-    source: str | Source = DEFAULT_SOURCE,
+    source: str | Source | None = None,
     *,
     replace: bool = False,
     now: Clock = utc_now,
@@ -132,9 +137,7 @@ def fetch(
     unique = list(
         dict.fromkeys(name.strip().upper() if is_symbol(name) else name for name in _several(symbols))
     )
-    return list(
-        fetch_each(unique, open_source(source, now) if isinstance(source, str) else source, now, replace)
-    )
+    return fetch_all(unique, source, now, replace)
 
 
 def import_files(

@@ -23,17 +23,22 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+MOST_TO_DETAIL = 20
+"""With more symbols than this, only doubtful repairs are listed."""
+
 format_option = click.option("--format", "form", type=click.Choice(["table", "csv", "json"]), default="table")
 
 
 @click.command("fetch")
 @click.argument("symbols", nargs=-1, metavar="SYMBOL...")
-@click.option("--source", type=click.Choice(list(SOURCES)), default=DEFAULT_SOURCE)
+@click.option(
+    "--source", type=click.Choice(list(SOURCES)), help=f"[default: the symbol's last, or {DEFAULT_SOURCE}]"
+)
 @click.option("--replace", is_flag=True, help="Overwrite imported prices, or a longer stored history.")
 @click.option("--since", type=int, metavar="YEAR", help="b3: the first year.  [default: the last 5]")
 @click.option("--top", type=click.IntRange(1), metavar="N", help="b3: also the N most traded symbols.")
 def fetch_command(
-    symbols: tuple[str, ...], source: str, replace: bool, since: int | None, top: int | None
+    symbols: tuple[str, ...], source: str | None, replace: bool, since: int | None, top: int | None
 ) -> None:
     """Download daily prices into the store."""
     if source != "b3" and (since or top):
@@ -123,12 +128,18 @@ def rank_command(files: tuple[Path, ...], top: int, form: str) -> None:
 
 
 def _report(outcomes: Sequence[Outcome]) -> None:
+    unsaid = 0
     for outcome in outcomes:
         for repair in outcome.repairs:
-            log.warning("%s: %s", outcome.symbol, repair.message)
+            if repair.doubtful or len(outcomes) <= MOST_TO_DETAIL:
+                log.warning("%s: %s", outcome.symbol, repair.message)
+            else:
+                unsaid += 1
         if outcome.error is None:
             rows = "1 row" if outcome.rows == 1 else f"{outcome.rows:,} rows"
             click.echo(f"{outcome.symbol}: {rows}, {outcome.first} to {outcome.last}")
+    if unsaid:
+        log.info("%s routine repairs are not listed. `tickercast clean` lists a symbol's.", f"{unsaid:,}")
     problems = [
         str(outcome.error) if outcome.symbol in str(outcome.error) else f"{outcome.symbol}: {outcome.error}"
         for outcome in outcomes

@@ -143,7 +143,7 @@ def _quotes(path: Path, lines: Lines) -> pa.Table:
         digits = _field(lines, field) - np.uint8(ord("0"))
         if digits.max(initial=0) > 9:
             raise _damaged(path, f"a quote's {field.replace('_', ' ')} is not a number")
-        return (digits @ 10 ** np.arange(digits.shape[1] - 1, -1, -1)).astype(float)
+        return np.asarray(digits @ 10 ** np.arange(digits.shape[1] - 1, -1, -1), float)
 
     days, places = np.unique(_text(lines, "date"), return_inverse=True)
     try:

@@ -20,25 +20,19 @@ ROUNDING = 0.01
 
 def join(old: History, new: History) -> History:
     """Every date of either. Where both have a date, the one that reaches later wins; in a tie, `new`."""
-    old_rows, new_rows = _priced(old), _priced(new)
-    old_leads = old_rows.index[-1] > new_rows.index[-1]
+    # Cleaning refuses weekly or intraday bars, which a join would hide.
+    old_leads = old.clean().dates[-1] > new.clean().dates[-1]
     leader, other = (old, new) if old_leads else (new, old)
-    rows, others = (old_rows, new_rows) if old_leads else (new_rows, old_rows)
-    shared = rows.index.intersection(others.index)
-    if len(shared) > DAYS_TO_COMPARE:
-        _check_same_security(new.symbol, rows.loc[shared], others.loc[shared])
-    if ("adj_close" in rows) != ("adj_close" in others):
-        rows, others = (_with_adjusted_close(new, part) for part in (rows, others))
-    others = _rescaled(others, rows, shared)
-    differing = shared[np.abs(np.log(rows.loc[shared, "close"] / others.loc[shared, "close"])) > ROUNDING]
-    if old_leads and len(differing):
-        log.warning(
-            "%s: where closes differ (%d), those of the later history were kept.", old.symbol, len(differing)
-        )
+    is_plain = "adj_close" not in old.rows and "adj_close" not in new.rows
+    if is_plain and other.rows.index.max() < leader.rows.index.min():  # an exchange's next day
+        rows = pd.concat([other.rows, leader.rows])
+    else:
+        rows, differing = _on_one_scale(leader, other)
+        if old_leads and differing:
+            log.warning("%s: where closes differ (%d), the later history's were kept.", old.symbol, differing)
     return History(
         old.symbol,
-        # A file of closes alone takes nothing away from a day that is known in full.
-        rows.combine_first(others.drop(differing)),
+        rows,
         name=leader.name or other.name,
         currency=leader.currency or other.currency,
         calendar=leader.calendar or other.calendar,
@@ -47,10 +41,23 @@ def join(old: History, new: History) -> History:
     )
 
 
-def _priced(history: History) -> pd.DataFrame:
+def _on_one_scale(leader: History, other: History) -> tuple[pd.DataFrame, int]:
+    """The rows of both on the leader's scale, and the number of days on which the other was overruled."""
+    rows, others = _priced(leader.rows), _priced(other.rows)
+    shared = rows.index.intersection(others.index)
+    if len(shared) > DAYS_TO_COMPARE:
+        _check_same_security(leader.symbol, rows.loc[shared], others.loc[shared])
+    if ("adj_close" in rows) != ("adj_close" in others):
+        rows, others = _with_adjusted_close(leader, rows), _with_adjusted_close(other, others)
+    others = _rescaled(others, rows, shared)
+    differing = shared[np.abs(np.log(rows.loc[shared, "close"] / others.loc[shared, "close"])) > ROUNDING]
+    # A file of closes alone takes nothing away from a day that is known in full.
+    return rows.combine_first(others.drop(differing)), len(differing)
+
+
+def _priced(rows: pd.DataFrame) -> pd.DataFrame:
     """One row for each date that has a close. A split listed in a row of its own joins its day's prices."""
-    history.clean()  # refuses weekly or intraday bars, which a join would hide
-    rows = history.rows.dropna(axis="columns", how="all")
+    rows = rows.dropna(axis="columns", how="all")
     rows.index = pd.DatetimeIndex(rows.index).normalize()
     if "close" not in rows:
         rows["close"] = rows["adj_close"]

@@ -1,7 +1,6 @@
 """Symbols that someone asks for: fetched when missing or behind, and otherwise read from the store."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from datetime import date, datetime, timedelta
 from functools import partial
@@ -13,8 +12,7 @@ from tickercast.prices import store
 from tickercast.prices.calendars import describe_age, last_session
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import Prices
-from tickercast.sources.catalog import DEFAULT_SOURCE, open_source
-from tickercast.sources.fetching import fetch_each
+from tickercast.sources.fetching import fetch_all
 from tickercast.sources.saving import NotSavedError
 from tickercast.sources.source import Clock, OfflineError
 
@@ -37,17 +35,8 @@ def open_symbols(
 ) -> dict[str, tuple[str, Callable[[], Prices]]]:
     """For each name as typed, its symbol and the way to its prices, once all that are due are fetched."""
     stored = {name.upper(): _entry(name) if store.has(name) else None for name in names}
-    due = defaultdict(list)
-    for symbol, found in stored.items():
-        if found is None:
-            due[DEFAULT_SOURCE].append(symbol)
-        elif not _is_fresh(found, now()) and is_behind(found, now(), options.as_of):
-            due[found.source].append(symbol)
-    errors = {
-        outcome.symbol: outcome.error
-        for source, symbols in due.items()
-        for outcome in fetch_each(symbols, open_source(source, now), now, replace=False)
-    }
+    due = [symbol for symbol, found in stored.items() if found is None or _is_due(found, now(), options)]
+    errors = {outcome.symbol: outcome.error for outcome in fetch_all(due, None, now, replace=False)}
     opened = {
         symbol: (found.symbol if found else symbol, partial(_open, symbol, errors.get(symbol), options, now))
         for symbol, found in stored.items()
@@ -71,8 +60,9 @@ def _open(symbol: str, error: TickercastError | None, options: ReadOptions, now:
     return prices
 
 
-def _is_fresh(found: store.Entry, now: datetime) -> bool:
-    return found.fetched_at is not None and timedelta(0) <= now - found.fetched_at < ASK_AGAIN_AFTER
+def _is_due(found: store.Entry, now: datetime, options: ReadOptions) -> bool:
+    just_asked = found.fetched_at is not None and timedelta(0) <= now - found.fetched_at < ASK_AGAIN_AFTER
+    return not just_asked and is_behind(found, now, options.as_of)
 
 
 def _entry(symbol: str) -> store.Entry:

@@ -64,7 +64,7 @@ class Yahoo(Source):
                 f"Yahoo sent bars of {facts.get('dataGranularity')} for {symbol}, and daily ones are needed."
             )
         rows = table.rename(columns=COLUMNS).reindex(columns=list(COLUMNS.values())).astype(float)
-        rows.index = pd.DatetimeIndex(table.index.tz_localize(None).normalize(), name="date", freq=None)
+        rows.index = pd.DatetimeIndex(table.index.tz_localize(None).normalize(), name="date")
         rows["split"] = rows["split"].where(rows["split"] > 0)
         rows = rows[rows["close"].notna() & (rows.index != _unfinished_day(facts))]
         return History(
@@ -107,7 +107,7 @@ def _download(symbol: str, session: Any) -> Reply:
     try:
         with _strict_yfinance():
             ticker = yfinance.Ticker(symbol, session=session)
-            table = ticker.history(period="max", interval="1d", auto_adjust=False, keepna=True, timeout=20)
+            table = ticker.history(period="max", interval="1d", auto_adjust=False, keepna=True)
             return table, ticker.history_metadata
     except exceptions.YFRateLimitError as error:
         raise rate_limited("Yahoo") from error

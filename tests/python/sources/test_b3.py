@@ -86,8 +86,15 @@ def test_only_cash_quotes_are_read_and_prices_are_for_one_share(tmp_path, conten
 
 @pytest.mark.parametrize(
     "content",
-    [FILE[:600], FILE[:-247], FILE[:247], zipped(FILE)[:-30], FILE.replace(b"0002052", b"00020?2", 1)]
-    + [FILE.replace(b"0120240102", b"0120241302", 1), FILE.replace(b"FUND11 ", b"FUND11")],
+    [
+        FILE[:600],
+        FILE[:-247],
+        FILE[:247],
+        zipped(FILE)[:-30],
+        FILE.replace(b"0002052", b"00020?2", 1),
+        FILE.replace(b"0120240102", b"0120241302", 1),
+        FILE.replace(b"FUND11 ", b"FUND11"),
+    ],
     ids=["mid-line", "no trailer", "header only", "cut zip", "number", "date", "short line"],
 )
 def test_a_damaged_file_is_refused_whole(tmp_path, content):
@@ -140,6 +147,7 @@ def test_a_year_is_downloaded_once_and_then_topped_up_by_the_day(b3):
     b3.serve("D11012024", days("2024-01-11", "2024-01-11"))
     assert len(library.open_prices(["BIGG3"], now=at("2024-01-12 21:00"))["BIGG3"]) == 28
     assert b3.requests[2:] == ["/COTAHIST_D11012024.ZIP", "/COTAHIST_D12012024.ZIP"]
+    assert library.fetch(["NEXT3.SA"], now=at("2024-01-12 21:00"))[0].rows == 28
 
 
 @pytest.mark.parametrize("trouble", ["a missing day", "a damaged copy"])

@@ -132,6 +132,12 @@ def test_a_file_on_disk_comes_before_a_symbol_of_its_name(yahoo, tmp_path, monke
     assert yahoo.requests == []
 
 
+def test_a_name_from_a_form_is_never_taken_for_a_file(fetched, tmp_path):
+    assert len(library.load_symbol(" demo ")) == 61
+    with pytest.raises(TickercastError, match="not a symbol"):
+        library.load_symbol(str(save_csv(PRICES, tmp_path)))
+
+
 def test_inputs_of_every_kind_keep_their_order(tmp_path):
     store.save(made_up_prices(60, "My fund"))
     frame = PRICES.bars.assign(symbol="FRAME")

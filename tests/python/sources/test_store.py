@@ -118,7 +118,7 @@ def test_ctrl_c_ends_a_fetch_that_is_waiting_and_keeps_what_it_had(yahoo):
     try:
         assert waiting.wait(60)
         fetch.send_signal(signal.SIGINT)
-        assert fetch.communicate(timeout=15)[1].strip() == "Aborted!"  # the request itself would take 20 s
+        assert fetch.communicate(timeout=9)[1].strip() == "Aborted!"  # the request gives up after 10 s
     finally:
         released.set()
         fetch.kill()

@@ -2,6 +2,7 @@
 
 import json
 import time
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
@@ -176,6 +177,16 @@ def test_requests_are_paced_and_retries_are_bounded(yahoo, monkeypatch):
     assert [type(outcome.error) for outcome in outcomes] == [RateLimitError] * 5
     assert waits == [4, 8, 0.5, 4, 8, 0.5, 4, 8]
     assert set(yahoo.asked) == set("ABC")
+
+
+@pytest.mark.parametrize(("silence", "tries"), [(10, 3), (0, 1)], ids=["refused at once", "timed out"])
+def test_a_network_that_swallows_requests_is_not_tried_again(yahoo, monkeypatch, silence, tries):
+    monkeypatch.setattr("tickercast.sources.fetching.LONGEST_SILENCE", silence)
+    yahoo.stop()
+    source = Yahoo()
+    source.history = Mock(wraps=source.history)
+    library.fetch(["DEMO"], source)
+    assert source.history.call_count == tries
 
 
 def test_one_failure_does_not_stop_the_rest(yahoo):
