@@ -26,6 +26,8 @@ class Jump:
     range: float
     """Like `volume`, the log of the day's over the usual; NaN where unknown."""
     volume: float
+    swing: float
+    """The day's own log range."""
 
 
 def measure_jump(bars: Bars, returns: Floats, row: int) -> Jump:
@@ -37,12 +39,14 @@ def measure_jump(bars: Bars, returns: Floats, row: int) -> Jump:
     at_open = bool(
         bars.open[row] > 0 and not bars.open[row] == bars.close[row] == bars.high[row] == bars.low[row]
     )
+    swings = np.log(bars.high[before.start : row + 1] / bars.low[before.start : row + 1])
     return Jump(
         size=returns[row] + (math.log(bars.open[row] / bars.close[row]) if at_open else 0),
         at_open=at_open,
         usual_move=max(usual, SPLITS["usualMove"]["least"]),
-        range=_against_usual(np.log(bars.high[before.start : row + 1] / bars.low[before.start : row + 1])),
+        range=_against_usual(swings),
         volume=_against_usual(bars.volume[before.start : row + 1]),
+        swing=swings[-1],
     )
 
 
@@ -53,15 +57,15 @@ def likeliest_split(jump: Jump) -> tuple[float, float]:
     split = PRIORS * _student(jump.size + np.log(RATIOS), 0, scale, SPLITS["miss"]["tails"])
     real = real_jumps[when] / max(abs(jump.size), SPLITS["smallestJump"]) ** real_jumps["power"]
     real += _student(jump.size, 0, scale, real_jumps["ordinaryTails"])
+    volume, busy = SPLITS["volume"], 0.0
     if not math.isnan(jump.range):
         split *= _evidence(jump.range, SPLITS["range"]["split"])
-        real *= _evidence(jump.range, SPLITS["range"]["real"])
+        real *= _evidence(math.log(jump.swing), SPLITS["range"]["real"])
+        busy = volume["withRange"] * jump.range  # a wide day trades more, split or not
     if not math.isnan(jump.volume):
-        volume = SPLITS["volume"]
-        in_money = volume["countedInMoney"] * _evidence(jump.volume, volume["split"])
-        split *= in_money + (1 - volume["countedInMoney"]) * _evidence(
-            jump.volume - np.log(RATIOS), volume["split"]
-        )
+        in_money = _evidence(jump.volume - busy, volume["split"])
+        in_shares = _evidence(jump.volume - busy - np.log(RATIOS), volume["split"])
+        split *= volume["countedInMoney"] * in_money + (1 - volume["countedInMoney"]) * in_shares
         real *= _evidence(jump.volume, volume["real"])
     return float(RATIOS[split.argmax()]), math.log(split.sum() / real)
 

@@ -94,6 +94,9 @@ def _dated(texts: list[str]) -> list[bool]:
 def _date_column(names: list[str], samples: Rows) -> int | None:
     """Named dates first, then written ones. A bare number is a date only by its name, place or form."""
     terms = dict(enumerate(terms_of(names)))
+    for row in samples[:2]:  # a header of several rows may name its dates last
+        if row and (term := term_of(row[0].strip())) and term.role == "date":
+            terms[0] = term
     named = sorted((term.rank, column) for column, term in terms.items() if term and term.role == "date")
     others = range(min(DATE_COLUMNS, max(map(len, samples), default=0)))
     columns = {column: [cell(row, column) for row in samples] for column in {*others, *(c for _, c in named)}}

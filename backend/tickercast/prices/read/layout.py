@@ -1,5 +1,6 @@
 """Which column holds what."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -44,10 +45,10 @@ def find_layout(head: Rows, name: str, chosen: Mapping[str, str | int], any_numb
     width = len(header.names)
     numbers = are_numbers([cell(row, column) for row in header.samples for column in range(width)])
     numeric = [column for column in range(width) if column != header.date and numbers[column::width].any()]
-    if not header.samples:
-        raise refusal("noRows" if any(terms) else "noTable", name=name)
-    if not numeric and header.date is None and not any(terms):
-        raise refusal("noTable", name=name)
+    is_headed = 2 * sum(map(bool, terms)) > width
+    has_figures = any(numbers[column::width].sum() > max(2, len(header.samples) / 2) for column in numeric)
+    if not header.samples or not (is_headed or has_figures or header.date is not None):
+        raise refusal("noRows" if is_headed else "noTable", name=name)
 
     named = {role: _column_named(role, wanted, name, header) for role, wanted in chosen.items()}
     date = named.pop("date", header.date)
@@ -93,8 +94,10 @@ def _column_named(role: str, wanted: str | int, name: str, header: Header) -> in
 
 
 def _known_groups(header: Header, terms: list[Term | None], taken: set[int | None]) -> dict[str, Columns]:
-    def preference(column: int, term: Term) -> tuple[bool, int, int]:
-        idle = term.role == "volume" and not any(cell(row, column).strip("0.") for row in header.samples)
+    def preference(column: int, term: Term) -> tuple[bool, float, int]:
+        idle = term.role == "volume" and not any(
+            re.search("[1-9]", cell(row, column)) for row in header.samples
+        )
         return idle, term.rank, column
 
     groups: dict[str, Columns] = {"": {}}

@@ -1,6 +1,7 @@
 """Which rows belong to which symbol."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 import numpy as np
@@ -19,7 +20,7 @@ def text_at(cells: Cells, row: int | np.integer) -> str:
 
 def symbol_in(text: str) -> str:
     """Without the marks that keep a spreadsheet from reading '000001 as a number."""
-    return re.sub(r"""^(?:'|=")|"$""", "", text.strip())
+    return re.sub(r"""^(?:'|=")|"$""", "", unicodedata.normalize("NFKC", text).strip())
 
 
 def rows_by_symbol(labels: dict[str, Cells], rows: Ints, default: str) -> Iterator[tuple[str, Ints]]:
@@ -32,7 +33,7 @@ def rows_by_symbol(labels: dict[str, Cells], rows: Ints, default: str) -> Iterat
     for own in np.split(order, np.flatnonzero(np.diff(codes[order])) + 1) if len(rows) else []:
         symbol = symbols[codes[own[0]]] or default
         present = [0] if len(kinds) == 1 else list(dict.fromkeys(series[own].tolist()))
-        main = [kind for kind in present if kinds[kind] in VOCABULARY["mainSeries"]]
+        main = [kind for kind in present if not re.fullmatch(VOCABULARY["sideSeries"], kinds[kind])]
         if len(main) == len(present) or len(present) == 1:
             yield symbol, rows[own]
         elif main:  # India lists block deals and bonds under the symbol of the shares
@@ -42,12 +43,12 @@ def rows_by_symbol(labels: dict[str, Cells], rows: Ints, default: str) -> Iterat
 
 
 def _distinct(cells: Cells | None, rows: Ints) -> tuple[list[str], Ints]:
-    """The different texts in these rows, and which of them each row has."""
+    """The texts in these rows, and which each row has. Letter case makes no difference."""
     if cells is None:
         return [""], np.zeros(len(rows), np.int32)
     cells = cells.take(rows)
     distinct = cells.unique()
     texts = [symbol_in(text) for text in distinct.cast(pa.string()).fill_null("").to_pylist()]
-    positions = {text: at for at, text in enumerate(dict.fromkeys(texts))}
-    codes = np.array([positions[text] for text in texts], np.int32)
-    return list(positions), codes[np.asarray(pc.index_in(cells, distinct))]
+    firsts: dict[str, int] = {}
+    codes = np.array([firsts.setdefault(text.upper(), at) for at, text in enumerate(texts)], np.int32)
+    return texts, codes[np.asarray(pc.index_in(cells, distinct))]

@@ -6,14 +6,14 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, compress, islice
 from typing import BinaryIO
 
 from tickercast.prices.messages import refusal
 from tickercast.prices.read.dates import MONTHS, is_written_date
 from tickercast.prices.read.header import HEAD_ROWS, SAMPLE_ROWS
 from tickercast.prices.read.numbers import are_numbers
-from tickercast.prices.read.words import TERMS, VOCABULARY, words_of
+from tickercast.prices.read.words import TERMS, VOCABULARY, key_of, words_of
 
 SAMPLE_BYTES = 65536
 SEPARATORS = ("\t", ";", ",", "|", "  ", " ")
@@ -47,7 +47,8 @@ def rows_of_lines(lines: Iterator[str], name: str) -> Iterator[list[str]]:
         if len(line) == LONGEST_LINE:
             raise refusal("noTable", name=name)
         head.append(line)
-    sample = [line[:2000] for line in head if re.search("[0-9]", line)][-SAMPLE_ROWS:]
+    with_digits = [line for line in head if re.search("[0-9]", line)]
+    sample = [line[:2000].rstrip("\n") for line in with_digits[-SAMPLE_ROWS:] or head[:1]]
     lines = chain(head, lines)
     if sample and all(re.fullmatch(r'"([^"]|"")*"\s*', line) for line in sample):
         # A spreadsheet took each line for one cell, and saved it in quotes.
@@ -67,19 +68,25 @@ def _split(lines: Iterable[str], separator: str, strict: bool = False) -> Iterat
     elif separator == " ":
         lines = (re.sub(r"(?i)\b(adj\.?) ", r"\1_", re.sub(" +", " ", line.strip())) for line in lines)
     else:
-        padding = re.compile(f'" +(?=[{separator}]|$)')
-        lines = (padding.sub('"', line) if '" ' in line else line for line in lines)
+        padding = re.compile(f'"[^\\S\n{separator}]+(?=[{separator}]|$)')
+        lines = (padding.sub('"', line) if '"' in line else line for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=strict)
 
 
 def _characters_in_values(sample: list[str], separator: str) -> int:
-    """The right separator leaves the most text in cells that are wholly a number or a date."""
+    """The right separator leaves the most text in cells that are wholly a number, a date or a header."""
     rows = [row for line in sample for row in _split([line], separator) if len(row) > 1]
     cells = [text.strip() for row in rows for text in row]
     numbers = are_numbers(cells)
-    return sum(
-        len(text) for text, number in zip(cells, numbers, strict=True) if number or is_written_date(text)
+    known = (
+        number or is_written_date(text) or _is_header(text)
+        for text, number in zip(cells, numbers, strict=True)
     )
+    return sum(map(len, compress(cells, known)))
+
+
+def _is_header(text: str) -> bool:
+    return not re.search('[",;|\t]', text) and key_of(text) in TERMS
 
 
 def _checked(rows: Iterator[list[str]], separator: str, name: str) -> Iterator[list[str]]:
@@ -91,7 +98,7 @@ def _checked(rows: Iterator[list[str]], separator: str, name: str) -> Iterator[l
             if last is not None:
                 width = len(last)
                 yield last
-            if "\n" in (text := "".join(row)) and swallowed(text):
+            if "\n" in "".join(row) and any(map(swallowed, row)):
                 raise csv.Error
             last = row
     except csv.Error as error:
@@ -104,5 +111,5 @@ def _aligned(rows: Iterator[list[str]], sample: list[str], separator: str) -> It
     """Spaces can't mark an empty cell, so in a row of another length only the first cell's place is known."""
     [(width, _)] = Counter(map(len, _split(sample, separator))).most_common(1)
     for row in rows:
-        is_header = len(row) == width - 1 and not re.search("[0-9]", "".join(row))
-        yield row if len(row) == width or is_header else row[:1]
+        lacks_first_name = len(row) == width - 1 and not re.search("[0-9]", "".join(row))
+        yield row if len(row) == width or lacks_first_name else row[:1]

@@ -14,7 +14,7 @@ LONGEST_HEADER = 200
 
 class Term(NamedTuple):
     role: str
-    rank: int
+    rank: float
     """Among columns of one role, the lowest wins."""
     symbol: str = ""
     """Of a header such as `AAPL.Close`."""
@@ -32,7 +32,10 @@ def key_of(text: str) -> str:
 
 
 _WORDS = re.compile(r"[0-9]+|[^\W\d_]+").findall
-_CURRENCIES = {key_of(currency) for currency in VOCABULARY["currencies"]} - {"p", "s", "c", "a"} | {"in"}
+_CURRENCIES = [
+    "in",
+    *(key for key in map(key_of, VOCABULARY["currencies"]) if not re.fullmatch("[psca]?", key)),
+]
 TERMS = {
     key_of(word): Term(role, rank)
     for role, words in VOCABULARY["roles"].items()
@@ -66,4 +69,10 @@ def term_of(header: str) -> Term | None:
 def _plain_term(header: str) -> Term | None:
     """A known word, perhaps numbered ("4. close") or with its currency ("Close in EUR")."""
     words = words_of(re.sub(r"^\d[a-z]?\. ", "", header))
-    return TERMS.get("".join(words)) or TERMS.get("".join(word for word in words if word not in _CURRENCIES))
+    if term := TERMS.get("".join(words)):
+        return term
+    term = TERMS.get("".join(word for word in words if word not in _CURRENCIES))
+    # Of "Volume BTC" and "Volume USD", the same one wins whichever comes first.
+    return term and term._replace(
+        rank=term.rank + sum(_CURRENCIES.index(word) for word in words if word in _CURRENCIES) / 1000
+    )

@@ -17,6 +17,8 @@ export interface Jump {
   /** Like `volume`, the log of the day's over the usual; NaN where unknown. */
   range: number;
   volume: number;
+  /** The day's own log range. */
+  swing: number;
 }
 
 export function measureJump(
@@ -32,11 +34,13 @@ export function measureJump(
   const usual = moves.length >= 5 ? Math.sqrt(squares / moves.length) : SPLITS.usualMove.unknown;
   // Some vendors fill an unknown open with the close, and then nothing is known of the morning.
   const atOpen = open[row] > 0 && ![open, high, low].every((column) => column[row] === close[row]);
+  const swings = high.subarray(start, row + 1).map((top, at) => Math.log(top / low[start + at]));
   return {
     size: returns[row] + (atOpen ? Math.log(open[row] / close[row]) : 0),
     atOpen,
     usualMove: Math.max(usual, SPLITS.usualMove.least),
-    range: againstUsual(high.subarray(start, row + 1).map((top, at) => Math.log(top / low[start + at]))),
+    range: againstUsual(swings),
+    swing: swings[swings.length - 1],
     volume: againstUsual(volume.subarray(start, row + 1)),
   };
 }
@@ -46,15 +50,17 @@ export function likeliestSplit(jump: Jump): { ratio: number; odds: number } {
   const when = jump.atOpen ? "atOpen" : "atClose";
   const { miss, realJumps, range, volume } = SPLITS;
   const scale = miss[when] * jump.usualMove;
+  const swing = Number.isNaN(jump.range) ? NaN : Math.log(jump.swing);
+  const surplus = jump.volume - volume.withRange * (jump.range || 0); // a wide day trades more, split or not
   const split = CANDIDATES.map(([ratio, share]) => {
-    const inMoney = volume.countedInMoney * evidence(jump.volume, volume.split);
-    const inShares = (1 - volume.countedInMoney) * evidence(jump.volume - Math.log(ratio), volume.split);
+    const inMoney = volume.countedInMoney * evidence(surplus, volume.split);
+    const inShares = (1 - volume.countedInMoney) * evidence(surplus - Math.log(ratio), volume.split);
     const fit = student(jump.size + Math.log(ratio), 0, scale, miss.tails);
     return SPLITS.perDay * share * fit * evidence(jump.range, range.split) * (inMoney + inShares);
   });
   const rare = realJumps[when] / Math.max(Math.abs(jump.size), SPLITS.smallestJump) ** realJumps.power;
   const ordinary = student(jump.size, 0, scale, realJumps.ordinaryTails);
-  const real = (rare + ordinary) * evidence(jump.range, range.real) * evidence(jump.volume, volume.real);
+  const real = (rare + ordinary) * evidence(swing, range.real) * evidence(jump.volume, volume.real);
   const [ratio] = CANDIDATES[split.indexOf(Math.max(...split))];
   return { ratio, odds: Math.log(split.reduce((sum, chance) => sum + chance) / real) };
 }

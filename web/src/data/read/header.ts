@@ -98,8 +98,11 @@ function rowAboveDates(head: Rows): [number | undefined, number] {
 /** Named dates first, then written ones. A bare number is a date only by its name, place or form. */
 function dateColumn(names: string[], samples: Rows): number | undefined {
   const terms = termsOf(names);
+  // A header of several rows may name its dates last.
+  for (const term of samples.slice(0, 2).map((row) => termOf(cell(row, 0))))
+    if (term?.role === "date") terms[0] = term;
   const rank = (column: number) => terms[column]?.rank ?? 0;
-  const named = upTo(names.length)
+  const named = upTo(terms.length)
     .filter((column) => terms[column]?.role === "date")
     .sort((one, other) => rank(one) - rank(other));
   const others = upTo(Math.min(DATE_COLUMNS, widest(samples)));

@@ -42,12 +42,13 @@ export function findLayout(
 ): Layout {
   const header = findHeader(head);
   const terms = termsOf(header.names);
-  const numeric = upTo(terms.length).filter(
-    (column) => column !== header.date && header.samples.some((row) => isNumber(cell(row, column))),
-  );
-  if (!header.samples.length) throw refusal(terms.some(Boolean) ? "noRows" : "noTable", { name });
-  if (!numeric.length && header.date === undefined && !terms.some(Boolean))
-    throw refusal("noTable", { name });
+  const figures = (column: number) => header.samples.filter((row) => isNumber(cell(row, column))).length;
+  const numeric = upTo(terms.length).filter((column) => column !== header.date && figures(column));
+  const isHeaded = 2 * terms.filter(Boolean).length > terms.length;
+  const hasFigures = numeric.some((column) => figures(column) > Math.max(2, header.samples.length / 2));
+  if (!header.samples.length || !(isHeaded || hasFigures || header.date !== undefined)) {
+    throw refusal(isHeaded ? "noRows" : "noTable", { name });
+  }
 
   const named: Columns = new Map();
   for (const [role, wanted] of Object.entries(chosen)) {
@@ -105,7 +106,7 @@ function knownGroups(header: Header, terms: (Term | undefined)[], taken: Set<unk
     const symbol = header.symbols[column] ?? term.symbol;
     const group: Columns = groups.get(symbol) ?? new Map();
     groups.set(symbol, group);
-    const idle = term.role === "volume" && header.samples.every((row) => /^[0.]*$/.test(cell(row, column)));
+    const idle = term.role === "volume" && !header.samples.some((row) => /[1-9]/.test(cell(row, column)));
     return [{ column, group, role: term.role, order: (idle ? 1e6 : 0) + term.rank }];
   });
   for (const { column, group, role } of known.sort((one, other) => one.order - other.order)) {

@@ -5,7 +5,7 @@ import { refusal } from "../messages";
 import { isWrittenDate, MONTHS } from "./dates";
 import { HEAD_ROWS, SAMPLE_ROWS, type Rows } from "./header";
 import { isNumber } from "./numbers";
-import { TERMS, wordsOf } from "./words";
+import { keyOf, TERMS, wordsOf } from "./words";
 
 const SAMPLE_BYTES = 65536;
 const SEPARATORS = ["\t", ";", ",", "|", "  ", " "];
@@ -36,10 +36,8 @@ export function rowsOfText(text: string, name: string): Iterable<string[]> {
   text = text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
   const head = text.split("\n", HEAD_ROWS);
   if (head.some((line) => line.length >= LONGEST_LINE)) throw refusal("noTable", { name });
-  let sample = head
-    .filter((line) => /[0-9]/.test(line))
-    .slice(-SAMPLE_ROWS)
-    .map((line) => line.slice(0, 2000));
+  const withDigits = head.filter((line) => /[0-9]/.test(line)).slice(-SAMPLE_ROWS);
+  let sample = (withDigits.length ? withDigits : head.slice(0, 1)).map((line) => line.slice(0, 2000));
   if (sample.length && sample.every((line) => /^"([^"]|"")*"\s*$/.test(line))) {
     // A spreadsheet took each line for one cell, and saved it in quotes.
     [sample, text] = [sample.map(unquoted), unquoted(text)];
@@ -60,7 +58,7 @@ function split(text: string, separator: string): Papa.ParseResult<string[]> {
     if (separator === " ") text = text.replace(/ +/g, " ").replace(/\b(adj\.?) /gi, "$1_");
     else [text, separator] = [text.replace(/ {2,}/g, "\t"), "\t"];
   } else if (text.includes('"')) {
-    text = text.replace(new RegExp(`(^|[${separator}]) +"`, "gm"), '$1"').replace(/" +$/gm, '"');
+    text = text.replace(new RegExp(`(^|[${separator}]) +"`, "gm"), '$1"').replace(/"[^\S\n\t]+$/gm, '"');
   }
   return Papa.parse<string[]>(text, { delimiter: separator, newline: "\n" });
 }
@@ -68,11 +66,14 @@ function split(text: string, separator: string): Papa.ParseResult<string[]> {
 const splitEach = (lines: string[], separator: string): Rows =>
   lines.flatMap((line) => split(line, separator).data);
 
-/** The right separator leaves the most text in cells that are wholly a number or a date. */
+const isHeader = (text: string): boolean => !/[",;|\t]/.test(text) && TERMS.has(keyOf(text));
+
+/** The right separator leaves the most text in cells that are wholly a number, a date or a header. */
 function charactersInValues(sample: string[], separator: string): number {
   return splitEach(sample, separator)
     .flatMap((row) => (row.length > 1 ? row.map((text) => text.trim()) : []))
-    .reduce((sum, text) => sum + (isNumber(text) || isWrittenDate(text) ? text.length : 0), 0);
+    .filter((text) => isNumber(text) || isWrittenDate(text) || isHeader(text))
+    .join("").length;
 }
 
 /** Whole lines, cut outside quotes, so that a file that is refused early is not parsed to its end. */
@@ -94,7 +95,7 @@ function* checked(text: string, separator: string, name: string): Generator<stri
     const quoted = piece.includes('"');
     for (const row of data) {
       if (last) yield last;
-      if (quoted && swallowed.test(row.join(""))) throw refusal("strayQuote", { name });
+      if (quoted && row.some((text) => swallowed.test(text))) throw refusal("strayQuote", { name });
       [width, last] = [last?.length ?? 0, row];
     }
   }
@@ -106,7 +107,7 @@ function* aligned(rows: Iterable<string[]>, sample: string[], separator: string)
   const widths = splitEach(sample, separator).map((row) => row.length);
   const width = best(widths, (one) => widths.filter((other) => other === one).length);
   for (const row of rows) {
-    const isHeader = row.length === width - 1 && !/[0-9]/.test(row.join(""));
-    yield row.length === width || isHeader ? row : row.slice(0, 1);
+    const lacksFirstName = row.length === width - 1 && !/[0-9]/.test(row.join(""));
+    yield row.length === width || lacksFirstName ? row : row.slice(0, 1);
   }
 }

@@ -1,0 +1,15 @@
+import csv
+import io
+
+import pandas as pd
+
+from tickercast.tables import write_csv
+
+
+def test_text_that_a_spreadsheet_would_run_stays_text():
+    symbols = ["=1+1", "@A", "-B", "^GSPC", "EURUSD=X", 'a,"b"']
+    file = io.StringIO()
+    write_csv(pd.DataFrame({"symbol": symbols, "date": pd.Timestamp("2024-01-31"), "move": -0.5}), file)
+    rows = list(csv.reader(io.StringIO(file.getvalue())))
+    assert [row[0] for row in rows[1:]] == ["'=1+1", "'@A", "'-B", *symbols[3:]]
+    assert rows[1][1:] == ["2024-01-31", "-0.5"]
