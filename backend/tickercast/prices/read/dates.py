@@ -19,6 +19,8 @@ YEARS = range(1600, 2400)
 EPOCH = date(1970, 1, 1).toordinal()
 SPREADSHEET_EPOCH = 25569
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE]\+?[0-9]+)?").fullmatch
+_GROUPED = re.compile(r"-?[0-9]{1,3}([,. ][0-9]{3}){2,}").fullmatch
+_ISO = re.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})").match
 _CLOCK = re.compile(
     r"(?:T|\b)([0-9]{1,2}):[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]+)?)? ?([AaPp][Mm])? ?"
     r"((?:Z|UTC|GMT)?[+-][0-9]{2}(?::?[0-9]{2})?|Z|UTC|GMT)?(?: ?\(.*\)| ?[A-Z]{2,4}\b| Uhr)?"
@@ -106,7 +108,7 @@ def is_written_date(text: str) -> bool:
 
 def readings_of(texts: list[str]) -> Floats:
     """Shape (texts, 4). Numbers are Unix times if most are large; else yyyymmdd or spreadsheet days."""
-    texts = [text.strip() for text in texts]
+    texts = [re.sub("[,. ]", "", text) if _GROUPED(text) else text for text in map(str.strip, texts)]
     numbers = np.array([float(text) if _NUMBER(text) else NAN for text in texts])
     sizes = np.sort(np.abs(numbers[np.isfinite(numbers)]))
     if len(sizes) and (size := sizes[len(sizes) // 2]) >= 1e8:
@@ -121,6 +123,8 @@ def readings_of(texts: list[str]) -> Floats:
 def _read_cell(text: str, number: float) -> Reading:
     if math.isnan(number):
         return read_date(text)
+    if len(text) == 6 and text.isdigit():
+        return read_date(f"{text[:2]} {text[2:4]} {text[4:]}")
     if 1e7 <= number < 1e8:
         return read_date(str(int(number)))
     day = math.floor(number) - SPREADSHEET_EPOCH if 1e4 <= number < 1e5 else NAN
@@ -140,7 +144,18 @@ def to_days(texts: list[str], name: str, day_first: bool | None) -> Floats:
         raise refusal("mixedDates", name=name, dayFirst=texts[only_day[0]], monthFirst=texts[only_month[0]])
     elif shown is None and (differing := np.flatnonzero(np.abs(by_day - by_month) > 0)).size:
         raise refusal("dayOrMonth", name=name, example=texts[differing[0]].strip())
+    elif len(only_day) or len(only_month):
+        days = min(days, _unswapped(texts, days), key=_disorder)
     return _on_trading_dates(days, hours)
+
+
+def _unswapped(texts: list[str], days: Floats) -> Floats:
+    """A spreadsheet of the other convention takes 01/02 for the wrong date, and leaves 13/02 as text."""
+    days = days.copy()
+    for row, text in enumerate(texts):
+        if match := _ISO(text):
+            days[row] = _day(match[1], match[3], match[2])
+    return days
 
 
 def _disorder(days: Floats) -> tuple[int, float]:

@@ -6,6 +6,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, compress, islice
 from typing import BinaryIO
 
@@ -54,7 +55,7 @@ def rows_of_lines(lines: Iterator[str], name: str) -> Iterator[list[str]]:
         # A spreadsheet took each line for one cell, and saved it in quotes.
         sample, lines = list(map(_unquoted, sample)), map(_unquoted, lines)
     separator = max(SEPARATORS, key=lambda candidate: _characters_in_values(sample, candidate))
-    rows = _checked(_split(lines, separator, strict=True), separator, name)
+    rows = _checked(_split(lines, separator), separator, name)
     return _aligned(rows, sample, separator) if separator.startswith(" ") else rows
 
 
@@ -62,7 +63,7 @@ def _unquoted(line: str) -> str:
     return re.sub(r'^"|"\s*$', "", line).replace('""', '"')
 
 
-def _split(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[list[str]]:
+def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     if separator == "  ":
         lines, separator = (re.sub(" {2,}", "\t", line.strip()) for line in lines), "\t"
     elif separator == " ":
@@ -70,13 +71,20 @@ def _split(lines: Iterable[str], separator: str, strict: bool = False) -> Iterat
     else:
         padding = re.compile(f'"[^\\S\n{separator}]+(?=[{separator}]|$)')
         lines = (padding.sub('"', line) if '"' in line else line for line in lines)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=strict)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=True)
+
+
+def _split_each(lines: list[str], separator: str) -> Iterator[list[str]]:
+    """Those whose quotes fit this separator."""
+    for line in lines:
+        with suppress(csv.Error):
+            yield from _split([line], separator)
 
 
 def _characters_in_values(sample: list[str], separator: str) -> int:
     """The right separator leaves the most text in cells that are wholly a number, a date or a header."""
-    rows = [row for line in sample for row in _split([line], separator) if len(row) > 1]
-    cells = [text.strip() for row in rows for text in row]
+    rows = [row for row in _split_each(sample, separator) if len(row) > 1]
+    cells = [text.strip() for row in rows for text in row if not re.search('[";|\t]', text.strip())]
     numbers = are_numbers(cells)
     known = (
         number or is_written_date(text) or _is_header(text)
@@ -86,7 +94,7 @@ def _characters_in_values(sample: list[str], separator: str) -> int:
 
 
 def _is_header(text: str) -> bool:
-    return not re.search('[",;|\t]', text) and key_of(text) in TERMS
+    return "," not in text and key_of(text) in TERMS
 
 
 def _checked(rows: Iterator[list[str]], separator: str, name: str) -> Iterator[list[str]]:
@@ -109,7 +117,7 @@ def _checked(rows: Iterator[list[str]], separator: str, name: str) -> Iterator[l
 
 def _aligned(rows: Iterator[list[str]], sample: list[str], separator: str) -> Iterator[list[str]]:
     """Spaces can't mark an empty cell, so in a row of another length only the first cell's place is known."""
-    [(width, _)] = Counter(map(len, _split(sample, separator))).most_common(1)
+    [(width, _)] = Counter(map(len, _split_each(sample, separator))).most_common(1)
     for row in rows:
         lacks_first_name = len(row) == width - 1 and not re.search("[0-9]", "".join(row))
         yield row if len(row) == width or lacks_first_name else row[:1]

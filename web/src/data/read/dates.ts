@@ -9,6 +9,7 @@ type Reading = [dayFirst: number, monthFirst: number, yearFirst: number, hour: n
 
 const SPREADSHEET_EPOCH = 25569;
 const NUMBER = /^-?[0-9]+(\.[0-9]+)?([eE]\+?[0-9]+)?$/;
+const GROUPED = /^-?[0-9]{1,3}([,. ][0-9]{3}){2,}$/;
 const CLOCK =
   /(?:T|\b)([0-9]{1,2}):[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]+)?)? ?([AaPp][Mm])? ?((?:Z|UTC|GMT)?[+-][0-9]{2}(?::?[0-9]{2})?|Z|UTC|GMT)?(?: ?\(.*\)| ?[A-Z]{2,4}\b| Uhr)?/;
 
@@ -72,7 +73,9 @@ export const isWrittenDate = (text: string): boolean =>
 
 /** Numbers are Unix times if most are large; else yyyymmdd or spreadsheet days. */
 export function readingsOf(cells: string[]): Reading[] {
-  const texts = cells.map((text) => text.trim());
+  const texts = cells
+    .map((text) => text.trim())
+    .map((text) => (GROUPED.test(text) ? text.replace(/[,. ]/g, "") : text));
   const numbers = texts.map((text) => (NUMBER.test(text) ? Number(text) : NaN));
   const sizes = new Float64Array(numbers.filter(Number.isFinite)).map(Math.abs).sort();
   const unit = [1e9, 1e6, 1e3, 1].find((perSecond) => sizes[sizes.length >> 1] >= perSecond * 1e8);
@@ -86,6 +89,7 @@ export function readingsOf(cells: string[]): Reading[] {
 
 function readCell(text: string, number: number): Reading {
   if (Number.isNaN(number)) return readDate(text);
+  if (/^[0-9]{6}$/.test(text)) return readDate(text.replace(/../g, "$& "));
   if (number >= 1e7 && number < 1e8) return readDate(String(Math.floor(number)));
   return only(number >= 1e4 && number < 1e5 ? Math.floor(number) - SPREADSHEET_EPOCH : NaN);
 }
@@ -104,7 +108,17 @@ export function toDays(texts: string[], name: string, dayFirst?: boolean): numbe
   const example = texts.find((_, row) => Math.abs(byDay[row] - byMonth[row]) > 0)?.trim();
   if (shown === undefined && example)
     throw refusal("dayOrMonth", { name, example }, { kind: "dayFirst", example });
-  return onTradingDates(shown === false ? byMonth : byDay, hours);
+  const days = shown === false ? byMonth : byDay;
+  const other = onlyDay.length || onlyMonth.length ? unswapped(texts, days) : days;
+  return onTradingDates(disorder(other) < disorder(days) ? other : days, hours);
+}
+
+/** A spreadsheet of the other convention takes 01/02 for the wrong date, and leaves 13/02 as text. */
+function unswapped(texts: string[], days: number[]): number[] {
+  return texts.map((text, row) => {
+    const match = /^([0-9]{4})-([0-9]{2})-([0-9]{2})/.exec(text);
+    return match ? dayOf(match[1], match[3], match[2]) : days[row];
+  });
 }
 
 /** Unreadable cells, then the distance walked. Read as years, the days of 24-01-31 jump about. */

@@ -24,8 +24,9 @@ const PATTERNS = { ".": pattern("."), ",": pattern(",") };
 
 /** Plain digits and spaces, in lower case. */
 function tidy(text: string): string {
-  if (/[^ -~]/.test(text)) text = text.normalize("NFKC").replace(/[\u200b-\u200f\ufeff]/g, "");
-  return text.toLowerCase().trim().replaceAll("rs.", "rs");
+  if (/[^ -~€£]/.test(text)) text = text.normalize("NFKC").replace(/[\u200b-\u200f\ufeff]/g, "");
+  text = text.toLowerCase().trim();
+  return text.includes("rs.") ? text.replaceAll("rs.", "rs") : text;
 }
 
 export function isNumber(text: string): boolean {
@@ -53,11 +54,10 @@ export function toNumber(text: string, mark: Mark, largestPower = 99): number {
   if (mark === "." && PLAIN.test(text)) return Number(text);
   const match = PATTERNS[mark].exec(tidy(text));
   if (!match) return NaN;
-  const [, sign = "", digits, exponent, word] = match;
-  if (POWERS[word] > largestPower) return NaN;
+  const power = match[4] ? POWERS[match[4]] : 0;
+  if (power > largestPower) return NaN;
+  const digits = match[2].replace(GROUP_MARKS[mark], "").replace(",", ".");
   // As text, because 39.48e6 is exact and 39.48 * 1e6 is not.
-  const value = Number(
-    `${digits.replace(GROUP_MARKS[mark], "").replace(",", ".")}e${exponent ?? POWERS[word] ?? 0}`,
-  );
-  return /[-−(]/.test(sign) ? -value : value;
+  const value = Number(power || match[3] ? `${digits}e${match[3] ?? power}` : digits);
+  return match[1] && /[-−(]/.test(match[1]) ? -value : value;
 }

@@ -63,15 +63,17 @@ function split(text: string, separator: string): Papa.ParseResult<string[]> {
   return Papa.parse<string[]>(text, { delimiter: separator, newline: "\n" });
 }
 
+/** Those whose quotes fit this separator. */
 const splitEach = (lines: string[], separator: string): Rows =>
-  lines.flatMap((line) => split(line, separator).data);
+  lines.map((line) => split(line, separator)).flatMap(({ data, errors }) => (errors.length ? [] : data));
 
-const isHeader = (text: string): boolean => !/[",;|\t]/.test(text) && TERMS.has(keyOf(text));
+const isHeader = (text: string): boolean => !text.includes(",") && TERMS.has(keyOf(text));
 
 /** The right separator leaves the most text in cells that are wholly a number, a date or a header. */
 function charactersInValues(sample: string[], separator: string): number {
   return splitEach(sample, separator)
     .flatMap((row) => (row.length > 1 ? row.map((text) => text.trim()) : []))
+    .filter((text) => !/[";|\t]/.test(text))
     .filter((text) => isNumber(text) || isWrittenDate(text) || isHeader(text))
     .join("").length;
 }

@@ -23,10 +23,7 @@ export function wordsOf(text: string): string[] {
 
 export const keyOf = (text: string): string => wordsOf(text).join("");
 
-const CURRENCIES = new Set([
-  ...vocabulary.currencies.map(keyOf).filter((key) => !/^[psca]$/.test(key)),
-  "in",
-]);
+const CURRENCIES = ["in", ...vocabulary.currencies.map(keyOf).filter((key) => !/^[psca]?$/.test(key))];
 export const TERMS = new Map<string, Term>(
   Object.entries(vocabulary.roles).flatMap(([role, words]) =>
     words.map((word, rank) => [keyOf(word), { role: role as AnyRole, rank, symbol: "" }] as const),
@@ -57,5 +54,9 @@ export function termOf(header: string): Term | undefined {
 /** A known word, perhaps numbered ("4. close") or with its currency ("Close in EUR"). */
 function plainTerm(header: string): Term | undefined {
   const words = wordsOf(header.replace(/^\d[a-z]?\. /, ""));
-  return TERMS.get(words.join("")) ?? TERMS.get(words.filter((word) => !CURRENCIES.has(word)).join(""));
+  if (TERMS.has(words.join(""))) return TERMS.get(words.join(""));
+  const term = TERMS.get(words.filter((word) => !CURRENCIES.includes(word)).join(""));
+  // Of "Volume BTC" and "Volume USD", the same one wins whichever comes first.
+  const order = words.reduce((sum, word) => sum + Math.max(0, CURRENCIES.indexOf(word)), 0);
+  return term && { ...term, rank: term.rank + order / 1000 };
 }
