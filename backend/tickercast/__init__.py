@@ -8,6 +8,7 @@ from tickercast.errors import TickercastError as TickercastError
 if TYPE_CHECKING:
     from tickercast.backtesting import backtest as backtest
     from tickercast.classics.reproducing import reproduce as reproduce
+    from tickercast.exporting import export as export
     from tickercast.forecasting import forecast as forecast
     from tickercast.library import load as load
     from tickercast.modelling import find_rate as find_rate
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "publish": "publishing.site",
+    "export": "exporting",
     "load": "library",
     "forecast": "forecasting",
     "backtest": "backtesting",

@@ -23,6 +23,7 @@ COMMANDS = {
     "find-rate": "train",
     "models": "models",
     "reproduce": "reproduce",
+    "export": "export",
     "publish": "site",
 }
 """Each command's module in this package, where it is defined as `<command>_command`."""
