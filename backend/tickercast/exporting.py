@@ -39,7 +39,7 @@ def _why_no_bundle(version: Version) -> str:
 
 
 def _page_files() -> Iterator[File]:
-    """The page, and whatever it names in turn. Built files have hashes in their names, so none is mistaken."""
+    """The page, and whatever it names in turn. A hash in each built name rules out a chance match."""
     site = built_site()
     unused = {file.name.encode(): file for file in [site / "icon.svg", *(site / "assets").iterdir()]}
     waiting = [site / _PAGE]
