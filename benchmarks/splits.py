@@ -14,7 +14,7 @@ import pandas as pd
 from tickercast.prices.clean import clean
 from tickercast.prices.read import read_file
 
-RATIOS = {
+RATIOS: dict[str, list[float]] = {
     "2:1 to 20:1": [2, 2, 2, 3, 4, 5, 7, 10, 20],
     "1:2 to 1:20": [1 / 2, 1 / 3, 1 / 4, 1 / 5, 1 / 8, 1 / 10, 1 / 20],
     "3:2": [1.5],

@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cache
+from typing import SupportsInt
 
 import numpy as np
 import pandas as pd
@@ -35,7 +36,7 @@ def dates_of(days: Ints) -> pd.DatetimeIndex:
     return pd.DatetimeIndex(days.astype("datetime64[D]").astype("datetime64[us]"), name="date")
 
 
-def iso_date(day: int | np.integer) -> str:
+def iso_date(day: SupportsInt) -> str:
     return str(np.datetime64(int(day), "D"))
 
 

@@ -14,7 +14,8 @@ RUN_BROWSER_READER = """
 import { readFileSync } from "node:fs";
 import { createServer } from "vite";
 const server = { middlewareMode: true, ws: false, watch: null };
-const vite = await createServer({ configFile: "vitest.config.ts", logLevel: "error", server, optimizeDeps: { noDiscovery: true } });
+const quiet = { logLevel: "error", optimizeDeps: { noDiscovery: true } };
+const vite = await createServer({ configFile: "vitest.config.ts", server, ...quiet });
 const { outcomes } = await vite.ssrLoadModule("/tests/web/reading/outcomes.ts");
 console.log(JSON.stringify(await outcomes(JSON.parse(readFileSync(0, "utf8")))));
 await vite.close();

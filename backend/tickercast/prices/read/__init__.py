@@ -4,6 +4,7 @@ Every kind of file becomes rows of cells. Rules and the shared vocabulary then f
 column holds what, and read the dates and numbers. No step knows any vendor.
 """
 
+import io
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -74,7 +75,7 @@ def _parts_of_file(path: Path, options: ReadOptions, any_numbers: bool = False) 
     if path.stat().st_size > MOST_BYTES:
         raise refusal("tooLarge", name=path.name, limit="2 GB")
     symbol = _symbol_of(path.name)
-    with path.open("rb", buffering=SAMPLE_BYTES) as file:
+    with io.BufferedReader(io.FileIO(path), SAMPLE_BYTES) as file:
         start = file.peek(SAMPLE_BYTES)
         if start.startswith(b"PAR1"):
             return parts_of_parquet(path, symbol, options, any_numbers)

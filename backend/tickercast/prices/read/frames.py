@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from functools import lru_cache, partial
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -28,23 +29,24 @@ def table_of_frame(
 ) -> Table:
     index, header = frame.index, frame.columns
     levels = [] if isinstance(index, pd.RangeIndex) else range(index.nlevels)
-    columns = [*(index.get_level_values(level) for level in levels), *(column for _, column in frame.items())]
+    columns = [pd.Series(index.get_level_values(level)) for level in levels]
+    columns += [column for _, column in frame.items()]
     names = [str(index.names[level] or "") for level in levels]
     head = [[*names, *map(str, header.get_level_values(level))] for level in range(header.nlevels)]
     for row in head if header.nlevels > 1 and levels else []:
         is_symbols = row is head[-1] if any("close" in text.lower() for text in head[0]) else row is head[0]
         row[0] = "Ticker" if is_symbols else row[0]
     header_rows = len(head)
-    firsts = [pd.Series(column[:SAMPLE_ROWS].array).astype(str).fillna("").tolist() for column in columns]
+    firsts = [column.head(SAMPLE_ROWS).astype(str).fillna("").tolist() for column in columns]
     head += map(list, zip(*firsts, strict=True))
     layout = find_layout(head, name, options.columns or {}, any_numbers)
     if layout.header.first_row != header_rows:  # its columns are numbered, and the header is among its rows
         rows = frame.astype(str).fillna("").to_numpy().tolist()
         return table_of_rows(rows, name, symbol, options, any_numbers)
-    return Table(name, symbol, layout, {at: _cells(pd.Series(columns[at].array)) for at in layout.used})
+    return Table(name, symbol, layout, {at: _cells(columns[at]) for at in layout.used})
 
 
-def _cells(column: "pd.Series[float]") -> Cells:
+def _cells(column: "pd.Series[Any]") -> Cells:
     if isinstance(column.dtype, pd.DatetimeTZDtype) and str(column.dtype.tz) != "UTC":
         column = column.dt.tz_localize(None)
     if column.dtype.kind in "iufM":

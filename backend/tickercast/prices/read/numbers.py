@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +11,7 @@ import pyarrow.compute as pc
 from tickercast.arrays import Bools, Floats
 from tickercast.prices.read.words import VOCABULARY
 
-Cells = pa.Array | pa.ChunkedArray
+Cells: TypeAlias = "pa.Array | pa.ChunkedArray"
 POWERS: dict[str, int] = VOCABULARY["powers"]
 LARGEST_PRICE_POWER = 6
 """Beside a price, B is a bid and T a trade."""
@@ -73,4 +74,4 @@ def to_numbers(cells: Cells, mark: str, largest_power: int = 99) -> Floats:
             if (has_power := matches(cells, scaled.replace("%s", words))).any():
                 digits = pc.if_else(has_power, pc.binary_join_element_wise(digits, f"e{power}", ""), digits)
     values = pc.if_else(matches(cells, _pattern(mark, largest_power)), digits, "nan").cast(pa.float64())
-    return np.where(matches(cells, "^[^0-9]*[-−(]"), -1, 1) * np.asarray(values)
+    return np.asarray(pc.if_else(matches(cells, "^[^0-9]*[-−(]"), pc.negate(values), values))

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from typing import SupportsInt
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +14,7 @@ from tickercast.prices.read.numbers import Cells
 from tickercast.prices.read.words import VOCABULARY
 
 
-def text_at(cells: Cells, row: int | np.integer) -> str:
+def text_at(cells: Cells, row: SupportsInt) -> str:
     value = cells[int(row)].as_py()
     return "" if value is None else str(value).strip()
 

@@ -20,7 +20,7 @@ export async function sheetsOf(file: File): Promise<Sheet[]> {
   const bytes = new Uint8Array(await file.arrayBuffer());
   const start = String.fromCharCode(...bytes.subarray(0, 200));
   if (start.startsWith("PK\x03\x04")) {
-    const { default: readWorkbook } = await import("read-excel-file/universal");
+    const { default: readWorkbook } = await import("read-excel-file/web-worker");
     const sheets = await readWorkbook(file).catch(() => undefined);
     if (sheets)
       return sheets.map(({ sheet, data }) => ({ title: sheet, rows: data.map((row) => row.map(textOf)) }));
