@@ -125,7 +125,7 @@ def _numbers(
                 if ratio := re.search(r"([0-9]{1,4}) ?[:/] ?([1-9][0-9]{0,3})", text_at(cells, row)):
                     splits[int(row)] = int(ratio[1]) / int(ratio[2])
     if splits:
-        listed = numbers.setdefault("split", np.full(len(cells), np.nan))
+        listed = numbers["split"] = np.array(numbers.get("split", np.full(len(cells), np.nan)))
         listed[list(splits)] = list(splits.values())
     return numbers, unreadable
 

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from tickercast.arrays import Bools, Floats
 from tickercast.prices.read.words import VOCABULARY
 
-Cells: TypeAlias = "pa.Array | pa.ChunkedArray"
+Cells: TypeAlias = pa.Array | pa.ChunkedArray
 POWERS: dict[str, int] = VOCABULARY["powers"]
 LARGEST_PRICE_POWER = 6
 """Beside a price, B is a bid and T a trade."""
