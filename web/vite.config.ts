@@ -16,9 +16,19 @@ export default defineConfig({
   base: "./",
   resolve: { alias: { "@spec": here("../backend/tickercast/spec") } },
   plugins: [contentSecurityPolicy(), shippedContent(here("../models")), sizeBudget(350_000)],
-  worker: { format: "es" },
+  worker: {
+    format: "es",
+    rolldownOptions: {
+      output: {
+        comments: false,
+        // Safari runs a worker's entry again if another chunk imports it, so what they share stands apart.
+        codeSplitting: { groups: [{ name: "tfjs", test: /tfjs-core/ }] },
+      },
+    },
+  },
   build: {
     target: "es2023",
+    license: { fileName: "licences.txt" },
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
     reportCompressedSize: false,

@@ -13,9 +13,6 @@ from tickercast.publishing.built import built_catalogue
 from tickercast.publishing.catalogue import current_models, model_listing, public_bundle, symbol_listing
 from tickercast.publishing.pack import pack_prices, pack_series
 from tickercast.registry import Version
-from tickercast.sources.fetching import is_behind
-from tickercast.sources.source import utc_now
-from tickercast.sources.symbols import as_symbol
 
 EXTRAS_FILE = "extras"
 
@@ -27,17 +24,8 @@ def catalogue() -> dict[str, Any]:
 
 
 def refresh(symbol: str) -> dict[str, Any]:
-    """Fetch a symbol that is missing or behind; if that fails, stored prices will do.
-
-    `library.load` is of no use here, since a name from the page must never be taken for a file.
-    """
-    if not store.has(symbol):
-        [outcome] = library.fetch([as_symbol(symbol)])
-        if outcome.error:
-            raise TickercastError(f"{outcome.symbol} could not be fetched. {outcome.error}")
-    elif is_behind(stored := store.entry(symbol), utc_now(), None):
-        library.fetch([stored.symbol], stored.source)
-    return _listing(store.entry(symbol.strip()))
+    """Fetch a symbol that is missing or behind. A name from the page is never taken for a file."""
+    return _listing(store.entry(library.load_symbol(symbol).symbol))
 
 
 def prices_file(symbol: str) -> bytes:

@@ -1,5 +1,5 @@
 import type { ComponentChildren, RefObject } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Prices } from "../data/prices";
 import { theme } from "../shell/theme";
 import { Problem } from "../ui/Problem";
@@ -34,9 +34,9 @@ export function Chart({ picture, marks, frame, label, caption, handle }: Props) 
     if (handle) handle.current = made;
     return made;
   }, []);
-  useEffect(() => chart?.draw(picture), [chart, picture, theme.value]);
-  useEffect(() => chart?.mark(marks), [chart, picture, theme.value, marks]);
-  useEffect(() => chart?.frame(...frame), [chart, picture, theme.value, frame]);
+  useLayoutEffect(() => chart?.draw(picture), [chart, picture, theme.value]);
+  useLayoutEffect(() => chart?.mark(marks), [chart, picture, theme.value, marks]);
+  useLayoutEffect(() => chart?.frame(...frame), [chart, picture, theme.value, frame]);
   return (
     <figure>
       <figcaption class="chart-caption">{caption(day)}</figcaption>

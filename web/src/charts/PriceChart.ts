@@ -72,7 +72,7 @@ export class PriceChart {
     );
     const history =
       style === "candles" ? this.addCandles(bars) : this.addArea(bars, ranges.length > bars.length / 2);
-    this.markers = createSeriesMarkers(history, [], { autoScale: false });
+    this.markers = createSeriesMarkers(fan, [], { autoScale: false, zOrder: "top" });
     this.series.push(fan, history, ...lines.map((line) => this.addLine(line)));
     if (hasVolume) this.series.push(this.addVolume(bars));
   }

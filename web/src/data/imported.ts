@@ -4,6 +4,8 @@ import type { Listing } from "./catalogue";
 import type { Prices } from "./prices";
 import { shelf } from "./storage";
 
+const ROUNDING = 0.001;
+
 export type Splits = "auto" | "undo" | "keep";
 
 /** A file's prices. Where a jump could be a split or a real move, each reading is kept. */
@@ -41,9 +43,8 @@ function listingOf(entry: Imported): Listing {
 
 /** Whether nothing is lost if `newer` takes the place of `older`. */
 function supersedes(newer: Prices, older: Prices): boolean {
-  const last = older.days.length - 1;
-  const ratio = newer.close[newer.days.indexOf(older.days[last])] / older.close[last];
-  return newer.days[0] <= older.days[0] && Math.abs(ratio - 1) < 0.01;
+  const closes = new Map(Array.from(newer.days, (day, row) => [day, newer.close[row]]));
+  return older.days.every((day, row) => Math.abs((closes.get(day) ?? 0) / older.close[row] - 1) < ROUNDING);
 }
 
 /** Many files share a name such as data.csv, so an earlier one is renamed unless the new one covers it. */

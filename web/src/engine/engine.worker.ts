@@ -29,11 +29,21 @@ function contextIsLost(): boolean {
   return webgl.gpgpu.gl.isContextLost();
 }
 
+/** `execute` is quicker and frees memory as it goes, but refuses a graph with a loop before running any of it. */
+async function run(graph: Graph, input: Tensor) {
+  try {
+    return graph.execute(input);
+  } catch (error) {
+    if (!String(error).includes("executeAsync")) throw error;
+    return graph.executeAsync(input);
+  }
+}
+
 async function execute(graph: Graph, bars: Float32Array, shape: number[]): Promise<Float32Array> {
   const input = tensor(bars, shape);
   let output: Tensor | undefined;
   try {
-    output = (await graph.executeAsync(input)) as Tensor;
+    output = (await run(graph, input)) as Tensor;
     // Waiting for a lost WebGL context never ends, and blocking costs nothing in a worker.
     return Float32Array.from(output.dataSync());
   } finally {

@@ -19,7 +19,9 @@ export function ImportStatus() {
         </>
       ) : (
         <>
-          <h1 aria-live="polite">{state.stage === "reading" ? `Reading ${state.name}…` : "One question first"}</h1>
+          <h1 aria-live="polite">
+            {state.stage === "reading" ? `Reading ${state.name}…` : "One question first"}
+          </h1>
           <p class="muted">Your file stays on this device.</p>
         </>
       )}

@@ -47,7 +47,11 @@ async function report(): Promise<void> {
   const { data } = await new Promise<MessageEvent<{ isSaved: boolean; bytes: number }>>(
     (answered) => (port1.onmessage = answered),
   );
-  if (catalogue.value.live) await saveStored().catch(() => undefined);
+  if (catalogue.value.live) {
+    const save = () => saveStored().catch(() => undefined);
+    await save();
+    catalogue.subscribe(() => void save());
+  }
   offline.value = data.isSaved ? { stage: "ready" } : { stage: "asking", bytes: data.bytes };
 }
 

@@ -5,7 +5,7 @@ import { Problem } from "../ui/Problem";
 import { useAsync } from "../ui/useAsync";
 import { Footer } from "./Footer";
 import { href, route } from "./route";
-import { selected, SYMBOL_VIEWS } from "./selection";
+import { hrefOfView, selected, SYMBOL_VIEWS } from "./selection";
 import { theme, toggleTheme } from "./theme";
 import { VIEWS } from "./views";
 import "./shell.css";
@@ -40,7 +40,7 @@ export function App() {
             {Object.entries(VIEWS).map(
               ([view, { label, icon }]) =>
                 icon && (
-                  <a key={view} href={href(view)} aria-current={view === name ? "page" : undefined}>
+                  <a key={view} href={hrefOfView(view)} aria-current={view === name ? "page" : undefined}>
                     <Icon name={icon} />
                     {label}
                   </a>

@@ -41,7 +41,7 @@ export function Footer() {
         Not investment advice. Everything runs on this device. <a href={href("storage")}>Your data</a>
         <br />
         Charts by <a href="https://www.tradingview.com/">TradingView</a> Lightweight Charts™, © TradingView,
-        Inc.
+        Inc. <a href="licences.txt">Licences</a>
       </p>
       <Offline />
       {update.value && (

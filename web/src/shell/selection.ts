@@ -1,21 +1,18 @@
 import { computed, effect, signal } from "@preact/signals";
 import { catalogue, findListing, type Listing, listings, paramsOf } from "../data/catalogue";
-import { navigate, route } from "./route";
+import { href, navigate, type Route, route } from "./route";
 
 /** The views that are about one symbol, which their address names. */
 export const SYMBOL_VIEWS = ["forecast", "record"];
 
-const named = computed(() => {
-  const { view, params } = route.value;
-  return SYMBOL_VIEWS.includes(view) ? params : {};
-});
 const lastSeen = signal<Listing | undefined>(undefined);
+const isSymbolView = computed(() => SYMBOL_VIEWS.includes(route.value.view));
 
-/** The symbol in the address, or else the last one looked at, or else the site's opening one. */
+/** The symbol in the address, or else the site's opening one. In other views, the last one looked at. */
 export const selected = computed((): Listing | undefined => {
-  const { symbol, from } = named.value;
-  if (symbol) return findListing(symbol, from);
-  const last = lastSeen.value;
+  const { symbol, from } = route.value.params;
+  if (isSymbolView.value && symbol) return findListing(symbol, from);
+  const last = isSymbolView.value ? undefined : lastSeen.value;
   const opening = catalogue.value.opening ?? "";
   return (
     (last && findListing(last.symbol, last.from)) ??
@@ -26,10 +23,15 @@ export const selected = computed((): Listing | undefined => {
 });
 
 effect(() => {
-  const { symbol, from } = named.value;
-  const listing = symbol && findListing(symbol, from);
-  if (listing) lastSeen.value = listing;
+  if (isSymbolView.value && selected.value) lastSeen.value = selected.value;
 });
+
+/** A view's address. The views about one symbol share it, with the model and the horizon. */
+export function hrefOfView(view: string): string {
+  if (!SYMBOL_VIEWS.includes(view) || !selected.value) return href(view);
+  const { model, days } = isSymbolView.value ? route.value.params : ({} as Route["params"]);
+  return href(view, { ...paramsOf(selected.value), model, days });
+}
 
 /** Open a symbol. A view about one symbol stays, with the settings that suit any symbol. */
 export function select(listing: Pick<Listing, "symbol" | "from">): void {

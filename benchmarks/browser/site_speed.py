@@ -1,0 +1,129 @@
+"""The site in Chromium: `python benchmarks/browser/site_speed.py cold|views`, after `npm run build`.
+
+`cold` times the first forecast, chart included, in a new browser profile, beside plain.html. `views` times a
+change of symbol, a 1,000-day track record and a 500-symbol watchlist, and the longest freeze among them.
+"""
+
+import json
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+import pandas as pd
+from hosting import Line, hosted
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from tickercast import registry
+from tickercast.forecasts.windows import log_bars, windows
+from tickercast.prices.prices import COLUMNS, Prices
+from tickercast.publishing.built import built_site
+from tickercast.publishing.site import publish
+
+HERE = Path(__file__).parent
+TFJS = HERE.parents[1] / "node_modules" / "@tensorflow"
+PEER_FILES = ("tfjs/dist/tf.min.js", "tfjs-vis/dist/*.umd.min.js", "tfjs-backend-wasm/dist/*wasm.min.js")
+LINES = (Line("loopback"), Line("4G (9 Mbit/s, 60 ms)", 9, 0.06), Line("3G (1.6 Mbit/s, 150 ms)", 1.6, 0.15))
+RUNS = 5
+FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
+    "--enable-unsafe-swiftshader",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+WATCH = """
+window.freezes = [];
+new PerformanceObserver((tasks) => freezes.push(...tasks.getEntries().map((task) => task.duration)))
+  .observe({ type: "longtask" });
+/** Resolves with the time of the first frame painted after `test` holds. */
+window.painted = (test) => new Promise((done) => {
+  const look = () => (test() ? setTimeout(() => done(performance.now())) : requestAnimationFrame(look));
+  requestAnimationFrame(look);
+});
+window.firstChart = painted(() => document.querySelector("canvas"));
+"""
+
+
+def made_up(symbol: str, rows: int, end: pd.Timestamp, seed: int) -> Prices:
+    random = np.random.default_rng(seed)
+    close = 100 * np.exp((0.012 * random.standard_t(5, rows)).cumsum())
+    wicks = np.exp(0.01 * random.random((2, rows)))
+    columns = [close * wicks[0] / wicks[1], close * wicks[0], close / wicks[1], close, close, 1e6 * wicks[0]]
+    dates = pd.bdate_range(end=end, periods=rows, name="date")
+    return Prices(symbol, pd.DataFrame(dict(zip(COLUMNS, columns, strict=True)), index=dates))
+
+
+def visit(browser: Browser, address: str) -> tuple[Page, float]:
+    page = browser.new_context(service_workers="block", viewport={"width": 1440, "height": 900}).new_page()
+    page.add_init_script(WATCH)
+    page.goto(address, wait_until="commit")
+    page.wait_for_function("() => window.firstChart")
+    return page, page.evaluate("firstChart")
+
+
+def cold(browser: Browser, folder: Path) -> None:
+    shutil.copytree(built_site(), folder)
+    for pattern in (*PEER_FILES, "tfjs-backend-wasm/dist/*.wasm"):
+        for file in TFJS.glob(pattern):
+            shutil.copy(file, folder)
+    shutil.copy(HERE / "plain.html", folder)
+    prices = made_up("DEMO", 2500, pd.Timestamp("2022-12-28"), 0)
+    bars = windows(log_bars(prices), registry.pretrained().card["window"])[-1].astype(float).round(5)
+    closes = prices.bars["close"].tail(63).tolist()
+    (folder / "window.json").write_text(json.dumps({"bars": bars.tolist(), "closes": closes}))
+
+    pages = {"site": "index.html", "plain": "plain.html", "plain on wasm": "plain.html?wasm"}
+    for line in LINES:
+        times: dict[str, list[float]] = {name: [] for name in pages}
+        with hosted(folder, line) as address:
+            for _ in range(RUNS):
+                for name, path in pages.items():
+                    page, taken = visit(browser, f"{address}/{path}")
+                    times[name].append(taken)
+                    page.context.close()
+        ours = median(times.pop("site"))
+        peers = (
+            f"{name} {median(taken):.0f} ms ({median(taken) / ours:.1f}x)" for name, taken in times.items()
+        )
+        print(f"{line.name}: site {ours:.0f} ms, {', '.join(peers)}")
+
+
+def go(page: Page, address: str, test: str) -> float:
+    taken: float = page.evaluate(
+        f"async (address) => {{ const start = performance.now(); location.hash = address;"
+        f"return (await painted(() => {test})) - start; }}",
+        address,
+    )
+    return taken
+
+
+def views(browser: Browser, folder: Path) -> None:
+    end = pd.Timestamp(registry.pretrained().card["cutoff"]) + pd.offsets.BDay(1001)
+    publish(folder, [made_up(f"S{seed}", 5000, end, seed) for seed in range(500)])
+    with hosted(folder, LINES[0]) as address:
+        page, first = visit(browser, f"{address}/index.html?backend=wasm")
+        print(f"First forecast among 500 symbols: {first:.0f} ms")
+        page.get_by_text("ranges have held").wait_for()
+        page.evaluate("freezes.length = 0")
+        shows = "document.querySelector('[aria-busy=false] h1')?.textContent.trim() === '{}'".format
+        changes = [go(page, f"/forecast?symbol=S{i}", shows(f"S{i}")) for i in range(1, 21)]
+        print(f"Change of symbol: median {median(changes):.0f} ms, worst {max(changes):.0f} ms")
+        records = [go(page, f"/record?symbol=S{i}", shows(f"S{i}")) for i in range(21, 21 + RUNS)]
+        print(f"1,000-day track record: {median(records):.0f} ms")
+        watchlist = go(page, "/watchlist", "document.querySelectorAll('.watchlist tbody tr').length === 500")
+        print(f"500-symbol watchlist: {watchlist:.0f} ms")
+        print(f"Longest freeze: {page.evaluate('Math.max(0, ...freezes)'):.0f} ms")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        os.environ |= {"TICKERCAST_HOME": f"{scratch}/home", "TICKERCAST_OFFLINE": "1"}
+        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        {"cold": cold, "views": views}[sys.argv[1]](chromium, Path(scratch) / "site")

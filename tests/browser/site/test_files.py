@@ -1,0 +1,187 @@
+"""A user's own prices: dropped, pasted, asked about, kept and deleted."""
+
+import re
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from support import made_up_prices, save_csv
+
+
+@pytest.fixture
+def page(page, site):
+    page.goto(f"{site}?backend=wasm#/forecast?symbol=^GSPC&from=sample")
+    return page
+
+
+def choose(page, name, text):
+    page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "", "buffer": text.encode()})
+
+
+def closes(rows=60, seed=0):
+    return made_up_prices(rows, seed=seed).bars[["close"]].round(2)
+
+
+def test_an_unusable_file_gets_one_message_and_nothing_to_download(page):
+    for text, message in [
+        ("", "empty"),
+        ("Dear diary,\nno prices today.\n", "price"),
+        (closes(10).to_csv(), "needs at least 30 rows of daily prices for a forecast, and has 10"),
+    ]:
+        choose(page, "bad.csv", text)
+        expect(page.get_by_role("alert")).to_contain_text(message)
+        expect(page.get_by_role("button", name="Download CSV")).to_have_count(0)
+
+    page.get_by_role("button", name="Go back").click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("^GSPC")
+
+
+def test_the_button_never_saves_the_forecast_of_the_file_before(page, saved):
+    for seed in range(3):
+        choose(page, "same name.csv", closes(seed=seed).to_csv())
+        assert pd.read_csv(saved(page))["origin_close"][0] == closes(seed=seed)["close"].iloc[-1]
+
+
+def test_a_file_can_be_dropped_and_a_table_pasted(page, saved):
+    page.get_by_text("Middle price").wait_for()
+    dropped = page.evaluate_handle(
+        "(text, data = new DataTransfer()) => (data.items.add(new File([text], 'DROPPED.csv')), data)",
+        closes().to_csv(),
+    )
+    page.dispatch_event("main", "drop", {"dataTransfer": dropped})
+    assert pd.read_csv(saved(page))["symbol"][0] == "DROPPED"
+
+    page.get_by_role("button", name="Paste a table").click()
+    page.get_by_label("Rows from a web page").fill(closes(seed=1).to_csv(sep="\t"))
+    page.get_by_label("Symbol or name").fill("PASTED")
+    page.get_by_role("button", name="Use these prices").click()
+    assert pd.read_csv(saved(page))["symbol"][0] == "PASTED"
+
+
+def test_a_file_of_many_symbols_offers_the_choice(page, saved, axe):
+    table = pd.concat({symbol: closes(seed=seed) for seed, symbol in enumerate("ABC")}, names=["symbol"])
+
+    choose(page, "many.csv", table.to_csv())
+    page.get_by_role("dialog").wait_for()
+    assert axe(page) == []
+    page.get_by_role("button", name="B", exact=True).click()
+    assert pd.read_csv(saved(page))["origin_close"][0] == table.loc["B", "close"].iloc[-1]
+
+    choose(page, "many.csv", table.to_csv())
+    page.get_by_role("button", name="Import all 3").click()
+    page.get_by_text("Imported 3 symbols").wait_for()
+    page.get_by_role("link", name="Watchlist").click()
+    expect(page.get_by_role("row").filter(has_text="Your file")).to_have_count(3)
+
+
+def test_dates_that_read_both_ways_are_asked_about(page, saved):
+    dates = [f"{a:02}/{b:02}/2023" for a in range(1, 13) for b in range(1, 13)]
+    table = pd.DataFrame({"date": dates, "close": closes(len(dates))["close"].to_numpy()})
+    table = table.drop(index=[143]).sample(frac=1, random_state=0)
+
+    choose(page, "unclear.csv", table.to_csv(index=False))
+    page.get_by_role("button", name="Day first").click()
+
+    last = pd.read_csv(saved(page)).iloc[0]
+    assert (last["origin"], last["origin_close"]) == ("2023-12-11", table["close"][131])
+
+
+def test_unknown_columns_can_be_named_and_markup_stays_text(page, saved, axe):
+    table = closes().assign(other=lambda rows: 2 * rows["close"])
+    table.columns, table.index.name = ["<img src=x>", "=1+1"], "qqq"
+
+    choose(page, "=<i>evil.csv", table.to_csv())
+    page.get_by_label("Date", exact=True).select_option(label="qqq")
+    expect(page.get_by_role("columnheader", name="<img src=x>")).to_be_visible()
+    assert axe(page) == []
+    page.get_by_label("Close", exact=True).and_(page.locator("select")).select_option(label="=1+1")
+    page.get_by_role("button", name="Use these columns").click()
+
+    forecast = pd.read_csv(saved(page))
+    assert (forecast["symbol"][0], forecast["origin_close"][0]) == ("'=<i>evil", table["=1+1"].iloc[-1])
+    expect(page.get_by_role("heading", level=1)).to_have_text("=<i>evil")
+
+
+def test_repairs_are_reported_and_a_doubtful_split_can_be_switched(page, saved):
+    table = closes(200)
+    table.iloc[-5:] /= 2
+    choose(page, "HALVED.csv", pd.concat([table, table.iloc[[50]]]).sort_index().to_csv())
+
+    expect(page.locator(".doubts")).to_contain_text("2:1")
+    expect(page.locator(".about")).to_contain_text(re.compile("duplicate|repeat|twice", re.I))
+    expect(page.locator(".about")).to_contain_text("dates ahead are approximate")
+    expect(page.get_by_text(re.compile(r"Last price \d+ years ago"))).to_be_visible()
+    widths = {}
+    for reading, taken in [("A real move", "kept it"), ("A split", "undid it")]:
+        page.get_by_role("button", name=reading).click()
+        expect(page.locator(".doubts")).to_contain_text(taken)
+        day = pd.read_csv(saved(page)).iloc[0]
+        widths[reading] = day["q0.9"] - day["q0.1"]
+    assert widths["A real move"] > 1.2 * widths["A split"]
+
+
+def test_imports_outlast_the_page_and_can_be_exported_and_deleted(page, saved, tmp_path):
+    first, second = made_up_prices(60, "data"), replace(made_up_prices(70, seed=5), symbol="data")
+    for prices in (first, second):
+        page.locator("input[type=file]").set_input_files(save_csv(prices, tmp_path))
+        saved(page)
+    page.reload()
+    page.get_by_role("link", name="Your data").click()
+
+    exported = pd.read_csv(saved(page, "Export all")).groupby("symbol")["close"].last()
+    assert exported.to_dict() == pytest.approx(
+        {"data": second.bars["close"].iloc[-1], "data to 26 Mar 2018": first.bars["close"].iloc[-1]}
+    )
+    page.get_by_role("button", name="Delete all").click()
+    page.get_by_role("button", name="Delete", exact=True).click()
+    page.get_by_text("No imported prices").wait_for()
+    page.reload()
+    expect(page.get_by_text("No imported prices")).to_be_visible()
+
+
+def test_a_browser_that_stores_nothing_still_forecasts(page, saved):
+    page.add_init_script("indexedDB.open = () => { throw new DOMException('Blocked', 'SecurityError') }")
+    page.reload()
+
+    choose(page, "DEMO.csv", closes().to_csv())
+
+    assert pd.read_csv(saved(page))["symbol"][0] == "DEMO"
+    expect(page.get_by_text("won't store these prices")).to_be_visible()
+
+
+def test_every_vendors_export_gives_its_rows_dates_and_closes(page, saved, market_data):
+    page.get_by_role("link", name="Your data").click()
+    for expected in pd.read_csv(market_data / "exports-expected.csv").itertuples():
+        page.locator("input[type=file]").set_input_files(market_data / "exports" / expected.file)
+        page.get_by_text("Middle price").or_(page.get_by_role("alert")).wait_for()
+        if expected.rows < 30:
+            expect(page.get_by_role("alert")).to_contain_text(f"and has {expected.rows}.")
+            page.get_by_role("button", name="Go back").click()
+            continue
+        symbol = page.evaluate("new URLSearchParams(location.hash.split('?')[1]).get('symbol')")
+        page.evaluate("location.hash = '/storage'")
+        rows = pd.read_csv(saved(page, re.compile(f"^Export {re.escape(symbol).replace('/', '.')}$")))
+
+        ends = rows.iloc[[0, -1]]
+        assert (len(rows), *ends["date"]) == (expected.rows, expected.first_date, expected.last_date), (
+            expected.file
+        )
+        assert list(ends["close"]) == pytest.approx([expected.first_close, expected.last_close], rel=1e-5), (
+            expected.file
+        )
+
+
+def test_the_other_exports_get_a_choice_or_a_message(page, market_data):
+    def choose_export(name):
+        page.locator("input[type=file]").set_input_files(market_data / "exports" / name)
+
+    choose_export("chinese_utf8_akshare_600519.csv")
+    expect(page.get_by_role("alert")).to_contain_text("weekly")
+    choose_export("yfinance_multi_ticker.csv")
+    expect(page.get_by_role("dialog")).to_contain_text("There are 3 symbols")
+    choose_export("nse_bhavcopy_legacy_31MAR2021.csv")
+    page.get_by_label("Filter the symbols").wait_for()
+    page.get_by_role("button", name="Import all").click()
+    expect(page.get_by_role("alert")).to_contain_text("and has 1.")

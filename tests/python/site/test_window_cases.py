@@ -1,0 +1,32 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tickercast.forecasts.contract import MISSING
+from tickercast.forecasts.windows import log_bars, windows
+from tickercast.prices.prices import COLUMNS, ExtraSeries, Prices
+
+CASES = json.loads((Path(__file__).parents[2] / "cases" / "windows.json").read_text())["cases"]
+
+
+def frame(table, columns):
+    return pd.DataFrame({name: table[name] for name in columns}, pd.to_datetime(table["dates"]), dtype=float)
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_windows_are_those_that_the_browser_cuts(case):
+    prices = Prices("DEMO", frame(case["prices"], COLUMNS), calendar=case["prices"]["calendar"])
+    extras = [
+        ExtraSeries("X", frame(extra, ("value", "volume")), extra["calendar"]) for extra in case["extras"]
+    ]
+    expected = [
+        (np.arcsinh if channel > 4 and channel % 2 else np.log)(np.array(values, float))
+        for channel, values in enumerate(case["window"])
+    ]
+
+    cut = windows(log_bars(prices, extras), len(expected[0]))[case["origin"]]
+
+    np.testing.assert_allclose(cut, np.nan_to_num(expected, nan=MISSING), atol=1e-6)
