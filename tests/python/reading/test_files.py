@@ -38,7 +38,8 @@ def test_both_languages_agree_on_every_detail_of_the_shared_cases(agreed, tmp_pa
 
 def test_a_workbook_is_read_past_its_notes_and_a_cut_one_is_called_damaged(agreed, tmp_path):
     book = openpyxl.Workbook()
-    book.active.append(["About this export"])
+    for _ in range(12_000):  # large parts are unpacked another way in the browser
+        book.active.append(["About this export"])
     sheet = book.create_sheet("Prices")
     for row in ([], [None, "Date", "Close"], [None, datetime(2024, 2, 1), 1.234], [None, "2024-02-02", 1.25]):
         sheet.append(row)

@@ -20,20 +20,13 @@ export async function sheetsOf(file: File): Promise<Sheet[]> {
   const bytes = new Uint8Array(await file.arrayBuffer());
   const start = String.fromCharCode(...bytes.subarray(0, 200));
   if (start.startsWith("PK\x03\x04")) {
-    const { default: readWorkbook } = await import("read-excel-file/web-worker");
-    const sheets = await readWorkbook(file).catch(() => undefined);
-    if (sheets)
-      return sheets.map(({ sheet, data }) => ({ title: sheet, rows: data.map((row) => row.map(textOf)) }));
+    const { sheetsOfWorkbook } = await import("./workbook");
+    const sheets = await sheetsOfWorkbook(bytes, name);
+    if (sheets) return sheets;
     if (/\.xls[xm]$/i.test(name)) throw refusal("damaged", { name });
   }
   for (const [signature, kind] of otherKinds) {
     if (new RegExp(signature).test(start)) throw refusal("wrongKind", { name, kind });
   }
   return [{ title: "", rows: rowsOfText(decode(bytes), name) }];
-}
-
-function textOf(value: unknown): string {
-  if (!(value instanceof Date)) return String(value ?? "");
-  // A spreadsheet's time has no zone, and may fall a millisecond short of the second that it shows.
-  return new Date(value.getTime() + 500).toJSON()?.slice(0, 19) ?? "";
 }
