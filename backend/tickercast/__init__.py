@@ -15,10 +15,12 @@ if TYPE_CHECKING:
     from tickercast.modelling import pretrain as pretrain
     from tickercast.modelling import train as train
     from tickercast.publishing.site import publish as publish
+    from tickercast.updating import update as update
 
 _HOMES = {
     "publish": "publishing.site",
     "export": "exporting",
+    "update": "updating",
     "load": "library",
     "forecast": "forecasting",
     "backtest": "backtesting",

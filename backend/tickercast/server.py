@@ -6,6 +6,7 @@ Routes import their work when first asked, so that the server listens at once.
 import errno
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from pathlib import Path
 
 from flask import Blueprint, Flask, Response, jsonify, request, send_from_directory
 from waitress import create_server
@@ -16,6 +17,8 @@ from tickercast.publishing.built import CATALOGUE, OFFLINE_LIST, built_files, bu
 
 ADDRESS = "127.0.0.1"
 LOOPBACK_NAMES = ("localhost", ADDRESS)
+LARGEST_BODY = 128 * 1024**2
+"""Above the admin's limit for an upload, so that a file just over that gets the admin's own message."""
 
 site = Blueprint("site", __name__)
 
@@ -33,7 +36,9 @@ def create_app(hosts: Sequence[str] = ()) -> Flask:
 def serve(app: Flask, port: int, on_listening: Callable[[str], None]) -> None:
     """Answer until interrupted. `on_listening` gets the site's address."""
     try:
-        server = create_server(app, host=ADDRESS, port=port, threads=8, ident="tickercast")
+        server = create_server(
+            app, host=ADDRESS, port=port, threads=8, ident="tickercast", max_request_body_size=LARGEST_BODY
+        )
     except OSError as error:
         if error.errno != errno.EADDRINUSE:
             raise
@@ -44,6 +49,11 @@ def serve(app: Flask, port: int, on_listening: Callable[[str], None]) -> None:
     with closing(server):
         on_listening(f"http://{ADDRESS}:{server.effective_port}/")  # type: ignore[union-attr]
         server.run()
+
+
+def send_site_file(folder: Path, path: str) -> Response:
+    # Windows takes file types from its registry, where scripts are often plain text.
+    return send_from_directory(folder, path, mimetype="text/javascript" if path.endswith(".js") else None)
 
 
 def _is_local() -> bool:
@@ -74,10 +84,7 @@ def _explain(error: TickercastError) -> tuple[Response, int]:
 @site.get("/")
 @site.get("/<path:path>")
 def built_file(path: str = "index.html") -> Response:
-    # Windows takes file types from its registry, where scripts are often plain text.
-    return send_from_directory(
-        built_site(), path, mimetype="text/javascript" if path.endswith(".js") else None
-    )
+    return send_site_file(built_site(), path)
 
 
 @site.get(f"/{OFFLINE_LIST}")

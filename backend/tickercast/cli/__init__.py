@@ -25,6 +25,8 @@ COMMANDS = {
     "reproduce": "reproduce",
     "export": "export",
     "publish": "site",
+    "update": "admin",
+    "password": "admin",
 }
 """Each command's module in this package, where it is defined as `<command>_command`."""
 

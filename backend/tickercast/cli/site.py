@@ -15,18 +15,25 @@ from tickercast.prices.options import ReadOptions
 @click.command()
 @click.option("--port", type=click.IntRange(0, 65535), default=8437, help="0 takes any free port.")
 @click.option("--no-browser", is_flag=True, help="Don't open the site.")
-def serve_command(port: int, no_browser: bool) -> None:
-    """Run the site on this machine, with your symbols and models."""
+@click.option("--host-name", "hosts", multiple=True, metavar="NAME", help="The name of a TLS proxy in front.")
+def serve_command(port: int, no_browser: bool, hosts: tuple[str, ...]) -> None:
+    """Run the site and its admin on this machine, with your symbols and models."""
     from tickercast import server
+    from tickercast.admin.serving import offer_admin, start_admin
+
+    app = server.create_app(hosts)
+    offer_admin(app, behind_proxy=bool(hosts))
 
     def announce(address: str) -> None:
         click.echo(f"tickercast is running at {address} (Ctrl-C stops it).")
+        for line in start_admin(app, f"https://{hosts[0]}/" if hosts else address):
+            click.echo(line)
         # pandas loads while the browser starts. A terminal's browser would block, hence its own thread.
         threading.Thread(target=import_module, args=["tickercast.publishing.live"], daemon=True).start()
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
-    server.serve(server.create_app(), port, announce)
+    server.serve(app, port, announce)
 
 
 @click.command()

@@ -4,7 +4,7 @@ import zlib
 from typing import Any
 from urllib.parse import quote
 
-from tickercast import library, registry
+from tickercast import ledger, library, registry
 from tickercast.errors import TickercastError
 from tickercast.home import file_name
 from tickercast.predictors import extras_for
@@ -29,7 +29,8 @@ def refresh(symbol: str) -> dict[str, Any]:
 
 
 def prices_file(symbol: str) -> bytes:
-    return pack_prices(store.load(symbol))
+    prices = store.load(symbol)
+    return pack_prices(prices, ledger.public_record(prices))
 
 
 def model_file(symbol: str, family: str, number: int, name: str) -> bytes:

@@ -4,14 +4,15 @@ import hashlib
 import html
 import json
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from tickercast import library
+from tickercast import ledger, library
 from tickercast.errors import TickercastError
 from tickercast.predictors import extras_for
 from tickercast.prices import store
@@ -23,13 +24,14 @@ from tickercast.publishing.catalogue import current_models, model_listing, publi
 from tickercast.publishing.folder import update_folder
 from tickercast.publishing.pack import pack_prices, pack_recent, pack_series
 from tickercast.registry import Version
+from tickercast.sources.source import Clock, utc_now
 
 log = logging.getLogger(__name__)
 
 _SYMBOLS_PER_PACK = 50
 
 LiveRecord = Callable[[Prices], object]
-"""A symbol's record of published forecasts as JSON data, or None. The page gets it as `liveRecord`."""
+"""A symbol's record of published forecasts as JSON data. The page gets it as `liveRecord`."""
 
 
 @dataclass
@@ -43,7 +45,7 @@ class Published:
 
 def publish(
     folder: str | Path,
-    symbols: Sequence[str | Path | pd.DataFrame | Prices] = (),
+    symbols: Sequence[str | Path | pd.DataFrame | Prices] | Mapping[str, Prices] = (),
     *,
     models: Sequence[str] = (),
     extras: Sequence[ExtraSeries] = (),
@@ -51,23 +53,26 @@ def publish(
     opening: str | None = None,
     samples: bool = False,
     options: ReadOptions = ReadOptions(),
-    live_record: LiveRecord | None = None,
+    record: bool = True,
+    now: Clock = utc_now,
 ) -> Published:
     """Write the static site to `folder`, or bring it up to date. If this fails, the folder stays as it was.
 
     With no `symbols`, the site holds the stored symbols that were fetched, never imported ones; with none of
     those, the samples. `models` are families; by default, `pretrained` and each symbol's current models.
+    Their forecasts for stored symbols go in the ledger, unless `record` is off, as for a preview.
     """
-    chosen = (
-        library.open_prices([symbols] if isinstance(symbols, str) else symbols, options) if symbols else None
-    )
-    names = list(chosen) if chosen is not None else _fetched_symbols()
-    load = store.load if chosen is None else chosen.__getitem__
+    if not isinstance(symbols, Mapping):
+        symbols = library.open_prices([symbols] if isinstance(symbols, str) else symbols, options, now=now)
+    names = list(symbols) or _fetched_symbols()
+    load = symbols.__getitem__ if symbols else store.load
     built = built_catalogue()
     sampled = built["symbols"] if samples or not names else []
     opening = _opening(opening, names + [listing["symbol"] for listing in sampled])
     versions = _chosen_models(models, names)
     site = Published(Path(folder))
+    keep_score = partial(ledger.keep_score, versions=versions, extras=extras, now=now)
+    live_record: LiveRecord = keep_score if record else ledger.public_record
 
     def files() -> Iterator[File]:
         for path, content in built_files(without=("models/",) if sampled else ("models/", "samples/")):
@@ -131,7 +136,7 @@ def _name_for(contents: Iterable[bytes]) -> str:
 
 
 def _price_files(
-    every: Iterable[Prices], recent_rows: int, live_record: LiveRecord | None, listings: list[dict[str, Any]]
+    every: Iterable[Prices], recent_rows: int, live_record: LiveRecord, listings: list[dict[str, Any]]
 ) -> Iterator[File]:
     """Each symbol's history and, for every so many symbols, a pack of their recent rows."""
     group: list[Prices] = []
@@ -145,7 +150,7 @@ def _price_files(
         group.clear()
 
     for prices in every:
-        path, content = _named(pack_prices(prices, live_record(prices) if live_record else None))
+        path, content = _named(pack_prices(prices, live_record(prices)))
         listings.append(symbol_listing(prices.symbol, prices.name, prices.currency, prices.dates[-1], path))
         yield path, content
         group.append(prices)

@@ -28,6 +28,26 @@ export interface Prices {
   close: Float64Array;
   adjClose: Float64Array;
   volume: Float64Array;
+  /** How each model's published forecasts have done, from the publisher's ledger. */
+  liveRecord?: LiveStanding[];
+}
+
+export interface LiveStanding {
+  model: string;
+  since: string;
+  recorded: number;
+  drift: "too narrow" | "too wide" | null;
+  horizons: LiveScores[];
+}
+
+/** Once there is an outcome: the first two for a model that gives ranges, the last two for a classifier. */
+export interface LiveScores {
+  horizon: number;
+  forecasts: number;
+  vs_walk?: number | null;
+  coverage?: Record<string, number> | null;
+  accuracy?: number;
+  past_accuracy?: number;
 }
 
 /** An index, a rate or a score, which a model may see beside the prices. */

@@ -5,6 +5,7 @@ import { adjust, ModelPicker, type Subject, SymbolPage } from "../../symbol/Symb
 import { scoredHorizon, scoresAt, verdictOf } from "../../symbol/verdict";
 import { dayOf, formatDay, formatNumber, plural } from "../../ui/format";
 import { Segmented } from "../../ui/Segmented";
+import { LiveRecord } from "./LiveRecord";
 import { RecordChart } from "./RecordChart";
 import { Baselines, Coverage, Misses } from "./Scores";
 import "./record.css";
@@ -51,6 +52,7 @@ function Record({ subject, record }: { subject: Subject; record: TrackRecord }) 
           {scores.range && <Misses subject={subject} record={record} horizon={horizon} />}
         </div>
       )}
+      <LiveRecord prices={prices} model={model.name} />
     </>
   );
 }

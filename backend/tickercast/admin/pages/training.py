@@ -1,0 +1,62 @@
+"""Start a training, the learning-rate finder or a classic recipe."""
+
+from typing import Any
+
+from flask import render_template
+from flask.typing import ResponseReturnValue
+
+from tickercast.admin import stored
+from tickercast.admin.forms import back_to, named, parsed, queued, stored_symbols, text, ticked
+from tickercast.classics.recipes import RECIPES, recipe_for
+from tickercast.errors import TickercastError
+from tickercast.families import FAMILIES, name_of
+from tickercast.jobs import records
+from tickercast.settings import Settings
+
+
+def index() -> ResponseReturnValue:
+    return render_template(
+        "training.html",
+        entries=stored.readable_symbols(),
+        families=FAMILIES,
+        recipes=RECIPES,
+        jobs=records.recent("train", "find_rate", "reproduce", limit=5),
+    )
+
+
+@back_to(index)
+def start() -> ResponseReturnValue:
+    family, symbols = name_of(text("family")), stored_symbols("symbol")
+    common = {"family": family, "extras": stored_symbols("extra"), "settings": _settings()}
+    if not symbols:
+        raise TickercastError("Tick at least one symbol.")
+    if text("action") == "find_rate":
+        return queued("find_rate", f"Find a rate for {family} on {symbols[0]}", symbol=symbols[0], **common)
+    resume = text("from") == "current"
+    title = f"{'Continue' if resume else 'Train'} {family} on {named(symbols)}"
+    return queued("train", title, symbols=symbols, resume=resume, promote=ticked("promote"), **common)
+
+
+@back_to(index)
+def classic() -> ResponseReturnValue:
+    family, symbol = text("recipe"), text("prices")
+    own = named(stored_symbols("prices") or recipe_for(family).symbols)
+    settings = vars(Settings(epochs=parsed("recipe_epochs", int, "a whole number")))
+    return queued("reproduce", f"Classic {family} on {own}", family=family, symbol=symbol, settings=settings)
+
+
+def _settings() -> dict[str, Any]:
+    """Checked here, so that a slip is caught before it has waited in the queue."""
+    chosen = Settings(
+        units=parsed("units", _sizes, "each layer's size, such as 64, 32"),
+        window=parsed("window", int, "a whole number of days"),
+        epochs=parsed("epochs", int, "a whole number"),
+        rate=parsed("rate", float, "a number such as 0.001"),
+        seed=parsed("seed", int, "a whole number"),
+        cutoff=text("cutoff") or None,
+    )
+    return vars(chosen)
+
+
+def _sizes(typed: str) -> tuple[int, ...]:
+    return tuple(map(int, typed.replace(",", " ").split()))

@@ -1,0 +1,66 @@
+/* global document, localStorage, location, fetch, DOMParser, confirm, addEventListener, setTimeout */
+// Every page works without this. It adds the site's theme, live regions and a few conveniences.
+
+const POLL_MS = 700;
+
+try {
+  document.documentElement.dataset.theme = localStorage.getItem("tickercast.theme") ?? "";
+} catch {
+  // The browser blocks site data, so the system's theme stands.
+}
+
+/** Parts that have not changed stay in place, so that a button is never swapped under a click. */
+function bringUpToDate(region, fresh) {
+  region.toggleAttribute("data-live", fresh.hasAttribute("data-live"));
+  const [olds, news] = [[...region.children], [...fresh.children]];
+  if (olds.length !== news.length) return region.replaceChildren(...news);
+  olds.forEach((old, place) => old.isEqualNode(news[place]) || old.replaceWith(news[place]));
+}
+
+async function poll() {
+  const regions = document.querySelectorAll("[data-live]");
+  if (!regions.length) return;
+  if (!document.hidden) {
+    const text = await fetch(location.href)
+      .then((reply) => reply.text())
+      .catch(() => "");
+    const page = new DOMParser().parseFromString(text, "text/html");
+    document.getElementById("lost").hidden = Boolean(text);
+    for (const region of regions) {
+      const fresh = page.getElementById(region.id);
+      if (fresh) bringUpToDate(region, fresh);
+    }
+  }
+  setTimeout(poll, POLL_MS);
+}
+
+const chipsBeside = (control) => control.closest(".picker").querySelectorAll(".chips label");
+
+addEventListener("DOMContentLoaded", () => setTimeout(poll, POLL_MS / 2));
+
+addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+addEventListener("click", ({ target }) => {
+  if (!target.dataset?.tick) return;
+  for (const chip of chipsBeside(target))
+    if (!chip.hidden) chip.control.checked = target.dataset.tick === "all";
+});
+
+addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && event.target.matches("[data-filter]")) event.preventDefault();
+});
+
+addEventListener("input", ({ target }) => {
+  if ("filter" in target.dataset) {
+    const wanted = target.value.trim().toUpperCase();
+    for (const chip of chipsBeside(target)) chip.hidden = !chip.textContent.toUpperCase().includes(wanted);
+  } else if (target.dataset.limit) {
+    const bytes = [...target.files].reduce((sum, { size }) => sum + size, 0);
+    const problem = "That is over the limit of 100 MB. `tickercast import FILE` takes up to 2 GB.";
+    target.setCustomValidity(bytes > Number(target.dataset.limit) ? problem : "");
+    target.reportValidity();
+  }
+});

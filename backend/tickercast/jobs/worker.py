@@ -1,0 +1,50 @@
+"""The worker process. It lives for as long as its standard input, which the server holds, stays open."""
+
+import os
+import signal
+import sys
+import threading
+from datetime import UTC, datetime
+
+from filelock import FileLock
+from huey import crontab
+
+from tickercast.errors import TickercastError
+from tickercast.jobs import admin_folder, queue, records
+
+NICENESS = 10
+
+
+def main() -> None:
+    if sys.platform != "win32":
+        os.nice(NICENESS)  # Pages come first.
+    watcher = threading.Thread(target=_end_with_the_server, daemon=True)
+    watcher.start()
+    with FileLock(admin_folder() / ".worker.lock"):  # A second server's worker waits here.
+        records.recover()
+        quick, slow = queue.lanes()
+        quick.huey.periodic_task(crontab())(_each_minute)  # huey also calls it as it starts.
+        for lane in (quick, slow):
+            lane.huey.create_consumer(periodic=lane is quick, max_delay=0.25).start()
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)  # Jobs survive a kill, so none is waited for.
+        watcher.join()
+
+
+def _each_minute() -> None:
+    queue.requeue()
+    queue.submit_scheduled_update(datetime.now(UTC))
+
+
+def _end_with_the_server() -> None:
+    """However the server ends, the system closes its end of the pipe."""
+    os.read(sys.stdin.fileno(), 1)
+    if sys.platform != "win32" and os.getpgrp() == os.getpid():
+        os.killpg(0, signal.SIGKILL)  # joblib's workers and Chromium too
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (TickercastError, OSError) as error:
+        sys.exit(f"The admin's jobs cannot run. {error}")

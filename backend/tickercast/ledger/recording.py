@@ -1,0 +1,64 @@
+"""What publishing asks of the ledger."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from tickercast.errors import TickercastError
+from tickercast.forecasting import forecast
+from tickercast.forecasts.contract import HORIZON, MIN_ROWS
+from tickercast.ledger import book, scores
+from tickercast.prices import store
+from tickercast.prices.calendars import close_time, dates_ahead
+from tickercast.prices.prices import ExtraSeries, Prices
+from tickercast.registry import ANY_SYMBOL, Version
+from tickercast.scoring.baselines import walk_spread
+from tickercast.sources.source import Clock
+
+log = logging.getLogger(__name__)
+
+
+def keep_score(
+    prices: Prices, versions: Sequence[Version], extras: Sequence[ExtraSeries], now: Clock
+) -> list[book.Json]:
+    """Record what these models say from the last bar, and return the symbol's record so far."""
+    if _is_stored(prices):
+        book.add(_new_entries(prices, versions, extras, now))
+    found = public_record(prices)
+    book.save_standings(prices.symbol, found)
+    return found
+
+
+def public_record(prices: Prices) -> list[book.Json]:
+    entries = book.entries(prices.symbol)
+    return scores.standings(prices, entries) if entries and _is_stored(prices) else []
+
+
+def _is_stored(prices: Prices) -> bool:
+    """Only a stored symbol is followed from day to day. A file that shares its name is not."""
+    with suppress(TickercastError):
+        found = store.entry(prices.symbol)
+        return (found.rows, found.last) == (len(prices), prices.dates[-1].date())
+    return False
+
+
+def _new_entries(
+    prices: Prices, versions: Sequence[Version], extras: Sequence[ExtraSeries], now: Clock
+) -> Iterator[book.Entry]:
+    if len(prices) < MIN_ROWS or close_time(prices.calendar, dates_ahead(prices, HORIZON).dates[-1]) <= now():
+        return
+    origin = prices.dates[-1].date()
+    spread = float(walk_spread(prices.log_closes, np.array([len(prices) - 1]))[0])
+    recorded = book.families_at(prices.symbol, origin) | {"walk"}  # Each entry holds the walk's spread.
+    for version in versions:
+        if version.family in recorded or version.symbol not in (ANY_SYMBOL, prices.symbol):
+            continue
+        try:
+            [made] = forecast(prices, str(version.folder), extras=extras).values()
+        except TickercastError as error:
+            log.warning("The forecast of %s by %s was not recorded. %s", prices.symbol, version.family, error)
+            continue
+        outputs = (made.quantiles if made.class_odds is None else made.class_odds)[0]
+        yield book.Entry(prices.symbol, version.family, origin, version.number, now(), spread, outputs)
