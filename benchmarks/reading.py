@@ -1,4 +1,4 @@
-"""CPU seconds to read and clean 50,000 rows in Python and in Node: `python benchmarks/reading.py`."""
+"""Seconds to read and clean 50,000 rows in Python and in Node: `python benchmarks/reading.py`."""
 
 import subprocess
 import tempfile
@@ -18,9 +18,9 @@ const server = { middlewareMode: true, ws: false, watch: null };
 const vite = await createServer({ configFile: "vitest.config.ts", logLevel: "error", server });
 const { readFiles } = await vite.ssrLoadModule("/web/src/data/read/index.ts");
 const file = new File([readFileSync(process.argv[1])], "A.csv");
-const start = process.cpuUsage();
+const start = performance.now();
 (await readFiles([file])).prices("A");
-console.log(process.cpuUsage(start).user / 1e6);
+console.log((performance.now() - start) / 1000);
 await vite.close();
 """
 
@@ -43,8 +43,8 @@ def write_forms(folder: Path) -> dict[str, Path]:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         for form, path in write_forms(Path(folder)).items():
-            start = time.process_time()
+            start = time.perf_counter()
             read_file(path)[path.stem]
-            python = time.process_time() - start
+            python = time.perf_counter() - start
             node = subprocess.check_output(["node", "--input-type=module", "-e", IN_NODE, path])
             print(f"{form}: Python {python:.2f} s, Node {float(node):.2f} s")
