@@ -11,18 +11,23 @@ import pandas as pd
 from tickercast.prices.read import read_file
 
 ROWS = 50_000
-IN_NODE = """
+BUNDLE = """
+import { build } from "vite";
+const lib = { entry: "web/src/data/read/index.ts", formats: ["es"], fileName: () => "read.mjs" };
+await build({ configFile: "vitest.config.ts", logLevel: "error", build: { lib, outDir: process.argv[1] } });
+"""
+READ = """
 import { readFileSync } from "node:fs";
-import { createServer } from "vite";
-const server = { middlewareMode: true, ws: false, watch: null };
-const vite = await createServer({ configFile: "vitest.config.ts", logLevel: "error", server });
-const { readFiles } = await vite.ssrLoadModule("/web/src/data/read/index.ts");
-const file = new File([readFileSync(process.argv[1])], "A.csv");
+const { readFiles } = await import(process.argv[1]);
+const file = new File([readFileSync(process.argv[2])], "A.csv");
 const start = performance.now();
 (await readFiles([file])).prices("A");
 console.log((performance.now() - start) / 1000);
-await vite.close();
 """
+
+
+def in_node(script: str, *arguments: str | Path) -> bytes:
+    return subprocess.check_output(["node", "--input-type=module", "-e", script, *arguments])
 
 
 def write_forms(folder: Path) -> dict[str, Path]:
@@ -42,9 +47,11 @@ def write_forms(folder: Path) -> dict[str, Path]:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "package.json").write_text('{"type": "module"}')
+        in_node(BUNDLE, folder)
         for form, path in write_forms(Path(folder)).items():
             start = time.perf_counter()
             read_file(path)[path.stem]
             python = time.perf_counter() - start
-            node = subprocess.check_output(["node", "--input-type=module", "-e", IN_NODE, path])
+            node = in_node(READ, Path(folder, "read.mjs").as_uri(), path)
             print(f"{form}: Python {python:.2f} s, Node {float(node):.2f} s")
