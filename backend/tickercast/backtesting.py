@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -14,21 +13,22 @@ import pandas as pd
 from tickercast import parallel
 from tickercast.by_symbol import BySymbol
 from tickercast.errors import TickercastError
-from tickercast.families import name_of
+from tickercast.families import FAMILIES, Trunk, name_of
 from tickercast.forecasts.forecast import Predictor
 from tickercast.home import atomically
 from tickercast.library import Extra, Wanted, open_inputs
-from tickercast.predictors import FAMILIES, default_extras, open_predictor
+from tickercast.predictors import default_extras, open_predictor
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.scoring import scorecard
 from tickercast.scoring.scorecard import Scorecard
 from tickercast.scoring.trial import Plan, Trial, choose_origins, run_trial
 from tickercast.scoring.walking import Refitted, refuse_look_ahead
-from tickercast.settings import Settings
+from tickercast.settings import Settings, parse_day, require
+from tickercast.sources.lazy import Lazy
 
-Trunk = Callable[[Any], Any]
 Model = str | Path | Predictor | Trunk
+_Job = tuple[Prices, Mapping[str, Predictor]]
 HIGHEST_COST = 0.05
 
 log = logging.getLogger(__name__)
@@ -54,19 +54,35 @@ def backtest(
     family stands for each symbol's current model. Any other name, a folder or a predictor is judged as it
     is. `cost` is the share of each trade that is lost, and `forecasts` a CSV file for the first model's.
     """
-    _require("step", step, step >= 1, "at least 1 trading day")
-    _require("refit", refit, refit >= 0, "a number of rows, or 0 for the stored model")
-    _require("cost", cost, 0 <= cost <= HIGHEST_COST, f"a share from 0 to {HIGHEST_COST} (0.001 is 0.1%)")
+    require("step", step, step >= 1, "at least 1 trading day")
+    require("refit", refit, refit >= 0, "a number of rows, or 0 for the stored model")
+    require("cost", cost, 0 <= cost <= HIGHEST_COST, f"a share from 0 to {HIGHEST_COST} (0.001 is 0.1%)")
     settings = settings or Settings()
-    _require(
-        "cutoff", settings.cutoff, not settings.cutoff, "left out, since --from sets where fitting stops"
-    )
-    plan = Plan(_day("start", start), _day("end", end), step, cost, with_csv=forecasts is not None)
+    require("cutoff", settings.cutoff, not settings.cutoff, "left out, since --from sets where fitting stops")
+    first, last = (day and pd.Timestamp(day) for day in (parse_day("start", start), parse_day("end", end)))
+    plan = Plan(first, last, step, cost, with_csv=forecasts is not None)
     named = _named(models)
     if forecasts is not None and len(named.keys() - {"walk"}) > 1:
         log.info("%s gets the forecasts of the first model, %s.", forecasts, next(iter(named)))
     symbols, series = open_inputs(prices, extras, ReadOptions(**reading))
-    work = _Backtest(named, series, refit, settings, plan)
+    refitted = {
+        name: partial(_fit, model, settings, default_extras(model, series))
+        for name, model in named.items()
+        if callable(model) or (refit and isinstance(model, str) and model in FAMILIES)
+    }
+
+    def job(symbol: str) -> _Job:
+        own, predictors = symbols[symbol], dict[str, Predictor]()
+        for name, model in named.items():
+            if name in refitted:
+                predictors[name] = Refitted(name, refitted[name], refit or len(own))
+            elif not callable(model):
+                predictors[name] = open_predictor(model, own, series) if isinstance(model, str) else model
+        return own, predictors
+
+    foreign = [name for name, model in named.items() if not (isinstance(model, str) or callable(model))]
+    work = partial(_run, plan=plan, foreign=foreign)
+    jobs = Lazy({symbol: partial(job, symbol) for symbol in symbols})
 
     total = Trial()
     with _appending(forecasts) as append:
@@ -78,7 +94,7 @@ def backtest(
 
         rows = BySymbol(
             (symbol, trial if isinstance(trial, TickercastError) else absorb(symbol, trial))
-            for symbol, trial in parallel.each(work, symbols, "Backtesting")
+            for symbol, trial in parallel.each(work, jobs, "Backtesting")
         )
     return Scorecard(
         models=scorecard.unseen_cards(total, list(named)),
@@ -92,36 +108,19 @@ def backtest(
     )
 
 
-@dataclass(frozen=True)
-class _Backtest:
-    """One symbol's work, with all that it needs, so that it can travel to another process."""
+def _run(job: _Job, plan: Plan, foreign: Sequence[str]) -> Trial:
+    """One symbol's work. `foreign` names the user's own predictors, which are checked for look-ahead."""
+    prices, predictors = job
+    origins = choose_origins(prices, predictors, plan)
+    for name in foreign:
+        refuse_look_ahead(predictors[name], prices, int(origins[0]))
+    return run_trial(prices, predictors, origins, plan)
 
-    models: Mapping[str, str | Predictor | Trunk]
-    extras: Sequence[ExtraSeries]
-    refit: int
-    settings: Settings
-    plan: Plan
 
-    def __call__(self, prices: Prices) -> Trial:
-        predictors = {name: self._open(name, model, prices) for name, model in self.models.items()}
-        origins = choose_origins(prices, predictors, self.plan)
-        for name, predictor in predictors.items():
-            if predictor is self.models[name]:
-                refuse_look_ahead(predictor, prices, int(origins[0]))
-        return run_trial(prices, predictors, origins, self.plan)
+def _fit(family: str | Trunk, settings: Settings, extras: Sequence[ExtraSeries], prices: Prices) -> Predictor:
+    from tickercast.training.fitting import fit
 
-    def _open(self, name: str, model: str | Predictor | Trunk, prices: Prices) -> Predictor:
-        if isinstance(model, str):
-            if model not in FAMILIES or not self.refit:
-                return open_predictor(model, prices, self.extras)
-        elif not callable(model):
-            return model
-        extras = default_extras(model, self.extras)
-        from tickercast.training.fitting import fit
-
-        return Refitted(
-            name, partial(fit, model, settings=self.settings, extras=extras), self.refit or len(prices)
-        )
+    return fit(family, prices, settings, extras)
 
 
 def _named(models: Model | Sequence[Model]) -> dict[str, str | Predictor | Trunk]:
@@ -136,7 +135,7 @@ def _named(models: Model | Sequence[Model]) -> dict[str, str | Predictor | Trunk
                 name += "+"
             named[name] = model
         else:
-            _require("models", model, False, "names, folders, predictors or trunk functions")
+            require("models", model, False, "names, folders, predictors or trunk functions")
     return named | {"walk": "walk"}
 
 
@@ -146,20 +145,6 @@ def _appending(file: str | Path | None) -> Iterator[Callable[[str], object]]:
     if file is None:
         yield lambda _: None
         return
-    _require("forecasts", file, not Path(file).is_dir(), "a file, not a folder")
+    require("forecasts", file, not Path(file).is_dir(), "a file, not a folder")
     with atomically(Path(file)) as draft, draft.open("w", encoding="utf-8", newline="") as stream:
         yield lambda text: stream.write(text.partition("\n")[2] if stream.tell() else text)
-
-
-def _day(name: str, value: date | str | None) -> pd.Timestamp | None:
-    if value is None:
-        return None
-    try:
-        return pd.Timestamp(date.fromisoformat(str(value)[:10]))
-    except ValueError:
-        raise TickercastError(f"`{name}` must be a date such as 2020-01-01. Received: {value}.") from None
-
-
-def _require(name: str, value: object, holds: bool, need: str) -> None:
-    if not holds:
-        raise TickercastError(f"`{name}` must be {need}. Received: {value}.")

@@ -12,7 +12,7 @@ log = logging.getLogger(__name__)
 
 
 class BySymbol(dict[str, R]):
-    """Results by symbol. Symbols that failed are logged and kept in `failures`; if all did, that is raised."""
+    """Results by symbol. Those that failed are logged and kept in `failures`; if all did, that is raised."""
 
     def __init__(self, results: Iterable[tuple[str, R | TickercastError]]) -> None:
         self.failures: dict[str, TickercastError] = {}

@@ -1,6 +1,12 @@
 """The per-symbol families. Each has a module in `networks/` that defines its `FAMILY`."""
 
+from collections.abc import Callable
+from typing import Any
+
 from tickercast.errors import TickercastError
+
+Trunk = Callable[[Any], Any]
+"""A user's own network: the Keras tensor of days (batch, window, features) in, any state out."""
 
 FAMILIES: dict[str, tuple[str, ...]] = {
     "lstm": (),

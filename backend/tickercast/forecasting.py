@@ -15,7 +15,7 @@ from tickercast.errors import TickercastError
 from tickercast.forecasts.contract import HORIZON, MIN_ROWS
 from tickercast.forecasts.forecast import Forecast
 from tickercast.forecasts.windows import known_on
-from tickercast.library import Wanted
+from tickercast.library import Extra, Wanted
 from tickercast.predictors import open_predictor
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import ExtraSeries, Prices
@@ -48,10 +48,10 @@ def forecast(
     prices: Wanted | Sequence[Wanted],
     model: str = "pretrained",
     horizon: int = HORIZON,
-    extras: Wanted | Sequence[Wanted] = (),
+    extras: "Extra | Sequence[Extra]" = (),
     **reading: Any,
 ) -> Forecasts:
-    """Forecast symbols, files or frames up to `horizon` trading days on. `reading` takes `as_of` and so on."""
+    """Forecast symbols, files or frames, `horizon` trading days on. `reading` is `as_of` and the like."""
     if not 1 <= horizon <= HORIZON:
         raise TickercastError(f"`horizon` must be from 1 to {HORIZON} trading days. Received: {horizon}.")
     symbols, series = library.open_inputs(prices, extras, ReadOptions(**reading))
@@ -75,7 +75,8 @@ def _from_last_bar(prices: Prices, model: str, horizon: int, extras: Sequence[Ex
         if np.isnan(known_on(recent, series)["value"].iloc[-1]):
             raise TickercastError(
                 f"This model needs {series.name} up to {prices.dates[-1].date()}, but that series runs from "
-                f"{series.rows.index[0].date()} to {series.rows.index[-1].date()}. Give a current one with --with."
+                f"{series.rows.index[0].date()} to {series.rows.index[-1].date()}. "
+                "Give a current one with --with."
             )
     origin = np.array([len(recent) - 1])
     return replace(

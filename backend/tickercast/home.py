@@ -5,7 +5,7 @@ import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from urllib.parse import quote, unquote
 
 import platformdirs
@@ -23,7 +23,9 @@ def shipped(folder: str) -> Path:
 
 def file_name(symbol: str) -> str:
     """A symbol as one harmless path part. With dots escaped too, `..` is a name like any other."""
-    return quote(symbol, safe="").replace(".", "%2E")
+    name = quote(symbol, safe="").replace(".", "%2E")
+    # Windows keeps names such as PRN and CON for devices, and both are real symbols.
+    return f"%{ord(name[0]):02X}{name[1:]}" if PureWindowsPath(name).is_reserved() else name
 
 
 def symbol_of(name: str) -> str:

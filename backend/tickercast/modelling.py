@@ -1,7 +1,6 @@
 """Train models and keep them in the registry."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,13 +11,14 @@ from tickercast import library, parallel, registry
 from tickercast.by_symbol import BySymbol
 from tickercast.cards import cards_table, plot_histories
 from tickercast.errors import TickercastError
-from tickercast.families import name_of
+from tickercast.families import Trunk, name_of
 from tickercast.home import atomically
-from tickercast.library import Wanted
+from tickercast.library import Extra, Wanted
 from tickercast.predictors import default_extras, extras_for
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.settings import Settings, split_options
+from tickercast.sources.lazy import Lazy
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from tickercast.training.fitting import OnEpoch
     from tickercast.training.rate_finder import RateSweep
 
-Trunk = Callable[[Any], Any]
+_Job = tuple[Prices, Sequence[ExtraSeries], Mapping[str, bytes] | None]
 
 
 class Trained(BySymbol[registry.Version]):
@@ -45,7 +45,7 @@ class Trained(BySymbol[registry.Version]):
 def train(
     family: str | Trunk,
     prices: Wanted | Sequence[Wanted],
-    extras: Wanted | Sequence[Wanted] = (),
+    extras: "Extra | Sequence[Extra]" = (),
     *,
     resume: bool = False,
     promote: bool = True,
@@ -61,8 +61,16 @@ def train(
     series = given if resume else default_extras(family, given)
     work = partial(_train, family=family, settings=settings, on_epoch=on_epoch)
 
+    def job(symbol: str) -> _Job:
+        if not resume:
+            return symbols[symbol], series, None
+        earlier = registry.find(name, symbol)
+        files = {file.name: file.read_bytes() for file in earlier.folder.iterdir()}
+        return symbols[symbol], extras_for(earlier.card["extras"], given), files
+
     def stored() -> Iterator[tuple[str, registry.Version | TickercastError]]:
-        for symbol, files in parallel.each(work, _Jobs(symbols, series, name, resume), "Training"):
+        jobs = Lazy({symbol: partial(job, symbol) for symbol in symbols})
+        for symbol, files in parallel.each(work, jobs, "Training"):
             if isinstance(files, TickercastError):
                 yield symbol, files
                 continue
@@ -75,7 +83,7 @@ def train(
 
 
 def find_rate(
-    family: str | Trunk, prices: Wanted, extras: Wanted | Sequence[Wanted] = (), **options: Any
+    family: str | Trunk, prices: Wanted, extras: "Extra | Sequence[Extra]" = (), **options: Any
 ) -> "RateSweep":
     """Loss against learning rate on one symbol, with a suggestion. Nothing is stored."""
     name_of(family)
@@ -113,32 +121,6 @@ def pretrain(
     version = registry.add(registry.ANY_SYMBOL, registry.PRETRAINED, write)
     registry.promote(version)
     return version
-
-
-_Job = tuple[Prices, Sequence[ExtraSeries], Mapping[str, bytes] | None]
-
-
-@dataclass(frozen=True)
-class _Jobs(Mapping[str, _Job]):
-    """All that a worker needs for each symbol, read as its turn comes. Workers may share no disk."""
-
-    symbols: Mapping[str, Prices]
-    extras: Sequence[ExtraSeries]
-    family: str
-    resume: bool
-
-    def __getitem__(self, symbol: str) -> _Job:
-        if not self.resume:
-            return self.symbols[symbol], self.extras, None
-        version = registry.find(self.family, symbol)
-        files = {file.name: file.read_bytes() for file in version.folder.iterdir()}
-        return self.symbols[symbol], extras_for(version.card["extras"], self.extras), files
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.symbols)
-
-    def __len__(self) -> int:
-        return len(self.symbols)
 
 
 def _train(

@@ -1,10 +1,14 @@
 """The same work for many symbols: on all cores through joblib, or on a Dask cluster."""
 
+import os
+import sys
+import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import joblib
 
@@ -15,9 +19,12 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 WORTH_WORKERS_SECONDS = 25
-"""A worker takes seconds to start TensorFlow, so work that is nearly done stays in this process."""
+"""A worker takes seconds to start, so work that is nearly done stays in this process."""
+QUICK_SECONDS = 0.25
+"""A quicker item is a network's forecast, which uses every core without another 400 MB of TensorFlow each."""
 
-_on_cluster = ContextVar("on_cluster", default=False)
+_client: ContextVar[Any] = ContextVar("client", default=None)
+_one_task_at_a_time = threading.Lock()
 
 
 @contextmanager
@@ -30,32 +37,46 @@ def cluster(scheduler: str | None) -> Iterator[None]:
         from distributed import Client
     except ImportError:
         raise TickercastError('A cluster needs Dask. Install it with: pip install ".[cluster]"') from None
-    with Client(scheduler, timeout=10):  # type: ignore[no-untyped-call]
-        token = _on_cluster.set(True)
-        try:
+    try:
+        client = Client(scheduler, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise TickercastError(f"No Dask scheduler answers at {scheduler}. Check the address.") from error
+    token = _client.set(client)
+    try:
+        with client:
             yield
-        finally:
-            _on_cluster.reset(token)
+    finally:
+        _client.reset(token)
 
 
 def each(
     function: Callable[[T], R], items: Mapping[str, T], label: str
 ) -> Iterator[tuple[str, R | TickercastError]]:
-    """Each item's result, in order. One that can't be read or done gives its error, and the rest go on."""
-    results = _on_dask(function, items) if _on_cluster.get() else _locally(function, items)
+    """Each item's result, in order. One that can't be read or done gives its error, and the rest go on.
+
+    Items are looked up here and travel with their task, so workers need no shared disk.
+    """
+    results = _on_dask(function, items) if _client.get() else _locally(function, items)
     return zip(items, track(results, label, len(items)) if len(items) > 1 else results, strict=True)
 
 
 def _locally(function: Callable[[T], R], items: Mapping[str, T]) -> Iterator[R | TickercastError]:
-    names, warm = list(items), 0.0
+    names, seconds = list(items), 0.0
     for done, name in enumerate(names):
-        if done == 1:  # The first item pays for imports and tracing, so it says little about the rest.
-            warm = time.perf_counter()
-        seconds_left = (time.perf_counter() - warm) / (done - 1) * (len(names) - done) if done > 1 else 0
-        if seconds_left > WORTH_WORKERS_SECONDS and len(names) - done > 1 and joblib.cpu_count() > 1:
+        if done > 1 and _worth_workers(seconds / (done - 1), len(names) - done):
             yield from _on_cores(function, items, names[done:])
             return
-        yield _attempt(function, _read(items, name))
+        item, started = _read(items, name), time.perf_counter()
+        result = _attempt(function, item)
+        if done:  # The first item pays for imports and tracing, so it says little about the rest.
+            seconds += time.perf_counter() - started
+        yield result
+
+
+def _worth_workers(seconds_each: float, left: int) -> bool:
+    if left < 2 or seconds_each * left < WORTH_WORKERS_SECONDS:
+        return False
+    return (seconds_each > QUICK_SECONDS or "tensorflow" not in sys.modules) and joblib.cpu_count() > 1
 
 
 def _on_cores(
@@ -63,21 +84,26 @@ def _on_cores(
 ) -> Iterator[R | TickercastError]:
     with joblib.parallel_config("loky", inner_max_num_threads=1):
         workers = joblib.Parallel(min(joblib.cpu_count(), len(names)), return_as="generator", max_nbytes=None)
-        yield from workers(joblib.delayed(_quietly)(function, _read(items, name)) for name in names)
+    yield from workers(joblib.delayed(_in_worker)(function, _read(items, name)) for name in names)
 
 
 def _on_dask(function: Callable[[T], R], items: Mapping[str, T]) -> Iterator[R | TickercastError]:
-    """Prices travel inside each task, so the scheduler can give a lost worker's tasks to another."""
-    from distributed import get_client
-
-    client, pending = get_client(), []
-    ahead = 4 * max(len(client.nthreads()), 1)  # type: ignore[no-untyped-call]
+    client, pending = _client.get(), deque[Any]()
+    ahead = 4 * max(len(client.nthreads()), 1)
     for name in items:
-        pending.append(client.submit(_quietly, function, _read(items, name), pure=False))  # type: ignore[no-untyped-call]
+        pending.append(client.submit(_in_worker, function, _read(items, name), pure=False))
         if len(pending) > ahead:
-            yield pending.pop(0).result()
-    for future in pending:
-        yield future.result()
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
+
+
+def _in_worker(function: Callable[[T], R], item: T | TickercastError) -> R | TickercastError:
+    """Each worker is one core's share, and its fits share one built network."""
+    for pool in ("INTRAOP", "INTEROP"):
+        os.environ.setdefault(f"TF_NUM_{pool}_THREADS", "1")
+    with _one_task_at_a_time, listening(lambda *_: None):
+        return _attempt(function, item)
 
 
 def _read(items: Mapping[str, T], name: str) -> T | TickercastError:
@@ -89,8 +115,3 @@ def _attempt(function: Callable[[T], R], item: T | TickercastError) -> R | Ticke
         return item if isinstance(item, TickercastError) else function(item)
     except TickercastError as error:
         return error.with_traceback(None)
-
-
-def _quietly(function: Callable[[T], R], item: T | TickercastError) -> R | TickercastError:
-    with listening(lambda *_: None):
-        return _attempt(function, item)

@@ -1,37 +1,56 @@
 """From a model's name to something that forecasts."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
 
 from tickercast import library, registry
+from tickercast.arrays import Ints
 from tickercast.errors import TickercastError
 from tickercast.families import FAMILIES
-from tickercast.forecasts.forecast import Predictor
+from tickercast.forecasts.forecast import Forecast, Predictor
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.scoring.baselines import BASELINES
 
-__all__ = ["FAMILIES", "default_extras", "extras_for", "open_predictor", "open_version"]
+
+@dataclass(frozen=True, eq=False)
+class Stored:
+    """A saved model. It carries its file, so it can go to a worker, and starts TensorFlow only when run."""
+
+    name: str
+    cutoff: pd.Timestamp | None
+    seconds: float
+    extras: Sequence[ExtraSeries]
+    keras_file: bytes = field(repr=False)
+
+    def predict(self, prices: Prices, origins: Ints) -> Forecast:
+        from tickercast.networks.network import Network, load_shared
+
+        return Network(self.name, load_shared(self.keras_file), self.cutoff, self.extras).predict(
+            prices, origins
+        )
 
 
 def open_predictor(name: str, prices: Prices, extras: Sequence[ExtraSeries] = ()) -> Predictor:
     """`name` is a baseline, `pretrained`, a family, `[SYMBOL/]FAMILY@NUMBER` or a model's folder."""
     if name in BASELINES:
         return BASELINES[name]
-    if name.replace("-", "").isalnum() and name not in (registry.PRETRAINED, *FAMILIES):
-        try:
-            version = registry.find(name, prices.symbol)
-        except TickercastError:
-            known = ", ".join([registry.PRETRAINED, *FAMILIES, *BASELINES])
-            raise TickercastError(f"There is no model called {name!r}. Choose from {known}.") from None
-    else:
-        version = registry.find(name, prices.symbol)
-    return open_version(version, extras, name)
+    is_word = name.replace("-", "").isalnum() and not Path(name).is_dir()
+    if is_word and name not in (registry.PRETRAINED, *FAMILIES) and not registry.versions(family=name):
+        known = ", ".join([registry.PRETRAINED, *FAMILIES, *BASELINES])
+        raise TickercastError(f"There is no model called {name!r}. Choose from {known}.")
+    return open_version(registry.find(name, prices.symbol), extras, name)
 
 
 def open_version(version: registry.Version, extras: Sequence[ExtraSeries] = (), name: str = "") -> Predictor:
-    series = extras_for(version.card["extras"], extras)
-    from tickercast.networks.network import Network
-
-    return Network.load(version.folder / registry.KERAS_FILE, name or str(version), version.card, series)
+    card, file = version.card, version.folder / registry.KERAS_FILE
+    if not file.is_file():
+        raise TickercastError(f"{file} is missing. Train the model again, or promote another version.")
+    cutoff = pd.Timestamp(card["cutoff"]) if card["cutoff"] else None
+    series = extras_for(card["extras"], extras)
+    return Stored(name or str(version), cutoff, card["seconds"], series, file.read_bytes())
 
 
 def default_extras(family: object, given: Sequence[ExtraSeries]) -> list[ExtraSeries]:
@@ -48,7 +67,7 @@ def extras_for(needed: Sequence[str], given: Sequence[ExtraSeries]) -> list[Extr
     found = []
     for name in needed:
         try:
-            found.append(by_name.get(name.lstrip("^")) or library.open_series([name])[0])
+            found.append(by_name.get(name.lstrip("^")) or library.open_series([library.load_symbol(name)])[0])
         except TickercastError as error:
             others = f", not {', '.join(series.name for series in given)}" if given else ""
             raise TickercastError(

@@ -19,6 +19,7 @@ PRETRAINED = "pretrained"
 ANY_SYMBOL = "*"
 """Where pooled models are kept. Their version 0 is the shipped one."""
 KERAS_FILE = "model.keras"
+CARD_KEYS = {"family", "extras", "cutoff", "seconds", "seed", "settings", "history", "scorecard"}
 
 log = logging.getLogger(__name__)
 
@@ -53,6 +54,8 @@ def read_card(folder: Path) -> dict[str, Any]:
     try:
         card: dict[str, Any] = json.loads((folder / "card.json").read_bytes())
         newer = card["format"] > FORMAT
+        if not newer and not card.keys() >= CARD_KEYS:
+            raise KeyError(CARD_KEYS - card.keys())
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise TickercastError(f"The model in {folder} has no readable card.json. Train it again.") from error
     if newer:

@@ -33,15 +33,22 @@ class Settings:
         self._require("epochs", self.epochs is None or self.epochs >= 1, "at least 1")
         self._require("rate", self.rate is None or 0 < self.rate < float("inf"), "above 0")
         self._require("seed", self.seed is None or 0 <= self.seed < 2**31, "from 0 to 2,147,483,647")
-        if self.cutoff is not None:
-            try:
-                object.__setattr__(self, "cutoff", date.fromisoformat(str(self.cutoff)[:10]).isoformat())
-            except ValueError:
-                self._require("cutoff", False, "a date such as 2023-12-31")
+        object.__setattr__(self, "cutoff", parse_day("cutoff", self.cutoff))
 
     def _require(self, name: str, holds: bool, need: str) -> None:
-        if not holds:
-            raise TickercastError(f"`{name}` must be {need}. Received: {getattr(self, name)}.")
+        require(name, getattr(self, name), holds, need)
+
+
+def require(name: str, value: object, holds: bool, need: str) -> None:
+    if not holds:
+        raise TickercastError(f"`{name}` must be {need}. Received: {value}.")
+
+
+def parse_day(name: str, value: date | str | None) -> date | None:
+    try:
+        return None if value is None else date.fromisoformat(str(value)[:10])
+    except ValueError:
+        raise TickercastError(f"`{name}` must be a date such as 2020-01-31. Received: {value}.") from None
 
 
 def split_options(options: dict[str, Any]) -> tuple[Settings, ReadOptions]:

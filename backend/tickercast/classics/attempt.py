@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from tickercast.arrays import Floats, Ints
 from tickercast.errors import TickercastError
+from tickercast.families import Trunk
 from tickercast.forecasts.windows import known_on, windows
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.settings import Settings
@@ -18,7 +18,7 @@ LEAST_OVERLAP = 0.9
 
 @dataclass(frozen=True, eq=False)
 class Attempt:
-    family: str | Callable[[Any], Any]
+    family: str | Trunk
     prices: Prices
     """The rows that the recipe runs on."""
     history: Prices

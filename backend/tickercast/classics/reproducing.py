@@ -5,21 +5,18 @@ from datetime import date
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
 from tickercast import library, parallel
 from tickercast.classics.attempt import Attempt
 from tickercast.classics.recipes import bare, recipe_for
 from tickercast.classics.reproduction import Reproduction, Result
 from tickercast.classics.rows import choose_rows
 from tickercast.errors import TickercastError
-from tickercast.families import name_of
+from tickercast.families import Trunk, name_of
 from tickercast.library import Extra, Wanted
-from tickercast.modelling import Trunk
 from tickercast.predictors import default_extras
 from tickercast.prices import store
 from tickercast.prices.prices import Prices
-from tickercast.settings import Settings, split_options
+from tickercast.settings import Settings, parse_day, split_options
 
 if TYPE_CHECKING:
     from tickercast.training.fitting import OnEpoch
@@ -42,11 +39,13 @@ def reproduce(
     defaults. `on_epoch` hears of each network in turn, with the test loss as the validation loss.
     """
     recipe, (chosen, reading) = recipe_for(family), split_options(options)
-    first, last = _day("start", start), _day("end", end)
+    first, last = parse_day("start", start), parse_day("end", end)
     if first and last and first > last:
-        raise TickercastError(f"The first date, {first.date()}, is after the last, {last.date()}. Swap them.")
+        raise TickercastError(f"The first date, {first}, is after the last, {last}. Swap them.")
     own = [bare(symbol) if store.has(bare(symbol)) else symbol for symbol in recipe.symbols]
     symbols, given = library.open_inputs(own if prices is None else prices, extras, reading)
+    if not symbols:
+        raise TickercastError("`prices` is empty. Give a symbol, a file or a frame, or leave it out.")
     series, settings = default_extras(family, given), recipe.settings_with(chosen)
 
     def work(history: Prices) -> Result:
@@ -59,10 +58,3 @@ def reproduce(
 
     name = family if isinstance(family, str) else name_of(family)
     return Reproduction(name, recipe, parallel.each(work, symbols, "Reproducing"))
-
-
-def _day(name: str, value: date | str | None) -> pd.Timestamp | None:
-    try:
-        return None if value is None else pd.Timestamp(date.fromisoformat(str(value)[:10]))
-    except ValueError:
-        raise TickercastError(f"`{name}` must be a date such as 2019-04-30. Received: {value}.") from None

@@ -48,7 +48,8 @@ class Reproduction(BySymbol[Result]):
 
     def to_dict(self) -> dict[str, Any]:
         """Each forecast's figures as a mean over the symbols, and all else under `symbols`."""
-        means = self.to_frame().set_index("forecast").filter(HEADINGS).groupby("forecast", sort=False).mean()
+        scores = self.to_frame().drop(columns=["symbol", "label", "rows"])
+        means = scores.groupby("forecast", sort=False).mean()
         symbols = {
             symbol: {
                 "from": str(result.dates[0].date()),

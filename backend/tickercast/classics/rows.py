@@ -1,6 +1,7 @@
 """Which rows of a history a recipe runs on."""
 
 from dataclasses import replace
+from datetime import date
 
 import pandas as pd
 
@@ -13,15 +14,13 @@ HOLIDAYS = pd.Timedelta(days=7)
 """A history may start or end this far inside a recipe's dates, and still cover them."""
 
 
-def choose_rows(
-    prices: Prices, recipe: Recipe, start: pd.Timestamp | None, end: pd.Timestamp | None
-) -> tuple[Prices, str]:
+def choose_rows(prices: Prices, recipe: Recipe, start: date | None, end: date | None) -> tuple[Prices, str]:
     """The rows, and a few words on why those."""
-    own = prices.bars.loc[pd.Timestamp(recipe.start) : pd.Timestamp(recipe.end)]
+    own = _between(prices, recipe.start, recipe.end)
     if start is not None:
-        bars, reason = prices.bars.loc[start:end], "the dates asked for"
+        bars, reason = _between(prices, start, end), "the dates asked for"
     elif end is not None:
-        bars, reason = prices.bars.loc[:end].tail(recipe.rows), "the latest up to the date asked for"
+        bars, reason = _between(prices, None, end).tail(recipe.rows), "the latest up to the date asked for"
     elif _covers(prices, recipe):
         bars, reason = own, "the recipe's dates"
     elif bare(prices.symbol) in map(bare, recipe.symbols) and len(own) >= recipe.rows / 2:
@@ -34,6 +33,11 @@ def choose_rows(
             f"from {prices.dates[0].date()} to {prices.dates[-1].date()}. Load more, or change the dates."
         )
     return replace(prices, bars=bars), reason
+
+
+def _between(prices: Prices, start: date | str | None, end: date | str | None) -> pd.DataFrame:
+    first, last = (pd.Timestamp(day) if day else None for day in (start, end))
+    return prices.bars.loc[first:last]
 
 
 def _covers(prices: Prices, recipe: Recipe) -> bool:

@@ -1,7 +1,9 @@
 """The worker process. It lives for as long as its standard input, which the server holds, stays open."""
 
+import logging
 import os
 import signal
+import sqlite3
 import sys
 import threading
 from datetime import UTC, datetime
@@ -15,15 +17,29 @@ from tickercast.jobs import admin_folder, queue, records
 NICENESS = 10
 
 
+class _Complaints(logging.Handler):
+    """On a full disk huey would print a traceback at every look at its queue."""
+
+    last = ""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        cause = str(record.exc_info[1]) if record.exc_info else record.getMessage()
+        if cause != self.last:
+            self.last = cause
+            print(f"The admin's jobs are held up: {cause}", file=sys.stderr)
+
+
 def main() -> None:
     if sys.platform != "win32":
         os.nice(NICENESS)  # Pages come first.
+    logging.getLogger("huey").addHandler(_Complaints())
     watcher = threading.Thread(target=_end_with_the_server, daemon=True)
     watcher.start()
     with FileLock(admin_folder() / ".worker.lock"):  # A second server's worker waits here.
         records.recover()
+        queue.requeue()
         quick, slow = queue.lanes()
-        quick.huey.periodic_task(crontab())(_each_minute)  # huey also calls it as it starts.
+        quick.huey.periodic_task(crontab())(_each_minute)
         for lane in (quick, slow):
             lane.huey.create_consumer(periodic=lane is quick, max_delay=0.25).start()
         signal.signal(signal.SIGTERM, signal.SIG_DFL)  # Jobs survive a kill, so none is waited for.
@@ -46,5 +62,5 @@ def _end_with_the_server() -> None:
 if __name__ == "__main__":
     try:
         main()
-    except (TickercastError, OSError) as error:
+    except (TickercastError, OSError, sqlite3.Error) as error:
         sys.exit(f"The admin's jobs cannot run. {error}")

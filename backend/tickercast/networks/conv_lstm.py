@@ -4,12 +4,15 @@ from typing import Any
 
 import keras
 
+from tickercast.errors import TickercastError
 from tickercast.networks.family import Family, Units
 
 SMALL = (64, 32, 24, 12)
 
 
 def trunk(days: Any, units: Units, every_day: bool = False) -> Any:
+    if len(units) < 2:
+        raise TickercastError(f"conv-lstm needs two LSTM sizes, then any dense ones. Received: {units}.")
     first, second, *dense = units
     state = keras.layers.Conv1D(60, 5, padding="causal", activation="relu")(days)
     state = keras.layers.LSTM(first, return_sequences=True)(state)

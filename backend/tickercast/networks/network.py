@@ -1,5 +1,6 @@
 """A Keras model as a predictor."""
 
+import tempfile
 import zipfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -35,12 +36,6 @@ class Network:
     """Set where `model` is shared with other fits, which saves building and tracing it for each."""
     seconds: float = 0.0
 
-    @classmethod
-    def load(cls, file: Path, name: str, card: dict[str, Any], extras: Sequence[ExtraSeries]) -> "Network":
-        model = _load_cached(file, file.stat().st_mtime_ns if file.exists() else 0)
-        cutoff = pd.Timestamp(card["cutoff"]) if card["cutoff"] else None
-        return cls(name, model, cutoff, extras, seconds=card["seconds"])
-
     def predict(self, prices: Prices, origins: Ints) -> Forecast:
         if self.weights is not None:
             self.model.set_weights(self.weights)
@@ -55,22 +50,23 @@ class Network:
         return Forecast(self.name, prices, origins, no_quantiles, outputs.astype(float))
 
 
-def load_model(file: Path) -> keras.Model:
+def load_model(keras_file: bytes) -> keras.Model:
     """Keras's safe mode refuses a file that holds code; the project's layers are found by name."""
     for module in iter_modules(networks.__path__):
         import_module(f"{networks.__name__}.{module.name}")
-    try:
-        return keras.saving.load_model(file, compile=False, safe_mode=True)
-    except (OSError, ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:
-        raise TickercastError(
-            f"The model file {file} is missing, damaged or holds layers that tickercast doesn't know. "
-            "Train the model again, or promote another version."
-        ) from error
+    with tempfile.TemporaryDirectory() as scratch:
+        file = Path(scratch) / "model.keras"
+        file.write_bytes(keras_file)
+        try:
+            return keras.saving.load_model(file, compile=False, safe_mode=True)
+        except (OSError, ValueError, KeyError, TypeError, RuntimeError, zipfile.BadZipFile) as error:
+            raise TickercastError(
+                "The model's Keras file is damaged, or holds layers that tickercast doesn't know. "
+                "Train the model again, or promote another version."
+            ) from error
 
 
-@lru_cache(maxsize=8)
-def _load_cached(file: Path, modified: int) -> keras.Model:
-    return load_model(file)
+load_shared = lru_cache(maxsize=8)(load_model)
 
 
 @lru_cache(maxsize=8)

@@ -13,6 +13,8 @@ from tickercast.home import shipped
 
 CATALOGUE = "catalogue.json"
 OFFLINE_LIST = "offline.js"
+_EXPORT_PAGE = "runner.html"
+"""Built for `tickercast export`, and no part of a site."""
 
 File = tuple[str, bytes]
 """A path within the site, and what it holds."""
@@ -36,7 +38,7 @@ def built_files(*, without: tuple[str, ...] = ()) -> Iterator[File]:
     site = built_site()
     for file in sorted(site.rglob("*")):
         path = file.relative_to(site).as_posix()
-        if file.is_file() and not path.startswith((".", CATALOGUE, OFFLINE_LIST, *without)):
+        if file.is_file() and not path.startswith((".", CATALOGUE, OFFLINE_LIST, _EXPORT_PAGE, *without)):
             yield path, file.read_bytes()
 
 

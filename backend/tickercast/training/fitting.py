@@ -10,13 +10,16 @@ import joblib
 import numpy as np
 
 from tickercast.errors import TickercastError
+from tickercast.families import Trunk
+from tickercast.forecasts.contract import MIN_ROWS
+from tickercast.forecasts.windows import known_on
 from tickercast.networks.network import Network
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.progress import track
+from tickercast.settings import Settings
 from tickercast.training.checkpoint import Checkpoint
 from tickercast.training.examples import Examples, split
-from tickercast.training.recipe import Recipe, Trunk
-from tickercast.settings import Settings
+from tickercast.training.recipe import Recipe
 from tickercast.training.trainer import State, Trainer
 
 PATIENCE = 4
@@ -58,6 +61,12 @@ def run(
     """Go on from the trainer's present state, which also competes for the best one."""
     started, epochs = time.perf_counter(), recipe.family.epochs
     training, held_out = (trainer.examples(prices, extras, rows) for rows in split(prices))
+    for series in extras:
+        if known_on(prices, series)["value"].count() < MIN_ROWS:
+            raise TickercastError(
+                f"{series.name} covers under {MIN_ROWS} of the days that {prices.symbol} trains on, "
+                f"{prices.dates[0].date()} to {prices.dates[-1].date()}. Give a series for those dates."
+            )
     trainer.optimizer.learning_rate.assign(recipe.family.rate)
     first_loss, start = trainer.losses(held_out)[0], trainer.state()
     digest = joblib.hash([training, start, recipe.seed]) if checkpoint_file else ""

@@ -1,6 +1,5 @@
 """A family with a user's settings filled in, and the trainer for it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from importlib import import_module
@@ -9,13 +8,10 @@ from typing import Any
 import keras
 
 from tickercast.errors import TickercastError
-from tickercast.families import name_of
+from tickercast.families import Trunk, name_of
 from tickercast.networks.family import Family
 from tickercast.settings import Settings
 from tickercast.training.trainer import Trainer
-
-Trunk = Callable[[Any], Any]
-"""A user's own network: the Keras tensor of days (batch, window, features) in, any state out."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +22,7 @@ class OwnTrunk:
         state = self.function(days)
         if not isinstance(state, keras.KerasTensor):
             raise TickercastError(
-                f"A trunk must return a Keras tensor made from its argument. Received: {type(state).__name__}."
+                f"A trunk must return a Keras tensor made from its input. Received: {type(state).__name__}."
             )
         return state
 

@@ -66,7 +66,7 @@ def made_up_windows(model: keras.Model) -> Floats:
 
 def _check_reloads(file: Path) -> None:
     try:
-        load_model(file)
+        load_model(file.read_bytes())
     except TickercastError as error:
         raise TickercastError(
             "This network could not be loaded again without running code from its file. "

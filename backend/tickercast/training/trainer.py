@@ -36,7 +36,7 @@ class Trainer:
         self.step = tf.function(self._step, examples, autograph=False)
 
     def state(self) -> State:
-        return [np.array(variable.value) for variable in (*self.model.variables, *self.optimizer.variables)]
+        return [variable.value.numpy() for variable in (*self.model.variables, *self.optimizer.variables)]
 
     def restore(self, state: State) -> None:
         for variable, value in zip(self._variables, state, strict=True):

@@ -1,6 +1,9 @@
 """Train one version of a symbol's model, into files that can travel from a worker to the registry."""
 
+import io
+import json
 import tempfile
+import zipfile
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,14 +13,15 @@ import numpy as np
 import pandas as pd
 
 from tickercast.errors import TickercastError
+from tickercast.families import Trunk
 from tickercast.networks.network import load_model
 from tickercast.prices.prices import ExtraSeries, Prices
-from tickercast.registry import KERAS_FILE, family_folder, read_card
+from tickercast.registry import KERAS_FILE, family_folder
 from tickercast.scoring import score_model
 from tickercast.settings import Settings
 from tickercast.training import fitting
 from tickercast.training.examples import up_to_cutoff
-from tickercast.training.recipe import Recipe, Trunk
+from tickercast.training.recipe import Recipe
 from tickercast.training.saving import save
 from tickercast.training.trainer import Trainer
 
@@ -39,7 +43,7 @@ def train_version(
     if earlier is None:
         trainer = recipe.trainer(len(extras))
     else:
-        trainer, card = _reopen(earlier)
+        trainer, card = _reopen(earlier), json.loads(earlier["card.json"])
         recipe = Recipe.of(family, _carried_over(card, settings))
         cutoffs.append(pd.Timestamp(card["cutoff"]))
     checkpoint = family_folder(prices.symbol, recipe.name) / "checkpoint.npz"
@@ -60,20 +64,14 @@ def train_version(
         return {file.name: file.read_bytes() for file in Path(scratch).iterdir()}
 
 
-def _reopen(files: Files) -> tuple[Trainer, dict[str, Any]]:
-    with tempfile.TemporaryDirectory() as scratch:
-        for name, content in files.items():
-            (Path(scratch) / name).write_bytes(content)
-        trainer = Trainer(load_model(Path(scratch) / KERAS_FILE))
-        weights = trainer.untrained[: len(trainer.model.variables)]
-        try:
-            with np.load(Path(scratch) / OPTIMIZER_FILE) as saved:
-                trainer.restore([*weights, *saved.values()])
-        except Exception as error:
-            raise TickercastError(
-                "The saved optimiser state is damaged. Train without --continue."
-            ) from error
-        return trainer, read_card(Path(scratch))
+def _reopen(files: Files) -> Trainer:
+    try:
+        trainer = Trainer(load_model(files[KERAS_FILE]))
+        with np.load(io.BytesIO(files[OPTIMIZER_FILE])) as saved:
+            trainer.restore([*trainer.untrained[: len(trainer.model.variables)], *saved.values()])
+    except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
+        raise TickercastError("The saved model is damaged. Train a fresh one, without --continue.") from error
+    return trainer
 
 
 def _carried_over(card: dict[str, Any], settings: Settings) -> Settings:

@@ -134,6 +134,7 @@ def test_a_caller_hears_of_each_epoch():
         ("lstm", ["--from", "2030-01-01"], "at least 30 rows. Received: 0 of DEMO"),
         ("lstm", ["--from", "2019-01-01", "--to", "2018-01-01"], "is after the last"),
         ("conv-lstm", ["--window", 200], "at least 201 rows to train"),
+        ("conv-lstm", ["--units", 8], "units"),
         ("seq2seq", ["--cutoff", "2030-01-01"], "and 20 to test"),
         ("direction", [], "needs the series ^GSPC"),
         ("direction", ["--with", "LATE.csv"], "needs LATE from 2018-01-02"),

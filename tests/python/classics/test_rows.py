@@ -1,4 +1,5 @@
-import pandas as pd
+from datetime import date
+
 import pytest
 
 from support import made_up_prices
@@ -23,7 +24,7 @@ def test_a_recipe_takes_its_own_dates_where_it_can_and_says_why(
     symbol, begins, start, end, first, last, reason
 ):
     prices = made_up_prices(700, symbol, start=begins)
-    days = (day and pd.Timestamp(day) for day in (start, end))
+    days = (day and date.fromisoformat(day) for day in (start, end))
     rows, said = choose_rows(prices, RECIPES["conv-lstm"], *days)
     assert [str(day.date()) for day in rows.dates[[0, -1]]] == [first, last]
     assert reason in said

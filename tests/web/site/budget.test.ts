@@ -11,6 +11,7 @@ function build(extra: Record<string, string>) {
     index: "",
     PriceChart: "",
     "engine.worker": 'import{a}from"./tfjs-12345678.js"',
+    graphs: "",
     webgl: "",
     wasm: "",
     tfjs: "",

@@ -9,6 +9,7 @@ import { checkLength, logBars, type WindowEnd, windows } from "./windows";
 
 /** A long job goes to the worker in batches that grow until one takes this long, so that a short one can cut in. */
 const BATCH_MS = 25;
+const FIRST_BATCH = 32;
 
 export interface Model {
   id: number;
@@ -36,7 +37,7 @@ const broken = new Promise<never>((_, reject) =>
     reject(new Error("The forecasting engine didn't load. Reload the page.")),
   ),
 );
-void worker.start(location.search);
+worker.start(location.search).catch(() => undefined); // Loading a model then fails too, and says so.
 let lastId = 0;
 
 /** Load a bundle, and check that it gives Python's results on this device. */
@@ -56,6 +57,23 @@ function checkForecastable(model: Model, prices: Prices, origin = prices.days.le
   }
 }
 
+async function predict({ id, card }: Model, ends: WindowEnd[]): Promise<Float32Array> {
+  // WebGL compiles its programs anew for each batch size, so it gets only two: that of the test vectors is one.
+  const sizes = backend.value === "webgl" ? [card.test_vectors.input_shape[0], FIRST_BATCH] : [];
+  const size = sizes.find((fixed) => fixed >= ends.length) ?? ends.length;
+  const bars = windows(
+    Array.from({ length: size }, (_, i) => ends[i] ?? ends[0]),
+    card.window,
+  );
+  const result = await worker.predict(id, transfer(bars, [bars.buffer]), [
+    size,
+    ends[0][0].length,
+    card.window,
+  ]);
+  backend.value = result.backend;
+  return result.values;
+}
+
 /** Forecast many symbols in shared batches. `origins` are rows in rising order: by default, the last. */
 export async function forecastMany(
   model: Model,
@@ -68,23 +86,16 @@ export async function forecastMany(
     const bars = logBars(prices, model.extras);
     return origins.map((origin): WindowEnd => [bars, origin]);
   });
-  const { window, test_vectors: vectors } = model.card;
-  const width = vectors.output_shape[1] * vectors.output_shape[2];
+  const [, days, levels] = model.card.test_vectors.output_shape;
+  const width = days * levels;
   const values = new Float32Array(ends.length * width);
-  for (let done = 0, size = 32; done < ends.length;) {
+  for (let done = 0, size = FIRST_BATCH; done < ends.length;) {
     signal?.throwIfAborted();
     const batch = ends.slice(done, done + size);
-    const bars = windows(batch, window);
     const started = performance.now();
-    const result = await worker.run(model.id, transfer(bars, [bars.buffer]), [
-      batch.length,
-      batch[0][0].length,
-      window,
-    ]);
-    values.set(result.values, done * width);
-    backend.value = result.backend;
+    values.set((await predict(model, batch)).subarray(0, batch.length * width), done * width);
     done += batch.length;
-    if (performance.now() - started < BATCH_MS) size = Math.min(2 * size, 256);
+    if (backend.value !== "webgl" && performance.now() - started < BATCH_MS) size = Math.min(2 * size, 256);
   }
   if (!values.every(Number.isFinite)) throw new Error("The model gave no usable forecast for these prices.");
   let next = 0;

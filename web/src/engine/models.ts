@@ -1,3 +1,4 @@
+import { computed, signal } from "@preact/signals";
 import { catalogue, type ModelListing } from "../data/catalogue";
 import { unpackSeries } from "../data/pack";
 import { fetchFile, remembered } from "../data/site";
@@ -15,20 +16,35 @@ const LABELS: Record<string, string> = {
 
 export const modelLabel = (name: string): string => (Object.hasOwn(LABELS, name) ? LABELS[name] : name);
 
-/** The published models that can forecast a symbol, the default first and the baseline last. */
+/** Bundles opened from disk, each under a name of its own. They are offered for every symbol. */
+export const diskModels = signal<Model[]>([]);
+
+const diskListings = computed(
+  () =>
+    new Map<ModelListing, Model>(
+      diskModels.value.map((model) => [{ name: model.name, symbol: null, folder: "" }, model]),
+    ),
+);
+
+/** The models that can forecast a symbol, the default first. */
 export function modelsFor(symbol: string): ModelListing[] {
   const usable = catalogue.value.models.filter((model) => (model.symbol ?? symbol) === symbol);
-  return usable.toSorted((a, b) => Number(a.name === "walk") - Number(b.name === "walk"));
+  usable.sort((a, b) => Number(a.name === "walk") - Number(b.name === "walk"));
+  return [...usable, ...diskListings.value.keys()];
 }
 
 const opened = remembered<Model>(Infinity);
 
 /** A published model. It loads once, and stays loaded. */
-export function openModel({ name, folder, extras }: ModelListing): Promise<Model> {
-  return opened(`${folder} ${extras}`, async () => {
-    const series = extras ? unpackSeries(await (await fetchFile(extras)).arrayBuffer()) : [];
-    return loadModel(name, async (file) => (await fetchFile(`${folder}/${file}`)).blob(), series);
-  });
+export async function openModel(listing: ModelListing): Promise<Model> {
+  const { name, folder, extras } = listing;
+  return (
+    diskListings.peek().get(listing) ??
+    opened(`${folder} ${extras}`, async () => {
+      const series = extras ? unpackSeries(await (await fetchFile(extras)).arrayBuffer()) : [];
+      return loadModel(name, async (file) => (await fetchFile(`${folder}/${file}`)).blob(), series);
+    })
+  );
 }
 
 /** A bundle from disk. Call `disposeModel` when done with it. */

@@ -1,0 +1,67 @@
+import re
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import tickercast
+from serving import Server
+from support import made_up_prices, save_csv
+from tickercast.prices import store
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def visit(page, name):
+    page.get_by_role("navigation", name="Pages").get_by_role("link", name=name).click()
+
+
+def test_from_an_upload_to_a_published_model_that_needs_no_backend(page, publish, saved, axe, tmp_path):
+    start = pd.Timestamp.now().normalize() - pd.offsets.BDay(2502)
+    file, host = save_csv(made_up_prices(2500, "M&M.NS", start=start), tmp_path), publish()
+
+    with Server() as server:
+        password = server.process.stdout.readline().split()[-1]
+        page.goto(f"{server.url}admin")
+        page.get_by_label("Password").fill(password)
+        press(page, "Sign in")
+        page.locator("input[type=file]").set_input_files(file)
+        press(page, "Upload")
+        page.get_by_role("link", name="train a model").click()
+
+        page.get_by_role("radio", name="gru").check()
+        page.get_by_label("Epochs, at most").fill("8")
+        page.get_by_label("Promote it if it earns it").uncheck()
+        assert axe(page) == []
+        press(page, "Start training")
+        running = page.locator("#job[data-live]")
+        expect(running.get_by_role("img", name="Loss by epoch")).to_be_visible()
+        page.get_by_role("link", name="M&M.NS/gru@1").click()
+        press(page, "Promote")
+        expect(page.get_by_role("article", name="gru@1")).to_contain_text("Current")
+        assert axe(page) == []
+
+        visit(page, "Publish")
+        page.get_by_label("The symbols I tick").check()
+        page.get_by_role("checkbox", name="M&M.NS").check()
+        page.get_by_label("Title").fill("Our <b>forecasts")
+        page.get_by_label("Folder").fill(str(host.folder))
+        assert axe(page) == []
+        press(page, "Publish")
+        page.get_by_role("link", name="See the ledger").click()
+        expect(page.get_by_role("row", name=re.compile("gru"))).to_contain_text("No outcome yet")
+
+    page.goto(f"{host.url}?backend=wasm")
+    expect(page).to_have_title(re.compile("Our <b>forecasts"))
+    page.get_by_label("Model", exact=True).select_option("gru")
+    shown = pd.read_csv(saved(page)).filter(regex="^q").to_numpy()
+    own, pooled = (
+        tickercast.forecast(store.load("M&M.NS"), model).to_frame().filter(regex="^q").to_numpy()
+        for model in ("gru", "pretrained")
+    )
+    assert shown == pytest.approx(own, rel=1e-4)
+    assert shown != pytest.approx(pooled, rel=1e-3)
+    page.get_by_role("link", name="Track record").first.click()
+    expect(page.get_by_role("region", name="Live record")).to_contain_text("1 forecast published here")

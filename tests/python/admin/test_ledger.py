@@ -1,0 +1,137 @@
+import json
+import sqlite3
+import struct
+from dataclasses import replace
+from statistics import NormalDist
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import tickercast
+from support import made_up_prices, run, save_csv
+from tickercast.forecasts.contract import LEVELS, NORMAL_SCORES
+from tickercast.ledger import book, keep_score, public_record, scores
+from tickercast.prices import store
+
+
+def at(day, hour):
+    return lambda: pd.Timestamp(day, tz="UTC") + pd.Timedelta(hours=hour)
+
+
+def published_record(site):
+    pack = (site / json.loads((site / "catalogue.json").read_text())["symbols"][0]["file"]).read_bytes()
+    header = json.loads(pack[4 : 4 + struct.unpack("<I", pack[:4])[0]])
+    return header["tables"][0]["about"].get("liveRecord")
+
+
+def entry_at(day, spread=0.015, hour=23, family="gru"):
+    quantiles = spread * np.sqrt(np.arange(1, 21))[:, None] * NORMAL_SCORES
+    return book.Entry("DEMO", family, day.date(), 1, at(day, hour)(), 0.015, quantiles)
+
+
+def test_thirty_days_replayed_through_update_score_as_worked_out_independently(yahoo, tmp_path, home):
+    """A 4-for-1 split on the 12th day and a dividend on the 20th each rewrite the history, as at Yahoo."""
+    truth, site = made_up_prices(330, start="2021-07-13"), tmp_path / "site"
+    first, split, dividend, missed = 300, 311, 319, 305
+    said = {}
+    for today in range(first, first + 30):
+        bars = truth.bars.iloc[: today + 1].copy()
+        if today < split:
+            bars.iloc[:, :5] *= 4
+        if today < dividend:
+            bars["adj_close"] /= 0.98
+        bars.iloc[: min(dividend, today + 1), :4] /= 0.98
+        splits = {truth.dates[split]: 4} if today >= split else None
+        yahoo.serve(replace(truth, bars=bars), splits=splits)
+        if today == missed:
+            continue
+        for hour, refreshed in ((22, ["DEMO"]), (23, [])):
+            done = tickercast.update(["DEMO"], folder=site, now=at(truth.dates[today], hour))
+            assert (done.failures, done.refreshed) == ([], refreshed)
+        frame = tickercast.forecast(store.load("DEMO")).to_frame()
+        said[today] = np.log(frame.filter(regex="^q").div(frame["origin_close"], axis=0)).to_numpy()
+
+    logs = np.log(truth.bars["adj_close"].to_numpy())
+    normal = np.array([NormalDist().inv_cdf(level) for level in LEVELS])
+
+    def pinball(quantiles, move):
+        return np.mean([max(p * (move - q), (p - 1) * (move - q)) for p, q in zip(LEVELS, quantiles, strict=True)])
+
+    [record] = published_record(site)
+    assert (record["model"], record["recorded"], record["drift"]) == ("pretrained", 29, None)
+    assert [found["forecasts"] for found in record["horizons"]] == [28, 24, 9]
+    for found in record["horizons"]:
+        ahead, losses, walk_losses, held = found["horizon"], [], [], []
+        for day in (day for day in said if day + ahead < len(logs)):
+            quantiles, move = said[day][ahead - 1], logs[day + ahead] - logs[day]
+            spread = np.diff(logs[day - 250 : day + 1]).std(ddof=1)
+            losses.append(pinball(quantiles, move))
+            walk_losses.append(pinball(spread * ahead**0.5 * normal, move))
+            held.append([quantiles[3] <= move <= quantiles[11], quantiles[2] <= move <= quantiles[12]])
+        assert found["loss"] == pytest.approx(np.mean(losses), rel=1e-5)
+        assert found["vs_walk"] == pytest.approx(np.mean(losses) / np.mean(walk_losses), rel=1e-5)
+        assert [found["coverage"]["80"], found["coverage"]["90"]] == pytest.approx(np.mean(held, axis=0))
+    assert book.standings() == [{"symbol": "DEMO", **record}]
+
+
+def test_a_day_that_had_closed_when_the_forecast_was_recorded_is_not_scored():
+    prices = replace(made_up_prices(60), calendar="XNYS")
+    monday = prices.dates[prices.dates.day_of_week == 0][3]
+    before, after = (entry_at(monday, hour=24 + hour) for hour in (20.9, 21))  # New York closes at 21:00 UTC.
+
+    assert np.isfinite(scores.outcomes(prices, [before, after], 1)).tolist() == [True, False]
+    assert np.isfinite(scores.outcomes(prices, [before, after], 5)).all()
+
+
+def test_a_recorded_forecast_is_never_changed(home):
+    day = pd.Timestamp("2018-03-01")
+    book.add([entry_at(day, spread=0.01)])
+    book.add([entry_at(day, spread=0.02)])
+
+    [kept] = book.entries("DEMO")
+    assert kept.outputs == pytest.approx(entry_at(day, spread=0.01).outputs)
+    for statement in ("UPDATE forecasts SET origin = '2018-01-01'", "DELETE FROM forecasts"):
+        with pytest.raises(sqlite3.IntegrityError, match="never"):
+            sqlite3.connect(home / "ledger.db", isolation_level=None).execute(statement)
+
+
+def test_publish_records_stored_symbols_but_no_preview_file_or_stale_prices(admin, tmp_path):
+    def recent(symbol):
+        return made_up_prices(60, symbol, start=pd.Timestamp.now().normalize() - pd.offsets.BDay(62))
+
+    store.save(recent("FRESH"))
+    store.save(made_up_prices(60, "STALE"))
+
+    admin.job("publishing", action="preview", symbols="ticked", symbol="FRESH")
+    assert book.entries("FRESH") == []
+    run("publish", tmp_path / "site", "FRESH", "STALE", save_csv(recent("FILE"), tmp_path))
+
+    assert [len(book.entries(symbol)) for symbol in ("FRESH", "STALE", "FILE")] == [1, 0, 0]
+
+
+@pytest.mark.parametrize(("spread", "flag"), [(0.004, "too narrow"), (0.015, None), (0.2, "too wide")])
+def test_the_admin_flags_a_model_whose_coverage_has_drifted(admin, add_version, spread, flag):
+    random, prices = np.random.default_rng(1), made_up_prices(200)
+    prices.bars.iloc[:, :5] = np.exp(0.015 * random.normal(size=(200, 1)).cumsum(axis=0)).repeat(5, axis=1)
+    prices = store.save(prices)
+    add_version("DEMO")
+    book.add(entry_at(day, spread) for day in prices.dates[60:])
+
+    [standing] = keep_score(prices, [], [], at("2030-01-01", 0))
+
+    assert standing["drift"] == flag
+    for path in ("ledger", "ledger/symbol?symbol=DEMO", "models"):
+        assert (f"Drifted: {flag or ''}" in admin.get(f"/admin/{path}").text) == bool(flag)
+
+
+def test_a_classifier_is_scored_on_its_calls_beside_the_commonest_move(admin):
+    prices = store.save(made_up_prices(100))
+    always_up = np.array([[0.1, 0.2, 0.7]])
+    book.add(replace(entry_at(day, family="direction"), outputs=always_up) for day in prices.dates[50:])
+
+    [found] = public_record(prices)[0]["horizons"]
+
+    rises = prices.bars["close"].pct_change().iloc[51:] > 0.01
+    assert (found["forecasts"], found["accuracy"]) == (49, pytest.approx(rises.mean()))
+    assert "the commonest move got" in admin.get("/admin/ledger/symbol?symbol=DEMO").text

@@ -1,0 +1,133 @@
+import json
+import subprocess
+from datetime import UTC, datetime
+
+import pandas as pd
+import pytest
+
+import tickercast
+from fakes import chart, reply
+from serving import COMMAND, eventually
+from support import made_up_prices, run
+from tickercast import registry
+from tickercast.plan import Plan, save_plan
+from tickercast.prices import store
+from tickercast.promotion import promote_if_earned, ruling_on
+
+
+def listed(site):
+    return {one["symbol"]: one["last"] for one in json.loads((site / "catalogue.json").read_text())["symbols"]}
+
+
+def test_a_failed_fetch_keeps_the_last_prices_says_their_age_and_exits_non_zero(yahoo, tmp_path):
+    for symbol in ("GOOD", "BAD"):
+        yahoo.serve(made_up_prices(60, symbol))
+    run("fetch", "GOOD", "BAD")
+    yahoo.serve(made_up_prices(61, "GOOD"))
+    yahoo.answer("BAD", "down", 503)
+
+    result = run("update", "--to", tmp_path / "site")
+
+    assert result.exit_code == 1
+    assert "the last is from 2018-03-26" in result.stderr
+    assert "years ago" in result.stderr
+    assert listed(tmp_path / "site") == {"BAD": "2018-03-26", "GOOD": "2018-03-27"}
+
+
+def test_update_follows_the_saved_plan_and_never_sends_out_a_removed_name(yahoo, tmp_path):
+    for symbol in ("KEPT", "UNCHOSEN"):
+        store.save(made_up_prices(60, symbol))
+    save_plan(Plan(str(tmp_path / "site"), ["KEPT", "MYFUND"], title="Ours", opening="MYFUND"))
+
+    result = run("update")
+
+    assert (result.exit_code, "MYFUND is left out" in result.stderr) == (1, True)
+    assert list(listed(tmp_path / "site")) == ["KEPT"]
+    assert "<title>Ours" in (tmp_path / "site" / "index.html").read_text()
+    assert yahoo.asked == []
+
+
+def test_a_site_whose_symbols_are_all_gone_is_left_as_it_is(tmp_path):
+    store.save(made_up_prices(60))
+    save_plan(Plan(str(tmp_path / "site"), ["DEMO"]))
+    assert run("update").exit_code == 0
+    store.remove("DEMO")
+    store.save(made_up_prices(60, "OTHER"), fetched_at=datetime.now(UTC))
+
+    assert run("update").exit_code == 1
+    assert list(listed(tmp_path / "site")) == ["DEMO"]
+
+
+def test_two_updates_at_once_take_turns(yahoo, tmp_path):
+    go_on, prices = [], made_up_prices(60)
+    yahoo.answer("DEMO", lambda _: eventually(lambda: go_on) and reply(chart(prices)))
+    command = [*COMMAND, "update", "DEMO", "--to", tmp_path / "site"]
+
+    with subprocess.Popen(command) as first:
+        eventually(lambda: yahoo.asked)
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as second:
+            waiting, asked = second.stderr.readline(), len(yahoo.asked)
+            go_on.append(True)
+            second.communicate()
+
+    assert ("Another update is running" in waiting, asked) == (True, 1)
+    assert (first.returncode, second.returncode) == (0, 0)
+    assert listed(tmp_path / "site") == {"DEMO": "2018-03-26"}
+
+
+@pytest.mark.parametrize("order", [("walk", "pretrained"), ("pretrained", "walk")])
+def test_of_two_versions_the_one_with_the_lower_loss_ends_up_current(add_version, order):
+    prices = made_up_prices(600)
+    versions = {like: add_version("DEMO", like) for like in order}
+    losses = {like: tickercast.backtest(prices, str(one.folder)).models[0] for like, one in versions.items()}
+
+    rulings = [promote_if_earned(version, prices) for version in versions.values()]
+
+    best = min(losses, key=lambda like: sum(h["range"]["loss"] / h["horizon"] ** 0.5 for h in losses[like]["horizons"]))
+    assert registry.current("DEMO", "gru") == versions[best]
+    assert [ruling.promoted for ruling in rulings] == [True, best == order[1]]
+
+
+@pytest.mark.parametrize(("origins", "promoted"), [(59, False), (60, True)])
+def test_promotion_needs_sixty_origins_that_neither_version_saw(admin, add_version, origins, promoted):
+    prices = store.save(made_up_prices(300))
+    registry.promote(add_version("DEMO", cutoff=str(prices.dates[-origins - 2].date())))
+    contender = add_version("DEMO")
+
+    job = admin.job("models/promote", symbol="DEMO", family="gru", number=2)
+
+    assert contender.is_current == promoted
+    assert f"{origins} days" in job.message
+    assert ("Promote anyway" in admin.get("/admin/models/compare?symbol=DEMO").text) != promoted
+
+
+def test_a_model_is_continued_once_it_is_due_and_not_again_after_a_roll_back():
+    prices = made_up_prices(1320)
+    store.save(prices.head(1300))
+    [first] = tickercast.train("gru", "DEMO", units=(4,), window=8, epochs=1).values()
+
+    store.save(prices.head(1319))
+    assert tickercast.update().continued == []
+    store.save(prices)
+    [second] = tickercast.update().continued
+    registry.promote(first)
+
+    assert (second.card["continued"], pd.Timestamp(second.card["cutoff"])) == (True, prices.dates[-251])
+    assert "on 249 days that neither saw" in ruling_on(second).reason
+    assert tickercast.update().continued == []
+
+
+def test_the_finder_a_classic_and_a_backtest_run_as_jobs(admin, add_version):
+    store.save(made_up_prices(400))
+    add_version("DEMO")
+    small = {"family": "gru", "symbol": "DEMO", "units": "4", "window": "8"}
+
+    finder = admin.job("training", action="find_rate", **small)
+    classic = admin.job("training/classic", recipe="open-close", prices="DEMO", recipe_epochs=2)
+    backtest = admin.job("models/backtest", symbol="DEMO", model=["gru@1", "garch"])
+
+    assert [job.state for job in (finder, classic, backtest)] == ["done"] * 3
+    assert f"rate={finder.result['suggestion']}" in admin.get(f"/admin/jobs/{finder.id}").text
+    assert admin.get(f"/admin/jobs/{classic.id}/picture").data.startswith(b"\x89PNG")
+    assert [card["model"] for card in backtest.result["cards"]] == ["gru@1", "garch", "walk"]
+    assert admin.send("models/backtest", symbol="DEMO", model="/tmp").status_code == 400

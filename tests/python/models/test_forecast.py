@@ -1,0 +1,95 @@
+import io
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import tickercast
+from support import made_up_prices, run, save_csv
+
+HEADER = (
+    "symbol,origin,horizon,date,origin_close,p_down,p_flat,p_up,q0.01,q0.025,q0.05,q0.1,q0.2,q0.3,q0.4,"
+    "q0.5,q0.6,q0.7,q0.8,q0.9,q0.95,q0.975,q0.99"
+)
+
+
+def forecast_csv(*arguments):
+    result = run("forecast", *arguments, "--format", "csv")
+    assert result.exit_code == 0, result.output
+    return pd.read_csv(io.StringIO(result.stdout))
+
+
+def test_the_csv_has_twenty_days_on_the_scale_of_the_quoted_close(tmp_path):
+    bars = made_up_prices().bars
+    bars.assign(adj_close=bars["close"] / 3).to_csv(tmp_path / "DEMO.csv")
+    table = forecast_csv(tmp_path / "DEMO.csv")
+    assert ",".join(table) == HEADER
+    assert table["horizon"].tolist() == list(range(1, 21))
+    assert table["q0.5"][0] == pytest.approx(bars["close"].iloc[-1], rel=0.005)
+    assert table[["p_down", "p_flat", "p_up"]].sum(axis=1).tolist() == pytest.approx([1] * 20)
+
+
+def test_rows_after_as_of_change_nothing(demo):
+    before = forecast_csv(demo, "--as-of", "2019-06-14")
+    rows = pd.read_csv(demo, index_col="date")
+    rows.loc["2019-06-15":] /= 5
+    rows.to_csv(demo)
+    assert forecast_csv(demo, "--as-of", "2019-06-14").equals(before)
+    assert set(before["origin"]) == {"2019-06-14"}
+
+
+def test_a_forecast_from_dates_that_the_model_saw_says_so(demo):
+    assert "In-sample" in run("forecast", demo, "--as-of", "2019-06-14").stdout
+    assert "In-sample" not in run("forecast", demo).stdout
+
+
+def test_json_the_table_the_plot_and_python_agree(demo, tmp_path):
+    days = json.loads(run("forecast", demo, "--horizon", 3, "--format", "json").stdout)
+    table = run("forecast", demo, "--horizon", 3, "--plot", tmp_path / "fan.png").stdout
+    frame = tickercast.forecast(made_up_prices().bars, horizon=3).to_frame()
+    assert [day["q0.9"] for day in days] == pytest.approx(frame["q0.9"].tolist())
+    assert f"{days[2]['q0.9']:.2f}" in table
+    assert "years ago" in table
+    assert (tmp_path / "fan.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_one_short_symbol_does_not_stop_the_others(demo, tmp_path):
+    result = run("forecast", save_csv(made_up_prices(10, "SHORT"), tmp_path), demo, "--format", "csv")
+    assert (result.exit_code, len(result.stdout.splitlines())) == (1, 21)
+    assert "SHORT needs at least 30" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("", [], "empty"),
+        ("Dear diary,\nnothing happened.\n", [], "prices"),
+        (made_up_prices(10).bars.to_csv(), [], "at least 30"),
+        (made_up_prices(40).bars.to_csv(), ["--horizon", 21], "from 1 to 20"),
+        (made_up_prices(40).bars.to_csv(), ["--model", "oracle"], "Choose from pretrained"),
+        (made_up_prices(40).bars.to_csv(), ["--model", "gru"], "tickercast train"),
+        (made_up_prices(40).bars.to_csv(), ["--plot", "fan.doc"], ".png"),
+    ],
+    ids=["empty", "prose", "ten rows", "horizon", "unknown model", "untrained model", "plot"],
+)
+def test_bad_input_gets_one_clear_message(tmp_path, text, options, message):
+    (tmp_path / "DEMO.csv").write_text(text)
+    result = run("forecast", tmp_path / "DEMO.csv", *options)
+    assert (result.exit_code, result.stdout, result.stderr.count("Error")) == (1, "", 1)
+    assert message in result.stderr
+
+
+def test_tensorflow_starts_without_a_word(demo):
+    command = [sys.executable, "-c", "from tickercast.cli import main; main()", "forecast", demo]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert result.stderr == ""
+    assert "Not investment advice" in result.stdout
+
+
+def test_help_imports_nothing_heavy():
+    script = "import sys; from tickercast.cli import main; main(['--help'], standalone_mode=False); print(*sys.modules)"
+    modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert not {"tensorflow", "pandas", "flask", np.__name__} & set(modules.stdout.split())

@@ -1,0 +1,65 @@
+import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from support import run
+from tickercast import registry
+
+
+def add(symbol="DEMO"):
+    def write(folder):
+        shutil.copytree(registry.shipped_version("walk").folder, folder, dirs_exist_ok=True)
+
+    return registry.add(symbol, "lstm", write)
+
+
+def test_versions_can_be_promoted_rolled_back_and_deleted():
+    first, second = add(), add()
+    assert registry.current("DEMO", "lstm") is None
+    run("models", "--promote", "DEMO/lstm@2")
+    assert registry.find("lstm", "DEMO") == second
+    run("models", "--promote", "demo/lstm@1", "--delete", "DEMO/lstm@2")
+    assert registry.versions() == [first] == [registry.find("lstm")]
+    assert run("models", "--delete", "pretrained").exit_code == 1
+
+
+@pytest.mark.parametrize("symbol", ["^GSPC", "BRK.B", "M&M.NS", "../..", "BTC/USDT", "[A-Z]*", "PRN", "A@B"])
+def test_no_symbol_becomes_a_path_or_a_pattern(symbol, home):
+    add("OTHER")
+    version = add(symbol)
+    assert version.folder.parents[2] == home / "models"
+    assert registry.versions(symbol) == [version] == [registry.find(str(version))]
+
+
+def test_a_failed_write_leaves_no_version():
+    def full_disk(folder):
+        (folder / "card.json").write_text("{")
+        raise OSError(28, "No space left on device")
+
+    with pytest.raises(OSError, match="No space"):
+        registry.add("DEMO", "lstm", full_disk)
+    assert registry.versions() == []
+
+
+def test_writers_at_once_each_get_their_own_number():
+    with ThreadPoolExecutor(4) as pool:
+        assert sorted(version.number for version in pool.map(add, ["DEMO"] * 8)) == list(range(1, 9))
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "message"),
+    [
+        ("card.json", "{", "no readable card"),
+        ("card.json", json.dumps({"format": 1}), "no readable card"),
+        ("card.json", json.dumps({"format": 2}), "newer tickercast"),
+        ("model.keras", "not a zip", "damaged"),
+    ],
+)
+def test_a_damaged_model_gets_a_message_and_the_list_still_shows(demo, file, content, message):
+    version = add()
+    registry.promote(version)
+    (version.folder / file).write_text(content)
+    assert message in run("forecast", demo, "--model", "lstm").stderr
+    assert "DEMO/lstm@1" in run("models").stdout

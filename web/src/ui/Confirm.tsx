@@ -1,0 +1,19 @@
+import { Dialog } from "./Dialog";
+
+interface Props {
+  title: string;
+  children: string;
+  onDelete: () => void;
+  onClose: () => void;
+}
+
+export function ConfirmDelete({ title, children, onDelete, onClose }: Props) {
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <p>{children}</p>
+      <button type="button" class="button danger" onClick={() => (onClose(), onDelete())}>
+        Delete
+      </button>
+    </Dialog>
+  );
+}
