@@ -31,23 +31,38 @@ function dots(from: Point, to: Point, count: number): Point[] {
 export async function draw(area: HTMLElement, figure: Figure, width: number, theme: string): Promise<void> {
   const drawing: Drawing = figure;
   if (drawing.kind === "table") {
-    return table(area, { headers: drawing.headers.map(asText), values: drawing.rows.map((row) => row.map(asText)) });
+    return table(area, {
+      headers: drawing.headers.map(asText),
+      values: drawing.rows.map((row) => row.map(asText)),
+    });
   }
   const { xLabel, yLabel } = drawing;
   const options = { xLabel, yLabel, width, height: figure.wide && width > 500 ? 340 : 250, fontSize: 12 };
   if (drawing.kind === "confusion") {
     const colorMap = (theme === "dark" ? SHADES.dark : SHADES.light) as [string, string];
-    return confusionMatrix(area, { values: drawing.counts, tickLabels: drawing.classes }, { ...options, colorMap });
+    return confusionMatrix(
+      area,
+      { values: drawing.counts, tickLabels: drawing.classes },
+      { ...options, colorMap },
+    );
   }
   if (drawing.kind === "curves") {
     // A line chart of tfjs-vis takes each point's position for its x.
     const gap = new Array<number>(drawing.first).fill(NaN);
     const values = drawing.series.map(([, curve]) => [...gap, ...curve].map((y, x) => ({ x, y })));
     const series = drawing.series.map(([name]) => name);
-    return linechart(area, { values, series }, { ...options, zoomToFit: true, seriesColors: colorsOf(series) });
+    return linechart(
+      area,
+      { values, series },
+      { ...options, zoomToFit: true, seriesColors: colorsOf(series) },
+    );
   }
   const { name, points, line, x, y } = drawing;
   const series = [name, line.name];
   const values = [points, dots(line.from, line.to, Math.round(width / PIXELS_PER_DOT))];
-  return scatterplot(area, { values, series }, { ...options, xAxisDomain: x, yAxisDomain: y, seriesColors: colorsOf(series) });
+  return scatterplot(
+    area,
+    { values, series },
+    { ...options, xAxisDomain: x, yAxisDomain: y, seriesColors: colorsOf(series) },
+  );
 }

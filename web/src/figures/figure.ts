@@ -9,7 +9,14 @@ interface Axes {
 }
 
 export type Drawing =
-  | ({ kind: "scatter"; name: string; points: Point[]; line: { name: string; from: Point; to: Point }; x: [number, number]; y: [number, number] } & Axes)
+  | ({
+      kind: "scatter";
+      name: string;
+      points: Point[];
+      line: { name: string; from: Point; to: Point };
+      x: [number, number];
+      y: [number, number];
+    } & Axes)
   | ({ kind: "curves"; first: number; series: [name: string, values: number[]][] } & Axes)
   | ({ kind: "confusion"; counts: number[][]; classes: string[] } & Axes)
   | { kind: "table"; headers: string[]; rows: string[][] };

@@ -34,9 +34,12 @@ export interface Examples {
 
 export const columnOf = (input: Input): Column => input.replace("-1", "") as Column;
 
-export const nameOf = (input: Input): string => (input.endsWith("-1") ? `yesterday's ${columnOf(input)}` : input);
+export const nameOf = (input: Input): string =>
+  input.endsWith("-1") ? `yesterday's ${columnOf(input)}` : input;
 
 export const hasColumn = (prices: Prices, column: Column): boolean => prices[column].some(Number.isFinite);
+
+export const latestOf = (rows: Example[]): Example => rows.reduce((a, b) => (b.day > a.day ? b : a));
 
 /** What the target is simply taken to equal: the first input in its units, or else its value a day before. */
 export function naiveInput({ target, inputs }: Question): Input {
@@ -49,7 +52,8 @@ function reader(prices: Prices, input: Input): (row: number) => number {
   const values = prices[columnOf(input)];
   if (!input.endsWith("-1")) return (row) => values[row];
   const power = input === "volume-1" ? -1 : 1;
-  return (row) => values[row - 1] * (adjClose[row - 1] / close[row - 1] / (adjClose[row] / close[row])) ** power;
+  return (row) =>
+    values[row - 1] * (adjClose[row - 1] / close[row - 1] / (adjClose[row] / close[row])) ** power;
 }
 
 function shuffled<T>(items: T[]): T[] {

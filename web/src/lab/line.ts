@@ -37,7 +37,8 @@ export function features({ inputs: scales, root }: Scaling, inputs: number[]): n
   return [...scaled, 1];
 }
 
-export const scaledTarget = ({ target }: Scaling, value: number): number => (value - target.mean) / target.spread;
+export const scaledTarget = ({ target }: Scaling, value: number): number =>
+  (value - target.mean) / target.spread;
 
 export function predict({ scaling, weights }: Line, inputs: number[]): number {
   return scaling.target.mean + scaling.target.spread * dot(weights, features(scaling, inputs));

@@ -1,11 +1,11 @@
 /** Regressions that are kept on this device, or in a file. */
 import { kept } from "../data/kept";
 import { COLUMNS, INPUTS, type Question } from "./examples";
-import { formulaOf, type Line, predict } from "./line";
+import { formulaOf, type Line } from "./line";
 import type { Settings } from "./training";
 
 const FORMAT = 1;
-const LARGEST_FILE = 100_000;
+const LARGEST_FILE = 10_000_000;
 
 export interface Regression extends Question, Line {
   name: string;
@@ -18,16 +18,20 @@ export interface Regression extends Question, Line {
 
 function isSound(regression: Regression): boolean {
   try {
-    const { name, symbol, cutoff, target, inputs, split, scaling, weights, settings } = regression;
+    const { name, symbol, from, cutoff, target, inputs, split, scaling, weights, settings } = regression;
+    const scales = [...scaling.inputs, scaling.target].flatMap(({ mean, spread }) => [mean, spread]);
+    const { slopes, intercept } = formulaOf(regression);
+    const numbers = [...weights, ...scales, ...scaling.root.flat(), ...slopes, intercept, settings.epochs];
     return (
-      [name, symbol, cutoff].every((text) => typeof text === "string") &&
+      [name, symbol, from, cutoff].every((text) => typeof text === "string") &&
       COLUMNS.includes(target) &&
       inputs.length > 0 &&
       inputs.every((input) => INPUTS.includes(input) && input !== target) &&
       ["time", "shuffled"].includes(split) &&
+      new Set(inputs).size === inputs.length &&
       scaling.inputs.length === inputs.length &&
       weights.length === inputs.length + 1 &&
-      [...weights, ...scaling.root.flat(), settings.epochs, predict(regression, inputs.map(() => 1))].every(Number.isFinite)
+      numbers.every(Number.isFinite)
     );
   } catch {
     return false;
@@ -41,22 +45,24 @@ export function keep(regression: Regression): string {
   let { name } = regression;
   const isTaken = () => {
     const other = regressions.items.value?.get(name);
-    return other && JSON.stringify(other.weights) !== JSON.stringify(regression.weights);
+    return other && JSON.stringify(formulaOf(other)) !== JSON.stringify(formulaOf(regression));
   };
   for (let copy = 2; isTaken(); copy++) name = `${regression.name} (${copy})`;
   void regressions.change([[name, { ...regression, name }]]);
   return name;
 }
 
-/** `formula` repeats the model in the columns' own units, for use in a spreadsheet. */
-export function fileOf(regression: Regression): Blob {
-  const content = { format: FORMAT, ...regression, formula: formulaOf(regression) };
-  return new Blob([JSON.stringify(content, null, 2)], { type: "application/json" });
+/** Each `formula` repeats its model in the columns' own units, for use in a spreadsheet. */
+export function fileOf(chosen: Regression[]): Blob {
+  const entries = chosen.map((regression) => ({ ...regression, formula: formulaOf(regression) }));
+  const text = JSON.stringify({ format: FORMAT, regressions: entries }, null, 2);
+  return new Blob([text], { type: "application/json" });
 }
 
-export async function readRegression(file: File): Promise<Regression> {
+export async function readRegressions(file: File): Promise<Regression[]> {
   const content = await new Response(file.slice(0, LARGEST_FILE)).json().catch(() => undefined);
   if (content?.format > FORMAT) throw new Error(`${file.name} was saved by a newer version of this site.`);
-  if (content?.format === FORMAT && isSound(content)) return content;
+  const found: unknown = content?.format === FORMAT && content.regressions;
+  if (Array.isArray(found) && found.length && found.every(isSound)) return found;
   throw new Error(`${file.name} is not a regression from this lab. Choose a file that Download made.`);
 }

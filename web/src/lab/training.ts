@@ -22,7 +22,9 @@ export interface Progress {
   hasRunAway: boolean;
 }
 
-const trainer = inWorker<Trainer>(() => new Worker(new URL("./lab.worker.ts", import.meta.url), { type: "module" }));
+const trainer = inWorker<Trainer>(
+  () => new Worker(new URL("./lab.worker.ts", import.meta.url), { type: "module" }),
+);
 /** The worker holds one training, so each waits for the last to let go. */
 let queue: Promise<unknown> = Promise.resolve();
 
@@ -34,7 +36,12 @@ function batchOf(rows: Example[], scaling: Scaling): Batch {
 }
 
 /** Train until done or stopped. If a back end goes wrong on the way, the next starts over. */
-export function train(examples: Examples, settings: Settings, signal: AbortSignal, report: (progress: Progress) => void): Promise<void> {
+export function train(
+  examples: Examples,
+  settings: Settings,
+  signal: AbortSignal,
+  report: (progress: Progress) => void,
+): Promise<void> {
   const scaling = scalingOf(examples.train);
   const [training, testing] = [batchOf(examples.train, scaling), batchOf(examples.test, scaling)];
 

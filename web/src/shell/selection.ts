@@ -3,7 +3,7 @@ import { catalogue, findListing, type Listing, listings, paramsOf } from "../dat
 import { href, navigate, type Route, route } from "./route";
 
 /** The views that are about one symbol, which their address names. */
-export const SYMBOL_VIEWS = ["forecast", "record"];
+export const SYMBOL_VIEWS = ["forecast", "record", "lab"];
 
 const lastSeen = signal<Listing | undefined>(undefined);
 const isSymbolView = computed(() => SYMBOL_VIEWS.includes(route.value.view));

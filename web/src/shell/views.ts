@@ -17,5 +17,6 @@ export const VIEWS: Record<string, View> = {
     icon: "watchlist",
     load: () => import("../views/watchlist/WatchlistView"),
   },
+  models: { label: "Models", icon: "models", load: () => import("../views/models/ModelsView") },
   storage: { label: "Your data", load: () => import("../views/storage/StorageView") },
 };

@@ -4,7 +4,17 @@ import { findListing, paramsOf } from "../../data/catalogue";
 import type { Prices } from "../../data/prices";
 import type { Figure } from "../../figures/figure";
 import { Figures } from "../../figures/Figures";
-import { type Column, COLUMNS, type Examples, examplesOf, hasColumn, type Input, INPUTS, type Question } from "../../lab/examples";
+import {
+  type Column,
+  COLUMNS,
+  type Examples,
+  examplesOf,
+  hasColumn,
+  type Input,
+  INPUTS,
+  latestOf,
+  type Question,
+} from "../../lab/examples";
 import { scoresOf } from "../../lab/line";
 import type { Regression } from "../../lab/regressions";
 import { DEFAULTS } from "../../lab/training";
@@ -57,7 +67,13 @@ function NoOpens({ prices }: { prices: Prices }) {
   return (
     <p class="notice">
       These prices have no opens. For close on open, open a file that has them
-      {sample ? <>, or try <a href={href("lab", paramsOf(sample))}>the S&P 500 sample</a>.</> : "."}
+      {sample ? (
+        <>
+          , or try <a href={href("lab", paramsOf(sample))}>the S&P 500 sample</a>.
+        </>
+      ) : (
+        "."
+      )}
     </p>
   );
 }
@@ -73,26 +89,37 @@ function Lab({ listing, prices }: Subject) {
   const { progress, isRunning, shownEpoch } = training;
 
   const line = useMemo(
-    () => loaded ?? (progress && { scaling: progress.scaling, weights: progress.history[progress.history.length - 1].weights }),
+    () =>
+      loaded ??
+      (progress && {
+        scaling: progress.scaling,
+        weights: progress.history[progress.history.length - 1].weights,
+      }),
     [loaded, progress],
   );
   const settled = isRunning || progress?.hasRunAway ? undefined : line;
-  const scores = useMemo(() => settled && examples && scoresOf(settled, examples.train, examples.test), [settled, examples]);
+  const scores = useMemo(
+    () => settled && examples && scoresOf(settled, examples.train, examples.test),
+    [settled, examples],
+  );
   const current: Regression | undefined =
     loaded ??
-    (settled && examples && progress && {
-      name: `${prices.symbol}, ${titleOf(question)}`,
-      symbol: listing.symbol,
-      from: listing.from,
-      cutoff: isoDate(examples.train.reduce((latest, { day }) => Math.max(latest, day), -Infinity)),
-      settings: { rate: settings.rate, epochs: progress.history.length - 1 },
-      ...question,
-      ...settled,
-    });
+    (settled &&
+      examples &&
+      progress && {
+        name: `${prices.symbol}, ${titleOf(question)}`,
+        symbol: listing.symbol,
+        from: listing.from,
+        cutoff: isoDate(latestOf(examples.train).day),
+        settings: { rate: settings.rate, epochs: progress.history.length - 1 },
+        ...question,
+        ...settled,
+      });
 
   // The last charts stay while the next training starts, so that the page doesn't jump.
   const figures = useRef<Figure[]>([]);
-  if (line && examples) figures.current = figuresOf(question, examples, line, progress?.history.slice(0, shownEpoch + 1));
+  if (line && examples)
+    figures.current = figuresOf(question, examples, line, progress?.history.slice(0, shownEpoch + 1));
 
   function load(regression: Regression) {
     const own = findListing(regression.symbol, regression.from);
@@ -101,7 +128,8 @@ function Lab({ listing, prices }: Subject) {
     scrollTo(0, 0);
   }
 
-  const start = examples?.test.at(-1)?.inputs ?? loaded?.scaling.inputs.map(({ mean }) => mean);
+  const start =
+    (examples && latestOf(examples.test).inputs) ?? loaded?.scaling.inputs.map(({ mean }) => mean);
   return (
     <div class="lab">
       <section class="card stack lab-result" aria-label="Result">
@@ -118,7 +146,9 @@ function Lab({ listing, prices }: Subject) {
         <NoOpens prices={prices} />
         {(problem ?? training.error) !== undefined && <Problem error={problem ?? training.error} />}
         {progress?.hasRunAway && (
-          <Problem error={`The loss is growing without end: a rate of ${settings.rate} overshoots. Use one under 1.`} />
+          <Problem
+            error={`The loss is growing without end: a rate of ${settings.rate} overshoots. Use one under 1.`}
+          />
         )}
         <Errors question={question} scores={scores} />
         <pre>{line ? formulaText(question, line) : `${question.target} = …`}</pre>
@@ -135,7 +165,11 @@ function Lab({ listing, prices }: Subject) {
         <Saved current={current} onLoad={load} />
       </div>
       <div class="stack lab-charts" hidden={!examples}>
-        <Figures label="Charts of the regression" figures={figures.current} onReady={() => setCanDraw(true)} />
+        <Figures
+          label="Charts of the regression"
+          figures={figures.current}
+          onReady={() => setCanDraw(true)}
+        />
         {settled && scores && <Explanation question={question} line={settled} scores={scores} />}
       </div>
     </div>

@@ -11,7 +11,8 @@ interface Props {
 }
 
 export function Errors({ question, scores }: { question: Question; scores?: Scores }) {
-  const beside = (other?: number) => (scores && other ? `Yours is ${formatChange(scores.error / other - 1, 2)}` : "\u00a0");
+  const beside = (other?: number) =>
+    scores && other ? `Yours is ${formatChange(scores.error / other - 1, 2)}` : "\u00a0";
   const columns: [string, number | undefined, string][] = [
     ["Your line", scores?.error, "Test error (RMSE)"],
     ["Least squares", scores?.leastSquares, beside(scores?.leastSquares)],
@@ -52,7 +53,15 @@ export function TryIt({ question, line, start }: Omit<Props, "scores"> & { start
         <div>
           <dt>Predicted {question.target}</dt>
           <dd>
-            <output>{significant(predict(line, texts.map((text) => parseFloat(text))), 6)}</output>
+            <output>
+              {significant(
+                predict(
+                  line,
+                  texts.map((text) => parseFloat(text)),
+                ),
+                6,
+              )}
+            </output>
           </dd>
         </div>
       </dl>
@@ -61,15 +70,19 @@ export function TryIt({ question, line, start }: Omit<Props, "scores"> & { start
 }
 
 function Crossing({ question, line }: Props) {
-  const { slopes: [slope], intercept } = formulaOf(line);
+  const {
+    slopes: [slope],
+    intercept,
+  } = formulaOf(line);
   const at = intercept / (1 - slope);
-  if (question.inputs.length > 1 || naiveInput(question) !== question.inputs[0] || !(at > 0 && at < Infinity)) return null;
+  if (question.inputs.length > 1 || naiveInput(question) !== question.inputs[0] || !(at > 0 && at < Infinity))
+    return null;
   const [target, input] = [question.target, nameOf(question.inputs[0])];
   return (
     <p>
       The line crosses “{target} = {input}” at {significant(at, 4)}. Past that, every prediction is{" "}
-      {slope < 1 ? "below" : "above"} {input.startsWith("y") ? input : `the ${input}`}. That comes from the slope of{" "}
-      {significant(slope, 6)}, and is no signal to {slope < 1 ? "sell" : "buy"}.
+      {slope < 1 ? "below" : "above"} {input.startsWith("y") ? input : `the ${input}`}. That comes from the
+      slope of {significant(slope, 6)}, and is no signal to {slope < 1 ? "sell" : "buy"}.
     </p>
   );
 }
@@ -85,16 +98,17 @@ export function Explanation(props: Props) {
       <h2>Why a close fit is no trading edge</h2>
       <p>
         On the test days the line explains <b>{explained(scores.ofLevel)}</b> of the {target}'s level.
-        {target !== "volume" && " That is easy: prices wander far over the years, and only a little in a day."} What
-        counts is the move from {naive.startsWith("y") ? naive : `the ${naive}`} to the {target}, and of that it
-        explains <b>{explained(scores.ofMove)}</b>.
+        {target !== "volume" &&
+          " That is easy: prices wander far over the years, and only a little in a day."}{" "}
+        What counts is the move from {naive.startsWith("y") ? naive : `the ${naive}`} to the {target}, and of
+        that it explains <b>{explained(scores.ofMove)}</b>.
         {scores.rightSide >= 0 &&
           ` It calls the move's direction right ${formatPercent(scores.rightSide)} of the time; always calling the commoner side gets ${formatPercent(scores.commonerSide)}.`}
       </p>
       {hindsight.length > 0 && (
         <p class="notice warn">
-          <strong>Hindsight.</strong> Today's {hindsight.join(", ")} can't be known until the day is over, too late to
-          trade on.
+          <strong>Hindsight.</strong> Today's {hindsight.join(", ")} can't be known until the day is over, too
+          late to trade on.
         </p>
       )}
       {["high", "low"].includes(target) && (

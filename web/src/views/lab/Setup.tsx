@@ -1,5 +1,14 @@
+import { useRef } from "preact/hooks";
 import type { Prices } from "../../data/prices";
-import { type Column, columnOf, COLUMNS, hasColumn, type Input, nameOf, type Question } from "../../lab/examples";
+import {
+  type Column,
+  columnOf,
+  COLUMNS,
+  hasColumn,
+  type Input,
+  nameOf,
+  type Question,
+} from "../../lab/examples";
 import { DEFAULTS, MOST_EPOCHS, type Settings } from "../../lab/training";
 import { Segmented } from "../../ui/Segmented";
 import { capital } from "./words";
@@ -15,12 +24,21 @@ interface Props {
 
 export function Setup({ prices, question, onAsk, onTrain, onStop }: Props) {
   const { target, inputs, split } = question;
-  const offered = COLUMNS.filter((column) => hasColumn(prices, column) || [target, ...inputs.map(columnOf)].includes(column));
+  const trainButton = useRef<HTMLButtonElement>(null);
+  const offered = COLUMNS.filter(
+    (column) => hasColumn(prices, column) || [target, ...inputs.map(columnOf)].includes(column),
+  );
 
   function submit(event: Event) {
     event.preventDefault();
     const fields = new FormData(event.currentTarget as HTMLFormElement);
     onTrain({ rate: Number(fields.get("rate")), epochs: Number(fields.get("epochs")) });
+  }
+
+  /** Stop is about to be disabled, which would drop the keyboard's place. */
+  function stop() {
+    trainButton.current?.focus();
+    onStop?.();
   }
 
   function predictColumn(column: Column) {
@@ -37,7 +55,11 @@ export function Setup({ prices, question, onAsk, onTrain, onStop }: Props) {
           disabled={input === target}
           checked={inputs.includes(input)}
           onChange={({ currentTarget: { checked } }) =>
-            onAsk({ target, split, inputs: checked ? [...inputs, input] : inputs.filter((other) => other !== input) })
+            onAsk({
+              target,
+              split,
+              inputs: checked ? [...inputs, input] : inputs.filter((other) => other !== input),
+            })
           }
         />
       </label>
@@ -89,14 +111,31 @@ export function Setup({ prices, question, onAsk, onTrain, onStop }: Props) {
       <div class="pair">
         <label class="field">
           <span>Learning rate</span>
-          <input name="rate" type="number" required min={0.000001} max={10} step="any" defaultValue={DEFAULTS.rate} />
+          <input
+            name="rate"
+            type="number"
+            required
+            min={0.000001}
+            max={10}
+            step="any"
+            defaultValue={DEFAULTS.rate}
+          />
         </label>
         <label class="field">
           <span>Epochs</span>
-          <input name="epochs" type="number" required min={1} max={MOST_EPOCHS} defaultValue={DEFAULTS.epochs} />
+          <input
+            name="epochs"
+            type="number"
+            required
+            min={1}
+            max={MOST_EPOCHS}
+            defaultValue={DEFAULTS.epochs}
+          />
         </label>
-        <button class="button primary">Train</button>
-        <button type="button" class="button" disabled={!onStop} onClick={onStop}>
+        <button ref={trainButton} class="button primary">
+          Train
+        </button>
+        <button type="button" class="button" disabled={!onStop} onClick={stop}>
           Stop
         </button>
       </div>

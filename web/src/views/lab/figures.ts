@@ -25,7 +25,10 @@ function extent(values: number[]): [number, number] {
 function fit({ target, inputs }: Question, { train }: Examples, line: Line, epoch?: number): Figure {
   const rows = thinned(train);
   const isSimple = inputs.length === 1;
-  const points = rows.map((row) => ({ x: isSimple ? row.inputs[0] : predict(line, row.inputs), y: row.target }));
+  const points = rows.map((row) => ({
+    x: isSimple ? row.inputs[0] : predict(line, row.inputs),
+    y: row.target,
+  }));
   const y = extent(points.map((point) => point.y));
   const x = isSimple ? extent(points.map((point) => point.x)) : y;
   const [from, to] = x.map((end) => ({ x: end, y: isSimple ? predict(line, [end]) : end }));
@@ -64,7 +67,10 @@ function losses(history: Epoch[], { scaling }: Line): Figure {
 
 function residuals({ target }: Question, { test }: Examples, line: Line): Figure {
   const rows = thinned(test);
-  const points = rows.map((row) => ({ x: predict(line, row.inputs), y: row.target - predict(line, row.inputs) }));
+  const points = rows.map((row) => ({
+    x: predict(line, row.inputs),
+    y: row.target - predict(line, row.inputs),
+  }));
   const x = extent(points.map((point) => point.x));
   return {
     kind: "scatter",

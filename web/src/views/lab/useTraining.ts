@@ -16,10 +16,15 @@ export interface Training {
 }
 
 /** Train whenever the examples or the settings are new. */
-export function useTraining(examples: Examples | undefined, settings: Settings, canReplay: boolean): Training {
+export function useTraining(
+  examples: Examples | undefined,
+  settings: Settings,
+  canReplay: boolean,
+): Training {
   const run = useMemo(() => new AbortController(), [examples, settings]);
   const [state, setState] = useState<Partial<Training> & { run?: AbortController }>({});
-  const update = (changes: Partial<Training>) => setState((old) => (old.run === run ? { ...old, ...changes } : old));
+  const update = (changes: Partial<Training>) =>
+    setState((old) => (old.run === run ? { ...old, ...changes } : old));
 
   useEffect(() => {
     if (!examples) return;
@@ -31,7 +36,12 @@ export function useTraining(examples: Examples | undefined, settings: Settings, 
     return () => run.abort();
   }, [run]);
 
-  const { progress, error, isRunning = Boolean(examples), shownEpoch = 0 } = state.run === run ? state : ({} as Partial<Training>);
+  const {
+    progress,
+    error,
+    isRunning = Boolean(examples),
+    shownEpoch = 0,
+  } = state.run === run ? state : ({} as Partial<Training>);
   const latest = (progress?.history.length ?? 1) - 1;
   const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
   const isBehind = canReplay && shownEpoch < latest;
