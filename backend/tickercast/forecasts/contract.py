@@ -15,6 +15,8 @@ FLAT: float = _SPEC["flat"]
 MIN_ROWS: int = _SPEC["minRows"]
 MISSING: float = _SPEC["missing"]
 EXTRA_MAX_AGE_DAYS: int = _SPEC["extraMaxAgeDays"]
+LONGEST_BREAK: int = _SPEC["longestBreak"]
+"""In weekdays. A longer halt counts as this, so that it cannot push the history out of a window."""
 
 FLAT_RETURNS: tuple[float, float] = (float(np.log1p(-FLAT)), float(np.log1p(FLAT)))
 """The log returns between which a move counts as flat."""

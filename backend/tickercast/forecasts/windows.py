@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
-from tickercast.arrays import Floats
-from tickercast.forecasts.contract import EXTRA_MAX_AGE_DAYS, MISSING
+from tickercast.arrays import Floats, Ints
+from tickercast.forecasts.contract import EXTRA_MAX_AGE_DAYS, LONGEST_BREAK, MISSING
 from tickercast.prices.prices import ExtraSeries, Prices
 
 OPEN, HIGH, LOW, CLOSE, VOLUME = range(5)
@@ -42,6 +42,19 @@ def known_on(prices: Prices, extra: ExtraSeries) -> pd.DataFrame:
     same_exchange = bool(prices.calendar) and prices.calendar == extra.calendar
     latest = prices.dates if same_exchange else prices.dates - pd.Timedelta(days=1)
     return extra.rows.reindex(latest, method="ffill", tolerance=pd.Timedelta(days=EXTRA_MAX_AGE_DAYS))
+
+
+def with_holidays(bars: Floats, dates: pd.DatetimeIndex) -> tuple[Floats, Ints]:
+    """`bars` with a missing day for each weekday that has no row, and the place of each row among them.
+
+    A quarter is then 65 days on every exchange and in every year, however many holidays it has.
+    """
+    days_after = dates.to_numpy("datetime64[D]") + 1
+    steps = np.clip(np.busday_count(days_after[:-1], days_after[1:]), 1, LONGEST_BREAK)
+    places = np.concatenate([[0], steps.cumsum()])
+    spaced = np.full((len(bars), places[-1] + 1), MISSING, np.float32)
+    spaced[:, places] = bars
+    return spaced, places
 
 
 def windows(bars: Floats, window: int) -> Floats:

@@ -20,10 +20,11 @@ from tickercast.arrays import Floats, Ints
 from tickercast.errors import TickercastError
 from tickercast.forecasts.contract import LEVELS
 from tickercast.forecasts.forecast import Forecast
-from tickercast.forecasts.windows import log_bars, windows
+from tickercast.forecasts.windows import log_bars, windows, with_holidays
 from tickercast.prices.prices import ExtraSeries, Prices
 
 BATCH = 256
+WEEKDAYS = "weekdays"
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,15 +40,24 @@ class Network:
     def predict(self, prices: Prices, origins: Ints) -> Forecast:
         if self.weights is not None:
             self.model.set_weights(self.weights)
-        every_window = windows(log_bars(prices, self.extras), self.model.input_shape[2])
+        bars, ends = log_bars(prices, self.extras), origins
+        if keeps_holidays(self.model):
+            bars, places = with_holidays(bars, prices.dates)
+            ends = places[origins]
+        every_window = windows(bars, self.model.input_shape[2])
         run = _traced(self.model)
-        batches = (origins[start : start + BATCH] for start in range(0, len(origins), BATCH))
+        batches = (ends[start : start + BATCH] for start in range(0, len(ends), BATCH))
         empty = np.empty((0, *self.model.output_shape[1:]), np.float32)
         outputs = np.concatenate([empty, *(run(every_window[batch]).numpy() for batch in batches)])
         if outputs.shape[2] == len(LEVELS):
             return Forecast(self.name, prices, origins, outputs)
         no_quantiles = np.full((*outputs.shape[:2], len(LEVELS)), np.nan)
         return Forecast(self.name, prices, origins, no_quantiles, outputs.astype(float))
+
+
+def keeps_holidays(model: keras.Model) -> bool:
+    """Whether the model's window counts weekdays, open or not, in place of rows."""
+    return bool(model.inputs[0].name == WEEKDAYS)
 
 
 def load_model(keras_file: bytes) -> keras.Model:

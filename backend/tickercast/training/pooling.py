@@ -7,7 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from tickercast.arrays import Floats
 from tickercast.forecasts.contract import MIN_ROWS, MISSING
-from tickercast.forecasts.windows import CLOSE, OWN_CHANNELS, VOLUME, log_bars
+from tickercast.forecasts.windows import CLOSE, OWN_CHANNELS, VOLUME, log_bars, with_holidays
 from tickercast.networks.volatility import HISTORY
 from tickercast.prices.prices import Prices
 from tickercast.training.examples import following
@@ -22,10 +22,11 @@ class Pool:
         bars, origins, outcomes, offset = [], [], [], 0
         for prices in symbols:
             rows = np.arange(MIN_ROWS - 1, len(prices) - 1)
-            bars += [gap, log_bars(prices)]
-            origins.append(offset + rows)
+            spaced, places = with_holidays(log_bars(prices), prices.dates)
+            bars += [gap, spaced]
+            origins.append(offset + places[rows])
             outcomes.append(following(prices.log_closes)[rows].cumsum(axis=1))
-            offset += HISTORY - 1 + len(prices)
+            offset += HISTORY - 1 + spaced.shape[1]
         self._windows = sliding_window_view(np.hstack(bars), HISTORY, axis=1).transpose(1, 0, 2)
         self._origins, self._outcomes = np.concatenate(origins), np.concatenate(outcomes)
 

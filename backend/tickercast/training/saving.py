@@ -15,7 +15,7 @@ from tickercast.errors import TickercastError
 from tickercast.forecasts.contract import LEVELS, MIN_ROWS, MISSING
 from tickercast.forecasts.windows import CHANNELS_PER_EXTRA, CLOSE, HIGH, LOW, OWN_CHANNELS, VOLUME
 from tickercast.networks import silenced
-from tickercast.networks.network import Network, load_model
+from tickercast.networks.network import Network, keeps_holidays, load_model
 from tickercast.registry import FORMAT, KERAS_FILE
 
 log = logging.getLogger(__name__)
@@ -30,6 +30,7 @@ def save(network: Network, folder: Path, facts: dict[str, Any]) -> None:
         "format": FORMAT,
         "family": network.name,
         "window": model.input_shape[2],
+        "holidays": keeps_holidays(model),
         "extras": [series.name for series in network.extras],
         "output": "quantiles" if model.output_shape[2] == len(LEVELS) else "odds",
         "cutoff": None if network.cutoff is None else network.cutoff.date().isoformat(),

@@ -6,17 +6,17 @@ import pandas as pd
 import pytest
 
 from tickercast.forecasts.contract import MISSING
-from tickercast.forecasts.windows import log_bars, windows
+from tickercast.forecasts.windows import log_bars, windows, with_holidays
 from tickercast.prices.prices import COLUMNS, ExtraSeries, Prices
 
-CASES = json.loads((Path(__file__).parents[2] / "cases" / "windows.json").read_text())["cases"]
+CASES = json.loads((Path(__file__).parents[2] / "cases" / "windows.json").read_text())
 
 
 def frame(table, columns):
     return pd.DataFrame({name: table[name] for name in columns}, pd.to_datetime(table["dates"]), dtype=float)
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+@pytest.mark.parametrize("case", CASES["cases"], ids=lambda case: case["name"])
 def test_windows_are_those_that_the_browser_cuts(case):
     prices = Prices("DEMO", frame(case["prices"], COLUMNS), calendar=case["prices"]["calendar"])
     extras = [
@@ -30,3 +30,9 @@ def test_windows_are_those_that_the_browser_cuts(case):
     cut = windows(log_bars(prices, extras), len(expected[0]))[case["origin"]]
 
     np.testing.assert_allclose(cut, np.nan_to_num(expected, nan=MISSING), atol=1e-6)
+
+
+@pytest.mark.parametrize("case", CASES["holidays"], ids=lambda case: case["name"])
+def test_holidays_are_those_that_the_browser_keeps(case):
+    spaced, places = with_holidays(np.ones((1, len(case["dates"]))), pd.to_datetime(case["dates"]))
+    assert places.tolist() == np.flatnonzero(spaced[0] != MISSING).tolist() == case["places"]

@@ -1,8 +1,8 @@
 import contract from "@spec/contract.json";
 import { expect, test } from "vitest";
 import { dayNumber } from "../../../web/src/data/calendars";
-import { logBars, windows } from "../../../web/src/engine/windows";
-import { cases } from "../../cases/windows.json";
+import { logBars, windows, withHolidays } from "../../../web/src/engine/windows";
+import { cases, holidays } from "../../cases/windows.json";
 
 const column = (values: (number | null)[]) => Float64Array.from(values, (value) => value ?? NaN);
 const daysOf = (dates: string[]) => Int32Array.from(dates, dayNumber);
@@ -50,4 +50,10 @@ test.each(cases)("$name", ({ prices, extras, origin, window }) => {
   ).subarray(expected.length);
 
   expect([...cut]).toEqual(expected.map((value) => expect.closeTo(value, 5)));
+});
+
+test.each(holidays)("$name", ({ dates, places }) => {
+  const [[spaced], found] = withHolidays([new Float32Array(dates.length)], daysOf(dates));
+  expect([...found]).toEqual(places);
+  expect([...spaced.keys()].filter((place) => spaced[place] !== contract.missing)).toEqual(places);
 });

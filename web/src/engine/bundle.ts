@@ -7,6 +7,8 @@ export interface Card {
   format: number;
   family: string;
   window: number;
+  /** Whether the window counts weekdays, open or not, in place of rows. */
+  holidays: boolean;
   extras: string[];
   output: "quantiles" | "odds";
   symbols: string[];

@@ -1,11 +1,12 @@
 import { signal } from "@preact/signals";
 import contract from "@spec/contract.json";
-import { transfer, wrap } from "comlink";
+import { type Remote, transfer } from "comlink";
 import type { ExtraSeries, Prices } from "../data/prices";
-import type { Backend } from "./backends";
 import { type Card, readBundle, type ReadFile } from "./bundle";
+import type { Backend } from "./choice";
 import type { Engine } from "./engine.worker";
-import { checkLength, logBars, type WindowEnd, windows } from "./windows";
+import { inWorker } from "./inWorker";
+import { checkLength, logBars, type WindowEnd, windows, withHolidays } from "./windows";
 
 /** A long job goes to the worker in batches that grow until one takes this long, so that a short one can cut in. */
 const BATCH_MS = 25;
@@ -30,25 +31,22 @@ export interface Forecast {
 /** The back end of the latest result. */
 export const backend = signal<Backend | undefined>(undefined);
 
-const thread = new Worker(new URL("./engine.worker.ts", import.meta.url), { type: "module" });
-const worker = wrap<Engine>(thread);
-const broken = new Promise<never>((_, reject) =>
-  thread.addEventListener("error", () =>
-    reject(new Error("The forecasting engine didn't load. Reload the page.")),
-  ),
+const ask = inWorker<Engine>(
+  () => new Worker(new URL("./engine.worker.ts", import.meta.url), { type: "module" }),
 );
-worker.start(location.search).catch(() => undefined); // Loading a model then fails too, and says so.
+const start = (engine: Remote<Engine>) => engine.start(location.search);
+ask(start).catch(() => undefined); // Loading a model tries again, and reports a failure.
 let lastId = 0;
 
 /** Load a bundle, and check that it gives Python's results on this device. */
 export async function loadModel(name: string, read: ReadFile, extras: ExtraSeries[] = []): Promise<Model> {
   const bundle = await readBundle(read);
   const id = ++lastId;
-  backend.value = await Promise.race([worker.load(id, bundle), broken]);
+  backend.value = await ask((engine) => start(engine).then(() => engine.load(id, bundle)));
   return { id, name, card: bundle.card, extras };
 }
 
-export const disposeModel = (model: Model): Promise<void> => worker.unload(model.id);
+export const disposeModel = (model: Model): Promise<void> => ask((engine) => engine.unload(model.id));
 
 function checkForecastable(model: Model, prices: Prices, origin = prices.days.length - 1): void {
   checkLength(prices, origin + 1);
@@ -65,11 +63,8 @@ async function predict({ id, card }: Model, ends: WindowEnd[]): Promise<Float32A
     Array.from({ length: size }, (_, i) => ends[i] ?? ends[0]),
     card.window,
   );
-  const result = await worker.predict(id, transfer(bars, [bars.buffer]), [
-    size,
-    ends[0][0].length,
-    card.window,
-  ]);
+  const shape = [size, ends[0][0].length, card.window];
+  const result = await ask((engine) => engine.predict(id, transfer(bars, [bars.buffer]), shape));
   backend.value = result.backend;
   return result.values;
 }
@@ -83,8 +78,9 @@ export async function forecastMany(
   const wanted = jobs.map(({ prices, origins = [prices.days.length - 1] }) => ({ prices, origins }));
   const ends = wanted.flatMap(({ prices, origins }) => {
     checkForecastable(model, prices, origins[0]);
-    const bars = logBars(prices, model.extras);
-    return origins.map((origin): WindowEnd => [bars, origin]);
+    const rows = logBars(prices, model.extras);
+    const [bars, places] = model.card.holidays ? withHolidays(rows, prices.days) : [rows];
+    return origins.map((origin): WindowEnd => [bars, places?.[origin] ?? origin]);
   });
   const [, days, levels] = model.card.test_vectors.output_shape;
   const width = days * levels;

@@ -1,4 +1,5 @@
 import contract from "@spec/contract.json";
+import { weekday } from "../data/calendars";
 import type { ExtraSeries, Prices } from "../data/prices";
 
 export function checkLength({ symbol, days }: Prices, rows = days.length): void {
@@ -49,6 +50,24 @@ function knownOn(prices: Prices, extra: ExtraSeries): Int32Array {
     while (extra.days[row + 1] <= day - lag) row++;
     return day - lag - extra.days[row] <= contract.extraMaxAgeDays ? row : -1;
   });
+}
+
+/** `bars` with a missing day for each weekday that has no row, and the place of each row among them. */
+export function withHolidays(bars: Float32Array[], days: Int32Array): [Float32Array[], Int32Array] {
+  const places = new Int32Array(days.length);
+  for (let row = 1; row < days.length; row++) {
+    let step = 0;
+    for (let day = days[row]; day > days[row - 1] && step < contract.longestBreak; day--) {
+      if (weekday(day) < 5) step++;
+    }
+    places[row] = places[row - 1] + Math.max(step, 1);
+  }
+  const spaced = bars.map((values) => {
+    const channel = new Float32Array(places[days.length - 1] + 1).fill(contract.missing);
+    for (let row = 0; row < days.length; row++) channel[places[row]] = values[row];
+    return channel;
+  });
+  return [spaced, places];
 }
 
 /** The bars of one symbol, and the row that a window of them ends on. */
