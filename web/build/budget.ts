@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { gzipSync } from "node:zlib";
 import type { Plugin, Rolldown } from "vite";
 
@@ -22,7 +23,12 @@ export function sizeBudget(limit: number): Plugin {
       };
       for (const name of FIRST_FORECAST) {
         const pattern = new RegExp(`^assets/${name}-[\\w-]{8}\\.js$`);
-        const files = Object.values(bundle).filter((file) => pattern.test(file.fileName));
+        // Other workers have chunks of the same names, so each must be named by code that is counted.
+        const isReached = (path: string) =>
+          !needed.size || [...needed.values()].some((code) => code.includes(basename(path)));
+        const files = Object.values(bundle).filter(
+          ({ fileName }) => pattern.test(fileName) && isReached(fileName),
+        );
         if (!files.length) this.error(`The size budget names a chunk that the build lacks: ${name}`);
         files.forEach(add);
       }

@@ -8,10 +8,10 @@ const fail = (message: string) => {
 
 function build(extra: Record<string, string>) {
   const code = {
-    index: "",
+    index: 'import("./PriceChart-12345678.js");new Worker("engine.worker-12345678.js")',
     PriceChart: "",
-    "engine.worker": 'import{a}from"./tfjs-12345678.js"',
-    graphs: "",
+    "engine.worker": ["graphs", "webgl", "wasm"].map((name) => `import("./${name}-12345678.js")`).join(),
+    graphs: 'import{a}from"./tfjs-12345678.js"',
     webgl: "",
     wasm: "",
     tfjs: "",
@@ -19,7 +19,7 @@ function build(extra: Record<string, string>) {
   };
   const files = Object.entries(code).map(([name, source]) => ({
     type: "asset",
-    fileName: `assets/${name}-12345678.js`,
+    fileName: `assets/${name.includes("-") ? name : `${name}-12345678`}.js`,
     source,
   }));
   const check = sizeBudget(1000).writeBundle as (options: unknown, bundle: unknown) => void;
@@ -35,6 +35,7 @@ test("the build fails when something that the first forecast imports outgrows th
   expect(build({ tfjs: randomBytes(2000).toString("hex") })).toThrow("the limit is 1 kB");
 });
 
-test("a view that loads later does not count", () => {
+test("a view that loads later does not count, nor does its worker's copy of a back end", () => {
+  expect(build({ "webgl-87654321": randomBytes(2000).toString("hex") })).not.toThrow();
   expect(build({ LabView: randomBytes(2000).toString("hex") })).not.toThrow();
 });
