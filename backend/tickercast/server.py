@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from flask import Blueprint, Flask, Response, jsonify, request, send_from_directory
+from flask import Blueprint, Flask, Response, current_app, jsonify, request, send_from_directory
 from waitress import create_server
 
 from tickercast.errors import TickercastError
@@ -24,11 +24,13 @@ site = Blueprint("site", __name__)
 
 
 def create_app(hosts: Sequence[str] = ()) -> Flask:
-    """`hosts` are further names to answer to. Under those, the site holds nothing from the home folder."""
+    """`hosts` are further names to answer to. With any, the site holds nothing from the home folder."""
     built_site()
     app = Flask(__name__, static_folder=None)
     # Any other name may be a stranger's, pointed at this machine to read it through a browser.
     app.config["TRUSTED_HOSTS"] = [*LOOPBACK_NAMES, *hosts]
+    # A proxy may pass a request on under a loopback name, so behind one no request counts as local.
+    app.config["SHOWS_HOME"] = not hosts
     app.register_blueprint(site)
     return app
 
@@ -56,14 +58,10 @@ def send_site_file(folder: Path, path: str) -> Response:
     return send_from_directory(folder, path, mimetype="text/javascript" if path.endswith(".js") else None)
 
 
-def _is_local() -> bool:
-    return request.host.partition(":")[0] in LOOPBACK_NAMES
-
-
 @site.before_request
 def _keep_the_home_folder_local() -> None:
-    if request.path.startswith(("/stored/", "/api/")) and not _is_local():
-        raise TickercastError("Stored symbols and models are shown on this machine only.")
+    if request.path.startswith(("/stored/", "/api/")) and not current_app.config["SHOWS_HOME"]:
+        raise TickercastError("Stored symbols and models are not shown behind a proxy. Publish them.")
 
 
 @site.after_request
@@ -95,7 +93,7 @@ def offline_list() -> Response:
 
 @site.get(f"/{CATALOGUE}")
 def catalogue() -> Response:
-    if not _is_local():
+    if not current_app.config["SHOWS_HOME"]:
         return built_file(CATALOGUE)
     from tickercast.publishing import live
 

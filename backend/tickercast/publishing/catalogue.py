@@ -1,11 +1,15 @@
 """The entries of catalogue.json, the site's index. web/src/data/catalogue.ts describes their fields."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import date
 from typing import Any
 
 from tickercast import registry
+from tickercast.errors import TickercastError
+from tickercast.predictors import extras_for
+from tickercast.prices import store
+from tickercast.prices.prices import ExtraSeries
 from tickercast.registry import Version
 
 
@@ -42,3 +46,17 @@ def public_bundle(version: Version) -> dict[str, bytes]:
     if version.number:
         files["card.json"] = json.dumps(version.card | {"command": ""}).encode()
     return files
+
+
+def public_series(
+    needed: Sequence[str], given: Sequence[ExtraSeries], named: Collection[str]
+) -> list[ExtraSeries]:
+    """A model's extra series. One from the store was fetched, or is among the site's own symbols."""
+    found = extras_for(needed, given)
+    for series in found:
+        is_chosen = series.name in named or any(series is one for one in given)
+        if not is_chosen and store.entry(series.name).fetched_at is None:
+            raise TickercastError(
+                f"It needs {series.name}, which was imported. To publish that too, add --with {series.name}."
+            )
+    return found

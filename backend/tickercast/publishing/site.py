@@ -14,13 +14,18 @@ import pandas as pd
 
 from tickercast import ledger, library
 from tickercast.errors import TickercastError
-from tickercast.predictors import extras_for
 from tickercast.prices import store
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.progress import track
 from tickercast.publishing.built import CATALOGUE, File, built_catalogue, built_files, with_offline_list
-from tickercast.publishing.catalogue import current_models, model_listing, public_bundle, symbol_listing
+from tickercast.publishing.catalogue import (
+    current_models,
+    model_listing,
+    public_bundle,
+    public_series,
+    symbol_listing,
+)
 from tickercast.publishing.folder import update_folder
 from tickercast.publishing.pack import pack_prices, pack_recent, pack_series
 from tickercast.registry import Version
@@ -79,7 +84,8 @@ def publish(
             yield path, _titled(path, content, title)
         every = (load(name) for name in track(names, "Publishing", len(names)))
         yield from _price_files(every, versions[0].card["window"] + 2, live_record, site.symbols)
-        yield from _model_files(versions, extras, site.models, required=bool(models))
+        series = partial(public_series, given=extras, named=names)
+        yield from _model_files(versions, series, site.models, required=bool(models))
         site.symbols += sampled
         listed = {"title": title, "opening": opening, "symbols": site.symbols, "models": site.models}
         yield CATALOGUE, json.dumps(built | listed, separators=(",", ":")).encode()
@@ -160,7 +166,11 @@ def _price_files(
 
 
 def _model_files(
-    versions: list[Version], given: Sequence[ExtraSeries], listings: list[dict[str, Any]], *, required: bool
+    versions: list[Version],
+    series: Callable[[Sequence[str]], list[ExtraSeries]],
+    listings: list[dict[str, Any]],
+    *,
+    required: bool,
 ) -> Iterator[File]:
     """Each model's bundle, with the extra series that it needs."""
     series_files: dict[tuple[str, ...], str | None] = {(): None}
@@ -168,7 +178,7 @@ def _model_files(
         needed = tuple(version.card["extras"])
         if needed not in series_files:
             try:
-                path, content = _named(pack_series(extras_for(needed, given)))
+                path, content = _named(pack_series(series(needed)))
             except TickercastError as error:
                 if required:
                     raise

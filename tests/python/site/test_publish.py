@@ -98,6 +98,15 @@ def test_a_model_comes_with_its_extra_series_or_not_at_all(site, tmp_path, add_m
     assert b"INDEX" in (site / publish(site, "AAA", "--with", index)["models"][-1]["extras"]).read_bytes()
 
 
+def test_an_imported_series_that_a_model_needs_stays_at_home_unless_named(site, add_model):
+    fetched("AAA"), imported("MYFUND", 1)
+    add_model("AAA", "gru", extras=["MYFUND"])
+
+    assert "add --with MYFUND" in run("publish", site).stderr
+    assert mentions(site, "MYFUND") == []
+    assert "extras" in publish(site, "--with", "MYFUND")["models"][-1]
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

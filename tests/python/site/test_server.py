@@ -12,7 +12,7 @@ from tickercast.server import create_app
 
 @pytest.fixture
 def client():
-    return create_app(hosts=["stocks.test"]).test_client()
+    return create_app().test_client()
 
 
 def ask(client, symbol):
@@ -54,13 +54,18 @@ def test_a_form_from_another_site_cannot_start_a_fetch(client):
 def test_the_home_folder_is_shown_under_loopback_names_only(client):
     store.save(made_up_prices(60, "MYSECRET"))
 
-    def get(path, host):
-        return client.get(path, headers={"Host": host})
+    assert b"MYSECRET" in client.get("/catalogue.json", headers={"Host": "127.0.0.1:8437"}).data
+    assert client.get("/catalogue.json", headers={"Host": "stranger.test"}).status_code == 400
 
-    assert b"MYSECRET" in get("/catalogue.json", "127.0.0.1:8437").data
-    assert get("/catalogue.json", "stranger.test").status_code == 400
-    assert get("/catalogue.json", "stocks.test").json["symbols"][0]["from"] == "sample"
-    assert get("/stored/prices/MYSECRET", "stocks.test").status_code == 404
+
+@pytest.mark.parametrize("host", ["stocks.test", "127.0.0.1:8437"])
+def test_behind_a_proxy_the_home_folder_is_not_shown_whatever_name_it_passes_on(host):
+    store.save(made_up_prices(60, "MYSECRET"))
+    client, headers = create_app(hosts=["stocks.test"]).test_client(), {"Host": host}
+
+    assert client.get("/catalogue.json", headers=headers).json["symbols"][0]["from"] == "sample"
+    assert client.get("/stored/prices/MYSECRET", headers=headers).status_code == 404
+    assert client.post("/api/symbols", json={"symbol": "MYSECRET"}, headers=headers).status_code == 404
 
 
 def test_a_taken_port_gets_a_clear_message():
