@@ -19,6 +19,8 @@ class Repair:
     message: str
     doubtful: bool = False
     """The evidence allowed another reading, so the message belongs beside the forecast."""
+    ratio: float = 1.0
+    """For a jump, the split that it was weighed as. The site switches readings with it."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,7 +26,7 @@ def pack_prices(prices: Prices, live_record: object = None) -> bytes:
 
 def pack_recent(many: Iterable[Prices], rows: int) -> bytes:
     """The last `rows` bars of several symbols, so that a watchlist takes few requests."""
-    tables = ((about | {"repairs": []}, bars.iloc[-rows:]) for about, bars in map(_price_table, many))
+    tables = ((about, bars.iloc[-rows:]) for about, bars in map(_price_table, many))
     return _pack(tables, exact=())
 
 

@@ -70,10 +70,10 @@ export class PriceChart {
         bands: bands.map(([low, high]): [number, number] => [low * scale, high * scale]),
       })),
     );
-    const history =
-      style === "candles" ? this.addCandles(bars) : this.addArea(bars, ranges.length > bars.length / 2);
+    const lineWidth = ranges.length > bars.length / 2 ? 1 : 2; // Thick lines would hide the ranges under them.
+    const history = style === "candles" ? this.addCandles(bars) : this.addArea(bars, lineWidth);
     this.markers = createSeriesMarkers(fan, [], { autoScale: false, zOrder: "top" });
-    this.series.push(fan, history, ...lines.map((line) => this.addLine(line)));
+    this.series.push(fan, history, ...lines.map((line) => this.addLine(line, lineWidth)));
     if (hasVolume) this.series.push(this.addVolume(bars));
   }
 
@@ -107,12 +107,12 @@ export class PriceChart {
     this.chart.remove();
   }
 
-  private addArea(bars: Picture["bars"], isOverRanges: boolean) {
+  private addArea(bars: Picture["bars"], lineWidth: 1 | 2) {
     const area = this.chart.addSeries(AreaSeries, {
       ...QUIET,
       lineColor: color("ink"),
-      lineWidth: isOverRanges ? 1 : 2,
-      topColor: color("ink", isOverRanges ? 0 : 0.06),
+      lineWidth,
+      topColor: color("ink", lineWidth === 1 ? 0 : 0.06),
       bottomColor: color("ink", 0),
     });
     area.setData(bars.map(({ day, close }) => ({ time: timeOf(day), value: close * this.scale })));
@@ -138,11 +138,11 @@ export class PriceChart {
     return candles;
   }
 
-  private addLine({ points, token, dashed }: Picture["lines"][number]) {
+  private addLine({ points, token, dashed }: Picture["lines"][number], lineWidth: 1 | 2) {
     const line = this.chart.addSeries(LineSeries, {
       ...QUIET,
       color: color(token),
-      lineWidth: 2,
+      lineWidth,
       lineStyle: dashed ? LineStyle.Dotted : LineStyle.Solid,
       crosshairMarkerVisible: !dashed,
     });

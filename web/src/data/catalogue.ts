@@ -1,5 +1,6 @@
 import { computed, signal } from "@preact/signals";
-import { imported, loadImport, loadImported, pricesOf } from "./imported";
+import { imported, loadImport, loadImported } from "./imported";
+import { choicesFor, loadChoices, withChoices } from "./jumps";
 import { unpackPrices } from "./pack";
 import type { Prices } from "./prices";
 import { fetchFile, remembered } from "./site";
@@ -53,7 +54,11 @@ export const listings = computed(() => [...imported.value, ...catalogue.value.sy
 
 /** The shell waits for this before it shows any view. */
 export async function loadCatalogue(): Promise<void> {
-  const [response] = await Promise.all([fetchFile("catalogue.json", { cache: "no-cache" }), loadImported()]);
+  const [response] = await Promise.all([
+    fetchFile("catalogue.json", { cache: "no-cache" }),
+    loadImported(),
+    loadChoices(),
+  ]);
   const loaded = (await response.json()) as Catalogue;
   if (loaded.format !== FORMAT)
     throw new Error("This site was published by another version. Reload the page.");
@@ -93,15 +98,18 @@ export async function fetchLive(symbol: string): Promise<Listing> {
 const packs = remembered<Prices[]>(32);
 
 async function fromPack(file: string | undefined, listing: Listing): Promise<Prices> {
-  if (!file) return pricesOf(await loadImport(listing.symbol));
+  if (!file) return loadImport(listing.symbol);
   const pack = await packs(file, async () => unpackPrices(await (await fetchFile(file)).arrayBuffer()));
   const prices = pack.find(({ symbol }) => symbol === listing.symbol);
   if (!prices) throw new Error(`The prices of ${listing.symbol} are no longer here. Reload the page.`);
   return prices;
 }
 
-export const loadPrices = (listing: Listing): Promise<Prices> => fromPack(listing.file, listing);
+const load = async (file: string | undefined, listing: Listing) =>
+  withChoices(await fromPack(file, listing), choicesFor(listing));
+
+export const loadPrices = (listing: Listing): Promise<Prices> => load(listing.file, listing);
 
 /** Enough rows for the pretrained model's last two forecasts. Far quicker over many symbols. */
 export const loadRecentPrices = (listing: Listing): Promise<Prices> =>
-  fromPack(listing.recent ?? listing.file, listing);
+  load(listing.recent ?? listing.file, listing);

@@ -1,24 +1,17 @@
 import { signal } from "@preact/signals";
 import { formatDay, isoDate } from "../ui/format";
 import type { Listing } from "./catalogue";
+import { choicesFor, forgetChoices, withChoices } from "./jumps";
 import type { Prices } from "./prices";
 import { shelf } from "./storage";
 
 const ROUNDING = 0.001;
 
-export type Splits = "auto" | "undo" | "keep";
-
-/** A file's prices. Where a jump could be a split or a real move, each reading is kept. */
-export interface Imported {
-  readings: { auto: Prices } & Partial<Record<Splits, Prices>>;
-  splits: Splits;
-}
-
 // The listings are apart, so that opening the site reads no history.
 const index = shelf<Listing>("listings");
-const histories = shelf<Imported>("prices");
+const histories = shelf<Prices>("prices");
 /** What the browser would not store. It lasts until the page closes. */
-const unsaved = new Map<string, Imported>();
+const unsaved = new Map<string, Prices>();
 
 export const imported = signal<Listing[]>([]);
 
@@ -27,17 +20,14 @@ export async function loadImported(): Promise<void> {
   imported.value = stored.map(([, listing]) => listing).filter((listing) => listing?.symbol);
 }
 
-export async function loadImport(symbol: string): Promise<Imported> {
+export async function loadImport(symbol: string): Promise<Prices> {
   const found = unsaved.get(symbol) ?? (await histories.get(symbol));
-  if (!found?.readings)
+  if (!found?.days)
     throw new Error(`The prices of ${symbol} are no longer on this device. Open the file again.`);
   return found;
 }
 
-export const pricesOf = ({ readings, splits }: Imported): Prices => readings[splits] ?? readings.auto;
-
-function listingOf(entry: Imported): Listing {
-  const { symbol, name, currency, days } = pricesOf(entry);
+function listingOf({ symbol, name, currency, days }: Prices): Listing {
   return { symbol, from: "file", name, currency, last: isoDate(days[days.length - 1]) };
 }
 
@@ -48,25 +38,24 @@ function supersedes(newer: Prices, older: Prices): boolean {
 }
 
 /** Many files share a name such as data.csv, so an earlier one is renamed unless the new one covers it. */
-async function setAside(entry: Imported): Promise<Imported[]> {
-  const { symbol } = pricesOf(entry);
+async function setAside(prices: Prices): Promise<Prices[]> {
+  const { symbol } = prices;
   const isTaken = (name: string) => imported.value.some((listing) => listing.symbol === name);
   const earlier = isTaken(symbol) && (await loadImport(symbol).catch(() => undefined));
-  if (!earlier || supersedes(pricesOf(entry), pricesOf(earlier))) return [];
-  const dated = `${symbol} to ${formatDay(pricesOf(earlier).days.at(-1) ?? 0)}`;
+  if (!earlier || supersedes(prices, earlier)) return [];
+  const dated = `${symbol} to ${formatDay(earlier.days.at(-1) ?? 0)}`;
   let name = dated;
   for (let copy = 2; isTaken(name); copy++) name = `${dated} (${copy})`;
-  const renamed = Object.entries(earlier.readings).map(([key, prices]) => [key, { ...prices, symbol: name }]);
-  return [{ ...earlier, readings: Object.fromEntries(renamed) }];
+  const kept = { ...withChoices(earlier, choicesFor(listingOf(earlier))), symbol: name };
+  await forgetChoices(listingOf(earlier));
+  return [kept];
 }
 
 /** Keep prices on this device. Returns what the user should know about that. */
-export async function saveImports(entries: Imported[]): Promise<string[]> {
+export async function saveImports(entries: Prices[]): Promise<string[]> {
   const renamed = (await Promise.all(entries.map(setAside))).flat();
-  const notes = renamed.map(
-    (entry) => `An earlier file of this name is kept as “${pricesOf(entry).symbol}”.`,
-  );
-  const all = new Map([...entries, ...renamed].map((entry) => [pricesOf(entry).symbol, entry]));
+  const notes = renamed.map((entry) => `An earlier file of this name is kept as “${entry.symbol}”.`);
+  const all = new Map([...entries, ...renamed].map((entry) => [entry.symbol, entry]));
   const listings = [...all.values()].map(listingOf);
   try {
     await histories.setMany([...all]);
@@ -85,5 +74,6 @@ export async function deleteImport(symbol: string): Promise<void> {
     await histories.delete(symbol);
     await index.delete(symbol);
   }
+  await forgetChoices({ symbol, from: "file" });
   imported.value = imported.value.filter((listing) => listing.symbol !== symbol);
 }

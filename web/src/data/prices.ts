@@ -5,6 +5,8 @@ export interface Repair {
   message: string;
   /** The evidence allowed another reading, so the message belongs beside the forecast. */
   doubtful: boolean;
+  /** For a jump, the split that it was weighed as. */
+  ratio?: number;
 }
 
 /**

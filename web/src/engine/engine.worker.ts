@@ -4,14 +4,18 @@ import { backendOrder, prefetch } from "./choice";
 
 const graphs = import("./graphs");
 
+let started: Promise<void> | undefined;
+
+/** `search` is the page's query string, which may force a back end, or half precision as TF.js spells it. */
+async function start(search: string) {
+  const query = new URLSearchParams(search);
+  const order = backendOrder(query.get("backend"));
+  prefetch(order[0]);
+  await (await graphs).start(order, query.get("tfjsflags") === "WEBGL_FORCE_F16_TEXTURES:true");
+}
+
 const engine = {
-  /** `search` is the page's query string, which may force a back end, or half precision as TF.js spells it. */
-  async start(search: string) {
-    const query = new URLSearchParams(search);
-    const order = backendOrder(query.get("backend"));
-    prefetch(order[0]);
-    await (await graphs).start(order, query.get("tfjsflags") === "WEBGL_FORCE_F16_TEXTURES:true");
-  },
+  start: (search: string) => (started ??= start(search)),
   load: async (id: number, bundle: Bundle) => (await graphs).load(id, bundle),
   predict: async (id: number, bars: Float32Array, shape: number[]) => (await graphs).predict(id, bars, shape),
   unload: async (id: number) => (await graphs).unload(id),

@@ -1,6 +1,6 @@
-import { type Remote, wrap } from "comlink";
 import type { Prices } from "../data/prices";
 import { type Forecast, forecast, type Model } from "./engine";
+import { inWorker } from "./inWorker";
 import type { Judge } from "./record.worker";
 
 /** Ten years. A longer record is cut to its latest days. */
@@ -9,7 +9,9 @@ export const MOST_DAYS = 2520;
 export type TrackRecord = { forecast: Forecast } & ReturnType<Judge["score"]>;
 
 const records = new WeakMap<Prices, Map<Model, TrackRecord>>();
-let judge: Remote<Judge> | undefined;
+const ask = inWorker<Judge>(
+  () => new Worker(new URL("./record.worker.ts", import.meta.url), { type: "module" }),
+);
 
 /** Walk a model over the days since its cutoff, and score what it said. */
 export async function trackRecord(model: Model, prices: Prices, signal: AbortSignal): Promise<TrackRecord> {
@@ -18,19 +20,17 @@ export async function trackRecord(model: Model, prices: Prices, signal: AbortSig
   const done = known.get(model);
   if (done) return done;
 
-  judge ??= wrap<Judge>(new Worker(new URL("./record.worker.ts", import.meta.url), { type: "module" }));
   const { cutoff, output } = model.card;
   const end = prices.days.length - 1;
-  const first = Math.max(await judge.firstUnseenRow({ days: prices.days }, cutoff), end - MOST_DAYS);
+  const first = Math.max(
+    await ask((judge) => judge.firstUnseenRow({ days: prices.days }, cutoff)),
+    end - MOST_DAYS,
+  );
   const origins = Array.from({ length: Math.max(0, end - first) }, (_, i) => first + i);
   const made = await forecast(model, prices, origins, signal);
-  const scored = await judge.score(prices, {
-    model: model.name,
-    cutoff,
-    output,
-    origins,
-    values: made.values,
-  });
+  const scored = await ask((judge) =>
+    judge.score(prices, { model: model.name, cutoff, output, origins, values: made.values }),
+  );
   const record = { forecast: made, ...scored };
   known.set(model, record);
   return record;

@@ -1,5 +1,17 @@
+import type { Prices } from "../data/prices";
+import { formatDay, formatMoney } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { importing, stopImporting } from "./importer";
+
+function WhatWasRead({ days, close }: Prices) {
+  const rows = [...new Set([0, days.length - 1])];
+  const ends = rows.map((row) => `${formatMoney(close[row])} on ${formatDay(days[row])}`);
+  return (
+    <p class="muted">
+      It was read as {ends.join(" to ")}. If your history is in several files, open them all together.
+    </p>
+  );
+}
 
 export function ImportStatus() {
   const state = importing.value;
@@ -16,6 +28,7 @@ export function ImportStatus() {
         <>
           <h1>That file can't be used</h1>
           <Problem error={state.message} />
+          {state.tooFew && <WhatWasRead {...state.tooFew} />}
         </>
       ) : (
         <>

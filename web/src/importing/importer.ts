@@ -1,6 +1,6 @@
 import { batch, signal } from "@preact/signals";
 import { wrap } from "comlink";
-import { pricesOf, saveImports } from "../data/imported";
+import { saveImports } from "../data/imported";
 import type { Question, ReadOptions } from "../data/read";
 import { select } from "../shell/selection";
 import { plural } from "../ui/format";
@@ -12,7 +12,7 @@ export type Importing =
   | { stage: "reading"; name: string }
   | { stage: "asking"; question: Question; answer: (options: ReadOptions) => void }
   | { stage: "choosing"; symbols: string[]; choose: (symbols: string[]) => void }
-  | { stage: "failed"; message: string };
+  | ({ stage: "failed" } & Refusal);
 
 export const importing = signal<Importing>({ stage: "done", notes: [] });
 
@@ -39,10 +39,11 @@ export async function importFiles(files: File[], options: ReadOptions = {}): Pro
   const reader = wrap<Reader>(worker);
   worker.onerror = () => refuse({ message: "The file reader didn't load. Reload the page and try again." });
 
-  function refuse({ message, question }: Refusal) {
+  function refuse(refusal: Refusal) {
+    const { question } = refusal;
     if (worker !== current) return;
     const answer = (more: ReadOptions) => void importFiles(files, { ...options, ...more });
-    stopImporting(question ? { stage: "asking", question, answer } : { stage: "failed", message });
+    stopImporting(question ? { stage: "asking", question, answer } : { stage: "failed", ...refusal });
   }
 
   async function choose(symbols: string[]) {
@@ -55,7 +56,7 @@ export async function importFiles(files: File[], options: ReadOptions = {}): Pro
       notes.push(`Imported ${plural(entries.length, "symbol")}. The watchlist has them all.`);
     if (refusals.length) notes.push(`Left out ${plural(refusals.length, "symbol")}. ${refusals[0].message}`);
     batch(() => {
-      select({ symbol: pricesOf(entries[0]).symbol, from: "file" });
+      select({ symbol: entries[0].symbol, from: "file" });
       stopImporting({ stage: "done", notes });
     });
   }

@@ -33,7 +33,7 @@ export function Missing({ symbol, reason }: { symbol: string; reason: string }) 
               Select the table with its headings, and copy it. On a phone, hold a word, then choose Select all
               and Copy.
             </li>
-            <li>Come back and press Paste a table.</li>
+            <li>Come back and press Paste.</li>
           </ol>
         </div>
         <div class="stack tight">
@@ -49,7 +49,7 @@ export function Missing({ symbol, reason }: { symbol: string; reason: string }) 
               broker's site.
             </li>
             <li>Download its daily history: four years or more is best.</li>
-            <li>Come back, press Open a file, and look in Downloads.</li>
+            <li>Come back, press Open, and look in Downloads.</li>
           </ol>
         </div>
       </div>

@@ -33,7 +33,10 @@ function optionsFor(typed: string): Option[] {
   const asTyped: Option = { symbol: query, from: "site", name };
   // Where any symbol can be fetched, Enter takes what was typed, unless that is plainly a name.
   const isName = query.length > 3 && matches[0]?.rank === 2;
-  return live && !isName ? [asTyped, ...found] : [...found, asTyped];
+  if (!live) return [...found, asTyped];
+  if (!isName) return [asTyped, ...found];
+  const current = found[0].from === "sample" ? [{ ...asTyped, symbol: found[0].symbol }] : [];
+  return [...current, ...found, asTyped];
 }
 
 export function Search() {
@@ -68,7 +71,7 @@ export function Search() {
         aria-expanded={options.length > 0}
         aria-activedescendant={options.length ? `${id}-${active}` : undefined}
         aria-autocomplete="list"
-        placeholder={catalogue.value.live ? "Any symbol, such as TSLA" : "Search by symbol or name"}
+        placeholder={catalogue.value.live ? "Any symbol" : "Symbol or name"}
         autocomplete="off"
         autocapitalize="characters"
         spellcheck={false}

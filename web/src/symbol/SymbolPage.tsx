@@ -1,5 +1,4 @@
 import type { ComponentChildren } from "preact";
-import { describeAge, today } from "../data/calendars";
 import {
   catalogue,
   fetchLive,
@@ -8,6 +7,7 @@ import {
   type ModelListing,
   paramsOf,
 } from "../data/catalogue";
+import { choicesFor } from "../data/jumps";
 import type { Prices } from "../data/prices";
 import type { Model } from "../engine/engine";
 import { modelLabel, modelsFor, openModel } from "../engine/models";
@@ -16,17 +16,13 @@ import { ImportStatus } from "../importing/ImportStatus";
 import { OpenFile } from "../importing/OpenFile";
 import { type Params, route, setParams } from "../shell/route";
 import { selected } from "../shell/selection";
-import { formatDay, formatMoney } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { useAsync } from "../ui/useAsync";
-import { Change } from "./Change";
+import { Doubts } from "./Doubts";
+import { Heading } from "./Heading";
 import { Missing } from "./Missing";
-import { OriginBadge } from "./OriginBadge";
 import { Search } from "./Search";
 import "./symbol.css";
-
-/** Longer than any ordinary break in trading. */
-const STALE_DAYS = 5;
 
 /** What a view about one symbol is showing. */
 export interface Subject {
@@ -34,8 +30,6 @@ export interface Subject {
   prices: Prices;
   model: Model;
 }
-
-export const isStale = (day: number): boolean => today() - day > STALE_DAYS;
 
 /** Change this view's settings, with its symbol written into the address so that a link to it is whole. */
 export function adjust(changes: Params, options?: { replace?: boolean }): void {
@@ -66,29 +60,6 @@ export function ModelPicker({ symbol }: { symbol: string }) {
   );
 }
 
-function Heading({ listing, prices }: Subject) {
-  const last = prices.days.length - 1;
-  const day = prices.days[last];
-  return (
-    <div class="symbol-head">
-      <div>
-        <h1>
-          {prices.symbol} {prices.name && <span class="muted">{prices.name}</span>}
-        </h1>
-        <p class="row muted small">
-          <OriginBadge from={listing.from} />
-          <span class={`badge ${isStale(day) ? "warn" : "good"}`}>Last price {describeAge(day)}</span>
-          <span>Close on {formatDay(day)}</span>
-        </p>
-      </div>
-      <p class="last-price">
-        <b>{formatMoney(prices.close[last], prices.currency)}</b>{" "}
-        <Change by={prices.adjClose[last] / prices.adjClose[last - 1] - 1} decimals={2} />
-      </p>
-    </div>
-  );
-}
-
 interface Props<T> {
   /** What to work out before the view is shown, and the settings that it depends on. */
   work: (subject: Subject, signal: AbortSignal) => Promise<T>;
@@ -111,7 +82,7 @@ export function SymbolPage<T>({ work, settings = [], children }: Props<T>) {
       const subject = { listing, prices, model };
       return { subject, result: await work(subject, signal) };
     },
-    [listing, published, ...settings],
+    [listing, listing && choicesFor(listing), published, ...settings],
   );
 
   function body() {
@@ -140,6 +111,7 @@ export function SymbolPage<T>({ work, settings = [], children }: Props<T>) {
     return (
       <div class="stack results" aria-busy={!value}>
         <Heading {...latest.subject} />
+        <Doubts {...latest.subject} />
         {children(latest.subject, latest.result, Boolean(value))}
       </div>
     );

@@ -1,7 +1,8 @@
+import type { ComponentChildren } from "preact";
 import { Icon } from "./Icon";
 
 interface Props {
-  children: string;
+  children: ComponentChildren;
   onFiles: (files: File[]) => void;
   pick?: "file" | "files" | "folder";
 }

@@ -1,11 +1,9 @@
+import { DAY_MS } from "../data/calendars";
+
+export { dayNumber as dayOf, isoDate } from "../data/calendars";
+
 const LOCALE = "en-US";
-const DAY_MS = 86_400_000;
 const MINUS = "−";
-
-/** Days since 1970-01-01 as `2024-03-08`. */
-export const isoDate = (day: number): string => new Date(day * DAY_MS).toISOString().slice(0, 10);
-
-export const dayOf = (iso: string): number => Math.floor(Date.parse(iso) / DAY_MS);
 
 const formats = new Map<string, Intl.NumberFormat>();
 

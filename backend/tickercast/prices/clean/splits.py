@@ -45,7 +45,7 @@ def undo_splits(bars: Bars, adjusted: bool, choice: Splits, repairs: list[Repair
         wording = "split" if sure else "doubtfulSplit" if undone else "jump"
         move = f"{math.floor(100 * math.expm1(returns[row]) + 0.5):+d}%"
         message = say(wording, ratio=_written(ratio), date=date, move=move)
-        repairs.append(Repair("split" if undone else "jump", date, message, doubtful=not sure))
+        repairs.append(Repair("split" if undone else "jump", date, message, not sure, float(ratio)))
         ratios[row] = ratio if undone else 1
     report(repairs, "units", bars.days[unit_changes])
     bars.adj_close[:-1] /= np.cumprod(ratios[:0:-1])[::-1]

@@ -58,7 +58,7 @@ export function undoSplits(
       date,
       move,
     });
-    repairs.push({ kind: undone ? "split" : "jump", date, message, doubtful: !sure });
+    repairs.push({ kind: undone ? "split" : "jump", date, message, doubtful: !sure, ratio });
     if (undone) ratios[row] = ratio;
   }
   report(repairs, "units", unitChanges);

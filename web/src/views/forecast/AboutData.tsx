@@ -1,46 +1,9 @@
-import { loadImport, saveImports, type Splits } from "../../data/imported";
 import { backend } from "../../engine/engine";
 import { modelLabel } from "../../engine/models";
 import { dayOf, formatDay, formatNumber, plural } from "../../ui/format";
-import { Segmented } from "../../ui/Segmented";
-import { useAsync } from "../../ui/useAsync";
 import type { Shown } from "./ForecastView";
 
 const BACKENDS = { webgl: "WebGL", wasm: "WebAssembly", cpu: "plain JavaScript (CPU)" };
-const DOUBTS_SHOWN = 3;
-
-/** Where cleaning could not tell a split from a real move: what it took it for, and a switch. */
-export function Doubts({ listing, prices }: Shown) {
-  const { latest: entry } = useAsync(
-    async () => (listing.from === "file" ? loadImport(listing.symbol) : undefined),
-    [listing],
-  );
-  const doubts = prices.repairs.filter(({ doubtful }) => doubtful);
-  if (!doubts.length && !entry?.readings.keep) return null;
-  return (
-    <div class="notice warn row spread doubts">
-      <div>
-        <strong>A split, or a real move?</strong>{" "}
-        {doubts
-          .slice(-DOUBTS_SHOWN)
-          .map(({ message }) => message)
-          .join(" ")}
-      </div>
-      {entry?.readings.keep && (
-        <Segmented<Splits>
-          label="How to read such a jump"
-          options={[
-            ["auto", "Best guess"],
-            ["undo", "A split"],
-            ["keep", "A real move"],
-          ]}
-          value={entry.splits}
-          onChange={(splits) => void saveImports([{ ...entry, splits }])}
-        />
-      )}
-    </div>
-  );
-}
 
 export function AboutData({ listing, prices, model, days }: Shown) {
   const { cutoff, extras } = model.card;

@@ -24,7 +24,7 @@ export function Controls({ shown, chart, isCurrent }: Props) {
     isoDate(prices.days[row]),
   );
   return (
-    <div class="controls">
+    <section class="card controls" aria-label="Settings and saving">
       <ModelPicker symbol={prices.symbol} />
       <label class="field">
         <span>Compare with</span>
@@ -68,6 +68,6 @@ export function Controls({ shown, chart, isCurrent }: Props) {
           Save PNG
         </button>
       </div>
-    </div>
+    </section>
   );
 }

@@ -16,9 +16,9 @@ export function DayTable({ shown, ahead }: Props) {
         <table>
           <thead>
             <tr>
-              <th>{days.some(({ approximate }) => approximate) ? "Date (approximate)" : "Date"}</th>
+              <th>{days.some(({ approximate }) => approximate) ? "Around" : "Date"}</th>
               {columns.map((name) => (
-                <th key={name} class="number">
+                <th key={name} class="number" data-column={name}>
                   {name}
                 </th>
               ))}
@@ -28,11 +28,14 @@ export function DayTable({ shown, ahead }: Props) {
             {days.map(({ horizon, day, middle, range, odds, actual }) => {
               const [low, high] = range(80);
               const prices = [low, middle, high, ...(hasOutcomes ? [actual] : [])];
+              const [weekday, date, month] = formatDay(day, { weekday: true }).split(" ");
               return (
                 <tr key={horizon} aria-current={horizon === ahead.horizon}>
-                  <th scope="row">{formatDay(day, { weekday: true }).replace(/ \d+$/, "")}</th>
+                  <th scope="row">
+                    <span class="weekday">{weekday}</span> {date} {month}
+                  </th>
                   {[...prices.map(price), ...odds.map((chance) => formatPercent(chance))].map((cell, i) => (
-                    <td key={i} class="number">
+                    <td key={i} class="number" data-column={columns[i]}>
                       {cell}
                     </td>
                   ))}

@@ -8,10 +8,11 @@ import { type DayAhead, daysAhead } from "../../engine/outlook";
 import { route } from "../../shell/route";
 import { type Subject, SymbolPage } from "../../symbol/SymbolPage";
 import { dayOf } from "../../ui/format";
-import { AboutData, Doubts } from "./AboutData";
+import { AboutData } from "./AboutData";
 import { Controls } from "./Controls";
 import { DayTable } from "./DayTable";
 import { FanChart } from "./FanChart";
+import { Guide } from "./Guide";
 import { Headline } from "./Headline";
 import { OddsCard, PriceOdds } from "./Odds";
 import { VerdictCard } from "./VerdictCard";
@@ -54,23 +55,23 @@ function Forecast({ shown, isCurrent }: { shown: Shown; isCurrent: boolean }) {
   const ahead = shown.days[Number(route.value.params.days) - 1] ?? shown.days[shown.days.length - 1];
   const hasRanges = ahead.quantiles.length > 0;
   return (
-    <>
-      <Doubts {...shown} />
-      <div class="forecast">
-        <section class="card stack main" aria-label="Forecast">
-          <Headline shown={shown} ahead={ahead} />
-          <FanChart shown={shown} ahead={ahead} handle={chart} />
-          <Controls shown={shown} chart={chart} isCurrent={isCurrent} />
-        </section>
-        <div class="side">
-          <OddsCard shown={shown} ahead={ahead} />
-          <VerdictCard subject={shown} days={ahead.horizon} />
-          {hasRanges && <PriceOdds key={shown.listing} shown={shown} ahead={ahead} />}
-        </div>
-        {hasRanges && <DayTable shown={shown} ahead={ahead} />}
+    <div class="forecast">
+      <section class="card stack main" aria-label="Forecast">
+        <Headline shown={shown} ahead={ahead} />
+        <FanChart shown={shown} ahead={ahead} handle={chart} />
+      </section>
+      <div class="side">
+        <OddsCard shown={shown} ahead={ahead} />
+        <VerdictCard subject={shown} days={ahead.horizon} />
+        {hasRanges && <PriceOdds key={shown.listing} shown={shown} ahead={ahead} />}
+      </div>
+      <Controls shown={shown} chart={chart} isCurrent={isCurrent} />
+      {hasRanges && <DayTable shown={shown} ahead={ahead} />}
+      <div class="stack">
+        <Guide />
         <AboutData {...shown} />
       </div>
-    </>
+    </div>
   );
 }
 

@@ -89,8 +89,8 @@ export function PriceOdds({ shown, ahead }: Props) {
       <p aria-live="polite">
         {price > 0 ? (
           <>
-            <b>{formatChance(1 - below)}</b> that it closes above {money(shown, price)} {when(ahead)}, and{" "}
-            <b>{formatChance(below)}</b> below.
+            Its chance of closing above {money(shown, price)} {when(ahead)} is{" "}
+            <b>{formatChance(1 - below)}</b>, and below it <b>{formatChance(below)}</b>.
           </>
         ) : (
           "Type a price above zero."

@@ -35,7 +35,6 @@ export function VerdictCard({ subject, days }: { subject: Subject; days: number 
       <p class="muted small">
         {!record && !error && "Checking its past forecasts… "}
         {scores && `From ${plural(scores.forecasts, "forecast")}, ${plural(horizon, "day")} ahead. `}
-        <br />
         <a href={href("record", { ...paramsOf(listing), model: model.name, days: horizon })}>
           See the record
         </a>

@@ -24,7 +24,8 @@ export function saveCsv(shown: Shown): void {
 
 /** The chart, with the words that must travel with it. */
 export function saveImage(shown: Shown, chart: HTMLCanvasElement): void {
-  const { prices, origin, model } = shown;
+  const { prices, origin, model, days } = shown;
+  const ranges = days[0].quantiles.length ? ": 50, 80 and 90% ranges" : "";
   const unit = devicePixelRatio;
   const [margin, top, bottom] = [20 * unit, 72 * unit, 40 * unit];
   const canvas = document.createElement("canvas");
@@ -40,7 +41,7 @@ export function saveImage(shown: Shown, chart: HTMLCanvasElement): void {
   };
   write(`${prices.symbol} ${prices.name}`, 36 * unit, 20, "ink");
   write(
-    `${modelLabel(model.name)} forecast from ${formatDay(prices.days[origin])}: 50, 80 and 90% ranges`,
+    `${modelLabel(model.name)} forecast from ${formatDay(prices.days[origin])}${ranges}`,
     58 * unit,
     13,
     "muted",

@@ -25,8 +25,8 @@ function Record({ subject, record }: { subject: Subject; record: TrackRecord }) 
             <h2>{verdictOf(subject, scores)}</h2>
             {scores && (
               <p class="muted small">
-                {plural(scores.forecasts, "forecast")} since {formatDay(prices.days[origins[0]])}, replayed on
-                this device, each from the prices known on its day.
+                {plural(scores.forecasts, "forecast")} {plural(horizon, "day")} ahead since{" "}
+                {formatDay(prices.days[origins[0]])}, each replayed from the prices known on its day.
                 {cutoff && ` The model saw nothing after ${formatDay(dayOf(cutoff))}.`}
                 {origins.length === MOST_DAYS &&
                   ` Only the last ${formatNumber(MOST_DAYS)} days are checked.`}

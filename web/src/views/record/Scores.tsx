@@ -57,12 +57,12 @@ export function Baselines({ scores: { range, median, odds, direction } }: { scor
       <h2>Against simple guesses</h2>
       {range && (
         <Line name="Ranges" verdict={range.verdict}>
-          {`Its loss is ${formatNumber(range.vs_walk ?? NaN, 3)} times a random walk's. Under 1 is better.`}
+          {`Its error (pinball loss) is ${formatNumber(range.vs_walk ?? NaN, 3)} times a random walk's, which expects no change and the past year's usual moves. Under 1 is better.`}
         </Line>
       )}
       <Line name="Direction" verdict={direction.verdict}>
         {`Right on ${share(direction.accuracy)} of ${plural(direction.moves, "clear move")}. ` +
-          `Always guessing the commoner side got ${share(direction.past_accuracy)}.`}
+          `Always guessing the more common side got ${share(direction.past_accuracy)}.`}
       </Line>
       {median ? (
         <Line name="Middle price">

@@ -4,11 +4,12 @@ import { deleteImport, imported } from "../../data/imported";
 import { ImportStatus } from "../../importing/ImportStatus";
 import { OpenFile } from "../../importing/OpenFile";
 import { href } from "../../shell/route";
-import { Dialog } from "../../ui/Dialog";
+import { ConfirmDelete } from "../../ui/Confirm";
 import { type Cell, downloadCsv } from "../../ui/download";
 import { dayOf, formatDay, isoDate, plural } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { Problem } from "../../ui/Problem";
+import { SavedRegressions } from "../lab/SavedRegressions";
 
 /** One file that this site, or `tickercast import`, reads back. */
 async function exportPrices(listings: Listing[]): Promise<void> {
@@ -26,15 +27,14 @@ async function exportPrices(listings: Listing[]): Promise<void> {
   downloadCsv(`${listings.length > 1 ? "prices" : listings[0].symbol}.csv`, rows);
 }
 
+async function deleteAll(listings: Listing[]): Promise<void> {
+  for (const { symbol } of listings) await deleteImport(symbol);
+}
+
 export default function StorageView() {
   const files = imported.value;
   const [doomed, setDoomed] = useState<Listing[]>();
   const [error, setError] = useState<unknown>();
-
-  async function deleteDoomed() {
-    setDoomed(undefined);
-    for (const { symbol } of doomed ?? []) await deleteImport(symbol);
-  }
 
   const actions = (listings: Listing[], name: string, suffix = "") => (
     <>
@@ -105,20 +105,15 @@ export default function StorageView() {
           <p>Open, drop or paste a price history, and it will be here the next time you come.</p>
         </section>
       )}
-      <p class="muted">
-        Export or delete your holdings in the <a href={href("portfolio")}>portfolio</a>, and saved regressions
-        in the <a href={href("lab")}>lab</a>.
-      </p>
+      <SavedRegressions />
       {doomed && (
-        <Dialog
+        <ConfirmDelete
           title={`Delete ${doomed.length > 1 ? plural(doomed.length, "symbol") : doomed[0].symbol}?`}
+          onDelete={() => void deleteAll(doomed).catch(setError)}
           onClose={() => setDoomed(undefined)}
         >
-          <p>This removes the prices from this browser. Your original files are not touched.</p>
-          <button type="button" class="button danger" onClick={() => deleteDoomed().catch(setError)}>
-            Delete
-          </button>
-        </Dialog>
+          This removes the prices from this browser. Your original files are not touched.
+        </ConfirmDelete>
       )}
     </>
   );

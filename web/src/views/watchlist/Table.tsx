@@ -71,7 +71,14 @@ function Cells({ row, horizon }: { row: Row; horizon: number }) {
             <small>{range.map((end) => formatChange(Math.expm1(end))).join(" to ")}</small>
           </td>
           <td class="number">
+            <span class="muted" aria-hidden="true">
+              ▼{" "}
+            </span>
             {odds.map((chance) => formatPercent(chance)).join(" · ")}
+            <span class="muted" aria-hidden="true">
+              {" "}
+              ▲
+            </span>
             <OddsBar odds={odds} />
           </td>
         </>
