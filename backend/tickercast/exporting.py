@@ -5,10 +5,11 @@ from pathlib import Path
 
 from tickercast import registry
 from tickercast.errors import TickercastError
-from tickercast.publishing.built import File, built_site
+from tickercast.publishing.built import CATALOGUE, File, built_site
 from tickercast.publishing.catalogue import public_bundle
 from tickercast.publishing.folder import update_folder
 from tickercast.registry import Version
+from tickercast.scoring.baselines import BASELINES
 
 _PAGE = "runner.html"
 
@@ -18,12 +19,29 @@ def export(model: object, folder: str | Path) -> Path:
 
     `model` is a name such as `pretrained`, `lstm` or `AAPL/lstm@2`, a model's folder, or what `train` gave.
     """
-    version = registry.find(str(model))
+    version, folder = _exportable(str(model)), Path(folder)
+    if (folder / CATALOGUE).exists():
+        raise TickercastError(
+            f"{folder} holds a published site, which this would replace. Name another folder."
+        )
+    if folder.resolve() == version.folder.resolve():
+        raise TickercastError(f"{folder} is the model's own folder. Name another to export it to.")
+    keras_file = registry.KERAS_FILE, (version.folder / registry.KERAS_FILE).read_bytes()
+    update_folder(folder, [*public_bundle(version).items(), keras_file, *_page_files()])
+    return folder
+
+
+def _exportable(name: str) -> Version:
+    if name in BASELINES and name != "walk":
+        raise TickercastError(f"{name} runs only in Python. Of the baselines, only walk can be exported.")
+    version = registry.find(name)
     if not version.bundle_files():
         raise TickercastError(_why_no_bundle(version))
-    keras_file = registry.KERAS_FILE, (version.folder / registry.KERAS_FILE).read_bytes()
-    update_folder(Path(folder), [*public_bundle(version).items(), keras_file, *_page_files()])
-    return Path(folder)
+    if not (version.folder / registry.KERAS_FILE).is_file():
+        raise TickercastError(
+            f"{version.folder} has no {registry.KERAS_FILE}. Export it where it was trained."
+        )
+    return version
 
 
 def _why_no_bundle(version: Version) -> str:
@@ -41,7 +59,8 @@ def _why_no_bundle(version: Version) -> str:
 def _page_files() -> Iterator[File]:
     """The page, and whatever it names in turn. A hash in each built name rules out a chance match."""
     site = built_site()
-    unused = {file.name.encode(): file for file in [site / "icon.svg", *(site / "assets").iterdir()]}
+    parts = [site / "icon.svg", site / "theme.css", *(site / "assets").iterdir()]
+    unused = {file.name.encode(): file for file in parts}
     waiting = [site / _PAGE]
     while waiting:
         file = waiting.pop()

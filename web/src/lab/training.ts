@@ -28,7 +28,7 @@ const trainer = inWorker<Trainer>(
 /** The worker holds one training, so each waits for the last to let go. */
 let queue: Promise<unknown> = Promise.resolve();
 
-function batchOf(rows: Example[], scaling: Scaling): Batch {
+export function batchOf(rows: Example[], scaling: Scaling): Batch {
   return {
     features: new Float32Array(rows.flatMap(({ inputs }) => features(scaling, inputs))),
     targets: new Float32Array(rows.map(({ target }) => scaledTarget(scaling, target))),

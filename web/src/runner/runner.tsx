@@ -25,12 +25,18 @@ const ANSWERS: Partial<Record<Question["kind"], [string, ReadOptions][]>> = {
 async function run(model: Model, file: File, extraFiles: Record<string, File>, options: ReadOptions) {
   const book = await readFiles([file], options);
   const extras = await Promise.all(model.card.extras.map((name) => seriesFromFile(name, extraFiles[name])));
-  return Promise.all(
+  const settled = await Promise.allSettled(
     book.symbols.map(async (symbol) => {
       const prices = book.prices(symbol);
       return { prices, days: daysAhead(await forecast({ ...model, extras }, prices)) };
     }),
   );
+  const forecasts = settled.flatMap((result) => (result.status === "fulfilled" ? [result.value] : []));
+  const refusals = settled.flatMap((result): unknown[] =>
+    result.status === "rejected" ? [result.reason] : [],
+  );
+  if (!forecasts.length) throw refusals[0];
+  return { forecasts, refusals };
 }
 
 function FileField({ label, onFile }: { label: string; onFile: (file: File) => void }) {
@@ -93,10 +99,10 @@ function Runner({ model }: { model: Model }) {
   const question = error instanceof ReadError ? error.question : undefined;
   return (
     <>
-      <h1>{card.family} forecasts</h1>
+      <h1>Forecasts by {card.family}</h1>
       <p class="muted" data-backend={backend.value}>
-        The model gives Python's results on this device ({backend.value}). Your files stay here. Not
-        investment advice.
+        {card.cutoff && `It learned from prices up to ${card.cutoff}. `}It gives Python's results on this
+        device ({backend.value}). Your files stay here. Not investment advice.
       </p>
       <section class="card grid">
         <FileField label="Daily prices (or drop the file)" onFile={(file) => choose({ file, options: {} })} />
@@ -109,7 +115,7 @@ function Runner({ model }: { model: Model }) {
         ))}
       </section>
       {chosen && lacking.length > 0 && <Problem error={`Now choose a file of ${lacking.join(" and ")}.`} />}
-      {error && <Problem error={error} />}
+      {error !== undefined && <Problem error={error} />}
       {chosen &&
         question &&
         ANSWERS[question.kind]?.map(([label, answer]) => (
@@ -121,7 +127,10 @@ function Runner({ model }: { model: Model }) {
             {label}
           </button>
         ))}
-      {results?.map(({ prices, days }) => (
+      {results?.refusals.map((refusal) => (
+        <Problem error={refusal} />
+      ))}
+      {results?.forecasts.map(({ prices, days }) => (
         <section key={prices.symbol} class="stack tight">
           <h2>
             {prices.symbol}, from the close of {formatDay(prices.days[prices.days.length - 1])}

@@ -150,6 +150,11 @@ function Lab({ listing, prices }: Subject) {
             error={`The loss is growing without end: a rate of ${settings.rate} overshoots. Use one under 1.`}
           />
         )}
+        {loaded?.split === "time" && examples && isoDate(examples.test[0].day) <= loaded.cutoff && (
+          <p class="notice warn">
+            It learned from days as late as some of these test days, so this is no fair test.
+          </p>
+        )}
         <Errors question={question} scores={scores} />
         <pre>{line ? formulaText(question, line) : `${question.target} = …`}</pre>
       </section>

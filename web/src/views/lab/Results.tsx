@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { naiveInput, nameOf, type Question } from "../../lab/examples";
 import { formulaOf, type Line, predict, type Scores } from "../../lab/line";
-import { formatChange, formatPercent } from "../../ui/format";
+import { formatPercent } from "../../ui/format";
 import { capital, significant } from "./words";
 
 interface Props {
@@ -10,9 +10,13 @@ interface Props {
   scores: Scores;
 }
 
+function compared(excess: number): string {
+  if (Math.abs(excess) < 0.00005) return "Yours is the same";
+  return `Yours is ${formatPercent(Math.abs(excess), 2)} ${excess < 0 ? "lower" : "higher"}`;
+}
+
 export function Errors({ question, scores }: { question: Question; scores?: Scores }) {
-  const beside = (other?: number) =>
-    scores && other ? `Yours is ${formatChange(scores.error / other - 1, 2)}` : "\u00a0";
+  const beside = (other?: number) => (scores && other ? compared(scores.error / other - 1) : "\u00a0");
   const columns: [string, number | undefined, string][] = [
     ["Your line", scores?.error, "Test error (RMSE)"],
     ["Least squares", scores?.leastSquares, beside(scores?.leastSquares)],

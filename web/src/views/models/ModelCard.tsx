@@ -34,7 +34,9 @@ export function ModelCard({ model, title, symbol }: Props) {
   const { params } = route.value;
   const usable = listings.value.filter((listing) => (symbol ?? listing.symbol) === listing.symbol);
   const asked = params.symbol ? findListing(params.symbol, params.from) : undefined;
-  const listing = [asked, selected.value].find((each) => each && usable.includes(each)) ?? usable[0];
+  const unseen = usable.filter(({ last }) => last > (model.card.cutoff ?? ""));
+  const likeliest = unseen.find((each) => each === selected.value) ?? unseen.at(0) ?? usable.at(0);
+  const listing = usable.find((each) => each === asked) ?? likeliest;
   const claimed = scorecardOf(model.card);
   const canRun = model.extras.length === model.card.extras.length;
   const replayOn = canRun && (asked || !claimed) ? listing : undefined;
