@@ -10,7 +10,9 @@ import requests
 
 from tickercast.jobs import records
 
-COMMAND = [sys.executable, "-c", "from tickercast.cli import main; main()"]
+_HEED_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+"""Whatever a shell runs in the background ignores it."""
+COMMAND = [sys.executable, "-c", f"{_HEED_CTRL_C}; from tickercast.cli import main; main()"]
 
 
 def eventually(found, seconds=180):

@@ -12,7 +12,11 @@ PATIENCE_SECONDS = 30
 
 
 class DatabaseError(TickercastError):
-    """The file is damaged, or its disk is full or read-only."""
+    """The file's disk is full or read-only, or the file is unusable."""
+
+
+class DamagedDatabaseError(DatabaseError):
+    pass
 
 
 @contextmanager
@@ -39,8 +43,8 @@ def explained(file: Path) -> Iterator[None]:
             f"{file} could not be used: {error}. Check that its disk has room and can be written to."
         ) from error
     except sqlite3.DatabaseError as error:
-        if error.sqlite_errorname not in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
+        if not getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
             raise
-        raise DatabaseError(
+        raise DamagedDatabaseError(
             f"{file} is damaged. Restore it from a backup, or move it away to start an empty one."
         ) from error

@@ -34,7 +34,8 @@ class Plan:
             return None
         today = datetime.combine(now.astimezone(UTC), time.fromisoformat(self.update_at), UTC)
         latest = today if today <= now else today - timedelta(days=1)
-        return latest if latest >= datetime.fromisoformat(self.scheduled_on) else None
+        is_owed = not self.scheduled_on or latest >= datetime.fromisoformat(self.scheduled_on)
+        return latest if is_owed else None
 
 
 def load_plan() -> Plan:
@@ -42,11 +43,13 @@ def load_plan() -> Plan:
         saved = json.loads(_file().read_bytes())
         if saved.pop("format") > FORMAT:
             raise TickercastError(f"{_file()} was written by a newer tickercast. Upgrade to use it.")
-        return Plan(**saved)
+        return _checked(Plan(**saved))
     except FileNotFoundError:
         return Plan()
     except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise TickercastError(f"{_file()} is damaged. Delete it, and choose again in the admin.") from error
+        raise TickercastError(
+            f"{_file()} is damaged ({error}). Correct it, or delete it and choose again in the admin."
+        ) from error
 
 
 def save_plan(plan: Plan) -> None:
@@ -56,12 +59,30 @@ def save_plan(plan: Plan) -> None:
 
 def site_folder(typed: str) -> Path:
     """Whoever hosts a folder serves all of it, so the home folder must lie elsewhere."""
-    folder = Path(typed).expanduser()
-    if home().resolve().is_relative_to(folder.resolve()):
+    try:
+        folder = Path(typed).expanduser()
+        holds_home = home().resolve().is_relative_to(folder.resolve())
+    except (RuntimeError, ValueError):
+        raise TickercastError(f"{typed!r} is not a folder's path. Give one such as ~/site.") from None
+    if holds_home:
         raise TickercastError(
             f"{folder} holds the home folder, with your prices and secrets. Publish to a folder of its own."
         )
     return folder
+
+
+def _checked(plan: Plan) -> Plan:
+    """People edit the file, and a slip should show now and not in the night."""
+    for name, value in vars(plan).items():
+        default = getattr(Plan, name)
+        if default is None and value is not None:
+            fits = isinstance(value, list) and all(isinstance(item, str) for item in value)
+        else:
+            fits = isinstance(value, type(default))
+        if not fits:
+            raise TypeError(f"{name} cannot be {json.dumps(value)}")
+    plan.last_update_time(datetime.now(UTC))
+    return plan
 
 
 def _file() -> Path:

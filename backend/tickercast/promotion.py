@@ -5,6 +5,7 @@ import logging
 from dataclasses import asdict, dataclass
 
 from tickercast import registry
+from tickercast.errors import TickercastError
 from tickercast.home import atomically
 from tickercast.predictors import open_version
 from tickercast.prices.prices import Prices
@@ -48,7 +49,11 @@ def _rule(version: Version, holder: Version | None, prices: Prices) -> Ruling:
         return Ruling(True, "There was no other version to replace.")
     if holder.bundle_files() and not version.bundle_files():
         return Ruling(False, f"It is not exported, so the site would lose version {holder.number}.")
-    found = compare(open_version(version), open_version(holder), prices)
+    contender = open_version(version)
+    try:
+        found = compare(contender, open_version(holder), prices)
+    except TickercastError as error:
+        return Ruling(False, f"It could not be compared with version {holder.number}. {error}")
     if found.origins < FEWEST_ORIGINS:
         return Ruling(
             False,

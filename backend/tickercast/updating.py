@@ -21,6 +21,7 @@ from tickercast.prices import store
 from tickercast.prices.calendars import describe_age
 from tickercast.progress import track
 from tickercast.promotion import FEWEST_ORIGINS, promote_if_earned, ruling_on
+from tickercast.publishing.catalogue import current_models
 from tickercast.publishing.site import Published, publish
 from tickercast.settings import Settings
 from tickercast.sources.lazy import Lazy
@@ -60,10 +61,15 @@ class Update:
 def update(symbols: Sequence[str] = (), *, now: Clock = utc_now, **changes: Any) -> Update:
     """Follow the saved plan, with `changes` to its fields for this run only.
 
-    `symbols` narrows the round and the site to those, and fetches any that are missing.
+    `symbols` narrows the round to those, and fetches any that are missing. The saved site keeps its other
+    symbols all the same; one that is given as `folder` holds only these.
     """
     named = [symbol.strip() for symbol in ([symbols] if isinstance(symbols, str) else symbols)]
-    plan, done = replace(load_plan(), **changes), Update()
+    plan, done = load_plan(), Update()
+    if named and changes.get("folder"):
+        opening = plan.opening if plan.opening.upper() in map(str.upper, named) else ""
+        plan = replace(plan, symbols=named, opening=opening)
+    plan = replace(plan, **changes)
     folder = site_folder(str(plan.folder)) if plan.folder else None
     with _alone():
         _refresh(named, now, done)
@@ -73,29 +79,45 @@ def update(symbols: Sequence[str] = (), *, now: Clock = utc_now, **changes: Any)
             log.info("No folder to publish to. Choose one in the admin, or give --to DIR.")
             return done
         with done.attempt("Publishing"):
-            done.site = publish_plan(replace(plan, symbols=named or plan.symbols), folder, done, now=now)
+            if not (_wanted(plan) or plan.samples):  # As when cron has another home folder than the shell.
+                raise TickercastError(
+                    f"{home()} holds no fetched symbol, so the site was left as it is. Name the symbols."
+                )
+            done.site = publish_plan(plan, folder, done, now=now)
     return done
 
 
 def publish_plan(plan: Plan, folder: Path, done: Update, **options: Any) -> Published:
-    """Publish stored prices as they stand. A symbol that cannot be read is left out, as a failure."""
-    fetched = [entry.symbol for entry in store.listing() if entry.fetched_at or entry.problem]
-    wanted, names = fetched if plan.symbols is None else plan.symbols, []
+    """Publish stored prices as they stand. A symbol or a model that has gone is left out, as a failure."""
+    wanted, names = _wanted(plan), []
     for symbol in track(wanted, "Checking", len(wanted)):
         with done.attempt(f"{symbol} is left out of the site"):
             names.append(store.load(symbol).symbol)
     if not names and (wanted or plan.symbols is not None):
         raise TickercastError("None of the site's symbols is stored and readable, so it was left as it is.")
     is_left_out = plan.opening.upper() in {*map(str.upper, wanted)} - {*map(str.upper, names)}
+    families = {version.family for version in current_models(set(names))}
+    models = [family for family in plan.models or () if family in families]
+    if models:  # With none left, publishing refuses, and lists the choices.
+        gone = (family for family in plan.models or () if family not in families)
+        done.failures += [
+            f"{family} is left out of the site: no symbol has a current one." for family in gone
+        ]
     return publish(
         folder,
         Lazy({name: partial(store.load, name) for name in names}),
-        models=plan.models or (),
+        models=models or plan.models or (),
         title=plan.title,
         opening=None if is_left_out else plan.opening,
         samples=plan.samples,
         **options,
     )
+
+
+def _wanted(plan: Plan) -> list[str]:
+    if plan.symbols is not None:
+        return plan.symbols
+    return [entry.symbol for entry in store.listing() if entry.fetched_at or entry.problem]
 
 
 @contextmanager

@@ -1,5 +1,7 @@
 """The admin at /admin: pages that show the home folder and queue jobs. This process never runs a model."""
 
+import mimetypes
+
 from flask import Blueprint, Flask, Response
 
 from tickercast.admin import access, problems, routes, wording
@@ -11,6 +13,7 @@ def add_admin(app: Flask, *, behind_proxy: bool = False) -> None:
     admin = Blueprint(
         "admin", __name__, url_prefix="/admin", template_folder="templates", static_folder="static"
     )
+    mimetypes.add_type("text/javascript", ".js")  # Windows's registry often calls scripts plain text.
     access.protect(app, admin, behind_proxy)
     routes.add_to(admin)
     problems.explain_on(admin)

@@ -5,7 +5,7 @@ import time
 from datetime import timedelta
 from secrets import token_urlsafe
 
-from flask import Blueprint, Flask, current_app, redirect, render_template, request, session, url_for
+from flask import Blueprint, Flask, current_app, g, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from flask_limiter import Limiter
 from flask_login import LoginManager, UserMixin, current_user, login_user, logout_user
@@ -16,6 +16,7 @@ from tickercast.admin import secrets
 OPEN = ("admin.sign_in", "admin.static")
 """The sign-in page, and the style sheet and script that it needs."""
 LARGEST_UPLOAD = 100 * 1024**2
+MOST_FILES = 10_000
 LARGEST_FORM = 1024**2
 PASSWORD_TRIES = "5/minute;30/hour"
 LINK_SECONDS = 3600
@@ -41,17 +42,21 @@ def protect(app: Flask, admin: Blueprint, behind_proxy: bool) -> None:
         SIGN_IN_LINKS={},
     )
     csrf = CSRFProtect(app)
-    LoginManager(app).user_loader(lambda name: Owner() if name == Owner().id else None)
+    # Templates don't ask who is there, or a damaged secrets.json would break the page that says so.
+    LoginManager(app, add_context_processor=False).user_loader(_owner_of)
     # Everyone comes from loopback, so one count serves for all. The link is never throttled.
     limiter = app.extensions["sign_in_limiter"] = Limiter(lambda: "all", app=app, storage_uri="memory://")
     throttled = limiter.limit(PASSWORD_TRIES, methods=["POST"])
 
     @admin.before_request
     def guard() -> ResponseReturnValue | None:
-        if request.endpoint not in OPEN and not current_user.is_authenticated:
-            return redirect(url_for("admin.sign_in"), 303)
+        if request.endpoint not in OPEN:
+            if not current_user.is_authenticated:
+                return redirect(url_for("admin.sign_in"), 303)
+            g.signed_in = True
         if request.endpoint == "admin.symbols_upload":
             request.max_content_length = LARGEST_UPLOAD + LARGEST_FORM
+            request.max_form_parts = MOST_FILES
         csrf.protect()
         return None
 
@@ -86,6 +91,11 @@ def sign_out() -> ResponseReturnValue:
     logout_user()
     secrets.end_sessions()
     return redirect(url_for("admin.sign_in"), 303)
+
+
+def _owner_of(session_name: str) -> Owner | None:
+    owner = Owner()
+    return owner if session_name == owner.id else None
 
 
 def _welcome() -> ResponseReturnValue:

@@ -1,6 +1,6 @@
 """What pages share: reading forms, paging lists and queueing jobs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any, Generic, TypeVar
@@ -43,20 +43,24 @@ def ticked(name: str) -> bool:
     return name in request.form
 
 
-def parsed(name: str, parse: Callable[[str], T], need: str) -> T | None:
+def parsed(name: str, parse: Callable[[str], T], label: str, need: str) -> T | None:
     """None for a field that was left empty."""
     try:
         return parse(text(name)) if text(name) else None
     except ValueError:
-        raise TickercastError(f"`{name}` must be {need}. Received: {text(name)}.") from None
+        raise TickercastError(f"{label} must be {need}. Received: {text(name)}.") from None
 
 
 def stored_symbols(name: str) -> list[str]:
-    """The chosen symbols. A name from a form is only ever looked up in the store."""
-    chosen = list(dict.fromkeys(filter(None, request.form.getlist(name))))
+    return in_store(request.form.getlist(name))
+
+
+def in_store(names: Iterable[str]) -> list[str]:
+    """A name from a form is only ever looked up in the store."""
+    chosen = list(dict.fromkeys(filter(None, names)))
     for symbol in chosen:
         if not store.has(symbol):
-            raise TickercastError(f"{symbol} is no longer stored. Choose again.")
+            raise TickercastError(f"{symbol} is not stored. Add it on the Symbols page, or choose another.")
     return chosen
 
 

@@ -9,7 +9,7 @@ from tickercast.errors import TickercastError
 
 _BY_STATUS = {
     404: "There is nothing here. It may have been removed.",
-    413: "That is over the limit of 100 MB for one upload. `tickercast import FILE` takes up to 2 GB.",
+    413: "One upload holds at most 100 MB and 10,000 files. `tickercast import FILE` takes up to 2 GB.",
     429: "There have been too many tries. Wait a while, or restart tickercast and use its sign-in link.",
     500: "Something unexpected went wrong. The terminal that runs tickercast has the details.",
 }

@@ -4,9 +4,10 @@ Symbols travel in queries and forms, never in paths, so any name works.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from importlib import import_module
 
-from flask import Blueprint
+from flask import Blueprint, abort
 from flask.typing import ResponseReturnValue
 
 ROUTES = {
@@ -46,13 +47,19 @@ def add_to(admin: Blueprint) -> None:
     """`symbols.show` gets the endpoint `symbols_show`."""
     for route, target in ROUTES.items():
         method, path = route.split()
-        admin.add_url_rule(path, target.replace(".", "_"), _lazy(target), methods=[method])
+        # The redirect that adds a slash would lead from https to http behind a proxy.
+        admin.add_url_rule(
+            path, target.replace(".", "_"), _lazy(target), methods=[method], strict_slashes=False
+        )
+    admin.add_url_rule("/<path:path>", "unknown", lambda path: abort(404))
 
 
 def load_pages() -> None:
     """They import pandas, which would keep the server from listening for a second."""
     for target in ROUTES.values():
         _view(target)
+    with suppress(OSError):
+        import_module(f"{__package__}.stored").symbols()  # Only the first listing opens every file.
 
 
 def _lazy(target: str) -> Callable[..., ResponseReturnValue]:

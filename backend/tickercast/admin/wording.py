@@ -1,9 +1,12 @@
 """Figures and times as the templates write them."""
 
+import re
 import time
 from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any
+
+from markupsafe import Markup, escape
 
 from tickercast.admin.access import LARGEST_UPLOAD
 from tickercast.jobs import records
@@ -38,8 +41,13 @@ def moment(when: float | str | datetime, form: str = "%Y-%m-%d %H:%M UTC") -> st
     return (datetime.fromisoformat(when) if isinstance(when, str) else when).astimezone(UTC).strftime(form)
 
 
+def coded(message: str) -> Markup:
+    """Messages put commands and names between backticks. All else stays text."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(message))))
+
+
 FILTERS: dict[str, Callable[..., str]] = {
-    function.__name__: function for function in (number, share, change, duration, moment, plural)
+    function.__name__: function for function in (number, share, change, duration, moment, plural, coded)
 }
 GLOBALS: dict[str, Any] = {
     "clock": time.time,

@@ -22,8 +22,9 @@ from tickercast.errors import TickercastError
 def update_command(symbols: tuple[str, ...], **changes: object) -> None:
     """Refresh prices, continue due models, record forecasts and publish.
 
-    It follows what was saved on the admin's Publish page; arguments change that for this run only. It is
-    safe to run twice. Whatever fails, the rest is done, and the exit status is 1.
+    It follows what was saved on the admin's Publish page; options change that for this run only. SYMBOLs
+    narrow what is refreshed and trained, and with --to they are the site's symbols. It is safe to run
+    twice. Whatever fails, the rest is done, and the exit status is 1.
     """
     from tickercast.updating import update
 

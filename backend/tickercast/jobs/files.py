@@ -2,6 +2,7 @@
 
 import shutil
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from tickercast.jobs import admin_folder
@@ -28,5 +29,6 @@ def site_zip() -> Path:
 def forget_old_uploads() -> None:
     """Those that could not be imported, and were never retried."""
     for folder in uploads("").glob("*"):
-        if time.time() - folder.stat().st_mtime > UPLOADS_KEPT_SECONDS:
-            shutil.rmtree(folder, ignore_errors=True)
+        with suppress(OSError):
+            if time.time() - folder.stat().st_mtime > UPLOADS_KEPT_SECONDS:
+                shutil.rmtree(folder)

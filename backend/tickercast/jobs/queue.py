@@ -1,15 +1,15 @@
 """The two huey queues. Each does one job at a time, so adding a symbol never waits for a training."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from huey import SqliteHuey
 from huey.serializer import JSONSerializer
 
-from tickercast.database import PATIENCE_SECONDS, explained
+from tickercast.database import PATIENCE_SECONDS, DamagedDatabaseError, DatabaseError, explained
 from tickercast.jobs import admin_folder, records
 from tickercast.jobs.running import run_job
 from tickercast.plan import load_plan
@@ -23,8 +23,13 @@ class Lane(NamedTuple):
 
 
 def lanes() -> tuple[Lane, Lane]:
-    """The quick one and the slow one."""
-    return _lane("quick", _file()), _lane("slow", _file())
+    """The quick one and the slow one, filled from jobs.db. That holds all, so a damaged file is made anew."""
+    try:
+        requeue()
+    except DamagedDatabaseError:
+        _file().unlink(missing_ok=True)
+        requeue()
+    return _lane("quick"), _lane("slow")
 
 
 def submit(kind: str, title: str, **arguments: object) -> int:
@@ -36,18 +41,19 @@ def submit(kind: str, title: str, **arguments: object) -> int:
 
 def retry(number: int) -> None:
     """The job keeps its result so far, and so skips what it had finished."""
-    fresh = {"state": "queued", "message": "", "cancelling": False, "interruptions": 0, "finished": None}
-    if records.change(number, ("failed", "cancelled"), **fresh):
+    fresh = {"state": "queued", "message": "", "cancelling": False, "progress": {}, "finished": None}
+    if records.change(number, ("failed", "cancelled"), interruptions=0, crashes=0, **fresh):
         _enqueue(records.find(number))
 
 
 def requeue() -> None:
     """A kill can fall between the two databases, so the queues are made again from the jobs that wait."""
-    for lane in lanes():
-        lane.huey.storage.flush_queue()
-    for job in records.unfinished():
-        if job.state == "queued":
-            _enqueue(job)
+    for name in ("quick", "slow"):
+        with _opened(name) as lane:
+            lane.huey.storage.flush_queue()
+            for job in records.unfinished():
+                if job.state == "queued" and _lane_name(job) == name:
+                    lane.enqueue(job.id)
 
 
 def submit_scheduled_update(now: datetime) -> None:
@@ -58,17 +64,28 @@ def submit_scheduled_update(now: datetime) -> None:
 
 
 def _enqueue(job: records.Outline) -> None:
+    """The job is already saved, so if this fails, the worker's next `requeue` finds it."""
+    with suppress(DatabaseError), _opened(_lane_name(job)) as lane:
+        lane.enqueue(job.id)
+
+
+def _lane_name(job: records.Outline) -> str:
+    return "quick" if job.kind in QUICK_KINDS else "slow"
+
+
+@contextmanager
+def _opened(name: str) -> Iterator[Lane]:
     with explained(_file()):
-        quick, slow = lanes()
-        (quick if job.kind in QUICK_KINDS else slow).enqueue(job.id)
+        lane = _lane(name)
+        with closing(lane.huey.storage):
+            yield lane
 
 
-@cache
-def _lane(name: str, file: Path) -> Lane:
+def _lane(name: str) -> Lane:
     # huey would pickle its messages by default, and so run whatever was put in the file.
     huey = SqliteHuey(
         name,
-        filename=str(file),
+        filename=str(_file()),
         serializer=JSONSerializer(),
         results=False,
         journal_mode="delete",

@@ -4,7 +4,7 @@ import json
 import sqlite3
 import time
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, Literal
 
 from tickercast.database import transaction
@@ -14,7 +14,7 @@ from tickercast.jobs import admin_folder
 Json = dict[str, Any]
 State = Literal["queued", "running", "done", "failed", "cancelled"]
 
-MOST_INTERRUPTIONS = 3
+MOST_CRASHES = 3
 """A job that keeps killing its worker, as by using up the memory, must not block the queue for ever."""
 
 _SCHEMA = """
@@ -22,6 +22,7 @@ CREATE TABLE IF NOT EXISTS jobs (
     id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, title TEXT NOT NULL,
     state TEXT NOT NULL DEFAULT 'queued', message TEXT NOT NULL DEFAULT '',
     cancelling INTEGER NOT NULL DEFAULT 0, interruptions INTEGER NOT NULL DEFAULT 0,
+    crashes INTEGER NOT NULL DEFAULT 0,
     created REAL NOT NULL, started REAL, finished REAL,
     progress TEXT NOT NULL DEFAULT '{}', arguments TEXT NOT NULL, result TEXT NOT NULL DEFAULT '{}'
 );
@@ -30,7 +31,6 @@ CREATE TABLE IF NOT EXISTS lines (job INTEGER NOT NULL, at REAL NOT NULL, text T
 CREATE INDEX IF NOT EXISTS lines_by_job ON lines (job)
 """
 _JSON_COLUMNS = ("progress", "arguments", "result")
-_OUTLINE = "id, kind, title, state, message, cancelling, interruptions, created, started, finished, progress"
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,8 @@ class Outline:
     message: str
     cancelling: bool
     interruptions: int
+    crashes: int
+    """The interruptions in which the worker died by itself, and not with the server."""
     created: float
     started: float | None
     finished: float | None
@@ -102,19 +104,19 @@ def cancel(number: int) -> None:
         change(number, ("running",), cancelling=True)
 
 
-def recover() -> None:
-    """For a worker that is starting: whatever is marked as running was cut short."""
+def interrupt(*, crashed: bool) -> None:
+    """Whatever is marked as running has been cut short, and waits for its turn again."""
     for job in unfinished():
         if job.state != "running":
             continue
-        count = job.interruptions + 1
+        crashes = job.crashes + crashed
         if job.cancelling:
             change(job.id, ("running",), state="cancelled", finished=time.time())
-        elif count > MOST_INTERRUPTIONS:
-            message = f"It was interrupted {count} times. If memory ran out, ask for less at once."
+        elif crashes > MOST_CRASHES:
+            message = f"Its worker was killed {crashes} times. If memory ran out, ask for less at once."
             change(job.id, ("running",), state="failed", message=message, finished=time.time())
         else:
-            change(job.id, ("running",), state="queued", interruptions=count)
+            change(job.id, ("running",), state="queued", interruptions=job.interruptions + 1, crashes=crashes)
             add_lines(job.id, [(time.time(), "Interrupted: the worker stopped. The job goes on from here.")])
 
 
@@ -132,8 +134,9 @@ def lines(number: int, limit: int = -1) -> list[tuple[float, str]]:
 
 
 def _outlines(clauses: str, *values: object) -> list[Outline]:
+    columns = ", ".join(field.name for field in fields(Outline))
     with _open() as database:
-        rows = database.execute(f"SELECT {_OUTLINE} FROM jobs {clauses}", values).fetchall()
+        rows = database.execute(f"SELECT {columns} FROM jobs {clauses}", values).fetchall()
     return [Outline(**_decoded(row)) for row in rows]
 
 

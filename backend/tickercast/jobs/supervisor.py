@@ -27,9 +27,14 @@ class Supervisor(threading.Thread):
 
 
 def _run_worker() -> None:
-    # -P keeps files in the current folder from being imported. A session of its own hides Ctrl-C from it.
+    # -P keeps files in the current folder from being imported. A group of its own hides Ctrl-C from it.
     command = [sys.executable, "-P", "-m", "tickercast.jobs.worker"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as worker:
+    flags = 0
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.BELOW_NORMAL_PRIORITY_CLASS
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, start_new_session=True, creationflags=flags
+    ) as worker:
         worker.wait()
         if sys.platform != "win32":
             with suppress(ProcessLookupError, PermissionError):

@@ -3,8 +3,10 @@
 import logging
 import shutil
 import tempfile
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from statistics import median_low
 from typing import Any
 
 import tickercast
@@ -17,6 +19,7 @@ from tickercast.plan import Plan, site_folder
 from tickercast.prices import store
 from tickercast.prices.options import ReadOptions
 from tickercast.promotion import promote_if_earned
+from tickercast.publishing.site import Published
 from tickercast.sources.saving import Outcome
 from tickercast.words import plural
 
@@ -51,7 +54,9 @@ def train(
 ) -> str:
     """One symbol at a time, which leaves a core for the pages. Finished ones are never trained twice."""
     made, failures = run.result.setdefault("versions", {}), []
+    spent: list[float] = []
     for place, symbol in enumerate(symbols, start=1):
+        started, was_made = time.monotonic(), symbol in made
         try:
             prices = store.load(symbol)
             if symbol not in made:
@@ -67,6 +72,9 @@ def train(
                 made[symbol] |= vars(promote_if_earned(version, prices))
         except TickercastError as error:
             failures.append(f"{symbol}: {error}")
+        if symbol in made and not was_made:
+            spent.append(time.monotonic() - started)
+            run.result["seconds_each"] = median_low(spent)
     _raise_any(failures)
     promoted = sum(bool(one.get("promoted")) for one in made.values())
     return f"Trained {plural(len(made), 'model')}, and promoted {promoted or 'none'}."
@@ -104,36 +112,41 @@ def promote(run: Run, symbol: str, family: str, number: int) -> str:
 
 
 def publish(run: Run, plan: dict[str, Any]) -> str:
-    return f"Published {_publish(plan, site_folder(plan['folder']))} to {plan['folder']}."
+    return _reported(_publish(plan, site_folder(plan["folder"])), f"The site in {plan['folder']}")
 
 
 def preview(run: Run, plan: dict[str, Any]) -> str:
-    return f"The preview holds {_publish(plan, files.preview(), record=False)}. Nothing was recorded."
+    return _reported(_publish(plan, files.preview(), record=False), "The preview")
 
 
 def pack(run: Run, plan: dict[str, Any]) -> str:
     with tempfile.TemporaryDirectory() as scratch, atomically(files.site_zip()) as draft:
-        held = _publish(plan, Path(scratch))
+        done = _publish(plan, Path(scratch))
         shutil.make_archive(str(draft.with_suffix("")), "zip", scratch)
-    return f"The zip holds {held}."
+    return _reported(done, "The zip")
 
 
 def update(run: Run) -> str:
     done = updating.update()
-    log.info("%s", done)
-    _raise_any(done.failures)
+    _raise_any(done.failures, despite=str(done))
     return str(done)
 
 
-def _publish(plan: dict[str, Any], folder: Path, **options: Any) -> str:
+def _publish(plan: dict[str, Any], folder: Path, **options: Any) -> tuple[Published, list[str]]:
     done = updating.Update()
-    site = updating.publish_plan(Plan(**plan), folder, done, **options)
-    _raise_any(done.failures)
-    families = dict.fromkeys(model["name"] for model in site.models)
-    return f"{plural(len(site.symbols), 'symbol')} ({', '.join(families)})"
+    return updating.publish_plan(Plan(**plan), folder, done, **options), done.failures
 
 
-def _drawing(run: Run) -> Any:
+def _reported(done: tuple[Published, list[str]], subject: str) -> str:
+    site, failures = done
+    families = ", ".join(dict.fromkeys(model["name"] for model in site.models))
+    kind = "sample" if all(listing["from"] == "sample" for listing in site.symbols) else "symbol"
+    message = f"{subject} holds {plural(len(site.symbols), kind)}, with the models {families}."
+    _raise_any(failures, despite=message)
+    return message
+
+
+def _drawing(run: Run) -> Callable[[int, int, float, float], None]:
     def on_epoch(epoch: int, epochs: int, loss: float, validation_loss: float) -> None:
         # An epoch comes again after an interruption, or when a recipe starts its second network.
         earlier = [point for point in run.result["curve"] if point[0] < epoch]
@@ -154,10 +167,11 @@ def _stored(run: Run, outcomes: Sequence[Outcome]) -> str:
     return f"Stored {plural(len(good), 'symbol')}."
 
 
-def _raise_any(failures: Sequence[str]) -> None:
+def _raise_any(failures: Sequence[str], despite: str = "") -> None:
+    """`despite` says what was done all the same."""
     for failure in failures:
         log.error("%s", failure)
     if failures:
         more = len(failures) - MOST_FAILURES_SHOWN
         rest = [f"The log has {more:,} more."] if more > 0 else []
-        raise TickercastError("\n".join([*failures[:MOST_FAILURES_SHOWN], *rest]))
+        raise TickercastError("\n".join([*failures[:MOST_FAILURES_SHOWN], *rest, despite]).rstrip())

@@ -1,7 +1,7 @@
 """Recorded forecasts against what then happened."""
 
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import UTC, date, datetime, time
 from functools import lru_cache
 from itertools import groupby
 
@@ -12,7 +12,7 @@ from scipy.special import bdtr
 from tickercast.arrays import Bools, Floats
 from tickercast.forecasts.contract import LEVELS, NORMAL_SCORES
 from tickercast.ledger.book import Entry, Json
-from tickercast.prices.calendars import close_time
+from tickercast.prices.calendars import CALENDARS, close_time
 from tickercast.prices.prices import Prices
 from tickercast.scoring import score_recorded
 from tickercast.scoring.losses import classify, covered
@@ -24,6 +24,8 @@ DRIFT_DAYS = range(20, 121)
 """How few and how many of the latest one-day forecasts a drift is judged on. These never overlap."""
 DRIFT_CHANCE = 0.005
 """Strict, since a site watches many symbols every night."""
+EARLIEST_CLOSE = time(3, 45, tzinfo=UTC)
+"""Wellington's, in its summer."""
 
 
 def standings(prices: Prices, entries: Sequence[Entry]) -> list[Json]:
@@ -95,4 +97,7 @@ def _odds_scores(prices: Prices, origins: pd.DatetimeIndex, odds: Floats) -> Jso
 
 @lru_cache(maxsize=100_000)
 def _closing(calendar: str, day: date) -> datetime:
+    """An unknown exchange may be the first in the world to close."""
+    if calendar not in CALENDARS:
+        return datetime.combine(day, EARLIEST_CLOSE)
     return close_time(calendar, day).to_pydatetime()

@@ -67,7 +67,8 @@ def test_the_site_needs_no_sign_in_and_sets_no_cookie(app):
 
 
 def test_the_address_without_a_slash_leads_to_the_admin(admin):
-    assert "Add symbols" in admin.get("/admin", follow_redirects=True).text
+    assert "Add symbols" in admin.get("/admin").text
+    assert "There is nothing here" in admin.get("/admin/nonsense").text
 
 
 def test_the_link_works_once_and_not_after_an_hour(app, monkeypatch):

@@ -3,7 +3,9 @@
 import hashlib
 import json
 import os
+import re
 import shutil
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -26,7 +28,9 @@ def whole_site(folder):
     """Its symbols, once every file that it lists is found intact."""
     listed = json.loads((folder / "offline.js").read_text().partition("=")[2].strip(" ;\n"))
     for file in listed:
-        assert b64encode(hashlib.sha256((folder / file["url"]).read_bytes()).digest()).decode() == file["sha256"]
+        assert (
+            b64encode(hashlib.sha256((folder / file["url"]).read_bytes()).digest()).decode() == file["sha256"]
+        )
     symbols = json.loads((folder / "catalogue.json").read_text())["symbols"]
     assert all((folder / listing["file"]).is_file() for listing in symbols)
     return [listing["symbol"] for listing in symbols]
@@ -47,54 +51,70 @@ def servers():
     started[-1].kill()
 
 
-@pytest.fixture(params=["worker", "server"])
-def kill(request, servers):
-    """Kill one of the two. A worker comes back by itself, and a server is started again."""
+def kill(victim, servers, check=lambda: None):
+    """A worker comes back by itself, and a server is started again."""
+    worker = servers[-1].worker()
+    (worker if victim == "worker" else servers[-1]).kill()
+    eventually(lambda: has_ended(worker))
+    check()
+    if victim == "server":
+        servers.append(Server().sign_in())
 
-    def kill(check=lambda: None):
-        worker = servers[-1].worker()
-        (worker if request.param == "worker" else servers[-1]).kill()
-        eventually(lambda: has_ended(worker), seconds=20)
-        check()
-        if request.param == "server":
-            servers.append(Server().sign_in())
 
-    return kill
+either = pytest.mark.parametrize("victim", ["worker", "server"])
 
 
 def says_it_was_interrupted(server, number):
     return "Interrupted" in server.visitor.get(f"{server.url}admin/jobs/{number}").text
 
 
-def test_a_killed_fetch_keeps_the_stored_prices_and_then_finishes(yahoo, servers, kill):
+def test_ctrl_c_stops_the_worker_too_and_its_job_waits_for_the_next_start(yahoo, servers):
+    stopped = []
+    yahoo.answer("DEMO", lambda _: eventually(lambda: stopped) and reply(""))
+    number, worker = servers[-1].queue("symbols/fetch", symbols="DEMO"), servers[-1].worker()
+    eventually(lambda: yahoo.asked)
+
+    servers[-1].process.send_signal(signal.SIGINT)
+    stopped.append(eventually(lambda: has_ended(worker)))
+
+    job = records.find(number)
+    assert (servers[-1].process.wait(), job.state, job.interruptions, job.crashes) == (0, "queued", 1, 0)
+
+
+@either
+def test_a_killed_fetch_keeps_the_stored_prices_and_then_finishes(yahoo, servers, victim):
     store.save(made_up_prices(60), fetched_at=datetime.now(UTC))
     killed = []
     yahoo.answer("DEMO", lambda _: eventually(lambda: killed) and reply(chart(made_up_prices(70))))
     number = servers[-1].queue("symbols/refresh")
     eventually(lambda: yahoo.asked)
 
-    kill(lambda: killed.append(len(store.load("DEMO"))))
+    kill(victim, servers, lambda: killed.append(len(store.load("DEMO"))))
 
     assert (killed, finished(number).state, len(store.load("DEMO"))) == ([60], "done", 70)
     assert says_it_was_interrupted(servers[-1], number)
 
 
-def test_a_killed_training_resumes_from_its_checkpoint_ahead_of_the_jobs_that_waited(servers, kill):
+def test_a_killed_training_resumes_from_its_checkpoint_ahead_of_the_jobs_that_waited(servers):
     store.save(made_up_prices(6000, start="2000-01-03"))
-    number = servers[-1].queue("training", family="gru", symbol="DEMO", units="8", epochs=6, promote="on")
+    number = servers[-1].queue("training", family="gru", symbol="DEMO", units="8", epochs=8, promote="on")
     waiting = servers[-1].queue("publishing", action="preview", symbols="ticked", symbol="DEMO")
-    eventually((registry.family_folder("DEMO", "gru") / "checkpoint.npz").exists)
+    checkpoint, seen = registry.family_folder("DEMO", "gru") / "checkpoint.npz", [b""]
 
-    kill()
+    for victim in ("worker", "server"):
+        eventually(lambda: checkpoint.exists() and checkpoint.read_bytes() != seen[-1])
+        kill(victim, servers, lambda: seen.append(checkpoint.read_bytes()))
 
     assert (finished(number).state, "gru" in finished(waiting).message) == ("done", True)
-    assert any("going on from the checkpoint" in text for _, text in records.lines(number))
+    epochs = re.findall(r"checkpoint after epoch (\d)", str(records.lines(number)))
+    assert (len(epochs), epochs[0] < epochs[1]) == (2, True)
     [version] = registry.versions()
-    assert (version.is_current, len(version.card["history"]["loss"])) == (True, 6)
+    assert (version.is_current, len(version.card["history"]["loss"])) == (True, 8)
     assert says_it_was_interrupted(servers[-1], number)
 
 
-def test_a_killed_publish_leaves_the_live_site_whole_and_then_finishes(servers, kill, tmp_path, home):
+@either
+def test_a_killed_publish_leaves_the_live_site_whole_and_then_finishes(servers, victim, tmp_path, home):
     site, symbols, seen = tmp_path / "site", ["OLD", "NEW"], []
     for symbol in symbols:
         store.save(made_up_prices(60, symbol))
@@ -105,7 +125,7 @@ def test_a_killed_publish_leaves_the_live_site_whole_and_then_finishes(servers, 
     number = servers[-1].queue("publishing", action="publish", folder=site, **chosen)
     eventually((site / ".tickercast-draft" / "index.html").exists)
 
-    kill(lambda: seen.append(whole_site(site)))
+    kill(victim, servers, lambda: seen.append(whole_site(site)))
     ledger.close()
 
     assert (seen, finished(number).state, whole_site(site)) == ([["OLD"]], "done", symbols)
@@ -120,7 +140,9 @@ def test_a_full_disk_loses_nothing(tmp_path):
     test = f"{__file__}::fill_the_disk"
     command = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider", "-o", "python_functions=fill_", test]
 
-    done = subprocess.run([*mount, *command], env=os.environ | {"DISK": str(tmp_path)}, capture_output=True, text=True)
+    done = subprocess.run(
+        [*mount, *command], env=os.environ | {"DISK": str(tmp_path)}, capture_output=True, text=True
+    )
 
     assert "1 passed" in done.stdout, done.stdout + done.stderr
 

@@ -56,7 +56,9 @@ def test_thirty_days_replayed_through_update_score_as_worked_out_independently(y
     normal = np.array([NormalDist().inv_cdf(level) for level in LEVELS])
 
     def pinball(quantiles, move):
-        return np.mean([max(p * (move - q), (p - 1) * (move - q)) for p, q in zip(LEVELS, quantiles, strict=True)])
+        return np.mean(
+            [max(p * (move - q), (p - 1) * (move - q)) for p, q in zip(LEVELS, quantiles, strict=True)]
+        )
 
     [record] = published_record(site)
     assert (record["model"], record["recorded"], record["drift"]) == ("pretrained", 29, None)
@@ -82,6 +84,14 @@ def test_a_day_that_had_closed_when_the_forecast_was_recorded_is_not_scored():
 
     assert np.isfinite(scores.outcomes(prices, [before, after], 1)).tolist() == [True, False]
     assert np.isfinite(scores.outcomes(prices, [before, after], 5)).all()
+
+
+def test_an_unknown_exchange_is_taken_to_close_first_in_the_world():
+    prices = replace(made_up_prices(60), calendar="")
+    monday = prices.dates[prices.dates.day_of_week == 0][3]
+    entries = [entry_at(monday, hour=hour) for hour in (23, 24 + 6)]  # Tokyo may have closed by then.
+
+    assert np.isfinite(scores.outcomes(prices, entries, 1)).tolist() == [True, False]
 
 
 def test_a_recorded_forecast_is_never_changed(home):

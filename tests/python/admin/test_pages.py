@@ -1,25 +1,19 @@
 import io
 import json
 import zipfile
-from datetime import UTC, datetime, timedelta
 
 import pytest
 from bs4 import BeautifulSoup
 
 from support import made_up_prices
 from tickercast import registry
-from tickercast.jobs import queue, records, tasks
+from tickercast.jobs import records
 from tickercast.plan import load_plan
 from tickercast.prices import store
-from tickercast.progress import track
 
 
 def file_of(prices, name=None, **writing):
     return io.BytesIO(prices.bars.to_csv(**writing).encode()), name or f"{prices.symbol}.csv"
-
-
-def symbols_in(catalogue):
-    return [listing["symbol"] for listing in json.loads(catalogue)["symbols"]]
 
 
 @pytest.mark.parametrize(
@@ -67,7 +61,7 @@ def test_any_name_works_on_every_page_and_stays_text(admin, add_version, tmp_pat
 
     job = admin.job("publishing", action="publish", folder=str(site), symbols="ticked", symbol=symbol)
 
-    assert symbols_in((site / "catalogue.json").read_text()) == [symbol]
+    assert json.loads((site / "catalogue.json").read_text())["opening"] == symbol
     assert "gru" in job.message
     for path in (
         "",
@@ -124,10 +118,20 @@ def test_a_damaged_file_or_card_is_named_and_breaks_no_page(admin, add_version):
     assert admin.send("models/choose", symbol="DEMO", family="gru", number=1).status_code == 400
 
 
-def test_a_damaged_job_database_is_named(admin, home):
-    (home / "admin" / "jobs.db").write_bytes(b"not a database" * 100)
+@pytest.mark.parametrize(
+    ("file", "path"), [("ledger.db", "ledger"), ("plan.json", "publishing"), ("admin/secrets.json", "")]
+)
+def test_a_damaged_file_of_the_admins_is_named_and_kept(admin, home, file, path):
+    (home / file).write_bytes(b"broken" * 100)
 
-    assert "jobs.db is damaged" in admin.get("/admin/jobs").text
+    assert f"{home / file} is damaged" in admin.get(f"/admin/{path}").text
+    assert (home / file).read_bytes() == b"broken" * 100
+
+
+def test_markup_in_a_refused_form_stays_text(admin):
+    page = BeautifulSoup(admin.send("symbols/fetch", symbols="`<u>`<u>").text, "lxml")
+
+    assert ("<u>" in page.select_one("[role=alert] code").text, page("u")) == (True, [])
 
 
 @pytest.mark.parametrize(
@@ -135,7 +139,8 @@ def test_a_damaged_job_database_is_named(admin, home):
     [
         ({"units": "wide"}, "such as 64, 32"),
         ({"rate": "nan"}, "above 0"),
-        ({"symbol": "/etc/hosts"}, "no longer stored"),
+        ({"symbol": "/etc/hosts"}, "is not stored"),
+        ({"extra": "DEMO, NOPE"}, "NOPE is not stored"),
     ],
 )
 def test_a_bad_training_is_refused_before_it_is_queued(admin, field, message):
@@ -155,77 +160,3 @@ def test_versions_are_rolled_back_and_deleted(admin, add_version):
 
     assert registry.versions() == [first]
     assert first.is_current
-
-
-def test_the_site_holds_only_what_was_chosen(admin, add_version, home):
-    store.save(made_up_prices(60, "FETCHED"), fetched_at=datetime.now(UTC))
-    admin.job("symbols/upload", files=file_of(made_up_prices(60, "MYSECRET")))
-    registry.promote(add_version("MYSECRET"))
-
-    admin.job("publishing", action="pack", title="Mine & yours")
-    admin.job("publishing", action="preview")
-
-    packed = zipfile.ZipFile(io.BytesIO(admin.get("/admin/publishing/site.zip").data))
-    assert symbols_in(packed.read("catalogue.json")) == ["FETCHED"]
-    assert symbols_in(admin.get("/admin/preview/catalogue.json").data) == ["FETCHED"]
-    assert b"<title>Mine &amp; yours<" in packed.read("index.html")
-    private = [
-        b"MYSECRET",
-        str(home).encode(),
-        json.loads((home / "admin/secrets.json").read_text())["cookie_key"].encode(),
-    ]
-    assert not any(secret in packed.read(name) for name in packed.namelist() for secret in private)
-    assert admin.get("/admin/preview/../secrets.json").status_code == 404
-
-
-def test_the_home_folder_is_never_made_a_site(admin, home):
-    assert "holds the home folder" in admin.send("publishing", action="publish", folder=str(home.parent)).text
-
-
-def test_a_job_is_cancelled_while_it_waits_or_runs(admin, monkeypatch):
-    steps = []
-
-    def slow(run, **arguments):
-        for symbol in "AB":
-            for _ in track([1], symbol, 1):
-                steps.append(symbol)
-                records.cancel(run.number)
-
-    monkeypatch.setattr(tasks, "fetch", slow)
-    waiting, running = (queue.submit("fetch", "Fetch") for _ in range(2))
-
-    admin.job(f"jobs/{waiting}/cancel")
-
-    assert [records.find(number).state for number in (waiting, running)] == ["cancelled"] * 2
-    assert steps == ["A"]
-
-
-def test_a_job_that_keeps_killing_its_worker_is_given_up():
-    number, states = queue.submit("fetch", "Fetch"), []
-    for _ in range(4):
-        records.change(number, ("queued",), state="running")
-        records.recover()
-        states.append(records.find(number).state)
-
-    assert states == ["queued"] * 3 + ["failed"]
-
-
-def test_the_queue_holds_no_pickle():
-    queue.submit("fetch", "Fetch")
-
-    [message] = queue.lanes()[0].huey.storage.enqueued_items()
-    assert json.loads(message)["value"]["args"] == [1]
-
-
-def test_a_scheduled_update_is_queued_once_a_day_even_if_its_minute_was_missed(admin, monkeypatch):
-    now = datetime.now(UTC)
-    admin.send("publishing/nightly", scheduled="on", time=f"{now + timedelta(hours=2):%H:%M}", rows=20)
-
-    counts = []
-    for hours in (1, 5, 6, 25, 27):
-        moment = now + timedelta(hours=hours)
-        monkeypatch.setattr(records.time, "time", moment.timestamp)
-        queue.submit_scheduled_update(moment)
-        counts.append(len(records.recent("update")))
-
-    assert counts == [0, 1, 1, 1, 2]

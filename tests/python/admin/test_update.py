@@ -16,7 +16,9 @@ from tickercast.promotion import promote_if_earned, ruling_on
 
 
 def listed(site):
-    return {one["symbol"]: one["last"] for one in json.loads((site / "catalogue.json").read_text())["symbols"]}
+    return {
+        one["symbol"]: one["last"] for one in json.loads((site / "catalogue.json").read_text())["symbols"]
+    }
 
 
 def test_a_failed_fetch_keeps_the_last_prices_says_their_age_and_exits_non_zero(yahoo, tmp_path):
@@ -58,6 +60,48 @@ def test_a_site_whose_symbols_are_all_gone_is_left_as_it_is(tmp_path):
     assert list(listed(tmp_path / "site")) == ["DEMO"]
 
 
+def test_naming_a_symbol_never_shrinks_the_saved_site(tmp_path):
+    for symbol in ("ONE", "TWO"):
+        store.save(made_up_prices(60, symbol))
+    save_plan(Plan(str(tmp_path / "saved"), ["ONE", "TWO"], opening="TWO"))
+
+    assert run("update", "ONE").exit_code == 0
+    assert run("update", "ONE", "--to", tmp_path / "other").exit_code == 0
+
+    assert [list(listed(tmp_path / name)) for name in ("saved", "other")] == [["ONE", "TWO"], ["ONE"]]
+
+
+def test_an_empty_home_folder_never_puts_samples_in_place_of_a_site(tmp_path, monkeypatch):
+    store.save(made_up_prices(60))
+    run("update", "DEMO", "--to", tmp_path / "site")
+    monkeypatch.setenv("TICKERCAST_HOME", str(tmp_path / "another"))
+
+    result = run("update", "--to", tmp_path / "site")
+
+    assert (result.exit_code, "holds no fetched symbol" in result.stderr) == (1, True)
+    assert list(listed(tmp_path / "site")) == ["DEMO"]
+
+
+def test_a_deleted_model_is_reported_and_keeps_no_prices_off_the_site(tmp_path):
+    store.save(made_up_prices(60))
+    save_plan(Plan(str(tmp_path / "site"), ["DEMO"], ["pretrained", "gru"]))
+
+    result = run("update")
+
+    assert (result.exit_code, "gru is left out" in result.stderr) == (1, True)
+    assert list(listed(tmp_path / "site")) == ["DEMO"]
+
+
+@pytest.mark.parametrize("slip", [{"symbols": "AAPL"}, {"update_at": "25:00"}, {"titel": ""}, {"format": 2}])
+def test_a_slip_in_the_plan_is_named(home, slip):
+    home.mkdir()
+    (home / "plan.json").write_text(json.dumps({"format": 1} | slip))
+
+    result = run("update")
+
+    assert (result.exit_code, "plan.json" in result.stderr) == (1, True)
+
+
 def test_two_updates_at_once_take_turns(yahoo, tmp_path):
     go_on, prices = [], made_up_prices(60)
     yahoo.answer("DEMO", lambda _: eventually(lambda: go_on) and reply(chart(prices)))
@@ -83,7 +127,10 @@ def test_of_two_versions_the_one_with_the_lower_loss_ends_up_current(add_version
 
     rulings = [promote_if_earned(version, prices) for version in versions.values()]
 
-    best = min(losses, key=lambda like: sum(h["range"]["loss"] / h["horizon"] ** 0.5 for h in losses[like]["horizons"]))
+    best = min(
+        losses,
+        key=lambda like: sum(h["range"]["loss"] / h["horizon"] ** 0.5 for h in losses[like]["horizons"]),
+    )
     assert registry.current("DEMO", "gru") == versions[best]
     assert [ruling.promoted for ruling in rulings] == [True, best == order[1]]
 
@@ -99,6 +146,17 @@ def test_promotion_needs_sixty_origins_that_neither_version_saw(admin, add_versi
     assert contender.is_current == promoted
     assert f"{origins} days" in job.message
     assert ("Promote anyway" in admin.get("/admin/models/compare?symbol=DEMO").text) != promoted
+
+
+def test_a_version_that_cannot_be_compared_waits_for_a_decision(add_version):
+    holder, contender = add_version("DEMO"), add_version("DEMO")
+    registry.promote(holder)
+    (holder.folder / "model.keras").unlink()
+
+    promote_if_earned(contender, made_up_prices(300))
+
+    assert holder.is_current
+    assert "could not be compared" in ruling_on(contender).reason
 
 
 def test_a_model_is_continued_once_it_is_due_and_not_again_after_a_roll_back():

@@ -75,8 +75,10 @@ def backtest() -> ResponseReturnValue:
     known = {*BASELINES, *(f"{version.family}@{version.number}" for version in _versions(symbol))}
     if not models or not known.issuperset(models):
         raise TickercastError("Tick the models to backtest.")
-    start = parsed("start", lambda day: date.fromisoformat(day).isoformat(), "a date such as 2020-01-01")
-    return queued("backtest", f"Backtest on {symbol}", symbol=symbol, models=models, start=start)
+    start = parsed("start", date.fromisoformat, "The first day", "a date such as 2020-01-01")
+    return queued(
+        "backtest", f"Backtest on {symbol}", symbol=symbol, models=models, start=start and str(start)
+    )
 
 
 def promote() -> ResponseReturnValue:

@@ -11,6 +11,7 @@ from tickercast.admin.forms import back_to, go, parsed, queued, stored_symbols, 
 from tickercast.errors import TickercastError
 from tickercast.jobs import files, records
 from tickercast.plan import Plan, load_plan, save_plan, site_folder
+from tickercast.publishing.built import built_catalogue
 from tickercast.registry import PRETRAINED
 from tickercast.server import send_site_file
 
@@ -18,9 +19,13 @@ ACTIONS = {"publish": "Publish the site", "preview": "Preview the site", "pack":
 
 
 def index() -> ResponseReturnValue:
+    """With `?job=`, the form holds that job's choices in place of the saved ones."""
+    saved, job = load_plan(), request.args.get("job", type=int)
+    tried = records.find(job).arguments.get("plan") if job else None
     return render_template(
         "publishing.html",
-        plan=load_plan(),
+        saved=saved,
+        plan=Plan(**tried) if tried else saved,
         entries=stored.readable_symbols(),
         families=list(dict.fromkeys([PRETRAINED, *stored.promoted_families()])),
         jobs=records.recent(*ACTIONS, "update", limit=5),
@@ -32,7 +37,8 @@ def start() -> ResponseReturnValue:
     plan, action = _chosen_plan(), text("action")
     if action == "publish" and not plan.folder:
         raise TickercastError("Name the folder to publish to, or download the site as a zip.")
-    save_plan(plan)
+    if action in ("publish", "save"):  # What is only tried out must not go online with the next update.
+        save_plan(plan)
     if action in ACTIONS:
         return queued(action, ACTIONS[action], plan=asdict(plan))
     flash("Saved. The next update will follow these choices.", "good")
@@ -41,10 +47,10 @@ def start() -> ResponseReturnValue:
 
 @back_to(index)
 def nightly() -> ResponseReturnValue:
-    at = parsed("time", lambda typed: f"{time.fromisoformat(typed):%H:%M}", "a time such as 22:30")
-    rows = parsed("rows", int, "a whole number") or 0
+    at = parsed("time", lambda typed: f"{time.fromisoformat(typed):%H:%M}", "The time", "like 22:30")
+    rows = parsed("rows", int, "The number of days", "a whole number") or 0
     if rows < 0 or (ticked("scheduled") and not at):
-        raise TickercastError("Give a time of day, and a number of rows that is 0 or more.")
+        raise TickercastError("Give a time of day, and a number of days that is 0 or more.")
     at, now = at if at and ticked("scheduled") else "", datetime.now(UTC).isoformat()
     save_plan(replace(load_plan(), update_at=at, scheduled_on=now, retrain_after=rows))
     if text("action") == "update":
@@ -79,6 +85,17 @@ def _chosen_plan() -> Plan:
         symbols=symbols,
         models=models,
         title=text("title")[:200] or Plan.title,
-        opening=text("opening"),
+        opening=_opening(symbols),
         samples=ticked("samples"),
     )
+
+
+def _opening(symbols: list[str] | None) -> str:
+    """A slip that was saved would stop every update from publishing."""
+    held = symbols or [entry.symbol for entry in stored.symbols() if entry.fetched_at]
+    if ticked("samples") or not held:
+        held = held + [listing["symbol"] for listing in built_catalogue()["symbols"]]
+    found = next((symbol for symbol in held if symbol.upper() == text("opening").upper()), "")
+    if text("opening") and not found:
+        raise TickercastError(f"The site can’t open on {text('opening')}, which is not among its symbols.")
+    return found

@@ -70,7 +70,6 @@ def upload() -> ResponseReturnValue:
     if not sent:
         raise TickercastError("Choose a file to upload.")
     reading = _reading_options()
-    files.forget_old_uploads()
     batch, names = uuid.uuid4().hex, [_file_name(file.filename or "") for file in sent]
     try:
         for place, (file, name) in enumerate(zip(sent, names, strict=True)):
@@ -98,7 +97,8 @@ def remove() -> ResponseReturnValue:
 def _file_name(sent: str) -> str:
     """A file's name may be its symbol, so ^GSPC and M&M must survive, which `secure_filename` would drop."""
     name = Path(_UNSAFE_IN_NAMES.sub("_", re.split(r"[/\\]", sent)[-1]).strip(". ") or "upload")
-    return name.stem[:50] + name.suffix[:10]
+    is_device = name.is_reserved()  # CON and PRN, on Windows only
+    return "_" * is_device + name.stem[:50] + name.suffix[:10]
 
 
 def _reading_options() -> dict[str, object]:

@@ -21,11 +21,11 @@ async function poll() {
   const regions = document.querySelectorAll("[data-live]");
   if (!regions.length) return;
   if (!document.hidden) {
-    const text = await fetch(location.href)
-      .then((reply) => reply.text())
-      .catch(() => "");
+    const reply = await fetch(location.href).catch(() => null);
+    if (reply?.redirected) return location.assign(reply.url); // Signed out meanwhile
+    const text = (await reply?.text().catch(() => "")) ?? "";
     const page = new DOMParser().parseFromString(text, "text/html");
-    document.getElementById("lost").hidden = Boolean(text);
+    document.getElementById("lost").hidden = Boolean(reply?.ok);
     for (const region of regions) {
       const fresh = page.getElementById(region.id);
       if (fresh) bringUpToDate(region, fresh);
