@@ -14,6 +14,7 @@ from tickercast.prices.messages import refusal
 from tickercast.prices.read.dates import MONTHS, is_written_date
 from tickercast.prices.read.header import HEAD_ROWS, SAMPLE_ROWS
 from tickercast.prices.read.numbers import are_numbers
+from tickercast.prices.read.page import PAGE_LINES, table_in_page
 from tickercast.prices.read.words import TERMS, VOCABULARY, key_of, words_of
 
 SAMPLE_BYTES = 65536
@@ -43,11 +44,13 @@ def rows_of_file(file: BinaryIO, start: bytes, name: str) -> Iterator[list[str]]
 
 
 def rows_of_lines(lines: Iterator[str], name: str) -> Iterator[list[str]]:
-    head = []
-    for line in islice(lines, HEAD_ROWS):
+    page = []
+    for line in islice(lines, PAGE_LINES):
         if len(line) == LONGEST_LINE:
             raise refusal("noTable", name=name)
-        head.append(line)
+        page.append(line)
+    lines = table_in_page(page, lines)
+    head = list(islice(lines, HEAD_ROWS))
     with_digits = [line for line in head if re.search("[0-9]", line)]
     sample = [line[:2000].rstrip("\n") for line in with_digits[-SAMPLE_ROWS:] or head[:1]]
     lines = chain(head, lines)

@@ -5,6 +5,7 @@ import { refusal } from "../messages";
 import { isWrittenDate, MONTHS } from "./dates";
 import { HEAD_ROWS, SAMPLE_ROWS, type Rows } from "./header";
 import { isNumber } from "./numbers";
+import { tableInPage } from "./page";
 import { keyOf, TERMS, wordsOf } from "./words";
 
 const SAMPLE_BYTES = 65536;
@@ -33,7 +34,7 @@ export const decode = (bytes: Uint8Array): string =>
   new TextDecoder(encodingOf(bytes.subarray(0, SAMPLE_BYTES))).decode(bytes);
 
 export function rowsOfText(text: string, name: string): Iterable<string[]> {
-  text = text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+  text = tableInPage(text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"));
   const head = text.split("\n", HEAD_ROWS);
   if (head.some((line) => line.length >= LONGEST_LINE)) throw refusal("noTable", { name });
   const withDigits = head.filter((line) => /[0-9]/.test(line)).slice(-SAMPLE_ROWS);

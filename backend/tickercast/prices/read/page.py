@@ -1,0 +1,42 @@
+"""The table in a web page that was copied as text, menus and all."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from tickercast.prices.read.dates import is_written_date
+from tickercast.prices.read.words import TERMS, key_of
+
+PAGE_LINES = 3000
+"""How far down a page its table must have begun."""
+_HEADER_LINES = 30
+
+
+def table_in_page(head: list[str], rest: Iterator[str]) -> Iterator[str]:
+    """The table's lines alone if it is far down or its header is broken over lines, and else every line."""
+    for start, line in enumerate(head if any("\t" in line for line in head) else ()):
+        term = TERMS.get(key_of(line[:100].split("\t")[0]))
+        if not term or term.role != "date":
+            continue
+        below = range(start + 1, min(start + _HEADER_LINES, len(head)))
+        first = next((at for at in below if _is_dated(head[at])), None)
+        if first is None:
+            continue
+        mended = _mended(head[start:first], len(head[first].rstrip().split("\t")))
+        if not mended and start < _HEADER_LINES:
+            break
+        lines = chain(mended or head[start - 2 : first], head[first:], rest)  # "Date" may end a tall header
+        return (line for line in lines if "\t" in line)
+    return chain(head, rest)
+
+
+def _is_dated(line: str) -> bool:
+    return "\t" in line and is_written_date(line.split("\t")[0].strip())
+
+
+def _mended(lines: list[str], width: int) -> list[str]:
+    """A button or a tooltip in a header cell is copied with a line break, and perhaps with its words."""
+    if len(lines[0].split("\t")) >= width:
+        return []
+    cells = [text.strip() for line in lines for text in line.split("\t") if text.strip()]
+    known = [text for text in cells if key_of(text) in TERMS]
+    return ["\t".join(names) + "\n" for names in (cells, known) if len(names) == width][:1]
