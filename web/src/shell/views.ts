@@ -17,6 +17,11 @@ export const VIEWS: Record<string, View> = {
     icon: "watchlist",
     load: () => import("../views/watchlist/WatchlistView"),
   },
+  portfolio: {
+    label: "Portfolio",
+    icon: "portfolio",
+    load: () => import("../views/portfolio/PortfolioView"),
+  },
   lab: { label: "Lab", icon: "lab", load: () => import("../views/lab/LabView") },
   models: { label: "Models", icon: "models", load: () => import("../views/models/ModelsView") },
   storage: { label: "Your data", load: () => import("../views/storage/StorageView") },

@@ -10,6 +10,7 @@ import { dayOf, formatDay, isoDate, plural } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { Problem } from "../../ui/Problem";
 import { SavedRegressions } from "../lab/SavedRegressions";
+import { KeptHoldings } from "../portfolio/KeptHoldings";
 
 /** One file that this site, or `tickercast import`, reads back. */
 async function exportPrices(listings: Listing[]): Promise<void> {
@@ -82,8 +83,10 @@ export default function StorageView() {
             <thead>
               <tr>
                 <th>Symbol</th>
-                <th>Last price</th>
-                <th class="number">Export or delete</th>
+                <th class="number">Last price</th>
+                <th class="number">
+                  <span class="visually-hidden">Export or delete</span>
+                </th>
               </tr>
             </thead>
             <tbody>
@@ -92,7 +95,7 @@ export default function StorageView() {
                   <th scope="row">
                     <a href={href("forecast", paramsOf(listing))}>{listing.symbol}</a>
                   </th>
-                  <td>{formatDay(dayOf(listing.last))}</td>
+                  <td class="number">{formatDay(dayOf(listing.last))}</td>
                   <td class="number">{actions([listing], listing.symbol)}</td>
                 </tr>
               ))}
@@ -105,6 +108,7 @@ export default function StorageView() {
           <p>Open, drop or paste a price history, and it will be here the next time you come.</p>
         </section>
       )}
+      <KeptHoldings />
       <SavedRegressions />
       {doomed && (
         <ConfirmDelete

@@ -1,0 +1,50 @@
+/** Currencies, and the hundredths of one that some exchanges quote in. */
+
+export const CURRENCIES =
+  "USD EUR GBP AUD BRL CAD CHF CNY CZK DKK HKD HUF IDR ILS INR JPY KRW MXN NOK NZD PLN SEK SGD THB TRY TWD ZAR".split(
+    " ",
+  );
+
+export const HUNDREDTHS = new Map([
+  ["GBp", { currency: "GBP", name: "pence" }],
+  ["ZAc", { currency: "ZAR", name: "South African cents" }],
+  ["ILA", { currency: "ILS", name: "agorot" }],
+]);
+
+/** A bare $ or ¥ could be any of several. */
+const SPELLINGS = new Map(
+  Object.entries({ GBX: "GBp", PENCE: "GBp", ZAC: "ZAc", ZAX: "ZAc", RMB: "CNY" }).concat(
+    Object.entries({ "€": "EUR", "£": "GBP", "₹": "INR", US$: "USD", R$: "BRL", HK$: "HKD" }),
+  ),
+);
+
+/** The code of a currency or of its hundredths, or "" if the text is none. GBp is not GBP. */
+export function unitOf(text: string): string {
+  if (HUNDREDTHS.has(text)) return text;
+  const upper = text.toUpperCase();
+  return SPELLINGS.get(upper) ?? (/^([A-Z]{3}|USD[TC])$/.test(upper) ? upper : "");
+}
+
+/** A currency that the text names, as in "Value in EUR" or "£1,200". */
+export function unitIn(text: string): string {
+  const words = text.match(/[A-Z]*[$€£₹]|[A-Za-z]+/g) ?? [];
+  return words.map(unitOf).find((unit) => CURRENCIES.includes(unit) || HUNDREDTHS.has(unit)) ?? "";
+}
+
+export const currencyOf = (unit: string): string => HUNDREDTHS.get(unit)?.currency ?? unit;
+
+export const hasHundredths = (unit: string): boolean =>
+  [...HUNDREDTHS.values()].some(({ currency }) => currency === currencyOf(unit));
+
+/** What one of `from` is worth in `to`, under the key that `pairOf` gives. */
+export type Rates = ReadonlyMap<string, number>;
+
+export const pairOf = (from: string, to: string): string => `${from}/${to}`;
+
+/** What one `unit` is worth in `currency`. Undefined without a rate: none is ever assumed. */
+export function rateOf(unit: string, currency: string, rates: Rates): number | undefined {
+  const from = currencyOf(unit);
+  const inverse = rates.get(pairOf(currency, from));
+  const rate = from === currency ? 1 : (rates.get(pairOf(from, currency)) ?? (inverse && 1 / inverse));
+  return rate && (from === unit ? rate : rate / 100);
+}

@@ -1,0 +1,40 @@
+import { useState } from "preact/hooks";
+import { deleteAll, exportHoldings, holdings } from "../../portfolio/store";
+import { href } from "../../shell/route";
+import { ConfirmDelete } from "../../ui/Confirm";
+import { plural } from "../../ui/format";
+import { Icon } from "../../ui/Icon";
+
+export function HoldingsActions() {
+  const [isAsking, setAsking] = useState(false);
+  return (
+    <div>
+      <button type="button" class="button quiet" aria-label="Export holdings" onClick={exportHoldings}>
+        <Icon name="download" />
+        Export
+      </button>
+      <button type="button" class="button quiet" aria-label="Delete holdings" onClick={() => setAsking(true)}>
+        <Icon name="trash" />
+        Delete
+      </button>
+      {isAsking && (
+        <ConfirmDelete title="Delete all holdings?" onDelete={deleteAll} onClose={() => setAsking(false)}>
+          This removes your holdings and exchange rates from this browser. Prices are kept.
+        </ConfirmDelete>
+      )}
+    </div>
+  );
+}
+
+/** The portfolio's card in "Your data". */
+export function KeptHoldings() {
+  const count = holdings.value?.length;
+  return count ? (
+    <section class="card row spread">
+      <h2>
+        <a href={href("portfolio")}>{plural(count, "holding")}</a>
+      </h2>
+      <HoldingsActions />
+    </section>
+  ) : null;
+}
