@@ -1,0 +1,50 @@
+"""The pretrained model's speed, against Chronos-Bolt-small."""
+
+import time
+from collections.abc import Iterator
+
+import numpy as np
+
+import peer_environment
+from inputs import TEST_START, Inputs
+from measuring import ONE_THREAD, TICKERCAST, Figure, apart, last_line, race, run
+from rows.chronos_setups import BOLT, SCRIPT, Setup
+from tickercast.library import open_file
+from tickercast.predictors import open_predictor
+
+SETUP = Setup("log prices", 512)
+
+
+def bolt(task: str) -> list[object]:
+    return [peer_environment.python(), SCRIPT, task, peer_environment.downloaded(BOLT)]
+
+
+def market(inputs: Inputs) -> Iterator[Figure]:
+    symbols = inputs.symbols[: inputs.size(600, 8)]
+    prices, peer = inputs.file(symbols), bolt("market")
+    ours = run(TICKERCAST, "forecast", prices, "--format", "csv")
+    theirs = run(*peer, prices, SETUP.context, inputs.scratch / "forecasts.csv")
+    work = f"Forecast {len(symbols)} symbols, against Chronos-Bolt-small"
+    yield race(work, ours.seconds, theirs.seconds, 3, f"The peer sees {SETUP}")
+
+
+def seconds_each(file: str) -> float:
+    """From cleaned bars to quantiles, so cutting the windows and the features count."""
+    symbols, forecasts = list(open_file(file).values()), 0
+    predictor = open_predictor("pretrained", symbols[0])
+    predictor.predict(symbols[0], np.array([len(symbols[0]) - 1]))
+    started = time.perf_counter()
+    for prices in symbols:
+        forecasts += len(predictor.predict(prices, np.flatnonzero(prices.dates >= TEST_START)).origins)
+    return (time.perf_counter() - started) / forecasts
+
+
+def batch(inputs: Inputs) -> Iterator[Figure]:
+    histories = [
+        closes.to_numpy() for closes in inputs.closes(inputs.symbols[: inputs.size(128, 8)]).values()
+    ]
+    np.save(contexts := inputs.scratch / "contexts.npy", SETUP.contexts(histories, 1))
+    ours = apart(seconds_each, inputs.file(inputs.development[: inputs.size(10, 2)]), env=ONE_THREAD)
+    theirs = last_line(run(*bolt("batch"), contexts, env=ONE_THREAD))
+    work = "One forecast in a batch on one thread, against Chronos-Bolt-small"
+    yield race(work, ours, theirs, 100, f"The peer sees {SETUP}")

@@ -1,0 +1,70 @@
+"""Time to the same validation loss, against PyTorch and against a default Keras `fit`."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+from typing import TYPE_CHECKING
+
+import peer_environment
+from inputs import Inputs
+from measuring import Figure, apart, last_line, race, run
+from tickercast.families import FAMILIES
+
+if TYPE_CHECKING:
+    from rows.contenders import Attempts, Curve
+
+SAME_LOSS = 1.001
+"""The lowest point of a noisy curve is partly luck, so both sides are timed to within 0.1% of it."""
+
+
+def seconds_to(loss: float, curves: "list[Curve]") -> float:
+    return median(next((seconds for seconds, at in curve if at <= loss), math.inf) for curve in curves)
+
+
+def best(curves: "list[Curve]") -> float:
+    return median(min(loss for _, loss in curve) for curve in curves)
+
+
+def compare(work: str, ours: "Attempts", theirs: "Attempts") -> Figure:
+    (our_start, our_curves), (their_start, their_curves) = ours, theirs
+    goal = SAME_LOSS * best(their_curves)
+    own, other = seconds_to(goal, our_curves), seconds_to(goal, their_curves)
+    first = (their_start + other) / (our_start + own)
+    whole = median(curve[-1][0] for curve in their_curves) / median(curve[-1][0] for curve in our_curves)
+    losses = best(our_curves) / best(their_curves)
+    note = (
+        f"First fit in a process {first:.1f}x; whole run {whole:.1f}x; best loss {losses:.4f} of the peer's"
+    )
+    return race(work, own, other, 2, note)
+
+
+def for_pytorch(family: str, file: str, epochs: int | None, problem_file: str) -> "Attempts":
+    from rows.contenders import Problem
+
+    problem = Problem(family, file, [], epochs)
+    attempts = problem.by_tickercast()
+    problem.save_for_pytorch(problem_file)
+    return attempts
+
+
+def against_pytorch(inputs: Inputs) -> Iterator[Figure]:
+    script, problem = peer_environment.SCRIPTS / "pytorch_loop.py", inputs.scratch / "problem.npz"
+    for family in ("lstm", "gru"):
+        ours = apart(for_pytorch, family, inputs.classic("AMZN"), 1 if inputs.quick else None, problem)
+        theirs = last_line(run(peer_environment.python(), script, family, problem, inputs.size(100, 3)))
+        yield compare(f"`{family}` on AMZN, against PyTorch", ours, theirs)
+
+
+def with_keras(files: dict[str, list[str]], epochs: int | None) -> "dict[str, tuple[Attempts, Attempts]]":
+    from rows.contenders import Problem
+
+    problems = {family: Problem(family, file, extras, epochs) for family, (file, *extras) in files.items()}
+    return {family: (problem.by_tickercast(), problem.by_keras()) for family, problem in problems.items()}
+
+
+def against_keras(inputs: Inputs) -> Iterator[Figure]:
+    files: dict[str, list[Path]] = {family: [inputs.classic("AMZN")] for family in FAMILIES}
+    files["direction"] = [inputs.classic("AAPL"), inputs.classic("GSPC")]
+    for family, attempts in apart(with_keras, files, 1 if inputs.quick else None).items():
+        yield compare(f"`{family}` on {files[family][0].stem}, against Keras's `fit`", *attempts)
