@@ -46,12 +46,14 @@ class Family:
     rate: float = 3e-3
     head: Callable[..., Layer] = Correction
     output: Callable[..., Output] = Quantiles
+    any_length: bool = False
+    """Whether the trunk can read a shorter window too, which lets it train on mostly short ones."""
 
     def build(self, name: str, extras: int) -> keras.Model:
         bars = keras.Input((OWN_CHANNELS + CHANNELS_PER_EXTRA * extras, HISTORY), name="bars")
         spreads = VolatilityFilter(name="filter")(bars)
         features = DayFeatures(self.window, name="features")(bars, spreads)
-        days = keras.Input(features.shape[1:], name="days")
+        days = keras.Input((None if self.any_length else self.window, features.shape[2]), name="days")
         state = self.trunk(days, self.units)
         if len(state.shape) > 2:
             state = keras.layers.Flatten()(state)

@@ -70,4 +70,4 @@ class DecodedCorrection(Correction):
         return self.drift(state, path)
 
 
-FAMILY = Family(trunk, units=(64, 64), window=60, epochs=25, head=DecodedCorrection)
+FAMILY = Family(trunk, units=(64, 64), window=60, epochs=25, head=DecodedCorrection, any_length=True)

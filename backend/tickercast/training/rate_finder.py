@@ -56,7 +56,7 @@ def sweep(recipe: Recipe, prices: Prices, extras: Sequence[ExtraSeries]) -> Rate
     for rate in track(RATES, "Trying rates", len(RATES)):
         trainer.optimizer.learning_rate.assign(rate)
         for batch in random.integers(len(examples.days), size=(STEPS_PER_RATE, BATCH)):
-            trainer.step(examples.take(batch))
+            trainer.step(examples.take(batch), random)
         (loss,) = trainer.losses(scored)
         if losses and not loss < DIVERGED * losses[0]:
             break

@@ -1,7 +1,6 @@
 """One network's optimiser and compiled steps. Features are worked out once, not in every epoch."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import keras
 import numpy as np
@@ -15,6 +14,10 @@ from tickercast.training.examples import Examples, following
 
 BATCH = 128
 CHUNK = 512
+FEWEST_DAYS = 5
+"""A trunk of any length trains on the last n days or more in 5 of n batches. Old days cost as much as
+recent ones and tell far less, so a window of 64 takes under a third of the time, and every day is still seen.
+"""
 LARGEST_SURPRISE = 10
 """In spreads. One jump after a halt would otherwise outweigh every other held-out day."""
 
@@ -33,7 +36,8 @@ class Trainer:
         examples = [Examples(days, *[tf.TensorSpec((None, HORIZON))] * 3)]
         self._features = tf.function(self._features_of, [tf.TensorSpec(model.input_shape)], autograph=False)
         self._correct = tf.function(self.correction, examples, autograph=False)
-        self.step = tf.function(self._step, examples, autograph=False)
+        self._step = tf.function(self._descend, examples, autograph=False)
+        self._any_length = days.shape[1] is None
 
     def state(self) -> State:
         return [variable.value.numpy() for variable in (*self.model.variables, *self.optimizer.variables)]
@@ -55,7 +59,13 @@ class Trainer:
     def epoch(self, examples: Examples, random: np.random.Generator) -> float:
         order = random.permutation(len(examples.days))
         batches = np.array_split(order, -(-len(order) // BATCH))
-        return float(np.mean([self.step(examples.take(batch)) for batch in batches]))
+        return float(np.mean([self.step(examples.take(batch), random) for batch in batches]))
+
+    def step(self, batch: Examples, random: np.random.Generator) -> float:
+        if self._any_length:
+            days = int(FEWEST_DAYS / (1 - random.random()))
+            batch = batch._replace(days=batch.days[:, -days:])
+        return float(self._step(batch))
 
     def losses(self, examples: Examples, widths: Sequence[float] = (1.0,)) -> list[float]:
         """The loss with the spreads multiplied by each of `widths`."""
@@ -80,7 +90,7 @@ class Trainer:
         spreads = self.model.get_layer("filter")(bars)
         return self.model.get_layer("features")(bars, spreads), spreads
 
-    def _step(self, examples: Examples) -> Any:
+    def _descend(self, examples: Examples) -> tf.Tensor:
         with tf.GradientTape() as tape:
             loss = self.loss(examples, self.correction(examples, training=True))
         self.optimizer.apply(tape.gradient(loss, self.model.trainable_variables))
