@@ -50,7 +50,7 @@ def _course(attempt: Attempt, origins: Ints, units: Units, gain: float) -> Cours
     keras.utils.set_random_seed(attempt.settings.seed)
     inputs = attempt.days_before(attempt.closes, origins)
     days = keras.Input(inputs.shape[1:])
-    closes = gain * keras.layers.Dense(1)(conv_lstm.trunk(days, units, every_day=True))
+    closes = gain * keras.layers.Dense(1)(conv_lstm.trunk(days, units, keras.layers.LSTM, every_day=True))
     return Course(
         keras.Model(days, closes),
         keras.optimizers.SGD(attempt.settings.rate, momentum=0.9),

@@ -6,20 +6,28 @@ import keras
 
 from tickercast.errors import TickercastError
 from tickercast.networks.family import Family, Units
+from tickercast.networks.lstm import LSTM
 
 SMALL = (64, 32, 24, 12)
+HEAD_GAIN = 5
+"""Such wide layers need a low rate. A larger state lets the head still learn as fast as other families'."""
 
 
-def trunk(days: Any, units: Units, every_day: bool = False) -> Any:
+def trunk(days: Any, units: Units, layer: Any = LSTM, every_day: bool = False) -> Any:
     if len(units) < 2:
         raise TickercastError(f"conv-lstm needs two LSTM sizes, then any dense ones. Received: {units}.")
     first, second, *dense = units
     state = keras.layers.Conv1D(60, 5, padding="causal", activation="relu")(days)
-    state = keras.layers.LSTM(first, return_sequences=True)(state)
-    state = keras.layers.LSTM(second, return_sequences=every_day)(state)
+    state = layer(first, return_sequences=True)(state)
+    state = layer(second, return_sequences=every_day)(state)
     for size in dense:
         state = keras.layers.Dense(size, activation="relu")(state)
     return state
 
 
-FAMILY = Family(trunk, units=(256, 128, 128, 64), window=64, epochs=14, rate=2e-3)
+def _trunk_with_shortcut(days: Any, units: Units) -> Any:
+    """One symbol's rows are too few to teach five layers to pass on the last day, so it goes round them."""
+    return HEAD_GAIN * keras.ops.concatenate([trunk(days, units), days[:, -1]], axis=1)
+
+
+FAMILY = Family(_trunk_with_shortcut, (256, 128, 128, 64), window=64, epochs=8, rate=1e-3, any_length=True)

@@ -1,16 +1,20 @@
 """Stacked LSTM layers."""
 
+from functools import partial
 from typing import Any
 
 import keras
 
 from tickercast.networks.family import Family, Units
 
+LSTM = partial(keras.layers.LSTM, unit_forget_bias=False)
+"""As in PyTorch. Keras's own start blurs the last days together, and then a weak signal in one is missed."""
 
-def trunk(days: Any, units: Units, layer: Any = keras.layers.LSTM) -> Any:
+
+def trunk(days: Any, units: Units, layer: Any = LSTM) -> Any:
     for depth, size in enumerate(units, start=1):
         days = layer(size, return_sequences=depth < len(units))(days)
     return days
 
 
-FAMILY = Family(trunk, units=(32, 32))
+FAMILY = Family(trunk, units=(32, 32), rate=5e-3, any_length=True)
