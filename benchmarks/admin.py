@@ -70,8 +70,9 @@ def time_pages(symbols: list[str], rounds: int) -> None:
             seconds: dict[str, list[float]] = {page: [] for page in PAGES}
             for page in PAGES * rounds:
                 started = time.perf_counter()
-                visitor.get(f"{address}admin/{page}", allow_redirects=False).raise_for_status()
+                reply = visitor.get(f"{address}admin/{page}", allow_redirects=False)
                 seconds[page].append(time.perf_counter() - started)
+                assert reply.status_code == 200, (page, reply.status_code)
             assert records.find(job).state == "running"
         finally:
             server.kill()

@@ -1,10 +1,10 @@
 """Line charts as plain numbers, for the `chart` macro to draw in SVG at any width."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator
 from numpy.typing import ArrayLike
 
 from tickercast.arrays import Floats
@@ -48,21 +48,33 @@ def price_chart(prices: Prices) -> Chart:
     count, dates = len(prices), prices.dates
     form = "%Y" if count > 2000 else "%b %Y" if count > 200 else "%d %b"
     labels = {float(row): dates[int(row)].strftime(form) for row in np.linspace(0.1, 0.9, 4) * (count - 1)}
-    return _chart(np.arange(count), {"Adjusted close": prices.log_closes}, labels, np.exp)
+    return _chart(np.arange(count), {"Adjusted close": prices.log_closes}, labels, logarithmic=True)
+
+
+def _round_levels(low: float, high: float) -> Floats:
+    return np.asarray(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high))
+
+
+def _log_levels(low: float, high: float) -> Floats:
+    """The logarithms of round prices."""
+    if high - low < np.log(5):
+        prices = _round_levels(np.exp(low), np.exp(high))
+    else:
+        steps = (1, 2, 5) if high - low < np.log(500) else (1,)
+        prices = np.asarray(LogLocator(subs=steps, numticks=8).tick_values(np.exp(low), np.exp(high)))
+    return np.log(prices[prices > 0])
 
 
 def _chart(
     places: ArrayLike,
     lines: Mapping[str, Floats],
     labels: Mapping[float, str],
-    unscale: Callable[[Floats], Floats] | None = None,
+    logarithmic: bool = False,
 ) -> Chart:
     xs, every = np.asarray(places, dtype=float), np.concatenate(list(lines.values()))
-    margin = 0.08 * np.ptp(every) or 0.01 * abs(every[0]) or 0.01
+    margin = max(0.08 * np.ptp(every), 1e-4 * (1 if logarithmic else abs(every[0]))) or 0.01
     low, high = every.min() - margin, every.max() + margin
-    levels = np.asarray(MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high))
-    if unscale:
-        levels = np.log([float(f"{value:.{2 if high - low > 0.5 else 4}g}") for value in unscale(levels)])
+    levels = _log_levels(low, high) if logarithmic else _round_levels(low, high)
     levels = levels[(levels >= low) & (levels <= high)]
 
     def x(value: Floats) -> Floats:
@@ -82,6 +94,6 @@ def _chart(
         [(round(place, 2), label) for place, label in across if 0 <= place <= 100],
         [
             (round(place, 2), f"{value:,.6g}")
-            for place, value in zip(y(levels), unscale(levels) if unscale else levels, strict=True)
+            for place, value in zip(y(levels), np.exp(levels) if logarithmic else levels, strict=True)
         ],
     )

@@ -163,8 +163,10 @@ def _stored(run: Run, outcomes: Sequence[Outcome]) -> str:
             if repair.doubtful:
                 log.warning("%s: %s", outcome.symbol, repair.message)
     run.result["stored"] = [outcome.symbol for outcome in good]
-    _raise_any([f"{outcome.symbol}: {outcome.error}" for outcome in outcomes if outcome.error])
-    return f"Stored {plural(len(good), 'symbol')}."
+    message = f"Stored {plural(len(good), 'symbol')}."
+    failures = [f"{outcome.symbol}: {outcome.error}" for outcome in outcomes if outcome.error]
+    _raise_any(failures, despite=message if good else "")
+    return message
 
 
 def _raise_any(failures: Sequence[str], despite: str = "") -> None:

@@ -34,6 +34,8 @@ def main() -> None:
     if sys.platform != "win32":
         os.nice(NICENESS)  # Pages come first.
     logging.getLogger("huey").addHandler(_Complaints())
+    for name in ("huey", "tickercast"):  # Loading the converter gives the root logger a terminal.
+        logging.getLogger(name).propagate = False
     in_charge = threading.Event()
     watcher = threading.Thread(target=_end_with_the_server, args=[_take_the_pipe(), in_charge], daemon=True)
     watcher.start()

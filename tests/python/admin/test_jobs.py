@@ -3,6 +3,7 @@ import sqlite3
 from datetime import UTC, datetime, timedelta
 
 from tickercast.jobs import queue, records, tasks
+from tickercast.plan import Plan, save_plan
 from tickercast.progress import track
 
 
@@ -53,6 +54,15 @@ def test_a_scheduled_update_is_queued_once_a_day_even_if_its_minute_was_missed(a
         counts.append(len(records.recent("update")))
 
     assert counts == [0, 1, 1, 1, 2]
+
+
+def test_a_failed_update_shows_on_the_first_page(admin, tmp_path):
+    assert "last update failed" not in admin.get("/admin/").text
+    save_plan(Plan(str(tmp_path / "site"), ["GONE"]))
+
+    admin.job("publishing/nightly", action="update", rows=20)
+
+    assert "last update failed" in admin.get("/admin/").text
 
 
 def test_a_damaged_queue_loses_no_job(admin, home):

@@ -2,11 +2,13 @@ import io
 import json
 import zipfile
 
+import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 
 from support import made_up_prices
 from tickercast import registry
+from tickercast.admin.charts import price_chart
 from tickercast.jobs import records
 from tickercast.plan import load_plan
 from tickercast.prices import store
@@ -105,6 +107,18 @@ def test_the_cleaning_report_shows_what_was_repaired(admin):
 
     [repair] = store.load("DEMO").repairs
     assert repair.message in BeautifulSoup(admin.get("/admin/symbol?symbol=DEMO").text, "lxml").text
+
+
+@pytest.mark.parametrize(
+    ("first", "last"), [(5, 5), (20, 45), (3, 90), (0.05, 200), (1e-10, 1e6), (1, 1.001)]
+)
+def test_a_price_chart_has_a_few_distinct_levels_at_any_scale(first, last):
+    prices = made_up_prices(60)
+    prices.bars["adj_close"] = np.geomspace(first, last, 60)
+
+    labels = [label for _, label in price_chart(prices).down]
+
+    assert 2 <= len(set(labels)) == len(labels) <= 9
 
 
 def test_a_damaged_file_or_card_is_named_and_breaks_no_page(admin, add_version):
