@@ -17,6 +17,8 @@ from support import run
 from tickercast.publishing.built import built_site
 
 SUB_PATH = "any/sub path"
+PLAIN_HOST = "plain.test"
+"""Another name for loopback, which the browser treats as any plain HTTP site."""
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 CHROMIUM_FLAGS = [
     "--disable-background-networking",
@@ -25,7 +27,8 @@ CHROMIUM_FLAGS = [
     "--disable-quic",
     "--no-first-run",
     "--enable-unsafe-swiftshader",  # WebGL on a machine with no GPU
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+    "--no-proxy-server",
+    f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
@@ -99,7 +102,7 @@ def watched_page(browser, **options):
     yield page
     context.close()
     assert page.faults == []
-    assert origins <= {"127.0.0.1", None}
+    assert origins <= {"127.0.0.1", PLAIN_HOST, None}
 
 
 @pytest.fixture

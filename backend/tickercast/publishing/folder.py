@@ -28,7 +28,7 @@ Receipt = dict[str, list[str]]
 
 def update_folder(folder: Path, files: Iterable[File]) -> None:
     if folder.exists() and not folder.is_dir():
-        raise TickercastError(f"{folder} is a file. Name a folder to publish to.")
+        raise TickercastError(f"{folder} is a file. Name a folder to write to.")
     is_new = not folder.exists()
     draft = folder / _DRAFT
     home().mkdir(parents=True, exist_ok=True)
@@ -61,8 +61,8 @@ def _stage(folder: Path, files: Iterable[File], before: Receipt) -> Receipt:
             present = _digest_of(target)
             if present not in before.get(path, []):
                 raise TickercastError(
-                    f"Publishing would overwrite {target}, which it did not make. "
-                    "Move that away, or publish to another folder."
+                    f"That would overwrite {target}, which tickercast did not make. "
+                    "Move that away, or choose another folder."
                 )
             if present in after[path]:
                 continue
@@ -93,14 +93,14 @@ def _read_receipt(folder: Path) -> Receipt:
     try:
         receipt = json.loads((folder / RECEIPT).read_bytes())
         if receipt["format"] != FORMAT:
-            raise TickercastError(f"{folder} was published by a newer tickercast. Upgrade to update it.")
+            raise TickercastError(f"{folder} was written by a newer tickercast. Upgrade to update it.")
         return dict(receipt["files"])
     except FileNotFoundError:
         return {}
     except (ValueError, KeyError, TypeError) as error:
         raise TickercastError(
             f"{folder / RECEIPT} is damaged, so the site's files can't be told from yours. "
-            "Publish to an empty folder."
+            "Choose an empty folder."
         ) from error
 
 

@@ -67,6 +67,8 @@ def publish(
     those, the samples. `models` are families; by default, `pretrained` and each symbol's current models.
     Their forecasts for stored symbols go in the ledger, unless `record` is off, as for a preview.
     """
+    if (Path(folder) / "model.keras").exists():
+        raise TickercastError(f"{folder} holds an exported model. Publish to another folder.")
     if not isinstance(symbols, Mapping):
         symbols = library.open_prices([symbols] if isinstance(symbols, str) else symbols, options, now=now)
     names = list(symbols) or _fetched_symbols()

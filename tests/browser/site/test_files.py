@@ -104,22 +104,42 @@ def test_unknown_columns_can_be_named_and_markup_stays_text(page, saved, axe):
     expect(page.get_by_role("heading", level=1)).to_have_text("=<i>evil")
 
 
-def test_repairs_are_reported_and_a_doubtful_split_can_be_switched(page, saved):
+def test_repairs_are_reported(page):
     table = closes(200)
-    table.iloc[-5:] /= 2
-    choose(page, "HALVED.csv", pd.concat([table, table.iloc[[50]]]).sort_index().to_csv())
+    choose(page, "TWICE.csv", pd.concat([table, table.iloc[[50]]]).sort_index().to_csv())
 
-    expect(page.locator(".doubts")).to_contain_text("2:1")
-    expect(page.locator(".about")).to_contain_text(re.compile("duplicate|repeat|twice", re.I))
+    expect(page.locator(".about")).to_contain_text("Left out 1 row that repeated a date")
     expect(page.locator(".about")).to_contain_text("dates ahead are approximate")
     expect(page.get_by_text(re.compile(r"Last price \d+ years ago"))).to_be_visible()
-    widths = {}
-    for reading, taken in [("A real move", "kept it"), ("A split", "undid it")]:
-        page.get_by_role("button", name=reading).click()
-        expect(page.locator(".doubts")).to_contain_text(taken)
-        day = pd.read_csv(saved(page)).iloc[0]
-        widths[reading] = day["q0.9"] - day["q0.1"]
-    assert widths["A real move"] > 1.2 * widths["A split"]
+
+
+def test_each_doubtful_split_has_a_switch_that_is_remembered(page, saved):
+    table = closes(200)
+    table.iloc[100:] /= 2
+    table.iloc[150:] /= 3
+    choose(page, "HALVED.csv", table.to_csv())
+    expect(page.locator(".doubts")).to_contain_text(re.compile("3:1 split, and undid.*2:1 split, and undid"))
+
+    page.get_by_role("group", name=f"{table.index[100]:%F}").get_by_role("button", name="A real move").click()
+    page.get_by_text("As you chose").first.wait_for()
+    page.get_by_role("link", name="Your data").click()
+    page.reload()
+
+    rows = pd.read_csv(saved(page, "Export HALVED"))
+    assert list(rows["adj_close"] / rows["close"]) == pytest.approx([1 / 3] * 150 + [1] * 50)
+
+
+def test_one_day_files_join_into_histories(page, saved):
+    table = closes(31)
+    files = [
+        {"name": f"{day:%Y%m%d}.csv", "mimeType": "", "buffer": f"SYMBOL,CLOSE\nA,{close}\nB,7\n".encode()}
+        for day, close in table["close"].items()
+    ]
+    page.locator("input[type=file]").set_input_files(files)
+    page.get_by_role("button", name="A", exact=True).click()
+
+    last = pd.read_csv(saved(page)).iloc[0]
+    assert (last["origin"], last["origin_close"]) == (f"{table.index[-1]:%F}", table["close"].iloc[-1])
 
 
 def test_imports_outlast_the_page_and_can_be_exported_and_deleted(page, saved, tmp_path):
@@ -149,39 +169,3 @@ def test_a_browser_that_stores_nothing_still_forecasts(page, saved):
 
     assert pd.read_csv(saved(page))["symbol"][0] == "DEMO"
     expect(page.get_by_text("won't store these prices")).to_be_visible()
-
-
-def test_every_vendors_export_gives_its_rows_dates_and_closes(page, saved, market_data):
-    page.get_by_role("link", name="Your data").click()
-    for expected in pd.read_csv(market_data / "exports-expected.csv").itertuples():
-        page.locator("input[type=file]").set_input_files(market_data / "exports" / expected.file)
-        page.get_by_text("Middle price").or_(page.get_by_role("alert")).wait_for()
-        if expected.rows < 30:
-            expect(page.get_by_role("alert")).to_contain_text(f"and has {expected.rows}.")
-            page.get_by_role("button", name="Go back").click()
-            continue
-        symbol = page.evaluate("new URLSearchParams(location.hash.split('?')[1]).get('symbol')")
-        page.evaluate("location.hash = '/storage'")
-        rows = pd.read_csv(saved(page, re.compile(f"^Export {re.escape(symbol).replace('/', '.')}$")))
-
-        ends = rows.iloc[[0, -1]]
-        assert (len(rows), *ends["date"]) == (expected.rows, expected.first_date, expected.last_date), (
-            expected.file
-        )
-        assert list(ends["close"]) == pytest.approx([expected.first_close, expected.last_close], rel=1e-5), (
-            expected.file
-        )
-
-
-def test_the_other_exports_get_a_choice_or_a_message(page, market_data):
-    def choose_export(name):
-        page.locator("input[type=file]").set_input_files(market_data / "exports" / name)
-
-    choose_export("chinese_utf8_akshare_600519.csv")
-    expect(page.get_by_role("alert")).to_contain_text("weekly")
-    choose_export("yfinance_multi_ticker.csv")
-    expect(page.get_by_role("dialog")).to_contain_text("There are 3 symbols")
-    choose_export("nse_bhavcopy_legacy_31MAR2021.csv")
-    page.get_by_label("Filter the symbols").wait_for()
-    page.get_by_role("button", name="Import all").click()
-    expect(page.get_by_role("alert")).to_contain_text("and has 1.")

@@ -2,15 +2,13 @@
 
 import re
 import shutil
-import signal
-import subprocess
-import sys
 
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 from fakes import FakeYahoo
+from serving import Server
 from support import made_up_prices, save_csv
 from tickercast.publishing.built import built_site
 
@@ -27,6 +25,8 @@ def test_every_view_and_symbol_works_with_the_server_gone(page, publish, saved, 
     host = publish(*files[:2])
     page.goto(host.url)
     page.get_by_text("Ready offline").wait_for()
+    manifest = page.context.new_cdp_session(page).send("Page.getInstallabilityErrors")
+    assert {error["errorId"] for error in manifest["installabilityErrors"]} <= {"in-incognito"}
     host.stop()
 
     page.goto(f"{host.url}?backend=cpu#/forecast?symbol=B&model=walk")
@@ -37,7 +37,26 @@ def test_every_view_and_symbol_works_with_the_server_gone(page, publish, saved, 
     expect(page.get_by_role("heading", level=1)).to_have_text("MINE")
     page.get_by_role("link", name="Watchlist").click()
     expect(page.get_by_text("3 symbols, forecast by")).to_be_visible()
+    for link in page.get_by_role("navigation").get_by_role("link").all():
+        link.click()
+        expect(page).to_have_title(re.compile(link.inner_text()))
+        page.locator("main .card").first.wait_for()
+        expect(page.get_by_role("alert")).to_have_count(0)
+    page.get_by_role("navigation").get_by_role("link", name="Models").click()
+    page.frame_locator("iframe").first.locator("table, canvas, svg").first.wait_for()
     expect(page.get_by_text("Ready offline")).to_be_visible()
+
+
+def test_on_plain_http_all_but_offline_use_works(page, site, saved, tmp_path):
+    page.goto(site.replace("127.0.0.1", "plain.test"))
+    assert not page.evaluate("isSecureContext")
+
+    page.locator("input[type=file]").set_input_files(save_csv(made_up_prices(60), tmp_path))
+    assert pd.read_csv(saved(page))["symbol"][0] == "DEMO"
+    page.reload()
+    page.get_by_role("link", name="Watchlist").click()
+    page.get_by_text("9 symbols, forecast by").wait_for()
+    expect(page.locator("footer")).not_to_contain_text("offline")
 
 
 def test_a_new_publish_is_picked_up_whole(page, publish, tmp_path):
@@ -83,29 +102,19 @@ def test_a_large_site_is_saved_only_when_asked(page, publish, tmp_path, monkeypa
 
 def test_under_serve_any_symbol_comes_through_the_backend_and_stays_for_offline(page, saved):
     live = made_up_prices(80, "AAPL")
-    command = [
-        sys.executable,
-        "-c",
-        "from tickercast.cli import main; main()",
-        "serve",
-        "--port=0",
-        "--no-browser",
-    ]
-    with FakeYahoo() as yahoo, subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yahoo.serve(live)
-            page.goto(re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0])
-            page.get_by_text("Ready offline").wait_for()
-            assert yahoo.asked == []
-            for typed, shown in [("nope", "No prices for NOPE"), ("aapl", "AAPL Inc.")]:
-                page.get_by_role("combobox", name="Search for a symbol").fill(typed)
-                page.keyboard.press("Enter")
-                expect(page.get_by_role("heading", level=1)).to_contain_text(shown)
-            assert pd.read_csv(saved(page))["origin_close"][0] == pytest.approx(live.bars["close"].iloc[-1])
-            page.get_by_role("link", name="Watchlist").click()
-            page.get_by_text("9 symbols, forecast by").wait_for()
-        finally:
-            server.send_signal(signal.SIGINT)
+    with FakeYahoo() as yahoo, Server() as server:
+        yahoo.serve(live)
+        page.goto(server.url)
+        page.get_by_text("Ready offline").wait_for()
+        expect(page.get_by_role("link", name="Get current prices")).to_be_visible()
+        assert yahoo.asked == []
+        for typed, shown in [("nope", "No prices for NOPE"), ("apple", "AAPL Inc.")]:
+            page.get_by_role("combobox", name="Search for a symbol").fill(typed)
+            page.keyboard.press("Enter")
+            expect(page.get_by_role("heading", level=1)).to_contain_text(shown)
+        assert pd.read_csv(saved(page))["origin_close"][0] == pytest.approx(live.bars["close"].iloc[-1])
+        page.get_by_role("link", name="Watchlist").click()
+        page.get_by_text("9 symbols, forecast by").wait_for()
 
     page.reload()
     expect(page.locator("tbody tr").first).to_contain_text(re.compile(r"AAPL Inc\..* to "))

@@ -66,6 +66,19 @@ def test_a_published_symbol_gives_pythons_forecast_from_any_day(page, publish, s
     assert_same(pd.read_csv(saved(page)), python_forecast(file, "--as-of", "2021-03-07", "--model", "walk"))
 
 
+def test_a_published_symbols_doubtful_split_switches_as_in_python(page, publish, saved, tmp_path):
+    full = made_up_prices(200)
+    closes = full.bars[["close"]].copy()
+    closes.iloc[-5:] /= 2
+    file = save_csv(replace(full, bars=closes), tmp_path)
+    page.goto(publish(file, "--splits", "keep").url)
+
+    for button, reading in [("A split", "undo"), ("A real move", "keep")]:
+        page.get_by_role("button", name=button).click()
+        expect(page.get_by_role("button", name=button)).to_have_attribute("aria-pressed", "true")
+        assert_same(pd.read_csv(saved(page)), python_forecast(file, "--splits", reading))
+
+
 def test_a_software_gpu_is_not_used_unless_forced(page, site):
     page.goto(site)
     renderer = page.evaluate(

@@ -1,5 +1,6 @@
 """The forecast, the track record and the watchlist, as someone would use them."""
 
+import gzip
 import json
 import re
 from dataclasses import replace
@@ -43,9 +44,7 @@ def test_the_site_opens_on_a_sample_and_shows_what_it_saves(page, site, saved):
         expect(page.locator("main")).to_contain_text(text)
 
     page.get_by_label("Price", exact=True).fill(f"{day['q0.8']:.4f}")
-    expect(page.locator(".price-odds")).to_contain_text(
-        re.compile("20% that it closes above .* and 80% below")
-    )
+    expect(page.locator(".price-odds")).to_contain_text(re.compile("above .* is 20%, and below it 80%"))
     assert saved(page, "Save PNG").read_bytes().startswith(b"\x89PNG")
 
 
@@ -165,6 +164,21 @@ def test_every_view_is_accessible_and_fits_the_screen(new_page, site, axe, schem
         page.get_by_text(text).wait_for()
         assert axe(page) == [], address
         assert page.evaluate("document.documentElement.scrollWidth") <= width, address
+        for table in page.locator(".table-scroll").all():
+            assert table.evaluate("(box) => box.scrollWidth <= box.clientWidth"), address
+
+
+def test_the_first_forecast_needs_350_kb_of_script_and_no_other_symbols_prices(page, publish, tmp_path):
+    host = publish(*(save_csv(made_up_prices(60, f"S{seed}", seed), tmp_path) for seed in range(5)))
+    asked = set()
+    page.context.on("request", lambda request: asked.add(request.url.removeprefix(host.url)))
+    page.goto(f"{host.url}?backend=wasm")
+    page.locator("canvas").first.wait_for()
+
+    scripts = [path for path in asked if path.endswith(".js")]
+    assert any("tfjs" in path for path in scripts), "the worker's requests count too"
+    assert sum(len(gzip.compress((host.folder / path).read_bytes())) for path in scripts) <= 350_000
+    assert len([path for path in asked if path.startswith("data/")]) == 1
 
 
 def test_the_page_allows_no_inline_script_and_no_eval(page, site):

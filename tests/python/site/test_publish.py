@@ -154,6 +154,13 @@ def test_someone_elses_page_is_never_overwritten(site, was_published):
     assert contents(site) == before
 
 
+def test_an_exported_model_is_never_published_over(site):
+    update_folder(site, [("model.keras", b"weights")])
+
+    assert "holds an exported model" in run("publish", site).stderr
+    assert (site / "model.keras").read_bytes() == b"weights"
+
+
 def test_the_offline_list_holds_every_file_as_it_is(site):
     imported("AAA"), imported("BBB", 1)
     publish(site, "AAA", "BBB", "--title", "Mine")

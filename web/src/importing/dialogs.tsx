@@ -33,8 +33,8 @@ export function Paste({ symbol, onClose }: { symbol: string; onClose: () => void
     <Dialog title="Paste a table of prices" onClose={onClose}>
       <form class="stack" onSubmit={submit}>
         <label class="field">
-          <span>Rows from a web page or a spreadsheet, with their headings</span>
-          <textarea name="table" rows={9} wrap="off" required autofocus spellcheck={false} />
+          <span>Rows from a web page or a spreadsheet. A whole page will do.</span>
+          <textarea name="table" rows={6} wrap="off" required autofocus spellcheck={false} />
         </label>
         <label class="field">
           <span>Symbol or name (optional)</span>

@@ -30,8 +30,8 @@ export function Missing({ symbol, reason }: { symbol: string; reason: string }) 
               .
             </li>
             <li>
-              Select the table with its headings, and copy it. On a phone, hold a word, then choose Select all
-              and Copy.
+              Select the whole page and copy it. On a phone, hold a word, then choose Select all and Copy. On
+              an iPhone, drag the selection over the table.
             </li>
             <li>Come back and press Paste.</li>
           </ol>

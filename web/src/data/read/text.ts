@@ -19,7 +19,7 @@ function best<T>(items: T[], score: (item: T) => number): T {
   return items[scores.indexOf(Math.max(...scores))];
 }
 
-/** Statistics can't tell encodings apart in a file of digits, but the known words of its header can. */
+/** Told by the header's known words: the one library that gets files of digits right weighs 695 kB. */
 function encodingOf(start: Uint8Array): string {
   const decoded = (encoding: string) => new TextDecoder(encoding).decode(start);
   if (start[0] === 0xfe && start[1] === 0xff) return "utf-16be";

@@ -1,8 +1,8 @@
 const TERMS = {
-  "Middle price": "As likely to be too high as too low. It is no target: the range is the forecast.",
-  "80% range": "The price should close inside it 8 times in 10, above it once, and below it once.",
+  "The middle": "As likely to be too high as too low. It is no target: the range is the forecast.",
+  "The 80% range": "The price should close inside it 8 times in 10, above it once, and below it once.",
   "The fan": "The 50%, 80% and 90% ranges for each day. It widens because later days are less sure.",
-  "Random walk":
+  "A random walk":
     "The simple guess that a model must beat: the price stays put, give or take the past year's moves.",
 };
 

@@ -7,7 +7,8 @@ import { quantilesAt } from "../../engine/engine";
 import type { TrackRecord } from "../../engine/record";
 import { formatDay, formatMoney, plural } from "../../ui/format";
 
-const DAYS_IN_SIGHT = 252;
+/** A year of days is a blur on a phone. */
+const daysInSight = () => (innerWidth < 760 ? 84 : 252);
 
 /** Each day's price, inside the ranges that were forecast for it `horizon` days before. */
 function drawingOf({ forecast, outcomes }: TrackRecord, horizon: number) {
@@ -28,7 +29,7 @@ function drawingOf({ forecast, outcomes }: TrackRecord, horizon: number) {
     return { day, bands };
   });
   const picture: Picture = { bars, style: "line", ranges, lines: [{ points: middles, token: "accent" }] };
-  const frame: [number, number] = [Math.max(0, bars.length - DAYS_IN_SIGHT), bars.length];
+  const frame: [number, number] = [Math.max(0, bars.length - daysInSight()), bars.length];
   return { picture, marks, frame };
 }
 

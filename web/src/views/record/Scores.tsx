@@ -57,7 +57,7 @@ export function Baselines({ scores: { range, median, odds, direction } }: { scor
       <h2>Against simple guesses</h2>
       {range && (
         <Line name="Ranges" verdict={range.verdict}>
-          {`Its error (pinball loss) is ${formatNumber(range.vs_walk ?? NaN, 3)} times a random walk's, which expects no change and the past year's usual moves. Under 1 is better.`}
+          {`Its loss (how far off its ranges were) is ${formatNumber(range.vs_walk ?? NaN, 3)} times a random walk's. Under 1 is better.`}
         </Line>
       )}
       <Line name="Direction" verdict={direction.verdict}>
