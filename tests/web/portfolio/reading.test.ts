@@ -86,7 +86,7 @@ APPLE INC,US0378331005,7,"170,73",USD,"1195,11","1092,30"`,
   "shorts named in a column": ["Holding,Position,Units\nKO,Short,5\nXOM,Long,6", { KO: -5, XOM: 6 }],
   "dated purchases under their sum": ["Symbol,Quantity\nKO,30\n01/15/2023,10\n06/20/2023,20", { KO: 30 }],
   "tickers that read like words": [
-    "Symbol,Quantity,Price\nCASH,10,50.2\nTOTAL,4,61.5\nNA,2,3.5\nUSD,8,80.1",
+    "Symbol,Quantity,Price,Name\nCASH,10,50.2,\nTOTAL,4,61.5,Total Transport\nNA,2,3.5,\nUSD,8,80.1,\nTotal,24,195.3,",
     { CASH: 10, TOTAL: 4, NA: 2, USD: 8 },
   ],
   "one symbol in two currencies": [
@@ -127,15 +127,12 @@ test("any separator, decimal mark and order of columns gives the same holdings",
 }, 60_000);
 
 test("no row is dropped in silence", async () => {
-  const { holdings, notes } = await read(
+  const { holdings, notes, warning } = await read(
     "Symbol,Name,Kind,Account,Quantity\nKO,Coke,Equity,Mine,1\nXOM,Exxon,Equity,Mine,many\nKO,Coke,Equity,Mine,2\nTotal,,,,3",
   );
   expect(holdings).toMatchObject([{ symbol: "KO", quantity: 3, name: "Coke" }]);
-  expect(notes).toEqual([
-    "Added up the lots of KO.",
-    "Skipped 1 row of totals.",
-    "Found no symbol or quantity in 1 row: XOM.",
-  ]);
+  expect(notes).toEqual(["Added up the lots of KO.", "Skipped 1 row of totals."]);
+  expect(warning).toBe("Left out 1 row with no symbol or no readable quantity: XOM.");
 });
 
 test("a broker's pounds are not taken for the currency of the prices, which may be pence", async () => {

@@ -17,8 +17,10 @@ export interface Answers {
 
 export interface Found {
   holdings: Holding[];
-  /** What was added up or left out. */
+  /** What was added up or skipped. */
   notes: string[];
+  /** Names the rows that may be holdings, but couldn't be read. */
+  warning?: string;
 }
 
 function markIn({ rows, columns }: Table): Mark | undefined {
@@ -103,8 +105,9 @@ export async function readHoldings(file: File, answers: Answers = {}): Promise<F
     bySheet.some((sheet) => lotsIn(sheet).length && !counted.includes(sheet)) &&
       "Skipped a tab that repeats another's holdings.",
     totals.length && `Skipped ${countRows(totals.length)} of totals.`,
-    unreadable.length &&
-      `Found no symbol or quantity in ${countRows(unreadable.length)}: ${some(unreadable)}.`,
   ];
-  return { holdings, notes: notes.filter((note) => typeof note === "string") };
+  const warning = unreadable.length
+    ? `Left out ${countRows(unreadable.length)} with no symbol or no readable quantity: ${some(unreadable)}.`
+    : undefined;
+  return { holdings, notes: notes.filter((note) => typeof note === "string"), warning };
 }

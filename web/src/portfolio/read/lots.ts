@@ -37,9 +37,9 @@ export function readingOf(
   const price = amountOf(cell("price"), true);
   const unit = unitOf(cell("pricedIn")) || unitOf(cell("currency"));
 
-  // TOTAL and CASH are also tickers, and "Total Stock Market" a fund; but those have a price.
+  // TOTAL, CASH and USD are also tickers, but those have a price. A spreadsheet's total may add up prices too.
   const isPriced = Boolean(written && price && price !== 1);
-  if (!isPriced && (IS_TOTAL.test(label) || (!written && MENTIONS_TOTAL.test(label))))
+  if (written ? IS_TOTAL.test(label) && !(isPriced && symbol && name) : MENTIONS_TOTAL.test(label))
     return { kind: "total", label };
   const isCurrency = CURRENCIES.includes(label) && (price === 1 || unit === label) && !isPriced;
   const isCashFund = MENTIONS_CASH.test(`${label} ${name}`) && (!written || price === 1);

@@ -36,8 +36,7 @@ function Unknown({ lines, currency }: { lines: Line[]; currency: string }) {
   return (
     <form class="stack tight" onSubmit={onSubmit}>
       <p>
-        <strong>Which currency?</strong> Nothing says it for {symbolsOf(lines)}, so{" "}
-        {isOne ? "it is" : "they are"} not in the total yet.{" "}
+        <strong>Which currency?</strong> {symbolsOf(lines)} can't join the total without one.{" "}
         {!isOne && "If they differ, edit each one below."}
       </p>
       <div class="row">

@@ -27,7 +27,7 @@ function SymbolField({ symbol }: { symbol?: string }) {
         name="symbol"
         list={id}
         defaultValue={symbol}
-        placeholder="AAPL, or cash"
+        placeholder="AAPL or cash"
         required
         pattern=".*\S.*"
         maxLength={120}

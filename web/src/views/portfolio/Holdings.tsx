@@ -21,6 +21,8 @@ interface Props {
   rows: Row[];
   analysis?: Analysis;
   risk?: Risk;
+  /** False while the figures are those from before a change. */
+  isCurrent: boolean;
 }
 
 function Name({ row }: { row: Row }) {
@@ -52,7 +54,7 @@ function ownValue({ holding, price, unit }: Row): string {
   return Number.isNaN(value) ? "–" : money(value, currencyOf(unit));
 }
 
-export function Holdings({ rows, analysis, risk }: Props) {
+export function Holdings({ rows, analysis, risk, isCurrent }: Props) {
   const [editing, setEditing] = useState<Row>();
   const [limit, setLimit] = useState(PAGE);
   const gross = sum(rows.map(({ value = 0 }) => Math.abs(value)));
@@ -136,7 +138,7 @@ export function Holdings({ rows, analysis, risk }: Props) {
             A share of the risk is that holding's part of the loss in the worst {100 - MAIN_LEVEL}% of
             futures. Below zero, it offsets the others.
           </p>
-          <button type="button" class="button" onClick={() => saveRisk(analysis)}>
+          <button type="button" class="button" disabled={!isCurrent} onClick={() => saveRisk(analysis)}>
             <Icon name="download" />
             Download CSV
           </button>

@@ -129,8 +129,8 @@ export function ImportNotice() {
   const state = importing.value;
   if (state.stage === "failed") return <Problem error={state.error} />;
   return state.stage === "done" && state.notes.length && holdings.value?.length ? (
-    <p class="notice" role="status">
-      {state.notes.join(" ")}
+    <p class={`notice ${state.warning ? "warn" : ""}`} role="status">
+      {state.notes.join(" ")} <strong>{state.warning}</strong>
     </p>
   ) : null;
 }

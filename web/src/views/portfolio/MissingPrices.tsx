@@ -48,16 +48,18 @@ function Missing({ line }: { line: Line }) {
   return (
     <li class="row spread">
       <p>
-        <b>{holding.symbol}</b>{" "}
-        <span class="muted">{asked.value.get(holding.symbol.toUpperCase()) || holding.name}</span>
+        <b>{holding.symbol}</b> <span class="muted small">{holding.name}</span>
+        <small>{asked.value.get(holding.symbol.toUpperCase())}</small>
+        {suggestion && (
+          <small>
+            Is it {[suggestion.name || suggestion.symbol, suggestion.currency].filter(Boolean).join(", in ")}?{" "}
+            <OriginBadge from={suggestion.from} />
+          </small>
+        )}
       </p>
       {suggestion ? (
         <button type="button" class="button" onClick={() => accept(line)}>
-          <span>
-            Use {suggestion.symbol}
-            {suggestion.currency && ` in ${suggestion.currency}`}
-          </span>
-          <OriginBadge from={suggestion.from} />
+          <span>Use {suggestion.symbol}</span>
         </button>
       ) : (
         <a

@@ -73,8 +73,10 @@ export default function PortfolioView() {
       {error !== undefined && <Problem error={error} />}
       {held.length ? (
         <>
-          <MissingPrices book={book} />
-          <Currencies book={book} />
+          <div class="grid questions">
+            <MissingPrices book={book} />
+            <Currencies book={book} />
+          </div>
           <div class="results stack" aria-busy={!value && error === undefined}>
             {latest && risk && (
               <div class="with-aside portfolio">
@@ -83,7 +85,7 @@ export default function PortfolioView() {
               </div>
             )}
             {!latest && error === undefined && <div class="skeleton portfolio-waiting" />}
-            <Holdings rows={latest?.rows ?? book.lines} analysis={latest} risk={risk} />
+            <Holdings rows={latest?.rows ?? book.lines} analysis={latest} risk={risk} isCurrent={!!value} />
           </div>
         </>
       ) : (

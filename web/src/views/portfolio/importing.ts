@@ -8,7 +8,7 @@ import { plural } from "../../ui/format";
 
 /** Where importing holdings has got to. What is held changes only at the end. */
 export type Importing =
-  | { stage: "done"; notes: string[] }
+  | { stage: "done"; notes: string[]; warning?: string }
   | { stage: "asking"; question: Question; answer: (answers: Answers) => void }
   | { stage: "choosing"; found: Found }
   | { stage: "failed"; error: unknown };
@@ -21,7 +21,7 @@ export function take(found: Found, { replace }: { replace: boolean }): void {
   try {
     changeHoldings(found.holdings, replace ? holdings.peek() : []);
     const notes = [`Imported ${plural(found.holdings.length, "holding")}.`, ...found.notes];
-    importing.value = { stage: "done", notes };
+    importing.value = { stage: "done", notes, warning: found.warning };
   } catch (error) {
     importing.value = { stage: "failed", error };
   }

@@ -19,7 +19,7 @@ export function formatQuantity(quantity: number): string {
 
 export const symbolsOf = (lines: Line[]): string =>
   someOf(
-    lines.slice(0, 4).map(({ holding }) => holding.symbol),
+    lines.slice(0, 5).map(({ holding }) => holding.symbol),
     lines.length,
   );
 

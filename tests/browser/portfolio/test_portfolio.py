@@ -1,0 +1,219 @@
+"""The portfolio, as an investor uses it."""
+
+import re
+import signal
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from fakes import FakeYahoo
+from support import made_up_prices, run
+
+MARKUP = "<img src=x onerror=alert(1)>"
+BROKER = f"""Depotübersicht vom 28.12.2022
+
+Bezeichnung;Kürzel;Stück;Kurs;Währung;Wert
+Apple Inc.;AAPL;1.000;126,04;USD;126.040,00
+Apple Inc.;AAPL;0,5;126,04;USD;63,02
+JPMorgan;JPM;-25;132,46;USD;-3.311,50
+Coca-Cola Co;US1912161007;200;63,57;USD;12.714,00
+{MARKUP};=1+1;3;10,00;USD;30,00
+@fund;{MARKUP};4;10,00;USD;40,00
+Guthaben;;;;USD;2.410,11
+Summe;;;;;137.985,63
+"""
+
+
+def add(page, symbol, shares):
+    page.get_by_role("form", name="Add a holding").get_by_label("Symbol").fill(symbol)
+    page.keyboard.press("Tab")
+    page.keyboard.type(str(shares))
+    page.keyboard.press("Enter")
+
+
+def import_text(page, text):
+    file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": text.encode()}
+    page.get_by_label("Import holdings").set_input_files(file)
+
+
+def paste(page, text):
+    page.get_by_role("button", name="Paste a list").click()
+    page.get_by_role("dialog").get_by_role("textbox").fill(text)
+    page.get_by_role("button", name="Use these holdings").click()
+
+
+def row(page, symbol):
+    return page.get_by_role("region", name="Holdings", exact=True).get_by_role("row", name=symbol)
+
+
+@pytest.fixture
+def figures(page, saved):
+    """The 20-day rows of the saved CSV, by symbol."""
+    return lambda: pd.read_csv(saved(page)).query("horizon == 20").set_index("symbol")
+
+
+def test_one_holding_has_its_own_forecast_and_a_second_spreads_the_risk(page, site, saved, figures):
+    page.goto(f"{site}#/forecast?symbol=KO&from=sample")
+    own = pd.read_csv(saved(page)).iloc[-1]
+    page.get_by_role("link", name="Portfolio").click()
+    add(page, "ko", "1,000")
+    alone = figures().loc["Total"]
+    levels = ["q0.01", "q0.1", "q0.5", "q0.9", "q0.99"]
+    assert list(alone[levels]) == pytest.approx(list(1000 * own[levels]), rel=1e-4)
+    assert alone["var95"] == pytest.approx(1000 * (own["origin_close"] - own["q0.05"]), rel=1e-3)
+    expect(page.locator("dd").first).to_have_text(f"${alone['q0.1']:,.0f} to ${alone['q0.9']:,.0f}")
+
+    add(page, "XOM", "none")
+    expect(page.get_by_role("alert")).to_contain_text("“none” is not a number")
+    add(page, "XOM", 100)
+    expect(row(page, "XOM")).to_contain_text("%")
+    both = figures()
+    assert both["risk_share"][["KO", "XOM"]].sum() == pytest.approx(1)
+    assert both["es95"]["KO"] < alone["es95"] < both["es95"]["Total"]
+
+    page.get_by_role("button", name="1 day").press("Enter")
+    expect(page.get_by_role("heading", name="In one trading day")).to_be_visible()
+    page.get_by_role("button", name="Edit XOM").press("Enter")
+    page.get_by_label("Sold short").press("Space")
+    page.get_by_role("button", name="Save").press("Enter")
+    expect(row(page, "XOM")).to_contain_text("Short")
+    expect(page.get_by_role("button", name="Edit XOM")).to_be_focused()
+    assert figures()["value"]["XOM"] == -both["value"]["XOM"]
+    page.get_by_role("button", name="Edit XOM").press("Enter")
+    page.get_by_role("button", name="Remove").press("Enter")
+    expect(row(page, "XOM")).to_have_count(0)
+    assert figures().loc["Total"].equals(alone)
+
+
+def test_a_brokers_file_is_read_kept_exported_and_deleted_on_a_phone(new_page, site, saved, axe):
+    page = new_page(viewport={"width": 375, "height": 700}, color_scheme="dark")
+    page.goto(f"{site}#/portfolio")
+    import_text(page, BROKER)
+    expect(page.get_by_text("Imported 6 holdings. Added up the lots of AAPL. Skipped 1 row")).to_be_visible()
+    page.get_by_role("button", name="Use KO").click()
+    expect(page.get_by_text("These figures leave out")).to_contain_text(f"leave out {MARKUP}, =1+1.")
+    expect(row(page, "AAPL")).to_contain_text("1,000.5 ×")
+    assert page.locator("main img").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    assert axe(page) == []
+
+    report = saved(page).read_text(encoding="utf-8")
+    table = pd.read_csv(saved(page)).query("horizon == 1").set_index("symbol")
+    assert table["value"]["Total"] == pytest.approx(table["value"][["AAPL", "JPM", "KO"]].sum() + 2410.11)
+    assert table["note"]["'=1+1"] == "Left out: no prices"
+
+    page.get_by_role("link", name="Your data").click()
+    page.reload()
+    exported = saved(page, "Export holdings").read_text(encoding="utf-8")
+    assert "'=1+1,3," in exported
+    assert ",'@fund," in exported
+    page.get_by_role("button", name="Delete holdings").click()
+    page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+    page.get_by_role("link", name="Portfolio").click()
+    expect(page.get_by_role("button", name="Try an example")).to_be_visible()
+    page.reload()
+    expect(page.get_by_role("button", name="Try an example")).to_be_visible()
+
+    import_text(page, exported)
+    assert saved(page).read_text(encoding="utf-8") == report
+
+
+def test_an_unclear_file_is_asked_about_and_a_wrong_one_changes_nothing(page, site, axe):
+    page.goto(f"{site}#/portfolio")
+    page.get_by_role("button", name="Try an example").click()
+    expect(page.get_by_text("are old samples")).to_be_visible()
+    assert axe(page) == []
+    import_text(page, "Symbol,Action,Quantity\nKO,Buy,5\nKO,Sell,2\n")
+    expect(page.get_by_role("alert")).to_contain_text("mine.csv lists trades")
+
+    import_text(page, "Mine;Count\nKO;1.250\n")
+    page.get_by_label("Column of symbols").select_option(label="Mine: KO")
+    page.get_by_label("Column of shares").select_option(label="Count: 1.250")
+    page.get_by_role("dialog").get_by_role("button", name="Import").click()
+    page.get_by_role("button", name="1250: the mark separates thousands").click()
+    page.get_by_role("button", name="Add to them").click()
+    expect(row(page, "KO")).to_contain_text("1,310 ×")
+    expect(page.get_by_role("heading", name="5 holdings")).to_be_visible()
+
+    paste(page, "JNJ 4\nMSFT 2")
+    page.get_by_role("button", name="Replace them").click()
+    expect(page.locator(".holdings tbody a")).to_have_count(2)
+
+
+def test_currencies_and_dates_are_never_mixed_in_silence_even_offline(new_page, publish, saved, tmp_path):
+    def priced(symbol, currency, rows=400, **options):
+        """Each splits two for one after its 380th day, which is after ANY's last."""
+        prices = made_up_prices(rows, symbol, len(symbol), **options)
+        bars = prices.bars[["close", "adj_close"]].assign(currency=currency)
+        if rows > 380:
+            bars.loc[bars.index[:380], "close"] *= 2
+        bars.to_csv(tmp_path / f"{symbol}.csv")
+        assert run("import", tmp_path / f"{symbol}.csv").exit_code == 0
+        return bars["adj_close"]
+
+    closes = {
+        "US": priced("US", "USD"),
+        "VOD.L": priced("VOD.L", "GBp"),
+        "ANY": priced("ANY", "", rows=350),
+        "LATE": priced("LATE", "USD", rows=100, start="2021-01-04"),
+    }
+    page = new_page(service_workers="allow")
+    host = publish(*closes)
+    page.goto(host.url)
+    page.get_by_text("Ready offline").wait_for()
+    host.stop()
+    page.goto("about:blank")
+    page.goto(f"{host.url}#/portfolio")
+
+    def total():
+        return pd.read_csv(saved(page)).iloc[0][["origin", "currency", "value"]].tolist()
+
+    def expected(day, currency, **shares):
+        value = sum(count * closes[symbol.replace("_", ".")][day] for symbol, count in shares.items())
+        return [f"{day:%Y-%m-%d}", currency, pytest.approx(value, rel=1e-5)]
+
+    paste(page, "US 10\nVOD.L 300\nANY 7\nLATE 1")
+    expect(row(page, "VOD.L")).to_contain_text("Left out: no exchange rate")
+    expect(row(page, "ANY")).to_contain_text("Left out: its currency is unknown")
+    expect(page.get_by_text("Not the whole portfolio")).to_be_visible()
+    page.get_by_label("1 GBP =").fill("1.25")
+    page.keyboard.press("Enter")
+    expect(row(page, "LATE")).to_contain_text("share fewer than 60 days")
+    assert total() == expected(closes["US"].index[-1], "USD", US=10, VOD_L=3 * 1.25)
+
+    page.get_by_role("button", name="Confirm").click()
+    expect(page.get_by_text("The prices end on different days")).to_be_visible()
+    expect(page.get_by_text("bring newer prices of ANY.")).to_be_visible()
+    page.get_by_label("Total in").select_option("GBP")
+    page.reload()
+    expect(page.get_by_label("1 USD =")).to_have_value("0.8")
+    assert total() == expected(closes["ANY"].index[-1], "GBP", US=8, VOD_L=3, ANY=7 * 0.8)
+    page.get_by_text("How this is worked out").click()
+    expect(page.get_by_text("returns over the 250 days that they share")).to_be_visible()
+
+
+def test_under_serve_imported_symbols_are_sent_out_only_when_asked(page, figures):
+    live = made_up_prices(80, "AAPL")
+    command = [
+        sys.executable,
+        "-c",
+        "from tickercast.cli import main; main()",
+        "serve",
+        "--port=0",
+        "--no-browser",
+    ]
+    with FakeYahoo() as yahoo, subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yahoo.serve(live)
+            page.goto(re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0] + "#/portfolio")
+            import_text(page, "Symbol,Shares\nAAPL,3\nMy pension fund,1\n")
+            expect(row(page, "AAPL")).to_contain_text("Left out: no prices")
+            assert yahoo.asked == []
+            page.get_by_role("button", name="Get current prices").click()
+            assert figures()["value"]["Total"] == pytest.approx(3 * live.bars["close"].iloc[-1])
+            assert "pension" not in str(yahoo.asked).lower()
+        finally:
+            server.send_signal(signal.SIGINT)
