@@ -13,7 +13,7 @@ class ShipSiteAndModels(BuildHookInterface):  # type: ignore[misc]
             return
         npm = shutil.which("npm")
         if npm is None:
-            raise RuntimeError("Building tickercast from source needs Node 20 or newer, with npm on the PATH.")
+            raise RuntimeError("Building tickercast from source needs Node 20 or newer, and npm.")
         subprocess.run([npm, "ci"], cwd=self.root, check=True)
         subprocess.run([npm, "run", "build"], cwd=self.root, check=True)
         build_data["force_include"] |= {"web/dist": "tickercast/web/dist", "models": "tickercast/models"}

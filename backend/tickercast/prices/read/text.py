@@ -1,6 +1,5 @@
 """A text file's rows of cells, whatever its encoding and separator."""
 
-import codecs
 import csv
 import io
 import re
@@ -10,36 +9,25 @@ from contextlib import suppress
 from itertools import chain, compress, islice
 from typing import BinaryIO
 
+import chardet
+
 from tickercast.prices.messages import refusal
-from tickercast.prices.read.dates import MONTHS, is_written_date
+from tickercast.prices.read.dates import is_written_date
 from tickercast.prices.read.header import HEAD_ROWS, SAMPLE_ROWS
 from tickercast.prices.read.numbers import are_numbers
 from tickercast.prices.read.page import PAGE_LINES, table_in_page
-from tickercast.prices.read.words import TERMS, VOCABULARY, key_of, words_of
+from tickercast.prices.read.words import TERMS, VOCABULARY, key_of
 
 SAMPLE_BYTES = 65536
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", *VOCABULARY["encodings"])
+"""A file of digits says little of its encoding, so the choice is kept short."""
 SEPARATORS = ("\t", ";", ",", "|", "  ", " ")
 LONGEST_LINE = 2_000_000
 
 
-def encoding_of(start: bytes) -> str:
-    """Statistics can't tell encodings apart in a file of digits, but the known words of its header can."""
-    if start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return "utf-16"
-    if start[1:8:2] == bytes(4):
-        return "utf-16-le"
-    if "\ufffd" not in start.decode("utf-8", "replace")[:-1]:
-        return "utf-8-sig"
-
-    def known_words(encoding: str) -> int:
-        words = set(words_of(start.decode(encoding, "replace")))
-        return len(words & (TERMS.keys() | MONTHS.keys()))
-
-    return str(max(VOCABULARY["encodings"], key=known_words))
-
-
 def rows_of_file(file: BinaryIO, start: bytes, name: str) -> Iterator[list[str]]:
-    text = io.TextIOWrapper(file, encoding_of(start), errors="replace")
+    encoding = chardet.detect(start, include_encodings=ENCODINGS)["encoding"]
+    text = io.TextIOWrapper(file, encoding or "utf-8", errors="replace")
     return rows_of_lines(iter(lambda: text.readline(LONGEST_LINE), ""), name)
 
 
