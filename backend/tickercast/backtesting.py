@@ -20,6 +20,7 @@ from tickercast.library import Extra, Wanted, open_inputs
 from tickercast.predictors import default_extras, open_predictor
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import ExtraSeries, Prices
+from tickercast.registry import PRETRAINED
 from tickercast.scoring import scorecard
 from tickercast.scoring.scorecard import Scorecard
 from tickercast.scoring.trial import Plan, Trial, choose_origins, run_trial
@@ -83,6 +84,7 @@ def backtest(
     foreign = [name for name, model in named.items() if not (isinstance(model, str) or callable(model))]
     work = partial(_run, plan=plan, foreign=foreign)
     jobs = Lazy({symbol: partial(job, symbol) for symbol in symbols})
+    one_network = named.keys() - {"walk", "drift", "average"} == {PRETRAINED} and not (foreign or refitted)
 
     total = Trial()
     with _appending(forecasts) as append:
@@ -94,7 +96,7 @@ def backtest(
 
         rows = BySymbol(
             (symbol, trial if isinstance(trial, TickercastError) else absorb(symbol, trial))
-            for symbol, trial in parallel.each(work, jobs, "Backtesting")
+            for symbol, trial in parallel.each(work, jobs, "Backtesting", threads=one_network)
         )
     return Scorecard(
         models=scorecard.unseen_cards(total, list(named)),

@@ -22,6 +22,8 @@ WORTH_WORKERS_SECONDS = 25
 """A worker takes seconds to start, so work that is nearly done stays in this process."""
 QUICK_SECONDS = 0.25
 """A quicker item is a network's forecast, which uses every core without another 400 MB of TensorFlow each."""
+MOST_THREADS = 4
+"""About half of a network's backtest holds the interpreter's lock, so more would only wait."""
 
 _client: ContextVar[Any] = ContextVar("client", default=None)
 _one_task_at_a_time = threading.Lock()
@@ -50,20 +52,23 @@ def cluster(scheduler: str | None) -> Iterator[None]:
 
 
 def each(
-    function: Callable[[T], R], items: Mapping[str, T], label: str
+    function: Callable[[T], R], items: Mapping[str, T], label: str, *, threads: bool = False
 ) -> Iterator[tuple[str, R | TickercastError]]:
     """Each item's result, in order. One that can't be read or done gives its error, and the rest go on.
 
-    Items are looked up here and travel with their task, so workers need no shared disk.
+    Items are looked up here and travel with their task, so workers need no shared disk. `threads`
+    says that all items run one network and change nothing, so this machine needs only one copy of it.
     """
-    results = _on_dask(function, items) if _client.get() else _locally(function, items)
+    results = _on_dask(function, items) if _client.get() else _locally(function, items, threads)
     return zip(items, track(results, label, len(items)) if len(items) > 1 else results, strict=True)
 
 
-def _locally(function: Callable[[T], R], items: Mapping[str, T]) -> Iterator[R | TickercastError]:
+def _locally(
+    function: Callable[[T], R], items: Mapping[str, T], threads: bool
+) -> Iterator[R | TickercastError]:
     names, seconds = list(items), 0.0
     for done, name in enumerate(names):
-        if done > 1 and _worth_workers(seconds / (done - 1), len(names) - done):
+        if done > 1 and not threads and _worth_workers(seconds / (done - 1), len(names) - done):
             yield from _on_cores(function, items, names[done:])
             return
         item, started = _read(items, name), time.perf_counter()
@@ -71,12 +76,23 @@ def _locally(function: Callable[[T], R], items: Mapping[str, T]) -> Iterator[R |
         if done:  # The first item pays for imports and tracing, so it says little about the rest.
             seconds += time.perf_counter() - started
         yield result
+        if threads and not isinstance(result, TickercastError):  # The network is now loaded and traced.
+            yield from _on_threads(function, items, names[done + 1 :])
+            return
 
 
 def _worth_workers(seconds_each: float, left: int) -> bool:
     if left < 2 or seconds_each * left < WORTH_WORKERS_SECONDS:
         return False
     return (seconds_each > QUICK_SECONDS or "tensorflow" not in sys.modules) and joblib.cpu_count() > 1
+
+
+def _on_threads(
+    function: Callable[[T], R], items: Mapping[str, T], names: list[str]
+) -> Iterator[R | TickercastError]:
+    """One symbol is scored while another is in TensorFlow, whose one pool of threads they share."""
+    workers = joblib.Parallel(min(joblib.cpu_count(), MOST_THREADS), "threading", return_as="generator")
+    yield from workers(joblib.delayed(_attempt)(function, _read(items, name)) for name in names)
 
 
 def _on_cores(
