@@ -78,16 +78,13 @@ export class PriceChart {
   }
 
   mark(marks: Mark[]): void {
-    const colors = new Map(
-      [...new Set(marks.map(({ token }) => token))].map((token) => [token, color(token)]),
-    );
     this.markers?.setMarkers(
       marks.map(({ day, value, shape, token }) => ({
         time: timeOf(day),
         price: value * this.scale,
         position: "atPriceMiddle",
         shape,
-        color: colors.get(token) ?? "",
+        color: color(token),
         size: 0.7,
       })),
     );

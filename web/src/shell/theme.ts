@@ -29,11 +29,21 @@ export function toggleTheme(): void {
   else storage()?.removeItem(KEY);
 }
 
-/** A colour token such as `accent` as `rgb(…)`, for a canvas, which knows no CSS variables. */
-export function color(token: string, opacity = 1): string {
+/** Looking a colour up makes the browser restyle the page, so each is looked up once. */
+const colors = new Map<string, string>();
+
+function lookUp(token: string): string {
   const probe = document.body.appendChild(document.createElement("i"));
   probe.style.color = `var(--${token})`;
   const rgb = getComputedStyle(probe).color;
   probe.remove();
+  return rgb;
+}
+
+/** A colour token such as `accent` as `rgb(…)`, for a canvas, which knows no CSS variables. */
+export function color(token: string, opacity = 1): string {
+  const key = `${theme.peek()} ${token}`;
+  const rgb = colors.get(key) ?? lookUp(token);
+  colors.set(key, rgb);
   return rgb.replace(/^rgb\((.*)\)$/, `rgba($1, ${opacity})`);
 }

@@ -42,7 +42,7 @@ function pictureOf(shown: Shown, first: number, style: Picture["style"]): Pictur
         token: "warn",
         dashed: true,
       })),
-    ],
+    ].filter(({ points }) => points.length > 1),
   };
 }
 
