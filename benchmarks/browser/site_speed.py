@@ -1,9 +1,11 @@
-"""The site in Chromium: `python benchmarks/browser/site_speed.py cold|views`, after `npm run build`.
+"""The site in Chromium: `python benchmarks/browser/site_speed.py cold|views [SYMBOLS]`.
 
 `cold` times the first forecast, chart included, in a new browser profile, beside plain.html. `views` times a
-change of symbol, a 1,000-day track record and a 500-symbol watchlist, and the longest freeze among them.
+change of symbol, a 1,000-day track record and a 500-symbol watchlist, and the longest freeze among them. It
+also counts the bytes that the first forecast loads from a site of one symbol, and from one of them all.
 """
 
+import gzip
 import json
 import os
 import shutil
@@ -11,6 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 from statistics import median
+from urllib.parse import urlsplit
 
 import numpy as np
 import pandas as pd
@@ -20,20 +23,21 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from tickercast import registry
 from tickercast.forecasts.windows import log_bars, windows
 from tickercast.prices.prices import COLUMNS, Prices
-from tickercast.publishing.built import built_site
+from tickercast.publishing.built import CATALOGUE, built_site
 from tickercast.publishing.site import publish
 
 HERE = Path(__file__).parent
 TFJS = HERE.parents[1] / "node_modules" / "@tensorflow"
 PEER_FILES = ("tfjs/dist/tf.min.js", "tfjs-vis/dist/*.umd.min.js", "tfjs-backend-wasm/dist/*wasm.min.js")
 LINES = (Line("loopback"), Line("4G (9 Mbit/s, 60 ms)", 9, 0.06), Line("3G (1.6 Mbit/s, 150 ms)", 1.6, 0.15))
-RUNS = 5
+RUNS = 3
 FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
     "--disable-quic",
     "--no-first-run",
+    "--no-proxy-server",
     "--enable-unsafe-swiftshader",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
@@ -104,21 +108,39 @@ def go(page: Page, address: str, test: str) -> float:
     return taken
 
 
+def first_load(browser: Browser, folder: Path) -> str:
+    """What is asked for until the verdict shows, after which only saving for use offline asks for more."""
+    with hosted(folder, LINES[0]) as address:
+        visitor, asked = browser.new_context(service_workers="block"), set()
+        visitor.on("request", lambda request: asked.add(urlsplit(request.url).path.lstrip("/")))
+        page = visitor.new_page()
+        page.goto(f"{address}/index.html?backend=wasm")
+        page.get_by_text("ranges have held").wait_for()
+        visitor.close()
+    sizes = {path: len(gzip.compress((folder / path).read_bytes(), 6)) / 1000 for path in asked}
+    index = sizes.pop(CATALOGUE)
+    return f"{sum(sizes.values()):.0f} kB gzipped in {len(sizes)} files, and {index:.1f} kB of index"
+
+
 def views(browser: Browser, folder: Path) -> None:
+    count = max(int(sys.argv[2]) if sys.argv[2:] else 500, 2 * RUNS)
     end = pd.Timestamp(registry.pretrained().card["cutoff"]) + pd.offsets.BDay(1001)
-    publish(folder, [made_up(f"S{seed}", 5000, end, seed) for seed in range(500)])
+    for size in (1, count):
+        publish(folder, [made_up(f"S{seed}", 5000, end, seed) for seed in range(size)])
+        print(f"First load, {size} published: {first_load(browser, folder)}")
     with hosted(folder, LINES[0]) as address:
         page, first = visit(browser, f"{address}/index.html?backend=wasm")
-        print(f"First forecast among 500 symbols: {first:.0f} ms")
+        print(f"First forecast among {count} symbols: {first:.0f} ms")
         page.get_by_text("ranges have held").wait_for()
         page.evaluate("freezes.length = 0")
         shows = "document.querySelector('[aria-busy=false] h1')?.textContent.trim() === '{}'".format
-        changes = [go(page, f"/forecast?symbol=S{i}", shows(f"S{i}")) for i in range(1, 21)]
+        unseen = [f"S{seed}" for seed in range(1, count)]
+        changes = [go(page, f"/forecast?symbol={name}", shows(name)) for name in unseen[RUNS:][:20]]
         print(f"Change of symbol: median {median(changes):.0f} ms, worst {max(changes):.0f} ms")
-        records = [go(page, f"/record?symbol=S{i}", shows(f"S{i}")) for i in range(21, 21 + RUNS)]
+        records = [go(page, f"/record?symbol={name}", shows(name)) for name in unseen[:RUNS]]
         print(f"1,000-day track record: {median(records):.0f} ms")
-        watchlist = go(page, "/watchlist", "document.querySelectorAll('.watchlist tbody tr').length === 500")
-        print(f"500-symbol watchlist: {watchlist:.0f} ms")
+        rows = f"document.querySelectorAll('.watchlist tbody tr').length === {min(count, 500)}"
+        print(f"{min(count, 500)}-symbol watchlist: {go(page, '/watchlist', rows):.0f} ms")
         print(f"Longest freeze: {page.evaluate('Math.max(0, ...freezes)'):.0f} ms")
 
 
