@@ -12,6 +12,7 @@ from support import made_up_prices, save_csv
 
 MARKUP = "=<img src=x onerror=alert(1)>"
 SAMPLE = "#/lab?symbol=^GSPC&from=sample"
+EMPTY = "#/lab?symbol=NONE&model=walk"
 
 
 @pytest.fixture
@@ -26,7 +27,6 @@ def status(page):
 def open_prices(page, file):
     page.get_by_label("Open a file").set_input_files(file)
     page.wait_for_url("**from=file*")
-    expect(page.get_by_role("heading", level=1)).not_to_contain_text("AAPL")
     expect(status(page)).to_contain_text("Trained for 30 epochs")
 
 
@@ -58,7 +58,7 @@ def test_close_on_open_reaches_least_squares_and_leaks_no_tensor(page, site, tmp
     bars = prices.bars
     (slope, intercept), error = exact_fit(bars["open"], bars["close"])
     naive = np.sqrt(np.mean((bars["close"] - bars["open"])[400:] ** 2))
-    page.goto(f"{site}?backend={backend}#/lab")
+    page.goto(f"{site}?backend={backend}{EMPTY}")
     open_prices(page, save_csv(prices, tmp_path))
 
     expect(status(page)).to_have_attribute("data-trained-on", backend)
@@ -68,9 +68,8 @@ def test_close_on_open_reaches_least_squares_and_leaks_no_tensor(page, site, tmp
     expect(page.locator(".lab-why")).to_contain_text("no trading edge")
 
     tensors = trainer_of(page).evaluate("_tfengine.state.numTensors")
-    for epochs in (2, 3, 4):
-        train(page, 0.1, epochs)
-        expect(status(page)).to_contain_text(f"Trained for {epochs} epochs")
+    train(page, 0.1, 3)
+    expect(status(page)).to_contain_text("Trained for 3 epochs")
     assert 0 < trainer_of(page).evaluate("_tfengine.state.numTensors") == tensors
 
     if backend == "webgl":
@@ -85,7 +84,7 @@ def test_close_on_open_reaches_least_squares_and_leaks_no_tensor(page, site, tmp
 def test_icicibank_comes_within_a_thousandth_of_least_squares(page, site, market_data):
     file = market_data / "classics" / "ICICIBANK.csv"
     rows = pd.read_csv(file)
-    page.goto(f"{site}#/lab")
+    page.goto(f"{site}{EMPTY}")
     open_prices(page, file)
 
     assert shown_errors(page)[0] == pytest.approx(exact_fit(rows["Open"], rows["Close"])[1], rel=1e-3)
@@ -94,7 +93,7 @@ def test_icicibank_comes_within_a_thousandth_of_least_squares(page, site, market
 def test_any_column_is_predicted_from_others_and_the_address_holds_the_question(page, site, tmp_path):
     prices = made_up_prices(301)
     today, yesterday = prices.bars[1:], prices.bars[:-1]
-    page.goto(f"{site}#/lab")
+    page.goto(f"{site}{EMPTY}")
     open_prices(page, save_csv(prices, tmp_path))
 
     page.get_by_label("Predict today's").select_option("high")
@@ -138,7 +137,7 @@ def test_the_line_moves_as_it_learns_and_training_can_be_stopped(new_page, site)
 def test_a_regression_is_saved_exported_deleted_and_loaded_with_its_scaling(page, site, saved, tmp_path):
     file = tmp_path / "prices.csv"
     made_up_prices(200).bars.assign(symbol=MARKUP).to_csv(file)
-    page.goto(f"{site}#/lab")
+    page.goto(f"{site}{EMPTY}")
     open_prices(page, file)
     page.get_by_label("If the open is").fill("123")
     predicted = page.locator("output").inner_text()

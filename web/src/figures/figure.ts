@@ -24,8 +24,10 @@ export type Drawing =
 /** A card that tfjs-vis draws in. Plain data, since it is sent to another page. */
 export type Figure = Drawing & {
   title: string;
-  /** What it shows, in words: under the title, and for those who can't see it. */
+  /** What it shows, in words, under the title. */
   note: string;
+  /** More for a screen reader, such as the numbers that are drawn. */
+  spoken?: string;
   wide?: boolean;
 };
 

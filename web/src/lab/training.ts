@@ -20,6 +20,7 @@ export interface Progress {
   history: Epoch[];
   backend: Backend;
   hasRunAway: boolean;
+  isDone: boolean;
 }
 
 const trainer = inWorker<Trainer>(
@@ -48,12 +49,12 @@ export function train(
   async function trainOn(backend: Backend): Promise<boolean> {
     if (!(await trainer((worker) => worker.start(backend, training, testing, settings.rate)))) return false;
     let history: Epoch[] = [];
-    while (history.length <= settings.epochs && !signal.aborted) {
+    for (let isDone = false; !isDone && !signal.aborted;) {
       const slice = await trainer((worker) => worker.run(settings.epochs + 1 - history.length));
       if (!slice) return false;
       history = history.concat(slice.epochs);
-      if (!signal.aborted) report({ scaling, history, backend, hasRunAway: slice.hasRunAway });
-      if (slice.hasRunAway) break;
+      isDone = slice.hasRunAway || history.length > settings.epochs;
+      if (!signal.aborted) report({ scaling, history, backend, hasRunAway: slice.hasRunAway, isDone });
     }
     return true;
   }

@@ -29,7 +29,9 @@ export function useTraining(
   useEffect(() => {
     if (!examples) return;
     setState({ run });
-    train(examples, settings, run.signal, (progress) => update({ progress })).then(
+    train(examples, settings, run.signal, (progress) =>
+      update({ progress, isRunning: !progress.isDone }),
+    ).then(
       () => update({ isRunning: false }),
       (error: unknown) => update({ error, isRunning: false }),
     );

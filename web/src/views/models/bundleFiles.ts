@@ -19,7 +19,8 @@ function checkSize(bytes: number): void {
 
 async function unzipped(zip: File): Promise<Entry[]> {
   checkSize(zip.size);
-  let [bytes, contents] = [0, {} as Record<string, Uint8Array>];
+  let bytes = 0;
+  let contents: Record<string, Uint8Array>;
   try {
     contents = unzipSync(new Uint8Array(await zip.arrayBuffer()), {
       filter: ({ name, originalSize }) =>

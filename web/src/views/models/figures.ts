@@ -6,6 +6,8 @@ import type { Figure } from "../../figures/figure";
 import { formatNumber, formatPercent, plural } from "../../ui/format";
 import { curvesOf, layersOf } from "./account";
 
+const CLASSES = ["Down", "Flat", "Up"];
+
 function calibration({ range }: HorizonScores): Figure | null {
   if (!range) return null;
   const gap = Math.max(...range.calibration.map((share, i) => Math.abs(share - contract.levels[i])));
@@ -33,7 +35,13 @@ function confusion({ odds }: HorizonScores): Figure {
       `Its likeliest of down, flat and up was right ${formatPercent(odds.accuracy)} of the time. ` +
       `Always guessing the commonest got ${formatPercent(odds.past_accuracy)}.`,
     counts: odds.confusion,
-    classes: ["Down", "Flat", "Up"],
+    spoken: odds.confusion
+      .map(
+        ([down, flat, up], i) =>
+          `${CLASSES[i]} happened: called down ${down}, flat ${flat} and up ${up} times.`,
+      )
+      .join(" "),
+    classes: CLASSES,
     xLabel: "Called likeliest",
     yLabel: "Happened",
   };
