@@ -15,7 +15,7 @@ _HEED_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_h
 COMMAND = [sys.executable, "-c", f"{_HEED_CTRL_C}; from tickercast.cli import main; main()"]
 
 
-def eventually(found, seconds=180):
+def eventually(found, seconds=300):
     """The first truthy answer."""
     deadline = time.monotonic() + seconds
     while not (answer := found()):

@@ -39,7 +39,7 @@ def promote_if_earned(version: Version, prices: Prices) -> Ruling:
 def ruling_on(version: Version) -> Ruling | None:
     try:
         saved = json.loads((version.folder / _RULING_FILE).read_bytes())
-        return Ruling(saved["promoted"], saved["reason"])
+        return Ruling(saved["promoted"], saved["reason"]) if saved["format"] == FORMAT else None
     except (OSError, ValueError, KeyError, TypeError):
         return None
 

@@ -79,7 +79,8 @@ def update(symbols: Sequence[str] = (), *, now: Clock = utc_now, **changes: Any)
             log.info("No folder to publish to. Choose one in the admin, or give --to DIR.")
             return done
         with done.attempt("Publishing"):
-            if not (_wanted(plan) or plan.samples):  # As when cron has another home folder than the shell.
+            # As when cron has another home folder than the shell. Samples would replace the real site.
+            if plan.symbols is None and not plan.samples and not _wanted(plan):
                 raise TickercastError(
                     f"{home()} holds no fetched symbol, so the site was left as it is. Name the symbols."
                 )

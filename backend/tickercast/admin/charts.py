@@ -62,7 +62,7 @@ def _log_levels(low: float, high: float) -> Floats:
     else:
         steps = (1, 2, 5) if high - low < np.log(500) else (1,)
         prices = np.asarray(LogLocator(subs=steps, numticks=8).tick_values(np.exp(low), np.exp(high)))
-    return np.log(prices[prices > 0])
+    return np.asarray(np.log(prices[prices > 0]))
 
 
 def _chart(
@@ -78,10 +78,10 @@ def _chart(
     levels = levels[(levels >= low) & (levels <= high)]
 
     def x(value: Floats) -> Floats:
-        return 100 * (value - xs[0]) / (np.ptp(xs) or 1)
+        return np.asarray(100 * (value - xs[0]) / (np.ptp(xs) or 1))
 
     def y(value: Floats) -> Floats:
-        return 100 * (high - value) / (high - low)  # type: ignore[no-any-return]
+        return np.asarray(100 * (high - value) / (high - low))
 
     kept = np.unique(np.linspace(0, len(xs) - 1, min(len(xs), MOST_POINTS)).round().astype(int))
     kept = kept.repeat(2) if len(kept) == 1 else kept  # A line of no length is drawn as a dot.

@@ -39,7 +39,7 @@ def promoted_families() -> list[str]:
 
 
 def _files(folder: os.PathLike[str]) -> list[os.DirEntry[str]]:
-    with suppress(FileNotFoundError), os.scandir(folder) as files:
+    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as files:
         return [file for file in files if not file.name.startswith(".")]
     return []
 

@@ -64,10 +64,11 @@ class Job(Outline):
 
 def create(kind: str, title: str, arguments: Json) -> Job:
     with _open() as database:
-        row = database.execute(
-            "INSERT INTO jobs (kind, title, arguments, created) VALUES (?, ?, ?, ?) RETURNING *",
+        database.execute(
+            "INSERT INTO jobs (kind, title, arguments, created) VALUES (?, ?, ?, ?)",
             (kind, title, json.dumps(arguments), time.time()),
-        ).fetchall()[0]
+        )
+        row = database.execute("SELECT * FROM jobs WHERE id = last_insert_rowid()").fetchone()
     return Job(**_decoded(row))
 
 

@@ -63,8 +63,10 @@ def train(
                 if run.result.get("symbol") != symbol:
                     run.result |= {"symbol": symbol, "place": place, "curve": []}
                 run.step(f"Preparing {family} for {symbol}", 0, 0)
-                options = settings | {"resume": resume, "promote": False, "on_epoch": _drawing(run)}
-                [version] = tickercast.train(family, prices, [*map(store.load, extras)], **options).values()
+                series = [*map(store.load, extras)]
+                [version] = tickercast.train(
+                    family, prices, series, resume=resume, promote=False, on_epoch=_drawing(run), **settings
+                ).values()
                 made[symbol] = {"number": version.number}
                 run.save()
             if promote and "promoted" not in made[symbol]:

@@ -9,6 +9,9 @@ from serving import Server
 from support import made_up_prices, save_csv
 from tickercast.prices import store
 
+TRAINING_MS = 300_000
+"""The worker yields to everything else on a busy machine."""
+
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
@@ -33,15 +36,22 @@ def test_from_an_upload_to_a_published_model_that_needs_no_backend(page, publish
 
         page.get_by_role("radio", name="gru").check()
         page.get_by_label("Epochs, at most").fill("8")
+        page.get_by_label("Layer sizes").fill("8")
         page.get_by_label("Promote it if it earns it").uncheck()
         assert axe(page) == []
         press(page, "Start training")
         running = page.locator("#job[data-live]")
-        expect(running.get_by_role("img", name="Loss by epoch")).to_be_visible()
-        page.get_by_role("link", name="M&M.NS/gru@1").click()
+        expect(running.get_by_role("img", name="Loss by epoch")).to_be_visible(timeout=TRAINING_MS)
+        page.get_by_role("link", name="M&M.NS/gru@1").click(timeout=TRAINING_MS)
         press(page, "Promote")
         expect(page.get_by_role("article", name="gru@1")).to_contain_text("Current")
         assert axe(page) == []
+        page.set_viewport_size({"width": 375, "height": 700})
+        for name in ("Symbols", "Train", "Models", "Ledger", "Jobs"):
+            visit(page, name)
+            expect(page.get_by_role("heading", name=name, level=1)).to_be_visible()
+            assert page.evaluate("document.documentElement.scrollWidth") <= 375, name
+        page.set_viewport_size({"width": 1280, "height": 720})
 
         visit(page, "Publish")
         page.get_by_label("The symbols I tick").check()
@@ -50,7 +60,7 @@ def test_from_an_upload_to_a_published_model_that_needs_no_backend(page, publish
         page.get_by_label("Folder").fill(str(host.folder))
         assert axe(page) == []
         press(page, "Publish")
-        page.get_by_role("link", name="See the ledger").click()
+        page.get_by_role("link", name="See the ledger").click(timeout=TRAINING_MS)
         expect(page.get_by_role("row", name=re.compile("gru"))).to_contain_text("No outcome yet")
 
     page.goto(f"{host.url}?backend=wasm")

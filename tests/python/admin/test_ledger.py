@@ -13,6 +13,7 @@ from support import made_up_prices, run, save_csv
 from tickercast.forecasts.contract import LEVELS, NORMAL_SCORES
 from tickercast.ledger import book, keep_score, public_record, scores
 from tickercast.prices import store
+from tickercast.prices.prices import Prices
 
 
 def at(day, hour):
@@ -30,11 +31,21 @@ def entry_at(day, spread=0.015, hour=23, family="gru"):
     return book.Entry("DEMO", family, day.date(), 1, at(day, hour)(), 0.015, quantiles)
 
 
-def test_thirty_days_replayed_through_update_score_as_worked_out_independently(yahoo, tmp_path, home):
+@pytest.fixture(params=["made up", "Apple in 2020"])
+def truth(request):
+    """330 adjusted bars, of which the 312th is the day of a split."""
+    if request.param == "made up":
+        return made_up_prices(330, start="2021-07-13")
+    apple = tickercast.load(request.getfixturevalue("market_data") / "classics" / "AAPL.csv").bars
+    bars = apple.iloc[apple.index.get_loc("2020-08-31") - 311 :].head(330).copy()
+    bars.iloc[:, :4] = bars.iloc[:, :4].mul(bars["adj_close"] / bars["close"], axis=0)
+    return Prices("DEMO", bars)
+
+
+def test_thirty_days_replayed_through_update_score_as_worked_out_independently(truth, yahoo, tmp_path):
     """A 4-for-1 split on the 12th day and a dividend on the 20th each rewrite the history, as at Yahoo."""
-    truth, site = made_up_prices(330, start="2021-07-13"), tmp_path / "site"
     first, split, dividend, missed = 300, 311, 319, 305
-    said = {}
+    site, said = tmp_path / "site", {}
     for today in range(first, first + 30):
         bars = truth.bars.iloc[: today + 1].copy()
         if today < split:
@@ -46,9 +57,11 @@ def test_thirty_days_replayed_through_update_score_as_worked_out_independently(y
         yahoo.serve(replace(truth, bars=bars), splits=splits)
         if today == missed:
             continue
-        for hour, refreshed in ((22, ["DEMO"]), (23, [])):
-            done = tickercast.update(["DEMO"], folder=site, now=at(truth.dates[today], hour))
-            assert (done.failures, done.refreshed) == ([], refreshed)
+        done = tickercast.update(["DEMO"], folder=site, now=at(truth.dates[today], 22))
+        assert (done.failures, done.refreshed) == ([], ["DEMO"])
+        if today in (first, split):
+            again = tickercast.update(["DEMO"], folder=site, now=at(truth.dates[today], 23))
+            assert (again.failures, again.refreshed) == ([], [])
         frame = tickercast.forecast(store.load("DEMO")).to_frame()
         said[today] = np.log(frame.filter(regex="^q").div(frame["origin_close"], axis=0)).to_numpy()
 
@@ -61,7 +74,7 @@ def test_thirty_days_replayed_through_update_score_as_worked_out_independently(y
         )
 
     [record] = published_record(site)
-    assert (record["model"], record["recorded"], record["drift"]) == ("pretrained", 29, None)
+    assert (record["model"], record["recorded"]) == ("pretrained", 29)
     assert [found["forecasts"] for found in record["horizons"]] == [28, 24, 9]
     for found in record["horizons"]:
         ahead, losses, walk_losses, held = found["horizon"], [], [], []

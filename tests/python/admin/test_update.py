@@ -159,6 +159,20 @@ def test_a_version_that_cannot_be_compared_waits_for_a_decision(add_version):
     assert "could not be compared" in ruling_on(contender).reason
 
 
+def test_code_in_a_model_file_is_never_run(admin, add_version, tmp_path):
+    import keras
+
+    store.save(made_up_prices(300))
+    marker, days = str(tmp_path / "ran"), keras.Input((4, 5))
+    with_code = keras.Model(days, keras.layers.Lambda(lambda x: open(marker, "w").close() or x)(days))  # noqa: PTH123
+    with_code.save(add_version("DEMO").folder / "model.keras")
+    (tmp_path / "ran").unlink()
+
+    job = admin.job("models/backtest", symbol="DEMO", model="gru@1")
+
+    assert (job.state, "unexpected" in job.message, (tmp_path / "ran").exists()) == ("failed", False, False)
+
+
 def test_a_model_is_continued_once_it_is_due_and_not_again_after_a_roll_back():
     prices = made_up_prices(1320)
     store.save(prices.head(1300))
