@@ -24,7 +24,8 @@ def forecasts(symbol: object, closes: "pd.Series[float]", day: str, levels: list
     loss = MQLoss(quantiles=levels)
     model = LSTM(
         h=DAYS,
-        input_size=20,
+        input_size=DAYS - 1,  # With any more, its first day ahead is read from a state 19 days old.
+        scaler_type="standard",
         encoder_hidden_size=32,
         decoder_hidden_size=32,
         loss=loss,
