@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vite";
 import { sizeBudget } from "./build/budget.ts";
+import { licences, workerLicences } from "./build/licences.ts";
 import { contentSecurityPolicy } from "./build/policy.ts";
 import { shippedContent } from "./build/shipped.ts";
 
@@ -15,9 +16,15 @@ const STABLE = { theme: here("src/styles/admin.css"), sw: here("src/offline/sw.t
 export default defineConfig({
   base: "./",
   resolve: { alias: { "@spec": here("../backend/tickercast/spec") } },
-  plugins: [contentSecurityPolicy(), shippedContent(here("../models")), sizeBudget(350_000)],
+  plugins: [
+    contentSecurityPolicy(),
+    licences([here("../node_modules/@fontsource-variable/inter")]),
+    shippedContent(here("../models")),
+    sizeBudget(350_000),
+  ],
   worker: {
     format: "es",
+    plugins: () => [workerLicences()],
     rolldownOptions: {
       output: {
         comments: false,
@@ -28,7 +35,6 @@ export default defineConfig({
   },
   build: {
     target: "es2023",
-    license: { fileName: "licences.txt" },
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
     reportCompressedSize: false,
