@@ -15,7 +15,7 @@ import {
   type UTCTimestamp,
 } from "lightweight-charts";
 import { color } from "../shell/theme";
-import { formatDay, formatMoney } from "../ui/format";
+import { formatDay, formatShort } from "../ui/format";
 import { Bands } from "./bands";
 import type { Mark, Picture } from "./picture";
 
@@ -59,7 +59,7 @@ export class PriceChart {
       crosshair: { vertLine: label, horzLine: label },
       rightPriceScale: { scaleMargins: { top: 0.06, bottom: hasVolume ? 0.18 : 0.06 } },
       localization: {
-        priceFormatter: (price: number) => (price < 0 ? "" : formatMoney(price / scale, "", last)),
+        priceFormatter: (price: number) => (price < 0 ? "" : formatShort(price / scale, last)),
       },
     });
 

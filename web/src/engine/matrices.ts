@@ -8,7 +8,8 @@ export function dot(a: ArrayLike<number>, b: ArrayLike<number>, length = a.lengt
   return sum;
 }
 
-export const sum = (values: Iterable<number>): number => [...values].reduce((total, value) => total + value, 0);
+export const sum = (values: Iterable<number>): number =>
+  [...values].reduce((total, value) => total + value, 0);
 
 export const mean = (values: number[]): number => sum(values) / values.length;
 

@@ -15,8 +15,10 @@ export function Missing({ symbol, reason }: { symbol: string; reason: string }) 
   return (
     <section class="card stack missing">
       <h1>No prices for {symbol} here</h1>
-      <p role="alert">{reason}</p>
-      <p class="muted">You can bring its history yourself, for free. It stays on this device.</p>
+      <p>
+        <span role="alert">{reason}</span> You can bring its history yourself, for free. It stays on this
+        device.
+      </p>
       <div class="grid">
         <div class="stack tight">
           <h2>Copy a table</h2>

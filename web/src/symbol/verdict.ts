@@ -7,14 +7,14 @@ const RANGE: Record<Verdict, string> = {
   better: ", and have beaten a random walk's",
   "no different": ", and have been about as good as a random walk's",
   worse: ", and have done worse than a random walk's",
-  "too little data": ", over too few days to compare with a random walk",
+  "too little data": "",
 };
 
 const DIRECTION: Record<Verdict, string> = {
   better: "It has shown some skill at direction.",
   "no different": "It has shown no skill at direction.",
   worse: "At direction it has done worse than a coin toss.",
-  "too little data": "There are too few days to judge it on direction.",
+  "too little data": "The record is too short to show skill at direction.",
 };
 
 /** The horizon that is scored and nearest to `days`. */

@@ -35,6 +35,10 @@ export function formatMoney(value: number, currency = "", like = value): string 
 
 export const formatNumber = (value: number, decimals = 0): string => format(value, digits(decimals));
 
+/** A price for a tight space. In thousands, its cents say nothing. */
+export const formatShort = (price: number, like: number): string =>
+  formatNumber(price, like < 1000 ? decimalsFor(like) : 0);
+
 export const formatCompact = (value: number): string => format(value, { notation: "compact" });
 
 /** A share: 0.25 is `25%`. */

@@ -1,9 +1,9 @@
-import { formatDay, formatMoney, formatPercent } from "../../ui/format";
+import { formatDay, formatPercent, formatShort } from "../../ui/format";
 import type { Props } from "./Headline";
 
 export function DayTable({ shown, ahead }: Props) {
   const { days, close } = shown;
-  const price = (value = NaN) => formatMoney(value, "", close);
+  const price = (value = NaN) => formatShort(value, close);
   const hasOutcomes = days[0].actual !== undefined;
   const columns = ["Low", "Middle", "High", ...(hasOutcomes ? ["Actual"] : []), "Down", "Flat", "Up"];
   return (

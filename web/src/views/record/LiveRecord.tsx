@@ -33,6 +33,7 @@ export function LiveRecord({ prices, model }: { prices: Prices; model: string })
         <p class="muted small">
           {modelLabel(model)}: {plural(record.recorded, "forecast")} published here since{" "}
           {formatDay(dayOf(record.since))}, each written down before its outcome was known and never changed.
+          A loss ratio under 1 beats a random walk.
           {record.recorded < 60 && " That is too few to tell skill from luck."}
         </p>
       </div>
@@ -42,7 +43,7 @@ export function LiveRecord({ prices, model }: { prices: Prices; model: string })
             <tr>
               <th>Ahead</th>
               <th class="number">Scored</th>
-              <th class="number">Loss ÷ walk’s</th>
+              <th class="number">Loss ratio</th>
               <th class="number">90% held</th>
             </tr>
           </thead>

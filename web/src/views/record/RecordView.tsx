@@ -23,6 +23,9 @@ function Record({ subject, record }: { subject: Subject; record: TrackRecord }) 
         <div class="record-head">
           <div class="stack tight">
             <h2>{verdictOf(subject, scores)}</h2>
+            {!scores && (
+              <p class="muted">Open a file with more recent days, and the record is worked out here.</p>
+            )}
             {scores && (
               <p class="muted small">
                 {plural(scores.forecasts, "forecast")} {plural(horizon, "day")} ahead since{" "}
