@@ -1,4 +1,4 @@
-/** Puts the cases of coverage.py through the site's own maths. */
+/** Puts the cases of portfolio_coverage.py through the site's own maths. */
 import contract from "@spec/contract.json";
 import { chanceBelow } from "../../web/src/engine/distribution";
 import { sum } from "../../web/src/engine/matrices";

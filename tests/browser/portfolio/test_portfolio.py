@@ -121,7 +121,7 @@ def test_a_brokers_file_is_read_kept_exported_and_deleted_on_a_phone(new_page, s
     assert saved(page).read_text(encoding="utf-8") == report
 
 
-def test_an_unclear_file_is_asked_about_and_a_wrong_one_changes_nothing(page, site, axe):
+def test_an_unclear_file_is_asked_about_and_a_wrong_one_changes_nothing(page, site, axe, tmp_path):
     page.goto(f"{site}#/portfolio")
     page.get_by_role("button", name="Try an example").click()
     expect(page.get_by_text("are old samples")).to_be_visible()
@@ -141,6 +141,15 @@ def test_an_unclear_file_is_asked_about_and_a_wrong_one_changes_nothing(page, si
     paste(page, "JNJ 4\nMSFT 2")
     page.get_by_role("button", name="Replace them").click()
     expect(page.locator(".holdings tbody a")).to_have_count(2)
+
+    held = pd.DataFrame({"Symbol": ["KO", "XOM"], "Units": [1.125, 3]})
+    with pd.ExcelWriter(tmp_path / "tabs.xlsx") as workbook:
+        for tab, rows in {"Drinks": held[:1], "Oil": held[1:], "Combined": held}.items():
+            rows.to_excel(workbook, sheet_name=tab, index=False, startrow=2)
+    page.get_by_label("Import holdings").set_input_files(tmp_path / "tabs.xlsx")
+    page.get_by_role("button", name="Replace them").click()
+    expect(page.get_by_text("Skipped a tab that repeats")).to_be_visible()
+    expect(row(page, "KO")).to_contain_text("1.125 ×")
 
 
 def test_currencies_and_dates_are_never_mixed_in_silence_even_offline(new_page, publish, saved, tmp_path):

@@ -18,8 +18,9 @@ export function Losses({ analysis, risk, model }: Props & { model: string }) {
     <section class="card stack" aria-label="If it goes badly">
       <h2>If it goes badly</h2>
       <p>
-        One time in {100 / (100 - main.level)}, you would lose more than <b>{amount(main.valueAtRisk)}</b> in{" "}
-        {within(risk.horizon)}. On those occasions the average loss would be <b>{amount(main.shortfall)}</b>.
+        About one time in {100 / (100 - main.level)}, you would lose more than{" "}
+        <b>{amount(main.valueAtRisk)}</b> in {within(risk.horizon)}. On those occasions the average loss would
+        be <b>{amount(main.shortfall)}</b>.
       </p>
       <table class="losses">
         <thead>
@@ -46,13 +47,14 @@ export function Losses({ analysis, risk, model }: Props & { model: string }) {
           The holdings share only {plural(days.length, "day")} of prices, so these figures are rough.
         </p>
       )}
+      <p class="muted small">These are estimates, not limits. A crash can cost far more.</p>
       <details class="small">
         <summary>How this is worked out</summary>
         <p class="muted">
           Each holding is forecast by the {model.toLowerCase()} model. How they move together comes from their{" "}
           {span === 1 ? "daily" : `${span}-day`} returns over the {days.length} days that they share, from{" "}
           {formatDay(days[0])} to {formatDay(days[days.length - 1])}. A Student-t copula then draws their
-          futures together, so that bad days tend to coincide. A crash can be worse than any draw.
+          futures together, so that bad days tend to coincide.
         </p>
       </details>
     </section>

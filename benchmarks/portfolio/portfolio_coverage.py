@@ -1,7 +1,7 @@
 """How often the portfolio's ranges and value at risk held from 2020.
 
-`python benchmarks/portfolio/coverage.py PANEL_FOLDER [CASES]`. Each case is five symbols, weights and a day,
-all drawn at random. The pretrained model forecasts each holding, and the site's TypeScript does the rest.
+`python benchmarks/portfolio/portfolio_coverage.py PANEL_FOLDER [CASES]`. Each case is five symbols, weights
+and a day, drawn at random. The pretrained model forecasts each holding; the site's TypeScript does the rest.
 """
 
 import json
