@@ -80,6 +80,14 @@ test("a shuffled half shares no day with the other", () => {
   expect(Math.min(...test.map(({ day }) => day))).toBeLessThan(10);
 });
 
+test("the guess to beat is the latest price known, whatever the order of the inputs", () => {
+  const prices = madeUp(100);
+  const naive = (...inputs: Question["inputs"]) =>
+    examplesOf(prices, { ...CLOSE_ON_OPEN, inputs }).train[0].naive;
+
+  expect([naive("close-1", "open"), naive("high-1")]).toEqual([prices.open[1], prices.close[0]]);
+});
+
 test("a split is not taken for a crash", () => {
   const prices = madeUp(100);
   prices.close = prices.adjClose.map((close, row) => (row < 50 ? 10 * close : close));

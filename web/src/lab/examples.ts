@@ -41,9 +41,10 @@ export const hasColumn = (prices: Prices, column: Column): boolean => prices[col
 
 export const latestOf = (rows: Example[]): Example => rows.reduce((a, b) => (b.day > a.day ? b : a));
 
-/** What the target is simply taken to equal: the first input in its units, or else its value a day before. */
+/** The guess to beat is the latest value known. Against an older one, a move already made would pass for skill. */
 export function naiveInput({ target, inputs }: Question): Input {
-  return inputs.find((input) => (columnOf(input) === "volume") === (target === "volume")) ?? `${target}-1`;
+  if (target === "volume") return "volume-1";
+  return inputs.includes("open") ? "open" : "close-1";
 }
 
 /** Yesterday's values are put on today's scale, so that a split is not taken for a crash. */

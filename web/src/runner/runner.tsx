@@ -60,7 +60,7 @@ function Days({ days }: { days: DayAhead[] }) {
         <thead>
           <tr>
             {["Date", "80% range from", "Middle", "80% range to", "Down", "Flat", "Up"].map((name) => (
-              <th>{name}</th>
+              <th class="number">{name}</th>
             ))}
           </tr>
         </thead>
@@ -68,7 +68,7 @@ function Days({ days }: { days: DayAhead[] }) {
           {rows.map((row) => (
             <tr>
               {row.map((cell) => (
-                <td>{cell}</td>
+                <td class="number">{cell}</td>
               ))}
             </tr>
           ))}
