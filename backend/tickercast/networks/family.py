@@ -12,7 +12,8 @@ from tickercast.forecasts.windows import CHANNELS_PER_EXTRA, OWN_CHANNELS
 from tickercast.networks.features import DayFeatures
 from tickercast.networks.layer import Layer
 from tickercast.networks.outputs import DAYS, Output, Quantiles
-from tickercast.networks.volatility import HISTORY, VolatilityFilter
+from tickercast.networks.recent_filter import RecentFilter
+from tickercast.networks.volatility import HISTORY
 
 Units = tuple[int, ...]
 
@@ -51,7 +52,7 @@ class Family:
 
     def build(self, name: str, extras: int) -> keras.Model:
         bars = keras.Input((OWN_CHANNELS + CHANNELS_PER_EXTRA * extras, HISTORY), name="bars")
-        spreads = VolatilityFilter(name="filter")(bars)
+        spreads = RecentFilter(name="filter")(bars)
         features = DayFeatures(self.window, name="features")(bars, spreads)
         days = keras.Input((None if self.any_length else self.window, features.shape[2]), name="days")
         state = self.trunk(days, self.units)
