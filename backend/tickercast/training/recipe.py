@@ -3,7 +3,9 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from importlib import import_module
+from random import Random
 from typing import Any
+from unittest.mock import patch
 
 import keras
 
@@ -58,4 +60,6 @@ class Recipe:
 @lru_cache(maxsize=6)
 def _trainer(name: str, family: Family, seed: int, extras: int) -> Trainer:
     keras.utils.set_random_seed(seed)
-    return Trainer(family.build(name, extras))
+    # Keras seeds its layers from Python's one generator, which other threads, such as Dask's, draw from too.
+    with patch("keras.src.random.seed_generator.python_random", Random(seed)):
+        return Trainer(family.build(name, extras))
