@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 from filelock import FileLock, Timeout
 
-from tickercast import library, modelling, registry
+from tickercast import ledger, library, modelling, registry
 from tickercast.errors import TickercastError
 from tickercast.families import FAMILIES
 from tickercast.home import home
@@ -104,15 +104,16 @@ def publish_plan(plan: Plan, folder: Path, done: Update, **options: Any) -> Publ
         done.failures += [
             f"{family} is left out of the site: no symbol has a current one." for family in gone
         ]
-    return publish(
-        folder,
-        Lazy({name: partial(store.load, name) for name in names}),
-        models=models or plan.models or (),
-        title=plan.title,
-        opening=None if is_left_out else plan.opening,
-        samples=plan.samples,
-        **options,
-    )
+    with ledger.misses_to(done.failures.append):
+        return publish(
+            folder,
+            Lazy({name: partial(store.load, name) for name in names}),
+            models=models or plan.models or (),
+            title=plan.title,
+            opening=None if is_left_out else plan.opening,
+            samples=plan.samples,
+            **options,
+        )
 
 
 def _wanted(plan: Plan) -> list[str]:

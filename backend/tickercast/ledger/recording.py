@@ -1,8 +1,9 @@
 """What publishing asks of the ledger."""
 
 import logging
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 
 import numpy as np
 
@@ -18,6 +19,18 @@ from tickercast.scoring.baselines import walk_spread
 from tickercast.sources.source import Clock
 
 log = logging.getLogger(__name__)
+
+_on_miss: ContextVar[Callable[[str], None]] = ContextVar("on_miss", default=log.warning)
+
+
+@contextmanager
+def misses_to(report: Callable[[str], None]) -> Iterator[None]:
+    """Within this, a forecast that could not be recorded is told to `report`, and not just logged."""
+    token = _on_miss.set(report)
+    try:
+        yield
+    finally:
+        _on_miss.reset(token)
 
 
 def keep_score(
@@ -58,7 +71,7 @@ def _new_entries(
         try:
             [made] = forecast(prices, str(version.folder), extras=extras).values()
         except TickercastError as error:
-            log.warning("The forecast of %s by %s was not recorded. %s", prices.symbol, version.family, error)
+            _on_miss.get()(f"The forecast of {prices.symbol} by {version.family} was not recorded. {error}")
             continue
         outputs = (made.quantiles if made.class_odds is None else made.class_odds)[0]
         yield book.Entry(prices.symbol, version.family, origin, version.number, now(), spread, outputs)

@@ -10,6 +10,7 @@ import pytest
 
 import tickercast
 from support import made_up_prices, run, save_csv
+from tickercast import registry
 from tickercast.forecasts.contract import LEVELS, NORMAL_SCORES
 from tickercast.ledger import book, keep_score, public_record, scores
 from tickercast.prices import store
@@ -131,6 +132,17 @@ def test_publish_records_stored_symbols_but_no_preview_file_or_stale_prices(admi
     run("publish", tmp_path / "site", "FRESH", "STALE", save_csv(recent("FILE"), tmp_path))
 
     assert [len(book.entries(symbol)) for symbol in ("FRESH", "STALE", "FILE")] == [1, 0, 0]
+
+
+def test_a_forecast_that_cannot_be_recorded_fails_the_update_but_not_the_site(add_version, tmp_path):
+    prices, version = store.save(made_up_prices(60)), add_version("DEMO")
+    registry.promote(version)
+    (version.folder / "model.keras").unlink()
+
+    done = tickercast.update("DEMO", folder=tmp_path / "site", retrain_after=0, now=at(prices.dates[-1], 23))
+
+    assert ["DEMO by gru was not recorded" in failure for failure in done.failures] == [True]
+    assert [record["model"] for record in published_record(tmp_path / "site")] == ["pretrained"]
 
 
 @pytest.mark.parametrize(("spread", "flag"), [(0.004, "too narrow"), (0.015, None), (0.2, "too wide")])
