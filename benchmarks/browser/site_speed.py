@@ -51,7 +51,8 @@ window.painted = (test) => new Promise((done) => {
   const look = () => (test() ? setTimeout(() => done(performance.now())) : requestAnimationFrame(look));
   requestAnimationFrame(look);
 });
-window.firstChart = painted(() => document.querySelector("canvas"));
+const failed = new Promise((_, fail) => addEventListener("unhandledrejection", (e) => fail(e.reason)));
+window.firstChart = Promise.race([painted(() => document.querySelector("canvas")), failed]);
 """
 
 
@@ -68,7 +69,7 @@ def visit(browser: Browser, address: str) -> tuple[Page, float]:
     page = browser.new_context(service_workers="block", viewport={"width": 1440, "height": 900}).new_page()
     page.add_init_script(WATCH)
     page.goto(address, wait_until="commit")
-    page.wait_for_function("() => window.firstChart")
+    page.wait_for_function("() => window.firstChart", timeout=120_000)
     return page, page.evaluate("firstChart")
 
 
