@@ -9,7 +9,7 @@ from contextlib import closing
 from pathlib import Path
 
 from flask import Blueprint, Flask, Response, current_app, jsonify, request, send_from_directory
-from waitress import create_server
+from waitress.server import create_server
 
 from tickercast.errors import TickercastError
 from tickercast.home import symbol_of

@@ -68,6 +68,16 @@ def test_the_chart_has_a_crosshair_zoom_candles_and_an_overlay(page, site):
     assert day_at_the_left() < quarter - pd.Timedelta(days=1000)
 
 
+def test_the_chart_follows_a_switch_to_dark(page, site):
+    page.goto(f"{site}#/forecast?symbol=^GSPC&from=sample")
+    corner = "document.querySelector('.chart canvas')?.getContext('2d').getImageData(0, 0, 1, 1).data[0]"
+    page.wait_for_function(f"() => {corner} > 200")
+
+    page.get_by_role("button", name="Switch between light and dark").click()
+
+    page.wait_for_function(f"() => {corner} < 50")
+
+
 def test_a_past_forecast_is_shown_with_what_happened(page, site, saved):
     page.goto(f"{site}#/forecast?symbol=AAPL&from=sample&asof=2022-12-27&days=1")
     expect(page.locator("main")).to_contain_text("It went on to close at $125.67")
