@@ -62,6 +62,7 @@ def test_from_an_upload_to_a_published_model_that_needs_no_backend(page, publish
         press(page, "Publish")
         page.get_by_role("link", name="See the ledger").click(timeout=TRAINING_MS)
         expect(page.get_by_role("row", name=re.compile("gru"))).to_contain_text("No outcome yet")
+        page.goto("about:blank")  # Its icon or font may still be on the way.
 
     page.goto(f"{host.url}?backend=wasm")
     expect(page).to_have_title(re.compile("Our <b>forecasts"))
