@@ -1,6 +1,7 @@
 """Time and memory of whole processes, and the lines of the table."""
 
 import json
+import math
 import os
 import subprocess
 import sys
@@ -43,7 +44,9 @@ class Run:
 
 
 def duration(seconds: float) -> str:
-    return f"{seconds:.3g} s" if 0.1 <= seconds < 1000 else f"{1000 * seconds:.3g} ms"
+    if seconds == math.inf:
+        return "never"
+    return f"{seconds:.3g} s" if seconds >= 0.1 else f"{1000 * seconds:.3g} ms"
 
 
 def cpu_seconds(work: Callable[[], T]) -> tuple[float, T]:
@@ -97,10 +100,10 @@ def _peak_memory(process: psutil.Popen) -> int:
 def apart(function: Callable[..., Any], *arguments: object, env: Mapping[str, str] | None = None) -> Any:
     """Call a function in a new process, which has nothing imported or traced. Both ways go through JSON."""
     script = (
-        f"import json, sys; from {function.__module__} import {function.__name__} as function;"
+        f"import json, sys; sys.path.insert(0, {str(Path(__file__).parent)!r});"
+        f"from {function.__module__} import {function.__name__} as function;"
         "print(json.dumps(function(*json.loads(sys.argv[1]))))"
     )
-    env = {"PYTHONPATH": str(Path(__file__).parent), **(env or {})}
     return last_line(run(sys.executable, "-c", script, json.dumps(arguments, default=str), env=env))
 
 

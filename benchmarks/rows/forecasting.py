@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 import peer_environment
 from inputs import TEST_START, Inputs
@@ -35,7 +36,9 @@ def seconds_each(file: str) -> float:
     predictor.predict(symbols[0], np.array([len(symbols[0]) - 1]))
     started = time.perf_counter()
     for prices in symbols:
-        forecasts += len(predictor.predict(prices, np.flatnonzero(prices.dates >= TEST_START)).origins)
+        forecasts += len(
+            predictor.predict(prices, np.flatnonzero(prices.dates >= pd.Timestamp(TEST_START))).origins
+        )
     return (time.perf_counter() - started) / forecasts
 
 
