@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from tickercast.forecasting import forecast as forecast
     from tickercast.library import load as load
     from tickercast.modelling import find_rate as find_rate
-    from tickercast.modelling import pretrain as pretrain
     from tickercast.modelling import train as train
+    from tickercast.pretraining import pretrain as pretrain
     from tickercast.publishing.site import publish as publish
     from tickercast.updating import update as update
 
@@ -25,12 +25,12 @@ _HOMES = {
     "forecast": "forecasting",
     "backtest": "backtesting",
     "train": "modelling",
-    "pretrain": "modelling",
+    "pretrain": "pretraining",
     "find_rate": "modelling",
     "reproduce": "classics.reproducing",
 }
 
-__all__ = ["TickercastError", *_HOMES]  # noqa: PLE0604
+__all__ = ["TickercastError", *_HOMES]
 
 
 def __getattr__(name: str) -> Any:

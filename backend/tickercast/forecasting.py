@@ -19,6 +19,7 @@ from tickercast.library import Extra, Wanted
 from tickercast.predictors import open_predictor
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import ExtraSeries, Prices
+from tickercast.registry import PRETRAINED
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -56,7 +57,7 @@ def forecast(
         raise TickercastError(f"`horizon` must be from 1 to {HORIZON} trading days. Received: {horizon}.")
     symbols, series = library.open_inputs(prices, extras, ReadOptions(**reading))
     work = partial(_from_last_bar, model=str(model), horizon=horizon, extras=series)
-    return Forecasts(parallel.each(work, symbols, "Forecasting"))
+    return Forecasts(parallel.each(work, symbols, "Forecasting", threads=model == PRETRAINED))
 
 
 def _from_last_bar(prices: Prices, model: str, horizon: int, extras: Sequence[ExtraSeries]) -> Forecast:

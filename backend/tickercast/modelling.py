@@ -12,10 +12,8 @@ from tickercast.by_symbol import BySymbol
 from tickercast.cards import cards_table, plot_histories
 from tickercast.errors import TickercastError
 from tickercast.families import Trunk, name_of
-from tickercast.home import atomically
 from tickercast.library import Extra, Wanted
 from tickercast.predictors import default_extras, extras_for
-from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.settings import Settings, split_options
 from tickercast.sources.lazy import Lazy
@@ -95,32 +93,6 @@ def find_rate(
     from tickercast.training.recipe import Recipe
 
     return sweep(Recipe.of(family, settings), up_to_cutoff(symbol, settings), series)
-
-
-def pretrain(
-    prices: Wanted | Sequence[Wanted], until: str, output: str | Path | None = None, **options: Any
-) -> registry.Version:
-    """One model for all symbols, from rows up to `until`. It becomes `pretrained`, or goes to `output`."""
-    settings, reading = split_options(options | {"cutoff": until})
-    if output is not None and Path(output).exists():
-        raise TickercastError(f"{output} already exists. Name a new folder.")
-    symbols = library.open_inputs(prices, (), reading)[0]
-    earlier = library.open_inputs(prices, (), ReadOptions(**vars(reading) | {"as_of": settings.cutoff}))[0]
-    from tickercast.training.pretraining import pretrain_into
-
-    wanted = (
-        [prices] if isinstance(prices, str | Path) else prices if isinstance(prices, list | tuple) else []
-    )
-    names = [Path(name).name for name in wanted if isinstance(name, str | Path)]
-    write = pretrain_into(earlier, symbols, settings, names)
-    if output is not None:
-        with atomically(Path(output)) as draft:
-            draft.mkdir()
-            write(draft)
-        return registry.Version(registry.ANY_SYMBOL, registry.PRETRAINED, 0, Path(output))
-    version = registry.add(registry.ANY_SYMBOL, registry.PRETRAINED, write)
-    registry.promote(version)
-    return version
 
 
 def _train(

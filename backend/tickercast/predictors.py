@@ -1,36 +1,35 @@
 """From a model's name to something that forecasts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
-from tickercast import library, registry
+from tickercast import library, lite, registry
 from tickercast.arrays import Ints
 from tickercast.errors import TickercastError
 from tickercast.families import FAMILIES
+from tickercast.forecasts.contract import HORIZON, LEVELS
 from tickercast.forecasts.forecast import Forecast, Predictor
+from tickercast.forecasts.running import Graph
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.scoring.baselines import BASELINES
 
 
 @dataclass(frozen=True, eq=False)
 class Stored:
-    """A saved model. It carries its file, so it can go to a worker, and starts TensorFlow only when run."""
+    """A saved model. It carries its file, so it can go to a worker, and opens that only when run."""
 
     name: str
     cutoff: pd.Timestamp | None
     seconds: float
     extras: Sequence[ExtraSeries]
-    keras_file: bytes = field(repr=False)
+    open_graph: Callable[[], Graph] = field(repr=False)
 
     def predict(self, prices: Prices, origins: Ints) -> Forecast:
-        from tickercast.networks.network import Network, load_shared
-
-        return Network(self.name, load_shared(self.keras_file), self.cutoff, self.extras).predict(
-            prices, origins
-        )
+        return self.open_graph().forecast(self.name, prices, origins, self.extras)
 
 
 def open_predictor(name: str, prices: Prices, extras: Sequence[ExtraSeries] = ()) -> Predictor:
@@ -45,12 +44,24 @@ def open_predictor(name: str, prices: Prices, extras: Sequence[ExtraSeries] = ()
 
 
 def open_version(version: registry.Version, extras: Sequence[ExtraSeries] = (), name: str = "") -> Predictor:
-    card, file = version.card, version.folder / registry.KERAS_FILE
-    if not file.is_file():
-        raise TickercastError(f"{file} is missing. Train the model again, or promote another version.")
+    card = version.card
+    lite_file, keras_file = (version.folder / file for file in (registry.LITE_FILE, registry.KERAS_FILE))
+    if lite_file.is_file():
+        run = partial(lite.run, lite_file.read_bytes())
+        open_graph = partial(Graph, run, card["window"], card["holidays"], (HORIZON, len(LEVELS)))
+    elif keras_file.is_file():
+        open_graph = partial(_keras_graph, keras_file.read_bytes())
+    else:
+        raise TickercastError(f"{keras_file} is missing. Train the model again, or promote another version.")
     cutoff = pd.Timestamp(card["cutoff"]) if card["cutoff"] else None
     series = extras_for(card["extras"], extras)
-    return Stored(name or str(version), cutoff, card["seconds"], series, file.read_bytes())
+    return Stored(name or str(version), cutoff, card["seconds"], series, open_graph)
+
+
+def _keras_graph(file: bytes) -> Graph:
+    from tickercast.networks.network import graph_of, load_shared
+
+    return graph_of(load_shared(file))
 
 
 def default_extras(family: object, given: Sequence[ExtraSeries]) -> list[ExtraSeries]:

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,7 +18,9 @@ PRETRAINED = "pretrained"
 ANY_SYMBOL = "*"
 """Where pooled models are kept. Their version 0 is the shipped one."""
 KERAS_FILE = "model.keras"
-CARD_KEYS = {"family", "extras", "cutoff", "seconds", "seed", "settings", "history", "scorecard"}
+LITE_FILE = "model.tflite"
+DELETED = ".deleted-"
+CARD_KEYS = {"family", "window", "extras", "cutoff", "seconds", "seed", "settings", "history", "scorecard"}
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +42,8 @@ class Version:
 
     @property
     def is_current(self) -> bool:
-        return self.number == _current_number(self.symbol, self.family)
+        is_kept = self.number > 0 or self == shipped_version(self.family)
+        return is_kept and self.number == _current_number(self.symbol, self.family)
 
     def bundle_files(self) -> list[Path]:
         """What a browser needs. Nothing, if the model was trained where it could not be exported."""
@@ -128,7 +130,8 @@ def add(symbol: str, family: str, write: Callable[[Path], None]) -> Version:
     folder = family_folder(symbol, family)
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / ".lock"):
-        number = 1 + max((version.number for version in versions(symbol, family)), default=0)
+        used = (path.name.removeprefix(DELETED) for path in folder.iterdir())
+        number = 1 + max((int(name) for name in used if name.isdecimal()), default=0)
         with atomically(folder / str(number)) as draft:
             draft.mkdir()
             write(draft)
@@ -146,7 +149,9 @@ def delete(version: Version) -> None:
         raise TickercastError("Only models in the home folder can be deleted.")
     if version.is_current:
         (version.folder.parent / "current.json").unlink()
-    shutil.rmtree(version.folder.replace(version.folder.with_name(f".deleted-{version.number}")))
+    # The emptied folder keeps its number taken, since the ledger names versions by number.
+    for file in version.folder.replace(version.folder.with_name(f"{DELETED}{version.number}")).iterdir():
+        file.unlink()
 
 
 def _in_folder(folder: Path) -> Version:

@@ -54,6 +54,9 @@ def write_bundle(model: keras.Model, folder: Path, examples: NDArray[Any], card:
     if not np.abs(graph(examples) - expected).max() <= TOLERANCE:
         raise ValueError("The graph to export does not give the model's own results.")
     _convert(module, graph, folder)
+    # This prefix, on every node and on each use of it, is a third of the file.
+    topology = folder / "model.json"
+    topology.write_text(topology.read_text().replace(f"StatefulPartitionedCall/{model.name}/", "m/"))
     (folder / "vectors.bin").write_bytes(examples.tobytes() + expected.tobytes())
     vectors = {
         "file": "vectors.bin",

@@ -12,6 +12,11 @@ from tickercast.families import FAMILIES
 from tickercast.prices.options import ReadOptions
 from tickercast.settings import Settings
 
+INTERRUPTED = (
+    "\nStopped. A symbol that was not finished keeps its earlier model. "
+    "Run the same command again to go on from its last epoch."
+)
+
 family_argument = click.argument("family", type=click.Choice(list(FAMILIES), case_sensitive=False))
 
 
@@ -36,7 +41,11 @@ def train_command(
     """Train, score and export a model per symbol."""
     from tickercast.modelling import train
 
-    trained = train(family, prices, extras, resume=resume, **vars(settings), **vars(reading))
+    try:
+        trained = train(family, prices, extras, resume=resume, **vars(settings), **vars(reading))
+    except KeyboardInterrupt:
+        click.echo(INTERRUPTED, err=True)
+        sys.exit(130)
     show_versions(trained.values())
     if plot:
         save_plot(trained.plot(), plot)
@@ -56,7 +65,7 @@ def pretrain_command(
     prices: tuple[str, ...], until: str, output: Path | None, reading: ReadOptions, **settings: float | None
 ) -> None:
     """Train one model for all symbols."""
-    from tickercast.modelling import pretrain
+    from tickercast.pretraining import pretrain
 
     show_versions([pretrain(prices, until, output, **settings, **vars(reading))])
     if output is None:

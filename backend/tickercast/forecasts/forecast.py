@@ -37,8 +37,8 @@ class Forecast:
     def days(self) -> int:
         return int(self.quantiles.shape[1])
 
-    def odds(self, horizon: int) -> Floats:
-        """(origins, 3): the chances of down, flat and up, `horizon` trading days on."""
+    def odds(self, horizon: int | Ints) -> Floats:
+        """(origins, 3), or (origins, horizons, 3): the chances of down, flat and up that many days on."""
         if self.class_odds is not None:
             return self.class_odds[:, horizon - 1]
         return distribution.odds(self.quantiles[:, horizon - 1].astype(float))
@@ -52,7 +52,7 @@ class Forecast:
         dates = self.prices.dates
         if (rows + days).max() >= len(dates):
             dates = pd.DatetimeIndex(dates.append(dates_ahead(self.prices, self.days).dates))
-        odds = np.stack([self.odds(day) for day in ahead], axis=1).reshape(len(rows), -1)
+        odds = self.odds(ahead).reshape(len(rows), -1)
         log_returns = self.quantiles[:, ahead - 1].reshape(len(rows), -1).astype(float)
         return pd.DataFrame(
             {

@@ -2,28 +2,24 @@
 
 import tempfile
 import zipfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
-from typing import Any
 
 import keras
-import numpy as np
 import pandas as pd
 import tensorflow as tf
 
 from tickercast import networks
 from tickercast.arrays import Floats, Ints
 from tickercast.errors import TickercastError
-from tickercast.forecasts.contract import LEVELS
 from tickercast.forecasts.forecast import Forecast
-from tickercast.forecasts.windows import log_bars, windows, with_holidays
+from tickercast.forecasts.running import Graph
 from tickercast.prices.prices import ExtraSeries, Prices
 
-BATCH = 256
 WEEKDAYS = "weekdays"
 
 
@@ -40,19 +36,7 @@ class Network:
     def predict(self, prices: Prices, origins: Ints) -> Forecast:
         if self.weights is not None:
             self.model.set_weights(self.weights)
-        bars, ends = log_bars(prices, self.extras), origins
-        if keeps_holidays(self.model):
-            bars, places = with_holidays(bars, prices.dates)
-            ends = places[origins]
-        every_window = windows(bars, self.model.input_shape[2])
-        run = _traced(self.model)
-        batches = (ends[start : start + BATCH] for start in range(0, len(ends), BATCH))
-        empty = np.empty((0, *self.model.output_shape[1:]), np.float32)
-        outputs = np.concatenate([empty, *(run(every_window[batch]).numpy() for batch in batches)])
-        if outputs.shape[2] == len(LEVELS):
-            return Forecast(self.name, prices, origins, outputs)
-        no_quantiles = np.full((*outputs.shape[:2], len(LEVELS)), np.nan)
-        return Forecast(self.name, prices, origins, no_quantiles, outputs.astype(float))
+        return graph_of(self.model).forecast(self.name, prices, origins, self.extras)
 
 
 def keeps_holidays(model: keras.Model) -> bool:
@@ -80,9 +64,7 @@ load_shared = lru_cache(maxsize=8)(load_model)
 
 
 @lru_cache(maxsize=8)
-def _traced(model: keras.Model) -> Callable[[Floats], Any]:
+def graph_of(model: keras.Model) -> Graph:
     signature = [tf.TensorSpec(model.input_shape, tf.float32)]
-    run: Callable[[Floats], Any] = tf.function(
-        lambda bars: model(bars, training=False), signature, autograph=False
-    )
-    return run
+    traced = tf.function(lambda bars: model(bars, training=False), signature, autograph=False)
+    return Graph(traced, model.input_shape[2], keeps_holidays(model), model.output_shape[1:])

@@ -8,40 +8,66 @@ import tensorflow as tf
 
 from tickercast.forecasts.contract import HORIZON, NORMAL_SCORES
 from tickercast.forecasts.windows import OWN_CHANNELS
+from tickercast.networks.habits import Habits
 from tickercast.networks.layer import Layer
+from tickercast.networks.network import WEEKDAYS
 from tickercast.networks.outputs import DAYS, RUNNING_TOTAL, Quantiles
-from tickercast.networks.rhythm import Rhythm
+from tickercast.networks.rhythm import PATTERNS, Events, Rhythm
 from tickercast.networks.summary import Summary
 from tickercast.networks.volatility import HISTORY, VolatilityFilter
 
-_MIDDLES = (NORMAL_SCORES[1:] + NORMAL_SCORES[:-1]) / 4
-_BENDS = np.stack([_MIDDLES**power for power in range(5)]).astype(np.float32)
-"""(bends, gaps): smooth ways to change a distribution's shape, such as width, skew and tails."""
+STATE_UNITS, DAY_UNITS = (64, 32), 32
+
+_MIDDLES = ((NORMAL_SCORES[1:] + NORMAL_SCORES[:-1]) / 4).astype(np.float32)
+_EVEN_BENDS = np.stack([_MIDDLES**power for power in (0, 2, 4)])
+_ODD_BENDS = np.stack([_MIDDLES**power for power in (1, 3)])
+"""(bends, gaps): smooth ways to change a distribution's width and tails, and its skew."""
 
 
-class DayByDay(Layer):
-    """The state (batch, units) and the rhythm (batch, HORIZON, any) -> a correction and a stretch."""
+class Widths(Layer):
+    """The state and the rhythm -> each day's log spread factor (batch, HORIZON, 1), and an even stretch."""
 
-    def __init__(self, units: int, **layer: Any) -> None:
+    def __init__(self, **layer: Any) -> None:
         super().__init__(**layer)
-        self.from_state = keras.layers.Dense(units)
-        self.from_rhythm = keras.layers.Dense(units)
-        self.day = self.add_weight((HORIZON, units), initializer="zeros", name="day")
-        self.outputs_of_day = keras.layers.Dense(2 + len(_BENDS), kernel_initializer="zeros")
+        self.from_state = keras.layers.Dense(DAY_UNITS + PATTERNS)
+        self.from_rhythm = keras.layers.Dense(DAY_UNITS, use_bias=False)
+        self.day = self.add_weight((HORIZON, DAY_UNITS), initializer="zeros", name="day")
+        self.to_outputs = keras.layers.Dense(1 + len(_EVEN_BENDS), kernel_initializer="zeros")
 
     def call(self, state: tf.Tensor, rhythm: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-        so_far = tf.transpose(tf.tensordot(rhythm, RUNNING_TOTAL / DAYS, [[1], [0]]), (0, 2, 1))
-        days = self.from_rhythm(tf.concat([rhythm, so_far], axis=2))
-        outputs = self.outputs_of_day(tf.nn.relu(self.from_state(state)[:, None] + self.day + days))
-        correction = outputs[:, :, :2] * np.float32([0.02, 1])
-        return correction, tf.tensordot(tf.tanh(outputs[:, :, 2:]), _BENDS, 1)
+        common, gate = tf.split(self.from_state(state)[:, None], [DAY_UNITS, PATTERNS], axis=2)
+        # The gate lets a report that came early cancel the one that was due.
+        days = tf.nn.relu(common + self.day + self.from_rhythm(rhythm * tf.sigmoid(gate) * 2))
+        widening, bends = tf.split(self.to_outputs(days), [1, len(_EVEN_BENDS)], axis=2)
+        so_far = tf.transpose(tf.tensordot(bends, RUNNING_TOTAL / DAYS, [[1], [0]]), (0, 2, 1))
+        return widening, tf.tensordot(tf.tanh(so_far), _EVEN_BENDS, 1)
+
+
+class Lean(Layer):
+    """Adds drift and skew. They get few weights and no sight of the state, or they only fit the past."""
+
+    def __init__(self, **layer: Any) -> None:
+        super().__init__(**layer)
+        self.drift = self.add_weight((), initializer="zeros", name="drift")
+        self.skew = self.add_weight((HORIZON, len(_ODD_BENDS)), initializer="zeros", name="skew")
+        self.own_skew = keras.layers.Dense(1, use_bias=False, kernel_initializer="zeros")
+
+    def call(
+        self, widening: tf.Tensor, stretch: tf.Tensor, habits: tf.Tensor, spreads: tf.Tensor
+    ) -> tuple[tf.Tensor, tf.Tensor]:
+        level = tf.tanh(tf.math.log(spreads[:, :1] / 0.015))
+        own = self.own_skew(tf.concat([habits, level, tf.square(level)], axis=1)) * (0.2 * _ODD_BENDS[0])
+        drifts = 0.1 * self.drift * tf.exp(tf.minimum(widening, 0.0))
+        skew = tf.matmul(self.skew, _ODD_BENDS) + own[:, None]
+        return tf.concat([drifts, widening], axis=2), stretch + skew
 
 
 def build() -> keras.Model:
-    bars = keras.Input((OWN_CHANNELS, HISTORY), name="bars")
-    spreads = VolatilityFilter(name="filter")(bars)
-    state = Summary(name="summary")(bars, spreads)
-    for depth in (1, 2):
-        state = keras.layers.Dense(96, activation="relu", name=f"hidden_{depth}")(state)
-    correction, stretch = DayByDay(48, name="day_by_day")(state, Rhythm(name="rhythm")(bars))
+    bars = keras.Input((OWN_CHANNELS, HISTORY), name=WEEKDAYS)
+    spreads, habits = VolatilityFilter(name="filter")(bars), Habits(name="habits")(bars)
+    coming, lately = Rhythm(name="rhythm")(Events(name="events")(bars))
+    state = keras.layers.Concatenate(name="state")([Summary(name="summary")(bars, spreads), lately, habits])
+    for depth, units in enumerate(STATE_UNITS, 1):
+        state = keras.layers.Dense(units, activation="relu", name=f"hidden_{depth}")(state)
+    correction, stretch = Lean(name="lean")(*Widths(name="widths")(state, coming), habits, spreads)
     return keras.Model(bars, Quantiles(name="output")(spreads, correction, stretch), name="pretrained")

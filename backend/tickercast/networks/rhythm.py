@@ -6,47 +6,62 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+from tickercast.arrays import Floats
 from tickercast.forecasts.contract import HORIZON
-from tickercast.forecasts.windows import OPEN, VOLUME
-from tickercast.networks.layer import Layer, unmask
-from tickercast.networks.volatility import returns_of
+from tickercast.forecasts.windows import CLOSE, OPEN, VOLUME
+from tickercast.networks.layer import Layer, fading, unmask
 
-BLOCKS, BLOCK = 22, 24
+QUARTER, QUARTERS, LEEWAY = 65, 8, 7
+"""In weekdays: reports come back about every quarter, give or take the leeway."""
+BLOCKS, BLOCK = 21, 26
 DAYS = BLOCKS * BLOCK
-FILTERS = 6
+PATTERNS = 8
+HALF_LIVES = (1, 3, 8, 20, 1000)
 
 
-class Rhythm(Layer):
-    """Bars -> (batch, HORIZON, FILTERS): how eventful the days at certain distances before each were."""
+class Events(Layer):
+    """Bars -> (batch, DAYS): how far each day stood out from the weeks around it; zero for most."""
 
     def __init__(self, **layer: Any) -> None:
         super().__init__(**layer)
-        self.mix = self.add_weight(
-            (4,), initializer=keras.initializers.Constant([0.3, 0.5, 1.0, -1.5]), name="mix"
-        )
-        self.lags = self.add_weight((DAYS, FILTERS), initializer="zeros", name="lags")
+        start = keras.initializers.Constant([0.6, 0.4, 0.8, -0.3, -1.5])
+        self.mix = self.add_weight((5,), initializer=start, name="mix")
 
     def call(self, bars: tf.Tensor) -> tf.Tensor:
-        bars = bars[:, :, -DAYS:]
-        returns, present = (_blocks(part) for part in returns_of(bars))
-        gaps = _blocks(unmask(bars[:, OPEN])[0])
-        volume, has_volume = (_blocks(part) for part in unmask(bars[:, VOLUME]))
-        usual = _block_mean(tf.abs(returns), present) + 1e-6
-        surprise = volume - _block_mean(volume, has_volume) * has_volume
-        score = (self.mix[0] * tf.abs(returns) + self.mix[1] * tf.abs(gaps)) / usual + self.mix[2] * surprise
-        events = tf.reshape(tf.clip_by_value(score + self.mix[3], 0.0, 4.0), (-1, DAYS, 1))
-        padded = tf.pad(events, ((0, 0), (0, HORIZON - 1), (0, 0)))
-        return tf.nn.conv1d(padded, (self.lags + _start())[:, None], 1, "VALID")
+        recent = bars[:, :, -DAYS:]
+        (gaps, _), (returns, present), (volume, has_volume) = (
+            unmask(tf.reshape(recent[:, channel], (-1, BLOCKS, BLOCK))) for channel in (OPEN, CLOSE, VOLUME)
+        )
+        size, gap, heavy, volume_known, threshold = tf.unstack(self.mix)
+        usual = _block_mean(tf.abs(returns), present) + 1e-5
+        trading = (heavy * (volume - _block_mean(volume, has_volume)) + volume_known) * has_volume
+        moves = (size * tf.abs(returns) + gap * tf.abs(gaps)) / usual
+        score = tf.reshape(moves + trading + threshold, (-1, DAYS))
+        return tf.sqrt(tf.clip_by_value(score, 0.0, 12.0) + 0.25) - 0.5
 
 
-def _start() -> Any:
-    lags = np.arange(DAYS, 0, -1)[:, None]
-    centres, widths = np.array([63, 126, 189, 251, 502, 25]), np.array([3, 3, 3, 1.5, 2, 15])
-    return (np.exp(-0.5 * ((lags - centres) / widths) ** 2) / np.sqrt(widths) / 2).round(4).astype(np.float32)
+class Rhythm(Layer):
+    """Events -> what past quarters held around each coming day (batch, HORIZON, PATTERNS), and lately."""
+
+    def __init__(self, **layer: Any) -> None:
+        super().__init__(**layer)
+        self.lags = self.add_weight((2 * LEEWAY + 1, QUARTERS, PATTERNS), initializer="zeros", name="lags")
+
+    def call(self, events: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        quarters = tf.reshape(events[:, -QUARTERS * QUARTER - LEEWAY : -LEEWAY], (-1, QUARTERS, QUARTER))
+        around = tf.transpose(quarters[:, :, : HORIZON + 2 * LEEWAY], (0, 2, 1))
+        coming = tf.nn.conv1d(around, self.lags + _first_guess(), 1, "VALID")
+        weights = fading(2 * QUARTER, HALF_LIVES)
+        return coming, tf.matmul(events[:, -2 * QUARTER :], weights * weights.sum(axis=0) ** -0.7)
 
 
-def _blocks(days: tf.Tensor) -> tf.Tensor:
-    return tf.reshape(days, (-1, BLOCKS, BLOCK))
+def _first_guess() -> Floats:
+    """Sharp and blurred views of a year ago, two years ago, the last quarter and all quarters."""
+    offsets = np.arange(-LEEWAY, LEEWAY + 1)[:, None, None]
+    quarters_back = np.arange(QUARTERS, 0, -1)[:, None]
+    chosen = np.hstack([quarters_back == 4, quarters_back == 8, quarters_back == 1, quarters_back * 0 + 0.3])
+    views = [np.exp(-0.5 * (offsets / width) ** 2) / width**0.4 * chosen for width in (0.4, 3)]
+    return np.concatenate(views, axis=2).round(3).astype(np.float32)  # type: ignore[no-any-return]
 
 
 def _block_mean(values: tf.Tensor, present: tf.Tensor) -> tf.Tensor:

@@ -1,6 +1,6 @@
 """Many symbols' rows as one pool, from which batches are drawn with columns and history hidden."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -17,7 +17,9 @@ CLOSES_ONLY, NO_VOLUME, SHORT_HISTORY = 0.2, 0.05, 0.1
 
 
 class Pool:
-    def __init__(self, symbols: Iterable[Prices]) -> None:
+    def __init__(self, symbols: Sequence[Prices]) -> None:
+        """Each symbol needs more than `MIN_ROWS` rows."""
+        self.last_date = max(prices.dates[-1] for prices in symbols)
         gap = np.full((OWN_CHANNELS, HISTORY - 1), MISSING, np.float32)
         bars, origins, outcomes, offset = [], [], [], 0
         for prices in symbols:

@@ -8,15 +8,16 @@ from typing import Any
 
 import keras
 import numpy as np
+import tensorflow as tf
 
 import tfjs_bundler
 from tickercast.arrays import Floats
 from tickercast.errors import TickercastError
 from tickercast.forecasts.contract import LEVELS, MIN_ROWS, MISSING
 from tickercast.forecasts.windows import CHANNELS_PER_EXTRA, CLOSE, HIGH, LOW, OWN_CHANNELS, VOLUME
-from tickercast.networks import silenced
-from tickercast.networks.network import Network, keeps_holidays, load_model
-from tickercast.registry import FORMAT, KERAS_FILE
+from tickercast.networks.network import Network, graph_of, keeps_holidays, load_model
+from tickercast.quiet import silenced
+from tickercast.registry import FORMAT, KERAS_FILE, LITE_FILE, PRETRAINED
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +42,8 @@ def save(network: Network, folder: Path, facts: dict[str, Any]) -> None:
     }
     model.save(folder / KERAS_FILE)
     _check_reloads(folder / KERAS_FILE)
+    if network.name == PRETRAINED:
+        (folder / LITE_FILE).write_bytes(as_lite(model))
     (folder / "card.json").write_text(json.dumps(card, allow_nan=False))
     if not tfjs_bundler.available():
         log.warning("The model works in Python but is not exported, since %s.", tfjs_bundler.UNAVAILABLE)
@@ -50,6 +53,13 @@ def save(network: Network, folder: Path, facts: dict[str, Any]) -> None:
             tfjs_bundler.write_bundle(model, folder, made_up_windows(model), card)
     except ValueError as error:
         log.warning("The model works in Python but could not be exported for the browser. %s", error)
+
+
+def as_lite(model: keras.Model) -> bytes:
+    """Given the graph alone, the converter freezes its weights. Given the model too, it loses them."""
+    with silenced():
+        graph = graph_of(model).run.get_concrete_function()  # type: ignore[attr-defined]
+        return bytes(tf.lite.TFLiteConverter.from_concrete_functions([graph]).convert())
 
 
 def made_up_windows(model: keras.Model) -> Floats:

@@ -3,12 +3,12 @@ import json
 import subprocess
 import sys
 
-import numpy as np
 import pandas as pd
 import pytest
 
 import tickercast
 from support import made_up_prices, run, save_csv
+from tickercast import registry
 
 HEADER = (
     "symbol,origin,horizon,date,origin_close,p_down,p_flat,p_up,q0.01,q0.025,q0.05,q0.1,q0.2,q0.3,q0.4,"
@@ -82,14 +82,22 @@ def test_bad_input_gets_one_clear_message(tmp_path, text, options, message):
     assert message in result.stderr
 
 
-def test_tensorflow_starts_without_a_word(demo):
-    command = [sys.executable, "-c", "from tickercast.cli import main; main()", "forecast", demo]
-    result = subprocess.run(command, capture_output=True, text=True, check=True)
+def started(*arguments):
+    """A command's result in a new process, and the modules that it had imported by its end."""
+    script = "import sys, tickercast.cli as c; c.main(standalone_mode=False); print(*sys.modules)"
+    result = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    return result, set(result.stdout.splitlines()[-1].split())
+
+
+@pytest.mark.parametrize("needs_tensorflow", [False, True], ids=["pretrained", "a Keras file"])
+def test_a_forecast_starts_without_a_word(demo, needs_tensorflow):
+    model = registry.shipped_version("walk").folder if needs_tensorflow else "pretrained"
+    result, modules = started("forecast", demo, "--model", model)
     assert result.stderr == ""
     assert "Not investment advice" in result.stdout
+    assert ("tensorflow" in modules) == needs_tensorflow
 
 
 def test_help_imports_nothing_heavy():
-    script = "import sys; from tickercast.cli import main; main(['--help'], standalone_mode=False); print(*sys.modules)"
-    modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    assert not {"tensorflow", "pandas", "flask", np.__name__} & set(modules.stdout.split())
+    assert not {"tensorflow", "pandas", "flask", "numpy"} & started("--help")[1]

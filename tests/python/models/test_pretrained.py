@@ -1,5 +1,6 @@
 """The contract, on the model that ships."""
 
+import shutil
 from dataclasses import replace
 
 import numpy as np
@@ -74,6 +75,13 @@ def test_the_range_widens_before_a_day_that_has_jumped_every_quarter():
     eve = np.flatnonzero(reports)[-1] - 1
     before, quiet = quantiles(replace(calm, bars=bars), np.array([eve - 20, eve]))[::-1, 0]
     assert before[HIGH] - before[LOW] > 1.5 * (quiet[HIGH] - quiet[LOW])
+
+
+def test_the_quick_runtime_gives_the_keras_models_forecast(tmp_path):
+    shipped, prices, origins = registry.pretrained(), made_up_prices(), np.arange(29, 600)
+    shutil.copytree(shipped.folder, tmp_path / "keras", ignore=shutil.ignore_patterns(registry.LITE_FILE))
+    slow = open_predictor(str(tmp_path / "keras"), prices).predict(prices, origins)
+    assert slow.quantiles == pytest.approx(quantiles(prices, origins), abs=1e-5)
 
 
 def test_the_exported_walk_is_the_baseline():

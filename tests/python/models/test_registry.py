@@ -25,6 +25,17 @@ def test_versions_can_be_promoted_rolled_back_and_deleted():
     assert run("models", "--delete", "pretrained").exit_code == 1
 
 
+def test_a_deleted_versions_number_is_not_used_again():
+    registry.delete(add())
+    assert add().number == 2
+
+
+def test_a_damaged_pretrained_model_gets_a_message(demo, tmp_path):
+    folder = shutil.copytree(registry.pretrained().folder, tmp_path / "copy")
+    (folder / registry.LITE_FILE).write_bytes((folder / registry.LITE_FILE).read_bytes()[:5000])
+    assert "damaged" in run("forecast", demo, "--model", folder).stderr
+
+
 @pytest.mark.parametrize("symbol", ["^GSPC", "BRK.B", "M&M.NS", "../..", "BTC/USDT", "[A-Z]*", "PRN", "A@B"])
 def test_no_symbol_becomes_a_path_or_a_pattern(symbol, home):
     add("OTHER")
