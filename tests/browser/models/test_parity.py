@@ -7,6 +7,7 @@ import pytest
 
 import tickercast
 from support import made_up_prices, save_csv
+from tickercast.families import FAMILIES
 from tickercast.forecasts.forecast import ODDS_COLUMNS, QUANTILE_COLUMNS
 
 
@@ -17,15 +18,16 @@ def own_trunk(days):
     return keras.layers.Bidirectional(keras.layers.SimpleRNN(4))(days)
 
 
-@pytest.mark.parametrize("family", ["lstm", "gru", "conv-lstm", "seq2seq", "direction", own_trunk])
-def test_a_freshly_trained_model_gives_pythons_forecast(family, tmp_path, browser_forecast):
-    prices = made_up_prices(700, momentum=0.6)
+@pytest.mark.parametrize("family", [*FAMILIES, own_trunk])
+def test_each_family_finds_a_planted_signal_and_gives_pythons_forecast(family, tmp_path, browser_forecast):
+    prices = made_up_prices(1300, momentum=0.6)
     file = save_csv(replace(prices, bars=prices.bars.drop(prices.dates[3::29])), tmp_path)
     extras = (
-        [save_csv(made_up_prices(700, "INDEX", seed=1), tmp_path)] if family in ("gru", "direction") else []
+        [save_csv(made_up_prices(1300, "INDEX", seed=1), tmp_path)] if family in ("gru", "direction") else []
     )
-    version = tickercast.train(family, file, extras, units=(8, 8), window=6, epochs=4, rate=0.02)["DEMO"]
-    assert np.argmin(version.card["history"]["validation_loss"]) > 0, "zero weights would hide a wrong graph"
+    version = tickercast.train(family, file, extras, units=(8, 8), window=8, epochs=6, rate=0.02)["DEMO"]
+    # An untrained network would pass for the volatility filter, and its zero weights hide a wrong graph.
+    assert version.card["scorecard"]["horizons"][0]["direction"]["verdict"] == "better"
     expected = tickercast.forecast(file, version.family, extras=extras).to_frame()
     for backend in ("webgl", "wasm"):
         shown = browser_forecast(file, version.family, backend, *(f"--with={extra}" for extra in extras))

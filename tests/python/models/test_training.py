@@ -5,11 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.signal import lfilter
 
 import tickercast
 from support import made_up_prices, run, save_csv
 from tickercast import TickercastError, registry
 from tickercast.prices.prices import ExtraSeries
+from tickercast.progress import listening
 from tickercast.scoring import score_model
 from tickercast.settings import Settings
 from tickercast.training.fitting import fit
@@ -35,17 +37,14 @@ def weights_of(version):
     return np.concatenate([np.ravel(weights) for weights in model.get_weights()])
 
 
-@pytest.mark.parametrize("family", ["lstm", "gru", "conv-lstm", "seq2seq", "direction", small_trunk])
-def test_each_family_finds_a_planted_signal(family):
-    prices = made_up_prices(2600, momentum=-0.4)
-    network = fit(family, prices.head(2000), Settings(units=(12, 12), window=4, rate=0.01, epochs=12))
-    assert direction_of(network, prices)["verdict"] == "better"
-
-
-def test_no_signal_is_found_where_there_is_none():
-    prices = made_up_prices(3600)
-    network = fit("gru", prices.head(2000), Settings(units=(12, 12), window=4, rate=0.01, epochs=12))
-    assert direction_of(network, prices)["verdict"] != "better"
+@pytest.mark.parametrize(("echo", "found"), [(-0.4, True), (0.0, False)])
+def test_conv_lstm_finds_a_signal_that_is_too_old_for_its_shortcut_and_invents_none(echo, found):
+    """tests/browser/models plants a signal for every family."""
+    prices = made_up_prices(2600)
+    returns = lfilter([1], [1, 0, -echo], np.diff(prices.log_closes, prepend=prices.log_closes[0]))
+    prices = tickercast.load(pd.DataFrame({"close": 100 * np.exp(returns.cumsum())}, prices.dates))
+    network = fit("conv-lstm", prices.head(2000), Settings(units=(12, 12), window=8, rate=0.005))
+    assert (direction_of(network, prices)["verdict"] == "better") == found
 
 
 @pytest.mark.parametrize(("calendar", "found"), [("XNYS", True), ("XTKS", False)])
@@ -60,7 +59,7 @@ def test_a_series_that_tells_tomorrow_counts_on_its_own_date_only_from_the_same_
 def test_an_untrained_network_is_the_volatility_filter():
     prices = made_up_prices(1500)
     returns = np.diff(prices.log_closes)[-1000:]
-    variance = long_run = np.mean(returns**2)
+    variance = long_run = np.average(returns**2, weights=2 ** (np.arange(1000) / 250))
     for move in returns:
         variance = 0.03 * long_run + (0.04 + 0.06 * (move < 0)) * move**2 + 0.9 * variance
     from tickercast.networks.network import Network
@@ -83,19 +82,21 @@ def test_the_seed_decides_the_model_and_rows_after_the_cutoff_do_not():
     assert not np.array_equal(weights_of(first), weights_of(other))
 
 
-def test_a_killed_training_goes_on_from_its_checkpoint_to_the_same_model():
-    prices, epochs = made_up_prices(momentum=0.5), []
+def test_ctrl_c_keeps_the_earlier_model_and_the_next_run_goes_on_to_the_same_one(tmp_path):
+    file, epochs = save_csv(made_up_prices(momentum=0.5), tmp_path), []
+    whole = tickercast.train("lstm", file, **SMALL)
 
-    def interrupt(epoch, *_):
-        if epoch == 2:
+    def interrupt(label, done, total):
+        if done == 2:
             raise KeyboardInterrupt
 
-    with pytest.raises(KeyboardInterrupt):
-        tickercast.train("lstm", prices, **SMALL, on_epoch=interrupt)
-    assert registry.versions() == []
-    resumed = tickercast.train("lstm", prices, **SMALL, on_epoch=lambda epoch, *_: epochs.append(epoch))
+    with listening(interrupt):
+        result = run("train", "lstm", file, "--units", 8, "--window", 5, "--epochs", 3)
+    assert result.exit_code == 130
+    assert "keeps its earlier model" in result.stderr
+    assert registry.versions() == [whole["DEMO"]]
+    resumed = tickercast.train("lstm", file, **SMALL, on_epoch=lambda epoch, *_: epochs.append(epoch))
     assert epochs == [3]
-    whole = tickercast.train("lstm", prices, **SMALL)
     assert np.array_equal(weights_of(resumed["DEMO"]), weights_of(whole["DEMO"]))
 
 
