@@ -1,9 +1,9 @@
 """Measure tickercast beside its peers, and print a Markdown table. docs/benchmarks.md has the method."""
 
 import os
-import subprocess
 import tempfile
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -67,9 +67,9 @@ def main(data: Path, rows: tuple[str, ...], quick: bool) -> None:
             try:
                 for figure in ROWS[name](inputs):
                     show(figure)
-            except (subprocess.CalledProcessError, OSError) as error:
+            except Exception as error:  # The other rows are still worth their minutes.
                 failed.append(name)
-                click.echo(f"{error}\n{getattr(error, 'stderr', None) or ''}", err=True)
+                click.echo(traceback.format_exc() + str(getattr(error, "stderr", None) or ""), err=True)
             click.echo(f"{name} took {time.perf_counter() - started:.0f} s", err=True)
     if failed:
         raise click.ClickException(f"These rows failed: {', '.join(failed)}.")
