@@ -15,6 +15,7 @@ from tickercast.cli.reading import reading_options
 from tickercast.errors import TickercastError
 from tickercast.prices.options import ReadOptions
 from tickercast.sources.catalog import DEFAULT_SOURCE, SOURCES
+from tickercast.words import plural
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -136,8 +137,7 @@ def _report(outcomes: Sequence[Outcome]) -> None:
             else:
                 unsaid += 1
         if outcome.error is None:
-            rows = "1 row" if outcome.rows == 1 else f"{outcome.rows:,} rows"
-            click.echo(f"{outcome.symbol}: {rows}, {outcome.first} to {outcome.last}")
+            click.echo(f"{outcome.symbol}: {plural(outcome.rows, 'row')}, {outcome.first} to {outcome.last}")
     if unsaid:
         log.info("%s routine repairs are not listed. `tickercast clean` lists a symbol's.", f"{unsaid:,}")
     problems = [

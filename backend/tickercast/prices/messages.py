@@ -2,6 +2,7 @@
 
 from tickercast.errors import TickercastError
 from tickercast.spec import load_spec
+from tickercast.words import plural
 
 _NAME_COLUMNS = "Name them, like --column date=1 --column close=5."
 HINTS = {
@@ -22,7 +23,7 @@ def refusal(key: str, **values: object) -> TickercastError:
 
 
 def count_rows(count: int) -> str:
-    return "1 row" if count == 1 else f"{count:,} rows"
+    return plural(count, "row")
 
 
 def some_of(items: list[str], total: int) -> str:

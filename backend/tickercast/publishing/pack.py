@@ -11,6 +11,7 @@ from dataclasses import asdict
 
 import pandas as pd
 
+from tickercast.prices.calendars import day_numbers
 from tickercast.prices.prices import ExtraSeries, Prices
 
 FORMAT = 1
@@ -45,7 +46,7 @@ def _price_table(prices: Prices) -> tuple[dict[str, object], pd.DataFrame]:
 def _pack(tables: Iterable[tuple[Mapping[str, object], pd.DataFrame]], exact: tuple[str, ...]) -> bytes:
     described, parts = [], []
     for about, frame in tables:
-        columns = {"days": frame.index.to_numpy().astype("datetime64[D]").astype("<i4")} | {
+        columns = {"days": day_numbers(frame.index).astype("<i4")} | {
             str(name): values.to_numpy("<f8" if name in exact else "<f4")
             for name, values in frame.items()
             if values.count()

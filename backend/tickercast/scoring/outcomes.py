@@ -6,6 +6,7 @@ import numpy as np
 
 from tickercast.arrays import Floats, Ints
 from tickercast.forecasts.contract import NORMAL_SCORES
+from tickercast.prices.calendars import day_numbers
 from tickercast.prices.prices import Prices
 from tickercast.scoring.baselines import walk_spread
 from tickercast.scoring.losses import classify, pinball
@@ -31,12 +32,9 @@ class Outcomes:
         return len(self.origins)
 
 
-def day_numbers(prices: Prices) -> Ints:
-    return prices.dates.to_numpy().astype("datetime64[D]").astype(int)
-
-
 def outcomes_of(prices: Prices, origins: Ints, horizons: list[int]) -> list[Outcomes]:
-    log_closes, days, closes = prices.log_closes, day_numbers(prices), prices.bars["adj_close"].to_numpy()
+    log_closes, closes = prices.log_closes, prices.bars["adj_close"].to_numpy()
+    days = day_numbers(prices.dates)
     spreads = walk_spread(log_closes, origins)
 
     def at(horizon: int) -> Outcomes:

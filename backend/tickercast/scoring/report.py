@@ -8,6 +8,7 @@ from tabulate import tabulate
 
 from tickercast.scoring.rules import BANDS, MIN_ORIGINS
 from tickercast.scoring.summary import Json
+from tickercast.words import plural
 
 WIDTH = 100
 NONE = "–"
@@ -64,14 +65,10 @@ def _unseen(models: Sequence[Json], cost: float) -> Iterator[str]:
 def _extent(cards: Sequence[Json]) -> str:
     card = cards[0]
     symbols, forecasts = (
-        _counted(card["symbols"], "symbol"),
-        _counted(card["horizons"][0]["forecasts"], "forecast"),
+        plural(card["symbols"], "symbol"),
+        plural(card["horizons"][0]["forecasts"], "forecast"),
     )
     return f"{forecasts} of {symbols}, made from {card['from']} to {card['to']}."
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _table(title: str, cards: Sequence[Json], cells: Cells, note: str = "") -> str:
@@ -84,7 +81,7 @@ def _table(title: str, cards: Sequence[Json], cells: Cells, note: str = "") -> s
         if row is not None:
             if model == "walk" and "Verdict" in row:
                 row["Verdict"] = "baseline"
-            rows.append({title: _counted(horizon, "day") if horizon != last else "", "Model": model} | row)
+            rows.append({title: plural(horizon, "day") if horizon != last else "", "Model": model} | row)
             last = horizon
     if not rows:
         return ""
@@ -192,7 +189,7 @@ def _by_horizon(horizons: Sequence[Json], words: Callable[[Json], str]) -> str:
     if len(groups) == 1:
         return next(iter(groups))
     clauses = [
-        f"{said} at {' and '.join([*map(str, days[:-1]), _counted(days[-1], 'day')])}"
+        f"{said} at {' and '.join([*map(str, days[:-1]), plural(days[-1], 'day')])}"
         for said, days in groups.items()
     ]
     return f"{', '.join(clauses[:-1])}, and {clauses[-1]}"

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from tickercast.prices.calendars import iso_date
 from tickercast.scoring.rules import BANDS, FORMAT
 from tickercast.scoring.tally import Tally
 from tickercast.scoring.verdicts import Evidence
@@ -33,7 +34,7 @@ def period(tallies: Iterable[Tally]) -> tuple[str | None, str | None]:
     days = [int(day) for tally in tallies if len(tally.days) for day in tally.days[[0, -1]]]
     if not days:
         return None, None
-    return str(np.datetime64(min(days), "D")), str(np.datetime64(max(days), "D"))
+    return iso_date(min(days)), iso_date(max(days))
 
 
 def horizon_scores(horizon: int, tally: Tally, evidence: Mapping[str, Evidence]) -> Json:
