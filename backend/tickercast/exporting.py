@@ -5,13 +5,11 @@ from pathlib import Path
 
 from tickercast import registry
 from tickercast.errors import TickercastError
-from tickercast.publishing.built import CATALOGUE, File, built_site
+from tickercast.publishing.built import CATALOGUE, EXPORT_PAGE, File, built_site
 from tickercast.publishing.catalogue import public_bundle
 from tickercast.publishing.folder import update_folder
 from tickercast.registry import Version
 from tickercast.scoring.baselines import BASELINES
-
-_PAGE = "runner.html"
 
 
 def export(model: object, folder: str | Path) -> Path:
@@ -61,10 +59,10 @@ def _page_files() -> Iterator[File]:
     site = built_site()
     parts = [site / "icon.svg", site / "theme.css", *(site / "assets").iterdir()]
     unused = {file.name.encode(): file for file in parts}
-    waiting = [site / _PAGE]
+    waiting = [site / EXPORT_PAGE]
     while waiting:
         file = waiting.pop()
         content = file.read_bytes()
         waiting += [unused.pop(name) for name in list(unused) if name in content]
-        yield "index.html" if file.name == _PAGE else file.relative_to(site).as_posix(), content
+        yield "index.html" if file.name == EXPORT_PAGE else file.relative_to(site).as_posix(), content
     yield "licences.txt", (site / "licences.txt").read_bytes()

@@ -75,7 +75,4 @@ def publish_command(
         samples=samples,
         options=reading,
     )
-    count = len(site.symbols)
-    kind = "sample" if all(listing["from"] == "sample" for listing in site.symbols) else "symbol"
-    families = ", ".join(dict.fromkeys(model["name"] for model in site.models))
-    click.echo(f"Published {count:,} {kind}{'s' * (count != 1)} to {folder}, with the models {families}.")
+    click.echo(f"Published {site.size} to {folder}, with the models {site.families}.")

@@ -141,9 +141,7 @@ def _publish(plan: dict[str, Any], folder: Path, **options: Any) -> tuple[Publis
 
 def _reported(done: tuple[Published, list[str]], subject: str) -> str:
     site, failures = done
-    families = ", ".join(dict.fromkeys(model["name"] for model in site.models))
-    kind = "sample" if all(listing["from"] == "sample" for listing in site.symbols) else "symbol"
-    message = f"{subject} holds {plural(len(site.symbols), kind)}, with the models {families}."
+    message = f"{subject} holds {site.size}, with the models {site.families}."
     _raise_any(failures, despite=message)
     return message
 

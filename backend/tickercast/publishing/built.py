@@ -13,7 +13,7 @@ from tickercast.home import shipped
 
 CATALOGUE = "catalogue.json"
 OFFLINE_LIST = "offline.js"
-_EXPORT_PAGE = "runner.html"
+EXPORT_PAGE = "runner.html"
 """Built for `tickercast export`, and no part of a site."""
 
 File = tuple[str, bytes]
@@ -38,7 +38,7 @@ def built_files(*, without: tuple[str, ...] = ()) -> Iterator[File]:
     site = built_site()
     for file in sorted(site.rglob("*")):
         path = file.relative_to(site).as_posix()
-        if file.is_file() and not path.startswith((".", CATALOGUE, OFFLINE_LIST, _EXPORT_PAGE, *without)):
+        if file.is_file() and not path.startswith((".", CATALOGUE, OFFLINE_LIST, EXPORT_PAGE, *without)):
             yield path, file.read_bytes()
 
 

@@ -28,8 +28,9 @@ from tickercast.publishing.catalogue import (
 )
 from tickercast.publishing.folder import update_folder
 from tickercast.publishing.pack import pack_prices, pack_recent, pack_series
-from tickercast.registry import Version
+from tickercast.registry import KERAS_FILE, Version
 from tickercast.sources.source import Clock, utc_now
+from tickercast.words import plural
 
 log = logging.getLogger(__name__)
 
@@ -46,6 +47,16 @@ class Published:
     folder: Path
     symbols: list[dict[str, Any]] = field(default_factory=list)
     models: list[dict[str, Any]] = field(default_factory=list)
+
+    @property
+    def size(self) -> str:
+        """Such as "3 symbols" or "8 samples"."""
+        kind = "sample" if all(listing["from"] == "sample" for listing in self.symbols) else "symbol"
+        return plural(len(self.symbols), kind)
+
+    @property
+    def families(self) -> str:
+        return ", ".join(dict.fromkeys(model["name"] for model in self.models))
 
 
 def publish(
@@ -67,7 +78,7 @@ def publish(
     those, the samples. `models` are families; by default, `pretrained` and each symbol's current models.
     Their forecasts for stored symbols go in the ledger, unless `record` is off, as for a preview.
     """
-    if (Path(folder) / "model.keras").exists():
+    if (Path(folder) / KERAS_FILE).exists():
         raise TickercastError(f"{folder} holds an exported model. Publish to another folder.")
     if not isinstance(symbols, Mapping):
         symbols = library.open_prices([symbols] if isinstance(symbols, str) else symbols, options, now=now)
