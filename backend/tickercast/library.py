@@ -172,7 +172,7 @@ def _cleaned(histories: Mapping[str, History], options: ReadOptions) -> Lazy[Pri
 def _as_of(prices: Prices, options: ReadOptions) -> Prices:
     if options.as_of is None:
         return prices
-    rows = int((prices.dates <= pd.Timestamp(options.as_of)).sum())
+    rows = prices.rows_up_to(options.as_of)
     if rows == 0:
         raise TickercastError(f"{prices.symbol} starts on {prices.dates[0]:%Y-%m-%d}, after the as-of date.")
     return prices.head(rows)

@@ -58,7 +58,7 @@ class Attempt:
         A cutoff overrides `training_rows`. No target lies in the last `unused` rows.
         """
         if self.settings.cutoff is not None:
-            training_rows = int((self.prices.dates <= pd.Timestamp(self.settings.cutoff)).sum())
+            training_rows = self.prices.rows_up_to(self.settings.cutoff)
         training = np.arange(self.window - 1, training_rows - days)
         test = np.arange(training_rows - 1, len(self.prices) - days - unused)
         if not (len(training) and len(test)):

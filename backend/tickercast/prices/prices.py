@@ -1,5 +1,6 @@
 """One symbol's cleaned daily bars, and the other dated series that a model may see beside them."""
 
+import datetime as dt
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -51,6 +52,10 @@ class Prices:
     def log_closes(self) -> Floats:
         closes: Floats = self.bars["adj_close"].to_numpy()
         return np.log(closes)
+
+    def rows_up_to(self, day: dt.date | str) -> int:
+        """How many bars were known at the close of that day."""
+        return int(self.dates.searchsorted(pd.Timestamp(day), side="right"))
 
     def head(self, rows: int) -> "Prices":
         """The first `rows` bars: all that was known at the close of the last of them."""

@@ -21,7 +21,7 @@ from tickercast.scoring.tally import Tally, tally
 
 def first_unseen_row(prices: Prices, cutoffs: Iterable[pd.Timestamp | None]) -> int:
     """The first row that lies after all the `cutoffs` and has enough history to forecast from."""
-    seen = (int(prices.dates.searchsorted(cutoff, side="right")) for cutoff in cutoffs if cutoff is not None)
+    seen = (prices.rows_up_to(cutoff) for cutoff in cutoffs if cutoff is not None)
     return max([MIN_ROWS - 1, *seen])
 
 

@@ -78,7 +78,7 @@ def choose_origins(prices: Prices, predictors: Mapping[str, Predictor], plan: Pl
             f"{prices.symbol} needs at least {MIN_ROWS + 1} days of prices to backtest. "
             f"Received: {len(prices)}. Load a longer history."
         )
-    stop = len(prices) if plan.end is None else int(prices.dates.searchsorted(plan.end, side="right"))
+    stop = len(prices) if plan.end is None else prices.rows_up_to(plan.end)
     if plan.start is not None:
         first = int(prices.dates.searchsorted(plan.start))
     else:

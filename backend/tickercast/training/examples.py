@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
 from tickercast.arrays import Floats, Ints
@@ -31,7 +30,7 @@ class Examples(NamedTuple):
 def up_to_cutoff(prices: Prices, settings: Settings) -> Prices:
     """The rows that `train` may touch. The rest become the model's track record."""
     if settings.cutoff is not None:
-        return prices.head(int((prices.dates <= pd.Timestamp(settings.cutoff)).sum()))
+        return prices.head(prices.rows_up_to(settings.cutoff))
     if len(prices) < FEWEST_ROWS * 5 // 4:
         raise TickercastError(
             f"{prices.symbol} needs at least {FEWEST_ROWS * 5 // 4} rows to train. Received: {len(prices)}. "
