@@ -1,6 +1,6 @@
 """What a user may choose about training."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
@@ -34,6 +34,10 @@ class Settings:
         self._require("rate", self.rate is None or 0 < self.rate < float("inf"), "above 0")
         self._require("seed", self.seed is None or 0 <= self.seed < 2**31, "from 0 to 2,147,483,647")
         object.__setattr__(self, "cutoff", parse_day("cutoff", self.cutoff))
+
+    def over(self, defaults: "Settings") -> "Settings":
+        """These, with the gaps filled from `defaults`."""
+        return replace(defaults, **{name: value for name, value in vars(self).items() if value is not None})
 
     def _require(self, name: str, holds: bool, need: str) -> None:
         require(name, getattr(self, name), holds, need)

@@ -1,6 +1,6 @@
 """Each recipe's own prices, settings and published result. The command line loads this for `--help`."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from tickercast.errors import TickercastError
 from tickercast.settings import Settings
@@ -18,11 +18,6 @@ class Recipe:
     settings: Settings
     published: str
     decimals: int = 2
-
-    def settings_with(self, chosen: Settings) -> Settings:
-        return replace(
-            self.settings, **{key: value for key, value in vars(chosen).items() if value is not None}
-        )
 
 
 _RECURRENT = Recipe(

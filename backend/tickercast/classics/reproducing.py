@@ -46,7 +46,7 @@ def reproduce(
     symbols, given = library.open_inputs(own if prices is None else prices, extras, reading)
     if not symbols:
         raise TickercastError("`prices` is empty. Give a symbol, a file or a frame, or leave it out.")
-    series, settings = default_extras(family, given), recipe.settings_with(chosen)
+    series, settings = default_extras(family, given), chosen.over(recipe.settings)
 
     def work(history: Prices) -> Result:
         rows, reason = choose_rows(history, recipe, first, last)

@@ -37,6 +37,11 @@ class Forecast:
     def days(self) -> int:
         return int(self.quantiles.shape[1])
 
+    @property
+    def outputs(self) -> Floats:
+        """What the model itself gave: the quantiles, or a classifier's odds."""
+        return self.quantiles if self.class_odds is None else self.class_odds
+
     def odds(self, horizon: int | Ints) -> Floats:
         """(origins, 3), or (origins, horizons, 3): the chances of down, flat and up that many days on."""
         if self.class_odds is not None:

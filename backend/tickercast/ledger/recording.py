@@ -73,5 +73,6 @@ def _new_entries(
         except TickercastError as error:
             _on_miss.get()(f"The forecast of {prices.symbol} by {version.family} was not recorded. {error}")
             continue
-        outputs = (made.quantiles if made.class_odds is None else made.class_odds)[0]
-        yield book.Entry(prices.symbol, version.family, origin, version.number, now(), spread, outputs)
+        yield book.Entry(
+            prices.symbol, version.family, origin, version.number, now(), spread, made.outputs[0]
+        )

@@ -122,9 +122,8 @@ def run_trial(prices: Prices, predictors: Mapping[str, Predictor], origins: Ints
 
 def _checked(forecast: Forecast, name: str) -> Forecast:
     """NaN fails every comparison, so left alone it would pass for a score."""
-    said = forecast.quantiles if forecast.class_odds is None else forecast.class_odds
-    if not np.isfinite(said.sum()):
-        origin = forecast.origins[np.isfinite(said).all(axis=(1, 2)).argmin()]
+    if not np.isfinite(forecast.outputs.sum()):
+        origin = forecast.origins[np.isfinite(forecast.outputs).all(axis=(1, 2)).argmin()]
         raise TickercastError(
             f"{name} gave a forecast that is not a number for {forecast.prices.symbol} on "
             f"{forecast.prices.dates[origin].date()}. Check its inputs, or train it again."

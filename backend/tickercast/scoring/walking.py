@@ -62,5 +62,4 @@ def refuse_look_ahead(predictor: Predictor, prices: Prices, origin: int) -> None
 
 
 def _alike(first: Forecast, second: Forecast) -> bool:
-    said = [each.quantiles if each.class_odds is None else each.class_odds for each in (first, second)]
-    return np.allclose(said[0], said[1], rtol=0, atol=1e-6, equal_nan=True)
+    return np.allclose(first.outputs, second.outputs, rtol=0, atol=1e-6, equal_nan=True)

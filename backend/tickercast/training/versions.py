@@ -80,4 +80,4 @@ def _carried_over(card: dict[str, Any], settings: Settings) -> Settings:
         raise TickercastError(
             "A continued model keeps its sizes and window. Train a fresh one to change them."
         )
-    return replace(saved, **{name: value for name, value in vars(settings).items() if value is not None})
+    return settings.over(saved)
