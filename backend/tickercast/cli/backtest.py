@@ -7,11 +7,17 @@ from typing import Any
 
 import click
 
-from tickercast.cli.options import plot_option, save_plot, scheduler_option, training_options, with_option
+from tickercast.cli.options import (
+    DATE,
+    format_option,
+    plot_option,
+    save_plot,
+    scheduler_option,
+    training_options,
+    with_option,
+)
 from tickercast.cli.reading import reading_options
 from tickercast.prices.options import ReadOptions
-
-DATE = click.DateTime(["%Y-%m-%d"])
 
 
 @click.command()
@@ -35,7 +41,7 @@ DATE = click.DateTime(["%Y-%m-%d"])
     type=click.Path(dir_okay=False, path_type=Path),
     help="Save the first model's forecasts at 1, 5 and 20 days as CSV.",
 )
-@click.option("--format", "form", type=click.Choice(["table", "csv", "json"]), default="table")
+@format_option
 @plot_option
 @click.option(
     "--plot-horizon", type=click.Choice([1, 5, 20]), default=1, help="The days ahead that the chart shows."

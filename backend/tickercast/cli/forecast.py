@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from tickercast.cli.options import plot_option, save_plot, with_option
+from tickercast.cli.options import format_option, plot_option, save_plot, with_option
 from tickercast.cli.reading import reading_options
 from tickercast.prices.options import ReadOptions
 
@@ -15,7 +15,7 @@ from tickercast.prices.options import ReadOptions
 @click.argument("prices", nargs=-1, required=True)
 @click.option("--model", default="pretrained", help="pretrained, a trained family, a baseline or a folder.")
 @click.option("--horizon", type=int, default=20, help="Trading days ahead, up to 20.")
-@click.option("--format", "form", type=click.Choice(["table", "csv", "json"]), default="table")
+@format_option
 @plot_option
 @with_option
 @reading_options

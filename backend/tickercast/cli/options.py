@@ -16,9 +16,30 @@ if TYPE_CHECKING:
 
 Command = Callable[..., Any]
 
+DATE = click.DateTime(["%Y-%m-%d"])
+
+format_option = click.option("--format", "form", type=click.Choice(["table", "csv", "json"]), default="table")
 with_option = click.option(
     "--with", "extras", multiple=True, metavar="PRICES", help="An extra series for the model. Repeatable."
 )
+
+
+def gathered(
+    argument: str, kind: Callable[..., object], options: dict[str, Callable[[Command], Command]]
+) -> Callable[[Command], Command]:
+    """A decorator that adds the options, and hands them to the command as one `argument` of that `kind`."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def gather(*arguments: Any, **values: Any) -> Any:
+            values[argument] = kind(**{name: values.pop(name) for name in options})
+            return command(*arguments, **values)
+
+        for option in reversed(options.values()):
+            option(gather)
+        return gather
+
+    return decorate
 
 
 def _sizes(ctx: click.Context, param: click.Parameter, text: str | None) -> tuple[int, ...] | None:
@@ -38,17 +59,7 @@ _TRAINING = {
 }
 
 
-def training_options(command: Command) -> Command:
-    """Add the options, and hand them to the command as `settings: Settings`."""
-
-    @wraps(command)
-    def with_settings(*arguments: Any, **values: Any) -> Any:
-        settings = Settings(**{name: values.pop(name) for name in _TRAINING})
-        return command(*arguments, settings=settings, **values)
-
-    for option in reversed(_TRAINING.values()):
-        option(with_settings)
-    return with_settings
+training_options = gathered("settings", Settings, _TRAINING)
 
 
 def scheduler_option(command: Command) -> Command:

@@ -1,11 +1,8 @@
 """The options of every command that reads prices."""
 
-from collections.abc import Callable
-from functools import wraps
-from typing import Any
-
 import click
 
+from tickercast.cli.options import DATE, gathered
 from tickercast.prices.options import ReadOptions
 
 
@@ -17,9 +14,7 @@ def _named_columns(ctx: click.Context, param: click.Parameter, pairs: tuple[str,
 
 OPTIONS = {
     "symbol": click.option("--symbol", help="The symbol to take from a file of many, or a name for its one."),
-    "as_of": click.option(
-        "--as-of", type=click.DateTime(["%Y-%m-%d"]), metavar="DATE", help="Ignore rows after this day."
-    ),
+    "as_of": click.option("--as-of", type=DATE, metavar="DATE", help="Ignore rows after this day."),
     "day_first": click.option(
         "--day-first/--month-first", default=None, help="How to read 01/02/2024, if the file doesn't show it."
     ),
@@ -43,14 +38,4 @@ OPTIONS = {
 }
 
 
-def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Add the options, and hand them to the command as `reading: ReadOptions`."""
-
-    @wraps(command)
-    def with_reading(*arguments: Any, **values: Any) -> Any:
-        reading = ReadOptions(**{name: values.pop(name) for name in OPTIONS})
-        return command(*arguments, reading=reading, **values)
-
-    for option in reversed(OPTIONS.values()):
-        option(with_reading)
-    return with_reading
+reading_options = gathered("reading", ReadOptions, OPTIONS)

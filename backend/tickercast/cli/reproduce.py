@@ -8,8 +8,7 @@ from typing import Any
 import click
 
 from tickercast.classics.recipes import RECIPES
-from tickercast.cli.backtest import DATE
-from tickercast.cli.options import plot_option, save_plot, training_options, with_option
+from tickercast.cli.options import DATE, plot_option, save_plot, training_options, with_option
 from tickercast.cli.reading import reading_options
 from tickercast.prices.options import ReadOptions
 from tickercast.settings import Settings

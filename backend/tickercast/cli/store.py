@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from tickercast.cli.options import format_option
 from tickercast.cli.reading import reading_options
 from tickercast.errors import TickercastError
 from tickercast.prices.options import ReadOptions
@@ -26,8 +27,6 @@ log = logging.getLogger(__name__)
 
 MOST_TO_DETAIL = 20
 """With more symbols than this, only doubtful repairs are listed."""
-
-format_option = click.option("--format", "form", type=click.Choice(["table", "csv", "json"]), default="table")
 
 
 @click.command("fetch")
