@@ -1,4 +1,4 @@
-/** The little linear algebra that the portfolio and the lab share, in 64-bit floats. */
+/** The little linear algebra that the judge, the portfolio and the lab share, in 64-bit floats. */
 
 const NEGLIGIBLE = 1e-12;
 

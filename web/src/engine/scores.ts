@@ -2,10 +2,12 @@
 
 import contract from "@spec/contract.json";
 import rules from "@spec/judge.json";
+import { dayNumber, isoDate } from "../data/calendars";
 import type { Prices } from "../data/prices";
 import { band, FLAT_RETURNS, odds, type Quantiles } from "./distribution";
+import { mean } from "./matrices";
 import type { DirectionScores, MedianScores, OddsScores, RangeScores, Scorecard } from "./scorecard";
-import { apart, judge, mean, sampleDeviation } from "./verdicts";
+import { apart, judge, sampleDeviation } from "./verdicts";
 
 export type * from "./scorecard";
 
@@ -39,11 +41,10 @@ export interface Outcome {
 type History = Pick<Prices, "days" | "adjClose">;
 
 const [DOWN, FLAT, UP] = [0, 1, 2];
-const DAY_MS = 86_400_000;
 const LEVELS = contract.levels;
 const MEDIAN = LEVELS.indexOf(0.5);
 
-export function pinball(quantiles: Quantiles, outcome: number): number {
+function pinball(quantiles: Quantiles, outcome: number): number {
   return mean(LEVELS.map((level, i) => (outcome - quantiles[i]) * (level - Number(outcome < quantiles[i]))));
 }
 
@@ -55,7 +56,7 @@ export function covered({ quantiles, logReturn }: Outcome, percent: number): boo
 
 /** The first row that lies after the cutoff and has enough history to forecast from. */
 export function firstUnseenRow(prices: Pick<Prices, "days">, cutoff: string | null): number {
-  const seen = cutoff ? prices.days.findLastIndex((day) => day * DAY_MS <= Date.parse(cutoff)) + 1 : 0;
+  const seen = cutoff ? prices.days.findLastIndex((day) => day <= dayNumber(cutoff)) + 1 : 0;
   return Math.max(contract.minRows - 1, seen);
 }
 
@@ -93,8 +94,7 @@ export function score(prices: History, forecasts: Forecasts): Scorecard {
   const scored = rules.horizons
     .map((horizon) => ({ horizon, outcomes: outcomesOf(prices, forecasts, horizon) }))
     .filter(({ outcomes }) => outcomes.length);
-  const dateOf = (outcome?: Outcome) =>
-    outcome ? new Date(prices.days[outcome.origin] * DAY_MS).toISOString().slice(0, 10) : null;
+  const dateOf = (outcome?: Outcome) => (outcome ? isoDate(prices.days[outcome.origin]) : null);
   const hasRanges = forecasts.output === "quantiles";
   return {
     format: rules.format,

@@ -2,11 +2,8 @@
 
 import rules from "@spec/judge.json";
 import studentCdf from "@stdlib/stats-base-dists-t-cdf";
+import { mean } from "./matrices";
 import type { Judged } from "./scorecard";
-
-export function mean(values: number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
-}
 
 export function sampleDeviation(values: ArrayLike<number> & Iterable<number>): number {
   let [sum, squares] = [0, 0];

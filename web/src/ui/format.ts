@@ -2,6 +2,8 @@ import { DAY_MS } from "../data/calendars";
 
 export { dayNumber as dayOf, isoDate } from "../data/calendars";
 
+export const BACKEND_NAMES = { webgl: "WebGL", wasm: "WebAssembly", cpu: "plain JavaScript (CPU)" };
+
 const LOCALE = "en-US";
 const MINUS = "−";
 

@@ -1,9 +1,7 @@
 import { backend } from "../../engine/engine";
 import { modelLabel } from "../../engine/models";
-import { dayOf, formatDay, formatNumber, plural } from "../../ui/format";
+import { BACKEND_NAMES, dayOf, formatDay, formatNumber, plural } from "../../ui/format";
 import type { Shown } from "./ForecastView";
-
-const BACKENDS = { webgl: "WebGL", wasm: "WebAssembly", cpu: "plain JavaScript (CPU)" };
 
 export function AboutData({ listing, prices, model, days }: Shown) {
   const { cutoff, extras } = model.card;
@@ -59,7 +57,9 @@ export function AboutData({ listing, prices, model, days }: Shown) {
         </div>
         <div>
           <dt>Running on</dt>
-          <dd data-backend={backend.value}>{backend.value && BACKENDS[backend.value]}, on this device.</dd>
+          <dd data-backend={backend.value}>
+            {backend.value && BACKEND_NAMES[backend.value]}, on this device.
+          </dd>
         </div>
       </dl>
       <p class="notice">A forecast is a range of chances, not investment advice.</p>

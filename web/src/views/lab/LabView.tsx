@@ -20,7 +20,7 @@ import type { Regression } from "../../lab/regressions";
 import { DEFAULTS } from "../../lab/training";
 import { href, type Params, route } from "../../shell/route";
 import { adjust, type Subject, SymbolPage } from "../../symbol/SymbolPage";
-import { isoDate, plural } from "../../ui/format";
+import { BACKEND_NAMES, isoDate, plural } from "../../ui/format";
 import { Problem } from "../../ui/Problem";
 import { figuresOf } from "./figures";
 import { Errors, Explanation, TryIt } from "./Results";
@@ -29,8 +29,6 @@ import { Setup } from "./Setup";
 import { type Training, useTraining } from "./useTraining";
 import { formulaText, titleOf } from "./words";
 import "./lab.css";
-
-const BACKENDS = { webgl: "WebGL", wasm: "WebAssembly", cpu: "plain JavaScript" };
 
 /** A saved regression is shown in place of a trained one for as long as the address asks its question. */
 const opened = signal<Regression | undefined>(undefined);
@@ -58,7 +56,7 @@ function Status({ training: { progress, isRunning }, epochs }: { training: Train
   if (!progress) return <>{isRunning ? "Starting…" : "Not trained."}</>;
   const done = progress.history.length - 1;
   const state = isRunning ? "Training:" : done < epochs ? "Stopped after" : "Trained for";
-  return <>{`${state} ${plural(done, "epoch")} on ${BACKENDS[progress.backend]}.`}</>;
+  return <>{`${state} ${plural(done, "epoch")} on ${BACKEND_NAMES[progress.backend]}.`}</>;
 }
 
 function NoOpens({ prices }: { prices: Prices }) {
