@@ -6,7 +6,7 @@ from datetime import UTC, datetime, time, timedelta
 from pathlib import Path
 
 from tickercast.errors import TickercastError
-from tickercast.home import atomically, home
+from tickercast.home import atomically, home, read_json
 
 FORMAT = 1
 
@@ -40,13 +40,10 @@ class Plan:
 
 def load_plan() -> Plan:
     try:
-        saved = json.loads(_file().read_bytes())
-        if saved.pop("format") > FORMAT:
-            raise TickercastError(f"{_file()} was written by a newer tickercast. Upgrade to use it.")
-        return _checked(Plan(**saved))
+        return _checked(Plan(**read_json(_file(), FORMAT)))
     except FileNotFoundError:
         return Plan()
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+    except (ValueError, TypeError) as error:
         raise TickercastError(
             f"{_file()} is damaged ({error}). Correct it, or delete it and choose again in the admin."
         ) from error

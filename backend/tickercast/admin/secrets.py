@@ -8,7 +8,7 @@ from filelock import FileLock
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from tickercast.errors import TickercastError
-from tickercast.home import atomically
+from tickercast.home import atomically, read_json
 from tickercast.jobs import admin_folder
 
 FORMAT = 1
@@ -41,13 +41,10 @@ def is_password(typed: str) -> bool:
 
 def _read() -> dict[str, str]:
     try:
-        saved = json.loads(_file().read_bytes())
-        if saved.pop("format") > FORMAT:
-            raise TickercastError(f"{_file()} was written by a newer tickercast. Upgrade to use it.")
-        return dict(saved)
+        return read_json(_file(), FORMAT)
     except FileNotFoundError:
         return {}
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+    except ValueError as error:
         raise TickercastError(f"{_file()} is damaged. Delete it, and a new password is made.") from error
 
 

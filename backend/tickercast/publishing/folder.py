@@ -15,7 +15,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from tickercast.errors import TickercastError
-from tickercast.home import atomically, home
+from tickercast.home import atomically, home, read_json
 from tickercast.publishing.built import CATALOGUE, OFFLINE_LIST, File, digest
 
 FORMAT = 1
@@ -91,10 +91,7 @@ def _digest_of(file: Path) -> str | None:
 
 def _read_receipt(folder: Path) -> Receipt:
     try:
-        receipt = json.loads((folder / RECEIPT).read_bytes())
-        if receipt["format"] != FORMAT:
-            raise TickercastError(f"{folder} was written by a newer tickercast. Upgrade to update it.")
-        return dict(receipt["files"])
+        return dict(read_json(folder / RECEIPT, FORMAT)["files"])
     except FileNotFoundError:
         return {}
     except (ValueError, KeyError, TypeError) as error:
