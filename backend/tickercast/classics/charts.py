@@ -5,17 +5,16 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.ticker import MaxNLocator
 
 from tickercast.arrays import Floats
 from tickercast.classics.run import ACTUAL, BASELINE, MODEL, PRODUCT, Curve, Score
+from tickercast.drawing import BLUE, GREY, INK, label_dates, open_frame
 from tickercast.prices.prices import Prices
 from tickercast.scoring.losses import CLASSES
 
-INK, GREY = "#111827", "#9ca3af"
 NETWORKS = ("#d97706", "#7c3aed")
-COLOURS = {MODEL: NETWORKS[0], BASELINE: GREY, PRODUCT: "#2563eb", "drift": "#059669"}
+COLOURS = {MODEL: NETWORKS[0], BASELINE: GREY, PRODUCT: BLUE, "drift": "#059669"}
 DAYS_BEFORE = 60
 
 
@@ -25,7 +24,7 @@ def prices(history: Prices, predictions: pd.DataFrame, scores: Mapping[str, Scor
     for name, score in scores.items():
         axes.plot(predictions[name], color=COLOURS.get(name, NETWORKS[1]), linewidth=1.2, label=score.label)
     axes.plot(closes, color=INK, linewidth=0.9, label="Adjusted close")
-    axes.xaxis.set_major_formatter(ConciseDateFormatter(AutoDateLocator()))  # type: ignore[no-untyped-call]
+    label_dates(axes)
     _finish(axes, "Forecasts of the test rows (shaded)")
 
 
@@ -89,6 +88,6 @@ def close_less_open(predictions: pd.DataFrame, axes: Axes) -> None:
 
 def _finish(axes: Axes, title: str) -> None:
     axes.set_title(title, loc="left", fontsize="medium")
-    axes.spines[["top", "right"]].set_visible(False)
+    open_frame(axes)
     if axes.get_legend_handles_labels()[0]:
         axes.legend(fontsize="small", edgecolor="none")

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 
 from tickercast.arrays import Floats
+from tickercast.drawing import BLUE, INK, label_dates, open_frame
 from tickercast.forecasts.distribution import quantile_at
 from tickercast.forecasts.forecast import ODDS_COLUMNS, Forecast
 
 DAYS_SHOWN = 120
 MOST_CHARTS = 12
-BLUE = "#2563eb"
 
 
 def plot_fans(forecasts: Sequence[Forecast]) -> Figure:
@@ -24,7 +23,7 @@ def plot_fans(forecasts: Sequence[Forecast]) -> Figure:
     figure = Figure(figsize=(9 if columns == 1 else 14, 4.2 * rows), layout="constrained")
     for place, forecast in enumerate(shown, start=1):
         axes = figure.add_subplot(rows, columns, place)
-        axes.spines[["top", "right"]].set_visible(False)
+        open_frame(axes)
         origin = forecast.prices.dates[forecast.origins[-1]].date()
         axes.set_title(
             f"{forecast.prices.symbol}: {forecast.model} from {origin}", loc="left", parse_math=False
@@ -36,7 +35,7 @@ def plot_fans(forecasts: Sequence[Forecast]) -> Figure:
 def _draw_fan(axes: Axes, forecast: Forecast) -> None:
     bars = forecast.prices.bars.iloc[: forecast.origins[-1] + 1].tail(DAYS_SHOWN)
     close = bars["close"].iloc[-1]
-    axes.plot(bars["adj_close"] * close / bars["adj_close"].iloc[-1], color="#1f2937", label="Close")
+    axes.plot(bars["adj_close"] * close / bars["adj_close"].iloc[-1], color=INK, label="Close")
     dates = [bars.index[-1], *forecast.to_frame()["date"].tail(forecast.days)]
 
     def line(level: float) -> Floats:
@@ -48,9 +47,7 @@ def _draw_fan(axes: Axes, forecast: Forecast) -> None:
             dates, low, high, color=BLUE, alpha=0.1 * depth, linewidth=0, label=f"{band}% range"
         )
     axes.plot(dates, line(0.5), color=BLUE, linestyle="--", label="Middle")
-    locator = AutoDateLocator()  # type: ignore[no-untyped-call]
-    axes.xaxis.set_major_locator(locator)
-    axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))  # type: ignore[no-untyped-call]
+    label_dates(axes)
     axes.grid(axis="y", alpha=0.3)
     axes.legend(frameon=False)
 

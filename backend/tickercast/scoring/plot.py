@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from tickercast.drawing import BLUE, GREY, INK, RED, label_dates, open_frame
 from tickercast.errors import TickercastError
 from tickercast.forecasts.contract import LEVELS
 from tickercast.scoring.losses import CLASSES
@@ -15,7 +15,7 @@ from tickercast.scoring.rules import BANDS
 from tickercast.scoring.summary import Json
 from tickercast.scoring.trial import Trace
 
-MODEL, OUTCOME, BASELINE, MISS = "#2563eb", "#111827", "#9ca3af", "#dc2626"
+MODEL, OUTCOME, BASELINE, MISS = BLUE, INK, GREY, RED
 
 
 def plot_scores(
@@ -55,9 +55,9 @@ def _draw_outcomes(axes: Axes, trace: Trace, name: str, horizon: int) -> None:
     axes.set_ylabel("Change in price")
     axes.margins(x=0.01, y=0.15)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.xaxis.set_major_formatter(ConciseDateFormatter(AutoDateLocator()))  # type: ignore[no-untyped-call]
+    label_dates(axes)
     axes.legend(frameon=False, fontsize="small", ncols=5, loc="upper left")
-    axes.spines[["top", "right"]].set_visible(False)
+    open_frame(axes)
 
 
 def _draw_coverage(axes: Axes, ranges: Mapping[str, Json], mark: str) -> None:
@@ -75,7 +75,7 @@ def _draw_coverage(axes: Axes, ranges: Mapping[str, Json], mark: str) -> None:
     bands = " / ".join(f"{band}%" for band in BANDS)
     axes.margins(y=0.4)
     axes.legend(title=f"Bands of {bands}", frameon=False, fontsize="small", title_fontsize="small")
-    axes.spines[["top", "right"]].set_visible(False)
+    open_frame(axes)
 
 
 def _draw_confusion(axes: Axes, confusion: list[list[int]], mark: str) -> None:
