@@ -62,7 +62,7 @@ export function formulaOf(line: Line): { slopes: number[]; intercept: number } {
 }
 
 /** The root mean square error of some guesses. */
-export function errorOf(rows: Example[], guess: (row: Example) => number): number {
+function errorOf(rows: Example[], guess: (row: Example) => number): number {
   return Math.sqrt(mean(rows.map((row) => (guess(row) - row.target) ** 2)));
 }
 

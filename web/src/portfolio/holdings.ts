@@ -1,4 +1,4 @@
-export const MOST_HOLDINGS = 300;
+const MOST_HOLDINGS = 300;
 
 export interface Holding {
   /** As the user or the broker wrote it. For cash, a label that names its currency. */

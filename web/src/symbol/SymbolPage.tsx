@@ -36,7 +36,7 @@ export function adjust(changes: Params, options?: { replace?: boolean }): void {
   setParams({ ...(selected.value && paramsOf(selected.value)), ...changes }, options);
 }
 
-export function chosenModel(symbol: string): ModelListing {
+function chosenModel(symbol: string): ModelListing {
   const usable = modelsFor(symbol);
   return usable.find(({ name }) => name === route.value.params.model) ?? usable[0];
 }
