@@ -1,7 +1,10 @@
+import logging
 import os
 from pathlib import Path
 
 import pytest
+
+from fakes import FakeYahoo
 
 os.environ["TICKERCAST_OFFLINE"] = "1"
 
@@ -11,6 +14,19 @@ def home(tmp_path, monkeypatch):
     """Each test starts from an empty home folder."""
     monkeypatch.setenv("TICKERCAST_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def _plain_log(monkeypatch):
+    """A command gives the log a handler of its own, which would hide later tests' messages from `caplog`."""
+    monkeypatch.setattr(logging.getLogger("tickercast"), "handlers", [])
+    monkeypatch.setattr(logging.getLogger("tickercast"), "propagate", True)
+
+
+@pytest.fixture
+def yahoo():
+    with FakeYahoo() as fake:
+        yield fake
 
 
 @pytest.fixture(scope="session")

@@ -1,9 +1,13 @@
-"""Made-up prices, and the command line, for any test."""
+"""Made-up prices and models, and the command line, for any test."""
+
+import json
+import shutil
 
 import numpy as np
 import pandas as pd
 from click.testing import CliRunner
 
+from tickercast import registry
 from tickercast.cli import main
 from tickercast.prices.prices import Prices
 
@@ -38,6 +42,23 @@ def save_csv(prices, folder):
     path = folder / f"{prices.symbol}.csv"
     prices.bars.to_csv(path)
     return path
+
+
+def contents(folder):
+    files = (file for file in folder.rglob("*") if file.is_file())
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
+
+
+def stand_in_model(symbol, family, like="walk", without=None, **card):
+    """Store a copy of a shipped model, less the file `without`, as the symbol's own. Nothing is trained."""
+    shipped = registry.shipped_version(like)
+
+    def write(folder):
+        shutil.copytree(shipped.folder, folder, dirs_exist_ok=True, ignore=lambda *_: [without])
+        own = {"family": family, "symbols": [symbol]}
+        (folder / "card.json").write_text(json.dumps(shipped.card | own | card))
+
+    return registry.add(symbol, family, write)
 
 
 def run(*arguments):

@@ -1,13 +1,8 @@
-import json
-import logging
-import shutil
-
 import pytest
 from flask.testing import FlaskClient
 
-from fakes import FakeYahoo
 from serving import csrf_token
-from tickercast import registry
+from support import stand_in_model
 from tickercast.admin import access, add_admin
 from tickercast.jobs import queue, records
 from tickercast.server import create_app
@@ -33,11 +28,6 @@ class Admin(FlaskClient):
         return records.find(int(reply.request.path.rpartition("/")[2]))
 
 
-@pytest.fixture(autouse=True)
-def _no_handler_from_earlier_commands(monkeypatch):
-    monkeypatch.setattr(logging.getLogger("tickercast"), "handlers", [])
-
-
 @pytest.fixture
 def app():
     app = create_app()
@@ -54,23 +44,10 @@ def admin(app):
 
 
 @pytest.fixture
-def yahoo():
-    with FakeYahoo() as fake:
-        yield fake
-
-
-@pytest.fixture
 def add_version():
     """`add_version(symbol, like, **card)` stores a `gru` that is really a shipped model, with no training."""
 
     def add_version(symbol, like="walk", family="gru", **card):
-        shipped = registry.shipped_version(like)
-
-        def write(folder):
-            shutil.copytree(shipped.folder, folder, dirs_exist_ok=True)
-            own = {"family": family, "symbols": [symbol], "cutoff": "2018-06-01"}
-            (folder / "card.json").write_text(json.dumps(shipped.card | own | card))
-
-        return registry.add(symbol, family, write)
+        return stand_in_model(symbol, family, like, **{"cutoff": "2018-06-01"} | card)
 
     return add_version

@@ -1,7 +1,6 @@
 """What `export` writes, and what it refuses. tests/browser/lab runs its page."""
 
 import json
-import shutil
 import subprocess
 import sys
 
@@ -9,23 +8,12 @@ import numpy as np
 import pytest
 
 import tickercast
-from support import run
+from support import contents, run, stand_in_model
 from tickercast import registry
 
 
-def contents(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
-def add_model(symbol, without=None, **card):
-    """Store the random walk as the symbol's LSTM."""
-    walk = registry.shipped_version("walk")
-
-    def write(folder):
-        shutil.copytree(walk.folder, folder, dirs_exist_ok=True, ignore=lambda *_: [without])
-        (folder / "card.json").write_text(json.dumps(walk.card | {"family": "lstm"} | card))
-
-    registry.promote(registry.add(symbol, "lstm", write))
+def add_model(symbol, **changes):
+    registry.promote(stand_in_model(symbol, "lstm", **changes))
 
 
 def test_the_exported_keras_file_gives_the_bundles_test_vectors(tmp_path):

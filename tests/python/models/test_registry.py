@@ -4,15 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from support import run
+from support import run, stand_in_model
 from tickercast import registry
 
 
 def add(symbol="DEMO"):
-    def write(folder):
-        shutil.copytree(registry.shipped_version("walk").folder, folder, dirs_exist_ok=True)
-
-    return registry.add(symbol, "lstm", write)
+    return stand_in_model(symbol, "lstm")
 
 
 def test_versions_can_be_promoted_rolled_back_and_deleted():

@@ -1,5 +1,4 @@
 import json
-import logging
 from dataclasses import replace
 
 import numpy as np
@@ -172,8 +171,7 @@ def test_a_users_trunk_is_stored_under_its_name_and_one_that_holds_code_is_refus
         tickercast.train(lambda days: keras.layers.Lambda(lambda x: x[:, -1])(days), demo, epochs=1)
 
 
-def test_without_the_converter_the_model_is_kept_and_the_user_is_told(demo, caplog, monkeypatch):
-    monkeypatch.setattr(logging.getLogger("tickercast"), "propagate", True)
+def test_without_the_converter_the_model_is_kept_and_the_user_is_told(demo, caplog):
     version = tickercast.train("lstm", demo, **SMALL)["DEMO"]
     assert version.bundle_files() == []
     assert "installs only on" in caplog.text

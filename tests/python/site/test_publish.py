@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from support import made_up_prices, run, save_csv
+from support import contents, made_up_prices, run, save_csv
 from tickercast.prices import store
 from tickercast.publishing.built import digest
 from tickercast.publishing.folder import update_folder
@@ -29,12 +29,6 @@ def publish(site, *arguments):
     result = run("publish", site, *arguments)
     assert result.exit_code == 0, result.output
     return json.loads((site / "catalogue.json").read_text())
-
-
-def contents(folder):
-    return {
-        file.relative_to(folder).as_posix(): file.read_bytes() for file in folder.rglob("*") if file.is_file()
-    }
 
 
 def mentions(site, text):

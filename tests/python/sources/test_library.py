@@ -48,17 +48,17 @@ def test_nothing_is_fetched_for_a_day_that_is_stored(fetched):
     assert (rows_at("2019-01-01", as_of="2018-03-23"), fetched.asked) == (59, [])
 
 
-def test_when_the_refresh_fails_stored_prices_are_used_with_their_age(fetched, messages):
+def test_when_the_refresh_fails_stored_prices_are_used_with_their_age(fetched, caplog):
     fetched.answer("DEMO", "Too Many Requests", 429)
     assert rows_at("2019-06-03") == 60
-    assert "last price 14 months ago" in messages.text
-    assert "rate limit" in messages.text
+    assert "last price 14 months ago" in caplog.text
+    assert "rate limit" in caplog.text
 
 
-def test_offline_uses_stored_prices_and_says_their_age(messages):
+def test_offline_uses_stored_prices_and_says_their_age(caplog):
     store.save(replace(PRICES, source="yahoo"), fetched_at=pd.Timestamp("2018-03-27", tz="UTC"))
     assert rows_at("2018-03-29") == 60
-    assert "last price 3 days ago" in messages.text
+    assert "last price 3 days ago" in caplog.text
 
 
 def test_nothing_stands_in_for_a_symbol_that_cannot_be_fetched(tmp_path):
@@ -69,13 +69,13 @@ def test_nothing_stands_in_for_a_symbol_that_cannot_be_fetched(tmp_path):
         found["TSLA"]
 
 
-def test_fetched_prices_are_used_even_if_the_disk_cannot_take_them(fetched, monkeypatch, messages):
+def test_fetched_prices_are_used_even_if_the_disk_cannot_take_them(fetched, monkeypatch, caplog):
     def full(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr("os.fsync", full)
     assert rows_at("2018-03-27 18:00") == 61
-    assert "No space left" in messages.text
+    assert "No space left" in caplog.text
     assert len(store.load("DEMO")) == 60
 
 
