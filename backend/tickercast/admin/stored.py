@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from tickercast.errors import TickercastError
 from tickercast.home import home, symbol_of
 from tickercast.prices import store
 
@@ -46,8 +45,4 @@ def _files(folder: os.PathLike[str]) -> list[os.DirEntry[str]]:
 
 @lru_cache(maxsize=100_000)
 def _entry(path: str, *state: int) -> store.Entry:
-    symbol = symbol_of(path.rpartition(os.sep)[2].removesuffix(".parquet"))
-    try:
-        return store.entry(symbol)
-    except TickercastError as error:
-        return store.Entry(symbol, problem=str(error))
+    return store.entry_or_problem(symbol_of(path.rpartition(os.sep)[2].removesuffix(".parquet")))

@@ -69,6 +69,13 @@ def entry(symbol: str) -> Entry:
         return _entry_in(pq.read_metadata(_path(symbol)))
 
 
+def entry_or_problem(symbol: str) -> Entry:
+    try:
+        return entry(symbol)
+    except TickercastError as error:
+        return Entry(symbol.upper(), problem=str(error))
+
+
 def listing() -> list[Entry]:
     """Every stored symbol, in alphabetical order."""
     place, entries = folder(), []

@@ -34,7 +34,8 @@ def open_symbols(
     names: Sequence[str], options: ReadOptions, now: Clock
 ) -> dict[str, tuple[str, Callable[[], Prices]]]:
     """For each name as typed, its symbol and the way to its prices, once all that are due are fetched."""
-    stored = {name.upper(): _entry(name) if store.has(name) else None for name in names}
+    # A file that cannot be read may have been imported, so it is not fetched over. Loading it says why.
+    stored = {name.upper(): store.entry_or_problem(name) if store.has(name) else None for name in names}
     due = [symbol for symbol, found in stored.items() if found is None or _is_due(found, now(), options)]
     errors = {outcome.symbol: outcome.error for outcome in fetch_all(due, None, now, replace=False)}
     opened = {
@@ -63,11 +64,3 @@ def _open(symbol: str, error: TickercastError | None, options: ReadOptions, now:
 def _is_due(found: store.Entry, now: datetime, options: ReadOptions) -> bool:
     just_asked = found.fetched_at is not None and timedelta(0) <= now - found.fetched_at < ASK_AGAIN_AFTER
     return not just_asked and is_behind(found, now, options.as_of)
-
-
-def _entry(symbol: str) -> store.Entry:
-    """A file that cannot be read may have been imported, so it is not fetched over. Loading it says why."""
-    try:
-        return store.entry(symbol)
-    except TickercastError as error:
-        return store.Entry(symbol.upper(), problem=str(error))
