@@ -9,6 +9,8 @@ from tickercast.prices.options import ReadOptions
 
 log = logging.getLogger(__name__)
 
+SWITCHES = {"split": " If so, add --splits keep.", "jump": " If so, add --splits undo."}
+
 
 @click.command("clean")
 @click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
@@ -23,6 +25,6 @@ def clean_command(files: tuple[Path, ...], reading: ReadOptions) -> None:
 
     prices = only(open_files(files, reading))
     for repair in prices.repairs:
-        switch = {"split": " If so, add --splits keep.", "jump": " If so, add --splits undo."}
-        log.warning("%s: %s%s", prices.symbol, repair.message, switch[repair.kind] if repair.doubtful else "")
+        switch = SWITCHES.get(repair.kind, "") if repair.doubtful else ""
+        log.warning("%s: %s%s", prices.symbol, repair.message, switch)
     write_csv(prices.bars.reset_index(), sys.stdout)

@@ -95,10 +95,15 @@ def dates_ahead(prices: Prices, days: int) -> DatesAhead:
 
 
 def close_time(calendar: str, day: date) -> pd.Timestamp:
-    """The usual closing time on that date, in UTC. An unknown exchange closes as the UTC day ends."""
+    """The closing time on that date, in UTC. An unknown exchange closes as the UTC day ends."""
     hours = CALENDARS.get(calendar, UNKNOWN_EXCHANGE)
-    local = pd.Timestamp(day.year, day.month, day.day) + pd.Timedelta(minutes=hours["closeMinutes"])
+    minutes = hours["otherCloses"].get(f"{day:%Y-%m-%d}", hours["closeMinutes"])
+    local = pd.Timestamp(day.year, day.month, day.day) + pd.Timedelta(minutes=minutes)
     return local.tz_localize(hours["zone"]).tz_convert("UTC")
+
+
+def seconds_to_close(calendar: str, day: SupportsInt, unix_time: float) -> float:
+    return close_time(calendar, date.fromisoformat(iso_date(day))).timestamp() - unix_time
 
 
 def last_session(calendar: str, now: datetime) -> pd.Timestamp:

@@ -12,6 +12,7 @@ from tickercast.errors import TickercastError
 from tickercast.prices.history import History
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.read import read_files
+from tickercast.prices.read.unfinished import without_unfinished
 from tickercast.sources import cotahist
 from tickercast.sources.joining import DAYS_TO_COMPARE, join
 from tickercast.sources.lazy import Lazy
@@ -104,7 +105,7 @@ def _read_page(paths: Sequence[Path], options: ReadOptions) -> dict[str, History
     if path.stat().st_size > LARGEST_PAGE:
         raise TickercastError(f"{path.name} is over the limit of 50 MB for a web page.")
     history = read_page(path.read_bytes(), path.name, options)
-    return {history.symbol: history}
+    return {history.symbol: without_unfinished(history, path.stat().st_mtime)}
 
 
 def _read_cotahist(paths: Sequence[Path], options: ReadOptions) -> Lazy[History]:

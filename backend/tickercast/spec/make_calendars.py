@@ -14,10 +14,15 @@ import numpy as np
 from tickercast.spec import load_spec
 
 FIRST, LAST = np.datetime64("2000-01-01"), np.datetime64("2032-12-31")
+HOURS_SINCE = "2025-01-01"
+"""Closing times matter only around the present, so the browser is spared the earlier ones."""
 
 
 def describe(name: str) -> dict[str, Any]:
-    """`flips` are the days that break the weekly pattern, each as days after the one before."""
+    """`flips` are the days that break the weekly pattern, each as days after the one before.
+
+    `otherCloses` are the half days and the like: the local closing minute, by day.
+    """
     kind = type(exchange_calendars.get_calendar(name, start="2021-01-04", end="2021-01-08"))
     first = max(FIRST, np.datetime64(kind.bound_min() or FIRST, "D"))
     last = min(LAST, np.datetime64(kind.bound_max() or LAST, "D"))
@@ -26,9 +31,14 @@ def describe(name: str) -> dict[str, Any]:
     usual = np.is_busday(days, weekmask=calendar.weekmask)
     flips = np.flatnonzero(usual != np.isin(days, calendar.sessions.to_numpy("datetime64[D]")))
     close = calendar.close_times[-1][1]
+    usual_close = (24 * calendar.close_offset + close.hour) * 60 + close.minute
+    closes = calendar.closes[HOURS_SINCE:].dt.tz_convert(calendar.tz).dt.tz_localize(None)
+    minutes = (closes - closes.index).dt.total_seconds().astype(int) // 60
+    other = minutes[minutes != usual_close]
     return {
         "zone": str(calendar.tz),
-        "closeMinutes": (24 * calendar.close_offset + close.hour) * 60 + close.minute,
+        "closeMinutes": usual_close,
+        "otherCloses": dict(zip(other.index.strftime("%Y-%m-%d"), other.tolist(), strict=True)),
         "week": calendar.weekmask,
         "first": int(first.astype(int)),
         "last": int(last.astype(int)),

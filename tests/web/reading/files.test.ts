@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
 import { isoDate } from "../../../web/src/data/calendars";
-import { ReadError, readFiles, readSeries, readText, type ReadOptions } from "../../../web/src/data/read";
+import { ReadError, readFiles, readSeries, type ReadOptions } from "../../../web/src/data/read";
 import cases from "../../cases/reading/files.json";
 import { outcome } from "./outcome";
+
+const readText = (text: string, name: string) => readFiles([new File([text], name)]);
 
 // Node writes only UTF-8. The Python tests save these cases in their encodings and run this reader on them.
 test.each(cases)("$name", async ({ text, file, options, expect: expected }) => {
@@ -23,17 +25,15 @@ test("one-day files join into histories", async () => {
   expect([...book.prices("1").close]).toEqual([10, 11]);
 });
 
-test("one bad symbol spoils no other", () => {
-  const book = readText("symbol,date,close\nA,2024-01-30,0\nB,2024-01-30,5\n", "pasted");
+test("one bad symbol spoils no other", async () => {
+  const book = await readText("symbol,date,close\nA,2024-01-30,0\nB,2024-01-30,5\n", "pasted");
   expect(() => book.prices("A")).toThrow(ReadError);
   expect([...book.prices("B").close]).toEqual([5]);
 });
 
-test("the question about columns carries what a form needs", () => {
+test("the question about columns carries what a form needs", async () => {
   const question = { kind: "columns", headers: ["When", "Foo", "Bar"], samples: [["2024-01-30", "1", "2"]] };
-  expect(() => readText("When,Foo,Bar\n2024-01-30,1,2\n", "pasted")).toThrow(
-    expect.objectContaining({ question }),
-  );
+  await expect(readText("When,Foo,Bar\n2024-01-30,1,2\n", "pasted")).rejects.toMatchObject({ question });
 });
 
 test("an extra series may be negative, and each column is one", async () => {
@@ -46,11 +46,12 @@ test("an extra series may be negative, and each column is one", async () => {
   ]);
 });
 
-test("50,000 rows are read, and one more is refused", () => {
+test("50,000 rows are read, and one more is refused", async () => {
   const lines = Array.from({ length: 50_001 }, (_, row) => `${isoDate(row - 30_000)},${10 + (row % 2)}`);
-  const read = (rows: string[]) => readText(["Date,Close", ...rows].join("\n"), "long").prices("long");
-  expect(read(lines.slice(1)).days).toHaveLength(50_000);
-  expect(() => read(lines)).toThrow("50,000 rows");
+  const read = async (rows: string[]) =>
+    (await readText(["Date,Close", ...rows].join("\n"), "long")).prices("long");
+  expect((await read(lines.slice(1))).days).toHaveLength(50_000);
+  await expect(read(lines)).rejects.toThrow("50,000 rows");
 });
 
 test("a file past 100 MB is refused unread", async () => {

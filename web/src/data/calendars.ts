@@ -6,7 +6,8 @@ import calendars from "@spec/calendars.json";
 import markets from "@spec/markets.json";
 import type { Prices } from "./prices";
 
-const CALENDARS: Record<string, (typeof calendars)["XNYS"]> = calendars;
+type Calendar = Omit<typeof calendars.XNYS, "otherCloses"> & { otherCloses: Record<string, number> };
+const CALENDARS: Record<string, Calendar> = calendars;
 const SUFFIXES: Record<string, string> = markets.suffixes;
 export const DAY_MS = 86_400_000;
 
@@ -76,6 +77,14 @@ export function datesAhead(prices: Pick<Prices, "days" | "calendar">, count: num
     }
   }
   return { days, dates: days.map(isoDate), approximate };
+}
+
+/** An unknown exchange closes as the UTC day ends. */
+export function secondsToClose(calendar: string, day: number, unixTime: number): number {
+  const { zone, closeMinutes, otherCloses } = CALENDARS[calendar] ?? CALENDARS["24/5"];
+  // Swedish writes a time as ISO 8601 does.
+  const local = new Date(unixTime * 1000).toLocaleString("sv", { timeZone: zone }).replace(" ", "T");
+  return (day * DAY_MS - Date.parse(`${local}Z`)) / 1000 + 60 * (otherCloses[isoDate(day)] ?? closeMinutes);
 }
 
 /** Such as "today", "3 days ago" or "14 months ago". */

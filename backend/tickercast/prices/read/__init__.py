@@ -6,6 +6,7 @@ column holds what, and read the dates and numbers. No step knows any vendor.
 
 import io
 import re
+import time
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -38,13 +39,12 @@ def read_file(path: str | Path, options: ReadOptions = ReadOptions()) -> Book:
 
 def read_files(paths: Sequence[str | Path], options: ReadOptions = ReadOptions()) -> Book:
     """A symbol's rows in all the files are one history, as an exchange's one-day files need."""
-    parts = chain.from_iterable(_parts_of_file(Path(path), options) for path in paths)
-    return Book(parts, Path(paths[0]).name if len(paths) == 1 else "This set of files", options)
+    return _book_of_files([Path(path) for path in paths], options)
 
 
 def read_frame(frame: pd.DataFrame, options: ReadOptions = ReadOptions()) -> Book:
     """A frame as yfinance returns it, or any other with dates and closes."""
-    return Book(parts_of(table_of_frame(frame, FRAME, "PRICES", options, False), options), FRAME, options)
+    return _book_of_frame(frame, "PRICES", options)
 
 
 def read_rows(rows: Iterable[list[str]], name: str, options: ReadOptions = ReadOptions()) -> Book:
@@ -56,10 +56,21 @@ def read_series(wanted: str | Path | pd.DataFrame, options: ReadOptions = ReadOp
     """Each symbol's closes or, in a table with no close, each column of numbers."""
     options = replace(options, symbol=None, columns=None)  # those two speak of the prices
     if isinstance(wanted, pd.DataFrame):
-        book = Book(parts_of(table_of_frame(wanted, FRAME, "SERIES", options, True), options), FRAME, options)
+        book = _book_of_frame(wanted, "SERIES", options, any_numbers=True)
     else:
-        book = Book(_parts_of_file(Path(wanted), options, True), Path(wanted).name, options)
+        book = _book_of_files([Path(wanted)], options, any_numbers=True)
     return [clean_series(name, book.raw(name).rows, options) for name in book]
+
+
+def _book_of_files(paths: Sequence[Path], options: ReadOptions, any_numbers: bool = False) -> Book:
+    parts = [part for path in paths for part in _parts_of_file(path, options, any_numbers)]
+    name = paths[0].name if len(paths) == 1 else "This set of files"
+    return Book(parts, name, options, saved=max(path.stat().st_mtime for path in paths))
+
+
+def _book_of_frame(frame: pd.DataFrame, symbol: str, options: ReadOptions, any_numbers: bool = False) -> Book:
+    table = table_of_frame(frame, FRAME, symbol, options, any_numbers)
+    return Book(parts_of(table, options), FRAME, options, saved=time.time())
 
 
 def _symbol_of(name: str) -> str:

@@ -12,6 +12,7 @@ from tickercast.prices.history import History
 from tickercast.prices.messages import refusal, some_of
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import Prices, Repair
+from tickercast.prices.read.unfinished import without_unfinished
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,9 @@ Parts = Iterable[tuple[str, Callable[[], Part]]]
 
 
 class Book(Mapping[str, Prices]):
-    def __init__(self, parts: Parts, name: str, options: ReadOptions) -> None:
-        self._options = options
+    def __init__(self, parts: Parts, name: str, options: ReadOptions, saved: float = 0) -> None:
+        """`saved` is the Unix time at which the prices were taken, if that is known."""
+        self._options, self._saved = options, saved
         self._parts: dict[str, list[Callable[[], Part]]] = {}
         for symbol, part in parts:
             self._parts.setdefault(symbol, []).append(part)
@@ -41,7 +43,7 @@ class Book(Mapping[str, Prices]):
             self._parts = self._only(options.symbol, name)
 
     def raw(self, symbol: str) -> History:
-        return _joined(symbol, [part() for part in self._parts[symbol]])
+        return without_unfinished(_joined(symbol, [part() for part in self._parts[symbol]]), self._saved)
 
     def __getitem__(self, symbol: str) -> Prices:
         return self.raw(symbol).clean(self._options)

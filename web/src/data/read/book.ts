@@ -4,6 +4,7 @@ import { NUMBER_ROLES, type NumberRole } from "../clean/bars";
 import { refusal, someOf } from "../messages";
 import type { ExtraSeries, Prices, Repair } from "../prices";
 import type { ReadOptions } from "./options";
+import { withoutUnfinished } from "./unfinished";
 
 export type Numbers = Partial<Record<NumberRole, Float64Array>>;
 
@@ -26,7 +27,8 @@ export interface PriceBook {
   series(symbol: string): ExtraSeries;
 }
 
-export function bookOf(found: Parts, name: string, options: ReadOptions): PriceBook {
+/** `saved` is the Unix time at which the prices were taken. */
+export function bookOf(found: Parts, name: string, options: ReadOptions, saved: number): PriceBook {
   let makers = new Map<string, (() => Part)[]>();
   for (const [symbol, part] of found) {
     if (!makers.get(symbol)?.push(part)) makers.set(symbol, [part]);
@@ -46,13 +48,20 @@ export function bookOf(found: Parts, name: string, options: ReadOptions): PriceB
     const match = makers.has(wanted) ? wanted : (alike ?? wanted);
     makers = new Map([symbols.length === 1 ? [wanted, partsOf(symbols[0])] : [match, partsOf(match)]]);
   }
+
+  function raw(symbol: string) {
+    const parts = partsOf(symbol).map((make) => make());
+    const [rows, unfinished] = withoutUnfinished(symbol, joined(parts), saved);
+    return { rows, about: parts.at(-1), repairs: [...parts.flatMap((part) => part.repairs), ...unfinished] };
+  }
+
   return {
     symbols: [...makers.keys()],
-    series: (symbol) => cleanSeries(symbol, joined(partsOf(symbol).map((make) => make())), options),
+    series: (symbol) => cleanSeries(symbol, raw(symbol).rows, options),
     prices(symbol) {
-      const parts = partsOf(symbol).map((make) => make());
-      const prices = clean(symbol, joined(parts), options, parts.at(-1));
-      return { ...prices, repairs: [...parts.flatMap((part) => part.repairs), ...prices.repairs] };
+      const { rows, about, repairs } = raw(symbol);
+      const prices = clean(symbol, rows, options, about);
+      return { ...prices, repairs: [...repairs, ...prices.repairs] };
     },
   };
 }

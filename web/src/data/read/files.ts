@@ -10,13 +10,9 @@ export interface Sheet {
   rows: Iterable<string[]>;
 }
 
-export function requireWithinLimit(size: number, name: string): void {
-  if (size > MOST_BYTES) throw refusal("tooLarge", { name, limit: "100 MB" });
-}
-
 export async function sheetsOf(file: File): Promise<Sheet[]> {
   const { name } = file;
-  requireWithinLimit(file.size, name);
+  if (file.size > MOST_BYTES) throw refusal("tooLarge", { name, limit: "100 MB" });
   const bytes = new Uint8Array(await file.arrayBuffer());
   const start = String.fromCharCode(...bytes.subarray(0, 200));
   if (start.startsWith("PK\x03\x04")) {

@@ -8,10 +8,9 @@ import { refusal } from "../messages";
 import type { ExtraSeries } from "../prices";
 import { bookOf, type Parts, type PriceBook } from "./book";
 import { partsOf, type Table } from "./columns";
-import { requireWithinLimit, sheetsOf, type Sheet } from "./files";
+import { sheetsOf, type Sheet } from "./files";
 import { ReadError, type ReadOptions } from "./options";
 import { tableOfRows } from "./rows";
-import { rowsOfText } from "./text";
 
 export type { PriceBook } from "./book";
 export { sheetsOf } from "./files";
@@ -24,18 +23,14 @@ export { keyOf, termOf } from "./words";
 export async function readFiles(files: File[], options: ReadOptions = {}): Promise<PriceBook> {
   const parts: Parts[] = [];
   for (const file of files) parts.push(partsOfSheets(await sheetsOf(file), file.name, options));
-  return bookOf(parts.flat(), files.length === 1 ? files[0].name : "This set of files", options);
-}
-
-/** A table pasted from a web page or a spreadsheet. `name` stands for a file's. */
-export function readText(text: string, name: string, options: ReadOptions = {}): PriceBook {
-  requireWithinLimit(text.length, name);
-  return bookOf(partsOfSheets([{ title: "", rows: rowsOfText(text, name) }], name, options), name, options);
+  const name = files.length === 1 ? files[0].name : "This set of files";
+  return bookOf(parts.flat(), name, options, Math.max(...files.map((file) => file.lastModified)) / 1000);
 }
 
 /** Each symbol's closes or, in a table with no close, each column of numbers. */
 export async function readSeries(file: File, options: ReadOptions = {}): Promise<ExtraSeries[]> {
-  const book = bookOf(partsOfSheets(await sheetsOf(file), file.name, options, true), file.name, options);
+  const parts = partsOfSheets(await sheetsOf(file), file.name, options, true);
+  const book = bookOf(parts, file.name, options, file.lastModified / 1000);
   return book.symbols.map(book.series);
 }
 

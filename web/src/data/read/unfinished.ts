@@ -1,0 +1,24 @@
+/** A table that is saved while the market is open ends with a price that is no close. */
+import { calendarOf, isoDate, secondsToClose } from "../calendars";
+import type { RawRows } from "../clean";
+import { pick, rowsWhere } from "../clean/bars";
+import { say } from "../messages";
+import type { Repair } from "../prices";
+
+const DAY = 86_400;
+
+/** `saved` is a Unix time. Where the exchange is unknown so is its close, and the row is only doubted. */
+export function withoutUnfinished(symbol: string, rows: RawRows, saved: number): [RawRows, Repair[]] {
+  const days = Int32Array.from(rows.days).sort();
+  const last = days[days.length - 1];
+  if (days[0] === last || Math.abs(saved / DAY - last) > 2) return [rows, []];
+  const calendar = calendarOf(symbol, Int32Array.from(new Set(days)));
+  const seconds = secondsToClose(calendar, last, saved);
+  // Copying and unpacking can give a file any older time, which says nothing of its last day.
+  if (seconds <= 0 || seconds > DAY) return [rows, []];
+  const date = isoDate(last);
+  const message = say(calendar ? "unfinished" : "maybeUnfinished", { date });
+  const kept = rowsWhere(days.length, (row) => !calendar || rows.days[row] < last);
+  const columns = Object.entries(rows).map(([name, values]) => [name, pick(values, kept)]);
+  return [Object.fromEntries(columns) as RawRows, [{ kind: "unfinished", date, message, doubtful: true }]];
+}
