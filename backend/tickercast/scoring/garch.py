@@ -32,6 +32,10 @@ class Garch(NamedTuple):
         return added
 
 
+TYPICAL = Garch(mean=0, omega=0.03, alpha=0.04, gamma=0.06, beta=0.9, nu=5)
+"""For returns whose mean square is 1."""
+
+
 def garch(log_closes: Floats, origins: Ints) -> Floats:
     """(origins, days ahead, levels). A fit serves the next 250 rows, or fewer while history is short."""
     returns = np.diff(log_closes)
@@ -55,16 +59,17 @@ def garch(log_closes: Floats, origins: Ints) -> Floats:
 def _fit(returns: Floats) -> Garch:
     """Typical settings stand in where there are too few moves to estimate six, or the fit fails."""
     size = float(np.sqrt(np.mean(returns**2)))
+    chosen = TYPICAL
     if np.count_nonzero(returns) >= MIN_MOVES_TO_FIT:
         from arch import arch_model  # takes a second, which `walk` should not pay
 
         with warnings.catch_warnings(action="ignore"):
             model = arch_model(returns / size, p=1, o=1, q=1, dist="t", rescale=False)
             result = model.fit(disp="off", show_warning=False)
-        if result.convergence_flag == 0:
-            fitted = Garch(*result.params)
-            return fitted._replace(mean=fitted.mean * size, omega=fitted.omega * size**2)
-    return Garch(mean=0, omega=0.03 * size**2, alpha=0.04, gamma=0.06, beta=0.9, nu=5)
+            # After a run of flat prices the optimiser may stray far off, and still report success.
+            if result.convergence_flag == 0 and result.loglikelihood >= model.fix(TYPICAL).loglikelihood:
+                chosen = Garch(*result.params)
+    return chosen._replace(mean=chosen.mean * size, omega=chosen.omega * size**2)
 
 
 def _variances(model: Garch, shocks: Floats, opening: float) -> Floats:

@@ -7,6 +7,7 @@ from arch import arch_model
 from support import made_up_prices
 from tickercast.forecasts.contract import LEVELS, MEDIAN, NORMAL_SCORES
 from tickercast.scoring.baselines import BASELINES
+from tickercast.scoring.garch import garch
 
 
 def said(name, prices, *origins):
@@ -71,3 +72,10 @@ def test_flat_prices_give_narrow_finite_forecasts(name, moving):
     assert np.abs(forecast.quantiles).max() < (1 if returns.any() else 1e-12)
     assert np.abs(forecast.quantiles[570, :, MEDIAN]).max() < 0.01
     assert forecast.odds(1)[570, 1] > 0.9
+
+
+def test_garch_is_never_led_astray_by_a_long_halt():
+    log_closes = made_up_prices(900).log_closes
+    log_closes[300:] = log_closes[299]
+    for origin in range(320, 800, 30):
+        assert np.abs(garch(log_closes, np.array([origin]))[..., MEDIAN]).max() < 0.2
