@@ -34,7 +34,7 @@ def test_an_export_holds_no_prices_and_no_command(tmp_path):
     assert run("export", "A/lstm@1", tmp_path / "out").exit_code == 0
 
     files = contents(tmp_path / "out")
-    assert {path.parts[0] for path in files if len(path.parts) > 1} == {"assets"}
+    assert {path.partition("/")[0] for path in files if "/" in path} == {"assets"}
     assert not any(b"/private/" in content for content in files.values())
 
 
