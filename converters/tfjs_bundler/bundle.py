@@ -15,6 +15,7 @@ import numpy as np
 import tensorflow as tf
 from numpy.typing import NDArray
 
+from tfjs_bundler.fusion import unfuse_odd_biases
 from tfjs_bundler.recurrence import plain_loops
 
 TOLERANCE = 2e-5
@@ -54,9 +55,11 @@ def write_bundle(model: keras.Model, folder: Path, examples: NDArray[Any], card:
     if not np.abs(graph(examples) - expected).max() <= TOLERANCE:
         raise ValueError("The graph to export does not give the model's own results.")
     _convert(module, graph, folder)
+    converted = json.loads((folder / "model.json").read_text())
+    unfuse_odd_biases(converted)
     # This prefix, on every node and on each use of it, is a third of the file.
-    topology = folder / "model.json"
-    topology.write_text(topology.read_text().replace(f"StatefulPartitionedCall/{model.name}/", "m/"))
+    prefix = f"StatefulPartitionedCall/{model.name}/"
+    (folder / "model.json").write_text(json.dumps(converted).replace(prefix, "m/"))
     (folder / "vectors.bin").write_bytes(examples.tobytes() + expected.tobytes())
     vectors = {
         "file": "vectors.bin",

@@ -15,7 +15,8 @@ def own_trunk(days):
     import keras
 
     days = keras.layers.Conv1D(6, 3, padding="causal", dilation_rate=2, activation="relu")(days)
-    return keras.layers.Bidirectional(keras.layers.SimpleRNN(4))(days)
+    state = keras.layers.Bidirectional(keras.layers.SimpleRNN(4))(days)
+    return keras.ops.tanh(keras.layers.Dense(8, use_bias=False)(state) + 0.1)  # Taken for a bias.
 
 
 @pytest.mark.parametrize("family", [*FAMILIES, own_trunk])
