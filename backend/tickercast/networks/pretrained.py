@@ -23,6 +23,10 @@ _EVEN_BENDS = np.stack([_MIDDLES**power for power in (0, 2, 4)])
 _ODD_BENDS = np.stack([_MIDDLES**power for power in (1, 3)])
 """(bends, gaps): smooth ways to change a distribution's width and tails, and its skew."""
 
+_MARGINS = 0.06 * np.sqrt(DAYS / HORIZON)[:, None]
+"""Forecasts are this much wider than what fits the past best. A crisis year needs twice that, and in calm
+ones it costs next to nothing."""
+
 
 class Widths(Layer):
     """The state and the rhythm -> each day's log spread factor (batch, HORIZON, 1), and an even stretch."""
@@ -34,13 +38,16 @@ class Widths(Layer):
         self.day = self.add_weight((HORIZON, DAY_UNITS), initializer="zeros", name="day")
         self.to_outputs = keras.layers.Dense(1 + len(_EVEN_BENDS), kernel_initializer="zeros")
 
-    def call(self, state: tf.Tensor, rhythm: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    def call(
+        self, state: tf.Tensor, rhythm: tf.Tensor, training: bool = False
+    ) -> tuple[tf.Tensor, tf.Tensor]:
         common, gate = tf.split(self.from_state(state)[:, None], [DAY_UNITS, PATTERNS], axis=2)
         # The gate lets a report that came early cancel the one that was due.
         days = tf.nn.relu(common + self.day + self.from_rhythm(rhythm * tf.sigmoid(gate) * 2))
         widening, bends = tf.split(self.to_outputs(days), [1, len(_EVEN_BENDS)], axis=2)
         so_far = tf.transpose(tf.tensordot(bends, RUNNING_TOTAL / DAYS, [[1], [0]]), (0, 2, 1))
-        return widening, tf.tensordot(tf.tanh(so_far), _EVEN_BENDS, 1)
+        stretch = tf.tensordot(tf.tanh(so_far), _EVEN_BENDS, 1)
+        return widening, stretch if training else stretch + _MARGINS
 
 
 class Lean(Layer):
