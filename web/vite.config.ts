@@ -5,6 +5,7 @@ import { sizeBudget } from "./build/budget.ts";
 import { licences, workerLicences } from "./build/licences.ts";
 import { contentSecurityPolicy } from "./build/policy.ts";
 import { shippedContent } from "./build/shipped.ts";
+import { themeFirst } from "./build/themeFirst.ts";
 
 const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 
@@ -20,6 +21,7 @@ export default defineConfig({
     contentSecurityPolicy(),
     licences([here("../node_modules/@fontsource-variable/inter")]),
     shippedContent(here("../models")),
+    themeFirst(),
     sizeBudget(350_000),
   ],
   worker: {
