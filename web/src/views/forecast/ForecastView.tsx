@@ -13,8 +13,9 @@ import { Controls } from "./Controls";
 import { DayTable } from "./DayTable";
 import { FanChart } from "./FanChart";
 import { Guide } from "./Guide";
-import { Headline } from "./Headline";
+import { Headline, type Props } from "./Headline";
 import { OddsCard, PriceOdds } from "./Odds";
+import { useRecord } from "./useRecord";
 import { VerdictCard } from "./VerdictCard";
 import "./forecast.css";
 
@@ -50,6 +51,18 @@ async function makeForecast(subject: Subject, asof?: string, compare?: string): 
   return { ...subject, origin, close: prices.close[origin], days, other };
 }
 
+/** Apart, so that the record's arrival redraws nothing else. */
+function Side({ shown, ahead }: Props) {
+  const standing = useRecord(shown, ahead.horizon);
+  return (
+    <div class="side">
+      <OddsCard shown={shown} ahead={ahead} standing={standing} />
+      <VerdictCard subject={shown} standing={standing} />
+      {ahead.quantiles.length > 0 && <PriceOdds key={shown.listing} shown={shown} ahead={ahead} />}
+    </div>
+  );
+}
+
 function Forecast({ shown, isCurrent }: { shown: Shown; isCurrent: boolean }) {
   const chart = useRef<PriceChart>(null);
   const ahead = shown.days[Number(route.value.params.days) - 1] ?? shown.days[shown.days.length - 1];
@@ -60,11 +73,7 @@ function Forecast({ shown, isCurrent }: { shown: Shown; isCurrent: boolean }) {
         <Headline shown={shown} ahead={ahead} />
         <FanChart shown={shown} ahead={ahead} handle={chart} />
       </section>
-      <div class="side">
-        <OddsCard shown={shown} ahead={ahead} />
-        <VerdictCard subject={shown} days={ahead.horizon} />
-        {hasRanges && <PriceOdds key={shown.listing} shown={shown} ahead={ahead} />}
-      </div>
+      <Side shown={shown} ahead={ahead} />
       <Controls shown={shown} chart={chart} isCurrent={isCurrent} />
       {hasRanges && <DayTable shown={shown} ahead={ahead} />}
       <div class="stack">

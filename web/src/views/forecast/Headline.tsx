@@ -53,7 +53,7 @@ export function Headline({ shown, ahead }: Props) {
             <dt>Middle price</dt>
             <dd>{money(shown, ahead.middle)}</dd>
             <dd>
-              <Change by={ahead.middle / close - 1} /> {when(ahead)}
+              <Change by={ahead.middle / close - 1} /> <span class="day">{when(ahead)}</span>
             </dd>
           </div>
           <div>

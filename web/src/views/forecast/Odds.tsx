@@ -6,25 +6,19 @@ import { OddsBar } from "../../symbol/OddsBar";
 import { adjust } from "../../symbol/SymbolPage";
 import { decimalsFor, formatChance, formatDay, formatPercent, plural } from "../../ui/format";
 import type { Props } from "./Headline";
+import { leanOf } from "./lean";
+import type { Standing } from "./useRecord";
 import { money, when } from "./words";
 
 const FLAT = formatPercent(contract.flat);
-/** Odds nearer than this are called even. */
-const EVEN = 0.05;
 
-function meaningOf({ shown, ahead }: Props): string {
-  const [down, , up] = ahead.odds;
-  const [more, less] = up > down ? ["rise", "fall"] : ["fall", "rise"];
-  const lean =
-    Math.abs(up - down) < EVEN
-      ? "a rise is about as likely as a fall"
-      : `the model finds a ${more} ${Math.abs(up - down) < 4 * EVEN ? "a little " : ""}likelier than a ${less}`;
-  if (!ahead.quantiles.length) return `On the next trading day, ${lean}.`;
+function rangeOf({ shown, ahead }: Props): string {
+  if (!ahead.quantiles.length) return "";
   const [low, high] = ahead.range(80).map((end) => money(shown, end));
-  return `The price should close between ${low} and ${high} about 8 times in 10, and ${lean}.`;
+  return `The price should close between ${low} and ${high} about 8 times in 10. `;
 }
 
-export function OddsCard({ shown, ahead }: Props) {
+export function OddsCard({ shown, ahead, standing }: Props & { standing: Standing }) {
   const names = ["▼ Down", "Flat", "▲ Up"];
   const rival = shown.other?.days[ahead.horizon - 1];
   return (
@@ -39,7 +33,7 @@ export function OddsCard({ shown, ahead }: Props) {
         ))}
       </dl>
       <OddsBar odds={ahead.odds} />
-      <p>{meaningOf({ shown, ahead })}</p>
+      <p>{rangeOf({ shown, ahead }) + leanOf(ahead.odds, standing.scores?.direction.verdict)}</p>
       <p class="muted small">
         Flat is within ±{FLAT}.{" "}
         {shown.other &&

@@ -74,7 +74,8 @@ export default function WatchlistView() {
         {!isBusy && !shown.length && <p class="muted">No symbol matches. Open a file to add one.</p>}
         <p class="muted small">
           Each range runs from that symbol's own last price. “1 in 20” means that the model expected a move
-          that large on one day in twenty.
+          that large on one day in twenty. Up often leads down through past drift alone, which is no call on
+          direction.
         </p>
       </section>
     </>
