@@ -226,3 +226,22 @@ def test_under_serve_imported_symbols_are_sent_out_only_when_asked(page, figures
             assert "pension" not in str(yahoo.asked).lower()
         finally:
             server.send_signal(signal.SIGINT)
+
+
+def test_a_dropped_list_gets_its_prices_from_a_download_that_names_no_symbol(page, site, figures):
+    page.goto(f"{site}#/portfolio")
+    page.get_by_role("button", name="Paste a list").wait_for()
+    dropped = page.evaluate_handle(
+        "(text, data = new DataTransfer()) => (data.items.add(new File([text], 'mine.csv')), data)",
+        "Symbol,Quantity\nECL,30\n",
+    )
+    page.dispatch_event("main", "drop", {"dataTransfer": dropped})
+    page.get_by_role("link", name="Bring its prices").click()
+    page.get_by_text("No prices for ECL here").wait_for()
+    closes = made_up_prices(130).bars[["close"]].round(2)
+    download = {"name": "HistoricalData_1709.csv", "mimeType": "text/csv", "buffer": closes.to_csv().encode()}
+    page.locator("input[type=file]").set_input_files(download)
+    page.get_by_text("it is kept as ECL").wait_for()
+    page.get_by_role("link", name="Portfolio").click()
+
+    assert figures().loc["ECL", "value"] == pytest.approx(30 * closes["close"].iloc[-1])

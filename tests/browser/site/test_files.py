@@ -169,3 +169,26 @@ def test_a_browser_that_stores_nothing_still_forecasts(page, saved):
 
     assert pd.read_csv(saved(page))["symbol"][0] == "DEMO"
     expect(page.get_by_text("won't store these prices")).to_be_visible()
+
+
+def test_a_file_can_be_renamed_and_an_unfinished_day_is_no_split(page, saved):
+    table = closes()
+    table.index = pd.date_range(end="2024-03-08", periods=len(table), name="date")
+    page.clock.set_fixed_time("2024-03-08T15:00:00Z")
+    page.get_by_role("button", name="Paste a table").click()
+    page.get_by_label("Rows from a web page").fill(table.to_csv())
+    page.evaluate(  # The page's clock doesn't date its files.
+        "void (File = class extends File { constructor(b, n) { super(b, n, {lastModified: Date.now()}) } })"
+    )
+    page.get_by_role("button", name="Use these prices").click()
+    expect(page.locator(".notice.warn")).to_contain_text("2024-03-08")
+    expect(page.get_by_text("A split")).to_have_count(0)
+
+    page.get_by_role("button", name="Rename").click()
+    page.get_by_role("dialog").get_by_role("textbox").fill("COIN")
+    page.keyboard.press("Enter")
+    page.get_by_role("heading", name="COIN").wait_for()
+    assert list(pd.read_csv(saved(page)).loc[0, ["symbol", "origin"]]) == ["COIN", "2024-03-07"]
+    page.get_by_role("link", name="Your data").click()
+    expect(page.locator("main")).to_contain_text("COIN")
+    expect(page.locator("main")).not_to_contain_text("Pasted table")

@@ -71,6 +71,7 @@ test("another spelling of a symbol is taken, and a guess is only suggested", () 
     "700",
     "NASDAQ:AAPL",
     { symbol: "US0378331005", name: "APPLE INC.", quantity: 1 },
+    { symbol: "037833100", name: "APPLE INC. - COMMON ST", quantity: 1 },
     { symbol: "RIO", quantity: 1, quote: { price: 50, unit: "GBP" } },
     { symbol: "AAPL 01/17/2025 200.00 C", name: "CALL APPLE INC", quantity: 1 },
   ]);
@@ -78,6 +79,7 @@ test("another spelling of a symbol is taken, and a guess is only suggested", () 
   expect(guesses.map((line) => line.suggestion?.symbol)).toEqual([
     "T.TO",
     "0700.HK",
+    "AAPL",
     "AAPL",
     "AAPL",
     "RIO",

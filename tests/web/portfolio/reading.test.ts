@@ -180,3 +180,10 @@ test("a typed number follows the device's decimal mark only where it reads two w
   });
   fc.assert(property, { seed: 1 });
 });
+
+test("a total under a section's name is no lost holding", async () => {
+  const { notes, warning } = await read(
+    "Positions,Header,Symbol,Quantity,Value\nPositions,Data,KO,10,595\nPositions,Total,,,595\n",
+  );
+  expect([notes, warning]).toEqual([["Skipped 1 row of totals."], undefined]);
+});

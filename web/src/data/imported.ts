@@ -77,3 +77,11 @@ export async function deleteImport(symbol: string): Promise<void> {
   await forgetChoices({ symbol, from: "file" });
   imported.value = imported.value.filter((listing) => listing.symbol !== symbol);
 }
+
+/** `onSaved` is called while both names are listed. The old one stays if only it would outlast the page. */
+export async function renameImport(symbol: string, name: string, onSaved: () => void): Promise<void> {
+  const prices = withChoices(await loadImport(symbol), choicesFor({ symbol, from: "file" }));
+  await saveImports([{ ...prices, symbol: name }]);
+  onSaved();
+  if (unsaved.has(symbol) || !unsaved.has(name)) await deleteImport(symbol);
+}

@@ -19,6 +19,8 @@ export async function loadChoices(): Promise<void> {
 
 export const choicesFor = (owner: Owner): Choices | undefined => all.value.get(keyOf(owner));
 
+export const isJump = ({ kind }: Repair): boolean => kind === "split" || kind === "jump";
+
 export const isSplit = ({ kind }: Repair): boolean => kind === "split";
 
 /** Where the browser stores nothing, a choice lasts until the page closes. */
@@ -50,6 +52,6 @@ function reversed(prices: Prices, repair: Repair): Prices {
 
 export function withChoices(prices: Prices, choices: Choices = {}): Prices {
   return prices.repairs
-    .filter((repair) => repair.doubtful && choices[repair.date] === !isSplit(repair))
+    .filter((repair) => repair.doubtful && isJump(repair) && choices[repair.date] === !isSplit(repair))
     .reduce(reversed, prices);
 }

@@ -80,6 +80,7 @@ async function onSoundBackend<T>(model: Loaded, work: (graph: Graph) => Promise<
       if (!lost()) return result;
     } catch (error) {
       reason = error instanceof Error ? error.message : error;
+      console.warn(`The model can't run on ${backend}: ${reason}`);
     }
     model.graph?.dispose();
     model.graph = undefined;

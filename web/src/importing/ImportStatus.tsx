@@ -1,4 +1,5 @@
 import type { Prices } from "../data/prices";
+import { href } from "../shell/route";
 import { formatDay, formatMoney } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { importing, stopImporting } from "./importer";
@@ -12,6 +13,12 @@ function WhatWasRead({ days, close }: Prices) {
     </p>
   );
 }
+
+export const NotPrices = () => (
+  <p class="muted">
+    Is it a list of what you own? Import that in <a href={href("portfolio")}>Portfolio</a>.
+  </p>
+);
 
 export function ImportStatus() {
   const state = importing.value;
@@ -29,6 +36,7 @@ export function ImportStatus() {
           <h1>That file can't be used</h1>
           <Problem error={state.message} />
           {state.tooFew && <WhatWasRead {...state.tooFew} />}
+          <NotPrices />
         </>
       ) : (
         <>

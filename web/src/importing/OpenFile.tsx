@@ -8,13 +8,14 @@ import "./importing.css";
 
 /** The ways in for the user's own prices: choose, drop or paste. One on a page. */
 export function OpenFile({ symbol = "" }: { symbol?: string }) {
-  const isOver = useDrop(importFiles);
+  const open = (files: File[]) => importFiles(files, {}, symbol);
+  const isOver = useDrop(open);
   const [isPasting, setPasting] = useState(false);
   const needsDialog = isPasting || ["asking", "choosing"].includes(importing.value.stage);
   const { latest: dialogs } = useAsync(() => (needsDialog ? import("./dialogs") : undefined), [needsDialog]);
   return (
     <>
-      <FileButton pick="files" onFiles={importFiles}>
+      <FileButton pick="files" onFiles={open}>
         <span>
           Open<span class="rest"> a file</span>
         </span>

@@ -2,7 +2,9 @@ import { useState } from "preact/hooks";
 import { type Question, type ReadOptions, type Role, ROLES } from "../data/read/options";
 import { Dialog } from "../ui/Dialog";
 import { formatNumber, plural } from "../ui/format";
+import { useForm } from "../ui/useForm";
 import { importFiles, importing, stopImporting } from "./importer";
+import { NotPrices } from "./ImportStatus";
 
 type Answer = (options: ReadOptions) => void;
 
@@ -18,20 +20,14 @@ const ROLE_LABELS: Record<Role, string> = {
   symbol: "Symbol",
 };
 
-function fieldsOf(event: Event): Record<string, string> {
-  event.preventDefault();
-  return Object.fromEntries(new FormData(event.currentTarget as HTMLFormElement)) as Record<string, string>;
-}
-
 export function Paste({ symbol, onClose }: { symbol: string; onClose: () => void }) {
-  function submit(event: Event) {
-    const { table, name } = fieldsOf(event);
+  const { onSubmit } = useForm(({ table, name }) => {
     onClose();
     void importFiles([new File([table], `${name.trim() || "Pasted table"}.txt`)]);
-  }
+  });
   return (
     <Dialog title="Paste a table of prices" onClose={onClose}>
-      <form class="stack" onSubmit={submit}>
+      <form class="stack" onSubmit={onSubmit}>
         <label class="field">
           <span>Rows from a web page or a spreadsheet. A whole page will do.</span>
           <textarea name="table" rows={6} wrap="off" required autofocus spellcheck={false} />
@@ -69,12 +65,12 @@ function Choice({
 
 function Columns({ headers, samples, answer }: Extract<Question, { kind: "columns" }> & { answer: Answer }) {
   const names = headers.map((header, i) => header || `Column ${i + 1}`);
-  function submit(event: Event) {
-    const chosen = Object.entries(fieldsOf(event)).filter(([, position]) => position);
+  const { onSubmit } = useForm((fields) => {
+    const chosen = Object.entries(fields).filter(([, position]) => position);
     answer({ columns: Object.fromEntries(chosen.map(([role, position]) => [role, Number(position)])) });
-  }
+  });
   return (
-    <form class="stack" onSubmit={submit}>
+    <form class="stack" onSubmit={onSubmit}>
       <p>The headings don't say what each column holds. Only the date and the close are needed.</p>
       <div class="table-scroll sample-rows" tabIndex={0} role="region" aria-label="The first rows">
         <table>
@@ -115,6 +111,7 @@ function Columns({ headers, samples, answer }: Extract<Question, { kind: "column
         })}
       </div>
       <button class="button primary">Use these columns</button>
+      <NotPrices />
     </form>
   );
 }

@@ -27,8 +27,11 @@ export function stopImporting(next: Importing = { stage: "done", notes: [] }): v
 
 addEventListener("hashchange", () => importing.peek().stage === "reading" || stopImporting());
 
-/** Read files on this device, ask what is unclear, keep their prices and show them. */
-export async function importFiles(files: File[], options: ReadOptions = {}): Promise<void> {
+/**
+ * Read files on this device, ask what is unclear, keep their prices and show them. `sought` is the symbol
+ * that the user went to get, which names a download such as HistoricalData_1709.csv.
+ */
+export async function importFiles(files: File[], options: ReadOptions = {}, sought = ""): Promise<void> {
   if (!files.length) return;
   const reading: Importing = {
     stage: "reading",
@@ -42,7 +45,7 @@ export async function importFiles(files: File[], options: ReadOptions = {}): Pro
   function refuse(refusal: Refusal) {
     const { question } = refusal;
     if (worker !== current) return;
-    const answer = (more: ReadOptions) => void importFiles(files, { ...options, ...more });
+    const answer = (more: ReadOptions) => void importFiles(files, { ...options, ...more }, sought);
     stopImporting(question ? { stage: "asking", question, answer } : { stage: "failed", ...refusal });
   }
 
@@ -52,6 +55,8 @@ export async function importFiles(files: File[], options: ReadOptions = {}): Pro
     if (!entries.length) return refuse(refusals[0]);
     const notes = await saveImports(entries);
     if (worker !== current) return;
+    if (sought && options.symbol)
+      notes.push(`The file names no symbol, so it is kept as ${sought}. If it is another's, press Rename.`);
     if (entries.length > 1)
       notes.push(`Imported ${plural(entries.length, "symbol")}. The watchlist has them all.`);
     if (refusals.length) notes.push(`Left out ${plural(refusals.length, "symbol")}. ${refusals[0].message}`);
@@ -63,6 +68,9 @@ export async function importFiles(files: File[], options: ReadOptions = {}): Pro
 
   const opened = await reader.open(files, options);
   if ("message" in opened) refuse(opened);
-  else if (opened.symbols.length === 1) await choose(opened.symbols);
-  else importing.value = { stage: "choosing", symbols: opened.symbols, choose };
+  else if (opened.symbols.length > 1)
+    importing.value = { stage: "choosing", symbols: opened.symbols, choose };
+  else if (opened.isNameless && sought && !options.symbol)
+    await importFiles(files, { ...options, symbol: sought }, sought);
+  else await choose(opened.symbols);
 }

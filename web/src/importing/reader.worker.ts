@@ -1,9 +1,10 @@
 import { expose } from "comlink";
 import type { Prices } from "../data/prices";
 import { type PriceBook, type Question, ReadError, readFiles, type ReadOptions } from "../data/read";
+import { isTicker } from "../data/read/words";
 import { checkLength } from "../engine/windows";
 
-export type Opened = { symbols: string[] } | Refusal;
+export type Opened = { symbols: string[]; isNameless: boolean } | Refusal;
 export type Taken = { entries: Prices[]; refusals: Refusal[] };
 
 /** Plain data, since an error loses its fields on the way out of a worker. */
@@ -19,13 +20,16 @@ const refusal = (error: unknown): Refusal => ({
   question: error instanceof ReadError ? error.question : undefined,
 });
 
+/** A ticker in lower case is short, where a name such as "download" or "history" is not. */
+const couldBeTicker = (name: string) => isTicker(/^.{1,5}(\.|$)/.test(name) ? name.toUpperCase() : name);
+
 let book: PriceBook;
 
 const reader = {
   async open(files: File[], options: ReadOptions): Promise<Opened> {
     try {
       book = await readFiles(files, options);
-      return { symbols: book.symbols };
+      return { symbols: book.symbols, isNameless: !book.symbols.some(couldBeTicker) };
     } catch (error) {
       return refusal(error);
     }

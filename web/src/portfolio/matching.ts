@@ -5,6 +5,8 @@ import { currencyOf, unitOf } from "./currencies";
 import type { Holding } from "./holdings";
 
 const LEGAL_FORMS = /^(the|inc|corp|corporation|co|company|ltd|limited|plc|ag|se|sa|nv|and)$/;
+/** What brokers put after a name. A class is left in, since each has its own price. */
+const KIND_OF_SHARE = /([ .,-]+(com|common|stock|stk?|new|ord|ordinary|shares|shs|reg|registered))+\.?$/i;
 
 /** BRK.B, BRK/B and BRK B are Yahoo's BRK-B, and a file of ^GSPC is usually called GSPC. */
 const spelling = (symbol: string): string => symbol.toUpperCase().replace(/^\^/, "").replace(/[./ ]/g, "-");
@@ -19,7 +21,7 @@ const bare = (symbol: string): string =>
   );
 
 const company = (name = ""): string =>
-  wordsOf(name)
+  wordsOf(name.replace(KIND_OF_SHARE, ""))
     .filter((word) => !LEGAL_FORMS.test(word))
     .join("");
 

@@ -1,4 +1,5 @@
-import { choose, isSplit } from "../data/jumps";
+import type { Listing } from "../data/catalogue";
+import { choose, isJump, isSplit } from "../data/jumps";
 import type { Repair } from "../data/prices";
 import { plural } from "../ui/format";
 import { Segmented } from "../ui/Segmented";
@@ -7,9 +8,7 @@ import type { Subject } from "./SymbolPage";
 const IN_SIGHT = 2;
 
 /** Where cleaning could not tell a split from a real move: what it took each for, and a switch. */
-export function Doubts({ listing, prices }: Subject) {
-  const doubts = prices.repairs.filter(({ doubtful }) => doubtful).reverse();
-  if (!doubts.length) return null;
+function Jumps({ listing, doubts }: { listing: Listing; doubts: Repair[] }) {
   const line = (repair: Repair) => (
     <div key={repair.date} class="row spread">
       <p>{repair.message}</p>
@@ -35,5 +34,23 @@ export function Doubts({ listing, prices }: Subject) {
         </details>
       )}
     </div>
+  );
+}
+
+/** The repairs that bear on the forecast, and so stand above it. */
+export function Doubts({ listing, prices }: Subject) {
+  const doubts = prices.repairs.filter(({ doubtful }) => doubtful).reverse();
+  return (
+    <>
+      {doubts.map(
+        (repair) =>
+          !isJump(repair) && (
+            <p key={repair.message} class="notice warn">
+              {repair.message}
+            </p>
+          ),
+      )}
+      {doubts.some(isJump) && <Jumps listing={listing} doubts={doubts.filter(isJump)} />}
+    </>
   );
 }

@@ -4,6 +4,7 @@ import { href, route } from "../shell/route";
 import { formatDay, formatMoney } from "../ui/format";
 import { Change } from "./Change";
 import { OriginBadge } from "./OriginBadge";
+import { Rename } from "./Rename";
 import type { Subject } from "./SymbolPage";
 
 /** Longer than any ordinary break in trading. */
@@ -22,7 +23,7 @@ export function Heading({ listing, prices }: Subject) {
         <b>{formatMoney(prices.close[last], prices.currency)}</b>{" "}
         <Change by={prices.adjClose[last] / prices.adjClose[last - 1] - 1} decimals={2} />
       </p>
-      <p class="row muted small">
+      <div class="row muted small">
         <OriginBadge from={listing.from} />
         <span class={`badge ${today() - day > STALE_DAYS ? "warn" : "good"}`}>
           Last price {describeAge(day)}
@@ -31,7 +32,8 @@ export function Heading({ listing, prices }: Subject) {
         {listing.from === "sample" && catalogue.value.live && (
           <a href={href(route.value.view, { symbol })}>Get current prices</a>
         )}
-      </p>
+        {listing.from === "file" && <Rename symbol={listing.symbol} />}
+      </div>
     </div>
   );
 }

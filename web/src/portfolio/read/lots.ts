@@ -41,6 +41,8 @@ export function readingOf(
   const isPriced = Boolean(written && price && price !== 1);
   if (written ? IS_TOTAL.test(label) && !(isPriced && symbol && name) : MENTIONS_TOTAL.test(label))
     return { kind: "total", label };
+  if (!symbol && !name && !written && row.some((text) => IS_TOTAL.test(text)))
+    return { kind: "total", label };
   const isCurrency = CURRENCIES.includes(label) && (price === 1 || unit === label) && !isPriced;
   const isCashFund = MENTIONS_CASH.test(`${label} ${name}`) && (!written || price === 1);
   if (isCurrency || isCashFund || (IS_CASH.test(label) && !isPriced)) {

@@ -6,7 +6,7 @@ import { asTyped, typedAmount } from "../../portfolio/read/amounts";
 import { changeHoldings, rates, setRate } from "../../portfolio/store";
 import { setParams } from "../../shell/route";
 import { Problem } from "../../ui/Problem";
-import { useForm } from "./useForm";
+import { useForm } from "../../ui/useForm";
 import { symbolsOf } from "./words";
 
 export function UnitSelect({ name, unit = "" }: { name: string; unit?: string }) {

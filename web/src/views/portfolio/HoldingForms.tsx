@@ -9,7 +9,7 @@ import { Dialog } from "../../ui/Dialog";
 import { Icon } from "../../ui/Icon";
 import { UnitSelect } from "./Currencies";
 import { getPrices } from "./MissingPrices";
-import { useForm } from "./useForm";
+import { useForm } from "../../ui/useForm";
 
 function SymbolField({ symbol }: { symbol?: string }) {
   const id = useId();

@@ -10,7 +10,7 @@ import { Icon } from "../../ui/Icon";
 import { Problem } from "../../ui/Problem";
 import { useDrop } from "../../ui/useDrop";
 import { dismiss, importHoldings, importing, take } from "./importing";
-import { useForm } from "./useForm";
+import { useForm } from "../../ui/useForm";
 
 type Answer = (answers: Answers) => void;
 

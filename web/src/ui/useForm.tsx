@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { Problem } from "../../ui/Problem";
+import { Problem } from "./Problem";
 
 type Fields = Record<string, string>;
 
