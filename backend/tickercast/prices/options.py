@@ -1,9 +1,11 @@
 """What a user may say about a file. Free of heavy imports, since the command line loads it for `--help`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
-from typing import Literal
+from typing import Any, Literal
+
+from tickercast.errors import TickercastError
 
 Splits = Literal["auto", "undo", "keep"]
 
@@ -22,3 +24,11 @@ class ReadOptions:
     """Headers, or positions from 1, by what they hold: `{"date": "When", "close": 3}`."""
     splits: Splits = "auto"
     """A jump that could be a split or a real move: take the likelier, `undo` it, or `keep` it."""
+
+    @classmethod
+    def of(cls, keywords: Mapping[str, Any], others: Iterable[str] = ()) -> "ReadOptions":
+        """From a function's spare keywords, of which it takes the `others` itself."""
+        known = [*others, *cls.__dataclass_fields__]
+        for name in keywords.keys() - known:
+            raise TickercastError(f"There is no option `{name}`. The options are {', '.join(known)}.")
+        return cls(**{name: keywords[name] for name in keywords.keys() & cls.__dataclass_fields__})

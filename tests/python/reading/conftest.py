@@ -11,13 +11,13 @@ from tickercast.prices.read import ReadOptions, read_file
 
 ROOT = Path(__file__).parents[3]
 RUN_BROWSER_READER = """
-import { readFileSync } from "node:fs";
+import { json } from "node:stream/consumers";
 import { createServer } from "vite";
 const server = { middlewareMode: true, ws: false, watch: null };
 const quiet = { logLevel: "error", optimizeDeps: { noDiscovery: true } };
 const vite = await createServer({ configFile: "vitest.config.ts", server, ...quiet });
 const { outcomes } = await vite.ssrLoadModule("/tests/web/reading/outcomes.ts");
-console.log(JSON.stringify(await outcomes(JSON.parse(readFileSync(0, "utf8")))));
+console.log(JSON.stringify(await outcomes(await json(process.stdin))));
 await vite.close();
 """
 

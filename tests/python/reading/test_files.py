@@ -36,6 +36,15 @@ def test_both_languages_agree_on_every_detail_of_the_shared_cases(agreed, tmp_pa
     assert len(agreed([save(case, tmp_path / str(at)) for at, case in enumerate(CASES)])) == len(CASES)
 
 
+def test_the_encoding_is_told_however_late_it_first_matters(agreed, tmp_path):
+    days = np.arange(4000).astype("datetime64[D]")
+    text = "symbol,date,close\n" + "".join(f"{name},{day},5\n" for name in ("ABB", "Nestlé") for day in days)
+    for encoding in ("cp1252", "utf-8"):
+        (tmp_path / f"{encoding}.csv").write_text(text, encoding)
+    found = agreed([(path, {}) for path in tmp_path.glob("*.csv")])
+    assert [one["symbols"] for one in found] == [["ABB", "Nestlé"]] * 2
+
+
 def test_a_workbook_is_read_past_its_notes_and_a_cut_one_is_called_damaged(agreed, tmp_path):
     book = openpyxl.Workbook()
     for _ in range(12_000):  # large parts are unpacked another way in the browser

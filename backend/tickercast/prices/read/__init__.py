@@ -23,7 +23,7 @@ from tickercast.prices.read.book import Book, Parts
 from tickercast.prices.read.columns import parts_of
 from tickercast.prices.read.frames import parts_of_parquet, table_of_frame
 from tickercast.prices.read.rows import table_of_rows
-from tickercast.prices.read.text import SAMPLE_BYTES, rows_of_file
+from tickercast.prices.read.text import SAMPLE_BYTES, decoded, rows_of_text
 from tickercast.prices.read.words import VOCABULARY
 from tickercast.prices.read.workbook import is_workbook, sheets_of
 
@@ -95,7 +95,8 @@ def _parts_of_file(path: Path, options: ReadOptions, any_numbers: bool = False) 
         for signature, kind in VOCABULARY["otherKinds"]:
             if re.search(signature, start[:200].decode("latin-1")):
                 raise refusal("wrongKind", name=path.name, kind=kind)
-        table = table_of_rows(rows_of_file(file, start, path.name), path.name, symbol, options, any_numbers)
+        with decoded(file, start) as text:
+            table = table_of_rows(rows_of_text(text, path.name), path.name, symbol, options, any_numbers)
     return parts_of(table, options)
 
 

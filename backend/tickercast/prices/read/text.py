@@ -6,8 +6,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, compress, islice
-from typing import BinaryIO
+from functools import partial
+from itertools import chain, compress, filterfalse, islice
+from typing import BinaryIO, TextIO
 
 import chardet
 
@@ -25,13 +26,31 @@ SEPARATORS = ("\t", ";", ",", "|", "  ", " ")
 LONGEST_LINE = 2_000_000
 
 
-def rows_of_file(file: BinaryIO, start: bytes, name: str) -> Iterator[list[str]]:
-    encoding = chardet.detect(start, include_encodings=ENCODINGS)["encoding"]
-    text = io.TextIOWrapper(file, encoding or "utf-8", errors="replace")
-    return rows_of_lines(iter(lambda: text.readline(LONGEST_LINE), ""), name)
+def decoded(file: BinaryIO, start: bytes) -> TextIO:
+    plain = "cp1252" if file.seekable() else "utf-8"  # the rest of a pipe could not be looked at
+    found = chardet.detect(
+        _telling_lines(file, start), include_encodings=ENCODINGS, empty_input_encoding=plain
+    )
+    return io.TextIOWrapper(file, found["encoding"] or "utf-8", errors="replace")
 
 
-def rows_of_lines(lines: Iterator[str], name: str) -> Iterator[list[str]]:
+def _telling_lines(file: BinaryIO, start: bytes) -> bytes:
+    """The first few with a letter that isn't ASCII, however far down. Many more digits would drown them."""
+    if b"\0" in start[:200]:  # UTF-16, whose lines cannot be told apart yet
+        return start
+    if _is_plain(start) and file.seekable():
+        start = next(filterfalse(_is_plain, iter(partial(file.read, SAMPLE_BYTES), b"")), b"")
+        file.seek(0)
+    return b"".join(islice(filterfalse(_is_plain, start.splitlines(keepends=True)), 3))
+
+
+def _is_plain(data: bytes) -> bool:
+    """chardet prefers letters to signs, and would read every £ as Ł."""
+    return data.isascii() or data.translate(None, "£¥€\u00a0".encode("cp1252")).isascii()
+
+
+def rows_of_text(text: TextIO, name: str) -> Iterator[list[str]]:
+    lines: Iterator[str] = iter(partial(text.readline, LONGEST_LINE), "")
     page = []
     for line in islice(lines, PAGE_LINES):
         if len(line) == LONGEST_LINE:
@@ -75,7 +94,7 @@ def _split_each(lines: list[str], separator: str) -> Iterator[list[str]]:
 def _characters_in_values(sample: list[str], separator: str) -> int:
     """The right separator leaves the most text in cells that are wholly a number, a date or a header."""
     rows = [row for row in _split_each(sample, separator) if len(row) > 1]
-    cells = [text.strip() for row in rows for text in row if not re.search('[";|\t]', text.strip())]
+    cells = [text.strip() for row in rows for text in row if not re.search('[";|\t]|,$', text.strip())]
     numbers = are_numbers(cells)
     known = (
         number or is_written_date(text) or _is_header(text)

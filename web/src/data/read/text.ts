@@ -20,21 +20,31 @@ function best<T>(items: T[], score: (item: T) => number): T {
 }
 
 /** Told by the header's known words: the one library that gets files of digits right weighs 695 kB. */
-function encodingOf(start: Uint8Array): string {
+function encodingOf(start: Uint8Array, utf8: string): string {
   const decoded = (encoding: string) => new TextDecoder(encoding).decode(start);
   if (start[0] === 0xfe && start[1] === 0xff) return "utf-16be";
   if ((start[0] === 0xff && start[1] === 0xfe) || [1, 3, 5, 7].every((at) => start[at] === 0))
     return "utf-16le";
-  if (!decoded("utf-8").slice(0, -1).includes("\ufffd")) return "utf-8";
+  const telling = Math.max(0, utf8.search(/[\u0080-\uffff]/));
+  if (!utf8.slice(telling, Math.min(telling + SAMPLE_BYTES, utf8.length - 1)).includes("\ufffd"))
+    return "utf-8";
   const isKnown = (word: string) => TERMS.has(word) || MONTHS.has(word);
-  return best(encodings, (encoding) => new Set(wordsOf(decoded(encoding)).filter(isKnown)).size);
+  return best(
+    [...encodings, "utf-8"],
+    (encoding) => new Set(wordsOf(decoded(encoding)).filter(isKnown)).size,
+  );
 }
 
-export const decode = (bytes: Uint8Array): string =>
-  new TextDecoder(encodingOf(bytes.subarray(0, SAMPLE_BYTES))).decode(bytes);
+export function decode(bytes: Uint8Array): string {
+  const utf8 = new TextDecoder().decode(bytes);
+  const encoding = encodingOf(bytes.subarray(0, SAMPLE_BYTES), utf8);
+  return encoding === "utf-8" ? utf8 : new TextDecoder(encoding).decode(bytes);
+}
 
 export function rowsOfText(text: string, name: string): Iterable<string[]> {
-  text = tableInPage(text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"));
+  // eslint-disable-next-line no-control-regex -- Python takes these for spaces, and trim() doesn't
+  text = text.replace(/^\ufeff/, "").replace(/[\x1c-\x1f\x85]/g, " ");
+  text = tableInPage(text.replace(/\r\n?/g, "\n"));
   const head = text.split("\n", HEAD_ROWS);
   if (head.some((line) => line.length >= LONGEST_LINE)) throw refusal("noTable", { name });
   const withDigits = head.filter((line) => /[0-9]/.test(line)).slice(-SAMPLE_ROWS);
@@ -74,7 +84,7 @@ const isHeader = (text: string): boolean => !text.includes(",") && TERMS.has(key
 function charactersInValues(sample: string[], separator: string): number {
   return splitEach(sample, separator)
     .flatMap((row) => (row.length > 1 ? row.map((text) => text.trim()) : []))
-    .filter((text) => !/[";|\t]/.test(text))
+    .filter((text) => !/[";|\t]|,$/.test(text))
     .filter((text) => isNumber(text) || isWrittenDate(text) || isHeader(text))
     .join("").length;
 }
