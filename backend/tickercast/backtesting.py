@@ -18,14 +18,13 @@ from tickercast.forecasts.forecast import Predictor
 from tickercast.home import atomically
 from tickercast.library import Extra, Wanted, open_inputs
 from tickercast.predictors import default_extras, open_predictor
-from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.registry import PRETRAINED
 from tickercast.scoring import scorecard
 from tickercast.scoring.scorecard import Scorecard
 from tickercast.scoring.trial import Plan, Trial, choose_origins, run_trial
 from tickercast.scoring.walking import Refitted, refuse_look_ahead
-from tickercast.settings import Settings, parse_day, require
+from tickercast.settings import Settings, parse_day, require, split_options
 from tickercast.sources.lazy import Lazy
 
 Model = str | Path | Predictor | Trunk
@@ -44,28 +43,28 @@ def backtest(
     step: int = 1,
     extras: "Extra | Sequence[Extra]" = (),
     refit: int = 250,
-    settings: Settings | None = None,
     cost: float = 0.001,
     forecasts: str | Path | None = None,
-    **reading: Any,
+    **options: Any,
 ) -> Scorecard:
     """Score `models` on every `step`th day from `start` to `end`, beside the random walk.
 
-    A family's name or a trunk function is fitted with `settings` every `refit` rows; with `refit=0` a
-    family stands for each symbol's current model. Any other name, a folder or a predictor is judged as it
+    A family's name or a trunk function is fitted every `refit` rows, with `train`'s `options`; with `refit=0`
+    a family stands for each symbol's current model. Any other name, a folder or a predictor is judged as it
     is. `cost` is the share of each trade that is lost, and `forecasts` a CSV file for the first model's.
     """
     require("step", step, step >= 1, "at least 1 trading day")
     require("refit", refit, refit >= 0, "a number of rows, or 0 for the stored model")
     require("cost", cost, 0 <= cost <= HIGHEST_COST, f"a share from 0 to {HIGHEST_COST} (0.001 is 0.1%)")
-    settings = settings or Settings()
+    settings, reading = split_options(options)
     require("cutoff", settings.cutoff, not settings.cutoff, "left out, since --from sets where fitting stops")
-    first, last = (day and pd.Timestamp(day) for day in (parse_day("start", start), parse_day("end", end)))
+    days = parse_day("start", start), parse_day("end", end)
+    first, last = (pd.Timestamp(day) if day else None for day in days)
     plan = Plan(first, last, step, cost, with_csv=forecasts is not None)
     named = _named(models)
     if forecasts is not None and len(named.keys() - {"walk"}) > 1:
         log.info("%s gets the forecasts of the first model, %s.", forecasts, next(iter(named)))
-    symbols, series = open_inputs(prices, extras, ReadOptions(**reading))
+    symbols, series = open_inputs(prices, extras, reading)
     refitted = {
         name: partial(_fit, model, settings, default_extras(model, series))
         for name, model in named.items()

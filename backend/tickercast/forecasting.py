@@ -55,7 +55,7 @@ def forecast(
     """Forecast symbols, files or frames, `horizon` trading days on. `reading` is `as_of` and the like."""
     if not 1 <= horizon <= HORIZON:
         raise TickercastError(f"`horizon` must be from 1 to {HORIZON} trading days. Received: {horizon}.")
-    symbols, series = library.open_inputs(prices, extras, ReadOptions(**reading))
+    symbols, series = library.open_inputs(prices, extras, ReadOptions.of(reading))
     work = partial(_from_last_bar, model=str(model), horizon=horizon, extras=series)
     return Forecasts(parallel.each(work, symbols, "Forecasting", threads=model == PRETRAINED))
 

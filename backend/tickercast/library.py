@@ -16,6 +16,7 @@ from tickercast.prices.messages import some_of
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.prices.read import read_frame, read_series
+from tickercast.prices.read.words import term_of
 from tickercast.sources.fetching import fetch_all
 from tickercast.sources.files import is_table, read_histories
 from tickercast.sources.importing import import_each
@@ -25,8 +26,10 @@ from tickercast.sources.saving import Outcome
 from tickercast.sources.source import Clock, Source, utc_now
 from tickercast.sources.symbols import is_symbol
 
-Wanted = str | Path | pd.DataFrame | Prices
-Extra = Wanted | ExtraSeries | pd.Series
+_One = str | Path | pd.DataFrame | pd.Series | Prices
+Wanted = _One | Mapping[str, _One]
+"""A dict's keys are the symbols."""
+Extra = Wanted | ExtraSeries
 
 
 def open_prices(
@@ -47,8 +50,10 @@ def open_prices(
         found: Mapping[str, Callable[[], Prices]]
         if isinstance(item, Prices):
             found = {item.symbol: partial(_as_of, item, options)}
-        elif isinstance(item, pd.DataFrame):
-            book = read_frame(item, options)
+        elif isinstance(item, Mapping):
+            found = {str(key): partial(_named, item, key, options) for key in item}
+        elif isinstance(item, pd.DataFrame | pd.Series):
+            book = read_frame(item if isinstance(item, pd.DataFrame) else _frame_of(item), options)
             found = {symbol: partial(book.__getitem__, symbol) for symbol in book}
         elif isinstance(item, str) and item.strip() in symbols:
             found = dict([symbols[item.strip()]])
@@ -66,7 +71,7 @@ def open_prices(
 
 def load(symbol_or_path: Wanted, **options: Any) -> Prices:
     """One symbol's cleaned prices. The options are those of `ReadOptions`, such as `as_of` and `symbol`."""
-    return only(open_prices([symbol_or_path], ReadOptions(**options)))
+    return only(open_prices([symbol_or_path], ReadOptions.of(options)))
 
 
 def load_symbol(name: str, options: ReadOptions = ReadOptions(), *, now: Clock = utc_now) -> Prices:
@@ -105,6 +110,8 @@ def open_series(
         elif isinstance(item, pd.Series):
             [one] = read_series(item.rename_axis("date").to_frame("close"), options)
             series.append(one if item.name is None else replace(one, name=str(item.name)))
+        elif isinstance(item, Mapping):
+            series += [replace(one, name=key) for key in item for one in open_series([item[key]], options)]
         elif isinstance(item, pd.DataFrame):
             series += read_series(item, options)
         elif isinstance(item, str | Path) and _is_file(item) and is_table(Path(item).expanduser()):
@@ -120,7 +127,7 @@ def open_inputs(
     prices: Wanted | Iterable[Wanted], extras: Extra | Iterable[Extra], options: ReadOptions = ReadOptions()
 ) -> tuple[Mapping[str, Prices], list[ExtraSeries]]:
     """What a model is given. Either argument is one item or several."""
-    return open_prices(_several(prices), options), open_series(_several(extras), options)
+    return open_prices(several(prices), options), open_series(several(extras), options)
 
 
 def fetch(
@@ -135,7 +142,7 @@ def fetch(
     Unless `replace` is set, imported prices stay, and so does a history that the reply falls short of.
     """
     unique = list(
-        dict.fromkeys(name.strip().upper() if is_symbol(name) else name for name in _several(symbols))
+        dict.fromkeys(name.strip().upper() if is_symbol(name) else name for name in several(symbols))
     )
     return fetch_all(unique, source, now, replace)
 
@@ -147,9 +154,24 @@ def import_files(
     return list(import_each([Path(path).expanduser() for path in paths], options, replace))
 
 
-def _several(items: Any) -> list[Any]:
-    is_one = isinstance(items, str | pd.DataFrame | pd.Series) or not isinstance(items, Iterable)
+def several(items: Any) -> list[Any]:
+    """One input or many, as a list."""
+    is_one = isinstance(items, str | pd.DataFrame | pd.Series | Mapping) or not isinstance(items, Iterable)
     return [items] if is_one else list(items)
+
+
+def _named(items: Mapping[str, _One], key: str, options: ReadOptions) -> Prices:
+    if not isinstance(item := items[key], Prices):
+        item = only(open_prices([item], replace(options, symbol=str(key))))
+    return replace(_as_of(item, options), symbol=str(key))
+
+
+def _frame_of(closes: pd.Series) -> pd.DataFrame:
+    """A series is named for its symbol, or for the column that it was."""
+    frame = closes.rename_axis("date").to_frame("close")
+    return (
+        frame if closes.name is None or term_of(str(closes.name)) else frame.assign(symbol=str(closes.name))
+    )
 
 
 def _is_file(item: str | Path) -> bool:

@@ -39,7 +39,7 @@ def pretrain(
     settings = Settings(epochs=epochs, rate=rate, seed=seed, cutoff=until)
     if output is not None and Path(output).exists():
         raise TickercastError(f"{output} already exists. Name a new folder.")
-    wanted = library.open_inputs(prices, (), ReadOptions(**reading))[0]
+    wanted = library.open_inputs(prices, (), ReadOptions.of(reading))[0]
     symbols = BySymbol(parallel.each(partial(_long_enough, settings=settings), wanted, "Reading"))
     write = partial(_fit_and_save, symbols, settings, _file_names(prices))
     if output is not None:

@@ -25,7 +25,9 @@ class Settings:
 
     def __post_init__(self) -> None:
         if self.units is not None:
-            object.__setattr__(self, "units", tuple(self.units))
+            object.__setattr__(
+                self, "units", (self.units,) if isinstance(self.units, int) else tuple(self.units)
+            )
             sizes_fit = bool(self.units) and all(1 <= size <= WIDEST_LAYER for size in self.units)
             self._require("units", sizes_fit, f"one or more sizes from 1 to {WIDEST_LAYER}")
         if self.window is not None:
@@ -58,4 +60,4 @@ def parse_day(name: str, value: date | str | None) -> date | None:
 def split_options(options: dict[str, Any]) -> tuple[Settings, ReadOptions]:
     """The Python API takes both kinds as plain keywords."""
     own = {name: value for name, value in options.items() if name in Settings.__dataclass_fields__}
-    return Settings(**own), ReadOptions(**{name: options[name] for name in options.keys() - own.keys()})
+    return Settings(**own), ReadOptions.of(options, Settings.__dataclass_fields__)

@@ -18,6 +18,7 @@ from tickercast.cli.options import (
 )
 from tickercast.cli.reading import reading_options
 from tickercast.prices.options import ReadOptions
+from tickercast.settings import Settings
 
 
 @click.command()
@@ -51,13 +52,13 @@ from tickercast.prices.options import ReadOptions
 @reading_options
 @scheduler_option
 def backtest_command(
-    form: str, plot: Path | None, plot_horizon: int, reading: ReadOptions, **choices: Any
+    form: str, plot: Path | None, plot_horizon: int, reading: ReadOptions, settings: Settings, **choices: Any
 ) -> None:
     """Score models on past prices, beside the random walk."""
     from tickercast.backtesting import backtest
     from tickercast.tables import write_csv
 
-    scorecard = backtest(**choices, **vars(reading))
+    scorecard = backtest(**choices, **vars(settings), **vars(reading))
     if form == "table":
         click.echo(repr(scorecard))
     elif form == "csv":

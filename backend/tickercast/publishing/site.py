@@ -4,13 +4,11 @@ import hashlib
 import html
 import json
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
-
-import pandas as pd
 
 from tickercast import ledger, library
 from tickercast.errors import TickercastError
@@ -61,7 +59,7 @@ class Published:
 
 def publish(
     folder: str | Path,
-    symbols: Sequence[str | Path | pd.DataFrame | Prices] | Mapping[str, Prices] = (),
+    symbols: library.Wanted | Sequence[library.Wanted] = (),
     *,
     models: Sequence[str] = (),
     extras: Sequence[ExtraSeries] = (),
@@ -80,10 +78,9 @@ def publish(
     """
     if (Path(folder) / KERAS_FILE).exists():
         raise TickercastError(f"{folder} holds an exported model. Publish to another folder.")
-    if not isinstance(symbols, Mapping):
-        symbols = library.open_prices([symbols] if isinstance(symbols, str) else symbols, options, now=now)
-    names = list(symbols) or _fetched_symbols()
-    load = symbols.__getitem__ if symbols else store.load
+    given = library.open_prices(library.several(symbols), options, now=now)
+    names = list(given) or _fetched_symbols()
+    load = given.__getitem__ if given else store.load
     built = built_catalogue()
     sampled = built["symbols"] if samples or not names else []
     opening = _opening(opening, names + [listing["symbol"] for listing in sampled])

@@ -101,3 +101,20 @@ def test_a_forecast_starts_without_a_word(demo, needs_tensorflow):
 
 def test_help_imports_nothing_heavy():
     assert not {"tensorflow", "pandas", "flask", "numpy"} & started("--help")[1]
+
+
+def test_a_dict_of_frames_or_series_is_forecast_and_its_keys_are_never_fetched():
+    one, two = (made_up_prices(seed=seed).bars["close"] for seed in (0, 1))
+
+    made = tickercast.forecast({"ONE": one.to_frame(), "TWO": two}, horizon=1).to_frame()
+
+    assert dict(zip(made["symbol"], made["origin_close"], strict=True)) == pytest.approx(
+        {"ONE": one.iloc[-1], "TWO": two.iloc[-1]}
+    )
+    assert list(tickercast.forecast(one.rename("CAT"))) == ["CAT"]
+
+
+@pytest.mark.parametrize("function", [tickercast.load, tickercast.forecast, tickercast.backtest])
+def test_a_mistyped_option_is_named_beside_the_right_ones(function):
+    with pytest.raises(tickercast.TickercastError, match=r"no option `asof`.*as_of"):
+        function(made_up_prices(), asof="2019-01-01")

@@ -14,7 +14,6 @@ from tickercast.forecasts.forecast import ODDS_COLUMNS, QUANTILE_COLUMNS
 from tickercast.home import shipped
 from tickercast.progress import listening
 from tickercast.scoring.baselines import BASELINES, Baseline, walk
-from tickercast.settings import Settings
 
 
 @pytest.fixture
@@ -167,9 +166,7 @@ def test_a_users_trunk_and_a_classifier_are_refitted_and_timed_side_by_side():
         return keras.layers.Dense(4)(keras.layers.Flatten()(days))
 
     prices, index = made_up_prices(700), made_up_prices(700, "INDEX", seed=1)
-    card = tickercast.backtest(
-        prices, [tiny, "direction"], extras=index, refit=120, settings=Settings(epochs=1)
-    )
+    card = tickercast.backtest(prices, [tiny, "direction"], extras=index, refit=120, epochs=1)
     own, classifier = card.models[:2]
     assert (own["model"], own["cutoff"], own["horizons"][0]["forecasts"]) == ("tiny", None, 232)
     assert [(scores["horizon"], scores["range"]) for scores in classifier["horizons"]] == [(1, None)]
