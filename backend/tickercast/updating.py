@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 from filelock import FileLock, Timeout
 
-from tickercast import ledger, library, modelling, registry
+from tickercast import last_update, ledger, library, modelling, registry
 from tickercast.errors import TickercastError
 from tickercast.families import FAMILIES
 from tickercast.home import home
@@ -30,6 +30,9 @@ from tickercast.sources.source import Clock, utc_now
 
 TRAINED_TOGETHER = 100
 """Enough to fill the cores, and few enough to hold in memory."""
+
+LONGEST_HOLIDAY = 10
+"""Days. Shanghai closes for that long."""
 
 log = logging.getLogger(__name__)
 
@@ -56,6 +59,9 @@ class Update:
             yield
         except (TickercastError, OSError) as error:
             self.failures.append(f"{subject}: {error}")
+        except Exception as error:  # Such as TensorFlow out of memory. The site still needs its prices.
+            log.exception("%s stopped on an unexpected error.", subject)
+            self.failures.append(f"{subject}: {type(error).__name__}: {error}")
 
 
 def update(symbols: Sequence[str] = (), *, now: Clock = utc_now, **changes: Any) -> Update:
@@ -65,7 +71,19 @@ def update(symbols: Sequence[str] = (), *, now: Clock = utc_now, **changes: Any)
     symbols all the same; one that is given as `folder` holds only these.
     """
     named = [symbol.strip() for symbol in ([symbols] if isinstance(symbols, str) else symbols)]
-    plan, done = load_plan(), Update()
+    done = Update()
+    try:
+        _follow_plan(named, changes, now, done)
+    except BaseException as error:
+        done.failures.append(str(error) or "It was stopped before it had finished.")
+        raise
+    finally:
+        last_update.save(last_update.LastUpdate(now().timestamp(), str(done), done.failures))
+    return done
+
+
+def _follow_plan(named: list[str], changes: dict[str, Any], now: Clock, done: Update) -> None:
+    plan = load_plan()
     if named and changes.get("folder"):
         opening = plan.opening if plan.opening.upper() in map(str.upper, named) else ""
         plan = replace(plan, symbols=named, opening=opening)
@@ -77,7 +95,7 @@ def update(symbols: Sequence[str] = (), *, now: Clock = utc_now, **changes: Any)
             _continue_models(named, plan.retrain_after, done)
         if folder is None:
             log.info("No folder to publish to. Choose one in the admin, or give --to DIR.")
-            return done
+            return
         with done.attempt("Publishing"):
             # As when cron has another home folder than the shell. Samples would replace the real site.
             if plan.symbols is None and not plan.samples and not _wanted(plan):
@@ -85,7 +103,6 @@ def update(symbols: Sequence[str] = (), *, now: Clock = utc_now, **changes: Any)
                     f"{home()} holds no fetched symbol, so the site was left as it is. Name the symbols."
                 )
             done.site = publish_plan(plan, folder, done, now=now)
-    return done
 
 
 def publish_plan(plan: Plan, folder: Path, done: Update, **options: Any) -> Published:
@@ -158,6 +175,7 @@ def _refresh(named: Sequence[str], now: Clock, done: Update) -> None:
     for outcome in library.fetch(due, now=now):
         if outcome.error is None:
             done.refreshed.append(outcome.symbol)
+            _warn_if_silent(store.entry(outcome.symbol), now)
             continue
         last = stored[outcome.symbol].last if outcome.symbol in stored else None
         kept = (
@@ -166,6 +184,11 @@ def _refresh(named: Sequence[str], now: Clock, done: Update) -> None:
             else ""
         )
         done.failures.append(f"{outcome.symbol}: {outcome.error}{kept}")
+
+
+def _warn_if_silent(entry: store.Entry, now: Clock) -> None:
+    if entry.last and (now().date() - entry.last).days > LONGEST_HOLIDAY:
+        log.warning("%s has had no price since %s. It may be halted or delisted.", entry.symbol, entry.last)
 
 
 def _continue_models(named: Sequence[str], retrain_after: int, done: Update) -> None:

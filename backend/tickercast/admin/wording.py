@@ -8,6 +8,7 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
+from tickercast import last_update
 from tickercast.admin.access import LARGEST_UPLOAD
 from tickercast.jobs import records
 from tickercast.words import plural
@@ -51,6 +52,7 @@ FILTERS: dict[str, Callable[..., str]] = {
 }
 GLOBALS: dict[str, Any] = {
     "clock": time.time,
+    "last_update": last_update.load,
     "open_jobs": records.unfinished,
     "largest_upload": LARGEST_UPLOAD,
 }

@@ -22,8 +22,8 @@ _until_saved = retry(retry=retry_if_exception_type(DatabaseError), wait=wait_fix
 """On a full disk a job waits for room, so that it neither vanishes nor shows as running for ever."""
 
 
-class CancelledError(Exception):
-    """No `TickercastError`, which would fail one symbol and go on to the next."""
+class CancelledError(BaseException):
+    """Like Ctrl-C, it passes the handlers that would fail one step and go on to the next."""
 
 
 class Run(logging.Handler):

@@ -203,3 +203,26 @@ def test_the_finder_a_classic_and_a_backtest_run_as_jobs(admin, add_version):
     assert admin.get(f"/admin/jobs/{classic.id}/picture").data.startswith(b"\x89PNG")
     assert [card["model"] for card in backtest.result["cards"]] == ["gru@1", "garch", "walk"]
     assert admin.send("models/backtest", symbol="DEMO", model="/tmp").status_code == 400
+
+
+def test_a_crash_in_training_keeps_no_prices_off_the_site_and_shows_in_the_admin(
+    admin, add_version, tmp_path, monkeypatch
+):
+    def crash(*arguments):
+        raise MemoryError("no room for a tensor")
+
+    store.save(made_up_prices(60))
+    registry.promote(add_version("DEMO"))
+    monkeypatch.setattr("tickercast.updating._is_due", crash)
+
+    assert run("update", "DEMO", "--to", tmp_path / "site", "--model", "pretrained").exit_code == 1
+    assert list(listed(tmp_path / "site")) == ["DEMO"]
+    assert "The last update failed" in admin.get("/admin/").text
+    assert "no room for a tensor" in admin.get("/admin/publishing").text
+    assert run("update", "--retrain-after", "0").exit_code == 0
+    assert "The last update failed" not in admin.get("/admin/").text
+
+
+def test_a_symbol_whose_source_has_gone_silent_is_named(yahoo):
+    yahoo.serve(made_up_prices(60))
+    assert "DEMO has had no price since 2018-03-26" in run("update", "DEMO").stderr

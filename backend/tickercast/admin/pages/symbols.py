@@ -13,7 +13,7 @@ from tickercast.admin import stored
 from tickercast.admin.charts import price_chart
 from tickercast.admin.forms import back_to, go, named, paged, queued, stored_symbols, text, ticked
 from tickercast.errors import TickercastError
-from tickercast.jobs import files, records
+from tickercast.jobs import files
 from tickercast.plan import load_plan, save_plan
 from tickercast.prices import store
 from tickercast.prices.calendars import describe_age
@@ -34,7 +34,6 @@ def index() -> ResponseReturnValue:
         count=len(entries),
         any_fetched=any(entry.fetched_at for entry in entries),
         sources=SOURCES,
-        updates=records.recent("update", limit=1),
         now=utc_now(),
         **_FRESHNESS,
     )
