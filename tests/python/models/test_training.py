@@ -69,6 +69,16 @@ def test_an_untrained_network_is_the_volatility_filter():
     assert tomorrow[-1] == pytest.approx(3.7469 / np.sqrt(2) * np.sqrt(variance), rel=1e-3)
 
 
+def test_no_training_example_sees_a_held_out_row():
+    from tickercast.training.examples import split
+    from tickercast.training.recipe import Recipe
+
+    prices, trainer = made_up_prices(), Recipe.of("lstm", Settings(**SMALL)).trainer(0)
+    rows = split(prices)[0]
+    whole, cut = (trainer.examples(known, (), rows) for known in (prices, prices.head(rows.stop)))
+    assert all(map(np.array_equal, whole, cut))
+
+
 def test_the_seed_decides_the_model_and_rows_after_the_cutoff_do_not():
     prices = made_up_prices(momentum=0.5)
     changed = replace(prices, bars=pd.concat([prices.bars[:480], made_up_prices(seed=9).bars[480:]]))
