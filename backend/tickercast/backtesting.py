@@ -16,6 +16,7 @@ from tickercast.errors import TickercastError
 from tickercast.families import FAMILIES, Trunk, name_of
 from tickercast.forecasts.forecast import Predictor
 from tickercast.home import atomically
+from tickercast.lazy import Lazy
 from tickercast.library import Extra, Wanted, open_inputs
 from tickercast.predictors import default_extras, open_predictor
 from tickercast.prices.prices import ExtraSeries, Prices
@@ -25,7 +26,6 @@ from tickercast.scoring.scorecard import Scorecard
 from tickercast.scoring.trial import Plan, Trial, choose_origins, run_trial
 from tickercast.scoring.walking import Refitted, refuse_look_ahead
 from tickercast.settings import Settings, parse_day, require, split_options
-from tickercast.sources.lazy import Lazy
 
 Model = str | Path | Predictor | Trunk
 _Job = tuple[Prices, Mapping[str, Predictor]]

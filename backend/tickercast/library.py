@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from tickercast.errors import TickercastError
+from tickercast.lazy import Lazy
 from tickercast.prices import store
 from tickercast.prices.history import History
 from tickercast.prices.messages import some_of
@@ -20,7 +21,6 @@ from tickercast.prices.read.words import term_of
 from tickercast.sources.fetching import fetch_all
 from tickercast.sources.files import is_table, read_histories
 from tickercast.sources.importing import import_each
-from tickercast.sources.lazy import Lazy
 from tickercast.sources.refreshing import open_symbols
 from tickercast.sources.saving import Outcome
 from tickercast.sources.source import Clock, Source, utc_now

@@ -12,11 +12,11 @@ from tickercast.by_symbol import BySymbol
 from tickercast.cards import cards_table, plot_histories
 from tickercast.errors import TickercastError
 from tickercast.families import Trunk, name_of
+from tickercast.lazy import Lazy
 from tickercast.library import Extra, Wanted
 from tickercast.predictors import default_extras, extras_for
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.settings import Settings, split_options
-from tickercast.sources.lazy import Lazy
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -16,6 +16,7 @@ from tickercast import last_update, ledger, library, modelling, registry
 from tickercast.errors import TickercastError
 from tickercast.families import FAMILIES
 from tickercast.home import home
+from tickercast.lazy import Lazy
 from tickercast.plan import Plan, load_plan, site_folder
 from tickercast.prices import store
 from tickercast.prices.calendars import describe_age
@@ -24,7 +25,6 @@ from tickercast.promotion import FEWEST_ORIGINS, promote_if_earned, ruling_on
 from tickercast.publishing.catalogue import current_models
 from tickercast.publishing.site import Published, publish
 from tickercast.settings import Settings
-from tickercast.sources.lazy import Lazy
 from tickercast.sources.refreshing import is_behind
 from tickercast.sources.source import Clock, utc_now
 

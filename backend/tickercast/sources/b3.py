@@ -13,12 +13,12 @@ import requests
 
 from tickercast.errors import TickercastError
 from tickercast.home import atomically, home
+from tickercast.lazy import Lazy
 from tickercast.prices import store
 from tickercast.prices.calendars import close_time, last_session
 from tickercast.prices.history import History
 from tickercast.progress import track
 from tickercast.sources import cotahist
-from tickercast.sources.lazy import Lazy
 from tickercast.sources.source import (
     ChangedFormError,
     Clock,

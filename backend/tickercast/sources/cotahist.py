@@ -16,8 +16,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from tickercast.errors import TickercastError
+from tickercast.lazy import Lazy
 from tickercast.prices.history import History
-from tickercast.sources.lazy import Lazy
 
 Lines = NDArray[np.uint8]
 """Shape (lines, characters)."""

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import NoReturn
 
 from tickercast.errors import TickercastError
+from tickercast.lazy import Lazy
 from tickercast.prices.history import History
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.read import read_files
 from tickercast.prices.read.unfinished import without_unfinished
 from tickercast.sources import cotahist
 from tickercast.sources.joining import DAYS_TO_COMPARE, join
-from tickercast.sources.lazy import Lazy
 
 Reader = Callable[[Sequence[Path], ReadOptions], Mapping[str, History]]
 
