@@ -3,7 +3,7 @@ import { shelf } from "./storage";
 
 /** A small shelf that a view can watch. Other tabs see each change, and it works on if storage is refused. */
 export function kept<T>(name: string, isSound: (value: T) => boolean) {
-  const stored = shelf<T>(name);
+  const stored = shelf<T>(name, isSound);
   const tabs = new BroadcastChannel(`tickercast:${name}`);
   /** Undefined until they are read. */
   const items = signal<ReadonlyMap<string, T> | undefined>(undefined);
@@ -11,8 +11,7 @@ export function kept<T>(name: string, isSound: (value: T) => boolean) {
 
   async function read() {
     if (isUnsaved.value) return;
-    const entries = await stored.entries().catch(() => []);
-    items.value = new Map(entries.filter(([, value]) => value !== null && isSound(value)));
+    items.value = new Map(await stored.entries().catch(() => []));
   }
   tabs.onmessage = read;
   void read();

@@ -1,6 +1,16 @@
-import { createStore, del, entries, get, setMany } from "idb-keyval";
+import { signal } from "@preact/signals";
+import { createStore, del, entries, get, getMany, setMany } from "idb-keyval";
 
 const FORMAT = 1;
+
+/** Whether a later version of the site has stored something. That is never overwritten. */
+export const hasNewer = signal(false);
+/** For each entry that cannot be read, the way to delete it. */
+export const damaged = signal(new Map<string, () => Promise<void>>());
+
+type Stored<T> = { format?: number; value: T } | null | undefined;
+
+const isNewer = (stored: Stored<unknown>): boolean => (stored?.format ?? 0) > FORMAT;
 
 /** Named things of one kind that outlast the page, in IndexedDB. */
 export interface Shelf<T> {
@@ -12,25 +22,41 @@ export interface Shelf<T> {
   delete(key: string): Promise<void>;
 }
 
-export function shelf<T>(name: string): Shelf<T> {
+export function shelf<T>(name: string, isSound: (value: T) => boolean = () => true): Shelf<T> {
   // Sites under one origin share IndexedDB, so each keeps to its own path.
   const store = createStore(`tickercast:${new URL(".", location.href).pathname}:${name}`, name);
-  type Stored = { format?: number; value: T } | undefined;
-  const readable = (stored: Stored) => (stored?.format === FORMAT ? stored.value : undefined);
-  const put = async (pairs: [string, T][]) =>
-    setMany(
-      pairs.map(([key, value]) => [key, { format: FORMAT, value }]),
-      store,
-    );
+
+  const forget = (keys: string[]) => {
+    const rest = [...damaged.value].filter(([id]) => !keys.some((key) => id === `${name} ${key}`));
+    if (rest.length < damaged.value.size) damaged.value = new Map(rest);
+  };
+  const remove = async (key: string) => del(key, store).then(() => forget([key]));
+
+  function readable(key: string, stored: Stored<T>): T | undefined {
+    if (stored?.format === FORMAT && stored.value != null && isSound(stored.value)) return stored.value;
+    if (isNewer(stored)) hasNewer.value = true;
+    else if (stored !== undefined)
+      damaged.value = new Map(damaged.value).set(`${name} ${key}`, () => remove(key));
+    return undefined;
+  }
+
+  async function put(pairs: [string, T][]): Promise<void> {
+    const keys = pairs.map(([key]) => key);
+    if ((await getMany<Stored<T>>(keys, store)).some(isNewer)) throw new Error("A newer version saved this.");
+    const wrapped = pairs.map(([key, value]): [string, Stored<T>] => [key, { format: FORMAT, value }]);
+    await setMany(wrapped, store);
+    forget(keys);
+  }
+
   return {
-    get: async (key) => readable(await get<Stored>(key, store)),
+    get: async (key) => readable(key, await get<Stored<T>>(key, store)),
     entries: async () =>
-      (await entries<string, Stored>(store)).flatMap(([key, stored]) => {
-        const value = readable(stored);
+      (await entries<string, Stored<T>>(store)).flatMap(([key, stored]) => {
+        const value = readable(key, stored);
         return value === undefined ? [] : [[key, value] as [string, T]];
       }),
     set: (key, value) => put([[key, value]]),
     setMany: put,
-    delete: async (key) => del(key, store),
+    delete: remove,
   };
 }

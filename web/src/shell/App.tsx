@@ -7,6 +7,7 @@ import { Footer } from "./Footer";
 import { href, route } from "./route";
 import { hrefOfView, selected, SYMBOL_VIEWS } from "./selection";
 import { theme, toggleTheme } from "./theme";
+import { Unreadable } from "./Unreadable";
 import { VIEWS } from "./views";
 import "./shell.css";
 
@@ -53,6 +54,7 @@ export function App() {
         </div>
       </header>
       <main class="page stack">
+        <Unreadable />
         <CurrentView key={name} name={name} />
       </main>
       <Footer />
