@@ -35,7 +35,7 @@ MODELS = {name: name for name in ("lstm", "gru", "conv-lstm", "seq2seq")} | {"no
 def main(panel: Path, models: tuple[str, ...], first: int, symbols: int, until: str) -> None:
     rows = pd.read_parquet(panel)
     chosen = sorted(rows["symbol"].unique())[first::EVERY][:symbols]
-    rows = rows[rows["symbol"].isin(chosen) & (pd.to_datetime(rows["date"]) <= until)]
+    rows = rows[rows["symbol"].isin(chosen) & (pd.to_datetime(rows["date"]) <= pd.Timestamp(until))]
     rows = rows.sort_values(["symbol", "date"]).groupby("symbol", observed=True).tail(ROWS)
     start = sorted(rows["date"].unique())[-TRACK_RECORD_ROWS]
     card = tickercast.backtest(rows, [*(MODELS[name] for name in models or MODELS), "garch"], start=start)

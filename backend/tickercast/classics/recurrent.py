@@ -16,7 +16,10 @@ from tickercast.networks import gru, lstm
 from tickercast.training.recipe import OwnTrunk
 
 TEST_ROWS = 600
-TRUNKS: dict[str, Callable[..., Any]] = {"lstm": lstm.trunk, "gru": gru.trunk}
+TRUNKS: dict[str, Callable[..., Any]] = {
+    "lstm": partial(lstm.trunk, layer=keras.layers.LSTM),
+    "gru": gru.trunk,
+}
 
 
 def run(attempt: Attempt) -> Run:

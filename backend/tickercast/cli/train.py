@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -62,7 +63,7 @@ def train_command(
 @click.option("--output", type=click.Path(path_type=Path), help="Write to this new folder, not the home one.")
 @reading_options
 def pretrain_command(
-    prices: tuple[str, ...], until: str, output: Path | None, reading: ReadOptions, **settings: float | None
+    prices: tuple[str, ...], until: str, output: Path | None, reading: ReadOptions, **settings: Any
 ) -> None:
     """Train one model for all symbols."""
     from tickercast.pretraining import pretrain

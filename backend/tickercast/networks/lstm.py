@@ -8,7 +8,7 @@ import keras
 from tickercast.networks.family import Family, Units
 
 LSTM = partial(keras.layers.LSTM, unit_forget_bias=False)
-"""As in PyTorch. Keras's own start blurs the last days together, and then a weak signal in one is missed."""
+"""Keras's own start, which the classics keep, blurs the last days together and so misses weak signals."""
 
 
 def trunk(days: Any, units: Units, layer: Any = LSTM) -> Any:

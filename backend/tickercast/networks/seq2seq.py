@@ -29,7 +29,7 @@ class Decoder(Layer):
         self.recurrent = [keras.layers.GRU(size, return_sequences=True) for size in units]
         self.value = keras.layers.Dense(1, kernel_initializer="zeros", use_bias=False)
 
-    def build(self, state_shape: tuple[int | None, ...]) -> None:
+    def build(self, state_shape: tuple[int | None, ...]) -> None:  # type: ignore[override]
         for layer, width in zip([*self.recurrent, self.value], (1, *self.units), strict=True):
             layer.build((None, HORIZON, width))
 

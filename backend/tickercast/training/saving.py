@@ -66,7 +66,7 @@ def made_up_windows(model: keras.Model) -> Floats:
     """Test inputs that give away nobody's prices: a full window, and a short one of closes alone."""
     _, channels, window = model.input_shape
     random = np.random.default_rng(0)
-    bars = np.round(0.02 * random.standard_t(5, (2, channels, window)), 3)
+    bars: Floats = np.round(0.02 * random.standard_t(5, (2, channels, window)), 3)
     bars[:, HIGH], bars[:, LOW] = bars[:, :VOLUME].max(axis=1), bars[:, :VOLUME].min(axis=1)
     bars[:, OWN_CHANNELS::CHANNELS_PER_EXTRA] = 8 + bars[:, OWN_CHANNELS::CHANNELS_PER_EXTRA].cumsum(axis=2)
     bars[:, VOLUME::CHANNELS_PER_EXTRA] = 14 + 10 * bars[:, VOLUME::CHANNELS_PER_EXTRA]

@@ -1,5 +1,6 @@
 """Train one version of a symbol's model, into files that can travel from a worker to the registry."""
 
+import gc
 import io
 import json
 import tempfile
@@ -61,6 +62,7 @@ def train_version(
         save(network, Path(scratch), facts)
         np.savez(Path(scratch) / OPTIMIZER_FILE, *fit.state[len(trainer.model.variables) :])
         checkpoint.unlink(missing_ok=True)
+        gc.collect()  # An export leaves megabytes in cycles, which TensorFlow's large heap seldom frees.
         return {file.name: file.read_bytes() for file in Path(scratch).iterdir()}
 
 
