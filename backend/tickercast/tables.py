@@ -1,6 +1,5 @@
 """The one way that tables are written as CSV."""
 
-from pathlib import Path
 from typing import IO
 
 import pandas as pd
@@ -9,22 +8,18 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 
-def write_csv(frame: pd.DataFrame, file: Path | IO[str], *, header: bool = True) -> None:
+def write_csv(frame: pd.DataFrame, file: IO[str]) -> None:
     """Write the columns, without the index. Text that a spreadsheet would run gets a leading apostrophe."""
     names = _plain(pa.array(map(str, frame.columns), pa.string()))
     columns = [_plain(pa.array(column)) for _, column in frame.items()]
     # Arrow quotes every text or none, so it quotes only where some text needs it.
     quoting = pyarrow.csv.WriteOptions(
-        include_header=header,
         quoting_header="needed" if _needs_quotes(names) else "none",
         quoting_style="needed" if any(map(_needs_quotes, columns)) else "none",
     )
     written = pa.BufferOutputStream()
     pyarrow.csv.write_csv(pa.table(columns, names.to_pylist()), written, quoting)
-    if isinstance(file, Path):
-        file.write_bytes(written.getvalue())
-    else:
-        file.write(str(written.getvalue(), "utf-8"))
+    file.write(str(written.getvalue(), "utf-8"))
 
 
 def _plain(column: pa.Array) -> pa.Array:
