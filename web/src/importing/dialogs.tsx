@@ -72,6 +72,7 @@ function Columns({ headers, samples, answer }: Extract<Question, { kind: "column
   return (
     <form class="stack" onSubmit={onSubmit}>
       <p>The headings don't say what each column holds. Only the date and the close are needed.</p>
+      <NotPrices />
       <div class="table-scroll sample-rows" tabIndex={0} role="region" aria-label="The first rows">
         <table>
           <thead>
@@ -111,7 +112,6 @@ function Columns({ headers, samples, answer }: Extract<Question, { kind: "column
         })}
       </div>
       <button class="button primary">Use these columns</button>
-      <NotPrices />
     </form>
   );
 }

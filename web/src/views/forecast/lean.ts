@@ -10,5 +10,5 @@ export function leanOf([down, , up]: Odds, direction?: Verdict): string {
   const [more, less] = up > down ? ["rise", "fall"] : ["fall", "rise"];
   return direction === "better"
     ? `The model finds a ${more} likelier than a ${less}.`
-    : `The tilt towards a ${more} is no call on direction: past drift alone gives such a tilt.`;
+    : `The tilt to a ${more} is no call on direction: drift alone gives one.`;
 }

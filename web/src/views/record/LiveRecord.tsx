@@ -33,8 +33,8 @@ export function LiveRecord({ prices, model }: { prices: Prices; model: string })
         <p class="muted small">
           {modelLabel(model)}: {plural(record.recorded, "forecast")} published here since{" "}
           {formatDay(dayOf(record.since))}, each written down before its outcome was known and never changed.
-          A loss ratio under 1 beats a random walk.
-          {record.recorded < 60 && " That is too few to tell skill from luck."}
+          {record.recorded < 60 && " That is too few to tell skill from luck."} A loss ratio under 1 beats a
+          random walk.
         </p>
       </div>
       <div class="table-scroll" tabIndex={0} role="group" aria-label="Live scores">
