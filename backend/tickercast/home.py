@@ -7,7 +7,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
-from typing import Any
+from typing import Any, cast
 from urllib.parse import quote, unquote
 
 import platformdirs
@@ -61,5 +61,5 @@ def read_json(file: Path, newest_format: int) -> dict[str, Any]:
         case {"format": int(found), **fields}:
             if found > newest_format:
                 raise TickercastError(f"{file} was written by a newer tickercast. Upgrade to use it.")
-            return fields
+            return cast("dict[str, Any]", fields)
     raise ValueError("it names no format")

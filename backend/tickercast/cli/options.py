@@ -25,7 +25,7 @@ with_option = click.option(
 
 
 def gathered(
-    argument: str, kind: Callable[..., object], options: dict[str, Callable[[Command], Command]]
+    argument: str, kind: Callable[..., object], options: dict[str, Any]
 ) -> Callable[[Command], Command]:
     """A decorator that adds the options, and hands them to the command as one `argument` of that `kind`."""
 

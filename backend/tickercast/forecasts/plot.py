@@ -39,7 +39,7 @@ def _draw_fan(axes: Axes, forecast: Forecast) -> None:
     dates = [bars.index[-1], *forecast.to_frame()["date"].tail(forecast.days)]
 
     def line(level: float) -> Floats:
-        return close * np.exp([0, *quantile_at(forecast.quantiles[-1], level)])
+        return np.asarray(close * np.exp([0, *quantile_at(forecast.quantiles[-1], level)]))
 
     for depth, band in enumerate((90, 80, 50), start=1):
         low, high = line(0.5 - band / 200), line(0.5 + band / 200)

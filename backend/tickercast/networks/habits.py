@@ -26,7 +26,7 @@ class Habits(Layer):
             _dot(returns, tf.abs(returns)),
         ]
         days = tf.reduce_sum(present, 1, keepdims=True) + PRIOR_DAYS
-        return tf.tanh(tf.concat(sums, axis=1) / days * np.float32([8, 3, 30, 30, 5]))
+        return tf.tanh(tf.concat(sums, axis=1) / days * np.array([8, 3, 30, 30, 5], np.float32))
 
 
 def _weekly(days: tf.Tensor) -> tf.Tensor:

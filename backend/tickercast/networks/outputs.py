@@ -75,12 +75,12 @@ class Odds(Output):
         return tf.nn.softmax(self._log_odds(spreads, correction))[:, None]
 
     def loss_of(self, spreads: tf.Tensor, correction: tf.Tensor, returns: tf.Tensor) -> tf.Tensor:
-        classes = tf.reduce_sum(tf.cast(returns[:, :1] > np.float32(FLAT_RETURNS), tf.int32), 1)
+        classes = tf.reduce_sum(tf.cast(returns[:, :1] > np.array(FLAT_RETURNS, np.float32), tf.int32), 1)
         losses = tf.nn.sparse_softmax_cross_entropy_with_logits(classes, self._log_odds(spreads, correction))
         return losses[:, None] * (DAYS == 1).astype(np.float32)
 
     def _log_odds(self, spreads: tf.Tensor, correction: tf.Tensor) -> tf.Tensor:
-        edges = np.float32(FLAT_RETURNS) / (spreads[:, :1] * self.width)
+        edges = np.array(FLAT_RETURNS, np.float32) / (spreads[:, :1] * self.width)
         # Student's t with four degrees of freedom has this distribution function in closed form.
         sine = edges * tf.math.rsqrt(tf.square(edges) + 2)
         below = 0.5 + sine * (0.75 - 0.25 * tf.square(sine))

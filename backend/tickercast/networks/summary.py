@@ -64,7 +64,7 @@ def _recent(bars: tf.Tensor, spread: tf.Tensor) -> list[tf.Tensor]:
     averages, seen = (tf.reshape(part, (-1, series.shape[1] * len(HALF_LIVES))) for part in (averages, seen))
     split = len(magnitudes) * len(HALF_LIVES)
     trust = tf.minimum(seen[:, :split] * 20, 1.0)
-    steadying = np.tile(np.float32(HALF_LIVES) + 1, len(signed)) ** 0.3
+    steadying = np.tile(np.array(HALF_LIVES, np.float32) + 1, len(signed)) ** 0.3
     columns_present = tf.reduce_max(present[:, :, -5:], axis=2) - 1
     return [_log(averages[:, :split]) * trust, averages[:, split:] * steadying, columns_present]
 
