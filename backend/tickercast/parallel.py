@@ -22,6 +22,7 @@ WORTH_WORKERS_SECONDS = 25
 """A worker takes seconds to start, so work that is nearly done stays in this process."""
 QUICK_SECONDS = 0.25
 """A quicker item is a network's forecast, which uses every core without another 400 MB of TensorFlow each."""
+TIMED_BEFORE_THREADS = 3
 MOST_THREADS = 4
 """About half of a network's backtest holds the interpreter's lock, so more would only wait."""
 
@@ -57,7 +58,7 @@ def each(
     """Each item's result, in order. One that can't be read or done gives its error, and the rest go on.
 
     Items are looked up here and travel with their task, so workers need no shared disk. `threads`
-    says that all items run one network and change nothing, so this machine needs only one copy of it.
+    says that all items run one network and change nothing, so work too short for processes can use threads.
     """
     results = _on_dask(function, items) if _client.get() else _locally(function, items, threads)
     return zip(items, track(results, label, len(items)) if len(items) > 1 else results, strict=True)
@@ -68,17 +69,17 @@ def _locally(
 ) -> Iterator[R | TickercastError]:
     names, seconds = list(items), 0.0
     for done, name in enumerate(names):
-        if done > 1 and not threads and _worth_workers(seconds / (done - 1), len(names) - done):
+        if done > 1 and _worth_workers(seconds / (done - 1), len(names) - done):
             yield from _on_cores(function, items, names[done:])
+            return
+        if threads and done == TIMED_BEFORE_THREADS:
+            yield from _on_threads(function, items, names[done:])
             return
         item, started = _read(items, name), time.perf_counter()
         result = _attempt(function, item)
         if done:  # The first item pays for imports and tracing, so it says little about the rest.
             seconds += time.perf_counter() - started
         yield result
-        if threads and not isinstance(result, TickercastError):  # The network is now loaded and traced.
-            yield from _on_threads(function, items, names[done + 1 :])
-            return
 
 
 def _worth_workers(seconds_each: float, left: int) -> bool:
@@ -90,7 +91,7 @@ def _worth_workers(seconds_each: float, left: int) -> bool:
 def _on_threads(
     function: Callable[[T], R], items: Mapping[str, T], names: list[str]
 ) -> Iterator[R | TickercastError]:
-    """One symbol is scored while another is in TensorFlow, whose one pool of threads they share."""
+    """One symbol is scored while another is in the network, which frees the interpreter's lock."""
     workers = joblib.Parallel(min(joblib.cpu_count(), MOST_THREADS), "threading", return_as="generator")
     yield from workers(joblib.delayed(_attempt)(function, _read(items, name)) for name in names)
 
