@@ -13,7 +13,8 @@ from rows.chronos_setups import BOLT, SCRIPT, Setup
 from tickercast.library import open_file
 from tickercast.predictors import open_predictor
 
-SETUP = Setup("log prices", 512)
+SETUP = Setup("log prices", 128)
+"""Of the set-ups that give all 20 days in one call, this is both its most accurate and its quickest."""
 
 
 def bolt(task: str) -> list[object]:
