@@ -39,10 +39,10 @@ def _telling_lines(file: BinaryIO, start: bytes) -> bytes:
     if b"\0" in start[:200]:  # UTF-16, whose lines cannot be told apart yet
         return start
     if _is_plain(start) and file.seekable():
-        blocks: Iterator[bytes] = iter(partial(file.read, SAMPLE_BYTES), b"")
-        start = next(filterfalse(_is_plain, blocks), b"")
+        start = next(filterfalse(_is_plain, iter(partial(file.read, SAMPLE_BYTES), b"")), b"")
         file.seek(0)
-    return b"".join(islice(filterfalse(_is_plain, start.splitlines(keepends=True)), 3))
+    telling = filterfalse(_is_plain, start.splitlines(keepends=True))
+    return b"".join(islice(telling, 3))
 
 
 def _is_plain(data: bytes) -> bool:
