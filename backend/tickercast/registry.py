@@ -10,6 +10,7 @@ from typing import Any
 
 from filelock import FileLock
 
+from tickercast import checksums
 from tickercast.errors import TickercastError
 from tickercast.home import atomically, file_name, home, shipped, symbol_of
 
@@ -47,6 +48,9 @@ class Version:
 
     def bundle_files(self) -> list[Path]:
         """What a browser needs. Nothing, if the model was trained where it could not be exported."""
+        if not checksums.are_sound(self.folder, ["model.json", "*.bin"]):
+            log.warning("The browser's files of %s are damaged, so it is left out. Train it again.", self)
+            return []
         if not (self.folder / "model.json").is_file():
             return []
         return [self.folder / "card.json", self.folder / "model.json", *sorted(self.folder.glob("*.bin"))]
@@ -95,6 +99,13 @@ def pretrained() -> Version:
 
 def find(name: str, symbol: str | None = None) -> Version:
     """The version called `[SYMBOL/]FAMILY[@NUMBER]`, or the model in the folder `name`."""
+    version = _named(name, symbol)
+    if not checksums.are_sound(version.folder, [LITE_FILE]):  # Keras checks its own file
+        raise TickercastError(f"{version} is damaged. Train it again, or promote another version.")
+    return version
+
+
+def _named(name: str, symbol: str | None) -> Version:
     if (Path(name) / "card.json").is_file() and Path(name).name != name:
         return _in_folder(Path(name))
     owner, _, rest = name.rpartition("/")
@@ -119,7 +130,7 @@ def find(name: str, symbol: str | None = None) -> Version:
 
 def find_stored(name: str, symbol: str | None = None) -> Version:
     """Like `find`, for a version that can be promoted: one in the home folder, or the shipped one."""
-    version = find(name, symbol)
+    version = _named(name, symbol)
     if version.number == 0 and version != shipped_version(PRETRAINED):
         raise TickercastError(f"{name} is not in the home folder. `tickercast models` lists those that are.")
     return version
@@ -135,6 +146,7 @@ def add(symbol: str, family: str, write: Callable[[Path], None]) -> Version:
         with atomically(folder / str(number)) as draft:
             draft.mkdir()
             write(draft)
+            checksums.write(draft)
     return Version(symbol, family, number, folder / str(number))
 
 
