@@ -10,6 +10,7 @@ from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.chrome.options import Options
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.chrome.webdriver import WebDriver
+from selenium.webdriver.common.options import BaseOptions
 
 from tickercast.errors import TickercastError
 from tickercast.sources.source import LOOPBACK
@@ -42,6 +43,8 @@ def start_browser(hosts: Sequence[str]) -> WebDriver:
     # Left empty, chromedriver looks for Chrome in the platform's usual places.
     options.binary_location = next(filter(None, map(shutil.which, BROWSERS)), "")
     options.page_load_strategy = "eager"
+    # Selenium would reach chromedriver through HTTP_PROXY. The subclass only adds a warning to this.
+    BaseOptions.ignore_local_proxy_environment_variables(options)
     for flag in (*FLAGS, *_network_flags(hosts)):
         options.add_argument(flag)
     if hasattr(os, "geteuid") and os.geteuid() == 0:

@@ -66,7 +66,7 @@ class Yahoo(Source):
         rows = table.rename(columns=COLUMNS).reindex(columns=list(COLUMNS.values())).astype(float)
         rows.index = pd.DatetimeIndex(table.index.tz_localize(None).normalize(), name="date")
         rows["split"] = rows["split"].where(rows["split"] > 0)
-        rows = rows[rows["close"].notna() & (rows.index != _unfinished_day(facts))]
+        rows = rows[rows["close"].notna() & (rows.index != _unfinished_day(facts, self.now()))]
         return History(
             symbol,
             rows,
@@ -175,11 +175,14 @@ def _session(address: str) -> Any:
     return YahooSession(impersonate="chrome", use_thread_local_curl=False)
 
 
-def _unfinished_day(facts: Mapping[str, Any]) -> pd.Timestamp | None:
-    """The day of the current session, if the last trade came before that session's end."""
+def _unfinished_day(facts: Mapping[str, Any], now: pd.Timestamp) -> pd.Timestamp | None:
+    """The day of the current session, unless its last trade or the clock shows that it has ended."""
     session = facts.get("currentTradingPeriod", {}).get("regular")
     traded = facts.get("regularMarketTime")
     if session is None or (traded is not None and traded >= session["end"]):
+        return None
+    # A thin stock's last trade comes before the close. Quotes lag, and a days-old reply is a cached one.
+    if pd.Timedelta(hours=1) <= now - session["end"] <= pd.Timedelta(days=4):
         return None
     start: pd.Timestamp = session["start"]
     return start.tz_localize(None).normalize()

@@ -124,6 +124,14 @@ def test_null_and_unfinished_bars_are_never_stored(yahoo):
     assert list(store.read("DEMO")[0].rows.index) == list(served.dates.delete([10, 59]))
 
 
+@pytest.mark.parametrize(("time", "rows"), [("16:10", 59), ("18:00", 60)])
+def test_a_day_whose_last_trade_was_early_is_kept_once_it_is_over(yahoo, time, rows):
+    served = made_up_prices(60)
+    yahoo.serve(served, market_open=True)
+    now = pd.Timestamp(f"{served.dates[-1].date()} {time}", tz="America/New_York")
+    assert library.fetch(["DEMO"], now=lambda: now)[0].rows == rows
+
+
 def test_a_listed_split_that_yahoo_has_undone_is_not_undone_again(yahoo):
     served = made_up_prices(60)
     yahoo.serve(served, splits={"2018-02-01": 4})

@@ -121,7 +121,9 @@ class TestInChromium:
         with pytest.raises(ConsentError):
             source.history("WALL")
 
-    def test_fetch_refuses_cookies_and_scrolls_until_every_row_is_in(self, site):
+    def test_fetch_refuses_cookies_and_scrolls_until_every_row_is_in(self, site, monkeypatch):
+        monkeypatch.setenv("http_proxy", site.address)  # which must not come between Selenium and its driver
+        monkeypatch.setenv("no_proxy", "")
         script = f"""<p id="more">Loading more data...</p><script>const rest = {json.dumps(ROWS[100:])};
             let busy = false;
             onscroll = () => {{
