@@ -49,6 +49,8 @@ class Commands(click.Group):
             raise  # click ends quietly when a reader such as `head` has had enough
         except TickercastError as error:
             raise click.ClickException(str(error)) from error
+        except MemoryError as error:
+            raise click.ClickException("There is not enough memory. Take fewer symbols at a time.") from error
         except OSError as error:
             place = f" ({error.filename})" if error.filename else ""
             raise click.ClickException(f"{error.strerror or error}{place}.") from error

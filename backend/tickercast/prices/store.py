@@ -182,7 +182,7 @@ def _reading(symbol: str) -> Iterator[None]:
         yield
     except FileNotFoundError as error:
         raise _not_stored(symbol) from error
-    except PermissionError:
+    except (PermissionError, MemoryError):  # Arrow's lack of memory is an ArrowException too
         raise
     except _DAMAGE as error:
         raise DamagedError(symbol) from error

@@ -59,7 +59,7 @@ def parts_of_parquet(path: Path, symbol: str, options: ReadOptions, any_numbers:
     import pyarrow.parquet as pq
 
     def parts_in(groups: Iterable[int]) -> Parts:
-        with _opening(path), pq.ParquetFile(path) as file:
+        with _opening(path), pq.ParquetFile(path, page_checksum_verification=True) as file:
             frame = file.read_row_groups(groups).to_pandas(date_as_object=False)
         return parts_of(table_of_frame(frame, path.name, symbol, options, any_numbers), options)
 
@@ -89,5 +89,7 @@ def parts_of_parquet(path: Path, symbol: str, options: ReadOptions, any_numbers:
 def _opening(path: Path) -> Iterator[None]:
     try:
         yield
+    except MemoryError:  # Arrow's is an ArrowException too
+        raise
     except (pa.ArrowException, OSError, ValueError) as error:
         raise refusal("damaged", name=path.name) from error
