@@ -93,12 +93,14 @@ def measure(inputs: Inputs) -> Iterator[Figure]:
     ours = pretrained(inputs, test.origins)
     for model in (CHRONOS_2, BOLT):
         chosen = best_setups(model, trial)
-        levels, said = ask(model, test.histories, [(setup, horizon) for horizon, setup in chosen.items()])
-        shared = np.intersect1d(levels, LEVELS)
-        for (setup, horizon), quantiles in said.items():
-            outcomes = test.origins[str(horizon)]
+        for horizon in HORIZONS:
+            # The trial is small, so a whole path that won at another horizon gets its chance here too.
+            setups = {chosen[horizon], *(setup for setup in chosen.values() if setup.steps > 1)}
+            levels, said = ask(model, test.histories, [(setup, horizon) for setup in setups])
+            shared, outcomes = np.intersect1d(levels, LEVELS), test.origins[str(horizon)]
             own = pinball(ours[:, horizon - 1], LEVELS, shared, outcomes)
-            theirs = pinball(quantiles, levels, shared, outcomes)
+            losses = {setup: pinball(each, levels, shared, outcomes) for (setup, _), each in said.items()}
+            setup, theirs = max(losses.items(), key=lambda item: ratio(own, item[1], test.origins)[0])
             mean, low, high = ratio(own, theirs, test.origins)
             yield Figure(
                 f"Pinball loss at {horizon} d, against {model}",
