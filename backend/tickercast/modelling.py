@@ -34,6 +34,9 @@ class Trained(BySymbol[registry.Version]):
     def plot(self) -> "Figure":
         return plot_histories(list(self.values()))
 
+    def __repr__(self) -> str:
+        return self.to_frame().to_string(index=False)
+
     def __str__(self) -> str:
         """The name by which `forecast`, `backtest` and `export` know these models."""
         first = next(iter(self.values()))
