@@ -15,7 +15,9 @@ HEAD_GAIN = 5
 
 def trunk(days: Any, units: Units, layer: Any = LSTM, every_day: bool = False) -> Any:
     if len(units) < 2:
-        raise TickercastError(f"conv-lstm needs two LSTM sizes, then any dense ones. Received: {units}.")
+        raise TickercastError(
+            f"conv-lstm needs two LSTM sizes in `units`, then any dense ones. Received: {units}."
+        )
     first, second, *dense = units
     state = keras.layers.Conv1D(60, 5, padding="causal", activation="relu")(days)
     state = layer(first, return_sequences=True)(state)
