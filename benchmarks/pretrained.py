@@ -56,6 +56,7 @@ POORER = {
     "No volume": hiding("volume"),
     "No high and low": hiding("high", "low"),
     "No open": hiding("open"),
+    "Closes and volume": hiding("open", "high", "low"),
     "Closes only": hiding("open", "high", "low", "volume"),
     "About 250 rows": from_the_last(235),
     "30 to 57 rows": from_the_last(30),

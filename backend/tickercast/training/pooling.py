@@ -7,13 +7,24 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from tickercast.arrays import Floats
 from tickercast.forecasts.contract import MIN_ROWS, MISSING
-from tickercast.forecasts.windows import CLOSE, OWN_CHANNELS, VOLUME, log_bars, with_holidays
+from tickercast.forecasts.windows import CLOSE, HIGH, LOW, OPEN, OWN_CHANNELS, VOLUME, log_bars, with_holidays
 from tickercast.networks.volatility import HISTORY
 from tickercast.prices.prices import Prices
 from tickercast.training.examples import following
 
-CLOSES_ONLY, NO_VOLUME, SHORT_HISTORY = 0.2, 0.05, 0.1
+HIDDEN_COLUMNS = {
+    (OPEN, HIGH, LOW, VOLUME): 0.14,
+    (OPEN, HIGH, LOW): 0.05,
+    (HIGH, LOW, VOLUME): 0.015,
+    (HIGH, LOW): 0.02,
+    (OPEN, VOLUME): 0.015,
+    (OPEN,): 0.02,
+    (VOLUME,): 0.04,
+}
 """The shares of examples that are made to look like the poorer files that people have."""
+ONE_PRICE_A_DAY = 0.02
+"""Funds' files repeat the close in every column."""
+SHORT_HISTORY = 0.1
 
 
 class Pool:
@@ -39,9 +50,11 @@ class Pool:
         """Windows (count, channels, HISTORY), and the log returns to each day ahead, NaN if unknown."""
         chosen = random.integers(len(self), size=count)
         bars = self._windows[self._origins[chosen]]
-        closes_only = round(count * CLOSES_ONLY)
-        bars[:closes_only, :CLOSE] = MISSING
-        bars[: closes_only + round(count * NO_VOLUME), VOLUME] = MISSING
+        done = round(count * ONE_PRICE_A_DAY)
+        bars[:done, :CLOSE], bars[:done, VOLUME] = bars[:done, CLOSE, None], MISSING
+        for columns, share in HIDDEN_COLUMNS.items():
+            start, done = done, done + round(count * share)
+            bars[start:done, columns] = MISSING
         for example in np.flatnonzero(random.random(count) < SHORT_HISTORY):
             kept = int(np.exp(random.uniform(np.log(MIN_ROWS - 1), np.log(HISTORY))))
             bars[example, :, :-kept] = MISSING
