@@ -23,7 +23,8 @@ _GROUPED = re.compile(r"-?[0-9]{1,3}([,. ][0-9]{3}){2,}").fullmatch
 _ISO = re.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})").match
 _CLOCK = re.compile(
     r"(?:T|\b)([0-9]{1,2}):[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]+)?)? ?([AaPp][Mm])? ?"
-    r"((?:Z|UTC|GMT)?[+-][0-9]{2}(?::?[0-9]{2})?|Z|UTC|GMT)?(?: ?\(.*\)| ?[A-Z]{2,4}\b| Uhr)?"
+    r"((?:Z|UTC|GMT)?[+-][0-9]{2}(?::?[0-9]{2})?|Z|UTC|GMT)?(?: ?\(.*\)| ?[A-Z]{2,4}\b| Uhr)?",
+    re.ASCII,  # so that a time may follow 日 with no space
 ).search
 
 

@@ -24,6 +24,8 @@ ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", *VOCABULARY["encodings
 """A file of digits says little of its encoding, so the choice is kept short."""
 SEPARATORS = ("\t", ";", ",", "|", "  ", " ")
 LONGEST_LINE = 2_000_000
+_INVISIBLE = re.compile("[\x1c-\x1f\x85\ufeff]")
+"""Python and JavaScript differ on which of these are spaces."""
 
 
 def decoded(file: BinaryIO, start: bytes) -> TextIO:
@@ -51,7 +53,7 @@ def _is_plain(data: bytes) -> bool:
 
 
 def rows_of_text(text: TextIO, name: str) -> Iterator[list[str]]:
-    lines: Iterator[str] = iter(partial(text.readline, LONGEST_LINE), "")
+    lines: Iterator[str] = map(partial(_INVISIBLE.sub, " "), iter(partial(text.readline, LONGEST_LINE), ""))
     page = []
     for line in islice(lines, PAGE_LINES):
         if len(line) == LONGEST_LINE:

@@ -42,8 +42,8 @@ export function decode(bytes: Uint8Array): string {
 }
 
 export function rowsOfText(text: string, name: string): Iterable<string[]> {
-  // eslint-disable-next-line no-control-regex -- Python takes these for spaces, and trim() doesn't
-  text = text.replace(/^\ufeff/, "").replace(/[\x1c-\x1f\x85]/g, " ");
+  // eslint-disable-next-line no-control-regex -- Python and JavaScript differ on which of these are spaces
+  text = text.replace(/^\ufeff/, "").replace(/[\x1c-\x1f\x85\ufeff]/g, " ");
   text = tableInPage(text.replace(/\r\n?/g, "\n"));
   const head = text.split("\n", HEAD_ROWS);
   if (head.some((line) => line.length >= LONGEST_LINE)) throw refusal("noTable", { name });
