@@ -48,6 +48,10 @@ def atomically(target: Path) -> Iterator[Path]:
                 with file.open("rb+") as written:
                     os.fsync(written.fileno())
         draft.replace(target)
+    except OSError as error:
+        if error.errno and str(error.filename or draft).startswith(str(draft)):
+            error.filename = str(target)  # the user has never heard of the draft
+        raise
     finally:
         if draft.is_dir():
             shutil.rmtree(draft)

@@ -13,6 +13,7 @@ import pytest
 from support import made_up_prices, run, save_csv
 from tickercast import library
 from tickercast.errors import TickercastError
+from tickercast.home import atomically
 from tickercast.prices import store
 from tickercast.prices.history import History
 from tickercast.sources.saving import save_imported
@@ -110,6 +111,11 @@ def test_a_full_disk_gives_a_message_and_loses_nothing(tmp_path):
 
 
 @posix_only
+def test_a_failed_write_names_its_target_and_not_the_draft(tmp_path):
+    with pytest.raises(OSError, match=r"chart\.png"), atomically(tmp_path / "chart.png") as draft:
+        draft.read_bytes()
+
+
 def test_ctrl_c_ends_a_fetch_that_is_waiting_and_keeps_what_it_had(yahoo):
     waiting, released = threading.Event(), threading.Event()
     yahoo.serve(PRICES)
