@@ -6,6 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
@@ -37,7 +38,7 @@ def cluster(scheduler: str | None) -> Iterator[None]:
         yield
         return
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise TickercastError('A cluster needs Dask. Install it with: pip install ".[cluster]"') from None
     try:
@@ -48,6 +49,10 @@ def cluster(scheduler: str | None) -> Iterator[None]:
     try:
         with client:
             yield
+    except (KilledWorker, CancelledError) as error:
+        raise TickercastError(
+            f"The cluster at {scheduler} lost a worker or its scheduler. See its logs, and run this again."
+        ) from error
     finally:
         _client.reset(token)
 
@@ -101,7 +106,13 @@ def _on_cores(
 ) -> Iterator[R | TickercastError]:
     with joblib.parallel_config("loky", inner_max_num_threads=1):
         workers = joblib.Parallel(min(joblib.cpu_count(), len(names)), return_as="generator", max_nbytes=None)
-    yield from workers(joblib.delayed(_in_worker)(function, _read(items, name)) for name in names)
+    try:
+        yield from workers(joblib.delayed(_in_worker)(function, _read(items, name)) for name in names)
+    except BrokenExecutor as error:
+        raise TickercastError(
+            "A worker process was killed, probably for lack of memory. "
+            "Set LOKY_MAX_CPU_COUNT=1, or take fewer symbols."
+        ) from error
 
 
 def _on_dask(function: Callable[[T], R], items: Mapping[str, T]) -> Iterator[R | TickercastError]:

@@ -59,6 +59,24 @@ def test_each_worker_process_keeps_tensorflow_and_blas_to_one_thread(monkeypatch
     assert results["C"] == results["D"] == ["1"] * 3
 
 
+def test_a_worker_process_that_dies_gets_a_message(monkeypatch):
+    monkeypatch.setattr(parallel, "_worth_workers", lambda *_: True)
+    monkeypatch.setattr(joblib, "cpu_count", lambda: 2)
+    here = os.getpid()
+    with pytest.raises(TickercastError, match="lack of memory"):
+        dict(parallel.each(lambda _: os.getpid() == here or os._exit(1), dict.fromkeys("ABCD"), "Dying"))
+
+
+def test_a_task_that_keeps_killing_cluster_workers_gets_a_message():
+    options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"allowed_failures": 0}}
+    with (
+        LocalCluster(n_workers=1, **options) as cluster,
+        pytest.raises(TickercastError, match="lost a worker"),
+        parallel.cluster(cluster.scheduler_address),
+    ):
+        dict(parallel.each(os._exit, {"A": 1}, "Dying"))
+
+
 def test_a_wrong_address_gets_a_message():
     with pytest.raises(TickercastError, match="No Dask scheduler"), parallel.cluster("nonsense://"):
         pass
