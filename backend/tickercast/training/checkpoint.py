@@ -1,5 +1,6 @@
 """Where a fit has got to. Saved after each epoch, so that a killed one goes on from there."""
 
+import io
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,16 +24,11 @@ class Checkpoint:
     """One longer than `losses`: the first is from before any epoch."""
 
     def save(self, file: Path) -> None:
+        packed = io.BytesIO()  # On a full disk NumPy would leave its zip open, and that prints a traceback.
+        curves = {"losses": self.losses, "validation_losses": self.validation_losses}
+        np.savez(packed, *self.latest, *self.best, format=FORMAT, fit=self.fit, **curves)
         with atomically(file) as draft:
-            np.savez(
-                draft,
-                *self.latest,
-                *self.best,
-                format=FORMAT,
-                fit=self.fit,
-                losses=self.losses,
-                validation_losses=self.validation_losses,
-            )
+            draft.write_bytes(packed.getvalue())
 
     @classmethod
     def load(cls, file: Path, fit: str) -> "Checkpoint | None":
