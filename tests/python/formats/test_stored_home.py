@@ -1,0 +1,73 @@
+"""Home folders as earlier releases left them. If one stops opening, mend the code and never the folder."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import tickercast
+from support import made_up_prices, run
+from tickercast import last_update, registry
+from tickercast.jobs import records
+from tickercast.ledger import book, public_record
+from tickercast.plan import Plan, load_plan
+from tickercast.prices import store
+from tickercast.promotion import ruling_on
+
+STORED = sorted((Path(__file__).parents[2] / "cases").glob("format-*"))
+
+
+@pytest.fixture(params=STORED, ids=lambda folder: folder.name, autouse=True)
+def stored(request, home):
+    shutil.copytree(request.param / "home", home)
+    return request.param
+
+
+def test_prices_keep_their_rows_and_where_they_came_from():
+    assert [
+        (entry.symbol, entry.rows, entry.source, bool(entry.fetched_at)) for entry in store.listing()
+    ] == [
+        ("DEMO", 206, "yahoo", True),
+        ("OWN.B", 40, "OWN.B.csv", False),
+    ]
+    assert store.load("OWN.B").bars.to_numpy() == pytest.approx(made_up_prices(40, seed=1).bars.to_numpy())
+
+
+def test_the_model_is_still_current_and_gives_its_forecast(stored):
+    version = registry.find("gru", "DEMO")
+    assert (version.number, ruling_on(version).promoted) == (1, True)
+
+    made = tickercast.forecast(store.load("DEMO"), "gru").to_frame().astype({"origin": str, "date": str})
+    pd.testing.assert_frame_equal(made, pd.read_csv(stored / "forecast.csv"), atol=1e-4)
+
+
+def test_the_model_can_be_continued(monkeypatch):
+    monkeypatch.setattr("tfjs_bundler.available", lambda: False)
+    [version] = tickercast.train("gru", store.load("DEMO"), resume=True, epochs=1).values()
+    assert (version.number, version.card["continued"], version.card["settings"]["units"]) == (2, True, [4])
+
+
+def test_the_ledger_scores_as_it_did(stored):
+    def figures(standings):
+        return pd.json_normalize(standings, "horizons", ["model", "since", "recorded"])
+
+    expected = json.loads((stored / "standings.json").read_text())
+    assert book.standings() == expected
+    pd.testing.assert_frame_equal(figures(public_record(store.load("DEMO"))), figures(expected))
+
+
+def test_the_job_keeps_its_result_and_its_log():
+    job = records.find(1)
+    assert (job.kind, job.state, job.result["versions"]["DEMO"]["number"]) == ("train", "done", 1)
+    assert "DEMO/gru@1 was promoted" in records.lines(1)[-1][1]
+
+
+def test_the_plan_is_read_and_its_site_can_be_published(tmp_path):
+    assert load_plan() == Plan("~/site", ["DEMO"], title="Stored", retrain_after=0, update_at="22:30")
+    assert "pretrained, walk, gru" in run("publish", tmp_path / "site", "DEMO").stdout
+
+
+def test_the_last_update_is_remembered():
+    assert last_update.load().summary.endswith("published to site.")
