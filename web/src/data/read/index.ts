@@ -15,9 +15,8 @@ import { tableOfRows } from "./rows";
 export type { PriceBook } from "./book";
 export { sheetsOf } from "./files";
 export { isNumber, markOf, markVotes, toNumber } from "./numbers";
-export { ReadError, ROLES, type Question, type ReadOptions, type Role } from "./options";
-export { rowsOfText } from "./text";
-export { keyOf, termOf } from "./words";
+export { ReadError, type Question, type ReadOptions, type Role } from "./options";
+export { keyOf } from "./words";
 
 /** A symbol's rows in all the files are one history, as an exchange's one-day files need. */
 export async function readFiles(files: File[], options: ReadOptions = {}): Promise<PriceBook> {
