@@ -21,6 +21,8 @@ from tickercast.prices.options import ReadOptions
 from tickercast.promotion import promote_if_earned
 from tickercast.publishing.site import Published
 from tickercast.sources.saving import Outcome
+from tickercast.updating.outcome import Update
+from tickercast.updating.site import publish_plan
 from tickercast.words import plural
 
 MOST_FAILURES_SHOWN = 5
@@ -135,8 +137,8 @@ def update(run: Run) -> str:
 
 
 def _publish(plan: dict[str, Any], folder: Path, **options: Any) -> tuple[Published, list[str]]:
-    done = updating.Update()
-    return updating.publish_plan(Plan(**plan), folder, done, **options), done.failures
+    done = Update()
+    return publish_plan(Plan(**plan), folder, done, **options), done.failures
 
 
 def _reported(done: tuple[Published, list[str]], subject: str) -> str:

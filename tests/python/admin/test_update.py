@@ -213,7 +213,7 @@ def test_a_crash_in_training_keeps_no_prices_off_the_site_and_shows_in_the_admin
 
     store.save(made_up_prices(60))
     registry.promote(add_version("DEMO"))
-    monkeypatch.setattr("tickercast.updating._is_due", crash)
+    monkeypatch.setattr("tickercast.updating.retraining._is_due", crash)
 
     assert run("update", "DEMO", "--to", tmp_path / "site", "--model", "pretrained").exit_code == 1
     assert list(listed(tmp_path / "site")) == ["DEMO"]
