@@ -1,6 +1,13 @@
 import { expose } from "comlink";
 import type { Prices } from "../data/prices";
-import { type PriceBook, type Question, ReadError, readFiles, type ReadOptions } from "../data/read";
+import {
+  type PriceBook,
+  type Question,
+  ReadError,
+  readFiles,
+  type ReadOptions,
+  symbolOf,
+} from "../data/read";
 import { isTicker } from "../data/read/words";
 import { checkLength } from "../engine/windows";
 
@@ -29,7 +36,9 @@ const reader = {
   async open(files: File[], options: ReadOptions): Promise<Opened> {
     try {
       book = await readFiles(files, options);
-      return { symbols: book.symbols, isNameless: !book.symbols.some(couldBeTicker) };
+      const [symbol] = book.symbols;
+      const isFileName = files.some((file) => symbolOf(file.name) === symbol);
+      return { symbols: book.symbols, isNameless: isFileName && !couldBeTicker(symbol) };
     } catch (error) {
       return refusal(error);
     }

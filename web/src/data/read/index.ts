@@ -34,7 +34,7 @@ export async function readSeries(file: File, options: ReadOptions = {}): Promise
 }
 
 /** PETR4.SA.csv and PETR4.SA (1).csv, as a browser saves a second copy, are both PETR4.SA. */
-const symbolOf = (name: string): string =>
+export const symbolOf = (name: string): string =>
   name.replace(/( \([0-9]+\))?\.(csv|tsv|tab|txt|prn|dat|xlsx|xlsm|parquet|pq)$/i, "") || name;
 
 /** Sheets with no table of prices are passed over. Where several have one, each is named by its tab. */
