@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from tickercast import library, parallel
+from tickercast import library, parallel, registry
 from tickercast.by_symbol import BySymbol
 from tickercast.errors import TickercastError
 from tickercast.forecasts.contract import HORIZON, MIN_ROWS
-from tickercast.forecasts.forecast import Forecast
+from tickercast.forecasts.forecast import Forecast, Predictor
 from tickercast.forecasts.windows import known_on
 from tickercast.library import Extra, Wanted
-from tickercast.predictors import open_predictor
+from tickercast.predictors import open_predictor, open_version
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.registry import PRETRAINED
@@ -32,7 +32,8 @@ log = logging.getLogger(__name__)
 
 class Forecasts(BySymbol[Forecast]):
     def to_frame(self) -> pd.DataFrame:
-        return pd.concat([forecast.to_frame() for forecast in self.values()], ignore_index=True)
+        parts = [forecast.columns() for forecast in self.values()]
+        return pd.DataFrame({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
 
     def plot(self) -> "Figure":
         from tickercast.forecasts.plot import plot_fans
@@ -56,17 +57,20 @@ def forecast(
     if not 1 <= horizon <= HORIZON:
         raise TickercastError(f"`horizon` must be from 1 to {HORIZON} trading days. Received: {horizon}.")
     symbols, series = library.open_inputs(prices, extras, ReadOptions.of(reading))
-    work = partial(_from_last_bar, model=str(model), horizon=horizon, extras=series)
-    return Forecasts(parallel.each(work, symbols, "Forecasting", threads=model == PRETRAINED))
+    pooled = open_version(registry.pretrained(), series, PRETRAINED) if model == PRETRAINED else None
+    work = partial(_from_last_bar, model=pooled or str(model), horizon=horizon, extras=series)
+    return Forecasts(parallel.each(work, symbols, "Forecasting"))
 
 
-def _from_last_bar(prices: Prices, model: str, horizon: int, extras: Sequence[ExtraSeries]) -> Forecast:
+def _from_last_bar(
+    prices: Prices, model: str | Predictor, horizon: int, extras: Sequence[ExtraSeries]
+) -> Forecast:
     if len(prices) < MIN_ROWS:
         raise TickercastError(
             f"{prices.symbol} needs at least {MIN_ROWS} days of prices to forecast. "
             f"Received: {len(prices)}. Load a longer history."
         )
-    predictor = open_predictor(model, prices, extras)
+    predictor = open_predictor(model, prices, extras) if isinstance(model, str) else model
     made = predictor.predict(prices, np.array([len(prices) - 1]))
     notes = []
     if predictor.cutoff is not None and prices.dates[-1] < predictor.cutoff:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from tickercast.arrays import Floats, Ints
 from tickercast.forecasts import distribution
@@ -50,26 +51,28 @@ class Forecast:
 
     def to_frame(self, horizons: Sequence[int] | None = None) -> pd.DataFrame:
         """A row per origin and day ahead, with quantiles as prices on the scale of the quoted close."""
+        return pd.DataFrame(self.columns(horizons))
+
+    def columns(self, horizons: Sequence[int] | None = None) -> dict[str, NDArray[Any]]:
+        """Those of `to_frame`, as arrays, which are far quicker to join for a market's symbols."""
         ahead = np.array([day for day in horizons or range(1, self.days + 1) if day <= self.days])
         rows = np.repeat(self.origins, len(ahead))
         days = np.tile(ahead, len(self.origins))
         closes = self.prices.bars["close"].to_numpy()[rows]
-        dates = self.prices.dates
+        dates = self.prices.dates.to_numpy()
         if (rows + days).max() >= len(dates):
-            dates = pd.DatetimeIndex(dates.append(dates_ahead(self.prices, self.days).dates))
+            dates = np.append(dates, dates_ahead(self.prices, self.days).dates)
         odds = self.odds(ahead).reshape(len(rows), -1)
         log_returns = self.quantiles[:, ahead - 1].reshape(len(rows), -1).astype(float)
-        return pd.DataFrame(
-            {
-                "symbol": self.prices.symbol,
-                "origin": dates[rows],
-                "horizon": days,
-                "date": dates[rows + days],
-                "origin_close": closes,
-                **dict(zip(ODDS_COLUMNS, odds.T, strict=True)),
-                **dict(zip(QUANTILE_COLUMNS, closes * np.exp(log_returns).T, strict=True)),
-            }
-        )
+        return {
+            "symbol": np.full(len(rows), self.prices.symbol, object),
+            "origin": dates[rows],
+            "horizon": days,
+            "date": dates[rows + days],
+            "origin_close": closes,
+            **dict(zip(ODDS_COLUMNS, odds.T, strict=True)),
+            **dict(zip(QUANTILE_COLUMNS, closes * np.exp(log_returns).T, strict=True)),
+        }
 
     def plot(self) -> "Figure":
         """The recent history, with the fan of the last origin ahead of it."""

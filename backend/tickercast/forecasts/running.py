@@ -1,7 +1,7 @@
 """Run a model's graph over a symbol's windows, whichever runtime holds the graph."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -23,10 +23,12 @@ class Graph:
     output_shape: tuple[int, ...]
 
     def forecast(self, name: str, prices: Prices, origins: Ints, extras: Sequence[ExtraSeries]) -> Forecast:
-        bars, ends = log_bars(prices, extras), origins
+        unseen = max(origins.min(initial=len(prices)) - self.window, 0)
+        recent = replace(prices, bars=prices.bars.iloc[unseen:])
+        bars, ends = log_bars(recent, extras), origins - unseen
         if self.holidays:
-            bars, places = with_holidays(bars, prices.dates)
-            ends = places[origins]
+            bars, places = with_holidays(bars, recent.dates)
+            ends = places[ends]
         every_window = windows(bars, self.window)
         outputs = np.empty((len(origins), *self.output_shape), np.float32)
         for start in range(0, len(ends), BATCH):

@@ -5,7 +5,6 @@ from datetime import date
 from typing import Any
 
 import numpy as np
-from tabulate import tabulate
 
 from tickercast.forecasts.forecast import ODDS_COLUMNS, Forecast
 from tickercast.prices.calendars import dates_ahead, describe_age
@@ -62,4 +61,6 @@ def _price(value: float, close: float) -> str:
 
 
 def _table(rows: list[list[Any]], headers: list[str]) -> str:
+    from tabulate import tabulate  # Slow to import, and CSV needs none.
+
     return tabulate(rows, headers, disable_numparse=True, stralign="right")

@@ -22,7 +22,7 @@ def log_bars(prices: Prices, extras: Sequence[ExtraSeries] = ()) -> Floats:
     same in every window. Then come the log of adjusted volume and, for each extra series, the inverse
     hyperbolic sine of its value (a logarithm that takes any sign) and the log of its volume.
     """
-    bars = {name: column.to_numpy() for name, column in prices.bars.items()}
+    bars = dict(zip(prices.bars.columns, prices.bars.to_numpy().T, strict=True))
     adjustment = bars["adj_close"] / bars["close"]
     previous = np.concatenate([[np.nan], bars["adj_close"][:-1]])
     with np.errstate(divide="ignore", invalid="ignore"):

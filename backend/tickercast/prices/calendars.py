@@ -6,13 +6,13 @@ The twin of web/src/data/calendars.ts. Days are counted from 1970-01-01.
 import re
 from dataclasses import dataclass
 from datetime import date, datetime
-from functools import cache
+from functools import cache, lru_cache
 from typing import SupportsInt
 
 import numpy as np
 import pandas as pd
 
-from tickercast.arrays import Bools, Ints
+from tickercast.arrays import Bools, Floats, Ints
 from tickercast.prices.prices import Prices
 from tickercast.spec import load_spec
 
@@ -34,6 +34,17 @@ def day_numbers(dates: pd.Index) -> Ints:
 
 def dates_of(days: Ints) -> pd.DatetimeIndex:
     return pd.DatetimeIndex(days.astype("datetime64[D]").astype("datetime64[us]"), name="date")
+
+
+def frame_of(columns: dict[str, Floats], days: Ints) -> pd.DataFrame:
+    """One block of floats, which pandas makes and reads several times as fast as a dict of columns."""
+    block = np.array(list(columns.values()), float).reshape(len(columns), len(days))
+    return pd.DataFrame(block.T, dates_of(days), _names(*columns).view(), copy=False)
+
+
+@cache
+def _names(*columns: str) -> pd.Index:
+    return pd.Index(columns)
 
 
 def iso_date(day: SupportsInt) -> str:
@@ -82,14 +93,20 @@ def calendar_of(symbol: str, days: Ints) -> str:
 
 def dates_ahead(prices: Prices, days: int) -> DatesAhead:
     """The next `days` trading dates after the last bar."""
-    recent = day_numbers(prices.dates[-MARKETS["recentRows"] :])
+    return _dates_after(day_numbers(prices.dates)[-MARKETS["recentRows"] :].tobytes(), prices.calendar, days)
+
+
+@lru_cache(maxsize=64)
+def _dates_after(packed_days: bytes, calendar: str, days: int) -> DatesAhead:
+    """Cached, since most of a market's symbols have the same recent days."""
+    recent = np.frombuffer(packed_days, np.int64)
     counts = np.bincount(weekdays(recent), minlength=7)
     week = counts * 4 > counts.max() if len(recent) >= 10 else np.arange(7) < 5
     coming = recent[-1] + 1 + np.arange(7 * days + 31)
     trades, known = week[weekdays(coming)], np.zeros(len(coming), bool)
-    if prices.calendar in CALENDARS:
-        known = _covers(prices.calendar, coming)
-        trades = np.where(known, _is_session(prices.calendar, coming), trades)
+    if calendar in CALENDARS:
+        known = _covers(calendar, coming)
+        trades = np.where(known, _is_session(calendar, coming), trades)
     chosen = np.flatnonzero(trades)[:days]
     return DatesAhead(dates_of(coming[chosen]), approximate=not known[chosen].all())
 

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -46,7 +47,7 @@ class Prices:
 
     @property
     def dates(self) -> pd.DatetimeIndex:
-        return pd.DatetimeIndex(self.bars.index)
+        return cast(pd.DatetimeIndex, self.bars.index)
 
     @property
     def log_closes(self) -> Floats:

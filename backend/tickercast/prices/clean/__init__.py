@@ -8,7 +8,7 @@ import pandas as pd
 
 from tickercast.arrays import Floats, Ints
 from tickercast.errors import TickercastError
-from tickercast.prices.calendars import calendar_of, dates_of, day_numbers, iso_date
+from tickercast.prices.calendars import calendar_of, day_numbers, frame_of, iso_date
 from tickercast.prices.clean.bars import RULES, Bars
 from tickercast.prices.clean.rows import (
     keep_one_a_day,
@@ -43,7 +43,7 @@ def clean(
     bars.split = listed_splits(raw, bars.days)
     undo_splits(bars, adjusted, options.splits, repairs)
     notice_gaps_and_stale_runs(bars, repairs)
-    frame = pd.DataFrame({column: getattr(bars, column) for column in COLUMNS}, dates_of(bars.days))
+    frame = frame_of({column: getattr(bars, column) for column in COLUMNS}, bars.days)
     calendar = calendar or calendar_of(symbol, bars.days)
     return Prices(symbol, frame, name, currency, calendar, source, tuple(repairs))
 
@@ -56,7 +56,7 @@ def clean_series(name: str, rows: pd.DataFrame, options: ReadOptions = ReadOptio
         raise refusal("noPrices", symbol=name)
     bars = keep_one_a_day(name, bars.take(known), [])
     value = bars.close if np.isnan(bars.adj_close).any() else bars.adj_close
-    frame = pd.DataFrame({"value": value, "volume": bars.volume}, dates_of(bars.days))
+    frame = frame_of({"value": value, "volume": bars.volume}, bars.days)
     return ExtraSeries(name, frame, calendar_of(name, bars.days))
 
 
@@ -69,7 +69,7 @@ def _in_order(symbol: str, rows: pd.DataFrame, options: ReadOptions) -> Bars:
         if days.min() > last:
             raise refusal("noneBefore", symbol=symbol, date=iso_date(last), first=iso_date(days.min()))
         order = order[days[order] <= last]
-    given = {role: rows[role].to_numpy(float)[order] for role in (*COLUMNS, "split") if role in rows}
+    given = dict(zip(rows.columns, rows.to_numpy(float).T.take(order, axis=1), strict=True))
     bars = Bars(days[order], *(_usable(given.get(role), len(order)) for role in (*COLUMNS, "split")))
     if np.isnan(bars.close).all():
         bars.close = bars.adj_close.copy()

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
-import pandas as pd
 
 from tickercast.arrays import Floats, Ints
-from tickercast.prices.calendars import dates_of
+from tickercast.prices.calendars import frame_of
 from tickercast.prices.history import History
 from tickercast.prices.messages import refusal, some_of
 from tickercast.prices.options import ReadOptions
@@ -73,6 +72,6 @@ def _joined(symbol: str, parts: list[Part]) -> History:
         role: np.concatenate([part.numbers.get(role, np.full(len(part.days), np.nan)) for part in parts])
         for role in roles
     }
-    rows = pd.DataFrame(columns, dates_of(np.concatenate([part.days for part in parts])), dtype=float)
+    rows = frame_of(columns, np.concatenate([part.days for part in parts]))
     repairs, last = tuple(repair for part in parts for repair in part.repairs), parts[-1]
     return History(symbol, rows, last.name, last.currency, source=last.source, repairs=repairs)
