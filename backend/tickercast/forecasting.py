@@ -57,7 +57,7 @@ def forecast(
     if not 1 <= horizon <= HORIZON:
         raise TickercastError(f"`horizon` must be from 1 to {HORIZON} trading days. Received: {horizon}.")
     symbols, series = library.open_inputs(prices, extras, ReadOptions.of(reading))
-    pooled = open_version(registry.pretrained(), series, PRETRAINED) if model == PRETRAINED else None
+    pooled = open_version(registry.find(PRETRAINED), series, PRETRAINED) if model == PRETRAINED else None
     work = partial(_from_last_bar, model=pooled or str(model), horizon=horizon, extras=series)
     return Forecasts(parallel.each(work, symbols, "Forecasting"))
 
