@@ -3,6 +3,7 @@
 import io
 import json
 import logging
+import os
 import tempfile
 import warnings
 from contextlib import redirect_stdout
@@ -71,6 +72,8 @@ def write_bundle(model: keras.Model, folder: Path, examples: NDArray[Any], card:
 
 
 def _convert(module: tf.Module, graph: Any, folder: Path) -> None:
+    # Without this, a package that the converter imports needs IPython, to show an advertisement.
+    os.environ["TFDF_DISABLE_WELCOME_MESSAGE"] = "1"
     logging.getLogger("absl").setLevel(logging.ERROR)
     with tempfile.TemporaryDirectory() as saved, redirect_stdout(io.StringIO()), warnings.catch_warnings():
         warnings.simplefilter("ignore")
