@@ -21,7 +21,7 @@ def test_the_tour_runs_from_prices_to_plots_and_an_export(tmp_path, monkeypatch)
     cells = code_cells(NotebookClient(nbformat.read(TOUR, 4), timeout=300).execute(cwd=tmp_path))
 
     assert sum("image/png" in output.get("data", {}) for cell in cells for output in cell.outputs) == 2
-    assert "YDF" not in str(cells), "the converter's advertisement, which also needs IPython"
+    assert "Decision Forests" not in str(cells), "the converter's advertisement, which also needs IPython"
     folder, *files = cells[-1].outputs[-1].text.splitlines()
     assert {"model.json", "model.keras", "index.html"} <= set(files)
     assert json.loads((Path(folder) / "card.json").read_text())["family"] == "dilated"
