@@ -53,8 +53,7 @@ def open_prices(
         elif isinstance(item, Mapping):
             found = {str(key): partial(_named, item, key, options) for key in item}
         elif isinstance(item, pd.DataFrame | pd.Series):
-            book = read_frame(item if isinstance(item, pd.DataFrame) else _frame_of(item), options)
-            found = {symbol: partial(book.__getitem__, symbol) for symbol in book}
+            found = read_frame(item if isinstance(item, pd.DataFrame) else _frame_of(item), options).makers
         elif isinstance(item, str) and item.strip() in symbols:
             found = dict([symbols[item.strip()]])
         elif isinstance(item, str | Path):

@@ -18,6 +18,9 @@ from tickercast.progress import track
 from tickercast.scoring import score_model
 from tickercast.settings import Settings
 from tickercast.training.examples import up_to_cutoff
+from tickercast.training.pool_fitting import EPOCHS, RATE, fit_pool
+from tickercast.training.pooling import Pool
+from tickercast.training.saving import save
 
 SCORED_EVERY = 5
 
@@ -62,10 +65,6 @@ def _long_enough(prices: Prices, settings: Settings) -> Prices:
 
 
 def _fit_and_save(symbols: Mapping[str, Prices], settings: Settings, names: list[str], folder: Path) -> None:
-    from tickercast.training.pool_fitting import EPOCHS, RATE, fit_pool
-    from tickercast.training.pooling import Pool
-    from tickercast.training.saving import save
-
     epochs, rate, seed = settings.epochs or EPOCHS, settings.rate or RATE, settings.seed or 0
     pool = Pool([up_to_cutoff(prices, settings) for prices in symbols.values()])
     network, curve = fit_pool(pool, epochs, rate, seed)

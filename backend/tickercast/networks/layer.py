@@ -29,8 +29,10 @@ def unmask(channel: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
 
 
 def mean_of(values: tf.Tensor, present: tf.Tensor) -> tf.Tensor:
-    """(batch, days) -> (batch, 1): the mean of the days present, whose others must hold zero."""
-    return tf.reduce_sum(values, 1, keepdims=True) / tf.maximum(tf.reduce_sum(present, 1, keepdims=True), 1.0)
+    """(..., days) -> (..., 1): the mean of the days present, whose others must hold zero."""
+    return tf.reduce_sum(values, -1, keepdims=True) / tf.maximum(
+        tf.reduce_sum(present, -1, keepdims=True), 1.0
+    )
 
 
 def fading(days: int, half_lives: Sequence[float]) -> Floats:

@@ -9,7 +9,7 @@ import tensorflow as tf
 from tickercast.arrays import Floats
 from tickercast.forecasts.contract import HORIZON
 from tickercast.forecasts.windows import CLOSE, OPEN, VOLUME
-from tickercast.networks.layer import Layer, fading, unmask
+from tickercast.networks.layer import Layer, fading, mean_of, unmask
 
 QUARTER, QUARTERS, LEEWAY = 65, 8, 7
 """In weekdays: reports come back about every quarter, give or take the leeway."""
@@ -33,8 +33,8 @@ class Events(Layer):
             unmask(tf.reshape(recent[:, channel], (-1, BLOCKS, BLOCK))) for channel in (OPEN, CLOSE, VOLUME)
         )
         size, gap, heavy, volume_known, threshold = tf.unstack(self.mix)
-        usual = _block_mean(tf.abs(returns), present) + 1e-5
-        trading = (heavy * (volume - _block_mean(volume, has_volume)) + volume_known) * has_volume
+        usual = mean_of(tf.abs(returns), present) + 1e-5
+        trading = (heavy * (volume - mean_of(volume, has_volume)) + volume_known) * has_volume
         moves = (size * tf.abs(returns) + gap * tf.abs(gaps)) / usual
         score = tf.reshape(moves + trading + threshold, (-1, DAYS))
         return tf.sqrt(tf.clip_by_value(score, 0.0, 12.0) + 0.25) - 0.5
@@ -62,7 +62,3 @@ def _first_guess() -> Floats:
     chosen = np.hstack([quarters_back == 4, quarters_back == 8, quarters_back == 1, quarters_back * 0 + 0.3])
     views = [np.exp(-0.5 * (offsets / width) ** 2) / width**0.4 * chosen for width in (0.4, 3)]
     return np.concatenate(views, axis=2).round(3).astype(np.float32)  # type: ignore[no-any-return]
-
-
-def _block_mean(values: tf.Tensor, present: tf.Tensor) -> tf.Tensor:
-    return tf.reduce_sum(values, 2, keepdims=True) / tf.maximum(tf.reduce_sum(present, 2, keepdims=True), 1.0)

@@ -1,11 +1,13 @@
 """The symbols that some files hold, each put together and cleaned only when it is looked up."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from tickercast.arrays import Floats, Ints
+from tickercast.lazy import Lazy
 from tickercast.prices.calendars import frame_of
 from tickercast.prices.history import History
 from tickercast.prices.messages import refusal, some_of
@@ -29,10 +31,9 @@ class Part:
 Parts = Iterable[tuple[str, Callable[[], Part]]]
 
 
-class Book(Mapping[str, Prices]):
+class Book(Lazy[Prices]):
     def __init__(self, parts: Parts, name: str, options: ReadOptions, saved: float = 0) -> None:
         """`saved` is the Unix time at which the prices were taken, if that is known."""
-        self._options, self._saved = options, saved
         self._parts: dict[str, list[Callable[[], Part]]] = {}
         for symbol, part in parts:
             self._parts.setdefault(symbol, []).append(part)
@@ -40,21 +41,11 @@ class Book(Mapping[str, Prices]):
             raise refusal("noRows", name=name)
         if options.symbol:
             self._parts = self._only(options.symbol, name)
+        self._raw = {symbol: partial(_raw, symbol, own, saved) for symbol, own in self._parts.items()}
+        super().__init__({symbol: partial(_cleaned, raw, options) for symbol, raw in self._raw.items()})
 
     def raw(self, symbol: str) -> History:
-        return without_unfinished(_joined(symbol, [part() for part in self._parts[symbol]]), self._saved)
-
-    def __getitem__(self, symbol: str) -> Prices:
-        return self.raw(symbol).clean(self._options)
-
-    def __contains__(self, symbol: object) -> bool:
-        return symbol in self._parts
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._parts)
-
-    def __len__(self) -> int:
-        return len(self._parts)
+        return self._raw[symbol]()
 
     def _only(self, wanted: str, name: str) -> dict[str, list[Callable[[], Part]]]:
         symbols = list(self._parts)
@@ -64,6 +55,14 @@ class Book(Mapping[str, Prices]):
             if symbol in self._parts and symbol.upper() == wanted.upper():
                 return {symbol: self._parts[symbol]}
         raise refusal("noSuchSymbol", name=name, symbol=wanted, symbols=some_of(symbols[:8], len(symbols)))
+
+
+def _raw(symbol: str, parts: list[Callable[[], Part]], saved: float) -> History:
+    return without_unfinished(_joined(symbol, [part() for part in parts]), saved)
+
+
+def _cleaned(raw: Callable[[], History], options: ReadOptions) -> Prices:
+    return raw().clean(options)
 
 
 def _joined(symbol: str, parts: list[Part]) -> History:

@@ -3,7 +3,7 @@ import { fileOf, type Regression, regressions } from "../../lab/regressions";
 import { ConfirmDelete } from "../../ui/Confirm";
 import { download } from "../../ui/download";
 import { plural } from "../../ui/format";
-import { Icon } from "../../ui/Icon";
+import { ExportOrDelete } from "../../ui/ExportOrDelete";
 import "./saved.css";
 
 export const savedRegressions = (): Regression[] => [...(regressions.items.value?.values() ?? [])];
@@ -19,24 +19,12 @@ function Actions({ chosen, all = false }: { chosen: Regression[]; all?: boolean 
   const subject = all ? "all regressions" : names[0];
   return (
     <div>
-      <button
-        type="button"
-        class="button quiet"
-        aria-label={`Export ${subject}`}
-        onClick={() => downloadRegressions(chosen)}
-      >
-        <Icon name="download" />
-        {all && "Export all"}
-      </button>
-      <button
-        type="button"
-        class="button quiet"
-        aria-label={`Delete ${subject}`}
-        onClick={() => setAsking(true)}
-      >
-        <Icon name="trash" />
-        {all && "Delete all"}
-      </button>
+      <ExportOrDelete
+        subject={subject}
+        shown={all ? "all" : undefined}
+        onExport={() => downloadRegressions(chosen)}
+        onDelete={() => setAsking(true)}
+      />
       {isAsking && (
         <ConfirmDelete
           title={`Delete ${subject}?`}

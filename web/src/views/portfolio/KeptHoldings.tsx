@@ -3,20 +3,18 @@ import { deleteAll, exportHoldings, holdings } from "../../portfolio/store";
 import { href } from "../../shell/route";
 import { ConfirmDelete } from "../../ui/Confirm";
 import { plural } from "../../ui/format";
-import { Icon } from "../../ui/Icon";
+import { ExportOrDelete } from "../../ui/ExportOrDelete";
 
 export function HoldingsActions() {
   const [isAsking, setAsking] = useState(false);
   return (
     <div>
-      <button type="button" class="button quiet" aria-label="Export holdings" onClick={exportHoldings}>
-        <Icon name="download" />
-        Export
-      </button>
-      <button type="button" class="button quiet" aria-label="Delete holdings" onClick={() => setAsking(true)}>
-        <Icon name="trash" />
-        Delete
-      </button>
+      <ExportOrDelete
+        subject="holdings"
+        shown=""
+        onExport={exportHoldings}
+        onDelete={() => setAsking(true)}
+      />
       {isAsking && (
         <ConfirmDelete title="Delete all holdings?" onDelete={deleteAll} onClose={() => setAsking(false)}>
           This removes your holdings and exchange rates from this browser. Prices are kept.

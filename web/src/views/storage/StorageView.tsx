@@ -7,7 +7,7 @@ import { href } from "../../shell/route";
 import { ConfirmDelete } from "../../ui/Confirm";
 import { type Cell, downloadCsv } from "../../ui/download";
 import { dayOf, formatDay, isoDate, plural } from "../../ui/format";
-import { Icon } from "../../ui/Icon";
+import { ExportOrDelete } from "../../ui/ExportOrDelete";
 import { Problem } from "../../ui/Problem";
 import { SavedRegressions } from "../lab/SavedRegressions";
 import { KeptHoldings } from "../portfolio/KeptHoldings";
@@ -37,27 +37,13 @@ export default function StorageView() {
   const [doomed, setDoomed] = useState<Listing[]>();
   const [error, setError] = useState<unknown>();
 
-  const actions = (listings: Listing[], name: string, suffix = "") => (
-    <>
-      <button
-        type="button"
-        class="button quiet"
-        aria-label={`Export ${name}`}
-        onClick={() => exportPrices(listings).catch(setError)}
-      >
-        <Icon name="download" />
-        {suffix && `Export ${suffix}`}
-      </button>
-      <button
-        type="button"
-        class="button quiet"
-        aria-label={`Delete ${name}`}
-        onClick={() => setDoomed(listings)}
-      >
-        <Icon name="trash" />
-        {suffix && `Delete ${suffix}`}
-      </button>
-    </>
+  const actions = (listings: Listing[], name: string, shown?: string) => (
+    <ExportOrDelete
+      subject={name}
+      shown={shown}
+      onExport={() => exportPrices(listings).catch(setError)}
+      onDelete={() => setDoomed(listings)}
+    />
   );
 
   return (
