@@ -18,10 +18,10 @@ import requests
 
 from tickercast import ledger, registry
 from tickercast.forecasts.contract import HORIZON, NORMAL_SCORES
-from tickercast.jobs import queue, records
 from tickercast.ledger import book
 from tickercast.prices import store
 from tickercast.prices.prices import COLUMNS, Prices
+from tickercast.server.jobs import queue, records
 from tickercast.sources.source import utc_now
 
 ROWS = 5000

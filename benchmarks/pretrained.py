@@ -15,13 +15,13 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from tickercast import library
-from tickercast.arrays import Floats, Ints
 from tickercast.forecasts.contract import LEVELS, MEDIAN
-from tickercast.predictors import open_predictor
+from tickercast.judge.baselines import BASELINES
+from tickercast.judge.losses import pinball
+from tickercast.judge.rules import HORIZONS
 from tickercast.prices.prices import Prices
-from tickercast.scoring.baselines import BASELINES
-from tickercast.scoring.losses import pinball
-from tickercast.scoring.rules import HORIZONS
+from tickercast.registry.predictors import open_predictor
+from tickercast.support.arrays import Floats, Ints
 
 START, STEP, LEAST_HISTORY, DRAWS = "2020-01-01", 3, 500, 1000
 PANELS = ("us-etfs", "hong-kong", "europe", "crypto-fx")

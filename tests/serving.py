@@ -8,7 +8,7 @@ import time
 import psutil
 import requests
 
-from tickercast.jobs import records
+from tickercast.server.jobs import records
 
 _HEED_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
 """Whatever a shell runs in the background ignores it."""

@@ -12,7 +12,7 @@ const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 const pages = readdirSync(here(".")).filter((name) => name.endsWith(".html"));
 
 /** Files that something outside the build links to keep their names: the admin's look, the service worker. */
-const STABLE = { theme: here("src/styles/admin.css"), sw: here("src/offline/sw.ts") };
+const STABLE = { theme: here("src/ui/styles/admin.css"), sw: here("src/pages/sw.ts") };
 
 export default defineConfig({
   base: "./",

@@ -3,31 +3,31 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from tickercast.errors import TickercastError as TickercastError
+from tickercast.support.errors import TickercastError as TickercastError
 
 if TYPE_CHECKING:
-    from tickercast.backtesting import backtest as backtest
-    from tickercast.classics.reproducing import reproduce as reproduce
-    from tickercast.exporting import export as export
-    from tickercast.forecasting import forecast as forecast
+    from tickercast.api.backtest import backtest as backtest
+    from tickercast.api.export import export as export
+    from tickercast.api.forecast import forecast as forecast
+    from tickercast.api.pretrain import pretrain as pretrain
+    from tickercast.api.publish import publish as publish
+    from tickercast.api.reproduce import reproduce as reproduce
+    from tickercast.api.train import find_rate as find_rate
+    from tickercast.api.train import train as train
+    from tickercast.api.update.nightly import update as update
     from tickercast.library import load as load
-    from tickercast.modelling import find_rate as find_rate
-    from tickercast.modelling import train as train
-    from tickercast.pretraining import pretrain as pretrain
-    from tickercast.publishing.site import publish as publish
-    from tickercast.updating import update as update
 
 _HOMES = {
-    "publish": "publishing.site",
-    "export": "exporting",
-    "update": "updating",
+    "publish": "api.publish",
+    "export": "api.export",
+    "update": "api.update.nightly",
     "load": "library",
-    "forecast": "forecasting",
-    "backtest": "backtesting",
-    "train": "modelling",
-    "pretrain": "pretraining",
-    "find_rate": "modelling",
-    "reproduce": "classics.reproducing",
+    "forecast": "api.forecast",
+    "backtest": "api.backtest",
+    "train": "api.train",
+    "pretrain": "api.pretrain",
+    "find_rate": "api.train",
+    "reproduce": "api.reproduce",
 }
 
 __all__ = ["TickercastError", *_HOMES]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from tickercast.errors import TickercastError
+from tickercast.support.errors import TickercastError
 
 Trunk = Callable[[Any], Any]
 """A user's own network: the Keras tensor of days (batch, window, features) in, any state out."""

@@ -9,22 +9,22 @@ from typing import Any
 
 import pandas as pd
 
-from tickercast.errors import TickercastError
-from tickercast.lazy import Lazy
 from tickercast.prices import store
 from tickercast.prices.history import History
 from tickercast.prices.messages import some_of
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.prices.read import read_frame, read_series
+from tickercast.prices.read.files import is_table, read_histories
 from tickercast.prices.read.words import term_of
+from tickercast.prices.store.importing import import_each
+from tickercast.prices.store.saving import Outcome
 from tickercast.sources.fetching import fetch_all
-from tickercast.sources.files import is_table, read_histories
-from tickercast.sources.importing import import_each
 from tickercast.sources.refreshing import open_symbols
-from tickercast.sources.saving import Outcome
 from tickercast.sources.source import Clock, Source, utc_now
 from tickercast.sources.symbols import is_symbol
+from tickercast.support.errors import TickercastError
+from tickercast.support.lazy import Lazy
 
 _One = str | Path | pd.DataFrame | pd.Series | Prices
 Wanted = _One | Mapping[str, _One]

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
-from tickercast.errors import TickercastError
 from tickercast.prices.options import ReadOptions
+from tickercast.support.errors import TickercastError
 
 LONGEST_WINDOW = 500
 WIDEST_LAYER = 2048

@@ -21,10 +21,10 @@ from hosting import Line, hosted
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from tickercast import registry
+from tickercast.api.publish import publish
 from tickercast.forecasts.windows import log_bars, windows
 from tickercast.prices.prices import COLUMNS, Prices
 from tickercast.publishing.built import CATALOGUE, built_site
-from tickercast.publishing.site import publish
 
 HERE = Path(__file__).parent
 TFJS = HERE.parents[1] / "node_modules" / "@tensorflow"

@@ -1,9 +1,9 @@
 /** Puts the cases of portfolio_coverage.py through the site's own maths. */
 import contract from "@spec/contract.json";
-import { chanceBelow } from "../../web/src/engine/distribution";
-import { sum } from "../../web/src/engine/matrices";
-import { commonDays, countBelow } from "../../web/src/portfolio/history";
-import { simulate } from "../../web/src/portfolio/risk";
+import { chanceBelow } from "../../web/src/forecasts/distribution";
+import { sum } from "../../web/src/support/matrices";
+import { commonDays, countBelow } from "../../web/src/features/portfolio/history";
+import { simulate } from "../../web/src/features/portfolio/risk";
 
 interface Input {
   histories: Record<string, { calendar: string; days: number[]; adjClose: number[] }>;

@@ -18,8 +18,8 @@ import pandas as pd
 
 from tickercast import library
 from tickercast.forecasts.contract import HORIZON
-from tickercast.predictors import open_predictor
 from tickercast.prices.prices import Prices
+from tickercast.registry.predictors import open_predictor
 
 START = pd.Timestamp("2020-01-01")
 CASES = 2400

@@ -12,8 +12,8 @@ from inputs import TEST_START, Inputs
 from measuring import TICKERCAST, Figure, race, run
 from tickercast.forecasts.contract import LEVELS
 from tickercast.forecasts.forecast import QUANTILE_COLUMNS
-from tickercast.scoring.losses import pinball
-from tickercast.scoring.rules import HORIZONS
+from tickercast.judge.losses import pinball
+from tickercast.judge.rules import HORIZONS
 
 LSTM_START = "2023-01-01"
 

@@ -11,10 +11,10 @@ import pandas as pd
 from inputs import TEST_START, Inputs
 from measuring import Figure, against
 from rows.chronos_setups import BOLT, CHRONOS_2, Setup, ask
-from tickercast.arrays import Floats
 from tickercast.forecasts.contract import LEVELS
 from tickercast.library import open_file
-from tickercast.predictors import open_predictor
+from tickercast.registry.predictors import open_predictor
+from tickercast.support.arrays import Floats
 
 HORIZONS = (1, 5, 20)
 SETUPS = (

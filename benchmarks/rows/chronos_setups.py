@@ -10,7 +10,7 @@ import numpy as np
 
 import peer_environment
 from measuring import ONE_THREAD, run
-from tickercast.arrays import Floats
+from tickercast.support.arrays import Floats
 
 CHRONOS_2, BOLT = "amazon/chronos-2", "amazon/chronos-bolt-small"
 SCRIPT = peer_environment.SCRIPTS / "chronos_forecasts.py"

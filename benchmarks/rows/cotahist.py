@@ -11,7 +11,7 @@ import pandas as pd
 
 from inputs import Inputs
 from measuring import Figure, cpu_seconds, race
-from tickercast.sources.cotahist import FIELDS, read_quotes
+from tickercast.prices.read.cotahist import FIELDS, read_quotes
 
 PRICES = ["open", "high", "low", "close"]
 

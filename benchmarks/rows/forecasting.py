@@ -11,7 +11,7 @@ from inputs import TEST_START, Inputs
 from measuring import ONE_THREAD, TICKERCAST, Figure, apart, last_line, race, run
 from rows.chronos_setups import BOLT, SCRIPT, Setup
 from tickercast.library import open_file
-from tickercast.predictors import open_predictor
+from tickercast.registry.predictors import open_predictor
 
 SETUP = Setup("log prices", 128)
 """Of the set-ups that give all 20 days in one call, this is both its most accurate and its quickest."""

@@ -12,7 +12,7 @@ from tickercast.prices.read import read_file
 
 BUNDLE = """
 import { build } from "vite";
-const lib = { entry: "web/src/data/read/index.ts", formats: ["es"], fileName: () => "read.mjs" };
+const lib = { entry: "web/src/prices/read/index.ts", formats: ["es"], fileName: () => "read.mjs" };
 await build({ configFile: "vitest.config.ts", logLevel: "error", build: { lib, outDir: process.argv[1] } });
 """
 READ = """

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 import tickercast
 from inputs import TEST_START, Inputs, made_up_bars
 from measuring import TICKERCAST, Figure, Run, against, apart, duration, run
-from tickercast.progress import listening
+from tickercast.support.progress import listening
 
 MOST_GROWTH = 12
 MOST_GIGABYTES = 2

@@ -9,7 +9,7 @@ from inputs import Inputs, made_up_bars
 from measuring import Figure, cpu_seconds, duration
 from tickercast.prices import store
 from tickercast.prices.history import History
-from tickercast.sources.saving import save_imported
+from tickercast.prices.store.saving import save_imported
 
 ROWS = 5000
 

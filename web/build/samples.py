@@ -12,9 +12,9 @@ from pathlib import Path
 import pandas as pd
 from arch.data import nasdaq, sp500
 
-from tickercast.home import file_name
 from tickercast.prices.prices import COLUMNS, Prices
 from tickercast.publishing.pack import pack_prices
+from tickercast.support.home import file_name
 
 PUBLIC = Path(__file__).parents[1] / "public"
 START = "2012"

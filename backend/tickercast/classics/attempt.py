@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from tickercast.arrays import Floats, Ints
-from tickercast.errors import TickercastError
 from tickercast.families import Trunk
 from tickercast.forecasts.windows import known_on, windows
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.settings import Settings
+from tickercast.support.arrays import Floats, Ints
+from tickercast.support.errors import TickercastError
 
 LEAST_OVERLAP = 0.9
 

@@ -7,11 +7,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from tickercast.arrays import Floats
 from tickercast.classics.run import ACTUAL, BASELINE, MODEL, PRODUCT, Curve, Score
-from tickercast.drawing import BLUE, GREY, INK, label_dates, open_frame
+from tickercast.judge.losses import CLASSES
 from tickercast.prices.prices import Prices
-from tickercast.scoring.losses import CLASSES
+from tickercast.support.arrays import Floats
+from tickercast.support.drawing import BLUE, GREY, INK, label_dates, open_frame
 
 NETWORKS = ("#d97706", "#7c3aed")
 COLOURS = {MODEL: NETWORKS[0], BASELINE: GREY, PRODUCT: BLUE, "drift": "#059669"}

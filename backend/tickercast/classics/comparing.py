@@ -6,15 +6,15 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from tickercast.arrays import Floats, Ints
 from tickercast.classics.attempt import Attempt
 from tickercast.classics.run import ACTUAL, BASELINE, MODEL, PRODUCT, Score
-from tickercast.errors import TickercastError
 from tickercast.families import name_of
 from tickercast.forecasts.contract import MEDIAN
 from tickercast.forecasts.forecast import Forecast
+from tickercast.judge.baselines import BASELINES
 from tickercast.prices.prices import Prices
-from tickercast.scoring.baselines import BASELINES
+from tickercast.support.arrays import Floats, Ints
+from tickercast.support.errors import TickercastError
 from tickercast.training.fitting import fit
 
 LABELS = {BASELINE: "Last price", "drift": "Drift", "average": "Moving average"}

@@ -5,7 +5,6 @@ from functools import partial
 import keras
 import numpy as np
 
-from tickercast.arrays import Floats, Ints
 from tickercast.classics import charts
 from tickercast.classics.attempt import Attempt
 from tickercast.classics.comparing import against_last_price, compare_prices
@@ -14,7 +13,8 @@ from tickercast.classics.training import Course, train
 from tickercast.forecasts.windows import windows
 from tickercast.networks import conv_lstm
 from tickercast.networks.family import Units
-from tickercast.progress import track
+from tickercast.support.arrays import Floats, Ints
+from tickercast.support.progress import track
 
 TRAINING_SHARE = 210 / 253
 GAIN, SWEEP_GAIN = 500.0, 400.0

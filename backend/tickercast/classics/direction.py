@@ -6,7 +6,6 @@ import keras
 import numpy as np
 import pandas as pd
 
-from tickercast.arrays import Floats, Ints
 from tickercast.classics import charts
 from tickercast.classics.attempt import Attempt
 from tickercast.classics.comparing import label_of, product_forecast
@@ -14,8 +13,9 @@ from tickercast.classics.run import ACTUAL, BASELINE, MODEL, PRODUCT, Curve, Run
 from tickercast.classics.training import Course, train
 from tickercast.forecasts.contract import MISSING
 from tickercast.forecasts.windows import CLOSE, VOLUME, log_bars, windows
+from tickercast.judge.losses import CLASSES, FLAT, classify
 from tickercast.networks import direction
-from tickercast.scoring.losses import CLASSES, FLAT, classify
+from tickercast.support.arrays import Floats, Ints
 
 TEST_SHARE = 0.2
 

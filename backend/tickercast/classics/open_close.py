@@ -8,12 +8,12 @@ import keras
 import numpy as np
 import pandas as pd
 
-from tickercast.arrays import Floats
 from tickercast.classics import charts
 from tickercast.classics.attempt import Attempt, Scale
 from tickercast.classics.run import ACTUAL, BASELINE, MODEL, Run, Score
 from tickercast.classics.training import Course, train
-from tickercast.errors import TickercastError
+from tickercast.support.arrays import Floats
+from tickercast.support.errors import TickercastError
 
 
 def run(attempt: Attempt) -> Run:

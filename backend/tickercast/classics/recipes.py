@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from tickercast.errors import TickercastError
 from tickercast.settings import Settings
+from tickercast.support.errors import TickercastError
 
 
 @dataclass(frozen=True)

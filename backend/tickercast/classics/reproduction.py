@@ -9,10 +9,10 @@ import pandas as pd
 from matplotlib.figure import Figure
 from tabulate import tabulate
 
-from tickercast.by_symbol import BySymbol
 from tickercast.classics.recipes import Recipe
 from tickercast.classics.run import Run
-from tickercast.errors import TickercastError
+from tickercast.support.by_symbol import BySymbol
+from tickercast.support.errors import TickercastError
 
 HEADINGS = {"mae": "MAE", "rmse": "RMSE", "mape": "MAPE", "accuracy": "Accuracy"}
 MOST_CHARTS = 6

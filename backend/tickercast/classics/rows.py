@@ -6,9 +6,9 @@ from datetime import date
 import pandas as pd
 
 from tickercast.classics.recipes import Recipe, bare
-from tickercast.errors import TickercastError
 from tickercast.forecasts.contract import MIN_ROWS
 from tickercast.prices.prices import Prices
+from tickercast.support.errors import TickercastError
 
 HOLIDAYS = pd.Timedelta(days=7)
 """A history may start or end this far inside a recipe's dates, and still cover them."""

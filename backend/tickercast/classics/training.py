@@ -9,11 +9,11 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from tickercast.arrays import Floats
 from tickercast.classics.attempt import Attempt
 from tickercast.classics.run import Curve
-from tickercast.errors import TickercastError
-from tickercast.progress import track
+from tickercast.support.arrays import Floats
+from tickercast.support.errors import TickercastError
+from tickercast.support.progress import track
 
 TEST_BATCH = 1024
 

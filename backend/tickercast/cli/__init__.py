@@ -6,7 +6,8 @@ from importlib import import_module
 
 import click
 
-from tickercast.errors import TickercastError
+from tickercast.cli.advice import FlagFormatter, in_flags
+from tickercast.support.errors import TickercastError
 
 COMMANDS = {
     "serve": "site",
@@ -48,7 +49,7 @@ class Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly when a reader such as `head` has had enough
         except TickercastError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(in_flags(str(error), _invoked(ctx))) from error
         except MemoryError as error:
             raise click.ClickException("There is not enough memory. Take fewer symbols at a time.") from error
         except OSError as error:
@@ -56,11 +57,17 @@ class Commands(click.Group):
             raise click.ClickException(f"{error.strerror or error}{place}.") from error
 
 
+def _invoked(ctx: click.Context) -> click.Command | None:
+    return main.get_command(ctx, ctx.invoked_subcommand or "")
+
+
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
 @click.version_option(package_name="tickercast")
-def main() -> None:
+@click.pass_context
+def main(ctx: click.Context) -> None:
     """Honest stock forecasts: a range, the odds, and a track record. Not investment advice."""
     log = logging.getLogger("tickercast")
     log.handlers = [logging.StreamHandler(sys.stderr)]
+    log.handlers[0].setFormatter(FlagFormatter(_invoked(ctx)))
     log.propagate = False
     log.setLevel(logging.INFO)

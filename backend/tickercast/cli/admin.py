@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from tickercast.errors import TickercastError
+from tickercast.support.errors import TickercastError
 
 
 @click.command()
@@ -26,7 +26,7 @@ def update_command(symbols: tuple[str, ...], **changes: object) -> None:
     narrow what is refreshed and trained, and with --to they are the site's symbols. It is safe to run
     twice. Whatever fails, the rest is done, and the exit status is 1.
     """
-    from tickercast.updating import update
+    from tickercast.api.update.nightly import update
 
     given = {name: value for name, value in changes.items() if value not in (None, ())}
     done = update(symbols, **given)  # type: ignore[arg-type]
@@ -38,6 +38,6 @@ def update_command(symbols: tuple[str, ...], **changes: object) -> None:
 @click.command()
 def password_command() -> None:
     """Make a new admin password, and sign everyone out."""
-    from tickercast.admin.secrets import new_password
+    from tickercast.server.admin.secrets import new_password
 
     click.echo(new_password())

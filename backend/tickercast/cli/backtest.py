@@ -55,8 +55,8 @@ def backtest_command(
     form: str, plot: Path | None, plot_horizon: int, reading: ReadOptions, settings: Settings, **choices: Any
 ) -> None:
     """Score models on past prices, beside the random walk."""
-    from tickercast.backtesting import backtest
-    from tickercast.tables import write_csv
+    from tickercast.api.backtest import backtest
+    from tickercast.support.tables import write_csv
 
     scorecard = backtest(**choices, **vars(settings), **vars(reading))
     if form == "table":

@@ -21,7 +21,7 @@ def clean_command(files: tuple[Path, ...], reading: ReadOptions) -> None:
     Several files are joined, as an exchange's one-day files need.
     """
     from tickercast.library import only, open_files
-    from tickercast.tables import write_csv
+    from tickercast.support.tables import write_csv
 
     prices = only(open_files(files, reading))
     for repair in prices.repairs:

@@ -13,7 +13,7 @@ def export_command(model: str, folder: Path) -> None:
 
     MODEL is `pretrained`, a family such as `lstm`, a version such as `AAPL/lstm@2`, or a model's folder.
     """
-    from tickercast.exporting import export
+    from tickercast.api.export import export
 
     export(model, folder)
     click.echo(f"Exported {model} to {folder}. To try its page, run `python3 -m http.server` there.")

@@ -29,9 +29,9 @@ def forecast_command(
     reading: ReadOptions,
 ) -> None:
     """Forecast symbols or price files."""
-    from tickercast.forecasting import forecast
+    from tickercast.api.forecast import forecast
     from tickercast.forecasts.text import notes_on
-    from tickercast.tables import write_csv
+    from tickercast.support.tables import write_csv
 
     forecasts = forecast(prices, model, horizon, extras, **vars(reading))
     if form == "table":

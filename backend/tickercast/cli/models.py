@@ -36,7 +36,7 @@ def models_command(symbol: str | None, promote: str | None, delete: str | None) 
 def show_versions(versions: Iterable[registry.Version]) -> None:
     from tabulate import tabulate
 
-    from tickercast.cards import cards_table
+    from tickercast.registry.cards import cards_table
 
     table = cards_table(versions)
     table["current"] = table["current"].map({True: "yes", False: ""})

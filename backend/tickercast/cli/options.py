@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tickercast.errors import TickercastError
-from tickercast.home import atomically
 from tickercast.settings import Settings
+from tickercast.support.errors import TickercastError
+from tickercast.support.home import atomically
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -66,7 +66,7 @@ def scheduler_option(command: Command) -> Command:
     @click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
     @wraps(command)
     def on_cluster(*arguments: Any, scheduler: str | None, **values: Any) -> Any:
-        from tickercast.parallel import cluster
+        from tickercast.support.parallel import cluster
 
         with cluster(scheduler):
             return command(*arguments, **values)

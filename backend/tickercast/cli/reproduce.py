@@ -35,7 +35,7 @@ def reproduce_command(
     Without PRICES it fetches the recipe's own. Without dates it takes the recipe's own where the prices
     have them, and otherwise as many of the latest rows.
     """
-    from tickercast.classics.reproducing import reproduce
+    from tickercast.api.reproduce import reproduce
 
     made = reproduce(**choices, **vars(settings), **vars(reading))
     click.echo(repr(made) if form == "table" else json.dumps(made.to_dict(), allow_nan=False))

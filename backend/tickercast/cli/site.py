@@ -18,10 +18,10 @@ from tickercast.prices.options import ReadOptions
 @click.option("--host-name", "hosts", multiple=True, metavar="NAME", help="The name of a TLS proxy in front.")
 def serve_command(port: int, no_browser: bool, hosts: tuple[str, ...]) -> None:
     """Run the site and its admin on this machine, with your symbols and models."""
-    from tickercast import server
-    from tickercast.admin.serving import offer_admin, start_admin
+    from tickercast.server import site
+    from tickercast.server.admin.serving import offer_admin, start_admin
 
-    app = server.create_app(hosts)
+    app = site.create_app(hosts)
     offer_admin(app, behind_proxy=bool(hosts))
 
     def announce(address: str) -> None:
@@ -33,7 +33,7 @@ def serve_command(port: int, no_browser: bool, hosts: tuple[str, ...]) -> None:
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
-    server.serve(app, port, announce)
+    site.serve(app, port, announce)
 
 
 @click.command()
@@ -62,8 +62,8 @@ def publish_command(
     A SYMBOL may also be a price file. With none, the site holds the symbols that you have fetched, or else
     the samples. Imported prices are published only when they are named.
     """
+    from tickercast.api.publish import publish
     from tickercast.library import open_series
-    from tickercast.publishing.site import publish
 
     site = publish(
         folder,

@@ -13,15 +13,15 @@ import click
 
 from tickercast.cli.options import format_option
 from tickercast.cli.reading import reading_options
-from tickercast.errors import TickercastError
 from tickercast.prices.options import ReadOptions
 from tickercast.sources.catalog import DEFAULT_SOURCE, SOURCES
-from tickercast.words import plural
+from tickercast.support.errors import TickercastError
+from tickercast.support.words import plural
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from tickercast.sources.saving import Outcome
+    from tickercast.prices.store.saving import Outcome
 
 log = logging.getLogger(__name__)
 
@@ -117,7 +117,7 @@ def remove_command(symbols: tuple[str, ...]) -> None:
 @format_option
 def rank_command(files: tuple[Path, ...], top: int, form: str) -> None:
     """Show B3's most traded symbols, in COTAHIST files or else over the last twelve months."""
-    from tickercast.sources import cotahist
+    from tickercast.prices.read import cotahist
     from tickercast.sources.b3 import B3
 
     ranking = (cotahist.ranking(cotahist.read_quotes(*files)) if files else B3().ranking()).head(top)
@@ -153,7 +153,7 @@ def _report(outcomes: Sequence[Outcome]) -> None:
 def _show(table: pd.DataFrame, form: str, right: Sequence[str] = ("rows",)) -> None:
     from tabulate import tabulate
 
-    from tickercast.tables import write_csv
+    from tickercast.support.tables import write_csv
 
     records = table.to_dict("records")
     if form == "csv":

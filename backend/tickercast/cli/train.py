@@ -40,7 +40,7 @@ def train_command(
     reading: ReadOptions,
 ) -> None:
     """Train, score and export a model per symbol."""
-    from tickercast.modelling import train
+    from tickercast.api.train import train
 
     try:
         trained = train(family, prices, extras, resume=resume, **vars(settings), **vars(reading))
@@ -66,7 +66,7 @@ def pretrain_command(
     prices: tuple[str, ...], until: str, output: Path | None, reading: ReadOptions, **settings: Any
 ) -> None:
     """Train one model for all symbols."""
-    from tickercast.pretraining import pretrain
+    from tickercast.api.pretrain import pretrain
 
     show_versions([pretrain(prices, until, output, **settings, **vars(reading))])
     if output is None:
@@ -90,7 +90,7 @@ def find_rate_command(
     reading: ReadOptions,
 ) -> None:
     """Suggest a learning rate for a family on one symbol."""
-    from tickercast.modelling import find_rate
+    from tickercast.api.train import find_rate
 
     sweep = find_rate(family, prices, extras, **vars(settings), **vars(reading))
     click.echo(sweep.to_frame().to_string(index=False, formatters=["{:.1e}".format, "{:.5f}".format]))

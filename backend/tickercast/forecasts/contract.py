@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tickercast.arrays import Floats
 from tickercast.spec import load_spec
+from tickercast.support.arrays import Floats
 
 _SPEC = load_spec("contract")
 

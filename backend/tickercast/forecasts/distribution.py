@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from tickercast.arrays import Floats
 from tickercast.forecasts.contract import FLAT_RETURNS, LEVELS, NORMAL_SCORES
+from tickercast.support.arrays import Floats
 
 _NARROWEST = 1e-12
 

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from tickercast.arrays import Floats, Ints
 from tickercast.forecasts import distribution
 from tickercast.forecasts.contract import LEVELS
 from tickercast.prices.calendars import dates_ahead
 from tickercast.prices.prices import Prices
+from tickercast.support.arrays import Floats, Ints
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

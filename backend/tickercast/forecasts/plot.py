@@ -6,10 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from tickercast.arrays import Floats
-from tickercast.drawing import BLUE, INK, label_dates, open_frame
 from tickercast.forecasts.distribution import quantile_at
 from tickercast.forecasts.forecast import ODDS_COLUMNS, Forecast
+from tickercast.support.arrays import Floats
+from tickercast.support.drawing import BLUE, INK, label_dates, open_frame
 
 DAYS_SHOWN = 120
 MOST_CHARTS = 12

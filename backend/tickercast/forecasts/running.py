@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tickercast.arrays import Floats, Ints
 from tickercast.forecasts.contract import LEVELS
 from tickercast.forecasts.forecast import Forecast
 from tickercast.forecasts.windows import log_bars, windows, with_holidays
 from tickercast.prices.prices import ExtraSeries, Prices
+from tickercast.support.arrays import Floats, Ints
 
 BATCH = 256
 

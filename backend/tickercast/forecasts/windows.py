@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
-from tickercast.arrays import Floats, Ints
 from tickercast.forecasts.contract import EXTRA_MAX_AGE_DAYS, LONGEST_BREAK, MISSING
 from tickercast.prices.prices import ExtraSeries, Prices
+from tickercast.support.arrays import Floats, Ints
 
 OPEN, HIGH, LOW, CLOSE, VOLUME = range(5)
 OWN_CHANNELS = 5

@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from tickercast.arrays import Floats
-from tickercast.database import transaction
-from tickercast.home import home
+from tickercast.support.arrays import Floats
+from tickercast.support.database import transaction
+from tickercast.support.home import home
 
 Json = dict[str, Any]
 

@@ -7,16 +7,16 @@ from contextvars import ContextVar
 
 import numpy as np
 
-from tickercast.errors import TickercastError
-from tickercast.forecasting import forecast
+from tickercast.api.forecast import forecast
 from tickercast.forecasts.contract import HORIZON, MIN_ROWS
+from tickercast.judge.baselines import walk_spread
 from tickercast.ledger import book, scores
 from tickercast.prices import store
 from tickercast.prices.calendars import close_time, dates_ahead
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.registry import ANY_SYMBOL, Version
-from tickercast.scoring.baselines import walk_spread
 from tickercast.sources.source import Clock
+from tickercast.support.errors import TickercastError
 
 log = logging.getLogger(__name__)
 

@@ -9,15 +9,15 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtr
 
-from tickercast.arrays import Bools, Floats
 from tickercast.forecasts.contract import LEVELS, NORMAL_SCORES
+from tickercast.judge import score_recorded
+from tickercast.judge.losses import classify, covered
+from tickercast.judge.outcomes import outcomes_of
+from tickercast.judge.rules import BANDS, HORIZONS
 from tickercast.ledger.book import Entry, Json
 from tickercast.prices.calendars import CALENDARS, close_time
 from tickercast.prices.prices import Prices
-from tickercast.scoring import score_recorded
-from tickercast.scoring.losses import classify, covered
-from tickercast.scoring.outcomes import outcomes_of
-from tickercast.scoring.rules import BANDS, HORIZONS
+from tickercast.support.arrays import Bools, Floats
 
 WATCHED_BAND = 90
 DRIFT_DAYS = range(20, 121)

@@ -3,7 +3,7 @@
 import gc
 import os
 
-from tickercast.quiet import silenced
+from tickercast.support.quiet import silenced
 
 os.environ["KERAS_BACKEND"] = "tensorflow"
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")

@@ -4,9 +4,9 @@ from typing import Any
 
 import keras
 
-from tickercast.errors import TickercastError
 from tickercast.networks.family import Family, Units
 from tickercast.networks.lstm import LSTM
+from tickercast.support.errors import TickercastError
 
 SMALL = (64, 32, 24, 12)
 HEAD_GAIN = 5

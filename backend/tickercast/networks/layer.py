@@ -6,8 +6,8 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from tickercast.arrays import Floats
 from tickercast.forecasts.contract import MISSING
+from tickercast.support.arrays import Floats
 
 TINY = 1e-12
 

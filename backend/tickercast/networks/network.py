@@ -14,11 +14,11 @@ import pandas as pd
 import tensorflow as tf
 
 from tickercast import networks
-from tickercast.arrays import Floats, Ints
-from tickercast.errors import TickercastError
 from tickercast.forecasts.forecast import Forecast
 from tickercast.forecasts.running import Graph
 from tickercast.prices.prices import ExtraSeries, Prices
+from tickercast.support.arrays import Floats, Ints
+from tickercast.support.errors import TickercastError
 
 WEEKDAYS = "weekdays"
 

@@ -6,10 +6,10 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from tickercast.arrays import Floats
 from tickercast.forecasts.contract import HORIZON
 from tickercast.forecasts.windows import CLOSE, OPEN, VOLUME
 from tickercast.networks.layer import Layer, fading, mean_of, unmask
+from tickercast.support.arrays import Floats
 
 QUARTER, QUARTERS, LEEWAY = 65, 8, 7
 """In weekdays: reports come back about every quarter, give or take the leeway."""

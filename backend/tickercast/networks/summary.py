@@ -3,10 +3,10 @@
 import numpy as np
 import tensorflow as tf
 
-from tickercast.arrays import Floats
 from tickercast.forecasts.windows import CLOSE, HIGH, LOW, OPEN, VOLUME
 from tickercast.networks.layer import Layer, fading, mean_of, unmask
 from tickercast.networks.volatility import HISTORY, returns_of
+from tickercast.support.arrays import Floats
 
 RECENT = 200
 HALF_LIVES = (0.3, 1, 2.5, 6, 15, 40, 120)

@@ -1,6 +1,6 @@
 """Trading days: which exchange a symbol follows, the dates that a forecast is for, and how old data is.
 
-The twin of web/src/data/calendars.ts. Days are counted from 1970-01-01.
+The twin of web/src/prices/calendars.ts. Days are counted from 1970-01-01.
 """
 
 import re
@@ -12,9 +12,9 @@ from typing import SupportsInt
 import numpy as np
 import pandas as pd
 
-from tickercast.arrays import Bools, Floats, Ints
 from tickercast.prices.prices import Prices
 from tickercast.spec import load_spec
+from tickercast.support.arrays import Bools, Floats, Ints
 
 MARKETS = load_spec("markets")
 CALENDARS = load_spec("calendars")

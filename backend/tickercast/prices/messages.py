@@ -1,8 +1,8 @@
 """What reading and cleaning say. The browser words them from the same file."""
 
-from tickercast.errors import TickercastError
 from tickercast.spec import load_spec
-from tickercast.words import plural
+from tickercast.support.errors import TickercastError
+from tickercast.support.words import plural
 
 _NAME_COLUMNS = "Name them, like --column date=1 --column close=5."
 HINTS = {

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any, Literal
 
-from tickercast.errors import TickercastError
+from tickercast.support.errors import TickercastError
 
 Splits = Literal["auto", "undo", "keep"]
 

@@ -7,7 +7,7 @@ from typing import cast
 import numpy as np
 import pandas as pd
 
-from tickercast.arrays import Floats
+from tickercast.support.arrays import Floats
 
 COLUMNS = ("open", "high", "low", "close", "adj_close", "volume")
 

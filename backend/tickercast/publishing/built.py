@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from tickercast.errors import TickercastError
-from tickercast.home import shipped
+from tickercast.support.errors import TickercastError
+from tickercast.support.home import shipped
 
 CATALOGUE = "catalogue.json"
 OFFLINE_LIST = "offline.js"

@@ -1,4 +1,4 @@
-"""The entries of catalogue.json, the site's index. web/src/data/catalogue.ts describes their fields."""
+"""The entries of catalogue.json, the site's index. web/src/store/catalogue.ts describes their fields."""
 
 import json
 from collections.abc import Collection, Sequence
@@ -6,11 +6,11 @@ from datetime import date
 from typing import Any
 
 from tickercast import registry
-from tickercast.errors import TickercastError
-from tickercast.predictors import extras_for
 from tickercast.prices import store
 from tickercast.prices.prices import ExtraSeries
 from tickercast.registry import Version
+from tickercast.registry.predictors import extras_for
+from tickercast.support.errors import TickercastError
 
 
 def symbol_listing(symbol: str, name: str, currency: str, last: date, file: str) -> dict[str, Any]:

@@ -14,9 +14,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from tickercast.errors import TickercastError
-from tickercast.home import atomically, home, read_json
 from tickercast.publishing.built import CATALOGUE, OFFLINE_LIST, File, digest
+from tickercast.support.errors import TickercastError
+from tickercast.support.home import atomically, home, read_json
 
 FORMAT = 1
 RECEIPT = ".tickercast-site.json"

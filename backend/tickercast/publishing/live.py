@@ -5,14 +5,14 @@ from typing import Any
 from urllib.parse import quote
 
 from tickercast import ledger, library, registry
-from tickercast.errors import TickercastError
-from tickercast.home import file_name
-from tickercast.predictors import extras_for
 from tickercast.prices import store
 from tickercast.publishing.built import built_catalogue
 from tickercast.publishing.catalogue import current_models, model_listing, public_bundle, symbol_listing
 from tickercast.publishing.pack import pack_prices, pack_series
 from tickercast.registry import Version
+from tickercast.registry.predictors import extras_for
+from tickercast.support.errors import TickercastError
+from tickercast.support.home import file_name
 
 EXTRAS_FILE = "extras"
 

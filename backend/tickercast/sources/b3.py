@@ -11,14 +11,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import requests
 
-from tickercast.errors import TickercastError
-from tickercast.home import atomically, home
-from tickercast.lazy import Lazy
 from tickercast.prices import store
 from tickercast.prices.calendars import close_time, last_session
 from tickercast.prices.history import History
-from tickercast.progress import track
-from tickercast.sources import cotahist
+from tickercast.prices.read import cotahist
 from tickercast.sources.source import (
     ChangedFormError,
     Clock,
@@ -30,6 +26,10 @@ from tickercast.sources.source import (
     no_network,
     utc_now,
 )
+from tickercast.support.errors import TickercastError
+from tickercast.support.home import atomically, home
+from tickercast.support.lazy import Lazy
+from tickercast.support.progress import track
 
 CALENDAR = "BVMF"
 FIRST_YEAR = 1995

@@ -12,8 +12,8 @@ from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.chrome.webdriver import WebDriver
 from selenium.webdriver.common.options import BaseOptions
 
-from tickercast.errors import TickercastError
 from tickercast.sources.source import LOOPBACK
+from tickercast.support.errors import TickercastError
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 FLAGS = (

@@ -5,7 +5,7 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from tickercast.errors import TickercastError
+from tickercast.support.errors import TickercastError
 
 if TYPE_CHECKING:
     from tickercast.sources.source import Clock, Source

@@ -6,12 +6,10 @@ from contextlib import closing, suppress
 
 from tenacity import RetryCallState, Retrying, retry_if_exception_type
 
-from tickercast.errors import TickercastError
 from tickercast.prices import store
 from tickercast.prices.history import History
-from tickercast.progress import track
+from tickercast.prices.store.saving import Outcome, check_not_imported, save_fetched
 from tickercast.sources.catalog import DEFAULT_SOURCE, SOURCES, open_source
-from tickercast.sources.saving import Outcome, check_not_imported, save_fetched
 from tickercast.sources.source import (
     Clock,
     NoNetworkError,
@@ -22,6 +20,8 @@ from tickercast.sources.source import (
     UnknownSymbolError,
 )
 from tickercast.sources.symbols import as_symbol
+from tickercast.support.errors import TickercastError
+from tickercast.support.progress import track
 
 ATTEMPTS = 3
 LONGEST_SILENCE = 10

@@ -7,14 +7,14 @@ from functools import partial
 
 import pandas as pd
 
-from tickercast.errors import TickercastError
 from tickercast.prices import store
 from tickercast.prices.calendars import describe_age, last_session
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import Prices
+from tickercast.prices.store.saving import NotSavedError
 from tickercast.sources.fetching import fetch_all
-from tickercast.sources.saving import NotSavedError
 from tickercast.sources.source import Clock, OfflineError
+from tickercast.support.errors import TickercastError
 
 log = logging.getLogger(__name__)
 

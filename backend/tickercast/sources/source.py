@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 
 import pandas as pd
 
-from tickercast.errors import TickercastError
 from tickercast.prices.history import History
+from tickercast.support.errors import TickercastError
 
 Clock = Callable[[], pd.Timestamp]
 """Gives the time now, with a zone."""

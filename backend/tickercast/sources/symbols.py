@@ -2,7 +2,7 @@
 
 import re
 
-from tickercast.errors import TickercastError
+from tickercast.support.errors import TickercastError
 
 _SYMBOL = re.compile(r"\^?[A-Z0-9][A-Z0-9&=-]{0,19}(?:\.(?P<suffix>[A-Z]{1,3}))?")
 _LONG_EXCHANGE_SUFFIXES = {"CBT", "CME", "CMX", "NYB", "NYM", "SAU", "TWO"}

@@ -12,8 +12,6 @@ from typing import Any
 
 import pandas as pd
 
-from tickercast.errors import TickercastError
-from tickercast.home import home
 from tickercast.prices.calendars import calendar_for
 from tickercast.prices.history import History
 from tickercast.sources.source import (
@@ -28,6 +26,8 @@ from tickercast.sources.source import (
     rate_limited,
     utc_now,
 )
+from tickercast.support.errors import TickercastError
+from tickercast.support.home import home
 
 ADDRESS = "https://query2.finance.yahoo.com"
 COLUMNS = {

@@ -13,8 +13,8 @@ from urllib3.exceptions import HTTPError as LostDriverError
 from tickercast.prices.calendars import calendar_for, last_session
 from tickercast.prices.history import History
 from tickercast.prices.options import ReadOptions
+from tickercast.prices.read.history_page import CONSENT_FORM, MORE_TO_COME, read_page
 from tickercast.sources.browser import first_line, start_browser
-from tickercast.sources.history_page import CONSENT_FORM, MORE_TO_COME, read_page
 from tickercast.sources.source import (
     ChangedFormError,
     Clock,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tickercast.home import atomically
+from tickercast.support.home import atomically
 from tickercast.training.trainer import State
 
 FORMAT = 1

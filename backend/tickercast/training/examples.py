@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from tickercast.arrays import Floats, Ints
-from tickercast.errors import TickercastError
 from tickercast.forecasts.contract import HORIZON, MIN_ROWS
 from tickercast.prices.prices import Prices
 from tickercast.settings import Settings
+from tickercast.support.arrays import Floats, Ints
+from tickercast.support.errors import TickercastError
 
 FEWEST_ROWS = 120
 TRACK_RECORD_ROWS = 250

@@ -9,14 +9,14 @@ from pathlib import Path
 import joblib
 import numpy as np
 
-from tickercast.errors import TickercastError
 from tickercast.families import Trunk
 from tickercast.forecasts.contract import MIN_ROWS
 from tickercast.forecasts.windows import known_on
 from tickercast.networks.network import Network
 from tickercast.prices.prices import ExtraSeries, Prices
-from tickercast.progress import track
 from tickercast.settings import Settings
+from tickercast.support.errors import TickercastError
+from tickercast.support.progress import track
 from tickercast.training.checkpoint import Checkpoint
 from tickercast.training.examples import Examples, split
 from tickercast.training.recipe import Recipe

@@ -8,14 +8,14 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from tickercast.errors import TickercastError
 from tickercast.networks import pretrained
 from tickercast.networks.layer import mean_of
 from tickercast.networks.network import Network
 from tickercast.networks.outputs import DAYS, RUNNING_TOTAL, pinball
 from tickercast.networks.volatility import CALMEST, returns_of
-from tickercast.progress import track
-from tickercast.quiet import silenced
+from tickercast.support.errors import TickercastError
+from tickercast.support.progress import track
+from tickercast.support.quiet import silenced
 from tickercast.training.pooling import Pool
 
 BATCH = 512

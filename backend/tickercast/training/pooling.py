@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from tickercast.arrays import Floats
 from tickercast.forecasts.contract import MIN_ROWS, MISSING
 from tickercast.forecasts.windows import CLOSE, HIGH, LOW, OPEN, OWN_CHANNELS, VOLUME, log_bars, with_holidays
 from tickercast.networks.volatility import HISTORY
 from tickercast.prices.prices import Prices
+from tickercast.support.arrays import Floats
 from tickercast.training.examples import following
 
 HIDDEN_COLUMNS = {

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from tickercast.arrays import Floats
 from tickercast.prices.prices import ExtraSeries, Prices
-from tickercast.progress import track
+from tickercast.support.arrays import Floats
+from tickercast.support.progress import track
 from tickercast.training.examples import split
 from tickercast.training.fitting import DIVERGED
 from tickercast.training.recipe import Recipe

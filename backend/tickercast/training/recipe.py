@@ -9,10 +9,10 @@ from unittest.mock import patch
 
 import keras
 
-from tickercast.errors import TickercastError
 from tickercast.families import Trunk, name_of
 from tickercast.networks.family import Family
 from tickercast.settings import Settings
+from tickercast.support.errors import TickercastError
 from tickercast.training.trainer import Trainer
 
 

@@ -11,13 +11,13 @@ import numpy as np
 import tensorflow as tf
 
 import tfjs_bundler
-from tickercast.arrays import Floats
-from tickercast.errors import TickercastError
 from tickercast.forecasts.contract import LEVELS, MIN_ROWS, MISSING
 from tickercast.forecasts.windows import CHANNELS_PER_EXTRA, CLOSE, HIGH, LOW, OWN_CHANNELS, VOLUME
 from tickercast.networks.network import Network, graph_of, keeps_holidays, load_model
-from tickercast.quiet import silenced
 from tickercast.registry import FORMAT, KERAS_FILE, LITE_FILE, PRETRAINED
+from tickercast.support.arrays import Floats
+from tickercast.support.errors import TickercastError
+from tickercast.support.quiet import silenced
 
 log = logging.getLogger(__name__)
 

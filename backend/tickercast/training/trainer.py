@@ -6,10 +6,10 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from tickercast.arrays import Floats
 from tickercast.forecasts.contract import HORIZON
 from tickercast.forecasts.windows import log_bars, windows
 from tickercast.prices.prices import ExtraSeries, Prices
+from tickercast.support.arrays import Floats
 from tickercast.training.examples import Examples, following
 
 BATCH = 128

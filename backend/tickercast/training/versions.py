@@ -13,13 +13,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tickercast.errors import TickercastError
 from tickercast.families import Trunk
+from tickercast.judge import score_model
 from tickercast.networks.network import load_model
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.registry import KERAS_FILE, family_folder
-from tickercast.scoring import score_model
 from tickercast.settings import Settings
+from tickercast.support.errors import TickercastError
 from tickercast.training import fitting
 from tickercast.training.examples import up_to_cutoff
 from tickercast.training.recipe import Recipe

@@ -11,8 +11,8 @@ import tickercast
 from serving import eventually
 from support import made_up_prices, save_csv
 from tickercast import registry
-from tickercast.predictors import open_predictor
-from tickercast.scoring import score_model
+from tickercast.judge import score_model
+from tickercast.registry.predictors import open_predictor
 
 MARKUP = "<img src=x onerror=alert(1)>"
 

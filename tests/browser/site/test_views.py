@@ -11,9 +11,9 @@ from playwright.sync_api import expect
 
 from support import made_up_prices, run, save_csv
 from tickercast import registry
-from tickercast.predictors import open_predictor
+from tickercast.judge import score_model
 from tickercast.publishing.built import built_site
-from tickercast.scoring import score_model
+from tickercast.registry.predictors import open_predictor
 
 
 def heading(page):

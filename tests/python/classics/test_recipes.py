@@ -7,7 +7,7 @@ import pytest
 import tickercast
 from fakes import FakeYahoo
 from support import made_up_prices, run, save_csv
-from tickercast.progress import listening
+from tickercast.support.progress import listening
 
 QUICK = {"epochs": 2, "units": (3, 3), "window": 5}
 

@@ -18,10 +18,10 @@ import pandas as pd
 import tickercast
 from fakes import FakeYahoo
 from support import made_up_prices, run, save_csv
-from tickercast.jobs import queue
-from tickercast.jobs.running import run_job
 from tickercast.ledger import book
-from tickercast.plan import Plan, save_plan
+from tickercast.publishing.plan import Plan, save_plan
+from tickercast.server.jobs import queue
+from tickercast.server.jobs.running import run_job
 
 REMADE_WHEN_MISSING = shutil.ignore_patterns("cache", "*.lock", "queue.db")
 

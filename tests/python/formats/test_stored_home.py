@@ -9,12 +9,13 @@ import pytest
 
 import tickercast
 from support import made_up_prices, run
-from tickercast import last_update, registry
-from tickercast.jobs import records
+from tickercast import registry
+from tickercast.api.promote import ruling_on
+from tickercast.api.update import last_update
 from tickercast.ledger import book, public_record
-from tickercast.plan import Plan, load_plan
 from tickercast.prices import store
-from tickercast.promotion import ruling_on
+from tickercast.publishing.plan import Plan, load_plan
+from tickercast.server.jobs import records
 
 STORED = sorted((Path(__file__).parents[2] / "cases").glob("format-*"))
 

@@ -10,10 +10,9 @@ import pytest
 from fakes import cotahist, quote_line, reply, zipped
 from support import run
 from tickercast import library
-from tickercast.errors import TickercastError
 from tickercast.prices import store
+from tickercast.prices.read.cotahist import read_quotes
 from tickercast.sources.b3 import B3
-from tickercast.sources.cotahist import read_quotes
 from tickercast.sources.source import (
     ChangedFormError,
     NoNetworkError,
@@ -22,6 +21,7 @@ from tickercast.sources.source import (
     RateLimitError,
     UnknownSymbolError,
 )
+from tickercast.support.errors import TickercastError
 
 DAY = [
     quote_line("BIGG3", "2024-01-02", 20.5, volume=9000, name="GRANDE AÇÃO"),

@@ -12,11 +12,11 @@ import pytest
 
 from support import made_up_prices, run, save_csv
 from tickercast import library
-from tickercast.errors import TickercastError
-from tickercast.home import atomically
 from tickercast.prices import store
 from tickercast.prices.history import History
-from tickercast.sources.saving import save_imported
+from tickercast.prices.store.saving import save_imported
+from tickercast.support.errors import TickercastError
+from tickercast.support.home import atomically
 
 PRICES = made_up_prices(60)
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")

@@ -10,10 +10,9 @@ import pytest
 from fakes import CONSENT_WALL, FakeYahooSite, history_page, page_reply, page_rows, reply
 from support import made_up_prices, run
 from tickercast import library
-from tickercast.errors import TickercastError
 from tickercast.prices import store
+from tickercast.prices.read.history_page import ConsentError, read_page
 from tickercast.sources import browser
-from tickercast.sources.history_page import ConsentError, read_page
 from tickercast.sources.source import (
     ChangedFormError,
     NoNetworkError,
@@ -23,6 +22,7 @@ from tickercast.sources.source import (
     UnknownSymbolError,
 )
 from tickercast.sources.yahoo_page import YahooPage
+from tickercast.support.errors import TickercastError
 
 PRICES = made_up_prices(250)
 ROWS = page_rows(PRICES)

@@ -1,12 +1,12 @@
 import { signal } from "@preact/signals";
 import contract from "@spec/contract.json";
 import { type Remote, transfer } from "comlink";
-import type { ExtraSeries, Prices } from "../data/prices";
+import type { ExtraSeries, Prices } from "../prices/prices";
 import { type Card, readBundle, type ReadFile } from "./bundle";
 import type { Backend } from "./choice";
 import type { Engine } from "./engine.worker";
-import { inWorker } from "./inWorker";
-import { checkLength, logBars, type WindowEnd, windows, withHolidays } from "./windows";
+import { inWorker } from "../support/inWorker";
+import { checkLength, logBars, type WindowEnd, windows, withHolidays } from "../forecasts/windows";
 
 /** A long job goes to the worker in batches that grow until one takes this long, so that a short one can cut in. */
 const BATCH_MS = 25;

@@ -1,7 +1,7 @@
 import { computed, signal } from "@preact/signals";
-import { catalogue, type ModelListing } from "../data/catalogue";
-import { unpackSeries } from "../data/pack";
-import { fetchFile, remembered } from "../data/site";
+import { catalogue, type ModelListing } from "../store/catalogue";
+import { unpackSeries } from "../store/pack";
+import { fetchFile, remembered } from "../support/site";
 import { loadModel, type Model } from "./engine";
 
 const LABELS: Record<string, string> = {

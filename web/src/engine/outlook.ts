@@ -1,6 +1,6 @@
 import contract from "@spec/contract.json";
-import { datesAhead } from "../data/calendars";
-import { band, odds, type Odds } from "./distribution";
+import { datesAhead } from "../prices/calendars";
+import { band, odds, type Odds } from "../forecasts/distribution";
 import { type Forecast, quantilesAt } from "./engine";
 
 /** One day ahead of a forecast, in prices on the scale of the origin's quoted close. */

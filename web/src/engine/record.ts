@@ -1,6 +1,6 @@
-import type { Prices } from "../data/prices";
+import type { Prices } from "../prices/prices";
 import { type Forecast, forecast, type Model } from "./engine";
-import { inWorker } from "./inWorker";
+import { inWorker } from "../support/inWorker";
 import type { Judge } from "./record.worker";
 
 /** Ten years. A longer record is cut to its latest days. */

@@ -1,7 +1,7 @@
 import rules from "@spec/judge.json";
 import { expose } from "comlink";
-import type { Prices } from "../data/prices";
-import { covered, firstUnseenRow, type Forecasts, outcomesOf, score } from "./scores";
+import type { Prices } from "../prices/prices";
+import { covered, firstUnseenRow, type Forecasts, outcomesOf, score } from "../judge/scores";
 
 const judge = {
   firstUnseenRow,

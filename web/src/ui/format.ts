@@ -1,6 +1,6 @@
-import { DAY_MS } from "../data/calendars";
+import { DAY_MS } from "../prices/calendars";
 
-export { dayNumber as dayOf, isoDate } from "../data/calendars";
+export { dayNumber as dayOf, isoDate } from "../prices/calendars";
 
 export const BACKEND_NAMES = { webgl: "WebGL", wasm: "WebAssembly", cpu: "plain JavaScript (CPU)" };
 

@@ -1,4 +1,4 @@
-"""Raw dated numbers in, `Prices` out. The twin of web/src/data/clean.
+"""Raw dated numbers in, `Prices` out. The twin of web/src/prices/clean.
 
 Each repair is decided from its own row and earlier ones, so a later row never changes an earlier return.
 """
@@ -6,8 +6,6 @@ Each repair is decided from its own row and earlier ones, so a later row never c
 import numpy as np
 import pandas as pd
 
-from tickercast.arrays import Floats, Ints
-from tickercast.errors import TickercastError
 from tickercast.prices.calendars import calendar_of, day_numbers, frame_of, iso_date
 from tickercast.prices.clean.bars import RULES, Bars
 from tickercast.prices.clean.rows import (
@@ -21,6 +19,8 @@ from tickercast.prices.clean.values import fill_adjusted, repair_ranges
 from tickercast.prices.messages import refusal
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import COLUMNS, ExtraSeries, Prices, Repair
+from tickercast.support.arrays import Floats, Ints
+from tickercast.support.errors import TickercastError
 
 
 def clean(

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from tickercast.arrays import Bools, Floats, Ints
 from tickercast.prices.calendars import iso_date
 from tickercast.prices.messages import count_rows, say, some_of
 from tickercast.prices.prices import Repair
 from tickercast.spec import load_spec
+from tickercast.support.arrays import Bools, Floats, Ints
 
 RULES = load_spec("cleaning")
 

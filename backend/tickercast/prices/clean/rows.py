@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from tickercast.arrays import Ints
 from tickercast.prices.clean.bars import RULES, Bars, report
 from tickercast.prices.messages import refusal
 from tickercast.prices.prices import Repair
+from tickercast.support.arrays import Ints
 
 
 def keep_priced(symbol: str, bars: Bars, repairs: list[Repair]) -> Bars:

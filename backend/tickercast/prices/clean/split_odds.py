@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tickercast.arrays import Floats
 from tickercast.prices.clean.bars import RULES, Bars
+from tickercast.support.arrays import Floats
 
 SPLITS = RULES["splits"]
 RATIOS = np.array([ratio for ratio, _ in SPLITS["forward"]] + [1 / ratio for ratio, _ in SPLITS["reverse"]])

@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from tickercast.arrays import Floats, Ints
 from tickercast.prices.calendars import iso_date
 from tickercast.prices.clean.bars import Bars, report
 from tickercast.prices.clean.split_odds import SPLITS, Jump, likeliest_split, measure_jump
 from tickercast.prices.messages import say
 from tickercast.prices.options import Splits
 from tickercast.prices.prices import Repair
+from tickercast.support.arrays import Floats, Ints
 
 
 def listed_splits(raw: Bars, days: Ints) -> Floats:

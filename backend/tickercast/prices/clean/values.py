@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from tickercast.arrays import Bools, Floats
 from tickercast.prices.clean.bars import RULES, Bars, report
 from tickercast.prices.prices import Repair
+from tickercast.support.arrays import Bools, Floats
 
 
 def repair_ranges(bars: Bars, repairs: list[Repair]) -> None:

@@ -1,4 +1,4 @@
-"""Files and frames in, `Prices` out. The twin of web/src/data/read.
+"""Files and frames in, `Prices` out. The twin of web/src/prices/read.
 
 Every kind of file becomes rows of cells. Rules and the shared vocabulary then find the header, say which
 column holds what, and read the dates and numbers. No step knows any vendor.
@@ -14,7 +14,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from tickercast.errors import TickercastError
 from tickercast.prices.clean import clean_series
 from tickercast.prices.messages import refusal
 from tickercast.prices.options import ReadOptions
@@ -26,6 +25,7 @@ from tickercast.prices.read.rows import table_of_rows
 from tickercast.prices.read.text import SAMPLE_BYTES, decoded, rows_of_text
 from tickercast.prices.read.words import VOCABULARY
 from tickercast.prices.read.workbook import is_workbook, sheets_of
+from tickercast.support.errors import TickercastError
 
 __all__ = ["Book", "ReadOptions", "read_file", "read_files", "read_frame", "read_rows", "read_series"]
 

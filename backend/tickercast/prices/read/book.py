@@ -6,14 +6,14 @@ from functools import partial
 
 import numpy as np
 
-from tickercast.arrays import Floats, Ints
-from tickercast.lazy import Lazy
 from tickercast.prices.calendars import frame_of
 from tickercast.prices.history import History
 from tickercast.prices.messages import refusal, some_of
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import Prices, Repair
 from tickercast.prices.read.unfinished import without_unfinished
+from tickercast.support.arrays import Floats, Ints
+from tickercast.support.lazy import Lazy
 
 
 @dataclass(frozen=True)

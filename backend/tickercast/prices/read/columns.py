@@ -9,7 +9,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tickercast.arrays import Bools, Floats, Ints
 from tickercast.prices.messages import count_rows, refusal, say
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import Repair
@@ -20,6 +19,7 @@ from tickercast.prices.read.layout import BAR, Columns, Layout, ask_for_columns
 from tickercast.prices.read.numbers import LARGEST_PRICE_POWER, Cells, mark_votes, matches, to_numbers
 from tickercast.prices.read.symbols import rows_by_symbol, text_at
 from tickercast.prices.read.words import VOCABULARY, key_of
+from tickercast.support.arrays import Bools, Floats, Ints
 
 UNREADABLE_SHARE = 0.05
 """Past this, and a few rows for totals and typos, the fault is in how the file is read."""

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tickercast.arrays import Floats
 from tickercast.prices.messages import refusal
 from tickercast.prices.read.words import VOCABULARY, key_of, words_of
+from tickercast.support.arrays import Floats
 
 NAN = math.nan
 YEARS = range(1600, 2400)

@@ -4,12 +4,12 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from tickercast.errors import TickercastError
 from tickercast.prices.messages import refusal, some_of
 from tickercast.prices.read.dates import day_in_file_name
 from tickercast.prices.read.header import Header, Rows, cell, find_header, terms_of
 from tickercast.prices.read.numbers import are_numbers
 from tickercast.prices.read.words import TICKER, VOCABULARY, Term, is_not_a_price, key_of
+from tickercast.support.errors import TickercastError
 
 Columns = dict[str, int]
 LABELS = ("symbol", "name", "series", "currency")

@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tickercast.arrays import Bools, Floats
 from tickercast.prices.read.words import VOCABULARY
+from tickercast.support.arrays import Bools, Floats
 
 Cells: TypeAlias = pa.Array | pa.ChunkedArray
 POWERS: dict[str, int] = VOCABULARY["powers"]

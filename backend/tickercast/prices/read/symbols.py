@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tickercast.arrays import Ints
 from tickercast.prices.read.numbers import Cells
 from tickercast.prices.read.words import VOCABULARY
+from tickercast.support.arrays import Ints
 
 
 def text_at(cells: Cells, row: SupportsInt) -> str:

@@ -1,0 +1,67 @@
+"""A new version becomes the current one only when it has earned it."""
+
+import json
+import logging
+from dataclasses import asdict, dataclass
+
+from tickercast import registry
+from tickercast.judge import compare
+from tickercast.prices.prices import Prices
+from tickercast.registry import Version
+from tickercast.registry.predictors import open_version
+from tickercast.support.errors import TickercastError
+from tickercast.support.home import atomically
+
+FORMAT = 1
+FEWEST_ORIGINS = 60
+_RULING_FILE = "ruling.json"
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Ruling:
+    promoted: bool
+    reason: str
+
+
+def promote_if_earned(version: Version, prices: Prices) -> Ruling:
+    """Its loss must be no higher than the current version's, on enough origins that neither saw."""
+    ruling = _rule(version, registry.current(version.symbol, version.family), prices)
+    if ruling.promoted:
+        registry.promote(version)
+    with atomically(version.folder / _RULING_FILE) as draft:
+        draft.write_text(json.dumps({"format": FORMAT, **asdict(ruling)}))
+    log.info("%s was %s. %s", version, "promoted" if ruling.promoted else "not promoted", ruling.reason)
+    return ruling
+
+
+def ruling_on(version: Version) -> Ruling | None:
+    try:
+        saved = json.loads((version.folder / _RULING_FILE).read_bytes())
+        return Ruling(saved["promoted"], saved["reason"]) if saved["format"] == FORMAT else None
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+
+
+def _rule(version: Version, holder: Version | None, prices: Prices) -> Ruling:
+    if holder is None or holder == version:
+        return Ruling(True, "There was no other version to replace.")
+    if holder.bundle_files() and not version.bundle_files():
+        return Ruling(False, f"It is not exported, so the site would lose version {holder.number}.")
+    contender = open_version(version)
+    try:
+        found = compare(contender, open_version(holder), prices)
+    except TickercastError as error:
+        return Ruling(False, f"It could not be compared with version {holder.number}. {error}")
+    if found.origins < FEWEST_ORIGINS:
+        return Ruling(
+            False,
+            f"Only {found.origins} days were unseen by both it and version {holder.number}, "
+            f"and {FEWEST_ORIGINS} are needed.",
+        )
+    return Ruling(
+        found.first_loss <= found.second_loss,
+        f"Its loss was {found.first_loss:.5g} against {found.second_loss:.5g} for version {holder.number}, "
+        f"on {found.origins:,} days that neither saw.",
+    )

@@ -1,0 +1,61 @@
+"""Run a classic recipe."""
+
+from collections.abc import Sequence
+from datetime import date
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from tickercast import library
+from tickercast.classics.attempt import Attempt
+from tickercast.classics.recipes import bare, recipe_for
+from tickercast.classics.reproduction import Reproduction, Result
+from tickercast.classics.rows import choose_rows
+from tickercast.families import Trunk, name_of
+from tickercast.library import Extra, Wanted
+from tickercast.prices import store
+from tickercast.prices.prices import Prices
+from tickercast.registry.predictors import default_extras
+from tickercast.settings import Settings, parse_day, split_options
+from tickercast.support import parallel
+from tickercast.support.errors import TickercastError
+
+if TYPE_CHECKING:
+    from tickercast.training.fitting import OnEpoch
+
+
+def reproduce(
+    family: str | Trunk,
+    prices: Wanted | Sequence[Wanted] | None = None,
+    extras: Extra | Sequence[Extra] = (),
+    *,
+    start: date | str | None = None,
+    end: date | str | None = None,
+    product: bool = False,
+    on_epoch: "OnEpoch | None" = None,
+    **options: Any,
+) -> Reproduction:
+    """A classic recipe beside its baseline, on `prices` or else on its own symbols. Nothing is stored.
+
+    `options` are `Settings` and reading options. `product` adds the family as `train` fits it, with its
+    defaults. `on_epoch` hears of each network in turn, with the test loss as the validation loss.
+    """
+    recipe, (chosen, reading) = recipe_for(family), split_options(options)
+    first, last = parse_day("start", start), parse_day("end", end)
+    if first and last and first > last:
+        raise TickercastError(f"The first date, {first}, is after the last, {last}. Swap them.")
+    own = [bare(symbol) if store.has(bare(symbol)) else symbol for symbol in recipe.symbols]
+    symbols, given = library.open_inputs(own if prices is None else prices, extras, reading)
+    if not symbols:
+        raise TickercastError("`prices` is empty. Give a symbol, a file or a frame, or leave it out.")
+    series, settings = default_extras(family, given), chosen.over(recipe.settings)
+
+    def work(history: Prices) -> Result:
+        rows, reason = choose_rows(history, recipe, first, last)
+        product_settings = Settings(seed=chosen.seed) if product else None
+        attempt = Attempt(family, rows, history, series, settings, product_settings, on_epoch)
+        import_module("tickercast.networks")  # It starts TensorFlow quietly, which Keras wouldn't.
+        run = import_module(f"tickercast.classics.{recipe.module}").run(attempt)
+        return Result(**vars(run), dates=rows.dates, reason=reason)
+
+    name = family if isinstance(family, str) else name_of(family)
+    return Reproduction(name, recipe, parallel.each(work, symbols, "Reproducing"))

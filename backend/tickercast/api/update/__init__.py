@@ -1,0 +1,1 @@
+"""The nightly update. `nightly.py` runs its steps in order."""

@@ -1,0 +1,76 @@
+"""The nightly round: refresh, continue the models that are due, promote, record and publish."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from tickercast.api.update import last_update
+from tickercast.api.update.outcome import Update
+from tickercast.api.update.refreshing import refresh
+from tickercast.api.update.retraining import continue_models
+from tickercast.api.update.site import publish_plan, symbols_of
+from tickercast.publishing.plan import load_plan, site_folder
+from tickercast.sources.source import Clock, utc_now
+from tickercast.support.errors import TickercastError
+from tickercast.support.home import home
+
+log = logging.getLogger(__name__)
+
+
+def update(symbols: Sequence[str] = (), *, now: Clock = utc_now, **changes: Any) -> Update:
+    """Follow the saved plan, with `changes` to its fields for this run only.
+
+    `symbols` narrows the round to those, and fetches any that are missing. The saved site keeps its other
+    symbols all the same; one that is given as `folder` holds only these.
+    """
+    named = [symbol.strip() for symbol in ([symbols] if isinstance(symbols, str) else symbols)]
+    done = Update()
+    try:
+        _follow_plan(named, changes, now, done)
+    except BaseException as error:
+        done.failures.append(str(error) or "It was stopped before it had finished.")
+        raise
+    finally:
+        last_update.save(last_update.LastUpdate(now().timestamp(), str(done), done.failures))
+    return done
+
+
+def _follow_plan(named: list[str], changes: dict[str, Any], now: Clock, done: Update) -> None:
+    plan = load_plan()
+    if named and changes.get("folder"):
+        opening = plan.opening if plan.opening.upper() in map(str.upper, named) else ""
+        plan = replace(plan, symbols=named, opening=opening)
+    plan = replace(plan, **changes)
+    folder = site_folder(str(plan.folder)) if plan.folder else None
+    with _alone():
+        refresh(named, now, done)
+        if plan.retrain_after:
+            continue_models(named, plan.retrain_after, done)
+        if folder is None:
+            log.info("No folder to publish to. Choose one in the admin, or give --to DIR.")
+            return
+        with done.attempt("Publishing"):
+            # As when cron has another home folder than the shell. Samples would replace the real site.
+            if plan.symbols is None and not plan.samples and not symbols_of(plan):
+                raise TickercastError(
+                    f"{home()} holds no fetched symbol, so the site was left as it is. Name the symbols."
+                )
+            done.site = publish_plan(plan, folder, done, now=now)
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    """A second update waits for the first, and then finds little left to do."""
+    home().mkdir(parents=True, exist_ok=True)
+    lock = FileLock(home() / ".update.lock")
+    try:
+        held = lock.acquire(blocking=False)
+    except Timeout:
+        log.info("Another update is running. This one starts when it ends.")
+        held = lock.acquire()
+    with held:
+        yield

@@ -1,0 +1,49 @@
+"""Publish what a plan chose."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from tickercast import ledger
+from tickercast.api.publish import Published, publish
+from tickercast.api.update.outcome import Update
+from tickercast.prices import store
+from tickercast.publishing.catalogue import current_models
+from tickercast.publishing.plan import Plan
+from tickercast.support.errors import TickercastError
+from tickercast.support.lazy import Lazy
+from tickercast.support.progress import track
+
+
+def publish_plan(plan: Plan, folder: Path, done: Update, **options: Any) -> Published:
+    """Publish stored prices as they stand. A symbol or a model that has gone is left out, as a failure."""
+    wanted, names = symbols_of(plan), []
+    for symbol in track(wanted, "Checking", len(wanted)):
+        with done.attempt(f"{symbol} is left out of the site"):
+            names.append(store.load(symbol).symbol)
+    if not names and (wanted or plan.symbols is not None):
+        raise TickercastError("None of the site's symbols is stored and readable, so it was left as it is.")
+    is_left_out = plan.opening.upper() in {*map(str.upper, wanted)} - {*map(str.upper, names)}
+    families = {version.family for version in current_models(set(names))}
+    models = [family for family in plan.models or () if family in families]
+    if models:  # With none left, publishing refuses, and lists the choices.
+        gone = (family for family in plan.models or () if family not in families)
+        done.failures += [
+            f"{family} is left out of the site: no symbol has a current one." for family in gone
+        ]
+    with ledger.misses_to(done.failures.append):
+        return publish(
+            folder,
+            Lazy({name: partial(store.load, name) for name in names}),
+            models=models or plan.models or (),
+            title=plan.title,
+            opening=None if is_left_out else plan.opening,
+            samples=plan.samples,
+            **options,
+        )
+
+
+def symbols_of(plan: Plan) -> list[str]:
+    if plan.symbols is not None:
+        return plan.symbols
+    return [entry.symbol for entry in store.listing() if entry.fetched_at or entry.problem]

@@ -1,0 +1,45 @@
+"""What one forecast loses against what happened. Lower is better."""
+
+import numpy as np
+
+from tickercast.forecasts.contract import FLAT_RETURNS, LEVELS
+from tickercast.forecasts.distribution import quantile_at
+from tickercast.judge.rules import BANDS, LEAST_CHANCE
+from tickercast.support.arrays import Bools, Floats, Ints
+
+DOWN, FLAT, UP = range(3)
+CLASSES = ("down", "flat", "up")
+
+
+def pinball(quantiles: Floats, outcomes: Floats) -> Floats:
+    """(..., levels) and (...) -> (...): the pinball loss of log returns, averaged over the levels."""
+    error = outcomes[..., None] - quantiles
+    loss: Floats = (error * (LEVELS - (error < 0))).mean(axis=-1)
+    return loss
+
+
+def log_loss(chances: Floats) -> Floats:
+    """From the chance that was given to what then happened."""
+    loss: Floats = -np.log(np.maximum(chances, LEAST_CHANCE))
+    return loss
+
+
+def classify(log_returns: Floats) -> Ints:
+    """`DOWN`, `FLAT` or `UP` for each."""
+    classes: Ints = (log_returns >= FLAT_RETURNS[0]).astype(int) + (log_returns > FLAT_RETURNS[1])
+    return classes
+
+
+def band_edges(quantiles: Floats) -> tuple[Floats, Floats]:
+    """(..., levels) -> the low and the high edges of the `BANDS`, each (..., bands)."""
+    low, high = (
+        np.stack([quantile_at(quantiles, (100 + side * band) / 200) for band in BANDS], axis=-1)
+        for side in (-1, 1)
+    )
+    return low, high
+
+
+def covered(quantiles: Floats, outcomes: Floats) -> Bools:
+    """(..., levels) and (...) -> (..., bands): whether each band held."""
+    low, high = band_edges(quantiles)
+    return (low <= outcomes[..., None]) & (outcomes[..., None] <= high)

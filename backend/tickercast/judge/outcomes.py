@@ -1,0 +1,57 @@
+"""What followed each origin, and what the baselines had said of it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tickercast.forecasts.contract import NORMAL_SCORES
+from tickercast.judge.baselines import walk_spread
+from tickercast.judge.losses import classify, pinball
+from tickercast.prices.calendars import day_numbers
+from tickercast.prices.prices import Prices
+from tickercast.support.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """One symbol at one horizon. Origins rise, so those whose outcome is known come first."""
+
+    horizon: int
+    origins: Ints
+    days: Ints
+    """The origins' dates, as days since 1970."""
+    end_days: Ints
+    closes: Floats
+    """Adjusted, so that errors in money keep one scale across splits."""
+    log_returns: Floats
+    walk_losses: Floats
+    past_counts: Floats
+    """(origins, 3): the downs, flats and ups at this horizon that had ended by the origin, plus one each."""
+
+    def __len__(self) -> int:
+        return len(self.origins)
+
+
+def outcomes_of(prices: Prices, origins: Ints, horizons: list[int]) -> list[Outcomes]:
+    log_closes, closes = prices.log_closes, prices.bars["adj_close"].to_numpy()
+    days = day_numbers(prices.dates)
+    spreads = walk_spread(log_closes, origins)
+
+    def at(horizon: int) -> Outcomes:
+        rows = origins[origins + horizon < len(prices)]
+        moves = log_closes[horizon:] - log_closes[:-horizon]
+        ended = np.zeros((len(prices), 3))
+        ended[np.arange(horizon, len(prices)), classify(moves)] = 1
+        walk = spreads[: len(rows), None] * np.sqrt(horizon) * NORMAL_SCORES
+        return Outcomes(
+            horizon=horizon,
+            origins=rows,
+            days=days[rows],
+            end_days=days[rows + horizon],
+            closes=closes[rows],
+            log_returns=moves[rows],
+            walk_losses=pinball(walk, moves[rows]),
+            past_counts=1 + ended.cumsum(axis=0)[rows],
+        )
+
+    return [at(horizon) for horizon in horizons]

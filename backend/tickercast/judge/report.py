@@ -1,0 +1,195 @@
+"""A scorecard in words and tables, for a terminal."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from textwrap import fill
+
+from tabulate import tabulate
+
+from tickercast.judge.rules import BANDS, MIN_ORIGINS
+from tickercast.judge.summary import Json
+from tickercast.support.words import plural
+
+WIDTH = 100
+NONE = "–"
+DIRECTION_NOTE = "Moves beyond ±1%. In brackets: going by the past share of ups. A coin's log loss is 0.693."
+RANGE_WORDS = {
+    "better": "beat the random walk's",
+    "no different": "are no different from the random walk's",
+    "worse": "are worse than the random walk's",
+    "too little data": "have too little data for a verdict",
+}
+DIRECTION_WORDS = {
+    "better": "it has shown skill",
+    "no different": "it has shown no skill",
+    "worse": "it is worse than guessing",
+    "too little data": "there is too little data",
+}
+
+Cells = Callable[[Json], dict[str, str] | None]
+"""From one horizon's scores to a row's cells by heading, or None for no row."""
+
+
+def describe(models: Sequence[Json], in_sample: Sequence[Json], cost: float) -> str:
+    parts = list(_unseen(models, cost)) if models[0]["horizons"] else []
+    if in_sample:
+        latest = max(in_sample, key=lambda card: card["cutoff"] or "")
+        note = (
+            f"In-sample: {_extent(in_sample)} Training for {latest['model']} saw dates up to "
+            f"{latest['cutoff']}, so these flatter it and count in no verdict."
+        )
+        if not parts:
+            note += " There is too little data after that to judge it."
+        parts += [
+            fill(note, WIDTH),
+            _table("In-sample", in_sample, _in_sample_cells, "In brackets: going by the past share of ups."),
+        ]
+    return "\n\n".join([*filter(None, parts), "Not investment advice."])
+
+
+def _unseen(models: Sequence[Json], cost: float) -> Iterator[str]:
+    judged = [card for card in models if card["model"] != "walk"] or models
+    yield _extent(models)
+    yield _table("Ranges", models, _range_cells, "Pinball loss as a ratio: under 1 is better.")
+    yield _table("Medians", judged, _median_cells, "In brackets: the last price's error.")
+    yield _table("Odds", judged, _odds_cells, "Down, flat or up. In brackets: going by their past shares.")
+    yield _table("Direction", judged, _direction_cells, DIRECTION_NOTE)
+    rule = f"Long or short by the forecast's sign from the next open, paying {cost:.2%} each way."
+    yield _table("Trading", judged, partial(_trading_cells, symbols=models[0]["symbols"]), rule)
+    for card in judged:
+        yield fill(_verdicts(card), WIDTH)
+    if any(scores["direction"]["verdict"] == "too little data" for scores in models[0]["horizons"]):
+        yield f"A verdict needs {MIN_ORIGINS} outcomes that don't overlap; on direction, as many moves."
+
+
+def _extent(cards: Sequence[Json]) -> str:
+    card = cards[0]
+    symbols, forecasts = (
+        plural(card["symbols"], "symbol"),
+        plural(card["horizons"][0]["forecasts"], "forecast"),
+    )
+    return f"{forecasts} of {symbols}, made from {card['from']} to {card['to']}."
+
+
+def _table(title: str, cards: Sequence[Json], cells: Cells, note: str = "") -> str:
+    """The models stand together at each horizon, since they are what is compared."""
+    found = [
+        (scores["horizon"], card["model"], cells(scores)) for card in cards for scores in card["horizons"]
+    ]
+    rows, last = [], 0
+    for horizon, model, row in sorted(found, key=lambda each: each[0]):
+        if row is not None:
+            if model == "walk" and "Verdict" in row:
+                row["Verdict"] = "baseline"
+            rows.append({title: plural(horizon, "day") if horizon != last else "", "Model": model} | row)
+            last = horizon
+    if not rows:
+        return ""
+    headings = dict.fromkeys(heading for row in rows for heading in row)
+    sides = ["left" if heading in (title, "Model", "Verdict") else "right" for heading in headings]
+    return "\n".join(filter(None, [tabulate(rows, "keys", colalign=sides, disable_numparse=True), note]))
+
+
+def _number(value: float | None, form: str) -> str:
+    return NONE if value is None else format(value, form)
+
+
+def _beside(scores: Json, name: str, baseline: str, form: str, unit: str = "") -> str:
+    if scores[name] is None:
+        return NONE
+    return f"{scores[name]:{form}}{unit} ({scores[f'{baseline}_{name}']:{form}}{unit})"
+
+
+def _range_cells(scores: Json) -> dict[str, str] | None:
+    if not (ranges := scores["range"]):
+        return None
+    cells = {
+        f"÷ {name}": _number(ranges[f"vs_{name}"], ".3f")
+        for name in ("walk", "garch")
+        if f"vs_{name}" in ranges
+    }
+    cells |= {f"In {band}%": f"{ranges['coverage'][str(band)]:.1%}" for band in BANDS}
+    return cells | ({"Verdict": ranges["verdict"]} if "verdict" in ranges else {})
+
+
+def _median_cells(scores: Json) -> dict[str, str] | None:
+    if not (median := scores["median"]):
+        return None
+    cells = {"÷ last price": _number(median["vs_last"], ".3f")}
+    if median["mae"] is not None:
+        form = ",.2f" if median["last_mae"] >= 1 else "#.3g"
+        cells |= {name.upper(): _beside(median, name, "last", form) for name in ("mae", "rmse")}
+    return cells | {"MAPE": _beside(median, "mape", "last", ".2f", "%")}
+
+
+def _odds_cells(scores: Json, part: str = "odds") -> dict[str, str]:
+    return {
+        "Log loss": _beside(scores[part], "log_loss", "past", ".3f"),
+        "Right": _beside(scores[part], "accuracy", "past", ".1%"),
+    }
+
+
+def _direction_cells(scores: Json) -> dict[str, str]:
+    direction = scores["direction"]
+    return {
+        "Moves": f"{direction['moves']:,}",
+        **_odds_cells(scores, "direction"),
+        "Verdict": direction["verdict"],
+    }
+
+
+def _trading_cells(scores: Json, symbols: int) -> dict[str, str]:
+    trading = scores["trading"]
+    span = " a year" if trading["yearly"] else " in all"
+    return {
+        "Return": f"{trading['return']:+.1%}{span}",
+        "Buy and hold": f"{trading['hold_return']:+.1%}{span}",
+        "Trades": f"{trading['trades']:,.1f}{span}",
+    } | ({"Symbols ahead": f"{trading['beat_hold']:.0%}"} if symbols > 1 else {})
+
+
+def _in_sample_cells(scores: Json) -> dict[str, str]:
+    return {"Direction right": _beside(scores["direction"], "accuracy", "past", ".1%")} | (
+        _range_cells(scores) or {}
+    )
+
+
+def _verdicts(card: Json) -> str:
+    horizons = card["horizons"]
+    took = f" (trained in {card['seconds']:,.1f} s)" if card["seconds"] else ""
+    sentences = [f"{card['model']}{took}:"]
+    if ranges := horizons[0]["range"]:
+        sentences.append(f"Its 90% range for the next day held {ranges['coverage']['90']:.0%} of the time.")
+        if card["model"] != "walk":
+            sentences.append(
+                f"Its ranges {_by_horizon(horizons, lambda at: RANGE_WORDS[at['range']['verdict']])}."
+            )
+    sentences.append(
+        f"On direction, {_by_horizon(horizons, lambda at: DIRECTION_WORDS[at['direction']['verdict']])}."
+    )
+    if card["model"] != "walk":
+        sentences.append(f"Trading on it would have {_by_horizon(horizons, _trading_words)}.")
+    return " ".join(sentences)
+
+
+def _trading_words(scores: Json) -> str:
+    lead = scores["trading"]["return"] - scores["trading"]["hold_return"]
+    if lead < 5e-4:
+        return f"{'matched' if lead > -5e-4 else 'trailed'} buy-and-hold"
+    return "beaten buy-and-hold" + (
+        "" if scores["direction"]["verdict"] == "better" else " (perhaps by luck)"
+    )
+
+
+def _by_horizon(horizons: Sequence[Json], words: Callable[[Json], str]) -> str:
+    """As in "beat the random walk's at 1 and 5 days, and have too little data for a verdict at 20 days"."""
+    groups: dict[str, list[int]] = {}
+    for scores in horizons:
+        groups.setdefault(words(scores), []).append(scores["horizon"])
+    if len(groups) == 1:
+        return next(iter(groups))
+    clauses = [
+        f"{said} at {' and '.join([*map(str, days[:-1]), plural(days[-1], 'day')])}"
+        for said, days in groups.items()
+    ]
+    return f"{', '.join(clauses[:-1])}, and {clauses[-1]}"

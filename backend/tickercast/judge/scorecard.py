@@ -1,0 +1,119 @@
+"""The result of a backtest."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from tickercast.judge.report import describe
+from tickercast.judge.rules import FORMAT, HORIZONS
+from tickercast.judge.summary import Json, horizon_scores, summarise
+from tickercast.judge.trial import Tallies, Trace, Trial
+from tickercast.judge.verdicts import Evidence, holm
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+BY_SYMBOL_COLUMNS = [
+    "symbol",
+    "model",
+    "horizon",
+    "forecasts",
+    "vs_walk",
+    "coverage_90",
+    "direction_accuracy",
+]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Scorecard:
+    models: list[Json]
+    """Each model's scores on the origins that none saw, as in a card, with `seconds` and `trading`."""
+    in_sample: list[Json]
+    """The same on the other origins, if there were any, without verdicts."""
+    symbols: pd.DataFrame
+    """The main scores of each symbol, model and horizon."""
+    skipped: dict[str, str]
+    cost: float
+    traces: Mapping[tuple[str, int], Trace]
+
+    def to_dict(self) -> Json:
+        return {
+            "format": FORMAT,
+            "cost": self.cost,
+            "models": self.models,
+            "in_sample": self.in_sample,
+            "by_symbol": self.symbols.astype(object).where(self.symbols.notna(), None).to_dict("records"),
+            "skipped": self.skipped,
+        }
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row per model and horizon, and a column per score. In-sample rows follow, marked."""
+        rows = [
+            {
+                "model": card["model"],
+                "in_sample": seen,
+                "symbols": card["symbols"],
+                "seconds": card["seconds"],
+            }
+            | {name: part for name, part in scores.items() if part is not None}
+            for seen, cards in ((False, self.models), (True, self.in_sample))
+            for card in cards
+            for scores in card["horizons"]
+        ]
+        return pd.json_normalize(rows, sep="_").drop(
+            columns=["range_calibration", "odds_confusion"], errors="ignore"
+        )
+
+    def plot(self, horizon: int = 1) -> "Figure":
+        """For each model: the first symbol's forecasts and outcomes, coverage, and the confusion matrix."""
+        from tickercast.judge.plot import plot_scores
+
+        return plot_scores(self.models, self.in_sample, self.traces, horizon)
+
+    def __repr__(self) -> str:
+        return describe(self.models, self.in_sample, self.cost)
+
+
+def unseen_cards(total: Trial, names: Sequence[str]) -> list[Json]:
+    """`walk` is the yardstick and no contender, so it does not count in Holm's correction."""
+    evidence = {key: sums.evidence() for key, sums in total.unseen.items()}
+    for horizon in HORIZONS:
+        for question in ("range", "direction"):
+            rivals = [
+                evidence[key]
+                for key, sums in total.unseen.items()
+                if key[0] != "walk" and key[1] == horizon and (question == "direction" or "loss" in sums.sums)
+            ]
+            for rival, corrected in zip(rivals, holm([each[question] for each in rivals]), strict=True):
+                rival[question] = corrected
+    return [_card(name, total, total.unseen, evidence) for name in names]
+
+
+def in_sample_cards(total: Trial, names: Sequence[str]) -> list[Json]:
+    return [_card(name, total, total.in_sample, {}) for name in names] if total.in_sample else []
+
+
+def _card(
+    name: str, total: Trial, tallies: Tallies, evidence: Mapping[tuple[str, int], Mapping[str, Evidence]]
+) -> Json:
+    own = {horizon: sums for (model, horizon), sums in sorted(tallies.items()) if model == name}
+    horizons = [horizon_scores(day, sums, evidence.get((name, day), {})) for day, sums in own.items()]
+    seconds = float(np.mean(total.seconds[name])) if name in total.seconds else None
+    return summarise(name, total.cutoffs.get(name), own, horizons) | {"seconds": seconds}
+
+
+def symbol_rows(symbol: str, trial: Trial) -> list[tuple[object, ...]]:
+    """In the order of `BY_SYMBOL_COLUMNS`."""
+    rows: list[tuple[object, ...]] = []
+    for (model, horizon), sums in trial.unseen.items():
+        scores = horizon_scores(horizon, sums, {})
+        ranges = (
+            (scores["range"]["vs_walk"], scores["range"]["coverage"]["90"])
+            if scores["range"]
+            else (None, None)
+        )
+        rows.append((symbol, model, horizon, scores["forecasts"], *ranges, scores["direction"]["accuracy"]))
+    return rows

@@ -1,0 +1,109 @@
+"""Sums as scores, in the JSON shape that cards store and the browser's judge returns."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tickercast.judge.rules import BANDS, FORMAT
+from tickercast.judge.tally import Tally
+from tickercast.judge.verdicts import Evidence
+from tickercast.prices.calendars import iso_date
+
+Json = dict[str, Any]
+
+
+def summarise(
+    model: str, cutoff: pd.Timestamp | None, tallies: Mapping[int, Tally], horizons: list[Json]
+) -> Json:
+    first, last = period(tallies.values())
+    return {
+        "format": FORMAT,
+        "model": model,
+        "cutoff": None if cutoff is None else f"{cutoff:%Y-%m-%d}",
+        "symbols": max((int(tally.sums.get("symbols", 0)) for tally in tallies.values()), default=0),
+        "from": first,
+        "to": last,
+        "horizons": horizons,
+    }
+
+
+def period(tallies: Iterable[Tally]) -> tuple[str | None, str | None]:
+    """The first and the last origin that were scored."""
+    days = [int(day) for tally in tallies if len(tally.days) for day in tally.days[[0, -1]]]
+    if not days:
+        return None, None
+    return iso_date(min(days)), iso_date(max(days))
+
+
+def horizon_scores(horizon: int, tally: Tally, evidence: Mapping[str, Evidence]) -> Json:
+    """`tally` holds at least one forecast. A classifier has no `range` and no `median`."""
+    sums: Json = {name: np.asarray(value).tolist() for name, value in tally.sums.items()}
+    judged = {question: test.to_dict() for question, test in evidence.items()}
+    count, moves = sums["forecasts"], sums["moves"]
+    confusion = np.array(sums["confusion"], dtype=int)
+    per_move = {
+        "accuracy": sums["side_hits"],
+        "past_accuracy": sums["past_side_hits"],
+        "log_loss": sums["side_loss"],
+        "past_log_loss": sums["past_side_loss"],
+    }
+    return {
+        "horizon": horizon,
+        "forecasts": count,
+        "range": _range(sums) | judged.get("range", {}) if "loss" in sums else None,
+        "median": _median(sums) if "loss" in sums else None,
+        "odds": {
+            "log_loss": sums["log_loss"] / count,
+            "past_log_loss": sums["past_log_loss"] / count,
+            "accuracy": int(confusion.trace()) / count,
+            "past_accuracy": sums["past_hits"] / count,
+            "confusion": confusion.tolist(),
+        },
+        "direction": {
+            "moves": moves,
+            **{name: total / moves if moves else None for name, total in per_move.items()},
+            **judged.get("direction", {}),
+        },
+        **({"trading": _trading(sums)} if "years" in sums else {}),
+    }
+
+
+def _range(sums: Json) -> Json:
+    count = sums["forecasts"]
+    return {
+        "loss": sums["loss"] / count,
+        "walk_loss": sums["walk_loss"] / count,
+        "vs_walk": _ratio(sums, "vs_walk"),
+        **({"vs_garch": _ratio(sums, "vs_garch")} if "vs_garch" in sums else {}),
+        "coverage": {str(band): held / count for band, held in zip(BANDS, sums["covered"], strict=True)},
+        "calibration": [under / count for under in sums["under"]],
+    }
+
+
+def _median(sums: Json) -> Json:
+    """MAE and RMSE are in money, which cannot be averaged over symbols."""
+    scores: Json = {"vs_last": _ratio(sums, "vs_last")}
+    for prefix in ("", "last_"):
+        absolute, squared, relative = (total / sums["forecasts"] for total in sums[f"{prefix}errors"])
+        scores[f"{prefix}mae"] = absolute if sums["symbols"] == 1 else None
+        scores[f"{prefix}rmse"] = squared**0.5 if sums["symbols"] == 1 else None
+        scores[f"{prefix}mape"] = 100 * relative
+    return scores
+
+
+def _trading(sums: Json) -> Json:
+    """Returns are compound, for the typical symbol: by the year, or in all over less than a year."""
+    years = max(sums["years"], sums["symbols"])
+    return {
+        "return": float(np.expm1(sums["growth"] / years)),
+        "hold_return": float(np.expm1(sums["hold_growth"] / years)),
+        "trades": sums["trades"] / years,
+        "yearly": years == sums["years"],
+        "beat_hold": sums["beat_hold"] / sums["symbols"],
+    }
+
+
+def _ratio(sums: Json, name: str) -> float | None:
+    return float(np.exp(sums[name][0] / sums[name][1])) if name in sums else None

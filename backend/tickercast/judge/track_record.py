@@ -1,0 +1,99 @@
+"""How a model that is already fitted has done on the rows that it never saw."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from tickercast.forecasts.contract import MIN_ROWS
+from tickercast.forecasts.forecast import Forecast, Predictor
+from tickercast.judge.losses import classify, covered, log_loss, pinball
+from tickercast.judge.outcomes import outcomes_of
+from tickercast.judge.rules import BANDS, HORIZONS
+from tickercast.judge.summary import Json, horizon_scores, summarise
+from tickercast.judge.tally import Tally, tally
+from tickercast.prices.prices import Prices
+from tickercast.support.arrays import Floats
+from tickercast.support.errors import TickercastError
+
+
+def first_unseen_row(prices: Prices, cutoffs: Iterable[pd.Timestamp | None]) -> int:
+    """The first row that lies after all the `cutoffs` and has enough history to forecast from."""
+    seen = (prices.rows_up_to(cutoff) for cutoff in cutoffs if cutoff is not None)
+    return max([MIN_ROWS - 1, *seen])
+
+
+def horizons_of(forecast: Forecast) -> list[int]:
+    return [horizon for horizon in HORIZONS if horizon <= forecast.days]
+
+
+def score_model(predictor: Predictor, prices: Prices | Iterable[Prices], step: int = 1) -> Json:
+    """The scorecard for a model's card, from every `step`th row after its cutoff, of one symbol or many.
+
+    `horizons` leaves out any horizon at which no outcome is known yet.
+    """
+    tallies: dict[int, Tally] = defaultdict(Tally)
+    for symbol in [prices] if isinstance(prices, Prices) else prices:
+        origins = np.arange(first_unseen_row(symbol, [predictor.cutoff]), len(symbol) - 1, step)
+        if len(origins):
+            forecast = predictor.predict(symbol, origins)
+            for outcomes in outcomes_of(symbol, origins, horizons_of(forecast)):
+                tallies[outcomes.horizon] += tally(forecast, outcomes)
+    horizons = [horizon_scores(day, sums, sums.evidence()) for day, sums in tallies.items() if sums]
+    return summarise(predictor.name, predictor.cutoff, tallies, horizons)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Two models' mean losses on the same origins. Both are NaN where there is no such origin."""
+
+    origins: int
+    first_loss: float
+    second_loss: float
+
+
+def compare(first: Predictor, second: Predictor, prices: Prices) -> Comparison:
+    """Both models on the origins that neither saw: pinball loss, or log loss if they give only odds."""
+    origins = np.arange(first_unseen_row(prices, [first.cutoff, second.cutoff]), len(prices) - 1)
+    if not len(origins):
+        return Comparison(0, np.nan, np.nan)
+    forecasts = first.predict(prices, origins), second.predict(prices, origins)
+    if (forecasts[0].class_odds is None) != (forecasts[1].class_odds is None):
+        raise TickercastError(f"{first.name} and {second.name} cannot be compared: only one gives ranges.")
+    return Comparison(len(origins), *(_mean_loss(forecast) for forecast in forecasts))
+
+
+def _mean_loss(forecast: Forecast) -> float:
+    """Each horizon's pinball loss is divided by the root of its days, so that each has an equal say."""
+    losses = []
+    for outcomes in filter(len, outcomes_of(forecast.prices, forecast.origins, horizons_of(forecast))):
+        rows = np.arange(len(outcomes))
+        if forecast.class_odds is None:
+            quantiles = forecast.quantiles[rows, outcomes.horizon - 1]
+            losses.append(pinball(quantiles, outcomes.log_returns).mean() / outcomes.horizon**0.5)
+        else:
+            losses.append(
+                log_loss(forecast.odds(outcomes.horizon)[rows, classify(outcomes.log_returns)]).mean()
+            )
+    return float(np.mean(losses))
+
+
+def score_recorded(quantiles: Floats, outcomes: Floats, walk: Floats | None = None) -> Json:
+    """Score forecasts that were recorded in advance: (forecasts, levels) and (forecasts,), as log returns.
+
+    `walk` is the baseline's quantiles for the same forecasts. Rows whose outcome is NaN are still open.
+    """
+    known = np.isfinite(outcomes) & np.isfinite(quantiles).all(axis=-1)
+    if not known.any():
+        return {"forecasts": 0, "loss": None, "vs_walk": None, "coverage": None}
+    loss = float(pinball(quantiles[known], outcomes[known]).mean())
+    walk_loss = 0.0 if walk is None else float(pinball(walk[known], outcomes[known]).mean())
+    coverage = covered(quantiles[known], outcomes[known]).mean(axis=0).tolist()
+    return {
+        "forecasts": int(known.sum()),
+        "loss": loss,
+        "vs_walk": loss / walk_loss if walk_loss else None,
+        "coverage": dict(zip(map(str, BANDS), coverage, strict=True)),
+    }

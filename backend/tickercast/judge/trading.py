@@ -1,0 +1,54 @@
+"""Would trading on a forecast have paid?"""
+
+import numpy as np
+
+from tickercast.forecasts.contract import MEDIAN
+from tickercast.forecasts.forecast import Forecast
+from tickercast.judge.losses import DOWN, UP
+from tickercast.judge.outcomes import Outcomes
+from tickercast.judge.tally import Sums
+from tickercast.prices.prices import Prices
+from tickercast.support.arrays import Floats
+
+NO_OPINION = 1e-7
+"""A median this near zero is rounding."""
+LEAST_LEFT = 0.01
+"""A short position can lose more than all; it counts as losing 99%, so that growth keeps a logarithm."""
+DAYS_A_YEAR = 365.25
+
+
+def trade(forecast: Forecast, outcomes: Outcomes, cost: float) -> Sums:
+    """Once a horizon, go long or short by the forecast's sign at the next open, and stay until the next time.
+
+    `cost` is the share of each amount bought or sold that is lost. Buy-and-hold pays it too, twice.
+    The origins are evenly spaced.
+    """
+    rows = outcomes.origins
+    kept = np.arange(0, len(rows), np.searchsorted(rows, rows[0] + outcomes.horizon))
+    lean = _lean(forecast, outcomes.horizon)[kept]
+    positions = np.sign(lean) * (np.abs(lean) > NO_OPINION)
+    fills = _fills(forecast.prices)[np.append(rows[kept], rows[kept[-1]] + outcomes.horizon)]
+    turnover = np.abs(np.diff(positions, prepend=0, append=0))
+    gross = np.maximum(1 + positions * (fills[1:] / fills[:-1] - 1), LEAST_LEFT)
+    growth = np.log(gross).sum() + turnover.sum() * np.log1p(-cost)
+    hold_growth = np.log(fills[-1] / fills[0]) + 2 * np.log1p(-cost)
+    return {
+        "growth": growth,
+        "hold_growth": hold_growth,
+        "years": (outcomes.end_days[kept[-1]] - outcomes.days[0]) / DAYS_A_YEAR,
+        "trades": float(np.count_nonzero(turnover)),
+        "beat_hold": float(growth > hold_growth + NO_OPINION),
+    }
+
+
+def _lean(forecast: Forecast, horizon: int) -> Floats:
+    if forecast.class_odds is None:
+        return forecast.quantiles[:, horizon - 1, MEDIAN].astype(float)
+    return forecast.odds(horizon)[:, UP] - forecast.odds(horizon)[:, DOWN]
+
+
+def _fills(prices: Prices) -> Floats:
+    """What an order sent after each close pays: the next open, or the next close where there is none."""
+    opens, closes, adjusted = (prices.bars[name].to_numpy() for name in ("open", "close", "adj_close"))
+    first_prices = np.where(opens > 0, opens * adjusted / closes, adjusted)
+    return np.append(first_prices[1:], adjusted[-1])

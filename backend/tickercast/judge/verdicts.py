@@ -1,0 +1,79 @@
+"""Whether a difference in loss is more than luck."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import stdtr
+
+from tickercast.judge.rules import MIN_ORIGINS, NEGLIGIBLE_LOSS, SIGNIFICANCE
+from tickercast.support.arrays import Floats, Ints
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A two-sided t-test of the model's loss less a baseline's."""
+
+    origins: int
+    p_value: float | None = None
+    is_lower: bool = False
+
+    @property
+    def verdict(self) -> str:
+        if self.p_value is None:
+            return "too little data"
+        if self.p_value >= SIGNIFICANCE:
+            return "no different"
+        return "better" if self.is_lower else "worse"
+
+    def to_dict(self) -> dict[str, object]:
+        return {"verdict": self.verdict, "p_value": self.p_value, "origins": self.origins}
+
+
+def apart(starts: Ints, ends: Ints, forecasts: Floats) -> Ints:
+    """The positions of the dates that are kept: each starts no sooner than the one before has ended.
+
+    Overlapping outcomes share most of their days, and a test that counts them all finds skill in noise.
+    Of all such choices this one keeps the most `forecasts`, so a stray symbol's dates crowd out no others.
+    """
+    following = np.searchsorted(starts, np.maximum(ends, starts + 1)).tolist()
+    most = [0.0] * (len(starts) + 1)
+    for position in reversed(range(len(starts))):
+        most[position] = max(forecasts[position] + most[following[position]], most[position + 1])
+    kept, position = [], 0
+    while position < len(starts):
+        if forecasts[position] + most[following[position]] == most[position]:
+            kept.append(position)
+            position = following[position]
+        else:
+            position += 1
+    return np.array(kept, dtype=int)
+
+
+def t_test(differences: Floats) -> Evidence:
+    count = len(differences)
+    if count < MIN_ORIGINS:
+        return Evidence(count)
+    mean = float(differences.mean())
+    if abs(mean) < NEGLIGIBLE_LOSS:
+        return Evidence(count, 1.0)
+    error = float(differences.std(ddof=1)) / count**0.5
+    return Evidence(count, float(2 * stdtr(count - 1, -abs(mean) / error)) if error else 0.0, mean < 0)
+
+
+def against_both(first: Evidence, second: Evidence) -> Evidence:
+    """A model is better only if it beats both baselines, and worse only if it loses to both."""
+    if first.p_value is None or second.p_value is None:
+        return first
+    agree = first.is_lower == second.is_lower
+    return Evidence(first.origins, max(first.p_value, second.p_value) if agree else 1.0, first.is_lower)
+
+
+def holm(tests: Sequence[Evidence]) -> list[Evidence]:
+    """Raise the p-values of models judged together, so that trying many does not find a lucky one."""
+    ranked = sorted((test.p_value, place) for place, test in enumerate(tests) if test.p_value is not None)
+    corrected, floor = list(tests), 0.0
+    for rank, (p_value, place) in enumerate(ranked):
+        floor = max(floor, min(1.0, p_value * (len(ranked) - rank)))
+        corrected[place] = Evidence(tests[place].origins, floor, tests[place].is_lower)
+    return corrected

@@ -1,0 +1,123 @@
+"""Any file on disk as histories: tables, saved web pages and COTAHIST files."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial, reduce
+from pathlib import Path
+from typing import NoReturn
+
+from tickercast.prices.history import History
+from tickercast.prices.joining import DAYS_TO_COMPARE, join
+from tickercast.prices.options import ReadOptions
+from tickercast.prices.read import cotahist, read_files
+from tickercast.prices.read.unfinished import without_unfinished
+from tickercast.support.errors import TickercastError
+from tickercast.support.lazy import Lazy
+
+Reader = Callable[[Sequence[Path], ReadOptions], Mapping[str, History]]
+
+LARGEST_PAGE = 50 * 1024**2
+_PAGE_START = re.compile(rb"(?is)(\xef\xbb\xbf)?\s*(?=<).*?<(!doctype html|html|head|body|table)[\s>]")
+
+
+def read_histories(
+    paths: Sequence[Path], options: ReadOptions, failures: dict[Path, TickercastError] | None = None
+) -> Lazy[History]:
+    """Every symbol in the files, its rows joined across them. Given `failures`, a bad file goes there."""
+
+    def attempt(read: Reader, group: Sequence[Path]) -> list[Mapping[str, History]]:
+        try:
+            return [read(group, options)] if group else []
+        except (TickercastError, OSError) as error:
+            if failures is None:
+                raise
+            if len(group) == 1:
+                failures[group[0]] = TickercastError(getattr(error, "strerror", None) or str(error))
+                return []
+            readable = [path for path in group if attempt(read, [path])]
+            return [read(readable, options)] if readable else []
+
+    # Files of one kind are read together: a year of one-day files is then one table, not half a million.
+    groups: dict[tuple[Reader, Path | None], list[Path]] = defaultdict(list)
+    for path in dict.fromkeys(paths):
+        reader = _reader_for(path)
+        groups[reader, path if reader in (_read_page, _refuse) else None].append(path)
+    holders = defaultdict(list)
+    for (reader, _), group in groups.items():
+        for book in attempt(reader, group):
+            for symbol in book:
+                holders[symbol].append(book)
+    return Lazy({symbol: partial(_joined, symbol, books) for symbol, books in holders.items()})
+
+
+def is_table(path: Path) -> bool:
+    return _reader_for(path) is _read_tables
+
+
+def _reader_for(path: Path) -> Reader:
+    if not os.access(path, os.R_OK) or path.is_dir():
+        return _refuse
+    if not path.is_file():
+        return _read_tables  # a pipe, which a look at its start would use up
+    if cotahist.is_cotahist(path):
+        return _read_cotahist
+    with path.open("rb") as file:
+        return _read_page if _PAGE_START.match(file.peek()) else _read_tables
+
+
+def _refuse(paths: Sequence[Path], options: ReadOptions) -> NoReturn:
+    [path] = paths
+    if not os.access(path, os.F_OK):
+        raise TickercastError(f"There is no file named {path}, and no stored symbol of that name.")
+    if path.is_dir():
+        raise TickercastError(f"{path} is a folder. Name the files in it, as in {path / '*.csv'}.")
+    raise TickercastError(f"You don't have permission to read {path}.")
+
+
+def _read_tables(paths: Sequence[Path], options: ReadOptions) -> Lazy[History]:
+    together = read_files(paths, options)
+
+    @cache
+    def apart() -> list[Mapping[str, History]]:
+        return [read_histories([path], options, failures={}) for path in paths]
+
+    def history(symbol: str) -> History:
+        found = together.raw(symbol)
+        # Long files that overlap may have been saved either side of a split, or be of two securities.
+        if (
+            len(paths) > 1
+            and len(found.rows) > DAYS_TO_COMPARE * len(paths)
+            and found.rows.index.has_duplicates
+        ):
+            return _joined(symbol, [book for book in apart() if symbol in book])
+        return found
+
+    return Lazy({symbol: partial(history, symbol) for symbol in together})
+
+
+def _read_page(paths: Sequence[Path], options: ReadOptions) -> dict[str, History]:
+    from tickercast.prices.read.history_page import read_page  # BeautifulSoup is slow to import
+
+    [path] = paths
+    if path.stat().st_size > LARGEST_PAGE:
+        raise TickercastError(f"{path.name} is over the limit of 50 MB for a web page.")
+    history = read_page(path.read_bytes(), path.name, options)
+    return {history.symbol: without_unfinished(history, path.stat().st_mtime)}
+
+
+def _read_cotahist(paths: Sequence[Path], options: ReadOptions) -> Lazy[History]:
+    histories, symbol = cotahist.histories(cotahist.read_quotes(*paths)), options.symbol
+    if not histories:
+        raise TickercastError("There are no cash-market quotes in these COTAHIST files.")
+    if symbol is None:
+        return histories
+    code = symbol.upper().removesuffix(".SA")
+    if code not in histories:
+        raise TickercastError(f"{symbol} is not among the {len(histories):,} symbols in the COTAHIST files.")
+    return Lazy({code: histories.makers[code]})
+
+
+def _joined(symbol: str, books: Sequence[Mapping[str, History]]) -> History:
+    return reduce(join, (book[symbol] for book in books))

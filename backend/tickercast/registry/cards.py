@@ -1,0 +1,54 @@
+"""Models' cards side by side, as a table and as loss curves."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from tickercast.registry import Version
+from tickercast.support.errors import TickercastError
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+COLUMNS = ["model", "current", "cutoff", "seconds", "days_scored", "vs_walk", "cover90", "range", "direction"]
+
+
+def cards_table(versions: Iterable[Version]) -> pd.DataFrame:
+    """A row per version, with its scores one day ahead on the rows after its cutoff."""
+    return pd.DataFrame([_row(version) for version in versions], columns=COLUMNS)
+
+
+def _row(version: Version) -> dict[str, Any]:
+    try:
+        card = version.card
+    except TickercastError:
+        return {"model": f"{version} (damaged)"}
+    row = {
+        "model": str(version),
+        "current": version.is_current,
+        "cutoff": card["cutoff"],
+        "seconds": card["seconds"],
+    }
+    for scores in (card["scorecard"] or {}).get("horizons", [])[:1]:
+        row |= {"days_scored": scores["forecasts"], "direction": scores["direction"]["verdict"]}
+        if ranges := scores["range"]:
+            row |= {
+                "vs_walk": ranges["vs_walk"],
+                "cover90": ranges["coverage"]["90"],
+                "range": ranges["verdict"],
+            }
+    return row
+
+
+def plot_histories(versions: Sequence[Version]) -> "Figure":
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(8, 4.5), layout="constrained")
+    axes = figure.add_subplot(xlabel="Epoch", ylabel="Loss")
+    for number, version in enumerate(versions):
+        for name, losses in version.card["history"].items():
+            style = "-" if name == "loss" else "--"
+            axes.plot(range(1, len(losses) + 1), losses, f"C{number}{style}", label=f"{version} {name}")
+    axes.legend(frameon=False)
+    return figure

@@ -1,0 +1,1 @@
+"""What `tickercast serve` runs: the site, the admin and its jobs."""

@@ -1,0 +1,132 @@
+"""Versions side by side, and what can be done with one."""
+
+import io
+import zipfile
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from flask import flash, render_template, request, send_file
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import NotFound
+
+from tickercast import registry
+from tickercast.api.promote import Ruling, ruling_on
+from tickercast.ledger import book
+from tickercast.registry import ANY_SYMBOL, PRETRAINED, Version
+from tickercast.server.admin import stored
+from tickercast.server.admin.forms import back_to, go, paged, parsed, queued
+from tickercast.support.errors import TickercastError
+from tickercast.support.home import file_name
+
+SYMBOLS_PER_PAGE = 20
+VERSIONS_PER_PAGE = 10
+BASELINES = ("pretrained", "garch")
+"""`walk` joins every backtest by itself."""
+
+
+@dataclass(frozen=True)
+class Shown:
+    version: Version
+    card: dict[str, Any] | None
+    """None if it is damaged."""
+    current_number: int
+    ruling: Ruling | None
+
+    @classmethod
+    def of(cls, version: Version, among: list[Version]) -> "Shown":
+        current = (one.number for one in among if one.family == version.family and one.is_current)
+        try:
+            card = version.card
+        except TickercastError:
+            card = None
+        return cls(version, card, next(current, 0), ruling_on(version))
+
+
+def index() -> ResponseReturnValue:
+    symbols = [symbol for symbol in stored.symbols_with_models() if symbol != ANY_SYMBOL]
+    page, rows = paged(symbols, size=SYMBOLS_PER_PAGE), []
+    for symbol in page.items:
+        versions = registry.versions(symbol)
+        for family, newest in {version.family: version for version in versions}.items():
+            own = [version for version in reversed(versions) if version.family == family]
+            shown = next((version for version in own if version.is_current), newest)
+            rows.append((Shown.of(shown, [shown]), len(own)))
+    pooled = registry.pretrained()
+    return render_template(
+        "models.html", page=page, rows=rows, pooled=Shown.of(pooled, [pooled]), drifted=book.drifted()
+    )
+
+
+def show() -> ResponseReturnValue:
+    symbol = request.values["symbol"]
+    versions = _versions(symbol)[::-1]
+    page = paged(versions, size=VERSIONS_PER_PAGE)
+    current = [version for version in versions if version.is_current]
+    shown = [Shown.of(version, current) for version in page.items]
+    return render_template(
+        "compare.html", symbol=symbol, page=page, shown=shown, baselines=BASELINES, drifted=book.drifted()
+    )
+
+
+@back_to(show)
+def backtest() -> ResponseReturnValue:
+    symbol, models = request.form["symbol"], request.form.getlist("model")
+    known = {*BASELINES, *(f"{version.family}@{version.number}" for version in _versions(symbol))}
+    if not models or not known.issuperset(models):
+        raise TickercastError("Tick the models to backtest.")
+    start = parsed("start", date.fromisoformat, "The first day", "a date such as 2020-01-01")
+    return queued(
+        "backtest", f"Backtest on {symbol}", symbol=symbol, models=models, start=start and str(start)
+    )
+
+
+def promote() -> ResponseReturnValue:
+    """Where there is a version to replace, the worker compares the two first."""
+    version = _chosen()
+    if version.symbol == ANY_SYMBOL or registry.current(version.symbol, version.family) is None:
+        return choose()
+    about = {"symbol": version.symbol, "family": version.family, "number": version.number}
+    return queued("promote", f"Promote {version} if it earns it", **about)
+
+
+def choose() -> ResponseReturnValue:
+    """Roll back, or promote without the comparison."""
+    version = _chosen()
+    registry.read_card(version.folder)
+    registry.promote(version)
+    flash(f"Version {version.number} is now the current {version.family}. Publish to put it online.", "good")
+    return go("models_show", symbol=version.symbol)
+
+
+def delete() -> ResponseReturnValue:
+    version = _chosen()
+    registry.delete(version)
+    flash(f"Deleted {version}.", "good")
+    return go("models_show", symbol=version.symbol)
+
+
+def download() -> ResponseReturnValue:
+    version, packed = _chosen(), io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for file in sorted(version.folder.glob("[!.]*")):
+            archive.write(file, file.name)
+    packed.seek(0)
+    owner = "" if version.symbol == ANY_SYMBOL else f"{file_name(version.symbol)}-"
+    return send_file(
+        packed, as_attachment=True, download_name=f"{owner}{version.family}-{version.number}.zip"
+    )
+
+
+def _versions(symbol: str) -> list[Version]:
+    shipped = [registry.shipped_version(PRETRAINED)] if symbol == ANY_SYMBOL else []
+    return shipped + registry.versions(symbol) if symbol in stored.symbols_with_models() else shipped
+
+
+def _chosen() -> Version:
+    """Found among the stored versions, since `registry.find` would also take a name for a folder."""
+    wanted = request.values["family"], request.values.get("number", type=int)
+    for version in _versions(request.values["symbol"]):
+        if (version.family, version.number) == wanted:
+            return version
+    raise NotFound

@@ -1,0 +1,15 @@
+"""Long work for the admin, queued on huey and done in a process of its own.
+
+jobs.db says what was asked and how it went; huey's queue carries only the jobs' numbers.
+"""
+
+from pathlib import Path
+
+from tickercast.support.home import home
+
+
+def admin_folder() -> Path:
+    """Jobs, uploads and secrets, for this user's eyes only."""
+    folder = home() / "admin"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder

@@ -1,0 +1,182 @@
+"""What each kind of job does: a call to the Python API. Each returns a sentence on how it went."""
+
+import logging
+import shutil
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from statistics import median_low
+from typing import Any
+
+import tickercast
+from tickercast import library, registry
+from tickercast.api.promote import promote_if_earned
+from tickercast.api.publish import Published
+from tickercast.api.update.nightly import update as run_update
+from tickercast.api.update.outcome import Update
+from tickercast.api.update.site import publish_plan
+from tickercast.prices import store
+from tickercast.prices.options import ReadOptions
+from tickercast.prices.store.saving import Outcome
+from tickercast.publishing.plan import Plan, site_folder
+from tickercast.server.jobs import files
+from tickercast.server.jobs.running import Run
+from tickercast.support.errors import TickercastError
+from tickercast.support.home import atomically
+from tickercast.support.words import plural
+
+MOST_FAILURES_SHOWN = 5
+
+log = logging.getLogger(__name__)
+
+
+def fetch(run: Run, symbols: list[str], source: str | None = None, replace: bool = False) -> str:
+    return _stored(run, library.fetch(symbols, source, replace=replace))
+
+
+def upload(run: Run, batch: str, replace: bool, reading: dict[str, Any]) -> str:
+    """The files stay after a failure, so that a full disk loses nothing and the job can be retried."""
+    folder = files.uploads(batch)
+    paths = sorted(folder.glob("*/*"))
+    if not paths:
+        raise TickercastError("The uploaded files are no longer kept. Upload them again.")
+    message = _stored(run, library.import_files(paths, ReadOptions(**reading), replace=replace))
+    shutil.rmtree(folder)
+    return message
+
+
+def train(
+    run: Run,
+    family: str,
+    symbols: list[str],
+    extras: list[str],
+    resume: bool,
+    promote: bool,
+    settings: dict[str, Any],
+) -> str:
+    """One symbol at a time, which leaves a core for the pages. Finished ones are never trained twice."""
+    made, failures = run.result.setdefault("versions", {}), []
+    spent: list[float] = []
+    for place, symbol in enumerate(symbols, start=1):
+        started, was_made = time.monotonic(), symbol in made
+        try:
+            prices = store.load(symbol)
+            if symbol not in made:
+                if run.result.get("symbol") != symbol:
+                    run.result |= {"symbol": symbol, "place": place, "curve": []}
+                run.step(f"Preparing {family} for {symbol}", 0, 0)
+                series = [*map(store.load, extras)]
+                [version] = tickercast.train(
+                    family, prices, series, resume=resume, promote=False, on_epoch=_drawing(run), **settings
+                ).values()
+                made[symbol] = {"number": version.number}
+                run.save()
+            if promote and "promoted" not in made[symbol]:
+                version = registry.find(f"{family}@{made[symbol]['number']}", symbol)
+                made[symbol] |= vars(promote_if_earned(version, prices))
+        except TickercastError as error:
+            failures.append(f"{symbol}: {error}")
+        if symbol in made and not was_made:
+            spent.append(time.monotonic() - started)
+            run.result["seconds_each"] = median_low(spent)
+    _raise_any(failures)
+    promoted = sum(bool(one.get("promoted")) for one in made.values())
+    return f"Trained {plural(len(made), 'model')}, and promoted {promoted or 'none'}."
+
+
+def find_rate(run: Run, family: str, symbol: str, extras: list[str], settings: dict[str, Any]) -> str:
+    sweep = tickercast.find_rate(family, store.load(symbol), [*map(store.load, extras)], **settings)
+    run.result |= {"sweep": sweep.to_frame().to_numpy().tolist(), "suggestion": sweep.suggestion}
+    return f"The suggested rate is {sweep.suggestion:g}."
+
+
+def reproduce(run: Run, family: str, symbol: str, settings: dict[str, Any]) -> str:
+    run.result["curve"] = []
+    prices = store.load(symbol) if symbol else None
+    found = tickercast.reproduce(family, prices, on_epoch=_drawing(run), **settings)
+    with atomically(files.picture(run.number)) as draft:
+        found.plot().savefig(draft, dpi=110)
+    run.result["report"] = repr(found)
+    _raise_any([f"{name}: {error}" for name, error in found.failures.items()])
+    return f"Ran the {family} recipe beside its baseline."
+
+
+def backtest(run: Run, symbol: str, models: list[str], start: str | None) -> str:
+    run.step(f"Backtesting {symbol}", 0, 0)
+    scorecard = tickercast.backtest(store.load(symbol), models, start=start, refit=0)
+    run.result |= {"cards": scorecard.models, "report": repr(scorecard)}
+    return f"Scored {plural(len(scorecard.models), 'model')} on the same days."
+
+
+def promote(run: Run, symbol: str, family: str, number: int) -> str:
+    run.step("Comparing with the current version", 0, 0)
+    ruling = promote_if_earned(registry.find(f"{family}@{number}", symbol), store.load(symbol))
+    run.result["promoted"] = ruling.promoted
+    return f"{'Promoted' if ruling.promoted else 'Not promoted'}. {ruling.reason}"
+
+
+def publish(run: Run, plan: dict[str, Any]) -> str:
+    return _reported(_publish(plan, site_folder(plan["folder"])), f"The site in {plan['folder']}")
+
+
+def preview(run: Run, plan: dict[str, Any]) -> str:
+    return _reported(_publish(plan, files.preview(), record=False), "The preview")
+
+
+def pack(run: Run, plan: dict[str, Any]) -> str:
+    with tempfile.TemporaryDirectory() as scratch, atomically(files.site_zip()) as draft:
+        done = _publish(plan, Path(scratch))
+        shutil.make_archive(str(draft.with_suffix("")), "zip", scratch)
+    return _reported(done, "The zip")
+
+
+def update(run: Run) -> str:
+    done = run_update()
+    _raise_any(done.failures, despite=str(done))
+    return str(done)
+
+
+def _publish(plan: dict[str, Any], folder: Path, **options: Any) -> tuple[Published, list[str]]:
+    done = Update()
+    return publish_plan(Plan(**plan), folder, done, **options), done.failures
+
+
+def _reported(done: tuple[Published, list[str]], subject: str) -> str:
+    site, failures = done
+    message = f"{subject} holds {site.size}, with the models {site.families}."
+    _raise_any(failures, despite=message)
+    return message
+
+
+def _drawing(run: Run) -> Callable[[int, int, float, float], None]:
+    def on_epoch(epoch: int, epochs: int, loss: float, validation_loss: float) -> None:
+        # An epoch comes again after an interruption, or when a recipe starts its second network.
+        earlier = [point for point in run.result["curve"] if point[0] < epoch]
+        run.result["curve"] = [*earlier, (epoch, float(loss), float(validation_loss))]
+
+    return on_epoch
+
+
+def _stored(run: Run, outcomes: Sequence[Outcome]) -> str:
+    good = [outcome for outcome in outcomes if outcome.error is None]
+    for outcome in good:
+        log.info("%s: %s, %s to %s", outcome.symbol, plural(outcome.rows, "row"), outcome.first, outcome.last)
+        for repair in outcome.repairs:
+            if repair.doubtful:
+                log.warning("%s: %s", outcome.symbol, repair.message)
+    run.result["stored"] = [outcome.symbol for outcome in good]
+    message = f"Stored {plural(len(good), 'symbol')}."
+    failures = [f"{outcome.symbol}: {outcome.error}" for outcome in outcomes if outcome.error]
+    _raise_any(failures, despite=message if good else "")
+    return message
+
+
+def _raise_any(failures: Sequence[str], despite: str = "") -> None:
+    """`despite` says what was done all the same."""
+    for failure in failures:
+        log.error("%s", failure)
+    if failures:
+        more = len(failures) - MOST_FAILURES_SHOWN
+        rest = [f"The log has {more:,} more."] if more > 0 else []
+        raise TickercastError("\n".join([*failures[:MOST_FAILURES_SHOWN], *rest, despite]).rstrip())

@@ -1,0 +1,19 @@
+"""The error that users see, and the way that each front words its advice."""
+
+import re
+from collections.abc import Callable
+
+_OPTION = re.compile(r"`(\w+)(?:=([^`]+))?`")
+
+
+class TickercastError(Exception):
+    """Something that the user can put right. The message says what, and how.
+
+    Advice names an option as Python spells it, in backticks: "Lower `rate`", "Add `replace=True`".
+    The command and the admin pass it through `reworded`, to name their own flag or field.
+    """
+
+
+def reworded(message: str, word_for: Callable[[str, str | None], str | None]) -> str:
+    """The message with each option as `word_for(keyword, value)` names it. None leaves it as it is."""
+    return _OPTION.sub(lambda option: word_for(option[1], option[2]) or option[0], message)

@@ -1,0 +1,69 @@
+"""Where things live on disk, and how they are written without ever being half there."""
+
+import json
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PureWindowsPath
+from typing import Any, cast
+from urllib.parse import quote, unquote
+
+import platformdirs
+
+from tickercast.support.errors import TickercastError
+
+
+def home() -> Path:
+    return Path(os.environ.get("TICKERCAST_HOME") or platformdirs.user_data_dir("tickercast", False))
+
+
+def shipped(folder: str) -> Path:
+    """`models` or `web/dist`: inside the package in a wheel, at the root in a checkout."""
+    package = Path(__file__).parents[1]
+    return package / folder if (package / folder).is_dir() else package.parents[1] / folder
+
+
+def file_name(symbol: str) -> str:
+    """A symbol as one harmless path part. With dots escaped too, `..` is a name like any other."""
+    name = quote(symbol, safe="").replace(".", "%2E")
+    # Windows keeps names such as PRN and CON for devices, and both are real symbols.
+    return f"%{ord(name[0]):02X}{name[1:]}" if PureWindowsPath(name).is_reserved() else name
+
+
+def symbol_of(name: str) -> str:
+    return unquote(name)
+
+
+@contextmanager
+def atomically(target: Path) -> Iterator[Path]:
+    """Yield a hidden path at which to make a file or a new folder; it becomes `target` in one step."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".draft-{uuid.uuid4().hex}{target.suffix}")
+    try:
+        yield draft
+        for file in draft.rglob("*") if draft.is_dir() else [draft]:
+            if file.is_file():
+                with file.open("rb+") as written:
+                    os.fsync(written.fileno())
+        draft.replace(target)
+    except OSError as error:
+        if error.errno and str(error.filename or draft).startswith(str(draft)):
+            error.filename = str(target)  # the user has never heard of the draft
+        raise
+    finally:
+        if draft.is_dir():
+            shutil.rmtree(draft)
+        else:
+            draft.unlink(missing_ok=True)
+
+
+def read_json(file: Path, newest_format: int) -> dict[str, Any]:
+    """A stored object's fields, less its `format`. A damaged file raises `ValueError`."""
+    match json.loads(file.read_bytes()):
+        case {"format": int(found), **fields}:
+            if found > newest_format:
+                raise TickercastError(f"{file} was written by a newer tickercast. Upgrade to use it.")
+            return cast("dict[str, Any]", fields)
+    raise ValueError("it names no format")

@@ -1,0 +1,218 @@
+import io
+import json
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import tickercast
+from support import made_up_prices, run, save_csv
+from tickercast.forecasts.forecast import ODDS_COLUMNS, QUANTILE_COLUMNS
+from tickercast.judge.baselines import BASELINES, Baseline, walk
+from tickercast.support.home import shipped
+from tickercast.support.progress import listening
+
+
+@pytest.fixture
+def file(tmp_path):
+    return save_csv(made_up_prices(800), tmp_path)
+
+
+def words(text):
+    return " ".join(text.split())
+
+
+def test_the_table_says_when_no_change_beats_the_model(file):
+    output = words(run("backtest", file, "--model", "average", "--model", "garch").stdout)
+    assert "549 forecasts of 1 symbol, made from 2018-12-18" in output
+    assert "÷ walk ÷ garch In 50% In 80% In 90% Verdict" in output
+    assert (
+        "Its ranges are worse than the random walk's"
+        in output.partition("average:")[2].partition("garch:")[0]
+    )
+
+
+def test_json_csv_and_the_plot_show_the_same_backtest(file, tmp_path):
+    arguments = (
+        "backtest",
+        file,
+        "--model",
+        "drift",
+        "--from",
+        "2019-01-01",
+        "--to",
+        "2019-12-31",
+        "--step",
+        2,
+    )
+    result = json.loads(run(*arguments, "--format", "json", "--plot", tmp_path / "chart.svg").stdout)
+    table = pd.read_csv(io.StringIO(run(*arguments, "--format", "csv").stdout))
+    drift = result["models"][0]
+    assert (drift["from"], drift["to"], drift["horizons"][2]["forecasts"]) == (
+        "2019-01-01",
+        "2019-12-31",
+        131,
+    )
+    assert table["model"].tolist() == ["drift"] * 3 + ["walk"] * 3
+    assert (
+        table["range_vs_walk"][2]
+        == drift["horizons"][2]["range"]["vs_walk"]
+        == result["by_symbol"][4]["vs_walk"]
+    )
+    assert "drift on DEMO" in (tmp_path / "chart.svg").read_text()
+
+
+def test_the_forecasts_file_has_every_origin_and_equals_a_forecast_made_that_day(file, tmp_path):
+    other, out = save_csv(made_up_prices(800, "OTHER", seed=1), tmp_path), tmp_path / "out.csv"
+    run("backtest", file, other, "--model", "drift", "--from", "2021-01-04", "--forecasts", out)
+    saved = pd.read_csv(out)
+    assert list(saved) == [
+        "symbol",
+        "origin",
+        "horizon",
+        "date",
+        "origin_close",
+        *ODDS_COLUMNS,
+        *QUANTILE_COLUMNS,
+    ]
+    assert saved.groupby(["symbol", "horizon"]).size().tolist() == [16] * 6
+    that_day = run("forecast", other, "--model", "drift", "--as-of", "2021-01-05", "--format", "csv")
+    expected = pd.read_csv(io.StringIO(that_day.stdout)).query("horizon in (1, 5, 20)")
+    found = saved.query("symbol == 'OTHER' and origin == '2021-01-05'")
+    assert found[QUANTILE_COLUMNS].to_numpy() == pytest.approx(expected[QUANTILE_COLUMNS].to_numpy())
+
+
+def test_an_interrupted_backtest_leaves_the_earlier_forecasts_file(tmp_path):
+    def interrupt(label, done, total):
+        if done == 2:
+            raise KeyboardInterrupt
+
+    out = tmp_path / "out" / "forecasts.csv"
+    out.parent.mkdir()
+    out.write_text("earlier")
+    with listening(interrupt), pytest.raises(KeyboardInterrupt):
+        tickercast.backtest([made_up_prices(100, name) for name in "ABC"], "walk", forecasts=out)
+    assert [each.read_text() for each in out.parent.iterdir()] == ["earlier"]
+
+
+def test_dates_that_any_model_saw_are_marked_and_kept_out_of_every_verdict():
+    prices = made_up_prices(800)
+    trained = replace(BASELINES["drift"], name="trained", cutoff=prices.dates[599])
+    card = tickercast.backtest(prices, [trained, "average"], start=prices.dates[500])
+    assert card.models == tickercast.backtest(prices, [trained, "average"]).models
+    assert {model["from"] for model in card.models} == {str(prices.dates[600].date())}
+    marked = card.to_frame().query("in_sample")
+    assert (marked["forecasts"] == 100).all()
+    assert marked["range_verdict"].isna().all()
+    assert "In-sample: 100 forecasts" in repr(card)
+
+
+def test_a_file_that_ends_before_the_cutoff_gets_scores_but_no_verdict():
+    trained = replace(BASELINES["drift"], cutoff=pd.Timestamp("2030-01-01"))
+    card = tickercast.backtest(made_up_prices(), trained)
+    assert card.models[0]["horizons"] == []
+    assert "too little data" in words(repr(card))
+    assert card.plot().axes[1].get_title("left") == "Coverage, in-sample"
+
+
+def test_a_symbol_that_cannot_be_scored_is_named_and_the_rest_go_on(file, tmp_path):
+    result = run("backtest", save_csv(made_up_prices(20, "SHORT"), tmp_path), file, "--model", "walk")
+    assert result.exit_code == 1
+    assert "SHORT needs at least 31 days" in result.stderr
+    assert "of 1 symbol" in result.stdout
+
+
+@pytest.mark.parametrize("rows", [31, 300])
+def test_a_price_that_never_moves_gets_a_scorecard(rows):
+    prices = made_up_prices(rows)
+    card = tickercast.backtest(replace(prices, bars=prices.bars * 0 + 5), list(BASELINES))
+    assert card.models[1]["horizons"][0]["range"]["vs_walk"] is None
+    assert "nan" not in (repr(card) + json.dumps(card.to_dict())).lower()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--from", "2031-01-01"], "nothing to score in that period"),
+        (["--from", "2020-01-01", "--to", "2019-01-01"], "nothing to score in that period"),
+        (["--step", "0"], "`step` must be at least 1"),
+        (["--cost", "10"], "0.001 is 0.1%"),
+        (["--cutoff", "2019-01-01"], "--from sets where fitting stops"),
+        (["--model", "oracle"], "no model called 'oracle'"),
+        (["--model", "lstm", "--refit", "0"], "no model lstm for DEMO"),
+    ],
+)
+def test_a_bad_choice_gets_a_message_that_says_what_to_do(file, options, message):
+    result = run("backtest", file, "--model", "walk", *options)
+    assert result.exit_code == 1
+    assert message in result.stderr
+
+
+def test_a_forecast_that_is_not_a_number_is_never_scored():
+    broken = Baseline(
+        "broken", lambda closes, rows: np.where(rows[:, None, None] == 400, np.nan, walk(closes, rows))
+    )
+    with pytest.raises(tickercast.TickercastError, match="not a number for DEMO on 2019-07-16"):
+        tickercast.backtest(made_up_prices(), broken)
+
+
+def test_a_users_trunk_and_a_classifier_are_refitted_and_timed_side_by_side():
+    import keras
+
+    def tiny(days):
+        return keras.layers.Dense(4)(keras.layers.Flatten()(days))
+
+    prices, index = made_up_prices(700), made_up_prices(700, "INDEX", seed=1)
+    card = tickercast.backtest(prices, [tiny, "direction"], extras=index, refit=120, epochs=1)
+    own, classifier = card.models[:2]
+    assert (own["model"], own["cutoff"], own["horizons"][0]["forecasts"]) == ("tiny", None, 232)
+    assert [(scores["horizon"], scores["range"]) for scores in classifier["horizons"]] == [(1, None)]
+    assert min(own["seconds"], classifier["seconds"]) > 0
+    assert "direction (trained in" in repr(card)
+    assert len(card.plot().axes) == 6
+
+
+def test_the_ratios_agree_with_an_independent_scorer(market_data, tmp_path):
+    panel = pd.read_parquet(market_data / "panel" / "us-etfs.parquet")
+    prices, out = tmp_path / "prices.parquet", tmp_path / "forecasts.csv"
+    panel[panel["symbol"].isin(panel["symbol"].value_counts().sort_index().nlargest(4).index)].to_parquet(
+        prices
+    )
+    card = tickercast.backtest(prices, ["drift", "garch"], start="2021-01-01", step=5, forecasts=out)
+    command = [sys.executable, market_data.parent / "tools" / "score.py", out, prices, "--json"]
+    theirs = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    for scores in card.models[0]["horizons"]:
+        ranges = scores["range"]
+        ours = [ranges["vs_walk"], ranges["vs_garch"], ranges["coverage"]["90"], scores["median"]["vs_last"]]
+        expected = [
+            theirs[str(scores["horizon"])][name] for name in ("vs_walk", "vs_garch", "cover90", "mae_vs_last")
+        ]
+        assert ours == pytest.approx(expected, abs=0.005)
+
+
+def test_a_model_folder_is_judged_as_it_is_and_the_exported_walk_is_the_baseline(file):
+    card = tickercast.backtest(file, shipped("models") / "walk", start="2018-01-01", step=3)
+    for scores in card.models[0]["horizons"]:
+        assert scores["range"]["vs_walk"] == pytest.approx(1, abs=1e-5)
+        assert scores["range"]["verdict"] == "no different"
+
+
+def test_a_stored_version_is_judged_after_its_cutoff_with_no_refit(file):
+    run("train", "gru", file, "--epochs", 1, "--units", 4, "--cutoff", "2020-06-30")
+    card = tickercast.backtest(file, ["gru@1", "gru"], refit=0)
+    by_number, current = card.models[:2]
+    assert (by_number["cutoff"], by_number["from"]) == ("2020-06-30", "2020-07-01")
+    assert by_number["horizons"] == current["horizons"]
+    assert by_number["seconds"] > 0
+
+
+def test_workers_give_the_same_scorecard_and_file_as_one_process(monkeypatch, tmp_path):
+    market = [made_up_prices(200 + 20 * seed, f"S{seed}", seed) for seed in range(5)]
+    alone = tickercast.backtest(market, "drift", forecasts=tmp_path / "alone.csv")
+    monkeypatch.setattr("tickercast.support.parallel.WORTH_WORKERS_SECONDS", 0)
+    shared = tickercast.backtest(market, "drift", forecasts=tmp_path / "shared.csv")
+    assert shared.to_dict() == alone.to_dict()
+    assert (tmp_path / "shared.csv").read_text() == (tmp_path / "alone.csv").read_text()

@@ -1,0 +1,66 @@
+import io
+import json
+import zipfile
+from datetime import UTC, datetime
+
+import pytest
+from bs4 import BeautifulSoup
+
+from support import made_up_prices
+from tickercast import registry
+from tickercast.prices import store
+from tickercast.publishing.plan import Plan, load_plan
+from tickercast.server.jobs import records
+
+
+def symbols_in(catalogue):
+    return [listing["symbol"] for listing in json.loads(catalogue)["symbols"]]
+
+
+def test_the_site_holds_only_what_was_chosen(admin, add_version, home):
+    store.save(made_up_prices(60, "FETCHED"), fetched_at=datetime.now(UTC))
+    store.save(made_up_prices(60, "MYSECRET"))
+    registry.promote(add_version("MYSECRET"))
+
+    admin.job("publishing", action="pack", title="Mine & yours")
+    admin.job("publishing", action="preview")
+
+    packed = zipfile.ZipFile(io.BytesIO(admin.get("/admin/publishing/site.zip").data))
+    assert symbols_in(packed.read("catalogue.json")) == ["FETCHED"]
+    assert symbols_in(admin.get("/admin/preview/catalogue.json").data) == ["FETCHED"]
+    assert b"<title>Mine &amp; yours<" in packed.read("index.html")
+    private = [
+        b"MYSECRET",
+        str(home).encode(),
+        json.loads((home / "admin/secrets.json").read_text())["cookie_key"].encode(),
+    ]
+    assert not any(secret in packed.read(name) for name in packed.namelist() for secret in private)
+    assert admin.get("/admin/preview/../secrets.json").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("choice", "message"),
+    [
+        ({"folder": "/"}, "holds the home folder"),
+        ({"folder": "site"}, "full path"),
+        ({"folder": "~nobody-at-all/site"}, "is not a folder"),
+        ({"folder": ""}, "Name the folder"),
+        ({"symbols": "ticked"}, "Tick at least one symbol"),
+        ({"opening": "DEMO"}, "open on DEMO"),
+    ],
+)
+def test_choices_that_could_not_be_published_are_not_saved(admin, tmp_path, choice, message):
+    reply = admin.send("publishing", **{"action": "publish", "folder": str(tmp_path / "site")} | choice)
+
+    assert (reply.status_code, message in reply.text) == (400, True)
+    assert (load_plan(), records.recent()) == (Plan(), [])
+
+
+def test_a_preview_leaves_the_nightly_site_alone_and_offers_its_choices_again(admin):
+    store.save(made_up_prices(60, "MYFUND"))
+
+    job = admin.job("publishing", action="preview", symbols="ticked", symbol="MYFUND")
+
+    assert load_plan() == Plan()
+    form = BeautifulSoup(admin.get(f"/admin/publishing?job={job.id}").text, "lxml")
+    assert [box["value"] for box in form.select("[name=symbol][checked]")] == ["MYFUND"]

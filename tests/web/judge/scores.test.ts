@@ -1,0 +1,50 @@
+import contract from "@spec/contract.json";
+import { expect, test } from "vitest";
+import { covered, type Forecasts, outcomesOf, score } from "../../../web/src/judge/scores";
+import shared from "../../cases/scores.json";
+
+type Case = (typeof shared.cases)[number];
+
+/** Normal quantiles centred on the hint that the case lists for each row, or odds that lean by it. */
+function scripted({ series, rows, step, cutoff, output, trust, spread }: Case) {
+  const { closes, hints } = shared.series[series as keyof typeof shared.series];
+  const adjClose = Float64Array.from(closes.slice(0, rows));
+  const days = Int32Array.from(adjClose, (_, row) => Date.parse(shared.start) / 86_400_000 + row);
+  const origins = [...days.keys()].filter((row) => (row - contract.minRows + 1) % step === 0);
+  const values = origins.flatMap((row) => {
+    const centre = trust * hints[row];
+    if (output === "odds") return [-0.3, 0, 0.3].map((side) => 1 / 3 + Math.tanh(100 * centre) * side);
+    return Array.from({ length: contract.horizon }, (_, day) =>
+      contract.normalScores.map((normal) => centre + spread * Math.sqrt(day + 1) * normal),
+    ).flat();
+  });
+  const forecasts = {
+    model: "case",
+    cutoff,
+    output,
+    origins,
+    values: Float64Array.from(values),
+  } as Forecasts;
+  return [{ days, adjClose }, forecasts] as const;
+}
+
+function roughly(value: unknown): unknown {
+  if (typeof value === "number") return expect.closeTo(value, 6);
+  if (Array.isArray(value)) return value.map(roughly);
+  if (value === null || typeof value !== "object") return value;
+  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, roughly(part)]));
+}
+
+test.each(shared.cases)("the scorecard is the one that Python gives: $name", (each) => {
+  expect(score(...scripted(each))).toEqual(roughly(each.scorecard));
+});
+
+test("the misses drawn on a chart are the ones that the coverage counts", () => {
+  const inputs = scripted(shared.cases[0]);
+  const outcomes = outcomesOf(...inputs, 1);
+  const misses = outcomes.filter((outcome) => !covered(outcome, 90));
+  expect(misses.length).toBeGreaterThan(0);
+  expect(1 - misses.length / outcomes.length).toBeCloseTo(
+    Number(score(...inputs).horizons[0].range?.coverage[90]),
+  );
+});

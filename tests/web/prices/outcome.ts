@@ -1,0 +1,26 @@
+import { datesAhead, isoDate } from "../../../web/src/prices/calendars";
+import { ReadError, readFiles, type ReadOptions } from "../../../web/src/prices/read";
+
+const listed = (values: Float64Array) => Array.from(values, (value) => (Number.isNaN(value) ? null : value));
+
+/** What reading a file comes to, for its first symbol, in the shape that the Python tests use too. */
+export async function outcome(file: File, options: ReadOptions = {}): Promise<Record<string, unknown>> {
+  try {
+    const book = await readFiles([file], options);
+    const prices = book.prices(book.symbols[0]);
+    const { open, high, low, close, adjClose: adj_close, volume } = prices;
+    const columns = Object.entries({ open, high, low, close, adj_close, volume });
+    return {
+      symbols: book.symbols,
+      date: Array.from(prices.days, isoDate),
+      ...Object.fromEntries(columns.map(([name, values]) => [name, listed(values)])),
+      repairs: prices.repairs.map(({ kind, doubtful }) => kind + (doubtful ? "?" : "")),
+      messages: prices.repairs.map(({ message }) => message),
+      calendar: prices.calendar,
+      ahead: datesAhead(prices, 20).dates,
+    };
+  } catch (error) {
+    if (error instanceof ReadError) return { error: error.message, ask: error.question?.kind };
+    throw error;
+  }
+}

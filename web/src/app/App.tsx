@@ -1,0 +1,63 @@
+import { useEffect, useErrorBoundary } from "preact/hooks";
+import { catalogue, loadCatalogue } from "../store/catalogue";
+import { Icon } from "../ui/Icon";
+import { Problem } from "../ui/Problem";
+import { useAsync } from "../ui/useAsync";
+import { Footer } from "./Footer";
+import { href, route } from "../ui/route";
+import { hrefOfView, selected, SYMBOL_VIEWS } from "../ui/selection";
+import { theme, toggleTheme } from "../ui/theme";
+import { Unreadable } from "./Unreadable";
+import { VIEWS } from "./views";
+import "./app.css";
+
+const ready = loadCatalogue();
+
+function CurrentView({ name }: { name: string }) {
+  const [crash] = useErrorBoundary();
+  const { value: View, error } = useAsync(
+    async () => (await Promise.all([VIEWS[name].load(), ready]))[0].default,
+    [],
+  );
+  if (error ?? crash) return <Problem error={error ?? crash} />;
+  return View ? <View /> : null;
+}
+
+export function App() {
+  const name = Object.hasOwn(VIEWS, route.value.view) ? route.value.view : "forecast";
+  const subject = SYMBOL_VIEWS.includes(name) && selected.value ? `${selected.value.symbol} · ` : "";
+  const title = `${subject}${VIEWS[name].label} · ${catalogue.value.title}`;
+  useEffect(() => void (document.title = title), [title]);
+  useEffect(() => void scrollTo(0, 0), [name]);
+  return (
+    <>
+      <header class="topbar">
+        <div>
+          <a class="brand" href={href("forecast")}>
+            <img src="icon.svg" alt="" width="28" height="28" />
+            <span>{catalogue.value.title}</span>
+          </a>
+          <nav class="nav tabs" aria-label="Views">
+            {Object.entries(VIEWS).map(
+              ([view, { label, icon }]) =>
+                icon && (
+                  <a key={view} href={hrefOfView(view)} aria-current={view === name ? "page" : undefined}>
+                    <Icon name={icon} />
+                    {label}
+                  </a>
+                ),
+            )}
+          </nav>
+          <button class="button quiet" aria-label="Switch between light and dark" onClick={toggleTheme}>
+            <Icon name={theme.value === "dark" ? "sun" : "moon"} />
+          </button>
+        </div>
+      </header>
+      <main class="page stack">
+        <Unreadable />
+        <CurrentView key={name} name={name} />
+      </main>
+      <Footer />
+    </>
+  );
+}

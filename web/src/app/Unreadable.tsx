@@ -1,0 +1,27 @@
+import { damaged, hasNewer } from "../store/storage";
+
+/** Says so when something that this browser keeps cannot be shown. */
+export function Unreadable() {
+  return (
+    <>
+      {hasNewer.value && (
+        <p class="notice warn" role="status">
+          Some of your data was saved by a newer version of this site. It is kept, and will show once the site
+          is updated.
+        </p>
+      )}
+      {damaged.value.size > 0 && (
+        <p class="notice warn row spread" role="status">
+          Some of your data in this browser is damaged. Import or enter what is missing again.
+          <button
+            type="button"
+            class="button"
+            onClick={() => damaged.value.forEach((discard) => void discard())}
+          >
+            Discard what is damaged
+          </button>
+        </p>
+      )}
+    </>
+  );
+}

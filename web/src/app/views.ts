@@ -1,0 +1,28 @@
+import type { ComponentType } from "preact";
+import type { IconName } from "../ui/Icon";
+import ForecastView from "../features/forecast/ForecastView";
+
+export interface View {
+  label: string;
+  /** Views with an icon are in the navigation, in this order. */
+  icon?: IconName;
+  load: () => Promise<{ default: ComponentType }>;
+}
+
+export const VIEWS: Record<string, View> = {
+  forecast: { label: "Forecast", icon: "forecast", load: async () => ({ default: ForecastView }) },
+  record: { label: "Track record", icon: "record", load: () => import("../features/record/RecordView") },
+  watchlist: {
+    label: "Watchlist",
+    icon: "watchlist",
+    load: () => import("../features/watchlist/WatchlistView"),
+  },
+  portfolio: {
+    label: "Portfolio",
+    icon: "portfolio",
+    load: () => import("../features/portfolio/views/PortfolioView"),
+  },
+  lab: { label: "Lab", icon: "lab", load: () => import("../features/lab/views/LabView") },
+  models: { label: "Models", icon: "models", load: () => import("../features/models/ModelsView") },
+  storage: { label: "Your data", load: () => import("../features/storage/StorageView") },
+};

@@ -1,0 +1,31 @@
+import { paramsOf } from "../../store/catalogue";
+import { href } from "../../ui/route";
+import type { Subject } from "../symbol/SymbolPage";
+import { verdictOf } from "../symbol/verdict";
+import { plural } from "../../ui/format";
+import { Problem } from "../../ui/Problem";
+import type { Standing } from "./useRecord";
+
+export function VerdictCard({ subject, standing }: { subject: Subject; standing: Standing }) {
+  const { listing, model } = subject;
+  const { horizon, isReady, scores, error } = standing;
+  return (
+    <section class="card stack tight verdict">
+      <h2>How has it done?</h2>
+      {error ? (
+        <Problem error={error} />
+      ) : isReady ? (
+        <p>{verdictOf(subject, scores)}</p>
+      ) : (
+        <p class="skeleton" />
+      )}
+      <p class="muted small">
+        {!isReady && !error && "Checking its past forecasts… "}
+        {scores && `From ${plural(scores.forecasts, "forecast")}, ${plural(horizon, "day")} ahead. `}
+        <a href={href("record", { ...paramsOf(listing), model: model.name, days: horizon })}>
+          See the record
+        </a>
+      </p>
+    </section>
+  );
+}

@@ -1,0 +1,51 @@
+import contract from "@spec/contract.json";
+import { modelLabel } from "../../engine/models";
+import { color } from "../../ui/theme";
+import { download, downloadCsv } from "../../ui/download";
+import { formatDay, isoDate } from "../../ui/format";
+import type { Shown } from "./ForecastView";
+
+const COLUMNS = ["symbol", "origin", "horizon", "date", "origin_close", "p_down", "p_flat", "p_up"];
+
+const fileName = ({ prices, model, origin }: Shown) =>
+  `${prices.symbol}-${model.name}-${isoDate(prices.days[origin])}`;
+
+/** The columns of `tickercast forecast --format csv`. */
+export function saveCsv(shown: Shown): void {
+  const { prices, origin, close, days } = shown;
+  downloadCsv(`${fileName(shown)}.csv`, [
+    [...COLUMNS, ...contract.levels.map((level) => `q${level}`)],
+    ...days.map(({ horizon, day, odds, quantiles }) => [
+      ...[prices.symbol, isoDate(prices.days[origin]), horizon, isoDate(day), close, ...odds],
+      ...contract.levels.map((_, level) => close * Math.exp(quantiles[level])),
+    ]),
+  ]);
+}
+
+/** The chart, with the words that must travel with it. */
+export function saveImage(shown: Shown, chart: HTMLCanvasElement): void {
+  const { prices, origin, model, days } = shown;
+  const ranges = days[0].quantiles.length ? ": 50, 80 and 90% ranges" : "";
+  const unit = devicePixelRatio;
+  const [margin, top, bottom] = [20 * unit, 72 * unit, 40 * unit];
+  const canvas = document.createElement("canvas");
+  [canvas.width, canvas.height] = [chart.width + 2 * margin, chart.height + top + bottom];
+  const context = canvas.getContext("2d") as CanvasRenderingContext2D;
+  context.fillStyle = color("surface");
+  context.fillRect(0, 0, canvas.width, canvas.height);
+  context.drawImage(chart, margin, top);
+  const write = (text: string, y: number, size: number, token: string) => {
+    context.font = `500 ${size * unit}px ${getComputedStyle(document.body).fontFamily}`;
+    context.fillStyle = color(token);
+    context.fillText(text, margin, y, chart.width);
+  };
+  write(`${prices.symbol} ${prices.name}`, 36 * unit, 20, "ink");
+  write(
+    `${modelLabel(model.name)} forecast from ${formatDay(prices.days[origin])}${ranges}`,
+    58 * unit,
+    13,
+    "muted",
+  );
+  write(`Prices from ${prices.source}. Not investment advice.`, canvas.height - 16 * unit, 12, "muted");
+  canvas.toBlob((image) => image && download(`${fileName(shown)}.png`, image));
+}

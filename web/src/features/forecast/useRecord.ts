@@ -1,0 +1,29 @@
+import { trackRecord } from "../../engine/record";
+import type { HorizonScores } from "../../judge/scorecard";
+import type { Subject } from "../symbol/SymbolPage";
+import { scoredHorizon, scoresAt } from "../symbol/verdict";
+import { useAsync } from "../../ui/useAsync";
+
+/** The chart is drawn first, and someone who flicks through symbols starts no long job. */
+const PAUSE_MS = 200;
+
+/** The track record at the scored horizon that is nearest to the one shown. */
+export interface Standing {
+  horizon: number;
+  isReady: boolean;
+  scores?: HorizonScores;
+  error?: unknown;
+}
+
+export function useRecord({ prices, model }: Subject, days: number): Standing {
+  const { value: record, error } = useAsync(
+    async (signal) => {
+      await new Promise((resume) => setTimeout(resume, PAUSE_MS));
+      signal.throwIfAborted();
+      return trackRecord(model, prices, signal);
+    },
+    [prices, model],
+  );
+  const horizon = scoredHorizon(days);
+  return { horizon, isReady: Boolean(record), scores: record && scoresAt(record.scorecard, horizon), error };
+}

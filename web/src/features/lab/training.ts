@@ -1,0 +1,70 @@
+import type { Backend } from "../../engine/backends";
+import { inWorker } from "../../support/inWorker";
+import type { Batch, Epoch } from "./descent";
+import type { Example, Examples } from "./examples";
+import type { Trainer } from "./lab.worker";
+import { features, scaledTarget, type Scaling, scalingOf } from "./line";
+
+export interface Settings {
+  rate: number;
+  epochs: number;
+}
+
+/** On scaled inputs each epoch leaves 1 − 2 × rate of the way to go, so these end a millionth short. */
+export const DEFAULTS: Settings = { rate: 0.2, epochs: 30 };
+export const MOST_EPOCHS = 10_000;
+
+export interface Progress {
+  scaling: Scaling;
+  /** The untrained line, and then each epoch so far. */
+  history: Epoch[];
+  backend: Backend;
+  hasRunAway: boolean;
+  isDone: boolean;
+}
+
+const trainer = inWorker<Trainer>(
+  () => new Worker(new URL("./lab.worker.ts", import.meta.url), { type: "module" }),
+);
+/** The worker holds one training, so each waits for the last to let go. */
+let queue: Promise<unknown> = Promise.resolve();
+
+export function batchOf(rows: Example[], scaling: Scaling): Batch {
+  return {
+    features: new Float32Array(rows.flatMap(({ inputs }) => features(scaling, inputs))),
+    targets: new Float32Array(rows.map(({ target }) => scaledTarget(scaling, target))),
+  };
+}
+
+/** Train until done or stopped. If a back end goes wrong on the way, the next starts over. */
+export function train(
+  examples: Examples,
+  settings: Settings,
+  signal: AbortSignal,
+  report: (progress: Progress) => void,
+): Promise<void> {
+  const scaling = scalingOf(examples.train);
+  const [training, testing] = [batchOf(examples.train, scaling), batchOf(examples.test, scaling)];
+
+  async function trainOn(backend: Backend): Promise<boolean> {
+    if (!(await trainer((worker) => worker.start(backend, training, testing, settings.rate)))) return false;
+    let history: Epoch[] = [];
+    for (let isDone = false; !isDone && !signal.aborted;) {
+      const slice = await trainer((worker) => worker.run(settings.epochs + 1 - history.length));
+      if (!slice) return false;
+      history = history.concat(slice.epochs);
+      isDone = slice.hasRunAway || history.length > settings.epochs;
+      if (!signal.aborted) report({ scaling, history, backend, hasRunAway: slice.hasRunAway, isDone });
+    }
+    return true;
+  }
+
+  const result = queue.then(async () => {
+    for (const backend of await trainer((worker) => worker.backends(location.search))) {
+      if (signal.aborted || (await trainOn(backend).catch(() => false))) return;
+    }
+    throw new Error("This browser can't train here: no back end of TensorFlow.js gives right results.");
+  });
+  queue = result.catch(() => undefined);
+  return result;
+}

@@ -1,0 +1,56 @@
+import { useState } from "preact/hooks";
+import { keep, readRegressions, type Regression, regressions } from "../regressions";
+import { FileButton } from "../../../ui/FileButton";
+import { Icon } from "../../../ui/Icon";
+import { Problem } from "../../../ui/Problem";
+import { downloadRegressions, RegressionList, savedRegressions } from "./SavedRegressions";
+
+interface Props {
+  /** The one on the page, once it is trained. */
+  current?: Regression;
+  onLoad: (regression: Regression) => void;
+}
+
+export function Saved({ current, onLoad }: Props) {
+  const [error, setError] = useState<unknown>();
+
+  async function open([file]: File[]) {
+    setError(undefined);
+    const kept = (await readRegressions(file)).map((regression) => ({
+      ...regression,
+      name: keep(regression),
+    }));
+    onLoad(kept[0]);
+  }
+
+  return (
+    <section class="card stack">
+      <h2>Saved regressions</h2>
+      <div class="pair">
+        <button type="button" class="button" disabled={!current} onClick={() => current && keep(current)}>
+          <Icon name="plus" />
+          Save
+        </button>
+        <button
+          type="button"
+          class="button"
+          disabled={!current}
+          onClick={() => current && downloadRegressions([current])}
+        >
+          <Icon name="download" />
+          Download
+        </button>
+      </div>
+      {savedRegressions().length ? (
+        <RegressionList onLoad={onLoad} />
+      ) : (
+        <p class="muted small">A saved line stays in this browser, with its scaling.</p>
+      )}
+      <FileButton onFiles={(files) => open(files).catch(setError)}>Load a downloaded one</FileButton>
+      {error !== undefined && <Problem error={error} />}
+      {regressions.isUnsaved.value && (
+        <Problem error="This browser won't store them. Download what you want to keep." />
+      )}
+    </section>
+  );
+}

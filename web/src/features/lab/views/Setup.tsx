@@ -1,0 +1,136 @@
+import { useRef } from "preact/hooks";
+import type { Prices } from "../../../prices/prices";
+import { type Column, columnOf, COLUMNS, hasColumn, type Input, nameOf, type Question } from "../examples";
+import { DEFAULTS, MOST_EPOCHS, type Settings } from "../training";
+import { Segmented } from "../../../ui/Segmented";
+import { capital } from "./words";
+
+interface Props {
+  prices: Prices;
+  question: Question;
+  onAsk: (question: Question) => void;
+  onTrain: (settings: Settings) => void;
+  /** Set while it is training. */
+  onStop?: () => void;
+}
+
+export function Setup({ prices, question, onAsk, onTrain, onStop }: Props) {
+  const { target, inputs, split } = question;
+  const trainButton = useRef<HTMLButtonElement>(null);
+  const offered = COLUMNS.filter(
+    (column) => hasColumn(prices, column) || [target, ...inputs.map(columnOf)].includes(column),
+  );
+
+  function submit(event: Event) {
+    event.preventDefault();
+    const fields = new FormData(event.currentTarget as HTMLFormElement);
+    onTrain({ rate: Number(fields.get("rate")), epochs: Number(fields.get("epochs")) });
+  }
+
+  /** Stop is about to be disabled, which would drop the keyboard's place. */
+  function stop() {
+    trainButton.current?.focus();
+    onStop?.();
+  }
+
+  function predictColumn(column: Column) {
+    const others = inputs.filter((input) => input !== column);
+    onAsk({ target: column, inputs: others.length ? others : [`${column}-1`], split });
+  }
+
+  const box = (input: Input) => (
+    <td>
+      <label class="check">
+        <input
+          type="checkbox"
+          aria-label={input.endsWith("-1") ? capital(nameOf(input)) : `Today's ${input}`}
+          disabled={input === target}
+          checked={inputs.includes(input)}
+          onChange={({ currentTarget: { checked } }) =>
+            onAsk({
+              target,
+              split,
+              inputs: checked ? [...inputs, input] : inputs.filter((other) => other !== input),
+            })
+          }
+        />
+      </label>
+    </td>
+  );
+
+  return (
+    <form class="card stack lab-setup" aria-label="Set up the regression" onSubmit={submit}>
+      <label class="field">
+        <span>Predict today's</span>
+        <select value={target} onChange={(event) => predictColumn(event.currentTarget.value as Column)}>
+          {offered.map((column) => (
+            <option key={column} value={column}>
+              {capital(column)}
+            </option>
+          ))}
+        </select>
+      </label>
+      <table>
+        <thead>
+          <tr>
+            <th>From</th>
+            <th>Today's</th>
+            <th>Yesterday's</th>
+          </tr>
+        </thead>
+        <tbody>
+          {offered.map((column) => (
+            <tr key={column}>
+              <th scope="row">{capital(column)}</th>
+              {box(column)}
+              {box(`${column}-1`)}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <div class="field">
+        <span>Test on</span>
+        <Segmented
+          label="Test on"
+          options={[
+            ["time", "The last fifth"],
+            ["shuffled", "A shuffled half"],
+          ]}
+          value={split}
+          onChange={(chosen: Question["split"]) => onAsk({ target, inputs, split: chosen })}
+        />
+      </div>
+      <div class="pair">
+        <label class="field">
+          <span>Learning rate</span>
+          <input
+            name="rate"
+            type="number"
+            required
+            min={0.000001}
+            max={10}
+            step="any"
+            defaultValue={DEFAULTS.rate}
+          />
+        </label>
+        <label class="field">
+          <span>Epochs</span>
+          <input
+            name="epochs"
+            type="number"
+            required
+            min={1}
+            max={MOST_EPOCHS}
+            defaultValue={DEFAULTS.epochs}
+          />
+        </label>
+        <button ref={trainButton} class="button primary">
+          Train
+        </button>
+        <button type="button" class="button" disabled={!onStop} onClick={stop}>
+          Stop
+        </button>
+      </div>
+    </form>
+  );
+}

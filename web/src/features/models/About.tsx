@@ -1,0 +1,80 @@
+import { type Listing, paramsOf } from "../../store/catalogue";
+import type { Model } from "../../engine/engine";
+import { diskModels } from "../../engine/models";
+import { href, navigate } from "../../ui/route";
+import { Icon } from "../../ui/Icon";
+import { factsOf, settingsOf, symbolsOf } from "./account";
+import { Extras } from "./Extras";
+import { closeModel } from "./fromDisk";
+
+const ABOUT: Record<string, string> = {
+  pretrained: "One small network, trained once on many markets, that forecasts any symbol.",
+  walk: "The yardstick: the price stays where it is, give or take its usual swings of the past year.",
+  lstm: "A recurrent network (LSTM) that adjusts a volatility forecast, trained on one symbol.",
+  gru: "A recurrent network (GRU) that adjusts a volatility forecast, trained on one symbol.",
+  "conv-lstm": "A convolution and LSTMs that adjust a volatility forecast, trained on one symbol.",
+  seq2seq: "An encoder that reads the past and a decoder that steps through the days ahead.",
+  direction: "A classifier that gives tomorrow's odds of down, flat and up, and no range.",
+};
+
+interface Props {
+  model: Model;
+  title: string;
+  /** The symbol to forecast with it. */
+  listing?: Listing;
+}
+
+export function About({ model, title, listing }: Props) {
+  const { card } = model;
+  const symbols = symbolsOf(card);
+  const lacksSeries = model.extras.length < card.extras.length;
+  const isFromDisk = diskModels.value.includes(model);
+  return (
+    <section class="card stack model-about" aria-label="About the model">
+      <div class="page-head">
+        <div class="stack tight">
+          <h2 class="row">
+            {title}
+            <span class="badge good">
+              <Icon name="check" /> Passed its test vectors
+            </span>
+          </h2>
+          <p class="muted">
+            {Object.hasOwn(ABOUT, card.family)
+              ? ABOUT[card.family]
+              : `A network of its maker's own, ${card.family}.`}
+          </p>
+        </div>
+        <div class="row">
+          {isFromDisk && (
+            <button type="button" class="button" onClick={() => (navigate("models"), closeModel(model))}>
+              Close it
+            </button>
+          )}
+          {listing && !lacksSeries && (
+            <a class="button primary" href={href("forecast", { ...paramsOf(listing), model: model.name })}>
+              Forecast with it
+            </a>
+          )}
+        </div>
+      </div>
+      {isFromDisk && lacksSeries && <Extras model={model} />}
+      <dl class="stats">
+        {factsOf(card).map(([label, figure, remark]) => (
+          <div key={label}>
+            <dt>{label}</dt>
+            <dd>{figure}</dd>
+            <dd>{remark}</dd>
+          </div>
+        ))}
+      </dl>
+      {card.cutoff && (
+        <details class="small">
+          <summary>Settings and symbols</summary>
+          <p class="muted">{settingsOf(card).join(" · ")}</p>
+          <p class="muted">{symbols.join(", ")}</p>
+        </details>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,112 @@
+import { findListing, listings, loadPrices, paramsOf } from "../../store/catalogue";
+import type { Model } from "../../engine/engine";
+import { trackRecord } from "../../engine/record";
+import type { HorizonScores, Scorecard } from "../../judge/scorecard";
+import { Figures } from "../../ui/figures/Figures";
+import { route, setParams } from "../../ui/route";
+import { selected } from "../../ui/selection";
+import { dayOf, formatDay, formatPercent, plural } from "../../ui/format";
+import { Problem } from "../../ui/Problem";
+import { Segmented } from "../../ui/Segmented";
+import { useAsync } from "../../ui/useAsync";
+import { Baselines } from "../record/Scores";
+import { About } from "./About";
+import { scorecardOf } from "./account";
+import { figuresOf } from "./figures";
+
+const SOURCES = { site: "", sample: " (sample)", file: " (your file)" };
+
+interface Props {
+  model: Model;
+  title: string;
+  /** The one that it was trained for, if it forecasts no other. */
+  symbol: string | null;
+}
+
+function basisOf({ from, to }: Scorecard, { forecasts, range }: HorizonScores, how: string): string {
+  const period = [from, to].map((date) => formatDay(dayOf(date ?? ""))).join(" to ");
+  const held = range ? ` The 80% ranges held ${formatPercent(range.coverage[80])} of the time.` : "";
+  return `${plural(forecasts, "forecast")} from ${period}, on days that it never saw, ${how}.${held}`;
+}
+
+/** Scores come from the card if it has any. The user can have the model replayed on any prices instead. */
+export function ModelCard({ model, title, symbol }: Props) {
+  const { params } = route.value;
+  const usable = listings.value.filter((listing) => (symbol ?? listing.symbol) === listing.symbol);
+  const asked = params.symbol ? findListing(params.symbol, params.from) : undefined;
+  const unseen = usable.filter(({ last }) => last > (model.card.cutoff ?? ""));
+  const likeliest = unseen.find((each) => each === selected.value) ?? unseen.at(0) ?? usable.at(0);
+  const listing = usable.find((each) => each === asked) ?? likeliest;
+  const claimed = scorecardOf(model.card);
+  const canRun = model.extras.length === model.card.extras.length;
+  const replayOn = canRun && (asked || !claimed) ? listing : undefined;
+  const replay = useAsync(
+    (signal) => replayOn && loadPrices(replayOn).then((prices) => trackRecord(model, prices, signal)),
+    [model, replayOn],
+  );
+  const scorecard = replayOn ? replay.value?.scorecard : claimed;
+  const isBusy = Boolean(replayOn && !replay.value && !replay.error);
+  const horizons = scorecard?.horizons ?? [];
+  const scores = horizons.find(({ horizon }) => horizon === Number(params.days)) ?? horizons.at(0);
+
+  function scoreOn(index: number) {
+    setParams(index < 0 ? { symbol: undefined, from: undefined } : paramsOf(usable[index]));
+  }
+
+  return (
+    <>
+      <div class="model-top">
+        <div class="stack">
+          <About model={model} title={title} listing={listing} />
+          <section class="card model-scores" aria-label="Scores" aria-busy={isBusy}>
+            <div class="stack tight" role="status">
+              <h2>How it has done</h2>
+              {replay.error !== undefined ? (
+                <Problem error={replay.error} />
+              ) : (
+                <p class="muted small">
+                  {scorecard && scores
+                    ? basisOf(
+                        scorecard,
+                        scores,
+                        replayOn ? "replayed on this device" : "as its maker reports them",
+                      )
+                    : isBusy
+                      ? "Replaying it on this device…"
+                      : "No scores yet. They need prices from after its cutoff."}
+                </p>
+              )}
+            </div>
+            <div class="row fields">
+              <label class="field">
+                <span>Scored on</span>
+                <select
+                  disabled={!canRun}
+                  value={replayOn ? usable.indexOf(replayOn) : -1}
+                  onChange={(event) => scoreOn(Number(event.currentTarget.value))}
+                >
+                  {claimed && <option value={-1}>Its maker's test</option>}
+                  {usable.map((each, i) => (
+                    <option key={`${each.from} ${each.symbol}`} value={i}>
+                      {each.symbol + SOURCES[each.from]}
+                    </option>
+                  ))}
+                </select>
+              </label>
+              {horizons.length > 1 && (
+                <Segmented
+                  label="Trading days ahead"
+                  options={horizons.map(({ horizon }) => [horizon, plural(horizon, "day")])}
+                  value={scores?.horizon}
+                  onChange={(days) => setParams({ days }, { replace: true })}
+                />
+              )}
+            </div>
+          </section>
+        </div>
+        {scores && <Baselines scores={scores} />}
+      </div>
+      <Figures label="Charts of the model" figures={figuresOf(model.card, scores)} />
+    </>
+  );
+}

@@ -1,0 +1,103 @@
+/** What a card says of its model. Anyone may have written the card, so a part that is malformed is left out. */
+import contract from "@spec/contract.json";
+import type { Card } from "../../engine/bundle";
+import type { HorizonScores, Scorecard } from "../../judge/scorecard";
+import { dayOf, formatDay, formatNumber, plural } from "../../ui/format";
+
+const MOST_LAYERS = 200;
+const MOST_POINTS = 5000;
+const VERDICTS = ["better", "no different", "worse", "too little data"];
+const CURVES = { loss: "Training", validation_loss: "Held out" };
+
+const listOf = <T>(value: T[] | undefined): T[] => (Array.isArray(value) ? value : []);
+
+const isNumbers = (value: unknown, length?: number): value is number[] =>
+  Array.isArray(value) && value.length === (length ?? value.length) && value.every(Number.isFinite);
+
+export const isDate = (value: unknown): value is string =>
+  typeof value === "string" && /^\d{4}-\d\d-\d\d/.test(value) && Number.isFinite(dayOf(value));
+
+const textOf = (value: unknown): string =>
+  typeof value === "string" ? value : (JSON.stringify(value) ?? "–");
+
+export const symbolsOf = (card: Card): string[] => listOf(card.symbols).map(textOf);
+
+/** Name, type, output shape and parameters. The batch is left out of the shape. */
+export function layersOf(card: Card): string[][] {
+  return listOf(card.layers)
+    .slice(0, MOST_LAYERS)
+    .map((layer) => [
+      textOf(layer?.name),
+      textOf(layer?.type),
+      listOf(layer?.shape as unknown[])
+        .slice(1)
+        .map(textOf)
+        .join(" × "),
+      formatNumber(layer?.parameters),
+    ]);
+}
+
+export function curvesOf(card: Card): [name: string, values: number[]][] {
+  const length = card.history?.loss?.length;
+  return Object.entries(CURVES).flatMap(([key, name]) => {
+    const values = card.history?.[key];
+    return length && isNumbers(values, length) ? [[name, values.slice(0, MOST_POINTS)]] : [];
+  });
+}
+
+function isWhole({ horizon, forecasts, range, odds }: HorizonScores): boolean {
+  return (
+    isNumbers([horizon, forecasts, odds.accuracy, odds.past_accuracy]) &&
+    odds.confusion.length === 3 &&
+    odds.confusion.every((row) => isNumbers(row, 3)) &&
+    (!range || (isNumbers(range.calibration, contract.levels.length) && isNumbers([range.coverage[80]])))
+  );
+}
+
+/** The scores that its maker measured, on days after its cutoff. */
+export function scorecardOf(card: Card): Scorecard | undefined {
+  const scorecard = card.scorecard as Scorecard;
+  try {
+    const { horizons, from, to } = scorecard;
+    const isJudged = horizons.every(({ range, direction }) =>
+      [range ?? direction, direction].every(({ verdict }) => VERDICTS.includes(verdict)),
+    );
+    return horizons.length && horizons.every(isWhole) && isJudged && [from, to].every(isDate)
+      ? scorecard
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+const duration = (seconds: number) =>
+  seconds < 120 ? `${formatNumber(seconds)} s` : `${formatNumber(seconds / 60)} min`;
+
+/** Label, figure and remark. */
+export function factsOf(card: Card): [string, string, string][] {
+  const { cutoff, window, parameters, seconds, output, extras, trained_at: trainedAt } = card;
+  const symbols = symbolsOf(card);
+  const source = symbols.length === 1 ? symbols[0] : plural(symbols.length, "symbol");
+  const when = isDate(trainedAt) ? ` on ${formatDay(dayOf(trainedAt))}` : "";
+  const [, days] = card.test_vectors.output_shape;
+  return [
+    ["Reads", plural(window, "day"), ["Prices and volume", ...extras].join(", ")],
+    ["Forecasts", plural(days, "day"), output === "odds" ? "Odds of down, flat and up" : "A range for each"],
+    [
+      "Learned from",
+      symbols.length ? source : "–",
+      cutoff ? `Up to ${formatDay(dayOf(cutoff))}` : "Nothing is fitted",
+    ],
+    [
+      "Parameters",
+      formatNumber(parameters ?? NaN),
+      cutoff && Number.isFinite(seconds) ? `Trained in ${duration(seconds as number)}${when}` : "",
+    ],
+  ];
+}
+
+/** How it was trained, as `name: value`. */
+export function settingsOf({ settings, seed }: Card): string[] {
+  const all = { ...(typeof settings === "object" ? settings : {}), seed };
+  return Object.entries(all).flatMap(([name, value]) => (value == null ? [] : [`${name}: ${textOf(value)}`]));
+}

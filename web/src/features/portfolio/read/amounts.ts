@@ -1,0 +1,42 @@
+/** Quantities and amounts, in a file or as typed. */
+import { markOf, markVotes, toNumber } from "../../../prices/read";
+import type { Mark } from "../../../prices/read/numbers";
+import words from "./words.json";
+
+const SHARE_UNITS = new RegExp(` ?(${words.shareUnits})\\.?$`, "i");
+const LARGEST = 1e15;
+
+/** Without "shares" after it, and with a bookkeeper's trailing minus in front. */
+export const bareAmount = (text: string): string =>
+  text
+    .trim()
+    .replace(SHARE_UNITS, "")
+    .replace(/^([^-]+)-$/, "-$1");
+
+/** Such as 1,250, which is either a thousand and more or one and a bit. */
+export const readsTwoWays = (text: string): boolean => markVotes([bareAmount(text)]).example !== "";
+
+/** `mark` counts only where the text doesn't show its own. NaN if it is no amount. */
+export function amountOf(text: string, mark: Mark = "."): number {
+  const bare = bareAmount(text);
+  const amount = toNumber(bare, markOf(markVotes([bare]).votes) ?? mark);
+  return Math.abs(amount) < LARGEST && !bare.includes("%") ? amount : NaN;
+}
+
+/** The mark on this device's keypad. */
+const typedMark = (locale?: string): Mark => ((0.5).toLocaleString(locale).includes(",") ? "," : ".");
+
+export const asTyped = (amount: number, locale?: string): string =>
+  amount
+    .toLocaleString("en-US", { useGrouping: false, maximumSignificantDigits: 15 })
+    .replace(".", typedMark(locale));
+
+/** The site writes a point, so someone whose own mark is a comma may mean either by 1.250. */
+export function typedAmount(text: string, locale?: string): number {
+  const mark = typedMark(locale);
+  if (mark === "," && text.includes(".") && readsTwoWays(text))
+    throw new Error(`Write ${text} as ${text.replace(".", "")} or as ${text.replace(".", ",")}.`);
+  const amount = amountOf(text, mark);
+  if (amount) return amount;
+  throw new Error(`“${text}” is not a number other than zero. Write it like 25 or ${asTyped(0.5, locale)}.`);
+}

@@ -1,0 +1,113 @@
+/** A broker's export, a spreadsheet or a few pasted lines in; holdings out. Touches no DOM. */
+import { countRows, say, someOf } from "../../../prices/messages";
+import { isNumber, markOf, markVotes, ReadError } from "../../../prices/read";
+import type { Mark } from "../../../prices/read/numbers";
+import { currencyOf } from "../currencies";
+import { type Holding, keyOfHolding, merged } from "../holdings";
+import { amountOf, bareAmount, readsTwoWays } from "./amounts";
+import { type Reading, readingOf } from "./lots";
+import { rowsOf } from "./rows";
+import { type Chosen, notHoldings, type Table, tablesOf } from "./tables";
+
+/** What a user may say about a file. */
+export interface Answers {
+  decimal?: Mark;
+  columns?: Chosen;
+}
+
+export interface Found {
+  holdings: Holding[];
+  /** What was added up or skipped. */
+  notes: string[];
+  /** Names the rows that may be holdings, but couldn't be read. */
+  warning?: string;
+}
+
+function markIn({ rows, columns }: Table): Mark | undefined {
+  const voted = (cells: string[]) => markOf(markVotes(cells.map(bareAmount)).votes);
+  const quantities = rows.map((row) => row[columns.quantity ?? 0] ?? "");
+  const isOurExport = columns.pricedIn !== undefined && !quantities.join("").includes(",");
+  return isOurExport ? "." : (voted(quantities) ?? voted(rows.flat()));
+}
+
+function readingsOf(table: Table, name: string, decimal?: Mark): Reading[] {
+  const mark = markIn(table) ?? decimal;
+  function amount(text: string, isOptional = false): number {
+    if (mark || !readsTwoWays(text)) return amountOf(text, mark);
+    if (isOptional) return NaN;
+    throw new ReadError(say("decimalMark", { name, example: text }), { kind: "decimal", example: text });
+  }
+  // An unquoted 1,250 pushes every later cell one column on.
+  const pushed = table.rows.find((row) => isNumber(row[table.headers.length] ?? ""));
+  if (pushed) {
+    throw new ReadError(
+      `${name} has more cells than columns in the row “${pushed.slice(0, 4).join(", ")}”. ` +
+        "Write its numbers without commas, or put them in quotes.",
+    );
+  }
+  // A statement that sums each holding and then lists its lots would count it twice.
+  const isSummed = table.rows.some((row) => row.includes("Summary"));
+  return table.rows
+    .filter((row) => !(isSummed && row.includes("Lot")))
+    .map((row) => readingOf(row, table, amount));
+}
+
+const lotsIn = (readings: Reading[]): Holding[] => readings.flatMap((one) => ("lot" in one ? [one.lot] : []));
+
+/** A workbook may list each holding twice: by kind on some tabs, and all together on another. */
+function withoutRepeats(sheets: Reading[][]): Reading[][] {
+  const sums = sheets.map((sheet) =>
+    merged(lotsIn(sheet)).map(({ symbol, quantity }) => `${symbol} ${quantity}`),
+  );
+  const covers = (a: number, b: number) => sums[b].every((sum) => sums[a].includes(sum));
+  return sheets.filter(
+    (_, at) => !sums.some((_, other) => covers(other, at) && (other < at || !covers(at, other))),
+  );
+}
+
+/** One symbol in two currencies is two securities, as RIO is in London and in Sydney. */
+function apartByCurrency(lots: Holding[]): Holding[] {
+  const first = new Map<string, string>();
+  return lots.map((lot) => {
+    const currency = currencyOf(lot.quote?.unit ?? "");
+    if (!first.get(keyOfHolding(lot))) first.set(keyOfHolding(lot), currency);
+    const isOther = currency && first.get(keyOfHolding(lot)) !== currency;
+    return isOther ? { ...lot, symbol: `${lot.symbol} (${currency})` } : lot;
+  });
+}
+
+export async function readHoldings(file: File, answers: Answers = {}): Promise<Found> {
+  const { name } = file;
+  const { sheets, isWorkbook } = await rowsOf(file);
+  const decimal = isWorkbook ? "." : answers.decimal;
+  const tables = tablesOf(sheets, name, answers.columns);
+  const bySheet = tables.map((own) => own.flatMap((table) => readingsOf(table, name, decimal)));
+  const counted = withoutRepeats(bySheet);
+  const readings = counted.flat();
+  const labels = (kind: string) =>
+    readings.flatMap((one) =>
+      "kind" in one && one.kind === kind ? [one.label || "a row with no symbol"] : [],
+    );
+  if (labels("sale").length) throw notHoldings(name, "trades");
+  const [inMoney] = labels("money");
+  if (inMoney)
+    throw new ReadError(`${name} gives ${inMoney} in money or percent. Give the number of shares.`);
+
+  const lots = apartByCurrency(lotsIn(readings));
+  const holdings = merged(lots);
+  if (!holdings.length) throw new ReadError(`${name} has no row with both a symbol and a quantity.`);
+  const keys = lots.filter(({ isCash }) => !isCash).map(keyOfHolding);
+  const repeated = [...new Set(keys.filter((key, at) => keys.indexOf(key) < at))];
+  const [totals, unreadable] = [labels("total"), labels("unreadable")];
+  const some = (items: string[]) => someOf(items.slice(0, 5), items.length);
+  const notes = [
+    repeated.length && `Added up the lots of ${some(repeated)}.`,
+    bySheet.some((sheet) => lotsIn(sheet).length && !counted.includes(sheet)) &&
+      "Skipped a tab that repeats another's holdings.",
+    totals.length && `Skipped ${countRows(totals.length)} of totals.`,
+  ];
+  const warning = unreadable.length
+    ? `Left out ${countRows(unreadable.length)} with no symbol or no readable quantity: ${some(unreadable)}.`
+    : undefined;
+  return { holdings, notes: notes.filter((note) => typeof note === "string"), warning };
+}

@@ -1,0 +1,150 @@
+import { useState } from "preact/hooks";
+import { paramsOf } from "../../../store/catalogue";
+import { sum } from "../../../support/matrices";
+import type { Analysis, Row } from "../analysis";
+import { currencyOf, HUNDREDTHS } from "../currencies";
+import { disagrees } from "../lines";
+import { MAIN_LEVEL, type Risk } from "../risk";
+import { href } from "../../../ui/route";
+import { OriginBadge } from "../../symbol/OriginBadge";
+import { formatMoney, formatPercent, plural } from "../../../ui/format";
+import { Icon } from "../../../ui/Icon";
+import { EditHolding } from "./HoldingForms";
+import { HoldingsActions } from "./KeptHoldings";
+import { riskShare, saveRisk } from "./saving";
+import { formatQuantity, money, whyLeftOut } from "./words";
+
+/** Laying out more rows than this at once would make the page stutter. */
+const PAGE = 50;
+
+interface Props {
+  rows: Row[];
+  analysis?: Analysis;
+  risk?: Risk;
+  /** False while the figures are those from before a change. */
+  isCurrent: boolean;
+}
+
+function Name({ row }: { row: Row }) {
+  const { holding, listing, price, unit, prices } = row;
+  const shares = `${formatQuantity(Math.abs(holding.quantity))} ${price ? `× ${formatMoney(price, unit)}` : "shares"}`;
+  const doubt = prices?.repairs.findLast(({ doubtful }) => doubtful);
+  return (
+    <th scope="row">
+      {listing ? <a href={href("forecast", paramsOf(listing))}>{holding.symbol}</a> : holding.symbol}{" "}
+      {holding.quantity < 0 && <span class="badge warn">{holding.isCash ? "Borrowed" : "Short"}</span>}{" "}
+      {listing && <OriginBadge from={listing.from} />}
+      {!holding.isCash && (
+        <small>{[shares, listing?.name || holding.name].filter(Boolean).join(" · ")}</small>
+      )}
+      {holding.quote && prices && disagrees(row, prices.close[prices.close.length - 1]) && (
+        <small class="doubt">
+          Your file has it at {formatMoney(holding.quote.price, holding.quote.unit)}. Check the symbol, the
+          currency and the date.
+        </small>
+      )}
+      {doubt && <small class="doubt">{doubt.message}</small>}
+    </th>
+  );
+}
+
+/** In its own currency, for a holding that is not in the total. */
+function ownValue({ holding, price, unit }: Row): string {
+  const value = (holding.quantity * (holding.isCash ? 1 : (price ?? NaN))) / (HUNDREDTHS.has(unit) ? 100 : 1);
+  return Number.isNaN(value) ? "–" : money(value, currencyOf(unit));
+}
+
+export function Holdings({ rows, analysis, risk, isCurrent }: Props) {
+  const [editing, setEditing] = useState<Row>();
+  const [limit, setLimit] = useState(PAGE);
+  const gross = sum(rows.map(({ value = 0 }) => Math.abs(value)));
+  const rank = (row: Row) => (row.position === undefined ? -Infinity : riskShare(row, risk) || 0);
+  const sorted = rows.toSorted((a, b) => rank(b) - rank(a) || 0);
+  const widest = Math.max(...rows.map((row) => Math.abs(riskShare(row, risk)) || 0));
+
+  function figures(row: Row) {
+    const share = riskShare(row, risk);
+    if (!analysis || row.value === undefined) {
+      return (
+        <>
+          <td class="number">{ownValue(row)}</td>
+          <td class="muted left-out">{whyLeftOut(row)}</td>
+        </>
+      );
+    }
+    return (
+      <>
+        <td class="number">
+          {money(row.value, analysis.currency, gross)}
+          <small>{formatPercent(Math.abs(row.value) / gross)} of value</small>
+        </td>
+        <td class="risk-share">
+          <span class="meter">
+            <i
+              class={share < 0 ? "offsets" : ""}
+              style={{ width: `${(100 * Math.abs(share)) / widest || 0}%` }}
+            />
+          </span>
+          {formatPercent(share)}
+        </td>
+      </>
+    );
+  }
+
+  return (
+    <section class="card stack tight" aria-label="Holdings">
+      <div class="row spread">
+        <h2>{plural(rows.length, "holding")}</h2>
+        <HoldingsActions />
+      </div>
+      <table class="holdings">
+        <thead>
+          <tr>
+            <th>Holding</th>
+            <th class="number">Value</th>
+            <th>Share of the risk</th>
+            <th>
+              <span class="visually-hidden">Change</span>
+            </th>
+          </tr>
+        </thead>
+        <tbody>
+          {sorted.slice(0, limit).map((row) => (
+            <tr key={row.holding.symbol}>
+              <Name row={row} />
+              {figures(row)}
+              <td class="number">
+                <button
+                  type="button"
+                  class="button quiet"
+                  aria-label={`Edit ${row.holding.symbol}`}
+                  onClick={() => setEditing(row)}
+                >
+                  Edit
+                </button>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {rows.length > limit && (
+        <button type="button" class="button" onClick={() => setLimit(limit + PAGE)}>
+          Show more ({rows.length - limit} left)
+        </button>
+      )}
+      {analysis && risk && (
+        <div class="row spread">
+          <p class="muted small">
+            A share of the risk is that holding's part of the loss in the worst {100 - MAIN_LEVEL}% of
+            futures. Below zero, it offsets the others.
+          </p>
+          <button type="button" class="button" disabled={!isCurrent} onClick={() => saveRisk(analysis)}>
+            <Icon name="download" />
+            Download CSV
+          </button>
+        </div>
+      )}
+      {editing && <EditHolding line={editing} onClose={() => setEditing(undefined)} />}
+    </section>
+  );
+}

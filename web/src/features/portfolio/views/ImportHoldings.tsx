@@ -1,0 +1,136 @@
+import { useEffect, useState } from "preact/hooks";
+import type { Question } from "../../../prices/read";
+import type { Answers, Found } from "../read";
+import { amountOf } from "../read/amounts";
+import { holdings } from "../store";
+import { Dialog } from "../../../ui/Dialog";
+import { FileButton } from "../../../ui/FileButton";
+import { plural } from "../../../ui/format";
+import { Icon } from "../../../ui/Icon";
+import { Problem } from "../../../ui/Problem";
+import { useDrop } from "../../../ui/useDrop";
+import { dismiss, importHoldings, importing, take } from "./importing";
+import { useForm } from "../../../ui/useForm";
+
+type Answer = (answers: Answers) => void;
+
+function Paste({ onClose }: { onClose: () => void }) {
+  const { onSubmit } = useForm(({ list }) => {
+    onClose();
+    void importHoldings([new File([list], "The pasted list")]);
+  });
+  return (
+    <Dialog title="Paste your holdings" onClose={onClose}>
+      <form class="stack" onSubmit={onSubmit}>
+        <label class="field">
+          <span>A symbol and its shares on each line, or a table with its headings</span>
+          <textarea name="list" rows={8} wrap="off" placeholder={"AAPL 10\nMSFT 5"} required autofocus />
+        </label>
+        <button class="button primary">Use these holdings</button>
+      </form>
+    </Dialog>
+  );
+}
+
+function Columns({ headers, samples, answer }: Extract<Question, { kind: "columns" }> & { answer: Answer }) {
+  const { onSubmit, problem } = useForm(({ symbol, quantity }) => {
+    if (symbol === quantity) throw new Error("Choose two different columns.");
+    answer({ columns: { symbol: Number(symbol), quantity: Number(quantity) } });
+  });
+  const choice = (name: string, label: string) => (
+    <label class="field">
+      <span>{label}</span>
+      <select name={name} required>
+        <option value="">Choose…</option>
+        {headers.map((header, column) => (
+          <option key={column} value={column}>
+            {header || `Column ${column + 1}`}:{" "}
+            {samples
+              .slice(0, 2)
+              .map((row) => row[column])
+              .join(", ")}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+  return (
+    <form class="stack" onSubmit={onSubmit}>
+      <p>The headings don't say which column is which.</p>
+      {choice("symbol", "Column of symbols")}
+      {choice("quantity", "Column of shares (not their value)")}
+      {problem}
+      <button class="button primary">Import</button>
+    </form>
+  );
+}
+
+function Decimal({ example, answer }: { example: string; answer: Answer }) {
+  const marks = ([".", ","] as const).toSorted(
+    (a, b) => Math.abs(amountOf(example, b)) - Math.abs(amountOf(example, a)),
+  );
+  return (
+    <>
+      <p>What does {example} mean in this file?</p>
+      {marks.map((decimal, i) => (
+        <button key={decimal} type="button" class="button" onClick={() => answer({ decimal })}>
+          {i
+            ? `About ${Math.round(amountOf(example, decimal))}: the mark starts the decimals`
+            : `${amountOf(example, decimal)}: the mark separates thousands`}
+        </button>
+      ))}
+    </>
+  );
+}
+
+function ReplaceOrAdd({ found }: { found: Found }) {
+  return (
+    <Dialog title={`Import ${plural(found.holdings.length, "holding")}`} onClose={dismiss}>
+      <p>You already have {plural(holdings.value?.length ?? 0, "holding")} here.</p>
+      <button type="button" class="button" onClick={() => take(found, { replace: true })}>
+        Replace them
+      </button>
+      <button type="button" class="button" onClick={() => take(found, { replace: false })}>
+        Add to them, as another account
+      </button>
+    </Dialog>
+  );
+}
+
+export function ImportHoldings() {
+  const [isPasting, setPasting] = useState(false);
+  const isOver = useDrop(importHoldings);
+  const state = importing.value;
+  useEffect(() => dismiss, []);
+  return (
+    <div class="toolbar">
+      <FileButton onFiles={importHoldings}>Import holdings</FileButton>
+      <button type="button" class="button" onClick={() => setPasting(true)}>
+        <Icon name="paste" />
+        Paste a list
+      </button>
+      {isOver && <div class="drop-here">Drop your holdings file. It stays on this device.</div>}
+      {isPasting && <Paste onClose={() => setPasting(false)} />}
+      {state.stage === "choosing" && <ReplaceOrAdd found={state.found} />}
+      {state.stage === "asking" && (
+        <Dialog title="One question first" onClose={dismiss}>
+          {state.question.kind === "columns" ? (
+            <Columns {...state.question} answer={state.answer} />
+          ) : (
+            <Decimal example={state.question.example} answer={state.answer} />
+          )}
+        </Dialog>
+      )}
+    </div>
+  );
+}
+
+export function ImportNotice() {
+  const state = importing.value;
+  if (state.stage === "failed") return <Problem error={state.error} />;
+  return state.stage === "done" && state.notes.length && holdings.value?.length ? (
+    <p class={`notice ${state.warning ? "warn" : ""}`} role="status">
+      {state.notes.join(" ")} <strong>{state.warning}</strong>
+    </p>
+  ) : null;
+}

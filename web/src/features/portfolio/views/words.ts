@@ -1,0 +1,32 @@
+import { someOf } from "../../../prices/messages";
+import type { Row } from "../analysis";
+import type { Line } from "../lines";
+import { formatMoney, formatNumber } from "../../../ui/format";
+
+/** Whole units, unless the sum that it is part of (`like`) is small. */
+export const money = (amount: number, currency: string, like = amount): string =>
+  Math.abs(like) < 1000
+    ? formatMoney(amount, currency, like)
+    : formatMoney(Math.round(amount) || 0, currency, 10).replace(/\.00(?!\d)/, "");
+
+export const signedMoney = (amount: number, currency: string, like = amount): string =>
+  `${amount > 0 ? "+" : ""}${money(amount, currency, like)}`;
+
+export function formatQuantity(quantity: number): string {
+  const decimals = String(Number(quantity.toFixed(8))).split(".")[1]?.length ?? 0;
+  return formatNumber(quantity, Math.abs(quantity) < 1e-6 ? 8 : decimals);
+}
+
+export const symbolsOf = (lines: Line[]): string =>
+  someOf(
+    lines.slice(0, 5).map(({ holding }) => holding.symbol),
+    lines.length,
+  );
+
+export const within = (horizon: number): string =>
+  horizon === 1 ? "one trading day" : `${horizon} trading days`;
+
+const LACKS = { prices: "no prices", currency: "its currency is unknown", rate: "no exchange rate" };
+
+export const whyLeftOut = ({ problem, lacks }: Row): string =>
+  problem ? `Left out. ${problem}` : lacks ? `Left out: ${LACKS[lacks]}` : "";

@@ -1,0 +1,138 @@
+import type { ComponentChildren } from "preact";
+import {
+  catalogue,
+  fetchLive,
+  type Listing,
+  loadPrices,
+  type ModelListing,
+  paramsOf,
+} from "../../store/catalogue";
+import { choicesFor } from "../../store/jumps";
+import type { Prices } from "../../prices/prices";
+import type { Model } from "../../engine/engine";
+import { modelLabel, modelsFor, openModel } from "../../engine/models";
+import { importing } from "../importing/importer";
+import { ImportStatus } from "../importing/ImportStatus";
+import { OpenFile } from "../importing/OpenFile";
+import { type Params, route, setParams } from "../../ui/route";
+import { selected } from "../../ui/selection";
+import { Problem } from "../../ui/Problem";
+import { useAsync } from "../../ui/useAsync";
+import { Doubts } from "./Doubts";
+import { Heading } from "./Heading";
+import { Missing } from "./Missing";
+import { Search } from "./Search";
+import "./symbol.css";
+
+/** What a view about one symbol is showing. */
+export interface Subject {
+  listing: Listing;
+  prices: Prices;
+  model: Model;
+}
+
+/** Change this view's settings, with its symbol written into the address so that a link to it is whole. */
+export function adjust(changes: Params, options?: { replace?: boolean }): void {
+  setParams({ ...(selected.value && paramsOf(selected.value)), ...changes }, options);
+}
+
+function chosenModel(symbol: string): ModelListing {
+  const usable = modelsFor(symbol);
+  return usable.find(({ name }) => name === route.value.params.model) ?? usable[0];
+}
+
+export function ModelPicker({ symbol }: { symbol: string }) {
+  return (
+    <label class="field">
+      <span>Model</span>
+      <select
+        aria-label="Model"
+        value={chosenModel(symbol).name}
+        onChange={(event) => adjust({ model: event.currentTarget.value })}
+      >
+        {modelsFor(symbol).map(({ name }) => (
+          <option key={name} value={name}>
+            {modelLabel(name)}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+interface Props<T> {
+  /** What to work out before the view is shown, and the settings that it depends on. */
+  work: (subject: Subject, signal: AbortSignal) => Promise<T>;
+  settings?: unknown[];
+  /** The last result stays on screen while the next is made: until then, `isCurrent` is false. */
+  children: (subject: Subject, result: T, isCurrent: boolean) => ComponentChildren;
+}
+
+/** The frame of a view about one symbol: the ways to choose it, its heading, and whatever goes wrong. */
+export function SymbolPage<T>({ work, settings = [], children }: Props<T>) {
+  const listing = selected.value;
+  const { symbol = listing?.symbol ?? "", from = listing?.from ?? "site" } = route.value.params;
+  const canFetch = Boolean(catalogue.value.live && symbol && from === "site");
+  const fetched = useAsync(() => (canFetch ? fetchLive(symbol) : undefined), [canFetch, symbol]);
+  const published = listing && chosenModel(listing.symbol);
+  const { value, latest, error } = useAsync(
+    async (signal) => {
+      if (!listing || !published) return undefined;
+      const [prices, model] = await Promise.all([loadPrices(listing), openModel(published)]);
+      const subject = { listing, prices, model };
+      return { subject, result: await work(subject, signal) };
+    },
+    [listing, listing && choicesFor(listing), published, ...settings],
+  );
+
+  function body() {
+    if (importing.value.stage !== "done") return null;
+    if (!listing) {
+      if (canFetch && !fetched.error) return <Waiting text={`Getting the prices of ${symbol}…`} />;
+      const lack =
+        from === "file" ? "That file is not on this device." : "This site doesn't carry that symbol.";
+      return <Missing symbol={symbol} reason={(fetched.error as Error | undefined)?.message ?? lack} />;
+    }
+    if (error) {
+      return (
+        <section class="card stack">
+          <h1>{listing.symbol}</h1>
+          <Problem error={error} />
+          <div class="row">
+            <ModelPicker symbol={listing.symbol} />
+          </div>
+        </section>
+      );
+    }
+    // A file's forecast never waits behind another symbol's, not even for a moment.
+    if (!latest || (listing.from === "file" && latest.subject.listing.symbol !== listing.symbol)) {
+      return <Waiting text="Working it out on this device…" />;
+    }
+    return (
+      <div class="stack results" aria-busy={!value}>
+        <Heading {...latest.subject} />
+        <Doubts {...latest.subject} />
+        {children(latest.subject, latest.result, Boolean(value))}
+      </div>
+    );
+  }
+
+  return (
+    <>
+      <div class="toolbar">
+        <Search />
+        <OpenFile symbol={listing ? "" : symbol} />
+      </div>
+      <ImportStatus />
+      {body()}
+    </>
+  );
+}
+
+function Waiting({ text }: { text: string }) {
+  return (
+    <p class="skeleton waiting" role="status">
+      {text}
+    </p>
+  );
+}

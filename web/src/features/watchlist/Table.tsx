@@ -1,0 +1,144 @@
+import { useMemo, useState } from "preact/hooks";
+import { describeAge } from "../../prices/calendars";
+import { paramsOf } from "../../store/catalogue";
+import { band, odds as oddsOf, type Odds } from "../../forecasts/distribution";
+import { quantilesAt } from "../../engine/engine";
+import { href, route, setParams } from "../../ui/route";
+import { Change } from "../symbol/Change";
+import { OddsBar } from "../symbol/OddsBar";
+import { OriginBadge } from "../symbol/OriginBadge";
+import { dayOf, formatChange, formatMoney, formatNumber, formatPercent } from "../../ui/format";
+import type { Row } from "./rows";
+
+/** Laying out more rows than this at once would make the page stutter. */
+const PAGE = 500;
+const UNUSUAL = 0.1;
+
+interface Figures extends Row {
+  /** Log returns. */
+  range: number[];
+  odds: Odds;
+}
+
+const COLUMNS: Record<string, [title: string, order: (row: Figures) => number | string]> = {
+  symbol: ["Symbol", ({ listing }) => listing.symbol],
+  price: ["Last price", ({ close }) => close],
+  move: ["Last move", ({ move }) => move],
+  unusual: ["How unusual", ({ usualness }) => -usualness],
+  range: ["80% range", ({ range }) => range[1] - range[0]],
+  odds: ["Down · flat · up", ({ odds }) => odds[2] - odds[0]],
+};
+
+function figuresOf(row: Row, horizon: number): Figures {
+  const quantiles = row.forecast ? quantilesAt(row.forecast, horizon, row.forecast.origins.length - 1) : [];
+  return { ...row, range: band(quantiles, 80), odds: oddsOf(quantiles) };
+}
+
+function Unusual({ usualness }: Row) {
+  if (!(usualness < UNUSUAL)) return <span class="muted">{Number.isNaN(usualness) ? "–" : "Ordinary"}</span>;
+  const days = usualness < 0.01 ? "100+" : Math.round(1 / usualness);
+  return <span class={`badge ${usualness < 0.02 ? "bad" : "warn"}`}>1 in {days}</span>;
+}
+
+function Cells({ row, horizon }: { row: Row; horizon: number }) {
+  const { listing, close, move, range, odds, problem } = figuresOf(row, horizon);
+  const price = (logReturn: number) => formatMoney(close * Math.exp(logReturn), "", close);
+  return (
+    <tr>
+      <th scope="row">
+        <a href={href("forecast", { ...paramsOf(listing), days: horizon })}>{listing.symbol}</a>{" "}
+        <OriginBadge from={listing.from} />
+        <small>{listing.name}</small>
+      </th>
+      {problem ? (
+        <td colSpan={5} class="muted">
+          {problem}
+        </td>
+      ) : (
+        <>
+          <td class="number">
+            {formatMoney(close, listing.currency)}
+            <small>{describeAge(dayOf(listing.last))}</small>
+          </td>
+          <td class="number">
+            <Change by={move} decimals={2} />
+          </td>
+          <td class="number">
+            <Unusual {...row} />
+          </td>
+          <td class="number">
+            {range.map(price).join(" to ")}
+            <small>{range.map((end) => formatChange(Math.expm1(end))).join(" to ")}</small>
+          </td>
+          <td class="number">
+            <span class="muted" aria-hidden="true">
+              ▼{" "}
+            </span>
+            {odds.map((chance) => formatPercent(chance)).join(" · ")}
+            <span class="muted" aria-hidden="true">
+              {" "}
+              ▲
+            </span>
+            <OddsBar odds={odds} />
+          </td>
+        </>
+      )}
+    </tr>
+  );
+}
+
+/** Rows arrive in groups, and those already drawn are left alone. */
+function Line(props: { row: Row; horizon: number }) {
+  return useMemo(() => <Cells {...props} />, [props.row, props.horizon]);
+}
+
+/** `by` is a column's key, with a minus before it for highest first. Rows with no figure go last. */
+function sorted(rows: Row[], horizon: number, by: string): Row[] {
+  const key = by.replace("-", "");
+  if (!Object.hasOwn(COLUMNS, key)) return rows;
+  const sign = by === key ? 1 : -1;
+  const ranked = rows.map((row) => ({ row, rank: COLUMNS[key][1](figuresOf(row, horizon)) }));
+  ranked.sort(
+    ({ rank: a }, { rank: b }) =>
+      Number(Number.isNaN(a)) - Number(Number.isNaN(b)) || sign * (Number(a > b) - Number(a < b)),
+  );
+  return ranked.map(({ row }) => row);
+}
+
+export function Table({ rows, horizon }: { rows: Row[]; horizon: number }) {
+  const [limit, setLimit] = useState(PAGE);
+  const { sort = "" } = route.value.params;
+  return (
+    <>
+      <table class="watchlist">
+        <thead>
+          <tr>
+            {Object.entries(COLUMNS).map(([key, [title]]) => {
+              const order = sort === key ? "ascending" : sort === `-${key}` ? "descending" : undefined;
+              const next = order === "descending" || (!order && key === "symbol") ? key : `-${key}`;
+              return (
+                <th key={key} class={key === "symbol" ? "" : "number"} aria-sort={order}>
+                  <button type="button" onClick={() => setParams({ sort: next }, { replace: true })}>
+                    {title}
+                  </button>
+                </th>
+              );
+            })}
+          </tr>
+        </thead>
+        <tbody>
+          {sorted(rows, horizon, sort)
+            .slice(0, limit)
+            .map((row) => (
+              <Line key={`${row.listing.from} ${row.listing.symbol}`} row={row} horizon={horizon} />
+            ))}
+        </tbody>
+      </table>
+      {rows.length > limit && (
+        <button type="button" class="button" onClick={() => setLimit(limit + PAGE)}>
+          Show more ({formatNumber(rows.length - limit)} left)
+        </button>
+      )}
+    </>
+  );
+}

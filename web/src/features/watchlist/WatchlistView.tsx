@@ -1,0 +1,83 @@
+import rules from "@spec/judge.json";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { listings } from "../../store/catalogue";
+import { modelLabel, modelsFor, openModel } from "../../engine/models";
+import { ImportStatus } from "../importing/ImportStatus";
+import { OpenFile } from "../importing/OpenFile";
+import { route, setParams } from "../../ui/route";
+import { scoredHorizon } from "../symbol/verdict";
+import { formatNumber, plural } from "../../ui/format";
+import { Problem } from "../../ui/Problem";
+import { Segmented } from "../../ui/Segmented";
+import { useAsync } from "../../ui/useAsync";
+import { forecastRows, type Row } from "./rows";
+import { Table } from "./Table";
+import "./watchlist.css";
+
+export default function WatchlistView() {
+  const all = listings.value;
+  const [published] = modelsFor("");
+  const [rows, setRows] = useState<Row[]>([]);
+  const { days, filter = "" } = route.value.params;
+  const horizon = scoredHorizon(Number(days) || 20);
+  useLayoutEffect(() => setRows([]), [all]);
+  const { error } = useAsync(
+    async (signal) => {
+      for await (const group of forecastRows(await openModel(published), all, signal)) {
+        signal.throwIfAborted();
+        setRows((earlier) => [...earlier, ...group]);
+      }
+    },
+    [all],
+  );
+  const wanted = filter.trim().toUpperCase();
+  const shown = rows.filter(({ listing }) =>
+    `${listing.symbol} ${listing.name}`.toUpperCase().includes(wanted),
+  );
+  const isBusy = rows.length < all.length && !error;
+  return (
+    <>
+      <div class="page-head">
+        <div>
+          <h1>Watchlist</h1>
+          <p class="muted" role="status">
+            {isBusy
+              ? `Forecasting ${formatNumber(rows.length)} of ${plural(all.length, "symbol")}…`
+              : `${plural(rows.length, "symbol")}, forecast by the ${modelLabel(published.name).toLowerCase()} model`}
+          </p>
+        </div>
+        <div class="toolbar">
+          <OpenFile />
+        </div>
+      </div>
+      <ImportStatus />
+      {error !== undefined && <Problem error={error} />}
+      <section class="card stack" aria-label="Symbols" aria-busy={isBusy}>
+        <div class="row spread watch-controls">
+          <input
+            type="search"
+            aria-label="Filter by symbol or name"
+            placeholder="Filter"
+            value={filter}
+            onInput={(event) =>
+              setParams({ filter: event.currentTarget.value || undefined }, { replace: true })
+            }
+          />
+          <Segmented
+            label="Trading days ahead"
+            options={rules.horizons.map((ahead) => [ahead, plural(ahead, "day")])}
+            value={horizon}
+            onChange={(ahead) => setParams({ days: ahead }, { replace: true })}
+          />
+        </div>
+        <Table rows={shown} horizon={horizon} />
+        {!isBusy && !shown.length && <p class="muted">No symbol matches. Open a file to add one.</p>}
+        <p class="muted small">
+          Each range runs from that symbol's own last price. “1 in 20” means that the model expected a move
+          that large on one day in twenty. Up often leads down through past drift alone, which is no call on
+          direction.
+        </p>
+      </section>
+    </>
+  );
+}

@@ -1,5 +1,0 @@
-import "./styles/theme.css";
-import { render } from "preact";
-import { App } from "./shell/App";
-
-render(<App />, document.getElementById("app") as HTMLElement);

@@ -1,0 +1,151 @@
+/** The page of `tickercast export`: it runs the bundle that lies beside it on a price file. */
+import "../ui/styles/theme.css";
+import { render } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { type Question, ReadError, readFiles, type ReadOptions } from "../prices/read";
+import { fetchFile } from "../support/site";
+import { backend, forecast, loadModel, type Model } from "../engine/engine";
+import { type DayAhead, daysAhead } from "../engine/outlook";
+import { seriesFromFile } from "../features/importing/series";
+import { formatDay, formatMoney, formatPercent, isoDate } from "../ui/format";
+import { Problem } from "../ui/Problem";
+import { useAsync } from "../ui/useAsync";
+
+const ANSWERS: Partial<Record<Question["kind"], [string, ReadOptions][]>> = {
+  dayFirst: [
+    ["The day comes first", { dayFirst: true }],
+    ["The month comes first", { dayFirst: false }],
+  ],
+  decimal: [
+    ["The decimal mark is a point", { decimal: "." }],
+    ["The decimal mark is a comma", { decimal: "," }],
+  ],
+};
+
+async function run(model: Model, file: File, extraFiles: Record<string, File>, options: ReadOptions) {
+  const book = await readFiles([file], options);
+  const extras = await Promise.all(model.card.extras.map((name) => seriesFromFile(name, extraFiles[name])));
+  const settled = await Promise.allSettled(
+    book.symbols.map(async (symbol) => {
+      const prices = book.prices(symbol);
+      return { prices, days: daysAhead(await forecast({ ...model, extras }, prices)) };
+    }),
+  );
+  const forecasts = settled.flatMap((result) => (result.status === "fulfilled" ? [result.value] : []));
+  const refusals = settled.flatMap((result): unknown[] =>
+    result.status === "rejected" ? [result.reason] : [],
+  );
+  if (!forecasts.length) throw refusals[0];
+  return { forecasts, refusals };
+}
+
+function FileField({ label, onFile }: { label: string; onFile: (file: File) => void }) {
+  return (
+    <label class="field">
+      <span>{label}</span>
+      <input type="file" onChange={({ currentTarget: { files } }) => files?.[0] && onFile(files[0])} />
+    </label>
+  );
+}
+
+function Days({ days }: { days: DayAhead[] }) {
+  const rows = days.map(({ day, middle, range, odds }) => [
+    isoDate(day),
+    ...[range(80)[0], middle, range(80)[1]].map((price) => formatMoney(price)),
+    ...odds.map((chance) => formatPercent(chance, 1)),
+  ]);
+  return (
+    <div class="card table-scroll" tabIndex={0} role="region" aria-label="The forecast for each day">
+      <table>
+        <thead>
+          <tr>
+            {["Date", "80% range from", "Middle", "80% range to", "Down", "Flat", "Up"].map((name) => (
+              <th class="number">{name}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row) => (
+            <tr>
+              {row.map((cell) => (
+                <td class="number">{cell}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+function Runner({ model }: { model: Model }) {
+  const { card } = model;
+  const [chosen, choose] = useState<{ file: File; options: ReadOptions }>();
+  const [extraFiles, setExtraFiles] = useState<Record<string, File>>({});
+  const lacking = card.extras.filter((name) => !Object.hasOwn(extraFiles, name));
+  const { value: results, error } = useAsync(
+    () => (chosen && !lacking.length ? run(model, chosen.file, extraFiles, chosen.options) : undefined),
+    [chosen, extraFiles],
+  );
+  useEffect(() => {
+    document.ondragover = (event) => event.preventDefault();
+    document.ondrop = (event) => {
+      const file = event.dataTransfer?.files[0];
+      if (!file || event.target instanceof HTMLInputElement) return;
+      event.preventDefault();
+      choose({ file, options: {} });
+    };
+  }, []);
+  const question = error instanceof ReadError ? error.question : undefined;
+  return (
+    <>
+      <h1>Forecasts by {card.family}</h1>
+      <p class="muted" data-backend={backend.value}>
+        {card.cutoff && `It learned from prices up to ${card.cutoff}. `}It gives Python's results on this
+        device ({backend.value}). Your files stay here. Not investment advice.
+      </p>
+      <section class="card grid">
+        <FileField label="Daily prices (or drop the file)" onFile={(file) => choose({ file, options: {} })} />
+        {card.extras.map((name) => (
+          <FileField
+            key={name}
+            label={`The series ${name}`}
+            onFile={(file) => setExtraFiles({ ...extraFiles, [name]: file })}
+          />
+        ))}
+      </section>
+      {chosen && lacking.length > 0 && <Problem error={`Now choose a file of ${lacking.join(" and ")}.`} />}
+      {error !== undefined && <Problem error={error} />}
+      {chosen &&
+        question &&
+        ANSWERS[question.kind]?.map(([label, answer]) => (
+          <button
+            key={label}
+            class="button"
+            onClick={() => choose({ ...chosen, options: { ...chosen.options, ...answer } })}
+          >
+            {label}
+          </button>
+        ))}
+      {results?.refusals.map((refusal) => (
+        <Problem error={refusal} />
+      ))}
+      {results?.forecasts.map(({ prices, days }) => (
+        <section key={prices.symbol} class="stack tight">
+          <h2>
+            {prices.symbol}, from the close of {formatDay(prices.days[prices.days.length - 1])}
+          </h2>
+          {prices.repairs.map(({ doubtful, message }) => doubtful && <p class="notice warn">{message}</p>)}
+          <Days days={days} />
+        </section>
+      ))}
+    </>
+  );
+}
+
+const main = document.querySelector("main") as HTMLElement;
+main.replaceChildren();
+loadModel("exported", async (name) => (await fetchFile(name)).blob()).then(
+  (model) => render(<Runner model={model} />, main),
+  (error: unknown) => render(<Problem error={error} />, main),
+);

@@ -1,6 +1,0 @@
-import { inWorker } from "../engine/inWorker";
-import type { Work } from "./portfolio.worker";
-
-export const inBackground = inWorker<Work>(
-  () => new Worker(new URL("./portfolio.worker.ts", import.meta.url), { type: "module" }),
-);

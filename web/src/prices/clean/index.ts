@@ -1,0 +1,85 @@
+/**
+ * Raw dated numbers in, `Prices` out. The twin of backend/tickercast/prices/clean.
+ *
+ * Each repair is decided from its own row and earlier ones, so a later row never changes an earlier return.
+ */
+import rules from "@spec/cleaning.json";
+import { calendarOf, dayNumber, isoDate } from "../calendars";
+import { refusal } from "../messages";
+import type { ExtraSeries, Prices, Repair } from "../prices";
+import type { ReadOptions } from "../options";
+import { NUMBER_ROLES, pick, rowsWhere, take, type Bars, type NumberRole } from "./bars";
+import { keepOneADay, keepPriced, noticeGapsAndStaleRuns, requireDaily } from "./rows";
+import { listedSplits, undoSplits } from "./splits";
+import { fillAdjusted, repairRanges } from "./values";
+
+/** In any order. `split` is new shares for each old one. */
+export type RawRows = { days: ArrayLike<number> } & Partial<Record<NumberRole, ArrayLike<number>>>;
+type About = Partial<Pick<Prices, "name" | "currency" | "calendar" | "source">>;
+
+export function clean(symbol: string, rows: RawRows, options: ReadOptions = {}, about: About = {}): Prices {
+  const repairs: Repair[] = [];
+  const raw = inOrder(symbol, rows, options);
+  const bars = keepOneADay(symbol, keepPriced(symbol, raw, repairs), repairs);
+  requireDaily(symbol, bars.days);
+  repairRanges(bars, repairs);
+  const adjusted = fillAdjusted(bars, repairs);
+  bars.split = listedSplits(raw, bars.days);
+  undoSplits(bars, adjusted, options.splits, repairs);
+  noticeGapsAndStaleRuns(bars, repairs);
+  const { days, open, high, low, close, adj_close: adjClose, volume } = bars;
+  const { name = "", currency = "", source = "" } = about;
+  const calendar = about.calendar || calendarOf(symbol, days);
+  return {
+    symbol,
+    name,
+    currency,
+    calendar,
+    source,
+    repairs,
+    days,
+    open,
+    high,
+    low,
+    close,
+    adjClose,
+    volume,
+  };
+}
+
+/** An index, a rate or a score: it may be negative or monthly, and its jumps are no splits. */
+export function cleanSeries(name: string, rows: RawRows, options: ReadOptions = {}): ExtraSeries {
+  const raw = inOrder(name, rows, options);
+  const known = rowsWhere(raw.days.length, (row) => !Number.isNaN(raw.close[row]));
+  if (!known.length) throw refusal("noPrices", { symbol: name });
+  const { days, close, adj_close: adjusted, volume } = keepOneADay(name, take(raw, known), []);
+  return {
+    name,
+    calendar: calendarOf(name, days),
+    days,
+    value: adjusted.includes(NaN) ? close : adjusted,
+    volume,
+  };
+}
+
+/** Oldest first, and cut at `asOf` before anything else is looked at. */
+function inOrder(symbol: string, rows: RawRows, { asOf }: ReadOptions): Bars {
+  const { days } = rows;
+  const sorted = rowsWhere(days.length, () => true).sort((one, other) => days[one] - days[other]);
+  const last = asOf ? dayNumber(asOf) : Infinity;
+  if (asOf && days[sorted[0]] > last) {
+    throw refusal("noneBefore", { symbol, date: isoDate(last), first: isoDate(days[sorted[0]]) });
+  }
+  const order = sorted.filter((row) => days[row] <= last);
+  const columns = NUMBER_ROLES.map((role) => {
+    const given = rows[role];
+    return [role, given ? pick(given, order).map(usable) : new Float64Array(order.length).fill(NaN)];
+  });
+  const bars = { days: new Int32Array(pick(days, order)), ...Object.fromEntries(columns) } as Bars;
+  if (bars.close.every(Number.isNaN)) bars.close.set(bars.adj_close);
+  return bars;
+}
+
+/** Infinity is unknown, and so is any size that no market has seen, which would overflow later. */
+const usable = (value: number): number =>
+  value === 0 || (Math.abs(value) >= rules.sizes[0] && Math.abs(value) <= rules.sizes[1]) ? value : NaN;

@@ -1,0 +1,20 @@
+/** What reading and cleaning say. Python words them from the same file. */
+import messages from "@spec/messages.json";
+import { ReadError, type Question } from "./options";
+
+export type MessageKey = keyof typeof messages;
+export type Values = Record<string, string | number>;
+
+export const say = (key: MessageKey, values: Values): string =>
+  messages[key].replace(/\{(\w+)\}/g, (_, name: string) => String(values[name]));
+
+export const refusal = (key: MessageKey, values: Values, question?: Question): ReadError =>
+  new ReadError(say(key, values), question);
+
+const grouped = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+
+export const countRows = (count: number): string => (count === 1 ? "1 row" : `${grouped(count)} rows`);
+
+/** The given first few, and how many more there are. */
+export const someOf = (items: string[], total: number): string =>
+  items.join(", ") + (total > items.length ? ` and ${grouped(total - items.length)} more` : "");

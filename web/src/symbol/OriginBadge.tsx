@@ -1,6 +1,0 @@
-import type { Listing } from "../data/catalogue";
-
-export function OriginBadge({ from }: Pick<Listing, "from">) {
-  if (from === "site") return null;
-  return from === "sample" ? <span class="badge">Sample</span> : <span class="badge info">Your file</span>;
-}

@@ -1,0 +1,160 @@
+import {
+  AreaSeries,
+  CandlestickSeries,
+  createChart,
+  createSeriesMarkers,
+  CrosshairMode,
+  HistogramSeries,
+  type IChartApi,
+  type ISeriesApi,
+  type ISeriesMarkersPluginApi,
+  LineSeries,
+  LineStyle,
+  type SeriesType,
+  type Time,
+  type UTCTimestamp,
+} from "lightweight-charts";
+import { color } from "../theme";
+import { formatDay, formatShort } from "../format";
+import { Bands } from "./bands";
+import type { Mark, Picture } from "./picture";
+
+const DAY_SECONDS = 86_400;
+const QUIET = { priceLineVisible: false, lastValueVisible: false };
+const timeOf = (day: number) => (day * DAY_SECONDS) as UTCTimestamp;
+
+/** Draws a `Picture`, with zoom and a crosshair. The only code that knows the chart library. */
+export class PriceChart {
+  private readonly chart: IChartApi;
+  private series: ISeriesApi<SeriesType>[] = [];
+  private markers?: ISeriesMarkersPluginApi<Time>;
+  /** The library can't label prices near 1e-9, so it is given them times this power of ten. */
+  private scale = 1;
+
+  constructor(element: HTMLElement, onPoint: (day: number | undefined) => void) {
+    this.chart = createChart(element, {
+      autoSize: true,
+      // Its logo needs inline styles; the footer credits the library instead.
+      layout: { attributionLogo: false, fontSize: 11, fontFamily: getComputedStyle(element).fontFamily },
+      grid: { vertLines: { visible: false } },
+      rightPriceScale: { borderVisible: false, entireTextOnly: true },
+      timeScale: { borderVisible: false, minBarSpacing: 0.001, lockVisibleTimeRangeOnResize: true },
+      crosshair: { mode: CrosshairMode.Normal },
+      handleScroll: { vertTouchDrag: false },
+      localization: { locale: "en-US", timeFormatter: (time: number) => formatDay(time / DAY_SECONDS) },
+    });
+    this.chart.subscribeCrosshairMove(({ time }) => onPoint(time ? Number(time) / DAY_SECONDS : undefined));
+  }
+
+  draw({ bars, style, ranges, lines }: Picture): void {
+    this.markers?.detach();
+    for (const series of this.series.splice(0)) this.chart.removeSeries(series);
+    const last = bars[bars.length - 1].close;
+    const scale = (this.scale = 10 ** (2 - Math.floor(Math.log10(last))));
+    const hasVolume = bars.some(({ volume }) => volume > 0);
+    const label = { labelBackgroundColor: color("muted"), color: color("line-strong") };
+    this.chart.applyOptions({
+      layout: { background: { color: color("surface") }, textColor: color("muted") },
+      grid: { horzLines: { color: color("line", 0.7) } },
+      crosshair: { vertLine: label, horzLine: label },
+      rightPriceScale: { scaleMargins: { top: 0.06, bottom: hasVolume ? 0.18 : 0.06 } },
+      localization: {
+        priceFormatter: (price: number) => (price < 0 ? "" : formatShort(price / scale, last)),
+      },
+    });
+
+    const fan = this.chart.addCustomSeries(new Bands(), { ...QUIET, color: color("accent", 0.17) });
+    fan.setData(
+      ranges.map(({ day, bands }) => ({
+        time: timeOf(day),
+        bands: bands.map(([low, high]): [number, number] => [low * scale, high * scale]),
+      })),
+    );
+    const lineWidth = ranges.length > bars.length / 2 ? 1 : 2; // Thick lines would hide the ranges under them.
+    const history = style === "candles" ? this.addCandles(bars) : this.addArea(bars, lineWidth);
+    this.markers = createSeriesMarkers(fan, [], { autoScale: false, zOrder: "top" });
+    this.series.push(fan, history, ...lines.map((line) => this.addLine(line, lineWidth)));
+    if (hasVolume) this.series.push(this.addVolume(bars));
+  }
+
+  mark(marks: Mark[]): void {
+    this.markers?.setMarkers(
+      marks.map(({ day, value, shape, token }) => ({
+        time: timeOf(day),
+        price: value * this.scale,
+        position: "atPriceMiddle",
+        shape,
+        color: color(token),
+        size: 0.7,
+      })),
+    );
+  }
+
+  /** Show the days between two positions, counted from the first bar. */
+  frame(from: number, to: number): void {
+    this.chart.priceScale("right").applyOptions({ autoScale: true });
+    this.chart.timeScale().setVisibleLogicalRange({ from, to });
+  }
+
+  snapshot(): HTMLCanvasElement {
+    return this.chart.takeScreenshot();
+  }
+
+  dispose(): void {
+    this.chart.remove();
+  }
+
+  private addArea(bars: Picture["bars"], lineWidth: 1 | 2) {
+    const area = this.chart.addSeries(AreaSeries, {
+      ...QUIET,
+      lineColor: color("ink"),
+      lineWidth,
+      topColor: color("ink", lineWidth === 1 ? 0 : 0.06),
+      bottomColor: color("ink", 0),
+    });
+    area.setData(bars.map(({ day, close }) => ({ time: timeOf(day), value: close * this.scale })));
+    return area;
+  }
+
+  /** Rising candles are hollow, so that colour is not the only sign. */
+  private addCandles(bars: Picture["bars"]) {
+    const [up, down] = [color("up"), color("down")];
+    const candles = this.chart.addSeries(CandlestickSeries, {
+      ...QUIET,
+      ...{ upColor: color("surface"), borderUpColor: up, wickUpColor: up },
+      ...{ downColor: down, borderDownColor: down, wickDownColor: down },
+    });
+    candles.setData(
+      bars.map((bar) => {
+        const [open, high, low, close] = [bar.open, bar.high, bar.low, bar.close].map(
+          (price) => (price || bar.close) * this.scale,
+        );
+        return { time: timeOf(bar.day), open, high: Math.max(high, open), low: Math.min(low, open), close };
+      }),
+    );
+    return candles;
+  }
+
+  private addLine({ points, token, dashed }: Picture["lines"][number], lineWidth: 1 | 2) {
+    const line = this.chart.addSeries(LineSeries, {
+      ...QUIET,
+      color: color(token),
+      lineWidth,
+      lineStyle: dashed ? LineStyle.Dotted : LineStyle.Solid,
+      crosshairMarkerVisible: !dashed,
+    });
+    line.setData(points.map(({ day, value }) => ({ time: timeOf(day), value: value * this.scale })));
+    return line;
+  }
+
+  private addVolume(bars: Picture["bars"]) {
+    const options = { ...QUIET, priceScaleId: "volume", color: color("flat", 0.45) };
+    const histogram = this.chart.addSeries(HistogramSeries, options);
+    histogram.priceScale().applyOptions({ scaleMargins: { top: 0.86, bottom: 0 } });
+    const most = bars.reduce((highest, { volume }) => Math.max(highest, volume || 0), 0);
+    histogram.setData(
+      bars.map(({ day, volume }) => ({ time: timeOf(day), value: (100 * volume) / most || 0 })),
+    );
+    return histogram;
+  }
+}

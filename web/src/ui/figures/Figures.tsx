@@ -1,0 +1,29 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import { theme } from "../theme";
+import type { Figure, Scene } from "./figure";
+import "./figures.css";
+
+interface Props {
+  label: string;
+  figures: Figure[];
+  onReady?: () => void;
+}
+
+/** tfjs-vis needs `eval` and inline styles, so it draws in a frame, and the page keeps its strict policy. */
+export function Figures({ label, figures, onReady }: Props) {
+  const frame = useRef<HTMLIFrameElement>(null);
+  const [isLoaded, setLoaded] = useState(false);
+  const scene: Scene = { figures, theme: theme.value };
+  useEffect(() => {
+    if (isLoaded) frame.current?.contentWindow?.postMessage(scene, location.origin);
+  });
+  return (
+    <iframe
+      ref={frame}
+      class={`figures ${isLoaded ? "" : "skeleton"}`}
+      title={label}
+      src="figures.html"
+      onLoad={() => (setLoaded(true), onReady?.())}
+    />
+  );
+}
