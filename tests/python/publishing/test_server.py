@@ -80,7 +80,7 @@ def test_a_taken_port_gets_a_clear_message():
 def test_the_site_is_served_without_tensorflow():
     store.save(made_up_prices(60))
     script = (
-        "import sys; from tickercast.server import create_app; client = create_app().test_client();"
+        "import sys; from tickercast.server.site import create_app; client = create_app().test_client();"
         "assert client.get(client.get('/catalogue.json').json['symbols'][0]['file']).status_code == 200;"
         "assert not {'tensorflow', 'keras'} & set(sys.modules)"
     )
