@@ -17,7 +17,8 @@ import pandas as pd
 import requests
 
 from tickercast import ledger, registry
-from tickercast.forecasts.contract import HORIZON, NORMAL_SCORES
+from tickercast.families import HORIZON
+from tickercast.forecasts.contract import NORMAL_SCORES
 from tickercast.ledger import book
 from tickercast.prices import store
 from tickercast.prices.prices import COLUMNS, Prices

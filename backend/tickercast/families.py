@@ -8,6 +8,9 @@ from tickercast.support.errors import TickercastError
 Trunk = Callable[[Any], Any]
 """A user's own network: the Keras tensor of days (batch, window, features) in, any state out."""
 
+HORIZON = 20
+"""The days ahead that a family's network forecasts. Whatever runs a model reads that from its card."""
+
 FAMILIES: dict[str, tuple[str, ...]] = {
     "lstm": (),
     "gru": (),

@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 
 from tickercast import library
-from tickercast.forecasts.contract import HORIZON
+from tickercast.families import HORIZON
 from tickercast.prices.prices import Prices
 from tickercast.registry.predictors import open_predictor
 

@@ -9,7 +9,7 @@ from tickercast.classics.attempt import Attempt, Scale
 from tickercast.classics.comparing import against_last_price, compare_prices
 from tickercast.classics.run import MODEL, Run
 from tickercast.classics.training import Course, train
-from tickercast.forecasts.contract import HORIZON
+from tickercast.families import HORIZON
 from tickercast.forecasts.windows import windows
 from tickercast.networks import seq2seq
 

@@ -7,7 +7,7 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from tickercast.forecasts.contract import HORIZON
+from tickercast.families import HORIZON
 from tickercast.forecasts.windows import CHANNELS_PER_EXTRA, OWN_CHANNELS
 from tickercast.networks.features import DayFeatures
 from tickercast.networks.layer import Layer

@@ -9,7 +9,8 @@ import numpy as np
 import tensorflow as tf
 from scipy.special import stdtrit
 
-from tickercast.forecasts.contract import FLAT_RETURNS, HORIZON, LEVELS, MEDIAN
+from tickercast.families import HORIZON
+from tickercast.forecasts.contract import FLAT_RETURNS, LEVELS, MEDIAN
 from tickercast.networks.layer import Layer
 
 DAYS = np.arange(1, HORIZON + 1, dtype=np.float32)

@@ -3,7 +3,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tickercast.forecasts.contract import HORIZON
+from tickercast.families import HORIZON
 from tickercast.networks.layer import fading, mean_of
 from tickercast.networks.volatility import BETA, HISTORY, PERSISTENCE, VolatilityFilter, returns_of
 

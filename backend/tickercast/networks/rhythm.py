@@ -6,7 +6,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from tickercast.forecasts.contract import HORIZON
+from tickercast.families import HORIZON
 from tickercast.forecasts.windows import CLOSE, OPEN, VOLUME
 from tickercast.networks.layer import Layer, fading, mean_of, unmask
 from tickercast.support.arrays import Floats

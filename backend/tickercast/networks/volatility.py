@@ -3,7 +3,7 @@
 import numpy as np
 import tensorflow as tf
 
-from tickercast.forecasts.contract import HORIZON
+from tickercast.families import HORIZON
 from tickercast.forecasts.windows import CLOSE
 from tickercast.networks.layer import Layer, fading, mean_of, unmask
 

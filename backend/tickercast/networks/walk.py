@@ -4,7 +4,8 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from tickercast.forecasts.contract import HORIZON, NORMAL_SCORES
+from tickercast.families import HORIZON
+from tickercast.forecasts.contract import NORMAL_SCORES
 from tickercast.forecasts.windows import CLOSE, OWN_CHANNELS
 from tickercast.networks.layer import Layer, mean_of, unmask
 

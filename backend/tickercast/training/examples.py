@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from tickercast.forecasts.contract import HORIZON, MIN_ROWS
+from tickercast.families import HORIZON
+from tickercast.forecasts.contract import MIN_ROWS
 from tickercast.prices.prices import Prices
 from tickercast.settings import Settings
 from tickercast.support.arrays import Floats, Ints

@@ -6,7 +6,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from tickercast.forecasts.contract import HORIZON
+from tickercast.families import HORIZON
 from tickercast.forecasts.windows import log_bars, windows
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.support.arrays import Floats
