@@ -1,9 +1,10 @@
-"""What reading and cleaning say. The browser words them from the same file."""
+"""What reading and cleaning say. The browser words them from the same files."""
 
 from tickercast.spec import load_spec
 from tickercast.support.errors import TickercastError
 from tickercast.support.words import plural
 
+WORDINGS = load_spec("messages") | load_spec("repairs")
 _NAME_COLUMNS = "Name them, like --column date=1 --column close=5."
 HINTS = {
     "noDate": _NAME_COLUMNS,
@@ -15,7 +16,7 @@ HINTS = {
 
 
 def say(key: str, **values: object) -> str:
-    return str(load_spec("messages")[key]).format(**values)
+    return str(WORDINGS[key]).format(**values)
 
 
 def refusal(key: str, **values: object) -> TickercastError:

@@ -12,7 +12,11 @@ from support import made_up_prices, run, save_csv
 from tickercast.prices.read import ReadOptions, read_file, read_files, read_frame, read_series
 from tickercast.support.errors import TickercastError
 
-CASES = json.loads((Path(__file__).parents[2] / "cases/reading/files.json").read_text(encoding="utf-8"))
+CASES = [
+    case
+    for name in ("reading/files.json", "cleaning.json")
+    for case in json.loads((Path(__file__).parents[2] / "cases" / name).read_text(encoding="utf-8"))
+]
 
 
 def save(case, folder):

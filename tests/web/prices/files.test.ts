@@ -1,9 +1,11 @@
 import { expect, test } from "vitest";
 import { isoDate } from "../../../web/src/prices/calendars";
 import { ReadError, readFiles, readSeries, type ReadOptions } from "../../../web/src/prices/read";
-import cases from "../../cases/reading/files.json";
+import cleaning from "../../cases/cleaning.json";
+import reading from "../../cases/reading/files.json";
 import { outcome } from "./outcome";
 
+const cases = [...reading, ...cleaning];
 const readText = (text: string, name: string) => readFiles([new File([text], name)]);
 
 // Node writes only UTF-8. The Python tests save these cases in their encodings and run this reader on them.

@@ -1,6 +1,9 @@
-/** What reading and cleaning say. Python words them from the same file. */
-import messages from "@spec/messages.json";
+/** What reading and cleaning say. Python words them from the same files. */
+import reading from "@spec/messages.json";
+import cleaning from "@spec/repairs.json";
 import { ReadError, type Question } from "./options";
+
+const messages = { ...reading, ...cleaning };
 
 export type MessageKey = keyof typeof messages;
 export type Values = Record<string, string | number>;

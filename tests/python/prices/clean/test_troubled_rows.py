@@ -1,0 +1,44 @@
+"""What holds for any rows, however troubled."""
+
+import numpy as np
+import pytest
+
+from support import made_up_prices, run
+from tickercast.prices.clean import clean
+from tickercast.prices.options import ReadOptions
+
+
+def troubled_rows(seed):
+    """Bars with a split, a spell in pence, and values knocked out, zeroed or shrunk."""
+    draw = np.random.default_rng(seed)
+    rows = made_up_prices(200, seed=seed).bars.drop(columns=["adj_close"] if seed % 2 else [])
+    prices = rows.columns.drop("volume")
+    rows.loc[: rows.index[draw.integers(20, 180)], prices] *= draw.choice([2, 3, 0.1])
+    rows.loc[rows.index[90:93], prices] *= 100
+    return rows * draw.choice([1, np.nan, 0, 0.97, 0.5], rows.shape, p=[0.96, 0.01, 0.01, 0.01, 0.01])
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_later_rows_change_no_earlier_return(seed):
+    rows = troubled_rows(seed)
+    whole = clean("A", rows)
+    for last in whole.dates[5::13]:
+        early = clean("A", rows, ReadOptions(as_of=last))
+        assert np.diff(early.log_closes) == pytest.approx(np.diff(whole.log_closes[: len(early)]), abs=1e-12)
+        assert early.bars.drop(columns="adj_close").equals(whole.bars.drop(columns="adj_close")[:last])
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_cleaning_twice_changes_nothing(seed, tmp_path):
+    troubled_rows(seed).to_csv(tmp_path / "A.csv")
+    once = run("clean", tmp_path / "A.csv").stdout
+    (tmp_path / "A.csv").write_text(once)
+    assert run("clean", tmp_path / "A.csv").stdout == once != ""
+
+
+def test_both_languages_repair_troubled_bars_alike(agreed, tmp_path):
+    jobs = [(tmp_path / f"{seed}.csv", {}) for seed in range(40)]
+    for seed, (path, _) in enumerate(jobs):
+        troubled_rows(seed).to_csv(path)
+    kinds = {kind for found in agreed(jobs) for kind in found["repairs"]}
+    assert {"split", "units", "brokenBar", "highBelowLow", "adjusted"} <= kinds
