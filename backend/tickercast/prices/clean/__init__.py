@@ -8,6 +8,7 @@ import pandas as pd
 
 from tickercast.prices.calendars import calendar_of, day_numbers, frame_of, iso_date
 from tickercast.prices.clean.bars import RULES, Bars
+from tickercast.prices.clean.early_closes import realign_early_closes
 from tickercast.prices.clean.rows import (
     keep_one_a_day,
     keep_priced,
@@ -39,6 +40,7 @@ def clean(
     bars = keep_one_a_day(symbol, keep_priced(symbol, raw, repairs), repairs)
     require_daily(symbol, bars.days)
     repair_ranges(bars, repairs)
+    bars = realign_early_closes(bars, repairs)
     adjusted = fill_adjusted(bars, repairs)
     bars.split = listed_splits(raw, bars.days)
     undo_splits(bars, adjusted, options.splits, repairs)

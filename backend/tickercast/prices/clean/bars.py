@@ -22,7 +22,7 @@ class Bars:
     volume: Floats
     split: Floats
 
-    def take(self, rows: Ints | Bools) -> "Bars":
+    def take(self, rows: Ints | Bools | slice) -> "Bars":
         return Bars(**{name: column[rows] for name, column in vars(self).items()})
 
 
