@@ -1,5 +1,6 @@
 """Prices by name. What a user calls PRICES is a file, a frame or a symbol, and this finds it."""
 
+import logging
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -10,6 +11,7 @@ from typing import Any
 import pandas as pd
 
 from tickercast.prices import store
+from tickercast.prices.earnings_input import GivenEarnings, read_earnings
 from tickercast.prices.history import History
 from tickercast.prices.messages import some_of
 from tickercast.prices.options import ReadOptions
@@ -26,6 +28,8 @@ from tickercast.sources.symbols import is_symbol
 from tickercast.support.errors import TickercastError
 from tickercast.support.lazy import Lazy
 
+log = logging.getLogger(__name__)
+
 _One = str | Path | pd.DataFrame | pd.Series | Prices
 Wanted = _One | Mapping[str, _One]
 """A dict's keys are the symbols."""
@@ -40,6 +44,9 @@ def open_prices(
     A symbol is fetched if it is missing or behind its last session. If that fails, its stored prices
     are used, and their age is logged.
     """
+    if options.earnings is not None:
+        given = read_earnings(options.earnings, options.day_first)
+        return _with_earnings(open_prices(wanted, replace(options, earnings=None), now=now), given)
     paths = [Path(item).expanduser() for item in wanted if isinstance(item, str | Path) and _is_file(item)]
     names = [item.strip() for item in wanted if isinstance(item, str) and not _is_file(item)]
     files = _cleaned(read_histories(paths, options), options) if paths else Lazy({})
@@ -82,7 +89,7 @@ def load_symbol(name: str, options: ReadOptions = ReadOptions(), *, now: Clock =
 def only(found: Mapping[str, Prices]) -> Prices:
     if len(found) != 1:
         some = some_of(list(found)[:8], len(found))
-        raise TickercastError(f"There are {len(found):,} symbols here ({some}). Choose one with --symbol.")
+        raise TickercastError(f"There are {len(found):,} symbols here ({some}). Choose one with `symbol`.")
     [prices] = found.values()
     return prices
 
@@ -157,6 +164,19 @@ def several(items: Any) -> list[Any]:
     """One input or many, as a list."""
     is_one = isinstance(items, str | pd.DataFrame | pd.Series | Mapping) or not isinstance(items, Iterable)
     return [items] if is_one else list(items)
+
+
+def _with_earnings(found: Mapping[str, Prices], given: GivenEarnings) -> Lazy[Prices]:
+    if given.by_symbol is not None and not any(map(given.of, found)):
+        log.warning(
+            "The earnings dates name none of these symbols: %s.", some_of(list(found)[:8], len(found))
+        )
+
+    def dated(symbol: str) -> Prices:
+        prices = found[symbol]
+        return replace(prices, earnings=given.over(symbol, prices.earnings))
+
+    return Lazy({symbol: partial(dated, symbol) for symbol in found})
 
 
 def _named(items: Mapping[str, _One], key: str, options: ReadOptions) -> Prices:

@@ -35,6 +35,18 @@ OPTIONS = {
         default="auto",
         help="A jump that could be a split or a real move: take the likelier, undo it, or keep it.",
     ),
+    "join": click.option(
+        "--join",
+        type=click.Choice(["ask", "split", "as-is"]),
+        default="ask",
+        help="Histories of a symbol that don't clearly agree: stop, or join them at a split, or as they are.",
+    ),
+    "earnings": click.option(
+        "--earnings",
+        metavar="FILE_OR_DATE",
+        help="Earnings dates: a file of symbol,date and perhaps time, or the next date, such as 2025-04-30, "
+        '"2025-04-30 after" (the close) or 2025-04-28..2025-05-02.',
+    ),
 }
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from tickercast.prices.clean import clean
+from tickercast.prices.earnings import Report
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import Prices, Repair
 
@@ -21,10 +22,12 @@ class History:
     source: str = ""
     repairs: tuple[Repair, ...] = ()
     """What reading the file did or noticed."""
+    earnings: tuple[Report, ...] = ()
 
     @classmethod
     def of(cls, prices: Prices) -> "History":
-        return cls(prices.symbol, prices.bars, prices.name, prices.currency, prices.calendar, prices.source)
+        about = prices.name, prices.currency, prices.calendar, prices.source
+        return cls(prices.symbol, prices.bars, *about, earnings=prices.earnings)
 
     def clean(self, options: ReadOptions = ReadOptions()) -> Prices:
         prices = clean(
@@ -36,4 +39,4 @@ class History:
             calendar=self.calendar,
             source=self.source,
         )
-        return replace(prices, repairs=(*self.repairs, *prices.repairs))
+        return replace(prices, repairs=(*self.repairs, *prices.repairs), earnings=self.earnings)

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from tickercast.support.errors import TickercastError
 
 Splits = Literal["auto", "undo", "keep"]
+Join = Literal["ask", "split", "as-is"]
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,10 @@ class ReadOptions:
     """Headers, or positions from 1, by what they hold: `{"date": "When", "close": 3}`."""
     splits: Splits = "auto"
     """A jump that could be a split or a real move: take the likelier, `undo` it, or `keep` it."""
+    join: Join = "ask"
+    """Two histories of a symbol that don't clearly agree: refuse, or join them at a `split`, or `as-is`."""
+    earnings: Any = None
+    """Report dates: a date, a range such as `2025-04-28..2025-05-02`, several of those, a file or a frame."""
 
     @classmethod
     def of(cls, keywords: Mapping[str, Any], others: Iterable[str] = ()) -> "ReadOptions":

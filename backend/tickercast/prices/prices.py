@@ -7,6 +7,7 @@ from typing import cast
 import numpy as np
 import pandas as pd
 
+from tickercast.prices.earnings import Report
 from tickercast.support.arrays import Floats
 
 COLUMNS = ("open", "high", "low", "close", "adj_close", "volume")
@@ -41,6 +42,8 @@ class Prices:
     """An exchange_calendars name, or empty where the exchange is unknown."""
     source: str = ""
     repairs: tuple[Repair, ...] = ()
+    earnings: tuple[Report, ...] = ()
+    """Past and coming reports, oldest first. `head` keeps them all, since a date is announced ahead."""
 
     def __len__(self) -> int:
         return len(self.bars)

@@ -9,6 +9,14 @@ export interface Repair {
   ratio?: number;
 }
 
+/** An earnings report. The days are yyyy-mm-dd, and are equal where the date is known and not just estimated. */
+export interface Report {
+  first: string;
+  last: string;
+  /** Before the open or during trading, which moves that day's close, or after the close. */
+  time: "before" | "after" | "unknown";
+}
+
 /**
  * One symbol's cleaned daily bars, oldest first. `close` is as quoted, and `open`, `high`, `low` and
  * `volume` are on its scale; `adjClose` is what models see. Both closes are positive in every row. Any
@@ -30,6 +38,8 @@ export interface Prices {
   close: Float64Array;
   adjClose: Float64Array;
   volume: Float64Array;
+  /** Past and coming reports, oldest first. */
+  earnings?: Report[];
   /** How each model's published forecasts have done, from the publisher's ledger. */
   liveRecord?: LiveStanding[];
 }
