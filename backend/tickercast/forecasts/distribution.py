@@ -9,24 +9,34 @@ from tickercast.support.arrays import Floats
 _NARROWEST = 1e-12
 
 
-def chance_below(quantiles: Floats, log_return: Floats | float) -> Floats:
-    """(..., levels) and (...) -> (...): the chance of a log return at or under the one given."""
+def score_of(quantiles: Floats, log_return: Floats | float) -> Floats:
+    """(..., levels) and (...) -> (...): how unusual a log return is, in a normal distribution's spreads."""
     value = np.asarray(log_return)[..., None]
     upper = np.clip((quantiles < value).sum(axis=-1, keepdims=True), 1, len(LEVELS) - 1)
-    low, high = (np.take_along_axis(quantiles, level, axis=-1) for level in (upper - 1, upper))
+    each = np.broadcast_to(quantiles, (*upper.shape[:-1], len(LEVELS)))
+    low, high = (np.take_along_axis(each, level, axis=-1) for level in (upper - 1, upper))
     share = (value - low) / np.maximum(high - low, _NARROWEST)
-    score = NORMAL_SCORES[upper - 1] + share * (NORMAL_SCORES[upper] - NORMAL_SCORES[upper - 1])
-    chance: Floats = ndtr(score[..., 0])
+    score: Floats = NORMAL_SCORES[upper - 1] + share * (NORMAL_SCORES[upper] - NORMAL_SCORES[upper - 1])
+    return score[..., 0]
+
+
+def chance_below(quantiles: Floats, log_return: Floats | float) -> Floats:
+    """(..., levels) and (...) -> (...): the chance of a log return at or under the one given."""
+    chance: Floats = ndtr(score_of(quantiles, log_return))
     return chance
+
+
+def return_at_score(quantiles: Floats, score: Floats | float) -> Floats:
+    """(..., levels) and one score or (scores,) -> (...) or (..., scores): the inverse of `score_of`."""
+    upper = np.clip(np.searchsorted(NORMAL_SCORES, score), 1, len(LEVELS) - 1)
+    share = (score - NORMAL_SCORES[upper - 1]) / (NORMAL_SCORES[upper] - NORMAL_SCORES[upper - 1])
+    log_return: Floats = (1 - share) * quantiles[..., upper - 1] + share * quantiles[..., upper]
+    return log_return
 
 
 def quantile_at(quantiles: Floats, level: float) -> Floats:
     """(..., levels) -> (...): the log return with that chance at or under it."""
-    score = ndtri(level)
-    upper = np.clip(np.searchsorted(NORMAL_SCORES, score), 1, len(LEVELS) - 1)
-    share = (score - NORMAL_SCORES[upper - 1]) / (NORMAL_SCORES[upper] - NORMAL_SCORES[upper - 1])
-    quantile: Floats = (1 - share) * quantiles[..., upper - 1] + share * quantiles[..., upper]
-    return quantile
+    return return_at_score(quantiles, ndtri(level))
 
 
 def odds(quantiles: Floats) -> Floats:

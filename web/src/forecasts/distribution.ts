@@ -13,7 +13,7 @@ export const FLAT_RETURNS = [Math.log1p(-contract.flat), Math.log1p(contract.fla
 
 const NARROWEST = 1e-12;
 
-function normalChance(score: number): number {
+export function normalChance(score: number): number {
   return erfc(-score / Math.SQRT2) / 2;
 }
 
