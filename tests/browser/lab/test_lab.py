@@ -129,9 +129,10 @@ def test_the_line_moves_as_it_learns_and_training_can_be_stopped(new_page, site)
     mine, best, _ = shown_errors(page)
     assert mine > 10 * best
 
-    train(page, 5, 100)
-    expect(page.get_by_role("alert")).to_contain_text("a rate of 5 overshoots")
-    expect(page.get_by_role("button", name="Save", exact=True)).to_be_disabled()
+    for rate in (5, 1.01, 1):
+        train(page, rate, 30)
+        expect(page.get_by_role("alert")).to_contain_text(f"A rate of {rate} overshoots")
+        expect(page.get_by_role("button", name="Save", exact=True)).to_be_disabled()
 
 
 def test_a_regression_is_saved_exported_deleted_and_loaded_with_its_scaling(page, site, saved, tmp_path):
@@ -169,6 +170,8 @@ def test_a_regression_is_saved_exported_deleted_and_loaded_with_its_scaling(page
     expect(status(page)).to_contain_text(f"Loaded “{names[0]}”")
     page.get_by_label("If the open is").fill("123")
     expect(page.locator("output")).to_have_text(predicted)
+    page.get_by_label("Open a file").set_input_files(file)
+    expect(status(page)).to_contain_text("Trained for")
 
     for content, message in [
         ("date,close", "is not a regression from this lab"),

@@ -54,6 +54,10 @@ def test_a_file_can_be_dropped_and_a_table_pasted(page, saved):
     assert pd.read_csv(saved(page))["symbol"][0] == "DROPPED"
 
     page.get_by_role("button", name="Paste a table").click()
+    page.get_by_label("Rows from a web page").fill("no prices")
+    page.get_by_role("button", name="Use these prices").click()
+    page.get_by_role("button", name="Edit the table").click()
+    expect(page.get_by_label("Rows from a web page")).to_have_value("no prices")
     page.get_by_label("Rows from a web page").fill(closes(seed=1).to_csv(sep="\t"))
     page.get_by_label("Symbol or name").fill("PASTED")
     page.get_by_role("button", name="Use these prices").click()
@@ -152,7 +156,7 @@ def test_imports_outlast_the_page_and_can_be_exported_and_deleted(page, saved, t
 
     exported = pd.read_csv(saved(page, "Export all")).groupby("symbol")["close"].last()
     assert exported.to_dict() == pytest.approx(
-        {"data": second.bars["close"].iloc[-1], "data to 26 Mar 2018": first.bars["close"].iloc[-1]}
+        {"data": first.bars["close"].iloc[-1], "data (2)": second.bars["close"].iloc[-1]}
     )
     page.get_by_role("button", name="Delete all").click()
     page.get_by_role("button", name="Delete", exact=True).click()

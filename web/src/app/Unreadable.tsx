@@ -1,4 +1,4 @@
-import { damaged, hasNewer } from "../store/storage";
+import { damaged, hasNewer, write } from "../store/database";
 
 /** Says so when something that this browser keeps cannot be shown. */
 export function Unreadable() {
@@ -10,14 +10,10 @@ export function Unreadable() {
           is updated.
         </p>
       )}
-      {damaged.value.size > 0 && (
+      {damaged.value.length > 0 && (
         <p class="notice warn row spread" role="status">
           Some of your data in this browser is damaged. Import or enter what is missing again.
-          <button
-            type="button"
-            class="button"
-            onClick={() => damaged.value.forEach((discard) => void discard())}
-          >
+          <button type="button" class="button" onClick={() => void write(damaged.value)}>
             Discard what is damaged
           </button>
         </p>

@@ -1,25 +1,15 @@
 import { computed, signal } from "@preact/signals";
-import { imported, loadImport, loadImported } from "./imported";
-import { choicesFor, loadChoices, withChoices } from "./jumps";
+import { imported, importsReady, loadImport } from "./imported";
+import { choicesFor, choicesReady, withChoices } from "./jumps";
+import type { Listing } from "./listing";
+import { starOf, starsReady } from "./stars";
 import { unpackPrices } from "./pack";
 import type { Prices } from "../prices/prices";
 import { fetchFile, remembered } from "../support/site";
 
-const FORMAT = 1;
+export { type Listing, paramsOf } from "./listing";
 
-/** A symbol that can be opened. A sample or a file never stands in for a published symbol of its name. */
-export interface Listing {
-  symbol: string;
-  from: "site" | "sample" | "file";
-  name: string;
-  currency: string;
-  /** The date of its last price. */
-  last: string;
-  /** Its whole history, unless it is imported. */
-  file?: string;
-  /** Its recent history, in one file with that of other symbols. */
-  recent?: string;
-}
+const FORMAT = 1;
 
 export interface ModelListing {
   /** `pretrained`, `walk` or a family. */
@@ -52,24 +42,25 @@ export const catalogue = signal<Catalogue>({
 /** Imported, published and sample symbols, in that order. */
 export const listings = computed(() => [...imported.value, ...catalogue.value.symbols]);
 
+/** The starred symbols that can be opened, the one last looked at first. */
+export const starred = computed(() => {
+  const openedAt = (listing: Listing) => starOf(listing)?.openedAt ?? 0;
+  return listings.value.filter(starOf).sort((a, b) => openedAt(b) - openedAt(a));
+});
+
 /** The shell waits for this before it shows any view. */
 export async function loadCatalogue(): Promise<void> {
   const [response] = await Promise.all([
     fetchFile("catalogue.json", { cache: "no-cache" }),
-    loadImported(),
-    loadChoices(),
+    importsReady,
+    choicesReady,
+    starsReady,
   ]);
   const loaded = (await response.json()) as Catalogue;
   if (loaded.format !== FORMAT)
     throw new Error("This site was published by another version. Reload the page.");
   catalogue.value = loaded;
 }
-
-/** The part of an address that names a listing. */
-export const paramsOf = ({ symbol, from }: Pick<Listing, "symbol" | "from">) => ({
-  symbol,
-  from: from === "site" ? undefined : from,
-});
 
 export function findListing(symbol: string, from = "site"): Listing | undefined {
   const ofKind = listings.value.filter((listing) => listing.from === from);

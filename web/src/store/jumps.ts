@@ -1,40 +1,25 @@
 /** The user's own readings of jumps that cleaning could not tell from splits. They stay on this device. */
-import { signal } from "@preact/signals";
 import { dayNumber } from "../prices/calendars";
-import type { Listing } from "./catalogue";
 import type { Prices, Repair } from "../prices/prices";
-import { shelf } from "./storage";
+import { collection } from "./collection";
+import { keyOf, type ListingId } from "./listing";
 
-type Owner = Pick<Listing, "symbol" | "from">;
 /** For each date, whether its jump is a split. */
 type Choices = Record<string, boolean | undefined>;
 
-const stored = shelf<Choices>("jumps");
-const all = signal(new Map<string, Choices>());
-const keyOf = ({ symbol, from }: Owner) => `${from} ${symbol}`;
+const stored = collection<Choices>("jumps", (choices) => typeof choices === "object");
 
-export async function loadChoices(): Promise<void> {
-  all.value = new Map(await stored.entries().catch(() => []));
-}
+export const choicesReady = stored.ready;
 
-export const choicesFor = (owner: Owner): Choices | undefined => all.value.get(keyOf(owner));
+export const choicesFor = (listing: ListingId): Choices | undefined =>
+  stored.items.value?.get(keyOf(listing));
 
 export const isJump = ({ kind }: Repair): boolean => kind === "split" || kind === "jump";
 
 export const isSplit = ({ kind }: Repair): boolean => kind === "split";
 
-/** Where the browser stores nothing, a choice lasts until the page closes. */
-export function choose(owner: Owner, date: string, split: boolean): Promise<void> {
-  const choices = { ...choicesFor(owner), [date]: split };
-  all.value = new Map(all.value).set(keyOf(owner), choices);
-  return stored.set(keyOf(owner), choices).catch(() => undefined);
-}
-
-export async function forgetChoices(owner: Owner): Promise<void> {
-  if (!choicesFor(owner)) return;
-  all.value = new Map([...all.value].filter(([key]) => key !== keyOf(owner)));
-  await stored.delete(keyOf(owner)).catch(() => undefined);
-}
+export const choose = (listing: ListingId, date: string, split: boolean): Promise<void> =>
+  stored.change([[keyOf(listing), { ...choicesFor(listing), [date]: split }]]);
 
 function reversed(prices: Prices, repair: Repair): Prices {
   const { date, ratio = 1 } = repair;

@@ -13,7 +13,8 @@ const formats = new Map<string, Intl.NumberFormat>();
 function format(value: number, options: Intl.NumberFormatOptions): string {
   if (!Number.isFinite(value)) return "–";
   const key = JSON.stringify(options);
-  const formatter = formats.get(key) ?? new Intl.NumberFormat(LOCALE, options);
+  const formatter =
+    formats.get(key) ?? new Intl.NumberFormat(LOCALE, { signDisplay: "negative", ...options });
   formats.set(key, formatter);
   return formatter.format(value).replace("-", MINUS);
 }

@@ -1,5 +1,5 @@
 import { computed, effect, signal } from "@preact/signals";
-import { catalogue, findListing, type Listing, listings, paramsOf } from "../store/catalogue";
+import { catalogue, findListing, type Listing, listings, paramsOf, starred } from "../store/catalogue";
 import { href, navigate, type Route, route } from "./route";
 
 /** The views that are about one symbol, which their address names. */
@@ -8,7 +8,7 @@ export const SYMBOL_VIEWS = ["forecast", "record", "lab"];
 const lastSeen = signal<Listing | undefined>(undefined);
 const isSymbolView = computed(() => SYMBOL_VIEWS.includes(route.value.view));
 
-/** The symbol in the address, or else the site's opening one. In other views, the last one looked at. */
+/** The symbol in the address, or else the user's latest star or the site's opening one. In other views, the last one looked at. */
 export const selected = computed((): Listing | undefined => {
   const { symbol, from } = route.value.params;
   if (isSymbolView.value && symbol) return findListing(symbol, from);
@@ -16,6 +16,7 @@ export const selected = computed((): Listing | undefined => {
   const opening = catalogue.value.opening ?? "";
   return (
     (last && findListing(last.symbol, last.from)) ??
+    starred.value[0] ??
     findListing(opening) ??
     findListing(opening, "sample") ??
     listings.value[0]

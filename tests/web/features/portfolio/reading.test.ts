@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { type Answers, readHoldings } from "../../../../web/src/features/portfolio/read";
-import { asTyped, typedAmount } from "../../../../web/src/features/portfolio/read/amounts";
+import { typedAmount } from "../../../../web/src/features/portfolio/read/amounts";
+import { asTyped } from "../../../../web/src/ui/typedNumber";
 
 const read = (text: string, answers?: Answers) => readHoldings(new File([text], "mine.csv"), answers);
 

@@ -1,7 +1,7 @@
 import { backend } from "../../engine/engine";
 import { modelLabel } from "../../engine/models";
 import { BACKEND_NAMES, dayOf, formatDay, formatNumber, plural } from "../../ui/format";
-import type { Shown } from "./ForecastView";
+import type { Shown } from "./shown";
 
 export function AboutData({ listing, prices, model, days }: Shown) {
   const { cutoff, extras } = model.card;

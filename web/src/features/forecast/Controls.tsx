@@ -6,7 +6,7 @@ import { route } from "../../ui/route";
 import { adjust, ModelPicker } from "../symbol/SymbolPage";
 import { isoDate } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
-import type { Shown } from "./ForecastView";
+import type { Shown } from "./shown";
 import { saveCsv, saveImage } from "./saving";
 
 interface Props {

@@ -10,7 +10,7 @@ import { route } from "../../ui/route";
 import { adjust } from "../symbol/SymbolPage";
 import { formatCompact, formatDay, formatMoney } from "../../ui/format";
 import { Segmented } from "../../ui/Segmented";
-import type { Shown } from "./ForecastView";
+import type { Shown } from "./shown";
 import type { Props } from "./Headline";
 import { money, when } from "./words";
 

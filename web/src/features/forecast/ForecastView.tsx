@@ -4,7 +4,7 @@ import type { PriceChart } from "../../ui/charts/PriceChart";
 import type { Prices } from "../../prices/prices";
 import { forecast } from "../../engine/engine";
 import { modelsFor, openModel } from "../../engine/models";
-import { type DayAhead, daysAhead } from "../../engine/outlook";
+import { daysAhead } from "../../engine/outlook";
 import { route } from "../../ui/route";
 import { type Subject, SymbolPage } from "../symbol/SymbolPage";
 import { dayOf } from "../../ui/format";
@@ -15,19 +15,10 @@ import { FanChart } from "./FanChart";
 import { Guide } from "./Guide";
 import { Headline, type Props } from "./Headline";
 import { OddsCard, PriceOdds } from "./Odds";
+import type { Shown } from "./shown";
 import { useRecord } from "./useRecord";
 import { VerdictCard } from "./VerdictCard";
 import "./forecast.css";
-
-/** A forecast as the page shows it. */
-export interface Shown extends Subject {
-  /** The row that it was made from, and that row's quoted close. */
-  origin: number;
-  close: number;
-  days: DayAhead[];
-  /** Another model's forecast, laid over it. */
-  other?: { name: string; days: DayAhead[] };
-}
 
 /** The last row on or before a date, but none with too little history. */
 function originOf({ days }: Prices, date?: string): number {

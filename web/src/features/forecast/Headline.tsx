@@ -2,7 +2,7 @@ import type { DayAhead } from "../../engine/outlook";
 import { Change } from "../symbol/Change";
 import { adjust } from "../symbol/SymbolPage";
 import { dayOf, formatDay, plural } from "../../ui/format";
-import type { Shown } from "./ForecastView";
+import type { Shown } from "./shown";
 import { money, when } from "./words";
 
 export interface Props {

@@ -1,6 +1,6 @@
 import { paramsOf } from "../../store/catalogue";
 import { href } from "../../ui/route";
-import type { Subject } from "../symbol/SymbolPage";
+import type { Subject } from "../symbol/subject";
 import { verdictOf } from "../symbol/verdict";
 import { plural } from "../../ui/format";
 import { Problem } from "../../ui/Problem";

@@ -3,7 +3,7 @@ import { modelLabel } from "../../engine/models";
 import { color } from "../../ui/theme";
 import { download, downloadCsv } from "../../ui/download";
 import { formatDay, isoDate } from "../../ui/format";
-import type { Shown } from "./ForecastView";
+import type { Shown } from "./shown";
 
 const COLUMNS = ["symbol", "origin", "horizon", "date", "origin_close", "p_down", "p_flat", "p_up"];
 

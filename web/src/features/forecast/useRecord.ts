@@ -1,6 +1,6 @@
 import { trackRecord } from "../../engine/record";
 import type { HorizonScores } from "../../judge/scorecard";
-import type { Subject } from "../symbol/SymbolPage";
+import type { Subject } from "../symbol/subject";
 import { scoredHorizon, scoresAt } from "../symbol/verdict";
 import { useAsync } from "../../ui/useAsync";
 

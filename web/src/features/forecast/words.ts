@@ -1,6 +1,6 @@
 import type { DayAhead } from "../../engine/outlook";
 import { formatDay, formatMoney } from "../../ui/format";
-import type { Shown } from "./ForecastView";
+import type { Shown } from "./shown";
 
 export const money = ({ prices, close }: Shown, value: number): string =>
   formatMoney(value, prices.currency, close);

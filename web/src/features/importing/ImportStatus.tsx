@@ -1,8 +1,12 @@
 import type { Prices } from "../../prices/prices";
-import { href } from "../../ui/route";
 import { formatDay, formatMoney } from "../../ui/format";
 import { Problem } from "../../ui/Problem";
-import { importing, stopImporting } from "./importer";
+import { useAsync } from "../../ui/useAsync";
+import { useDrop } from "../../ui/useDrop";
+import { importFiles, stopImporting } from "./importer";
+import { NotPrices } from "./NotPrices";
+import { type Importing, importing } from "./status";
+import "./importing.css";
 
 function WhatWasRead({ days, close }: Prices) {
   const rows = [...new Set([0, days.length - 1])];
@@ -14,41 +18,62 @@ function WhatWasRead({ days, close }: Prices) {
   );
 }
 
-export const NotPrices = () => (
-  <p class="muted">
-    Is it a list of what you own? Import that in <a href={href("portfolio")}>Portfolio</a>.
-  </p>
-);
-
-export function ImportStatus() {
-  const state = importing.value;
+function Stage({ state }: { state: Importing }) {
   if (state.stage === "done") {
     return state.notes.length ? (
       <p class="notice" role="status">
-        {state.notes.slice(-3).join(" ")}
+        {state.notes.join(" ")}{" "}
+        {state.undo && (
+          <button type="button" class="link" onClick={state.undo}>
+            Undo
+          </button>
+        )}
       </p>
     ) : null;
   }
+  if (state.stage === "failed") {
+    return (
+      <section class="card import-status">
+        <h1>That {state.edit ? "table" : "file"} can't be used</h1>
+        <Problem error={state.message} />
+        {state.tooFew && <WhatWasRead {...state.tooFew} />}
+        <NotPrices />
+        <div class="row">
+          {state.edit && (
+            <button type="button" class="button primary" onClick={state.edit}>
+              Edit the table
+            </button>
+          )}
+          <button type="button" class="button" onClick={() => stopImporting()}>
+            Go back
+          </button>
+        </div>
+      </section>
+    );
+  }
   return (
     <section class="card import-status">
-      {state.stage === "failed" ? (
-        <>
-          <h1>That file can't be used</h1>
-          <Problem error={state.message} />
-          {state.tooFew && <WhatWasRead {...state.tooFew} />}
-          <NotPrices />
-        </>
-      ) : (
-        <>
-          <h1 aria-live="polite">
-            {state.stage === "reading" ? `Reading ${state.name}…` : "One question first"}
-          </h1>
-          <p class="muted">Your file stays on this device.</p>
-        </>
-      )}
+      <h1 aria-live="polite">
+        {state.stage === "reading" ? `Reading ${state.name}…` : "One question first"}
+      </h1>
+      <p class="muted">Your file stays on this device.</p>
       <button type="button" class="button" onClick={() => stopImporting()}>
-        {state.stage === "failed" ? "Go back" : "Cancel"}
+        Cancel
       </button>
     </section>
+  );
+}
+
+/** Takes dropped files, asks about them and tells what came of them. One on each page that opens files. */
+export function ImportStatus({ sought }: { sought?: string }) {
+  const isOver = useDrop((files) => importFiles(files, { sought }));
+  const isAsking = ["asking", "choosing"].includes(importing.value.stage);
+  const { latest: dialogs } = useAsync(() => (isAsking ? import("./dialogs") : undefined), [isAsking]);
+  return (
+    <>
+      <Stage state={importing.value} />
+      {isOver && <div class="drop-here">Drop your file. It stays on this device.</div>}
+      {dialogs && <dialogs.Questions />}
+    </>
   );
 }

@@ -2,33 +2,39 @@ import { useState } from "preact/hooks";
 import { FileButton } from "../../ui/FileButton";
 import { Icon } from "../../ui/Icon";
 import { useAsync } from "../../ui/useAsync";
-import { useDrop } from "../../ui/useDrop";
-import { importFiles, importing } from "./importer";
-import "./importing.css";
+import type { Pasted } from "./dialogs";
+import { importFiles, stopImporting } from "./importer";
 
-/** The ways in for the user's own prices: choose, drop or paste. One on a page. */
-export function OpenFile({ symbol = "" }: { symbol?: string }) {
-  const open = (files: File[]) => importFiles(files, {}, symbol);
-  const isOver = useDrop(open);
-  const [isPasting, setPasting] = useState(false);
-  const needsDialog = isPasting || ["asking", "choosing"].includes(importing.value.stage);
-  const { latest: dialogs } = useAsync(() => (needsDialog ? import("./dialogs") : undefined), [needsDialog]);
+/** The buttons that bring in the user's own prices. `sought` names a file that names no symbol. */
+export function OpenFile({ sought = "" }: { sought?: string }) {
+  const [pasting, setPasting] = useState<Pasted>();
+  const { latest: dialogs } = useAsync(() => pasting && import("./dialogs"), [pasting]);
+
+  function use(pasted: Pasted) {
+    setPasting(undefined);
+    const file = new File([pasted.table], `${pasted.name.trim() || "Pasted table"}.txt`);
+    void importFiles([file], { edit: () => (stopImporting(), setPasting(pasted)) });
+  }
+
   return (
     <>
-      <FileButton pick="files" onFiles={open}>
+      <FileButton pick="files" onFiles={(files) => importFiles(files, { sought })}>
         <span>
           Open<span class="rest"> a file</span>
         </span>
       </FileButton>
-      <button type="button" class="button" aria-label="Paste a table" onClick={() => setPasting(true)}>
+      <button
+        type="button"
+        class="button"
+        aria-label="Paste a table"
+        onClick={() => setPasting({ table: "", name: sought })}
+      >
         <Icon name="paste" />
         <span>
           Paste<span class="rest"> a table</span>
         </span>
       </button>
-      {isOver && <div class="drop-here">Drop your price file. It stays on this device.</div>}
-      {dialogs && isPasting && <dialogs.Paste symbol={symbol} onClose={() => setPasting(false)} />}
-      {dialogs && <dialogs.Questions />}
+      {dialogs && pasting && <dialogs.Paste {...pasting} onUse={use} onClose={() => setPasting(undefined)} />}
     </>
   );
 }

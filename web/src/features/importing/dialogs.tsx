@@ -3,8 +3,9 @@ import { type Question, type ReadOptions, type Role, ROLES } from "../../prices/
 import { Dialog } from "../../ui/Dialog";
 import { formatNumber, plural } from "../../ui/format";
 import { useForm } from "../../ui/useForm";
-import { importFiles, importing, stopImporting } from "./importer";
-import { NotPrices } from "./ImportStatus";
+import { stopImporting } from "./importer";
+import { NotPrices } from "./NotPrices";
+import { importing } from "./status";
 
 type Answer = (options: ReadOptions) => void;
 
@@ -20,21 +21,36 @@ const ROLE_LABELS: Record<Role, string> = {
   symbol: "Symbol",
 };
 
-export function Paste({ symbol, onClose }: { symbol: string; onClose: () => void }) {
-  const { onSubmit } = useForm(({ table, name }) => {
-    onClose();
-    void importFiles([new File([table], `${name.trim() || "Pasted table"}.txt`)]);
-  });
+export interface Pasted {
+  table: string;
+  name: string;
+}
+
+export function Paste({
+  table,
+  name,
+  onUse,
+  onClose,
+}: Pasted & { onUse: (pasted: Pasted) => void; onClose: () => void }) {
+  const { onSubmit } = useForm((fields) => onUse({ table: fields.table, name: fields.name }));
   return (
     <Dialog title="Paste a table of prices" onClose={onClose}>
       <form class="stack" onSubmit={onSubmit}>
         <label class="field">
           <span>Rows from a web page or a spreadsheet. A whole page will do.</span>
-          <textarea name="table" rows={6} wrap="off" required autofocus spellcheck={false} />
+          <textarea
+            name="table"
+            defaultValue={table}
+            rows={6}
+            wrap="off"
+            required
+            autofocus
+            spellcheck={false}
+          />
         </label>
         <label class="field">
           <span>Symbol or name (optional)</span>
-          <input name="name" defaultValue={symbol} maxLength={40} autocomplete="off" />
+          <input name="name" defaultValue={name} maxLength={40} autocomplete="off" />
         </label>
         <button class="button primary">Use these prices</button>
       </form>

@@ -1,20 +1,23 @@
-import { batch, signal } from "@preact/signals";
+import { batch } from "@preact/signals";
 import { wrap } from "comlink";
+import type { ReadOptions } from "../../prices/options";
 import { saveImports } from "../../store/imported";
-import type { Question, ReadOptions } from "../../prices/read";
-import { select } from "../../ui/selection";
 import { plural } from "../../ui/format";
+import { select } from "../../ui/selection";
+import { place } from "./placing";
 import type { Reader, Refusal } from "./reader.worker";
+import { doneWith, type Importing, importing } from "./status";
 
-/** Where opening a file has got to. Unless it is `done`, whatever was on the page is not that file's. */
-export type Importing =
-  | { stage: "done"; notes: string[] }
-  | { stage: "reading"; name: string }
-  | { stage: "asking"; question: Question; answer: (options: ReadOptions) => void }
-  | { stage: "choosing"; symbols: string[]; choose: (symbols: string[]) => void }
-  | ({ stage: "failed" } & Refusal);
+/** Of many symbols that were joined or set apart, this many are told of. */
+const NOTES_SHOWN = 3;
 
-export const importing = signal<Importing>({ stage: "done", notes: [] });
+/** How the files came. */
+export interface Circumstances {
+  /** The symbol that the user went to get, which names a download such as HistoricalData_1709.csv. */
+  sought?: string;
+  /** Reopens the text that was pasted, if it is refused. */
+  edit?: () => void;
+}
 
 /** Each file gets a worker of its own, so that stopping it is instant and frees its memory. */
 let current: Worker | undefined;
@@ -27,50 +30,74 @@ export function stopImporting(next: Importing = { stage: "done", notes: [] }): v
 
 addEventListener("hashchange", () => importing.peek().stage === "reading" || stopImporting());
 
-/**
- * Read files on this device, ask what is unclear, keep their prices and show them. `sought` is the symbol
- * that the user went to get, which names a download such as HistoricalData_1709.csv.
- */
-export async function importFiles(files: File[], options: ReadOptions = {}, sought = ""): Promise<void> {
+/** A backup opens with this key, whatever the file is called. */
+const isBackup = async (file: File) => /^\s*\{\s*"tickercastBackup"/.test(await file.slice(0, 100).text());
+
+async function restore(file: File): Promise<Importing> {
+  const { restoreBackup } = await import("../../store/backup");
+  const written = await restoreBackup(file);
+  const overlap = written.replaced
+    ? " Where this browser had the same thing, the backup's took its place."
+    : "";
+  return doneWith([`Restored ${file.name}.${overlap}`], written);
+}
+
+/** Read files on this device, ask what is unclear, store their prices and show them. A backup is restored. */
+export async function importFiles(files: File[], how: Circumstances = {}, options: ReadOptions = {}) {
   if (!files.length) return;
-  const reading: Importing = {
-    stage: "reading",
-    name: files.length > 1 ? plural(files.length, "file") : files[0].name,
-  };
-  stopImporting(reading);
+  const { sought, edit } = how;
+  const name = files.length > 1 ? plural(files.length, "file") : files[0].name;
+  stopImporting({ stage: "reading", name });
   const worker = (current = new Worker(new URL("./reader.worker.ts", import.meta.url), { type: "module" }));
   const reader = wrap<Reader>(worker);
   worker.onerror = () => refuse({ message: "The file reader didn't load. Reload the page and try again." });
 
-  function refuse(refusal: Refusal) {
-    const { question } = refusal;
+  function refuse({ message, question, tooFew }: Refusal) {
     if (worker !== current) return;
-    const answer = (more: ReadOptions) => void importFiles(files, { ...options, ...more }, sought);
-    stopImporting(question ? { stage: "asking", question, answer } : { stage: "failed", ...refusal });
+    const answer = (more: ReadOptions) => void importFiles(files, how, { ...options, ...more });
+    stopImporting(
+      question ? { stage: "asking", question, answer } : { stage: "failed", message, tooFew, edit },
+    );
   }
 
   async function choose(symbols: string[]) {
-    importing.value = reading;
+    importing.value = { stage: "reading", name };
     const { entries, refusals } = await reader.take(symbols);
     if (!entries.length) return refuse(refusals[0]);
-    const notes = await saveImports(entries);
+    const placed = await Promise.all(entries.map(place));
     if (worker !== current) return;
+    const all = placed.map(({ prices }) => prices);
+    const label = `Updated ${all.length > 1 ? plural(all.length, "symbol") : all[0].symbol} from ${name}`;
+    const written = await saveImports(all, label);
+    const told = placed.flatMap(({ note }) => note ?? []);
+    const notes = told.slice(0, NOTES_SHOWN);
+    if (told.length > NOTES_SHOWN)
+      notes.push(`${plural(told.length - NOTES_SHOWN, "more symbol")} met earlier prices too.`);
     if (sought && options.symbol)
       notes.push(`The file names no symbol, so it is kept as ${sought}. If it is another's, press Rename.`);
-    if (entries.length > 1)
-      notes.push(`Imported ${plural(entries.length, "symbol")}. The watchlist has them all.`);
+    if (all.length > 1) notes.push(`Imported ${plural(all.length, "symbol")}. The watchlist has them all.`);
     if (refusals.length) notes.push(`Left out ${plural(refusals.length, "symbol")}. ${refusals[0].message}`);
+    if (worker !== current) return;
     batch(() => {
-      select({ symbol: entries[0].symbol, from: "file" });
-      stopImporting({ stage: "done", notes });
+      select({ symbol: all[0].symbol, from: "file" });
+      stopImporting(doneWith(notes, written));
     });
   }
 
-  const opened = await reader.open(files, options);
-  if ("message" in opened) refuse(opened);
-  else if (opened.symbols.length > 1)
-    importing.value = { stage: "choosing", symbols: opened.symbols, choose };
-  else if (opened.isNameless && sought && !options.symbol)
-    await importFiles(files, { ...options, symbol: sought }, sought);
-  else await choose(opened.symbols);
+  try {
+    if (files.length === 1 && (await isBackup(files[0]))) return stopImporting(await restore(files[0]));
+    const opened = await reader.open(files, options);
+    if ("message" in opened) refuse(opened);
+    else if (opened.symbols.length > 1)
+      importing.value = {
+        stage: "choosing",
+        symbols: opened.symbols,
+        choose: (some) => void choose(some).catch(refuse),
+      };
+    else if (opened.isNameless && sought && !options.symbol)
+      await importFiles(files, how, { ...options, symbol: sought });
+    else await choose(opened.symbols);
+  } catch (error) {
+    refuse(error as Error);
+  }
 }

@@ -59,3 +59,8 @@ export function isSound({ features, targets }: Batch, { weights, trainLoss }: Ep
   const expected = squares / targets.length;
   return Math.abs(trainLoss - expected) <= 1e-3 * expected + 1e-9;
 }
+
+/** The untrained line's loss is 1, and no step of a rate that converges raises it. The rest is for rounding. */
+const RUNAWAY_LOSS = 1.0001;
+
+export const hasRunAway = ({ trainLoss }: Epoch): boolean => trainLoss > RUNAWAY_LOSS;

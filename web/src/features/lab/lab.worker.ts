@@ -1,12 +1,10 @@
 import { env } from "@tensorflow/tfjs-core";
 import { expose } from "comlink";
 import { activate, type Backend, backendOrder } from "../../engine/backends";
-import { type Batch, descend, type Descent, type Epoch, isSound } from "./descent";
+import { type Batch, descend, type Descent, type Epoch, hasRunAway, isSound } from "./descent";
 
 /** Training comes up for air this often, so that it can be watched and stopped. */
 const SLICE_MS = 40;
-/** The untrained line's loss is 1. */
-const RUNAWAY_LOSS = 1e4;
 
 let running: { descent: Descent; train: Batch } | undefined;
 
@@ -30,8 +28,8 @@ const trainer = {
     const until = performance.now() + SLICE_MS;
     let last: Epoch;
     do epochs.push((last = running.descent.next()));
-    while (epochs.length < most && last.trainLoss < RUNAWAY_LOSS && performance.now() < until);
-    return isSound(running.train, last) ? { epochs, hasRunAway: last.trainLoss >= RUNAWAY_LOSS } : undefined;
+    while (epochs.length < most && !hasRunAway(last) && performance.now() < until);
+    return isSound(running.train, last) ? { epochs, hasRunAway: hasRunAway(last) } : undefined;
   },
 };
 

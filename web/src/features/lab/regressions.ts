@@ -1,5 +1,5 @@
 /** Regressions that are kept on this device, or in a file. */
-import { kept } from "../../store/kept";
+import { collection } from "../../store/collection";
 import { COLUMNS, INPUTS, type Question } from "./examples";
 import { formulaOf, type Line } from "./line";
 import type { Settings } from "./training";
@@ -38,10 +38,10 @@ function isSound(regression: Regression): boolean {
   }
 }
 
-export const regressions = kept<Regression>("regressions", isSound);
+export const regressions = collection<Regression>("regressions", isSound);
 
-/** Keep it under its name or, if another has that, under a numbered one. Returns the name. */
-export function keep(regression: Regression): string {
+/** Save it under its name or, if another has that, under a numbered one. Returns the name. */
+export function saveRegression(regression: Regression): string {
   let { name } = regression;
   const isTaken = () => {
     const other = regressions.items.value?.get(name);

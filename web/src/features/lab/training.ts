@@ -12,6 +12,7 @@ export interface Settings {
 
 /** On scaled inputs each epoch leaves 1 − 2 × rate of the way to go, so these end a millionth short. */
 export const DEFAULTS: Settings = { rate: 0.2, epochs: 30 };
+export const HIGHEST_RATE = 10;
 export const MOST_EPOCHS = 10_000;
 
 export interface Progress {

@@ -36,7 +36,7 @@ export function About({ model, title, listing }: Props) {
           <h2 class="row">
             {title}
             <span class="badge good">
-              <Icon name="check" /> Passed its test vectors
+              <Icon name="check" /> Checked on this device
             </span>
           </h2>
           <p class="muted">

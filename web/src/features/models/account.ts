@@ -31,7 +31,7 @@ export function layersOf(card: Card): string[][] {
       textOf(layer?.type),
       listOf(layer?.shape as unknown[])
         .slice(1)
-        .map(textOf)
+        .map((size) => textOf(size ?? "any"))
         .join(" × "),
       formatNumber(layer?.parameters),
     ]);

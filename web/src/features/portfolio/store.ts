@@ -1,15 +1,15 @@
 /** The holdings and exchange rates that are kept on this device. */
 import { computed } from "@preact/signals";
-import { kept } from "../../store/kept";
+import { collection } from "../../store/collection";
 import { downloadCsv } from "../../ui/download";
 import { pairOf } from "./currencies";
 import { type Holding, keyOfHolding, merged } from "./holdings";
 
-const stored = kept<Holding>(
+const stored = collection<Holding>(
   "holdings",
   (holding) => typeof holding.symbol === "string" && Number.isFinite(holding.quantity),
 );
-const storedRates = kept<number>("rates", (rate) => rate > 0);
+const storedRates = collection<number>("rates", (rate) => rate > 0);
 
 export const { isUnsaved } = stored;
 export const rates = computed(() => storedRates.items.value ?? new Map<string, number>());

@@ -1,11 +1,16 @@
 import { useState } from "preact/hooks";
 import { type Listing, loadPrices, paramsOf } from "../../store/catalogue";
-import { deleteImport, imported } from "../../store/imported";
+import { deleteImports, imported } from "../../store/imported";
 import { ImportStatus } from "../importing/ImportStatus";
-import { OpenFile } from "../importing/OpenFile";
+import { importFiles } from "../importing/importer";
+import { today } from "../../prices/calendars";
+import { makeBackup } from "../../store/backup";
+import { FileButton } from "../../ui/FileButton";
+import { Icon } from "../../ui/Icon";
+import { Replaced } from "./Replaced";
 import { href } from "../../ui/route";
 import { ConfirmDelete } from "../../ui/Confirm";
-import { type Cell, downloadCsv } from "../../ui/download";
+import { type Cell, download, downloadCsv } from "../../ui/download";
 import { dayOf, formatDay, isoDate, plural } from "../../ui/format";
 import { ExportOrDelete } from "../../ui/ExportOrDelete";
 import { Problem } from "../../ui/Problem";
@@ -28,8 +33,8 @@ async function exportPrices(listings: Listing[]): Promise<void> {
   downloadCsv(`${listings.length > 1 ? "prices" : listings[0].symbol}.csv`, rows);
 }
 
-async function deleteAll(listings: Listing[]): Promise<void> {
-  for (const { symbol } of listings) await deleteImport(symbol);
+async function saveBackup(): Promise<void> {
+  download(`tickercast-backup-${isoDate(today())}.json`, await makeBackup());
 }
 
 export default function StorageView() {
@@ -48,15 +53,25 @@ export default function StorageView() {
 
   return (
     <>
-      <div class="page-head">
-        <div>
-          <h1>Your data</h1>
-          <p class="muted">What you import is kept in this browser, and is never sent anywhere.</p>
-        </div>
-        <div class="toolbar">
-          <OpenFile />
-        </div>
+      <div>
+        <h1>Your data</h1>
+        <p class="muted">It is all kept in this browser, and is never sent anywhere.</p>
       </div>
+      <section class="card page-head" aria-label="Backup">
+        <div>
+          <h2>Backup</h2>
+          <p class="muted small">
+            One file with all of it, to restore here or on another device. Browsers do clear their data.
+          </p>
+        </div>
+        <div class="row">
+          <button type="button" class="button primary" onClick={() => saveBackup().catch(setError)}>
+            <Icon name="download" />
+            Download a backup
+          </button>
+          <FileButton onFiles={importFiles}>Restore a backup</FileButton>
+        </div>
+      </section>
       <ImportStatus />
       {error !== undefined && <Problem error={error} />}
       {files.length ? (
@@ -96,13 +111,15 @@ export default function StorageView() {
       )}
       <KeptHoldings />
       <SavedRegressions />
+      <Replaced />
       {doomed && (
         <ConfirmDelete
           title={`Delete ${doomed.length > 1 ? plural(doomed.length, "symbol") : doomed[0].symbol}?`}
-          onDelete={() => void deleteAll(doomed).catch(setError)}
+          onDelete={() => void deleteImports(doomed.map(({ symbol }) => symbol)).catch(setError)}
           onClose={() => setDoomed(undefined)}
         >
-          This removes the prices from this browser. Your original files are not touched.
+          This removes the prices from this browser, with their stars and plans. Your original files are not
+          touched.
         </ConfirmDelete>
       )}
     </>

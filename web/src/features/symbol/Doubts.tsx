@@ -3,7 +3,7 @@ import { choose, isJump, isSplit } from "../../store/jumps";
 import type { Repair } from "../../prices/prices";
 import { plural } from "../../ui/format";
 import { Segmented } from "../../ui/Segmented";
-import type { Subject } from "./SymbolPage";
+import type { Subject } from "./subject";
 
 const IN_SIGHT = 2;
 

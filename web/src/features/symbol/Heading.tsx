@@ -5,7 +5,7 @@ import { formatDay, formatMoney } from "../../ui/format";
 import { Change } from "./Change";
 import { OriginBadge } from "./OriginBadge";
 import { Rename } from "./Rename";
-import type { Subject } from "./SymbolPage";
+import type { Subject } from "./subject";
 
 /** Longer than any ordinary break in trading. */
 const STALE_DAYS = 5;

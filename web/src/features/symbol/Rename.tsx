@@ -1,44 +1,65 @@
+import { batch } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { findListing } from "../../store/catalogue";
 import { renameImport } from "../../store/imported";
-import { setParams } from "../../ui/route";
 import { Dialog } from "../../ui/Dialog";
+import { setParams } from "../../ui/route";
 import { useForm } from "../../ui/useForm";
+import { doneWith, importing } from "../importing/status";
+
+const show = (symbol: string) => setParams({ symbol, from: "file" }, { replace: true });
+
+async function rename(symbol: string, name: string, note: string) {
+  importing.value = { stage: "reading", name: symbol };
+  const done = await renameImport(symbol, name).then(
+    (written) => doneWith([note], written, () => show(symbol)),
+    (error: Error) => ({ stage: "failed" as const, message: error.message }),
+  );
+  batch(() => {
+    if (done.stage === "done") show(name);
+    importing.value = done;
+  });
+}
 
 /** Many downloads don't name their symbol, and a portfolio finds prices by it. */
 export function Rename({ symbol }: { symbol: string }) {
-  const [isOpen, setOpen] = useState(false);
-  const { onSubmit, problem } = useForm((fields) => {
-    const typed = fields.symbol.trim();
-    if (!typed) throw new Error("Type a symbol or a name.");
-    setOpen(false);
-    const taken = findListing(typed, "file")?.symbol;
-    const name = taken && taken !== symbol ? taken : typed;
-    if (name !== symbol)
-      void renameImport(symbol, name, () => setParams({ symbol: name }, { replace: true }));
+  const [typed, setTyped] = useState<string>();
+  const name = typed?.trim() ?? "";
+  const holder = findListing(name, "file")?.symbol;
+  const taken = holder === symbol ? undefined : holder;
+  const { onSubmit, problem } = useForm(() => {
+    if (!name) throw new Error("Type a symbol or a name.");
+    setTyped(undefined);
+    if (taken) void rename(symbol, taken, `These prices took the place of your earlier “${taken}”.`);
+    else if (name !== symbol) void rename(symbol, name, `Renamed to “${name}”.`);
   });
   return (
     <>
-      <button type="button" class="link" onClick={() => setOpen(true)}>
+      <button type="button" class="link" onClick={() => setTyped(symbol)}>
         Rename
       </button>
-      {isOpen && (
-        <Dialog title="Rename these prices" onClose={() => setOpen(false)}>
+      {typed !== undefined && (
+        <Dialog title="Rename these prices" onClose={() => setTyped(undefined)}>
           <form class="stack" onSubmit={onSubmit}>
             <label class="field">
               <span>Their symbol, by which your portfolio finds them</span>
               <input
-                name="symbol"
-                defaultValue={symbol}
+                value={typed}
                 maxLength={40}
                 autocomplete="off"
                 autocapitalize="characters"
                 autofocus
+                onInput={(event) => setTyped(event.currentTarget.value)}
                 onFocus={(event) => event.currentTarget.select()}
               />
             </label>
+            {taken && (
+              <p class="notice warn" role="status">
+                You already have prices called “{taken}”. These would replace them, which you can undo.
+              </p>
+            )}
             {problem}
-            <button class="button primary">Save</button>
+            <button class="button primary">{taken ? `Replace ${taken}` : "Save"}</button>
           </form>
         </Dialog>
       )}

@@ -6,6 +6,7 @@ import { Icon } from "../../ui/Icon";
 import { OriginBadge } from "./OriginBadge";
 
 const SHOWN = 8;
+const SHORT_TICKER = 2;
 
 type Option = Pick<Listing, "symbol" | "from" | "name">;
 
@@ -31,12 +32,12 @@ function optionsFor(typed: string): Option[] {
   const { live } = catalogue.value;
   const name = live ? "Get current prices" : "See how to get its prices";
   const asTyped: Option = { symbol: query, from: "site", name };
-  // Where any symbol can be fetched, Enter takes what was typed, unless that is plainly a name.
-  const isName = query.length > 3 && matches[0]?.rank === 2;
-  if (!live) return [...found, asTyped];
-  if (!isName) return [asTyped, ...found];
-  const current = found[0].from === "sample" ? [{ ...asTyped, symbol: found[0].symbol }] : [];
-  return [...current, ...found, asTyped];
+  // Enter takes the first. A sample is old, so where any symbol can be fetched its current prices come before it.
+  const current = live && found[0]?.from === "sample" ? [{ ...asTyped, symbol: found[0].symbol }] : [];
+  // A short ticker, such as F, is the start of many others: it leads where it can be fetched.
+  const isShort = live && query.length <= SHORT_TICKER && current[0]?.symbol !== query;
+  if (isShort) return [asTyped, ...found];
+  return [...current, ...found, ...(current[0]?.symbol === query ? [] : [asTyped])];
 }
 
 export function Search() {

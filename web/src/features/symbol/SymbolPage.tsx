@@ -1,20 +1,11 @@
 import type { ComponentChildren } from "preact";
-import {
-  catalogue,
-  fetchLive,
-  type Listing,
-  loadPrices,
-  type ModelListing,
-  paramsOf,
-} from "../../store/catalogue";
+import { catalogue, fetchLive, loadPrices, type ModelListing, paramsOf } from "../../store/catalogue";
 import { choicesFor } from "../../store/jumps";
-import type { Prices } from "../../prices/prices";
-import type { Model } from "../../engine/engine";
 import { modelLabel, modelsFor, openModel } from "../../engine/models";
-import { importing } from "../importing/importer";
+import { importing } from "../importing/status";
 import { ImportStatus } from "../importing/ImportStatus";
 import { OpenFile } from "../importing/OpenFile";
-import { type Params, route, setParams } from "../../ui/route";
+import { href, type Params, route, setParams } from "../../ui/route";
 import { selected } from "../../ui/selection";
 import { Problem } from "../../ui/Problem";
 import { useAsync } from "../../ui/useAsync";
@@ -22,14 +13,10 @@ import { Doubts } from "./Doubts";
 import { Heading } from "./Heading";
 import { Missing } from "./Missing";
 import { Search } from "./Search";
+import type { Subject } from "./subject";
 import "./symbol.css";
 
-/** What a view about one symbol is showing. */
-export interface Subject {
-  listing: Listing;
-  prices: Prices;
-  model: Model;
-}
+export type { Subject };
 
 /** Change this view's settings, with its symbol written into the address so that a link to it is whole. */
 export function adjust(changes: Params, options?: { replace?: boolean }): void {
@@ -72,6 +59,7 @@ interface Props<T> {
 export function SymbolPage<T>({ work, settings = [], children }: Props<T>) {
   const listing = selected.value;
   const { symbol = listing?.symbol ?? "", from = listing?.from ?? "site" } = route.value.params;
+  const sought = listing ? undefined : symbol;
   const canFetch = Boolean(catalogue.value.live && symbol && from === "site");
   const fetched = useAsync(() => (canFetch ? fetchLive(symbol) : undefined), [canFetch, symbol]);
   const published = listing && chosenModel(listing.symbol);
@@ -112,6 +100,7 @@ export function SymbolPage<T>({ work, settings = [], children }: Props<T>) {
       <div class="stack results" aria-busy={!value}>
         <Heading {...latest.subject} />
         <Doubts {...latest.subject} />
+        {published && <OtherModel used={published} />}
         {children(latest.subject, latest.result, Boolean(value))}
       </div>
     );
@@ -121,11 +110,22 @@ export function SymbolPage<T>({ work, settings = [], children }: Props<T>) {
     <>
       <div class="toolbar">
         <Search />
-        <OpenFile symbol={listing ? "" : symbol} />
+        <OpenFile sought={sought} />
       </div>
-      <ImportStatus />
+      <ImportStatus sought={sought} />
       {body()}
     </>
+  );
+}
+
+/** Says so when the address asks for a model that isn't the one at work. */
+function OtherModel({ used }: { used: ModelListing }) {
+  const { model: asked = used.name } = route.value.params;
+  return asked === used.name ? null : (
+    <p class="notice warn" role="status">
+      This forecast is by “{modelLabel(used.name)}”, since “{modelLabel(asked)}” isn't here for this symbol. A
+      model from disk has to be <a href={href("models")}>opened again</a> after a reload.
+    </p>
   );
 }
 

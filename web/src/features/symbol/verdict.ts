@@ -1,5 +1,5 @@
 import rules from "@spec/judge.json";
-import type { Subject } from "./SymbolPage";
+import type { Subject } from "./subject";
 import type { HorizonScores, Scorecard, Verdict } from "../../judge/scorecard";
 import { dayOf, formatDay, formatPercent } from "../../ui/format";
 

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { useMemo, useRef, useState } from "preact/hooks";
-import { findListing, paramsOf } from "../../../store/catalogue";
+import { findListing, type Listing, paramsOf } from "../../../store/catalogue";
 import type { Prices } from "../../../prices/prices";
 import type { Figure } from "../../../ui/figures/figure";
 import { Figures } from "../../../ui/figures/Figures";
@@ -30,8 +30,8 @@ import { type Training, useTraining } from "./useTraining";
 import { formulaText, titleOf } from "./words";
 import "./lab.css";
 
-/** A saved regression is shown in place of a trained one for as long as the address asks its question. */
-const opened = signal<Regression | undefined>(undefined);
+/** A saved regression is shown in place of a trained one while its question is asked of the prices that it was loaded on. */
+const opened = signal<{ regression: Regression; on: Listing } | undefined>(undefined);
 
 const addressOf = ({ target, inputs, split }: Question): Params => ({ target, inputs: inputs.join(), split });
 
@@ -79,7 +79,8 @@ function NoOpens({ prices }: { prices: Prices }) {
 function Lab({ listing, prices }: Subject) {
   const question = questionOf(prices);
   const asked = JSON.stringify(addressOf(question));
-  const loaded = opened.value && JSON.stringify(addressOf(opened.value)) === asked ? opened.value : undefined;
+  const regression = opened.value?.on === listing ? opened.value.regression : undefined;
+  const loaded = regression && JSON.stringify(addressOf(regression)) === asked ? regression : undefined;
   const { examples, problem } = useMemo(() => attempt(prices, question), [prices, asked]);
   const [settings, setSettings] = useState(DEFAULTS);
   const [canDraw, setCanDraw] = useState(false);
@@ -95,7 +96,9 @@ function Lab({ listing, prices }: Subject) {
       }),
     [loaded, progress],
   );
-  const settled = isRunning || progress?.hasRunAway ? undefined : line;
+  // A rate of exactly 1 swings to and fro, so its loss never grows.
+  const overshoots = progress && (progress.hasRunAway || settings.rate >= 1);
+  const settled = isRunning || overshoots ? undefined : line;
   const scores = useMemo(
     () => settled && examples && scoresOf(settled, examples.train, examples.test),
     [settled, examples],
@@ -120,9 +123,8 @@ function Lab({ listing, prices }: Subject) {
     figures.current = figuresOf(question, examples, line, progress?.history.slice(0, shownEpoch + 1));
 
   function load(regression: Regression) {
-    const own = findListing(regression.symbol, regression.from);
-    opened.value = regression;
-    adjust({ ...(own && paramsOf(own)), ...addressOf(regression) });
+    opened.value = { regression, on: listing };
+    adjust(addressOf(regression));
     scrollTo(0, 0);
   }
 
@@ -143,9 +145,9 @@ function Lab({ listing, prices }: Subject) {
         </div>
         <NoOpens prices={prices} />
         {(problem ?? training.error) !== undefined && <Problem error={problem ?? training.error} />}
-        {progress?.hasRunAway && (
+        {overshoots && (
           <Problem
-            error={`The loss is growing without end: a rate of ${settings.rate} overshoots. Use one under 1.`}
+            error={`A rate of ${settings.rate} overshoots, so the line never settles. Use one under 1.`}
           />
         )}
         {loaded?.split === "time" && examples && isoDate(examples.test[0].day) <= loaded.cutoff && (

@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { naiveInput, nameOf, type Question } from "../examples";
 import { formulaOf, type Line, predict, type Scores } from "../line";
 import { formatPercent } from "../../../ui/format";
+import { asTyped, typedNumber } from "../../../ui/typedNumber";
 import { capital, significant } from "./words";
 
 interface Props {
@@ -38,7 +39,7 @@ export function Errors({ question, scores }: { question: Question; scores?: Scor
 /** `start` is where the fields begin: the latest day's values. */
 export function TryIt({ question, line, start }: Omit<Props, "scores"> & { start: number[] }) {
   const [typed, setTyped] = useState<Record<string, string>>({});
-  const texts = question.inputs.map((input, i) => typed[input] ?? String(Number(start[i].toPrecision(7))));
+  const texts = question.inputs.map((input, i) => typed[input] ?? asTyped(Number(start[i].toPrecision(7))));
   return (
     <section class="card stack">
       <h2>Try a value</h2>
@@ -46,8 +47,8 @@ export function TryIt({ question, line, start }: Omit<Props, "scores"> & { start
         <label key={input} class="field">
           <span>If {input.endsWith("-1") ? `${nameOf(input)} was` : `the ${input} is`}</span>
           <input
-            type="number"
-            step="any"
+            inputMode="decimal"
+            autocomplete="off"
             value={texts[i]}
             onInput={(event) => setTyped({ ...typed, [input]: event.currentTarget.value })}
           />
@@ -61,7 +62,7 @@ export function TryIt({ question, line, start }: Omit<Props, "scores"> & { start
               {significant(
                 predict(
                   line,
-                  texts.map((text) => parseFloat(text)),
+                  texts.map((text, i) => typedNumber(text, { near: start[i] })),
                 ),
                 6,
               )}

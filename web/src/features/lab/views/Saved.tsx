@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { keep, readRegressions, type Regression, regressions } from "../regressions";
+import { readRegressions, type Regression, regressions, saveRegression } from "../regressions";
 import { FileButton } from "../../../ui/FileButton";
 import { Icon } from "../../../ui/Icon";
 import { Problem } from "../../../ui/Problem";
@@ -16,18 +16,23 @@ export function Saved({ current, onLoad }: Props) {
 
   async function open([file]: File[]) {
     setError(undefined);
-    const kept = (await readRegressions(file)).map((regression) => ({
+    const saved = (await readRegressions(file)).map((regression) => ({
       ...regression,
-      name: keep(regression),
+      name: saveRegression(regression),
     }));
-    onLoad(kept[0]);
+    onLoad(saved[0]);
   }
 
   return (
     <section class="card stack">
       <h2>Saved regressions</h2>
       <div class="pair">
-        <button type="button" class="button" disabled={!current} onClick={() => current && keep(current)}>
+        <button
+          type="button"
+          class="button"
+          disabled={!current}
+          onClick={() => current && saveRegression(current)}
+        >
           <Icon name="plus" />
           Save
         </button>

@@ -4,7 +4,6 @@ import { ConfirmDelete } from "../../../ui/Confirm";
 import { download } from "../../../ui/download";
 import { plural } from "../../../ui/format";
 import { ExportOrDelete } from "../../../ui/ExportOrDelete";
-import "./saved.css";
 
 export const savedRegressions = (): Regression[] => [...(regressions.items.value?.values() ?? [])];
 
@@ -40,7 +39,7 @@ function Actions({ chosen, all = false }: { chosen: Regression[]; all?: boolean 
 
 export function RegressionList({ onLoad }: { onLoad?: (regression: Regression) => void }) {
   return (
-    <ul class="saved-regressions">
+    <ul class="entries saved-regressions">
       {savedRegressions().map((regression) => (
         <li key={regression.name}>
           {onLoad ? (

@@ -1,8 +1,10 @@
 import { useRef } from "preact/hooks";
 import type { Prices } from "../../../prices/prices";
 import { type Column, columnOf, COLUMNS, hasColumn, type Input, nameOf, type Question } from "../examples";
-import { DEFAULTS, MOST_EPOCHS, type Settings } from "../training";
+import { DEFAULTS, HIGHEST_RATE, MOST_EPOCHS, type Settings } from "../training";
 import { Segmented } from "../../../ui/Segmented";
+import { asTyped, typedNumber } from "../../../ui/typedNumber";
+import { useForm } from "../../../ui/useForm";
 import { capital } from "./words";
 
 interface Props {
@@ -21,11 +23,16 @@ export function Setup({ prices, question, onAsk, onTrain, onStop }: Props) {
     (column) => hasColumn(prices, column) || [target, ...inputs.map(columnOf)].includes(column),
   );
 
-  function submit(event: Event) {
-    event.preventDefault();
-    const fields = new FormData(event.currentTarget as HTMLFormElement);
-    onTrain({ rate: Number(fields.get("rate")), epochs: Number(fields.get("epochs")) });
-  }
+  const { onSubmit, problem } = useForm((fields) => {
+    const [rate, epochs] = [typedNumber(fields.rate, { near: DEFAULTS.rate }), typedNumber(fields.epochs)];
+    if (!(rate > 0 && rate <= HIGHEST_RATE))
+      throw new Error(
+        `Type a learning rate above 0 and up to ${HIGHEST_RATE}, such as ${asTyped(DEFAULTS.rate)}.`,
+      );
+    if (!(Number.isInteger(epochs) && epochs >= 1 && epochs <= MOST_EPOCHS))
+      throw new Error(`Type a whole number of epochs, from 1 to ${MOST_EPOCHS}.`);
+    onTrain({ rate, epochs });
+  });
 
   /** Stop is about to be disabled, which would drop the keyboard's place. */
   function stop() {
@@ -59,7 +66,7 @@ export function Setup({ prices, question, onAsk, onTrain, onStop }: Props) {
   );
 
   return (
-    <form class="card stack lab-setup" aria-label="Set up the regression" onSubmit={submit}>
+    <form class="card stack lab-setup" aria-label="Set up the regression" onSubmit={onSubmit}>
       <label class="field">
         <span>Predict today's</span>
         <select value={target} onChange={(event) => predictColumn(event.currentTarget.value as Column)}>
@@ -103,26 +110,11 @@ export function Setup({ prices, question, onAsk, onTrain, onStop }: Props) {
       <div class="pair">
         <label class="field">
           <span>Learning rate</span>
-          <input
-            name="rate"
-            type="number"
-            required
-            min={0.000001}
-            max={10}
-            step="any"
-            defaultValue={DEFAULTS.rate}
-          />
+          <input name="rate" inputMode="decimal" autocomplete="off" defaultValue={asTyped(DEFAULTS.rate)} />
         </label>
         <label class="field">
           <span>Epochs</span>
-          <input
-            name="epochs"
-            type="number"
-            required
-            min={1}
-            max={MOST_EPOCHS}
-            defaultValue={DEFAULTS.epochs}
-          />
+          <input name="epochs" inputMode="numeric" autocomplete="off" defaultValue={DEFAULTS.epochs} />
         </label>
         <button ref={trainButton} class="button primary">
           Train
@@ -131,6 +123,7 @@ export function Setup({ prices, question, onAsk, onTrain, onStop }: Props) {
           Stop
         </button>
       </div>
+      {problem}
     </form>
   );
 }

@@ -1,6 +1,7 @@
 /** Quantities and amounts, in a file or as typed. */
 import { markOf, markVotes, toNumber } from "../../../prices/read";
 import type { Mark } from "../../../prices/read/numbers";
+import { asTyped, typedNumber } from "../../../ui/typedNumber";
 import words from "./words.json";
 
 const SHARE_UNITS = new RegExp(` ?(${words.shareUnits})\\.?$`, "i");
@@ -23,20 +24,10 @@ export function amountOf(text: string, mark: Mark = "."): number {
   return Math.abs(amount) < LARGEST && !bare.includes("%") ? amount : NaN;
 }
 
-/** The mark on this device's keypad. */
-const typedMark = (locale?: string): Mark => ((0.5).toLocaleString(locale).includes(",") ? "," : ".");
-
-export const asTyped = (amount: number, locale?: string): string =>
-  amount
-    .toLocaleString("en-US", { useGrouping: false, maximumSignificantDigits: 15 })
-    .replace(".", typedMark(locale));
-
-/** The site writes a point, so someone whose own mark is a comma may mean either by 1.250. */
 export function typedAmount(text: string, locale?: string): number {
-  const mark = typedMark(locale);
-  if (mark === "," && text.includes(".") && readsTwoWays(text))
+  const amount = typedNumber(bareAmount(text), { locale });
+  if (amount && Math.abs(amount) < LARGEST && !text.includes("%")) return amount;
+  if (readsTwoWays(text) && text.includes("."))
     throw new Error(`Write ${text} as ${text.replace(".", "")} or as ${text.replace(".", ",")}.`);
-  const amount = amountOf(text, mark);
-  if (amount) return amount;
   throw new Error(`“${text}” is not a number other than zero. Write it like 25 or ${asTyped(0.5, locale)}.`);
 }

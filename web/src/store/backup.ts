@@ -1,0 +1,41 @@
+/** Everything that this browser stores for the site, secrets aside, as one file. */
+import { stringify, unflatten } from "devalue";
+import { isSecretTable } from "./collection";
+import { type Change, readTable, tableNames } from "./database";
+import { UNDO_TABLE, writeUndoably, type Written } from "./undo";
+
+const FORMAT = 1;
+
+/** What was replaced is left out too: it would undo changes in a browser that never saw them. */
+const isBackedUp = (table: string): boolean => !isSecretTable(table) && table !== UNDO_TABLE;
+
+/** The entries are in devalue's form of JSON, which keeps typed arrays and NaN. */
+export async function makeBackup(): Promise<Blob> {
+  const entries: Change[] = [];
+  for (const table of (await tableNames()).filter(isBackedUp))
+    for (const [key, value] of await readTable(table)) entries.push({ table, key, value });
+  return new Blob([`{"tickercastBackup":${FORMAT},"entries":`, stringify(entries), "}"], {
+    type: "application/json",
+  });
+}
+
+function entriesOf(text: string): { format?: number; entries?: Change[] } {
+  try {
+    const { tickercastBackup: format, entries: flat } = JSON.parse(text);
+    if (format !== FORMAT) return { format };
+    const entries = unflatten(flat) as Change[];
+    const isSound = ({ table, key, value }: Change) =>
+      typeof table === "string" && typeof key === "string" && value != null && isBackedUp(table);
+    return entries.every(isSound) ? { entries } : {};
+  } catch {
+    return {};
+  }
+}
+
+/** Add a backup to what is here. Where both have a thing, the backup's takes its place. */
+export async function restoreBackup(file: File): Promise<Written> {
+  const { format = 0, entries } = entriesOf(await file.text());
+  if (format > FORMAT) throw new Error(`${file.name} was saved by a newer version of this site.`);
+  if (!entries) throw new Error(`${file.name} is damaged, so nothing was restored. Use another backup.`);
+  return writeUndoably(`Restored ${file.name}`, entries);
+}

@@ -1,0 +1,48 @@
+import { type ReadonlySignal, signal } from "@preact/signals";
+import { type Change, type IsSound, onChange, readTable, withChanges, write } from "./database";
+
+const SECRET = "secret-";
+
+/** A small table that is held in memory, so that a view can watch it. Every tab sees each change. */
+export interface Collection<T> {
+  table: string;
+  /** Undefined until they are read. */
+  items: ReadonlySignal<ReadonlyMap<string, T> | undefined>;
+  /** Settles once they are read. */
+  ready: Promise<void>;
+  /** The browser refused a change, so it lasts only until the page closes. */
+  isUnsaved: ReadonlySignal<boolean>;
+  change(set: [string, T][], remove?: string[]): Promise<void>;
+}
+
+export const isSecretTable = (table: string): boolean => table.startsWith(SECRET);
+
+/** Every collection is in the backup, unless it `isSecret`. */
+export function collection<T>(name: string, isSound: IsSound<T>, { isSecret = false } = {}): Collection<T> {
+  const table = isSecret ? SECRET + name : name;
+  const items = signal<ReadonlyMap<string, T> | undefined>(undefined);
+  const isUnsaved = signal(false);
+
+  async function read() {
+    items.value = await readTable(table, isSound);
+  }
+
+  onChange(table, (changes) => {
+    const known = items.peek();
+    if (!known || !changes) return void read();
+    // A backup's values arrive here unchecked.
+    const checked = ({ value, ...entry }: Change) =>
+      value != null && isSound(value as T) ? { ...entry, value } : entry;
+    items.value = withChanges(known, changes.map(checked));
+  });
+
+  async function change(set: [string, T][], remove: string[] = []) {
+    const isStored = await write([
+      ...remove.map((key) => ({ table, key })),
+      ...set.map(([key, value]) => ({ table, key, value })),
+    ]);
+    if (!isStored) isUnsaved.value = true;
+  }
+
+  return { table, items, ready: read(), isUnsaved, change };
+}
