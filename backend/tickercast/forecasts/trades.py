@@ -1,0 +1,53 @@
+"""A trade's size, odds and losses. The twin of web/src/forecasts/trades.ts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tickercast.forecasts.paths import Paths
+from tickercast.forecasts.touches import first_touch
+from tickercast.spec import load_spec
+from tickercast.support.arrays import Bools, Floats
+
+_SPEC = load_spec("touches")
+RISK: float = _SPEC["risk"]
+_FRACTIONS: int = 10 ** _SPEC["fractionDigits"]
+_ROUNDING = 1 + 1e-12
+"""Keeps 100 ÷ (10 − 9.9) at 1,000 shares, where floats would leave 999."""
+
+
+@dataclass(frozen=True, eq=False)
+class TradePlan:
+    """Each is (origins,). Money is for the whole position, entered at the last close."""
+
+    shares: Floats
+    cost: Floats
+    stop_first: Floats
+    target_first: Floats
+    neither: Floats
+    loss_at_stop: Floats
+    loss_if_stopped: Floats
+    """The average, with gaps through the stop."""
+    gain_at_target: Floats
+
+
+def shares_for(amount: float, closes: Floats, stops: Floats, fractional: Bools) -> Floats:
+    """The most shares that lose no more than `amount` between the close and the stop."""
+    units = np.where(fractional, _FRACTIONS, 1)
+    shares: Floats = np.floor(amount / np.abs(closes - stops) * units * _ROUNDING) / units
+    return shares
+
+
+def plan_trade(paths: Paths, stops: Floats, targets: Floats, shares: Floats) -> TradePlan:
+    """A stop above the last close means a short. The target lies on the other side."""
+    first = first_touch(paths, stops, targets)
+    return TradePlan(
+        shares=shares,
+        cost=shares * paths.closes,
+        stop_first=first.stop,
+        target_first=first.target,
+        neither=first.neither,
+        loss_at_stop=shares * np.abs(stops - paths.closes),
+        loss_if_stopped=shares * np.abs(first.fills - paths.closes),
+        gain_at_target=shares * np.abs(targets - paths.closes),
+    )

@@ -1,0 +1,188 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import norm
+
+from tickercast.forecasts.contract import NORMAL_SCORES
+from tickercast.forecasts.paths import joined, paths_of
+from tickercast.forecasts.touches import close_beyond_odds, first_touch, price_touched, touch_odds
+from tickercast.forecasts.trades import plan_trade, shares_for
+from tickercast.prices.prices import Prices
+
+CASES = json.loads((Path(__file__).parents[2] / "cases" / "touches.json").read_text(encoding="utf-8"))
+GAPLESS = [[100, 101, 99, 100, 100], [100, 102, 99, 101, 101], [101, 102, 99, 100, 100]]
+CLOSES = [[np.nan, np.nan, np.nan, 100, 100]] * 3
+GAPPY = CASES["paths"][0]["bars"]
+
+
+def prices_of(bars):
+    """From rows of open, high, low, close and adjusted close."""
+    dates = pd.bdate_range("2020-01-01", periods=len(bars), name="date")
+    frame = pd.DataFrame(bars, dates, ["open", "high", "low", "close", "adj_close"], float)
+    return Prices("ABC", frame.assign(volume=np.nan))
+
+
+def paths_ahead(bars, spreads, drift=0.0, shape=NORMAL_SCORES):
+    """From the last bar, with each coming day's own spread."""
+    days = np.arange(1, len(spreads) + 1)[:, None]
+    quantiles = drift * days + np.sqrt(np.cumsum(np.square(spreads)))[:, None] * shape
+    return paths_of(quantiles[None], prices_of(bars), np.array([len(bars) - 1]))
+
+
+def paths_in(case, shape):
+    spreads = [spread for days, spread in case["spreads"] for _ in range(days)]
+    return paths_ahead(case["bars"], spreads, case["drift"], np.array(shape)).until(case["horizon"])
+
+
+def column(*prices):
+    return np.array(prices, float)[:, None]
+
+
+@pytest.mark.parametrize("case", CASES["paths"], ids=lambda case: case["name"])
+def test_the_cases_shared_with_the_browser_hold(case):
+    paths, trade = paths_in(case, CASES["shape"]), case["trade"]
+    stop, target = both = column(trade["stop"], trade["target"])
+    shares = np.ones(1)
+    if "account" in trade:
+        shares = shares_for(trade["account"] * trade["risk"], paths.closes, stop, "fractional" in trade)
+    plan = plan_trade(paths, stop, target, shares)
+    found = {
+        "touch": touch_odds(paths, both),
+        "closeBeyond": close_beyond_odds(paths, both),
+        "oneInTen": price_touched(paths, column(0.1, 0.1), column(0, 1) > 0),
+        "plan": [plan.shares, plan.stop_first, plan.target_first, plan.neither, plan.loss_if_stopped],
+    }
+    for name, values in found.items():
+        expected = list(case[name].values()) if name == "plan" else case[name]
+        assert np.ravel(values) == pytest.approx(expected, rel=1e-7, abs=1e-9), name
+
+
+def test_a_walk_without_gaps_touches_twice_as_often_as_it_closes_beyond():
+    paths, prices = paths_ahead(GAPLESS, [0.02] * 25), column(80, 95, 99.9, 101, 120)
+    assert touch_odds(paths, prices) == pytest.approx(2 * norm.cdf(-np.abs(np.log(prices / 100)) / 0.1))
+
+
+def simulated(spreads, gap_shares, drift, steps=6, count=20_000):
+    """Each day's log open, high, low and close, with the exact extremes between steps."""
+    random = np.random.default_rng(1)
+    spreads, gap_shares = (np.array(each)[:, None] for each in (spreads, gap_shares))
+    variances = spreads**2 * np.hstack([gap_shares, np.tile((1 - gap_shares) / steps, steps)])
+    moves = random.normal(drift / (steps + 1), np.sqrt(variances), (count, *variances.shape))
+    ends = moves.reshape(count, -1).cumsum(axis=1).reshape(moves.shape)
+    highs, lows = (
+        ends + (side * np.sqrt(moves**2 + 2 * variances * random.exponential(size=moves.shape)) - moves) / 2
+        for side in (1, -1)
+    )
+    return ends[..., 0], highs[..., 1:].max(axis=-1), lows[..., 1:].min(axis=-1), ends[..., -1]
+
+
+def first_day(touches):
+    return np.where(touches.any(axis=1), touches.argmax(axis=1), touches.shape[1])
+
+
+@pytest.mark.parametrize(
+    ("bars", "spreads", "gap_shares", "drift"),
+    [
+        pytest.param(GAPLESS, [0.02] * 10, [0] * 10, 0.004, id="drift"),
+        pytest.param(GAPPY, [0.02] * 10, [0.25] * 10, 0, id="gaps"),
+        pytest.param(CLOSES, [0.02] * 10, [1] * 10, 0, id="closes"),
+        pytest.param(GAPPY, [0.06] + [0.015] * 9, [0.7] + [0.25] * 9, 0, id="report first"),
+        pytest.param(GAPPY, [0.015] * 9 + [0.06], [0.25] * 9 + [0.7], 0, id="report last"),
+    ],
+)
+def test_the_odds_and_the_loss_agree_with_simulated_days(bars, spreads, gap_shares, drift):
+    paths = paths_ahead(bars, spreads, drift)
+    opens, highs, lows, _ = simulated(spreads, gap_shares, drift)
+    for stop, target in column(97, 104, 95, 108, 90, 103).reshape(-1, 2, 1):
+        stopped, won = first_day(lows <= np.log(stop / 100)), first_day(highs >= np.log(target / 100))
+        first = first_touch(paths, stop, target)
+        assert touch_odds(paths, stop) == pytest.approx((stopped < 10).mean(), abs=0.03)
+        assert first.neither == pytest.approx((np.minimum(stopped, won) == 10).mean(), abs=0.04)
+        assert (stopped < won).mean() - 0.03 < first.stop < (stopped <= won).mean() + 0.03
+        fills = np.minimum(100 * np.exp(opens[stopped < won, stopped[stopped < won]]), stop)
+        assert 100 - first.fills == pytest.approx(100 - fills.mean(), rel=0.12)
+
+
+def test_a_report_deepens_the_loss_only_of_a_trade_that_lasts_until_it():
+    calm, report = (paths_ahead(GAPPY, [0.015] * 9 + [day]) for day in (0.015, 0.08))
+    stop, target = column(93, 110)
+    fills = [first_touch(each, stop, target).fills for each in (calm, report, calm.until(9), report.until(9))]
+    assert fills[1] < fills[0] - 1 < stop - 1
+    assert fills[2] == fills[3]
+
+
+def test_a_fair_walk_gives_a_trade_no_edge():
+    paths = paths_ahead(GAPPY, [0.02] * 252)
+    for stop, target in column(99, 105, 95, 102, 103, 94).reshape(-1, 2, 1):
+        first = first_touch(paths, stop, target)
+        won = first_touch(paths, target, stop).fills
+        average = first.stop * np.log(first.fills / 100) + first.target * np.log(won / 100)
+        assert first.neither == pytest.approx(0, abs=1e-3)
+        assert average == pytest.approx(0, abs=6e-4)
+
+
+def odd_paths(seed):
+    """Fat, lopsided tails, any drift, and a report on any day."""
+    random = np.random.default_rng(seed)
+    spreads = 10 ** random.uniform(-3, -1.3) * random.uniform(0.85, 1.15, 40)
+    spreads[random.integers(40)] *= random.uniform(1, 6)
+    shape = np.sinh(NORMAL_SCORES * random.uniform(0.2, 0.8))
+    shape *= np.where(shape < 0, random.uniform(0.8, 1.3), 1) / shape[-5]
+    paths = paths_ahead([GAPLESS, GAPPY, CLOSES][seed % 3], spreads, random.normal() * spreads[0] / 8, shape)
+    return paths, np.geomspace(0.02, 25, 30)[:, None] * spreads.min()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_odds_agree_with_each_other_at_any_distance_and_date(seed):
+    paths, distances = odd_paths(seed)
+    stops, targets = np.broadcast_arrays(100 * np.exp(-distances)[:, None], 100 * np.exp(distances))
+    # Closes alone can step over both prices, which a moved barrier mimics only to within a point.
+    earlier, slack = 0, 0.01 if paths.closes_only[0] else 0.001
+    for ahead in map(paths.until, (1, 2, 3, 5, 10, 20, 40)):
+        first = first_touch(ahead, stops, targets)
+        down, up = touch_odds(ahead, stops), touch_odds(ahead, targets)
+        beyond = close_beyond_odds(ahead, stops), close_beyond_odds(ahead, targets)
+        odds = np.array([down, up, first.stop, first.target])
+        assert first.stop + first.target + first.neither == pytest.approx(np.ones_like(down))
+        never_negative = {
+            "odds": [*odds, first.neither],
+            "a close beyond is a touch": [down - beyond[0], up - beyond[1], 1 - sum(beyond) - first.neither],
+            "first is a touch": [down - first.stop, up - first.target],
+            "a touch decides": 1 - first.neither - np.maximum(down, up),
+            "nearer is likelier": [-np.diff(down, axis=0).ravel(), -np.diff(up, axis=1).ravel()],
+            "later is likelier": odds - earlier,
+            "a gap never helps": stops - first.fills,
+        }
+        for rule, margins in never_negative.items():
+            assert np.min(margins) >= -1e-9, rule
+        assert np.diff(first.stop, axis=0).max() <= slack, "a further stop comes first less often"
+        assert np.diff(first.stop, axis=1).min() >= -slack, "a further target comes first less often"
+        earlier = odds
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_suggested_stop_is_touched_as_often_as_asked(seed):
+    paths, chances = odd_paths(seed)[0], column(0.1, 0.2, 0.1, 0.2)
+    stops = price_touched(paths, chances, column(0, 0, 1, 1) > 0)
+    assert touch_odds(paths, stops) == pytest.approx(chances, abs=1e-4)
+    assert stops[0] < stops[1] < 100 < stops[3] < stops[2]
+
+
+def test_many_symbols_at_once_get_the_odds_that_each_gets_alone():
+    several, prices = [odd_paths(seed)[0] for seed in range(3)], np.array([99.0, 102, 97])
+    alone = [touch_odds(paths, price)[0] for paths, price in zip(several, prices[:, None], strict=True)]
+    assert touch_odds(joined(several), prices) == pytest.approx(alone)
+
+
+def test_later_bars_do_not_change_an_earlier_origin():
+    quantiles = np.tile(0.02 * np.sqrt(np.arange(1, 6))[:, None] * NORMAL_SCORES, (2, 1, 1))
+    both = paths_of(quantiles, prices_of(GAPLESS + GAPPY), np.array([2, 7]))
+    assert both.slips[0] == pytest.approx(0, abs=1e-12)
+    assert both.slips[1].min() > 1e-3
+
+
+def test_rounding_does_not_cost_a_share():
+    assert shares_for(100, np.array([10.0]), np.array([9.7, 9.9, 10.8]), False).tolist() == [333, 1000, 125]
