@@ -22,7 +22,7 @@ from tickercast.forecasts.contract import NORMAL_SCORES
 from tickercast.ledger import book
 from tickercast.prices import store
 from tickercast.prices.prices import COLUMNS, Prices
-from tickercast.server.jobs import queue, records
+from tickercast.server.jobs import queue, records, tasks
 from tickercast.sources.source import utc_now
 
 ROWS = 5000
@@ -30,6 +30,7 @@ RECORDED_DAYS = 60
 PAGES = [
     *("", "?page=7", "?q=S09", "symbol?symbol=S0001", "training", "models", "models/compare?symbol=S0001"),
     *("publishing", "ledger", "ledger/symbol?symbol=S0001", "jobs", "jobs/1"),
+    *("symbol/chart.svg?symbol=S0001", "jobs/1/chart.svg"),
 ]
 
 
@@ -63,8 +64,14 @@ def time_pages(symbols: list[str], rounds: int) -> None:
             visitor = requests.Session()
             visitor.trust_env = False
             visitor.get(link).raise_for_status()
-            asked = {"family": "conv-lstm", "extras": [], "resume": False, "promote": True, "settings": {}}
-            job = queue.submit("train", "Train", symbols=symbols, **asked)
+            asked: records.Json = {
+                "family": "conv-lstm",
+                "extras": [],
+                "resume": False,
+                "promote": True,
+                "settings": {},
+            }
+            job = queue.submit("Train", tasks.train, symbols=symbols, **asked)
             while not records.find(job).result.get("curve"):
                 assert records.find(job).is_open, records.find(job).message
                 time.sleep(0.5)

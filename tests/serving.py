@@ -8,6 +8,7 @@ import time
 import psutil
 import requests
 
+from tickercast.server.admin import secrets
 from tickercast.server.jobs import records
 
 _HEED_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
@@ -30,6 +31,11 @@ def finished(number):
 
 def csrf_token(page):
     return re.search(r'name="csrf_token" value="([^"]+)"', page)[1]
+
+
+def sign_in_link():
+    """For an admin in this process."""
+    return f"/admin/sign-in?token={secrets.new_link_token()}"
 
 
 class Server:

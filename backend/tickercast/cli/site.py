@@ -2,7 +2,6 @@
 
 import threading
 import webbrowser
-from importlib import import_module
 from pathlib import Path
 
 import click
@@ -18,19 +17,35 @@ from tickercast.prices.options import ReadOptions
 @click.option("--host-name", "hosts", multiple=True, metavar="NAME", help="The name of a TLS proxy in front.")
 def serve_command(port: int, no_browser: bool, hosts: tuple[str, ...]) -> None:
     """Run the site and its admin on this machine, with your symbols and models."""
+    from flask import Flask
+
     from tickercast.server import site
-    from tickercast.server.admin.serving import offer_admin, start_admin
+    from tickercast.server.admin.serving import MountedAdmin, how_to_sign_in
+    from tickercast.server.jobs.supervisor import Supervisor
 
     app = site.create_app(hosts)
-    offer_admin(app, behind_proxy=bool(hosts))
+
+    def create_admin() -> Flask:
+        from tickercast.server.admin.app import create_admin
+
+        return create_admin(hosts)
+
+    def load_the_rest(admin: MountedAdmin | None) -> None:
+        """While the browser starts, and first what the site's forecast waits for."""
+        import tickercast.publishing.live  # noqa: F401
+
+        if admin:
+            admin.load()
+            Supervisor().start()
 
     def announce(address: str) -> None:
         click.echo(f"tickercast is running at {address} (Ctrl-C stops it).")
-        for line in start_admin(app, f"https://{hosts[0]}/" if hosts else address):
+        lines = how_to_sign_in(f"https://{hosts[0]}/" if hosts else address)
+        for line in lines:
             click.echo(line)
-        # pandas loads while the browser starts. A terminal's browser would block, hence its own thread.
-        threading.Thread(target=import_module, args=["tickercast.publishing.live"], daemon=True).start()
-        if not no_browser:
+        admin = MountedAdmin(app, create_admin) if lines else None  # The site runs even where it cannot.
+        threading.Thread(target=load_the_rest, args=[admin], daemon=True).start()
+        if not no_browser:  # A terminal's browser would block, hence its own thread.
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
     site.serve(app, port, announce)

@@ -20,10 +20,9 @@ from fakes import FakeYahoo
 from support import made_up_prices, run, save_csv
 from tickercast.ledger import book
 from tickercast.publishing.plan import Plan, save_plan
-from tickercast.server.jobs import queue
-from tickercast.server.jobs.running import run_job
+from tickercast.server.jobs import queue, tasks
 
-REMADE_WHEN_MISSING = shutil.ignore_patterns("cache", "*.lock", "queue.db")
+REMADE_WHEN_MISSING = shutil.ignore_patterns("cache", "*.lock")
 
 
 def fill_home():
@@ -43,7 +42,8 @@ def fill_home():
 def train_as_a_job():
     choices = {"extras": [], "resume": False, "promote": True}
     tiny = {"units": [4], "window": 5, "epochs": 2}
-    run_job(queue.submit("train", "Train gru", family="gru", symbols=["DEMO"], settings=tiny, **choices))
+    queue.submit("Train gru", tasks.train, family="gru", symbols=["DEMO"], settings=tiny, **choices)
+    queue.run_waiting("slow")
 
 
 def main(folder):

@@ -1,9 +1,10 @@
 import pytest
 from flask.testing import FlaskClient
 
-from serving import csrf_token
+from serving import csrf_token, sign_in_link
 from support import stand_in_model
-from tickercast.server.admin import access, add_admin
+from tickercast.server.admin.app import create_admin
+from tickercast.server.admin.serving import MountedAdmin
 from tickercast.server.jobs import queue, records
 from tickercast.server.site import create_app
 
@@ -15,9 +16,8 @@ class Admin(FlaskClient):
         return self.post(f"/admin/{path}", data=fields | {"csrf_token": self.token}, follow_redirects=True)
 
     def work(self):
-        for lane in queue.lanes():
-            while task := lane.huey.dequeue():
-                lane.huey.execute(task)
+        for lane in queue.LANES:
+            queue.run_waiting(lane)
 
     def job(self, path, **fields):
         """Send a form, run the job that it queues, and check that the job's page shows."""
@@ -30,16 +30,17 @@ class Admin(FlaskClient):
 
 @pytest.fixture
 def app():
+    """The site, with the admin's own app as `app.admin`."""
     app = create_app()
-    add_admin(app)
-    app.testing = True
+    app.admin = MountedAdmin(app, create_admin).load()
+    app.testing = app.admin.testing = True
     return app
 
 
 @pytest.fixture
 def admin(app):
     admin = Admin(app, app.response_class)
-    admin.token = csrf_token(admin.get(f"/{access.sign_in_link(app)}", follow_redirects=True).text)
+    admin.token = csrf_token(admin.get(sign_in_link(), follow_redirects=True).text)
     return admin
 
 

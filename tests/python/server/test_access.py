@@ -5,20 +5,21 @@ import time
 
 import pytest
 
-from serving import csrf_token
+from serving import csrf_token, sign_in_link
 from support import made_up_prices, run
 from tickercast.prices import store
-from tickercast.server.admin import access, add_admin, secrets
+from tickercast.server.admin import secrets
+from tickercast.server.admin.app import create_admin
+from tickercast.server.admin.serving import MountedAdmin
 from tickercast.server.jobs import records
 from tickercast.server.site import create_app
 
 
 def admin_routes(app):
     values = {"number": 1, "path": "index.html", "filename": "admin.css"}
-    for rule in app.url_map.iter_rules():
-        if rule.rule.startswith("/admin"):
-            _, path = rule.build({name: values[name] for name in rule.arguments})
-            yield from ((rule.endpoint, method, path) for method in rule.methods)
+    for rule in app.admin.url_map.iter_rules():
+        _, path = rule.build({name: values[name] for name in rule.arguments})
+        yield from ((rule.endpoint, method, f"/admin{path}") for method in rule.methods)
 
 
 def try_password(client, password):
@@ -46,7 +47,7 @@ def test_signed_out_every_admin_route_refuses(app):
             answered.add(endpoint)
 
     assert len(routes) > 60
-    assert answered == {"admin.sign_in", "admin.static"}
+    assert answered == {"sign_in", "static"}
     assert store.has("DEMO")
     assert records.recent() == []
 
@@ -72,7 +73,7 @@ def test_the_address_without_a_slash_leads_to_the_admin(admin):
 
 
 def test_the_link_works_once_and_not_after_an_hour(app, monkeypatch):
-    link, late_link = access.sign_in_link(app), access.sign_in_link(app)
+    link, late_link = sign_in_link(), sign_in_link()
     first, second, third = (app.test_client() for _ in range(3))
 
     first.get(link)
@@ -82,6 +83,15 @@ def test_the_link_works_once_and_not_after_an_hour(app, monkeypatch):
     third.get(late_link)
 
     assert [is_signed_in(client) for client in (first, second, third)] == [True, False, False]
+
+
+@pytest.mark.parametrize("end", [lambda admin: admin.send("sign-out"), lambda admin: run("password")])
+def test_signing_out_or_a_new_password_ends_an_unused_link(app, admin, end):
+    link, visitor = sign_in_link(), app.test_client()
+
+    end(admin)
+
+    assert (visitor.get(link).status_code, is_signed_in(visitor)) == (403, False)
 
 
 def test_the_password_signs_in_and_is_stored_only_as_a_hash(app, home):
@@ -105,7 +115,7 @@ def test_guessing_is_throttled_but_the_link_still_works(app):
 
     assert [try_password(app.test_client(), "guess").status_code for _ in range(6)] == [403] * 5 + [429]
     assert "too many tries" in try_password(client, password).text
-    client.get(access.sign_in_link(app))
+    client.get(sign_in_link())
     assert is_signed_in(client)
 
 
@@ -122,8 +132,8 @@ def test_signing_out_or_a_new_password_ends_even_a_copied_session(app, admin, en
 
 def test_only_named_hosts_are_answered_and_behind_a_proxy_the_cookie_needs_tls():
     app = create_app(["stocks.test"])
-    add_admin(app, behind_proxy=True)
-    client, link = app.test_client(), access.sign_in_link(app)
+    MountedAdmin(app, lambda: create_admin(["stocks.test"]))
+    client, link = app.test_client(), sign_in_link()
 
     assert client.get(link, headers={"Host": "stranger.test"}).status_code == 400
     cookie = client.get(link, headers={"Host": "stocks.test"}).headers["Set-Cookie"]
@@ -147,14 +157,16 @@ def test_the_server_starts_without_pandas_and_no_page_imports_tensorflow(add_ver
     add_version("DEMO")
     script = """
 import sys
-from tickercast.server.admin import access, routes, serving
+from tickercast.server.admin import serving
+from tickercast.server.jobs import supervisor
 from tickercast.server.site import create_app
 app = create_app()
-serving.offer_admin(app, behind_proxy=False)
+link = serving.how_to_sign_in("/")[0].split()[-1]
 assert "pandas" not in sys.modules
+from tickercast.server.admin.app import create_admin
+serving.MountedAdmin(app, create_admin)
 client = app.test_client()
-client.get(access.sign_in_link(app))
-routes.load_pages()
+client.get(link)
 for path in ("", "symbol", "training", "models", "models/compare", "jobs", "publishing", "ledger/symbol"):
     assert client.get(f"/admin/{path}?symbol=DEMO").status_code == 200, path
 assert not {"tensorflow", "keras"} & set(sys.modules)

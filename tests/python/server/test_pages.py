@@ -116,7 +116,9 @@ def test_a_price_chart_has_a_few_distinct_levels_at_any_scale(first, last):
     prices = made_up_prices(60)
     prices.bars["adj_close"] = np.geomspace(first, last, 60)
 
-    labels = [label for _, label in price_chart(prices).down]
+    axes = price_chart(prices)
+    low, high = axes.get_ylim()
+    labels = [axes.yaxis.get_major_formatter()(level) for level in axes.get_yticks() if low <= level <= high]
 
     assert 2 <= len(set(labels)) == len(labels) <= 9
 

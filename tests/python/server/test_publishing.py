@@ -10,7 +10,7 @@ from support import made_up_prices
 from tickercast import registry
 from tickercast.prices import store
 from tickercast.publishing.plan import Plan, load_plan
-from tickercast.server.jobs import records
+from tickercast.server.jobs import files, records
 
 
 def symbols_in(catalogue):
@@ -25,7 +25,7 @@ def test_the_site_holds_only_what_was_chosen(admin, add_version, home):
     admin.job("publishing", action="pack", title="Mine & yours")
     admin.job("publishing", action="preview")
 
-    packed = zipfile.ZipFile(io.BytesIO(admin.get("/admin/publishing/site.zip").data))
+    packed = zipfile.ZipFile(io.BytesIO(admin.get("/admin/jobs/1/site.zip").data))
     assert symbols_in(packed.read("catalogue.json")) == ["FETCHED"]
     assert symbols_in(admin.get("/admin/preview/catalogue.json").data) == ["FETCHED"]
     assert b"<title>Mine &amp; yours<" in packed.read("index.html")
@@ -64,3 +64,44 @@ def test_a_preview_leaves_the_nightly_site_alone_and_offers_its_choices_again(ad
     assert load_plan() == Plan()
     form = BeautifulSoup(admin.get(f"/admin/publishing?job={job.id}").text, "lxml")
     assert [box["value"] for box in form.select("[name=symbol][checked]")] == ["MYFUND"]
+
+
+def test_a_publish_that_fails_leaves_the_saved_choices_alone(admin, tmp_path):
+    good, bad = tmp_path / "good", tmp_path / "bad"
+    bad.mkdir()
+    (bad / "model.keras").touch()
+    waiting = admin.send("publishing", action="publish", folder=str(good), title="Good")
+    admin.send("publishing/nightly", scheduled="on", time="21:00", rows=5)
+
+    reply = admin.send("publishing", action="publish", folder=str(bad), title="Bad")
+    admin.work()
+
+    assert waiting.status_code == 200
+    assert reply.status_code == 400 or records.find(2).state == "failed"
+    saved = load_plan()
+    assert (saved.folder, saved.title, saved.update_at, saved.retrain_after) == (
+        str(good),
+        "Good",
+        "21:00",
+        5,
+    )
+
+
+def test_a_folder_that_cannot_be_written_is_not_saved(admin, tmp_path):
+    (tmp_path / "file").touch()
+
+    reply = admin.send("publishing", action="save", folder=str(tmp_path / "file" / "site"))
+
+    assert (reply.status_code, load_plan()) == (400, Plan())
+
+
+def test_each_job_offers_its_own_zip_or_preview_or_says_that_it_is_gone(admin, monkeypatch):
+    monkeypatch.setattr(files, "ZIPS_KEPT", 2)
+    gone, kept, _ = (admin.job("publishing", action="pack", title=title).id for title in "ABC")
+    replaced, latest = (admin.job("publishing", action="preview").id for _ in range(2))
+
+    packed = zipfile.ZipFile(io.BytesIO(admin.get(f"/admin/jobs/{kept}/site.zip").data))
+    assert b"<title>B<" in packed.read("index.html")
+    for number in (gone, replaced):
+        assert "Later ones have taken the place" in admin.get(f"/admin/jobs/{number}").text
+    assert "Open the preview" in admin.get(f"/admin/jobs/{latest}").text

@@ -168,7 +168,7 @@ def test_code_in_a_model_file_is_never_run(admin, add_version, tmp_path):
     with_code.save(add_version("DEMO").folder / "model.keras")
     (tmp_path / "ran").unlink()
 
-    job = admin.job("models/backtest", symbol="DEMO", model="gru@1")
+    job = admin.job("models/backtest?symbol=DEMO", model="gru@1")
 
     assert (job.state, "unexpected" in job.message, (tmp_path / "ran").exists()) == ("failed", False, False)
 
@@ -196,13 +196,13 @@ def test_the_finder_a_classic_and_a_backtest_run_as_jobs(admin, add_version):
 
     finder = admin.job("training", action="find_rate", **small)
     classic = admin.job("training/classic", recipe="open-close", prices="DEMO", recipe_epochs=2)
-    backtest = admin.job("models/backtest", symbol="DEMO", model=["gru@1", "garch"])
+    backtest = admin.job("models/backtest?symbol=DEMO", model=["gru@1", "garch"])
 
     assert [job.state for job in (finder, classic, backtest)] == ["done"] * 3
-    assert f"rate={finder.result['suggestion']}" in admin.get(f"/admin/jobs/{finder.id}").text
+    assert f'value="{finder.result["suggestion"]}"' in admin.get(f"/admin/training?job={finder.id}").text
     assert admin.get(f"/admin/jobs/{classic.id}/picture").data.startswith(b"\x89PNG")
     assert [card["model"] for card in backtest.result["cards"]] == ["gru@1", "garch", "walk"]
-    assert admin.send("models/backtest", symbol="DEMO", model="/tmp").status_code == 400
+    assert admin.send("models/backtest?symbol=DEMO", model="/tmp").status_code == 400
 
 
 def test_a_crash_in_training_keeps_no_prices_off_the_site_and_shows_in_the_admin(

@@ -1,93 +1,104 @@
-"""What pages share: reading forms, paging lists and queueing jobs."""
+"""What the pages' forms share: kinds of field, and what happens when a form is sent."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import Any, Generic, TypeVar
+from typing import Any, Self, TypeVar
 
-from flask import flash, redirect, request, url_for
+from flask import flash, g, make_response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import CombinedMultiDict
+from wtforms import Field, FloatField, Form, IntegerField, ValidationError
 
 from tickercast.prices import store
-from tickercast.server.jobs import queue
 from tickercast.support.errors import TickercastError
 
-T = TypeVar("T")
-View = Callable[..., ResponseReturnValue]
+View = Callable[[], ResponseReturnValue]
+SentForm = TypeVar("SentForm", bound="AdminForm")
 
-PER_PAGE = 50
-
-
-@dataclass(frozen=True)
-class Page(Generic[T]):
-    items: Sequence[T]
-    number: int
-    pages: int
-    total: int
+LARGEST_NUMBER = 2**31 - 1
+LONGEST_REFUSAL = 1000
+"""A refusal may quote what was typed, and must fit in the session's cookie."""
 
 
-def paged(items: Sequence[T], text_of: Callable[[T], str] = str, size: int = PER_PAGE) -> Page[T]:
-    """The items that match `?q=`, and of those the ones on `?page=`."""
-    wanted = request.args.get("q", "").strip().casefold()
-    found = [item for item in items if wanted in text_of(item).casefold()] if wanted else items
-    pages = max(1, -(-len(found) // size))
-    number = min(max(request.args.get("page", 1, type=int), 1), pages)
-    return Page(found[(number - 1) * size : number * size], number, pages, len(found))
+class AdminForm(Form):  # type: ignore[misc]
+    """The guard in access.py checks the CSRF token, for these forms and for lone buttons alike."""
+
+    @classmethod
+    def shown(cls, **values: Any) -> Self:
+        """The form for a page: with these values, or as it was typed if it has just been refused."""
+        refused = g.get("refused_form")
+        return refused if isinstance(refused, cls) else cls(data=values)
 
 
-def text(name: str) -> str:
-    return request.values.get(name, "").strip()
+class StoredSymbols(Field):  # type: ignore[misc]
+    """Ticked symbols. A name from a form is only ever looked up in the store, never fetched or opened."""
+
+    def process_data(self, value: Sequence[str] | None) -> None:
+        self.data = list(value or ())
+
+    def process_formdata(self, valuelist: list[str]) -> None:
+        self.data = list(dict.fromkeys(filter(None, valuelist)))
+
+    def pre_validate(self, form: Form) -> None:
+        check_stored(self.data)
 
 
-def ticked(name: str) -> bool:
-    return name in request.form
+class DecimalField(FloatField):  # type: ignore[misc]
+    """A number with either decimal mark, since a phone's pad has only a comma in many countries."""
+
+    def process_formdata(self, valuelist: list[str]) -> None:
+        super().process_formdata([typed.replace(",", ".") for typed in valuelist])
 
 
-def parsed(name: str, parse: Callable[[str], T], label: str, need: str) -> T | None:
-    """None for a field that was left empty."""
-    try:
-        return parse(text(name)) if text(name) else None
-    except ValueError:
-        raise TickercastError(f"{label} must be {need}. Received: {text(name)}.") from None
+class WholeNumberField(IntegerField):  # type: ignore[misc]
+    """A whole number from `least` up. Give it `Optional()` if it may be left empty."""
+
+    def __init__(self, *arguments: Any, least: int, **options: Any) -> None:
+        super().__init__(*arguments, render_kw={"min": least}, **options)
+        self.least = least
+
+    def pre_validate(self, form: Form) -> None:
+        # WTForms's NumberRange raises on a number too long for a float.
+        if self.data is not None and not self.least <= self.data <= LARGEST_NUMBER:
+            raise ValidationError(f"Type a whole number from {self.least} to {LARGEST_NUMBER:,}.")
 
 
-def stored_symbols(name: str) -> list[str]:
-    return in_store(request.form.getlist(name))
-
-
-def in_store(names: Iterable[str]) -> list[str]:
-    """A name from a form is only ever looked up in the store."""
-    chosen = list(dict.fromkeys(filter(None, names)))
-    for symbol in chosen:
+def check_stored(symbols: Sequence[str]) -> None:
+    for symbol in symbols:
         if not store.has(symbol):
-            raise TickercastError(f"{symbol} is not stored. Add it on the Symbols page, or choose another.")
-    return chosen
+            raise ValidationError(f"{symbol} is not stored. Add it on the Symbols page, or choose another.")
+
+
+def stripped(typed: str | None) -> str:
+    return (typed or "").strip()
+
+
+def receives(kind: type[SentForm], page: View) -> Callable[[Callable[[SentForm], ResponseReturnValue]], View]:
+    """Hand a view its valid form. A refused one is shown again on `page`, with the reasons."""
+
+    def decorate(action: Callable[[SentForm], ResponseReturnValue]) -> View:
+        @wraps(action)
+        def view() -> ResponseReturnValue:
+            form = kind(CombinedMultiDict([request.files, request.form]))
+            try:
+                if form.validate():
+                    return action(form)
+                reasons = [f"{field.label.text}: {field.errors[0]}" for field in form if field.errors]
+            except TickercastError as error:
+                reasons = [str(error)]
+            flash("\n".join(reasons)[:LONGEST_REFUSAL], "bad")
+            g.refused_form = form
+            g.page_address = url_for(f".{page.__name__}", symbol=request.args.get("symbol"))
+            return make_response(page(), 400)
+
+        return view
+
+    return decorate
 
 
 def go(endpoint: str, **values: Any) -> ResponseReturnValue:
-    return redirect(url_for(f"admin.{endpoint}", **values), 303)
+    return redirect(url_for(endpoint, **values), 303)
 
 
-def queued(kind: str, title: str, **arguments: object) -> ResponseReturnValue:
-    return go("jobs_show", number=queue.submit(kind, title, **arguments))
-
-
-def named(symbols: Sequence[str]) -> str:
-    return ", ".join(symbols) if len(symbols) <= 3 else f"{len(symbols):,} symbols"
-
-
-def back_to(page: View) -> Callable[[View], View]:
-    """A refused form is shown again on its page, with the reason and with what was typed."""
-
-    def decorate(action: View) -> View:
-        @wraps(action)
-        def attempt() -> ResponseReturnValue:
-            try:
-                return action()
-            except TickercastError as error:
-                flash(str(error)[:1000], "bad")
-                return page(), 400  # type: ignore[return-value]
-
-        return attempt
-
-    return decorate
+def watch(job: int) -> ResponseReturnValue:
+    return go("jobs.show", number=job)

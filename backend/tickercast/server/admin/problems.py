@@ -1,6 +1,6 @@
 """Whatever goes wrong is said in words, on a page that looks like the others."""
 
-from flask import Blueprint, render_template
+from flask import Flask, render_template
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException
@@ -8,16 +8,18 @@ from werkzeug.exceptions import HTTPException
 from tickercast.support.errors import TickercastError
 
 _BY_STATUS = {
+    400: "Something that this page needs is missing from its address. Go back, and follow its link again.",
     404: "There is nothing here. It may have been removed.",
-    413: "One upload holds at most 100 MB and 10,000 files. `tickercast import FILE` takes up to 2 GB.",
+    405: "This address only takes a form. Go back, and send the form from its page.",
+    413: "One upload holds at most 100 MB and 10,000 files. Upload them in several parts.",
     429: "There have been too many tries. Wait a while, or restart tickercast and use its sign-in link.",
     500: "Something unexpected went wrong. The terminal that runs tickercast has the details.",
 }
 
 
-def explain_on(admin: Blueprint) -> None:
+def explain_on(app: Flask) -> None:
     for kind in (TickercastError, OSError, HTTPException):
-        admin.register_error_handler(kind, _explain)
+        app.register_error_handler(kind, _explain)
 
 
 def _explain(error: Exception) -> ResponseReturnValue:

@@ -1,59 +1,95 @@
-"""admin/secrets.json: the password's hash, the key that signs cookies, and the name of valid sessions."""
+"""What signing in rests on: admin/secrets.json, and the links that this process has printed."""
 
-import json
+import hashlib
+import time
 from pathlib import Path
 from secrets import token_urlsafe
 
+import msgspec
 from filelock import FileLock
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from tickercast.server.jobs import admin_folder
+from tickercast.support import stored
 from tickercast.support.errors import TickercastError
-from tickercast.support.home import atomically, read_json
+from tickercast.support.home import atomically
 
 FORMAT = 1
+LINK_SECONDS = 3600
+
+_links: dict[bytes, tuple[float, str]] = {}
+"""By the digest of its token: when a link expires, and the name that sessions had when it was made."""
 
 
-def secret(name: str) -> str:
-    """`cookie_key` or `sessions`, made when first asked for."""
-    return _read().get(name) or _save(name, token_urlsafe(32), replace=False)
+class Secrets(msgspec.Struct, omit_defaults=True):
+    password: str = ""
+    """Its hash."""
+    cookie_key: str = ""
+    sessions: str = ""
+    """The name that valid sessions and links carry. A new one ends them all."""
+
+
+def cookie_key() -> str:
+    return _read().cookie_key or _save().cookie_key
+
+
+def session_name() -> str:
+    return _read().sessions or _save().sessions
 
 
 def end_sessions() -> None:
-    """Even a copy of a cookie stops working."""
-    _save("sessions", token_urlsafe(32))
+    """Sign everyone out. Copies of a cookie and unused links stop working too."""
+    _save(sessions="")
 
 
 def has_password() -> bool:
-    return "password" in _read()
+    return bool(_read().password)
 
 
 def new_password() -> str:
     password = token_urlsafe(15)
-    end_sessions()
-    _save("password", generate_password_hash(password))
+    _save(password=generate_password_hash(password), sessions="")
     return password
 
 
 def is_password(typed: str) -> bool:
-    return has_password() and check_password_hash(_read()["password"], typed.strip())
+    return has_password() and check_password_hash(_read().password, typed.strip())
 
 
-def _read() -> dict[str, str]:
+def new_link_token() -> str:
+    """A token that signs one browser in, once, within the hour."""
+    token = token_urlsafe(32)
+    _links[_digest(token)] = time.time() + LINK_SECONDS, session_name()
+    return token
+
+
+def redeem(token: str) -> bool:
+    expires, sessions = _links.pop(_digest(token), (0, ""))
+    return time.time() < expires and sessions == session_name()
+
+
+def _digest(token: str) -> bytes:
+    return hashlib.sha256(token.encode()).digest()
+
+
+def _read() -> Secrets:
     try:
-        return read_json(_file(), FORMAT)
+        return stored.read(_file(), Secrets, FORMAT)
     except FileNotFoundError:
-        return {}
+        return Secrets()
     except ValueError as error:
         raise TickercastError(f"{_file()} is damaged. Delete it, and a new password is made.") from error
 
 
-def _save(name: str, value: str, *, replace: bool = True) -> str:
+def _save(**changes: str) -> Secrets:
+    """Save these changes, with a new key or name in place of an empty one."""
     with FileLock(admin_folder() / ".secrets.lock"), atomically(_file()) as draft:
-        saved = _read() | {name: value} if replace else {name: value} | _read()
+        saved = msgspec.structs.replace(_read(), **changes)
+        saved.cookie_key = saved.cookie_key or token_urlsafe(32)
+        saved.sessions = saved.sessions or token_urlsafe(32)
         draft.touch(mode=0o600)
-        draft.write_text(json.dumps({"format": FORMAT, **saved}))
-    return saved[name]
+        draft.write_bytes(stored.encode(saved, FORMAT))
+    return saved
 
 
 def _file() -> Path:

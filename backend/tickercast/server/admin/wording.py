@@ -1,8 +1,8 @@
-"""Figures and times as the templates write them."""
+"""Figures, times and advice as the templates write them."""
 
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -11,9 +11,40 @@ from markupsafe import Markup, escape
 from tickercast.api.update import last_update
 from tickercast.server.admin.access import LARGEST_UPLOAD
 from tickercast.server.jobs import records
+from tickercast.support.errors import reworded
 from tickercast.support.words import plural
 
 NONE = "–"
+QUOTES = "'\""
+FIELDS = {
+    "symbol": "“Symbol”",
+    "replace": "“Replace what is stored”",
+    "source": "“Source”",
+    "source=yahoo": "the source “Yahoo Finance”",
+    "source=yahoo-page": "the source “Yahoo’s history page, in a browser”",
+    "day_first=True": "“Day first” under “Dates”",
+    "day_first=False": "“Month first” under “Dates”",
+    "day_first": "“Dates”",
+    "decimal=.": "“Point” under “Decimal mark”",
+    "decimal=,": "“Comma” under “Decimal mark”",
+    "decimal": "“Decimal mark”",
+    "columns": "“Date column” and “Close column”",
+    "splits=undo": "“Undo it” under “A jump that may be a split”",
+    "splits=keep": "“Keep it” under “A jump that may be a split”",
+    "splits": "“A jump that may be a split”",
+    "units": "“Layer sizes”",
+    "window": "“Window, in days”",
+    "epochs": "“Epochs, at most”",
+    "rate": "“Learning rate”",
+    "seed": "“Seed”",
+    "cutoff": "“Last day to train on”",
+    "extras": "“Extra series”",
+    "resume": "“The current model” under “Start from”",
+    "start": "“First day”",
+    "folder": "“Folder”",
+    "opening": "“Opens on”",
+}
+"""What the forms call each option that advice may name, by `keyword=value` or else by keyword."""
 
 
 def number(value: float | None, decimals: int = 0) -> str:
@@ -42,13 +73,26 @@ def moment(when: float | str | datetime, form: str = "%Y-%m-%d %H:%M UTC") -> st
     return (datetime.fromisoformat(when) if isinstance(when, str) else when).astimezone(UTC).strftime(form)
 
 
-def coded(message: str) -> Markup:
-    """Messages put commands and names between backticks. All else stays text."""
-    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(message))))
+def named(symbols: Sequence[str]) -> str:
+    return ", ".join(symbols) if len(symbols) <= 3 else f"{len(symbols):,} symbols"
+
+
+def in_fields(message: str) -> str:
+    """A message with the forms' fields in place of Python's keywords."""
+
+    def field_for(keyword: str, value: str | None) -> str | None:
+        return FIELDS.get(f"{keyword}={(value or '').strip(QUOTES)}") or FIELDS.get(keyword)
+
+    return reworded(message, field_for)
+
+
+def worded(message: str) -> Markup:
+    """A message for a page. What is still between backticks is set as code, and all else stays text."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(in_fields(message)))))
 
 
 FILTERS: dict[str, Callable[..., str]] = {
-    function.__name__: function for function in (number, share, change, duration, moment, plural, coded)
+    function.__name__: function for function in (number, share, change, duration, moment, plural, worded)
 }
 GLOBALS: dict[str, Any] = {
     "clock": time.time,

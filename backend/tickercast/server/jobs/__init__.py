@@ -1,7 +1,4 @@
-"""Long work for the admin, queued on huey and done in a process of its own.
-
-jobs.db says what was asked and how it went; huey's queue carries only the jobs' numbers.
-"""
+"""Long work for the admin, done in a process of its own. jobs.db is both its queue and its record."""
 
 from pathlib import Path
 

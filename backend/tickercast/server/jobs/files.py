@@ -5,9 +5,11 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from tickercast.server.jobs import admin_folder
+from tickercast.server.jobs import admin_folder, records
 
 UPLOADS_KEPT_SECONDS = 7 * 86400
+ZIPS_KEPT = 3
+"""Each is a whole site, and can be made again."""
 
 
 def uploads(batch: str) -> Path:
@@ -22,8 +24,24 @@ def preview() -> Path:
     return admin_folder() / "preview"
 
 
-def site_zip() -> Path:
-    return admin_folder() / "site.zip"
+def site_zip(job: int) -> Path:
+    return admin_folder() / "zips" / f"{job}.zip"
+
+
+def forget_old_zips() -> None:
+    newest_first = sorted(site_zip(0).parent.glob("[0-9]*.zip"), key=lambda file: -file.stat().st_mtime)
+    for file in newest_first[ZIPS_KEPT:]:
+        file.unlink()
+
+
+def move_shared_zip() -> None:
+    """Release 1.0 kept one zip for all jobs. It is that of the last to finish packing."""
+    shared = admin_folder() / "site.zip"
+    packed = [job for job in records.recent("pack") if job.succeeded] if shared.exists() else []
+    if packed:
+        own = site_zip(max(packed, key=lambda job: job.finished or 0).id)
+        own.parent.mkdir(exist_ok=True)
+        shared.replace(own)
 
 
 def forget_old_uploads() -> None:

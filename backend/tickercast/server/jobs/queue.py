@@ -1,98 +1,93 @@
-"""The two huey queues. Each does one job at a time, so adding a symbol never waits for a training."""
+"""Jobs wait in jobs.db, in two lanes. Each lane does one at a time, so a fetch never waits for a training."""
 
+import logging
+import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager
 from datetime import datetime
-from pathlib import Path
-from typing import NamedTuple
+from typing import Concatenate, ParamSpec
 
-from huey import SqliteHuey
-from huey.serializer import JSONSerializer
+from tenacity import retry, retry_if_exception_type, wait_fixed
 
 from tickercast.publishing.plan import load_plan
-from tickercast.server.jobs import admin_folder, records
-from tickercast.server.jobs.running import run_job
-from tickercast.support.database import PATIENCE_SECONDS, DamagedDatabaseError, DatabaseError, explained
+from tickercast.server.jobs import records, tasks
+from tickercast.server.jobs.run import CancelledError, Run
+from tickercast.support import progress
+from tickercast.support.database import DatabaseError
+from tickercast.support.errors import TickercastError
 
+Keywords = ParamSpec("Keywords")
+
+LANES = ("quick", "slow")
 QUICK_KINDS = ("fetch", "upload")
 
+log = logging.getLogger(__name__)
 
-class Lane(NamedTuple):
-    huey: SqliteHuey
-    enqueue: Callable[[int], object]
-
-
-def lanes() -> tuple[Lane, Lane]:
-    """The quick one and the slow one, filled from jobs.db. That holds all, so a damaged file is made anew."""
-    try:
-        requeue()
-    except DamagedDatabaseError:
-        _file().unlink(missing_ok=True)
-        requeue()
-    return _lane("quick"), _lane("slow")
+_until_saved = retry(retry=retry_if_exception_type(DatabaseError), wait=wait_fixed(1))
+"""On a full disk a job waits for room, so that it neither vanishes nor shows as running for ever."""
 
 
-def submit(kind: str, title: str, **arguments: object) -> int:
-    """Queue the function called `kind` in jobs/tasks.py, and return the job's number."""
-    job = records.create(kind, title, arguments)
-    _enqueue(job)
-    return job.id
-
-
-def retry(number: int) -> None:
-    """The job keeps its result so far, and so skips what it had finished."""
-    fresh = {"state": "queued", "message": "", "cancelling": False, "progress": {}, "finished": None}
-    if records.change(number, ("failed", "cancelled"), interruptions=0, crashes=0, **fresh):
-        _enqueue(records.find(number))
-
-
-def requeue() -> None:
-    """A kill can fall between the two databases, so the queues are made again from the jobs that wait."""
-    for name in ("quick", "slow"):
-        with _opened(name) as lane:
-            lane.huey.storage.flush_queue()
-            for job in records.unfinished():
-                if job.state == "queued" and _lane_name(job) == name:
-                    lane.enqueue(job.id)
+def submit(
+    title: str,
+    task: Callable[Concatenate[Run, Keywords], str],
+    /,
+    *_: Keywords.args,
+    **keywords: Keywords.kwargs,
+) -> int:
+    """Queue a function of jobs/tasks.py, with its arguments as keywords, and return the job's number."""
+    return records.create(task.__name__, title, keywords)
 
 
 def submit_scheduled_update(now: datetime) -> None:
-    """Once for each day's time, late if the machine was asleep or off."""
+    """Queue the update once for each day's time, late if the machine was asleep or off."""
     due = load_plan().last_update_time(now)
     if due and not any(job.created >= due.timestamp() for job in records.recent("update", limit=1)):
-        submit("update", "Scheduled update")
+        submit("Scheduled update", tasks.update)
 
 
-def _enqueue(job: records.Outline) -> None:
-    """The job is already saved, so if this fails, the worker's next `requeue` finds it."""
-    with suppress(DatabaseError), _opened(_lane_name(job)) as lane:
-        lane.enqueue(job.id)
+def run_waiting(lane: str) -> None:
+    """Run this lane's jobs, oldest first, until none waits."""
+    while waiting := [job for job in records.unfinished() if job.state == "queued" and _lane(job) == lane]:
+        # It may have been cancelled since it was listed.
+        if _until_saved(records.change)(waiting[0].id, ("queued",), state="running", started=time.time()):
+            _run(_until_saved(records.find)(waiting[0].id))
 
 
-def _lane_name(job: records.Outline) -> str:
+def _lane(job: records.Outline) -> str:
     return "quick" if job.kind in QUICK_KINDS else "slow"
 
 
+def _run(job: records.Job) -> None:
+    run = Run(job)
+    with _logging_to(run), progress.listening(run.step):
+        state, message = _attempt(job, run)
+    _until_saved(run.save)(state=state, message=message, finished=time.time())
+
+
+def _attempt(job: records.Job, run: Run) -> tuple[records.State, str]:
+    try:
+        message = tasks.TASKS[job.kind](run, **job.arguments)
+    except CancelledError:
+        return "cancelled", ""
+    except TickercastError as error:
+        return "failed", str(error)
+    except OSError as error:
+        return (
+            "failed",
+            f"{error.filename or 'A file'} could not be read or written: {error.strerror or error}.",
+        )
+    except Exception:
+        log.exception("An unexpected error stopped this job.")
+        return "failed", "Something unexpected went wrong. The full log has the details."
+    return "warned" if run.result.get("warnings") else "done", message
+
+
 @contextmanager
-def _opened(name: str) -> Iterator[Lane]:
-    with explained(_file()):
-        lane = _lane(name)
-        with closing(lane.huey.storage):
-            yield lane
-
-
-def _lane(name: str) -> Lane:
-    # huey would pickle its messages by default, and so run whatever was put in the file.
-    huey = SqliteHuey(
-        name,
-        filename=str(_file()),
-        serializer=JSONSerializer(),
-        results=False,
-        journal_mode="delete",
-        timeout=PATIENCE_SECONDS,
-    )
-    return Lane(huey, huey.task()(run_job))
-
-
-def _file() -> Path:
-    return admin_folder() / "queue.db"
+def _logging_to(handler: logging.Handler) -> Iterator[None]:
+    logger = logging.getLogger("tickercast")
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)

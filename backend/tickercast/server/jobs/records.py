@@ -7,12 +7,15 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
+import msgspec
+
 from tickercast.server.jobs import admin_folder
 from tickercast.support.database import transaction
 from tickercast.support.errors import TickercastError
 
 Json = dict[str, Any]
-State = Literal["queued", "running", "done", "failed", "cancelled"]
+State = Literal["queued", "running", "done", "warned", "failed", "cancelled"]
+"""A job that is `warned` has finished, but left something out or has something else to tell."""
 
 MOST_CRASHES = 3
 """A job that keeps killing its worker, as by using up the memory, must not block the queue for ever."""
@@ -54,6 +57,10 @@ class Outline:
     def is_open(self) -> bool:
         return self.state in ("queued", "running")
 
+    @property
+    def succeeded(self) -> bool:
+        return self.state in ("done", "warned")
+
 
 @dataclass(frozen=True)
 class Job(Outline):
@@ -62,14 +69,13 @@ class Job(Outline):
     """Saved as the job goes, so that it can be watched and can go on after an interruption."""
 
 
-def create(kind: str, title: str, arguments: Json) -> Job:
+def create(kind: str, title: str, arguments: Json) -> int:
     with _open() as database:
         database.execute(
             "INSERT INTO jobs (kind, title, arguments, created) VALUES (?, ?, ?, ?)",
-            (kind, title, json.dumps(arguments), time.time()),
+            (kind, title, _encoded(arguments), time.time()),
         )
-        row = database.execute("SELECT * FROM jobs WHERE id = last_insert_rowid()").fetchone()
-    return Job(**_decoded(row))
+        return int(database.execute("SELECT last_insert_rowid()").fetchone()[0])
 
 
 def find(number: int) -> Job:
@@ -93,7 +99,7 @@ def unfinished() -> list[Outline]:
 def change(number: int, was: tuple[State, ...], **values: object) -> bool:
     """Set these columns if the job is in one of these states, and say whether it was."""
     columns = ", ".join(f"{name} = ?" for name in values)
-    encoded = [json.dumps(value) if name in _JSON_COLUMNS else value for name, value in values.items()]
+    encoded = [_encoded(value) if name in _JSON_COLUMNS else value for name, value in values.items()]
     with _open() as database:
         query = f"UPDATE jobs SET {columns} WHERE id = ? AND state IN ({', '.join('?' * len(was))})"
         return database.execute(query, (*encoded, number, *was)).rowcount == 1
@@ -103,6 +109,13 @@ def cancel(number: int) -> None:
     """A queued job ends now, and a running one at its next step."""
     if not change(number, ("queued",), state="cancelled", finished=time.time()):
         change(number, ("running",), cancelling=True)
+
+
+def retry(number: int) -> None:
+    """Queue a job again. It keeps its result so far, and so skips what it had finished."""
+    result: Json = find(number).result | {"warnings": []}
+    fresh = {"message": "", "cancelling": False, "progress": {}, "finished": None, "result": result}
+    change(number, ("failed", "cancelled"), state="queued", interruptions=0, crashes=0, **fresh)
 
 
 def interrupt(*, crashed: bool) -> None:
@@ -139,6 +152,11 @@ def _outlines(clauses: str, *values: object) -> list[Outline]:
     with _open() as database:
         rows = database.execute(f"SELECT {columns} FROM jobs {clauses}", values).fetchall()
     return [Outline(**_decoded(row)) for row in rows]
+
+
+def _encoded(value: object) -> str:
+    """By `json`, since a loss that diverged is NaN, which msgspec neither writes nor reads."""
+    return json.dumps(value, default=msgspec.to_builtins)
 
 
 def _decoded(row: sqlite3.Row) -> Json:

@@ -9,6 +9,8 @@ import time
 from contextlib import suppress
 
 LONGEST_PAUSE = 60
+NICENESS = 10
+"""Pages come first."""
 
 
 class Supervisor(threading.Thread):
@@ -35,6 +37,9 @@ def _run_worker() -> None:
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, start_new_session=True, creationflags=flags
     ) as worker:
+        if sys.platform != "win32":
+            with suppress(OSError):  # It has ended already, or the server is lower still.
+                os.setpriority(os.PRIO_PGRP, worker.pid, os.getpriority(os.PRIO_PROCESS, 0) + NICENESS)
         worker.wait()
         if sys.platform != "win32":
             with suppress(ProcessLookupError, PermissionError):

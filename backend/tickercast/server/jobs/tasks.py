@@ -1,5 +1,9 @@
-"""What each kind of job does: a call to the Python API. Each returns a sentence on how it went."""
+"""What each kind of job does: a call to the Python API. Each returns a sentence on how it went.
 
+jobs.db stores a task's name and keywords, so neither may be renamed, and a new keyword needs a default.
+"""
+
+import dataclasses
 import logging
 import shutil
 import tempfile
@@ -7,7 +11,7 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import median_low
-from typing import Any
+from typing import Any, TypeVar
 
 import tickercast
 from tickercast import library, registry
@@ -19,22 +23,34 @@ from tickercast.api.update.site import publish_plan
 from tickercast.prices import store
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.store.saving import Outcome
-from tickercast.publishing.plan import Plan, site_folder
+from tickercast.publishing.plan import Plan, load_plan, save_plan, site_folder
 from tickercast.server.jobs import files
-from tickercast.server.jobs.running import Run
+from tickercast.server.jobs.run import Run
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import atomically
 from tickercast.support.words import plural
 
 MOST_FAILURES_SHOWN = 5
+SITE_CHOICES = ("folder", "symbols", "models", "title", "opening", "samples")
+"""The plan less its schedule, which may have been changed while a job waited."""
+
+Task = TypeVar("Task", bound=Callable[..., str])
+TASKS: dict[str, Callable[..., str]] = {}
 
 log = logging.getLogger(__name__)
 
 
+def task(function: Task) -> Task:
+    TASKS[function.__name__] = function
+    return function
+
+
+@task
 def fetch(run: Run, symbols: list[str], source: str | None = None, replace: bool = False) -> str:
     return _stored(run, library.fetch(symbols, source, replace=replace))
 
 
+@task
 def upload(run: Run, batch: str, replace: bool, reading: dict[str, Any]) -> str:
     """The files stay after a failure, so that a full disk loses nothing and the job can be retried."""
     folder = files.uploads(batch)
@@ -46,6 +62,7 @@ def upload(run: Run, batch: str, replace: bool, reading: dict[str, Any]) -> str:
     return message
 
 
+@task
 def train(
     run: Run,
     family: str,
@@ -85,12 +102,14 @@ def train(
     return f"Trained {plural(len(made), 'model')}, and promoted {promoted or 'none'}."
 
 
+@task
 def find_rate(run: Run, family: str, symbol: str, extras: list[str], settings: dict[str, Any]) -> str:
     sweep = tickercast.find_rate(family, store.load(symbol), [*map(store.load, extras)], **settings)
     run.result |= {"sweep": sweep.to_frame().to_numpy().tolist(), "suggestion": sweep.suggestion}
     return f"The suggested rate is {sweep.suggestion:g}."
 
 
+@task
 def reproduce(run: Run, family: str, symbol: str, settings: dict[str, Any]) -> str:
     run.result["curve"] = []
     prices = store.load(symbol) if symbol else None
@@ -102,6 +121,7 @@ def reproduce(run: Run, family: str, symbol: str, settings: dict[str, Any]) -> s
     return f"Ran the {family} recipe beside its baseline."
 
 
+@task
 def backtest(run: Run, symbol: str, models: list[str], start: str | None) -> str:
     run.step(f"Backtesting {symbol}", 0, 0)
     scorecard = tickercast.backtest(store.load(symbol), models, start=start, refit=0)
@@ -109,6 +129,7 @@ def backtest(run: Run, symbol: str, models: list[str], start: str | None) -> str
     return f"Scored {plural(len(scorecard.models), 'model')} on the same days."
 
 
+@task
 def promote(run: Run, symbol: str, family: str, number: int) -> str:
     run.step("Comparing with the current version", 0, 0)
     ruling = promote_if_earned(registry.find(f"{family}@{number}", symbol), store.load(symbol))
@@ -116,21 +137,31 @@ def promote(run: Run, symbol: str, family: str, number: int) -> str:
     return f"{'Promoted' if ruling.promoted else 'Not promoted'}. {ruling.reason}"
 
 
+@task
 def publish(run: Run, plan: dict[str, Any]) -> str:
-    return _reported(_publish(plan, site_folder(plan["folder"])), f"The site in {plan['folder']}")
+    """The nightly update follows these choices only once they have made a site."""
+    done = _publish(plan, site_folder(plan["folder"]))
+    save_plan(dataclasses.replace(load_plan(), **{name: plan[name] for name in SITE_CHOICES}))
+    return _reported(done, f"The site in {plan['folder']}")
 
 
+@task
 def preview(run: Run, plan: dict[str, Any]) -> str:
-    return _reported(_publish(plan, files.preview(), record=False), "The preview")
+    done = _publish(plan, files.preview(), record=False)
+    run.result["made_site"] = True
+    return _reported(done, "The preview")
 
 
+@task
 def pack(run: Run, plan: dict[str, Any]) -> str:
-    with tempfile.TemporaryDirectory() as scratch, atomically(files.site_zip()) as draft:
+    with tempfile.TemporaryDirectory() as scratch, atomically(files.site_zip(run.number)) as draft:
         done = _publish(plan, Path(scratch))
         shutil.make_archive(str(draft.with_suffix("")), "zip", scratch)
+    files.forget_old_zips()
     return _reported(done, "The zip")
 
 
+@task
 def update(run: Run) -> str:
     done = run_update()
     _raise_any(done.failures, despite=str(done))
@@ -175,7 +206,7 @@ def _stored(run: Run, outcomes: Sequence[Outcome]) -> str:
 def _raise_any(failures: Sequence[str], despite: str = "") -> None:
     """`despite` says what was done all the same."""
     for failure in failures:
-        log.error("%s", failure)
+        log.info("%s", failure)
     if failures:
         more = len(failures) - MOST_FAILURES_SHOWN
         rest = [f"The log has {more:,} more."] if more > 0 else []

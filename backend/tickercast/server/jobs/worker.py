@@ -6,53 +6,52 @@ import signal
 import sqlite3
 import sys
 import threading
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 
 from filelock import FileLock
-from huey import crontab
 
 from tickercast.server.jobs import admin_folder, files, queue, records
 from tickercast.support.errors import TickercastError
 
-NICENESS = 10
-
-
-class _Complaints(logging.Handler):
-    """On a full disk huey would print a traceback at every look at its queue."""
-
-    last = ""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        cause = str(record.exc_info[1] if record.exc_info else record.getMessage()).rstrip(".")
-        if cause != self.last:
-            self.last = cause
-            print(f"The admin's jobs are held up: {cause}. If this lasts, restart.", file=sys.stderr)
+SECONDS_BETWEEN_LOOKS = 0.2
+"""How long a job may wait unseen in an idle lane."""
+SECONDS_BETWEEN_CHORES = 30
 
 
 def main() -> None:
-    if sys.platform != "win32":
-        os.nice(NICENESS)  # Pages come first.
-    logging.getLogger("huey").addHandler(_Complaints())
-    for name in ("huey", "tickercast"):  # Loading the converter gives the root logger a terminal.
-        logging.getLogger(name).propagate = False
+    logging.getLogger("tickercast").propagate = False  # The converter gives the root logger a terminal.
     in_charge = threading.Event()
     watcher = threading.Thread(target=_end_with_the_server, args=[_take_the_pipe(), in_charge], daemon=True)
     watcher.start()
     with FileLock(admin_folder() / ".worker.lock"):  # A second server's worker waits here.
         records.interrupt(crashed=True)
         in_charge.set()
-        quick, slow = queue.lanes()
-        quick.huey.periodic_task(crontab())(_each_minute)
-        for lane in (quick, slow):
-            lane.huey.create_consumer(periodic=lane is quick, max_delay=0.25).start()
-        for stop in (signal.SIGINT, signal.SIGTERM):  # Jobs survive a kill, so none is waited for.
-            signal.signal(stop, signal.SIG_DFL)
+        rounds = [(partial(queue.run_waiting, lane), SECONDS_BETWEEN_LOOKS) for lane in queue.LANES]
+        for work, pause in [*rounds, (_chores, SECONDS_BETWEEN_CHORES)]:
+            threading.Thread(target=_repeat, args=[work, pause], daemon=True).start()
         watcher.join()
 
 
-def _each_minute() -> None:
-    queue.requeue()
+def _repeat(work: Callable[[], None], pause: float) -> None:
+    """Do this for ever. A lasting trouble, such as a full disk, is told once."""
+    told = ""
+    while True:
+        try:
+            work()
+            told = ""
+        except Exception as error:
+            if (cause := str(error).rstrip(".")) != told:
+                print(f"The admin's jobs are held up: {cause}.", file=sys.stderr)
+            told = cause
+        time.sleep(pause)
+
+
+def _chores() -> None:
+    files.move_shared_zip()
     files.forget_old_uploads()
     queue.submit_scheduled_update(datetime.now(UTC))
 

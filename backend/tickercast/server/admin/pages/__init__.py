@@ -1,1 +1,1 @@
-"""A module per page of the admin. admin/routes.py says which address leads to which function."""
+"""A blueprint for each page of the admin, with its forms."""

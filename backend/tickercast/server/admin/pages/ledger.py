@@ -2,16 +2,18 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
-from flask import render_template, request
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from tickercast.forecasts.distribution import quantile_at
 from tickercast.ledger import book, scores
 from tickercast.prices import store
-from tickercast.prices.prices import Prices
-from tickercast.server.admin.forms import paged
+from tickercast.server.admin.paging import paged
+
+pages = Blueprint("ledger", __name__, url_prefix="/ledger")
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Line:
     is_open: bool
 
 
+@pages.get("")
 def index() -> ResponseReturnValue:
     standings = book.standings()
     by_model = defaultdict(list)
@@ -39,17 +42,26 @@ def index() -> ResponseReturnValue:
     )
 
 
+@pages.get("/symbol")
 def show() -> ResponseReturnValue:
-    prices = store.load(request.args["symbol"])
-    entries = book.entries(prices.symbol)
+    """A symbol whose prices are gone keeps its forecasts, and its scores as they were last published."""
+    symbol = request.args["symbol"]
+    entries = book.entries(symbol)
     page = paged(sorted(entries, key=lambda entry: entry.origin, reverse=True), size=30)
-    moves = np.expm1(scores.outcomes(prices, page.items, 1))
+    if store.has(symbol):
+        prices = store.load(symbol)
+        standings, last_day = scores.standings(prices, entries), prices.dates[-1].date()
+        moves = np.expm1(scores.outcomes(prices, page.items, 1))
+    else:
+        standings = [one for one in book.standings() if one["symbol"].upper() == symbol.upper()]
+        moves, last_day = np.full(len(page.items), np.nan), date.max
     return render_template(
         "ledger_symbol.html",
-        symbol=prices.symbol,
-        standings=scores.standings(prices, entries),
+        symbol=symbol,
+        has_prices=store.has(symbol),
+        standings=standings,
         page=page,
-        lines=[_line(entry, move, prices) for entry, move in zip(page.items, moves, strict=True)],
+        lines=[_line(entry, move, last_day) for entry, move in zip(page.items, moves, strict=True)],
     )
 
 
@@ -64,9 +76,9 @@ def _pooled(own: list[book.Json]) -> book.Json:
     }
 
 
-def _line(entry: book.Entry, move: float, prices: Prices) -> Line:
+def _line(entry: book.Entry, move: float, last_day: date) -> Line:
     band = None
     if scores.has_ranges(entry):
         low, high = (float(np.expm1(quantile_at(entry.outputs[0], level))) for level in (0.05, 0.95))
         band = low, high
-    return Line(entry, band, None if np.isnan(move) else move, entry.origin >= prices.dates[-1].date())
+    return Line(entry, band, None if np.isnan(move) else move, entry.origin >= last_day)

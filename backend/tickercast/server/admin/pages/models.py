@@ -3,19 +3,22 @@
 import io
 import zipfile
 from dataclasses import dataclass
-from datetime import date
 from typing import Any
 
-from flask import flash, render_template, request, send_file
+from flask import Blueprint, flash, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import NotFound
+from wtforms import DateField, SelectMultipleField
+from wtforms.validators import DataRequired, Optional
 
 from tickercast import registry
 from tickercast.api.promote import Ruling, ruling_on
 from tickercast.ledger import book
 from tickercast.registry import ANY_SYMBOL, PRETRAINED, Version
-from tickercast.server.admin import stored
-from tickercast.server.admin.forms import back_to, go, paged, parsed, queued
+from tickercast.server.admin import listings
+from tickercast.server.admin.forms import AdminForm, go, receives, watch
+from tickercast.server.admin.paging import Page, paged
+from tickercast.server.jobs import queue, tasks
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import file_name
 
@@ -23,6 +26,17 @@ SYMBOLS_PER_PAGE = 20
 VERSIONS_PER_PAGE = 10
 BASELINES = ("pretrained", "garch")
 """`walk` joins every backtest by itself."""
+
+pages = Blueprint("models", __name__, url_prefix="/models")
+
+
+class BacktestForm(AdminForm):
+    model = SelectMultipleField(
+        "Models",
+        [DataRequired("Tick those to backtest.")],
+        choices=lambda: [*map(_name, _page_of(request.args["symbol"]).items), *BASELINES],
+    )
+    start = DateField("First day", [Optional()], description="By default, the days that none saw.")
 
 
 @dataclass(frozen=True)
@@ -43,8 +57,9 @@ class Shown:
         return cls(version, card, next(current, 0), ruling_on(version))
 
 
+@pages.get("")
 def index() -> ResponseReturnValue:
-    symbols = [symbol for symbol in stored.symbols_with_models() if symbol != ANY_SYMBOL]
+    symbols = [symbol for symbol in listings.symbols_with_models() if symbol != ANY_SYMBOL]
     page, rows = paged(symbols, size=SYMBOLS_PER_PAGE), []
     for symbol in page.items:
         versions = registry.versions(symbol)
@@ -58,54 +73,57 @@ def index() -> ResponseReturnValue:
     )
 
 
+@pages.get("/compare")
 def show() -> ResponseReturnValue:
-    symbol = request.values["symbol"]
-    versions = _versions(symbol)[::-1]
-    page = paged(versions, size=VERSIONS_PER_PAGE)
-    current = [version for version in versions if version.is_current]
+    symbol = request.args["symbol"]
+    page = _page_of(symbol)
+    current = [version for version in _versions(symbol) if version.is_current]
     shown = [Shown.of(version, current) for version in page.items]
+    names = [_name(one.version) for one in shown if one.card]
+    form = BacktestForm.shown(model=[*names[:3], *BASELINES])
     return render_template(
-        "compare.html", symbol=symbol, page=page, shown=shown, baselines=BASELINES, drifted=book.drifted()
+        "compare.html", symbol=symbol, page=page, shown=shown, backtest=form, drifted=book.drifted()
     )
 
 
-@back_to(show)
-def backtest() -> ResponseReturnValue:
-    symbol, models = request.form["symbol"], request.form.getlist("model")
-    known = {*BASELINES, *(f"{version.family}@{version.number}" for version in _versions(symbol))}
-    if not models or not known.issuperset(models):
-        raise TickercastError("Tick the models to backtest.")
-    start = parsed("start", date.fromisoformat, "The first day", "a date such as 2020-01-01")
-    return queued(
-        "backtest", f"Backtest on {symbol}", symbol=symbol, models=models, start=start and str(start)
+@pages.post("/backtest")
+@receives(BacktestForm, show)
+def backtest(form: BacktestForm) -> ResponseReturnValue:
+    symbol, models, start = request.args["symbol"], form.model.data, form.start.data
+    return watch(
+        queue.submit(f"Backtest on {symbol}", tasks.backtest, symbol=symbol, models=models, start=start)
     )
 
 
+@pages.post("/promote")
 def promote() -> ResponseReturnValue:
     """Where there is a version to replace, the worker compares the two first."""
     version = _chosen()
     if version.symbol == ANY_SYMBOL or registry.current(version.symbol, version.family) is None:
         return choose()
-    about = {"symbol": version.symbol, "family": version.family, "number": version.number}
-    return queued("promote", f"Promote {version} if it earns it", **about)
+    title, symbol, family = f"Promote {version} if it earns it", version.symbol, version.family
+    return watch(queue.submit(title, tasks.promote, symbol=symbol, family=family, number=version.number))
 
 
+@pages.post("/choose")
 def choose() -> ResponseReturnValue:
     """Roll back, or promote without the comparison."""
     version = _chosen()
     registry.read_card(version.folder)
     registry.promote(version)
     flash(f"Version {version.number} is now the current {version.family}. Publish to put it online.", "good")
-    return go("models_show", symbol=version.symbol)
+    return go(".show", symbol=version.symbol)
 
 
+@pages.post("/delete")
 def delete() -> ResponseReturnValue:
     version = _chosen()
     registry.delete(version)
     flash(f"Deleted {version}.", "good")
-    return go("models_show", symbol=version.symbol)
+    return go(".show", symbol=version.symbol)
 
 
+@pages.get("/download")
 def download() -> ResponseReturnValue:
     version, packed = _chosen(), io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -118,9 +136,17 @@ def download() -> ResponseReturnValue:
     )
 
 
+def _page_of(symbol: str) -> Page[Version]:
+    return paged(_versions(symbol)[::-1], size=VERSIONS_PER_PAGE)
+
+
+def _name(version: Version) -> str:
+    return f"{version.family}@{version.number}"
+
+
 def _versions(symbol: str) -> list[Version]:
     shipped = [registry.shipped_version(PRETRAINED)] if symbol == ANY_SYMBOL else []
-    return shipped + registry.versions(symbol) if symbol in stored.symbols_with_models() else shipped
+    return shipped + registry.versions(symbol) if symbol in listings.symbols_with_models() else shipped
 
 
 def _chosen() -> Version:

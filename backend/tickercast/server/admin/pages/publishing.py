@@ -1,68 +1,141 @@
 """What the site holds, where it goes, and when it is updated."""
 
+import os
 from dataclasses import asdict, replace
 from datetime import UTC, datetime, time
 
-from flask import abort, flash, render_template, request, send_from_directory
+from flask import Blueprint, abort, flash, render_template, request
 from flask.typing import ResponseReturnValue
+from wtforms import BooleanField, RadioField, SelectMultipleField, StringField, TimeField
+from wtforms.validators import InputRequired, Length, Optional
 
 from tickercast.publishing.built import built_catalogue
 from tickercast.publishing.plan import Plan, load_plan, save_plan, site_folder
 from tickercast.registry import PRETRAINED
-from tickercast.server.admin import stored
-from tickercast.server.admin.forms import back_to, go, parsed, queued, stored_symbols, text, ticked
-from tickercast.server.jobs import files, records
+from tickercast.server.admin import listings
+from tickercast.server.admin.forms import (
+    AdminForm,
+    StoredSymbols,
+    WholeNumberField,
+    go,
+    receives,
+    stripped,
+    watch,
+)
+from tickercast.server.jobs import files, queue, records, tasks
 from tickercast.server.site import send_site_file
 from tickercast.support.errors import TickercastError
 
-ACTIONS = {"publish": "Publish the site", "preview": "Preview the site", "pack": "Pack the site as a zip"}
+ACTIONS = {
+    "publish": ("Publish the site", tasks.publish),
+    "preview": ("Preview the site", tasks.preview),
+    "pack": ("Pack the site as a zip", tasks.pack),
+}
+USUAL_TIME = "22:30"
+"""In UTC, after New York's close all year round."""
+
+pages = Blueprint("publishing", __name__)
 
 
+class SiteForm(AdminForm):
+    symbols = RadioField(
+        "Symbols", choices={"all": "Every fetched symbol", "ticked": "The symbols I tick"}, default="all"
+    )
+    symbol = StoredSymbols("Symbols")
+    samples = BooleanField("Add the samples")
+    models = RadioField(
+        "Models", choices={"all": "Every current model", "ticked": "The families I tick"}, default="all"
+    )
+    model = SelectMultipleField("Models", choices=lambda: _families())
+    title = StringField("Title", [Length(max=200)], filters=[stripped])
+    opening = StringField("Opens on", filters=[stripped])
+    folder = StringField(
+        "Folder",
+        filters=[stripped],
+        description="On this machine. Files that tickercast didn’t make are never touched.",
+    )
+
+    def plan(self) -> Plan:
+        """The saved plan with these choices, checked: a slip would stop every update from publishing."""
+        symbols = self.symbol.data if self.symbols.data == "ticked" else None
+        models = self.model.data if self.models.data == "ticked" else None
+        if symbols == [] or models == []:
+            raise TickercastError(f"Tick at least one {'symbol' if symbols == [] else 'model'} to publish.")
+        return replace(
+            load_plan(),
+            folder=self.folder.data and _writable_folder(self.folder.data),
+            symbols=symbols,
+            models=models,
+            title=self.title.data or Plan.title,
+            opening=self.opening.data and _opening(self.opening.data, symbols, self.samples.data),
+            samples=self.samples.data,
+        )
+
+
+class NightlyForm(AdminForm):
+    scheduled = BooleanField("Update every day")
+    time = TimeField("At, in UTC", [Optional()])
+    rows = WholeNumberField(
+        "Continue a model after this many new days",
+        [InputRequired()],
+        least=0,
+        description="0 for never.",
+    )
+
+
+@pages.get("/publishing")
 def index() -> ResponseReturnValue:
     """With `?job=`, the form holds that job's choices in place of the saved ones."""
     saved, job = load_plan(), request.args.get("job", type=int)
     tried = records.find(job).arguments.get("plan") if job else None
+    plan, entries = Plan(**tried) if tried else saved, listings.readable_symbols()
+    by_default = [entry for entry in entries if entry.fetched_at]
+    choices = asdict(plan) | {
+        "symbols": "ticked" if entries and (plan.symbols is not None or not by_default) else "all",
+        "symbol": plan.symbols,
+        "models": "all" if plan.models is None else "ticked",
+        "model": plan.models or _families(),
+    }
+    at = time.fromisoformat(saved.update_at or USUAL_TIME)
     return render_template(
         "publishing.html",
         saved=saved,
-        plan=Plan(**tried) if tried else saved,
-        entries=stored.readable_symbols(),
-        families=list(dict.fromkeys([PRETRAINED, *stored.promoted_families()])),
+        entries=entries,
+        by_default=by_default,
+        site=SiteForm.shown(**choices),
+        nightly=NightlyForm.shown(scheduled=bool(saved.update_at), time=at, rows=saved.retrain_after),
         jobs=records.recent(*ACTIONS, "update", limit=5),
     )
 
 
-@back_to(index)
-def start() -> ResponseReturnValue:
-    plan, action = _chosen_plan(), text("action")
+@pages.post("/publishing")
+@receives(SiteForm, index)
+def start(form: SiteForm) -> ResponseReturnValue:
+    plan, action = form.plan(), request.form["action"]
+    if action == "save":
+        save_plan(plan)
+        flash("Saved. The next update will follow these choices.", "good")
+        return go(".index")
     if action == "publish" and not plan.folder:
         raise TickercastError("Name the folder to publish to, or download the site as a zip.")
-    if action in ("publish", "save"):  # What is only tried out must not go online with the next update.
-        save_plan(plan)
-    if action in ACTIONS:
-        return queued(action, ACTIONS[action], plan=asdict(plan))
-    flash("Saved. The next update will follow these choices.", "good")
-    return go("publishing_index")
+    title, task = ACTIONS.get(action) or abort(400)
+    return watch(queue.submit(title, task, plan=asdict(plan)))
 
 
-@back_to(index)
-def nightly() -> ResponseReturnValue:
-    at = parsed("time", lambda typed: f"{time.fromisoformat(typed):%H:%M}", "The time", "like 22:30")
-    rows = parsed("rows", int, "The number of days", "a whole number") or 0
-    if rows < 0 or (ticked("scheduled") and not at):
-        raise TickercastError("Give a time of day, and a number of days that is 0 or more.")
-    at, now = at if at and ticked("scheduled") else "", datetime.now(UTC).isoformat()
-    save_plan(replace(load_plan(), update_at=at, scheduled_on=now, retrain_after=rows))
-    if text("action") == "update":
-        return queued("update", "Update")
+@pages.post("/publishing/nightly")
+@receives(NightlyForm, index)
+def nightly(form: NightlyForm) -> ResponseReturnValue:
+    if form.scheduled.data and form.time.data is None:
+        raise TickercastError(f"Give the time of day, such as {USUAL_TIME}.")
+    at, now = f"{form.time.data:%H:%M}" if form.scheduled.data else "", datetime.now(UTC).isoformat()
+    save_plan(replace(load_plan(), update_at=at, scheduled_on=now, retrain_after=form.rows.data))
+    if request.form.get("action") == "update":
+        return watch(queue.submit("Update", tasks.update))
     flash(f"The update will run every day at {at} UTC." if at else "No update is scheduled.", "good")
-    return go("publishing_index")
+    return go(".index")
 
 
-def download() -> ResponseReturnValue:
-    return send_from_directory(files.site_zip().parent.resolve(), files.site_zip().name, as_attachment=True)
-
-
+@pages.get("/preview/<path:path>")
 def preview(path: str) -> ResponseReturnValue:
     if path == "sw.js":  # It would keep a copy that outlives both the next preview and signing out.
         abort(404)
@@ -71,31 +144,25 @@ def preview(path: str) -> ResponseReturnValue:
     return response
 
 
-def _chosen_plan() -> Plan:
-    symbols = stored_symbols("symbol") if text("symbols") == "ticked" else None
-    models = request.form.getlist("model") if text("models") == "ticked" else None
-    if symbols == [] or models == []:
-        raise TickercastError(f"Tick at least one {'symbol' if symbols == [] else 'model'} to publish.")
-    folder = site_folder(text("folder")) if text("folder") else None
-    if folder and not folder.is_absolute():
+def _families() -> list[str]:
+    return list(dict.fromkeys([PRETRAINED, *listings.promoted_families()]))
+
+
+def _writable_folder(typed: str) -> str:
+    folder = site_folder(typed)
+    if not folder.is_absolute():
         raise TickercastError(f"Give the folder's full path, such as ~/site. Received: {folder}.")
-    return replace(
-        load_plan(),
-        folder=str(folder or ""),
-        symbols=symbols,
-        models=models,
-        title=text("title")[:200] or Plan.title,
-        opening=_opening(symbols),
-        samples=ticked("samples"),
-    )
+    nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
+        raise TickercastError(f"{nearest} is not a folder that tickercast can write to. Choose another.")
+    return str(folder)
 
 
-def _opening(symbols: list[str] | None) -> str:
-    """A slip that was saved would stop every update from publishing."""
-    held = symbols or [entry.symbol for entry in stored.symbols() if entry.fetched_at]
-    if ticked("samples") or not held:
+def _opening(typed: str, symbols: list[str] | None, samples: bool) -> str:
+    held = symbols or [entry.symbol for entry in listings.symbols() if entry.fetched_at]
+    if samples or not held:
         held = held + [listing["symbol"] for listing in built_catalogue()["symbols"]]
-    found = next((symbol for symbol in held if symbol.upper() == text("opening").upper()), "")
-    if text("opening") and not found:
-        raise TickercastError(f"The site can’t open on {text('opening')}, which is not among its symbols.")
-    return found
+    for symbol in held:
+        if symbol.upper() == typed.upper():
+            return symbol
+    raise TickercastError(f"The site can’t open on {typed}, which is not among its symbols.")

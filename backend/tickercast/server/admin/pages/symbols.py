@@ -1,89 +1,143 @@
 """The stored symbols: add, upload, refresh, look over and remove."""
 
 import re
-import shutil
-import uuid
 from dataclasses import replace
-from pathlib import Path
 
-from flask import flash, render_template, request
+from flask import Blueprint, flash, render_template, request
 from flask.typing import ResponseReturnValue
+from flask_wtf.file import FileRequired, MultipleFileField
+from wtforms import BooleanField, SelectField, StringField
+from wtforms.validators import DataRequired
 
 from tickercast.prices import store
 from tickercast.prices.calendars import describe_age
 from tickercast.publishing.plan import load_plan, save_plan
-from tickercast.server.admin import stored
-from tickercast.server.admin.charts import price_chart
-from tickercast.server.admin.forms import back_to, go, named, paged, queued, stored_symbols, text, ticked
-from tickercast.server.jobs import files
+from tickercast.server.admin import charts, listings
+from tickercast.server.admin.access import takes_uploads
+from tickercast.server.admin.forms import AdminForm, StoredSymbols, go, receives, stripped, watch
+from tickercast.server.admin.paging import paged
+from tickercast.server.admin.uploads import keep_uploads
+from tickercast.server.admin.wording import named
+from tickercast.server.jobs import queue, tasks
 from tickercast.sources.catalog import SOURCES
 from tickercast.sources.refreshing import is_behind
 from tickercast.sources.source import utc_now
 from tickercast.sources.symbols import as_symbol
 from tickercast.support.errors import TickercastError
 
-_FRESHNESS = {"is_behind": is_behind, "describe_age": describe_age}
-_UNSAFE_IN_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
+SOURCE_NAMES = {
+    "yahoo": "Yahoo Finance",
+    "yahoo-page": "Yahoo’s history page, in a browser",
+    "b3": "B3, the Brazilian exchange",
+}
+
+pages = Blueprint("symbols", __name__)
 
 
+class FetchForm(AdminForm):
+    symbols = StringField("Symbols", [DataRequired("Type at least one, such as AAPL.")])
+    source = SelectField(
+        "Source",
+        choices={"": "As before, or else Yahoo"} | {name: SOURCE_NAMES.get(name, name) for name in SOURCES},
+        default="",
+    )
+    refetch = BooleanField("Replace what is stored")
+
+
+class RefreshForm(AdminForm):
+    symbol = StoredSymbols("Symbol")
+
+
+class UploadForm(AdminForm):
+    files = MultipleFileField(
+        "Price files",
+        [FileRequired("Choose at least one.")],
+        description="CSV, Excel, Parquet, a saved Yahoo page or COTAHIST; up to 100 MB.",
+    )
+    name = StringField("Symbol", filters=[stripped])
+    dates = SelectField(
+        "Dates", choices={"": "Work it out", "day": "Day first", "month": "Month first"}, default=""
+    )
+    decimal = SelectField(
+        "Decimal mark", choices={"": "Work it out", "point": "Point", "comma": "Comma"}, default=""
+    )
+    date_column = StringField("Date column", filters=[stripped])
+    close_column = StringField("Close column", filters=[stripped])
+    splits = SelectField(
+        "A jump that may be a split",
+        choices={"auto": "Work it out", "undo": "Undo it", "keep": "Keep it"},
+        default="auto",
+    )
+    replace = BooleanField("Replace what is stored")
+
+    def reading_options(self) -> dict[str, object]:
+        columns = {"date": self.date_column.data, "close": self.close_column.data}
+        given = {role: int(at) if at.isdecimal() else at for role, at in columns.items() if at}
+        return {
+            "symbol": self.name.data or None,
+            "day_first": {"day": True, "month": False}.get(self.dates.data),
+            "decimal": {"point": ".", "comma": ","}.get(self.decimal.data),
+            "columns": given or None,
+            "splits": self.splits.data,
+        }
+
+
+@pages.context_processor
+def _freshness() -> dict[str, object]:
+    return {"is_behind": is_behind, "describe_age": describe_age, "now": utc_now()}
+
+
+@pages.get("/")
 def index() -> ResponseReturnValue:
-    entries = stored.symbols()
+    entries = listings.symbols()
     return render_template(
         "symbols.html",
         page=paged(entries, lambda entry: f"{entry.symbol} {entry.name}"),
         count=len(entries),
         any_fetched=any(entry.fetched_at for entry in entries),
-        sources=SOURCES,
-        now=utc_now(),
-        **_FRESHNESS,
+        fetch=FetchForm.shown(),
+        upload=UploadForm.shown(),
     )
 
 
+@pages.get("/symbol")
 def show() -> ResponseReturnValue:
     prices = store.load(request.args["symbol"])
-    entry, chart = store.entry(prices.symbol), price_chart(prices)
-    return render_template(
-        "symbol.html", prices=prices, entry=entry, chart=chart, now=utc_now(), **_FRESHNESS
-    )
+    return render_template("symbol.html", prices=prices, entry=store.entry(prices.symbol))
 
 
-@back_to(index)
-def fetch() -> ResponseReturnValue:
-    symbols = [as_symbol(name) for name in re.split(r"[\s,;]+", text("symbols")) if name]
+@pages.get("/symbol/chart.svg")
+def chart() -> ResponseReturnValue:
+    return charts.send(charts.price_chart(store.load(request.args["symbol"])))
+
+
+@pages.post("/symbols/fetch")
+@receives(FetchForm, index)
+def fetch(form: FetchForm) -> ResponseReturnValue:
+    symbols = [as_symbol(name) for name in re.split(r"[\s,;]+", form.symbols.data) if name]
     if not symbols:
         raise TickercastError("Type at least one symbol, such as AAPL.")
-    source = text("source") or None
-    return queued(
-        "fetch", f"Fetch {named(symbols)}", symbols=symbols, source=source, replace=ticked("refetch")
-    )
+    source, title = form.source.data or None, f"Fetch {named(symbols)}"
+    return watch(queue.submit(title, tasks.fetch, symbols=symbols, source=source, replace=form.refetch.data))
 
 
-@back_to(index)
-def refresh() -> ResponseReturnValue:
-    symbols = stored_symbols("symbol") or [entry.symbol for entry in stored.symbols() if entry.fetched_at]
-    return queued("fetch", f"Refresh {named(symbols)}", symbols=symbols)
+@pages.post("/symbols/refresh")
+@receives(RefreshForm, index)
+def refresh(form: RefreshForm) -> ResponseReturnValue:
+    symbols = form.symbol.data or [entry.symbol for entry in listings.symbols() if entry.fetched_at]
+    return watch(queue.submit(f"Refresh {named(symbols)}", tasks.fetch, symbols=symbols))
 
 
-@back_to(index)
-def upload() -> ResponseReturnValue:
-    sent = [file for file in request.files.getlist("files") if file.filename]
-    if not sent:
-        raise TickercastError("Choose a file to upload.")
-    reading = _reading_options()
-    batch, names = uuid.uuid4().hex, [_file_name(file.filename or "") for file in sent]
-    try:
-        for place, (file, name) in enumerate(zip(sent, names, strict=True)):
-            folder = files.uploads(batch) / f"{place:04}"
-            folder.mkdir(parents=True)
-            file.save(folder / name)
-    except OSError:
-        shutil.rmtree(files.uploads(batch), ignore_errors=True)
-        raise
+@pages.post("/symbols/upload")
+@takes_uploads
+@receives(UploadForm, index)
+def upload(form: UploadForm) -> ResponseReturnValue:
+    reading, (batch, names) = form.reading_options(), keep_uploads(form.files.data)
     title = f"Import {names[0] if len(names) == 1 else f'{len(names):,} files'}"
-    return queued("upload", title, batch=batch, replace=ticked("replace"), reading=reading)
+    return watch(queue.submit(title, tasks.upload, batch=batch, replace=form.replace.data, reading=reading))
 
 
-@back_to(index)
+@pages.post("/symbols/remove")
 def remove() -> ResponseReturnValue:
     symbol, plan = request.form["symbol"], load_plan()
     store.remove(symbol)
@@ -91,22 +145,4 @@ def remove() -> ResponseReturnValue:
         plan = replace(plan, symbols=[name for name in plan.symbols if name != symbol])
     save_plan(replace(plan, opening="") if plan.opening == symbol else plan)
     flash(f"Removed the prices of {symbol}. Its models and its ledger stay.", "good")
-    return go("symbols_index")
-
-
-def _file_name(sent: str) -> str:
-    """A file's name may be its symbol, so ^GSPC and M&M must survive, which `secure_filename` would drop."""
-    name = Path(_UNSAFE_IN_NAMES.sub("_", re.split(r"[/\\]", sent)[-1]).strip(". ") or "upload")
-    is_device = name.is_reserved()  # CON and PRN, on Windows only
-    return "_" * is_device + name.stem[:50] + name.suffix[:10]
-
-
-def _reading_options() -> dict[str, object]:
-    columns = {role: text(f"{role}_column") for role in ("date", "close") if text(f"{role}_column")}
-    return {
-        "symbol": text("name") or None,
-        "day_first": {"day": True, "month": False}.get(text("dates")),
-        "decimal": {"point": ".", "comma": ","}.get(text("decimal")),
-        "columns": {role: int(at) if at.isdecimal() else at[:200] for role, at in columns.items()} or None,
-        "splits": text("splits") if text("splits") in ("undo", "keep") else "auto",
-    }
+    return go(".index")

@@ -2,81 +2,128 @@
 
 from typing import Any
 
-from flask import render_template
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
+from wtforms import BooleanField, DateField, RadioField, SelectField, StringField
+from wtforms.validators import DataRequired, Optional, Regexp
 
-from tickercast.classics.recipes import RECIPES, recipe_for
-from tickercast.families import FAMILIES, name_of
+from tickercast.classics.recipes import RECIPES
+from tickercast.families import FAMILIES
 from tickercast.prices import store
-from tickercast.server.admin import stored
+from tickercast.server.admin import listings
 from tickercast.server.admin.forms import (
-    back_to,
-    in_store,
-    named,
-    parsed,
-    queued,
-    stored_symbols,
-    text,
-    ticked,
+    AdminForm,
+    DecimalField,
+    StoredSymbols,
+    WholeNumberField,
+    check_stored,
+    receives,
+    stripped,
+    watch,
 )
-from tickercast.server.jobs import records
+from tickercast.server.admin.wording import named
+from tickercast.server.jobs import queue, records, tasks
 from tickercast.settings import Settings
-from tickercast.support.errors import TickercastError
+
+pages = Blueprint("training", __name__, url_prefix="/training")
 
 
+class TrainForm(AdminForm):
+    family = RadioField("Family", choices=list(FAMILIES), default="gru")
+    symbol = StoredSymbols("Symbols", [DataRequired("Tick at least one.")])
+    start_from = SelectField(
+        "Start from",
+        name="from",
+        choices={"fresh": "Fresh weights", "current": "The current model"},
+        default="fresh",
+    )
+    epochs = WholeNumberField("Epochs, at most", [Optional()], least=1)
+    rate = DecimalField("Learning rate", [Optional()])
+    units = StringField(
+        "Layer sizes",
+        [Optional(), Regexp(r"\d{1,9}([\s,]+\d{1,9})*$", message="Type whole numbers, such as 64, 32.")],
+        filters=[stripped],
+    )
+    window = WholeNumberField("Window, in days", [Optional()], least=1)
+    seed = WholeNumberField("Seed", [Optional()], least=0)
+    cutoff = DateField("Last day to train on", [Optional()])
+    extra = StringField("Extra series", filters=[stripped])
+    promote = BooleanField("Promote it if it earns it", default=True)
+
+    def validate_extra(self, field: StringField) -> None:
+        check_stored(self.extras())
+
+    def extras(self) -> list[str]:
+        typed = self.extra.data
+        names = [typed] if store.has(typed) else [name.strip() for name in typed.split(",")]
+        return list(dict.fromkeys(filter(None, names)))
+
+    def settings(self) -> dict[str, Any]:
+        """The settings, checked here so that a slip is caught before it has waited in the queue."""
+        units = tuple(map(int, self.units.data.replace(",", " ").split())) or None
+        plain = {name: self[name].data for name in ("window", "epochs", "rate", "seed", "cutoff")}
+        return vars(Settings(units=units, **plain))
+
+
+class ClassicForm(AdminForm):
+    recipe = SelectField(
+        "Recipe", choices={name: f"{name} ({named(recipe.symbols)})" for name, recipe in RECIPES.items()}
+    )
+    prices = StringField("Prices", [Optional()], filters=[stripped])
+    recipe_epochs = WholeNumberField("Epochs", [Optional()], least=1)
+
+    def validate_prices(self, field: StringField) -> None:
+        check_stored([field.data])
+
+
+@pages.get("")
 def index() -> ResponseReturnValue:
+    """With `?symbol=` those are ticked. With `?job=`, the form holds what that job was asked."""
+    entries, job = listings.readable_symbols(), request.args.get("job", type=int)
+    ticked = request.args.getlist("symbol") or [entry.symbol for entry in entries if len(entries) == 1]
     return render_template(
         "training.html",
-        entries=stored.readable_symbols(),
-        families=FAMILIES,
-        recipes=RECIPES,
+        entries=entries,
+        train=TrainForm.shown(**_choices_of(records.find(job)) if job else {"symbol": ticked}),
+        classic=ClassicForm.shown(),
         jobs=records.recent("train", "find_rate", "reproduce", limit=5),
     )
 
 
-@back_to(index)
-def start() -> ResponseReturnValue:
-    family, symbols = name_of(text("family")), stored_symbols("symbol")
-    common = {"family": family, "extras": _extras(), "settings": _settings()}
-    if not symbols:
-        raise TickercastError("Tick at least one symbol.")
-    if text("action") == "find_rate":
-        return queued("find_rate", f"Find a rate for {family} on {symbols[0]}", symbol=symbols[0], **common)
-    resume = text("from") == "current"
+@pages.post("")
+@receives(TrainForm, index)
+def start(form: TrainForm) -> ResponseReturnValue:
+    family, symbols, resume = form.family.data, form.symbol.data, form.start_from.data == "current"
+    common = {"family": family, "extras": form.extras(), "settings": form.settings()}
+    if request.form.get("action") == "find_rate":
+        title = f"Find a rate for {family} on {symbols[0]}"
+        return watch(queue.submit(title, tasks.find_rate, symbol=symbols[0], **common))
     title = f"{'Continue' if resume else 'Train'} {family} on {named(symbols)}"
-    return queued("train", title, symbols=symbols, resume=resume, promote=ticked("promote"), **common)
-
-
-@back_to(index)
-def classic() -> ResponseReturnValue:
-    family, symbol = text("recipe"), text("prices")
-    own = named(stored_symbols("prices") or recipe_for(family).symbols)
-    settings = vars(Settings(epochs=parsed("recipe_epochs", int, "The epochs", "a whole number")))
-    return queued("reproduce", f"Classic {family} on {own}", family=family, symbol=symbol, settings=settings)
-
-
-def _settings() -> dict[str, Any]:
-    """Checked here, so that a slip is caught before it has waited in the queue."""
-    chosen = Settings(
-        units=parsed("units", _sizes, "The layer sizes", "whole numbers, such as 64, 32"),
-        window=parsed("window", int, "The window", "a whole number of days"),
-        epochs=parsed("epochs", int, "The epochs", "a whole number"),
-        rate=parsed("rate", _decimal, "The learning rate", "a number such as 0.001"),
-        seed=parsed("seed", int, "The seed", "a whole number"),
-        cutoff=text("cutoff") or None,
+    return watch(
+        queue.submit(title, tasks.train, symbols=symbols, resume=resume, promote=form.promote.data, **common)
     )
-    return vars(chosen)
 
 
-def _extras() -> list[str]:
-    typed = text("extra")
-    return in_store([typed] if store.has(typed) else map(str.strip, typed.split(",")))
+@pages.post("/classic")
+@receives(ClassicForm, index)
+def classic(form: ClassicForm) -> ResponseReturnValue:
+    family, symbol = form.recipe.data, form.prices.data
+    title = f"Classic {family} on {symbol or named(RECIPES[family].symbols)}"
+    settings = vars(Settings(epochs=form.recipe_epochs.data))
+    return watch(queue.submit(title, tasks.reproduce, family=family, symbol=symbol, settings=settings))
 
 
-def _decimal(typed: str) -> float:
-    """A phone's number pad has only a comma in many countries."""
-    return float(typed.replace(",", "."))
-
-
-def _sizes(typed: str) -> tuple[int, ...]:
-    return tuple(map(int, typed.replace(",", " ").split()))
+def _choices_of(job: records.Job) -> dict[str, Any]:
+    """The form's values for a training or a rate's search, with the rate that it found."""
+    if job.kind not in ("train", "find_rate"):
+        return {}
+    asked, settings = job.arguments, Settings(**job.arguments["settings"])
+    return vars(settings) | {
+        "family": asked["family"],
+        "symbol": asked.get("symbols") or [asked["symbol"]],
+        "start_from": "current" if asked.get("resume") else "fresh",
+        "units": ", ".join(map(str, settings.units or ())),
+        "rate": job.result.get("suggestion", settings.rate),
+        "extra": ", ".join(asked["extras"]),
+        "promote": asked.get("promote", True),
+    }

@@ -1,4 +1,4 @@
-/* global document, localStorage, location, fetch, DOMParser, confirm, addEventListener, setTimeout */
+/* global document, localStorage, location, history, fetch, DOMParser, confirm, addEventListener, setTimeout */
 // Every page works without this. It adds the site's theme, live regions and a few conveniences.
 
 const POLL_MS = 700;
@@ -36,7 +36,12 @@ async function poll() {
 
 const chipsBeside = (control) => control.closest(".picker").querySelectorAll(".chips label");
 
-addEventListener("DOMContentLoaded", () => setTimeout(poll, POLL_MS / 2));
+addEventListener("DOMContentLoaded", () => {
+  // A refused form is shown at the address that it was sent to, which can be neither reloaded nor polled.
+  const { address } = document.body.dataset;
+  if (address) history.replaceState(null, "", address);
+  setTimeout(poll, POLL_MS / 2);
+});
 
 addEventListener("submit", (event) => {
   const question = event.target.dataset.confirm;
@@ -59,7 +64,7 @@ addEventListener("input", ({ target }) => {
     for (const chip of chipsBeside(target)) chip.hidden = !chip.textContent.toUpperCase().includes(wanted);
   } else if (target.dataset.limit) {
     const bytes = [...target.files].reduce((sum, { size }) => sum + size, 0);
-    const problem = "That is over the limit of 100 MB. `tickercast import FILE` takes up to 2 GB.";
+    const problem = "That is over the limit of 100 MB. Upload them in several parts.";
     target.setCustomValidity(bytes > Number(target.dataset.limit) ? problem : "");
     target.reportValidity();
   }

@@ -1,0 +1,34 @@
+"""Uploaded files, kept for the job that reads them."""
+
+import re
+import shutil
+import uuid
+from collections.abc import Sequence
+from pathlib import Path
+
+from werkzeug.datastructures import FileStorage
+
+from tickercast.server.jobs import files
+
+_UNSAFE_IN_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
+
+
+def keep_uploads(sent: Sequence[FileStorage]) -> tuple[str, list[str]]:
+    """Save files under `files.uploads(batch)`, a folder for each. Returns `batch` and their names."""
+    batch, names = uuid.uuid4().hex, [_file_name(file.filename or "") for file in sent]
+    try:
+        for place, (file, name) in enumerate(zip(sent, names, strict=True)):
+            folder = files.uploads(batch) / f"{place:04}"
+            folder.mkdir(parents=True)
+            file.save(folder / name)
+    except OSError:
+        shutil.rmtree(files.uploads(batch), ignore_errors=True)
+        raise
+    return batch, names
+
+
+def _file_name(sent: str) -> str:
+    """A file's name may be its symbol, so ^GSPC and M&M must survive, which `secure_filename` would drop."""
+    name = Path(_UNSAFE_IN_NAMES.sub("_", re.split(r"[/\\]", sent)[-1]).strip(". ") or "upload")
+    is_device = name.is_reserved()  # CON and PRN, on Windows only
+    return "_" * is_device + name.stem[:50] + name.suffix[:10]
