@@ -37,6 +37,7 @@ def rate_chart(sweep: Sequence[Sequence[float]]) -> Axes:
     axes = _axes(xlabel="Learning rate", xscale="log")
     axes.plot(rates[shown], losses[shown], color=BLUE)
     axes.xaxis.set_major_formatter(lambda rate, _: np.format_float_positional(rate, 8, trim="-"))
+    axes.xaxis.set_major_locator(LogLocator(numticks=4))
     axes.xaxis.set_minor_locator(NullLocator())
     axes.yaxis.set_major_formatter(PLAIN_NUMBER)
     return axes

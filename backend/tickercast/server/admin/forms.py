@@ -8,6 +8,7 @@ from flask import flash, g, make_response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.datastructures import CombinedMultiDict
 from wtforms import Field, FloatField, Form, IntegerField, ValidationError
+from wtforms.widgets import TextInput
 
 from tickercast.prices import store
 from tickercast.support.errors import TickercastError
@@ -45,6 +46,8 @@ class StoredSymbols(Field):  # type: ignore[misc]
 
 class DecimalField(FloatField):  # type: ignore[misc]
     """A number with either decimal mark, since a phone's pad has only a comma in many countries."""
+
+    widget = TextInput()  # A browser's number box drops a comma as it is typed, and so makes 0,01 into 1.
 
     def process_formdata(self, valuelist: list[str]) -> None:
         super().process_formdata([typed.replace(",", ".") for typed in valuelist])

@@ -56,7 +56,7 @@ def share(value: float | None, decimals: int = 0) -> str:
 
 
 def change(value: float) -> str:
-    return f"{value:+.1%}".replace("-", "−")
+    return f"{value:+z.1%}".replace("-", "−")
 
 
 def duration(seconds: float | None) -> str:
