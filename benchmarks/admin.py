@@ -37,7 +37,8 @@ PAGES = [
 def fill_home(count: int) -> list[str]:
     """Each symbol has 20 years of prices, a model and a live record."""
     random, dates = np.random.default_rng(0), pd.bdate_range(end="2025-12-31", periods=ROWS, name="date")
-    quantiles = 0.01 * np.sqrt(np.arange(1, HORIZON + 1))[:, None] * NORMAL_SCORES
+    days = tuple(range(1, HORIZON + 1))
+    quantiles = 0.01 * np.sqrt(days)[:, None] * NORMAL_SCORES
     symbols, shipped = [f"S{number:04}" for number in range(count)], registry.shipped_version("walk")
     for symbol in symbols:
         closes = 100 * np.exp(0.01 * random.normal(size=ROWS).cumsum())
@@ -46,10 +47,10 @@ def fill_home(count: int) -> list[str]:
         shutil.copytree(shipped.folder, registry.family_folder(symbol, "lstm") / "1")
         registry.promote(registry.versions(symbol)[0])
         book.add(
-            book.Entry(symbol, "lstm", day.date(), 1, day.tz_localize("UTC"), 0.01, quantiles)
+            book.Entry(symbol, "lstm", day.date(), 1, day.tz_localize("UTC"), 0.01, quantiles, days)
             for day in dates[-RECORDED_DAYS:]
         )
-        ledger.keep_score(prices, [], [], utc_now)
+        ledger.commit([ledger.draft(prices, [], [], utc_now)])
     return symbols
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import pandas as pd
 
+from tickercast.forecasts.extras import series_called
 from tickercast.prices import store
 from tickercast.prices.earnings_input import GivenEarnings, read_earnings
 from tickercast.prices.history import History
@@ -125,8 +126,22 @@ def open_series(
         else:
             for prices in open_prices([item], options, now=now).values():
                 rows = prices.bars[["adj_close", "volume"]].rename(columns={"adj_close": "value"})
-                series.append(ExtraSeries(prices.symbol, rows, prices.calendar))
+                series.append(ExtraSeries(prices.symbol, rows, prices.calendar, is_prices=True))
     return series
+
+
+def find_series(needed: Sequence[str], given: Sequence[ExtraSeries]) -> list[ExtraSeries]:
+    """The series that a model names: those given, by name, and otherwise stored or fetched symbols."""
+    found = []
+    for name in needed:
+        try:
+            found.append(series_called(name, given) or open_series([load_symbol(name)])[0])
+        except TickercastError as error:
+            others = f", not {', '.join(series.name for series in given)}" if given else ""
+            raise TickercastError(
+                f"This model needs the series {name}{others}. Give its file with `extras`. {error}"
+            ) from error
+    return found
 
 
 def open_inputs(

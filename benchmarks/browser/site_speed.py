@@ -125,7 +125,7 @@ def first_load(browser: Browser, folder: Path) -> str:
 
 def views(browser: Browser, folder: Path) -> None:
     count = max(int(sys.argv[2]) if sys.argv[2:] else 500, 2 * RUNS)
-    end = pd.Timestamp(registry.pretrained().card["cutoff"]) + pd.offsets.BDay(1001)
+    end = pd.Timestamp(str(registry.pretrained().card["cutoff"])) + pd.offsets.BDay(1001)
     for size in (1, count):
         publish(folder, [made_up(f"S{seed}", 5000, end, seed) for seed in range(size)])
         print(f"First load, {size} published: {first_load(browser, folder)}")

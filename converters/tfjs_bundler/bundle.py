@@ -6,6 +6,7 @@ import logging
 import os
 import tempfile
 import warnings
+from collections.abc import Sequence
 from contextlib import redirect_stdout
 from importlib.util import find_spec
 from pathlib import Path
@@ -20,7 +21,7 @@ from tfjs_bundler.fusion import unfuse_odd_biases
 from tfjs_bundler.recurrence import plain_loops
 
 TOLERANCE = 2e-5
-"""Full precision stays ten times under this, and half precision goes over."""
+"""Full precision stays ten times under this, and half precision goes over. Above 1 it is relative."""
 
 UNAVAILABLE = "the tensorflowjs converter installs only on Linux x86-64 and macOS arm64"
 
@@ -43,29 +44,39 @@ def describe(model: keras.Model) -> dict[str, Any]:
     return {"parameters": model.count_params(), "layers": layers}
 
 
-def write_bundle(model: keras.Model, folder: Path, examples: NDArray[Any], card: dict[str, Any]) -> None:
-    """Convert a model of one input and one output, whose results on `examples` become its test vectors."""
-    examples = examples.astype("<f4")
-    expected = np.asarray(model(examples), "<f4")
+def write_bundle(
+    model: keras.Model, folder: Path, examples: Sequence[NDArray[Any]], card: dict[str, Any]
+) -> None:
+    """Convert a model, whose results on `examples`, an array for each input, become its test vectors.
+
+    Several outputs are given as a dict, whose keys name them in the graph, and are stored in their order.
+    """
+    inputs = [np.asarray(example, "<f4") for example in examples]
+
+    def call(*batches: Any) -> Any:
+        return model(tf.nest.pack_sequence_as(model.input, batches), training=False)
+
+    expected = [np.asarray(output, "<f4") for output in tf.nest.flatten(call(*inputs))]
     module = tf.Module()
     module.weights = [variable.value for variable in model.variables]
-    signature = [tf.TensorSpec(model.input_shape, tf.float32, model.inputs[0].name)]
-    module.serve = tf.function(lambda batch: model(batch, training=False), signature, autograph=False)
+    signature = [tf.TensorSpec(tensor.shape, tf.float32, tensor.name) for tensor in model.inputs]
+    module.serve = tf.function(call, signature, autograph=False)
     with plain_loops():
         graph = module.serve.get_concrete_function()
-    if not np.abs(graph(examples) - expected).max() <= TOLERANCE:
-        raise ValueError("The graph to export does not give the model's own results.")
+    for actual, wanted in zip(tf.nest.flatten(graph(*inputs)), expected, strict=True):
+        if not (np.abs(actual - wanted) <= TOLERANCE * np.maximum(np.abs(wanted), 1)).all():
+            raise ValueError("The graph to export does not give the model's own results.")
     _convert(module, graph, folder)
     converted = json.loads((folder / "model.json").read_text())
     unfuse_odd_biases(converted)
     # This prefix, on every node and on each use of it, is a third of the file.
     prefix = f"StatefulPartitionedCall/{model.name}/"
     (folder / "model.json").write_text(json.dumps(converted).replace(prefix, "m/"))
-    (folder / "vectors.bin").write_bytes(examples.tobytes() + expected.tobytes())
+    (folder / "vectors.bin").write_bytes(b"".join(array.tobytes() for array in [*inputs, *expected]))
     vectors = {
         "file": "vectors.bin",
-        "input_shape": examples.shape,
-        "output_shape": expected.shape,
+        "input_shape": inputs[0].shape,
+        "output_shape": expected[0].shape,
         "tolerance": TOLERANCE,
     }
     (folder / "card.json").write_text(json.dumps(card | {"test_vectors": vectors}, allow_nan=False))

@@ -5,31 +5,40 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date
 from functools import partial
+from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 
+from tickercast.api.extras import default_extras, opener_with
+from tickercast.api.forecast import require_symbols
 from tickercast.families import FAMILIES, Trunk, name_of
+from tickercast.forecasts.extras import describe_lags
 from tickercast.forecasts.forecast import Predictor
+from tickercast.forecasts.horizons import beyond_reach, require_year, trading_days
 from tickercast.judge import scorecard
+from tickercast.judge.rules import HORIZONS
 from tickercast.judge.scorecard import Scorecard
-from tickercast.judge.trial import Plan, Trial, choose_origins, run_trial
+from tickercast.judge.trial import Schedule, Trial, choose_origins, run_trial
 from tickercast.judge.walking import Refitted, refuse_look_ahead
-from tickercast.library import Extra, Wanted, open_inputs
+from tickercast.library import Extra, Wanted, open_inputs, several
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.registry import PRETRAINED
-from tickercast.registry.predictors import default_extras, open_predictor
 from tickercast.settings import Settings, parse_day, require, split_options
 from tickercast.support import parallel
 from tickercast.support.by_symbol import BySymbol
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import atomically
 from tickercast.support.lazy import Lazy
+from tickercast.support.outputs import require_apart
+from tickercast.support.words import plural
 
 Model = str | Path | Predictor | Trunk
 _Job = tuple[Prices, Mapping[str, Predictor]]
 HIGHEST_COST = 0.05
+MOST_ROWS = 100_000
+"""More than any history of days."""
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +50,7 @@ def backtest(
     start: date | str | None = None,
     end: date | str | None = None,
     step: int = 1,
+    horizons: int | Sequence[int] = (),
     extras: "Extra | Sequence[Extra]" = (),
     refit: int = 250,
     cost: float = 0.001,
@@ -49,41 +59,65 @@ def backtest(
 ) -> Scorecard:
     """Score `models` on every `step`th day from `start` to `end`, beside the random walk.
 
+    `horizons` are the trading days ahead to score, up to a year: 1, 5 and 20 by default.
+
     A family's name or a trunk function is fitted every `refit` rows, with `train`'s `options`; with `refit=0`
     a family stands for each symbol's current model. Any other name, a folder or a predictor is judged as it
     is. `cost` is the share of each trade that is lost, and `forecasts` a CSV file for the first model's.
     """
-    require("step", step, step >= 1, "at least 1 trading day")
-    require("refit", refit, refit >= 0, "a number of rows, or 0 for the stored model")
-    require("cost", cost, 0 <= cost <= HIGHEST_COST, f"a share from 0 to {HIGHEST_COST} (0.001 is 0.1%)")
+    step = trading_days("step", step, MOST_ROWS)
+    refit = 0 if refit == 0 else trading_days("refit", refit, MOST_ROWS)
+    asked = sorted({trading_days("horizons", horizon) for horizon in several(horizons)})
+    require(
+        "cost",
+        cost,
+        isinstance(cost, Real) and 0 <= cost <= HIGHEST_COST,
+        f"a share from 0 to {HIGHEST_COST} (0.001 is 0.1%)",
+    )
     settings, reading = split_options(options)
-    require("cutoff", settings.cutoff, not settings.cutoff, "left out, since --from sets where fitting stops")
+    require(
+        "cutoff", settings.cutoff, not settings.cutoff, "left out, since `start` sets where fitting stops"
+    )
     days = parse_day("start", start), parse_day("end", end)
     first, last = (pd.Timestamp(day) if day else None for day in days)
-    plan = Plan(first, last, step, cost, with_csv=forecasts is not None)
+    schedule = Schedule(first, last, step, tuple(asked or HORIZONS), cost, with_csv=forecasts is not None)
     named = _named(models)
     if forecasts is not None and len(named.keys() - {"walk"}) > 1:
         log.info("%s gets the forecasts of the first model, %s.", forecasts, next(iter(named)))
+    prices, extras = several(prices), several(extras)
+    require_apart(
+        "forecasts", forecasts, [*_leaves(prices), *_leaves(extras), *named.values(), *options.values()]
+    )
     symbols, series = open_inputs(prices, extras, reading)
-    refitted = {
-        name: partial(_fit, model, settings, default_extras(model, series))
+    require_symbols(symbols)
+    opener, notes = opener_with(series), dict[str, None]()
+    trained_with = {
+        name: default_extras(model, series)
         for name, model in named.items()
         if callable(model) or (refit and isinstance(model, str) and model in FAMILIES)
     }
 
     def job(symbol: str) -> _Job:
         own, predictors = symbols[symbol], dict[str, Predictor]()
+        require_year(own, schedule.horizons[-1])
         for name, model in named.items():
-            if name in refitted:
-                predictors[name] = Refitted(name, refitted[name], refit or len(own))
+            if name in trained_with:
+                fit = partial(_fit, cast("str | Trunk", model), settings, trained_with[name])
+                predictors[name] = Refitted(name, fit, refit or len(own))
             elif not callable(model):
-                predictors[name] = open_predictor(model, own, series) if isinstance(model, str) else model
+                predictors[name] = (
+                    opener.open(model, own.symbol, schedule.horizons) if isinstance(model, str) else model
+                )
+            used = trained_with.get(name, getattr(predictors[name], "extras", []))
+            notes.update(dict.fromkeys(f"{name}: {lag}" for lag in describe_lags(own, used)))
         return own, predictors
 
     foreign = [name for name, model in named.items() if not (isinstance(model, str) or callable(model))]
-    work = partial(_run, plan=plan, foreign=foreign)
+    work = partial(_run, schedule=schedule, foreign=foreign)
     jobs = Lazy({symbol: partial(job, symbol) for symbol in symbols})
-    one_network = named.keys() - {"walk", "drift", "average"} == {PRETRAINED} and not (foreign or refitted)
+    one_network = named.keys() - {"walk", "drift", "average"} == {PRETRAINED} and not (
+        foreign or trained_with
+    )
 
     total = Trial()
     with _appending(forecasts) as append:
@@ -106,16 +140,32 @@ def backtest(
         skipped={symbol: str(error) for symbol, error in rows.failures.items()},
         cost=cost,
         traces=total.traces,
+        notes=[*_unscored(total, asked), *notes],
+        records=total.records,
     )
 
 
-def _run(job: _Job, plan: Plan, foreign: Sequence[str]) -> Trial:
+def _run(job: _Job, schedule: Schedule, foreign: Sequence[str]) -> Trial:
     """One symbol's work. `foreign` names the user's own predictors, which are checked for look-ahead."""
     prices, predictors = job
-    origins = choose_origins(prices, predictors, plan)
+    origins = choose_origins(prices, predictors, schedule)
     for name in foreign:
         refuse_look_ahead(predictors[name], prices, int(origins[0]))
-    return run_trial(prices, predictors, origins, plan)
+    return run_trial(prices, predictors, origins, schedule)
+
+
+def _unscored(total: Trial, asked: Sequence[int]) -> Iterator[str]:
+    """Why a horizon that was asked for has no scores."""
+    for name, reach in total.reaches.items() if asked else ():
+        yield f"{beyond_reach(name, reach)}, so it is not scored beyond that."
+    scored = {horizon for _, horizon in [*total.unseen, *total.in_sample]}
+    for horizon in asked:
+        if horizon not in scored:
+            yield f"No outcome {plural(horizon, 'day')} ahead is known yet."
+
+
+def _leaves(inputs: Sequence[object]) -> list[object]:
+    return [leaf for one in inputs for leaf in (one.values() if isinstance(one, dict) else [one])]
 
 
 def _fit(family: str | Trunk, settings: Settings, extras: Sequence[ExtraSeries], prices: Prices) -> Predictor:

@@ -1,26 +1,28 @@
 """Forecast from each symbol's last bar."""
 
-import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from tickercast import library, registry
-from tickercast.forecasts.contract import HORIZON, MIN_ROWS
+from tickercast import library
+from tickercast.api.extras import opener_with
+from tickercast.forecasts.contract import DEFAULT_HORIZON
 from tickercast.forecasts.forecast import Forecast, Predictor
-from tickercast.forecasts.windows import known_on
+from tickercast.forecasts.horizons import Ahead, beyond_reach
+from tickercast.forecasts.latest import from_last_bar, require_history
 from tickercast.library import Extra, Wanted
 from tickercast.prices.options import ReadOptions
-from tickercast.prices.prices import ExtraSeries, Prices
-from tickercast.registry import PRETRAINED
-from tickercast.registry.predictors import open_predictor, open_version
+from tickercast.prices.prices import Prices
+from tickercast.settings import parse_day
 from tickercast.support import parallel
 from tickercast.support.by_symbol import BySymbol
 from tickercast.support.errors import TickercastError
+from tickercast.support.lazy import Lazy
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -28,7 +30,7 @@ if TYPE_CHECKING:
 ROWS_KEPT = 260
 """Enough to draw. Whole histories of thousands of symbols would not fit in memory."""
 
-log = logging.getLogger(__name__)
+_Job = tuple[Prices, Predictor, int]
 
 
 class Forecasts(BySymbol[Forecast]):
@@ -50,41 +52,62 @@ class Forecasts(BySymbol[Forecast]):
 def forecast(
     prices: Wanted | Sequence[Wanted],
     model: str = "pretrained",
-    horizon: int = HORIZON,
+    horizon: int | None = None,
     extras: "Extra | Sequence[Extra]" = (),
+    *,
+    until: date | str | None = None,
     **reading: Any,
 ) -> Forecasts:
-    """Forecast symbols, files or frames, `horizon` trading days on. `reading` is `as_of` and the like."""
-    if not 1 <= horizon <= HORIZON:
-        raise TickercastError(f"`horizon` must be from 1 to {HORIZON} trading days. Received: {horizon}.")
-    symbols, series = library.open_inputs(prices, extras, ReadOptions.of(reading))
-    pooled = open_version(registry.find(PRETRAINED), series, PRETRAINED) if model == PRETRAINED else None
-    work = partial(_from_last_bar, model=pooled or str(model), horizon=horizon, extras=series)
-    return Forecasts(parallel.each(work, symbols, "Forecasting"))
+    """Forecast symbols, files or frames for each day to `horizon` (20) or to the date `until`, up to a year.
 
-
-def _from_last_bar(
-    prices: Prices, model: str | Predictor, horizon: int, extras: Sequence[ExtraSeries]
-) -> Forecast:
-    if len(prices) < MIN_ROWS:
-        raise TickercastError(
-            f"{prices.symbol} needs at least {MIN_ROWS} days of prices to forecast. "
-            f"Received: {len(prices)}. Load a longer history."
-        )
-    predictor = open_predictor(model, prices, extras) if isinstance(model, str) else model
-    made = predictor.predict(prices, np.array([len(prices) - 1]))
-    notes = []
-    if predictor.cutoff is not None and prices.dates[-1] < predictor.cutoff:
-        notes.append(f"In-sample: this model was trained on dates up to {predictor.cutoff.date()}.")
-    recent = replace(prices, bars=prices.bars.iloc[-ROWS_KEPT:].copy())
-    for series in getattr(predictor, "extras", ()):
-        if np.isnan(known_on(recent, series)["value"].iloc[-1]):
-            raise TickercastError(
-                f"This model needs {series.name} up to {prices.dates[-1].date()}, but that series runs from "
-                f"{series.rows.index[0].date()} to {series.rows.index[-1].date()}. "
-                "Give a current one with --with."
-            )
-    origin = np.array([len(recent) - 1])
-    return replace(
-        made, prices=recent, origins=origin, quantiles=made.quantiles[:, :horizon], notes=tuple(notes)
+    `reading` is `as_of`, `earnings` and the like.
+    """
+    ahead = Ahead(horizon, parse_day("until", until))
+    return Forecasts(
+        (symbol, made if isinstance(made, TickercastError) else _with_recent_rows(made))
+        for symbol, made in forecast_each(prices, str(model), ahead, extras, ReadOptions.of(reading))
     )
+
+
+def forecast_each(
+    prices: Wanted | Sequence[Wanted],
+    model: str,
+    ahead: Ahead,
+    extras: "Extra | Sequence[Extra]",
+    reading: ReadOptions,
+) -> Iterator[tuple[str, Forecast | TickercastError]]:
+    """Each symbol's forecast, day by day and with its whole history, or the reason that it has none."""
+    symbols, series = library.open_inputs(prices, extras, reading)
+    require_symbols(symbols)
+    opener = opener_with(series)
+
+    def job(symbol: str) -> _Job:
+        require_history(own := symbols[symbol])
+        days = ahead.days_for(own)
+        return own, opener.open(model, own.symbol, range(1, days + 1)), days
+
+    return parallel.each(_run, Lazy({symbol: partial(job, symbol) for symbol in symbols}), "Forecasting")
+
+
+def require_symbols(symbols: Mapping[str, Prices]) -> None:
+    if not symbols:
+        raise TickercastError("No prices were given. Name at least one symbol, file or frame.")
+
+
+def _run(job: _Job) -> Forecast:
+    prices, predictor, days = job
+    made = from_last_bar(predictor, prices)
+    if days <= made.days:
+        return made.up_to(days)
+    # The default horizon is no request for more than a classifier's one day.
+    if days <= DEFAULT_HORIZON:
+        return replace(made.up_to(made.days), notes=(*made.notes, f"{beyond_reach(made.model, made.days)}."))
+    raise TickercastError(
+        f"{beyond_reach(made.model, made.days)}, and {days} were asked for. "
+        "Choose a nearer day, or a model that reaches a year, such as garch."
+    )
+
+
+def _with_recent_rows(made: Forecast) -> Forecast:
+    recent = replace(made.prices, bars=made.prices.bars.iloc[-ROWS_KEPT:].copy())
+    return replace(made, prices=recent, origins=np.array([len(recent) - 1]))

@@ -1,16 +1,16 @@
 """A new version becomes the current one only when it has earned it."""
 
-import json
 import logging
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
-from tickercast import registry
+from tickercast import library, registry
+from tickercast.forecasts.forecast import Predictor
 from tickercast.judge import compare
 from tickercast.prices.prices import Prices
 from tickercast.registry import Version
 from tickercast.registry.predictors import open_version
+from tickercast.support import stored
 from tickercast.support.errors import TickercastError
-from tickercast.support.home import atomically
 
 FORMAT = 1
 FEWEST_ORIGINS = 60
@@ -30,18 +30,20 @@ def promote_if_earned(version: Version, prices: Prices) -> Ruling:
     ruling = _rule(version, registry.current(version.symbol, version.family), prices)
     if ruling.promoted:
         registry.promote(version)
-    with atomically(version.folder / _RULING_FILE) as draft:
-        draft.write_text(json.dumps({"format": FORMAT, **asdict(ruling)}))
+    stored.write(version.folder / _RULING_FILE, ruling, FORMAT)
     log.info("%s was %s. %s", version, "promoted" if ruling.promoted else "not promoted", ruling.reason)
     return ruling
 
 
 def ruling_on(version: Version) -> Ruling | None:
     try:
-        saved = json.loads((version.folder / _RULING_FILE).read_bytes())
-        return Ruling(saved["promoted"], saved["reason"]) if saved["format"] == FORMAT else None
-    except (OSError, ValueError, KeyError, TypeError):
+        return stored.read(version.folder / _RULING_FILE, Ruling, FORMAT)
+    except (OSError, ValueError, TickercastError):
         return None
+
+
+def _opened(version: Version) -> Predictor:
+    return open_version(version, library.find_series(version.card["extras"], ()))
 
 
 def _rule(version: Version, holder: Version | None, prices: Prices) -> Ruling:
@@ -49,9 +51,9 @@ def _rule(version: Version, holder: Version | None, prices: Prices) -> Ruling:
         return Ruling(True, "There was no other version to replace.")
     if holder.bundle_files() and not version.bundle_files():
         return Ruling(False, f"It is not exported, so the site would lose version {holder.number}.")
-    contender = open_version(version)
+    contender = _opened(version)
     try:
-        found = compare(contender, open_version(holder), prices)
+        found = compare(contender, _opened(holder), prices)
     except TickercastError as error:
         return Ruling(False, f"It could not be compared with version {holder.number}. {error}")
     if found.origins < FEWEST_ORIGINS:

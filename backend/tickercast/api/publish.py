@@ -5,6 +5,7 @@ import html
 import json
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -45,6 +46,8 @@ class Published:
     folder: Path
     symbols: list[dict[str, Any]] = field(default_factory=list)
     models: list[dict[str, Any]] = field(default_factory=list)
+    misses: list[str] = field(default_factory=list)
+    """Why a forecast is not in the ledger."""
 
     @property
     def size(self) -> str:
@@ -86,8 +89,13 @@ def publish(
     opening = _opening(opening, names + [listing["symbol"] for listing in sampled])
     versions = _chosen_models(models, names)
     site = Published(Path(folder))
-    keep_score = partial(ledger.keep_score, versions=versions, extras=extras, now=now)
-    live_record: LiveRecord = keep_score if record else ledger.public_record
+    drafts, needed_series = list[ledger.Draft](), _series_of(versions, extras) if record else []
+
+    def live_record(prices: Prices) -> object:
+        if not record:
+            return ledger.public_record(prices)
+        drafts.append(ledger.draft(prices, versions, needed_series, now))
+        return drafts[-1].record
 
     def files() -> Iterator[File]:
         for path, content in built_files(without=("models/",) if sampled else ("models/", "samples/")):
@@ -101,7 +109,20 @@ def publish(
         yield CATALOGUE, json.dumps(built | listed, separators=(",", ":")).encode()
 
     update_folder(site.folder, with_offline_list(files()))
+    ledger.commit(drafts)
+    site.misses = [miss for draft in drafts for miss in draft.misses]
+    for miss in site.misses:
+        log.warning(miss)
     return site
+
+
+def _series_of(versions: Sequence[Version], given: Sequence[ExtraSeries]) -> list[ExtraSeries]:
+    """Those of the models' extra series that can be had. The ledger names a model that lacks one."""
+    found = []
+    for name in dict.fromkeys(name for version in versions for name in version.card["extras"]):
+        with suppress(TickercastError):
+            found += library.find_series([name], given)
+    return found
 
 
 def _fetched_symbols() -> list[str]:

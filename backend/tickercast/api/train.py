@@ -1,5 +1,6 @@
 """Train models and keep them in the registry."""
 
+import logging
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -8,11 +9,13 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from tickercast import library, registry
+from tickercast.api.extras import default_extras
 from tickercast.families import Trunk, name_of
+from tickercast.forecasts.extras import describe_lags, require_current, with_lags
 from tickercast.library import Extra, Wanted
 from tickercast.prices.prices import ExtraSeries, Prices
-from tickercast.registry.cards import cards_table, plot_histories
-from tickercast.registry.predictors import default_extras, extras_for
+from tickercast.registry.listing import cards_table, plot_histories
+from tickercast.registry.predictors import as_trained
 from tickercast.settings import Settings, split_options
 from tickercast.support import parallel
 from tickercast.support.by_symbol import BySymbol
@@ -26,6 +29,8 @@ if TYPE_CHECKING:
     from tickercast.training.rate_finder import RateSweep
 
 _Job = tuple[Prices, Sequence[ExtraSeries], Mapping[str, bytes] | None]
+
+log = logging.getLogger(__name__)
 
 
 class Trained(BySymbol[registry.Version]):
@@ -64,11 +69,15 @@ def train(
     work = partial(_train, family=family, settings=settings, on_epoch=on_epoch)
 
     def job(symbol: str) -> _Job:
-        if not resume:
-            return symbols[symbol], series, None
-        earlier = registry.find(name, symbol)
-        files = {file.name: file.read_bytes() for file in earlier.folder.iterdir()}
-        return symbols[symbol], extras_for(earlier.card["extras"], given), files
+        own, used, files = symbols[symbol], series, None
+        if resume:
+            earlier = registry.find(name, symbol)
+            files = {file.name: file.read_bytes() for file in earlier.folder.iterdir()}
+            used = as_trained(earlier.card, library.find_series(earlier.card["extras"], given))
+        require_current(own, used)
+        for lag in describe_lags(own, used):
+            log.info("%s: %s", symbol, lag)
+        return own, with_lags(own, used), files
 
     def stored() -> Iterator[tuple[str, registry.Version | TickercastError]]:
         jobs = Lazy({symbol: partial(job, symbol) for symbol in symbols})

@@ -32,6 +32,13 @@ from tickercast.settings import Settings
 )
 @click.option("--from", "start", type=DATE, metavar="DATE", help="The first day to forecast from.")
 @click.option("--to", "end", type=DATE, metavar="DATE", help="The last day to forecast from.")
+@click.option(
+    "--horizon",
+    "horizons",
+    type=int,
+    multiple=True,
+    help="Trading days ahead, up to a year. Repeatable: 1, 5 and 20 by default.",
+)
 @click.option("--step", type=int, default=1, help="Trading days from one forecast to the next.")
 @click.option(
     "--refit", type=int, default=250, help="Rows between a family's fits. 0 judges its stored model."
@@ -40,28 +47,40 @@ from tickercast.settings import Settings
 @click.option(
     "--forecasts",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Save the first model's forecasts at 1, 5 and 20 days as CSV.",
+    help="Save the first model's forecasts at those horizons as CSV.",
 )
 @format_option
 @plot_option
 @click.option(
-    "--plot-horizon", type=click.Choice([1, 5, 20]), default=1, help="The days ahead that the chart shows."
+    "--plot-horizon", type=int, help="The days ahead that the chart shows: by default, the nearest."
 )
 @with_option
 @training_options
 @reading_options
 @scheduler_option
 def backtest_command(
-    form: str, plot: Path | None, plot_horizon: int, reading: ReadOptions, settings: Settings, **choices: Any
+    form: str,
+    plot: Path | None,
+    plot_horizon: int | None,
+    reading: ReadOptions,
+    settings: Settings,
+    **choices: Any,
 ) -> None:
     """Score models on past prices, beside the random walk."""
     from tickercast.api.backtest import backtest
+    from tickercast.judge.rules import HORIZONS
     from tickercast.support.tables import write_csv
 
+    if plot_horizon not in (None, *(choices["horizons"] or HORIZONS)):
+        raise click.BadParameter("choose one of the horizons that are scored", param_hint="--plot-horizon")
+    if plot and choices["forecasts"] and plot.resolve() == choices["forecasts"].resolve():
+        raise click.BadParameter("--forecasts names the same file", param_hint="--plot")
     scorecard = backtest(**choices, **vars(settings), **vars(reading))
     if form == "table":
         click.echo(repr(scorecard))
     elif form == "csv":
+        for note in scorecard.notes:
+            click.echo(note, err=True)
         write_csv(scorecard.to_frame(), sys.stdout)
     else:
         click.echo(json.dumps(scorecard.to_dict(), allow_nan=False))

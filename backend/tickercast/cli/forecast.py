@@ -14,7 +14,8 @@ from tickercast.prices.options import ReadOptions
 @click.command()
 @click.argument("prices", nargs=-1, required=True)
 @click.option("--model", default="pretrained", help="pretrained, a trained family, a baseline or a folder.")
-@click.option("--horizon", type=int, default=20, help="Trading days ahead, up to 20.")
+@click.option("--horizon", type=int, help="Trading days ahead, up to a year. 20 by default.")
+@click.option("--until", metavar="DATE", help="The last day to forecast, in place of --horizon.")
 @format_option
 @plot_option
 @with_option
@@ -22,7 +23,8 @@ from tickercast.prices.options import ReadOptions
 def forecast_command(
     prices: tuple[str, ...],
     model: str,
-    horizon: int,
+    horizon: int | None,
+    until: str | None,
     form: str,
     plot: Path | None,
     extras: tuple[str, ...],
@@ -33,7 +35,7 @@ def forecast_command(
     from tickercast.forecasts.text import notes_on
     from tickercast.support.tables import write_csv
 
-    forecasts = forecast(prices, model, horizon, extras, **vars(reading))
+    forecasts = forecast(prices, model, horizon, extras, until=until, **vars(reading))
     if form == "table":
         click.echo(repr(forecasts))
     else:

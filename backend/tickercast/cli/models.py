@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import click
 
 from tickercast import registry
+from tickercast.support.errors import TickercastError
 
 HEADERS = [
     "Model",
@@ -23,20 +24,34 @@ HEADERS = [
 @click.argument("symbol", required=False)
 @click.option("--promote", metavar="MODEL", help="Make a version, such as AAPL/lstm@2, the current one.")
 @click.option("--delete", metavar="MODEL", help="Delete a version.")
-def models_command(symbol: str | None, promote: str | None, delete: str | None) -> None:
+@click.option("--restore", metavar="MODEL", help="Bring back a version deleted in the last 30 days.")
+def models_command(symbol: str | None, promote: str | None, delete: str | None, restore: str | None) -> None:
     """List the models with their scores and training times."""
-    symbol = symbol.upper() if symbol else None
+    symbol = registry.symbol_called(symbol) if symbol else None
+    if restore:
+        registry.restore(_deleted(restore, symbol))
     if promote:
         registry.promote(registry.find_stored(promote, symbol))
     if delete:
-        registry.delete(registry.find_stored(delete, symbol))
+        registry.delete(version := registry.find_stored(delete, symbol))
+        click.echo(f"Deleted {version}. To undo that: tickercast models --restore {version}", err=True)
     show_versions([registry.shipped_version(registry.PRETRAINED), *registry.versions(symbol)])
+
+
+def _deleted(name: str, symbol: str | None) -> registry.Version:
+    names = {name.upper(), f"{symbol}/{name}".upper()}
+    choices = registry.deleted(symbol)
+    for version in choices:
+        if str(version).upper() in names:
+            return version
+    listed = f"Choose from {', '.join(map(str, choices))}" if choices else "No deleted model is kept"
+    raise TickercastError(f"There is no deleted model {name}. {listed}.")
 
 
 def show_versions(versions: Iterable[registry.Version]) -> None:
     from tabulate import tabulate
 
-    from tickercast.registry.cards import cards_table
+    from tickercast.registry.listing import cards_table
 
     table = cards_table(versions)
     table["current"] = table["current"].map({True: "yes", False: ""})

@@ -1,7 +1,7 @@
 """What a predictor returns, and the table that users get from it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
@@ -9,16 +9,22 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from tickercast.forecasts import distribution
-from tickercast.forecasts.contract import LEVELS
+from tickercast.forecasts.big_days import BigDay, find_big_days
+from tickercast.forecasts.contract import LEVELS, MEDIAN
+from tickercast.forecasts.horizons import beyond_reach
 from tickercast.prices.calendars import dates_ahead
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Floats, Ints
+from tickercast.support.errors import TickercastError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 ODDS_COLUMNS = ["p_down", "p_flat", "p_up"]
 QUANTILE_COLUMNS = [f"q{level:g}" for level in LEVELS]
+
+_PER_ORIGIN = ("origins", "quantiles", "class_odds", "spreads", "surges")
+_LEAST_VARIANCE = 1e-30
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,25 +35,93 @@ class Forecast:
     prices: Prices
     origins: Ints
     quantiles: Floats
-    """(origins, days ahead, levels), as log returns. NaN from a classifier."""
+    """(origins, horizons, levels), as log returns. NaN from a classifier."""
     class_odds: Floats | None = None
-    """(origins, days ahead, 3) from a classifier, which gives the odds alone."""
+    """(origins, horizons, 3) from a classifier, which gives the odds alone."""
     notes: tuple[str, ...] = ()
+    horizons: tuple[int, ...] = ()
+    """The trading days ahead that the rows are for, rising. By default 1, 2, 3 and so on."""
+    spreads: Floats | None = None
+    """(origins, days): the standard deviation of each coming day's own log return, if the model says."""
+    surges: Floats | None = None
+    """(origins, days): each coming day's spread over an ordinary day's, if the model says."""
+
+    def __post_init__(self) -> None:
+        horizons = self.horizons or range(1, self.quantiles.shape[1] + 1)
+        object.__setattr__(self, "horizons", tuple(map(int, horizons)))
+
+    @classmethod
+    def of_odds(
+        cls, model: str, prices: Prices, origins: Ints, odds: Floats, horizons: tuple[int, ...] = ()
+    ) -> "Forecast":
+        no_quantiles = np.full((*odds.shape[:2], len(LEVELS)), np.nan)
+        return cls(model, prices, origins, no_quantiles, odds, horizons=horizons)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Forecast"]) -> "Forecast":
+        """One model's forecasts of one symbol from successive origins, as one."""
+        return parts[0]._with_each(lambda name: np.concatenate([getattr(part, name) for part in parts]))
 
     @property
     def days(self) -> int:
-        return int(self.quantiles.shape[1])
+        """How many trading days ahead it reaches."""
+        return self.horizons[-1]
+
+    @property
+    def has_ranges(self) -> bool:
+        return self.class_odds is None
 
     @property
     def outputs(self) -> Floats:
         """What the model itself gave: the quantiles, or a classifier's odds."""
         return self.quantiles if self.class_odds is None else self.class_odds
 
+    def quantiles_at(self, horizon: int | Ints) -> Floats:
+        """(origins, levels), or (origins, days, levels): the log returns on any day within reach.
+
+        Between two horizons the median and the shape are linear in days, and the width follows `clock`,
+        so a report widens its own day and none before it.
+        """
+        days, grid = np.atleast_1d(horizon), np.array(self.horizons)
+        upper = self._rows_for(days)
+        quantiles = self.quantiles[:, upper].astype(float)
+        if (between := grid[upper] != days).any():
+            quantiles[:, between] = self._interpolated(days[between], upper[between])
+        return quantiles if np.ndim(horizon) else quantiles[:, 0]
+
+    def clock(self, days: int) -> Floats:
+        """(origins, days): the variance that has built up by each coming day, on any scale."""
+        if self.spreads is None:
+            return np.broadcast_to(np.arange(1.0, days + 1), (len(self.origins), days))
+        return np.cumsum(np.square(self.spreads[:, :days], dtype=float) + _LEAST_VARIANCE, axis=1)
+
     def odds(self, horizon: int | Ints) -> Floats:
-        """(origins, 3), or (origins, horizons, 3): the chances of down, flat and up that many days on."""
+        """(origins, 3), or (origins, days, 3): the chances of down, flat and up that many days on."""
         if self.class_odds is not None:
-            return self.class_odds[:, horizon - 1]
-        return distribution.odds(self.quantiles[:, horizon - 1].astype(float))
+            return self.class_odds[:, self._rows_for(np.asarray(horizon))]
+        return distribution.odds(self.quantiles_at(horizon))
+
+    def big_days(self) -> list[BigDay]:
+        """The coming days, from the last origin, on which the model expects unusually large moves."""
+        if self.surges is None:
+            return []
+        return find_big_days(self.prices.head(self.origins[-1] + 1), self.surges[-1, : self.days])
+
+    def take(self, rows: slice | Ints) -> "Forecast":
+        """The forecasts from some of the origins, by their positions."""
+        return self._with_each(lambda name: getattr(self, name)[rows])
+
+    def up_to(self, days: int) -> "Forecast":
+        """The same forecast with a row for every day to this one, and none beyond."""
+        every_day = np.arange(1, days + 1)
+        return replace(
+            self,
+            horizons=(),
+            quantiles=self.quantiles_at(every_day),
+            class_odds=None if self.has_ranges else self.odds(every_day),
+            spreads=None if self.spreads is None else self.spreads[:, :days],
+            surges=None if self.surges is None else self.surges[:, :days],
+        )
 
     def to_frame(self, horizons: Sequence[int] | None = None) -> pd.DataFrame:
         """A row per origin and day ahead, with quantiles as prices on the scale of the quoted close."""
@@ -55,23 +129,23 @@ class Forecast:
 
     def columns(self, horizons: Sequence[int] | None = None) -> dict[str, NDArray[Any]]:
         """Those of `to_frame`, as arrays, which are far quicker to join for a market's symbols."""
-        ahead = np.array([day for day in horizons or range(1, self.days + 1) if day <= self.days])
+        ahead = np.array([day for day in horizons or self.horizons if day <= self.days])
         rows = np.repeat(self.origins, len(ahead))
         days = np.tile(ahead, len(self.origins))
         closes = self.prices.bars["close"].to_numpy()[rows]
         dates = self.prices.dates.to_numpy()
         if (rows + days).max() >= len(dates):
-            dates = np.append(dates, dates_ahead(self.prices, self.days).dates)
-        odds = self.odds(ahead).reshape(len(rows), -1)
-        log_returns = self.quantiles[:, ahead - 1].reshape(len(rows), -1).astype(float)
+            dates = np.append(dates, dates_ahead(self.prices, int(ahead.max())).dates)
+        quantiles = self.quantiles_at(ahead)
+        odds = distribution.odds(quantiles) if self.has_ranges else self.odds(ahead)
         return {
             "symbol": np.full(len(rows), self.prices.symbol, object),
             "origin": dates[rows],
             "horizon": days,
             "date": dates[rows + days],
             "origin_close": closes,
-            **dict(zip(ODDS_COLUMNS, odds.T, strict=True)),
-            **dict(zip(QUANTILE_COLUMNS, closes * np.exp(log_returns).T, strict=True)),
+            **dict(zip(ODDS_COLUMNS, odds.reshape(len(rows), -1).T, strict=True)),
+            **dict(zip(QUANTILE_COLUMNS, closes * np.exp(quantiles.reshape(len(rows), -1)).T, strict=True)),
         }
 
     def plot(self) -> "Figure":
@@ -79,6 +153,31 @@ class Forecast:
         from tickercast.forecasts.plot import plot_fans
 
         return plot_fans([self])
+
+    def _rows_for(self, days: Ints) -> Ints:
+        """The first horizon at or after each day."""
+        if days.max() > self.days:
+            raise TickercastError(f"{beyond_reach(self.model, self.days)}. Received: {days.max()}.")
+        if days.min() < 1:
+            raise TickercastError(f"A forecast starts 1 trading day ahead. Received: {days.min()}.")
+        return np.searchsorted(self.horizons, days)
+
+    def _interpolated(self, days: Ints, upper: Ints) -> Floats:
+        """Before the first horizon, the median starts from zero and the shape is the first's."""
+        grid, lower = np.array(self.horizons), np.maximum(upper - 1, 0)
+        widths = np.sqrt(self.clock(grid[upper].max()))[..., None]
+        start = np.where(upper > 0, grid[lower], 0)
+        share = ((days - start) / (grid[upper] - start))[:, None]
+        before, after = (self.quantiles[:, rows].astype(float) for rows in (lower, upper))
+        median_before, median_after = before[..., [MEDIAN]], after[..., [MEDIAN]]
+        shape = (1 - share) * (before - median_before) / widths[:, grid[lower] - 1]
+        shape += share * (after - median_after) / widths[:, grid[upper] - 1]
+        median = (1 - share) * (upper > 0)[:, None] * median_before + share * median_after
+        quantiles: Floats = median + shape * widths[:, days - 1]
+        return quantiles
+
+    def _with_each(self, make: Callable[[str], Any]) -> "Forecast":
+        return replace(self, **{name: make(name) for name in _PER_ORIGIN if getattr(self, name) is not None})
 
 
 class Predictor(Protocol):

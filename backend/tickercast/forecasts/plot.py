@@ -28,7 +28,7 @@ def plot_fans(forecasts: Sequence[Forecast]) -> Figure:
         axes.set_title(
             f"{forecast.prices.symbol}: {forecast.model} from {origin}", loc="left", parse_math=False
         )
-        (_draw_fan if forecast.class_odds is None else _draw_odds)(axes, forecast)
+        (_draw_fan if forecast.has_ranges else _draw_odds)(axes, forecast)
     return figure
 
 
@@ -36,7 +36,7 @@ def _draw_fan(axes: Axes, forecast: Forecast) -> None:
     bars = forecast.prices.bars.iloc[: forecast.origins[-1] + 1].tail(DAYS_SHOWN)
     close = bars["close"].iloc[-1]
     axes.plot(bars["adj_close"] * close / bars["adj_close"].iloc[-1], color=INK, label="Close")
-    dates = [bars.index[-1], *forecast.to_frame()["date"].tail(forecast.days)]
+    dates = [bars.index[-1], *forecast.to_frame()["date"].tail(len(forecast.horizons))]
 
     def line(level: float) -> Floats:
         return np.asarray(close * np.exp([0, *quantile_at(forecast.quantiles[-1], level)]))

@@ -1,13 +1,16 @@
-"""Run a model's graph over a symbol's windows, whichever runtime holds the graph."""
+"""Run a model's graph on a symbol's prices, whichever runtime holds the graph."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import ndtri
 
-from tickercast.forecasts.contract import LEVELS
+from tickercast.forecasts.contract import LEVELS, NORMAL_SCORES
+from tickercast.forecasts.extras import require_current
 from tickercast.forecasts.forecast import Forecast
-from tickercast.forecasts.windows import log_bars, windows, with_holidays
+from tickercast.forecasts.inputs import ModelInputs
+from tickercast.forecasts.signature import Signature
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.support.arrays import Floats, Ints
 
@@ -16,24 +19,46 @@ BATCH = 256
 
 @dataclass(frozen=True)
 class Graph:
-    run: Callable[[Floats], Floats]
-    """Windows (batch, channels, window) -> (batch, *output_shape)."""
-    window: int
-    holidays: bool
-    output_shape: tuple[int, ...]
+    run: Callable[..., Sequence[Floats]]
+    """Takes the signature's inputs and gives its outputs, each in their order and batch first."""
+    signature: Signature
 
     def forecast(self, name: str, prices: Prices, origins: Ints, extras: Sequence[ExtraSeries]) -> Forecast:
-        unseen = max(origins.min(initial=len(prices)) - self.window, 0)
-        recent = replace(prices, bars=prices.bars.iloc[unseen:])
-        bars, ends = log_bars(recent, extras), origins - unseen
-        if self.holidays:
-            bars, places = with_holidays(bars, recent.dates)
-            ends = places[ends]
-        every_window = windows(bars, self.window)
-        outputs = np.empty((len(origins), *self.output_shape), np.float32)
-        for start in range(0, len(ends), BATCH):
-            outputs[start : start + BATCH] = self.run(every_window[ends[start : start + BATCH]])
-        if outputs.shape[2] == len(LEVELS):
-            return Forecast(name, prices, origins, outputs)
-        no_quantiles = np.full((*outputs.shape[:2], len(LEVELS)), np.nan)
-        return Forecast(name, prices, origins, no_quantiles, outputs.astype(float))
+        shapes = self.signature["outputs"]
+        outputs = {output: np.empty((len(origins), *shapes[output]), np.float32) for output in shapes}
+        if len(origins):
+            require_current(prices.head(origins[-1] + 1), extras)
+            inputs = ModelInputs(prices, self.signature["inputs"], extras, int(origins[0]))
+            for start in range(0, len(origins), BATCH):
+                batch = slice(start, start + BATCH)
+                results = self.run(*inputs.at(origins[batch]).values())
+                for whole, part in zip(outputs.values(), results, strict=True):
+                    whole[batch] = part
+        return self._forecast_from(outputs, name, prices, origins)
+
+    def _forecast_from(
+        self, outputs: Mapping[str, Floats], name: str, prices: Prices, origins: Ints
+    ) -> Forecast:
+        horizons = tuple(self.signature["horizons"])
+        if self.signature["output"] == "odds":
+            return Forecast.of_odds(name, prices, origins, outputs["odds"].astype(float), horizons)
+        return Forecast(
+            name,
+            prices,
+            origins,
+            at_common_levels(outputs["quantiles"], self.signature["levels"]),
+            horizons=horizons,
+            spreads=outputs.get("spreads"),
+            surges=outputs.get("surges"),
+        )
+
+
+def at_common_levels(quantiles: Floats, levels: Sequence[float]) -> Floats:
+    """(..., levels) -> (..., LEVELS), linear in normal scores between and beyond the model's own."""
+    if np.array_equal(levels, LEVELS):
+        return quantiles
+    scores = ndtri(levels)
+    upper = np.clip(np.searchsorted(scores, NORMAL_SCORES), 1, len(scores) - 1)
+    share = (NORMAL_SCORES - scores[upper - 1]) / (scores[upper] - scores[upper - 1])
+    common: Floats = (1 - share) * quantiles[..., upper - 1] + share * quantiles[..., upper]
+    return common

@@ -6,8 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from tickercast.forecasts.big_days import BigDay
+from tickercast.forecasts.contract import DEFAULT_HORIZON
 from tickercast.forecasts.forecast import ODDS_COLUMNS, Forecast
 from tickercast.prices.calendars import dates_ahead, describe_age
+from tickercast.prices.earnings import Report
 
 DISCLAIMER = "Flat is within ±1% of the last close. Not investment advice."
 HEADERS = ["Date", "Low 10%", "Middle", "High 90%", "Down", "Flat", "Up"]
@@ -25,11 +28,41 @@ def notes_on(forecast: Forecast) -> list[str]:
     doubts = [repair.message for repair in forecast.prices.repairs if repair.doubtful]
     if dates_ahead(forecast.prices, forecast.days).approximate:
         doubts.append("The dates are approximate, since this exchange's holidays are unknown.")
-    return [*forecast.notes, *doubts]
+    return [*doubts, *forecast.notes, *_on_big_days(forecast)]
+
+
+def _on_big_days(forecast: Forecast) -> list[str]:
+    if forecast.surges is not None:
+        return [_big_day_words(big) for big in forecast.big_days()]
+    origin, end = (
+        forecast.prices.dates[-1].date(),
+        dates_ahead(forecast.prices, forecast.days).dates[-1].date(),
+    )
+    due = [
+        report
+        for report in forecast.prices.earnings
+        if str(origin) < report.last and report.first <= str(end)
+    ]
+    return [f"{_report_words(report)}, which {forecast.model} doesn't allow for." for report in due[:1]]
+
+
+def _big_day_words(big: BigDay) -> str:
+    size = f"about {big.size:.1f} times as large as an ordinary day's"
+    if big.report:
+        return f"{_report_words(big.report)}. Expect a move on {big.date} {size}."
+    when = f"on {big.date}" if big.first == big.last else f"between {big.first} and {big.last}"
+    return f"A big day is likely {when}, going by past quarters. Expect moves {size}."
+
+
+def _report_words(report: Report) -> str:
+    if not report.is_exact:
+        return f"Earnings are expected between {report.first} and {report.last}"
+    time = {"before": ", before the close", "after": ", after the close", "unknown": ""}[report.time]
+    return f"Earnings are due on {report.first}{time}"
 
 
 def _by_day(forecast: Forecast) -> str:
-    days = forecast.to_frame().to_dict("records")
+    days = forecast.to_frame(_days_shown(forecast)).to_dict("records")
     prices, origin = forecast.prices, days[0]["origin"].date()
     close = f"{_price(days[0]['origin_close'], days[0]['origin_close'])} {prices.currency}".strip()
     title = (
@@ -39,13 +72,22 @@ def _by_day(forecast: Forecast) -> str:
     return f"{title}\n\n{_table([[day['horizon'], *_cells(day)] for day in days], ['Day', *HEADERS])}"
 
 
+def _days_shown(forecast: Forecast) -> list[int]:
+    """Each day of the first month, then a day a week or a month, the big days and the last."""
+    every = 5 if forecast.days <= 3 * DEFAULT_HORIZON else DEFAULT_HORIZON
+    marked = {forecast.days, *(big.horizon for big in forecast.big_days())}
+    days = range(1, forecast.days + 1)
+    return [day for day in days if day <= DEFAULT_HORIZON or day % every == 0 or day in marked]
+
+
 def _by_symbol(forecasts: Sequence[Forecast]) -> str:
     rows = []
     for forecast in forecasts:
         (day,) = forecast.to_frame([forecast.days]).to_dict("records")
         age = describe_age(day["origin"].date(), date.today())
         rows.append([day["symbol"], _price(day["origin_close"], day["origin_close"]), age, *_cells(day)])
-    title = f"Trading day {forecasts[0].days} after each last close. Model: {forecasts[0].model}."
+    days = " or ".join(map(str, sorted({forecast.days for forecast in forecasts})))
+    title = f"Trading day {days} after each last close. Model: {forecasts[0].model}."
     return f"{title}\n\n{_table(rows, ['Symbol', 'Close', 'Last price', *HEADERS])}"
 
 

@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
-from tickercast.forecasts.contract import EXTRA_MAX_AGE_DAYS, LONGEST_BREAK, MISSING
+from tickercast.forecasts.contract import LONGEST_BREAK, MISSING
+from tickercast.forecasts.extras import known_on
+from tickercast.prices.calendars import day_numbers
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.support.arrays import Floats, Ints
 
@@ -34,30 +36,26 @@ def log_bars(prices: Prices, extras: Sequence[ExtraSeries] = ()) -> Floats:
     return np.where(np.isfinite(channels), channels, MISSING).astype(np.float32)
 
 
-def known_on(prices: Prices, extra: ExtraSeries) -> pd.DataFrame:
-    """The latest row of `extra` that was known at each close of `prices`.
-
-    Another exchange may close later on the same date, so only the same exchange's same day counts.
-    """
-    same_exchange = bool(prices.calendar) and prices.calendar == extra.calendar
-    latest = prices.dates if same_exchange else prices.dates - pd.Timedelta(days=1)
-    return extra.rows.reindex(latest, method="ffill", tolerance=pd.Timedelta(days=EXTRA_MAX_AGE_DAYS))
-
-
 def with_holidays(bars: Floats, dates: pd.DatetimeIndex) -> tuple[Floats, Ints]:
     """`bars` with a missing day for each weekday that has no row, and the place of each row among them.
 
     A quarter is then 65 days on every exchange and in every year, however many holidays it has.
     """
-    days_after = dates.to_numpy("datetime64[D]") + 1
-    steps = np.clip(np.busday_count(days_after[:-1], days_after[1:]), 1, LONGEST_BREAK)
-    places = np.concatenate([[0], steps.cumsum()])
+    days = day_numbers(dates)
+    places = np.concatenate([[0], weekday_steps(days[:-1], days[1:]).cumsum()])
     spaced = np.full((len(bars), places[-1] + 1), MISSING, np.float32)
     spaced[:, places] = bars
     return spaced, places
 
 
-def windows(bars: Floats, window: int) -> Floats:
+def weekday_steps(before: Ints, after: Ints) -> Ints:
+    """The places by which a window that counts weekdays moves on, from each day to the row after it."""
+    weekdays = np.busday_count((before + 1).astype("datetime64[D]"), (after + 1).astype("datetime64[D]"))
+    steps: Ints = np.clip(weekdays, 1, LONGEST_BREAK)
+    return steps
+
+
+def windows(bars: Floats, window: int, padding: float = MISSING) -> Floats:
     """(channels, rows) -> a view (rows, channels, window): entry i ends on row i, oldest day first."""
-    padded = np.pad(bars, ((0, 0), (window - 1, 0)), constant_values=MISSING)
+    padded = np.pad(bars, ((0, 0), (window - 1, 0)), constant_values=padding)
     return sliding_window_view(padded, window, axis=1).transpose(1, 0, 2)

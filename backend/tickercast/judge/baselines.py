@@ -1,20 +1,20 @@
 """The simple forecasts that a model has to beat. Each is an ordinary predictor."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from tickercast.forecasts.contract import HORIZON, NORMAL_SCORES
-from tickercast.forecasts.forecast import Forecast, Predictor
+from tickercast.forecasts.contract import DEFAULT_HORIZON, NORMAL_SCORES
+from tickercast.forecasts.forecast import Forecast
 from tickercast.judge.garch import garch
 from tickercast.judge.rules import WALK_WINDOW
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Floats, Ints
 
 AVERAGE_WINDOW = 20
-_DAYS = np.arange(1, HORIZON + 1)[:, None]
+MONTH = tuple(range(1, DEFAULT_HORIZON + 1))
 
 
 def walk_spread(log_closes: Floats, origins: Ints) -> Floats:
@@ -23,38 +23,45 @@ def walk_spread(log_closes: Floats, origins: Ints) -> Floats:
     return np.nan_to_num(returns.rolling(WALK_WINDOW, min_periods=2).std().to_numpy()[origins])
 
 
-def walk(log_closes: Floats, origins: Ints) -> Floats:
+def walk(log_closes: Floats, origins: Ints, horizons: Sequence[int] = MONTH) -> Floats:
     """The last price, with a normal spread that grows with the root of time."""
-    quantiles: Floats = walk_spread(log_closes, origins)[:, None, None] * (np.sqrt(_DAYS) * NORMAL_SCORES)
+    quantiles: Floats = walk_spread(log_closes, origins)[:, None, None] * np.outer(
+        np.sqrt(horizons), NORMAL_SCORES
+    )
     return quantiles
 
 
-def drift(log_closes: Floats, origins: Ints) -> Floats:
+def drift(log_closes: Floats, origins: Ints, horizons: Sequence[int]) -> Floats:
     """`walk`, centred on the mean daily change over the same days."""
     span = np.minimum(origins, WALK_WINDOW)
     change = (log_closes[origins] - log_closes[origins - span]) / np.maximum(span, 1)
-    quantiles: Floats = walk(log_closes, origins) + change[:, None, None] * _DAYS
+    quantiles: Floats = walk(log_closes, origins, horizons) + np.outer(change, horizons)[..., None]
     return quantiles
 
 
-def average(log_closes: Floats, origins: Ints) -> Floats:
+def average(log_closes: Floats, origins: Ints, horizons: Sequence[int]) -> Floats:
     """`walk`, centred on the mean of the last 20 closes."""
     means = pd.Series(np.exp(log_closes)).rolling(AVERAGE_WINDOW, min_periods=1).mean().to_numpy()
-    quantiles: Floats = walk(log_closes, origins) + (np.log(means) - log_closes)[origins, None, None]
+    quantiles: Floats = (
+        walk(log_closes, origins, horizons) + (np.log(means) - log_closes)[origins, None, None]
+    )
     return quantiles
 
 
 @dataclass(frozen=True)
 class Baseline:
     name: str
-    quantiles: Callable[[Floats, Ints], Floats]
-    """(log closes, origins) -> (origins, days ahead, levels)."""
+    quantiles: Callable[[Floats, Ints, Sequence[int]], Floats]
+    """(log closes, origins, horizons) -> (origins, horizons, levels)."""
     cutoff: None = None
+    horizons: tuple[int, ...] = MONTH
+    """Any will do, so a baseline works out just those that are wanted."""
 
     def predict(self, prices: Prices, origins: Ints) -> Forecast:
-        return Forecast(self.name, prices, origins, self.quantiles(prices.log_closes, origins))
+        quantiles = self.quantiles(prices.log_closes, origins, self.horizons)
+        return Forecast(self.name, prices, origins, quantiles, horizons=self.horizons)
 
 
-BASELINES: dict[str, Predictor] = {
+BASELINES: dict[str, Baseline] = {
     rule.__name__: Baseline(rule.__name__, rule) for rule in (walk, garch, drift, average)
 }

@@ -1,19 +1,22 @@
 """GJR-GARCH(1,1) with Student-t errors: fitted by `arch`, and refitted as the origins move on."""
 
 import warnings
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import stdtrit
 
-from tickercast.forecasts.contract import HORIZON, LEVELS
+from tickercast.forecasts.contract import LEVELS
 from tickercast.support.arrays import Floats, Ints
 
 REFIT_EVERY = 250
 FIT_WINDOW = 2500
 MIN_MOVES_TO_FIT = 250
 PATHS = 8192
+SOBOL_DAYS = 20
+"""Errors are drawn in blocks of this many days, so a far horizon changes no near one."""
 GRID_STEP = 0.7
 """In log variance, over which the shape of the distribution changes slowly."""
 
@@ -36,10 +39,10 @@ TYPICAL = Garch(mean=0, omega=0.03, alpha=0.04, gamma=0.06, beta=0.9, nu=5)
 """For returns whose mean square is 1."""
 
 
-def garch(log_closes: Floats, origins: Ints) -> Floats:
-    """(origins, days ahead, levels). A fit serves the next 250 rows, or fewer while history is short."""
+def garch(log_closes: Floats, origins: Ints, horizons: Sequence[int]) -> Floats:
+    """(origins, horizons, levels). A fit serves the next 250 rows, or fewer while history is short."""
     returns = np.diff(log_closes)
-    quantiles = np.zeros((len(origins), HORIZON, len(LEVELS)))
+    quantiles = np.zeros((len(origins), len(horizons), len(LEVELS)))
     done = 0
     while done < len(origins):
         start = int(origins[done])
@@ -51,7 +54,9 @@ def garch(log_closes: Floats, origins: Ints) -> Floats:
             model = _fit(known)
             shocks = returns[first : origins[end - 1]] - model.mean
             variances = _variances(model, shocks, float(np.mean(known[:REFIT_EVERY] ** 2)))
-            quantiles[done:end] = _simulate(model, variances[origins[done:end] - first - 1])
+            quantiles[done:end] = _simulate(
+                model, variances[origins[done:end] - first - 1], np.array(horizons)
+            )
         done = end
     return quantiles
 
@@ -81,8 +86,8 @@ def _variances(model: Garch, shocks: Floats, opening: float) -> Floats:
     return np.maximum(variances, model.omega)
 
 
-def _simulate(model: Garch, variances: Floats) -> Floats:
-    """(origins,) -> (origins, days ahead, levels).
+def _simulate(model: Garch, variances: Floats, horizons: Ints) -> Floats:
+    """(origins,) -> (origins, horizons, levels).
 
     Origins differ only in their variance, so paths are drawn from a few points of a fixed grid of
     variances and read off between them, and not once for every origin.
@@ -90,41 +95,45 @@ def _simulate(model: Garch, variances: Floats) -> Floats:
     place = np.log(variances) / GRID_STEP
     below = np.floor(place)
     grid = np.union1d(below, below + 1)
-    shapes = _shapes(model, np.exp(grid * GRID_STEP))
+    shapes = _shapes(model, np.exp(grid * GRID_STEP), horizons)
     point, share = np.searchsorted(grid, below), (place - below)[:, None, None]
     shape = shapes[point] + share * np.diff(shapes, axis=0)[point]
-    centres = model.mean * np.arange(1, HORIZON + 1)[:, None]
-    quantiles: Floats = centres + shape * _spreads(model, variances)
+    centres = model.mean * horizons[:, None]
+    quantiles: Floats = centres + shape * _spreads(model, variances, horizons)
     return quantiles
 
 
-def _shapes(model: Garch, variances: Floats) -> Floats:
+def _shapes(model: Garch, variances: Floats, horizons: Ints) -> Floats:
     """Quantiles of the summed shocks from each of `variances`, in standard deviations."""
     half = stdtrit(model.nu, (np.arange(PATHS // 2) + 0.5) / PATHS) * np.sqrt(1 - 2 / model.nu)
-    draws = np.concatenate([half, -half[::-1]])[_strata()]
-    totals = np.empty((len(variances), HORIZON, PATHS), np.float32)
+    draws = np.concatenate([half, -half[::-1]])[_strata(int(horizons[-1]))]
+    totals = np.empty((len(variances), len(horizons), PATHS), np.float32)
     variance, total = variances[:, None], np.zeros(1)
     for day, growth in enumerate(model.beta + model.reaction(draws)):
-        totals[:, day] = total = total + np.sqrt(variance) * draws[day]
+        total = total + np.sqrt(variance) * draws[day]
+        totals[:, horizons == day + 1] = total[:, None]
         variance = model.omega + growth * variance
     totals.sort()
     ranks = np.rint(LEVELS * PATHS).astype(int)
-    shapes: Floats = (totals[..., ranks - 1] + totals[..., ranks]) / 2 / _spreads(model, variances)
+    shapes: Floats = (totals[..., ranks - 1] + totals[..., ranks]) / 2 / _spreads(model, variances, horizons)
     return shapes
 
 
-def _spreads(model: Garch, variances: Floats) -> Floats:
-    """(origins, days ahead, 1): the standard deviation of the summed shocks."""
-    kept = (model.alpha + model.gamma / 2 + model.beta) ** np.arange(HORIZON)
+def _spreads(model: Garch, variances: Floats, horizons: Ints) -> Floats:
+    """(origins, horizons, 1): the standard deviation of the summed shocks."""
+    kept = (model.alpha + model.gamma / 2 + model.beta) ** np.arange(horizons[-1])
     daily = variances[:, None] * kept + model.omega * (kept.cumsum() - kept)
-    spreads: Floats = np.sqrt(daily.cumsum(axis=1))[..., None]
+    spreads: Floats = np.sqrt(daily.cumsum(axis=1))[:, horizons - 1, None]
     return spreads
 
 
 @cache
-def _strata() -> Ints:
-    """(days ahead, paths): each path's errors, by rank. Sobol points have half the noise of random ones."""
+def _strata(days: int) -> Ints:
+    """(days, paths): each path's errors, by rank. Sobol points have half the noise of random ones."""
     from scipy.stats import qmc
 
-    strata: Ints = (qmc.Sobol(HORIZON, seed=0).random(PATHS).T * PATHS).astype(int)
+    block = (qmc.Sobol(SOBOL_DAYS, seed=0).random(PATHS).T * PATHS).astype(int)
+    random = np.random.default_rng(0)
+    later = [random.permutation(block, axis=1) for _ in range((days - 1) // SOBOL_DAYS)]
+    strata: Ints = np.concatenate([block, *later])[:days]
     return strata

@@ -1,5 +1,6 @@
 """What followed each origin, and what the baselines had said of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,6 +25,8 @@ class Outcomes:
     closes: Floats
     """Adjusted, so that errors in money keep one scale across splits."""
     log_returns: Floats
+    last_returns: Floats
+    """The log return of the horizon's own day."""
     walk_losses: Floats
     past_counts: Floats
     """(origins, 3): the downs, flats and ups at this horizon that had ended by the origin, plus one each."""
@@ -32,7 +35,7 @@ class Outcomes:
         return len(self.origins)
 
 
-def outcomes_of(prices: Prices, origins: Ints, horizons: list[int]) -> list[Outcomes]:
+def outcomes_of(prices: Prices, origins: Ints, horizons: Sequence[int]) -> list[Outcomes]:
     log_closes, closes = prices.log_closes, prices.bars["adj_close"].to_numpy()
     days = day_numbers(prices.dates)
     spreads = walk_spread(log_closes, origins)
@@ -50,6 +53,7 @@ def outcomes_of(prices: Prices, origins: Ints, horizons: list[int]) -> list[Outc
             end_days=days[rows + horizon],
             closes=closes[rows],
             log_returns=moves[rows],
+            last_returns=log_closes[rows + horizon] - log_closes[rows + horizon - 1],
             walk_losses=pinball(walk, moves[rows]),
             past_counts=1 + ended.cumsum(axis=0)[rows],
         )

@@ -19,13 +19,19 @@ MODEL, OUTCOME, BASELINE, MISS = BLUE, INK, GREY, RED
 
 
 def plot_scores(
-    unseen: Sequence[Json], in_sample: Sequence[Json], traces: Mapping[tuple[str, int], Trace], horizon: int
+    unseen: Sequence[Json],
+    in_sample: Sequence[Json],
+    traces: Mapping[tuple[str, int], Trace],
+    horizon: int | None,
 ) -> Figure:
     cards, mark = (unseen, "") if unseen[0]["horizons"] else (in_sample, ", in-sample")
+    known = sorted({at["horizon"] for card in cards for at in card["horizons"]})
+    horizon = horizon or known[0]
     scored = {card["model"]: at for card in cards for at in card["horizons"] if at["horizon"] == horizon}
     if not scored:
-        known = sorted({at["horizon"] for card in cards for at in card["horizons"]})
-        raise TickercastError(f"`horizon` must be one of those scored, {known}. Received: {horizon}.")
+        raise TickercastError(
+            f"A chart must be of one of the horizons that were scored, {known}. Received: {horizon}."
+        )
     shown = [name for name in scored if name != "walk"] or ["walk"]
     figure = Figure(figsize=(14, 0.4 + 3.6 * len(shown)), layout="constrained")
     rows = figure.subplots(len(shown), 3, squeeze=False, width_ratios=[2.6, 1, 1])

@@ -1,37 +1,33 @@
 """A scorecard in words and tables, for a terminal."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from textwrap import fill
 
 from tabulate import tabulate
 
-from tickercast.judge.rules import BANDS, MIN_ORIGINS
+from tickercast.judge.rules import BANDS, BIG_MOVE
 from tickercast.judge.summary import Json
+from tickercast.judge.wording import verdicts_on
 from tickercast.support.words import plural
 
 WIDTH = 100
 NONE = "–"
 DIRECTION_NOTE = "Moves beyond ±1%. In brackets: going by the past share of ups. A coin's log loss is 0.693."
-RANGE_WORDS = {
-    "better": "beat the random walk's",
-    "no different": "are no different from the random walk's",
-    "worse": "are worse than the random walk's",
-    "too little data": "have too little data for a verdict",
-}
-DIRECTION_WORDS = {
-    "better": "it has shown skill",
-    "no different": "it has shown no skill",
-    "worse": "it is worse than guessing",
-    "too little data": "there is too little data",
-}
+BIG_DAYS_NOTE = f"Moved over {BIG_MOVE:g} times an ordinary day's spread. In brackets: among the other days."
 
 Cells = Callable[[Json], dict[str, str] | None]
 """From one horizon's scores to a row's cells by heading, or None for no row."""
 
 
-def describe(models: Sequence[Json], in_sample: Sequence[Json], cost: float) -> str:
-    parts = list(_unseen(models, cost)) if models[0]["horizons"] else []
+def describe(
+    models: Sequence[Json],
+    in_sample: Sequence[Json],
+    cost: float,
+    notes: Sequence[str],
+    records: Mapping[str, Json],
+) -> str:
+    parts = list(_unseen(models, cost, records)) if models[0]["horizons"] else []
     if in_sample:
         latest = max(in_sample, key=lambda card: card["cutoff"] or "")
         note = (
@@ -44,22 +40,23 @@ def describe(models: Sequence[Json], in_sample: Sequence[Json], cost: float) -> 
             fill(note, WIDTH),
             _table("In-sample", in_sample, _in_sample_cells, "In brackets: going by the past share of ups."),
         ]
-    return "\n\n".join([*filter(None, parts), "Not investment advice."])
+    return "\n\n".join(
+        [*filter(None, parts), *(fill(note, WIDTH) for note in notes), "Not investment advice."]
+    )
 
 
-def _unseen(models: Sequence[Json], cost: float) -> Iterator[str]:
+def _unseen(models: Sequence[Json], cost: float, records: Mapping[str, Json]) -> Iterator[str]:
     judged = [card for card in models if card["model"] != "walk"] or models
     yield _extent(models)
     yield _table("Ranges", models, _range_cells, "Pinball loss as a ratio: under 1 is better.")
     yield _table("Medians", judged, _median_cells, "In brackets: the last price's error.")
     yield _table("Odds", judged, _odds_cells, "Down, flat or up. In brackets: going by their past shares.")
     yield _table("Direction", judged, _direction_cells, DIRECTION_NOTE)
+    yield _table("Big days", judged, _big_day_cells, BIG_DAYS_NOTE)
     rule = f"Long or short by the forecast's sign from the next open, paying {cost:.2%} each way."
     yield _table("Trading", judged, partial(_trading_cells, symbols=models[0]["symbols"]), rule)
     for card in judged:
-        yield fill(_verdicts(card), WIDTH)
-    if any(scores["direction"]["verdict"] == "too little data" for scores in models[0]["horizons"]):
-        yield f"A verdict needs {MIN_ORIGINS} outcomes that don't overlap; on direction, as many moves."
+        yield fill(verdicts_on(card, records.get(card["model"])), WIDTH)
 
 
 def _extent(cards: Sequence[Json]) -> str:
@@ -138,6 +135,15 @@ def _direction_cells(scores: Json) -> dict[str, str]:
     }
 
 
+def _big_day_cells(scores: Json) -> dict[str, str] | None:
+    if not (big := scores.get("big_days")) or not big["called"]:
+        return None
+    return {
+        "Called": f"{big['called']:,}",
+        "Were big": f"{big['right']:.0%} ({_number(big['others_big'], '.0%')})",
+    }
+
+
 def _trading_cells(scores: Json, symbols: int) -> dict[str, str]:
     trading = scores["trading"]
     span = " a year" if trading["yearly"] else " in all"
@@ -152,44 +158,3 @@ def _in_sample_cells(scores: Json) -> dict[str, str]:
     return {"Direction right": _beside(scores["direction"], "accuracy", "past", ".1%")} | (
         _range_cells(scores) or {}
     )
-
-
-def _verdicts(card: Json) -> str:
-    horizons = card["horizons"]
-    took = f" (trained in {card['seconds']:,.1f} s)" if card["seconds"] else ""
-    sentences = [f"{card['model']}{took}:"]
-    if ranges := horizons[0]["range"]:
-        sentences.append(f"Its 90% range for the next day held {ranges['coverage']['90']:.0%} of the time.")
-        if card["model"] != "walk":
-            sentences.append(
-                f"Its ranges {_by_horizon(horizons, lambda at: RANGE_WORDS[at['range']['verdict']])}."
-            )
-    sentences.append(
-        f"On direction, {_by_horizon(horizons, lambda at: DIRECTION_WORDS[at['direction']['verdict']])}."
-    )
-    if card["model"] != "walk":
-        sentences.append(f"Trading on it would have {_by_horizon(horizons, _trading_words)}.")
-    return " ".join(sentences)
-
-
-def _trading_words(scores: Json) -> str:
-    lead = scores["trading"]["return"] - scores["trading"]["hold_return"]
-    if lead < 5e-4:
-        return f"{'matched' if lead > -5e-4 else 'trailed'} buy-and-hold"
-    return "beaten buy-and-hold" + (
-        "" if scores["direction"]["verdict"] == "better" else " (perhaps by luck)"
-    )
-
-
-def _by_horizon(horizons: Sequence[Json], words: Callable[[Json], str]) -> str:
-    """As in "beat the random walk's at 1 and 5 days, and have too little data for a verdict at 20 days"."""
-    groups: dict[str, list[int]] = {}
-    for scores in horizons:
-        groups.setdefault(words(scores), []).append(scores["horizon"])
-    if len(groups) == 1:
-        return next(iter(groups))
-    clauses = [
-        f"{said} at {' and '.join([*map(str, days[:-1]), plural(days[-1], 'day')])}"
-        for said, days in groups.items()
-    ]
-    return f"{', '.join(clauses[:-1])}, and {clauses[-1]}"

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from tickercast.judge.report import describe
-from tickercast.judge.rules import FORMAT, HORIZONS
+from tickercast.judge.rules import FORMAT
 from tickercast.judge.summary import Json, horizon_scores, summarise
 from tickercast.judge.trial import Tallies, Trace, Trial
 from tickercast.judge.verdicts import Evidence, holm
@@ -25,6 +25,7 @@ BY_SYMBOL_COLUMNS = [
     "coverage_90",
     "direction_accuracy",
 ]
+_LAST_COLUMNS = ("range_failed_band", "big_days_")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,6 +39,10 @@ class Scorecard:
     skipped: dict[str, str]
     cost: float
     traces: Mapping[tuple[str, int], Trace]
+    notes: list[str]
+    """What was left unscored, and how late each extra series was used."""
+    records: Mapping[str, Json]
+    """A pooled model's scores over all symbols, from its card, for where there are too few periods here."""
 
     def to_dict(self) -> Json:
         return {
@@ -47,6 +52,7 @@ class Scorecard:
             "in_sample": self.in_sample,
             "by_symbol": self.symbols.astype(object).where(self.symbols.notna(), None).to_dict("records"),
             "skipped": self.skipped,
+            "notes": self.notes,
         }
 
     def to_frame(self) -> pd.DataFrame:
@@ -63,24 +69,27 @@ class Scorecard:
             for card in cards
             for scores in card["horizons"]
         ]
-        return pd.json_normalize(rows, sep="_").drop(
-            columns=["range_calibration", "odds_confusion"], errors="ignore"
-        )
+        frame = pd.json_normalize(rows, sep="_")
+        kept = [name for name in frame if name not in ("range_calibration", "odds_confusion")]
+        return frame[sorted(kept, key=lambda name: str(name).startswith(_LAST_COLUMNS))]
 
-    def plot(self, horizon: int = 1) -> "Figure":
-        """For each model: the first symbol's forecasts and outcomes, coverage, and the confusion matrix."""
+    def plot(self, horizon: int | None = None) -> "Figure":
+        """For each model: the first symbol's forecasts and outcomes, coverage, and the confusion matrix.
+
+        By default, at the nearest horizon that was scored.
+        """
         from tickercast.judge.plot import plot_scores
 
         return plot_scores(self.models, self.in_sample, self.traces, horizon)
 
     def __repr__(self) -> str:
-        return describe(self.models, self.in_sample, self.cost)
+        return describe(self.models, self.in_sample, self.cost, self.notes, self.records)
 
 
 def unseen_cards(total: Trial, names: Sequence[str]) -> list[Json]:
     """`walk` is the yardstick and no contender, so it does not count in Holm's correction."""
     evidence = {key: sums.evidence() for key, sums in total.unseen.items()}
-    for horizon in HORIZONS:
+    for horizon in {horizon for _, horizon in total.unseen}:
         for question in ("range", "direction"):
             rivals = [
                 evidence[key]

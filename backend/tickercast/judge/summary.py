@@ -8,7 +8,7 @@ import pandas as pd
 
 from tickercast.judge.rules import BANDS, FORMAT
 from tickercast.judge.tally import Tally
-from tickercast.judge.verdicts import Evidence
+from tickercast.judge.verdicts import Evidence, band_failure
 from tickercast.prices.calendars import iso_date
 
 Json = dict[str, Any]
@@ -40,7 +40,6 @@ def period(tallies: Iterable[Tally]) -> tuple[str | None, str | None]:
 def horizon_scores(horizon: int, tally: Tally, evidence: Mapping[str, Evidence]) -> Json:
     """`tally` holds at least one forecast. A classifier has no `range` and no `median`."""
     sums: Json = {name: np.asarray(value).tolist() for name, value in tally.sums.items()}
-    judged = {question: test.to_dict() for question, test in evidence.items()}
     count, moves = sums["forecasts"], sums["moves"]
     confusion = np.array(sums["confusion"], dtype=int)
     per_move = {
@@ -52,7 +51,7 @@ def horizon_scores(horizon: int, tally: Tally, evidence: Mapping[str, Evidence])
     return {
         "horizon": horizon,
         "forecasts": count,
-        "range": _range(sums) | judged.get("range", {}) if "loss" in sums else None,
+        "range": _range(sums, evidence.get("range")) if "loss" in sums else None,
         "median": _median(sums) if "loss" in sums else None,
         "odds": {
             "log_loss": sums["log_loss"] / count,
@@ -64,21 +63,51 @@ def horizon_scores(horizon: int, tally: Tally, evidence: Mapping[str, Evidence])
         "direction": {
             "moves": moves,
             **{name: total / moves if moves else None for name, total in per_move.items()},
-            **judged.get("direction", {}),
+            **(evidence["direction"].to_dict() if evidence else {}),
         },
+        **({"big_days": _big_days(sums)} if "big_days" in sums else {}),
         **({"trading": _trading(sums)} if "years" in sums else {}),
     }
 
 
-def _range(sums: Json) -> Json:
+def worst_failure(card: Json) -> Json | None:
+    """The scores of the horizon whose band failed by most, too narrow before too wide. None if all held."""
+
+    def shortfall(scores: Json) -> tuple[bool, float]:
+        band = scores["range"]["failed_band"]
+        gap = band / 100 - scores["range"]["coverage"][str(band)]
+        return gap > 0, abs(gap)
+
+    failed = [scores for scores in card["horizons"] if (scores["range"] or {}).get("failed_band")]
+    return max(failed, key=shortfall, default=None)
+
+
+def _range(sums: Json, evidence: Evidence | None) -> Json:
+    """A band that fails is the verdict, whatever the loss says."""
     count = sums["forecasts"]
-    return {
+    scores: Json = {
         "loss": sums["loss"] / count,
         "walk_loss": sums["walk_loss"] / count,
         "vs_walk": _ratio(sums, "vs_walk"),
         **({"vs_garch": _ratio(sums, "vs_garch")} if "vs_garch" in sums else {}),
         "coverage": {str(band): held / count for band, held in zip(BANDS, sums["covered"], strict=True)},
         "calibration": [under / count for under in sums["under"]],
+    }
+    if evidence is None:
+        return scores
+    scores |= evidence.to_dict() | {"failed_band": None}
+    if failure := band_failure(scores["coverage"], evidence.origins):
+        scores |= {"verdict": failure.fault, "failed_band": failure.band}
+    return scores
+
+
+def _big_days(sums: Json) -> Json:
+    called, right, others_big = sums["big_days"]
+    others = sums["forecasts"] - called
+    return {
+        "called": int(called),
+        "right": right / called if called else None,
+        "others_big": others_big / others if others else None,
     }
 
 

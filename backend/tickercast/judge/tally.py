@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tickercast.forecasts.contract import MEDIAN
+from tickercast.forecasts.contract import BIG_DAY, MEDIAN
 from tickercast.forecasts.forecast import Forecast
 from tickercast.judge.losses import DOWN, FLAT, UP, classify, covered, log_loss, pinball
 from tickercast.judge.outcomes import Outcomes
-from tickercast.judge.rules import LEAST_CHANCE
+from tickercast.judge.rules import BIG_MOVE, LEAST_CHANCE
 from tickercast.judge.verdicts import Evidence, against_both, apart, t_test
 from tickercast.support.arrays import Floats, Ints
 
@@ -66,20 +66,21 @@ def tally(forecast: Forecast, outcomes: Outcomes, garch: Forecast | None = None)
     }
 
     losses = outcomes.walk_losses
-    if forecast.class_odds is None:
+    if forecast.has_ranges:
         quantiles = _quantiles(forecast, outcomes)
         losses = pinball(quantiles, outcomes.log_returns)
         sums |= _range_sums(quantiles, losses, outcomes) | _median_sums(quantiles[:, MEDIAN], outcomes)
         if garch is not None:
             sums |= _ratio("vs_garch", losses, pinball(_quantiles(garch, outcomes), outcomes.log_returns))
 
+    sums |= _big_day_sums(forecast, outcomes)
     over_even, over_past = side_losses - moved * np.log(2), side_losses - past_losses
     dated = [np.ones(count), outcomes.end_days, losses - outcomes.walk_losses, moved, over_even, over_past]
     return Tally(sums, outcomes.days, np.column_stack(dated))
 
 
 def _quantiles(forecast: Forecast, outcomes: Outcomes) -> Floats:
-    return forecast.quantiles[: len(outcomes), outcomes.horizon - 1].astype(float)
+    return forecast.quantiles_at(outcomes.horizon)[: len(outcomes)]
 
 
 def _chance_of_side(odds: Floats, happened: Ints) -> Floats:
@@ -104,6 +105,18 @@ def _range_sums(quantiles: Floats, losses: Floats, outcomes: Outcomes) -> Sums:
         "under": (outcomes.log_returns[:, None] <= quantiles).sum(axis=0),
         **_ratio("vs_walk", losses, outcomes.walk_losses),
     }
+
+
+def _big_day_sums(forecast: Forecast, outcomes: Outcomes) -> Sums:
+    """Whether the horizon's own day was big, among the days that were called big and among the others."""
+    if forecast.surges is None or forecast.spreads is None or outcomes.horizon > forecast.surges.shape[1]:
+        return {}
+    surges, spreads = (
+        daily[: len(outcomes), outcomes.horizon - 1].astype(float)
+        for daily in (forecast.surges, forecast.spreads)
+    )
+    called, was_big = surges >= BIG_DAY, np.abs(outcomes.last_returns) * surges > BIG_MOVE * spreads
+    return {"big_days": np.array([called.sum(), (called & was_big).sum(), (~called & was_big).sum()], float)}
 
 
 def _median_sums(medians: Floats, outcomes: Outcomes) -> Sums:

@@ -11,7 +11,7 @@ from tickercast.forecasts.contract import MIN_ROWS
 from tickercast.forecasts.forecast import Forecast, Predictor
 from tickercast.judge.losses import classify, covered, log_loss, pinball
 from tickercast.judge.outcomes import outcomes_of
-from tickercast.judge.rules import BANDS, HORIZONS
+from tickercast.judge.rules import BANDS, HORIZONS, RECORD_HORIZONS
 from tickercast.judge.summary import Json, horizon_scores, summarise
 from tickercast.judge.tally import Tally, tally
 from tickercast.prices.prices import Prices
@@ -25,8 +25,8 @@ def first_unseen_row(prices: Prices, cutoffs: Iterable[pd.Timestamp | None]) -> 
     return max([MIN_ROWS - 1, *seen])
 
 
-def horizons_of(forecast: Forecast) -> list[int]:
-    return [horizon for horizon in HORIZONS if horizon <= forecast.days]
+def within_reach(horizons: Iterable[int], *forecasts: Forecast) -> list[int]:
+    return [horizon for horizon in horizons if all(horizon <= forecast.days for forecast in forecasts)]
 
 
 def score_model(predictor: Predictor, prices: Prices | Iterable[Prices], step: int = 1) -> Json:
@@ -39,7 +39,7 @@ def score_model(predictor: Predictor, prices: Prices | Iterable[Prices], step: i
         origins = np.arange(first_unseen_row(symbol, [predictor.cutoff]), len(symbol) - 1, step)
         if len(origins):
             forecast = predictor.predict(symbol, origins)
-            for outcomes in outcomes_of(symbol, origins, horizons_of(forecast)):
+            for outcomes in outcomes_of(symbol, origins, within_reach(RECORD_HORIZONS, forecast)):
                 tallies[outcomes.horizon] += tally(forecast, outcomes)
     horizons = [horizon_scores(day, sums, sums.evidence()) for day, sums in tallies.items() if sums]
     return summarise(predictor.name, predictor.cutoff, tallies, horizons)
@@ -60,18 +60,19 @@ def compare(first: Predictor, second: Predictor, prices: Prices) -> Comparison:
     if not len(origins):
         return Comparison(0, np.nan, np.nan)
     forecasts = first.predict(prices, origins), second.predict(prices, origins)
-    if (forecasts[0].class_odds is None) != (forecasts[1].class_odds is None):
+    if forecasts[0].has_ranges != forecasts[1].has_ranges:
         raise TickercastError(f"{first.name} and {second.name} cannot be compared: only one gives ranges.")
-    return Comparison(len(origins), *(_mean_loss(forecast) for forecast in forecasts))
+    horizons = within_reach(HORIZONS, *forecasts)
+    return Comparison(len(origins), *(_mean_loss(forecast, horizons) for forecast in forecasts))
 
 
-def _mean_loss(forecast: Forecast) -> float:
+def _mean_loss(forecast: Forecast, horizons: list[int]) -> float:
     """Each horizon's pinball loss is divided by the root of its days, so that each has an equal say."""
     losses = []
-    for outcomes in filter(len, outcomes_of(forecast.prices, forecast.origins, horizons_of(forecast))):
+    for outcomes in filter(len, outcomes_of(forecast.prices, forecast.origins, horizons)):
         rows = np.arange(len(outcomes))
-        if forecast.class_odds is None:
-            quantiles = forecast.quantiles[rows, outcomes.horizon - 1]
+        if forecast.has_ranges:
+            quantiles = forecast.quantiles_at(outcomes.horizon)[rows]
             losses.append(pinball(quantiles, outcomes.log_returns).mean() / outcomes.horizon**0.5)
         else:
             losses.append(

@@ -42,8 +42,8 @@ def trade(forecast: Forecast, outcomes: Outcomes, cost: float) -> Sums:
 
 
 def _lean(forecast: Forecast, horizon: int) -> Floats:
-    if forecast.class_odds is None:
-        return forecast.quantiles[:, horizon - 1, MEDIAN].astype(float)
+    if forecast.has_ranges:
+        return forecast.quantiles_at(horizon)[:, MEDIAN]
     return forecast.odds(horizon)[:, UP] - forecast.odds(horizon)[:, DOWN]
 
 

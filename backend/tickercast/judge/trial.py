@@ -9,9 +9,12 @@ import pandas as pd
 
 from tickercast.forecasts.contract import MEDIAN, MIN_ROWS
 from tickercast.forecasts.forecast import Forecast, Predictor
+from tickercast.forecasts.horizons import beyond_reach
+from tickercast.forecasts.latest import require_numbers
 from tickercast.judge.losses import band_edges
 from tickercast.judge.outcomes import Outcomes, outcomes_of
-from tickercast.judge.rules import HORIZONS, WALK_WINDOW
+from tickercast.judge.rules import WALK_WINDOW
+from tickercast.judge.summary import Json
 from tickercast.judge.tally import Tally, tally
 from tickercast.judge.track_record import first_unseen_row
 from tickercast.judge.trading import trade
@@ -29,10 +32,11 @@ Tallies = dict[tuple[str, int], Tally]
 
 
 @dataclass(frozen=True)
-class Plan:
+class Schedule:
     start: pd.Timestamp | None
     end: pd.Timestamp | None
     step: int
+    horizons: tuple[int, ...]
     cost: float
     with_csv: bool
 
@@ -56,6 +60,10 @@ class Trial:
     cutoffs: dict[str, pd.Timestamp] = field(default_factory=dict)
     seconds: dict[str, list[float]] = field(default_factory=dict)
     traces: dict[tuple[str, int], Trace] = field(default_factory=dict)
+    reaches: dict[str, int] = field(default_factory=dict)
+    """The last horizon of each model that falls short of those asked for."""
+    records: dict[str, Json] = field(default_factory=dict)
+    """The scorecard on the card of each model that was scored over many symbols."""
     csv: str = ""
     """The first model's forecasts, under their header."""
 
@@ -68,96 +76,96 @@ class Trial:
             self.cutoffs[name] = max(cutoff, self.cutoffs.get(name, cutoff))
         for name, seconds in other.seconds.items():
             self.seconds.setdefault(name, []).extend(seconds)
+        self.reaches |= other.reaches
+        self.records |= other.records
         self.traces = self.traces or other.traces
 
 
-def choose_origins(prices: Prices, predictors: Mapping[str, Predictor], plan: Plan) -> Ints:
+def choose_origins(prices: Prices, predictors: Mapping[str, Predictor], schedule: Schedule) -> Ints:
     """Every `step`th row in the period. By default that is all that none of the models has seen."""
-    if len(prices) <= MIN_ROWS:
+    nearest = schedule.horizons[0]
+    if len(prices) < MIN_ROWS + nearest:
         raise TickercastError(
-            f"{prices.symbol} needs at least {MIN_ROWS + 1} days of prices to backtest. "
+            f"{prices.symbol} needs at least {MIN_ROWS + nearest} days of prices to backtest. "
             f"Received: {len(prices)}. Load a longer history."
         )
-    stop = len(prices) if plan.end is None else prices.rows_up_to(plan.end)
-    if plan.start is not None:
-        first = int(prices.dates.searchsorted(plan.start))
+    stop = len(prices) if schedule.end is None else prices.rows_up_to(schedule.end)
+    if schedule.start is not None:
+        first = int(prices.dates.searchsorted(schedule.start))
     else:
         first = first_unseen_row(prices, (predictor.cutoff for predictor in predictors.values()))
-        if all(predictor.cutoff is None for predictor in predictors.values()) or first >= stop - 1:
+        if all(predictor.cutoff is None for predictor in predictors.values()) or first >= min(
+            stop - 1, len(prices) - nearest
+        ):
             first = min(WALK_WINDOW, stop // 2)
         if any(isinstance(predictor, Refitted) for predictor in predictors.values()):
             first = max(first, stop - min(REFITTED_ROWS, stop // 3))
-    origins = np.arange(max(first, MIN_ROWS - 1), stop, plan.step)
-    if not len(origins) or origins[0] == len(prices) - 1:
+    origins = np.arange(max(first, MIN_ROWS - 1), stop, schedule.step)
+    if not len(origins) or origins[0] + nearest >= len(prices):
         raise TickercastError(
             f"{prices.symbol} has nothing to score in that period. Its forecasts can be checked from "
-            f"{prices.dates[MIN_ROWS - 1].date()} to {prices.dates[-2].date()}; change --from or --to."
+            f"{prices.dates[MIN_ROWS - 1].date()} to {prices.dates[-1 - nearest].date()}; "
+            "change `start` or `end`."
         )
     return origins
 
 
-def run_trial(prices: Prices, predictors: Mapping[str, Predictor], origins: Ints, plan: Plan) -> Trial:
+def run_trial(
+    prices: Prices, predictors: Mapping[str, Predictor], origins: Ints, schedule: Schedule
+) -> Trial:
     """An origin that any model has seen is in-sample for all, so that all are judged on the same dates."""
     forecasts = {
-        name: _checked(predictor.predict(prices, origins), name) for name, predictor in predictors.items()
+        name: require_numbers(predictor.predict(prices, origins), name)
+        for name, predictor in predictors.items()
     }
-    trial = Trial(csv=_csv(next(iter(forecasts.values()))) if plan.with_csv else "")
+    reaches = {name: made.days for name, made in forecasts.items() if made.days < schedule.horizons[-1]}
+    for name, reach in reaches.items():
+        if reach < schedule.horizons[0]:
+            raise TickercastError(f"{beyond_reach(name, reach)}. Lower `horizons`, or choose another model.")
+    trial = Trial(
+        reaches=reaches,
+        csv=_csv(next(iter(forecasts.values())), schedule.horizons) if schedule.with_csv else "",
+    )
     for name, predictor in predictors.items():
         if predictor.cutoff is not None:
             trial.cutoffs[name] = predictor.cutoff
         if seconds := getattr(predictor, "seconds", 0):
             trial.seconds[name] = [seconds]
+        if (record := getattr(predictor, "scorecard", None)) and record["symbols"] > 1:
+            trial.records[name] = record
 
     seen = int(np.searchsorted(origins, first_unseen_row(prices, trial.cutoffs.values())))
     for tallies, rows in ((trial.in_sample, slice(seen)), (trial.unseen, slice(seen, None))):
         if len(origins[rows]):
-            tallies |= _tallies({name: _part(each, rows) for name, each in forecasts.items()}, plan.cost)
+            tallies |= _tallies({name: each.take(rows) for name, each in forecasts.items()}, schedule)
 
-    for outcomes in filter(len, outcomes_of(prices, origins, HORIZONS)):
+    for outcomes in filter(len, outcomes_of(prices, origins, schedule.horizons)):
         for name, forecast in forecasts.items():
-            if forecast.class_odds is None and outcomes.horizon <= forecast.days:
+            if forecast.has_ranges and outcomes.horizon <= forecast.days:
                 trial.traces[name, outcomes.horizon] = _trace(forecast, outcomes, seen)
     return trial
 
 
-def _checked(forecast: Forecast, name: str) -> Forecast:
-    """NaN fails every comparison, so left alone it would pass for a score."""
-    if not np.isfinite(forecast.outputs.sum()):
-        origin = forecast.origins[np.isfinite(forecast.outputs).all(axis=(1, 2)).argmin()]
-        raise TickercastError(
-            f"{name} gave a forecast that is not a number for {forecast.prices.symbol} on "
-            f"{forecast.prices.dates[origin].date()}. Check its inputs, or train it again."
-        )
-    return forecast
-
-
-def _part(forecast: Forecast, rows: slice) -> Forecast:
-    odds = None if forecast.class_odds is None else forecast.class_odds[rows]
-    return replace(
-        forecast, origins=forecast.origins[rows], quantiles=forecast.quantiles[rows], class_odds=odds
-    )
-
-
-def _tallies(forecasts: Mapping[str, Forecast], cost: float) -> Tallies:
+def _tallies(forecasts: Mapping[str, Forecast], schedule: Schedule) -> Tallies:
     any_one, tallies = next(iter(forecasts.values())), {}
-    for outcomes in filter(len, outcomes_of(any_one.prices, any_one.origins, HORIZONS)):
+    for outcomes in filter(len, outcomes_of(any_one.prices, any_one.origins, schedule.horizons)):
         for name, forecast in forecasts.items():
             if outcomes.horizon <= forecast.days:
                 scores = tally(forecast, outcomes, forecasts.get("garch"))
                 tallies[name, outcomes.horizon] = replace(
-                    scores, sums=scores.sums | trade(forecast, outcomes, cost)
+                    scores, sums=scores.sums | trade(forecast, outcomes, schedule.cost)
                 )
     return tallies
 
 
 def _trace(forecast: Forecast, outcomes: Outcomes, in_sample: int) -> Trace:
-    quantiles = forecast.quantiles[: len(outcomes), outcomes.horizon - 1]
+    quantiles = forecast.quantiles_at(outcomes.horizon)[: len(outcomes)]
     low, high = band_edges(quantiles)
     moves = np.stack([outcomes.log_returns, quantiles[:, MEDIAN], low[:, -1], high[:, -1]])
     return Trace(forecast.prices.symbol, outcomes.days, moves, min(in_sample, len(outcomes)))
 
 
-def _csv(forecast: Forecast) -> str:
+def _csv(forecast: Forecast, horizons: tuple[int, ...]) -> str:
     text = io.StringIO()
-    write_csv(forecast.to_frame(HORIZONS), text)
+    write_csv(forecast.to_frame(horizons), text)
     return text.getvalue()

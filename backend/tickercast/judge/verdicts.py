@@ -1,12 +1,20 @@
-"""Whether a difference in loss is more than luck."""
+"""Whether a difference in loss, or a band's failure, is more than luck."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy.special import stdtr
+from scipy.special import betainc, stdtr
 
-from tickercast.judge.rules import MIN_ORIGINS, NEGLIGIBLE_LOSS, SIGNIFICANCE
+from tickercast.judge.rules import (
+    BAND_CHANCE,
+    BAND_LEEWAY,
+    MIN_ORIGINS,
+    NEGLIGIBLE_LOSS,
+    SIGNIFICANCE,
+    WATCHED_BANDS,
+)
 from tickercast.support.arrays import Floats, Ints
 
 
@@ -28,6 +36,31 @@ class Evidence:
 
     def to_dict(self) -> dict[str, object]:
         return {"verdict": self.verdict, "p_value": self.p_value, "origins": self.origins}
+
+
+Fault = Literal["too narrow", "too wide"]
+
+
+class Failure(NamedTuple):
+    band: int
+    fault: Fault
+
+
+def band_failure(coverage: Mapping[str, float], periods: int) -> Failure | None:
+    """The first watched band that held too seldom, or else too often, for luck to explain.
+
+    `coverage` may come from overlapping forecasts of many symbols. It is tested as a binomial share of just
+    the separate `periods`, which can only overstate what luck could do.
+    """
+    faults: tuple[Fault, Fault] = "too narrow", "too wide"
+    for fault in faults:
+        for band in WATCHED_BANDS:
+            held, due = coverage[str(band)], band / 100
+            share, due = (held, due) if fault == "too narrow" else (1 - held, 1 - due)
+            count = share * periods
+            if share < due - BAND_LEEWAY and betainc(periods - count, count + 1, 1 - due) < BAND_CHANCE:
+                return Failure(band, fault)
+    return None
 
 
 def apart(starts: Ints, ends: Ints, forecasts: Floats) -> Ints:

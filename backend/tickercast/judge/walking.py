@@ -1,11 +1,11 @@
 """Walking forward: each forecast comes from a model that was fitted on earlier rows only."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from tickercast.forecasts.contract import HORIZON
+from tickercast.families import HORIZON
 from tickercast.forecasts.forecast import Forecast, Predictor
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Ints
@@ -32,9 +32,7 @@ class Refitted:
     def predict(self, prices: Prices, origins: Ints) -> Forecast:
         blocks = np.split(origins, np.flatnonzero(np.diff((origins - origins[0]) // self.every)) + 1)
         parts = [self._fit_before(prices, int(block[0])).predict(prices, block) for block in blocks]
-        odds = [part.class_odds for part in parts if part.class_odds is not None]
-        quantiles = np.concatenate([part.quantiles for part in parts])
-        return Forecast(self.name, prices, origins, quantiles, np.concatenate(odds) if odds else None)
+        return replace(Forecast.joined(parts), model=self.name)
 
     def _fit_before(self, prices: Prices, origin: int) -> Predictor:
         try:
@@ -42,7 +40,7 @@ class Refitted:
         except TickercastError as error:
             raise TickercastError(
                 f"{self.name} could not be fitted on the rows before {prices.dates[origin].date()}, where "
-                f"--from or the length of the history starts the walk. {error}"
+                f"`start` or the length of the history starts the walk. {error}"
             ) from error
         self.fit_seconds.append(getattr(predictor, "seconds", 0.0))
         return predictor

@@ -1,14 +1,14 @@
 """ledger.db. Forecasts are only ever added; standings are worked out from them, and kept to list quickly."""
 
-import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, NotRequired, TypedDict
 
+import msgspec
 import numpy as np
 
 from tickercast.support.arrays import Floats
@@ -33,6 +33,19 @@ CREATE TABLE IF NOT EXISTS standings (
     PRIMARY KEY (symbol, family)
 )
 """
+_FORMAT_2 = "ALTER TABLE forecasts ADD COLUMN horizons TEXT; ALTER TABLE forecasts ADD COLUMN output TEXT"
+"""Both are null in the rows of format 1, which hold 20 days of quantiles or the next day's odds."""
+
+
+class Standing(TypedDict):
+    """How one family's recorded forecasts of a symbol have done."""
+
+    symbol: NotRequired[str]
+    model: str
+    since: str
+    recorded: int
+    drift: Literal["too narrow", "too wide"] | None
+    horizons: list[Json]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,64 +58,71 @@ class Entry:
     walk_spread: float
     """The random walk's daily spread at the origin, which is the whole of its forecast."""
     outputs: Floats
-    """(days ahead, levels) of log returns, or (1, 3) odds from a classifier."""
+    """(horizons, levels) of log returns, or (horizons, 3) odds from a classifier."""
+    horizons: tuple[int, ...]
+    has_ranges: bool = True
+
+    def at(self, horizon: int) -> Floats:
+        said: Floats = self.outputs[self.horizons.index(horizon)]
+        return said
 
 
-def add(new: Iterable[Entry]) -> None:
-    """The first forecast of a symbol, family and origin stands."""
+def add(new: Iterable[Entry], standings: Mapping[str, list[Standing]] | None = None) -> None:
+    """Add entries and replace standings. The first forecast of a symbol, family and origin stands."""
     rows = [
         (
             *(entry.symbol, entry.family, entry.origin.isoformat(), entry.version),
             *(entry.recorded_at.isoformat(), entry.walk_spread),
             *(len(entry.outputs), entry.outputs.astype("<f4").tobytes()),
+            *(",".join(map(str, entry.horizons)), "quantiles" if entry.has_ranges else "odds"),
         )
         for entry in new
     ]
-    if rows:
+    scores = [
+        (symbol, one["model"], one["drift"], msgspec.json.encode(one).decode())
+        for symbol, own in (standings or {}).items()
+        for one in own
+    ]
+    if rows or scores:
         with _open() as database:
-            database.executemany("INSERT OR IGNORE INTO forecasts VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+            database.executemany(
+                "INSERT OR IGNORE INTO forecasts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows
+            )
+            database.executemany("INSERT OR REPLACE INTO standings VALUES (?, ?, ?, ?)", scores)
 
 
 def entries(symbol: str) -> list[Entry]:
     """By family, oldest first."""
-    return [
-        Entry(
-            row["symbol"],
-            row["family"],
-            date.fromisoformat(row["origin"]),
-            row["version"],
-            datetime.fromisoformat(row["recorded_at"]),
-            row["walk_spread"],
-            np.frombuffer(row["outputs"], "<f4").reshape(row["days"], -1).astype(float),
-        )
-        for row in _read("SELECT * FROM forecasts WHERE symbol = ? ORDER BY family, origin", symbol)
-    ]
+    return list(
+        map(_entry, _read("SELECT * FROM forecasts WHERE symbol = ? ORDER BY family, origin", symbol))
+    )
 
 
-def families_at(symbol: str, origin: date) -> set[str]:
-    rows = _read("SELECT family FROM forecasts WHERE symbol = ? AND origin = ?", symbol, origin.isoformat())
-    return {row["family"] for row in rows}
-
-
-def save_standings(symbol: str, found: list[Json]) -> None:
-    if found:
-        with _open() as database:
-            database.executemany(
-                "INSERT OR REPLACE INTO standings VALUES (?, ?, ?, ?)",
-                [(symbol, one["model"], one["drift"], json.dumps(one)) for one in found],
-            )
-
-
-def standings() -> list[Json]:
+def standings() -> list[Standing]:
     """As of each symbol's last publishing, with the drifted ones first."""
     rows = _read("SELECT symbol, scores FROM standings ORDER BY drift IS NULL, symbol, family")
-    return [{"symbol": row["symbol"], **json.loads(row["scores"])} for row in rows]
+    return [msgspec.json.decode(row["scores"], type=Standing) | {"symbol": row["symbol"]} for row in rows]
 
 
 def drifted() -> dict[tuple[str, str], str]:
     """`too narrow` or `too wide`, by symbol and family."""
     rows = _read("SELECT symbol, family, drift FROM standings WHERE drift IS NOT NULL")
     return {(row["symbol"], row["family"]): row["drift"] for row in rows}
+
+
+def _entry(row: sqlite3.Row) -> Entry:
+    horizons = row["horizons"].split(",") if row["horizons"] else range(1, row["days"] + 1)
+    return Entry(
+        row["symbol"],
+        row["family"],
+        date.fromisoformat(row["origin"]),
+        row["version"],
+        datetime.fromisoformat(row["recorded_at"]),
+        row["walk_spread"],
+        np.frombuffer(row["outputs"], "<f4").reshape(row["days"], -1).astype(float),
+        tuple(map(int, horizons)),
+        row["output"] == "quantiles" if row["output"] else row["days"] > 1,
+    )
 
 
 def _read(query: str, *values: str) -> list[sqlite3.Row]:
@@ -113,7 +133,7 @@ def _read(query: str, *values: str) -> list[sqlite3.Row]:
 
 
 def _open() -> AbstractContextManager[sqlite3.Connection]:
-    return transaction(_file(), _SCHEMA)
+    return transaction(_file(), _SCHEMA, _FORMAT_2)
 
 
 def _file() -> Path:

@@ -1,50 +1,68 @@
-"""What publishing asks of the ledger."""
+"""What publishing asks of the ledger. Nothing here fetches: prices and extra series are handed in."""
 
-import logging
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from contextvars import ContextVar
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime
 
 import numpy as np
 
-from tickercast.api.forecast import forecast
-from tickercast.forecasts.contract import HORIZON, MIN_ROWS
+from tickercast.forecasts.contract import DEFAULT_HORIZON, MIN_ROWS
+from tickercast.forecasts.latest import from_last_bar
 from tickercast.judge.baselines import walk_spread
+from tickercast.judge.rules import RECORD_HORIZONS
+from tickercast.judge.track_record import within_reach
 from tickercast.ledger import book, scores
 from tickercast.prices import store
 from tickercast.prices.calendars import close_time, dates_ahead
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.registry import ANY_SYMBOL, Version
-from tickercast.sources.source import Clock
+from tickercast.registry.predictors import open_version
 from tickercast.support.errors import TickercastError
 
-log = logging.getLogger(__name__)
 
-_on_miss: ContextVar[Callable[[str], None]] = ContextVar("on_miss", default=log.warning)
+@dataclass
+class Draft:
+    """What the ledger will hold of one symbol, once its site is out."""
 
-
-@contextmanager
-def misses_to(report: Callable[[str], None]) -> Iterator[None]:
-    """Within this, a forecast that could not be recorded is told to `report`, and not just logged."""
-    token = _on_miss.set(report)
-    try:
-        yield
-    finally:
-        _on_miss.reset(token)
+    symbol: str
+    record: list[book.Standing] = field(default_factory=list)
+    """The symbol's record so far, with the new entries counted."""
+    entries: list[book.Entry] = field(default_factory=list)
+    misses: list[str] = field(default_factory=list)
+    """Why each forecast that should be among the entries is not."""
 
 
-def keep_score(
-    prices: Prices, versions: Sequence[Version], extras: Sequence[ExtraSeries], now: Clock
-) -> list[book.Json]:
-    """Record what these models say from the last bar, and return the symbol's record so far."""
-    if _is_stored(prices):
-        book.add(_new_entries(prices, versions, extras, now))
-    found = public_record(prices)
-    book.save_standings(prices.symbol, found)
-    return found
+def draft(
+    prices: Prices, versions: Sequence[Version], extras: Sequence[ExtraSeries], now: Callable[[], datetime]
+) -> Draft:
+    """Work out what these models say from the last bar. Nothing is written until `commit`."""
+    new = Draft(prices.symbol)
+    if not _is_stored(prices):
+        return new
+    earlier = book.entries(prices.symbol)
+    origin = prices.dates[-1].date()
+    # Each entry holds the walk's spread, so the walk needs none of its own.
+    recorded = {entry.family for entry in earlier if entry.origin == origin} | {"walk"}
+    for version in versions if _is_fresh(prices, now()) else ():
+        if version.family not in recorded and version.symbol in (ANY_SYMBOL, prices.symbol):
+            try:
+                new.entries.append(_entry(prices, version, extras, now()))
+            except TickercastError as error:
+                new.misses.append(
+                    f"The forecast of {prices.symbol} by {version.family} was not recorded. {error}"
+                )
+    new.record = scores.standings(prices, earlier + new.entries)
+    return new
 
 
-def public_record(prices: Prices) -> list[book.Json]:
+def commit(drafts: Iterable[Draft]) -> None:
+    """Write the drafts' entries and standings, all or none."""
+    drafts = list(drafts)
+    book.add((entry for one in drafts for entry in one.entries), {one.symbol: one.record for one in drafts})
+
+
+def public_record(prices: Prices) -> list[book.Standing]:
     entries = book.entries(prices.symbol)
     return scores.standings(prices, entries) if entries and _is_stored(prices) else []
 
@@ -57,22 +75,25 @@ def _is_stored(prices: Prices) -> bool:
     return False
 
 
-def _new_entries(
-    prices: Prices, versions: Sequence[Version], extras: Sequence[ExtraSeries], now: Clock
-) -> Iterator[book.Entry]:
-    if len(prices) < MIN_ROWS or close_time(prices.calendar, dates_ahead(prices, HORIZON).dates[-1]) <= now():
-        return
-    origin = prices.dates[-1].date()
-    spread = float(walk_spread(prices.log_closes, np.array([len(prices) - 1]))[0])
-    recorded = book.families_at(prices.symbol, origin) | {"walk"}  # Each entry holds the walk's spread.
-    for version in versions:
-        if version.family in recorded or version.symbol not in (ANY_SYMBOL, prices.symbol):
-            continue
-        try:
-            [made] = forecast(prices, str(version.folder), extras=extras).values()
-        except TickercastError as error:
-            _on_miss.get()(f"The forecast of {prices.symbol} by {version.family} was not recorded. {error}")
-            continue
-        yield book.Entry(
-            prices.symbol, version.family, origin, version.number, now(), spread, made.outputs[0]
-        )
+def _is_fresh(prices: Prices, now: datetime) -> bool:
+    """Whether a forecast from the last bar still has days to come within the default horizon."""
+    last_day = dates_ahead(prices, DEFAULT_HORIZON).dates[-1]
+    return len(prices) >= MIN_ROWS and now < close_time(prices.calendar, last_day)
+
+
+def _entry(prices: Prices, version: Version, extras: Sequence[ExtraSeries], now: datetime) -> book.Entry:
+    made = from_last_bar(open_version(version, extras), prices)
+    # The scored days are kept too, since the model's own clock is needed to read between its horizons.
+    days = np.union1d(made.horizons, within_reach(RECORD_HORIZONS, made)).astype(int)
+    outputs = made.quantiles_at(days) if made.has_ranges else made.odds(days)
+    return book.Entry(
+        prices.symbol,
+        version.family,
+        prices.dates[-1].date(),
+        version.number,
+        now,
+        float(walk_spread(prices.log_closes, made.origins)[0]),
+        outputs[0].astype(np.float32).astype(float),
+        tuple(days.tolist()),
+        made.has_ranges,
+    )

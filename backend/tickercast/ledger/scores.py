@@ -7,29 +7,27 @@ from itertools import groupby
 
 import numpy as np
 import pandas as pd
-from scipy.special import bdtr
 
-from tickercast.forecasts.contract import LEVELS, NORMAL_SCORES
+from tickercast.forecasts.contract import NORMAL_SCORES
 from tickercast.judge import score_recorded
 from tickercast.judge.losses import classify, covered
 from tickercast.judge.outcomes import outcomes_of
-from tickercast.judge.rules import BANDS, HORIZONS
-from tickercast.ledger.book import Entry, Json
+from tickercast.judge.rules import BANDS, MIN_ORIGINS, RECORD_HORIZONS
+from tickercast.judge.verdicts import Fault, apart, band_failure
+from tickercast.ledger.book import Entry, Json, Standing
 from tickercast.prices.calendars import CALENDARS, close_time
 from tickercast.prices.prices import Prices
-from tickercast.support.arrays import Bools, Floats
+from tickercast.support.arrays import Bools, Floats, Ints
 
-WATCHED_BAND = 90
-DRIFT_DAYS = range(20, 121)
-"""How few and how many of the latest one-day forecasts a drift is judged on. These never overlap."""
-DRIFT_CHANCE = 0.005
-"""Strict, since a site watches many symbols every night."""
+DRIFT_FORECASTS = 120
+"""A drift is judged on at most this many of the latest forecasts, or as many more as make 20 periods."""
 EARLIEST_CLOSE = time(3, 45, tzinfo=UTC)
 """Wellington's, in its summer."""
 
 
-def standings(prices: Prices, entries: Sequence[Entry]) -> list[Json]:
-    """Each family's scores, from a symbol's entries in the book's order."""
+def standings(prices: Prices, entries: Sequence[Entry]) -> list[Standing]:
+    """Each family's scores, from a symbol's entries."""
+    entries = sorted(entries, key=lambda entry: (entry.family, entry.origin))
     return [_standing(prices, list(own)) for _, own in groupby(entries, lambda entry: entry.family)]
 
 
@@ -48,47 +46,47 @@ def outcomes(prices: Prices, entries: Sequence[Entry], horizon: int) -> Floats:
     return found
 
 
-def has_ranges(entry: Entry) -> bool:
-    return bool(entry.outputs.shape[1] == len(LEVELS))
+def _standing(prices: Prices, entries: list[Entry]) -> Standing:
+    """A family may change versions, so each horizon is scored on the entries that reach it."""
+    horizons, faults = [], set[Fault]()
+    for day in RECORD_HORIZONS:
+        own = [one for one in entries if day in one.horizons and one.has_ranges == entries[-1].has_ranges]
+        if not own:
+            continue
+        said, moves = np.stack([entry.at(day) for entry in own]), outcomes(prices, own, day)
+        known = np.isfinite(moves)
+        origins = prices.dates.get_indexer(pd.DatetimeIndex([entry.origin for entry in own]))[known]
+        if own[0].has_ranges:
+            walk = np.outer([entry.walk_spread for entry in own], NORMAL_SCORES) * day**0.5
+            horizons.append({"horizon": day, **score_recorded(said, moves, walk)})
+            faults |= _drift(covered(said[known], moves[known]), origins, day)
+        else:
+            horizons.append(_odds_scores(prices, origins, said[known], day))
+    return Standing(
+        model=entries[0].family,
+        since=entries[0].recorded_at.date().isoformat(),
+        recorded=len(entries),
+        drift=min(faults, default=None),  # too narrow before too wide
+        horizons=horizons,
+    )
 
 
-def drift(held: Bools) -> str | None:
-    """Whether the watched band has lately held too seldom or too often to be luck."""
-    recent = held[-DRIFT_DAYS[-1] :]
-    if len(recent) not in DRIFT_DAYS:
-        return None
-    hits, share = int(recent.sum()), WATCHED_BAND / 100
-    if bdtr(hits, len(recent), share) < DRIFT_CHANCE / 2:
-        return "too narrow"
-    return "too wide" if bdtr(len(recent) - hits, len(recent), 1 - share) < DRIFT_CHANCE / 2 else None
+def _drift(held: Bools, origins: Ints, horizon: int) -> set[Fault]:
+    """How the bands have lately failed beyond luck at this horizon, if they have."""
+    recent = slice(-max(DRIFT_FORECASTS, MIN_ORIGINS * horizon), None)
+    held, origins = held[recent], origins[recent]
+    if len(held) < MIN_ORIGINS:
+        return set()
+    periods = len(apart(origins, origins + horizon, np.ones(len(origins))))
+    failure = band_failure(dict(zip(map(str, BANDS), held.mean(axis=0), strict=True)), periods)
+    return {failure.fault} if failure else set()
 
 
-def _standing(prices: Prices, entries: list[Entry]) -> Json:
-    about = {
-        "model": entries[0].family,
-        "since": entries[0].recorded_at.date().isoformat(),
-        "recorded": len(entries),
-    }
-    outputs = np.stack([entry.outputs for entry in entries])
-    happened = {day: outcomes(prices, entries, day) for day in HORIZONS if day <= outputs.shape[1]}
-    known = np.isfinite(happened[1])
-    if not has_ranges(entries[0]):
-        origins = pd.DatetimeIndex([entry.origin for entry in entries])[known]
-        return about | {"drift": None, "horizons": [_odds_scores(prices, origins, outputs[known, 0])]}
-    walk = np.outer([entry.walk_spread for entry in entries], NORMAL_SCORES)
-    held = covered(outputs[:, 0], happened[1])[known, BANDS.index(WATCHED_BAND)]
-    horizons = [
-        {"horizon": day, **score_recorded(outputs[:, day - 1], moves, walk * day**0.5)}
-        for day, moves in happened.items()
-    ]
-    return about | {"drift": drift(held), "horizons": horizons}
-
-
-def _odds_scores(prices: Prices, origins: pd.DatetimeIndex, odds: Floats) -> Json:
+def _odds_scores(prices: Prices, origins: Ints, odds: Floats, horizon: int) -> Json:
     """How often the likeliest of down, flat and up came, beside always guessing the commonest so far."""
-    scores: Json = {"horizon": 1, "forecasts": len(odds)}
+    scores: Json = {"horizon": horizon, "forecasts": len(odds)}
     if len(odds):
-        [followed] = outcomes_of(prices, prices.dates.get_indexer(origins), [1])
+        [followed] = outcomes_of(prices, origins, [horizon])
         classes = classify(followed.log_returns)
         scores["accuracy"] = float(np.mean(odds.argmax(axis=1) == classes))
         scores["past_accuracy"] = float(np.mean(followed.past_counts.argmax(axis=1) == classes))

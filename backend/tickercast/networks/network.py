@@ -8,19 +8,22 @@ from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
+from typing import Literal
 
 import keras
 import pandas as pd
 import tensorflow as tf
 
 from tickercast import networks
+from tickercast.forecasts.contract import LEVELS
 from tickercast.forecasts.forecast import Forecast
 from tickercast.forecasts.running import Graph
+from tickercast.forecasts.signature import WEEKDAYS as WEEKDAYS
+from tickercast.forecasts.signature import Signature
+from tickercast.networks.outputs import Odds
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.support.arrays import Floats, Ints
 from tickercast.support.errors import TickercastError
-
-WEEKDAYS = "weekdays"
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,9 +42,20 @@ class Network:
         return graph_of(self.model).forecast(self.name, prices, origins, self.extras)
 
 
-def keeps_holidays(model: keras.Model) -> bool:
-    """Whether the model's window counts weekdays, open or not, in place of rows."""
-    return bool(model.inputs[0].name == WEEKDAYS)
+def signature_of(model: keras.Model) -> Signature:
+    """What a model takes and gives. A layer's `horizons` states a sparse grid; with none, it is every day."""
+    only = "odds" if isinstance(model.layers[-1], Odds) else "quantiles"
+    named = model.output if isinstance(model.output, dict) else {only: model.outputs[0]}
+    output: Literal["quantiles", "odds"] = "odds" if "odds" in named else "quantiles"
+    every_day = range(1, named[output].shape[1] + 1)
+    horizons = next((layer.horizons for layer in model.layers if hasattr(layer, "horizons")), every_day)
+    return Signature(
+        inputs={tensor.name: list(tensor.shape[1:]) for tensor in model.inputs},
+        outputs={name: list(named[name].shape[1:]) for name in sorted(named)},
+        output=output,
+        horizons=[int(horizon) for horizon in horizons],
+        levels=LEVELS.tolist(),
+    )
 
 
 def load_model(keras_file: bytes) -> keras.Model:
@@ -65,6 +79,11 @@ load_shared = lru_cache(maxsize=8)(load_model)
 
 @lru_cache(maxsize=8)
 def graph_of(model: keras.Model) -> Graph:
-    signature = [tf.TensorSpec(model.input_shape, tf.float32)]
-    traced = tf.function(lambda bars: model(bars, training=False), signature, autograph=False)
-    return Graph(traced, model.input_shape[2], keeps_holidays(model), model.output_shape[1:])
+    def run(*inputs: tf.Tensor) -> list[tf.Tensor]:
+        outputs: list[tf.Tensor] = tf.nest.flatten(
+            model(tf.nest.pack_sequence_as(model.input, inputs), training=False)
+        )
+        return outputs
+
+    specs = [tf.TensorSpec(tensor.shape, tf.float32, tensor.name) for tensor in model.inputs]
+    return Graph(tf.function(run, specs, autograph=False), signature_of(model))

@@ -76,3 +76,7 @@ class ExtraSeries:
     name: str
     rows: pd.DataFrame
     calendar: str = ""
+    is_prices: bool = False
+    """It is an exchange's prices, so each value was known at that day's close."""
+    lag: int | None = None
+    """The days by which a stored model delays it. None leaves that to the exchanges."""

@@ -5,11 +5,10 @@ from collections.abc import Collection, Sequence
 from datetime import date
 from typing import Any
 
-from tickercast import registry
+from tickercast import library, registry
 from tickercast.prices import store
 from tickercast.prices.prices import ExtraSeries
 from tickercast.registry import Version
-from tickercast.registry.predictors import extras_for
 from tickercast.support.errors import TickercastError
 
 
@@ -52,7 +51,7 @@ def public_series(
     needed: Sequence[str], given: Sequence[ExtraSeries], named: Collection[str]
 ) -> list[ExtraSeries]:
     """A model's extra series. One from the store was fetched, or is among the site's own symbols."""
-    found = extras_for(needed, given)
+    found = library.find_series(needed, given)
     for series in found:
         is_chosen = series.name in named or any(series is one for one in given)
         if not is_chosen and store.entry(series.name).fetched_at is None:

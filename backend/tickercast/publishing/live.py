@@ -10,7 +10,6 @@ from tickercast.publishing.built import built_catalogue
 from tickercast.publishing.catalogue import current_models, model_listing, public_bundle, symbol_listing
 from tickercast.publishing.pack import pack_prices, pack_series
 from tickercast.registry import Version
-from tickercast.registry.predictors import extras_for
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import file_name
 
@@ -37,7 +36,7 @@ def model_file(symbol: str, family: str, number: int, name: str) -> bytes:
     for version in registry.versions(symbol, family):
         if version.number == number:
             if name == EXTRAS_FILE:
-                return pack_series(extras_for(version.card["extras"], ()))
+                return pack_series(library.find_series(version.card["extras"], ()))
             if content := public_bundle(version).get(name):
                 return content
     raise TickercastError("That model is no longer stored. Reload the page.")

@@ -1,29 +1,38 @@
 """The trained models: `models/<symbol>/<family>/<version>/` in the home folder, and the shipped ones."""
 
-import json
 import logging
+import os
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock
 
 from tickercast.registry import checksums
+from tickercast.registry.card import Card
+from tickercast.registry.card import read_card as read_card
+from tickercast.support import stored
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import atomically, file_name, home, shipped, symbol_of
 
-FORMAT = 1
 PRETRAINED = "pretrained"
 ANY_SYMBOL = "*"
 """Where pooled models are kept. Their version 0 is the shipped one."""
 KERAS_FILE = "model.keras"
 LITE_FILE = "model.tflite"
-DELETED = ".deleted-"
-CARD_KEYS = {"family", "window", "extras", "cutoff", "seconds", "seed", "settings", "history", "scorecard"}
+DAYS_RESTORABLE = 30
+
+_POINTER_FILE, _POINTER_FORMAT = "current.json", 1
+_DELETED = ".deleted-"
 
 log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _Pointer:
+    version: int
 
 
 @dataclass(frozen=True)
@@ -38,7 +47,7 @@ class Version:
         return f"{owner}{self.family}@{self.number}"
 
     @cached_property
-    def card(self) -> dict[str, Any]:
+    def card(self) -> Card:
         return read_card(self.folder)
 
     @property
@@ -47,26 +56,18 @@ class Version:
         return is_kept and self.number == _current_number(self.symbol, self.family)
 
     def bundle_files(self) -> list[Path]:
-        """What a browser needs. Nothing, if the model was trained where it could not be exported."""
+        """What a browser needs. Nothing, if it is damaged or was trained where it can't be exported."""
+        try:
+            _ = self.card
+        except TickercastError as error:
+            log.warning("%s is left out. %s", self, error)
+            return []
         if not checksums.are_sound(self.folder, ["model.json", "*.bin"]):
             log.warning("The browser's files of %s are damaged, so it is left out. Train it again.", self)
             return []
         if not (self.folder / "model.json").is_file():
             return []
         return [self.folder / "card.json", self.folder / "model.json", *sorted(self.folder.glob("*.bin"))]
-
-
-def read_card(folder: Path) -> dict[str, Any]:
-    try:
-        card: dict[str, Any] = json.loads((folder / "card.json").read_bytes())
-        newer = card["format"] > FORMAT
-        if not newer and not card.keys() >= CARD_KEYS:
-            raise KeyError(CARD_KEYS - card.keys())
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise TickercastError(f"The model in {folder} has no readable card.json. Train it again.") from error
-    if newer:
-        raise TickercastError(f"The model in {folder} was made by a newer tickercast. Upgrade to use it.")
-    return card
 
 
 def family_folder(symbol: str, family: str) -> Path:
@@ -79,13 +80,13 @@ def shipped_version(family: str) -> Version:
 
 def versions(symbol: str | None = None, family: str | None = None) -> list[Version]:
     """The versions in the home folder, oldest first within each symbol and family."""
-    pattern = "/".join("*" if name is None else file_name(name) for name in (symbol, family))
-    found = [
-        Version(symbol_of(path.parent.parent.name), symbol_of(path.parent.name), int(path.name), path)
-        for path in (home() / "models").glob(f"{pattern}/*")
-        if path.name.isdecimal()
-    ]
-    return sorted(found, key=lambda version: (version.symbol, version.family, version.number))
+    return _listed(symbol, family)
+
+
+def symbol_called(name: str) -> str:
+    """The spelling under which a symbol's models are kept. A file's name may be in any case."""
+    known = [symbol_of(folder.name) for folder in sorted((home() / "models").glob("*"))]
+    return name if name in known else next((one for one in known if one.upper() == name.upper()), name)
 
 
 def current(symbol: str, family: str) -> Version | None:
@@ -99,13 +100,6 @@ def pretrained() -> Version:
 
 def find(name: str, symbol: str | None = None) -> Version:
     """The version called `[SYMBOL/]FAMILY[@NUMBER]`, or the model in the folder `name`."""
-    version = _named(name, symbol)
-    if not checksums.are_sound(version.folder, [LITE_FILE]):  # Keras checks its own file
-        raise TickercastError(f"{version} is damaged. Train it again, or promote another version.")
-    return version
-
-
-def _named(name: str, symbol: str | None) -> Version:
     if (Path(name) / "card.json").is_file() and Path(name).name != name:
         return _in_folder(Path(name))
     owner, _, rest = name.rpartition("/")
@@ -114,7 +108,7 @@ def _named(name: str, symbol: str | None) -> Version:
         return shipped_version(family)
     if rest == PRETRAINED:
         return pretrained()
-    symbol = ANY_SYMBOL if family == PRETRAINED else owner.upper() or symbol
+    symbol = ANY_SYMBOL if family == PRETRAINED else symbol_called(owner) if owner else symbol
     matches = [v for v in versions(symbol, family) if (str(v.number) == number if number else v.is_current)]
     if len(matches) == 1:
         return matches[0]
@@ -124,15 +118,15 @@ def _named(name: str, symbol: str | None) -> Version:
         return _in_folder(Path(name))
     whose = f" for {symbol}" if symbol not in (None, ANY_SYMBOL) else ""
     raise TickercastError(
-        f"There is no model {rest}{whose}. `tickercast models` lists them, and `tickercast train` makes one."
+        f"There is no model {rest}{whose}. Train one, or choose from {_some_names(symbol)}."
     )
 
 
 def find_stored(name: str, symbol: str | None = None) -> Version:
     """Like `find`, for a version that can be promoted: one in the home folder, or the shipped one."""
-    version = _named(name, symbol)
+    version = find(name, symbol)
     if version.number == 0 and version != shipped_version(PRETRAINED):
-        raise TickercastError(f"{name} is not in the home folder. `tickercast models` lists those that are.")
+        raise TickercastError(f"{name} is not in the home folder. Choose from {_some_names(symbol)}.")
     return version
 
 
@@ -141,7 +135,7 @@ def add(symbol: str, family: str, write: Callable[[Path], None]) -> Version:
     folder = family_folder(symbol, family)
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / ".lock"):
-        used = (path.name.removeprefix(DELETED) for path in folder.iterdir())
+        used = (path.name.removeprefix(_DELETED) for path in folder.iterdir())
         number = 1 + max((int(name) for name in used if name.isdecimal()), default=0)
         with atomically(folder / str(number)) as draft:
             draft.mkdir()
@@ -152,18 +146,54 @@ def add(symbol: str, family: str, write: Callable[[Path], None]) -> Version:
 
 def promote(version: Version) -> None:
     """Make this the version that its family's name stands for."""
-    with atomically(family_folder(version.symbol, version.family) / "current.json") as draft:
-        draft.write_text(json.dumps({"format": FORMAT, "version": version.number}))
+    pointer = family_folder(version.symbol, version.family) / _POINTER_FILE
+    stored.write(pointer, _Pointer(version.number), _POINTER_FORMAT)
 
 
 def delete(version: Version) -> None:
+    """Put a version aside. `restore` brings it back for `DAYS_RESTORABLE` days."""
     if version.number == 0:
         raise TickercastError("Only models in the home folder can be deleted.")
-    if version.is_current:
-        (version.folder.parent / "current.json").unlink()
-    # The emptied folder keeps its number taken, since the ledger names versions by number.
-    for file in version.folder.replace(version.folder.with_name(f"{DELETED}{version.number}")).iterdir():
-        file.unlink()
+    was_current = version.is_current
+    aside = version.folder.replace(version.folder.with_name(f"{_DELETED}{version.number}"))
+    if was_current:
+        (aside.parent / _POINTER_FILE).replace(aside / _POINTER_FILE)
+    os.utime(aside)
+    for old in deleted():
+        if time.time() - old.folder.stat().st_mtime > DAYS_RESTORABLE * 86_400:
+            # The emptied folder keeps its number taken, since the ledger names versions by number.
+            for file in old.folder.iterdir():
+                file.unlink()
+
+
+def deleted(symbol: str | None = None) -> list[Version]:
+    """The deleted versions that can still be restored."""
+    return [version for version in _listed(symbol, None, _DELETED) if any(version.folder.iterdir())]
+
+
+def restore(version: Version) -> Version:
+    """Undo `delete`. It is the current version again if it was, and no other has been chosen since."""
+    folder = version.folder.replace(version.folder.with_name(str(version.number)))
+    restored = Version(version.symbol, version.family, version.number, folder)
+    if (folder / _POINTER_FILE).exists():
+        if not (folder.parent / _POINTER_FILE).exists():
+            promote(restored)
+        (folder / _POINTER_FILE).unlink()
+    return restored
+
+
+def _listed(symbol: str | None, family: str | None, prefix: str = "") -> list[Version]:
+    pattern = "/".join("*" if name is None else file_name(name) for name in (symbol, family))
+    found = [
+        Version(symbol_of(path.parent.parent.name), symbol_of(path.parent.name), int(number), path)
+        for path in (home() / "models").glob(f"{pattern}/{prefix}*")
+        if (number := path.name.removeprefix(prefix)).isdecimal()
+    ]
+    return sorted(found, key=lambda version: (version.symbol, version.family, version.number))
+
+
+def _some_names(symbol: str | None) -> str:
+    return ", ".join([PRETRAINED, *map(str, versions(symbol)[-5:])])
 
 
 def _in_folder(folder: Path) -> Version:
@@ -171,11 +201,11 @@ def _in_folder(folder: Path) -> Version:
 
 
 def _current_number(symbol: str, family: str) -> int:
-    pointer = family_folder(symbol, family) / "current.json"
+    pointer = family_folder(symbol, family) / _POINTER_FILE
     try:
-        return int(json.loads(pointer.read_bytes())["version"])
+        return stored.read(pointer, _Pointer, _POINTER_FORMAT).version
     except FileNotFoundError:
         return 0
-    except (ValueError, KeyError, TypeError):
-        log.warning("%s is damaged. Choose a version again with `tickercast models --promote`.", pointer)
+    except ValueError:
+        log.warning("%s is damaged. Promote a version again.", pointer)
         return 0

@@ -1,9 +1,10 @@
-"""Damage to a model's weights doesn't stop it running, so each stored file's checksum is kept."""
+"""Checksums of a stored model's files. Damaged weights still run, and would give wrong forecasts."""
 
-import json
 import zlib
 from collections.abc import Collection
 from pathlib import Path
+
+import msgspec
 
 FILE = "checksums.json"
 
@@ -12,7 +13,7 @@ def write(folder: Path) -> None:
     sums = {
         file.name: zlib.crc32(file.read_bytes()) for file in sorted(folder.iterdir()) if file.name != FILE
     }
-    (folder / FILE).write_text(json.dumps(sums))
+    (folder / FILE).write_bytes(msgspec.json.encode(sums))
 
 
 def are_sound(folder: Path, patterns: Collection[str]) -> bool:
@@ -20,10 +21,11 @@ def are_sound(folder: Path, patterns: Collection[str]) -> bool:
     if not (folder / FILE).is_file():
         return True
     try:
+        sums = msgspec.json.decode((folder / FILE).read_bytes(), type=dict[str, int])
         return all(
             zlib.crc32((folder / name).read_bytes()) == checksum
-            for name, checksum in json.loads((folder / FILE).read_bytes()).items()
+            for name, checksum in sums.items()
             if any(map(Path(name).match, patterns)) and Path(name).name == name
         )
-    except (FileNotFoundError, ValueError, AttributeError):
+    except (FileNotFoundError, ValueError):
         return False

@@ -11,16 +11,18 @@ from tickercast.support.errors import TickercastError
 from tickercast.support.quiet import silenced
 
 
-def run(file: bytes, bars: Floats) -> Floats:
+def run(file: bytes, *inputs: Floats) -> list[Floats]:
+    """The graph's outputs, in the order in which it was traced."""
     interpreter = _interpreter(file, get_ident())
-    (source,), (result,) = interpreter.get_input_details(), interpreter.get_output_details()
-    if tuple(source["shape"]) != bars.shape:
-        interpreter.resize_tensor_input(source["index"], bars.shape)
+    sources = interpreter.get_input_details()
+    if sources[0]["shape"][0] != len(inputs[0]):
+        for source, values in zip(sources, inputs, strict=True):
+            interpreter.resize_tensor_input(source["index"], values.shape)
         interpreter.allocate_tensors()
-    interpreter.set_tensor(source["index"], np.ascontiguousarray(bars))
+    for source, values in zip(sources, inputs, strict=True):
+        interpreter.set_tensor(source["index"], np.ascontiguousarray(values))
     interpreter.invoke()
-    outputs: Floats = interpreter.get_tensor(result["index"])
-    return outputs
+    return [interpreter.get_tensor(result["index"]) for result in interpreter.get_output_details()]
 
 
 @lru_cache(maxsize=16)

@@ -1,7 +1,7 @@
-"""From a model's name to something that forecasts."""
+"""From a model's name to something that forecasts. Nothing here fetches: extra series are handed in."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -9,14 +9,18 @@ import pandas as pd
 
 from tickercast import library, registry
 from tickercast.families import FAMILIES
-from tickercast.forecasts.contract import HORIZON, LEVELS
+from tickercast.forecasts.extras import series_called
 from tickercast.forecasts.forecast import Forecast, Predictor
 from tickercast.forecasts.running import Graph
-from tickercast.judge.baselines import BASELINES
+from tickercast.judge.baselines import BASELINES, MONTH
 from tickercast.prices.prices import ExtraSeries, Prices
-from tickercast.registry import lite
+from tickercast.registry import checksums, lite
+from tickercast.registry.card import Card
 from tickercast.support.arrays import Ints
 from tickercast.support.errors import TickercastError
+
+FindSeries = Callable[[Sequence[str]], Sequence[ExtraSeries]]
+"""From the names that a card lists to the series on offer for them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,61 +32,87 @@ class Stored:
     seconds: float
     extras: Sequence[ExtraSeries]
     open_graph: Callable[[], Graph] = field(repr=False)
+    scorecard: dict[str, object] | None = field(repr=False)
 
     def predict(self, prices: Prices, origins: Ints) -> Forecast:
         return self.open_graph().forecast(self.name, prices, origins, self.extras)
 
 
+class Opener:
+    """Opens models by name for many symbols. One that serves them all is read only once."""
+
+    def __init__(self, find_series: FindSeries = lambda _: ()) -> None:
+        self._find_series = find_series
+        self._shared: dict[str, Predictor] = {}
+
+    def open(self, name: str, symbol: str, horizons: Sequence[int] = MONTH) -> Predictor:
+        """`name` is a baseline, `pretrained`, a family, `[SYMBOL/]FAMILY@NUMBER` or a model's folder.
+
+        A baseline forecasts just these `horizons`. Any other model has its own.
+        """
+        if name in BASELINES:
+            return replace(BASELINES[name], horizons=tuple(horizons))
+        if name in self._shared:
+            return self._shared[name]
+        _require_known(name)
+        version = registry.find(name, symbol)
+        predictor = open_version(version, self._find_series(version.card["extras"]), name)
+        if version.symbol == registry.ANY_SYMBOL:
+            self._shared[name] = predictor
+        return predictor
+
+
 def open_predictor(name: str, prices: Prices, extras: Sequence[ExtraSeries] = ()) -> Predictor:
-    """`name` is a baseline, `pretrained`, a family, `[SYMBOL/]FAMILY@NUMBER` or a model's folder."""
-    if name in BASELINES:
-        return BASELINES[name]
-    is_word = name.replace("-", "").isalnum() and not Path(name).is_dir()
-    if is_word and name not in (registry.PRETRAINED, *FAMILIES) and not registry.versions(family=name):
-        known = ", ".join([registry.PRETRAINED, *FAMILIES, *BASELINES])
-        raise TickercastError(f"There is no model called {name!r}. Choose from {known}.")
-    return open_version(registry.find(name, prices.symbol), extras, name)
+    return Opener(lambda _: extras).open(name, prices.symbol)
 
 
 def open_version(version: registry.Version, extras: Sequence[ExtraSeries] = (), name: str = "") -> Predictor:
+    """`extras` holds at least the series that its card names."""
     card = version.card
     lite_file, keras_file = (version.folder / file for file in (registry.LITE_FILE, registry.KERAS_FILE))
+    if not checksums.are_sound(version.folder, [registry.LITE_FILE]):  # Keras checks its own file
+        raise TickercastError(f"{version} is damaged. Train it again, or promote another version.")
     if lite_file.is_file():
-        run = partial(lite.run, lite_file.read_bytes())
-        open_graph = partial(Graph, run, card["window"], card["holidays"], (HORIZON, len(LEVELS)))
+        open_graph = partial(Graph, partial(lite.run, lite_file.read_bytes()), card)
     elif keras_file.is_file():
-        open_graph = partial(_keras_graph, keras_file.read_bytes())
+        open_graph = partial(_keras_graph, keras_file.read_bytes(), card)
     else:
         raise TickercastError(f"{keras_file} is missing. Train the model again, or promote another version.")
     cutoff = pd.Timestamp(card["cutoff"]) if card["cutoff"] else None
-    series = extras_for(card["extras"], extras)
-    return Stored(name or str(version), cutoff, card["seconds"], series, open_graph)
+    series = as_trained(card, extras)
+    return Stored(name or str(version), cutoff, card["seconds"], series, open_graph, card["scorecard"])
 
 
-def _keras_graph(file: bytes) -> Graph:
-    from tickercast.networks.network import graph_of, load_shared
-
-    return graph_of(load_shared(file))
+def as_trained(card: Card, given: Sequence[ExtraSeries]) -> list[ExtraSeries]:
+    """The series that a card names, in its order, each with the lag that the model was trained with."""
+    found = []
+    for place, name in enumerate(card["extras"]):
+        series = series_called(name, given)
+        if series is None:
+            others = f", not {', '.join(series.name for series in given)}" if given else ""
+            raise TickercastError(f"This model needs the series {name}{others}. Give it with `extras`.")
+        # Format 1 took any series with the exchange's trading days for that exchange's prices.
+        lags = card["lags"]
+        found.append(replace(series, is_prices=True) if lags is None else replace(series, lag=lags[place]))
+    return found
 
 
 def default_extras(family: object, given: Sequence[ExtraSeries]) -> list[ExtraSeries]:
     """The series to train a family with."""
-    return list(given) or extras_for(FAMILIES.get(str(family), ()), ())
+    return list(given) or library.find_series(FAMILIES.get(str(family), ()), ())
 
 
-def extras_for(needed: Sequence[str], given: Sequence[ExtraSeries]) -> list[ExtraSeries]:
-    """The series that a model names: those given, by name, and otherwise stored or fetched symbols.
+def _require_known(name: str) -> None:
+    is_word = name.replace("-", "").isalnum() and not Path(name).is_dir()
+    if is_word and name not in (registry.PRETRAINED, *FAMILIES) and not registry.versions(family=name):
+        known = ", ".join([registry.PRETRAINED, *FAMILIES, *BASELINES])
+        raise TickercastError(f"There is no model called {name!r}. Choose from {known}.")
 
-    A leading caret is ignored, since a file of ^GSPC is usually called GSPC.csv.
-    """
-    by_name = {series.name.lstrip("^"): series for series in given}
-    found = []
-    for name in needed:
-        try:
-            found.append(by_name.get(name.lstrip("^")) or library.open_series([library.load_symbol(name)])[0])
-        except TickercastError as error:
-            others = f", not {', '.join(series.name for series in given)}" if given else ""
-            raise TickercastError(
-                f"This model needs the series {name}{others}. Give it with --with FILE. {error}"
-            ) from error
-    return found
+
+def _keras_graph(file: bytes, card: Card) -> Graph:
+    from tickercast.networks.network import graph_of, load_shared
+
+    graph = graph_of(load_shared(file))
+    if any(graph.signature[part] != card[part] for part in ("inputs", "outputs")):
+        raise TickercastError("The model's card doesn't describe its Keras file. Train the model again.")
+    return replace(graph, signature=card)

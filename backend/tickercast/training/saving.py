@@ -2,22 +2,32 @@
 
 import json
 import logging
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 import keras
 import numpy as np
+import pandas as pd
 import tensorflow as tf
 
 import tfjs_bundler
-from tickercast.forecasts.contract import LEVELS, MIN_ROWS, MISSING
+from tickercast.forecasts.contract import MIN_ROWS, MISSING
+from tickercast.forecasts.inputs import ModelInputs
+from tickercast.forecasts.signature import WEEKDAYS
 from tickercast.forecasts.windows import CHANNELS_PER_EXTRA, CLOSE, HIGH, LOW, OWN_CHANNELS, VOLUME
-from tickercast.networks.network import Network, graph_of, keeps_holidays, load_model
-from tickercast.registry import FORMAT, KERAS_FILE, LITE_FILE, PRETRAINED
+from tickercast.networks.network import Network, graph_of, load_model, signature_of
+from tickercast.prices.earnings import Report
+from tickercast.prices.prices import COLUMNS, Prices
+from tickercast.registry import KERAS_FILE, LITE_FILE, PRETRAINED
+from tickercast.registry.card import FORMAT
 from tickercast.support.arrays import Floats
 from tickercast.support.errors import TickercastError
 from tickercast.support.quiet import silenced
+
+QUARTER = 65
+"""In weekdays."""
 
 log = logging.getLogger(__name__)
 
@@ -27,13 +37,15 @@ def save(network: Network, folder: Path, facts: dict[str, Any]) -> None:
     model = network.model
     if network.weights is not None:
         model.set_weights(network.weights)
+    signature = signature_of(model)
     card = {
         "format": FORMAT,
         "family": network.name,
-        "window": model.input_shape[2],
-        "holidays": keeps_holidays(model),
+        **signature,
+        "window": model.inputs[0].shape[2],
+        "holidays": WEEKDAYS in signature["inputs"],
         "extras": [series.name for series in network.extras],
-        "output": "quantiles" if model.output_shape[2] == len(LEVELS) else "odds",
+        "lags": [series.lag for series in network.extras],
         "cutoff": None if network.cutoff is None else network.cutoff.date().isoformat(),
         "trained_at": datetime.now(UTC).isoformat(timespec="seconds"),
         "seconds": round(network.seconds, 1),
@@ -50,7 +62,7 @@ def save(network: Network, folder: Path, facts: dict[str, Any]) -> None:
         return
     try:
         with silenced():
-            tfjs_bundler.write_bundle(model, folder, made_up_windows(model), card)
+            tfjs_bundler.write_bundle(model, folder, made_up_inputs(model), card)
     except ValueError as error:
         log.warning("The model works in Python but could not be exported for the browser. %s", error)
 
@@ -62,9 +74,23 @@ def as_lite(model: keras.Model) -> bytes:
         return bytes(tf.lite.TFLiteConverter.from_concrete_functions([graph]).convert())
 
 
-def made_up_windows(model: keras.Model) -> Floats:
-    """Test inputs that give away nobody's prices: a full window, and a short one of closes alone."""
-    _, channels, window = model.input_shape
+def made_up_inputs(model: keras.Model) -> list[Floats]:
+    """Test inputs that give away nobody's prices. The first has report dates, and the second none."""
+    shapes = signature_of(model)["inputs"]
+    channels, window = next(iter(shapes.values()))
+    days = pd.bdate_range("2015-01-01", periods=window + QUARTER, name="date")
+    reports = [Report(day, day, "after") for day in days[::-QUARTER][::-1].strftime("%Y-%m-%d")]
+    quiet = Prices("", pd.DataFrame(1.0, days, COLUMNS))
+    origin = np.array([len(days) - 10])
+    both = [
+        ModelInputs(prices, shapes).at(origin) for prices in (replace(quiet, earnings=tuple(reports)), quiet)
+    ]
+    others = [np.concatenate([inputs[name] for inputs in both]) for name in list(shapes)[1:]]
+    return [_made_up_windows(channels, window), *others]
+
+
+def _made_up_windows(channels: int, window: int) -> Floats:
+    """A full window, and a short one of closes alone."""
     random = np.random.default_rng(0)
     bars: Floats = np.round(0.02 * random.standard_t(5, (2, channels, window)), 3)
     bars[:, HIGH], bars[:, LOW] = bars[:, :VOLUME].max(axis=1), bars[:, :VOLUME].min(axis=1)

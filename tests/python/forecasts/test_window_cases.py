@@ -20,7 +20,8 @@ def frame(table, columns):
 def test_windows_are_those_that_the_browser_cuts(case):
     prices = Prices("DEMO", frame(case["prices"], COLUMNS), calendar=case["prices"]["calendar"])
     extras = [
-        ExtraSeries("X", frame(extra, ("value", "volume")), extra["calendar"]) for extra in case["extras"]
+        ExtraSeries("X", frame(extra, ("value", "volume")), extra["calendar"], is_prices=True)
+        for extra in case["extras"]
     ]
     expected = [
         (np.arcsinh if channel > 4 and channel % 2 else np.log)(np.array(values, float))

@@ -29,10 +29,7 @@ def test_the_table_says_when_no_change_beats_the_model(file):
     output = words(run("backtest", file, "--model", "average", "--model", "garch").stdout)
     assert "549 forecasts of 1 symbol, made from 2018-12-18" in output
     assert "÷ walk ÷ garch In 50% In 80% In 90% Verdict" in output
-    assert (
-        "Its ranges are worse than the random walk's"
-        in output.partition("average:")[2].partition("garch:")[0]
-    )
+    assert "Its 90% range 1 day ahead is too narrow" in output.partition("average:")[2].partition("garch:")[0]
 
 
 def test_json_csv_and_the_plot_show_the_same_backtest(file, tmp_path):
@@ -138,7 +135,7 @@ def test_a_price_that_never_moves_gets_a_scorecard(rows):
     [
         (["--from", "2031-01-01"], "nothing to score in that period"),
         (["--from", "2020-01-01", "--to", "2019-01-01"], "nothing to score in that period"),
-        (["--step", "0"], "`step` must be at least 1"),
+        (["--step", "0"], "--step must be a whole number"),
         (["--cost", "10"], "0.001 is 0.1%"),
         (["--cutoff", "2019-01-01"], "--from sets where fitting stops"),
         (["--model", "oracle"], "no model called 'oracle'"),
@@ -153,7 +150,8 @@ def test_a_bad_choice_gets_a_message_that_says_what_to_do(file, options, message
 
 def test_a_forecast_that_is_not_a_number_is_never_scored():
     broken = Baseline(
-        "broken", lambda closes, rows: np.where(rows[:, None, None] == 400, np.nan, walk(closes, rows))
+        "broken",
+        lambda closes, rows, days: np.where(rows[:, None, None] == 400, np.nan, walk(closes, rows, days)),
     )
     with pytest.raises(tickercast.TickercastError, match="not a number for DEMO on 2019-07-16"):
         tickercast.backtest(made_up_prices(), broken)

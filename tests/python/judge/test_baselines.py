@@ -6,7 +6,7 @@ from arch import arch_model
 
 from support import made_up_prices
 from tickercast.forecasts.contract import LEVELS, MEDIAN, NORMAL_SCORES
-from tickercast.judge.baselines import BASELINES
+from tickercast.judge.baselines import BASELINES, MONTH
 from tickercast.judge.garch import garch
 
 
@@ -78,4 +78,4 @@ def test_garch_is_never_led_astray_by_a_long_halt():
     log_closes = made_up_prices(900).log_closes
     log_closes[300:] = log_closes[299]
     for origin in range(320, 800, 30):
-        assert np.abs(garch(log_closes, np.array([origin]))[..., MEDIAN]).max() < 0.2
+        assert np.abs(garch(log_closes, np.array([origin]), MONTH)[..., MEDIAN]).max() < 0.2

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tickercast.forecasts.contract import HORIZON, LEVELS, NORMAL_SCORES
+from tickercast.forecasts.contract import NORMAL_SCORES
 from tickercast.forecasts.forecast import Forecast
 from tickercast.judge import score_model
 from tickercast.prices.prices import Prices
@@ -29,8 +29,8 @@ class Scripted:
         centres = self.case["trust"] * np.array(series["hints"])[origins, None, None]
         if self.case["output"] == "odds":
             odds = 1 / 3 + np.tanh(100 * centres) * np.array([-0.3, 0, 0.3])
-            return Forecast(self.name, prices, origins, np.full((len(origins), 1, len(LEVELS)), np.nan), odds)
-        spreads = self.case["spread"] * np.sqrt(np.arange(1, HORIZON + 1))[:, None]
+            return Forecast.of_odds(self.name, prices, origins, odds)
+        spreads = self.case["spread"] * np.sqrt(np.arange(1, 21))[:, None]
         return Forecast(self.name, prices, origins, centres + spreads * NORMAL_SCORES)
 
 

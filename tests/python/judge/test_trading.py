@@ -13,7 +13,7 @@ PRICES = made_up_prices(60)
 def trading(prices, leans, cost=0.0):
     """The result of next-day forecasts from the rows 50 to 53."""
     model = Baseline(
-        "leans", lambda closes, rows: walk(closes, rows) + np.array(leans)[rows - 50, None, None]
+        "leans", lambda closes, rows, days: walk(closes, rows, days) + np.array(leans)[rows - 50, None, None]
     )
     card = tickercast.backtest(prices, model, start=prices.dates[50], end=prices.dates[53], cost=cost)
     return card.models[0]["horizons"][0]["trading"]

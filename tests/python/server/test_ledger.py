@@ -12,7 +12,7 @@ import tickercast
 from support import made_up_prices, run, save_csv
 from tickercast import registry
 from tickercast.forecasts.contract import LEVELS, NORMAL_SCORES
-from tickercast.ledger import book, keep_score, public_record, scores
+from tickercast.ledger import book, commit, draft, public_record, scores
 from tickercast.prices import store
 from tickercast.prices.prices import Prices
 
@@ -29,7 +29,7 @@ def published_record(site):
 
 def entry_at(day, spread=0.015, hour=23, family="gru"):
     quantiles = spread * np.sqrt(np.arange(1, 21))[:, None] * NORMAL_SCORES
-    return book.Entry("DEMO", family, day.date(), 1, at(day, hour)(), 0.015, quantiles)
+    return book.Entry("DEMO", family, day.date(), 1, at(day, hour)(), 0.015, quantiles, tuple(range(1, 21)))
 
 
 @pytest.fixture(params=["made up", "Apple in 2020"])
@@ -153,7 +153,8 @@ def test_the_admin_flags_a_model_whose_coverage_has_drifted(admin, add_version, 
     add_version("DEMO")
     book.add(entry_at(day, spread) for day in prices.dates[60:])
 
-    [standing] = keep_score(prices, [], [], at("2030-01-01", 0))
+    commit([new := draft(prices, [], [], at("2030-01-01", 0))])
+    [standing] = new.record
 
     assert standing["drift"] == flag
     for path in ("ledger", "ledger/symbol?symbol=DEMO", "models"):
@@ -163,7 +164,10 @@ def test_the_admin_flags_a_model_whose_coverage_has_drifted(admin, add_version, 
 def test_a_classifier_is_scored_on_its_calls_beside_the_commonest_move(admin):
     prices = store.save(made_up_prices(100))
     always_up = np.array([[0.1, 0.2, 0.7]])
-    book.add(replace(entry_at(day, family="direction"), outputs=always_up) for day in prices.dates[50:])
+    book.add(
+        replace(entry_at(day, family="direction"), outputs=always_up, horizons=(1,), has_ranges=False)
+        for day in prices.dates[50:]
+    )
 
     [found] = public_record(prices)[0]["horizons"]
 

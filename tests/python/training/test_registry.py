@@ -61,7 +61,7 @@ def test_writers_at_once_each_get_their_own_number():
     [
         ("card.json", "{", "no readable card"),
         ("card.json", json.dumps({"format": 1}), "no readable card"),
-        ("card.json", json.dumps({"format": 2}), "newer tickercast"),
+        ("card.json", json.dumps({"format": 3}), "newer tickercast"),
         ("model.keras", "not a zip", "damaged"),
     ],
 )

@@ -14,7 +14,7 @@ function scripted({ series, rows, step, cutoff, output, trust, spread }: Case) {
   const values = origins.flatMap((row) => {
     const centre = trust * hints[row];
     if (output === "odds") return [-0.3, 0, 0.3].map((side) => 1 / 3 + Math.tanh(100 * centre) * side);
-    return Array.from({ length: contract.horizon }, (_, day) =>
+    return Array.from({ length: contract.defaultHorizon }, (_, day) =>
       contract.normalScores.map((normal) => centre + spread * Math.sqrt(day + 1) * normal),
     ).flat();
   });

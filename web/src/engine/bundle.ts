@@ -1,7 +1,7 @@
 import contract from "@spec/contract.json";
 import type { io } from "@tensorflow/tfjs-core";
 
-const FORMAT = 1;
+const FORMAT = 2;
 
 export interface Card {
   format: number;
@@ -47,10 +47,10 @@ async function readJson<T>(read: ReadFile, name: string): Promise<T> {
 }
 
 function check(card: Card): void {
-  if (card?.format !== FORMAT)
+  if (!(card?.format <= FORMAT))
     throw new Error(`The model's card is not of format ${FORMAT}, which this site reads.`);
   const { input_shape: input, output_shape: output } = card.test_vectors ?? {};
-  const expected = card.output === "odds" ? [1, 3] : [contract.horizon, contract.levels.length];
+  const expected = card.output === "odds" ? [1, 3] : [contract.defaultHorizon, contract.levels.length];
   const isSound =
     Array.isArray(card.extras) &&
     input?.[0] > 0 &&

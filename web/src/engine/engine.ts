@@ -108,6 +108,6 @@ export async function forecast(model: Model, prices: Prices, origins?: number[],
 
 /** The log-return quantiles `horizon` days after the forecast's `index`-th origin. Not for a classifier. */
 export function quantilesAt({ values }: Forecast, horizon: number, index = 0): number[] {
-  const start = (index * contract.horizon + horizon - 1) * contract.levels.length;
+  const start = (index * contract.defaultHorizon + horizon - 1) * contract.levels.length;
   return Array.from(values.subarray(start, start + contract.levels.length));
 }

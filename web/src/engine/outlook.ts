@@ -25,9 +25,9 @@ export function daysAhead(forecast: Forecast, index = 0): DayAhead[] {
   const origin = forecast.origins[index];
   const isOdds = model.card.output === "odds";
   const known = prices.days.subarray(origin + 1);
-  const ahead = datesAhead(prices, contract.horizon);
+  const ahead = datesAhead(prices, contract.defaultHorizon);
   const priceAt = (logReturn: number) => prices.close[origin] * Math.exp(logReturn);
-  return Array.from({ length: isOdds ? 1 : contract.horizon }, (_, i) => {
+  return Array.from({ length: isOdds ? 1 : contract.defaultHorizon }, (_, i) => {
     const quantiles = isOdds ? [] : quantilesAt(forecast, i + 1, index);
     const isKnown = i < known.length;
     return {

@@ -63,7 +63,7 @@ export function firstUnseenRow(prices: Pick<Prices, "days">, cutoff: string | nu
 /** The forecasts after the cutoff whose outcome, `horizon` trading days on, is known. */
 export function outcomesOf(prices: History, forecasts: Forecasts, horizon: number): Outcome[] {
   const isOdds = forecasts.output === "odds";
-  const [days, width] = isOdds ? [1, 3] : [contract.horizon, LEVELS.length];
+  const [days, width] = isOdds ? [1, 3] : [contract.defaultHorizon, LEVELS.length];
   const logCloses = prices.adjClose.map(Math.log);
   const daily = logCloses.subarray(1).map((logClose, row) => logClose - logCloses[row]);
   const move = (row: number) => logCloses[row + horizon] - logCloses[row];

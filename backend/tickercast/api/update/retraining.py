@@ -51,7 +51,7 @@ def _is_due(version: registry.Version, retrain_after: int) -> bool:
     prices = store.load(version.symbol)
     trainable = up_to_cutoff(prices, Settings()).dates
     tried = [other for other in registry.versions(version.symbol, version.family) if ruling_on(other)]
-    newest = max(pd.Timestamp(other.card["cutoff"]) for other in [version, *tried])
+    newest = max(pd.Timestamp(str(other.card["cutoff"])) for other in [version, *tried])
     can_be_judged = len(prices) - len(trainable) > FEWEST_ORIGINS
     return can_be_judged and int((trainable > newest).sum()) >= retrain_after
 

@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tickercast import ledger
 from tickercast.api.publish import Published, publish
 from tickercast.api.update.outcome import Update
 from tickercast.prices import store
@@ -31,16 +30,17 @@ def publish_plan(plan: Plan, folder: Path, done: Update, **options: Any) -> Publ
         done.failures += [
             f"{family} is left out of the site: no symbol has a current one." for family in gone
         ]
-    with ledger.misses_to(done.failures.append):
-        return publish(
-            folder,
-            Lazy({name: partial(store.load, name) for name in names}),
-            models=models or plan.models or (),
-            title=plan.title,
-            opening=None if is_left_out else plan.opening,
-            samples=plan.samples,
-            **options,
-        )
+    site = publish(
+        folder,
+        Lazy({name: partial(store.load, name) for name in names}),
+        models=models or plan.models or (),
+        title=plan.title,
+        opening=None if is_left_out else plan.opening,
+        samples=plan.samples,
+        **options,
+    )
+    done.failures += site.misses
+    return site
 
 
 def symbols_of(plan: Plan) -> list[str]:

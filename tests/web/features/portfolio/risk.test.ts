@@ -29,7 +29,7 @@ const together = (count: number, correlation: number, length = 300) =>
 
 function position(shocks: number[], value = 1000, more: Partial<Position> = {}, spread = 0.01): Position {
   let level = 0;
-  const quantiles = Array.from({ length: contract.horizon }, (_, day) =>
+  const quantiles = Array.from({ length: contract.defaultHorizon }, (_, day) =>
     contract.normalScores.map((score) => spread * Math.sqrt(day + 1) * score),
   );
   return {

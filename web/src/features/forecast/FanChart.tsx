@@ -30,7 +30,7 @@ function pictureOf(shown: Shown, first: number, style: Picture["style"]): Pictur
   const [own, others] = [withRanges(shown.days), withRanges(other?.days)];
   return {
     style,
-    bars: adjustedBars(prices, first, origin + 1 + contract.horizon, origin),
+    bars: adjustedBars(prices, first, origin + 1 + contract.defaultHorizon, origin),
     ranges: [
       { day: start.day, bands: BANDS.map(() => [close, close]) },
       ...own.map(({ day, range }) => ({ day, bands: BANDS.map(range) })),

@@ -49,7 +49,7 @@ const tradesEveryDay = ({ days }: History): boolean =>
 
 /** A position's change at each rank. `days` of its own may run past its forecast, which then widens as √time. */
 function changesByRank({ value, quantiles }: Position, days: number): Float64Array {
-  const known = Math.min(days, contract.horizon);
+  const known = Math.min(days, contract.defaultHorizon);
   const width = contract.levels.length;
   const ahead = quantiles.subarray((known - 1) * width, known * width);
   const widening = Math.sqrt(days / known);

@@ -78,7 +78,7 @@ def _pooled(own: list[book.Json]) -> book.Json:
 
 def _line(entry: book.Entry, move: float, last_day: date) -> Line:
     band = None
-    if scores.has_ranges(entry):
-        low, high = (float(np.expm1(quantile_at(entry.outputs[0], level))) for level in (0.05, 0.95))
+    if entry.has_ranges:
+        low, high = (float(np.expm1(quantile_at(entry.at(1), level))) for level in (0.05, 0.95))
         band = low, high
     return Line(entry, band, None if np.isnan(move) else move, entry.origin >= last_day)

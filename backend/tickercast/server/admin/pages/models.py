@@ -3,7 +3,6 @@
 import io
 import zipfile
 from dataclasses import dataclass
-from typing import Any
 
 from flask import Blueprint, flash, render_template, request, send_file
 from flask.typing import ResponseReturnValue
@@ -15,6 +14,7 @@ from tickercast import registry
 from tickercast.api.promote import Ruling, ruling_on
 from tickercast.ledger import book
 from tickercast.registry import ANY_SYMBOL, PRETRAINED, Version
+from tickercast.registry.card import Card
 from tickercast.server.admin import listings
 from tickercast.server.admin.forms import AdminForm, go, receives, watch
 from tickercast.server.admin.paging import Page, paged
@@ -42,7 +42,7 @@ class BacktestForm(AdminForm):
 @dataclass(frozen=True)
 class Shown:
     version: Version
-    card: dict[str, Any] | None
+    card: Card | None
     """None if it is damaged."""
     current_number: int
     ruling: Ruling | None

@@ -1,0 +1,24 @@
+"""Find the extra series that a model needs. This is the one step of running a model that may fetch."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from tickercast import library
+from tickercast.families import FAMILIES
+from tickercast.prices.prices import ExtraSeries
+from tickercast.registry.predictors import Opener
+
+
+def default_extras(family: object, given: Sequence[ExtraSeries]) -> list[ExtraSeries]:
+    """The series to train a family with."""
+    return list(given) or library.find_series(FAMILIES.get(str(family), ()), ())
+
+
+def opener_with(given: Sequence[ExtraSeries]) -> Opener:
+    """Opens models with the series given, or else stored or fetched ones, each found only once."""
+
+    @cache
+    def find(names: tuple[str, ...]) -> list[ExtraSeries]:
+        return library.find_series(names, given)
+
+    return Opener(lambda names: find(tuple(names)))

@@ -1,0 +1,50 @@
+"""The coming days on which a model expects unusually large moves, and why."""
+
+import datetime as dt
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from tickercast.forecasts.contract import BIG_DAY
+from tickercast.prices.calendars import dates_ahead
+from tickercast.prices.earnings import Report
+from tickercast.prices.prices import Prices
+from tickercast.support.arrays import Floats
+
+
+@dataclass(frozen=True)
+class BigDay:
+    """One big day, or the biggest of a run of them."""
+
+    horizon: int
+    date: dt.date
+    size: float
+    """Its spread, as a multiple of an ordinary day's."""
+    first: dt.date
+    last: dt.date
+    """The run's ends."""
+    report: Report | None
+    """The report that explains it. With none, only the rhythm of past big days suggests it."""
+
+    @property
+    def kind(self) -> Literal["known", "likely"]:
+        return "known" if self.report and self.report.is_exact else "likely"
+
+
+def find_big_days(prices: Prices, surges: Floats) -> list[BigDay]:
+    """From the surges of the days after the last bar."""
+    big = np.flatnonzero(surges >= BIG_DAY)
+    if not len(big):
+        return []
+    dates = [prices.dates[-1].date(), *dates_ahead(prices, len(surges)).dates.date]
+    found = []
+    for run in np.split(big + 1, np.flatnonzero(np.diff(big) > 1) + 1):
+        peak = int(run[surges[run - 1].argmax()])
+        # A report after the close moves the next day, so the day before the run counts too.
+        since, until = str(dates[run[0] - 1]), str(dates[run[-1]])
+        report = next((one for one in prices.earnings if one.first <= until and one.last >= since), None)
+        found.append(
+            BigDay(peak, dates[peak], float(surges[peak - 1]), dates[run[0]], dates[run[-1]], report)
+        )
+    return found

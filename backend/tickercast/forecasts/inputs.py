@@ -1,0 +1,137 @@
+"""A model's inputs, by the names on its card. Each holds only what was known at its origin."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from tickercast.forecasts.contract import MIN_ROWS, MISSING
+from tickercast.forecasts.signature import BARS, WEEKDAYS, Shapes
+from tickercast.forecasts.windows import log_bars, weekday_steps, windows, with_holidays
+from tickercast.prices.calendars import dates_ahead, day_numbers, weekdays
+from tickercast.prices.prices import ExtraSeries, Prices
+from tickercast.support.arrays import Floats, Ints
+from tickercast.support.errors import TickercastError
+
+REPORT_TIMES = {"before": 0, "after": 1, "unknown": MISSING}
+
+
+class ModelInputs:
+    """One symbol's inputs, for any origins from the row `first` on."""
+
+    def __init__(
+        self, prices: Prices, shapes: Shapes, extras: Sequence[ExtraSeries] = (), first: int = 0
+    ) -> None:
+        if unknown := shapes.keys() - _BUILDERS.keys():
+            raise TickercastError(
+                f"This model takes an input, {min(unknown)}, of a newer tickercast. Upgrade to use it."
+            )
+        self._shapes, self._prices = shapes, prices
+        self._first, self._days = first, day_numbers(prices.dates)
+        self._window = shapes.get(WEEKDAYS, shapes.get(BARS, [0]))[-1]
+        self._unseen = max(first - self._window, 0)
+        recent = replace(prices, bars=prices.bars.iloc[self._unseen :])
+        bars = log_bars(recent, extras)
+        self._places: Ints = np.arange(len(recent))
+        if WEEKDAYS in shapes:
+            bars, self._places = with_holidays(bars, recent.dates)
+        self._bar_windows = windows(bars, self._window)
+
+    def at(self, origins: Ints) -> dict[str, Floats]:
+        """Each input for these rows, batch first, as 32-bit floats."""
+        return {
+            name: _BUILDERS[name](self, origins, shape[-1]).astype(np.float32, copy=False)
+            for name, shape in self._shapes.items()
+        }
+
+    def _bars(self, origins: Ints, _: int) -> Floats:
+        recent: Floats = self._bar_windows[self._places[origins - self._unseen]]
+        return recent
+
+    def _past_reports(self, origins: Ints, window: int) -> Floats:
+        """Each day's share of a report, place for place with the bars."""
+        spaced = np.zeros((1, self._places[-1] + 1), np.float32)
+        spaced[0, self._places] = self._report_shares[self._unseen : len(self._days)]
+        recent: Floats = windows(spaced, window, padding=0)[self._places[origins - self._unseen], 0]
+        return recent
+
+    def _coming_reports(self, origins: Ints, days: int) -> Floats:
+        """Each coming day's share of the next report. Later ones had not been announced at the origin."""
+        shares = np.zeros((len(origins), days), np.float32)
+        firsts, lasts = self._report_days
+        following = np.searchsorted(lasts, self._days[origins], side="right")
+        if (rows := np.flatnonzero(following < len(lasts))).size:
+            reports = following[rows]
+            start, stop = _spans(self._sessions, firsts[reports], lasts[reports])
+            coming = self._next_sessions(origins[rows])[:, None] + np.arange(days)
+            within = (start[:, None] <= coming) & (coming < stop[:, None])
+            shares[rows] = within / self._report_lengths[reports, None]
+        return shares
+
+    def _report_time(self, origins: Ints, _: int) -> Floats:
+        """The time of day of the first report on or after the origin."""
+        times = np.array([*(REPORT_TIMES[report.time] for report in self._prices.earnings), MISSING], float)
+        return times[np.searchsorted(self._report_days[1], self._days[origins]), None]
+
+    def _calendar(self, origins: Ints, days: int) -> Floats:
+        """For each coming day: its place after the origin in weekdays, its weekday, day and month."""
+        sessions, start = self._sessions, self._next_sessions(origins)
+        coming = start[:, None] + np.arange(days)
+        places = np.concatenate([[0], weekday_steps(sessions[:-1], sessions[1:]).cumsum()])
+        offsets = weekday_steps(self._days[origins], sessions[start]) - places[start]
+        dates = sessions.astype("datetime64[D]")
+        months = dates.astype("datetime64[M]")
+        facts = weekdays(sessions), (dates - months).astype(int) + 1, months.astype(int) % 12 + 1
+        return np.stack(
+            [places[coming] + offsets[:, None], *(fact[coming] for fact in facts)], 1, dtype=float
+        )
+
+    @cached_property
+    def _sessions(self) -> Ints:
+        """The trading days after the first origin, by the calendar. The rows would give a halt away."""
+        known = self._prices.head(max(self._first + 1, MIN_ROWS))
+        ahead = max(self._shapes.get(name, [1])[-1] for name in ("coming_reports", "calendar"))
+        count = self._days[-1] - self._days[len(known) - 1] + ahead
+        return day_numbers(dates_ahead(known, int(count)).dates)
+
+    def _next_sessions(self, origins: Ints) -> Ints:
+        return np.searchsorted(self._sessions, self._days[origins], side="right")
+
+    @cached_property
+    def _report_days(self) -> tuple[Ints, Ints]:
+        """The first and the last day on which each report may fall."""
+        spans = [(report.first, report.last) for report in self._prices.earnings]
+        firsts, lasts = np.array(spans, "datetime64[D]").reshape(-1, 2).astype(np.int64).T
+        return firsts, lasts
+
+    @cached_property
+    def _report_lengths(self) -> Ints:
+        """The trading days that each report is spread over."""
+        timeline = np.concatenate([self._days, self._sessions[self._sessions > self._days[-1]]])
+        start, stop = _spans(timeline, *self._report_days)
+        return stop - start
+
+    @cached_property
+    def _report_shares(self) -> Floats:
+        shares, (firsts, lasts) = np.zeros(len(self._days)), self._report_days
+        for report in np.flatnonzero(lasts >= self._days[0]):
+            start, stop = _spans(self._days, firsts[report], lasts[report])
+            shares[start:stop] = 1 / self._report_lengths[report]
+        return shares
+
+
+def _spans(days: Ints, firsts: Ints, lasts: Ints) -> tuple[Ints, Ints]:
+    """Where each range starts and stops among `days`. One that holds none of them takes the day after."""
+    start = np.searchsorted(days, firsts)
+    return start, np.maximum(np.searchsorted(days, lasts, side="right"), start + 1)
+
+
+_BUILDERS: dict[str, Callable[[ModelInputs, Ints, int], Floats]] = {
+    BARS: ModelInputs._bars,
+    WEEKDAYS: ModelInputs._bars,
+    "past_reports": ModelInputs._past_reports,
+    "coming_reports": ModelInputs._coming_reports,
+    "report_time": ModelInputs._report_time,
+    "calendar": ModelInputs._calendar,
+}
