@@ -7,7 +7,6 @@ import pytest
 from bs4 import BeautifulSoup
 
 from support import made_up_prices
-from tickercast import registry
 from tickercast.prices import store
 from tickercast.publishing.plan import load_plan
 from tickercast.server.admin.charts import price_chart
@@ -164,15 +163,3 @@ def test_a_bad_training_is_refused_before_it_is_queued(admin, field, message):
 
     assert message in admin.send("training", **{"family": "gru", "symbol": "DEMO"} | field).text
     assert records.recent() == []
-
-
-def test_versions_are_rolled_back_and_deleted(admin, add_version):
-    first, second = add_version("DEMO"), add_version("DEMO")
-    registry.promote(second)
-    assert "Roll back" in admin.get("/admin/models/compare?symbol=DEMO").text
-
-    admin.send("models/choose", symbol="DEMO", family="gru", number=1)
-    admin.send("models/delete", symbol="DEMO", family="gru", number=2)
-
-    assert registry.versions() == [first]
-    assert first.is_current

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from tickercast.prices import store
-from tickercast.support.home import home, symbol_of
+from tickercast.support.home import file_name, home, symbol_of
 
 
 def symbols() -> list[store.Entry]:
@@ -26,6 +26,10 @@ def readable_symbols() -> list[store.Entry]:
 
 def symbols_with_models() -> list[str]:
     return sorted(symbol_of(folder.name) for folder in _files(home() / "models"))
+
+
+def has_models(symbol: str) -> bool:
+    return bool(symbol) and os.path.isdir(home() / "models" / file_name(symbol))  # noqa: PTH112 (long names raise)
 
 
 def promoted_families() -> list[str]:

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from flask import Blueprint, flash, render_template, request, send_file
@@ -34,7 +35,7 @@ class BacktestForm(AdminForm):
     model = SelectMultipleField(
         "Models",
         [DataRequired("Tick those to backtest.")],
-        choices=lambda: [*map(_name, _page_of(request.args["symbol"]).items), *BASELINES],
+        choices=lambda: [*map(_name, _page_of(_versions(request.args["symbol"])).items), *BASELINES],
     )
     start = DateField("First day", [Optional()], description="By default, the days that none saw.")
 
@@ -60,29 +61,44 @@ class Shown:
 @pages.get("")
 def index() -> ResponseReturnValue:
     symbols = [symbol for symbol in listings.symbols_with_models() if symbol != ANY_SYMBOL]
-    page, rows = paged(symbols, size=SYMBOLS_PER_PAGE), []
+    page, rows, emptied = paged(symbols, size=SYMBOLS_PER_PAGE), [], []
     for symbol in page.items:
         versions = registry.versions(symbol)
+        if not versions and registry.deleted(symbol):
+            emptied.append(symbol)
         for family, newest in {version.family: version for version in versions}.items():
             own = [version for version in reversed(versions) if version.family == family]
             shown = next((version for version in own if version.is_current), newest)
             rows.append((Shown.of(shown, [shown]), len(own)))
     pooled = registry.pretrained()
     return render_template(
-        "models.html", page=page, rows=rows, pooled=Shown.of(pooled, [pooled]), drifted=book.drifted()
+        "models.html",
+        page=page,
+        rows=rows,
+        emptied=emptied,
+        pooled=Shown.of(pooled, [pooled]),
+        drifted=book.drifted(),
     )
 
 
 @pages.get("/compare")
 def show() -> ResponseReturnValue:
     symbol = request.args["symbol"]
-    page = _page_of(symbol)
-    current = [version for version in _versions(symbol) if version.is_current]
+    versions = _versions(symbol)
+    page = _page_of(versions)
+    current = [version for version in versions if version.is_current]
     shown = [Shown.of(version, current) for version in page.items]
     names = [_name(one.version) for one in shown if one.card]
     form = BacktestForm.shown(model=[*names[:3], *BASELINES])
     return render_template(
-        "compare.html", symbol=symbol, page=page, shown=shown, backtest=form, drifted=book.drifted()
+        "compare.html",
+        symbol=symbol,
+        page=page,
+        shown=shown,
+        backtest=form,
+        deleted=_deleted(symbol),
+        days_restorable=registry.DAYS_RESTORABLE,
+        drifted=book.drifted(),
     )
 
 
@@ -118,9 +134,30 @@ def choose() -> ResponseReturnValue:
 @pages.post("/delete")
 def delete() -> ResponseReturnValue:
     version = _chosen()
+    was_current = version.is_current
     registry.delete(version)
-    flash(f"Deleted {version}.", "good")
+    flash(f"Deleted {version}. It can be restored below.", "good")
+    if was_current:
+        flash(without_current(version), "warn")
     return go(".show", symbol=version.symbol)
+
+
+@pages.post("/restore")
+def restore() -> ResponseReturnValue:
+    version = registry.restore(_chosen(_deleted))
+    flash(f"Restored {version}{', which is current again' if version.is_current else ''}.", "good")
+    return go(".show", symbol=version.symbol)
+
+
+@pages.app_template_global()
+def without_current(version: Version) -> str:
+    """What deleting a current version does to the site."""
+    if version.symbol == ANY_SYMBOL:
+        return "The shipped model takes its place on the site, from the next publish or update."
+    return (
+        f"{version.symbol} is left with no current {version.family}, so that model leaves the site at the "
+        "next publish or update, unless you promote another version."
+    )
 
 
 @pages.get("/download")
@@ -136,8 +173,8 @@ def download() -> ResponseReturnValue:
     )
 
 
-def _page_of(symbol: str) -> Page[Version]:
-    return paged(_versions(symbol)[::-1], size=VERSIONS_PER_PAGE)
+def _page_of(versions: list[Version]) -> Page[Version]:
+    return paged(versions[::-1], size=VERSIONS_PER_PAGE)
 
 
 def _name(version: Version) -> str:
@@ -146,13 +183,17 @@ def _name(version: Version) -> str:
 
 def _versions(symbol: str) -> list[Version]:
     shipped = [registry.shipped_version(PRETRAINED)] if symbol == ANY_SYMBOL else []
-    return shipped + registry.versions(symbol) if symbol in listings.symbols_with_models() else shipped
+    return shipped + registry.versions(symbol) if listings.has_models(symbol) else shipped
 
 
-def _chosen() -> Version:
+def _deleted(symbol: str) -> list[Version]:
+    return registry.deleted(symbol) if listings.has_models(symbol) else []
+
+
+def _chosen(among: Callable[[str], list[Version]] = _versions) -> Version:
     """Found among the stored versions, since `registry.find` would also take a name for a folder."""
     wanted = request.values["family"], request.values.get("number", type=int)
-    for version in _versions(request.values["symbol"]):
+    for version in among(request.values["symbol"]):
         if (version.family, version.number) == wanted:
             return version
     raise NotFound

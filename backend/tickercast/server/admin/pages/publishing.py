@@ -94,15 +94,18 @@ def index() -> ResponseReturnValue:
         "symbols": "ticked" if entries and (plan.symbols is not None or not by_default) else "all",
         "symbol": plan.symbols,
         "models": "all" if plan.models is None else "ticked",
-        "model": plan.models or _families(),
+        "model": plan.models,
     }
+    site = SiteForm.shown(**choices)
+    if site.model.data is None:  # Ticking starts from all of them.
+        site.model.data = [choice.value for choice in site.model.iter_choices()]
     at = time.fromisoformat(saved.update_at or USUAL_TIME)
     return render_template(
         "publishing.html",
         saved=saved,
         entries=entries,
         by_default=by_default,
-        site=SiteForm.shown(**choices),
+        site=site,
         nightly=NightlyForm.shown(scheduled=bool(saved.update_at), time=at, rows=saved.retrain_after),
         jobs=records.recent(*ACTIONS, "update", limit=5),
     )

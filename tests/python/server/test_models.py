@@ -1,0 +1,53 @@
+"""The Models pages: which version is current, and what its card says of that."""
+
+from bs4 import BeautifulSoup
+
+from support import made_up_prices
+from tickercast import registry
+from tickercast.api.promote import promote_if_earned
+from tickercast.prices import store
+
+GRU = {"symbol": "DEMO", "family": "gru"}
+
+
+def card_of(admin, name):
+    page = BeautifulSoup(admin.get("/admin/models/compare?symbol=DEMO").text, "lxml")
+    return page.find("article", attrs={"aria-label": name})
+
+
+def test_versions_are_rolled_back_and_deleted(admin, add_version):
+    first, second = add_version("DEMO"), add_version("DEMO")
+    registry.promote(second)
+    assert "Roll back" in card_of(admin, "gru@1").text
+
+    admin.send("models/choose", number=1, **GRU)
+    admin.send("models/delete", number=2, **GRU)
+
+    assert registry.versions() == [first]
+    assert first.is_current
+
+
+def test_a_card_says_how_its_version_stands_today(admin, add_version):
+    prices = store.save(made_up_prices(60))
+    rulings = [promote_if_earned(add_version("DEMO"), prices).promoted for _ in range(2)]
+    assert rulings == [True, False]
+    assert "Promoted." in card_of(admin, "gru@1").text
+    assert "Not promoted." in card_of(admin, "gru@2").text
+
+    admin.send("models/choose", number=2, **GRU)
+
+    assert card_of(admin, "gru@1").strong.text.startswith("No longer current.")
+    assert card_of(admin, "gru@2").strong.text.startswith("Made current by hand")
+
+
+def test_deleting_the_current_version_warns_and_can_be_undone(admin, add_version):
+    registry.promote(version := add_version("DEMO"))
+    assert "leaves the site" in card_of(admin, "gru@1").select_one("[data-confirm]")["data-confirm"]
+
+    assert "leaves the site" in admin.send("models/delete", number=1, **GRU).text
+    assert registry.versions() == []
+    assert "compare?symbol=DEMO" in admin.get("/admin/models").text
+
+    assert "current again" in admin.send("models/restore", number=1, **GRU).text
+    assert registry.current("DEMO", "gru") == version
+    assert admin.send("models/restore", number=1, **GRU).status_code == 404
