@@ -1,14 +1,24 @@
 """What a user may say about a file. Free of heavy imports, since the command line loads it for `--help`."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Hashable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
-from typing import Any, Literal
+from numbers import Integral
+from typing import Any, Literal, get_args
 
 from tickercast.support.errors import TickercastError
 
 Splits = Literal["auto", "undo", "keep"]
 Join = Literal["ask", "split", "as-is"]
+_CHOICES = {
+    "day_first": (None, True, False),
+    "decimal": (None, ".", ","),
+    "splits": get_args(Splits),
+    "join": get_args(Join),
+}
+_YEAR_FIRST = re.compile(r"(?:(\d{4})[-/.](\d\d?)[-/.](\d\d?)|(\d{4})(\d\d)(\d\d))(?:[T ]\d\d.*)?")
 
 
 @dataclass(frozen=True)
@@ -16,7 +26,7 @@ class ReadOptions:
     symbol: str | None = None
     """The one to take from a file of many, or the name for a file that gives none."""
     as_of: str | date | None = None
-    """Later rows are cut before anything is cleaned."""
+    """Later rows are cut before anything is cleaned. However it is given, it is kept as yyyy-mm-dd."""
     day_first: bool | None = None
     """How to read 01/02/2024, for a file that doesn't show it."""
     decimal: Literal[".", ","] | None = None
@@ -24,11 +34,24 @@ class ReadOptions:
     columns: Mapping[str, str | int] | None = None
     """Headers, or positions from 1, by what they hold: `{"date": "When", "close": 3}`."""
     splits: Splits = "auto"
-    """A jump that could be a split or a real move: take the likelier, `undo` it, or `keep` it."""
+    """A jump that could be a split or a real move: go by the evidence, `undo` it, or `keep` it."""
     join: Join = "ask"
     """Two histories of a symbol that don't clearly agree: refuse, or join them at a `split`, or `as-is`."""
     earnings: Any = None
     """Report dates: a date, a range such as `2025-04-28..2025-05-02`, several of those, a file or a frame."""
+
+    def __post_init__(self) -> None:
+        if self.as_of is not None:
+            object.__setattr__(self, "as_of", _iso_date(self.as_of))
+        if isinstance(self.symbol, Integral) and not isinstance(self.symbol, bool):
+            object.__setattr__(self, "symbol", str(self.symbol))  # as in Mumbai and Tokyo
+        if self.symbol is not None and not (isinstance(self.symbol, str) and self.symbol.strip()):
+            raise _wrong("symbol", "a name such as AAPL", self.symbol)
+        if self.columns is not None and not _names_columns(self.columns):
+            raise _wrong("columns", 'headers or positions from 1, like {"close": "Last"}', self.columns)
+        for name, choices in _CHOICES.items():
+            if not isinstance(value := getattr(self, name), Hashable) or value not in choices:
+                raise _wrong(name, " or ".join(repr(one) for one in choices if one is not None), value)
 
     @classmethod
     def of(cls, keywords: Mapping[str, Any], others: Iterable[str] = ()) -> "ReadOptions":
@@ -37,3 +60,22 @@ class ReadOptions:
         for name in keywords.keys() - known:
             raise TickercastError(f"There is no option `{name}`. The options are {', '.join(known)}.")
         return cls(**{name: keywords[name] for name in keywords.keys() & cls.__dataclass_fields__})
+
+
+def _iso_date(given: object) -> str:
+    """The day of a date or a time of any type, or of one written year first. 01/02/2024 could be two days."""
+    if match := _YEAR_FIRST.fullmatch(str(given).strip()):
+        with suppress(ValueError):
+            return date(*(int(part) for part in match.groups() if part)).isoformat()
+    raise _wrong("as_of", "a date like 2024-01-31", given)
+
+
+def _names_columns(columns: object) -> bool:
+    return isinstance(columns, Mapping) and all(
+        isinstance(role, str) and isinstance(column, str | Integral) and not isinstance(column, bool)
+        for role, column in columns.items()
+    )
+
+
+def _wrong(option: str, need: str, given: object) -> TickercastError:
+    return TickercastError(f"`{option}` needs {need}. Received: {given!r}.")

@@ -14,7 +14,7 @@ export interface ReadOptions {
   decimal?: "." | ",";
   /** Headers, or positions from 1, by what they hold: `{ date: "When", close: 3 }`. */
   columns?: Partial<Record<Role, string | number>>;
-  /** A jump that could be a split or a real move: take the likelier, `undo` it, or `keep` it. */
+  /** A jump that could be a split or a real move: go by the evidence, `undo` it, or `keep` it. */
   splits?: "auto" | "undo" | "keep";
 }
 
