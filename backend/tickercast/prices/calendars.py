@@ -19,6 +19,10 @@ from tickercast.support.arrays import Bools, Floats, Ints
 MARKETS = load_spec("markets")
 CALENDARS = load_spec("calendars")
 UNKNOWN_EXCHANGE = CALENDARS["24/5"]
+DAY_SECONDS = 86_400
+SYMBOL_FORMS: list[tuple[re.Pattern[str], str]] = [
+    (re.compile(form.replace("CURRENCY", MARKETS["currencies"])), name) for form, name in MARKETS["symbols"]
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +63,9 @@ def weekdays(days: Ints) -> Ints:
 def calendar_for(symbol: str, time_zone: str = "") -> str:
     """The calendar that a Yahoo symbol names, by its form or else its exchange's zone; empty if unknown."""
     symbol = symbol.upper()
-    for pattern, name in MARKETS["symbols"]:
-        if re.search(pattern, symbol):
-            return str(name)
+    for pattern, name in SYMBOL_FORMS:
+        if pattern.search(symbol):
+            return name
     _, dot, suffix = symbol.rpartition(".")
     if dot and suffix in MARKETS["suffixes"]:
         return str(MARKETS["suffixes"][suffix])
@@ -69,6 +73,13 @@ def calendar_for(symbol: str, time_zone: str = "") -> str:
         zones = {calendar["zone"]: name for name, calendar in CALENDARS.items()} | MARKETS["zones"]
         return str(zones.get(time_zone, ""))
     return "" if dot or symbol.startswith("^") else str(MARKETS["plainSymbol"])
+
+
+def is_share(symbol: str, days: Ints) -> bool:
+    """Whether it could be a share or a fund: no index, currency, coin, future or other seven-day series."""
+    counts = np.bincount(weekdays(days), minlength=7)
+    every_day = 2 * counts.min() >= counts.max()
+    return not (every_day or symbol.startswith("^") or calendar_for(symbol) in MARKETS["withoutShares"])
 
 
 def calendar_of(symbol: str, days: Ints) -> str:
@@ -100,8 +111,7 @@ def dates_ahead(prices: Prices, days: int) -> DatesAhead:
 def _dates_after(packed_days: bytes, calendar: str, days: int) -> DatesAhead:
     """Cached, since most of a market's symbols have the same recent days."""
     recent = np.frombuffer(packed_days, np.int64)
-    counts = np.bincount(weekdays(recent), minlength=7)
-    week = counts * 4 > counts.max() if len(recent) >= 10 else np.arange(7) < 5
+    week = _latest_week(recent)
     coming = recent[-1] + 1 + np.arange(7 * days + 31)
     trades, known = week[weekdays(coming)], np.zeros(len(coming), bool)
     if calendar in CALENDARS:
@@ -109,6 +119,23 @@ def _dates_after(packed_days: bytes, calendar: str, days: int) -> DatesAhead:
         trades = np.where(known, _is_session(calendar, coming), trades)
     chosen = np.flatnonzero(trades)[:days]
     return DatesAhead(dates_of(coming[chosen]), approximate=not known[chosen].all())
+
+
+def _latest_week(days: Ints) -> Bools:
+    """The weekdays that trade: the rows' usual ones, unless the latest rows keep another common week."""
+    if len(days) < MARKETS["rowsToShowWeek"]:
+        return _week_of(UNKNOWN_EXCHANGE["week"])
+    counts = np.bincount(weekdays(days), minlength=7)
+    weeks = np.array([counts * 4 > counts.max(), *map(_week_of, MARKETS["weeks"])])
+    span = np.arange(days[0], days[-1] + 1)
+    weights = 0.5 ** ((days[-1] - span) / MARKETS["weekHalfLifeDays"])
+    strays = ((weeks[:, weekdays(span)] != np.isin(span, days)) * weights).sum(axis=1)
+    week: Bools = weeks[strays.argmin()]
+    return week
+
+
+def _week_of(marks: str) -> Bools:
+    return np.array([mark == "1" for mark in marks])
 
 
 def close_time(calendar: str, day: date) -> pd.Timestamp:
@@ -126,7 +153,7 @@ def seconds_to_close(calendar: str, day: SupportsInt, unix_time: float) -> float
 def last_session(calendar: str, now: datetime) -> pd.Timestamp:
     """The date of the latest session that had finished by `now` (UTC, if it names no zone)."""
     moment = pd.Timestamp(now) if now.tzinfo else pd.Timestamp(now, tz="UTC")
-    days = int(moment.timestamp() // 86400) + 1 - np.arange(31)
+    days = int(moment.timestamp() // DAY_SECONDS) + 1 - np.arange(31)
     sessions = dates_of(days[_is_session(calendar if calendar in CALENDARS else "24/5", days)])
     return next(session for session in sessions if close_time(calendar, session) <= moment)
 
@@ -171,4 +198,4 @@ def _pattern(name: str) -> tuple[Bools, Bools]:
     calendar = CALENDARS[name]
     flipped = np.zeros(calendar["last"] - calendar["first"] + 3, bool)
     flipped[np.cumsum(calendar["flips"], dtype=int) + 1] = True
-    return np.array([mark == "1" for mark in calendar["week"]]), flipped
+    return _week_of(calendar["week"]), flipped

@@ -16,6 +16,14 @@ from tickercast.spec import load_spec
 FIRST, LAST = np.datetime64("2000-01-01"), np.datetime64("2032-12-31")
 HOURS_SINCE = "2025-01-01"
 """Closing times matter only around the present, so the browser is spared the earlier ones."""
+MORE_HOLIDAYS = {
+    "XJSE": "2022-12-27 2023-12-15 2024-05-29 2026-11-04",
+    "XKRX": "2026-07-17 2027-07-19 2028-04-12 2028-07-17 2029-07-17 2030-03-27 2030-06-12 2030-07-17 "
+    "2031-07-17 2032-04-14 2032-05-17 2032-07-19 2032-12-27",
+    "XMEX": "2024-10-01 2030-10-01",
+    "XMIL": " ".join(f"{year}-12-24 {year}-12-31" for year in range(2027, 2033)),
+}
+"""Closures that exchange_calendars 4.13 lacks, as the `holidays` package (0.111) lists them."""
 
 
 def describe(name: str) -> dict[str, Any]:
@@ -29,7 +37,9 @@ def describe(name: str) -> dict[str, Any]:
     calendar = exchange_calendars.get_calendar(name, start=str(first), end=str(last))
     days = np.arange(first, last + 1)
     usual = np.is_busday(days, weekmask=calendar.weekmask)
-    flips = np.flatnonzero(usual != np.isin(days, calendar.sessions.to_numpy("datetime64[D]")))
+    closed = np.array(MORE_HOLIDAYS.get(name, "").split(), "datetime64[D]")
+    sessions = np.isin(days, calendar.sessions.to_numpy("datetime64[D]")) & ~np.isin(days, closed)
+    flips = np.flatnonzero(usual != sessions)
     close = calendar.close_times[-1][1]
     usual_close = (24 * calendar.close_offset + close.hour) * 60 + close.minute
     closes = calendar.closes[HOURS_SINCE:].dt.tz_convert(calendar.tz).dt.tz_localize(None)

@@ -10,9 +10,10 @@ import pytest
 from support import made_up_prices
 from tickercast.prices import calendars
 from tickercast.prices.clean import clean
+from tickercast.prices.prices import Prices
 from tickercast.spec.make_calendars import calendar_names, describe
 
-CASES = json.loads((Path(__file__).parents[2] / "cases/reading/calendars.json").read_text())
+CASES = json.loads((Path(__file__).parents[2] / "cases/calendars.json").read_text())
 
 
 def on_dates(symbol, dates):
@@ -33,13 +34,21 @@ def test_forecast_dates_follow_the_calendar(case):
 
 def test_a_symbol_or_its_zone_names_its_calendar():
     assert {symbol: calendars.calendar_for(symbol) for symbol in CASES["symbols"]} == CASES["symbols"]
-    assert calendars.calendar_for("^BVSP", "America/Sao_Paulo") == "BVMF"
+    assert calendars.calendar_for("^IBX50", "America/Sao_Paulo") == "BVMF"
 
 
 @pytest.mark.parametrize("name", ["XNYS", "XBOM", "XLON", "24/7"])
 def test_a_files_dates_outweigh_a_name_that_looks_american(name):
     sessions = exchange_calendars.get_calendar(name, start="2023-01-03", end="2023-12-29").sessions
     assert on_dates("PRICES", sessions).calendar == name
+
+
+@pytest.mark.parametrize("case", CASES["weeks"], ids=lambda case: case["name"])
+def test_an_unknown_exchange_keeps_the_week_of_its_latest_rows(case):
+    first, then = (pd.bdate_range(start, end, freq="C", weekmask=week) for start, end, week in case["spans"])
+    dates = first.append(then)
+    prices = Prices("A", made_up_prices(len(dates)).bars.set_axis(dates))
+    assert list(calendars.dates_ahead(prices, len(case["next"])).dates.strftime("%Y-%m-%d")) == case["next"]
 
 
 def test_an_unknown_exchange_keeps_the_files_own_weekdays():
@@ -62,6 +71,8 @@ def test_an_unknown_exchange_keeps_the_files_own_weekdays():
         ("XNYS", "2025-11-28 17:59Z", "2025-11-26"),
         ("XNYS", "2025-11-28 18:00Z", "2025-11-28"),
         ("XTKS", "2024-07-05 07:00Z", "2024-07-05"),
+        ("CMES", "2024-07-09 20:30Z", "2024-07-08"),
+        ("CMES", "2024-07-09 21:00Z", "2024-07-09"),
         ("24/7", "2024-07-07 12:00Z", "2024-07-06"),
         ("", "2024-07-07 12:00Z", "2024-07-05"),
     ],

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { calendarFor, datesAhead, dayNumber, describeAge } from "../../../web/src/prices/calendars";
-import cases from "../../cases/reading/calendars.json";
+import { calendarFor, datesAhead, dayNumber, describeAge, weekday } from "../../../web/src/prices/calendars";
+import cases from "../../cases/calendars.json";
 
 test.each(cases.ahead)("the days after $last on $calendar", ({ calendar, last, dates, approximate }) => {
   const prices = { calendar, days: Int32Array.of(dayNumber(last)) };
@@ -13,4 +13,13 @@ test.each(Object.entries(cases.symbols))("%s names its calendar", (symbol, calen
 
 test.each(Object.entries(cases.ages))("%s days are %s", (days, words) => {
   expect(describeAge(100, 100 + Number(days))).toBe(words);
+});
+
+test.each(cases.weeks)("an unknown exchange keeps its latest week: $name", ({ spans, next }) => {
+  const days = spans.flatMap(([start, end, week]) =>
+    Array.from({ length: dayNumber(end) - dayNumber(start) + 1 }, (_, at) => dayNumber(start) + at).filter(
+      (day) => week[weekday(day)] === "1",
+    ),
+  );
+  expect(datesAhead({ calendar: "", days: Int32Array.from(days) }, next.length).dates).toEqual(next);
 });

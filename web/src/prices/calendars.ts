@@ -9,6 +9,9 @@ import type { Prices } from "./prices";
 type Calendar = Omit<typeof calendars.XNYS, "otherCloses"> & { otherCloses: Record<string, number> };
 const CALENDARS: Record<string, Calendar> = calendars;
 const SUFFIXES: Record<string, string> = markets.suffixes;
+const SYMBOL_FORMS = markets.symbols.map(
+  ([form, name]) => [new RegExp(form.replaceAll("CURRENCY", markets.currencies)), name] as const,
+);
 export const DAY_MS = 86_400_000;
 
 export interface DatesAhead {
@@ -33,9 +36,16 @@ export const weekday = (day: number): number => ((day % 7) + 10) % 7;
 /** The calendar that a Yahoo symbol names; empty if unknown. */
 export function calendarFor(symbol: string): string {
   symbol = symbol.toUpperCase();
-  for (const [pattern, name] of markets.symbols) if (new RegExp(pattern).test(symbol)) return name;
+  for (const [pattern, name] of SYMBOL_FORMS) if (pattern.test(symbol)) return name;
   if (symbol.includes(".")) return SUFFIXES[symbol.slice(symbol.lastIndexOf(".") + 1)] ?? "";
   return symbol.startsWith("^") ? "" : markets.plainSymbol;
+}
+
+/** Whether it could be a share or a fund: no index, currency, coin, future or other seven-day series. */
+export function isShare(symbol: string, days: Int32Array): boolean {
+  const counts = weekdayCounts(days);
+  const everyDay = 2 * Math.min(...counts) >= Math.max(...counts);
+  return !(everyDay || symbol.startsWith("^") || markets.withoutShares.includes(calendarFor(symbol)));
 }
 
 /** The calendar that a file's own dates bear out: the symbol's if it fits, else the one that fits best. */
@@ -64,9 +74,7 @@ export function calendarOf(symbol: string, days: Int32Array): string {
 /** The next `count` trading dates after the last bar. */
 export function datesAhead(prices: Pick<Prices, "days" | "calendar">, count: number): DatesAhead {
   const recent = prices.days.subarray(-markets.recentRows);
-  const counts = new Array<number>(7).fill(0);
-  for (const day of recent) counts[weekday(day)]++;
-  const week = counts.map((rows, at) => (recent.length >= 10 ? rows * 4 > Math.max(...counts) : at < 5));
+  const week = latestWeek(recent);
   const days: number[] = [];
   let approximate = false;
   for (let day = recent[recent.length - 1] + 1; days.length < count; day++) {
@@ -95,6 +103,27 @@ export function describeAge(lastDay: number, now = today()): string {
   if (days < 61) return `${Math.floor(days / 7)} weeks ago`;
   const months = Math.floor(days / 30.4);
   return months < 24 ? `${months} months ago` : `${Math.floor(months / 12)} years ago`;
+}
+
+/** The weekdays that trade: the rows' usual ones, unless the latest rows keep another common week. */
+function latestWeek(days: Int32Array): boolean[] {
+  const weekOf = (marks: string) => Array.from(marks, (mark) => mark === "1");
+  if (days.length < markets.rowsToShowWeek) return weekOf(CALENDARS["24/5"].week);
+  const counts = weekdayCounts(days);
+  const weeks = [counts.map((rows) => rows * 4 > Math.max(...counts)), ...markets.weeks.map(weekOf)];
+  const [present, last] = [new Set(days), days[days.length - 1]];
+  const strays = weeks.map(() => 0);
+  for (let day = days[0]; day <= last; day++) {
+    const weight = 0.5 ** ((last - day) / markets.weekHalfLifeDays);
+    weeks.forEach((week, at) => (strays[at] += week[weekday(day)] === present.has(day) ? 0 : weight));
+  }
+  return weeks[strays.indexOf(Math.min(...strays))];
+}
+
+function weekdayCounts(days: Int32Array): number[] {
+  const counts = new Array<number>(7).fill(0);
+  for (const day of days) counts[weekday(day)]++;
+  return counts;
 }
 
 /** How many days the file and the calendar differ on, and how many holidays they share. */
