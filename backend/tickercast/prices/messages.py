@@ -4,6 +4,8 @@ from tickercast.spec import load_spec
 from tickercast.support.errors import TickercastError
 from tickercast.support.words import plural
 
+DATES_NAMED = 3
+"""A note names this many dates, and counts the rest."""
 WORDINGS = load_spec("messages") | load_spec("repairs")
 _NAME_COLUMNS = "Name them, like --column date=1 --column close=5."
 HINTS = {

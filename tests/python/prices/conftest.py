@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tickercast.prices.calendars import dates_ahead
+from tickercast.prices.notes import notes_on_prices
 from tickercast.prices.read import ReadOptions, read_file
 from tickercast.support.errors import TickercastError
 
@@ -39,6 +40,7 @@ def outcome():
             **prices.bars.astype(object).where(prices.bars.notna(), None).to_dict("list"),
             "repairs": [repair.kind + "?" * repair.doubtful for repair in prices.repairs],
             "messages": [repair.message for repair in prices.repairs],
+            "notes": [note.message for note in notes_on_prices(prices)],
             "calendar": prices.calendar,
             "ahead": list(dates_ahead(prices, 20).dates.strftime("%Y-%m-%d")),
         }

@@ -140,11 +140,11 @@ def test_clean_prints_csv_and_reports_repairs_apart(tmp_path):
     result = run("clean", tmp_path / "A.csv", "--column", "close=Foo", "--day-first")
     assert result.stdout.splitlines() == [
         "date,open,high,low,close,adj_close,volume",
-        "2024-01-02,,,,21,10.5,",
+        "2024-01-02,,,,21,21,",
         "2024-01-03,,,,10.5,10.5,",
     ]
     assert "2:1 split" in result.stderr
-    assert "--splits keep" in result.stderr
+    assert "--splits undo" in result.stderr
 
 
 def test_clean_leaves_clean_prices_exactly_as_they_are(tmp_path):

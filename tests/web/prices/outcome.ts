@@ -1,4 +1,5 @@
 import { datesAhead, isoDate } from "../../../web/src/prices/calendars";
+import { notesOnPrices } from "../../../web/src/prices/notes";
 import { ReadError, readFiles, type ReadOptions } from "../../../web/src/prices/read";
 
 const listed = (values: Float64Array) => Array.from(values, (value) => (Number.isNaN(value) ? null : value));
@@ -16,6 +17,7 @@ export async function outcome(file: File, options: ReadOptions = {}): Promise<Re
       ...Object.fromEntries(columns.map(([name, values]) => [name, listed(values)])),
       repairs: prices.repairs.map(({ kind, doubtful }) => kind + (doubtful ? "?" : "")),
       messages: prices.repairs.map(({ message }) => message),
+      notes: notesOnPrices(prices).map(({ message }) => message),
       calendar: prices.calendar,
       ahead: datesAhead(prices, 20).dates,
     };

@@ -5,6 +5,9 @@ import { ReadError, type Question } from "./options";
 
 const messages = { ...reading, ...cleaning };
 
+/** A note names this many dates, and counts the rest. */
+export const DATES_NAMED = 3;
+
 export type MessageKey = keyof typeof messages;
 export type Values = Record<string, string | number>;
 

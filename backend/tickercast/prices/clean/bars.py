@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from tickercast.prices.calendars import iso_date
-from tickercast.prices.messages import count_rows, say, some_of
+from tickercast.prices.messages import DATES_NAMED, count_rows, say, some_of
 from tickercast.prices.prices import Repair
 from tickercast.spec import load_spec
 from tickercast.support.arrays import Bools, Floats, Ints
@@ -25,10 +27,20 @@ class Bars:
     def take(self, rows: Ints | Bools | slice) -> "Bars":
         return Bars(**{name: column[rows] for name, column in vars(self).items()})
 
+    def without(self, left_out: Bools) -> "Bars":
+        return self.take(~left_out) if left_out.any() else self
+
+
+def log_returns(closes: Floats) -> Floats:
+    """Each row's log move from the row before, and 0 for the first."""
+    returns = np.zeros(len(closes))
+    np.log(closes[1:] / closes[:-1], out=returns[1:])
+    return returns
+
 
 def report(repairs: list[Repair], kind: str, when: Ints, **values: object) -> None:
-    """Add one line for all the days, if any, on which this kind of thing happened."""
+    """Add one line for all the days, if any, on which this kind of thing happened. The latest come first."""
     if len(when):
-        dates = [iso_date(day) for day in when[:3]]
+        dates = [iso_date(day) for day in when[::-1][:DATES_NAMED]]
         message = say(kind, rows=count_rows(len(when)), dates=some_of(dates, len(when)), **values)
         repairs.append(Repair(kind, dates[0], message))

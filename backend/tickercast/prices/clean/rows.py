@@ -1,55 +1,76 @@
 """Which rows are kept, and whether they are daily bars at all."""
 
+import time
+from statistics import median_low
+
 import numpy as np
 
+from tickercast.prices.calendars import DAY_SECONDS, iso_date
 from tickercast.prices.clean.bars import RULES, Bars, report
 from tickercast.prices.messages import refusal
 from tickercast.prices.prices import Repair
 from tickercast.support.arrays import Ints
 
 
+def keep_past(symbol: str, bars: Bars, repairs: list[Repair]) -> Bars:
+    """Leave out dates after today in UTC. No exchange, however far east, has closed on one."""
+    future = bars.days > time.time() // DAY_SECONDS
+    if len(future) and future[0]:
+        raise refusal("allFuture", symbol=symbol, first=iso_date(bars.days[0]))
+    report(repairs, "future", bars.days[future])
+    return bars.without(future)
+
+
 def keep_priced(symbol: str, bars: Bars, repairs: list[Repair]) -> Bars:
     priced = bars.close > 0
     if not priced.any():
         raise refusal("noPrices", symbol=symbol)
-    if (bars.close < 0).sum() > max(2, RULES["negativeShare"] * len(priced)):
-        raise refusal("notPrices", symbol=symbol)
+    if priced.all():
+        return bars
     missing = np.isnan(bars.close)
+    _require_positive(symbol, bars.without(missing))
     # A dividend or a split has a row of its own beside the day's prices, and nothing is missing then.
-    report(
-        repairs,
-        "missing",
-        np.setdiff1d(bars.days[missing], bars.days[priced]) if missing.any() else bars.days[:0],
-    )
+    report(repairs, "missing", np.setdiff1d(bars.days[missing], bars.days[priced]))
     report(repairs, "nonPositive", bars.days[~priced & ~missing])
     return bars.take(priced)
 
 
 def keep_one_a_day(symbol: str, bars: Bars, repairs: list[Repair]) -> Bars:
-    repeated = np.append(np.diff(bars.days) == 0, False)
-    days = len(repeated) - repeated.sum()
-    differing = days + (repeated[:-1] & (np.diff(bars.close) != 0)).sum()
+    repeated = np.append(bars.days[1:] == bars.days[:-1], False)
+    rows = np.flatnonzero(repeated)
+    days = len(repeated) - len(rows)
+    differing = days + np.count_nonzero(bars.close[rows] != bars.close[rows + 1])
     if differing >= max(RULES["intraday"]["minRows"], RULES["intraday"]["rowsPerDay"] * days):
         raise refusal("intraday", symbol=symbol)
     if days > RULES["maxRows"]:
         raise refusal("tooLong", symbol=symbol)
-    report(repairs, "duplicate", bars.days[repeated])
-    return bars.take(~repeated)
+    report(repairs, "duplicate", bars.days[rows])
+    return bars.without(repeated)
 
 
 def require_daily(symbol: str, days: Ints) -> None:
     """Refuse bars that come at a regular longer step. A thinly traded stock's come at no regular one."""
-    steps = np.diff(days[-RULES["sparse"]["recentRows"] :])
-    if len(steps) + 1 >= RULES["sparse"]["minRows"]:
-        for period, least, most in RULES["periods"]:
-            if ((steps >= least) & (steps <= most)).sum() >= RULES["sparse"]["share"] * len(steps):
-                raise refusal("notDaily", symbol=symbol, period=period)
+    sparse = RULES["sparse"]
+    steps = np.diff(days[-sparse["recentRows"] :]).tolist()
+    if len(steps) + 1 < sparse["minRows"] or (usual := median_low(steps)) == 1:
+        return
+
+    def mostly(least: float, most: float) -> bool:
+        return bool(sum(least <= step <= most for step in steps) >= sparse["share"] * len(steps))
+
+    for period, least, most in RULES["periods"]:
+        if mostly(least, most):
+            raise refusal("notDaily", symbol=symbol, period=period)
+    # A weekend lengthens or shortens a step that is counted in trading days.
+    if len(steps) >= sparse["minSteps"] and 1 not in steps[:-1] and mostly(usual - 2, usual + 2):
+        raise refusal("everyFewDays", symbol=symbol, days=usual)
 
 
-def notice_gaps_and_stale_runs(bars: Bars, repairs: list[Repair]) -> None:
-    """Both are only reported: a halt is real, and any price put in its place would be made up."""
-    steps = np.diff(bars.days)
-    report(repairs, "gap", bars.days[1:][steps > RULES["gapDays"]], days=steps.max(initial=0))
-    starts = np.flatnonzero(np.diff(bars.close, prepend=0))
-    lengths = np.diff(starts, append=len(bars.close))
-    report(repairs, "stale", bars.days[starts[lengths >= RULES["staleRows"]]], days=lengths.max())
+def _require_positive(symbol: str, known: Bars) -> None:
+    """Refuse returns, whose sign keeps changing, and a yield or a spread that has gone below zero."""
+    negative, limits = known.close < 0, RULES["negative"]
+    if np.count_nonzero(np.diff(negative)) > max(limits["strays"] * 2, limits["signChanges"] * len(negative)):
+        raise refusal("notPrices", symbol=symbol)
+    since = np.flatnonzero(known.close > 0)[-1] + 1
+    if np.count_nonzero(negative[since:]) >= limits["strays"]:
+        raise refusal("belowZero", symbol=symbol, date=iso_date(known.days[since]))

@@ -10,11 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from tickercast.prices.clean.bars import RULES, Bars
+from tickercast.prices.clean.usual import JUMP, against_usual, range_against_usual, usual_move
 from tickercast.support.arrays import Floats
 
 SPLITS = RULES["splits"]
-RATIOS = np.array([ratio for ratio, _ in SPLITS["forward"]] + [1 / ratio for ratio, _ in SPLITS["reverse"]])
-PRIORS = SPLITS["perDay"] * np.array([share for _, share in SPLITS["forward"] + SPLITS["reverse"]])
+ROUND_RATIOS = [ratio for ratio, _ in SPLITS["forward"]] + [1 / ratio for ratio, _ in SPLITS["reverse"]]
+SHARES = np.array([share for _, share in SPLITS["forward"] + SPLITS["reverse"]])
 
 
 @dataclass(frozen=True)
@@ -29,33 +30,44 @@ class Jump:
     swing: float
     """The day's own log range."""
 
+    @property
+    def has_bar(self) -> bool:
+        return self.at_open and not math.isnan(self.range)
+
+
+@dataclass(frozen=True)
+class Split:
+    ratio: float
+    """New shares for each old one."""
+    is_round: bool
+    """If not, no usual ratio fits. The whole jump is then the ratio, and the real move is unknown."""
+    odds: float
+    """The log odds of a split against a real move."""
+
 
 def measure_jump(bars: Bars, returns: Floats, row: int) -> Jump:
-    before = slice(max(0, row - SPLITS["window"]), row)
-    moves = returns[max(1, before.start) : row]
-    moves = moves[np.abs(moves) < SPLITS["smallestJump"]]
-    usual = math.sqrt((moves**2).mean()) if len(moves) >= 5 else SPLITS["usualMove"]["unknown"]
     # Some vendors fill an unknown open with the close, and then nothing is known of the morning.
     at_open = bool(
         bars.open[row] > 0 and not bars.open[row] == bars.close[row] == bars.high[row] == bars.low[row]
     )
-    swings = np.log(bars.high[before.start : row + 1] / bars.low[before.start : row + 1])
     return Jump(
         size=returns[row] + (math.log(bars.open[row] / bars.close[row]) if at_open else 0),
         at_open=at_open,
-        usual_move=max(usual, SPLITS["usualMove"]["least"]),
-        range=_against_usual(swings),
-        volume=_against_usual(bars.volume[before.start : row + 1]),
-        swing=swings[-1],
+        usual_move=usual_move(returns, row),
+        range=range_against_usual(bars, row),
+        volume=against_usual(bars.volume, row),
+        swing=math.log(bars.high[row] / bars.low[row]),
     )
 
 
-def likeliest_split(jump: Jump) -> tuple[float, float]:
-    """The best ratio (new shares for each old one), and the log odds of a split against a real move."""
+def likeliest_split(jump: Jump) -> Split:
     when = "atOpen" if jump.at_open else "atClose"
     scale, real_jumps = SPLITS["miss"][when] * jump.usual_move, SPLITS["realJumps"]
-    split = PRIORS * _student(jump.size + np.log(RATIOS), 0, scale, SPLITS["miss"]["tails"])
-    real = real_jumps[when] / max(abs(jump.size), SPLITS["smallestJump"]) ** real_jumps["power"]
+    ratios = np.array([*ROUND_RATIOS, math.exp(-jump.size)])
+    least, density = SPLITS["otherRatios"]["reverse" if jump.size > 0 else "forward"]
+    fits = SHARES * _student(jump.size + np.log(ratios[:-1]), 0, scale, SPLITS["miss"]["tails"])
+    split = SPLITS["perDay"] * np.append(fits, density if abs(jump.size) > math.log(least) else 0)
+    real = real_jumps[when] / max(abs(jump.size), JUMP) ** real_jumps["power"]
     real += _student(jump.size, 0, scale, real_jumps["ordinaryTails"])
     volume, busy = SPLITS["volume"], 0.0
     if not math.isnan(jump.range):
@@ -64,16 +76,41 @@ def likeliest_split(jump: Jump) -> tuple[float, float]:
         busy = volume["withRange"] * jump.range  # a wide day trades more, split or not
     if not math.isnan(jump.volume):
         in_money = _evidence(jump.volume - busy, volume["split"])
-        in_shares = _evidence(jump.volume - busy - np.log(RATIOS), volume["split"])
+        in_shares = _evidence(jump.volume - busy - np.log(ratios), volume["split"])
         split *= volume["countedInMoney"] * in_money + (1 - volume["countedInMoney"]) * in_shares
         real *= _evidence(jump.volume, volume["real"])
-    return float(RATIOS[split.argmax()]), math.log(split.sum() / real)
+    best = int(split.argmax())
+    return Split(float(ratios[best]), best < len(ROUND_RATIOS), math.log(split.sum() / real))
 
 
-def _against_usual(values: Floats) -> float:
-    """The log of the last value over the median of those before it."""
-    earlier = values[:-1][values[:-1] > 0]
-    return math.log(values[-1] / np.median(earlier)) if len(earlier) >= 3 and values[-1] > 0 else math.nan
+def is_sure(jump: Jump, split: Split) -> bool:
+    """Whether a whole bar shows the split, or the price rose further than any does in a day."""
+    more_shares = jump.volume > math.log(split.ratio) - SPLITS["volume"]["shortfall"]
+    shown = jump.has_bar and more_shares and split.odds > SPLITS["sure"] and is_likely(jump, split)
+    return shown or jump.size > math.log(SPLITS["sureRise"])
+
+
+def is_likely(jump: Jump, split: Split) -> bool:
+    """Whether to take a jump for a split, short of being sure.
+
+    Crashes come in every size, so the less else there is to go by, the closer a round ratio must fit.
+    """
+    if split.odds <= 0:
+        return False
+    if jump.size > (0 if jump.has_bar else math.log(SPLITS["likelyRise"])):
+        return True
+    common = split.is_round and split.ratio not in SPLITS["rareRatios"]
+    if not jump.has_bar:
+        return common and _fits(jump, split, "close")
+    if jump.volume >= math.log(split.ratio) / 2:
+        return _fits(jump, split, "moreShares")
+    return split.is_round and _fits(jump, split, "open" if common else "openRareRatio")
+
+
+def _fits(jump: Jump, split: Split, evidence: str) -> bool:
+    """Whether what the split leaves of the jump is within so many usual moves, and within a fixed size."""
+    moves, size = SPLITS["within"][evidence]
+    return bool(abs(jump.size + math.log(split.ratio)) < min(moves * jump.usual_move, size))
 
 
 def _evidence(value: Floats | float, shape: list[float]) -> Floats:

@@ -1,65 +1,129 @@
-"""Take splits and changes of currency unit out of the adjusted close. The quoted close stays as it is."""
+"""Take splits and changes of currency unit out of the adjusted close. The quoted close stays as it is.
+
+Undoing a real move narrows the forecast's range, so a jump is undone only on evidence.
+"""
 
 import math
 
 import numpy as np
 
-from tickercast.prices.calendars import iso_date
-from tickercast.prices.clean.bars import Bars, report
-from tickercast.prices.clean.split_odds import SPLITS, Jump, likeliest_split, measure_jump
+from tickercast.prices.calendars import is_share, iso_date
+from tickercast.prices.clean.bars import RULES, Bars, log_returns, report
+from tickercast.prices.clean.split_odds import (
+    SPLITS,
+    Jump,
+    Split,
+    is_likely,
+    is_sure,
+    likeliest_split,
+    measure_jump,
+)
+from tickercast.prices.clean.usual import JUMP, is_busy, is_few_ticks
 from tickercast.prices.messages import say
 from tickercast.prices.options import Splits
 from tickercast.prices.prices import Repair
 from tickercast.support.arrays import Floats, Ints
 
+RECENT: int = RULES["recentRows"]
+
 
 def listed_splits(raw: Bars, days: Ints) -> Floats:
     """Each kept row's listed ratio, or 1. A split listed on a day with no price falls on the next row."""
-    listed = (raw.split > 0) & (raw.split != 1) & (raw.days <= days[-1])
+    listed = np.flatnonzero((raw.split > 0) & (raw.split != 1) & (raw.days <= days[-1]))
     ratios = np.ones(len(days))
     ratios[np.searchsorted(days, raw.days[listed])] = raw.split[listed]
     return ratios
 
 
-def undo_splits(bars: Bars, adjusted: bool, choice: Splits, repairs: list[Repair]) -> None:
+def undo_splits(symbol: str, bars: Bars, adjusted: bool, choice: Splits, repairs: list[Repair]) -> None:
     """`adjusted` says that the vendor gave an adjusted close, which is then overruled only on request."""
-    returns = np.diff(np.log(bars.adj_close), prepend=math.log(bars.adj_close[0]))
-    ratios, unit_changes = np.ones(len(returns)), []
-    suspects = (np.abs(returns) > SPLITS["smallestJump"]) | (bars.split != 1)
-    for row in np.flatnonzero(suspects[1:]) + 1:
-        jump, date, listed = measure_jump(bars, returns, row), iso_date(bars.days[row]), bars.split[row]
-        if _bears_out(jump, listed, adjusted):
+    returns = log_returns(bars.adj_close)
+    suspects = np.flatnonzero(((np.abs(returns) > JUMP) | (bars.split != 1))[1:]) + 1
+    if not len(suspects):
+        return
+    can_split, ratios = is_share(symbol, bars.days), np.ones(len(returns))
+    unit_changes, unexplained = [], []
+    for row in suspects.tolist():
+        date, listed = iso_date(bars.days[row]), bars.split[row]
+        if listed != 1 and _bears_out(measure_jump(bars, returns, row), listed, adjusted):
             ratios[row] = listed
             repairs.append(Repair("split", date, say("listedSplit", ratio=_written(listed), date=date)))
+        elif abs(returns[row]) <= JUMP:
             continue
-        ratio, odds = likeliest_split(jump)
-        if abs(returns[row]) <= SPLITS["smallestJump"] or odds < (0 if adjusted else SPLITS["unlikely"]):
-            continue
-        if odds > 0 and ratio in (SPLITS["unit"], 1 / SPLITS["unit"]):
-            ratios[row] = ratio
-            unit_changes.append(row)
-            continue
-        undone = choice == "undo" or (choice == "auto" and odds > 0 and not adjusted)
-        full_bar = jump.at_open and not math.isnan(jump.range + jump.volume)
-        sure = undone and full_bar and odds > SPLITS["sure"] and not adjusted
-        wording = "split" if sure else "doubtfulSplit" if undone else "jump"
-        move = f"{math.floor(100 * math.expm1(returns[row]) + 0.5):+d}%"
-        message = say(wording, ratio=_written(ratio), date=date, move=move)
-        repairs.append(Repair("split" if undone else "jump", date, message, not sure, float(ratio)))
-        ratios[row] = ratio if undone else 1
+        elif can_split and (found := _weigh(bars, returns, ratios, row, adjusted, choice)):
+            ratios[row] = 1 if found.kind == "jump" else found.ratio
+            if found.kind == "units":
+                unit_changes.append(row)
+            else:
+                repairs.append(found)
+        elif row >= len(returns) - RECENT and not is_busy(bars, row):
+            unexplained.append(row)
     report(repairs, "units", bars.days[unit_changes])
+    report(repairs, "largeMove", bars.days[unexplained])
     bars.adj_close[:-1] /= np.cumprod(ratios[:0:-1])[::-1]
+
+
+def _weigh(
+    bars: Bars, returns: Floats, ratios: Floats, row: int, adjusted: bool, choice: Splits
+) -> Repair | None:
+    """What to make of an unlisted jump, or None if it is no split. `ratios` has the earlier ones undone."""
+    if is_few_ticks(bars, row, bars.close[row], bars.close[row - 1]):
+        return None
+    jump, date = measure_jump(bars, returns, row), iso_date(bars.days[row])
+    split = likeliest_split(jump)
+    if split.odds > 0 and split.ratio in (SPLITS["unit"], 1 / SPLITS["unit"]):
+        return Repair("units", date, "", ratio=split.ratio)
+    sure, recent = is_sure(jump, split) and not adjusted, row >= len(returns) - RECENT
+    # Closes alone never rule a split out, and near the end the user must be able to say so.
+    open_question = split.odds > (0 if adjusted else SPLITS["unlikely"]) or (
+        recent and not jump.has_bar and not adjusted
+    )
+    if not open_question or _is_to_and_fro(returns, ratios, row, sure):
+        return None
+    likely = sure or (is_likely(jump, split) and not recent and not adjusted)
+    undone = choice == "undo" or (choice == "auto" and likely)
+    return _told(split, date, returns[row], undone, sure and undone)
+
+
+def _is_to_and_fro(returns: Floats, ratios: Floats, row: int, sure: bool) -> bool:
+    """Whether a jump takes back one that was kept or, unless sure, is itself taken back or one of many."""
+
+    def kept(rows: int) -> Floats:
+        before = slice(max(0, row - rows), row)
+        moves: Floats = returns[before][ratios[before] == 1]
+        return moves
+
+    def any_opposite(moves: Floats) -> bool:
+        return bool((np.abs(moves + returns[row]) < SPLITS["oppositeWithin"] * abs(returns[row])).any())
+
+    if any_opposite(kept(RECENT)):
+        return True
+    restless = (
+        np.count_nonzero(np.abs(kept(SPLITS["restless"]["rows"])) > JUMP) >= SPLITS["restless"]["jumps"]
+    )
+    return not sure and (restless or any_opposite(returns[row + 1 : row + RECENT + 1]))
+
+
+def _told(split: Split, date: str, move: float, undone: bool, sure: bool) -> Repair:
+    wording = "split" if sure else "doubtfulSplit" if undone else "jump"
+    percent = f"{math.floor(100 * math.expm1(move) + 0.5):+d}%"
+    message = say(wording, ratio=_written(split.ratio, split.is_round), date=date, move=percent)
+    if undone and not split.is_round:
+        message += " " + say("unknownRatio")
+    return Repair("split" if undone else "jump", date, message, not sure, split.ratio)
 
 
 def _bears_out(jump: Jump, ratio: float, adjusted: bool) -> bool:
     """Whether prices really jump by a listed ratio. Many vendors list splits that they have undone."""
     size = abs(math.log(ratio))
-    least = max(SPLITS["listedMoves"] * jump.usual_move, SPLITS["smallestJump"] * adjusted)
+    least = max(SPLITS["listedMoves"] * jump.usual_move, JUMP * adjusted)
     return bool(size > least and abs(jump.size + math.log(ratio)) < size / 2)
 
 
-def _written(ratio: float) -> str:
+def _written(ratio: float, is_exact: bool = True) -> str:
     new, old = (ratio, 1.0) if ratio > 1 else (1.0, 1 / ratio)
+    if not is_exact:
+        return f"roughly {math.floor(new + 0.5)}:{math.floor(old + 0.5)}"
     if new % 1 == 0.5:
         new, old = 2 * new, 2 * old
     return f"{new:.4g}:{old:.4g}"

@@ -1,49 +1,83 @@
-"""Repairs within a bar. The close is trusted, and the rest is made to agree with it."""
+"""Repairs within a bar: an open, a high or a low that cannot be right."""
+
+import math
 
 import numpy as np
 
-from tickercast.prices.clean.bars import RULES, Bars, report
+from tickercast.prices.clean.bars import RULES, Bars, log_returns, report
+from tickercast.prices.clean.usual import JUMP, against_usual, is_busy, is_few_ticks, usual_move
 from tickercast.prices.prices import Repair
 from tickercast.support.arrays import Bools, Floats
 
+WICKS = RULES["wicks"]
 
-def repair_ranges(bars: Bars, repairs: list[Repair]) -> None:
+
+def repair_impossible(bars: Bars, repairs: list[Repair]) -> None:
+    """Blank prices of zero or less, and put highs above lows."""
     non_positive = (bars.open <= 0) | (bars.high <= 0) | (bars.low <= 0)
-    for column in (bars.open, bars.high, bars.low):
-        column[column <= 0] = np.nan
+    if non_positive.any():
+        for column in (bars.open, bars.high, bars.low):
+            column[column <= 0] = np.nan
     bars.volume[bars.volume < 0] = np.nan
-
-    swapped = bars.high < bars.low
+    swapped = np.flatnonzero(bars.high < bars.low)
     bars.high[swapped], bars.low[swapped] = bars.low[swapped], bars.high[swapped]
-
-    bad_range = _outside(bars, bars.close, RULES["farOutsideRange"])
-    bad_open = _outside(bars, bars.open, RULES["farOutsideRange"])
-    # An open that agrees with a wrong range is as wrong as the range.
-    bars.open[bad_open != bad_range] = np.nan
-    bars.high[bad_range] = bars.low[bad_range] = np.nan
-
-    widened = _outside(bars, bars.close, RULES["rounding"]) | _outside(bars, bars.open, RULES["rounding"])
-    bars.high = np.maximum(bars.high, np.fmax(bars.open, bars.close))
-    bars.low = np.minimum(bars.low, np.fmin(bars.open, bars.close))
-
     report(repairs, "nonPositiveBar", bars.days[non_positive])
     report(repairs, "highBelowLow", bars.days[swapped])
-    report(repairs, "brokenBar", bars.days[bad_open | bad_range])
+
+
+def repair_ranges(bars: Bars, repairs: list[Repair]) -> None:
+    """Make the rest of each bar agree with its close, which is trusted by now."""
+    broken, doubted = _blank_far_wicks(bars)
+    widened = _any_outside(bars, RULES["rounding"])
+    if widened.any():
+        bad_range = outside_range(bars, bars.close, RULES["farOutsideRange"])
+        bad_open = outside_range(bars, bars.open, RULES["farOutsideRange"])
+        # An open that agrees with a wrong range is as wrong as the range.
+        bars.open[bad_open != bad_range] = np.nan
+        bars.high[bad_range] = bars.low[bad_range] = np.nan
+        broken |= bad_open | bad_range
+        widened = _any_outside(bars, RULES["rounding"])
+    bars.high = np.maximum(bars.high, np.fmax(bars.open, bars.close))
+    bars.low = np.minimum(bars.low, np.fmin(bars.open, bars.close))
+    report(repairs, "brokenBar", bars.days[broken])
     report(repairs, "outsideRange", bars.days[widened])
+    report(repairs, "wideBar", bars.days[doubted & ~broken])
 
 
-def fill_adjusted(bars: Bars, repairs: list[Repair]) -> bool:
-    """Give every row an adjusted close, and say whether the vendor supplied any."""
-    known = bars.adj_close > 0
-    if not known.any():
-        bars.adj_close = bars.close.copy()
-        return False
-    latest = np.maximum.accumulate(np.where(known, np.arange(len(known)), known.argmax()))
-    bars.adj_close = np.where(known, bars.adj_close, bars.close * (bars.adj_close / bars.close)[latest])
-    report(repairs, "adjusted", bars.days[~known])
-    return True
-
-
-def _outside(bars: Bars, price: Floats, margin: float) -> Bools:
+def outside_range(bars: Bars, price: Floats, margin: float) -> Bools:
     outside: Bools = (price > bars.high * (1 + margin)) | (price * (1 + margin) < bars.low)
     return outside
+
+
+def _any_outside(bars: Bars, margin: float) -> Bools:
+    return outside_range(bars, bars.close, margin) | outside_range(bars, bars.open, margin)
+
+
+def _blank_far_wicks(bars: Bars) -> tuple[Bools, Bools]:
+    """The rows where a price far beyond the close and the close before is blanked, and where it is doubted.
+
+    It is wrong if it is further than a flash crash goes, or very far on a day of ordinary volume.
+    """
+    before = np.concatenate([bars.close[:1], bars.close[:-1]])
+    top, bottom, far = np.maximum(before, bars.close), np.minimum(before, bars.close), math.exp(JUMP)
+    suspects = (np.fmax(bars.high, bars.open) > top * far) | (np.fmin(bars.low, bars.open) * far < bottom)
+    blanked, doubted = np.zeros((2, len(top)), bool)
+    if not suspects.any():
+        return blanked, doubted
+    returns = log_returns(bars.close)
+    for row in np.flatnonzero(suspects & ~outside_range(bars, bars.close, RULES["farOutsideRange"])):
+        usual, busy = usual_move(returns, row), is_busy(bars, row)
+        quiet = against_usual(bars.volume, row) < math.log(WICKS["quietVolume"])
+        wrong = math.log(WICKS["quietFactor"] if quiet else RULES["misplacedPoint"])
+        wrong = wrong if busy else min(wrong, WICKS["sureMoves"] * usual)
+        least = max(JUMP, WICKS["leastMoves"] * usual)
+        for column in (bars.open, bars.high, bars.low):
+            nearest = min(max(column[row], bottom[row]), top[row])
+            wick = abs(math.log(column[row] / nearest))
+            if not wick > least or is_few_ticks(bars, row, column[row], nearest):
+                continue
+            if wick > wrong:
+                column[row], blanked[row] = np.nan, True
+            else:
+                doubted[row] = not busy
+    return blanked, doubted

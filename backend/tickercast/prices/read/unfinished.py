@@ -4,22 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from tickercast.prices.calendars import calendar_of, day_numbers, iso_date, seconds_to_close
+from tickercast.prices.calendars import DAY_SECONDS, calendar_of, day_numbers, iso_date, seconds_to_close
 from tickercast.prices.history import History
 from tickercast.prices.messages import say
 from tickercast.prices.prices import Repair
-
-DAY = 86400
 
 
 def without_unfinished(history: History, saved: float) -> History:
     """`saved` is a Unix time. Where the exchange is unknown so is its close, and the row is only doubted."""
     days = day_numbers(history.rows.index)
-    if not len(days) or days.min() == (last := days.max()) or abs(saved / DAY - last) > 2:
+    if not len(days) or days.min() == (last := days.max()) or abs(saved / DAY_SECONDS - last) > 2:
         return history
     calendar = history.calendar or calendar_of(history.symbol, np.unique(days))
     # Copying and unpacking can give a file any older time, which says nothing of its last day.
-    if not 0 < seconds_to_close(calendar, last, saved) <= DAY:
+    if not 0 < seconds_to_close(calendar, last, saved) <= DAY_SECONDS:
         return history
     message = say("unfinished" if calendar else "maybeUnfinished", date=iso_date(last))
     repairs = (*history.repairs, Repair("unfinished", iso_date(last), message, doubtful=True))

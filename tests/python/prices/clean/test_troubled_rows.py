@@ -19,13 +19,18 @@ def troubled_rows(seed):
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_later_rows_change_no_earlier_return(seed):
+def test_later_rows_change_no_bar_that_they_keep_and_no_return_but_a_jump(seed):
     rows = troubled_rows(seed)
     whole = clean("A", rows)
     for last in whole.dates[5::13]:
         early = clean("A", rows, ReadOptions(as_of=last))
-        assert np.diff(early.log_closes) == pytest.approx(np.diff(whole.log_closes[: len(early)]), abs=1e-12)
-        assert early.bars.drop(columns="adj_close").equals(whole.bars.drop(columns="adj_close")[:last])
+        shared = early.dates.intersection(whole.dates)
+        assert len(shared) >= len(early) - 1
+        bars, later = early.bars.loc[shared], whole.bars.loc[shared]
+        assert bars.drop(columns="adj_close").equals(later.drop(columns="adj_close"))
+        moves, later_moves = (np.diff(np.log(one["adj_close"])) for one in (bars, later))
+        ordinary = np.abs(moves) < 0.3
+        assert moves[ordinary] == pytest.approx(later_moves[ordinary], abs=1e-12)
 
 
 @pytest.mark.parametrize("seed", range(8))

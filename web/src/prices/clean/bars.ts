@@ -1,6 +1,6 @@
 /** The columns that the cleaning steps pass along, and their report. */
 import { isoDate } from "../calendars";
-import { countRows, say, someOf, type MessageKey, type Values } from "../messages";
+import { countRows, DATES_NAMED, say, someOf, type MessageKey, type Values } from "../messages";
 import type { Repair } from "../prices";
 
 export const NUMBER_ROLES = ["open", "high", "low", "close", "adj_close", "volume", "split"] as const;
@@ -26,7 +26,18 @@ export function take(bars: Bars, rows: number[]): Bars {
   return taken;
 }
 
-/** Add one line for all the days, if any, on which this kind of thing happened. */
+export function without(bars: Bars, rows: number[]): Bars {
+  if (!rows.length) return bars;
+  const leftOut = new Set(rows);
+  const kept = rowsWhere(bars.days.length, (row) => !leftOut.has(row));
+  return take(bars, kept);
+}
+
+/** Each row's log move from the row before, and 0 for the first. */
+export const logReturns = (closes: Float64Array): Float64Array =>
+  closes.map((close, row) => (row ? Math.log(close / closes[row - 1]) : 0));
+
+/** Add one line for all the days, if any, on which this kind of thing happened. The latest come first. */
 export function report(
   repairs: Repair[],
   kind: MessageKey,
@@ -34,7 +45,7 @@ export function report(
   values: Values = {},
 ): void {
   if (!when.length) return;
-  const dates = Array.from(when).slice(0, 3).map(isoDate);
+  const dates = Array.from(when).slice(-DATES_NAMED).reverse().map(isoDate);
   const message = say(kind, { rows: countRows(when.length), dates: someOf(dates, when.length), ...values });
   repairs.push({ kind, date: dates[0], message, doubtful: false });
 }

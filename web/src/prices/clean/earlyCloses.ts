@@ -6,7 +6,7 @@
  */
 import { earlyCloses as EARLY } from "@spec/cleaning.json";
 import type { Repair } from "../prices";
-import { pick, report, rowsWhere, take, type Bars } from "./bars";
+import { pick, report, rowsWhere, without, type Bars } from "./bars";
 
 /** Give each such bar the next one's start for its close. A last bar has none yet, and is left out. */
 export function realignEarlyCloses(bars: Bars, repairs: Repair[]): Bars {
@@ -25,10 +25,7 @@ export function realignEarlyCloses(bars: Bars, repairs: Repair[]): Bars {
   report(repairs, "earlyCloses", pick(days, rows));
   if (!early[last]) return bars;
   report(repairs, "noCloseYet", [days[last]]);
-  return take(
-    bars,
-    rowsWhere(last, () => true),
-  );
+  return without(bars, [last]);
 }
 
 /** Bars with a range whose close is at their open, well away from the close before, or with no open. */

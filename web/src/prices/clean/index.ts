@@ -1,18 +1,21 @@
 /**
  * Raw dated numbers in, `Prices` out. The twin of backend/tickercast/prices/clean.
  *
- * Each repair is decided from its own row and earlier ones, so a later row never changes an earlier return.
+ * Later rows can show that a row was bad, or that a jump was no split. Neither tells a model of a later price.
  */
 import rules from "@spec/cleaning.json";
 import { calendarOf, dayNumber, isoDate } from "../calendars";
 import { refusal } from "../messages";
 import type { ExtraSeries, Prices, Repair } from "../prices";
 import type { ReadOptions } from "../options";
+import { settleAdjusted } from "./adjusted";
+import { withoutBadCloses } from "./badCloses";
 import { NUMBER_ROLES, pick, rowsWhere, take, type Bars, type NumberRole } from "./bars";
 import { realignEarlyCloses } from "./earlyCloses";
-import { keepOneADay, keepPriced, noticeGapsAndStaleRuns, requireDaily } from "./rows";
+import { noticeGaps, noticePartDay, noticeStandstills } from "./notices";
+import { keepOneADay, keepPast, keepPriced, requireDaily } from "./rows";
 import { listedSplits, undoSplits } from "./splits";
-import { fillAdjusted, repairRanges } from "./values";
+import { repairImpossible, repairRanges } from "./values";
 
 /** In any order. `split` is new shares for each old one. */
 export type RawRows = { days: ArrayLike<number> } & Partial<Record<NumberRole, ArrayLike<number>>>;
@@ -20,15 +23,19 @@ type About = Partial<Pick<Prices, "name" | "currency" | "calendar" | "source">>;
 
 export function clean(symbol: string, rows: RawRows, options: ReadOptions = {}, about: About = {}): Prices {
   const repairs: Repair[] = [];
-  const raw = inOrder(symbol, rows, options);
+  const raw = keepPast(symbol, inOrder(symbol, rows, options), repairs);
   let bars = keepOneADay(symbol, keepPriced(symbol, raw, repairs), repairs);
   requireDaily(symbol, bars.days);
+  repairImpossible(bars, repairs);
+  bars = withoutBadCloses(bars, repairs);
   repairRanges(bars, repairs);
   bars = realignEarlyCloses(bars, repairs);
-  const adjusted = fillAdjusted(bars, repairs);
+  const adjusted = settleAdjusted(bars, repairs);
   bars.split = listedSplits(raw, bars.days);
-  undoSplits(bars, adjusted, options.splits, repairs);
-  noticeGapsAndStaleRuns(bars, repairs);
+  undoSplits(symbol, bars, adjusted, options.splits, repairs);
+  noticeGaps(bars, repairs);
+  noticeStandstills(bars, repairs);
+  noticePartDay(bars, repairs);
   const { days, open, high, low, close, adj_close: adjClose, volume } = bars;
   const { name = "", currency = "", source = "" } = about;
   const calendar = about.calendar || calendarOf(symbol, days);

@@ -1,27 +1,33 @@
 /** Which rows are kept, and whether they are daily bars at all. */
-import rules from "@spec/cleaning.json";
+import { intraday, maxRows, negative, periods, sparse } from "@spec/cleaning.json";
+import { DAY_MS, isoDate } from "../calendars";
 import { refusal } from "../messages";
 import type { Repair } from "../prices";
-import { pick, report, rowsWhere, take, type Bars } from "./bars";
+import { pick, report, rowsWhere, take, without, type Bars } from "./bars";
 
-const largest = (values: number[]): number => values.reduce((most, value) => Math.max(most, value), 0);
+/** Leave out dates after today in UTC. No exchange, however far east, has closed on one. */
+export function keepPast(symbol: string, bars: Bars, repairs: Repair[]): Bars {
+  const { days } = bars;
+  const today = Date.now() / DAY_MS;
+  if (days[0] > today) throw refusal("allFuture", { symbol, first: isoDate(days[0]) });
+  const future = rowsWhere(days.length, (row) => days[row] > today);
+  report(repairs, "future", pick(days, future));
+  return without(bars, future);
+}
 
 export function keepPriced(symbol: string, bars: Bars, repairs: Repair[]): Bars {
   const { days, close } = bars;
   const priced = rowsWhere(days.length, (row) => close[row] > 0);
   if (!priced.length) throw refusal("noPrices", { symbol });
-  if (close.filter((value) => value < 0).length > Math.max(2, rules.negativeShare * days.length)) {
-    throw refusal("notPrices", { symbol });
-  }
+  if (priced.length === days.length) return bars;
+  const blank = rowsWhere(days.length, (row) => Number.isNaN(close[row]));
+  requirePositive(symbol, without(bars, blank));
   // A dividend or a split has a row of its own beside the day's prices, and nothing is missing then.
-  const missing = new Set(days.filter((_, row) => Number.isNaN(close[row])));
-  if (missing.size) for (const row of priced) missing.delete(days[row]);
+  const missing = new Set(pick(days, blank));
+  for (const row of priced) missing.delete(days[row]);
+  const nonPositive = days.filter((_, row) => close[row] <= 0);
   report(repairs, "missing", [...missing]);
-  report(
-    repairs,
-    "nonPositive",
-    days.filter((_, row) => close[row] <= 0),
-  );
+  report(repairs, "nonPositive", nonPositive);
   return take(bars, priced);
 }
 
@@ -30,35 +36,39 @@ export function keepOneADay(symbol: string, bars: Bars, repairs: Repair[]): Bars
   const repeated = rowsWhere(days.length, (row) => days[row] === days[row + 1]);
   const count = days.length - repeated.length;
   const differing = count + repeated.filter((row) => close[row] !== close[row + 1]).length;
-  if (differing >= Math.max(rules.intraday.minRows, rules.intraday.rowsPerDay * count)) {
+  if (differing >= Math.max(intraday.minRows, intraday.rowsPerDay * count)) {
     throw refusal("intraday", { symbol });
   }
-  if (count > rules.maxRows) throw refusal("tooLong", { symbol });
+  if (count > maxRows) throw refusal("tooLong", { symbol });
   report(repairs, "duplicate", pick(days, repeated));
-  return take(
-    bars,
-    rowsWhere(days.length, (row) => days[row] !== days[row + 1]),
-  );
+  return without(bars, repeated);
 }
 
 /** Refuse bars that come at a regular longer step. A thinly traded stock's come at no regular one. */
 export function requireDaily(symbol: string, days: Int32Array): void {
-  const recent = days.subarray(-rules.sparse.recentRows);
-  if (recent.length < rules.sparse.minRows) return;
+  const recent = days.subarray(-sparse.recentRows);
   const steps = recent.subarray(1).map((day, row) => day - recent[row]);
-  for (const [period, least, most] of rules.periods as [string, number, number][]) {
-    if (steps.filter((step) => step >= least && step <= most).length >= rules.sparse.share * steps.length) {
-      throw refusal("notDaily", { symbol, period });
-    }
+  const usual = steps.slice().sort()[(steps.length - 1) >> 1];
+  if (recent.length < sparse.minRows || usual === 1) return;
+  const mostly = (least: number, most: number) =>
+    steps.filter((step) => step >= least && step <= most).length >= sparse.share * steps.length;
+  for (const [period, least, most] of periods as [string, number, number][]) {
+    if (mostly(least, most)) throw refusal("notDaily", { symbol, period });
+  }
+  // A weekend lengthens or shortens a step that is counted in trading days.
+  if (steps.length >= sparse.minSteps && !steps.subarray(0, -1).includes(1) && mostly(usual - 2, usual + 2)) {
+    throw refusal("everyFewDays", { symbol, days: usual });
   }
 }
 
-/** Both are only reported: a halt is real, and any price put in its place would be made up. */
-export function noticeGapsAndStaleRuns({ days, close }: Bars, repairs: Repair[]): void {
-  const gaps = rowsWhere(days.length, (row) => days[row] - days[row - 1] > rules.gapDays);
-  report(repairs, "gap", pick(days, gaps), { days: largest(gaps.map((row) => days[row] - days[row - 1])) });
-  const starts = rowsWhere(days.length, (row) => close[row] !== close[row - 1]);
-  const lengths = starts.map((row, run) => (starts[run + 1] ?? days.length) - row);
-  const stale = starts.filter((_, run) => lengths[run] >= rules.staleRows);
-  report(repairs, "stale", pick(days, stale), { days: largest(lengths) });
+/** Refuse returns, whose sign keeps changing, and a yield or a spread that has gone below zero. */
+function requirePositive(symbol: string, { days, close }: Bars): void {
+  const changes = rowsWhere(close.length - 1, (row) => close[row] < 0 !== close[row + 1] < 0).length;
+  if (changes > Math.max(2 * negative.strays, negative.signChanges * close.length)) {
+    throw refusal("notPrices", { symbol });
+  }
+  const since = close.findLastIndex((value) => value > 0) + 1;
+  if (close.subarray(since).filter((value) => value < 0).length >= negative.strays) {
+    throw refusal("belowZero", { symbol, date: isoDate(days[since]) });
+  }
 }

@@ -6,8 +6,9 @@
  */
 import { splits as SPLITS } from "@spec/cleaning.json";
 import type { Bars } from "./bars";
+import { againstUsual, JUMP, rangeAgainstUsual, usualMove } from "./usual";
 
-const CANDIDATES = [...SPLITS.forward, ...SPLITS.reverse.map(([ratio, share]) => [1 / ratio, share])];
+const ROUND_RATIOS = [...SPLITS.forward, ...SPLITS.reverse.map(([ratio, share]) => [1 / ratio, share])];
 
 export interface Jump {
   /** The log move from the last close to the open, or to the close where the open is unknown. */
@@ -21,60 +22,80 @@ export interface Jump {
   swing: number;
 }
 
-export function measureJump(
-  { open, high, low, close, volume }: Bars,
-  returns: Float64Array,
-  row: number,
-): Jump {
-  const start = Math.max(0, row - SPLITS.window);
-  const moves = returns
-    .subarray(Math.max(1, start), row)
-    .filter((move) => Math.abs(move) < SPLITS.smallestJump);
-  const squares = moves.reduce((sum, move) => sum + move ** 2, 0);
-  const usual = moves.length >= 5 ? Math.sqrt(squares / moves.length) : SPLITS.usualMove.unknown;
+export interface Split {
+  /** New shares for each old one. */
+  ratio: number;
+  /** If not, no usual ratio fits. The whole jump is then the ratio, and the real move is unknown. */
+  isRound: boolean;
+  /** The log odds of a split against a real move. */
+  odds: number;
+}
+
+export function measureJump(bars: Bars, returns: Float64Array, row: number): Jump {
+  const { open, high, low, close, volume } = bars;
   // Some vendors fill an unknown open with the close, and then nothing is known of the morning.
   const atOpen = open[row] > 0 && ![open, high, low].every((column) => column[row] === close[row]);
-  const swings = high.subarray(start, row + 1).map((top, at) => Math.log(top / low[start + at]));
   return {
     size: returns[row] + (atOpen ? Math.log(open[row] / close[row]) : 0),
     atOpen,
-    usualMove: Math.max(usual, SPLITS.usualMove.least),
-    range: againstUsual(swings),
-    swing: swings[swings.length - 1],
-    volume: againstUsual(volume.subarray(start, row + 1)),
+    usualMove: usualMove(returns, row),
+    range: rangeAgainstUsual(bars, row),
+    volume: againstUsual(volume, row),
+    swing: Math.log(high[row] / low[row]),
   };
 }
 
-/** The best ratio (new shares for each old one), and the log odds of a split against a real move. */
-export function likeliestSplit(jump: Jump): { ratio: number; odds: number } {
+export const hasBar = (jump: Jump): boolean => jump.atOpen && !Number.isNaN(jump.range);
+
+export function likeliestSplit(jump: Jump): Split {
   const when = jump.atOpen ? "atOpen" : "atClose";
   const { miss, realJumps, range, volume } = SPLITS;
   const scale = miss[when] * jump.usualMove;
-  const swing = Number.isNaN(jump.range) ? NaN : Math.log(jump.swing);
+  const [least, density] = SPLITS.otherRatios[jump.size > 0 ? "reverse" : "forward"];
+  const candidates = ROUND_RATIOS.map(([ratio, share]) => [
+    ratio,
+    share * student(jump.size + Math.log(ratio), 0, scale, miss.tails),
+  ]);
+  candidates.push([Math.exp(-jump.size), Math.abs(jump.size) > Math.log(least) ? density : 0]);
   const surplus = jump.volume - volume.withRange * (jump.range || 0); // a wide day trades more, split or not
-  const split = CANDIDATES.map(([ratio, share]) => {
+  const split = candidates.map(([ratio, fit]) => {
     const inMoney = volume.countedInMoney * evidence(surplus, volume.split);
     const inShares = (1 - volume.countedInMoney) * evidence(surplus - Math.log(ratio), volume.split);
-    const fit = student(jump.size + Math.log(ratio), 0, scale, miss.tails);
-    return SPLITS.perDay * share * fit * evidence(jump.range, range.split) * (inMoney + inShares);
+    return SPLITS.perDay * fit * evidence(jump.range, range.split) * (inMoney + inShares);
   });
-  const rare = realJumps[when] / Math.max(Math.abs(jump.size), SPLITS.smallestJump) ** realJumps.power;
+  const swing = Number.isNaN(jump.range) ? NaN : Math.log(jump.swing);
+  const rare = realJumps[when] / Math.max(Math.abs(jump.size), JUMP) ** realJumps.power;
   const ordinary = student(jump.size, 0, scale, realJumps.ordinaryTails);
   const real = (rare + ordinary) * evidence(swing, range.real) * evidence(jump.volume, volume.real);
-  const [ratio] = CANDIDATES[split.indexOf(Math.max(...split))];
-  return { ratio, odds: Math.log(split.reduce((sum, chance) => sum + chance) / real) };
+  const best = split.indexOf(Math.max(...split));
+  const odds = Math.log(split.reduce((sum, chance) => sum + chance) / real);
+  return { ratio: candidates[best][0], isRound: best < ROUND_RATIOS.length, odds };
 }
 
-/** The log of the last value over the median of those before it. */
-function againstUsual(values: Float64Array): number {
-  const earlier = values
-    .subarray(0, -1)
-    .filter((value) => value > 0)
-    .sort();
-  const median = (earlier[(earlier.length - 1) >> 1] + earlier[earlier.length >> 1]) / 2;
-  const last = values[values.length - 1];
-  return earlier.length >= 3 && last > 0 ? Math.log(last / median) : NaN;
+/** Whether a whole bar shows the split, or the price rose further than any does in a day. */
+export function isSure(jump: Jump, split: Split): boolean {
+  const moreShares = jump.volume > Math.log(split.ratio) - SPLITS.volume.shortfall;
+  const shown = hasBar(jump) && moreShares && split.odds > SPLITS.sure && isLikely(jump, split);
+  return shown || jump.size > Math.log(SPLITS.sureRise);
 }
+
+/**
+ * Whether to take a jump for a split, short of being sure. Crashes come in every size, so the less else
+ * there is to go by, the closer a round ratio must fit.
+ */
+export function isLikely(jump: Jump, split: Split): boolean {
+  if (split.odds <= 0) return false;
+  if (jump.size > (hasBar(jump) ? 0 : Math.log(SPLITS.likelyRise))) return true;
+  const { within } = SPLITS;
+  const common = split.isRound && !SPLITS.rareRatios.includes(split.ratio);
+  if (!hasBar(jump)) return common && fits(jump, split, within.close);
+  if (jump.volume >= Math.log(split.ratio) / 2) return fits(jump, split, within.moreShares);
+  return split.isRound && fits(jump, split, common ? within.open : within.openRareRatio);
+}
+
+/** Whether what the split leaves of the jump is within so many usual moves, and within a fixed size. */
+const fits = (jump: Jump, split: Split, [moves, size]: number[]): boolean =>
+  Math.abs(jump.size + Math.log(split.ratio)) < Math.min(moves * jump.usualMove, size);
 
 /** What is unknown favours neither side. */
 const evidence = (value: number, [centre, scale]: number[]): number =>

@@ -1,11 +1,18 @@
-/** Take splits and changes of currency unit out of the adjusted close. The quoted close stays as it is. */
-import { splits as SPLITS } from "@spec/cleaning.json";
-import { isoDate } from "../calendars";
+/**
+ * Take splits and changes of currency unit out of the adjusted close. The quoted close stays as it is.
+ *
+ * Undoing a real move narrows the forecast's range, so a jump is undone only on evidence.
+ */
+import { recentRows, splits as SPLITS } from "@spec/cleaning.json";
+import { isoDate, isShare } from "../calendars";
 import { say } from "../messages";
-import type { Repair } from "../prices";
 import type { ReadOptions } from "../options";
-import { report, type Bars } from "./bars";
-import { likeliestSplit, measureJump, type Jump } from "./splitOdds";
+import type { Repair } from "../prices";
+import { logReturns, report, type Bars } from "./bars";
+import { hasBar, isLikely, isSure, likeliestSplit, measureJump, type Jump, type Split } from "./splitOdds";
+import { isBusy, isFewTicks, JUMP } from "./usual";
+
+type Choice = ReadOptions["splits"];
 
 /** Each kept row's listed ratio, or 1. A split listed on a day with no price falls on the next row. */
 export function listedSplits(raw: Bars, days: Int32Array): Float64Array {
@@ -20,59 +27,97 @@ export function listedSplits(raw: Bars, days: Int32Array): Float64Array {
 
 /** `adjusted` says that the vendor gave an adjusted close, which is then overruled only on request. */
 export function undoSplits(
+  symbol: string,
   bars: Bars,
   adjusted: boolean,
-  choice: ReadOptions["splits"] = "auto",
+  choice: Choice = "auto",
   repairs: Repair[],
 ): void {
   const closes = bars.adj_close;
-  const returns = closes.map((close, row) => (row ? Math.log(close) - Math.log(closes[row - 1]) : 0));
+  const returns = logReturns(closes);
+  const canSplit = isShare(symbol, bars.days);
   const ratios = new Float64Array(closes.length).fill(1);
-  const unitChanges: number[] = [];
+  const [unitChanges, unexplained]: number[][] = [[], []];
   for (let row = 1; row < closes.length; row++) {
-    const large = Math.abs(returns[row]) > SPLITS.smallestJump;
     const listed = bars.split[row];
-    if (!large && listed === 1) continue;
-    const jump = measureJump(bars, returns, row);
-    const date = isoDate(bars.days[row]);
-    if (bearsOut(jump, listed, adjusted)) {
+    if (listed !== 1 && bearsOut(measureJump(bars, returns, row), listed, adjusted)) {
       ratios[row] = listed;
+      const date = isoDate(bars.days[row]);
       const message = say("listedSplit", { ratio: written(listed), date });
       repairs.push({ kind: "split", date, message, doubtful: false });
-      continue;
+    } else if (Math.abs(returns[row]) > JUMP) {
+      const found = canSplit ? weigh(bars, returns, ratios, row, adjusted, choice) : undefined;
+      if (found && found.kind !== "jump") ratios[row] = found.ratio;
+      if (found?.kind === "units") unitChanges.push(bars.days[row]);
+      else if (found) repairs.push(found);
+      else if (row >= closes.length - recentRows && !isBusy(bars, row)) unexplained.push(bars.days[row]);
     }
-    const { ratio, odds } = likeliestSplit(jump);
-    if (!large || odds < (adjusted ? 0 : SPLITS.unlikely)) continue;
-    if (odds > 0 && (ratio === SPLITS.unit || ratio === 1 / SPLITS.unit)) {
-      ratios[row] = ratio;
-      unitChanges.push(bars.days[row]);
-      continue;
-    }
-    const undone = choice === "undo" || (choice === "auto" && odds > 0 && !adjusted);
-    const fullBar = jump.atOpen && !Number.isNaN(jump.range + jump.volume);
-    const sure = undone && fullBar && odds > SPLITS.sure && !adjusted;
-    const percent = Math.round(100 * Math.expm1(returns[row]));
-    const move = `${percent < 0 ? "" : "+"}${percent}%`;
-    const message = say(sure ? "split" : undone ? "doubtfulSplit" : "jump", {
-      ratio: written(ratio),
-      date,
-      move,
-    });
-    repairs.push({ kind: undone ? "split" : "jump", date, message, doubtful: !sure, ratio });
-    if (undone) ratios[row] = ratio;
   }
   report(repairs, "units", unitChanges);
+  report(repairs, "largeMove", unexplained);
   for (let row = closes.length - 1, later = 1; row > 0; row--) closes[row - 1] /= later *= ratios[row];
+}
+
+/** What to make of an unlisted jump, or nothing if it is no split. `ratios` has the earlier ones undone. */
+function weigh(
+  bars: Bars,
+  returns: Float64Array,
+  ratios: Float64Array,
+  row: number,
+  adjusted: boolean,
+  choice: Choice,
+): Required<Repair> | undefined {
+  if (isFewTicks(bars, row, bars.close[row], bars.close[row - 1])) return;
+  const [jump, date] = [measureJump(bars, returns, row), isoDate(bars.days[row])];
+  const split = likeliestSplit(jump);
+  if (split.odds > 0 && (split.ratio === SPLITS.unit || split.ratio === 1 / SPLITS.unit)) {
+    return { kind: "units", date, message: "", doubtful: false, ratio: split.ratio };
+  }
+  const [sure, recent] = [isSure(jump, split) && !adjusted, row >= returns.length - recentRows];
+  // Closes alone never rule a split out, and near the end the user must be able to say so.
+  const openQuestion =
+    split.odds > (adjusted ? 0 : SPLITS.unlikely) || (recent && !hasBar(jump) && !adjusted);
+  if (!openQuestion || isToAndFro(returns, ratios, row, sure)) return;
+  const likely = sure || (isLikely(jump, split) && !recent && !adjusted);
+  const undone = choice === "undo" || (choice === "auto" && likely);
+  return told(split, date, returns[row], undone, sure && undone);
+}
+
+/** Whether a jump takes back one that was kept or, unless sure, is itself taken back or one of many. */
+function isToAndFro(returns: Float64Array, ratios: Float64Array, row: number, sure: boolean): boolean {
+  function kept(rows: number): Float64Array {
+    const start = Math.max(0, row - rows);
+    return returns.subarray(start, row).filter((_, at) => ratios[start + at] === 1);
+  }
+  const isOpposite = (move: number) =>
+    Math.abs(move + returns[row]) < SPLITS.oppositeWithin * Math.abs(returns[row]);
+  if (kept(recentRows).some(isOpposite)) return true;
+  const jumps = kept(SPLITS.restless.rows).filter((move) => Math.abs(move) > JUMP).length;
+  const takenBack = returns.subarray(row + 1, row + recentRows + 1).some(isOpposite);
+  return !sure && (jumps >= SPLITS.restless.jumps || takenBack);
+}
+
+function told(split: Split, date: string, move: number, undone: boolean, sure: boolean): Required<Repair> {
+  const percent = Math.round(100 * Math.expm1(move));
+  const values = {
+    ratio: written(split.ratio, split.isRound),
+    date,
+    move: `${percent < 0 ? "" : "+"}${percent}%`,
+  };
+  let message = say(sure ? "split" : undone ? "doubtfulSplit" : "jump", values);
+  if (undone && !split.isRound) message += ` ${say("unknownRatio", {})}`;
+  return { kind: undone ? "split" : "jump", date, message, doubtful: !sure, ratio: split.ratio };
 }
 
 /** Whether prices really jump by a listed ratio. Many vendors list splits that they have undone. */
 function bearsOut(jump: Jump, ratio: number, adjusted: boolean): boolean {
   const size = Math.abs(Math.log(ratio));
-  const least = Math.max(SPLITS.listedMoves * jump.usualMove, adjusted ? SPLITS.smallestJump : 0);
+  const least = Math.max(SPLITS.listedMoves * jump.usualMove, adjusted ? JUMP : 0);
   return size > least && Math.abs(jump.size + Math.log(ratio)) < size / 2;
 }
 
-function written(ratio: number): string {
+function written(ratio: number, isExact = true): string {
   const shares = ratio > 1 ? [ratio, 1] : [1, 1 / ratio];
+  if (!isExact) return `roughly ${shares.map(Math.round).join(":")}`;
   return shares.map((count) => Number((shares[0] % 1 === 0.5 ? 2 * count : count).toPrecision(4))).join(":");
 }

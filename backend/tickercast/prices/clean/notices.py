@@ -1,0 +1,42 @@
+"""What is reported and left as it is: a halt is real, and any price put in its place would be made up."""
+
+import math
+
+import numpy as np
+
+from tickercast.prices.calendars import iso_date
+from tickercast.prices.clean.bars import RULES, Bars, report
+from tickercast.prices.clean.usual import JUMP, USUAL, against_usual, range_against_usual
+from tickercast.prices.messages import say
+from tickercast.prices.prices import Repair
+
+
+def notice_gaps(bars: Bars, repairs: list[Repair]) -> None:
+    steps = np.diff(bars.days)
+    report(repairs, "gap", bars.days[1:][steps > RULES["gapDays"]], days=steps.max(initial=0))
+
+
+def notice_standstills(bars: Bars, repairs: list[Repair]) -> None:
+    """Report the runs of equal closes, and doubt one that lasts to the end."""
+    ends = np.flatnonzero(bars.close[1:] != bars.close[:-1])
+    lengths = np.diff(ends, prepend=-1)
+    report(repairs, "stale", bars.days[ends[lengths >= RULES["staleRows"]]], days=lengths.max(initial=0))
+    since = ends[-1] + 1 if len(ends) else 0
+    idle = bars.volume[-1] == 0 and bars.volume[since] > 0 and not bars.high[-1] > bars.low[-1]
+    if len(bars.days) - since >= RULES["idleRows" if idle else "staleRows"]:
+        message = say("halted", date=iso_date(bars.days[since]))
+        repairs.append(Repair("halted", iso_date(bars.days[-1]), message, doubtful=True))
+
+
+def notice_part_day(bars: Bars, repairs: list[Repair]) -> None:
+    """Doubt a last bar that traded far less, in a narrower range, than the days before it."""
+    limits, last = RULES["partDay"], len(bars.days) - 1
+    start, volume = max(0, last - USUAL["rows"]), against_usual(bars.volume, last)
+    rescaled = math.log(bars.adj_close[start] / bars.close[start] * bars.close[last] / bars.adj_close[last])
+    # A thinly traded stock has many such days, and a reverse split shrinks the volume.
+    as_quiet = np.count_nonzero(bars.volume[start:last] <= bars.volume[last])
+    if not volume < math.log(limits["volume"]) or as_quiet > limits["asQuiet"] or rescaled > JUMP:
+        return
+    wide = range_against_usual(bars, last) > math.log(limits["range"])
+    if not wide or volume < math.log(limits["volumeAlone"]):
+        report(repairs, "partDay", bars.days[-1:], share=math.floor(100 * math.exp(volume) + 0.5))

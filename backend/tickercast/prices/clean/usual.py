@@ -1,0 +1,51 @@
+"""What was usual before a row, to judge that row by."""
+
+import math
+from statistics import median
+
+import numpy as np
+
+from tickercast.prices.clean.bars import RULES, Bars
+from tickercast.support.arrays import Floats
+
+USUAL = RULES["usual"]
+JUMP: float = RULES["smallestJump"]
+
+
+def usual_move(returns: Floats, row: int) -> float:
+    """The root mean square of the returns before the row, jumps aside."""
+    moves = returns[max(1, row - USUAL["rows"]) : row]
+    moves = moves[np.abs(moves) < JUMP]
+    if len(moves) < USUAL["minMoves"]:
+        return float(USUAL["unknownMove"])
+    return float(max(math.sqrt((moves**2).mean()), USUAL["leastMove"]))
+
+
+def against_usual(values: Floats, row: int) -> float:
+    """The log of the row's value over the median of those before it; NaN where either is unknown."""
+    earlier = values[max(0, row - USUAL["rows"]) : row]
+    earlier = earlier[earlier > 0]
+    if len(earlier) < USUAL["minValues"] or not values[row] > 0:
+        return math.nan
+    return math.log(values[row] / median(earlier.tolist()))
+
+
+def range_against_usual(bars: Bars, row: int) -> float:
+    """The day's log range over the usual, as `against_usual` gives it."""
+    recent = slice(max(0, row - USUAL["rows"]), row + 1)
+    return against_usual(np.log(bars.high[recent] / bars.low[recent]), row - recent.start)
+
+
+def is_busy(bars: Bars, row: int) -> bool:
+    """Whether the day traded so much that its prices are borne out."""
+    return against_usual(bars.volume, row) > math.log(USUAL["busyVolume"])
+
+
+def is_few_ticks(bars: Bars, row: int, price: float, other: float) -> bool:
+    """Whether two prices are only a few of the smallest steps that the close takes around the row apart."""
+    ticks = RULES["ticks"]
+    steps = np.abs(np.diff(bars.close[max(0, row - ticks["rows"]) : row + RULES["recentRows"]]))
+    tick = steps[steps > 0].min(initial=math.inf)
+    return bool(
+        tick <= min(ticks["largest"], 2 * min(price, other)) and abs(price - other) < ticks["few"] * tick
+    )

@@ -1,0 +1,29 @@
+"""What is shown beside a forecast. The twin of web/src/prices/notes.ts."""
+
+from dataclasses import replace
+
+from tickercast.prices.calendars import day_numbers, iso_date
+from tickercast.prices.clean.bars import RULES
+from tickercast.prices.messages import DATES_NAMED, say, some_of
+from tickercast.prices.prices import Prices, Repair
+
+
+def notes_on_prices(prices: Prices) -> list[Repair]:
+    """Whatever was doubted, and whatever was changed near the last price. Each kind takes one note."""
+    if not prices.repairs:
+        return []
+    recent = iso_date(day_numbers(prices.dates)[-RULES["recentRows"] :][0])
+    kinds: dict[tuple[str, bool], list[Repair]] = {}
+    for repair in sorted(prices.repairs, key=lambda repair: repair.date, reverse=True):
+        # A row with no date that can be read could be the last.
+        if repair.doubtful or not repair.date or repair.date >= recent:
+            kinds.setdefault((repair.kind, repair.doubtful), []).append(repair)
+    return [_summed_up(*alike) for alike in kinds.values()]
+
+
+def _summed_up(latest: Repair, *earlier: Repair) -> Repair:
+    if not earlier:
+        return latest
+    dates = [repair.date or "undated" for repair in earlier[:DATES_NAMED]]
+    message = say("moreAlike", message=latest.message, dates=some_of(dates, len(earlier)))
+    return replace(latest, message=message)

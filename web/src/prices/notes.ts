@@ -1,0 +1,28 @@
+/** What is shown beside a forecast. The twin of backend/tickercast/prices/notes.py. */
+import { recentRows } from "@spec/cleaning.json";
+import { isoDate } from "./calendars";
+import { DATES_NAMED, say, someOf } from "./messages";
+import type { Prices, Repair } from "./prices";
+
+/** Whatever was doubted, and whatever was changed near the last price. Each kind takes one note. */
+export function notesOnPrices({ days, repairs }: Pick<Prices, "days" | "repairs">): Repair[] {
+  const recent = isoDate(days[Math.max(0, days.length - recentRows)]);
+  const kinds = new Map<string, Repair[]>();
+  for (const repair of [...repairs].sort((one, other) => other.date.localeCompare(one.date))) {
+    const key = `${repair.kind} ${repair.doubtful}`;
+    // A row with no date that can be read could be the last.
+    if (repair.doubtful || !repair.date || repair.date >= recent) {
+      kinds.set(key, [...(kinds.get(key) ?? []), repair]);
+    }
+  }
+  return [...kinds.values()].map(summedUp);
+}
+
+function summedUp([latest, ...earlier]: Repair[]): Repair {
+  if (!earlier.length) return latest;
+  const dates = earlier.slice(0, DATES_NAMED).map(({ date }) => date || "undated");
+  return {
+    ...latest,
+    message: say("moreAlike", { message: latest.message, dates: someOf(dates, earlier.length) }),
+  };
+}
