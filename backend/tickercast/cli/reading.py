@@ -33,7 +33,7 @@ OPTIONS = {
         "--splits",
         type=click.Choice(["auto", "undo", "keep"]),
         default="auto",
-        help="A jump that could be a split or a real move: take the likelier, undo it, or keep it.",
+        help="A jump that could be a split or a real move: go by the evidence, undo it, or keep it.",
     ),
     "join": click.option(
         "--join",

@@ -2,6 +2,7 @@
 import "../ui/styles/theme.css";
 import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { notesOnPrices } from "../prices/notes";
 import { type Question, ReadError, readFiles, type ReadOptions } from "../prices/read";
 import { fetchFile } from "../support/site";
 import { backend, forecast, loadModel, type Model } from "../engine/engine";
@@ -135,7 +136,9 @@ function Runner({ model }: { model: Model }) {
           <h2>
             {prices.symbol}, from the close of {formatDay(prices.days[prices.days.length - 1])}
           </h2>
-          {prices.repairs.map(({ doubtful, message }) => doubtful && <p class="notice warn">{message}</p>)}
+          {notesOnPrices(prices).map(({ message }) => (
+            <p class="notice warn">{message}</p>
+          ))}
           <Days days={days} />
         </section>
       ))}

@@ -1,11 +1,14 @@
 import type { Listing } from "../../store/catalogue";
 import { choose, isJump, isSplit } from "../../store/jumps";
+import { notesOnPrices } from "../../prices/notes";
 import type { Repair } from "../../prices/prices";
 import { plural } from "../../ui/format";
 import { Segmented } from "../../ui/Segmented";
 import type { Subject } from "./subject";
 
 const IN_SIGHT = 2;
+
+const hasSwitch = (repair: Repair): boolean => repair.doubtful && isJump(repair);
 
 /** Where cleaning could not tell a split from a real move: what it took each for, and a switch. */
 function Jumps({ listing, doubts }: { listing: Listing; doubts: Repair[] }) {
@@ -39,18 +42,18 @@ function Jumps({ listing, doubts }: { listing: Listing; doubts: Repair[] }) {
 
 /** The repairs that bear on the forecast, and so stand above it. */
 export function Doubts({ listing, prices }: Subject) {
-  const doubts = prices.repairs.filter(({ doubtful }) => doubtful).reverse();
+  const notes = notesOnPrices(prices).filter((note) => !hasSwitch(note));
+  const jumps = prices.repairs.filter(hasSwitch).reverse();
   return (
     <>
-      {doubts.map(
-        (repair) =>
-          !isJump(repair) && (
-            <p key={repair.message} class="notice warn">
-              {repair.message}
-            </p>
-          ),
+      {notes.length > 0 && (
+        <div class="notice warn stack tight">
+          {notes.map(({ message }) => (
+            <p key={message}>{message}</p>
+          ))}
+        </div>
       )}
-      {doubts.some(isJump) && <Jumps listing={listing} doubts={doubts.filter(isJump)} />}
+      {jumps.length > 0 && <Jumps listing={listing} doubts={jumps} />}
     </>
   );
 }

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { notesOnPrices } from "../../../prices/notes";
 import { paramsOf } from "../../../store/catalogue";
 import { sum } from "../../../support/matrices";
 import type { Analysis, Row } from "../analysis";
@@ -28,7 +29,7 @@ interface Props {
 function Name({ row }: { row: Row }) {
   const { holding, listing, price, unit, prices } = row;
   const shares = `${formatQuantity(Math.abs(holding.quantity))} ${price ? `× ${formatMoney(price, unit)}` : "shares"}`;
-  const doubt = prices?.repairs.findLast(({ doubtful }) => doubtful);
+  const doubt = prices && notesOnPrices(prices).at(0);
   return (
     <th scope="row">
       {listing ? <a href={href("forecast", paramsOf(listing))}>{holding.symbol}</a> : holding.symbol}{" "}
