@@ -1,105 +1,169 @@
-"""Two histories of one symbol as one, although a split or a dividend may have rescaled one of them."""
+"""Two histories of one symbol as one, although a split or a dividend may have rescaled one of them.
 
-import logging
-from dataclasses import replace
+The twin of web/src/prices/joining.ts, which joins cleaned prices. Here the rows are raw.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from tickercast.prices.agreement import Agreement, Closes, agreement, next_places, say, seam
+from tickercast.prices.calendars import dates_of, day_numbers, iso_date
+from tickercast.prices.earnings import merged
 from tickercast.prices.history import History
-from tickercast.support.errors import TickercastError
-
-log = logging.getLogger(__name__)
+from tickercast.prices.messages import count_rows, some_of
+from tickercast.prices.options import Join
+from tickercast.prices.prices import Prices, Repair
+from tickercast.support.arrays import Floats, Ints
 
 PRICE_COLUMNS = ["open", "high", "low", "close"]
-DAYS_TO_COMPARE = 3
-"""Fewer shared days than this are corrections, and say nothing of scale."""
-ROUNDING = 0.01
-"""Closes that differ by less than this share are on one scale."""
+_IN_ADJUSTED_CLOSE = ("split", "units")
+"""Repairs that cleaning cannot find again once an adjusted close has been made with them."""
+_DATES_NAMED = 3
 
 
-def join(old: History, new: History) -> History:
+@dataclass(frozen=True)
+class Joined:
+    history: History
+    note: str
+    """What was joined, rescaled and overruled."""
+    alters: bool
+    """Whether any of the old history's closes changed."""
+
+
+def join(old: History, new: History, answer: Join = "ask") -> Joined:
     """Every date of either. Where both have a date, the one that reaches later wins; in a tie, `new`."""
     # Cleaning refuses weekly or intraday bars, which a join would hide.
-    old_leads = old.clean().dates[-1] > new.clean().dates[-1]
-    leader, other = (old, new) if old_leads else (new, old)
-    is_plain = "adj_close" not in old.rows and "adj_close" not in new.rows
-    if is_plain and other.rows.index.max() < leader.rows.index.min():  # an exchange's next day
-        rows = pd.concat([other.rows, leader.rows])
-    else:
-        rows, differing = _on_one_scale(leader, other)
-        if old_leads and differing:
-            log.warning("%s: where closes differ (%d), the later history's were kept.", old.symbol, differing)
-    return History(
+    sides = [_Side.of(old), _Side.of(new)]
+    old_leads = sides[0].days[-1] > sides[1].days[-1]
+    leader, other = sides if old_leads else sides[::-1]
+    agreed = agreement(old.symbol, leader.closes, other.closes, answer)
+
+    # A file of closes alone takes nothing away from a day that is known in full.
+    rows = leader.rows.combine_first(_rescaled(other.rows, agreed).drop(dates_of(agreed.overruled)))
+    repairs = [*other.history.repairs, *leader.history.repairs]
+    if "adj_close" in rows:
+        rows["adj_close"] = _adjusted(leader, other, agreed)
+        repairs += [repair for side in sides for repair in side.undone]
+    history = History(
         old.symbol,
-        rows,
-        name=leader.name or other.name,
-        currency=leader.currency or other.currency,
-        calendar=leader.calendar or other.calendar,
+        _with_spare_rows(rows, leader, other),
+        name=leader.history.name or other.history.name,
+        currency=leader.history.currency or other.history.currency,
+        calendar=leader.history.calendar or other.history.calendar,
         source=new.source,
-        repairs=(*old.repairs, *new.repairs),
+        repairs=_still_true(repairs, rows.index[-1]),
+        earnings=merged(old.earnings, new.earnings),
+    )
+    alters = not old_leads and bool(len(agreed.overruled) or (agreed.scale != 1).any())
+    return Joined(history, _note(old.symbol, len(rows) - len(sides[0].days), other.days, agreed), alters)
+
+
+@dataclass(frozen=True)
+class _Side:
+    history: History
+    cleaned: Prices
+    rows: pd.DataFrame
+    """One for each date that has a close."""
+    spare: pd.DataFrame
+    """The rest, which cleaning leaves out and reports."""
+
+    @classmethod
+    def of(cls, history: History) -> "_Side":
+        cleaned = history.clean()
+        rows = history.rows.dropna(axis="columns", how="all").sort_index(kind="stable")
+        rows.index = dates_of(day_numbers(rows.index))
+        if "close" not in rows:
+            rows["close"] = rows["adj_close"]
+        is_used = (np.isfinite(rows["close"]) & (rows["close"] > 0)).to_numpy(copy=True)
+        is_used[is_used] = ~rows.index[is_used].duplicated(keep="last")
+        return cls(history, cleaned, rows[is_used], rows[~is_used])
+
+    @property
+    def days(self) -> Ints:
+        return day_numbers(self.rows.index)
+
+    @property
+    def closes(self) -> Closes:
+        return Closes(self.days, self.rows["close"].to_numpy())
+
+    @property
+    def adjusted(self) -> pd.Series:
+        """An adjusted close is trusted as it is, so a side that lacks one gets what cleaning makes of it."""
+        if "adj_close" in self.rows:
+            return self.rows["adj_close"]
+        factors = self.cleaned.bars["adj_close"] / self.cleaned.bars["close"]
+        return self.rows["close"] * factors.to_numpy()[next_places(day_numbers(factors.index), self.days)]
+
+    @property
+    def undone(self) -> list[Repair]:
+        found = () if "adj_close" in self.rows else self.cleaned.repairs
+        return [repair for repair in found if repair.kind in _IN_ADJUSTED_CLOSE]
+
+
+def _rescaled(rows: pd.DataFrame, agreed: Agreement) -> pd.DataFrame:
+    prices = {name: rows[name] * agreed.scale for name in PRICE_COLUMNS if name in rows}
+    return rows.assign(**prices, **({"volume": rows["volume"] / agreed.scale} if "volume" in rows else {}))
+
+
+def _adjusted(leader: _Side, other: _Side, agreed: Agreement) -> pd.Series:
+    """One adjusted close with no step where the two meet, on the scale of the leader's last day."""
+    ours, theirs = leader.adjusted, other.adjusted
+    links = (ours / theirs).reindex(dates_of(agreed.days))
+    links = links[np.isfinite(links) & (links > 0)]
+    if links.empty:
+        here, there = seam(leader.days, other.days)
+        factor = ours.iloc[here] / leader.rows["close"].iloc[here]
+        is_adjusted_to_its_end = theirs.iloc[there] == other.rows["close"].iloc[there] and factor > 0
+        return ours.combine_first(theirs * agreed.scale * (factor if is_adjusted_to_its_end else 1))
+
+    def spread(days: Ints) -> Floats:
+        return links.to_numpy(float)[next_places(day_numbers(links.index), days)]
+
+    if ours.equals(leader.rows["close"]) and not theirs.equals(other.rows["close"]):
+        # Only the other knows of dividends, so the leader's rows are put on its curve.
+        known = theirs.drop(dates_of(agreed.overruled))
+        return known.combine_first(ours / spread(leader.days)) * float(links.iloc[-1])
+    return ours.combine_first(theirs * spread(other.days))
+
+
+def _with_spare_rows(rows: pd.DataFrame, leader: _Side, other: _Side) -> pd.DataFrame:
+    """Left-out rows stay, so that the cleaning report still names them and a listed split still counts."""
+    spare = [
+        leader.spare[leader.spare.index.isin(leader.rows.index) | ~leader.spare.index.isin(rows.index)],
+        other.spare[~other.spare.index.isin(leader.rows.index.union(leader.spare.index))],
+    ]
+    return pd.concat([*spare, rows]).sort_index(kind="stable") if any(map(len, spare)) else rows
+
+
+def _still_true(repairs: list[Repair], last: pd.Timestamp) -> tuple[Repair, ...]:
+    """A day that was left out as unfinished is no longer missing once the rows reach it."""
+    return tuple(
+        repair
+        for repair in dict.fromkeys(repairs)
+        if repair.kind != "unfinished" or repair.date > f"{last:%Y-%m-%d}"
     )
 
 
-def _on_one_scale(leader: History, other: History) -> tuple[pd.DataFrame, int]:
-    """The rows of both on the leader's scale, and the number of days on which the other was overruled."""
-    rows, others = _priced(leader.rows), _priced(other.rows)
-    shared = rows.index.intersection(others.index)
-    if len(shared) > DAYS_TO_COMPARE:
-        _check_same_security(leader.symbol, rows.loc[shared], others.loc[shared])
-    if ("adj_close" in rows) != ("adj_close" in others):
-        rows, others = _with_adjusted_close(leader, rows), _with_adjusted_close(other, others)
-    others = _rescaled(others, rows, shared)
-    differing = shared[np.abs(np.log(rows.loc[shared, "close"] / others.loc[shared, "close"])) > ROUNDING]
-    # A file of closes alone takes nothing away from a day that is known in full.
-    return rows.combine_first(others.drop(differing)), len(differing)
+def _note(symbol: str, added: int, other_days: Ints, agreed: Agreement) -> str:
+    shared = len(agreed.days) + len(agreed.overruled)
+    parts = [say("joined", symbol=symbol, added=count_rows(added), shared=count_rows(shared))]
+    if len(rescaled := np.flatnonzero(agreed.scale != 1)):
+        last = rescaled[-1]
+        parts.append(say("rescaled", date=iso_date(other_days[last]), scale=f"{agreed.scale[last]:.4g}"))
+    if count := len(agreed.overruled):
+        dates = some_of(list(map(iso_date, agreed.overruled[:_DATES_NAMED])), count)
+        parts.append(say("overruled", rows=count_rows(count), dates=dates))
+    return " ".join(parts)
 
 
-def _priced(rows: pd.DataFrame) -> pd.DataFrame:
-    """One row for each date that has a close. A split listed in a row of its own joins its day's prices."""
-    rows = rows.dropna(axis="columns", how="all")
-    rows.index = pd.DatetimeIndex(rows.index).normalize()
-    if "close" not in rows:
-        rows["close"] = rows["adj_close"]
-    priced = rows[(rows["close"] > 0) & (rows["close"] < np.inf)]
-    priced = priced[~priced.index.duplicated(keep="last")].sort_index()
-    return priced.assign(split=rows["split"].groupby(level=0).max()) if "split" in rows else priced
-
-
-def _check_same_security(symbol: str, rows: pd.DataFrame, others: pd.DataFrame) -> None:
-    """Rescaling changes the ratio of two histories on a few days. Another security changes it daily."""
-    moves = np.diff(np.log([rows["close"], others["close"]]))
-    disagreement = np.median(np.abs(moves[0] - moves[1]))
-    if disagreement > max(0.5 * np.median(np.abs(moves)), 0.001):
-        raise TickercastError(
-            f"Two histories of {symbol} don't move together on the {len(rows):,} days that they share, so "
-            "they were not joined. Give one another name with --symbol, or import with --replace."
-        )
-
-
-def _with_adjusted_close(history: History, rows: pd.DataFrame) -> pd.DataFrame:
-    """An adjusted close is trusted as it is, so the part that lacks one gets what cleaning makes of it."""
-    if "adj_close" in rows:
-        return rows
-    return rows.assign(adj_close=replace(history, rows=rows).clean().bars["adj_close"])
-
-
-def _rescaled(others: pd.DataFrame, rows: pd.DataFrame, shared: pd.Index) -> pd.DataFrame:
-    """`others` on the scale of `rows`, each day going by the shared days nearest after it."""
-
-    def spread(ratios: pd.Series) -> pd.Series:
-        return ratios.reindex(others.index).bfill().ffill().fillna(1.0)
-
-    others = others.copy()
-    if len(shared) >= DAYS_TO_COMPARE:
-        ratios = (rows["close"] / others["close"]).dropna().rolling(5, center=True, min_periods=1).median()
-        scale = spread(ratios.where(np.abs(np.log(ratios)) > ROUNDING, 1.0))
-        for column in others.columns.intersection([*PRICE_COLUMNS, "adj_close", "volume"]):
-            others[column] *= 1 / scale if column == "volume" else scale
-    if "adj_close" in rows:
-        factors, other_factors = ((part["adj_close"] / part["close"]).dropna() for part in (rows, others))
-        if len(shared):
-            others["adj_close"] *= spread(factors / other_factors)
-        elif others.index[-1] < rows.index[0] and other_factors.iloc[-1] == 1:
-            others["adj_close"] *= factors.iloc[0]  # it was adjusted only up to its own last day
-    return others
+def join_all(histories: Iterable[History], answer: Join) -> History:
+    """As `join`, for files that are opened together. What was done is among the repairs."""
+    whole, *later = sorted(histories, key=lambda history: history.rows.index.max())
+    for history in later:
+        joined = join(whole, history, answer)
+        said = Repair("joined", f"{history.rows.index.min():%Y-%m-%d}", joined.note)
+        whole = replace(joined.history, repairs=(*joined.history.repairs, said))
+    return whole

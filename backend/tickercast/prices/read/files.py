@@ -4,12 +4,12 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, partial, reduce
+from functools import cache, partial
 from pathlib import Path
 from typing import NoReturn
 
 from tickercast.prices.history import History
-from tickercast.prices.joining import DAYS_TO_COMPARE, join
+from tickercast.prices.joining import join_all
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.read import cotahist, read_files
 from tickercast.prices.read.unfinished import without_unfinished
@@ -19,6 +19,8 @@ from tickercast.support.lazy import Lazy
 Reader = Callable[[Sequence[Path], ReadOptions], Mapping[str, History]]
 
 LARGEST_PAGE = 50 * 1024**2
+ROWS_IN_A_DAY_FILE = 3
+"""An exchange may list a symbol more than once a day, as on two boards."""
 _PAGE_START = re.compile(rb"(?is)(\xef\xbb\xbf)?\s*(?=<).*?<(!doctype html|html|head|body|table)[\s>]")
 
 
@@ -49,7 +51,7 @@ def read_histories(
         for book in attempt(reader, group):
             for symbol in book:
                 holders[symbol].append(book)
-    return Lazy({symbol: partial(_joined, symbol, books) for symbol, books in holders.items()})
+    return Lazy({symbol: partial(_joined, symbol, books, options) for symbol, books in holders.items()})
 
 
 def is_table(path: Path) -> bool:
@@ -85,13 +87,9 @@ def _read_tables(paths: Sequence[Path], options: ReadOptions) -> Lazy[History]:
 
     def history(symbol: str) -> History:
         found = together.raw(symbol)
-        # Long files that overlap may have been saved either side of a split, or be of two securities.
-        if (
-            len(paths) > 1
-            and len(found.rows) > DAYS_TO_COMPARE * len(paths)
-            and found.rows.index.has_duplicates
-        ):
-            return _joined(symbol, [book for book in apart() if symbol in book])
+        # Long files may have been saved either side of a split, or be of two securities.
+        if len(paths) > 1 and len(found.rows) > ROWS_IN_A_DAY_FILE * len(paths):
+            return _joined(symbol, [book for book in apart() if symbol in book], options)
         return found
 
     return Lazy({symbol: partial(history, symbol) for symbol in together})
@@ -119,5 +117,5 @@ def _read_cotahist(paths: Sequence[Path], options: ReadOptions) -> Lazy[History]
     return Lazy({code: histories.makers[code]})
 
 
-def _joined(symbol: str, books: Sequence[Mapping[str, History]]) -> History:
-    return reduce(join, (book[symbol] for book in books))
+def _joined(symbol: str, books: Sequence[Mapping[str, History]], options: ReadOptions) -> History:
+    return join_all((book[symbol] for book in books), options.join)

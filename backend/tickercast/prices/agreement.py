@@ -1,0 +1,136 @@
+"""Whether two runs of closes are of one security, and what puts them on one scale.
+
+The twin of web/src/prices/agreement.ts. A split or a dividend changes the ratio of two histories on a few
+days. Another security changes it daily, however alike the two may move.
+"""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from tickercast.prices.calendars import iso_date
+from tickercast.prices.options import Join
+from tickercast.spec import load_spec
+from tickercast.support.arrays import Bools, Floats, Ints
+from tickercast.support.errors import TickercastError
+
+RULES = load_spec("joining")
+_SPLITS = np.array([*RULES["splits"], *(1 / ratio for ratio in RULES["splits"])])
+_ADVICE = {
+    "differ": "Name one apart with `symbol`, or if they are one security, add `join=as-is`.",
+    "step": "Say which: `join=split`, `join=as-is`, or another name with `symbol`.",
+}
+
+
+class JoinError(TickercastError):
+    def __init__(self, kind: Literal["differ", "step"], **values: object) -> None:
+        self.reason = say(kind, **values)
+        super().__init__(f"{self.reason} {_ADVICE[kind]}")
+
+
+class Closes(NamedTuple):
+    """Positive closes, one a day, oldest first."""
+
+    days: Ints
+    close: Floats
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """How the other history fits the leader, which is the one that reaches later."""
+
+    days: Ints
+    """The shared days on which they agree."""
+    overruled: Ints
+    """The other shared days."""
+    scale: Floats
+    """For each of the other's rows, what its prices must be multiplied by."""
+
+
+def say(key: str, **values: object) -> str:
+    return str(RULES["messages"][key]).format(**values)
+
+
+def agreement(symbol: str, leader: Closes, other: Closes, answer: Join) -> Agreement:
+    """Raises `JoinError` where the closes leave a doubt that `answer` doesn't settle."""
+    shared, here, there = np.intersect1d(leader.days, other.days, return_indices=True)
+    ratios = _explained_ratios(leader.close[here], other.close[there])
+    agrees = ~np.isnan(ratios)
+    differing, corrections = int((~agrees).sum()), RULES["corrections"]
+    allowed = min(agrees.sum(), max(corrections["days"], corrections["share"] * len(shared)))
+    if agrees.any() and differing <= allowed:
+        scale = ratios[agrees][next_places(shared[agrees], other.days)]
+        return Agreement(shared[agrees], shared[~agrees], scale)
+    if len(shared) > corrections["days"] and answer != "as-is":
+        raise JoinError("differ", symbol=symbol, differing=differing, shared=len(shared))
+    return Agreement(shared[:0], shared, np.full(len(other.days), _seam_scale(symbol, leader, other, answer)))
+
+
+def next_places(known: Ints, days: Ints) -> Ints:
+    """For each day, the place of the first known day on or after it, or else of the last."""
+    return np.minimum(np.searchsorted(known, days), len(known) - 1)
+
+
+def seam(leader: Ints, other: Ints) -> tuple[int, int]:
+    """The rows, one of each history, that lie nearest each other."""
+    after = next_places(leader, other)
+    before = np.maximum(after - 1, 0)
+    nearest = np.where(np.abs(leader[before] - other) < np.abs(leader[after] - other), before, after)
+    there = int(np.argmin(np.abs(leader[nearest] - other)))
+    return int(nearest[there]), there
+
+
+def _explained_ratios(leader: Floats, other: Floats) -> Floats:
+    """Each shared day's ratio, if it is 1, a split's, or that of a neighbouring day. Otherwise NaN."""
+    ratios, rounding = leader / other, _rounding(leader) + _rounding(other)
+    logs, splits = np.log(ratios), _nearest_splits(ratios)
+    is_split = (np.abs(logs - np.log(splits)) <= rounding) & (rounding <= RULES["coarsestForSplit"])
+    explained = np.where(_is_steady(leader, other, rounding), ratios, np.nan)
+    return np.where(np.abs(logs) <= rounding, 1.0, np.where(is_split, splits, explained))
+
+
+def _is_steady(leader: Floats, other: Floats, rounding: Floats) -> Bools:
+    """Whether each day's ratio is a neighbour's. That counts only where prices move enough to tell."""
+    moves, margin, rule = np.diff(np.log([leader, other])), rounding[1:] + rounding[:-1], RULES["likeMoves"]
+    alike = np.abs(moves[0] - moves[1]) <= margin
+    telling = alike & (np.abs(moves[0]) > rule["roundings"] * margin)
+    if telling.sum() < max(rule["steps"], rule["share"] * len(alike)):
+        return np.zeros(len(leader), bool)
+    return np.logical_or(np.append(alike, False), np.append(False, alike))
+
+
+def _rounding(closes: Floats) -> Floats:
+    """The share of each close that writing it to so few decimals may have cost."""
+    ticks = np.zeros(len(closes))
+    for tick in reversed(RULES["ticks"]):
+        ticks[np.abs(closes - np.round(closes / tick) * tick) <= RULES["floatError"] * closes] = tick
+    shares: Floats = ticks / 2 / closes + RULES["leastRounding"]
+    return shares
+
+
+def _nearest_splits(ratios: Floats) -> Floats:
+    nearest: Floats = _SPLITS[np.abs(np.log(ratios[:, None] / _SPLITS)).argmin(axis=1)]
+    return nearest
+
+
+def _seam_scale(symbol: str, leader: Closes, other: Closes, answer: Join) -> float:
+    """With too few shared days to compare, only the step from one history to the other can be judged."""
+    here, there = seam(leader.days, other.days)
+    ratio, apart = float(leader.close[here] / other.close[there]), abs(leader.days[here] - other.days[there])
+    if answer == "as-is" or abs(np.log(ratio)) <= _ordinary_step(leader, other, apart):
+        return 1.0
+    if answer == "split":
+        return float(_nearest_splits(np.array([ratio]))[0]) if apart else ratio
+    closes = {"before": f"{other.close[there]:.6g}", "after": f"{leader.close[here]:.6g}"}
+    dates = {"from": iso_date(other.days[there]), "to": iso_date(leader.days[here])}
+    raise JoinError("step", symbol=symbol, **closes, **dates)
+
+
+def _ordinary_step(leader: Closes, other: Closes, days: int) -> float:
+    """So many usual moves, more across a gap, and never as much as a 3:2 split."""
+    rule = RULES["ordinary"]
+    moves = np.abs(np.concatenate([np.diff(np.log(part.close[-rule["rows"] :])) for part in (leader, other)]))
+    usual = np.median(moves) if len(moves) >= rule["fewestMoves"] else rule["unknownMove"]
+    sessions = max(1, (days - 2) * 5 / 7)
+    return float(np.clip(rule["moves"] * usual * np.sqrt(sessions), rule["least"], rule["most"]))

@@ -1,0 +1,146 @@
+/**
+ * Whether two runs of closes are of one security, and what puts them on one scale. The twin of
+ * prices/agreement.py. A split or a dividend changes the ratio of two histories on a few days. Another
+ * security changes it daily, however alike the two may move.
+ */
+import rules from "@spec/joining.json";
+import { isoDate } from "./calendars";
+import { ReadError } from "./options";
+import type { Prices } from "./prices";
+
+/** Where two histories don't clearly agree: refuse, or join them at a `split`, or `as-is`. */
+export type Join = "ask" | "split" | "as-is";
+type Closes = Pick<Prices, "days" | "close">;
+type Values = Record<string, string | number>;
+
+/** How the other history fits the leader, which is the one that reaches later. */
+export interface Agreement {
+  /** The shared days on which they agree. */
+  days: number[];
+  /** The other shared days. */
+  overruled: number[];
+  /** For each of the other's rows, what its prices must be multiplied by. */
+  scale: number[];
+}
+
+const SPLITS = [...rules.splits, ...rules.splits.map((ratio) => 1 / ratio)];
+
+export const say = (key: keyof typeof rules.messages, values: Values): string =>
+  rules.messages[key].replace(/\{(\w+)\}/g, (_, name: string) => String(values[name]));
+
+export class JoinError extends ReadError {
+  /** What the user may answer, besides keeping the two apart. */
+  readonly answers: Exclude<Join, "ask">[];
+
+  constructor(kind: "differ" | "step", values: Values) {
+    super(say(kind, values));
+    this.answers = kind === "step" ? ["split", "as-is"] : ["as-is"];
+  }
+}
+
+/** Throws `JoinError` where the closes leave a doubt that `answer` doesn't settle. */
+export function agreement(symbol: string, leader: Closes, other: Closes, answer: Join): Agreement {
+  const [ours, theirs] = [rowsByDay(leader), rowsByDay(other)];
+  const shared = [...leader.days].filter((day) => theirs.has(day));
+  const ratios = explainedRatios(
+    shared.map((day) => leader.close[ours.get(day) ?? 0]),
+    shared.map((day) => other.close[theirs.get(day) ?? 0]),
+  );
+  const days = shared.filter((_, place) => ratios[place] > 0);
+  const overruled = shared.filter((_, place) => !(ratios[place] > 0));
+  const { corrections } = rules;
+  const allowed = Math.min(days.length, Math.max(corrections.days, corrections.share * shared.length));
+  if (days.length && overruled.length <= allowed) {
+    const known = ratios.filter((ratio) => ratio > 0);
+    return { days, overruled, scale: nextPlaces(days, other.days).map((place) => known[place]) };
+  }
+  if (shared.length > corrections.days && answer !== "as-is")
+    throw new JoinError("differ", { symbol, differing: overruled.length, shared: shared.length });
+  const scale = seamScale(symbol, leader, other, answer);
+  return { days: [], overruled: shared, scale: Array.from(other.days, () => scale) };
+}
+
+export const rowsByDay = ({ days }: Pick<Prices, "days">): Map<number, number> =>
+  new Map(Array.from(days, (day, row) => [day, row]));
+
+/** For each day, the place of the first known day on or after it, or else of the last. */
+export function nextPlaces(known: ArrayLike<number>, days: Int32Array): number[] {
+  let place = 0;
+  return Array.from(days, (day) => {
+    while (place < known.length - 1 && known[place] < day) place++;
+    return place;
+  });
+}
+
+/** The rows, one of each history, that lie nearest each other. */
+export function seam(leader: Int32Array, other: Int32Array): [number, number] {
+  const apart = ([here, there]: number[]) => Math.abs(leader[here] - other[there]);
+  return nextPlaces(leader, other)
+    .flatMap((after, there): [number, number][] => [
+      [after, there],
+      [Math.max(after - 1, 0), there],
+    ])
+    .reduce((best, pair) => (apart(pair) < apart(best) ? pair : best));
+}
+
+const distance = (one: number, another: number): number => Math.abs(Math.log(one / another));
+
+/** Each shared day's ratio, if it is 1, a split's, or that of a neighbouring day. Otherwise NaN. */
+function explainedRatios(leader: number[], other: number[]): number[] {
+  const rounding = leader.map((close, place) => roundingOf(close) + roundingOf(other[place]));
+  const steady = isSteady(leader, other, rounding);
+  return leader.map((close, place) => {
+    const ratio = close / other[place];
+    if (distance(ratio, 1) <= rounding[place]) return 1;
+    const split = nearestSplit(ratio);
+    if (distance(ratio, split) <= rounding[place] && rounding[place] <= rules.coarsestForSplit) return split;
+    return steady[place] ? ratio : NaN;
+  });
+}
+
+/** Whether each day's ratio is a neighbour's. That counts only where prices move enough to tell. */
+function isSteady(leader: number[], other: number[], rounding: number[]): boolean[] {
+  const rule = rules.likeMoves;
+  const steps = leader.slice(1).map((close, before) => {
+    const [move, margin] = [close / leader[before], rounding[before] + rounding[before + 1]];
+    const alike = distance(move, other[before + 1] / other[before]) <= margin;
+    return { alike, telling: alike && distance(move, 1) > rule.roundings * margin };
+  });
+  const tells =
+    steps.filter((step) => step.telling).length >= Math.max(rule.steps, rule.share * steps.length);
+  return leader.map((_, place) => tells && (steps[place]?.alike || steps[place - 1]?.alike));
+}
+
+/** The share of a close that writing it to so few decimals may have cost. */
+function roundingOf(close: number): number {
+  const fits = (tick: number) =>
+    Math.abs(close - Math.round(close / tick) * tick) <= rules.floatError * close;
+  return (rules.ticks.find(fits) ?? 0) / 2 / close + rules.leastRounding;
+}
+
+const nearestSplit = (ratio: number): number =>
+  SPLITS.reduce((best, split) => (distance(ratio, split) < distance(ratio, best) ? split : best));
+
+/** With too few shared days to compare, only the step from one history to the other can be judged. */
+function seamScale(symbol: string, leader: Closes, other: Closes, answer: Join): number {
+  const [here, there] = seam(leader.days, other.days);
+  const [ratio, apart] = [leader.close[here] / other.close[there], leader.days[here] - other.days[there]];
+  if (answer === "as-is" || distance(ratio, 1) <= ordinaryStep(leader, other, Math.abs(apart))) return 1;
+  if (answer === "split") return apart ? nearestSplit(ratio) : ratio;
+  const [before, after] = [other.close[there], leader.close[here]].map((close) => +close.toPrecision(6));
+  const dates = { from: isoDate(other.days[there]), to: isoDate(leader.days[here]) };
+  throw new JoinError("step", { symbol, before, after, ...dates });
+}
+
+/** So many usual moves, more across a gap, and never as much as a 3:2 split. */
+function ordinaryStep(leader: Closes, other: Closes, days: number): number {
+  const rule = rules.ordinary;
+  const moves = [leader, other]
+    .map(({ close }) => [...close.slice(-rule.rows)])
+    .flatMap((closes) => closes.slice(1).map((close, before) => distance(close, closes[before])))
+    .sort((one, another) => one - another);
+  const median = (moves[(moves.length - 1) >> 1] + moves[moves.length >> 1]) / 2;
+  const usual = moves.length >= rule.fewestMoves ? median : rule.unknownMove;
+  const sessions = Math.max(1, ((days - 2) * 5) / 7);
+  return Math.min(Math.max(rule.moves * usual * Math.sqrt(sessions), rule.least), rule.most);
+}
