@@ -1,4 +1,4 @@
-"""Yahoo and B3 on loopback. While one is open, fetches in this process and its children go to it.
+"""Yahoo, B3 and the ECB on loopback. While one is open, fetches in this process and its children go to it.
 
 with FakeYahoo() as yahoo:
     yahoo.serve(made_up_prices(symbol="DEMO"))
@@ -77,12 +77,20 @@ class FakeYahoo(FakeServer):
 
     variable = "TICKERCAST_YAHOO_URL"
     CHART = "/v8/finance/chart/"
+    SUMMARY = "/v10/finance/quoteSummary/"
 
     def serve(self, prices, **options):
         self.answer(prices.symbol, chart(prices, **options))
 
     def answer(self, symbol, body, status=200):
         self.replies[self.CHART + symbol] = body if callable(body) else reply(body, status)
+
+    def announce(self, symbol, *moments, estimate=False):
+        """The next earnings report: one time in UTC, or the two ends of a range."""
+        seconds = [int(pd.Timestamp(moment, tz="UTC").timestamp()) for moment in moments]
+        earnings = {"earningsDate": seconds, "isEarningsDateEstimate": estimate}
+        summary = {"result": [{"calendarEvents": {"maxAge": 1, "earnings": earnings}}], "error": None}
+        self.replies[self.SUMMARY + symbol] = reply(json.dumps({"quoteSummary": summary}))
 
     @property
     def asked(self):
@@ -168,6 +176,17 @@ def history_page(symbol, rows, notice="At close: 4:00 PM EDT", footer=""):
 CONSENT_WALL = """<!doctype html><html><body><form class="consent-form" method="post">
 <button name="agree" value="agree">Accept all</button><button name="reject" value="reject">Reject all</button>
 </form></body></html>"""
+
+
+class FakeEcb(FakeServer):
+    variable = "TICKERCAST_ECB_URL"
+
+    def serve(self, currency, per_euro):
+        key = f"D.{currency}.EUR.SP00.A"
+        lines = ["KEY,FREQ,CURRENCY,CURRENCY_DENOM,EXR_TYPE,EXR_SUFFIX,TIME_PERIOD,OBS_VALUE"] + [
+            f"EXR.{key},{key.replace('.', ',')},{day:%Y-%m-%d},{rate:.4f}" for day, rate in per_euro.items()
+        ]
+        self.replies[f"/{key}"] = reply("\r\n".join(lines))
 
 
 class FakeB3(FakeServer):

@@ -131,17 +131,24 @@ def open_series(
 
 
 def find_series(needed: Sequence[str], given: Sequence[ExtraSeries]) -> list[ExtraSeries]:
-    """The series that a model names: those given, by name, and otherwise stored or fetched symbols."""
+    """The series that a model names: those given, by name, and otherwise stored symbols or indices."""
     found = []
     for name in needed:
         try:
-            found.append(series_called(name, given) or open_series([load_symbol(name)])[0])
+            found.append(series_called(name, given) or _stored_series(name))
         except TickercastError as error:
             others = f", not {', '.join(series.name for series in given)}" if given else ""
             raise TickercastError(
-                f"This model needs the series {name}{others}. Give its file with `extras`. {error}"
+                f"This model needs the series {name}{others}. Give its file or symbol with `extras`. {error}"
             ) from error
     return found
+
+
+def _stored_series(name: str) -> ExtraSeries:
+    """A model's series may be named after a private file, and a source may have a stock of that name."""
+    if not store.has(name) and not name.startswith("^"):
+        raise TickercastError(f"{name} is not stored.")
+    return open_series([load_symbol(name)])[0]
 
 
 def open_inputs(
@@ -160,25 +167,32 @@ def fetch(
 ) -> list[Outcome]:
     """Put symbols in the store. A failure is in its symbol's outcome, and doesn't stop the others.
 
-    Unless `replace` is set, imported prices stay, and so does a history that the reply falls short of.
+    Unless `replace` is set, imported prices stay, and a reply is joined to the stored rows. What is fetched
+    here is on purpose, so `publish` takes it without being told to.
     """
-    unique = list(
-        dict.fromkeys(name.strip().upper() if is_symbol(name) else name for name in several(symbols))
-    )
-    return fetch_all(unique, source, now, replace)
+    return fetch_all(_distinct(symbols), source, now, replace=replace, on_purpose=True)
+
+
+def refresh(symbols: Iterable[str], *, now: Clock = utc_now) -> list[Outcome]:
+    """As `fetch`, without changing which symbols are published."""
+    return fetch_all(_distinct(symbols), None, now)
 
 
 def import_files(
     paths: Sequence[str | Path], options: ReadOptions = ReadOptions(), *, replace: bool = False
 ) -> list[Outcome]:
     """Put every symbol in the files in the store, joined to its stored rows unless `replace` is set."""
-    return list(import_each([Path(path).expanduser() for path in paths], options, replace))
+    return list(import_each([Path(path).expanduser() for path in several(paths)], options, replace))
 
 
 def several(items: Any) -> list[Any]:
     """One input or many, as a list."""
     is_one = isinstance(items, str | pd.DataFrame | pd.Series | Mapping) or not isinstance(items, Iterable)
     return [items] if is_one else list(items)
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(name.strip().upper() if is_symbol(name) else name for name in several(names)))
 
 
 def _with_earnings(found: Mapping[str, Prices], given: GivenEarnings) -> Lazy[Prices]:

@@ -20,7 +20,7 @@ def measure(inputs: Inputs) -> Iterator[Figure]:
 
     def bring(part: pd.DataFrame) -> None:
         for symbol in symbols:
-            save_imported(History(symbol, part, calendar="XNYS"), "auto", replace=False)
+            save_imported(History(symbol, part, calendar="XNYS"))
 
     def load() -> None:
         for symbol in symbols:

@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 
 MOST_TO_DETAIL = 20
 """With more symbols than this, only doubtful repairs are listed."""
+_HOW_TO_UNDO = "`tickercast undo SYMBOL` brings back what was stored before."
 
 
 @click.command("fetch")
@@ -34,7 +35,9 @@ MOST_TO_DETAIL = 20
 @click.option(
     "--source", type=click.Choice(list(SOURCES)), help=f"[default: the symbol's last, or {DEFAULT_SOURCE}]"
 )
-@click.option("--replace", is_flag=True, help="Overwrite imported prices, or a longer stored history.")
+@click.option(
+    "--replace", is_flag=True, help="Put the reply in place of the stored rows, even imported ones."
+)
 @click.option("--since", type=int, metavar="YEAR", help="b3: the first year.  [default: the last 5]")
 @click.option("--top", type=click.IntRange(1), metavar="N", help="b3: also the N most traded symbols.")
 def fetch_command(
@@ -48,23 +51,28 @@ def fetch_command(
     from tickercast import library
 
     if source != "b3":
-        return _report(library.fetch(symbols, source, replace=replace))
+        return _report(library.fetch(symbols, source, replace=replace), can_undo=replace)
     from tickercast.sources.b3 import B3
 
     b3 = B3(since=since)
     most_traded = b3.ranking()["symbol"].head(top).tolist() if top else []
-    return _report(library.fetch([*symbols, *most_traded], b3, replace=replace))
+    return _report(library.fetch([*symbols, *most_traded], b3, replace=replace), can_undo=replace)
 
 
 @click.command("import")
-@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
-@click.option("--replace", is_flag=True, help="Discard the stored rows, where the default is to join them.")
+@click.argument("files", nargs=-1, type=click.Path(path_type=Path))
+@click.option("--replace", is_flag=True, help="Replace the stored rows, where the default is to join them.")
 @reading_options
 def import_command(files: tuple[Path, ...], replace: bool, reading: ReadOptions) -> None:
-    """Put price files in the store: tables, saved Yahoo pages or COTAHIST files."""
+    """Put price files in the store: tables, saved Yahoo pages or COTAHIST files.
+
+    With no FILES, --earnings adds dates to symbols that are stored.
+    """
+    if not files and not reading.earnings:
+        raise click.UsageError("Name at least one file.")
     from tickercast import library
 
-    _report(library.import_files(files, reading, replace=replace))
+    _report(library.import_files(files, reading, replace=replace), can_undo=True)
 
 
 @click.command("list")
@@ -87,28 +95,63 @@ def list_command(form: str) -> None:
             *(entry.symbol, entry.name, entry.currency, entry.rows, str(entry.first), str(entry.last)),
             describe_age(entry.last, today),
             entry.source if entry.fetched_at else "imported",
+            "yes" if entry.is_chosen else "if named",
         )
         for entry in entries
         if entry.last
     ]
-    _show(
-        pd.DataFrame(rows, columns=["symbol", "name", "currency", "rows", "first", "last", "age", "source"]),
-        form,
-    )
+    columns = ["symbol", "name", "currency", "rows", "first", "last", "age", "source", "published"]
+    _show(pd.DataFrame(rows, columns=columns), form)
 
 
 @click.command("remove")
 @click.argument("symbols", nargs=-1, required=True, metavar="SYMBOL...")
-def remove_command(symbols: tuple[str, ...]) -> None:
-    """Delete symbols' stored prices. Their trained models stay."""
+@click.option("--for-good", is_flag=True, help="Delete the earlier copies too, so that it can't be undone.")
+def remove_command(symbols: tuple[str, ...], for_good: bool) -> None:
+    """Take symbols' prices out of the store. Their trained models stay."""
     from tickercast.prices import store
+    from tickercast.prices.store import earlier, saving
 
-    missing = [symbol for symbol in symbols if not store.has(symbol)]
+    missing = [
+        symbol for symbol in symbols if not (store.has(symbol) or (for_good and earlier.copies(symbol)))
+    ]
     if missing:
         raise TickercastError(f"Not stored: {', '.join(missing)}. Nothing was removed.")
     for symbol in dict.fromkeys(symbol.upper() for symbol in symbols):
-        store.remove(symbol)
+        saving.remove(symbol, for_good=for_good)
         click.echo(f"{symbol}: removed")
+    if not for_good:
+        log.info(_HOW_TO_UNDO)
+
+
+@click.command("undo")
+@click.argument("symbol")
+@click.option("--list", "listed", is_flag=True, help="Show its earlier copies, and change nothing.")
+@click.option(
+    "--to", "number", type=int, metavar="COPY", help="The copy to bring back.  [default: the newest]"
+)
+def undo_command(symbol: str, listed: bool, number: int | None) -> None:
+    """Bring back what a symbol held before an import, a replacement or its removal."""
+    import pandas as pd
+
+    from tickercast.prices.store import earlier, saving
+
+    copies = earlier.copies(symbol)
+    if not (listed and copies):
+        return _report([saving.undo(symbol, number)])
+    rows = [
+        (
+            copy.number,
+            held.rows,
+            str(held.first),
+            str(held.last),
+            copy.replaced_by,
+            f"{copy.at:%Y-%m-%d %H:%M}",
+        )
+        for copy in copies
+        for held in [copy.entry]
+    ]
+    return _show(pd.DataFrame(rows, columns=["copy", "rows", "first", "last", "until", "at (UTC)"]), "table")
 
 
 @click.command("rank")
@@ -127,9 +170,11 @@ def rank_command(files: tuple[Path, ...], top: int, form: str) -> None:
     _show(ranking, form, right=("turnover", "share"))
 
 
-def _report(outcomes: Sequence[Outcome]) -> None:
+def _report(outcomes: Sequence[Outcome], can_undo: bool = False) -> None:
     unsaid = 0
     for outcome in outcomes:
+        for note in outcome.notes:
+            log.info("%s: %s", outcome.symbol, note)
         for repair in outcome.repairs:
             if repair.doubtful or len(outcomes) <= MOST_TO_DETAIL:
                 log.warning("%s: %s", outcome.symbol, repair.message)
@@ -139,6 +184,8 @@ def _report(outcomes: Sequence[Outcome]) -> None:
             click.echo(f"{outcome.symbol}: {plural(outcome.rows, 'row')}, {outcome.first} to {outcome.last}")
     if unsaid:
         log.info("%s routine repairs are not listed. `tickercast clean` lists a symbol's.", f"{unsaid:,}")
+    if can_undo and any(outcome.notes for outcome in outcomes):
+        log.info(_HOW_TO_UNDO)
     problems = [
         str(outcome.error) if outcome.symbol in str(outcome.error) else f"{outcome.symbol}: {outcome.error}"
         for outcome in outcomes

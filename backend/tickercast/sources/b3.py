@@ -2,14 +2,12 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
-import requests
 
 from tickercast.prices import store
 from tickercast.prices.calendars import close_time, last_session
@@ -22,10 +20,9 @@ from tickercast.sources.source import (
     Source,
     UnknownSymbolError,
     check_online,
-    check_status,
-    no_network,
     utc_now,
 )
+from tickercast.sources.web import download
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import atomically, home
 from tickercast.support.lazy import Lazy
@@ -37,15 +34,21 @@ FIRST_YEAR = 1995
 YEARS = 5
 MOST_DAY_FILES = 20
 """Further behind than this, the year's file is the smaller job."""
-_HEADERS = {"User-Agent": "Mozilla/5.0 (compatible; tickercast)"}  # Python's own is refused
+_LOOK_BACK = timedelta(days=31)
+"""A refresh reads this far back, so that a day which came late is still taken in."""
+_WHOLE = "whole"
+"""Marks the kept quotes of a year that had ended when its file was downloaded."""
 _CHUNK = 1024**2
+
+
+class UnreadableError(OutageError):
+    """B3 answers with a web page for a file that it has not made yet."""
 
 
 class B3(Source):
     name = "b3"
     usual_address = "https://bvmf.bmfbovespa.com.br/InstDados/SerHist"
     pause = 2.0
-    rewrites_the_past = False
 
     def __init__(self, address: str | None = None, now: Clock = utc_now, since: int | None = None) -> None:
         super().__init__(address, now)
@@ -59,14 +62,28 @@ class B3(Source):
         self._histories: dict[int, Lazy[History]] = {}
 
     def history(self, symbol: str) -> History:
-        since = self.since or _year_reached(symbol) or self.last_session.year - YEARS + 1
+        """A symbol that was fetched before needs only the years since."""
+        found = _stored(symbol)
+        reached = found and found.fetched_at and found.last
+        return self._history(symbol, (reached - _LOOK_BACK).year if reached else self._usual_year)
+
+    def whole_history(self, symbol: str) -> History:
+        found = _stored(symbol)
+        first = max(found.first.year, FIRST_YEAR) if found and found.first else self._usual_year
+        return self._history(symbol, min(first, self._usual_year))
+
+    @property
+    def _usual_year(self) -> int:
+        return int(self.last_session.year) - YEARS + 1
+
+    def _history(self, symbol: str, year: int) -> History:
+        since = self.since or year
         if since not in self._histories:
             self._histories[since] = cotahist.histories(self.quotes(since))
         code, histories = symbol.removesuffix(".SA"), self._histories[since]
         if code not in histories:
             raise UnknownSymbolError(
-                f"B3 has no cash-market quotes for {code} since {since}: the symbol is unknown or "
-                "delisted. `tickercast rank` lists the most traded."
+                f"B3 has no cash-market quotes for {code} since {since}: the symbol is unknown or delisted."
             )
         return replace(histories[code], symbol=symbol)
 
@@ -88,16 +105,18 @@ class B3(Source):
         if not found:
             raise ChangedFormError(
                 f"B3 has no yearly files since {since} at {self.address}. They may have moved: download "
-                "them from B3's site and use `tickercast import`."
+                "them from B3's site and import them."
             )
         return pd.concat(found, ignore_index=True)
 
     def _year(self, year: int) -> pd.DataFrame | None:
         path = home() / "cache" / "b3-format-1" / f"{year}.parquet"
         kept = _read_kept(path)
-        quotes = None if kept is None else self._topped_up(kept, year)
+        quotes = kept if kept is None or kept.attrs.get(_WHOLE) else self._topped_up(kept, year)
         if quotes is None:
             whole = self._download(f"COTAHIST_A{year}.ZIP")
+            if whole is not None:
+                whole.attrs[_WHOLE] = bool(year < self.last_session.year)
             quotes = kept if whole is None else whole
         if quotes is not None and quotes is not kept and len(quotes):
             with suppress(OSError), atomically(path) as draft:  # a full disk costs only the next download
@@ -105,15 +124,18 @@ class B3(Source):
         return quotes
 
     def _topped_up(self, kept: pd.DataFrame, year: int) -> pd.DataFrame | None:
-        """None where one-day files won't do: too many are needed, or one is missing before the last."""
+        """None where one-day files won't do: too many are needed, or any but the latest is missing."""
         days = self._sessions_after(kept["date"].max(), year)
         if len(days) > MOST_DAY_FILES:
             return None
         parts = [kept]
         for day in days:
-            if (part := self._download(f"COTAHIST_D{day:%d%m%Y}.ZIP")) is not None:
+            part = None
+            with suppress(UnreadableError):
+                part = self._download(f"COTAHIST_D{day:%d%m%Y}.ZIP")
+            if part is not None:
                 parts.append(part)
-            elif day != days[-1]:
+            elif day != self.last_session:
                 return None
         return pd.concat(parts, ignore_index=True) if len(parts) > 1 else kept
 
@@ -130,39 +152,27 @@ class B3(Source):
         with TemporaryDirectory() as folder:
             path = Path(folder, name)
             try:
-                with requests.get(
-                    f"{self.address}/{name}", headers=_HEADERS, stream=True, timeout=60
-                ) as reply:
-                    check_status("B3", reply.status_code)
-                    if reply.status_code == 404:
+                with download("B3", f"{self.address}/{name}") as reply:
+                    if reply is None:
                         return None
                     chunks = -(-int(reply.headers.get("Content-Length", 0)) // _CHUNK)
                     with path.open("wb") as file:
                         file.writelines(track(reply.iter_content(_CHUNK), f"{name} (MB)", chunks))
-            except requests.exceptions.ChunkedEncodingError as error:
-                raise OutageError(f"B3 cut off the transfer of {name}. Try again.") from error
-            except requests.RequestException as error:
-                raise no_network("B3") from error
             except OSError as error:
                 raise TickercastError(f"{name} could not be saved in {folder}: {error.strerror}.") from error
             try:
                 return cotahist.read_quotes(path)
             except TickercastError as error:
-                raise OutageError(f"What B3 sent cannot be read. {error}") from error
+                raise UnreadableError(f"What B3 sent cannot be read. {error}") from error
 
 
-def _year_reached(symbol: str) -> int | None:
-    """A symbol that was fetched before needs only the years since."""
-    with suppress(TickercastError):
-        found = store.entry(symbol)
-        if found.source == B3.name and found.fetched_at and found.last:
-            return found.last.year
-    return None
+def _stored(symbol: str) -> store.Entry | None:
+    found = store.entry_or_problem(symbol)
+    return found if found.source == B3.name else None
 
 
 def _read_kept(path: Path) -> pd.DataFrame | None:
     try:
-        kept: pd.DataFrame = pq.read_table(path, page_checksum_verification=True).to_pandas()
+        return pd.read_parquet(path, page_checksum_verification=True)
     except (OSError, pa.ArrowException):
         return None
-    return kept

@@ -37,7 +37,7 @@ def start_browser(hosts: Sequence[str]) -> WebDriver:
     if driver is None:
         raise TickercastError(
             "yahoo-page needs Chromium and chromedriver on the PATH (on Debian: apt install chromium "
-            "chromium-driver). `--source yahoo` needs neither."
+            "chromium-driver). `source=yahoo` needs neither."
         )
     options = Options()
     # Left empty, chromedriver looks for Chrome in the platform's usual places.

@@ -1,8 +1,7 @@
-"""The sources by name. Free of heavy imports, since the command line loads it for `--help`."""
+"""The sources by name. Each is imported when it is opened: yfinance and Selenium would slow every command."""
 
 from __future__ import annotations
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from tickercast.support.errors import TickercastError
@@ -10,13 +9,28 @@ from tickercast.support.errors import TickercastError
 if TYPE_CHECKING:
     from tickercast.sources.source import Clock, Source
 
-SOURCES = {"yahoo": "Yahoo", "yahoo-page": "YahooPage", "b3": "B3"}
-"""Each source's class, in the module of the source's name."""
+SOURCES = ("yahoo", "yahoo-page", "b3", "ecb")
 DEFAULT_SOURCE = "yahoo"
+PERSONAL_USE_ONLY = ("yahoo", "yahoo-page")
+"""Sources whose terms forbid passing their prices on."""
 
 
 def open_source(name: str, now: Clock) -> Source:
-    if name not in SOURCES:
-        raise TickercastError(f"The source must be one of {', '.join(SOURCES)}. Received: {name}.")
-    source: Source = getattr(import_module(f"{__package__}.{name.replace('-', '_')}"), SOURCES[name])(now=now)
-    return source
+    match name:
+        case "yahoo":
+            from tickercast.sources.yahoo import Yahoo
+
+            return Yahoo(now=now)
+        case "yahoo-page":
+            from tickercast.sources.yahoo_page import YahooPage
+
+            return YahooPage(now=now)
+        case "b3":
+            from tickercast.sources.b3 import B3
+
+            return B3(now=now)
+        case "ecb":
+            from tickercast.sources.ecb import Ecb
+
+            return Ecb(now=now)
+    raise TickercastError(f"The source must be one of {', '.join(SOURCES)}. Received: {name}.")

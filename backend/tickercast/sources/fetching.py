@@ -1,12 +1,15 @@
 """Fetching many symbols into the store: paced, retried a little, and one failure apart from the next."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
+from dataclasses import replace as changed
 
 from tenacity import RetryCallState, Retrying, retry_if_exception_type
 
 from tickercast.prices import store
+from tickercast.prices.earnings import Report
 from tickercast.prices.history import History
 from tickercast.prices.store.saving import Outcome, check_not_imported, save_fetched
 from tickercast.sources.catalog import DEFAULT_SOURCE, SOURCES, open_source
@@ -23,6 +26,8 @@ from tickercast.sources.symbols import as_symbol
 from tickercast.support.errors import TickercastError
 from tickercast.support.progress import track
 
+log = logging.getLogger(__name__)
+
 ATTEMPTS = 3
 LONGEST_SILENCE = 10
 """Seconds. A network that has swallowed one request will swallow the next, and someone is waiting."""
@@ -30,15 +35,25 @@ OUTAGES_TO_GIVE_UP = 3
 """After so many symbols in a row have met an outage, the rest are not asked for."""
 
 
-def fetch_all(names: Sequence[str], source: str | Source | None, now: Clock, replace: bool) -> list[Outcome]:
-    """With no source given, each symbol goes to the one that it was last fetched from, or else to Yahoo."""
+def fetch_all(
+    names: Sequence[str],
+    source: str | Source | None,
+    now: Clock,
+    *,
+    replace: bool = False,
+    on_purpose: bool = False,
+) -> list[Outcome]:
+    """With no source given, each symbol goes to the one that it was last fetched from, or else to Yahoo.
+
+    Only what is fetched `on_purpose`, now or before, is published without being named.
+    """
     batches = defaultdict(list)
     for name in names:
         batches[source or _usual_source(name)].append(name)
     outcomes: dict[str, Outcome] = {}
     for chosen, batch in batches.items():
         opened = open_source(chosen, now) if isinstance(chosen, str) else chosen
-        outcomes.update(zip(batch, _fetch_each(batch, opened, now, replace), strict=True))
+        outcomes.update(zip(batch, _fetch_each(batch, opened, now, replace, on_purpose), strict=True))
     return [outcomes[name] for name in names]
 
 
@@ -50,7 +65,9 @@ def _usual_source(name: str) -> str:
     return DEFAULT_SOURCE
 
 
-def _fetch_each(names: Sequence[str], source: Source, now: Clock, replace: bool) -> Iterator[Outcome]:
+def _fetch_each(
+    names: Sequence[str], source: Source, now: Clock, replace: bool, on_purpose: bool
+) -> Iterator[Outcome]:
     store.sweep()
     outages: list[OutageError] = []
     asked = False
@@ -59,14 +76,15 @@ def _fetch_each(names: Sequence[str], source: Source, now: Clock, replace: bool)
             try:
                 symbol = as_symbol(name)
                 if not replace:
-                    check_not_imported(symbol, source)
+                    check_not_imported(symbol, source.name)
                 if len(outages) >= OUTAGES_TO_GIVE_UP:
                     yield Outcome(symbol, outages[-1])
                     continue
                 if asked:
                     source.rest()
                 asked = True
-                outcome = Outcome.of(save_fetched(_ask(source, symbol), source, now(), replace))
+                history = _with_earnings(_ask(source, symbol, replace), source, replace)
+                outcome = save_fetched(history, now(), replace=replace, on_purpose=on_purpose)
             except TickercastError as error:
                 outcome = Outcome(name, error)
             asked = asked and not isinstance(outcome.error, OfflineError)
@@ -74,7 +92,7 @@ def _fetch_each(names: Sequence[str], source: Source, now: Clock, replace: bool)
             yield outcome
 
 
-def _ask(source: Source, symbol: str) -> History:
+def _ask(source: Source, symbol: str, whole: bool) -> History:
     def patience(state: RetryCallState) -> float:
         limited = state.outcome is not None and isinstance(state.outcome.exception(), RateLimitError)
         return source.pause * state.attempt_number * (8 if limited else 1)
@@ -87,7 +105,22 @@ def _ask(source: Source, symbol: str) -> History:
     retrying = Retrying(
         retry=retry_if_exception_type(OutageError), stop=is_enough, wait=patience, reraise=True
     )
-    history = retrying(source.history, symbol)
-    if history.rows.empty:
+    history = retrying(source.whole_history if whole else source.history, symbol)
+    if history.rows.filter(like="close").dropna(how="all").empty:
         raise UnknownSymbolError(f"{source.name} has no finished daily bars for {symbol}.")
-    return history
+    return changed(history, source=source.name)
+
+
+def _with_earnings(history: History, source: Source, replace: bool) -> History:
+    """Prices are worth having without them. An estimate never takes the place of a date that is known."""
+    known: tuple[Report, ...] = ()
+    with suppress(TickercastError):
+        known = () if replace else store.read(history.symbol)[0].earnings
+    try:
+        reports = source.earnings(history.symbol, known)
+    except TickercastError as error:
+        log.warning("%s: its earnings dates could not be refreshed. %s", history.symbol, error)
+        return history
+    exact = [report for report in known if report.is_exact]
+    newer = (report for report in reports if report.is_exact or not any(map(report.is_near, exact)))
+    return changed(history, earnings=tuple(newer))

@@ -11,7 +11,7 @@ from tickercast.prices import store
 from tickercast.prices.calendars import describe_age, last_session
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import Prices
-from tickercast.prices.store.saving import NotSavedError
+from tickercast.prices.store.saving import NotSavedError, Outcome
 from tickercast.sources.fetching import fetch_all
 from tickercast.sources.source import Clock, OfflineError
 from tickercast.support.errors import TickercastError
@@ -37,12 +37,20 @@ def open_symbols(
     # A file that cannot be read may have been imported, so it is not fetched over. Loading it says why.
     stored = {name.upper(): store.entry_or_problem(name) if store.has(name) else None for name in names}
     due = [symbol for symbol, found in stored.items() if found is None or _is_due(found, now(), options)]
-    errors = {outcome.symbol: outcome.error for outcome in fetch_all(due, None, now, replace=False)}
+    outcomes = fetch_all(due, None, now)
+    log_notes(outcomes)
+    errors = {outcome.symbol: outcome.error for outcome in outcomes}
     opened = {
         symbol: (found.symbol if found else symbol, partial(_open, symbol, errors.get(symbol), options, now))
         for symbol, found in stored.items()
     }
     return {name: opened[name.upper()] for name in names}
+
+
+def log_notes(outcomes: Sequence[Outcome]) -> None:
+    for outcome in outcomes:
+        for note in outcome.notes:
+            log.info("%s: %s", outcome.symbol, note)
 
 
 def _open(symbol: str, error: TickercastError | None, options: ReadOptions, now: Clock) -> Prices:

@@ -3,12 +3,13 @@
 import os
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 from urllib.parse import urlsplit
 
 import pandas as pd
 
+from tickercast.prices.earnings import Report
 from tickercast.prices.history import History
 from tickercast.support.errors import TickercastError
 
@@ -45,12 +46,26 @@ class NoNetworkError(OutageError):
     """The source cannot be reached at all."""
 
 
+class CertificateError(TickercastError):
+    """Something answers for the source, but cannot prove that it is the source."""
+
+
+def untrusted(host: str) -> CertificateError:
+    return CertificateError(
+        f"{host} answered with a certificate that could not be verified. Check this machine's clock. Behind "
+        "a proxy that inspects traffic, name the proxy's certificate file in REQUESTS_CA_BUNDLE."
+    )
+
+
 def no_network(host: str) -> NoNetworkError:
     return NoNetworkError(f"{host} cannot be reached. Check the network connection and try again.")
 
 
 def rate_limited(host: str) -> RateLimitError:
-    return RateLimitError(f"{host} is refusing requests for now (rate limit). Try again in a few minutes.")
+    return RateLimitError(
+        f"{host} is refusing requests for now (rate limit). Try again in a few minutes, or download a file "
+        "of the prices and open that."
+    )
 
 
 def check_status(host: str, status: int) -> None:
@@ -72,8 +87,6 @@ class Source(ABC):
 
     name: ClassVar[str]
     usual_address: ClassVar[str]
-    rewrites_the_past: ClassVar[bool] = True
-    """Whether a reply replaces the stored history. If not, it is joined to it."""
     pause: float = 0.5
     """Seconds between symbols, and the unit of the waits between tries."""
 
@@ -88,6 +101,14 @@ class Source(ABC):
     @abstractmethod
     def history(self, symbol: str) -> History:
         """Every finished daily bar that the source has, oldest first."""
+
+    def whole_history(self, symbol: str) -> History:
+        """What replaces the stored rows, for a source whose `history` leaves out what is stored already."""
+        return self.history(symbol)
+
+    def earnings(self, symbol: str, known: Sequence[Report]) -> tuple[Report, ...]:
+        """Report dates of the symbol whose history was just given. Those `known` need not be among them."""
+        return ()
 
     def rest(self) -> None:
         """Called between symbols."""

@@ -3,31 +3,41 @@
 import logging
 import re
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
-from contextlib import contextmanager
-from functools import cache
+from contextlib import contextmanager, suppress
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+import curl_cffi
 import pandas as pd
+import yfinance
+from curl_cffi.requests.exceptions import HTTPError, SSLError
+from peewee import PeeweeException
+from yfinance import exceptions
 
 from tickercast.prices.calendars import calendar_for
+from tickercast.prices.earnings import Report, merged
 from tickercast.prices.history import History
 from tickercast.sources.source import (
     ChangedFormError,
     Clock,
     OutageError,
     Source,
-    UnknownSymbolError,
     check_online,
     check_status,
     no_network,
     rate_limited,
+    untrusted,
     utc_now,
 )
+from tickercast.sources.symbols import unknown_to_yahoo
+from tickercast.sources.yahoo_earnings import next_report, past_reports
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import home
+
+T = TypeVar("T")
 
 ADDRESS = "https://query2.finance.yahoo.com"
 COLUMNS = {
@@ -39,9 +49,12 @@ COLUMNS = {
     "Volume": "volume",
     "Stock Splits": "split",
 }
-
-Reply = tuple[Any, Mapping[str, Any]]
-"""yfinance's table of bars, and the facts that came with it."""
+EARNINGS_SECONDS = 5
+"""The longest wait for each reply about earnings, since a forecast is waiting too."""
+PAST_REPORTS = 100
+"""The most that Yahoo's page gives at once."""
+ENOUGH_REPORTS = 4
+"""With a year of past dates stored, each next one adds itself, and the page is not asked for."""
 
 _turn = threading.Lock()  # yfinance has one session and one set of settings for the whole process
 
@@ -54,69 +67,104 @@ class Yahoo(Source):
         """A `session`, such as one that replays recordings, is handed to yfinance even when offline."""
         super().__init__(address, now)
         self.session = session
+        self._company_zones: dict[str, str] = {}
+        self._earnings_outage: OutageError | None = None
 
     def history(self, symbol: str) -> History:
-        if self.session is None:
-            check_online(self.address)
-        table, facts = _download_in_background(symbol, self.session or _session(self.address))
+        table, facts = self._ask(symbol, _chart)
         if facts.get("dataGranularity") != "1d":
             raise TickercastError(
                 f"Yahoo sent bars of {facts.get('dataGranularity')} for {symbol}, and daily ones are needed."
             )
+        if facts.get("instrumentType") == "EQUITY":
+            self._company_zones[symbol] = facts["exchangeTimezoneName"]
         rows = table.rename(columns=COLUMNS).reindex(columns=list(COLUMNS.values())).astype(float)
         rows.index = pd.DatetimeIndex(table.index.tz_localize(None).normalize(), name="date")
         rows["split"] = rows["split"].where(rows["split"] > 0)
-        rows = rows[rows["close"].notna() & (rows.index != _unfinished_day(facts, self.now()))]
+        rows = rows[rows.index != _unfinished_day(facts, self.now())]
+        priced = rows["close"].notna()
         return History(
             symbol,
-            rows,
+            # Null rows are mostly holidays. Those at the end stay, for cleaning to report.
+            rows[priced | (rows.index > rows.index[priced].max())],
             name=facts.get("longName") or facts.get("shortName") or "",
             currency=facts.get("currency") or "",
             calendar=calendar_for(symbol, facts["exchangeTimezoneName"]),
             source=self.name,
         )
 
-
-def unknown_symbol(symbol: str) -> UnknownSymbolError:
-    return UnknownSymbolError(
-        f"Yahoo has no prices for {symbol}: the symbol is unknown or delisted. Outside the US, add the "
-        "exchange's suffix (PETR4.SA, VOD.L); a share class takes a dash (BRK-B)."
-    )
-
-
-def _download_in_background(symbol: str, session: Any) -> Reply:
-    """curl doesn't hear Ctrl-C while it waits for a reply, and this thread, waiting for it, does."""
-    outcome: Future[Reply] = Future()
-
-    def work() -> None:
+    def earnings(self, symbol: str, known: Sequence[Report]) -> tuple[Report, ...]:
+        if (zone := self._company_zones.get(symbol)) is None:
+            return ()
+        if self._earnings_outage:  # Asking on would cost the other symbols their prices too.
+            raise self._earnings_outage
+        calendar, today = calendar_for(symbol, zone), f"{self.now():%Y-%m-%d}"
         try:
-            with _turn:
-                outcome.set_result(_download(symbol, session))
-        except BaseException as error:
-            outcome.set_exception(error)
+            coming = self._ask(symbol, partial(_next_report, zone=zone, calendar=calendar), EARNINGS_SECONDS)
+        except OutageError as error:
+            self._earnings_outage = error
+            raise
+        past = [report for report in known if report.last < today]
+        if not coming or (len(past) >= ENOUGH_REPORTS and past[-1].is_exact):
+            return coming
+        with suppress(TickercastError):  # The page breaks often, and the next date is what matters most.
+            found = self._ask(symbol, partial(_past_reports, zone=zone, calendar=calendar), EARNINGS_SECONDS)
+            exact = [report for report in known if report.is_exact]
+            return merged(coming, (report for report in found if not any(map(report.is_near, exact))))
+        return coming
 
-    threading.Thread(target=work, daemon=True).start()
-    return outcome.result()
+    def _ask(self, symbol: str, question: Callable[[Any], T], seconds: float | None = None) -> T:
+        """curl doesn't hear Ctrl-C while it waits for a reply, so it waits in a thread of its own."""
+        if self.session is None:
+            check_online(self.address)
+        session, outcome = self.session or _session(self.address), Future[T]()
+
+        def work() -> None:
+            try:
+                with _turn, _failures_named(symbol, session), _strict_yfinance():
+                    answer = question(yfinance.Ticker(symbol, session=session))
+                outcome.set_result(answer)
+            except BaseException as error:
+                outcome.set_exception(error)
+
+        threading.Thread(target=work, daemon=True).start()
+        try:
+            return outcome.result(seconds)
+        except TimeoutError:
+            raise OutageError("Yahoo did not answer in time. Try again later.") from None
 
 
-def _download(symbol: str, session: Any) -> Reply:
-    import yfinance
-    from peewee import PeeweeException
-    from yfinance import exceptions
+def _chart(ticker: Any) -> tuple[Any, Mapping[str, Any]]:
+    """yfinance's table of bars, and the facts that came with it."""
+    table = ticker.history(period="max", interval="1d", auto_adjust=False, keepna=True)
+    return table, ticker.history_metadata
 
+
+def _next_report(ticker: Any, zone: str, calendar: str) -> tuple[Report, ...]:
+    address = f"{ADDRESS}/v10/finance/quoteSummary/{ticker.ticker}"
+    reply = yfinance.data.YfData().get(address, {"modules": "calendarEvents", "formatted": "false"})
+    check_status("Yahoo", reply.status_code)
+    return next_report(reply.json(), zone, calendar)
+
+
+def _past_reports(ticker: Any, zone: str, calendar: str) -> tuple[Report, ...]:
+    return past_reports(ticker.get_earnings_dates(limit=PAST_REPORTS), zone, calendar)
+
+
+@contextmanager
+def _failures_named(symbol: str, session: Any) -> Iterator[None]:
     try:
-        with _strict_yfinance():
-            ticker = yfinance.Ticker(symbol, session=session)
-            table = ticker.history(period="max", interval="1d", auto_adjust=False, keepna=True)
-            return table, ticker.history_metadata
+        yield
     except exceptions.YFRateLimitError as error:
         raise rate_limited("Yahoo") from error
     except exceptions.YFTickerMissingError as error:
         # yfinance takes any error in JSON for a delisted symbol, the server's own included.
         check_status("Yahoo", getattr(session, "chart_status", 200))
-        raise unknown_symbol(symbol) from error
-    except (exceptions.YFDataException, ValueError) as error:  # a page where JSON should be
+        raise unknown_to_yahoo(symbol) from error
+    except (exceptions.YFException, ValueError, HTTPError) as error:  # a page where JSON should be
         raise OutageError("Yahoo is down: it sent a page in place of prices. Try again later.") from error
+    except SSLError as error:
+        raise untrusted("Yahoo") from error
     except OSError as error:
         raise no_network("Yahoo") from error
     except PeeweeException as error:  # locked by another command, damaged, or on a full disk
@@ -125,16 +173,15 @@ def _download(symbol: str, session: Any) -> Reply:
         ) from error
     except (LookupError, TypeError, AttributeError) as error:
         raise ChangedFormError(
-            "Yahoo's reply has changed its form. Upgrade yfinance, or use `--source yahoo-page`."
+            "Yahoo's reply has changed its form. Upgrade yfinance, or use `source=yahoo-page`."
         ) from error
 
 
 @contextmanager
 def _strict_yfinance() -> Iterator[None]:
     """Make yfinance raise and not print, and then put its settings back for the caller's own use."""
-    import yfinance
-
     _place_cache()
+    _drop_useless_cookies()
     # It remembers the reply to its time zone question, even a failure, which would doom every retry.
     yfinance.data.YfData.cache_get.cache_clear()
     log = logging.getLogger("yfinance")
@@ -151,28 +198,36 @@ def _strict_yfinance() -> Iterator[None]:
 @cache
 def _place_cache() -> Path:
     """yfinance's cache of time zones and cookies, which can be placed only before its first use."""
-    import yfinance
-
     folder = home() / "cache" / "yfinance"
     yfinance.set_tz_cache_location(str(folder))
     return folder
 
 
-@cache
-def _session(address: str) -> Any:
+def _drop_useless_cookies() -> None:
+    """yfinance keeps whatever cookies it was given, and then fails on every run if A3 is not among them."""
+    cookies = yfinance.cache.get_cookie_cache()
+    kept = cookies.lookup("curlCffi")
+    if kept and not any("A3" in paths.get("/", {}) for paths in kept["cookie"].values()):
+        cookies.store("curlCffi", None)
+
+
+class _Session(curl_cffi.Session[curl_cffi.Response]):
     """The session that yfinance would make, which also follows `address` and notes the last status."""
-    from curl_cffi import Response, Session
 
-    class YahooSession(Session[Response]):
-        def request(self, method: Any, url: str, *args: Any, **options: Any) -> Any:
-            if address != ADDRESS:
-                url = re.sub(r"^https?://[^/]+", address, url)
-            reply = super().request(method, url, *args, **options)
-            if "/finance/chart/" in url:
-                self.chart_status = reply.status_code
-            return reply
+    def __init__(self, address: str) -> None:
+        super().__init__(impersonate="chrome", use_thread_local_curl=False)
+        self.address = address
 
-    return YahooSession(impersonate="chrome", use_thread_local_curl=False)
+    def request(self, method: Any, url: str, *args: Any, **options: Any) -> Any:
+        if self.address != ADDRESS:
+            url = re.sub(r"^https?://[^/]+", self.address, url)
+        reply = super().request(method, url, *args, **options)
+        if "/finance/chart/" in url:
+            self.chart_status = reply.status_code
+        return reply
+
+
+_session = cache(_Session)
 
 
 def _unfinished_day(facts: Mapping[str, Any], now: pd.Timestamp) -> pd.Timestamp | None:

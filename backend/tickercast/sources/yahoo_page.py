@@ -23,9 +23,10 @@ from tickercast.sources.source import (
     check_online,
     check_status,
     no_network,
+    untrusted,
     utc_now,
 )
-from tickercast.sources.yahoo import unknown_symbol
+from tickercast.sources.symbols import unknown_to_yahoo
 
 ADDRESS = "https://finance.yahoo.com"
 HOSTS = ("*.yahoo.com", "*.yimg.com")
@@ -64,6 +65,8 @@ class YahooPage(Source):
             html = self._whole_page(symbol)
         except (WebDriverException, LostDriverError) as error:
             reason = first_line(error) if isinstance(error, WebDriverException) else "chromedriver stopped"
+            if "net::ERR_CERT" in reason:
+                raise untrusted("Yahoo") from error
             if "net::ERR_" in reason:
                 raise no_network("Yahoo") from error
             self.close()  # the next try gets a new browser
@@ -94,9 +97,9 @@ class YahooPage(Source):
         page = self._look()
         check_status("Yahoo", page["status"])
         if page["status"] == 404 or page["path"].startswith("/lookup"):
-            raise unknown_symbol(symbol)
+            raise unknown_to_yahoo(symbol)
         if page["failed"]:
-            raise no_network("Yahoo")
+            raise untrusted("Yahoo") if "ERR_CERT" in self.browser.page_source else no_network("Yahoo")
         if not page["wall"] and self._wait(lambda page: page["rows"] > 1, self.patience):
             self._scroll_to_the_end()
         return self.browser.page_source
@@ -121,7 +124,7 @@ class YahooPage(Source):
 
 
 def _read_history(html: str, symbol: str) -> History:
-    changed = ChangedFormError("Yahoo's history page has changed, and cannot be read. Use `--source yahoo`.")
+    changed = ChangedFormError("Yahoo's history page has changed, and cannot be read. Use `source=yahoo`.")
     try:
         history = read_page(html, f"The page for {symbol}", ReadOptions(symbol=symbol))
     except ChangedFormError as error:

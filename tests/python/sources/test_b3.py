@@ -12,7 +12,7 @@ from support import run
 from tickercast import library
 from tickercast.prices import store
 from tickercast.prices.read.cotahist import read_quotes
-from tickercast.sources.b3 import B3
+from tickercast.sources.b3 import B3, UnreadableError
 from tickercast.sources.source import (
     ChangedFormError,
     NoNetworkError,
@@ -161,6 +161,35 @@ def test_the_year_is_downloaded_again_rather_than_leave_a_hole(b3, home, trouble
     assert len(B3(now=at("2024-01-12 21:00"), since=2024).history("BIGG3").rows) == 9
 
 
+def test_replacing_a_symbol_fetches_all_the_years_that_it_had(b3):
+    b3.serve("A2016", days("2016-12-01", "2016-12-29"))
+    b3.serve("A2024", days("2024-03-04", "2024-03-05"))
+    now = at("2024-03-05 21:00")
+    [first] = library.fetch(["BIGG3"], B3(now=now, since=2016), now=now)
+    assert library.fetch(["BIGG3"], replace=True, now=now)[0].rows == first.rows == 23
+
+
+def test_a_page_in_place_of_todays_file_does_not_cost_yesterdays(b3):
+    b3.serve("A2024", days("2024-01-02", "2024-01-10"))
+    B3(now=at("2024-01-10 21:00"), since=2024).history("BIGG3")
+    b3.serve("D11012024", days("2024-01-11", "2024-01-11"))
+    b3.replies["/COTAHIST_D12012024.ZIP"] = reply("<html>Not yet</html>")
+    assert len(B3(now=at("2024-01-12 21:00"), since=2024).history("BIGG3").rows) == 8
+
+
+def test_a_years_last_day_comes_from_the_years_file_which_is_then_not_asked_for_again(b3):
+    b3.serve("A2023", days("2023-12-18", "2023-12-26"))
+    library.fetch(["BIGG3"], B3(now=at("2023-12-26 21:00"), since=2023))
+    b3.serve("D27122023", days("2023-12-27", "2023-12-27"))
+    b3.serve("A2023", days("2023-12-18", "2023-12-28"))
+    b3.serve("A2024", days("2024-01-02", "2024-01-02"))
+    assert library.fetch(["BIGG3"], now=at("2024-01-02 21:00"))[0].rows == 10
+
+    b3.requests.clear()
+    library.fetch(["BIGG3"], now=at("2024-01-02 22:00"))
+    assert b3.requests == []
+
+
 def test_a_fetch_adds_to_imported_exchange_files(b3, tmp_path):
     run("import", saved(tmp_path, cotahist(days("2023-12-27", "2023-12-28"))))
     b3.serve("A2024", days("2024-01-02", "2024-01-03"))
@@ -173,7 +202,7 @@ def test_a_fetch_adds_to_imported_exchange_files(b3, tmp_path):
         (reply("", 429), RateLimitError, 3),
         (reply("", 403), OutageError, 3),
         (reply(zipped(FILE)[:100], 200, {"Content-Length": 9999}), OutageError, 3),
-        (reply("<html>Maintenance</html>"), OutageError, 3),
+        (reply("<html>Maintenance</html>"), UnreadableError, 3),
         (reply("", 404), ChangedFormError, 1),
         (None, NoNetworkError, 0),
     ],

@@ -143,7 +143,7 @@ def test_a_listed_split_that_yahoo_has_undone_is_not_undone_again(yahoo):
 @pytest.mark.parametrize(
     ("body", "status", "kind", "words"),
     [
-        ("Too Many Requests", 429, RateLimitError, "rate limit"),
+        ("Too Many Requests", 429, RateLimitError, "download a file"),
         ("<html>Will be right back</html>", 200, OutageError, "Yahoo is down"),
         ('{"chart": {"result": null, "error": {"description": "Oops"}}}', 500, OutageError, "HTTP 500"),
         ('{"finance": {"error": {"code": "Unauthorized"}}}', 401, OutageError, "HTTP 401"),
@@ -212,14 +212,57 @@ def test_a_worse_reply_replaces_good_data_only_on_request(yahoo, rows):
     yahoo.serve(served)
     run("fetch", "DEMO")
     yahoo.serve(type(served)("DEMO", served.bars.iloc[rows]))
-    assert "those were kept" in run("fetch", "DEMO").stderr
+    run("fetch", "DEMO")
     assert len(store.load("DEMO")) == 400
-    assert run("fetch", "DEMO", "--replace").exit_code == 0
+    assert "Replaced the stored 400 rows" in run("fetch", "DEMO", "--replace").stderr
     assert len(store.load("DEMO")) == len(served.bars.iloc[rows])
 
 
+@pytest.mark.parametrize("lost", [30, 59], ids=["in the middle", "the last"])
+def test_a_stored_session_that_comes_back_null_is_kept_on_the_new_scale(yahoo, lost):
+    served = made_up_prices(60)
+    yahoo.serve(type(served)("DEMO", served.bars * [2, 2, 2, 2, 2, 0.5]))
+    run("fetch", "DEMO")
+    gappy = served.to_frame()
+    gappy.iloc[lost] = np.nan
+    yahoo.serve(type(served)("DEMO", gappy))
+
+    result = run("fetch", "DEMO")
+
+    assert f"Kept 1 row that yahoo has no price for ({served.dates[lost]:%Y-%m-%d})" in result.stderr
+    np.testing.assert_allclose(np.diff(store.load("DEMO").log_closes), np.diff(served.log_closes), atol=1e-8)
+
+
+def test_a_null_last_bar_is_reported_until_it_is_filled(yahoo):
+    served = made_up_prices(300)
+    served.bars.iloc[-1] = np.nan
+    yahoo.serve(served)
+    assert f"no close ({served.dates[-1]:%Y-%m-%d})" in run("fetch", "DEMO").stderr
+    yahoo.serve(made_up_prices(300))
+    assert library.fetch(["DEMO"])[0].repairs == ()
+
+
+def test_a_symbol_that_has_passed_to_another_security_is_not_swapped_silently(yahoo):
+    yahoo.serve(made_up_prices(60))
+    run("fetch", "DEMO")
+    yahoo.serve(made_up_prices(61, seed=1))
+    assert "The stored one was kept. Fetch with --replace" in run("fetch", "DEMO").stderr
+    assert len(store.load("DEMO")) == 60
+
+
+def test_cached_cookies_without_the_one_that_counts_are_dropped(yahoo):
+    import yfinance
+
+    yahoo.serve(made_up_prices(60))
+    library.fetch(["DEMO"])
+    cookie = requests.cookies.create_cookie("A1", "d=1", domain=".yahoo.com")
+    yfinance.cache.get_cookie_cache().store("curlCffi", {".yahoo.com": {"/": {"A1": cookie}}})
+    yfinance.data.YfData()._cookie = yfinance.data.YfData()._crumb = None  # as in a new process
+    assert library.fetch(["DEMO"])[0].error is None
+
+
 def test_offline_stops_a_fetch_before_any_request(monkeypatch):
-    monkeypatch.setattr("tickercast.sources.yahoo._download", pytest.fail)
+    monkeypatch.setattr("tickercast.sources.yahoo._chart", pytest.fail)
     with pytest.raises(OfflineError):
         Yahoo().history("DEMO")
 

@@ -3,7 +3,6 @@
 Rows are cleaned when they are loaded, so `as_of` cuts them first and a better cleaner serves old data.
 """
 
-import json
 import os
 import zlib
 from collections.abc import Iterator
@@ -13,19 +12,23 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 from filelock import FileLock
 from numpy.typing import NDArray
 
+from tickercast.prices.earnings import Report
 from tickercast.prices.history import History
 from tickercast.prices.options import ReadOptions, Splits
-from tickercast.prices.prices import Prices
+from tickercast.prices.prices import Prices, Repair
+from tickercast.support import stored
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import atomically, file_name, home, symbol_of
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 lacks `on_purpose`, `repairs` and `earnings`, and is read with their defaults."""
 _KEY = b"tickercast"
 _CHECKSUM = b"tickercast.crc32"
 _SUFFIX = ".parquet"
@@ -52,26 +55,51 @@ class Entry:
     fetched_at: datetime | None = None
     """None for imported prices, which are never refreshed."""
     splits: Splits = "auto"
+    on_purpose: bool = True
+    """False where it was fetched only because someone looked at it, as a private holding may be."""
     problem: str = ""
     """Why the file cannot be read. Only then are `first` and `last` None."""
+
+    @property
+    def is_chosen(self) -> bool:
+        """Whether it is published without being named."""
+        return self.fetched_at is not None and self.on_purpose
+
+
+@dataclass(frozen=True)
+class _Details:
+    """The rest of the footer, which a listing has no use for."""
+
+    repairs: tuple[Repair, ...] = ()
+    earnings: tuple[Report, ...] = ()
 
 
 def folder() -> Path:
     return home() / "prices"
 
 
+def path_of(symbol: str) -> Path:
+    """Case makes no difference, as on the disks of macOS and Windows."""
+    return folder() / f"{file_name(symbol.upper())}{_SUFFIX}"
+
+
+def can_hold(symbol: str) -> bool:
+    return bool(symbol.strip()) and len(file_name(symbol.upper())) <= _LONGEST_NAME
+
+
 def has(symbol: str) -> bool:
-    return len(file_name(symbol)) <= _LONGEST_NAME and _path(symbol).is_file()
+    return can_hold(symbol) and path_of(symbol).is_file()
 
 
-def entry(symbol: str) -> Entry:
-    with _reading(symbol):
-        return _entry_in(pq.read_metadata(_path(symbol)))
+def entry(symbol: str, file: Path | None = None) -> Entry:
+    """`file` is an earlier copy, to read in place of the symbol's own."""
+    with _reading(symbol, file) as path:
+        return _entry_in(pq.read_metadata(path), symbol)
 
 
-def entry_or_problem(symbol: str) -> Entry:
+def entry_or_problem(symbol: str, file: Path | None = None) -> Entry:
     try:
-        return entry(symbol)
+        return entry(symbol, file)
     except TickercastError as error:
         return Entry(symbol.upper(), problem=str(error))
 
@@ -81,59 +109,80 @@ def listing() -> list[Entry]:
     place, entries = folder(), []
     for name in os.listdir(place) if place.is_dir() else []:  # noqa: PTH208 (paths would double the time)
         if name.endswith(_SUFFIX) and not name.startswith("."):
+            symbol = symbol_of(name.removesuffix(_SUFFIX))
             try:
-                entries.append(_entry_in(pq.read_metadata(f"{place}/{name}")))
+                entries.append(_entry_in(pq.read_metadata(f"{place}/{name}"), symbol))
             except FileNotFoundError:
                 continue  # removed meanwhile
             except (*_DAMAGE, TickercastError) as error:
-                symbol = symbol_of(name.removesuffix(_SUFFIX))
                 problem = error if isinstance(error, TickercastError) else DamagedError(symbol)
                 entries.append(Entry(symbol, problem=str(problem)))
     return sorted(entries, key=lambda found: found.symbol.upper())
 
 
-def read(symbol: str) -> tuple[History, Entry]:
+def read(symbol: str, file: Path | None = None) -> tuple[History, Entry]:
     """The rows as they were stored, and their summary."""
-    with _reading(symbol), pq.ParquetFile(_path(symbol)) as file:
-        found, table = _entry_in(file.metadata), file.read(use_threads=False)
-        columns = {name: table[name].to_numpy() for name in table.column_names}
-        if file.metadata.metadata[_CHECKSUM] != _checksum(file.metadata.metadata[_KEY], columns):
+    with _reading(symbol, file) as path, pq.ParquetFile(path) as parquet:
+        found, table = _entry_in(parquet.metadata, symbol), parquet.read(use_threads=False)
+        columns, footer = (
+            {name: table[name].to_numpy() for name in table.column_names},
+            parquet.metadata.metadata,
+        )
+        if footer[_CHECKSUM] != _checksum(footer[_KEY], columns):
             raise DamagedError(symbol)
+        details = msgspec.json.decode(footer[_KEY], type=_Details)
     dates = pd.DatetimeIndex(columns.pop("date"), name="date")
-    rows = pd.DataFrame(columns, dates)
-    return History(found.symbol, rows, found.name, found.currency, found.calendar, found.source), found
+    about = found.name, found.currency, found.calendar, found.source
+    return History(
+        found.symbol, pd.DataFrame(columns, dates), *about, details.repairs, details.earnings
+    ), found
 
 
 def load(symbol: str, options: ReadOptions = ReadOptions()) -> Prices:
     history, found = read(symbol)
-    return history.clean(replace(options, splits=found.splits) if options.splits == "auto" else options)
+    prices = history.clean(replace(options, splits=found.splits) if options.splits == "auto" else options)
+    if options.as_of is None:
+        return prices
+    later = {repair for repair in history.repairs if repair.date > f"{prices.dates[-1]:%Y-%m-%d}"}
+    return replace(prices, repairs=tuple(repair for repair in prices.repairs if repair not in later))
 
 
-def save(prices: Prices | History, *, fetched_at: datetime | None = None, splits: Splits = "auto") -> Prices:
-    """Replace a symbol's history in one step, and return it cleaned. What won't clean is not stored."""
+def save(
+    prices: Prices | History,
+    *,
+    fetched_at: datetime | None = None,
+    splits: Splits = "auto",
+    on_purpose: bool = True,
+) -> Prices:
+    """Write a symbol's history in one step, and return it cleaned. What won't clean is not stored.
+
+    This keeps no earlier copy. What users ask for goes through `saving`, which does.
+    """
     history = History.of(prices) if isinstance(prices, Prices) else prices
-    if not 0 < len(file_name(history.symbol)) <= _LONGEST_NAME:
-        raise TickercastError(f"{history.symbol[:40]!r} cannot be a symbol. Give a short one with --symbol.")
+    if not can_hold(history.symbol):
+        raise TickercastError(f"{history.symbol[:40]!r} cannot be a symbol. Give a short name with `symbol`.")
     cleaned = history.clean(ReadOptions(splits=splits))
     summary = {
-        "format": FORMAT,
         "symbol": history.symbol,
         "name": history.name,
         "currency": history.currency,
         "calendar": history.calendar,
         "source": history.source,
         "rows": len(cleaned),
-        "first": cleaned.dates[0].date().isoformat(),
-        "last": cleaned.dates[-1].date().isoformat(),
-        "fetched_at": fetched_at.astimezone(UTC).isoformat() if fetched_at else None,
+        "first": cleaned.dates[0].date(),
+        "last": cleaned.dates[-1].date(),
+        "fetched_at": fetched_at.astimezone(UTC).isoformat(timespec="microseconds") if fetched_at else None,
         "splits": splits,
+        "on_purpose": on_purpose,
+        "repairs": [repair for repair in history.repairs if repair.kind != "joined"],
+        "earnings": history.earnings,
     }
     columns: dict[str, NDArray[Any]] = {"date": history.rows.index.to_numpy("datetime64[us]")}
     columns |= {str(name): column.to_numpy(float) for name, column in history.rows.items()}
-    table, footer = pa.table(columns), json.dumps(summary).encode()
+    table, footer = pa.table(columns), stored.encode(summary, FORMAT)
     with (
         writing(),
-        atomically(_path(history.symbol)) as draft,
+        atomically(path_of(history.symbol)) as draft,
         draft.open("wb") as file,
         pq.ParquetWriter(file, table.schema, use_dictionary=False, store_schema=False) as writer,
     ):
@@ -146,13 +195,13 @@ def remove(symbol: str) -> None:
     if not has(symbol):
         raise _not_stored(symbol)
     with writing():
-        _path(symbol).unlink(missing_ok=True)
+        path_of(symbol).unlink(missing_ok=True)
 
 
 def set_aside(symbol: str) -> Path:
     """Move a damaged file out of the way. It is kept, since it may be the only copy of something."""
     with writing():
-        return _path(symbol).replace(_path(symbol).with_suffix(".damaged"))
+        return path_of(symbol).replace(path_of(symbol).with_suffix(".damaged"))
 
 
 def sweep() -> None:
@@ -175,11 +224,11 @@ _DAMAGE = (OSError, pa.ArrowException, ValueError, LookupError, TypeError)
 
 
 @contextmanager
-def _reading(symbol: str) -> Iterator[None]:
-    if not has(symbol):
+def _reading(symbol: str, file: Path | None) -> Iterator[Path]:
+    if file is None and not has(symbol):
         raise _not_stored(symbol)
     try:
-        yield
+        yield file or path_of(symbol)
     except FileNotFoundError as error:
         raise _not_stored(symbol) from error
     except (PermissionError, MemoryError):  # Arrow's lack of memory is an ArrowException too
@@ -188,13 +237,11 @@ def _reading(symbol: str) -> Iterator[None]:
         raise DamagedError(symbol) from error
 
 
-def _entry_in(footer: pq.FileMetaData) -> Entry:
-    summary = json.loads(footer.metadata[_KEY])
-    if summary.pop("format") != FORMAT:
-        raise TickercastError(f"{summary['symbol']} was stored by a newer tickercast. Upgrade to read it.")
-    summary["first"], summary["last"] = map(date.fromisoformat, (summary["first"], summary["last"]))
-    summary["fetched_at"] = summary["fetched_at"] and datetime.fromisoformat(summary["fetched_at"])
-    return Entry(**summary)
+def _entry_in(footer: pq.FileMetaData, symbol: str) -> Entry:
+    found = stored.decode(footer.metadata[_KEY], Entry, FORMAT, symbol)
+    if found.first is None or found.last is None:
+        raise DamagedError(symbol)
+    return found
 
 
 def _checksum(summary: bytes, columns: dict[str, NDArray[Any]]) -> bytes:
@@ -203,10 +250,5 @@ def _checksum(summary: bytes, columns: dict[str, NDArray[Any]]) -> bytes:
     return b"%08x" % zlib.crc32(b"".join(parts))
 
 
-def _path(symbol: str) -> Path:
-    """Case makes no difference, as on the disks of macOS and Windows."""
-    return folder() / f"{file_name(symbol.upper())}{_SUFFIX}"
-
-
 def _not_stored(symbol: str) -> TickercastError:
-    return TickercastError(f"{symbol} is not stored. `tickercast list` shows what is.")
+    return TickercastError(f"{symbol} is not stored.")

@@ -89,9 +89,32 @@ def test_imported_prices_are_overwritten_only_on_request(yahoo, tmp_path):
     assert len(store.load("DEMO")) == 90
 
 
-def test_rows_imported_into_a_fetched_symbol_are_safe_from_the_next_refresh(fetched, tmp_path):
-    assert "no longer refreshed" in run("import", save_csv(made_up_prices(70), tmp_path)).stderr
-    assert (rows_at("2019-01-02"), fetched.asked) == (70, [])
+def test_rows_imported_into_a_fetched_symbol_outlast_its_refreshes(fetched, tmp_path):
+    longer = made_up_prices(70)
+    fetched.serve(longer.head(60))
+    run("fetch", "DEMO", "--replace")
+    assert "published with it" in run("import", save_csv(longer, tmp_path)).stderr
+    assert store.entry("DEMO").is_chosen
+
+    assert "Kept 10 rows that yahoo has no price for" in run("fetch", "DEMO").stderr
+    assert len(store.load("DEMO")) == 70
+
+
+def test_only_a_fetch_chooses_a_symbol_for_publishing(fetched):
+    library.refresh(["DEMO"])
+    assert not store.entry("DEMO").is_chosen
+    library.fetch(["DEMO"])
+    library.refresh(["DEMO"])
+    assert store.entry("DEMO").is_chosen
+
+
+def test_a_models_series_is_fetched_by_name_only_if_it_is_an_index(yahoo):
+    for symbol in ("MOOD", "^IDX"):
+        yahoo.serve(made_up_prices(60, symbol))
+    with pytest.raises(TickercastError, match="needs the series MOOD"):
+        library.find_series(["MOOD"], [])
+    assert [series.name for series in library.find_series(["^IDX"], [])] == ["^IDX"]
+    assert set(yahoo.asked) == {"^IDX"}
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pandas as pd
 import pytest
@@ -14,6 +15,7 @@ from support import made_up_prices, run, save_csv
 from tickercast import library
 from tickercast.prices import store
 from tickercast.prices.history import History
+from tickercast.prices.options import ReadOptions
 from tickercast.prices.store.saving import save_imported
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import atomically
@@ -30,7 +32,7 @@ def start(*arguments, before=""):
 
 
 def stored_files():
-    return sorted(path.name for path in store.folder().iterdir() if path.name != ".lock")
+    return sorted(path.name for path in store.folder().iterdir() if path.name not in (".lock", "earlier"))
 
 
 @pytest.mark.parametrize("symbol", ["^GSPC", "../outside", "a/b", ".", "M&M.NS", "茅台"])
@@ -71,7 +73,7 @@ def test_a_damaged_file_is_reported_and_kept_when_it_is_replaced(yahoo):
 
 def test_a_newer_format_is_neither_misread_nor_overwritten(monkeypatch, tmp_path):
     with monkeypatch.context() as later:
-        later.setattr(store, "FORMAT", 2)
+        later.setattr(store, "FORMAT", store.FORMAT + 1)
         store.save(PRICES)
     assert "newer tickercast" in store.listing()[0].problem
     assert "newer tickercast" in run("import", save_csv(PRICES, tmp_path)).stderr
@@ -134,7 +136,7 @@ def test_ctrl_c_ends_a_fetch_that_is_waiting_and_keeps_what_it_had(yahoo):
 def test_writers_at_the_same_time_lose_none_of_each_others_rows():
     pieces = [History("DEMO", PRICES.bars.iloc[start : start + 4]) for start in range(0, 60, 4)]
     with ThreadPoolExecutor(5) as pool:
-        list(pool.map(lambda piece: save_imported(piece, "auto", replace=False), pieces))
+        list(pool.map(partial(save_imported, options=ReadOptions(join="as-is")), pieces))
     assert len(store.load("DEMO")) == 60
 
 

@@ -84,7 +84,7 @@ def test_a_file_of_closes_takes_nothing_from_full_bars(bring):
 @pytest.mark.parametrize(
     ("bars", "words"),
     [
-        (made_up_prices(400, seed=1).bars, "don't move together"),
+        (made_up_prices(400, seed=1).bars, "disagree on"),
         (made_up_prices(300, start="2016-01-04").bars.iloc[::5], "weekly"),
     ],
     ids=["another security", "weekly bars"],
@@ -102,7 +102,65 @@ def test_overlapping_files_given_together_are_joined_with_the_same_care(tmp_path
     run("import", *paths)
     assert_stored(BARS)
     made_up_prices(300, seed=1).bars.to_csv(paths[0])
-    assert "don't move together" in run("import", *paths, "--replace").stderr
+    assert "disagree on" in run("import", *paths, "--replace").stderr
+
+
+def test_files_that_share_no_day_are_checked_when_they_are_given_together(tmp_path):
+    paths = [tmp_path / name for name in ("HistoricalData.csv", "HistoricalData (1).csv")]
+    BARS.iloc[:200].to_csv(paths[0])
+    (BARS.iloc[200:] * 1.8).to_csv(paths[1])
+    assert "share too few days" in run("forecast", *paths).stderr
+
+
+@pytest.mark.parametrize("ratio", [4, 1.25, 0.1])
+def test_a_split_between_two_files_is_asked_about_and_then_leaves_no_false_day(bring, ratio):
+    bring(before_split(BARS, 200, ratio).iloc[:200])
+
+    asked = bring(BARS.iloc[200:])
+    assert (asked.exit_code, "--join split, --join as-is" in asked.stderr) == (1, True)
+    assert len(store.load("DEMO")) == 200
+
+    assert f"were multiplied by {1 / ratio:g}" in bring(BARS.iloc[200:], "--join", "split").stderr
+    assert_stored(BARS)
+
+
+def test_an_exchanges_own_files_are_joined_however_far_the_price_jumps(tmp_path):
+    for day, close in [("2024-01-02", 20), ("2024-01-03", 11)]:
+        (tmp_path / "day.txt").write_bytes(cotahist([quote_line("BIGG3", day, close)]))
+        run("import", tmp_path / "day.txt")
+    assert store.load("BIGG3").bars["close"].tolist() == [20, 11]
+
+
+def test_newer_rows_leave_the_earlier_repairs_in_the_report(bring, tmp_path):
+    older = before_split(BARS, 100).iloc[:200].drop(columns="adj_close")
+    older.iloc[20, 3], older.iloc[30, 3] = np.nan, 0
+    text = pd.concat([older, older.iloc[[40]]]).sort_index().to_csv().replace("2018-03-20", "2018-03-32")
+    (tmp_path / "DEMO.csv").write_text(text)
+    run("import", tmp_path / "DEMO.csv")
+    before = {repair.message for repair in store.load("DEMO").repairs}
+    assert len(before) >= 5
+
+    bring(BARS.iloc[190:])
+
+    assert {repair.message for repair in store.load("DEMO").repairs} == before
+    assert "split" not in {repair.kind for repair in library.load("DEMO", as_of=BARS.index[90]).repairs}
+
+
+@pytest.mark.parametrize("name", [" ", "x" * 300])
+def test_a_blank_or_endless_name_is_refused(bring, name):
+    assert (bring(BARS, "--symbol", name).exit_code, store.listing()) == (1, [])
+
+
+def test_earnings_dates_are_stored_with_the_symbol_and_outlast_newer_rows(bring, tmp_path):
+    (tmp_path / "dates.csv").write_text("symbol,date\nDEMO,2018-04-26\nDEMO,2018-07-26\nELSE,2018-05-01")
+    bring(BARS.iloc[:200], "--earnings", tmp_path / "dates.csv")
+    bring(BARS.iloc[190:])
+    moved = run("import", "--earnings", "2018-07-31 after", "--symbol", "demo")
+
+    assert "Replaced the earnings dates 2018-07-26" in moved.stderr
+    assert list(map(str, library.load("DEMO").earnings)) == ["2018-04-26", "2018-07-31 after"]
+    assert "--symbol" in run("import", "--earnings", "2018-07-31").stderr
+    assert run("import", "--earnings", tmp_path / "dates.csv").stdout.startswith("DEMO: 300 rows")
 
 
 def test_what_reading_noticed_is_reported(tmp_path):

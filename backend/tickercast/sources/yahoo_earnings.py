@@ -1,0 +1,49 @@
+"""Yahoo's two accounts of earnings dates, as reports on the exchange's own days."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from tickercast.prices.calendars import close_time
+from tickercast.prices.earnings import Report, ReportTime, merged
+
+ESTIMATE_DAYS = 4
+"""A lone estimated date is taken to be right to within so many days either way."""
+
+
+def next_report(reply: Mapping[str, Any], zone: str, calendar: str) -> tuple[Report, ...]:
+    """From the `calendarEvents` of a quote summary. yfinance's own reading drops the time of day."""
+    [result] = (reply.get("quoteSummary") or {}).get("result") or [{}]
+    earnings = result.get("calendarEvents", {}).get("earnings", {})
+    moments = sorted(pd.Timestamp(seconds, unit="s", tz=zone) for seconds in earnings.get("earningsDate", []))
+    if not moments:
+        return ()
+    first, last = moments[0], moments[-1]
+    if first.date() != last.date():
+        return (Report(_day(first), _day(last)),)
+    if earnings.get("isEarningsDateEstimate"):
+        margin = pd.Timedelta(days=ESTIMATE_DAYS)
+        return (Report(_day(first - margin), _day(last + margin)),)
+    return (Report(_day(first), _day(first), _time_of(first, calendar)),)
+
+
+def past_reports(table: pd.DataFrame | None, zone: str, calendar: str) -> tuple[Report, ...]:
+    """From the earnings page, whose rows with no reported figure are guesses. It repeats some quarters."""
+    reports: tuple[Report, ...] = ()
+    for moment in [] if table is None else sorted(table.index[table["Reported EPS"].notna()], reverse=True):
+        local = moment.tz_convert(zone)
+        timed = Report(_day(local), _day(local), _time_of(local, calendar))
+        # The page gives New York's time, and midnight there for a date whose time it doesn't know.
+        reports = merged(reports, [timed if moment.hour else Report(_day(moment), _day(moment))])
+    return reports
+
+
+def _day(moment: pd.Timestamp) -> str:
+    return f"{moment:%Y-%m-%d}"
+
+
+def _time_of(moment: pd.Timestamp, calendar: str) -> ReportTime:
+    if not calendar:
+        return "unknown"
+    return "after" if moment >= close_time(calendar, moment.date()) else "before"
