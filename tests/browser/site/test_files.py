@@ -45,7 +45,7 @@ def test_the_button_never_saves_the_forecast_of_the_file_before(page, saved):
 
 
 def test_a_file_can_be_dropped_and_a_table_pasted(page, saved):
-    page.get_by_text("Middle price").wait_for()
+    page.locator(".headline").wait_for()
     dropped = page.evaluate_handle(
         "(text, data = new DataTransfer()) => (data.items.add(new File([text], 'DROPPED.csv')), data)",
         closes().to_csv(),

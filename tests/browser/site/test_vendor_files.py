@@ -17,7 +17,7 @@ def choose(page, site, market_data):
 def test_every_export_gives_its_rows_dates_and_closes(page, choose, saved, market_data):
     for expected in pd.read_csv(market_data / "exports-expected.csv").itertuples():
         choose(expected.file)
-        page.get_by_text("Middle price").or_(page.get_by_role("alert")).wait_for()
+        page.locator(".headline").or_(page.get_by_role("alert")).wait_for()
         dates, closes = (expected.first_date, expected.last_date), (expected.first_close, expected.last_close)
         if expected.rows < 30:
             expect(page.get_by_role("alert")).to_contain_text(f"and has {expected.rows}.")

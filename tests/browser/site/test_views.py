@@ -31,20 +31,21 @@ def test_the_site_opens_on_a_sample_and_shows_what_it_saves(page, site, saved):
 
     assert list(days["horizon"]) == list(range(1, 21))
     assert pd.Timestamp(days["origin"][0]).year >= int(registry.pretrained().card["cutoff"][:4]) + 3
-    page.get_by_label("Trading days ahead").fill("5")
+    page.get_by_role("button", name="Week").click()
     day = days.iloc[4]
     headline = page.locator(".headline")
-    expect(headline).to_contain_text(f"${day['q0.5']:.2f}")
     expect(headline).to_contain_text(f"${day['q0.1']:.2f} to ${day['q0.9']:.2f}")
     expect(headline).to_contain_text("on Thu 5 Jan 2023")
     expect(page.locator(".odds dd")).to_have_text(
         [f"{day[name]:.0%}" for name in ("p_down", "p_flat", "p_up")]
     )
-    for text in ("Sample", "skfolio", "not investment advice", "ranges have held"):
+    for text in ("Sample", "skfolio", "ranges have held"):
         expect(page.locator("main")).to_contain_text(text)
 
     page.get_by_label("Price", exact=True).fill(f"{day['q0.8']:.4f}")
-    expect(page.locator(".price-odds")).to_contain_text(re.compile("above .* is 20%, and below it 80%"))
+    expect(page.locator(".chances")).to_contain_text("Closes above it that day20%")
+    page.get_by_text("Day by day").click()
+    expect(page.locator(".days tbody tr").last).to_contain_text(f"{day['q0.5']:.2f}")
     assert saved(page, "Save PNG").read_bytes().startswith(b"\x89PNG")
 
 
@@ -54,12 +55,13 @@ def test_the_chart_has_a_crosshair_zoom_candles_and_an_overlay(page, site):
 
     def day_at_the_left():
         for x in (60, 50):
-            chart.hover(position={"x": x, "y": 100})
+            chart.hover(position={"x": x, "y": 250})
         expect(caption).to_contain_text(re.compile("Open .*Close .*Volume"))
         return pd.Timestamp(caption.locator("b").first.inner_text())
 
+    page.get_by_text("Chart and model").click()
     page.get_by_label("Compare with").select_option("walk")
-    expect(caption).to_contain_text("Random walk, 80%")
+    expect(page.locator(".comparison")).to_contain_text(re.compile(r"Random walk: [\d,.]+ to [\d,.]+"))
     line = chart.screenshot()
     page.get_by_role("button", name="Candles").click()
     assert chart.screenshot() != line
@@ -83,10 +85,27 @@ def test_a_past_forecast_is_shown_with_what_happened(page, site, saved):
     expect(page.locator("main")).to_contain_text("It went on to close at $125.67")
     expect(page.locator("main")).not_to_contain_text("no fair test")
 
+    page.get_by_text("Chart and model").click()
     page.get_by_label("Forecast from").fill("2015-06-01")
     expect(page.locator("main")).to_contain_text("no fair test")
     page.get_by_role("button", name="Back to the latest").click()
     assert pd.read_csv(saved(page))["origin"][0] == "2022-12-28"
+
+
+def test_a_close_after_a_split_is_told_as_it_was_quoted(page, site, tmp_path):
+    prices = made_up_prices(100)
+    prices.bars.iloc[:90, :4] *= 5
+    page.goto(site)
+    page.locator("input[type=file]").set_input_files(save_csv(prices, tmp_path))
+    page.wait_for_url("**from=file*")
+
+    page.goto(f"{page.url}&asof={prices.bars.index[87]:%F}&days=5&model=gone")
+
+    close = prices.bars["close"].iloc[92]
+    expect(page.locator("main")).to_contain_text(
+        f"went on to close at {close:.2f} ({5 * close:.2f}, adjusted"
+    )
+    expect(page.locator("main")).to_contain_text("“gone” isn't here")
 
 
 def test_search_links_and_back_work_by_keyboard(page, site):
@@ -100,9 +119,13 @@ def test_search_links_and_back_work_by_keyboard(page, site):
     page.keyboard.press("Enter")
     expect(heading(page)).to_contain_text("KO")
 
-    page.get_by_label("Trading days ahead").press("ArrowLeft")
+    page.get_by_role("button", name="Week").press("Enter")
+    level = page.get_by_role("slider", name="Price")
+    suggested = float(level.get_attribute("aria-valuenow"))
+    level.press("ArrowUp")
     page.reload()
-    expect(page.locator(".odds h2")).to_have_text("The odds in 19 trading days")
+    expect(page.locator(".odds h2")).to_have_text("Up or down by 5 Jan?")
+    assert float(level.get_attribute("aria-valuenow")) > suggested
     page.go_back()
     expect(heading(page)).to_contain_text("AAPL")
 
@@ -126,7 +149,7 @@ def test_the_track_record_is_pythons_scorecard(page, publish, tmp_path):
     prices = made_up_prices(900)
     scores = score_model(open_predictor("pretrained", prices), prices)["horizons"][1]
     page.goto(publish(save_csv(prices, tmp_path)).url)
-    page.get_by_label("Trading days ahead").fill("5")
+    page.get_by_role("button", name="Week").click()
     verdict = f"The 80% ranges have held {scores['range']['coverage']['80']:.0%} of the time"
     expect(page.locator(".verdict")).to_contain_text(verdict)
 
@@ -137,7 +160,7 @@ def test_the_track_record_is_pythons_scorecard(page, publish, tmp_path):
     misses = round((1 - scores["range"]["coverage"]["90"]) * scores["forecasts"])
     expect(page.get_by_role("img", name=f"left the 90% range {misses} times")).to_be_visible()
     page.get_by_role("table").get_by_role("link").first.click()
-    expect(page.locator("main")).to_contain_text(re.compile("(above|below) the 80% range"))
+    expect(page.locator("main")).to_contain_text(re.compile("(above|below) the range"))
 
 
 def test_the_watchlist_sorts_flags_unusual_moves_and_outlives_a_bad_symbol(page, publish, tmp_path):
@@ -150,7 +173,7 @@ def test_the_watchlist_sorts_flags_unusual_moves_and_outlives_a_bad_symbol(page,
 
     rows = page.locator("tbody tr")
     expect(rows.nth(0)).to_contain_text(f"{day['q0.1']:.2f} to {day['q0.9']:.2f}")
-    expect(rows.nth(1)).to_contain_text("1 in 100+")
+    expect(rows.nth(1)).to_contain_text("Very rare move")
     expect(rows.nth(2)).to_contain_text("needs at least 30 rows")
     for order in (["JUMPED", "CALM", "SHORT"], ["CALM", "JUMPED", "SHORT"]):
         page.get_by_role("button", name="Last move").click()

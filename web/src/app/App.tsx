@@ -39,9 +39,14 @@ export function App() {
           </a>
           <nav class="nav tabs" aria-label="Views">
             {Object.entries(VIEWS).map(
-              ([view, { label, icon }]) =>
+              ([view, { label, icon, isSpecialist }]) =>
                 icon && (
-                  <a key={view} href={hrefOfView(view)} aria-current={view === name ? "page" : undefined}>
+                  <a
+                    key={view}
+                    class={isSpecialist ? "wide-only" : undefined}
+                    href={hrefOfView(view)}
+                    aria-current={view === name ? "page" : undefined}
+                  >
                     <Icon name={icon} />
                     {label}
                   </a>

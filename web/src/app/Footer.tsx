@@ -4,6 +4,8 @@ import { isReturnVisit, offline, saveOffline, update } from "./offline";
 import { formatBytes } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { href } from "../ui/route";
+import { hrefOfView } from "../ui/selection";
+import { VIEWS } from "./views";
 
 /** Saving waits for the first forecast, or for this long on a view that makes none. */
 const WAIT_MS = 5000;
@@ -38,7 +40,18 @@ export function Footer() {
   return (
     <footer class="page row spread muted small">
       <p>
-        Not investment advice. Everything runs on this device. <a href={href("storage")}>Your data</a>
+        Not investment advice. Everything runs on this device.
+        <br />
+        <a href={href("storage")}>Your data</a>
+        {Object.entries(VIEWS).map(
+          ([view, { label, isSpecialist }]) =>
+            isSpecialist && (
+              <span key={view} class="narrow-only">
+                {" · "}
+                <a href={hrefOfView(view)}>{label}</a>
+              </span>
+            ),
+        )}
         <br />
         Charts by <a href="https://www.tradingview.com/">TradingView</a> Lightweight Charts™, © TradingView,
         Inc. <a href="licences.txt">Licences</a>

@@ -6,6 +6,8 @@ export interface View {
   label: string;
   /** Views with an icon are in the navigation, in this order. */
   icon?: IconName;
+  /** It is for modellers, so a phone lists it at the foot of the page. */
+  isSpecialist?: boolean;
   load: () => Promise<{ default: ComponentType }>;
 }
 
@@ -22,7 +24,12 @@ export const VIEWS: Record<string, View> = {
     icon: "portfolio",
     load: () => import("../features/portfolio/views/PortfolioView"),
   },
-  lab: { label: "Lab", icon: "lab", load: () => import("../features/lab/views/LabView") },
-  models: { label: "Models", icon: "models", load: () => import("../features/models/ModelsView") },
+  lab: { label: "Lab", icon: "lab", isSpecialist: true, load: () => import("../features/lab/views/LabView") },
+  models: {
+    label: "Models",
+    icon: "models",
+    isSpecialist: true,
+    load: () => import("../features/models/ModelsView"),
+  },
   storage: { label: "Your data", load: () => import("../features/storage/StorageView") },
 };

@@ -1,6 +1,8 @@
 import { computed, signal } from "@preact/signals";
 import { imported, importsReady, loadImport } from "./imported";
 import { choicesFor, choicesReady, withChoices } from "./jumps";
+import { earningsReady, typedReports, withReports } from "./earnings";
+import { planOf, plansReady } from "./plans";
 import type { Listing } from "./listing";
 import { starOf, starsReady } from "./stars";
 import { unpackPrices } from "./pack";
@@ -48,12 +50,19 @@ export const starred = computed(() => {
   return listings.value.filter(starOf).sort((a, b) => openedAt(b) - openedAt(a));
 });
 
+/** The symbols that are starred or have a saved plan. */
+export const followed = computed(() =>
+  listings.value.filter((listing) => starOf(listing) ?? planOf(listing)),
+);
+
 /** The shell waits for this before it shows any view. */
 export async function loadCatalogue(): Promise<void> {
   const [response] = await Promise.all([
     fetchFile("catalogue.json", { cache: "no-cache" }),
     importsReady,
     choicesReady,
+    earningsReady,
+    plansReady,
     starsReady,
   ]);
   const loaded = (await response.json()) as Catalogue;
@@ -97,7 +106,7 @@ async function fromPack(file: string | undefined, listing: Listing): Promise<Pri
 }
 
 const load = async (file: string | undefined, listing: Listing) =>
-  withChoices(await fromPack(file, listing), choicesFor(listing));
+  withReports(withChoices(await fromPack(file, listing), choicesFor(listing)), typedReports(listing));
 
 export const loadPrices = (listing: Listing): Promise<Prices> => load(listing.file, listing);
 

@@ -61,11 +61,14 @@ export function formatChance(chance: number): string {
 export const formatBytes = (bytes: number): string =>
   bytes < 1e6 ? `${formatNumber(Math.ceil(bytes / 1e3))} kB` : `${formatNumber(bytes / 1e6, 1)} MB`;
 
-/** `8 Mar 2024`, or `Fri 8 Mar 2024`. */
-export function formatDay(day: number, { weekday = false } = {}): string {
-  const [name, date, month, year] = new Date(day * DAY_MS).toUTCString().split(/,? /);
-  return `${weekday ? `${name} ` : ""}${Number(date)} ${month} ${year}`;
+/** `8 Mar 2024`, `Fri 8 Mar 2024` or `8 Mar`. */
+export function formatDay(day: number, { weekday = false, year = true } = {}): string {
+  const parts = new Date(day * DAY_MS).toUTCString().split(/,? /);
+  return [weekday && parts[0], Number(parts[1]), parts[2], year && parts[3]].filter(Boolean).join(" ");
 }
+
+/** A number of shares or coins, with only the decimals that it has. */
+export const formatQuantity = (value: number): string => format(value, { maximumFractionDigits: 8 });
 
 export const plural = (count: number, noun: string): string =>
   `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;

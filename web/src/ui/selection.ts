@@ -1,6 +1,7 @@
-import { computed, effect, signal } from "@preact/signals";
+import { computed, effect, signal, untracked } from "@preact/signals";
 import { catalogue, findListing, type Listing, listings, paramsOf, starred } from "../store/catalogue";
-import { href, navigate, type Route, route } from "./route";
+import { isStarred, setStar } from "../store/stars";
+import { href, navigate, type Params, type Route, route, setParams } from "./route";
 
 /** The views that are about one symbol, which their address names. */
 export const SYMBOL_VIEWS = ["forecast", "record", "lab"];
@@ -23,20 +24,35 @@ export const selected = computed((): Listing | undefined => {
   );
 });
 
+/** The forecast's settings when it was last shown, so that a visit to another view loses no typed price. */
+let lastAsked: { listing?: Listing; params: Route["params"] } = { params: {} };
+
 effect(() => {
-  if (isSymbolView.value && selected.value) lastSeen.value = selected.value;
+  const listing = selected.value;
+  if (!isSymbolView.value || !listing) return;
+  if (route.value.view === "forecast") lastAsked = { listing, params: route.value.params };
+  if (lastSeen.peek() === listing) return;
+  lastSeen.value = listing;
+  if (untracked(() => isStarred(listing))) void setStar(listing, true);
 });
 
 /** A view's address. The views about one symbol share it, with the model and the horizon. */
 export function hrefOfView(view: string): string {
   if (!SYMBOL_VIEWS.includes(view) || !selected.value) return href(view);
-  const { model, days } = isSymbolView.value ? route.value.params : ({} as Route["params"]);
-  return href(view, { ...paramsOf(selected.value), model, days });
+  const earlier = view === "forecast" && lastAsked.listing === selected.value ? lastAsked.params : {};
+  const { model, days } = isSymbolView.value ? route.value.params : earlier;
+  return href(view, { ...earlier, ...paramsOf(selected.value), model, days });
 }
 
 /** Open a symbol. A view about one symbol stays, with the settings that suit any symbol. */
 export function select(listing: Pick<Listing, "symbol" | "from">): void {
   const { view, params } = route.peek();
   if (!SYMBOL_VIEWS.includes(view)) return navigate("forecast", paramsOf(listing));
-  navigate(view, { ...paramsOf(listing), days: params.days, model: params.model, compare: params.compare });
+  const { days, until, ask, model, compare } = params;
+  navigate(view, { ...paramsOf(listing), days, until, ask, model, compare });
+}
+
+/** Change this view's settings, with its symbol written into the address so that a link to it is whole. */
+export function adjust(changes: Params, options?: { replace?: boolean }): void {
+  setParams({ ...(selected.value && paramsOf(selected.value)), ...changes }, options);
 }

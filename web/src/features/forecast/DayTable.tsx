@@ -1,17 +1,18 @@
+import { useState } from "preact/hooks";
 import { formatDay, formatPercent, formatShort } from "../../ui/format";
-import type { Props } from "./Headline";
+import type { ShownDay } from "./shown";
 
-export function DayTable({ shown, ahead }: Props) {
-  const { days, close } = shown;
-  const price = (value = NaN) => formatShort(value, close);
+function Table({ shown, ahead }: ShownDay) {
+  const days = shown.days.slice(0, ahead.horizon);
+  const price = (value = NaN) => formatShort(value, shown.close);
   const hasOutcomes = days[0].actual !== undefined;
   const columns = ["Low", "Middle", "High", ...(hasOutcomes ? ["Actual"] : []), "Down", "Flat", "Up"];
   return (
-    <section class="card stack tight">
-      <div class="row spread">
-        <h2>Day by day</h2>
-        <p class="muted small">Low to high is the 80% range</p>
-      </div>
+    <div class="stack tight">
+      <p class="muted small">
+        Low to high is the likely range. The middle is as likely to be too high as too low, and is no target.
+        {hasOutcomes && " Actual closes are adjusted for splits and dividends."}
+      </p>
       <div class="table-scroll days" tabIndex={0} role="region" aria-label="The forecast for each day">
         <table>
           <thead>
@@ -30,7 +31,7 @@ export function DayTable({ shown, ahead }: Props) {
               const prices = [low, middle, high, ...(hasOutcomes ? [actual] : [])];
               const [weekday, date, month] = formatDay(day, { weekday: true }).split(" ");
               return (
-                <tr key={horizon} aria-current={horizon === ahead.horizon}>
+                <tr key={horizon}>
                   <th scope="row">
                     <span class="weekday">{weekday}</span> {date} {month}
                   </th>
@@ -45,6 +46,17 @@ export function DayTable({ shown, ahead }: Props) {
           </tbody>
         </table>
       </div>
-    </section>
+    </div>
+  );
+}
+
+/** A year of rows is made only for someone who looks. */
+export function DayTable(props: ShownDay) {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>Day by day</summary>
+      {isOpen && <Table {...props} />}
+    </details>
   );
 }

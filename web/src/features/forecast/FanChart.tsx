@@ -1,84 +1,78 @@
-import contract from "@spec/contract.json";
 import type { RefObject } from "preact";
 import { useMemo } from "preact/hooks";
-import { adjustedBars, Chart, Key } from "../../ui/charts/Chart";
-import type { Mark, Picture } from "../../ui/charts/picture";
-import type { PriceChart } from "../../ui/charts/PriceChart";
-import { modelLabel } from "../../engine/models";
 import type { DayAhead } from "../../engine/outlook";
-import { route } from "../../ui/route";
-import { adjust } from "../symbol/SymbolPage";
+import { adjustedBars, Chart, Key } from "../../ui/charts/Chart";
+import type { Level, Picture } from "../../ui/charts/picture";
+import type { PriceChart } from "../../ui/charts/PriceChart";
 import { formatCompact, formatDay, formatMoney } from "../../ui/format";
-import { Segmented } from "../../ui/Segmented";
-import type { Shown } from "./shown";
-import type { Props } from "./Headline";
-import { money, when } from "./words";
+import { route } from "../../ui/route";
+import { bigDaysOf, nameOf } from "./bigDays";
+import type { Shown, ShownDay } from "./shown";
+import { rangeOf, when } from "./words";
 
-const SPANS: Record<string, number> = { "1M": 21, "3M": 63, "1Y": 252, "5Y": 1260, All: Infinity };
+/** The history that can be asked for, in rows. */
+export const SPANS: Record<string, number> = { "1M": 21, "3M": 63, "1Y": 252, "5Y": 1260, All: Infinity };
+/** Otherwise the past is this many times as wide as the fan, and at least a month. */
+const PAST_TO_FUTURE = 2;
 /** Drawn beyond the span, to scroll back into. All 50,000 rows would slow each change of symbol. */
 const ROWS_DRAWN = 756;
 const BANDS = [90, 80, 50];
 
-function pictureOf(shown: Shown, first: number, style: Picture["style"]): Picture {
+export const hasCandles = ({ prices }: Shown): boolean => prices.open.some((open) => open > 0);
+
+function pictureOf(shown: Shown, horizon: number, first: number, style: Picture["style"]): Picture {
   const { prices, origin, close, other } = shown;
   const start = { day: prices.days[origin], value: close };
-  const withRanges = (days: DayAhead[] = []) => days.filter(({ quantiles }) => quantiles.length);
-  const path = (days: DayAhead[], valueOf: (ahead: DayAhead) => number) => [
-    start,
-    ...days.map((ahead) => ({ day: ahead.day, value: valueOf(ahead) })),
-  ];
-  const [own, others] = [withRanges(shown.days), withRanges(other?.days)];
+  const withRanges = (days: DayAhead[] = []) =>
+    days.slice(0, horizon).filter(({ quantiles }) => quantiles.length);
+  const bars = adjustedBars(prices, first, origin + 1 + horizon, origin);
+  const edge = (side: number) =>
+    withRanges(other?.days).map(({ day, range }) => ({ day, value: range(80)[side] }));
   return {
     style,
-    bars: adjustedBars(prices, first, origin + 1 + contract.defaultHorizon, origin),
+    bars: style === "candles" ? bars : bars.map((bar) => ({ ...bar, volume: NaN })),
     ranges: [
       { day: start.day, bands: BANDS.map(() => [close, close]) },
-      ...own.map(({ day, range }) => ({ day, bands: BANDS.map(range) })),
+      ...withRanges(shown.days).map(({ day, range }) => ({ day, bands: BANDS.map(range) })),
     ],
-    lines: [
-      { points: path(own, ({ middle }) => middle), token: "accent" },
-      ...[0, 1].map((side) => ({
-        points: path(others, ({ range }) => range(80)[side]),
-        token: "warn",
-        dashed: true,
-      })),
-    ].filter(({ points }) => points.length > 1),
+    lines: [0, 1]
+      .map((side) => ({ points: [start, ...edge(side)], token: "warn", dashed: true }))
+      .filter(({ points }) => points.length > 1),
+    flags: bigDaysOf(shown, horizon).map((big) => ({ day: big.day, label: nameOf(big) })),
+  };
+}
+
+/** The figures of the day under the pointer, as they were quoted. The line is drawn through adjusted closes. */
+function figuresOf(shown: Shown, picture: Picture, day: number): Record<string, string | undefined> {
+  const { open, high, low, close, volume, days } = shown.prices;
+  const price = (value = NaN) => (value ? formatMoney(value, "", shown.close) : undefined);
+  const [row, drawn] = [days.lastIndexOf(day), price(picture.bars.findLast((bar) => bar.day === day)?.close)];
+  const ahead = shown.days.find((future) => future.day === day && future.quantiles.length);
+  return {
+    ...(ahead
+      ? { "Likely range": ahead.range(80).map(price).join(" to "), Middle: price(ahead.middle) }
+      : { Open: price(open[row]), High: price(high[row]), Low: price(low[row]) }),
+    Close: price(close[row]),
+    Adjusted: drawn === price(close[row]) ? undefined : drawn,
+    Volume: volume[row] && !ahead ? formatCompact(volume[row]) : undefined,
   };
 }
 
 function Caption({ shown, picture, day }: { shown: Shown; picture: Picture; day?: number }) {
-  const bar = day === undefined ? undefined : picture.bars.findLast((known) => known.day === day);
-  const ahead = shown.days.find((future) => future.day === day && future.quantiles.length);
-  if (day === undefined || !(bar ?? ahead)) {
-    return (
+  if (day === undefined) {
+    return picture.ranges.length > 1 ? (
       <>
-        <Key kind="price">Price</Key>
-        {picture.ranges.length > 1 && (
-          <>
-            <Key kind="middle">Middle</Key>
-            <Key kind="band-3">50%</Key>
-            <Key kind="band-2">80%</Key>
-            <Key kind="band-1">90%</Key>
-          </>
-        )}
-        {!!shown.other?.days[0].quantiles.length && (
-          <Key kind="other">{modelLabel(shown.other.name)}, 80%</Key>
-        )}
+        Ends inside
+        <Key kind="band-3">50%</Key>
+        <Key kind="band-2">80%</Key>
+        <Key kind="band-1">90% of the time</Key>
       </>
-    );
+    ) : null;
   }
-  const price = (value = NaN) => (value ? formatMoney(value, "", shown.close) : "");
-  const figures = {
-    ...(ahead
-      ? { Middle: price(ahead.middle), "80% range": ahead.range(80).map(price).join(" to ") }
-      : { Open: price(bar?.open), High: price(bar?.high), Low: price(bar?.low) }),
-    Close: price(bar?.close),
-    Volume: bar?.volume ? formatCompact(bar.volume) : "",
-  };
   return (
     <>
       <b>{formatDay(day)}</b>
-      {Object.entries(figures).map(
+      {Object.entries(figuresOf(shown, picture, day)).map(
         ([name, figure]) =>
           figure && (
             <span key={name}>
@@ -90,55 +84,29 @@ function Caption({ shown, picture, day }: { shown: Shown; picture: Picture; day?
   );
 }
 
-export function FanChart({ shown, ahead, handle }: Props & { handle: RefObject<PriceChart | null> }) {
+interface Props extends ShownDay {
+  levels: Level[];
+  handle: RefObject<PriceChart | null>;
+}
+
+export function FanChart({ shown, ahead, levels, handle }: Props) {
   const { prices, origin } = shown;
-  const { params } = route.value;
-  const span = params.span && Object.hasOwn(SPANS, params.span) ? params.span : "3M";
-  const hasCandles = useMemo(() => prices.open.some((open) => open > 0), [prices]);
-  const style = hasCandles && params.style === "candles" ? "candles" : "line";
-  const first = Math.max(0, origin - Math.max(SPANS[span], ROWS_DRAWN));
-  const picture = useMemo(() => pictureOf(shown, first, style), [shown, first, style]);
+  const { horizon } = ahead;
+  const { span = "", style: asked } = route.value.params;
+  const rows = Object.hasOwn(SPANS, span) ? SPANS[span] : Math.max(SPANS["1M"], PAST_TO_FUTURE * horizon);
+  const style = asked === "candles" && hasCandles(shown) ? "candles" : "line";
+  const first = Math.max(0, origin - Math.max(rows, ROWS_DRAWN));
+  const picture = useMemo(() => pictureOf(shown, horizon, first, style), [shown, horizon, first, style]);
   const frame = useMemo((): [number, number] => {
-    const [now, back] = [origin - first, Math.min(SPANS[span], origin)];
-    return [now - back, now + shown.days.length + Math.max(1, back / 100)];
-  }, [picture, span]);
-  const marks = useMemo(
-    (): Mark[] =>
-      ahead.middle ? [{ day: ahead.day, value: ahead.middle, shape: "circle", token: "accent" }] : [],
-    [ahead],
-  );
-  const range = ahead.middle
-    ? ` 80% range ${when(ahead)}: ${ahead
-        .range(80)
-        .map((end) => money(shown, end))
-        .join(" to ")}.`
-    : "";
+    const [now, back] = [origin - first, Math.min(rows, origin)];
+    return [now - back, now + horizon + back / 100];
+  }, [picture, rows]);
+  const range = ahead.middle ? ` Likely range ${when(ahead)}: ${rangeOf(shown, ahead)}.` : "";
   return (
-    <div class="stack tight">
-      <Chart
-        {...{ picture, marks, frame, handle }}
-        label={`The price of ${prices.symbol}.${range}`}
-        caption={(day) => <Caption shown={shown} picture={picture} day={day} />}
-      />
-      <div class="row spread">
-        <Segmented
-          label="History shown"
-          options={Object.keys(SPANS).map((name) => [name, name])}
-          value={span}
-          onChange={(next) => adjust({ span: next }, { replace: true })}
-        />
-        {hasCandles && (
-          <Segmented
-            label="Chart style"
-            options={[
-              ["line", "Line"],
-              ["candles", "Candles"],
-            ]}
-            value={style}
-            onChange={(next) => adjust({ style: next }, { replace: true })}
-          />
-        )}
-      </div>
-    </div>
+    <Chart
+      {...{ picture, levels, frame, handle }}
+      label={`The price of ${prices.symbol}.${range}`}
+      caption={(day) => <Caption shown={shown} picture={picture} day={day} />}
+    />
   );
 }

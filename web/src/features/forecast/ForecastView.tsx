@@ -1,21 +1,29 @@
 import contract from "@spec/contract.json";
-import { useRef } from "preact/hooks";
-import type { PriceChart } from "../../ui/charts/PriceChart";
-import type { Prices } from "../../prices/prices";
+import type { RefObject } from "preact";
+import { useMemo, useRef } from "preact/hooks";
 import { forecast } from "../../engine/engine";
 import { modelsFor, openModel } from "../../engine/models";
 import { daysAhead } from "../../engine/outlook";
-import { route } from "../../ui/route";
-import { type Subject, SymbolPage } from "../symbol/SymbolPage";
+import { pathsOf } from "../../forecasts/paths";
+import type { Prices } from "../../prices/prices";
+import type { PriceChart } from "../../ui/charts/PriceChart";
 import { dayOf } from "../../ui/format";
-import { AboutData } from "./AboutData";
-import { Controls } from "./Controls";
-import { DayTable } from "./DayTable";
+import { route } from "../../ui/route";
+import { useAsync } from "../../ui/useAsync";
+import { Problem } from "../../ui/Problem";
+import { SinceLastVisit } from "../following/SinceLastVisit";
+import type { Subject } from "../symbol/subject";
+import { SymbolPage } from "../symbol/SymbolPage";
+import { BigDaysNote } from "./BigDaysNote";
+import { chosenDay } from "./chosenDay";
+import { DateControl, OutOfReach } from "./DateControl";
+import { Details } from "./Details";
+import { DirectionCard } from "./DirectionCard";
 import { FanChart } from "./FanChart";
-import { Guide } from "./Guide";
-import { Headline, type Props } from "./Headline";
-import { OddsCard, PriceOdds } from "./Odds";
-import type { Shown } from "./shown";
+import { Headline } from "./Headline";
+import { type Asked, askedPrices, groundOf, levelsOf } from "./questions/asked";
+import { SaveButtons } from "./SaveButtons";
+import type { Shown, ShownDay } from "./shown";
 import { useRecord } from "./useRecord";
 import { VerdictCard } from "./VerdictCard";
 import "./forecast.css";
@@ -42,34 +50,59 @@ async function makeForecast(subject: Subject, asof?: string, compare?: string): 
   return { ...subject, origin, close: prices.close[origin], days, other };
 }
 
+/** Their code loads once there is a forecast to ask them of. */
+function Questions(asked: Asked) {
+  const { value: loaded, error } = useAsync(() => import("./questions/Questions"), []);
+  return (
+    <section class="card questions" aria-label="Questions">
+      {loaded ? <loaded.Questions {...asked} /> : error !== undefined && <Problem error={error} />}
+    </section>
+  );
+}
+
+/** The chart and the questions. They alone are redrawn while a level is dragged. */
+function Answers({ shown, chart }: { shown: Shown; chart: RefObject<PriceChart | null> }) {
+  const { ahead, miss } = chosenDay(shown.days, shown.prices.calendar, route.value.params);
+  const ground = useMemo(() => {
+    const quantiles = shown.days.map((day) => day.quantiles);
+    return quantiles[0].length ? groundOf(shown, pathsOf(quantiles, shown.prices, shown.origin)) : undefined;
+  }, [shown]);
+  const asked = ground && !miss ? { shown, ahead, ...ground, prices: askedPrices(ground) } : undefined;
+  return (
+    <>
+      {ground && <DateControl shown={shown} ahead={ahead} />}
+      <section class="card stack outlook" aria-label="Forecast">
+        {ground && miss && <OutOfReach shown={shown} miss={miss} />}
+        <Headline shown={shown} ahead={ahead} />
+        <FanChart shown={shown} ahead={ahead} levels={asked ? levelsOf(asked) : []} handle={chart} />
+        <BigDaysNote shown={shown} ahead={ahead} />
+      </section>
+      {asked && <Questions {...asked} />}
+    </>
+  );
+}
+
 /** Apart, so that the record's arrival redraws nothing else. */
-function Side({ shown, ahead }: Props) {
+function Record({ shown, ahead }: ShownDay) {
   const standing = useRecord(shown, ahead.horizon);
   return (
-    <div class="side">
-      <OddsCard shown={shown} ahead={ahead} standing={standing} />
+    <div class="grid">
       <VerdictCard subject={shown} standing={standing} />
-      {ahead.quantiles.length > 0 && <PriceOdds key={shown.listing} shown={shown} ahead={ahead} />}
+      <DirectionCard shown={shown} ahead={ahead} skill={standing.scores?.direction.verdict} />
     </div>
   );
 }
 
 function Forecast({ shown, isCurrent }: { shown: Shown; isCurrent: boolean }) {
   const chart = useRef<PriceChart>(null);
-  const ahead = shown.days[Number(route.value.params.days) - 1] ?? shown.days[shown.days.length - 1];
-  const hasRanges = ahead.quantiles.length > 0;
+  const { ahead } = chosenDay(shown.days, shown.prices.calendar, route.value.params);
   return (
     <div class="forecast">
-      <section class="card stack main" aria-label="Forecast">
-        <Headline shown={shown} ahead={ahead} />
-        <FanChart shown={shown} ahead={ahead} handle={chart} />
-      </section>
-      <Side shown={shown} ahead={ahead} />
-      <Controls shown={shown} chart={chart} isCurrent={isCurrent} />
-      {hasRanges && <DayTable shown={shown} ahead={ahead} />}
-      <div class="stack">
-        <Guide />
-        <AboutData {...shown} />
+      <Answers shown={shown} chart={chart} />
+      <div class="stack afterword">
+        <Record shown={shown} ahead={ahead} />
+        <Details shown={shown} ahead={ahead} />
+        <SaveButtons {...{ shown, ahead, chart, isCurrent }} />
       </div>
     </div>
   );
@@ -78,7 +111,11 @@ function Forecast({ shown, isCurrent }: { shown: Shown; isCurrent: boolean }) {
 export default function ForecastView() {
   const { asof, compare } = route.value.params;
   return (
-    <SymbolPage work={(subject) => makeForecast(subject, asof, compare)} settings={[asof, compare]}>
+    <SymbolPage
+      work={(subject) => makeForecast(subject, asof, compare)}
+      settings={[asof, compare]}
+      banner={<SinceLastVisit />}
+    >
       {(_, shown, isCurrent) => <Forecast shown={shown} isCurrent={isCurrent} />}
     </SymbolPage>
   );

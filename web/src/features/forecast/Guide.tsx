@@ -1,23 +1,23 @@
 const TERMS = {
-  "The middle": "As likely to be too high as too low. It is no target: the range is the forecast.",
-  "The 80% range": "The price should close inside it 8 times in 10, above it once, and below it once.",
-  "The fan": "The 50%, 80% and 90% ranges for each day. It widens because later days are less sure.",
-  "A random walk":
-    "The simple guess that a model must beat: the price stays put, give or take the past year's moves.",
+  "Likely range": "The price should close inside it 8 times in 10, above it once, and below it once.",
+  "Expected move":
+    "The size of the move up or down, as option traders quote it. The price ends within it about 7 times in 10.",
+  "Touching a price":
+    "Trading at it on any day before the date. That is up to twice as likely as closing beyond it, and it is what sets off a stop.",
+  "The fan":
+    "Where the price may be on each day. It widens because later days are less sure, and faster on big days.",
+  "What it can't know": "The model sees past prices and earnings dates, and nothing of the news.",
 };
 
 export function Guide() {
   return (
-    <details class="card guide">
-      <summary>How to read a forecast</summary>
-      <dl class="stack tight">
-        {Object.entries(TERMS).map(([term, meaning]) => (
-          <div key={term}>
-            <dt>{term}</dt>
-            <dd>{meaning}</dd>
-          </div>
-        ))}
-      </dl>
-    </details>
+    <dl class="stack tight terms">
+      {Object.entries(TERMS).map(([term, meaning]) => (
+        <div key={term}>
+          <dt>{term}</dt>
+          <dd>{meaning}</dd>
+        </div>
+      ))}
+    </dl>
   );
 }

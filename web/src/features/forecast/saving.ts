@@ -11,14 +11,16 @@ const fileName = ({ prices, model, origin }: Shown) =>
   `${prices.symbol}-${model.name}-${isoDate(prices.days[origin])}`;
 
 /** The columns of `tickercast forecast --format csv`. */
-export function saveCsv(shown: Shown): void {
+export function saveCsv(shown: Shown, horizon: number): void {
   const { prices, origin, close, days } = shown;
   downloadCsv(`${fileName(shown)}.csv`, [
     [...COLUMNS, ...contract.levels.map((level) => `q${level}`)],
-    ...days.map(({ horizon, day, odds, quantiles }) => [
-      ...[prices.symbol, isoDate(prices.days[origin]), horizon, isoDate(day), close, ...odds],
-      ...contract.levels.map((_, level) => close * Math.exp(quantiles[level])),
-    ]),
+    ...days
+      .slice(0, horizon)
+      .map(({ horizon, day, odds, quantiles }) => [
+        ...[prices.symbol, isoDate(prices.days[origin]), horizon, isoDate(day), close, ...odds],
+        ...contract.levels.map((_, level) => close * Math.exp(quantiles[level])),
+      ]),
   ]);
 }
 

@@ -10,3 +10,11 @@ export interface Shown extends Subject {
   /** Another model's forecast, laid over it. */
   other?: { name: string; days: DayAhead[] };
 }
+
+/** What most parts of the page are given: the forecast, and the day of it that the user chose. */
+export interface ShownDay {
+  shown: Shown;
+  ahead: DayAhead;
+}
+
+export const isLatest = ({ origin, prices }: Shown): boolean => origin === prices.days.length - 1;

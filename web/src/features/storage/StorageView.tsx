@@ -7,6 +7,7 @@ import { today } from "../../prices/calendars";
 import { makeBackup } from "../../store/backup";
 import { FileButton } from "../../ui/FileButton";
 import { Icon } from "../../ui/Icon";
+import { Plans } from "../following/Plans";
 import { Replaced } from "./Replaced";
 import { href } from "../../ui/route";
 import { ConfirmDelete } from "../../ui/Confirm";
@@ -110,6 +111,7 @@ export default function StorageView() {
         </section>
       )}
       <KeptHoldings />
+      <Plans />
       <SavedRegressions />
       <Replaced />
       {doomed && (

@@ -2,6 +2,8 @@ import { describeAge, today } from "../../prices/calendars";
 import { catalogue } from "../../store/catalogue";
 import { href, route } from "../../ui/route";
 import { formatDay, formatMoney } from "../../ui/format";
+import { adjust } from "../../ui/selection";
+import { StarButton } from "./StarButton";
 import { Change } from "./Change";
 import { OriginBadge } from "./OriginBadge";
 import { Rename } from "./Rename";
@@ -16,19 +18,22 @@ export function Heading({ listing, prices }: Subject) {
   const { symbol, name } = prices;
   return (
     <div class="symbol-head">
-      <h1>
-        {symbol} {name && <span class="muted">{name}</span>}
-      </h1>
+      <div class="symbol-name">
+        <h1>
+          {symbol} {name && <span class="muted">{name}</span>}
+        </h1>
+        {/* With the symbol in the address, the page stays on it when its star goes. */}
+        <StarButton listing={listing} onChange={() => adjust({}, { replace: true })} />
+      </div>
       <p class="last-price">
         <b>{formatMoney(prices.close[last], prices.currency)}</b>{" "}
         <Change by={prices.adjClose[last] / prices.adjClose[last - 1] - 1} decimals={2} />
       </p>
       <div class="row muted small">
         <OriginBadge from={listing.from} />
-        <span class={`badge ${today() - day > STALE_DAYS ? "warn" : "good"}`}>
-          Last price {describeAge(day)}
+        <span class={today() - day > STALE_DAYS ? "badge warn" : undefined}>
+          Last price {describeAge(day)}, {formatDay(day)}
         </span>
-        <span>{formatDay(day)}</span>
         {listing.from === "sample" && catalogue.value.live && (
           <a href={href(route.value.view, { symbol })}>Get current prices</a>
         )}

@@ -1,12 +1,13 @@
 import type { ComponentChildren } from "preact";
-import { catalogue, fetchLive, loadPrices, type ModelListing, paramsOf } from "../../store/catalogue";
+import { catalogue, fetchLive, loadPrices, type ModelListing } from "../../store/catalogue";
+import { typedReports } from "../../store/earnings";
 import { choicesFor } from "../../store/jumps";
 import { modelLabel, modelsFor, openModel } from "../../engine/models";
 import { importing } from "../importing/status";
 import { ImportStatus } from "../importing/ImportStatus";
 import { OpenFile } from "../importing/OpenFile";
-import { href, type Params, route, setParams } from "../../ui/route";
-import { selected } from "../../ui/selection";
+import { href, route } from "../../ui/route";
+import { adjust, selected } from "../../ui/selection";
 import { Problem } from "../../ui/Problem";
 import { useAsync } from "../../ui/useAsync";
 import { Doubts } from "./Doubts";
@@ -18,10 +19,7 @@ import "./symbol.css";
 
 export type { Subject };
 
-/** Change this view's settings, with its symbol written into the address so that a link to it is whole. */
-export function adjust(changes: Params, options?: { replace?: boolean }): void {
-  setParams({ ...(selected.value && paramsOf(selected.value)), ...changes }, options);
-}
+export { adjust };
 
 function chosenModel(symbol: string): ModelListing {
   const usable = modelsFor(symbol);
@@ -51,12 +49,14 @@ interface Props<T> {
   /** What to work out before the view is shown, and the settings that it depends on. */
   work: (subject: Subject, signal: AbortSignal) => Promise<T>;
   settings?: unknown[];
+  /** Shown above the symbol's heading. */
+  banner?: ComponentChildren;
   /** The last result stays on screen while the next is made: until then, `isCurrent` is false. */
   children: (subject: Subject, result: T, isCurrent: boolean) => ComponentChildren;
 }
 
 /** The frame of a view about one symbol: the ways to choose it, its heading, and whatever goes wrong. */
-export function SymbolPage<T>({ work, settings = [], children }: Props<T>) {
+export function SymbolPage<T>({ work, settings = [], banner, children }: Props<T>) {
   const listing = selected.value;
   const { symbol = listing?.symbol ?? "", from = listing?.from ?? "site" } = route.value.params;
   const sought = listing ? undefined : symbol;
@@ -70,7 +70,7 @@ export function SymbolPage<T>({ work, settings = [], children }: Props<T>) {
       const subject = { listing, prices, model };
       return { subject, result: await work(subject, signal) };
     },
-    [listing, listing && choicesFor(listing), published, ...settings],
+    [listing, listing && choicesFor(listing), listing && typedReports(listing), published, ...settings],
   );
 
   function body() {
@@ -113,6 +113,7 @@ export function SymbolPage<T>({ work, settings = [], children }: Props<T>) {
         <OpenFile sought={sought} />
       </div>
       <ImportStatus sought={sought} />
+      {importing.value.stage === "done" && banner}
       {body()}
     </>
   );

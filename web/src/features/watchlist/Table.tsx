@@ -8,15 +8,19 @@ import { Change } from "../symbol/Change";
 import { OddsBar } from "../symbol/OddsBar";
 import { OriginBadge } from "../symbol/OriginBadge";
 import { dayOf, formatChange, formatMoney, formatNumber, formatPercent } from "../../ui/format";
+import { expectedMove } from "../../forecasts/options";
+import { StarButton } from "../symbol/StarButton";
 import type { Row } from "./rows";
 
 /** Laying out more rows than this at once would make the page stutter. */
 const PAGE = 500;
 const UNUSUAL = 0.1;
+const VERY_RARE = 0.01;
 
 interface Figures extends Row {
   /** Log returns. */
   range: number[];
+  expected: number;
   odds: Odds;
 }
 
@@ -25,33 +29,35 @@ const COLUMNS: Record<string, [title: string, order: (row: Figures) => number | 
   price: ["Last price", ({ close }) => close],
   move: ["Last move", ({ move }) => move],
   unusual: ["How unusual", ({ usualness }) => -usualness],
-  range: ["80% range", ({ range }) => range[1] - range[0]],
+  range: ["Likely range", ({ range }) => range[1] - range[0]],
+  expected: ["Expected move", ({ expected }) => expected],
   odds: ["Down · flat · up", ({ odds }) => odds[2] - odds[0]],
 };
 
 function figuresOf(row: Row, horizon: number): Figures {
   const quantiles = row.forecast ? quantilesAt(row.forecast, horizon, row.forecast.origins.length - 1) : [];
-  return { ...row, range: band(quantiles, 80), odds: oddsOf(quantiles) };
+  return { ...row, range: band(quantiles, 80), expected: expectedMove(quantiles), odds: oddsOf(quantiles) };
 }
 
 function Unusual({ usualness }: Row) {
   if (!(usualness < UNUSUAL)) return <span class="muted">{Number.isNaN(usualness) ? "–" : "Ordinary"}</span>;
-  const days = usualness < 0.01 ? "100+" : Math.round(1 / usualness);
-  return <span class={`badge ${usualness < 0.02 ? "bad" : "warn"}`}>1 in {days}</span>;
+  if (usualness < VERY_RARE) return <span class="badge bad">Very rare move</span>;
+  return <span class="badge warn">1 day in {Math.round(1 / usualness)}</span>;
 }
 
 function Cells({ row, horizon }: { row: Row; horizon: number }) {
-  const { listing, close, move, range, odds, problem } = figuresOf(row, horizon);
+  const { listing, close, move, range, expected, odds, problem } = figuresOf(row, horizon);
   const price = (logReturn: number) => formatMoney(close * Math.exp(logReturn), "", close);
   return (
     <tr>
       <th scope="row">
+        <StarButton listing={listing} />
         <a href={href("forecast", { ...paramsOf(listing), days: horizon })}>{listing.symbol}</a>{" "}
         <OriginBadge from={listing.from} />
         <small>{listing.name}</small>
       </th>
       {problem ? (
-        <td colSpan={5} class="muted">
+        <td colSpan={6} class="muted">
           {problem}
         </td>
       ) : (
@@ -69,6 +75,10 @@ function Cells({ row, horizon }: { row: Row; horizon: number }) {
           <td class="number">
             {range.map(price).join(" to ")}
             <small>{range.map((end) => formatChange(Math.expm1(end))).join(" to ")}</small>
+          </td>
+          <td class="number">
+            ±{formatPercent(expected, 1)}
+            <small>expected</small>
           </td>
           <td class="number">
             <span class="muted" aria-hidden="true">

@@ -1,7 +1,9 @@
 import rules from "@spec/judge.json";
-import { useLayoutEffect, useState } from "preact/hooks";
-import { listings } from "../../store/catalogue";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { listings, starred } from "../../store/catalogue";
 import { modelLabel, modelsFor, openModel } from "../../engine/models";
+import { Plans } from "../following/Plans";
+import { SinceLastVisit } from "../following/SinceLastVisit";
 import { ImportStatus } from "../importing/ImportStatus";
 import { OpenFile } from "../importing/OpenFile";
 import { route, setParams } from "../../ui/route";
@@ -15,7 +17,8 @@ import { Table } from "./Table";
 import "./watchlist.css";
 
 export default function WatchlistView() {
-  const all = listings.value;
+  // Starred symbols come first. A star that is given here moves no row until the next time.
+  const all = useMemo(() => [...new Set([...starred.peek(), ...listings.value])], [listings.value]);
   const [published] = modelsFor("");
   const [rows, setRows] = useState<Row[]>([]);
   const { days, filter = "" } = route.value.params;
@@ -43,7 +46,7 @@ export default function WatchlistView() {
           <p class="muted" role="status">
             {isBusy
               ? `Forecasting ${formatNumber(rows.length)} of ${plural(all.length, "symbol")}…`
-              : `${plural(rows.length, "symbol")}, forecast by the ${modelLabel(published.name).toLowerCase()} model`}
+              : `${plural(rows.length, "symbol")}, forecast by “${modelLabel(published.name)}”`}
           </p>
         </div>
         <div class="toolbar">
@@ -51,6 +54,8 @@ export default function WatchlistView() {
         </div>
       </div>
       <ImportStatus />
+      <SinceLastVisit />
+      <Plans />
       {error !== undefined && <Problem error={error} />}
       <section class="card stack" aria-label="Symbols" aria-busy={isBusy}>
         <div class="row spread watch-controls">
@@ -73,9 +78,10 @@ export default function WatchlistView() {
         <Table rows={shown} horizon={horizon} />
         {!isBusy && !shown.length && <p class="muted">No symbol matches. Open a file to add one.</p>}
         <p class="muted small">
-          Each range runs from that symbol's own last price. “1 in 20” means that the model expected a move
-          that large on one day in twenty. Up often leads down through past drift alone, which is no call on
-          direction.
+          Star a symbol, and the site opens on it and tells you what has happened to it. Each range runs from
+          that symbol's own last price, and should hold 8 times in 10. “1 day in 20” is how often the model
+          expected a move as large as the last. Prices tend to rise over time: higher odds of a rise are not a
+          buy signal.
         </p>
       </section>
     </>

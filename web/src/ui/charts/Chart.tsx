@@ -4,7 +4,8 @@ import type { Prices } from "../../prices/prices";
 import { theme } from "../theme";
 import { Problem } from "../Problem";
 import { useAsync } from "../useAsync";
-import type { Bar, Mark, Picture } from "./picture";
+import { Handles } from "./Handles";
+import type { Bar, Level, Mark, Picture } from "./picture";
 import type { PriceChart } from "./PriceChart";
 import "./chart.css";
 
@@ -13,7 +14,8 @@ const library = import("./PriceChart");
 
 interface Props {
   picture: Picture;
-  marks: Mark[];
+  marks?: Mark[];
+  levels?: Level[];
   /** The positions in sight, counted from the first bar. A new array resets the zoom. */
   frame: [from: number, to: number];
   /** What the chart shows, for those who can't see it. */
@@ -23,7 +25,7 @@ interface Props {
   handle?: RefObject<PriceChart | null>;
 }
 
-export function Chart({ picture, marks, frame, label, caption, handle }: Props) {
+export function Chart({ picture, marks, levels, frame, label, caption, handle }: Props) {
   const element = useRef<HTMLDivElement>(null);
   const [day, setDay] = useState<number>();
   const { value: chart, error } = useAsync(async (signal) => {
@@ -35,12 +37,19 @@ export function Chart({ picture, marks, frame, label, caption, handle }: Props) 
     return made;
   }, []);
   useLayoutEffect(() => chart?.draw(picture), [chart, picture, theme.value]);
-  useLayoutEffect(() => chart?.mark(marks), [chart, picture, theme.value, marks]);
+  useLayoutEffect(() => chart?.mark(marks ?? []), [chart, picture, theme.value, marks]);
   useLayoutEffect(() => chart?.frame(...frame), [chart, picture, theme.value, frame]);
   return (
     <figure>
       <figcaption class="chart-caption">{caption(day)}</figcaption>
-      {error ? <Problem error={error} /> : <div class="chart" ref={element} role="img" aria-label={label} />}
+      <div class="chart-frame">
+        {error ? (
+          <Problem error={error} />
+        ) : (
+          <div class="chart" ref={element} role="img" aria-label={label} />
+        )}
+        {chart && levels && <Handles chart={chart} levels={levels} />}
+      </div>
     </figure>
   );
 }

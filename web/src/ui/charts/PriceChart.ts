@@ -17,9 +17,12 @@ import {
 import { color } from "../theme";
 import { formatDay, formatShort } from "../format";
 import { Bands } from "./bands";
-import type { Mark, Picture } from "./picture";
+import { Guides } from "./guides";
+import type { Level, Mark, Picture } from "./picture";
 
 const DAY_SECONDS = 86_400;
+/** The scale stretches to a level this many widths of the fan beyond it. A half-typed price lies further. */
+const FURTHEST_FANS = 1.5;
 const QUIET = { priceLineVisible: false, lastValueVisible: false };
 const timeOf = (day: number) => (day * DAY_SECONDS) as UTCTimestamp;
 
@@ -30,12 +33,19 @@ export class PriceChart {
   private markers?: ISeriesMarkersPluginApi<Time>;
   /** The library can't label prices near 1e-9, so it is given them times this power of ten. */
   private scale = 1;
+  private readonly guides: Guides;
+  /** The lowest and highest price of the fan. */
+  private extent = [0, 0];
+  /** Called whenever a price may have moved on the screen. */
+  onLayout = (): void => undefined;
 
   constructor(element: HTMLElement, onPoint: (day: number | undefined) => void) {
+    const { fontFamily } = getComputedStyle(element);
+    this.guides = new Guides(`600 11px ${fontFamily}`, () => this.onLayout());
     this.chart = createChart(element, {
       autoSize: true,
       // Its logo needs inline styles; the footer credits the library instead.
-      layout: { attributionLogo: false, fontSize: 11, fontFamily: getComputedStyle(element).fontFamily },
+      layout: { attributionLogo: false, fontSize: 11, fontFamily },
       grid: { vertLines: { visible: false } },
       rightPriceScale: { borderVisible: false, entireTextOnly: true },
       timeScale: { borderVisible: false, minBarSpacing: 0.001, lockVisibleTimeRangeOnResize: true },
@@ -46,7 +56,7 @@ export class PriceChart {
     this.chart.subscribeCrosshairMove(({ time }) => onPoint(time ? Number(time) / DAY_SECONDS : undefined));
   }
 
-  draw({ bars, style, ranges, lines }: Picture): void {
+  draw({ bars, style, ranges, lines, flags = [] }: Picture): void {
     this.markers?.detach();
     for (const series of this.series.splice(0)) this.chart.removeSeries(series);
     const last = bars[bars.length - 1].close;
@@ -75,6 +85,9 @@ export class PriceChart {
     this.markers = createSeriesMarkers(fan, [], { autoScale: false, zOrder: "top" });
     this.series.push(fan, history, ...lines.map((line) => this.addLine(line, lineWidth)));
     if (hasVolume) this.series.push(this.addVolume(bars));
+    this.extent = ranges.at(-1)?.bands[0] ?? [last, last];
+    this.guides.days = flags.map(({ day, label }) => ({ time: timeOf(day), label, color: color("warn") }));
+    fan.attachPrimitive(this.guides);
   }
 
   mark(marks: Mark[]): void {
@@ -90,9 +103,34 @@ export class PriceChart {
     );
   }
 
+  showLevels(levels: Level[]): void {
+    const [low, high] = this.extent;
+    const room = FURTHEST_FANS * (high - low);
+    this.guides.prices = levels.map(({ value, token }) => ({
+      value: value * this.scale,
+      color: color(token),
+      isInScale: value > low - room && value < high + room,
+    }));
+    this.guides.redraw();
+  }
+
+  /** Pixels from the top. A price that is out of sight is put at the edge. */
+  heightOf(price: number): number {
+    return this.inPane(this.series[0]?.priceToCoordinate(price * this.scale) ?? 0);
+  }
+
+  priceAt(height: number): number {
+    return (this.series[0].coordinateToPrice(this.inPane(height)) ?? NaN) / this.scale;
+  }
+
+  /** While a level is dragged, the scale must not move under the finger. */
+  holdScale(isHeld: boolean): void {
+    this.chart.priceScale("right").applyOptions({ autoScale: !isHeld });
+  }
+
   /** Show the days between two positions, counted from the first bar. */
   frame(from: number, to: number): void {
-    this.chart.priceScale("right").applyOptions({ autoScale: true });
+    this.holdScale(false);
     this.chart.timeScale().setVisibleLogicalRange({ from, to });
   }
 
@@ -102,6 +140,10 @@ export class PriceChart {
 
   dispose(): void {
     this.chart.remove();
+  }
+
+  private inPane(height: number): number {
+    return Math.min(Math.max(height, 0), this.chart.paneSize().height);
   }
 
   private addArea(bars: Picture["bars"], lineWidth: 1 | 2) {

@@ -5,6 +5,8 @@ export interface Picture {
   /** Forecast ranges, widest first. */
   ranges: { day: number; bands: [low: number, high: number][] }[];
   lines: { points: Point[]; token: string; dashed?: boolean }[];
+  /** Days that are pointed out by name. */
+  flags?: { day: number; label: string }[];
 }
 
 export interface Point {
@@ -25,4 +27,19 @@ export interface Bar {
 export interface Mark extends Point {
   shape: "circle" | "arrowUp" | "arrowDown";
   token: string;
+}
+
+/** A price that is drawn across the chart, and that the user can move. */
+export interface Level {
+  label: string;
+  value: number;
+  text: string;
+  /** Shown while it is being moved, when the rest of the page may be out of sight. */
+  remark: string;
+  token: "accent" | "up" | "down";
+  /** How far an arrow key moves it. */
+  step: number;
+  onMove: (value: number) => void;
+  /** The user has let go. */
+  onSettle: () => void;
 }

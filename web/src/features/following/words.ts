@@ -1,0 +1,26 @@
+import type { Prices, Report } from "../../prices/prices";
+import { dayOf, formatDay, formatMoney } from "../../ui/format";
+import type { PlanOutcome } from "./planOutcome";
+
+const TIMES = { before: ", before the open", after: ", after the close", unknown: "" };
+
+export function reportInWords({ first, last, time }: Report): string {
+  const [from, to] = [first, last].map((date) =>
+    formatDay(dayOf(date), { weekday: first === last, year: false }),
+  );
+  return first === last
+    ? `Earnings on ${from}${TIMES[time]}.`
+    : `Earnings expected between ${from} and ${to}.`;
+}
+
+export function outcomeInWords(outcome: PlanOutcome, { currency }: Prices): string {
+  const day = formatDay(outcome.day, { year: false });
+  const [stop, target] = [outcome.stop, outcome.target].map((price) => formatMoney(price, currency));
+  return {
+    open: `Neither your stop of ${stop} nor your target of ${target} was touched up to ${day}.`,
+    stop: `Your stop of ${stop} was touched on ${day}.`,
+    target: `Your target of ${target} was touched on ${day}.`,
+    both: `Your stop of ${stop} and your target of ${target} were both touched on ${day}.`,
+    ended: `Your plan ended on ${day}, with neither ${stop} nor ${target} touched.`,
+  }[outcome.state];
+}

@@ -1,0 +1,104 @@
+import { useState } from "preact/hooks";
+import type { Report } from "../../prices/prices";
+import { changeReports, typedReports } from "../../store/earnings";
+import { Dialog } from "../../ui/Dialog";
+import { dayOf, formatDay, isoDate } from "../../ui/format";
+import { useForm } from "../../ui/useForm";
+import { reportInWords } from "../following/words";
+import { bigDayInWords, bigDaysOf, reportsAhead } from "./bigDays";
+import { isLatest, type Shown, type ShownDay } from "./shown";
+import { shortDay } from "./words";
+
+const TIMES: Record<Report["time"], string> = {
+  unknown: "Not sure",
+  before: "Before the open",
+  after: "After the close",
+};
+const FURTHEST_DAYS = 366;
+
+function EarningsForm({ shown, next, onClose }: { shown: Shown; next?: Report; onClose: () => void }) {
+  const { listing, prices, origin } = shown;
+  const typed = typedReports(listing)?.find(({ first }) => first === next?.first);
+  const [earliest, latest] = [prices.days[origin], prices.days[origin] + FURTHEST_DAYS];
+  const { onSubmit, problem } = useForm(({ date, time }) => {
+    if (!(dayOf(date) >= earliest && dayOf(date) <= latest))
+      throw new Error(`Choose a day from the last price, ${formatDay(earliest)}, to a year after it.`);
+    void changeReports(listing, [{ first: date, last: date, time: time as Report["time"] }], typed);
+    onClose();
+  });
+  return (
+    <Dialog title={`${prices.symbol}'s next earnings`} onClose={onClose}>
+      <form class="stack" onSubmit={onSubmit} noValidate>
+        <p class="muted">The company's investor page or your broker has the date. It stays on this device.</p>
+        <div class="pair">
+          <label class="field">
+            <span>Earnings date</span>
+            <input
+              type="date"
+              name="date"
+              min={isoDate(earliest)}
+              max={isoDate(latest)}
+              defaultValue={next?.first}
+            />
+          </label>
+          <label class="field">
+            <span>Time of day</span>
+            <select name="time">
+              {Object.entries(TIMES).map(([time, text]) => (
+                <option key={time} value={time} selected={time === next?.time}>
+                  {text}
+                </option>
+              ))}
+            </select>
+          </label>
+        </div>
+        {problem}
+        <div class="row spread">
+          <button class="button primary">Save</button>
+          {typed && (
+            <button
+              type="button"
+              class="button danger"
+              onClick={() => (changeReports(listing, [], typed), onClose())}
+            >
+              Remove my date
+            </button>
+          )}
+        </div>
+      </form>
+    </Dialog>
+  );
+}
+
+/** Indices, currencies, futures and coins report no earnings. */
+const canReport = ({ prices }: Shown) => !prices.calendar.startsWith("24/") && !/^\^|=/.test(prices.symbol);
+
+/** What the marks on the chart are, and the way to give the next earnings date. */
+export function BigDaysNote({ shown, ahead }: ShownDay) {
+  const [isEditing, setEditing] = useState(false);
+  const [soonest, ...later] = bigDaysOf(shown, ahead.horizon);
+  const [next] = reportsAhead(shown);
+  const [what, effect] = soonest ? bigDayInWords(soonest) : [];
+  const canEdit = isLatest(shown) && (next || canReport(shown));
+  if (!soonest && !canEdit) return null;
+  return (
+    <div class={soonest ? "big-days notice warn" : "big-days muted small"}>
+      {soonest ? (
+        <>
+          <strong>{what}</strong> {effect}{" "}
+          {later.length > 0 && `More may follow around ${later.map(shortDay).join(", ")}. `}
+        </>
+      ) : next ? (
+        `${reportInWords(next)} That falls after this date. `
+      ) : (
+        "No earnings date is known. "
+      )}
+      {canEdit && (
+        <button type="button" class="link" onClick={() => setEditing(true)}>
+          {next ? "Change the date" : "Add the earnings date"}
+        </button>
+      )}
+      {isEditing && <EarningsForm shown={shown} next={next} onClose={() => setEditing(false)} />}
+    </div>
+  );
+}

@@ -1,0 +1,65 @@
+import { dayOf, formatDay, isoDate, plural } from "../../ui/format";
+import { Icon } from "../../ui/Icon";
+import { route } from "../../ui/route";
+import { adjust } from "../../ui/selection";
+import { type ChosenDay, spansOf } from "./chosenDay";
+import type { Shown, ShownDay } from "./shown";
+
+const DAYS_A_YEAR = 366;
+
+export function DateControl({ shown, ahead }: ShownDay) {
+  const { prices, origin } = shown;
+  const { until, days } = route.value.params;
+  const spans = Object.entries(spansOf(prices.calendar));
+  const picked = dayOf(until ?? "");
+  const pressed = picked ? undefined : spans.find(([, rows]) => rows === (Number(days) || ahead.horizon));
+  return (
+    <div class="dates">
+      <div class="segmented" role="group" aria-label="How far ahead">
+        {spans.map((span) => (
+          <button
+            key={span[0]}
+            type="button"
+            aria-pressed={span === pressed}
+            onClick={() => adjust({ days: span[1], until: undefined }, { replace: true })}
+          >
+            {span[0]}
+          </button>
+        ))}
+        <label class={pressed ? "any-date" : "any-date chosen"}>
+          <Icon name="calendar" />
+          {pressed ? "Date" : formatDay(picked || ahead.day, { year: false })}
+          <input
+            id="any-date"
+            type="date"
+            aria-label="Any date"
+            min={isoDate(shown.days[0].day)}
+            max={isoDate(prices.days[origin] + DAYS_A_YEAR)}
+            value={picked ? until : isoDate(ahead.day)}
+            onClick={({ currentTarget }) => currentTarget.showPicker?.()}
+            onChange={({ currentTarget: { value } }) =>
+              adjust({ until: value || undefined, days: undefined }, { replace: true })
+            }
+          />
+        </label>
+      </div>
+    </div>
+  );
+}
+
+/** Why there is no answer for the date that was asked for. */
+export function OutOfReach({ shown, miss }: { shown: Shown } & Pick<ChosenDay<never>, "miss">) {
+  const { days } = shown;
+  return (
+    <p class="notice warn" role="status">
+      {miss === "too soon"
+        ? `The forecast starts on ${formatDay(days[0].day)}. Choose that day or a later one.`
+        : `This model sees ${plural(days.length, "trading day")} ahead, to ${formatDay(days[days.length - 1].day)}. Choose that day or an earlier one.`}{" "}
+      {miss === "too far" && route.value.params.model && (
+        <button type="button" class="link" onClick={() => adjust({ model: undefined })}>
+          Use the site's usual model
+        </button>
+      )}
+    </p>
+  );
+}

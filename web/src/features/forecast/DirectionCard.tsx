@@ -1,0 +1,35 @@
+import contract from "@spec/contract.json";
+import { modelLabel } from "../../engine/models";
+import type { Verdict } from "../../judge/scorecard";
+import { formatPercent } from "../../ui/format";
+import { OddsBar } from "../symbol/OddsBar";
+import { directionInWords } from "./direction";
+import type { ShownDay } from "./shown";
+import { shortDay } from "./words";
+
+const NAMES = ["Down", "Flat", "Up"];
+
+export function DirectionCard({ shown, ahead, skill }: ShownDay & { skill?: Verdict }) {
+  const { other } = shown;
+  const rival = other?.days[ahead.horizon - 1]?.odds.map(
+    (chance, i) => `${formatPercent(chance)} ${NAMES[i].toLowerCase()}`,
+  );
+  return (
+    <section class="card stack tight odds">
+      <h2>Up or down by {shortDay(ahead)}?</h2>
+      <dl class="stats thirds">
+        {ahead.odds.map((chance, i) => (
+          <div key={i}>
+            <dt>{NAMES[i]}</dt>
+            <dd>{formatPercent(chance)}</dd>
+          </div>
+        ))}
+      </dl>
+      <OddsBar odds={ahead.odds} />
+      <p class="muted small">
+        {directionInWords(ahead.odds, skill)} Flat is within ±{formatPercent(contract.flat)}.{" "}
+        {other && rival && `${modelLabel(other.name)} says ${rival.join(", ")}.`}
+      </p>
+    </section>
+  );
+}

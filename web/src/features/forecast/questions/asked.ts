@@ -1,0 +1,110 @@
+/** The question that the address asks, and the prices in it. Each price is also a level on the chart. */
+import { batch, signal } from "@preact/signals";
+import { expectedMove } from "../../../forecasts/options";
+import type { Paths } from "../../../forecasts/paths";
+import { priceTouched, STOP_CHANCES, touchOdds } from "../../../forecasts/touches";
+import type { Level } from "../../../ui/charts/picture";
+import { decimalsFor, formatChance, formatMoney } from "../../../ui/format";
+import { route } from "../../../ui/route";
+import { adjust } from "../../../ui/selection";
+import { spansOf } from "../chosenDay";
+import type { Shown, ShownDay } from "../shown";
+
+export const QUESTIONS = {
+  reach: "Will it get there?",
+  trade: "Plan a trade",
+  option: "Is this option dear?",
+};
+export type Question = keyof typeof QUESTIONS;
+
+const LEVELS = {
+  price: { question: "reach", label: "Price", token: "accent" },
+  stop: { question: "trade", label: "Stop", token: "down" },
+  target: { question: "trade", label: "Target", token: "up" },
+  strike: { question: "option", label: "Strike", token: "accent" },
+} as const;
+export type PriceName = keyof typeof LEVELS;
+/** NaN where what was typed is no price. Only the strike can be left out. */
+export type AskedPrices = Record<PriceName, number>;
+
+/** A month's expected move is cut into at least this many steps of a drag. */
+const STEPS = 30;
+
+/** A level that is being dragged. It reaches the address when let go: Safari allows few changes a second. */
+const dragged = signal<Partial<AskedPrices>>({});
+
+/** What every question starts from, worked out once for a forecast. */
+export interface Ground {
+  paths: Paths;
+  /** A round amount that is small beside the price's moves. */
+  step: number;
+  suggested: AskedPrices;
+}
+
+export interface Asked extends ShownDay, Ground {
+  prices: AskedPrices;
+}
+
+export const rounded = (price: number, step: number): number =>
+  Number((Math.max(1, Math.round(price / step)) * step).toPrecision(12));
+
+/** The suggestions are a month's, so that they stay put while the date is changed. */
+export function groundOf(shown: Shown, paths: Paths): Ground {
+  const { close, days } = shown;
+  const month = Math.min(spansOf(shown.prices.calendar).Month, days.length);
+  const move = close * expectedMove(days[month - 1].quantiles);
+  const step = 10 ** Math.max(Math.floor(Math.log10(move / STEPS)), -decimalsFor(close));
+  const level = (side: "below" | "above") => priceTouched(paths, Math.max(...STOP_CHANCES), side, month);
+  const [stop, target] = [Math.min(level("below"), close - step), Math.max(level("above"), close + step)];
+  const price = rounded(close + Math.max(move, 10 * step), 10 * step);
+  return {
+    paths,
+    step,
+    suggested: { price, stop: rounded(stop, step), target: rounded(target, step), strike: NaN },
+  };
+}
+
+export function askedQuestion(): Question {
+  const { params } = route.value;
+  const named = Object.entries(LEVELS).find(([name]) => params[name])?.[1].question;
+  return Object.hasOwn(QUESTIONS, params.ask ?? "") ? (params.ask as Question) : (named ?? "reach");
+}
+
+/** A number in the address, which is NaN where its box holds none. */
+export function askedNumber(name: string): number | undefined {
+  const text = route.value.params[name];
+  return text === undefined ? undefined : Number(text) > 0 && Number(text) < Infinity ? Number(text) : NaN;
+}
+
+export function askedPrices({ suggested }: Ground): AskedPrices {
+  const names = Object.keys(LEVELS) as PriceName[];
+  const given = names.map((name) => [name, dragged.value[name] ?? askedNumber(name) ?? suggested[name]]);
+  return Object.fromEntries(given) as AskedPrices;
+}
+
+/** Put numbers in the address. A box that is empty or can't be read stays so: no suggestion takes its place. */
+export function ask(numbers: Record<string, number | undefined>): void {
+  const params = Object.entries(numbers).map(([name, value]) => [name, Number.isNaN(value) ? "" : value]);
+  adjust({ ask: askedQuestion(), ...Object.fromEntries(params) }, { replace: true });
+}
+
+/** A stop and a target go into the address together, so that a link holds the whole trade. */
+export function askPrices({ prices: { stop, target } }: Asked, changed: Partial<AskedPrices>): void {
+  ask(askedQuestion() === "trade" ? { stop, target, ...changed } : changed);
+}
+
+export function levelsOf(asked: Asked): Level[] {
+  const { shown, ahead, paths, prices, step } = asked;
+  const onSettle = () =>
+    batch(() => {
+      if (Object.keys(dragged.value).length) askPrices(asked, dragged.value);
+      dragged.value = {};
+    });
+  return Object.entries(LEVELS).flatMap(([name, { question, label, token }]) => {
+    const value = prices[name as PriceName];
+    if (question !== askedQuestion() || !value) return [];
+    const onMove = (moved: number) => (dragged.value = { [name]: rounded(moved, step) });
+    const remark = `touched ${formatChance(touchOdds(paths, value, ahead.horizon))} of the time`;
+    return { label, token, value, remark, text: formatMoney(value, "", shown.close), step, onMove, onSettle };
+  });
+}

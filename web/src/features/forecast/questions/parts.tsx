@@ -1,0 +1,48 @@
+import { formatChance, formatChange } from "../../../ui/format";
+import { NumberField } from "../../../ui/NumberField";
+import { typedPrice } from "../../../ui/typedNumber";
+import { type Asked, askPrices, type PriceName } from "./asked";
+
+/** A price worked out from a move, such as −5%, keeps this many digits. */
+const DIGITS = 9;
+
+/** A price's box, which shows how far it is from the last close. It takes a move too, such as −5%. */
+export function PriceField({ asked, name, label }: { asked: Asked; name: PriceName; label: string }) {
+  const [{ close }, value] = [asked.shown, asked.prices[name]];
+  return (
+    <NumberField
+      label={label}
+      value={value || undefined}
+      suffix={value ? formatChange(value / close - 1) : undefined}
+      read={(text) => Number(typedPrice(text, close).toPrecision(DIGITS))}
+      onChange={(price) => askPrices(asked, { [name]: price ?? NaN })}
+    />
+  );
+}
+
+/** Odds side by side, each over a bar of its length. */
+export function Chances({ chances }: { chances: [label: string, chance: number][] }) {
+  return (
+    <dl class="stats chances" aria-live="polite">
+      {chances.map(([label, chance], i) => (
+        <div key={i}>
+          <dt>{label}</dt>
+          <dd>
+            {formatChance(chance)}
+            <span class="meter">
+              <i style={{ width: `${100 * chance}%` }} />
+            </span>
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+/** What the odds of a touch leave out. */
+export function touchCaveat({ paths }: Asked): string {
+  const closes = paths.closesOnly
+    ? "These prices have no highs or lows, so only a close counts as a touch: a real order is hit more often. "
+    : "";
+  return `${closes}A dividend that is due is left out: it lowers the price by its amount.`;
+}
