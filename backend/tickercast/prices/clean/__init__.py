@@ -67,8 +67,9 @@ def clean_series(name: str, rows: pd.DataFrame, options: ReadOptions = ReadOptio
 def _in_order(symbol: str, rows: pd.DataFrame, options: ReadOptions) -> Bars:
     """Oldest first, and cut at `as_of` before anything else is looked at."""
     days = day_numbers(rows.index)
-    given = dict(zip(rows.columns.tolist(), rows.to_numpy(float).T, strict=True))
-    bars = Bars(days, *(_usable(given.get(role), len(days)) for role in (*COLUMNS, "split")))
+    given = dict(zip(rows.columns, _usable(rows.to_numpy(float).T), strict=True))
+    columns = (given[role] if role in given else np.full(len(days), np.nan) for role in (*COLUMNS, "split"))
+    bars = Bars(days, *columns)
     if (days[1:] < days[:-1]).any():
         bars = bars.take(np.argsort(days, kind="stable"))
     if options.as_of and len(days):
@@ -81,10 +82,10 @@ def _in_order(symbol: str, rows: pd.DataFrame, options: ReadOptions) -> Bars:
     return bars
 
 
-def _usable(values: Floats | None, rows: int) -> Floats:
+def _usable(values: Floats) -> Floats:
     """A copy in which infinity is unknown, as is any size that no market has seen and that would overflow."""
-    if values is None:
-        return np.full(rows, np.nan)
-    (least, most), sizes, usable = RULES["sizes"], np.abs(values), values.copy()
-    usable[(sizes > most) | ((sizes < least) & (sizes > 0))] = np.nan
+    (least, most), usable = RULES["sizes"], values.copy()
+    suspects = np.flatnonzero((usable > most) | (usable < least))
+    sizes = np.abs(usable.flat[suspects])
+    usable.flat[suspects[(sizes > most) | ((sizes < least) & (sizes > 0))]] = np.nan
     return usable

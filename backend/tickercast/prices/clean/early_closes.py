@@ -36,7 +36,7 @@ def realign_early_closes(bars: Bars, repairs: list[Repair]) -> Bars:
 
 def _closes_at_open(bars: Bars) -> Bools:
     """Bars with a range whose close is at their open, well away from the close before, or with no open."""
-    night = np.abs(bars.open - np.append(np.nan, bars.close[:-1]))
+    night = np.abs(bars.open - np.concatenate([[np.nan], bars.close[:-1]]))
     at_open = np.abs(bars.close - bars.open) < EARLY["dayOverNight"] * night
     marked: Bools = (at_open | np.isnan(bars.open)) & (bars.high > bars.low)
     return marked
@@ -44,10 +44,11 @@ def _closes_at_open(bars: Bars) -> Bools:
 
 def _in_spells(marked: Bools) -> Bools:
     """The rows around which enough are marked. A vendor may change its ways partway through a history."""
-    reach, rows = EARLY["reach"], np.arange(len(marked))
-    starts, ends = np.maximum(rows - reach, 0), np.minimum(rows + reach + 1, len(rows))
-    counts = np.append(0, marked.cumsum())
-    spells: Bools = counts[ends] - counts[starts] >= EARLY["spellShare"] * (ends - starts)
+    reach = EARLY["reach"]
+    surplus = np.zeros(len(marked) + 2 * reach + 1)
+    surplus[reach + 1 : -reach] = marked - EARLY["spellShare"]
+    surplus.cumsum(out=surplus)
+    spells: Bools = surplus[2 * reach + 1 :] - surplus[: len(marked)] > -RULES["rounding"]
     return spells
 
 
@@ -58,7 +59,7 @@ def _ranges_lead(bars: Bars, marked: Bools, early: Bools) -> bool:
     which moves mostly overnight.
     """
     rows = np.flatnonzero((marked & early)[1:-1]) + 1
-    if len(rows) < max(EARLY["minRows"], EARLY["markedShare"] * (early.sum() - 2)):
+    if len(rows) < max(EARLY["minRows"], EARLY["markedShare"] * (np.count_nonzero(early) - 2)):
         return False
     close = bars.close[rows]
     lean = np.sign(bars.high[rows] + bars.low[rows] - 2 * close)

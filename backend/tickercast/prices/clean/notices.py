@@ -18,10 +18,10 @@ def notice_gaps(bars: Bars, repairs: list[Repair]) -> None:
 
 def notice_standstills(bars: Bars, repairs: list[Repair]) -> None:
     """Report the runs of equal closes, and doubt one that lasts to the end."""
-    ends = np.flatnonzero(bars.close[1:] != bars.close[:-1])
-    lengths = np.diff(ends, prepend=-1)
-    report(repairs, "stale", bars.days[ends[lengths >= RULES["staleRows"]]], days=lengths.max(initial=0))
-    since = ends[-1] + 1 if len(ends) else 0
+    starts = np.flatnonzero(np.concatenate([[True], bars.close[1:] != bars.close[:-1]]))
+    lengths, since = starts[1:] - starts[:-1], starts[-1]
+    ends = starts[1:][lengths >= RULES["staleRows"]] - 1
+    report(repairs, "stale", bars.days[ends], days=lengths.max(initial=0))
     idle = bars.volume[-1] == 0 and bars.volume[since] > 0 and not bars.high[-1] > bars.low[-1]
     if len(bars.days) - since >= RULES["idleRows" if idle else "staleRows"]:
         message = say("halted", date=iso_date(bars.days[since]))

@@ -14,7 +14,7 @@ from tickercast.prices.clean.usual import JUMP, against_usual, range_against_usu
 from tickercast.support.arrays import Floats
 
 SPLITS = RULES["splits"]
-ROUND_RATIOS = [ratio for ratio, _ in SPLITS["forward"]] + [1 / ratio for ratio, _ in SPLITS["reverse"]]
+ROUND_RATIOS = np.array([ratio for ratio, _ in SPLITS["forward"]] + [1 / ratio for ratio, _ in SPLITS["reverse"]])
 SHARES = np.array([share for _, share in SPLITS["forward"] + SPLITS["reverse"]])
 
 
@@ -63,7 +63,7 @@ def measure_jump(bars: Bars, returns: Floats, row: int) -> Jump:
 def likeliest_split(jump: Jump) -> Split:
     when = "atOpen" if jump.at_open else "atClose"
     scale, real_jumps = SPLITS["miss"][when] * jump.usual_move, SPLITS["realJumps"]
-    ratios = np.array([*ROUND_RATIOS, math.exp(-jump.size)])
+    ratios = np.append(ROUND_RATIOS, math.exp(-jump.size))
     least, density = SPLITS["otherRatios"]["reverse" if jump.size > 0 else "forward"]
     fits = SHARES * _student(jump.size + np.log(ratios[:-1]), 0, scale, SPLITS["miss"]["tails"])
     split = SPLITS["perDay"] * np.append(fits, density if abs(jump.size) > math.log(least) else 0)

@@ -60,7 +60,8 @@ def undo_splits(symbol: str, bars: Bars, adjusted: bool, choice: Splits, repairs
             unexplained.append(row)
     report(repairs, "units", bars.days[unit_changes])
     report(repairs, "largeMove", bars.days[unexplained])
-    bars.adj_close[:-1] /= np.cumprod(ratios[:0:-1])[::-1]
+    if (ratios != 1).any():
+        bars.adj_close[:-1] /= np.cumprod(ratios[:0:-1])[::-1]
 
 
 def _weigh(

@@ -18,7 +18,7 @@ def usual_move(returns: Floats, row: int) -> float:
     moves = moves[np.abs(moves) < JUMP]
     if len(moves) < USUAL["minMoves"]:
         return float(USUAL["unknownMove"])
-    return float(max(math.sqrt((moves**2).mean()), USUAL["leastMove"]))
+    return float(max(math.sqrt((moves**2).sum() / len(moves)), USUAL["leastMove"]))
 
 
 def against_usual(values: Floats, row: int) -> float:
