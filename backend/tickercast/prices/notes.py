@@ -1,11 +1,16 @@
 """What is shown beside a forecast. The twin of web/src/prices/notes.ts."""
 
+import logging
 from dataclasses import replace
 
 from tickercast.prices.calendars import day_numbers, iso_date
 from tickercast.prices.clean.bars import RULES
 from tickercast.prices.messages import DATES_NAMED, say, some_of
 from tickercast.prices.prices import Prices, Repair
+
+log = logging.getLogger(__name__)
+
+_OTHER_READING = {"split": "keep", "jump": "undo"}
 
 
 def notes_on_prices(prices: Prices) -> list[Repair]:
@@ -19,6 +24,23 @@ def notes_on_prices(prices: Prices) -> list[Repair]:
         if repair.doubtful or not repair.date or repair.date >= recent:
             kinds.setdefault((repair.kind, repair.doubtful), []).append(repair)
     return [_summed_up(*alike) for alike in kinds.values()]
+
+
+def with_advice(repair: Repair) -> str:
+    """The message and, where the site would show a switch, the option that does the same."""
+    choice = repair.doubtful and _OTHER_READING.get(repair.kind)
+    return f'{repair.message} For the other reading, add `splits="{choice}"`.' if choice else repair.message
+
+
+def log_repairs(prices: Prices) -> None:
+    """Log the notes as warnings, and the older repairs as information."""
+    notes = notes_on_prices(prices)
+    for note in notes:
+        log.warning("%s: %s", prices.symbol, with_advice(note))
+    noted = {note.kind for note in notes}
+    for repair in prices.repairs:
+        if repair.kind not in noted:
+            log.info("%s: %s", prices.symbol, repair.message)
 
 
 def _summed_up(latest: Repair, *earlier: Repair) -> Repair:

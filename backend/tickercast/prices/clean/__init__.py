@@ -39,7 +39,7 @@ def clean(
     repair_impossible(bars, repairs)
     bars = without_bad_closes(bars, repairs)
     repair_ranges(bars, repairs)
-    bars = realign_early_closes(bars, repairs)
+    bars = realign_early_closes(bars, raw, repairs)
     adjusted = settle_adjusted(bars, repairs)
     bars.split = listed_splits(raw, bars.days)
     undo_splits(symbol, bars, adjusted, options.splits, repairs)

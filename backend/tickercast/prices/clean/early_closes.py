@@ -15,20 +15,25 @@ from tickercast.support.arrays import Bools
 EARLY = RULES["earlyCloses"]
 
 
-def realign_early_closes(bars: Bars, repairs: list[Repair]) -> Bars:
-    """Give each such bar the next one's start for its close. A last bar has none yet, and is left out."""
+def realign_early_closes(bars: Bars, raw: Bars, repairs: list[Repair]) -> Bars:
+    """Give each such bar the next one's start for its close.
+
+    The last bar takes the open of a later row of `raw`, such as today's. Without one it is left out.
+    """
     marked = _closes_at_open(bars)
     early = _in_spells(marked)
     if not _ranges_lead(bars, marked, early):
         return bars
     # A bar that is still trading has a live close, and then its open is the start.
     starts = np.where(marked | np.isnan(bars.open), bars.close, bars.open)
-    rows = np.flatnonzero(early[:-1])
-    bars.adj_close[rows] *= starts[rows + 1] / bars.close[rows]
-    bars.close[rows] = starts[rows + 1]
+    later = raw.open[(raw.days > bars.days[-1]) & (raw.open > 0) & np.isnan(raw.close)]
+    ends = np.concatenate([starts[1:], later[:1]])
+    rows = np.flatnonzero(early[: len(ends)])
+    bars.adj_close[rows] *= ends[rows] / bars.close[rows]
+    bars.close[rows] = ends[rows]
     bars.high, bars.low = np.maximum(bars.high, bars.close), np.minimum(bars.low, bars.close)
     report(repairs, "earlyCloses", bars.days[rows])
-    if not early[-1]:
+    if len(later) or not early[-1]:
         return bars
     report(repairs, "noCloseYet", bars.days[-1:])
     return bars.take(slice(-1))

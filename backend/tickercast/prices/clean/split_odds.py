@@ -14,7 +14,9 @@ from tickercast.prices.clean.usual import JUMP, against_usual, range_against_usu
 from tickercast.support.arrays import Floats
 
 SPLITS = RULES["splits"]
-ROUND_RATIOS = np.array([ratio for ratio, _ in SPLITS["forward"]] + [1 / ratio for ratio, _ in SPLITS["reverse"]])
+ROUND_RATIOS = np.array(
+    [ratio for ratio, _ in SPLITS["forward"]] + [1 / ratio for ratio, _ in SPLITS["reverse"]]
+)
 SHARES = np.array([share for _, share in SPLITS["forward"] + SPLITS["reverse"]])
 
 

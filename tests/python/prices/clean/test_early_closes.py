@@ -43,6 +43,12 @@ def test_a_live_last_close_is_not_taken_for_the_day_befores():
     assert clean("EURUSD=X", rows).bars["close"].iloc[-1] == pytest.approx(true["close"].iloc[-2])
 
 
+def test_todays_open_alone_closes_yesterday():
+    true = true_bars()
+    prices = clean("EURUSD=X", pd.concat([as_yahoo(true)[:-1], true[["open"]][-1:]]))
+    assert prices.bars["close"].to_numpy() == pytest.approx(true["close"][:-1].to_numpy())
+
+
 def test_bars_with_no_open_are_realigned_too():
     true = true_bars()
     prices = clean("rates", as_yahoo(true).drop(columns="open"))
@@ -58,7 +64,9 @@ def test_sound_bars_stay_even_where_the_open_is_absent_or_filled_with_the_close(
 def test_both_languages_realign_alike(agreed, tmp_path):
     true = true_bars()
     forms = [as_yahoo(true), as_yahoo(true).drop(columns="open"), pd.concat([true[:99], as_yahoo(true)[99:]])]
-    for at, rows in enumerate([*forms, as_yahoo(true_bars(35))]):
+    for at, rows in enumerate(
+        [*forms, as_yahoo(true_bars(35)), pd.concat([forms[0][:-1], true[["open"]][-1:]])]
+    ):
         rows.to_csv(tmp_path / f"{at}.csv")
     found = agreed([(path, {}) for path in tmp_path.glob("*.csv")])
-    assert ["earlyCloses" in one["repairs"] for one in found] == [True] * 4
+    assert ["earlyCloses" in one["repairs"] for one in found] == [True] * 5

@@ -8,22 +8,29 @@ import { earlyCloses as EARLY } from "@spec/cleaning.json";
 import type { Repair } from "../prices";
 import { pick, report, rowsWhere, without, type Bars } from "./bars";
 
-/** Give each such bar the next one's start for its close. A last bar has none yet, and is left out. */
-export function realignEarlyCloses(bars: Bars, repairs: Repair[]): Bars {
+/**
+ * Give each such bar the next one's start for its close. The last bar takes the open of a later row of
+ * `raw`, such as today's. Without one it is left out.
+ */
+export function realignEarlyCloses(bars: Bars, raw: Bars, repairs: Repair[]): Bars {
   const { days, open, high, low, close } = bars;
   const marked = closesAtOpen(bars);
   const early = inSpells(marked);
   if (!rangesLead(bars, marked, early)) return bars;
   const last = days.length - 1;
-  const rows = rowsWhere(last, (row) => early[row] > 0);
+  const later = raw.open.find(
+    (price, row) => raw.days[row] > days[last] && price > 0 && Number.isNaN(raw.close[row]),
+  );
+  const rows = rowsWhere(later ? days.length : last, (row) => early[row] > 0);
   for (const row of rows) {
     // A bar that is still trading has a live close, and then its open is the start.
-    const start = marked[row + 1] ? close[row + 1] : open[row + 1] || close[row + 1];
+    const next = marked[row + 1] ? close[row + 1] : open[row + 1] || close[row + 1];
+    const start = later && row === last ? later : next;
     bars.adj_close[row] *= start / close[row];
     [close[row], high[row], low[row]] = [start, Math.max(high[row], start), Math.min(low[row], start)];
   }
   report(repairs, "earlyCloses", pick(days, rows));
-  if (!early[last]) return bars;
+  if (later || !early[last]) return bars;
   report(repairs, "noCloseYet", [days[last]]);
   return without(bars, [last]);
 }

@@ -29,7 +29,7 @@ export function clean(symbol: string, rows: RawRows, options: ReadOptions = {}, 
   repairImpossible(bars, repairs);
   bars = withoutBadCloses(bars, repairs);
   repairRanges(bars, repairs);
-  bars = realignEarlyCloses(bars, repairs);
+  bars = realignEarlyCloses(bars, raw, repairs);
   const adjusted = settleAdjusted(bars, repairs);
   bars.split = listedSplits(raw, bars.days);
   undoSplits(symbol, bars, adjusted, options.splits, repairs);
