@@ -1,7 +1,7 @@
 import contract from "@spec/contract.json";
 import { expect, test } from "vitest";
 import { dayNumber } from "../../../web/src/prices/calendars";
-import { logBars, windows, withHolidays } from "../../../web/src/forecasts/windows";
+import { cutWindow, logBars, withHolidays } from "../../../web/src/forecasts/windows";
 import { cases, holidays } from "../../cases/windows.json";
 
 const column = (values: (number | null)[]) => Float64Array.from(values, (value) => value ?? NaN);
@@ -40,14 +40,8 @@ test.each(cases)("$name", ({ prices, extras, origin, window }) => {
     ),
   );
 
-  // Second in a batch, after a window that must not spill into it.
-  const cut = windows(
-    [
-      [bars, 0],
-      [bars, origin],
-    ],
-    window[0].length,
-  ).subarray(expected.length);
+  const cut = new Float32Array(expected.length);
+  cutWindow(bars, origin, cut);
 
   expect([...cut]).toEqual(expected.map((value) => expect.closeTo(value, 5)));
 });

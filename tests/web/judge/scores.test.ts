@@ -1,6 +1,7 @@
 import contract from "@spec/contract.json";
 import { expect, test } from "vitest";
-import { covered, type Forecasts, outcomesOf, score } from "../../../web/src/judge/scores";
+import { covered, followed, type Forecasts } from "../../../web/src/judge/outcomes";
+import { scorecardFrom } from "../../../web/src/judge/scores";
 import shared from "../../cases/scores.json";
 
 type Case = (typeof shared.cases)[number];
@@ -23,10 +24,13 @@ function scripted({ series, rows, step, cutoff, output, trust, spread }: Case) {
     cutoff,
     output,
     origins,
+    horizons: Array.from({ length: output === "odds" ? 1 : contract.defaultHorizon }, (_, day) => day + 1),
     values: Float64Array.from(values),
   } as Forecasts;
   return [{ days, adjClose }, forecasts] as const;
 }
+
+const score = (...inputs: Parameters<typeof followed>) => scorecardFrom(...inputs, followed(...inputs));
 
 function roughly(value: unknown): unknown {
   if (typeof value === "number") return expect.closeTo(value, 6);
@@ -41,7 +45,7 @@ test.each(shared.cases)("the scorecard is the one that Python gives: $name", (ea
 
 test("the misses drawn on a chart are the ones that the coverage counts", () => {
   const inputs = scripted(shared.cases[0]);
-  const outcomes = outcomesOf(...inputs, 1);
+  const [{ outcomes }] = followed(...inputs);
   const misses = outcomes.filter((outcome) => !covered(outcome, 90));
   expect(misses.length).toBeGreaterThan(0);
   expect(1 - misses.length / outcomes.length).toBeCloseTo(

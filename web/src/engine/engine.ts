@@ -1,12 +1,18 @@
 import { signal } from "@preact/signals";
-import contract from "@spec/contract.json";
 import { type Remote, transfer } from "comlink";
+import { asTrained, requireCurrent } from "../forecasts/extras";
+import { atCommonLevels, type Said } from "../forecasts/forecast";
+import { type Fill, inputsOf } from "../forecasts/inputs";
+import { sizeOf } from "../forecasts/signature";
+import { checkLength } from "../forecasts/windows";
 import type { ExtraSeries, Prices } from "../prices/prices";
-import { type Card, readBundle, type ReadFile } from "./bundle";
+import { inWorker } from "../support/inWorker";
+import { readBundle, type ReadFile } from "./bundle";
+import { type Card, examplesOf } from "./card";
 import type { Backend } from "./choice";
 import type { Engine } from "./engine.worker";
-import { inWorker } from "../support/inWorker";
-import { checkLength, logBars, type WindowEnd, windows, withHolidays } from "../forecasts/windows";
+
+export { quantilesAt } from "../forecasts/forecast";
 
 /** A long job goes to the worker in batches that grow until one takes this long, so that a short one can cut in. */
 const BATCH_MS = 25;
@@ -20,13 +26,14 @@ export interface Model {
 }
 
 /** One model's forecasts for one symbol, made at the close of each row in `origins`. */
-export interface Forecast {
+export interface Forecast extends Said {
   model: Model;
   prices: Prices;
-  origins: number[];
-  /** (origins, days ahead, levels) as log returns, or (origins, 1, 3) odds from a classifier. */
   values: Float32Array;
 }
+
+/** One row of one symbol, with the means to make its inputs. */
+type Example = [fills: Fill[], origin: number];
 
 /** The back end of the latest result. */
 export const backend = signal<Backend | undefined>(undefined);
@@ -48,25 +55,33 @@ export async function loadModel(name: string, read: ReadFile, extras: ExtraSerie
 
 export const disposeModel = (model: Model): Promise<void> => ask((engine) => engine.unload(model.id));
 
-function checkForecastable(model: Model, prices: Prices, origin = prices.days.length - 1): void {
-  checkLength(prices, origin + 1);
-  if (model.extras.length !== model.card.extras.length) {
-    throw new Error(`This model also needs ${model.card.extras.join(", ")}, which this site doesn't have.`);
-  }
+function examplesFor({ card, extras }: Model, prices: Prices, origins: number[]): Example[] {
+  checkLength(prices, (origins[0] ?? prices.days.length - 1) + 1);
+  const series = asTrained(card, extras);
+  if (!origins.length) return [];
+  requireCurrent(prices, series, origins[origins.length - 1]);
+  const fills = inputsOf(prices, card.inputs, series, origins[0]);
+  return origins.map((origin) => [fills, origin]);
 }
 
-async function predict({ id, card }: Model, ends: WindowEnd[]): Promise<Float32Array> {
+/** The card's outputs in their order, which may run on past the examples. */
+async function predict({ id, card }: Model, examples: Example[]): Promise<Float32Array[]> {
   // WebGL compiles its programs anew for each batch size, so it gets only two: that of the test vectors is one.
-  const sizes = backend.value === "webgl" ? [card.test_vectors.input_shape[0], FIRST_BATCH] : [];
-  const size = sizes.find((fixed) => fixed >= ends.length) ?? ends.length;
-  const bars = windows(
-    Array.from({ length: size }, (_, i) => ends[i] ?? ends[0]),
-    card.window,
-  );
-  const shape = [size, ends[0][0].length, card.window];
-  const result = await ask((engine) => engine.predict(id, transfer(bars, [bars.buffer]), shape));
+  const sizes = backend.value === "webgl" ? [examplesOf(card), FIRST_BATCH] : [];
+  const size = sizes.find((fixed) => fixed >= examples.length) ?? examples.length;
+  const inputs = Object.values(card.inputs).map((shape, input) => {
+    const width = sizeOf(shape);
+    const batch = new Float32Array(size * width);
+    for (let i = 0; i < size; i++) {
+      const [fills, origin] = examples[i] ?? examples[0];
+      fills[input](origin, batch.subarray(i * width, (i + 1) * width));
+    }
+    return batch;
+  });
+  const buffers = inputs.map(({ buffer }) => buffer);
+  const result = await ask((engine) => engine.predict(id, transfer(inputs, buffers)));
   backend.value = result.backend;
-  return result.values;
+  return result.outputs;
 }
 
 /** Forecast many symbols in shared batches. `origins` are rows in rising order: by default, the last. */
@@ -76,38 +91,38 @@ export async function forecastMany(
   signal?: AbortSignal,
 ): Promise<Forecast[]> {
   const wanted = jobs.map(({ prices, origins = [prices.days.length - 1] }) => ({ prices, origins }));
-  const ends = wanted.flatMap(({ prices, origins }) => {
-    checkForecastable(model, prices, origins[0]);
-    const rows = logBars(prices, model.extras);
-    const [bars, places] = model.card.holidays ? withHolidays(rows, prices.days) : [rows];
-    return origins.map((origin): WindowEnd => [bars, places?.[origin] ?? origin]);
+  const examples = wanted.flatMap(({ prices, origins }) => examplesFor(model, prices, origins));
+  const { output, horizons, levels } = model.card;
+  const outputs = Object.entries(model.card.outputs).map(([name, shape]) => {
+    const width = sizeOf(shape);
+    return { name, width, values: new Float32Array(examples.length * width) };
   });
-  const [, days, levels] = model.card.test_vectors.output_shape;
-  const width = days * levels;
-  const values = new Float32Array(ends.length * width);
-  for (let done = 0, size = FIRST_BATCH; done < ends.length;) {
+  for (let done = 0, size = FIRST_BATCH; done < examples.length;) {
     signal?.throwIfAborted();
-    const batch = ends.slice(done, done + size);
+    const batch = examples.slice(done, done + size);
     const started = performance.now();
-    values.set((await predict(model, batch)).subarray(0, batch.length * width), done * width);
+    const results = await predict(model, batch);
+    outputs.forEach(({ width, values }, i) =>
+      values.set(results[i].subarray(0, batch.length * width), done * width),
+    );
     done += batch.length;
     if (backend.value !== "webgl" && performance.now() - started < BATCH_MS) size = Math.min(2 * size, 256);
   }
-  if (!values.every(Number.isFinite)) throw new Error("The model gave no usable forecast for these prices.");
-  let next = 0;
-  return wanted.map((job) => ({
-    model,
-    ...job,
-    values: values.subarray(next, (next += job.origins.length * width)),
-  }));
+  if (!outputs.every(({ values }) => values.every(Number.isFinite))) {
+    throw new Error("The model gave no usable forecast for these prices.");
+  }
+  let stop = 0;
+  return wanted.map((job) => {
+    const start = stop;
+    stop += job.origins.length;
+    const own = Object.fromEntries(
+      outputs.map(({ name, width, values }) => [name, values.subarray(start * width, stop * width)]),
+    );
+    const values = output === "odds" ? own.odds : atCommonLevels(own.quantiles, levels);
+    return { model, ...job, output, horizons, values, spreads: own.spreads, surges: own.surges };
+  });
 }
 
 export async function forecast(model: Model, prices: Prices, origins?: number[], signal?: AbortSignal) {
   return (await forecastMany(model, [{ prices, origins }], signal))[0];
-}
-
-/** The log-return quantiles `horizon` days after the forecast's `index`-th origin. Not for a classifier. */
-export function quantilesAt({ values }: Forecast, horizon: number, index = 0): number[] {
-  const start = (index * contract.defaultHorizon + horizon - 1) * contract.levels.length;
-  return Array.from(values.subarray(start, start + contract.levels.length));
 }

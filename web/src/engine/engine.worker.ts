@@ -17,7 +17,7 @@ async function start(search: string) {
 const engine = {
   start: (search: string) => (started ??= start(search)),
   load: async (id: number, bundle: Bundle) => (await graphs).load(id, bundle),
-  predict: async (id: number, bars: Float32Array, shape: number[]) => (await graphs).predict(id, bars, shape),
+  predict: async (id: number, inputs: Float32Array[]) => (await graphs).predict(id, inputs),
   unload: async (id: number) => (await graphs).unload(id),
 };
 

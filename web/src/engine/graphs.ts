@@ -1,8 +1,10 @@
 /** The loaded models, inside the worker. */
 import { loadGraphModelSync } from "@tensorflow/tfjs-converter";
 import { dispose, env, findBackend, type Tensor, tensor } from "@tensorflow/tfjs-core";
+import { sizeOf } from "../forecasts/signature";
 import { activate, type Backend } from "./backends";
 import type { Bundle } from "./bundle";
+import { type Card, examplesOf } from "./card";
 
 type Graph = ReturnType<typeof loadGraphModelSync>;
 
@@ -30,35 +32,42 @@ function contextIsLost(): boolean {
 }
 
 /** `execute` is quicker and frees memory as it goes, but refuses a graph with a loop before running any of it. */
-async function run(graph: Graph, input: Tensor) {
+async function run(graph: Graph, inputs: Tensor | Record<string, Tensor>, outputs?: string[]) {
   try {
-    return graph.execute(input);
+    return graph.execute(inputs, outputs);
   } catch (error) {
     if (!String(error).includes("executeAsync")) throw error;
-    return graph.executeAsync(input);
+    return graph.executeAsync(inputs, outputs);
   }
 }
 
-async function execute(graph: Graph, bars: Float32Array, shape: number[]): Promise<Float32Array> {
-  const input = tensor(bars, shape);
-  let output: Tensor | undefined;
+/** From the card's inputs to its outputs, each in their order. A graph names them only if it has several. */
+async function execute(graph: Graph, card: Card, batches: Float32Array[]): Promise<Float32Array[]> {
+  const inputs = Object.entries(card.inputs).map(
+    ([name, shape], i) => [name, tensor(batches[i], [batches[i].length / sizeOf(shape), ...shape])] as const,
+  );
+  const names = Object.keys(card.outputs);
+  let outputs: Tensor[] = [];
   try {
-    output = (await run(graph, input)) as Tensor;
+    const given = inputs.length > 1 ? Object.fromEntries(inputs) : inputs[0][1];
+    outputs = [await run(graph, given, names.length > 1 ? names : undefined)].flat();
     // Waiting for a lost WebGL context never ends, and blocking costs nothing in a worker.
-    return Float32Array.from(output.dataSync());
+    return outputs.map((output) => Float32Array.from(output.dataSync()));
   } finally {
-    dispose([input, output ?? []]);
+    dispose([inputs.map(([, input]) => input), outputs]);
   }
 }
 
 async function passesTestVectors(graph: Graph, { card, vectors }: Bundle): Promise<boolean> {
-  const { input_shape: shape, tolerance } = card.test_vectors;
-  const split = shape.reduce((product, length) => product * length);
-  const expected = vectors.subarray(split);
-  const actual = await execute(graph, vectors.slice(0, split), shape);
-  return (
-    actual.length === expected.length &&
-    actual.every((value, i) => Math.abs(value - expected[i]) <= tolerance)
+  let read = 0;
+  const next = (shape: number[]) => vectors.slice(read, (read += examplesOf(card) * sizeOf(shape)));
+  const [inputs, expected] = [card.inputs, card.outputs].map((shapes) => Object.values(shapes).map(next));
+  const isClose = (value: number, wanted: number) =>
+    Math.abs(value - wanted) <= card.test_vectors.tolerance * Math.max(Math.abs(wanted), 1);
+  const actual = await execute(graph, card, inputs);
+  return expected.every(
+    (wanted, i) =>
+      actual[i].length === wanted.length && actual[i].every((value, j) => isClose(value, wanted[j])),
   );
 }
 
@@ -104,12 +113,12 @@ export const load = (id: number, bundle: Bundle) =>
     return model.backends[0];
   });
 
-export const predict = (id: number, bars: Float32Array, shape: number[]) =>
+export const predict = (id: number, inputs: Float32Array[]) =>
   inTurn(async () => {
     const model = models.get(id);
     if (!model) throw new Error("This model has been closed.");
-    const values = await onSoundBackend(model, (graph) => execute(graph, bars, shape));
-    return { values, backend: model.backends[0] };
+    const outputs = await onSoundBackend(model, (graph) => execute(graph, model.bundle.card, inputs));
+    return { outputs, backend: model.backends[0] };
   });
 
 export const unload = (id: number) =>

@@ -1,7 +1,8 @@
 import contract from "@spec/contract.json";
 import { datesAhead } from "../prices/calendars";
 import { band, odds, type Odds } from "../forecasts/distribution";
-import { type Forecast, quantilesAt } from "./engine";
+import { oddsAt, quantilesAt, reachOf } from "../forecasts/forecast";
+import type { Forecast } from "./engine";
 
 /** One day ahead of a forecast, in prices on the scale of the origin's quoted close. */
 export interface DayAhead {
@@ -19,22 +20,23 @@ export interface DayAhead {
   actual?: number;
 }
 
-/** What a forecast says from its `index`-th origin, day by day. */
-export function daysAhead(forecast: Forecast, index = 0): DayAhead[] {
-  const { prices, model, values } = forecast;
+/** What a forecast says from its `index`-th origin, day by day, for `days` or as far as it reaches. */
+export function daysAhead(forecast: Forecast, index = 0, days = contract.defaultHorizon): DayAhead[] {
+  const { prices } = forecast;
+  const length = Math.min(days, reachOf(forecast));
   const origin = forecast.origins[index];
-  const isOdds = model.card.output === "odds";
+  const isOdds = forecast.output === "odds";
   const known = prices.days.subarray(origin + 1);
-  const ahead = datesAhead(prices, contract.defaultHorizon);
+  const ahead = datesAhead(prices, length);
   const priceAt = (logReturn: number) => prices.close[origin] * Math.exp(logReturn);
-  return Array.from({ length: isOdds ? 1 : contract.defaultHorizon }, (_, i) => {
+  return Array.from({ length }, (_, i) => {
     const quantiles = isOdds ? [] : quantilesAt(forecast, i + 1, index);
     const isKnown = i < known.length;
     return {
       horizon: i + 1,
       day: isKnown ? known[i] : ahead.days[i - known.length],
       approximate: !isKnown && ahead.approximate,
-      odds: isOdds ? ([...values.subarray(3 * index, 3 * index + 3)] as Odds) : odds(quantiles),
+      odds: isOdds ? oddsAt(forecast, i + 1, index) : odds(quantiles),
       quantiles,
       middle: priceAt(quantiles[contract.levels.indexOf(0.5)]),
       range: (percent) => band(quantiles, percent).map(priceAt) as [number, number],

@@ -20,7 +20,7 @@ export async function trackRecord(model: Model, prices: Prices, signal: AbortSig
   const done = known.get(model);
   if (done) return done;
 
-  const { cutoff, output } = model.card;
+  const { cutoff } = model.card;
   const end = prices.days.length - 1;
   const first = Math.max(
     await ask((judge) => judge.firstUnseenRow({ days: prices.days }, cutoff)),
@@ -28,8 +28,9 @@ export async function trackRecord(model: Model, prices: Prices, signal: AbortSig
   );
   const origins = Array.from({ length: Math.max(0, end - first) }, (_, i) => first + i);
   const made = await forecast(model, prices, origins, signal);
+  const { output, horizons, values, spreads, surges } = made;
   const scored = await ask((judge) =>
-    judge.score(prices, { model: model.name, cutoff, output, origins, values: made.values }),
+    judge.score(prices, { model: model.name, cutoff, output, horizons, origins, values, spreads, surges }),
   );
   const record = { forecast: made, ...scored };
   known.set(model, record);

@@ -1,23 +1,22 @@
-import rules from "@spec/judge.json";
 import { expose } from "comlink";
+import { covered, firstUnseenRow, type Forecasts, followed } from "../judge/outcomes";
+import { scorecardFrom } from "../judge/scores";
 import type { Prices } from "../prices/prices";
-import { covered, firstUnseenRow, type Forecasts, outcomesOf, score } from "../judge/scores";
 
 const judge = {
   firstUnseenRow,
-  score: (prices: Prices, forecasts: Forecasts) => ({
-    scorecard: score(prices, forecasts),
-    outcomes: Object.fromEntries(
-      rules.horizons.map((horizon) => [
-        horizon,
-        outcomesOf(prices, forecasts, horizon).map((outcome) => ({
-          origin: outcome.origin,
-          logReturn: outcome.logReturn,
-          missed: outcome.quantiles.length > 0 && !covered(outcome, 90),
-        })),
-      ]),
-    ),
-  }),
+  score(prices: Prices, forecasts: Forecasts) {
+    const byHorizon = followed(prices, forecasts);
+    const outcomes = byHorizon.map(({ horizon, outcomes }) => {
+      const brief = outcomes.map((outcome) => ({
+        origin: outcome.origin,
+        logReturn: outcome.logReturn,
+        missed: outcome.quantiles.length > 0 && !covered(outcome, 90),
+      }));
+      return [horizon, brief] as const;
+    });
+    return { scorecard: scorecardFrom(prices, forecasts, byHorizon), outcomes: Object.fromEntries(outcomes) };
+  },
 };
 
 export type Judge = typeof judge;

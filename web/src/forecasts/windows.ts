@@ -1,6 +1,7 @@
 import contract from "@spec/contract.json";
 import { weekday } from "../prices/calendars";
-import type { ExtraSeries, Prices } from "../prices/prices";
+import type { Prices } from "../prices/prices";
+import { type Delayed, knownOn } from "./extras";
 
 export function checkLength({ symbol, days }: Prices, rows = days.length): void {
   if (rows >= contract.minRows) return;
@@ -11,7 +12,7 @@ export function checkLength({ symbol, days }: Prices, rows = days.length): void 
 }
 
 /** Twin of forecasts/windows.py: one array of 32-bit floats a channel, worked out in 64 bits. */
-export function logBars(prices: Prices, extras: ExtraSeries[] = []): Float32Array[] {
+export function logBars(prices: Prices, extras: Delayed[] = []): Float32Array[] {
   const { days, close, adjClose, volume } = prices;
   const channel = (valueAt: (row: number) => number) => {
     const values = new Float32Array(days.length);
@@ -39,28 +40,18 @@ export function logBars(prices: Prices, extras: ExtraSeries[] = []): Float32Arra
   ];
 }
 
-/**
- * The latest row of `extra` that was known at each close of `prices`, or -1. Another exchange may close
- * later on the same date, so only the same exchange's same day counts.
- */
-function knownOn(prices: Prices, extra: ExtraSeries): Int32Array {
-  const lag = prices.calendar && prices.calendar === extra.calendar ? 0 : 1;
-  let row = -1;
-  return prices.days.map((day) => {
-    while (extra.days[row + 1] <= day - lag) row++;
-    return day - lag - extra.days[row] <= contract.extraMaxAgeDays ? row : -1;
-  });
+/** The places by which a window that counts weekdays moves on, from a day to the row after it. */
+export function weekdaySteps(before: number, after: number): number {
+  let steps = 0;
+  for (let day = after; day > before && steps < contract.longestBreak; day--) if (weekday(day) < 5) steps++;
+  return Math.max(steps, 1);
 }
 
 /** `bars` with a missing day for each weekday that has no row, and the place of each row among them. */
 export function withHolidays(bars: Float32Array[], days: Int32Array): [Float32Array[], Int32Array] {
   const places = new Int32Array(days.length);
   for (let row = 1; row < days.length; row++) {
-    let step = 0;
-    for (let day = days[row]; day > days[row - 1] && step < contract.longestBreak; day--) {
-      if (weekday(day) < 5) step++;
-    }
-    places[row] = places[row - 1] + Math.max(step, 1);
+    places[row] = places[row - 1] + weekdaySteps(days[row - 1], days[row]);
   }
   const spaced = bars.map((values) => {
     const channel = new Float32Array(places[days.length - 1] + 1).fill(contract.missing);
@@ -70,18 +61,12 @@ export function withHolidays(bars: Float32Array[], days: Int32Array): [Float32Ar
   return [spaced, places];
 }
 
-/** The bars of one symbol, and the row that a window of them ends on. */
-export type WindowEnd = [bars: Float32Array[], origin: number];
-
-/** (ends, channels, window), oldest day first. Days before the first row are missing. */
-export function windows(ends: WindowEnd[], window: number): Float32Array {
-  const channels = ends[0]?.[0].length ?? 0;
-  const cut = new Float32Array(ends.length * channels * window).fill(contract.missing);
-  ends.forEach(([bars, origin], i) =>
-    bars.forEach((values, channel) => {
-      const recent = values.subarray(Math.max(0, origin + 1 - window), origin + 1);
-      cut.set(recent, (i * channels + channel + 1) * window - recent.length);
-    }),
-  );
-  return cut;
+/** Write the window that ends on a row, as (channels, window) with the oldest day first. */
+export function cutWindow(bars: Float32Array[], end: number, into: Float32Array, padding = contract.missing) {
+  const window = into.length / bars.length;
+  bars.forEach((values, channel) => {
+    const recent = values.subarray(Math.max(0, end + 1 - window), end + 1);
+    const start = (channel + 1) * window - recent.length;
+    into.fill(padding, channel * window, start).set(recent, start);
+  });
 }

@@ -1,6 +1,9 @@
 /** A model's track record, as `score` works it out and as a card stores it. Shares run from 0 to 1. */
+import rules from "@spec/judge.json";
+import { reachOf } from "../forecasts/forecast";
 
-export type Verdict = "better" | "no different" | "worse" | "too little data";
+/** Only ranges can be too narrow or too wide. That comes before any comparison with a baseline. */
+export type Verdict = "too narrow" | "too wide" | "better" | "no different" | "worse" | "too little data";
 
 export interface Judged {
   verdict: Verdict;
@@ -10,6 +13,8 @@ export interface Judged {
 }
 
 export interface RangeScores extends Judged {
+  /** The band, in percent, that is too narrow or too wide. Cards of format 1 lack it. */
+  failed_band?: number | null;
   loss: number;
   walk_loss: number;
   /** Pinball loss over the random walk's: under 1 is better. Null if the price never moved. */
@@ -50,6 +55,13 @@ export interface DirectionScores extends Judged {
   past_log_loss: number | null;
 }
 
+/** The share of days that moved over twice an ordinary day's spread, among those called big and the others. */
+export interface BigDayScores {
+  called: number;
+  right: number | null;
+  others_big: number | null;
+}
+
 export interface HorizonScores {
   horizon: number;
   forecasts: number;
@@ -58,6 +70,8 @@ export interface HorizonScores {
   median: MedianScores | null;
   odds: OddsScores;
   direction: DirectionScores;
+  /** Only from a model that says which days will be big. */
+  big_days?: BigDayScores;
 }
 
 export interface Scorecard {
@@ -68,6 +82,19 @@ export interface Scorecard {
   /** The first and the last origin that were scored. */
   from: string | null;
   to: string | null;
-  /** 1, 5 and 20 days, less any at which no outcome is known yet. */
+  /** The scored horizons within the model's reach, less any at which no outcome is known yet. */
   horizons: HorizonScores[];
+}
+
+/** The horizons at which a model is scored. */
+export const recordHorizons = (model: { horizons: number[] }): number[] =>
+  [...rules.horizons, ...rules.farHorizons].filter((horizon) => horizon <= reachOf(model));
+
+/** The scores of the horizon whose band failed by most, too narrow before too wide. */
+export function worstFailure({ horizons }: Scorecard): HorizonScores | undefined {
+  const shortfall = ({ range }: HorizonScores) => {
+    const gap = range?.failed_band ? range.failed_band / 100 - range.coverage[range.failed_band] : 0;
+    return gap > 0 ? 1 + gap : -gap;
+  };
+  return horizons.filter(shortfall).toSorted((a, b) => shortfall(b) - shortfall(a))[0];
 }

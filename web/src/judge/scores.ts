@@ -2,45 +2,29 @@
 
 import contract from "@spec/contract.json";
 import rules from "@spec/judge.json";
-import { dayNumber, isoDate } from "../prices/calendars";
-import type { Prices } from "../prices/prices";
-import { band, FLAT_RETURNS, odds, type Quantiles } from "../forecasts/distribution";
+import type { Quantiles } from "../forecasts/distribution";
+import { isoDate } from "../prices/calendars";
 import { mean } from "../support/matrices";
-import type { DirectionScores, MedianScores, OddsScores, RangeScores, Scorecard } from "./scorecard";
-import { apart, judge, sampleDeviation } from "./verdicts";
+import {
+  type ByHorizon,
+  covered,
+  DOWN,
+  FLAT,
+  type Forecasts,
+  type History,
+  type Outcome,
+  UP,
+} from "./outcomes";
+import type {
+  BigDayScores,
+  DirectionScores,
+  MedianScores,
+  OddsScores,
+  RangeScores,
+  Scorecard,
+} from "./scorecard";
+import { apart, bandFailure, judge } from "./verdicts";
 
-export type * from "./scorecard";
-
-/** A model's forecasts from several rows of one symbol. */
-export interface Forecasts {
-  model: string;
-  /** From the card. Origins up to this date are in-sample, and are not scored. */
-  cutoff: string | null;
-  output: "quantiles" | "odds";
-  /** Rows of the prices, rising. */
-  origins: ArrayLike<number>;
-  /** The graph's output, flat: [origins, 20, 15] log-return quantiles, or [origins, 1, 3] odds. */
-  values: Float32Array | Float64Array;
-}
-
-/** One forecast beside what followed it. */
-export interface Outcome {
-  origin: number;
-  /** At the origin. */
-  adjClose: number;
-  logReturn: number;
-  happened: number;
-  /** Empty from a model that gives only odds. */
-  quantiles: Quantiles;
-  odds: ArrayLike<number>;
-  walk: Quantiles;
-  /** The downs, flats and ups over this horizon that had ended by the origin, plus one each. */
-  pastCounts: number[];
-}
-
-type History = Pick<Prices, "days" | "adjClose">;
-
-const [DOWN, FLAT, UP] = [0, 1, 2];
 const LEVELS = contract.levels;
 const MEDIAN = LEVELS.indexOf(0.5);
 
@@ -48,52 +32,7 @@ function pinball(quantiles: Quantiles, outcome: number): number {
   return mean(LEVELS.map((level, i) => (outcome - quantiles[i]) * (level - Number(outcome < quantiles[i]))));
 }
 
-/** Whether the band with this chance, in percent, held. */
-export function covered({ quantiles, logReturn }: Outcome, percent: number): boolean {
-  const [low, high] = band(quantiles, percent);
-  return low <= logReturn && logReturn <= high;
-}
-
-/** The first row that lies after the cutoff and has enough history to forecast from. */
-export function firstUnseenRow(prices: Pick<Prices, "days">, cutoff: string | null): number {
-  const seen = cutoff ? prices.days.findLastIndex((day) => day <= dayNumber(cutoff)) + 1 : 0;
-  return Math.max(contract.minRows - 1, seen);
-}
-
-/** The forecasts after the cutoff whose outcome, `horizon` trading days on, is known. */
-export function outcomesOf(prices: History, forecasts: Forecasts, horizon: number): Outcome[] {
-  const isOdds = forecasts.output === "odds";
-  const [days, width] = isOdds ? [1, 3] : [contract.defaultHorizon, LEVELS.length];
-  const logCloses = prices.adjClose.map(Math.log);
-  const daily = logCloses.subarray(1).map((logClose, row) => logClose - logCloses[row]);
-  const move = (row: number) => logCloses[row + horizon] - logCloses[row];
-  const first = firstUnseenRow(prices, forecasts.cutoff);
-  const counts = [1, 1, 1];
-  let counted = 0;
-
-  return Array.from(forecasts.origins).flatMap((origin, i) => {
-    if (horizon > days || origin < first || origin + horizon >= logCloses.length) return [];
-    while (counted + horizon <= origin) counts[classify(move(counted++))]++;
-    const start = (i * days + horizon - 1) * width;
-    const said = forecasts.values.subarray(start, start + width);
-    const spread = sampleDeviation(daily.subarray(Math.max(0, origin - rules.walkWindow), origin));
-    return {
-      origin,
-      adjClose: prices.adjClose[origin],
-      logReturn: move(origin),
-      happened: classify(move(origin)),
-      quantiles: isOdds ? [] : said,
-      odds: isOdds ? said : odds(said),
-      walk: contract.normalScores.map((normal) => spread * Math.sqrt(horizon) * normal),
-      pastCounts: [...counts],
-    };
-  });
-}
-
-export function score(prices: History, forecasts: Forecasts): Scorecard {
-  const scored = rules.horizons
-    .map((horizon) => ({ horizon, outcomes: outcomesOf(prices, forecasts, horizon) }))
-    .filter(({ outcomes }) => outcomes.length);
+export function scorecardFrom(prices: History, forecasts: Forecasts, scored: ByHorizon): Scorecard {
   const dateOf = (outcome?: Outcome) => (outcome ? isoDate(prices.days[outcome.origin]) : null);
   const hasRanges = forecasts.output === "quantiles";
   return {
@@ -110,12 +49,9 @@ export function score(prices: History, forecasts: Forecasts): Scorecard {
       median: hasRanges ? medianScores(outcomes) : null,
       odds: oddsScores(outcomes),
       direction: directionScores(outcomes, horizon),
+      ...(outcomes[0].bigDay && { big_days: bigDayScores(outcomes) }),
     })),
   };
-}
-
-function classify(logReturn: number): number {
-  return Number(logReturn >= FLAT_RETURNS[0]) + Number(logReturn > FLAT_RETURNS[1]);
 }
 
 function logLoss(chance: number): number {
@@ -134,16 +70,27 @@ function rangeScores(outcomes: Outcome[], horizon: number): RangeScores {
   const own = (o: Outcome) => pinball(o.quantiles, o.logReturn);
   const walks = (o: Outcome) => pinball(o.walk, o.logReturn);
   const [loss, walk_loss] = [meanOf(outcomes, own), meanOf(outcomes, walks)];
+  const coverage = Object.fromEntries(
+    rules.bands.map((size) => [size, meanOf(outcomes, (o) => covered(o, size))]),
+  );
+  const judged = judge(apart(outcomes, horizon).map((o) => own(o) - walks(o)));
   return {
     loss,
     walk_loss,
     vs_walk: ratio(loss, walk_loss),
-    coverage: Object.fromEntries(
-      rules.bands.map((size) => [size, meanOf(outcomes, (o) => covered(o, size))]),
-    ),
+    coverage,
     calibration: LEVELS.map((_, level) => meanOf(outcomes, (o) => o.logReturn <= o.quantiles[level])),
-    ...judge(apart(outcomes, horizon).map((o) => own(o) - walks(o))),
+    ...judged,
+    failed_band: null,
+    // A band that fails is the verdict, whatever the loss says.
+    ...bandFailure(coverage, judged.origins),
   };
+}
+
+function bigDayScores(outcomes: Outcome[]): BigDayScores {
+  const [called, others] = [true, false].map((was) => outcomes.filter((o) => o.bigDay?.called === was));
+  const shareBig = (days: Outcome[]) => (days.length ? meanOf(days, (o) => o.bigDay?.came === true) : null);
+  return { called: called.length, right: shareBig(called), others_big: shareBig(others) };
 }
 
 function medianScores(outcomes: Outcome[]): MedianScores {

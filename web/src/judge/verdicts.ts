@@ -1,6 +1,7 @@
-/** Whether a difference in loss is more than luck. */
+/** Whether a difference in loss, or a band's failure, is more than luck. */
 
 import rules from "@spec/judge.json";
+import betainc from "@stdlib/math-base-special-betainc";
 import studentCdf from "@stdlib/stats-base-dists-t-cdf";
 import { mean } from "../support/matrices";
 import type { Judged } from "./scorecard";
@@ -19,6 +20,24 @@ export function apart<T extends { origin: number }>(outcomes: T[], horizon: numb
     if (outcome.origin >= (kept.at(-1)?.origin ?? -Infinity) + horizon) kept.push(outcome);
   }
   return kept;
+}
+
+/**
+ * The first watched band that held too seldom, or else too often, for luck to explain. Coverage comes from
+ * overlapping forecasts, and is tested as a binomial share of just the separate `periods`.
+ */
+export function bandFailure(coverage: Record<string, number>, periods: number) {
+  for (const verdict of ["too narrow", "too wide"] as const) {
+    for (const band of rules.watchedBands) {
+      const [share, due] = [coverage[band], band / 100].map((held) =>
+        verdict === "too narrow" ? held : 1 - held,
+      );
+      const count = share * periods;
+      if (share < due - rules.bandLeeway && betainc(1 - due, periods - count, count + 1) < rules.bandChance) {
+        return { verdict, failed_band: band };
+      }
+    }
+  }
 }
 
 function pValue(differences: number[]): number {

@@ -8,14 +8,14 @@ import type { Standing } from "./useRecord";
 
 export function VerdictCard({ subject, standing }: { subject: Subject; standing: Standing }) {
   const { listing, model } = subject;
-  const { horizon, isReady, scores, error } = standing;
+  const { horizon, isReady, scorecard, scores, error } = standing;
   return (
     <section class="card stack tight verdict">
       <h2>How has it done?</h2>
       {error ? (
         <Problem error={error} />
-      ) : isReady ? (
-        <p>{verdictOf(subject, scores)}</p>
+      ) : scorecard ? (
+        <p>{verdictOf(subject, scorecard, horizon).join(" ")}</p>
       ) : (
         <p class="skeleton" />
       )}

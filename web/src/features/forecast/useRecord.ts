@@ -1,5 +1,5 @@
 import { trackRecord } from "../../engine/record";
-import type { HorizonScores } from "../../judge/scorecard";
+import { type HorizonScores, recordHorizons, type Scorecard } from "../../judge/scorecard";
 import type { Subject } from "../symbol/subject";
 import { scoredHorizon, scoresAt } from "../symbol/verdict";
 import { useAsync } from "../../ui/useAsync";
@@ -11,6 +11,7 @@ const PAUSE_MS = 200;
 export interface Standing {
   horizon: number;
   isReady: boolean;
+  scorecard?: Scorecard;
   scores?: HorizonScores;
   error?: unknown;
 }
@@ -24,6 +25,13 @@ export function useRecord({ prices, model }: Subject, days: number): Standing {
     },
     [prices, model],
   );
-  const horizon = scoredHorizon(days);
-  return { horizon, isReady: Boolean(record), scores: record && scoresAt(record.scorecard, horizon), error };
+  const horizon = scoredHorizon(days, recordHorizons(model.card));
+  const scorecard = record?.scorecard;
+  return {
+    horizon,
+    isReady: Boolean(record),
+    scorecard,
+    scores: scorecard && scoresAt(scorecard, horizon),
+    error,
+  };
 }

@@ -1,12 +1,13 @@
 /** What a card says of its model. Anyone may have written the card, so a part that is malformed is left out. */
 import contract from "@spec/contract.json";
+import { reachOf } from "../../forecasts/forecast";
 import type { Card } from "../../engine/bundle";
 import type { HorizonScores, Scorecard } from "../../judge/scorecard";
 import { dayOf, formatDay, formatNumber, plural } from "../../ui/format";
 
 const MOST_LAYERS = 200;
 const MOST_POINTS = 5000;
-const VERDICTS = ["better", "no different", "worse", "too little data"];
+const VERDICTS = ["too narrow", "too wide", "better", "no different", "worse", "too little data"];
 const CURVES = { loss: "Training", validation_loss: "Held out" };
 
 const listOf = <T>(value: T[] | undefined): T[] => (Array.isArray(value) ? value : []);
@@ -79,7 +80,7 @@ export function factsOf(card: Card): [string, string, string][] {
   const symbols = symbolsOf(card);
   const source = symbols.length === 1 ? symbols[0] : plural(symbols.length, "symbol");
   const when = isDate(trainedAt) ? ` on ${formatDay(dayOf(trainedAt))}` : "";
-  const [, days] = card.test_vectors.output_shape;
+  const days = reachOf(card);
   return [
     ["Reads", plural(window, "day"), ["Prices and volume", ...extras].join(", ")],
     ["Forecasts", plural(days, "day"), output === "odds" ? "Odds of down, flat and up" : "A range for each"],

@@ -1,8 +1,10 @@
 /** Load the holdings' prices, forecast each from the last day that they share, and draw the total. */
+import contract from "@spec/contract.json";
 import { loadPrices } from "../../store/catalogue";
 import type { Prices } from "../../prices/prices";
 import { forecastMany, type Model } from "../../engine/engine";
 import { sum } from "../../support/matrices";
+import { dayByDay } from "../../forecasts/forecast";
 import { checkLength } from "../../forecasts/windows";
 import { formatDay } from "../../ui/format";
 import { commonDays, countBelow, FEWEST_COMMON_DAYS, overlapping } from "./history";
@@ -65,9 +67,9 @@ export async function analyse(
   for (let start = 0; start < held.length; start += GROUP) {
     const group = held.slice(start, start + GROUP);
     const jobs = group.map((prices) => ({ prices, origins: [countBelow(prices.days, day)] }));
-    for (const [i, { origins, values }] of (await forecastMany(model, jobs, signal)).entries()) {
+    for (const [i, forecast] of (await forecastMany(model, jobs, signal)).entries()) {
       const { row, rate, calendar, days, close, adjClose } = group[i];
-      const [origin, last] = [origins[0], days.length - 1];
+      const [origin, last] = [forecast.origins[0], days.length - 1];
       // The quantity is today's, so a split since that day must not change the value.
       row.price = close[last] * (adjClose[origin] / adjClose[last]);
       row.value = row.holding.quantity * row.price * rate;
@@ -77,7 +79,7 @@ export async function analyse(
         days: days.slice(0, origin + 1),
         adjClose,
         value: row.value,
-        quantiles: values,
+        quantiles: dayByDay(forecast, contract.defaultHorizon),
       });
     }
   }

@@ -1,12 +1,12 @@
 import type { LiveScores, Prices } from "../../prices/prices";
 import { modelLabel } from "../../engine/models";
-import { dayOf, formatDay, formatNumber, formatPercent, plural } from "../../ui/format";
+import { dayOf, formatChange, formatDay, formatNumber, formatPercent, plural } from "../../ui/format";
 
 function Cells({ scores }: { scores: LiveScores }) {
   if (scores.coverage)
     return (
       <>
-        <td class="number">{formatNumber(scores.vs_walk ?? NaN, 3)}</td>
+        <td class="number">{formatChange(1 - (scores.vs_walk ?? NaN))}</td>
         <td class="number">{formatPercent(scores.coverage["90"])}</td>
       </>
     );
@@ -33,8 +33,8 @@ export function LiveRecord({ prices, model }: { prices: Prices; model: string })
         <p class="muted small">
           {modelLabel(model)}: {plural(record.recorded, "forecast")} published here since{" "}
           {formatDay(dayOf(record.since))}, each written down before its outcome was known and never changed.
-          {record.recorded < 60 && " That is too few to tell skill from luck."} A loss ratio under 1 beats a
-          random walk.
+          {record.recorded < 60 && " That is too few to tell skill from luck."} Accuracy is beside a simple
+          guess.
         </p>
       </div>
       <div class="table-scroll" tabIndex={0} role="group" aria-label="Live scores">
@@ -43,7 +43,7 @@ export function LiveRecord({ prices, model }: { prices: Prices; model: string })
             <tr>
               <th>Ahead</th>
               <th class="number">Scored</th>
-              <th class="number">Loss ratio</th>
+              <th class="number">Accuracy</th>
               <th class="number">90% held</th>
             </tr>
           </thead>

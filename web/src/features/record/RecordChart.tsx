@@ -3,9 +3,11 @@ import { useMemo } from "preact/hooks";
 import { adjustedBars, Chart, Key } from "../../ui/charts/Chart";
 import type { Mark, Picture, Point } from "../../ui/charts/picture";
 import { band } from "../../forecasts/distribution";
-import { quantilesAt } from "../../engine/engine";
+import { quantilesAt } from "../../forecasts/forecast";
 import type { TrackRecord } from "../../engine/record";
 import { formatDay, formatMoney, plural } from "../../ui/format";
+
+const ROUNDING = 1e-4;
 
 /** A year of days is a blur on a phone. */
 const daysInSight = () => (innerWidth < 760 ? 84 : 252);
@@ -36,16 +38,20 @@ function drawingOf({ forecast, outcomes }: TrackRecord, horizon: number) {
 export function RecordChart({ record, horizon }: { record: TrackRecord; horizon: number }) {
   const drawing = useMemo(() => drawingOf(record, horizon), [record, horizon]);
   const { bars, ranges, lines } = drawing.picture;
+  const { prices, origins } = record.forecast;
+  const isAdjusted = Math.abs(bars[0].close / prices.close[origins[0]] - 1) > ROUNDING;
 
   function caption(day?: number) {
     const [bar, range] = [bars.find((known) => known.day === day), ranges.find((known) => known.day === day)];
     const middle = lines[0].points.find((point) => point.day === day);
-    const price = (value: number) => formatMoney(value, "", bar?.close);
+    // The line is adjusted for splits and dividends, but a day's figures are as they were quoted.
+    const close = prices.close[prices.days.indexOf(day ?? NaN)];
+    const price = (value: number) => formatMoney((value * close) / (bar?.close ?? NaN), "", close);
     return bar && range && middle ? (
       <>
         <b>{formatDay(bar.day)}</b>
         <span>
-          Actual <b>{price(bar.close)}</b>
+          Closed at <b>{price(bar.close)}</b>
         </span>
         <span>
           Middle <b>{price(middle.value)}</b>
@@ -56,7 +62,7 @@ export function RecordChart({ record, horizon }: { record: TrackRecord; horizon:
       </>
     ) : (
       <>
-        <Key kind="price">Actual</Key>
+        <Key kind="price">{isAdjusted ? "Price, adjusted for splits and dividends" : "Price"}</Key>
         <Key kind="middle">Middle, {plural(horizon, "day")} before</Key>
         <Key kind="band-2">50%</Key>
         <Key kind="band-1">90%</Key>

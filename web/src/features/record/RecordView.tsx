@@ -1,19 +1,30 @@
-import rules from "@spec/judge.json";
+import contract from "@spec/contract.json";
 import { MOST_DAYS, type TrackRecord, trackRecord } from "../../engine/record";
 import { route } from "../../ui/route";
 import { adjust, ModelPicker, type Subject, SymbolPage } from "../symbol/SymbolPage";
 import { scoredHorizon, scoresAt, verdictOf } from "../symbol/verdict";
 import { dayOf, formatDay, formatNumber, plural } from "../../ui/format";
 import { Segmented } from "../../ui/Segmented";
+import { horizonUntil } from "../../forecasts/horizons";
+import { recordHorizons } from "../../judge/scorecard";
+import type { Prices } from "../../prices/prices";
 import { LiveRecord } from "./LiveRecord";
 import { RecordChart } from "./RecordChart";
 import { Baselines, Coverage, Misses } from "./Scores";
 import "./record.css";
 
+/** The same days ahead as the forecast shows for this address. */
+function daysAsked(prices: Prices): number {
+  const { days, until } = route.value.params;
+  const toDate = until ? horizonUntil(prices, prices.days.length - 1, dayOf(until)) : 0;
+  return toDate || Number(days) || contract.defaultHorizon;
+}
+
 function Record({ subject, record }: { subject: Subject; record: TrackRecord }) {
   const { model, prices } = subject;
-  const horizons = model.card.output === "odds" ? [1] : rules.horizons;
-  const horizon = horizons.length > 1 ? scoredHorizon(Number(route.value.params.days) || 1) : 1;
+  const horizons = recordHorizons(model.card);
+  const horizon = scoredHorizon(daysAsked(prices), horizons);
+  const [headline, ...details] = verdictOf(subject, record.scorecard, horizon);
   const scores = scoresAt(record.scorecard, horizon);
   const { origins } = record.forecast;
   const { cutoff } = model.card;
@@ -22,9 +33,10 @@ function Record({ subject, record }: { subject: Subject; record: TrackRecord }) 
       <section class="card stack" aria-label="Track record">
         <div class="record-head">
           <div class="stack tight">
-            <h2>{verdictOf(subject, scores)}</h2>
+            <h2>{headline}</h2>
+            {details.length > 0 && <p>{details.join(" ")}</p>}
             {!scores && (
-              <p class="muted">Open a file with more recent days, and the record is worked out here.</p>
+              <p class="muted">Open a longer or more recent history, and the record is worked out here.</p>
             )}
             {scores && (
               <p class="muted small">
@@ -42,7 +54,7 @@ function Record({ subject, record }: { subject: Subject; record: TrackRecord }) 
               label="Trading days ahead"
               options={horizons.map((days) => [days, plural(days, "day")])}
               value={horizon}
-              onChange={(days) => adjust({ days }, { replace: true })}
+              onChange={(days) => adjust({ days, until: undefined }, { replace: true })}
             />
           </div>
         </div>

@@ -1,18 +1,21 @@
 import { paramsOf } from "../../store/catalogue";
 import { band, scoreOf } from "../../forecasts/distribution";
-import { quantilesAt } from "../../engine/engine";
+import { quantilesAt } from "../../forecasts/forecast";
 import type { TrackRecord } from "../../engine/record";
 import type { HorizonScores, RangeScores, Verdict } from "../../judge/scorecard";
 import { href } from "../../ui/route";
+import { accuracyInWords } from "../symbol/verdict";
 import { Change } from "../symbol/Change";
 import type { Subject } from "../symbol/SymbolPage";
-import { formatChange, formatDay, formatNumber, formatPercent, isoDate, plural } from "../../ui/format";
+import { formatChange, formatDay, formatPercent, isoDate, plural } from "../../ui/format";
 
-const TONES: Record<Verdict, string> = {
-  better: "good",
-  worse: "bad",
-  "no different": "",
-  "too little data": "warn",
+const BADGES: Record<Verdict, [words: string, tone: string]> = {
+  "too narrow": ["Too narrow", "bad"],
+  "too wide": ["Too wide", "warn"],
+  better: ["Better than guessing", "good"],
+  worse: ["Worse than guessing", "bad"],
+  "no different": ["No better than guessing", ""],
+  "too little data": ["Too few days to tell", "warn"],
 };
 const MISSES_SHOWN = 5;
 
@@ -41,27 +44,26 @@ function Line({ name, verdict, children }: { name: string; verdict?: Verdict; ch
     <div>
       <div class="row spread">
         <h3>{name}</h3>
-        {verdict && (
-          <span class={`badge ${TONES[verdict]}`}>{verdict[0].toUpperCase() + verdict.slice(1)}</span>
-        )}
+        {verdict && <span class={`badge ${BADGES[verdict][1]}`}>{BADGES[verdict][0]}</span>}
       </div>
       <p class="muted small">{children}</p>
     </div>
   );
 }
 
-export function Baselines({ scores: { range, median, odds, direction } }: { scores: HorizonScores }) {
+export function Baselines({ scores }: { scores: HorizonScores }) {
+  const { range, median, odds, direction, big_days: big } = scores;
   const share = (value: number | null, decimals = 0) => formatPercent(value ?? NaN, decimals);
   return (
     <section class="card stack">
       <h2>Against simple guesses</h2>
       {range && (
         <Line name="Ranges" verdict={range.verdict}>
-          {`Its loss (how far off its ranges were) is ${formatNumber(range.vs_walk ?? NaN, 3)} times a random walk's. Under 1 is better.`}
+          {`They were ${accuracyInWords(range.vs_walk)}: the last price, give or take the past year's usual move.`}
         </Line>
       )}
-      <Line name="Direction" verdict={direction.verdict}>
-        {`Right on ${share(direction.accuracy)} of ${plural(direction.moves, "clear move")}. ` +
+      <Line name="Up or down" verdict={direction.verdict}>
+        {`Right on ${share(direction.accuracy)} of ${plural(direction.moves, "move")} over 1%. ` +
           `Always guessing the more common side got ${share(direction.past_accuracy)}.`}
       </Line>
       {median ? (
@@ -71,6 +73,12 @@ export function Baselines({ scores: { range, median, odds, direction } }: { scor
       ) : (
         <Line name="Down, flat or up">
           {`Right ${share(odds.accuracy)} of the time. Always guessing the commonest got ${share(odds.past_accuracy)}.`}
+        </Line>
+      )}
+      {big && big.called > 0 && (
+        <Line name="Big days">
+          {`It called ${plural(big.called, "day")} big, and ${share(big.right)} of them moved over twice the usual. ` +
+            `Of the other days, ${share(big.others_big)} did.`}
         </Line>
       )}
     </section>
@@ -104,10 +112,10 @@ export function Misses({
     <section class="card stack tight">
       <h2>The biggest misses</h2>
       {worst.length ? (
-        <table>
+        <table class="misses">
           <thead>
             <tr>
-              <th>Forecast from</th>
+              <th>From</th>
               <th class="number">90% range</th>
               <th class="number">Actual</th>
             </tr>

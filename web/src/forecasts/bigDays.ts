@@ -1,0 +1,39 @@
+/** The coming days on which a model expects unusually large moves, and why. */
+import contract from "@spec/contract.json";
+import { isoDate } from "../prices/calendars";
+import type { Prices, Report } from "../prices/prices";
+import { partOf, type Said } from "./forecast";
+import { sessionsAfter } from "./horizons";
+
+/** One big day, or the biggest of a run of them. */
+export interface BigDay {
+  horizon: number;
+  day: number;
+  /** Its spread, as a multiple of an ordinary day's. */
+  size: number;
+  /** The run's ends. */
+  first: number;
+  last: number;
+  /** The report that explains it. With none, only the rhythm of past big days suggests it. */
+  report?: Report;
+}
+
+/** Among the first `days` after the `index`-th origin. None from a model that doesn't say. */
+export function bigDays(forecast: Said & { prices: Prices }, days: number, index = 0): BigDay[] {
+  const surges = forecast.surges && partOf(forecast, forecast.surges, index).subarray(0, days);
+  if (!surges?.some((surge) => surge >= contract.bigDay)) return [];
+  const [{ prices }, origin] = [forecast, forecast.origins[index]];
+  const dates = [prices.days[origin], ...sessionsAfter(prices, origin, surges.length)];
+  const found: BigDay[] = [];
+  for (let start = 0, stop = 0; start < surges.length; start = ++stop) {
+    while (surges[stop] >= contract.bigDay) stop++;
+    if (stop === start) continue;
+    const size = Math.max(...surges.subarray(start, stop));
+    const horizon = surges.indexOf(size, start) + 1;
+    // A report after the close moves the next day, so the day before the run counts too.
+    const [since, until] = [dates[start], dates[stop]].map(isoDate);
+    const report = prices.earnings?.find(({ first, last }) => first <= until && last >= since);
+    found.push({ horizon, day: dates[horizon], size, first: dates[start + 1], last: dates[stop], report });
+  }
+  return found;
+}

@@ -1,0 +1,86 @@
+/** A model's inputs, by the names on its card. Each holds only what was known at its origin. */
+import contract from "@spec/contract.json";
+import { DAY_MS, dayNumber, weekday } from "../prices/calendars";
+import type { Prices } from "../prices/prices";
+import type { Delayed } from "./extras";
+import { sessionsAfter } from "./horizons";
+import type { Shapes } from "./signature";
+import { cutWindow, logBars, weekdaySteps, withHolidays } from "./windows";
+
+const REPORT_TIMES = { before: 0, after: 1, unknown: contract.missing };
+
+/** Write one origin's input into an array of zeros. */
+export type Fill = (origin: number, into: Float32Array) => void;
+
+/** How many of the rising `days` are before `day`. */
+function countBefore(days: ArrayLike<number>, day: number): number {
+  let [low, high] = [0, days.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (days[middle] < day) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Where a range starts and stops among `days`. One that holds none of them takes the day after. */
+function spanOf(days: ArrayLike<number>, { first, last }: { first: number; last: number }) {
+  const start = countBefore(days, first);
+  return [start, Math.max(countBefore(days, last + 1), start + 1)] as const;
+}
+
+/** A `Fill` for each of the shapes, in their order, for any origins from the row `first` on. */
+export function inputsOf(prices: Prices, shapes: Shapes, extras: Delayed[] = [], first = 0): Fill[] {
+  const { days, earnings = [] } = prices;
+  const rows = logBars(prices, extras);
+  const [bars, places] = shapes.weekdays ? withHolidays(rows, days) : [rows, days.map((_, row) => row)];
+  const lastDay = days[days.length - 1];
+
+  // The trading days after the first origin go by the calendar. The rows would give a halt away.
+  const ahead = Math.max(shapes.calendar?.[1] ?? 0, earnings.length && (shapes.coming_reports?.[0] ?? 0));
+  const known = Math.min(Math.max(first, contract.minRows - 1), days.length - 1);
+  const sessions = ahead ? sessionsAfter(prices, known, lastDay - days[known] + ahead) : [];
+  const nextSession = (origin: number) => countBefore(sessions, days[origin] + 1);
+
+  const timeline = earnings.length ? [...days, ...sessions.filter((day) => day > lastDay)] : [];
+  const reports = earnings.map((report) => {
+    const range = { first: dayNumber(report.first), last: dayNumber(report.last) };
+    const [start, stop] = spanOf(timeline, range);
+    return { ...range, start, stop, share: 1 / (stop - start), time: REPORT_TIMES[report.time] };
+  });
+  const shares = new Float32Array(bars[0].length);
+  for (const { last, start, stop, share } of reports) {
+    if (last >= days[0]) for (const place of places.subarray(start, stop)) shares[place] = share;
+  }
+
+  const fills: Record<string, Fill> = {
+    bars: (origin, into) => cutWindow(bars, places[origin], into),
+    weekdays: (origin, into) => cutWindow(bars, places[origin], into),
+    past_reports: (origin, into) => cutWindow([shares], places[origin], into, 0),
+    // Reports after the next had not been announced at the origin.
+    coming_reports(origin, into) {
+      const next = reports.find(({ last }) => last > days[origin]);
+      if (!next) return;
+      const [start, stop] = spanOf(sessions, next).map((end) => Math.max(end - nextSession(origin), 0));
+      into.fill(next.share, start, stop);
+    },
+    report_time(origin, into) {
+      into[0] = reports.find(({ last }) => last >= days[origin])?.time ?? contract.missing;
+    },
+    calendar(origin, into) {
+      const [count, start] = [shapes.calendar[1], nextSession(origin)];
+      for (let i = 0, place = 0, before = days[origin]; i < count; before = sessions[start + i++]) {
+        const day = sessions[start + i];
+        const date = new Date(day * DAY_MS);
+        into[i] = place += weekdaySteps(before, day);
+        into[count + i] = weekday(day);
+        into[2 * count + i] = date.getUTCDate();
+        into[3 * count + i] = date.getUTCMonth() + 1;
+      }
+    },
+  };
+  return Object.keys(shapes).map((name) => {
+    if (Object.hasOwn(fills, name)) return fills[name];
+    throw new Error(`This model takes an input, ${name}, of a newer tickercast.`);
+  });
+}
