@@ -12,6 +12,8 @@ from bs4 import BeautifulSoup
 from support import made_up_prices
 from tickercast import registry
 from tickercast.prices import store
+from tickercast.prices.earnings_input import parse_reports
+from tickercast.prices.store import saving
 from tickercast.server.admin.wording import FIELDS
 from tickercast.server.jobs import records, tasks
 
@@ -39,6 +41,9 @@ TYPED = {
     "opening": "demo",
     "time": "21:15",
     "rows": "5",
+    "day": "2019-07-22",
+    "latest": "2019-07-26",
+    "new_name": "MINE",
 }
 """What is typed in each field, by its name. A new field fails the test until it is listed."""
 
@@ -47,9 +52,11 @@ TYPED = {
 def _home_with_something_on_every_page(add_version):
     store.save(made_up_prices(400), fetched_at=datetime.now(UTC))
     store.save(made_up_prices(400, "OWN", seed=1))
-    add_version("DEMO")
-    registry.promote(add_version("DEMO"))
-    add_version("DEMO")
+    saving.set_earnings("DEMO", parse_reports("2019-04-25"))
+    saving.remove(store.save(made_up_prices(60, "GONE")).symbol)
+    _, current, _, deleted = (add_version("DEMO") for _ in range(4))
+    registry.promote(current)
+    registry.delete(deleted)
 
 
 def page_at(admin, path):

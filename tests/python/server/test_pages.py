@@ -79,7 +79,7 @@ def test_any_name_works_on_every_page_and_stays_text(admin, add_version, tmp_pat
         assert not any("49" in bold.text or "7*7" in bold.text for bold in page("b"))
     packed = zipfile.ZipFile(io.BytesIO(admin.get("/admin/models/download", query_string=which).data))
     assert {"model.json", "model.keras", "card.json"} <= set(packed.namelist())
-    admin.send("symbols/remove", symbol=symbol)
+    admin.send("symbol/remove", symbol=symbol)
     assert (store.listing(), load_plan().symbols) == ([], [])
     assert sorted(path.name for path in tmp_path.iterdir()) == ["home", "site"]
 

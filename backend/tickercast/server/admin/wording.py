@@ -9,8 +9,11 @@ from typing import Any
 from markupsafe import Markup, escape
 
 from tickercast.api.update import last_update
+from tickercast.prices.calendars import describe_age
 from tickercast.server.admin.access import LARGEST_UPLOAD
 from tickercast.server.jobs import records
+from tickercast.sources.refreshing import is_behind
+from tickercast.sources.source import utc_now
 from tickercast.support.errors import reworded
 from tickercast.support.words import plural
 
@@ -32,6 +35,9 @@ FIELDS = {
     "splits=undo": "“Undo it” under “A jump that may be a split”",
     "splits=keep": "“Keep it” under “A jump that may be a split”",
     "splits": "“A jump that may be a split”",
+    "join=split": "“It is a split” under “A jump from the stored rows”",
+    "join=as-is": "“It is a real move” under “A jump from the stored rows”",
+    "samples": "“Add the samples”",
     "units": "“Layer sizes”",
     "window": "“Window, in days”",
     "epochs": "“Epochs, at most”",
@@ -73,8 +79,8 @@ def moment(when: float | str | datetime, form: str = "%Y-%m-%d %H:%M UTC") -> st
     return (datetime.fromisoformat(when) if isinstance(when, str) else when).astimezone(UTC).strftime(form)
 
 
-def named(symbols: Sequence[str]) -> str:
-    return ", ".join(symbols) if len(symbols) <= 3 else f"{len(symbols):,} symbols"
+def named(names: Sequence[str], kind: str = "symbols") -> str:
+    return ", ".join(names) if len(names) <= 3 else f"{len(names):,} {kind}"
 
 
 def in_fields(message: str) -> str:
@@ -96,6 +102,8 @@ FILTERS: dict[str, Callable[..., str]] = {
 }
 GLOBALS: dict[str, Any] = {
     "clock": time.time,
+    "is_behind": lambda entry: is_behind(entry, utc_now()),
+    "age_of": lambda entry: describe_age(entry.last, utc_now()),
     "last_update": last_update.load,
     "open_jobs": records.unfinished,
     "largest_upload": LARGEST_UPLOAD,

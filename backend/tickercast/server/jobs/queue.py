@@ -19,7 +19,7 @@ from tickercast.support.errors import TickercastError
 Keywords = ParamSpec("Keywords")
 
 LANES = ("quick", "slow")
-QUICK_KINDS = ("fetch", "upload")
+QUICK_KINDS = ("fetch", "refresh", "upload")
 
 log = logging.getLogger(__name__)
 

@@ -31,6 +31,7 @@ from tickercast.support.home import atomically
 from tickercast.support.words import plural
 
 MOST_FAILURES_SHOWN = 5
+MOST_NOTES_SHOWN = 20
 SITE_CHOICES = ("folder", "symbols", "models", "title", "opening", "samples")
 """The plan less its schedule, which may have been changed while a job waited."""
 
@@ -48,6 +49,12 @@ def task(function: Task) -> Task:
 @task
 def fetch(run: Run, symbols: list[str], source: str | None = None, replace: bool = False) -> str:
     return _stored(run, library.fetch(symbols, source, replace=replace))
+
+
+@task
+def refresh(run: Run, symbols: list[str]) -> str:
+    """Unlike a fetch, it chooses no symbol for publishing."""
+    return _stored(run, library.refresh(symbols))
 
 
 @task
@@ -93,7 +100,7 @@ def train(
                 version = registry.find(f"{family}@{made[symbol]['number']}", symbol)
                 made[symbol] |= vars(promote_if_earned(version, prices))
         except TickercastError as error:
-            failures.append(f"{symbol}: {error}")
+            failures.append(_about(symbol, error))
         if symbol in made and not was_made:
             spent.append(time.monotonic() - started)
             run.result["seconds_each"] = median_low(spent)
@@ -196,11 +203,19 @@ def _stored(run: Run, outcomes: Sequence[Outcome]) -> str:
         for repair in outcome.repairs:
             if repair.doubtful:
                 log.warning("%s: %s", outcome.symbol, repair.message)
+    notes = [f"{outcome.symbol}: {note}" for outcome in good for note in outcome.notes]
+    for note in notes:
+        log.info("%s", note)
+    run.result["notes"] = _first_of(notes, MOST_NOTES_SHOWN)
     run.result["stored"] = [outcome.symbol for outcome in good]
     message = f"Stored {plural(len(good), 'symbol')}."
-    failures = [f"{outcome.symbol}: {outcome.error}" for outcome in outcomes if outcome.error]
+    failures = [_about(outcome.symbol, outcome.error) for outcome in outcomes if outcome.error]
     _raise_any(failures, despite=message if good else "")
     return message
+
+
+def _about(subject: str, error: TickercastError) -> str:
+    return str(error) if str(error).startswith(f"{subject} ") else f"{subject}: {error}"
 
 
 def _raise_any(failures: Sequence[str], despite: str = "") -> None:
@@ -208,6 +223,9 @@ def _raise_any(failures: Sequence[str], despite: str = "") -> None:
     for failure in failures:
         log.info("%s", failure)
     if failures:
-        more = len(failures) - MOST_FAILURES_SHOWN
-        rest = [f"The log has {more:,} more."] if more > 0 else []
-        raise TickercastError("\n".join([*failures[:MOST_FAILURES_SHOWN], *rest, despite]).rstrip())
+        raise TickercastError("\n".join([*_first_of(failures, MOST_FAILURES_SHOWN), despite]).rstrip())
+
+
+def _first_of(lines: Sequence[str], most: int) -> list[str]:
+    more = len(lines) - most
+    return [*lines[:most], f"The log has {more:,} more."] if more > 0 else list(lines)

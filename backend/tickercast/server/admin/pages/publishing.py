@@ -39,7 +39,7 @@ pages = Blueprint("publishing", __name__)
 
 class SiteForm(AdminForm):
     symbols = RadioField(
-        "Symbols", choices={"all": "Every fetched symbol", "ticked": "The symbols I tick"}, default="all"
+        "Symbols", choices={"all": "Every symbol that I added", "ticked": "The symbols I tick"}, default="all"
     )
     symbol = StoredSymbols("Symbols")
     samples = BooleanField("Add the samples")
@@ -89,7 +89,7 @@ def index() -> ResponseReturnValue:
     saved, job = load_plan(), request.args.get("job", type=int)
     tried = records.find(job).arguments.get("plan") if job else None
     plan, entries = Plan(**tried) if tried else saved, listings.readable_symbols()
-    by_default = [entry for entry in entries if entry.fetched_at]
+    by_default = [entry for entry in entries if entry.is_chosen]
     choices = asdict(plan) | {
         "symbols": "ticked" if entries and (plan.symbols is not None or not by_default) else "all",
         "symbol": plan.symbols,
@@ -162,7 +162,7 @@ def _writable_folder(typed: str) -> str:
 
 
 def _opening(typed: str, symbols: list[str] | None, samples: bool) -> str:
-    held = symbols or [entry.symbol for entry in listings.symbols() if entry.fetched_at]
+    held = symbols or [entry.symbol for entry in listings.symbols() if entry.is_chosen]
     if samples or not held:
         held = held + [listing["symbol"] for listing in built_catalogue()["symbols"]]
     for symbol in held:

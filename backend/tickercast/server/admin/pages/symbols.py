@@ -1,27 +1,22 @@
-"""The stored symbols: add, upload, refresh, look over and remove."""
+"""The list of stored symbols, and the ways to add to it."""
 
 import re
-from dataclasses import replace
 
-from flask import Blueprint, flash, render_template, request
+from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 from flask_wtf.file import FileRequired, MultipleFileField
 from wtforms import BooleanField, SelectField, StringField
 from wtforms.validators import DataRequired
 
-from tickercast.prices import store
-from tickercast.prices.calendars import describe_age
-from tickercast.publishing.plan import load_plan, save_plan
-from tickercast.server.admin import charts, listings
+from tickercast.prices.store import earlier
+from tickercast.server.admin import listings
 from tickercast.server.admin.access import takes_uploads
-from tickercast.server.admin.forms import AdminForm, StoredSymbols, go, receives, stripped, watch
+from tickercast.server.admin.forms import AdminForm, StoredSymbols, receives, stripped, watch
 from tickercast.server.admin.paging import paged
 from tickercast.server.admin.uploads import keep_uploads
 from tickercast.server.admin.wording import named
 from tickercast.server.jobs import queue, tasks
 from tickercast.sources.catalog import SOURCES
-from tickercast.sources.refreshing import is_behind
-from tickercast.sources.source import utc_now
 from tickercast.sources.symbols import as_symbol
 from tickercast.support.errors import TickercastError
 
@@ -29,6 +24,7 @@ SOURCE_NAMES = {
     "yahoo": "Yahoo Finance",
     "yahoo-page": "Yahoo’s history page, in a browser",
     "b3": "B3, the Brazilian exchange",
+    "ecb": "The European Central Bank’s rates",
 }
 
 pages = Blueprint("symbols", __name__)
@@ -68,6 +64,11 @@ class UploadForm(AdminForm):
         choices={"auto": "Work it out", "undo": "Undo it", "keep": "Keep it"},
         default="auto",
     )
+    join = SelectField(
+        "A jump from the stored rows",
+        choices={"ask": "Ask me", "split": "It is a split", "as-is": "It is a real move"},
+        default="ask",
+    )
     replace = BooleanField("Replace what is stored")
 
     def reading_options(self) -> dict[str, object]:
@@ -79,12 +80,8 @@ class UploadForm(AdminForm):
             "decimal": {"point": ".", "comma": ","}.get(self.decimal.data),
             "columns": given or None,
             "splits": self.splits.data,
+            "join": self.join.data,
         }
-
-
-@pages.context_processor
-def _freshness() -> dict[str, object]:
-    return {"is_behind": is_behind, "describe_age": describe_age, "now": utc_now()}
 
 
 @pages.get("/")
@@ -97,18 +94,8 @@ def index() -> ResponseReturnValue:
         any_fetched=any(entry.fetched_at for entry in entries),
         fetch=FetchForm.shown(),
         upload=UploadForm.shown(),
+        removed=earlier.removed(),
     )
-
-
-@pages.get("/symbol")
-def show() -> ResponseReturnValue:
-    prices = store.load(request.args["symbol"])
-    return render_template("symbol.html", prices=prices, entry=store.entry(prices.symbol))
-
-
-@pages.get("/symbol/chart.svg")
-def chart() -> ResponseReturnValue:
-    return charts.send(charts.price_chart(store.load(request.args["symbol"])))
 
 
 @pages.post("/symbols/fetch")
@@ -125,7 +112,7 @@ def fetch(form: FetchForm) -> ResponseReturnValue:
 @receives(RefreshForm, index)
 def refresh(form: RefreshForm) -> ResponseReturnValue:
     symbols = form.symbol.data or [entry.symbol for entry in listings.symbols() if entry.fetched_at]
-    return watch(queue.submit(f"Refresh {named(symbols)}", tasks.fetch, symbols=symbols))
+    return watch(queue.submit(f"Refresh {named(symbols)}", tasks.refresh, symbols=symbols))
 
 
 @pages.post("/symbols/upload")
@@ -135,14 +122,3 @@ def upload(form: UploadForm) -> ResponseReturnValue:
     reading, (batch, names) = form.reading_options(), keep_uploads(form.files.data)
     title = f"Import {names[0] if len(names) == 1 else f'{len(names):,} files'}"
     return watch(queue.submit(title, tasks.upload, batch=batch, replace=form.replace.data, reading=reading))
-
-
-@pages.post("/symbols/remove")
-def remove() -> ResponseReturnValue:
-    symbol, plan = request.form["symbol"], load_plan()
-    store.remove(symbol)
-    if plan.symbols and symbol in plan.symbols:
-        plan = replace(plan, symbols=[name for name in plan.symbols if name != symbol])
-    save_plan(replace(plan, opening="") if plan.opening == symbol else plan)
-    flash(f"Removed the prices of {symbol}. Its models and its ledger stay.", "good")
-    return go(".index")

@@ -10,11 +10,15 @@ try {
 }
 
 /** Parts that have not changed stay in place, so that a button is never swapped under a click. */
-function bringUpToDate(region, fresh) {
-  region.toggleAttribute("data-live", fresh.hasAttribute("data-live"));
+async function bringUpToDate(region, fresh) {
   const [olds, news] = [[...region.children], [...fresh.children]];
-  if (olds.length !== news.length) return region.replaceChildren(...news);
-  olds.forEach((old, place) => old.isEqualNode(news[place]) || old.replaceWith(news[place]));
+  const changed = news.filter((part, place) => !part.isEqualNode(olds[place] ?? null));
+  // A new chart is loaded before it is shown, or it would blink at each epoch.
+  const images = changed.flatMap((part) => [...document.adoptNode(part).querySelectorAll("img")]);
+  await Promise.allSettled(images.map((image) => image.decode()));
+  if (olds.length !== news.length) region.replaceChildren(...news);
+  else changed.forEach((part) => olds[news.indexOf(part)].replaceWith(part));
+  region.toggleAttribute("data-live", fresh.hasAttribute("data-live"));
 }
 
 async function poll() {
@@ -28,7 +32,7 @@ async function poll() {
     document.getElementById("lost").hidden = Boolean(reply?.ok);
     for (const region of regions) {
       const fresh = page.getElementById(region.id);
-      if (fresh) bringUpToDate(region, fresh);
+      if (fresh) await bringUpToDate(region, fresh);
     }
   }
   setTimeout(poll, POLL_MS);
