@@ -104,16 +104,15 @@ def calendar_of(symbol: str, days: Ints) -> str:
 
 def dates_ahead(prices: Prices, days: int) -> DatesAhead:
     """The next `days` trading dates after the last bar."""
-    return _dates_after(day_numbers(prices.dates)[-MARKETS["recentRows"] :].tobytes(), prices.calendar, days)
+    recent = day_numbers(prices.dates[-MARKETS["recentRows"] :])
+    return _dates_after(int(recent[-1]), tuple(_latest_week(recent).tolist()), prices.calendar, days)
 
 
 @lru_cache(maxsize=64)
-def _dates_after(packed_days: bytes, calendar: str, days: int) -> DatesAhead:
-    """Cached, since most of a market's symbols have the same recent days."""
-    recent = np.frombuffer(packed_days, np.int64)
-    week = _latest_week(recent)
-    coming = recent[-1] + 1 + np.arange(7 * days + 31)
-    trades, known = week[weekdays(coming)], np.zeros(len(coming), bool)
+def _dates_after(last_day: int, week: tuple[bool, ...], calendar: str, days: int) -> DatesAhead:
+    """`week` says which weekdays trade. Cached, since most of a market's symbols end on the same day."""
+    coming = last_day + 1 + np.arange(7 * days + 31)
+    trades, known = np.array(week)[weekdays(coming)], np.zeros(len(coming), bool)
     if calendar in CALENDARS:
         known = _covers(calendar, coming)
         trades = np.where(known, _is_session(calendar, coming), trades)
