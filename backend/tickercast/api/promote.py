@@ -1,7 +1,10 @@
 """A new version becomes the current one only when it has earned it."""
 
 import logging
+from collections.abc import Iterable
 from dataclasses import dataclass
+
+import numpy as np
 
 from tickercast import library, registry
 from tickercast.forecasts.forecast import Predictor
@@ -27,7 +30,15 @@ class Ruling:
 
 def promote_if_earned(version: Version, prices: Prices) -> Ruling:
     """Its loss must be no higher than the current version's, on enough origins that neither saw."""
-    ruling = _rule(version, registry.current(version.symbol, version.family), prices)
+    return _enact(version, _rule(version, registry.current(version.symbol, version.family), prices))
+
+
+def promote_pooled_if_earned(version: Version, symbols: Iterable[Prices]) -> Ruling:
+    """It must beat the default model on days that neither saw: on average, and on most of the symbols."""
+    return _enact(version, _rule_pooled(version, registry.pretrained(), symbols))
+
+
+def _enact(version: Version, ruling: Ruling) -> Ruling:
     if ruling.promoted:
         registry.promote(version)
     stored.write(version.folder / _RULING_FILE, ruling, FORMAT)
@@ -66,4 +77,23 @@ def _rule(version: Version, holder: Version | None, prices: Prices) -> Ruling:
         found.first_loss <= found.second_loss,
         f"Its loss was {found.first_loss:.5g} against {found.second_loss:.5g} for version {holder.number}, "
         f"on {found.origins:,} days that neither saw.",
+    )
+
+
+def _rule_pooled(version: Version, holder: Version, symbols: Iterable[Prices]) -> Ruling:
+    if holder.bundle_files() and not version.bundle_files():
+        return Ruling(False, f"It is not exported, so the site would lose {holder}.")
+    try:
+        models = _opened(version), _opened(holder)
+        trials = [compare(*models, prices) for prices in symbols]
+    except TickercastError as error:
+        return Ruling(False, f"It could not be compared with {holder}. {error}")
+    ratios = np.array([one.first_loss / one.second_loss for one in trials if one.origins >= FEWEST_ORIGINS])
+    if not len(ratios):
+        return Ruling(False, f"No symbol has {FEWEST_ORIGINS} days that neither it nor {holder} saw.")
+    ratio, wins = np.exp(np.log(ratios).mean()), (ratios < 1).sum()
+    return Ruling(
+        bool(ratio < 1 and wins > len(ratios) / 2),
+        f"On days that neither saw, its loss was {ratio:.3f} times that of {holder}, "
+        f"and lower for {wins} of {len(ratios)} symbols.",
     )

@@ -61,6 +61,7 @@ def train_command(
 @click.option("--rate", type=float, help="The peak learning rate.")
 @click.option("--seed", type=int, help="The same seed gives the same model.")
 @click.option("--output", type=click.Path(path_type=Path), help="Write to this new folder, not the home one.")
+@click.option("--promote", is_flag=True, help="Make it the default even if it doesn't beat the current one.")
 @reading_options
 def pretrain_command(
     prices: tuple[str, ...], until: str, output: Path | None, reading: ReadOptions, **settings: Any
@@ -68,10 +69,14 @@ def pretrain_command(
     """Train one model for all symbols."""
     from tickercast.api.pretrain import pretrain
 
-    show_versions([pretrain(prices, until, output, **settings, **vars(reading))])
-    if output is None:
+    version = pretrain(prices, until, output, **settings, **vars(reading))
+    show_versions([version])
+    if version.is_current:
         undo = "tickercast models --promote pretrained@0"
         click.echo(f"This is now the default model. `{undo}` goes back to the shipped one.", err=True)
+    elif output is None:
+        use = f"Use this one with `--model {version}`, or `tickercast models --promote {version}`."
+        click.echo(f"The default model stays. {use}", err=True)
 
 
 @click.command()

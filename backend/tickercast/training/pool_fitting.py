@@ -1,73 +1,109 @@
 """Fit the pooled network."""
 
+import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import keras
 import numpy as np
 import tensorflow as tf
 
+from tickercast.forecasts.contract import LEVELS, MEDIAN
+from tickercast.forecasts.signature import WEEKDAYS
 from tickercast.networks import pretrained
-from tickercast.networks.layer import mean_of
 from tickercast.networks.network import Network
-from tickercast.networks.outputs import DAYS, RUNNING_TOTAL, pinball
-from tickercast.networks.volatility import CALMEST, returns_of
+from tickercast.networks.outputs import pinball
+from tickercast.networks.pretrained.days import COMING, HORIZONS, NEAR
+from tickercast.networks.pretrained.fan import SHAPES
+from tickercast.prices.prices import Prices
 from tickercast.support.errors import TickercastError
 from tickercast.support.progress import track
 from tickercast.support.quiet import silenced
-from tickercast.training.pooling import Pool
+from tickercast.training.pooling import Inputs, Pool
 
 BATCH = 512
-EPOCHS = 2
+EPOCHS = 1
 RATE = 5e-3
-WEIGHT_DECAY = 0.2
+WEIGHT_DECAY = 1.0
+UNDECAYED = re.compile("bias|mix|drift|skew|timing|inverse")
+"""The few weights whose right value is not near zero."""
 POINTS_ON_CURVE = 30
+DIVERGED = 1.5
+"""Times the first loss."""
 LARGEST_SURPRISE = 15
-"""In spreads. A larger move is far more often a bad row than a price."""
+"""In spreads. A larger move counts as this in the loss shown. It pulls on the weights no harder anyway."""
+NARROWEST_SCALE = 3
+"""A loss is in units of the symbol's long-run spread, so that its wild times count more, or of this many of
+tomorrow's spreads if that is less, so that a pinned stock still counts."""
 DRIFT_KEPT = 0.5
 """Symbols that still trade have risen more than those that one could have picked at the time."""
 
+HORIZON_WEIGHTS = np.diff(HORIZONS, prepend=0) * HORIZONS**-1.5 * np.where(HORIZONS > 20, 0.5, 1) / 3.6
+"""Each horizon stands for the days since the last. Far ones count less, since their outcomes overlap."""
+DAY_WEIGHTS = np.where(COMING > NEAR, 0.3, 1) / (COMING + 5)
+DAY_WEIGHTS *= 0.5 / DAY_WEIGHTS.sum()
+"""Each day's own move is scored too, which is what teaches the rhythm and the far days' spreads."""
+_DAY_LEVELS = np.isin(LEVELS, (0.7, 0.9, 0.95))
 
-def fit_pool(pool: Pool, epochs: int, rate: float, seed: int) -> tuple[Network, list[float]]:
+
+def fit_pool(symbols: Sequence[Prices], epochs: int, rate: float, seed: int) -> tuple[Network, list[float]]:
     """The network, and its mean loss over each equal part of training."""
     started = time.perf_counter()
     keras.utils.set_random_seed(seed)
     model, random = pretrained.build(), np.random.default_rng(seed)
-    steps = max(epochs * len(pool) // BATCH, POINTS_ON_CURVE)
+    pool = Pool(symbols, random)
+    steps = max(epochs * pool.real_rows // BATCH, POINTS_ON_CURVE)
     step = _compiled_step(model, rate, steps)
     with silenced():
         losses = [float(step(*pool.draw(BATCH, random)))]
     losses += [float(step(*pool.draw(BATCH, random))) for _ in track(range(1, steps), "Pretraining", steps)]
     curve = [float(part.mean()) for part in np.array_split(losses, POINTS_ON_CURVE)]
-    if not curve[-1] < 1.5 * curve[0]:
-        raise TickercastError(f"The loss diverged at a rate of {rate:g}. Lower --rate.")
-    drift = model.get_layer("lean").drift
-    drift.assign(drift * DRIFT_KEPT)
+    if not curve[-1] < DIVERGED * curve[0]:
+        raise TickercastError(f"The loss diverged at a rate of {rate:g}. Lower `rate`.")
+    premium = model.get_layer("fan").premium
+    premium.assign(premium * DRIFT_KEPT)
     return Network("pretrained", model, pool.last_date, seconds=time.perf_counter() - started), curve
 
 
 def _compiled_step(model: keras.Model, rate: float, steps: int) -> Callable[..., Any]:
+    weights = model.trainable_variables
     rates = keras.optimizers.schedules.CosineDecay(0.0, steps, warmup_target=rate, warmup_steps=steps // 20)
     optimizer = keras.optimizers.AdamW(rates, weight_decay=WEIGHT_DECAY, global_clipnorm=1.0)
-    optimizer.exclude_from_weight_decay(var_names=["bias", "mix", "drift", "skew"])
-    optimizer.build(model.trainable_variables)
+    optimizer.exclude_from_weight_decay([weight for weight in weights if UNDECAYED.search(weight.path)])
+    optimizer.build(weights)
 
-    def step(bars: tf.Tensor, outcomes: tf.Tensor) -> tf.Tensor:
-        scales = tf.sqrt(tf.matmul(tf.square(model.get_layer("filter")(bars)), RUNNING_TOTAL))
-        known = tf.abs(outcomes) < LARGEST_SURPRISE * scales
-        weights = tf.cast(known, tf.float32) * _importance(bars)
+    def step(inputs: Inputs, returns: tf.Tensor) -> tf.Tensor:
+        long_run = model.get_layer("history")(inputs[WEEKDAYS], inputs["past_reports"])["long_run"]
         with tf.GradientTape() as tape:
-            losses = pinball(model(bars, training=True), tf.where(known, outcomes, 0.0))
-            loss = tf.reduce_sum(losses * weights) / BATCH
-        optimizer.apply(tape.gradient(loss, model.trainable_variables))
+            outputs = model([inputs[name] for name in pretrained.INPUTS], training=True)
+            loss = _loss(outputs, tf.sqrt(long_run), returns)
+        optimizer.apply(tape.gradient(loss, weights))
         return loss
 
     compiled: Callable[..., Any] = tf.function(step, autograph=False, jit_compile=True)
     return compiled
 
 
-def _importance(bars: tf.Tensor) -> tf.Tensor:
-    """Each symbol counts alike, so its wild times count more. Far days count less: their outcomes overlap."""
-    returns, present = returns_of(bars)
-    return tf.math.rsqrt(mean_of(tf.square(returns), present) + CALMEST**2) * DAYS**-1.5 / np.sum(1 / DAYS)
+def _loss(outputs: dict[str, tf.Tensor], long_run_spread: tf.Tensor, returns: tf.Tensor) -> tf.Tensor:
+    """The pinball loss of the return to each horizon, and of the size of each day's own move."""
+    quantiles, spreads = outputs["quantiles"], outputs["spreads"]
+    known = tf.cast(tf.math.is_finite(returns), tf.float32)
+    returns = tf.math.multiply_no_nan(returns, known)
+    medians, fixed_spreads = tf.stop_gradient(quantiles[:, :, MEDIAN]), tf.stop_gradient(spreads)
+
+    so_far = (COMING[:, None] <= HORIZONS).astype(np.float32)
+    furthest = LARGEST_SURPRISE * tf.stop_gradient(quantiles[:, :, -3] - medians)
+    outcomes = medians + tf.clip_by_value(tf.matmul(returns, so_far) - medians, -furthest, furthest)
+    reached = tf.gather(known, HORIZONS.astype(int) - 1, axis=1)
+    of_horizons = pinball(quantiles, outcomes) * reached * HORIZON_WEIGHTS
+
+    sizes = tf.minimum(tf.abs(returns - medians[:, :1]), LARGEST_SURPRISE * fixed_spreads)
+    of_sizes = [
+        (2 * level - 1) * (sizes - score * spreads) + tf.nn.relu(score * spreads - sizes)
+        for level, score in zip(LEVELS[_DAY_LEVELS], SHAPES[0, _DAY_LEVELS], strict=True)
+    ]
+    of_days = tf.add_n(of_sizes) / len(of_sizes) * known * DAY_WEIGHTS
+
+    scales = tf.minimum(long_run_spread, NARROWEST_SCALE * fixed_spreads[:, :1])
+    return (tf.reduce_sum(of_horizons / scales) + tf.reduce_sum(of_days / scales)) / BATCH

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-import tickercast
-from support import made_up_prices, run, save_csv
+from support import made_up_prices
 from tickercast import registry
 from tickercast.forecasts.contract import LEVELS
 from tickercast.judge.baselines import BASELINES
@@ -97,15 +96,3 @@ def test_the_shipped_model_is_small_and_has_seen_nothing_since_2019():
     shipped = registry.pretrained()
     assert sum(file.stat().st_size for file in shipped.bundle_files()) <= 400_000
     assert shipped.card["cutoff"] <= "2019-12-31"
-
-
-def test_a_users_own_pretrained_model_becomes_the_default_and_can_be_undone(tmp_path, demo, no_converter):
-    files = [save_csv(made_up_prices(symbol=f"S{seed}", seed=seed), tmp_path) for seed in range(3)]
-    shipped = tickercast.forecast(demo).to_frame()
-    assert run("pretrain", *files, "--until", "2019-06-30", "--epochs", 1).exit_code == 0
-    card = registry.pretrained().card
-    assert (card["cutoff"], card["symbols"]) == ("2019-06-28", ["S0", "S1", "S2"])
-    assert card["scorecard"]["from"] == "2019-07-01"
-    assert not tickercast.forecast(demo).to_frame().equals(shipped)
-    run("models", "--promote", "pretrained@0")
-    assert tickercast.forecast(demo).to_frame().equals(shipped)

@@ -1,4 +1,4 @@
-"""The pooled network: a summary of the past and the rhythm of reporting days correct the filter."""
+"""How the first pooled network turned its state into widths, drift and skew."""
 
 from typing import Any
 
@@ -8,16 +8,11 @@ import tensorflow as tf
 
 from tickercast.families import HORIZON
 from tickercast.forecasts.contract import NORMAL_SCORES
-from tickercast.forecasts.windows import OWN_CHANNELS
-from tickercast.networks.habits import Habits
 from tickercast.networks.layer import Layer
-from tickercast.networks.network import WEEKDAYS
-from tickercast.networks.outputs import DAYS, RUNNING_TOTAL, Quantiles
-from tickercast.networks.rhythm import PATTERNS, Events, Rhythm
-from tickercast.networks.summary import Summary
-from tickercast.networks.volatility import HISTORY, VolatilityFilter
+from tickercast.networks.outputs import DAYS, RUNNING_TOTAL
+from tickercast.networks.pretrained_1.rhythm import PATTERNS
 
-STATE_UNITS, DAY_UNITS = (64, 32), 32
+DAY_UNITS = 32
 
 _MIDDLES = ((NORMAL_SCORES[1:] + NORMAL_SCORES[:-1]) / 4).astype(np.float32)
 _EVEN_BENDS = np.stack([_MIDDLES**power for power in (0, 2, 4)])
@@ -68,14 +63,3 @@ class Lean(Layer):
         drifts = 0.1 * self.drift * tf.exp(tf.minimum(widening, 0.0))
         skew = tf.matmul(self.skew, _ODD_BENDS) + own[:, None]
         return tf.concat([drifts, widening], axis=2), stretch + skew
-
-
-def build() -> keras.Model:
-    bars = keras.Input((OWN_CHANNELS, HISTORY), name=WEEKDAYS)
-    spreads, habits = VolatilityFilter(name="filter")(bars), Habits(name="habits")(bars)
-    coming, lately = Rhythm(name="rhythm")(Events(name="events")(bars))
-    state = keras.layers.Concatenate(name="state")([Summary(name="summary")(bars, spreads), lately, habits])
-    for depth, units in enumerate(STATE_UNITS, 1):
-        state = keras.layers.Dense(units, activation="relu", name=f"hidden_{depth}")(state)
-    correction, stretch = Lean(name="lean")(*Widths(name="widths")(state, coming), habits, spreads)
-    return keras.Model(bars, Quantiles(name="output")(spreads, correction, stretch), name="pretrained")

@@ -1,0 +1,37 @@
+"""The pooled network: a symbol's past, its reports and the calendar correct the volatility filter."""
+
+import keras
+
+from tickercast.forecasts.signature import WEEKDAYS
+from tickercast.forecasts.windows import OWN_CHANNELS
+from tickercast.networks.pretrained.days import NEAR, YEAR
+from tickercast.networks.pretrained.fan import Fan
+from tickercast.networks.pretrained.history import History
+from tickercast.networks.pretrained.reports import KnownReports, QuarterlyRhythm
+from tickercast.networks.pretrained.spreads import DayVariances
+from tickercast.networks.volatility import HISTORY
+
+INPUTS = {
+    WEEKDAYS: (OWN_CHANNELS, HISTORY),
+    "past_reports": (HISTORY,),
+    "coming_reports": (YEAR,),
+    "report_time": (1,),
+    "calendar": (4, NEAR),
+}
+STATE_UNITS = (64, 32)
+"""Wider and deeper networks learn the crises that they saw, and do worse on later years."""
+
+
+def build() -> keras.Model:
+    inputs = [keras.Input(shape, name=name) for name, shape in INPUTS.items()]
+    bars, past, coming, time, calendar = inputs
+    history = History(name="history")(bars, past)
+    rhythm, lately = QuarterlyRhythm(name="rhythm")(history["standouts"])
+    reactions, first_days, quiet = KnownReports(name="reports")(history["standouts"], past, coming, time)
+    state = keras.layers.Concatenate(name="state")([history["features"], lately, reactions])
+    for depth, units in enumerate(STATE_UNITS, 1):
+        state = keras.layers.Dense(units, activation="relu", name=f"hidden_{depth}")(state)
+    days = DayVariances(name="days")(
+        state, history["variances"], rhythm, reactions, first_days, quiet, calendar
+    )
+    return keras.Model(inputs, Fan(name="fan")(state, days, history), name="pretrained")

@@ -1,0 +1,37 @@
+"""The days that the pretrained model looks back on and ahead to, and sums over them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import tensorflow as tf
+
+from tickercast.support.arrays import Floats
+
+RECENT = 200
+"""The weekdays that tell today's state. Only the habits and the long-run variance need more."""
+YEAR = 365
+"""The days forecast: a year of something that trades every day."""
+NEAR = 60
+"""The coming days whose calendar and rhythm are read: nearly a quarter, so most hold a report."""
+COMING = np.arange(1, YEAR + 1, dtype=np.float32)
+HORIZONS = np.array([*range(1, 21), 25, 30, 40, 50, 60, 90, 120, 180, 250, YEAR], np.float32)
+"""The days that get quantiles. Those between follow from each day's own spread."""
+
+
+def weighted_sums(series: Sequence[tf.Tensor], weights: Floats) -> tf.Tensor:
+    """Series (batch, days) and weights (days, sums) -> (batch, series, sums).
+
+    One flat product serves them all, which keeps the graph small and is the quickest form in a browser.
+    """
+    flat = tf.reshape(tf.concat(series, 1), (-1, len(weights)))
+    return tf.reshape(tf.matmul(flat, weights), (-1, len(series), weights.shape[1]))
+
+
+def curves(knots: Sequence[int], days: Floats) -> Floats:
+    """(knots, days): weights that draw a line, in log time, through a value at each knot."""
+    lines = [np.interp(np.log(days), np.log(knots), values) for values in np.eye(len(knots))]
+    return np.array(lines, np.float32)
+
+
+def share(values: tf.Tensor) -> tf.Tensor:
+    return tf.clip_by_value(values, 0.0, 1.0)

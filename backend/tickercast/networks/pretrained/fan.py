@@ -1,0 +1,119 @@
+"""The pretrained model's last layer: each day's variance becomes quantiles of the return so far."""
+
+from typing import Any
+
+import keras
+import numpy as np
+import tensorflow as tf
+from scipy.special import stdtrit
+
+from tickercast.forecasts.contract import LEVELS, MEDIAN, NORMAL_SCORES
+from tickercast.networks.layer import Layer
+from tickercast.networks.pretrained import steadiness
+from tickercast.networks.pretrained.days import COMING, HORIZONS, YEAR, curves
+from tickercast.support.arrays import Floats
+
+_FREEDOM = (np.array([4, 5, 6, 8]) @ curves((1, 5, 20, 250), HORIZONS))[:, None]
+SHAPES = (stdtrit(_FREEDOM, LEVELS) * np.sqrt(1 - 2 / _FREEDOM)).astype(np.float32)
+"""(horizons, levels): Student-t quantiles with unit variance, whose tails thin with the horizon."""
+
+_MIDDLES = (NORMAL_SCORES[1:] + NORMAL_SCORES[:-1]) / 4
+BENDS = np.array([_MIDDLES**power for power in (0, 2, 4, 1, 3)], np.float32)
+"""(bends, gaps between levels): smooth ways to change the width and tails, and then two for the skew."""
+EVEN, ODD = 3, 2
+MOST_BEND = np.array([3, 1, 1, 1, 1], np.float32)
+"""In logs. The width needs the most room: a peg's grows far more slowly than the sum of its days."""
+SHAPE_KNOTS, SKEW_KNOTS = (1, 5, 20, YEAR), (1, 20, 250)
+
+MARGINS = np.minimum(0.06 * np.sqrt(HORIZONS / 20), 0.12)[:, None]
+"""Forecasts are this much wider than what fits the past best. A crisis year needs twice that, and in calm
+ones it costs next to nothing."""
+AT_LEAST_A_TICK = (np.abs(LEVELS - 0.5) > 0.44).astype(np.float32)
+"""The 90% band and those outside it."""
+DRIFT_UNIT, OWN_SKEW_UNIT = 0.1, 0.2
+"""What a weight of one stands for, so that these small effects learn at the pace of the others."""
+FIRST_INVERSE, FIRST_INVERSE_BIAS = (0, 0, 2, 0, 1, 1, -2, 0), -4.0
+"""Where learning starts, on the habits: an inverse fund is rare, is restless when it rises, and decays."""
+
+
+class Fan(Layer):
+    """-> `quantiles` (batch, horizons, levels), and each day's `spreads` and `surges` (batch, YEAR).
+
+    Drift and skew get few weights and no sight of the state, or they would only fit the past.
+    """
+
+    horizons = tuple(HORIZONS.astype(int).tolist())
+
+    def __init__(self, **layer: Any) -> None:
+        super().__init__(**layer)
+        self.shape = keras.layers.Dense(EVEN * len(SHAPE_KNOTS), kernel_initializer="zeros")
+        self.shape_of_reports = self.add_weight((2, EVEN), "zeros", name="mix")
+        self.skew = keras.layers.Dense(ODD * len(SKEW_KNOTS), kernel_initializer="zeros", name="skew")
+        self.own_skew = keras.layers.Dense(1, use_bias=False, kernel_initializer="zeros")
+        self.inverse = keras.layers.Dense(
+            1,
+            "sigmoid",
+            kernel_initializer=keras.initializers.Constant(np.reshape(FIRST_INVERSE, (-1, 1)).tolist()),
+            bias_initializer=keras.initializers.Constant(FIRST_INVERSE_BIAS),
+            name="inverse",
+        )
+        self.premium = self.add_weight((), "zeros", name="drift")
+        self.inverse_premium = self.add_weight((), "zeros", name="drift_if_inverse")
+        self.drag = self.add_weight((), "zeros", name="drift_by_variance")
+        self.own_drift = keras.layers.Dense(len(steadiness.HALF_LIVES), "softmax", kernel_initializer="zeros")
+
+    def call(
+        self,
+        state: tf.Tensor,
+        variances: tuple[tf.Tensor, tf.Tensor, tf.Tensor],
+        history: dict[str, tf.Tensor],
+        training: bool = False,
+    ) -> dict[str, tf.Tensor]:
+        so_far = (COMING[:, None] <= HORIZONS).astype(np.float32)
+        ordinary, dated, hinted = (tf.matmul(daily, so_far) for daily in variances)
+        total, inverse = ordinary + dated + hinted, self.inverse(history["habits"])
+
+        report_shares = tf.stack([dated / total, hinted / total], 2)
+        stretch = self._stretch(state, report_shares, history["habits"], inverse)
+        gaps = np.diff(SHAPES) * np.exp(MARGINS * (not training)) * tf.exp(stretch)
+        distances = tf.reshape(
+            tf.matmul(tf.reshape(gaps, (-1, gaps.shape[2])), _outward()), (-1, *SHAPES.shape)
+        )
+        distances = tf.maximum(
+            distances * tf.sqrt(total)[:, :, None], history["tick"][:, None] * AT_LEAST_A_TICK
+        )
+
+        premium = DRIFT_UNIT * (self.premium + (self.inverse_premium - self.premium) * inverse)
+        market = (premium * tf.sqrt(ordinary * HORIZONS) - self.drag * total) * history["freedom"]
+        own = tf.reduce_sum(history["drifts"] * self.own_drift(state), 1, keepdims=True) * HORIZONS
+        daily = tf.add_n(variances)
+        return {
+            "quantiles": (market + own)[:, :, None] + distances * np.sign(LEVELS - 0.5).astype(np.float32),
+            "spreads": tf.sqrt(daily),
+            "surges": tf.sqrt(daily / variances[0]),
+        }
+
+    def _stretch(
+        self, state: tf.Tensor, report_shares: tf.Tensor, habits: tf.Tensor, inverse: tf.Tensor
+    ) -> tf.Tensor:
+        """(batch, horizons, gaps): the log of a factor on each gap between levels, so that none cross."""
+        knots = tf.concat([self.shape(state), self.skew(inverse), self.own_skew(habits)], 1)
+        bends = tf.reshape(tf.matmul(knots, _from_knots()), (-1, len(BENDS)))
+        of_reports = tf.matmul(
+            tf.reshape(report_shares, (-1, 2)), tf.pad(self.shape_of_reports, ((0, 0), (0, ODD)))
+        )
+        limited = tf.tanh(tf.add_n([bends, of_reports]) / MOST_BEND)
+        return tf.reshape(tf.matmul(limited, MOST_BEND[:, None] * BENDS), (-1, len(HORIZONS), BENDS.shape[1]))
+
+
+def _from_knots() -> Floats:
+    """(knots, horizons * bends): each bend's curve over the horizons, and last one even skew for them all."""
+    lines = [(bend, SHAPE_KNOTS if bend < EVEN else SKEW_KNOTS) for bend in range(len(BENDS))]
+    blocks = [np.kron(curves(knots, HORIZONS), np.eye(len(BENDS))[bend]) for bend, knots in lines]
+    return np.vstack([*blocks, blocks[EVEN].sum(axis=0) * OWN_SKEW_UNIT]).astype(np.float32)
+
+
+def _outward() -> Floats:
+    """(gaps, levels): sums the gaps between each level and the median."""
+    gaps = np.arange(len(LEVELS) - 1)[:, None]
+    return ((np.arange(len(LEVELS)) > gaps) != (gaps < MEDIAN)).astype(np.float32)  # type: ignore[no-any-return]
