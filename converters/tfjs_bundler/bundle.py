@@ -18,7 +18,7 @@ import tensorflow as tf
 from numpy.typing import NDArray
 
 from tfjs_bundler.fusion import unfuse_odd_biases
-from tfjs_bundler.recurrence import plain_loops
+from tfjs_bundler.recurrence import refuse_keras_loops, with_plain_loops
 
 TOLERANCE = 2e-5
 """Full precision stays ten times under this, and half precision goes over. Above 1 it is relative."""
@@ -53,16 +53,17 @@ def write_bundle(
     """
     inputs = [np.asarray(example, "<f4") for example in examples]
 
-    def call(*batches: Any) -> Any:
-        return model(tf.nest.pack_sequence_as(model.input, batches), training=False)
+    def call(network: keras.Model, *batches: Any) -> Any:
+        return network(tf.nest.pack_sequence_as(model.input, batches), training=False)
 
-    expected = [np.asarray(output, "<f4") for output in tf.nest.flatten(call(*inputs))]
+    expected = [np.asarray(output, "<f4") for output in tf.nest.flatten(call(model, *inputs))]
     module = tf.Module()
     module.weights = [variable.value for variable in model.variables]
     signature = [tf.TensorSpec(tensor.shape, tf.float32, tensor.name) for tensor in model.inputs]
-    module.serve = tf.function(call, signature, autograph=False)
-    with plain_loops():
-        graph = module.serve.get_concrete_function()
+    plain = with_plain_loops(model)
+    module.serve = tf.function(lambda *batches: call(plain, *batches), signature, autograph=False)
+    graph = module.serve.get_concrete_function()
+    refuse_keras_loops(graph.graph)
     for actual, wanted in zip(tf.nest.flatten(graph(*inputs)), expected, strict=True):
         if not (np.abs(actual - wanted) <= TOLERANCE * np.maximum(np.abs(wanted), 1)).all():
             raise ValueError("The graph to export does not give the model's own results.")

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from datetime import date
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from tickercast import library
-from tickercast.classics.attempt import Attempt
+from tickercast.api.extras import default_extras
+from tickercast.classics.experiment import Experiment
 from tickercast.classics.recipes import bare, recipe_for
 from tickercast.classics.reproduction import Reproduction, Result
 from tickercast.classics.rows import choose_rows
@@ -14,7 +14,6 @@ from tickercast.families import Trunk, name_of
 from tickercast.library import Extra, Wanted
 from tickercast.prices import store
 from tickercast.prices.prices import Prices
-from tickercast.registry.predictors import default_extras
 from tickercast.settings import Settings, parse_day, split_options
 from tickercast.support import parallel
 from tickercast.support.errors import TickercastError
@@ -52,10 +51,10 @@ def reproduce(
     def work(history: Prices) -> Result:
         rows, reason = choose_rows(history, recipe, first, last)
         product_settings = Settings(seed=chosen.seed) if product else None
-        attempt = Attempt(family, rows, history, series, settings, product_settings, on_epoch)
-        import_module("tickercast.networks")  # It starts TensorFlow quietly, which Keras wouldn't.
-        run = import_module(f"tickercast.classics.{recipe.module}").run(attempt)
-        return Result(**vars(run), dates=rows.dates, reason=reason)
+        experiment = Experiment(family, rows, history, series, settings, product_settings, on_epoch)
+        from tickercast.classics.runners import RUNNERS
+
+        return Result(**vars(RUNNERS[recipe.runner](experiment)), dates=rows.dates, reason=reason)
 
     name = family if isinstance(family, str) else name_of(family)
     return Reproduction(name, recipe, parallel.each(work, symbols, "Reproducing"))

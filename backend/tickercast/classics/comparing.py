@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from tickercast.classics.attempt import Attempt
+from tickercast.classics.experiment import Experiment
 from tickercast.classics.run import ACTUAL, BASELINE, MODEL, PRODUCT, Score
 from tickercast.families import name_of
 from tickercast.forecasts.contract import MEDIAN
@@ -23,40 +23,41 @@ log = logging.getLogger(__name__)
 
 
 def compare_prices(
-    attempt: Attempt, origins: Ints, predicted: Mapping[str, Floats], baselines: Sequence[str] = ()
+    experiment: Experiment, origins: Ints, predicted: Mapping[str, Floats], baselines: Sequence[str] = ()
 ) -> tuple[pd.DataFrame, dict[str, Score]]:
     """`predicted` holds closes, (origins, days ahead), under `MODEL` and the names of its rivals."""
-    prices, days = attempt.prices, predicted[MODEL].shape[1]
+    prices, days = experiment.prices, predicted[MODEL].shape[1]
     predictors = {BASELINE: BASELINES["walk"]} | {name: BASELINES[name] for name in baselines}
     forecasts = {name: predictor.predict(prices, origins) for name, predictor in predictors.items()}
-    forecasts |= product_forecast(attempt, prices, origins)
+    forecasts |= product_forecast(experiment, prices, origins)
     medians = {
-        name: attempt.closes[origins, None] * np.exp(forecast.quantiles[:, :days, MEDIAN])
+        name: experiment.closes[origins, None]
+        * np.exp(forecast.quantiles_at(np.arange(1, days + 1))[..., MEDIAN])
         for name, forecast in forecasts.items()
     }
     rows = (origins[:, None] + np.arange(1, days + 1)).ravel()
-    columns = {ACTUAL: attempt.closes[rows], **predicted, **medians}
+    columns = {ACTUAL: experiment.closes[rows], **predicted, **medians}
     frame = pd.DataFrame({name: closes.ravel() for name, closes in columns.items()}, prices.dates[rows])
     return frame, {
-        name: Score.of_prices(label_of(name, attempt), frame[name], frame[ACTUAL])
+        name: Score.of_prices(label_of(name, experiment), frame[name], frame[ACTUAL])
         for name in frame.columns[1:]
     }
 
 
-def product_forecast(attempt: Attempt, prices: Prices, origins: Ints) -> dict[str, Forecast]:
+def product_forecast(experiment: Experiment, prices: Prices, origins: Ints) -> dict[str, Forecast]:
     """Under `PRODUCT`, if asked for: the family as `train` fits it, on the rows up to the first origin."""
-    if attempt.product is None:
+    if experiment.product is None:
         return {}
     try:
-        network = fit(attempt.family, prices.head(origins[0] + 1), attempt.product, attempt.extras)
+        network = fit(experiment.family, prices.head(origins[0] + 1), experiment.product, experiment.extras)
     except TickercastError as error:
         log.warning("The product model is left out: it may train only on rows before the test. %s", error)
         return {}
     return {PRODUCT: network.predict(prices, origins)}
 
 
-def label_of(name: str, attempt: Attempt) -> str:
-    family = name_of(attempt.family)
+def label_of(name: str, experiment: Experiment) -> str:
+    family = name_of(experiment.family)
     return (LABELS | {MODEL: f"Classic {family}", PRODUCT: f"Product {family}"}).get(name, f"Classic {name}")
 
 

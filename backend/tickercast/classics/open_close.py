@@ -9,40 +9,40 @@ import numpy as np
 import pandas as pd
 
 from tickercast.classics import charts
-from tickercast.classics.attempt import Attempt, Scale
+from tickercast.classics.experiment import Experiment, Scale
 from tickercast.classics.run import ACTUAL, BASELINE, MODEL, Run, Score
-from tickercast.classics.training import Course, train
+from tickercast.classics.training import Learner, train
 from tickercast.support.arrays import Floats
 from tickercast.support.errors import TickercastError
 
 
-def run(attempt: Attempt) -> Run:
+def run(experiment: Experiment) -> Run:
     """Prices are as quoted: adjusting would move both along close = open, and so change the line."""
-    if attempt.extras or attempt.settings.units or attempt.settings.window or attempt.product:
+    if experiment.extras or experiment.settings.units or experiment.settings.window or experiment.product:
         raise TickercastError(
-            "open-close is one unit on one input, so it takes no --units, --window, --with or --product."
+            "open-close is one unit on one input, so it takes no `units`, `window`, `extras` or `product`."
         )
-    bars = attempt.prices.bars.dropna(subset="open")
+    bars = experiment.prices.bars.dropna(subset="open")
     if bars["open"].nunique() < 2:
         raise TickercastError(
-            f"open-close needs opening prices that vary, and {attempt.prices.symbol} has none."
+            f"open-close needs opening prices that vary, and {experiment.prices.symbol} has none."
         )
-    attempt = replace(attempt, prices=replace(attempt.prices, bars=bars))
+    experiment = replace(experiment, prices=replace(experiment.prices, bars=bars))
     opens, closes = bars["open"].to_numpy(), bars["close"].to_numpy()
-    training, test = attempt.split_at_random(np.arange(len(bars)), test_share=0.5, days=0)
+    training, test = experiment.split_at_random(np.arange(len(bars)), test_share=0.5, days=0)
     open_scale, close_scale = Scale.min_max(opens, lowest=0), Scale.min_max(closes, lowest=0)
     inputs, targets = open_scale.apply(opens)[:, None], close_scale.apply(closes)[:, None]
 
-    keras.utils.set_random_seed(attempt.settings.seed)
-    course = Course(
+    keras.utils.set_random_seed(experiment.settings.seed)
+    learner = Learner(
         keras.Sequential([keras.Input((1,)), keras.layers.Dense(1)]),
-        keras.optimizers.SGD(attempt.settings.rate),
+        keras.optimizers.SGD(experiment.settings.rate),
         keras.losses.MeanSquaredError(),
         batch=32,
         inputs=[inputs[training]],
         targets=targets[training],
     )
-    outputs, curve = train("open-close", attempt, course, (inputs[test], targets[test]))
+    outputs, curve = train("open-close", experiment, learner, (inputs[test], targets[test]))
 
     slope, intercept = np.polyfit(opens, closes, 1).tolist()
     tested = bars.iloc[test]

@@ -7,9 +7,9 @@ from tickercast.support.errors import TickercastError
 
 
 @dataclass(frozen=True)
-class Recipe:
-    module: str
-    """In this package. It defines `run(attempt) -> Run`."""
+class Classic:
+    runner: str
+    """Its code's name in `runners.py`."""
     symbols: tuple[str, ...]
     start: str
     end: str
@@ -20,7 +20,7 @@ class Recipe:
     decimals: int = 2
 
 
-_RECURRENT = Recipe(
+_RECURRENT = Classic(
     "recurrent",
     ("AMZN",),
     "2006-01-01",
@@ -33,7 +33,7 @@ _RECURRENT = Recipe(
 RECIPES = {
     "lstm": _RECURRENT,
     "gru": _RECURRENT,
-    "conv-lstm": Recipe(
+    "conv-lstm": Classic(
         "conv_lstm",
         ("TSLA",),
         "2019-04-30",
@@ -42,7 +42,7 @@ RECIPES = {
         settings=Settings(window=64, epochs=350, rate=3e-7, seed=51),
         published="on TSLA as priced before its splits, training MAE about 19, test MAE 152.27, RMSE 171.11",
     ),
-    "seq2seq": Recipe(
+    "seq2seq": Classic(
         "seq2seq",
         ("PETR4.SA", "VALE3.SA", "ITUB4.SA", "BBDC4.SA", "ABEV3.SA"),
         "2009-01-01",
@@ -51,7 +51,7 @@ RECIPES = {
         settings=Settings(window=60, epochs=500, rate=1e-3, seed=0),
         published="no figure",
     ),
-    "direction": Recipe(
+    "direction": Classic(
         "direction",
         ("AAPL",),
         "2016-04-01",
@@ -60,7 +60,7 @@ RECIPES = {
         settings=Settings(window=1, epochs=5, rate=1e-3, seed=0),
         published="on AAPL, accuracy 55.95%, and 33.7% with random labels",
     ),
-    "open-close": Recipe(
+    "open-close": Classic(
         "open_close",
         ("ICICIBANK.NS",),
         "2000-01-03",
@@ -73,7 +73,7 @@ RECIPES = {
 }
 
 
-def recipe_for(family: object) -> Recipe:
+def recipe_for(family: object) -> Classic:
     """A user's own trunk takes the LSTM's place in that recipe."""
     if callable(family):
         return _RECURRENT

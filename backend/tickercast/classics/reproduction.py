@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from tabulate import tabulate
 
-from tickercast.classics.recipes import Recipe
+from tickercast.classics.recipes import Classic
 from tickercast.classics.run import Run
 from tickercast.support.by_symbol import BySymbol
 from tickercast.support.errors import TickercastError
@@ -33,7 +33,7 @@ class Result(Run):
 
 class Reproduction(BySymbol[Result]):
     def __init__(
-        self, family: str, recipe: Recipe, results: Iterable[tuple[str, Result | TickercastError]]
+        self, family: str, recipe: Classic, results: Iterable[tuple[str, Result | TickercastError]]
     ) -> None:
         super().__init__(results)
         self.family, self.recipe = family, recipe

@@ -5,7 +5,7 @@ from datetime import date
 
 import pandas as pd
 
-from tickercast.classics.recipes import Recipe, bare
+from tickercast.classics.recipes import Classic, bare
 from tickercast.forecasts.contract import MIN_ROWS
 from tickercast.prices.prices import Prices
 from tickercast.support.errors import TickercastError
@@ -14,7 +14,7 @@ HOLIDAYS = pd.Timedelta(days=7)
 """A history may start or end this far inside a recipe's dates, and still cover them."""
 
 
-def choose_rows(prices: Prices, recipe: Recipe, start: date | None, end: date | None) -> tuple[Prices, str]:
+def choose_rows(prices: Prices, recipe: Classic, start: date | None, end: date | None) -> tuple[Prices, str]:
     """The rows, and a few words on why those."""
     own = _between(prices, recipe.start, recipe.end)
     if start is not None:
@@ -40,6 +40,6 @@ def _between(prices: Prices, start: date | str | None, end: date | str | None) -
     return prices.bars.loc[first:last]
 
 
-def _covers(prices: Prices, recipe: Recipe) -> bool:
+def _covers(prices: Prices, recipe: Classic) -> bool:
     starts_in_time = prices.dates[0] <= pd.Timestamp(recipe.start) + HOLIDAYS
     return starts_in_time and prices.dates[-1] >= pd.Timestamp(recipe.end) - HOLIDAYS

@@ -1,61 +1,69 @@
-"""The plain loop that every recipe trains with: a fixed number of epochs, and no early stop."""
+"""How every recipe trains: Keras's `fit` for a fixed number of epochs, with no early stop."""
 
+import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from statistics import median
 from typing import Any
 
 import keras
 import numpy as np
-import tensorflow as tf
 
-from tickercast.classics.attempt import Attempt
+from tickercast.classics.experiment import Experiment
 from tickercast.classics.run import Curve
 from tickercast.support.arrays import Floats
 from tickercast.support.errors import TickercastError
 from tickercast.support.progress import track
 
-TEST_BATCH = 1024
-
 
 @dataclass(frozen=True, eq=False)
-class Course:
+class Learner:
     """A network, and how and on what it learns."""
 
     network: keras.Model
     optimizer: keras.Optimizer
-    loss: Callable[[Any, Any], Any]
+    loss: keras.Loss
     batch: int
     inputs: Sequence[Floats]
     targets: Floats
 
-    def epochs(self, seed: int | None) -> Iterator[float]:
-        """Each epoch's mean loss, without end. It traces first, so that no epoch's time includes that."""
-        arrays = [np.asarray(array, np.float32) for array in (*self.inputs, self.targets)]
-        self.optimizer.build(self.network.trainable_variables)
-        step, random = _traced(self._step, arrays), np.random.default_rng(seed)
+    def fit(self, label: str, epochs: int, seed: int | None, on_epoch: Callable[[float], None]) -> float:
+        """Give `on_epoch` each epoch's loss. Returns the seconds spent, less the first epoch's tracing."""
+        progress, starts, seconds = track(range(epochs), label, epochs), list[float](), list[float]()
 
-        def epoch() -> float:
-            batches = np.split(
-                random.permutation(len(self.targets)), range(self.batch, len(self.targets), self.batch)
-            )
-            losses = [step(*(array[batch] for array in arrays)) for batch in batches]
-            return float(np.average(losses, weights=[len(batch) for batch in batches]))
+        def begin(*_: Any) -> None:
+            next(progress)
+            starts.append(time.perf_counter())
 
-        return iter(epoch, None)
+        def end(_: int, logs: dict[str, float]) -> None:
+            seconds.append(time.perf_counter() - starts[-1])
+            on_epoch(logs["loss"])
 
-    def _step(self, *batch: tf.Tensor) -> tf.Tensor:
-        *inputs, targets = batch
-        with tf.GradientTape() as tape:
-            loss = self.loss(targets, self.network(inputs[0] if len(inputs) == 1 else inputs, training=True))
-        self.optimizer.apply(tape.gradient(loss, self.network.trainable_variables))
-        return loss
+        self.network.compile(self.optimizer, self.loss, jit_compile=False)
+        self.network.fit(
+            self._batches(seed),
+            epochs=epochs,
+            steps_per_epoch=math.ceil(len(self.targets) / self.batch),
+            callbacks=[keras.callbacks.LambdaCallback(on_epoch_begin=begin, on_epoch_end=end)],
+            shuffle=False,
+            verbose=0,
+        )
+        next(progress, None)
+        return epochs * median(seconds)
+
+    def _batches(self, seed: int | None) -> Iterator[tuple[Any, Floats]]:
+        random, rows = np.random.default_rng(seed), len(self.targets)
+        while True:
+            for batch in np.split(random.permutation(rows), range(self.batch, rows, self.batch)):
+                inputs = tuple(array[batch].astype(np.float32) for array in self.inputs)
+                yield inputs[0] if len(inputs) == 1 else inputs, self.targets[batch].astype(np.float32)
 
 
 def train(
     name: str,
-    attempt: Attempt,
-    course: Course,
+    experiment: Experiment,
+    learner: Learner,
     test: tuple[Floats, Floats],
     in_use: keras.Model | None = None,
 ) -> tuple[Floats, Curve]:
@@ -63,29 +71,20 @@ def train(
 
     `in_use` shares the network's weights, for a recipe that runs it otherwise than it trains it.
     """
-    total, symbol = attempt.settings.epochs or 1, attempt.prices.symbol
+    settings, symbol, curve = experiment.settings, experiment.prices.symbol, Curve(name)
+    total, network = settings.epochs or 1, in_use or learner.network
     inputs, targets = (np.asarray(array, np.float32) for array in test)
-    predict = _traced(in_use or course.network, [inputs])
-    epochs, curve = course.epochs(attempt.settings.seed), Curve(name)
-    for epoch in track(range(1, total + 1), f"Training {name} on {symbol}", total):
-        started = time.perf_counter()
-        loss = next(epochs)
-        curve.seconds += time.perf_counter() - started
-        batches = np.split(inputs, range(TEST_BATCH, len(inputs), TEST_BATCH))
-        outputs = np.concatenate([predict(batch) for batch in batches])
-        test_loss = float(course.loss(targets, outputs))
-        if not np.isfinite([loss, test_loss]).all():
-            raise TickercastError(
-                f"The loss for {symbol} diverged in epoch {epoch} at a rate of {attempt.settings.rate:g}. "
-                "Lower --rate."
-            )
+
+    def record(loss: float) -> None:
         curve.losses.append(loss)
-        curve.test_losses.append(test_loss)
-        if attempt.on_epoch:
-            attempt.on_epoch(epoch, total, loss, test_loss)
-    return outputs.astype(float), curve
+        curve.test_losses.append(float(learner.loss(targets, network.predict_on_batch(inputs))))
+        if not np.isfinite([loss, curve.test_losses[-1]]).all():
+            raise TickercastError(
+                f"The loss for {symbol} diverged in epoch {len(curve.losses)} at a rate of "
+                f"{settings.rate:g}. Lower `rate`."
+            )
+        if experiment.on_epoch:
+            experiment.on_epoch(len(curve.losses), total, loss, curve.test_losses[-1])
 
-
-def _traced(function: Callable[..., Any], like: Sequence[Floats]) -> Any:
-    signature = [tf.TensorSpec((None, *array.shape[1:])) for array in like]
-    return tf.function(lambda *batch: function(*batch), autograph=False).get_concrete_function(*signature)
+    curve.seconds = learner.fit(f"Training {name} on {symbol}", total, settings.seed, record)
+    return network.predict_on_batch(inputs).astype(float), curve

@@ -1,6 +1,9 @@
 """The `tickercast` command. Each command imports its work when it runs, so that `--help` is instant."""
 
+import atexit
+import gc
 import logging
+import os
 import sys
 from importlib import import_module
 
@@ -31,6 +34,8 @@ COMMANDS = {
 }
 """Each command's module in this package, where it is defined as `<command>_command`."""
 
+OBJECTS_BETWEEN_SWEEPS = 100_000
+
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -57,6 +62,14 @@ class Commands(click.Group):
             raise click.ClickException(f"{error.strerror or error}{place}.") from error
 
 
+def _take_over_process() -> None:
+    """Settings for the whole process, which a command may choose and a library may not."""
+    os.environ["KERAS_BACKEND"] = "tensorflow"
+    # Imports make a million lasting objects. Sweeping them, then and at exit, costs a sixth of a short run.
+    gc.set_threshold(OBJECTS_BETWEEN_SWEEPS)
+    atexit.register(gc.freeze)
+
+
 def _invoked(ctx: click.Context) -> click.Command | None:
     return main.get_command(ctx, ctx.invoked_subcommand or "")
 
@@ -66,6 +79,7 @@ def _invoked(ctx: click.Context) -> click.Command | None:
 @click.pass_context
 def main(ctx: click.Context) -> None:
     """Honest stock forecasts: a range, the odds, and a track record. Not investment advice."""
+    _take_over_process()
     log = logging.getLogger("tickercast")
     log.handlers = [logging.StreamHandler(sys.stderr)]
     log.handlers[0].setFormatter(FlagFormatter(_invoked(ctx)))

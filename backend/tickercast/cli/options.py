@@ -66,7 +66,9 @@ def scheduler_option(command: Command) -> Command:
     @click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
     @wraps(command)
     def on_cluster(*arguments: Any, scheduler: str | None, **values: Any) -> Any:
-        from tickercast.support.parallel import cluster
+        if scheduler is None:
+            return command(*arguments, **values)
+        from tickercast.support.cluster import cluster
 
         with cluster(scheduler):
             return command(*arguments, **values)

@@ -13,6 +13,7 @@ from tickercast.networks.features import DayFeatures
 from tickercast.networks.layer import Layer
 from tickercast.networks.outputs import DAYS, Output, Quantiles
 from tickercast.networks.recent_filter import RecentFilter
+from tickercast.networks.seeding import reseeded
 from tickercast.networks.volatility import HISTORY
 
 Units = tuple[int, ...]
@@ -50,7 +51,7 @@ class Family:
     any_length: bool = False
     """Whether the trunk can read a shorter window too, which lets it train on mostly short ones."""
 
-    def build(self, name: str, extras: int) -> keras.Model:
+    def build(self, name: str, extras: int, seed: int) -> keras.Model:
         bars = keras.Input((OWN_CHANNELS + CHANNELS_PER_EXTRA * extras, HISTORY), name="bars")
         spreads = RecentFilter(name="filter")(bars)
         features = DayFeatures(self.window, name="features")(bars, spreads)
@@ -58,6 +59,6 @@ class Family:
         state = self.trunk(days, self.units)
         if len(state.shape) > 2:
             state = keras.layers.Flatten()(state)
-        trunk = keras.Model(days, state, name="trunk")
+        trunk = reseeded(keras.Model(days, state, name="trunk"), seed)
         correction = self.head(units=self.units, name="head")(trunk(features))
         return keras.Model(bars, self.output(name="output")(spreads, correction), name=name)

@@ -5,21 +5,19 @@ import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from importlib import import_module
 from pathlib import Path
-from pkgutil import iter_modules
 from typing import Literal
 
 import keras
 import pandas as pd
 import tensorflow as tf
 
-from tickercast import networks
 from tickercast.forecasts.contract import LEVELS
 from tickercast.forecasts.forecast import Forecast
 from tickercast.forecasts.running import Graph
 from tickercast.forecasts.signature import WEEKDAYS as WEEKDAYS
 from tickercast.forecasts.signature import Signature
+from tickercast.networks.discovery import network_modules
 from tickercast.networks.outputs import Odds
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.support.arrays import Floats, Ints
@@ -60,8 +58,7 @@ def signature_of(model: keras.Model) -> Signature:
 
 def load_model(keras_file: bytes) -> keras.Model:
     """Keras's safe mode refuses a file that holds code; the project's layers are found by name."""
-    for module in iter_modules(networks.__path__):
-        import_module(f"{networks.__name__}.{module.name}")
+    network_modules()
     with tempfile.TemporaryDirectory() as scratch:
         file = Path(scratch) / "model.keras"
         file.write_bytes(keras_file)

@@ -23,10 +23,18 @@ def trunk(days: Any, units: Units) -> Any:
 class Decoder(Layer):
     """The encoder's states -> (batch, HORIZON). Each step is fed the value before it, the first zero."""
 
-    def __init__(self, units: Units, **layer: Any) -> None:
+    def __init__(self, units: Units, seed: int | None = None, **layer: Any) -> None:
         super().__init__(**layer)
         self.units = tuple(units)
-        self.recurrent = [keras.layers.GRU(size, return_sequences=True) for size in units]
+        self.recurrent = [
+            keras.layers.GRU(
+                size,
+                kernel_initializer=keras.initializers.GlorotUniform(seed and seed + depth),
+                recurrent_initializer=keras.initializers.Orthogonal(seed=seed and seed + depth),
+                return_sequences=True,
+            )
+            for depth, size in enumerate(units)
+        ]
         self.value = keras.layers.Dense(1, kernel_initializer="zeros", use_bias=False)
 
     def build(self, state_shape: tuple[int | None, ...]) -> None:  # type: ignore[override]
@@ -64,7 +72,7 @@ class DecodedCorrection(Correction):
 
     def __init__(self, units: Units, **layer: Any) -> None:
         super().__init__(**layer)
-        self.drift = Decoder(units)
+        self.drift = Decoder(units, seed=1)
 
     def drifts(self, state: tf.Tensor, path: tf.Tensor | None) -> tf.Tensor:
         return self.drift(state, path)

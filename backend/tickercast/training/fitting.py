@@ -11,7 +11,7 @@ import numpy as np
 
 from tickercast.families import Trunk
 from tickercast.forecasts.contract import MIN_ROWS
-from tickercast.forecasts.windows import known_on
+from tickercast.forecasts.extras import known_on
 from tickercast.networks.network import Network
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.settings import Settings
@@ -69,7 +69,7 @@ def run(
             )
     trainer.optimizer.learning_rate.assign(recipe.family.rate)
     first_loss, start = trainer.losses(held_out)[0], trainer.state()
-    digest = joblib.hash([training, start, recipe.seed]) if checkpoint_file else ""
+    digest = joblib.hash([training, held_out, start, recipe.seed, recipe.settings]) if checkpoint_file else ""
     point = Checkpoint.load(checkpoint_file, digest) if checkpoint_file else None
     if point is None:
         point = Checkpoint(digest, start, start, [], [first_loss])
@@ -86,7 +86,7 @@ def run(
         if not max(loss, validation_loss) < DIVERGED * first_loss or np.isnan(validation_loss):
             raise TickercastError(
                 f"The loss for {prices.symbol} diverged in epoch {epoch + 1} at a rate of "
-                f"{recipe.family.rate:g}. Lower --rate; `tickercast find-rate` suggests one."
+                f"{recipe.family.rate:g}. Lower `rate`; `tickercast find-rate` suggests one."
             )
         point.latest = trainer.state()
         if validation_loss < min(point.validation_losses):

@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from importlib import import_module
-from random import Random
 from typing import Any
-from unittest.mock import patch
 
 import keras
 
 from tickercast.families import Trunk, name_of
+from tickercast.networks.discovery import network_modules
 from tickercast.networks.family import Family
 from tickercast.settings import Settings
 from tickercast.support.errors import TickercastError
@@ -38,10 +36,7 @@ class Recipe:
     @classmethod
     def of(cls, family: str | Trunk, settings: Settings) -> "Recipe":
         name = name_of(family)
-        if isinstance(family, str):
-            defaults = import_module(f"tickercast.networks.{name.replace('-', '_')}").FAMILY
-        else:
-            defaults = Family(OwnTrunk(family))
+        defaults = Family(OwnTrunk(family)) if callable(family) else network_modules()[name].FAMILY
         chosen = {key: getattr(settings, key) for key in ("units", "window", "epochs", "rate")}
         given = {key: value for key, value in chosen.items() if value is not None}
         return cls(name, replace(defaults, **given), settings.seed or 0)
@@ -59,7 +54,4 @@ class Recipe:
 
 @lru_cache(maxsize=6)
 def _trainer(name: str, family: Family, seed: int, extras: int) -> Trainer:
-    keras.utils.set_random_seed(seed)
-    # Keras seeds its layers from Python's one generator, which other threads, such as Dask's, draw from too.
-    with patch("keras.src.random.seed_generator.python_random", Random(seed)):
-        return Trainer(family.build(name, extras))
+    return Trainer(family.build(name, extras, seed))

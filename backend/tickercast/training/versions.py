@@ -72,7 +72,7 @@ def _reopen(files: Files) -> Trainer:
         with np.load(io.BytesIO(files[OPTIMIZER_FILE])) as saved:
             trainer.restore([*trainer.untrained[: len(trainer.model.variables)], *saved.values()])
     except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
-        raise TickercastError("The saved model is damaged. Train a fresh one, without --continue.") from error
+        raise TickercastError("The saved model is damaged. Train a fresh one, without `resume`.") from error
     return trainer
 
 

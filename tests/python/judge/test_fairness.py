@@ -44,7 +44,7 @@ def test_of_equally_good_forecasts_it_seldom_calls_one_better(horizon, symbols):
         total = Tally()
         for prices in correlated_market(random, symbols, 670):
             [outcomes] = outcomes_of(prices, origins, [horizon])
-            rival = tickercast.scoring.pinball(down[:, horizon - 1], outcomes.log_returns)
+            rival = tickercast.judge.pinball(down[:, horizon - 1], outcomes.log_returns)
             total += tally(Forecast("up", prices, origins, up), replace(outcomes, walk_losses=rival))
         verdicts.append(total.evidence()["range"].verdict)
     assert 0.015 <= 1 - verdicts.count("no different") / trials <= 0.09

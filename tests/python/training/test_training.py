@@ -15,7 +15,7 @@ from tickercast.settings import Settings
 from tickercast.support.progress import listening
 from tickercast.training.fitting import fit
 
-pytestmark = pytest.mark.usefixtures("no_converter")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_converter")]
 SMALL = {"units": (8,), "window": 5, "epochs": 3}
 
 
@@ -109,6 +109,20 @@ def test_ctrl_c_keeps_the_earlier_model_and_the_next_run_goes_on_to_the_same_one
     assert np.array_equal(weights_of(resumed["DEMO"]), weights_of(whole["DEMO"]))
 
 
+def test_a_cancelled_run_is_not_taken_up_under_other_settings():
+    prices, epochs = made_up_prices(momentum=0.5), []
+
+    def cancel(epoch, *_):
+        if epoch == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        tickercast.train("lstm", prices, **SMALL, on_epoch=cancel)
+    fresh = SMALL | {"epochs": 1, "on_epoch": lambda epoch, *_: epochs.append(epoch)}
+    assert len(tickercast.train("lstm", prices, **fresh)["DEMO"].card["history"]["loss"]) == 1
+    assert epochs == [1]
+
+
 def test_continuing_keeps_the_network_and_the_optimiser_and_moves_the_cutoff(tmp_path):
     prices = made_up_prices(900, momentum=0.5)
     first = tickercast.train("lstm", prices.head(600), **SMALL)["DEMO"]
@@ -128,7 +142,7 @@ def test_continuing_keeps_the_network_and_the_optimiser_and_moves_the_cutoff(tmp
         (["lstm", "--units", 8, "--window", 5, "--rate", 1e6], "diverged"),
         (["lstm", "--as-of", "2018-05-01"], "at least 150 rows"),
         (["lstm", "--cutoff", "2018-03-01"], "at least 120 rows"),
-        (["lstm", "--window", 0], "`window` must be"),
+        (["lstm", "--window", 0], "--window must be"),
         (["lstm", "--cutoff", "soon"], "must be a date"),
         (["conv-lstm", "--units", 8], "two LSTM sizes"),
         (["direction"], "needs the series ^GSPC"),

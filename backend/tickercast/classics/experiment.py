@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from tickercast.families import Trunk
-from tickercast.forecasts.windows import known_on, windows
+from tickercast.forecasts.extras import known_on
+from tickercast.forecasts.windows import windows
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.settings import Settings
 from tickercast.support.arrays import Floats, Ints
@@ -17,7 +18,7 @@ LEAST_OVERLAP = 0.9
 
 
 @dataclass(frozen=True, eq=False)
-class Attempt:
+class Experiment:
     family: str | Trunk
     prices: Prices
     """The rows that the recipe runs on."""
@@ -34,7 +35,7 @@ class Attempt:
                 first, last = self.prices.dates[[0, -1]].date
                 raise TickercastError(
                     f"The recipe needs {series.name} from {first} to {last}, but that series misses many of "
-                    "those days. Give a fuller one with --with, or choose other dates."
+                    "those days. Give a fuller one in `extras`, or choose other dates."
                 )
 
     @property

@@ -11,8 +11,10 @@ import tickercast
 from support import made_up_prices
 from tickercast import TickercastError
 from tickercast.support import parallel
+from tickercast.support.cluster import cluster as connected
 from tickercast.support.progress import listening
 
+pytestmark = pytest.mark.slow
 SMALL = {"units": (8,), "window": 5, "epochs": 2}
 
 
@@ -28,7 +30,7 @@ def test_a_cluster_gives_the_same_results_even_if_a_worker_is_killed(tmp_path):
                 tasks = client.processing()
                 os.kill(workers.pop(max(tasks, key=lambda worker: len(tasks[worker]))), signal.SIGKILL)
 
-        with parallel.cluster(cluster.scheduler_address), listening(kill_a_worker):
+        with connected(cluster.scheduler_address), listening(kill_a_worker):
             trained = tickercast.train("gru", symbols, **SMALL)
             remote = tickercast.backtest(symbols, "gru", refit=0).to_frame()
     assert len(workers) == 1
@@ -53,7 +55,7 @@ def test_each_worker_process_keeps_tensorflow_and_blas_to_one_thread(monkeypatch
     pools = ["TF_NUM_INTRAOP_THREADS", "TF_NUM_INTEROP_THREADS", "OPENBLAS_NUM_THREADS"]
     for pool in pools:
         monkeypatch.delenv(pool, raising=False)
-    monkeypatch.setattr(parallel, "_worth_workers", lambda *_: True)
+    monkeypatch.setattr(parallel, "_worth_processes", lambda *_: True)
     monkeypatch.setattr(joblib, "cpu_count", lambda: 2)
     results = dict(parallel.each(lambda _: list(map(os.getenv, pools)), dict.fromkeys("ABCD"), "Asking"))
     assert results["A"] == [None] * 3
@@ -61,7 +63,7 @@ def test_each_worker_process_keeps_tensorflow_and_blas_to_one_thread(monkeypatch
 
 
 def test_a_worker_process_that_dies_gets_a_message(monkeypatch):
-    monkeypatch.setattr(parallel, "_worth_workers", lambda *_: True)
+    monkeypatch.setattr(parallel, "_worth_processes", lambda *_: True)
     monkeypatch.setattr(joblib, "cpu_count", lambda: 2)
     here = os.getpid()
     with pytest.raises(TickercastError, match="lack of memory"):
@@ -73,11 +75,11 @@ def test_a_task_that_keeps_killing_cluster_workers_gets_a_message():
     with (
         LocalCluster(n_workers=1, **options) as cluster,
         pytest.raises(TickercastError, match="lost a worker"),
-        parallel.cluster(cluster.scheduler_address),
+        connected(cluster.scheduler_address),
     ):
         dict(parallel.each(os._exit, {"A": 1}, "Dying"))
 
 
 def test_a_wrong_address_gets_a_message():
-    with pytest.raises(TickercastError, match="No Dask scheduler"), parallel.cluster("nonsense://"):
+    with pytest.raises(TickercastError, match="No Dask scheduler"), connected("nonsense://"):
         pass
