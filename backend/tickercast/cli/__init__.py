@@ -18,6 +18,7 @@ COMMANDS = {
     "import": "store",
     "list": "store",
     "remove": "store",
+    "undo": "store",
     "rank": "store",
     "clean": "clean",
     "forecast": "forecast",
