@@ -1,4 +1,6 @@
 import re
+import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -9,6 +11,7 @@ from serving import Server
 from support import made_up_prices, save_csv
 from tickercast.prices import store
 
+USED_HOME = Path(__file__).parents[2] / "cases" / "format-1" / "home"
 TRAINING_MS = 300_000
 """The worker yields to everything else on a busy machine."""
 
@@ -37,6 +40,8 @@ def test_from_an_upload_to_a_published_model_that_needs_no_backend(page, publish
         page.get_by_role("radio", name="gru").check()
         page.get_by_label("Epochs, at most").fill("8")
         page.get_by_label("Layer sizes").fill("8")
+        page.get_by_label("Learning rate").press_sequentially("0,002")
+        page.get_by_label("Last day to train on").fill(f"{start + pd.offsets.BDay(2000):%Y-%m-%d}")
         page.get_by_label("Promote it if it earns it").uncheck()
         assert axe(page) == []
         press(page, "Start training")
@@ -46,12 +51,6 @@ def test_from_an_upload_to_a_published_model_that_needs_no_backend(page, publish
         press(page, "Promote")
         expect(page.get_by_role("article", name="gru@1")).to_contain_text("Current")
         assert axe(page) == []
-        page.set_viewport_size({"width": 375, "height": 700})
-        for name in ("Symbols", "Train", "Models", "Ledger", "Jobs"):
-            visit(page, name)
-            expect(page.get_by_role("heading", name=name, level=1)).to_be_visible()
-            assert page.evaluate("document.documentElement.scrollWidth") <= 375, name
-        page.set_viewport_size({"width": 1280, "height": 720})
 
         visit(page, "Publish")
         page.get_by_label("The symbols I tick").check()
@@ -76,3 +75,19 @@ def test_from_an_upload_to_a_published_model_that_needs_no_backend(page, publish
     assert shown != pytest.approx(pooled, rel=1e-3)
     page.get_by_role("link", name="Track record").first.click()
     expect(page.get_by_role("region", name="Live record")).to_contain_text("1 forecast published here")
+
+
+def test_every_page_of_a_used_home_fits_a_phone(page, home, axe):
+    shutil.copytree(USED_HOME, home, ignore=shutil.ignore_patterns("plan.json"))  # It schedules an update.
+    page.set_viewport_size({"width": 360, "height": 700})
+    overflows = """[document.documentElement, ...document.querySelectorAll(".table-scroll")]
+        .filter((part) => part.scrollWidth > part.clientWidth).length"""
+    of_demo = (f"{path}?symbol=DEMO" for path in ("symbol", "models/compare", "ledger/symbol"))
+
+    with Server() as server:
+        page.goto(server.link)
+        for path in ("", "training", "models", "publishing", "ledger", "jobs", "jobs/1", *of_demo):
+            page.goto(f"{server.url}admin/{path}")
+            assert (page.evaluate(overflows), axe(page)) == (0, []), path
+            assert page.evaluate("[...document.images].every((image) => image.naturalWidth)"), path
+        page.goto("about:blank")
