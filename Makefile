@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SITE_SOURCES := $(shell find web models backend/tickercast/spec -path web/dist -prune -o -type f -print)
 
-.PHONY: run setup test lint lock chromium
+.PHONY: run setup test quick lint lock chromium
 
 run: setup
 	@$(BIN)/tickercast serve
@@ -13,6 +13,9 @@ test: setup chromium lint
 	npm test
 	TICKERCAST_OFFLINE=1 $(BIN)/pytest -n 2 --dist loadfile
 
+quick: setup
+	npm test & web=$$!; $(BIN)/pytest -q -n 2 -m "not slow" tests/python && wait $$web
+
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -21,21 +24,21 @@ lint: setup
 	npm run lint
 
 lock: | .uv/bin/uv
-	.uv/bin/uv export --quiet --no-emit-project --no-hashes --no-annotate --no-header --output-file requirements.lock
+	.uv/bin/uv export --quiet --extra train --no-emit-project --no-hashes --no-annotate --no-header --output-file requirements.lock
 
 chromium:
 	@command -v chromium >/dev/null && command -v chromedriver >/dev/null \
 		|| { apt-get update && apt-get install -y chromium chromium-driver; } >/dev/null 2>&1 \
-		|| echo "Browser tests need chromium and chromedriver on the PATH: sudo apt-get install chromium chromium-driver"
+		|| { echo "The tests need chromium and chromedriver: sudo apt-get install chromium chromium-driver"; false; }
 
 .uv/bin/uv:
 	$(PYTHON) -m venv .uv
 	.uv/bin/pip install --quiet uv
 
-# uv picks a Python that pyproject.toml allows, and downloads one if the machine has none.
+# TensorFlow sets the range of Pythons. uv downloads one if the machine has none.
 .venv/.installed: pyproject.toml requirements.lock | .uv/bin/uv
-	.uv/bin/uv venv --quiet --allow-existing .venv
-	.uv/bin/uv pip install --quiet --python .venv --requirements requirements.lock --editable .
+	.uv/bin/uv venv --quiet --allow-existing --python ">=3.11,<3.13" .venv
+	.uv/bin/uv pip install --quiet --python .venv --requirements requirements.lock --editable ".[train]"
 	@touch $@
 
 node_modules/.package-lock.json: package-lock.json

@@ -51,6 +51,7 @@ def test_a_series_that_tells_tomorrow_counts_on_its_own_date_only_from_the_same_
     prices = replace(made_up_prices(2000), calendar="XNYS")
     hint = np.append(np.diff(prices.log_closes), 0) + np.random.default_rng(1).normal(0, 0.02, 2000)
     series = ExtraSeries("HINT", pd.DataFrame({"value": hint, "volume": np.nan}, prices.dates), calendar)
+    series = replace(series, is_prices=True)
     network = fit("gru", prices.head(1500), Settings(**SMALL, rate=0.02), [series])
     assert (direction_of(network, prices)["verdict"] == "better") == found
 
