@@ -9,9 +9,11 @@ if TYPE_CHECKING:
     from tickercast.api.backtest import backtest as backtest
     from tickercast.api.export import export as export
     from tickercast.api.forecast import forecast as forecast
+    from tickercast.api.odds import odds as odds
     from tickercast.api.pretrain import pretrain as pretrain
     from tickercast.api.publish import publish as publish
     from tickercast.api.reproduce import reproduce as reproduce
+    from tickercast.api.trade import trade as trade
     from tickercast.api.train import find_rate as find_rate
     from tickercast.api.train import train as train
     from tickercast.api.update.nightly import update as update
@@ -23,6 +25,8 @@ _HOMES = {
     "update": "api.update.nightly",
     "load": "library",
     "forecast": "api.forecast",
+    "odds": "api.odds",
+    "trade": "api.trade",
     "backtest": "api.backtest",
     "train": "api.train",
     "pretrain": "api.pretrain",

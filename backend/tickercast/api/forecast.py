@@ -1,10 +1,10 @@
 """Forecast from each symbol's last bar."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,8 @@ from tickercast.forecasts.contract import DEFAULT_HORIZON
 from tickercast.forecasts.forecast import Forecast, Predictor
 from tickercast.forecasts.horizons import Ahead, beyond_reach
 from tickercast.forecasts.latest import from_last_bar, require_history
+from tickercast.forecasts.paths import LEAST_DAYS
+from tickercast.forecasts.text import describe, notes_by_symbol
 from tickercast.library import Extra, Wanted
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import Prices
@@ -30,10 +32,15 @@ if TYPE_CHECKING:
 ROWS_KEPT = 260
 """Enough to draw. Whole histories of thousands of symbols would not fit in memory."""
 
+R = TypeVar("R")
 _Job = tuple[Prices, Predictor, int]
 
 
 class Forecasts(BySymbol[Forecast]):
+    @property
+    def notes(self) -> list[str]:
+        return notes_by_symbol(self.values())
+
     def to_frame(self) -> pd.DataFrame:
         parts = [forecast.columns() for forecast in self.values()]
         return pd.DataFrame({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
@@ -44,8 +51,6 @@ class Forecasts(BySymbol[Forecast]):
         return plot_fans(list(self.values()))
 
     def __repr__(self) -> str:
-        from tickercast.forecasts.text import describe
-
         return describe(list(self.values()))
 
 
@@ -63,10 +68,7 @@ def forecast(
     `reading` is `as_of`, `earnings` and the like.
     """
     ahead = Ahead(horizon, parse_day("until", until))
-    return Forecasts(
-        (symbol, made if isinstance(made, TickercastError) else _with_recent_rows(made))
-        for symbol, made in forecast_each(prices, str(model), ahead, extras, ReadOptions.of(reading))
-    )
+    return Forecasts(forecast_each(prices, str(model), ahead, extras, ReadOptions.of(reading), _day_by_day))
 
 
 def forecast_each(
@@ -75,8 +77,9 @@ def forecast_each(
     ahead: Ahead,
     extras: "Extra | Sequence[Extra]",
     reading: ReadOptions,
-) -> Iterator[tuple[str, Forecast | TickercastError]]:
-    """Each symbol's forecast, day by day and with its whole history, or the reason that it has none."""
+    finish: Callable[[Forecast, int], R],
+) -> Iterator[tuple[str, R | TickercastError]]:
+    """What `finish` makes of each symbol's forecast and the days asked for, or the reason that it has none."""
     symbols, series = library.open_inputs(prices, extras, reading)
     require_symbols(symbols)
     opener = opener_with(series)
@@ -84,9 +87,10 @@ def forecast_each(
     def job(symbol: str) -> _Job:
         require_history(own := symbols[symbol])
         days = ahead.days_for(own)
-        return own, opener.open(model, own.symbol, range(1, days + 1)), days
+        return own, opener.open(model, own.symbol, range(1, max(days, LEAST_DAYS) + 1)), days
 
-    return parallel.each(_run, Lazy({symbol: partial(job, symbol) for symbol in symbols}), "Forecasting")
+    jobs = Lazy({symbol: partial(job, symbol) for symbol in symbols})
+    return parallel.each(partial(_run, finish=finish), jobs, "Forecasting")
 
 
 def require_symbols(symbols: Mapping[str, Prices]) -> None:
@@ -94,20 +98,20 @@ def require_symbols(symbols: Mapping[str, Prices]) -> None:
         raise TickercastError("No prices were given. Name at least one symbol, file or frame.")
 
 
-def _run(job: _Job) -> Forecast:
+def _run(job: _Job, finish: Callable[[Forecast, int], R]) -> R:
     prices, predictor, days = job
     made = from_last_bar(predictor, prices)
-    if days <= made.days:
-        return made.up_to(days)
     # The default horizon is no request for more than a classifier's one day.
-    if days <= DEFAULT_HORIZON:
-        return replace(made.up_to(made.days), notes=(*made.notes, f"{beyond_reach(made.model, made.days)}."))
-    raise TickercastError(
-        f"{beyond_reach(made.model, made.days)}, and {days} were asked for. "
-        "Choose a nearer day, or a model that reaches a year, such as garch."
-    )
+    if days > max(made.days, DEFAULT_HORIZON):
+        raise TickercastError(
+            f"{beyond_reach(made.model, made.days)}, and {days} were asked for. "
+            "Choose a nearer day, or a model that reaches a year, such as garch."
+        )
+    return finish(made, days)
 
 
-def _with_recent_rows(made: Forecast) -> Forecast:
+def _day_by_day(made: Forecast, days: int) -> Forecast:
+    if days > made.days:
+        made = replace(made, notes=(*made.notes, f"{beyond_reach(made.model, made.days)}."))
     recent = replace(made.prices, bars=made.prices.bars.iloc[-ROWS_KEPT:].copy())
-    return replace(made, prices=recent, origins=np.array([len(recent) - 1]))
+    return replace(made.up_to(min(days, made.days)), prices=recent, origins=np.array([len(recent) - 1]))

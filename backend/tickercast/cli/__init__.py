@@ -22,6 +22,8 @@ COMMANDS = {
     "rank": "store",
     "clean": "clean",
     "forecast": "forecast",
+    "odds": "forecast",
+    "trade": "forecast",
     "backtest": "backtest",
     "train": "train",
     "pretrain": "train",

@@ -25,7 +25,7 @@ _LEAST_TIME_VALUE = 1e-10
 
 @dataclass(frozen=True, eq=False)
 class Option:
-    """One option on each of several symbols: each array is (symbols,)."""
+    """Options on several symbols: each array is (..., symbols)."""
 
     calls: Bools
     strikes: Floats
@@ -88,7 +88,6 @@ def fair_premium(option: Option, quantiles: Floats) -> Floats:
     """
     growths = np.exp(return_at_score(quantiles, _SCORES))
     ends = (option.closes / (growths @ _WEIGHTS))[:, None] * growths
-    premiums: Floats = (
-        np.maximum(option.signs[:, None] * (ends - option.strikes_today[:, None]), 0) @ _WEIGHTS
-    )
+    payouts = np.maximum(option.signs[..., None] * (ends - option.strikes_today[..., None]), 0)
+    premiums: Floats = payouts @ _WEIGHTS
     return premiums

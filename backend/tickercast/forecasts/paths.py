@@ -9,6 +9,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from tickercast.forecasts.distribution import return_at_score
+from tickercast.forecasts.forecast import Forecast
 from tickercast.prices.prices import Prices
 from tickercast.spec import load_spec
 from tickercast.support.arrays import Bools, Floats, Ints
@@ -17,6 +18,8 @@ _SPEC = load_spec("touches")
 _GAP_WINDOW: int = _SPEC["gapWindow"]
 _USUAL_GAP_SHARE: float = _SPEC["usualGapShare"]
 """The median US stock's. It stands in where there are highs and lows, but no opens."""
+LEAST_DAYS: int = _SPEC["leastDays"]
+"""It takes this many for a report on the first two to stand out."""
 _SURGE_FROM: float = _SPEC["surgeFrom"]
 """Variance beyond this many ordinary days' is taken for news, such as a report."""
 _SURGE_GAP_SHARE: float = _SPEC["surgeGapShare"]
@@ -42,9 +45,10 @@ class Paths:
         return Paths(self.closes, self.closes_only, self.quantiles[:, :horizon], self.slips[:, :horizon])
 
 
-def paths_of(quantiles: Floats, prices: Prices, origins: Ints) -> Paths:
-    """`quantiles` is (origins, days, levels). It needs four days for a report on the first two to show."""
-    quantiles = quantiles.astype(float)
+def paths_of(forecast: Forecast, horizon: int) -> Paths:
+    """The paths over the next `horizon` days, from each origin of a forecast that has ranges."""
+    prices, origins = forecast.prices, forecast.origins
+    quantiles = forecast.quantiles_at(np.arange(1, max(horizon, min(LEAST_DAYS, forecast.days)) + 1))
     gap_shares, closes_only = _gaps(prices, origins)
     spreads = (return_at_score(quantiles, 1.0) - return_at_score(quantiles, -1.0)) / 2
     variances = np.maximum(np.diff(np.maximum.accumulate(spreads, axis=1) ** 2, prepend=0), _LEAST_VARIANCE)
@@ -52,7 +56,7 @@ def paths_of(quantiles: Floats, prices: Prices, origins: Ints) -> Paths:
     in_gaps = gap_shares[:, None] * (variances - surges) + _SURGE_GAP_SHARE * surges
     slips = np.where(closes_only[:, None], _SLIP_CLOSES_ONLY * variances, _SLIP_WITH_RANGES * in_gaps)
     closes = prices.bars["close"].to_numpy()[origins]
-    return Paths(closes, closes_only, quantiles, slips / np.sqrt(variances))
+    return Paths(closes, closes_only, quantiles, slips / np.sqrt(variances)).until(horizon)
 
 
 def joined(several: Sequence[Paths]) -> Paths:

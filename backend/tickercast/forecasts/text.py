@@ -1,6 +1,6 @@
 """Forecasts as a table for people to read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import Any
 
@@ -11,6 +11,7 @@ from tickercast.forecasts.contract import DEFAULT_HORIZON
 from tickercast.forecasts.forecast import ODDS_COLUMNS, Forecast
 from tickercast.prices.calendars import dates_ahead, describe_age
 from tickercast.prices.earnings import Report
+from tickercast.prices.prices import Prices
 
 DISCLAIMER = "Flat is within ±1% of the last close. Not investment advice."
 HEADERS = ["Date", "Low 10%", "Middle", "High 90%", "Down", "Flat", "Up"]
@@ -18,9 +19,12 @@ HEADERS = ["Date", "Low 10%", "Middle", "High 90%", "Down", "Flat", "Up"]
 
 def describe(forecasts: Sequence[Forecast]) -> str:
     """One forecast day by day, or many side by side at their last day."""
-    notes = [f"{made.prices.symbol}: {note}" for made in forecasts for note in notes_on(made)]
     table = _by_day(forecasts[0]) if len(forecasts) == 1 else _by_symbol(forecasts)
-    return "\n".join([table, "", *notes, DISCLAIMER])
+    return "\n".join([table, "", *notes_by_symbol(forecasts), DISCLAIMER])
+
+
+def notes_by_symbol(forecasts: Iterable[Forecast]) -> list[str]:
+    return [f"{made.prices.symbol}: {note}" for made in forecasts for note in notes_on(made)]
 
 
 def notes_on(forecast: Forecast) -> list[str]:
@@ -29,6 +33,13 @@ def notes_on(forecast: Forecast) -> list[str]:
     if dates_ahead(forecast.prices, forecast.days).approximate:
         doubts.append("The dates are approximate, since this exchange's holidays are unknown.")
     return [*doubts, *forecast.notes, *_on_big_days(forecast)]
+
+
+def describe_close(prices: Prices, model: str) -> str:
+    origin, close = prices.dates[-1].date(), prices.bars["close"].iloc[-1]
+    amount = f"{format_price(close, close)} {prices.currency}".strip()
+    age = describe_age(origin, date.today())
+    return f"{prices.symbol} closed at {amount} on {origin} (last price {age}). Model: {model}."
 
 
 def _on_big_days(forecast: Forecast) -> list[str]:
@@ -63,13 +74,8 @@ def _report_words(report: Report) -> str:
 
 def _by_day(forecast: Forecast) -> str:
     days = forecast.to_frame(_days_shown(forecast)).to_dict("records")
-    prices, origin = forecast.prices, days[0]["origin"].date()
-    close = f"{_price(days[0]['origin_close'], days[0]['origin_close'])} {prices.currency}".strip()
-    title = (
-        f"{prices.symbol} closed at {close} on {origin} (last price {describe_age(origin, date.today())}). "
-        f"Model: {forecast.model}."
-    )
-    return f"{title}\n\n{_table([[day['horizon'], *_cells(day)] for day in days], ['Day', *HEADERS])}"
+    title = describe_close(forecast.prices, forecast.model)
+    return f"{title}\n\n{format_table([[day['horizon'], *_cells(day)] for day in days], ['Day', *HEADERS])}"
 
 
 def _days_shown(forecast: Forecast) -> list[int]:
@@ -85,24 +91,26 @@ def _by_symbol(forecasts: Sequence[Forecast]) -> str:
     for forecast in forecasts:
         (day,) = forecast.to_frame([forecast.days]).to_dict("records")
         age = describe_age(day["origin"].date(), date.today())
-        rows.append([day["symbol"], _price(day["origin_close"], day["origin_close"]), age, *_cells(day)])
+        rows.append(
+            [day["symbol"], format_price(day["origin_close"], day["origin_close"]), age, *_cells(day)]
+        )
     days = " or ".join(map(str, sorted({forecast.days for forecast in forecasts})))
     title = f"Trading day {days} after each last close. Model: {forecasts[0].model}."
-    return f"{title}\n\n{_table(rows, ['Symbol', 'Close', 'Last price', *HEADERS])}"
+    return f"{title}\n\n{format_table(rows, ['Symbol', 'Close', 'Last price', *HEADERS])}"
 
 
 def _cells(day: dict[Any, Any]) -> list[str]:
-    quantiles = [_price(day[level], day["origin_close"]) for level in ("q0.1", "q0.5", "q0.9")]
+    quantiles = [format_price(day[level], day["origin_close"]) for level in ("q0.1", "q0.5", "q0.9")]
     return [str(day["date"].date()), *quantiles, *(f"{day[name]:.0%}" for name in ODDS_COLUMNS)]
 
 
-def _price(value: float, close: float) -> str:
+def format_price(value: float, close: float) -> str:
     if np.isnan(value):
         return "-"
     return f"{value:.4g}" if close < 1e-3 else f"{value:,.{max(2, 4 - int(np.floor(np.log10(close))))}f}"
 
 
-def _table(rows: list[list[Any]], headers: list[str]) -> str:
+def format_table(rows: list[list[Any]], headers: list[str]) -> str:
     from tabulate import tabulate  # Slow to import, and CSV needs none.
 
     return tabulate(rows, headers, disable_numparse=True, stralign="right")

@@ -7,6 +7,7 @@ import pytest
 from scipy.stats import norm
 
 from tickercast.forecasts.contract import NORMAL_SCORES
+from tickercast.forecasts.forecast import Forecast
 from tickercast.forecasts.paths import joined, paths_of
 from tickercast.forecasts.touches import close_beyond_odds, first_touch, price_touched, touch_odds
 from tickercast.forecasts.trades import plan_trade, shares_for
@@ -29,7 +30,9 @@ def paths_ahead(bars, spreads, drift=0.0, shape=NORMAL_SCORES):
     """From the last bar, with each coming day's own spread."""
     days = np.arange(1, len(spreads) + 1)[:, None]
     quantiles = drift * days + np.sqrt(np.cumsum(np.square(spreads)))[:, None] * shape
-    return paths_of(quantiles[None], prices_of(bars), np.array([len(bars) - 1]))
+    return paths_of(
+        Forecast("made up", prices_of(bars), np.array([len(bars) - 1]), quantiles[None]), len(days)
+    )
 
 
 def paths_in(case, shape):
@@ -179,7 +182,7 @@ def test_many_symbols_at_once_get_the_odds_that_each_gets_alone():
 
 def test_later_bars_do_not_change_an_earlier_origin():
     quantiles = np.tile(0.02 * np.sqrt(np.arange(1, 6))[:, None] * NORMAL_SCORES, (2, 1, 1))
-    both = paths_of(quantiles, prices_of(GAPLESS + GAPPY), np.array([2, 7]))
+    both = paths_of(Forecast("made up", prices_of(GAPLESS + GAPPY), np.array([2, 7]), quantiles), 5)
     assert both.slips[0] == pytest.approx(0, abs=1e-12)
     assert both.slips[1].min() > 1e-3
 

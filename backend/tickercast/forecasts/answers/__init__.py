@@ -1,0 +1,1 @@
+"""The questions that people bring to a forecast, answered as rows and in words."""
