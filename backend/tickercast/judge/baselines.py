@@ -17,10 +17,10 @@ AVERAGE_WINDOW = 20
 MONTH = tuple(range(1, DEFAULT_HORIZON + 1))
 
 
-def walk_spread(log_closes: Floats, origins: Ints) -> Floats:
-    """The sample standard deviation of the last 250 daily log returns, or of all there are."""
+def walk_spread(log_closes: Floats, origins: Ints, window: int = WALK_WINDOW) -> Floats:
+    """The sample standard deviation of the last `window` daily log returns, or of all there are."""
     returns = pd.Series(np.diff(log_closes, prepend=np.nan))
-    return np.nan_to_num(returns.rolling(WALK_WINDOW, min_periods=2).std().to_numpy()[origins])
+    return np.nan_to_num(returns.rolling(window, min_periods=2).std().to_numpy()[origins])
 
 
 def walk(log_closes: Floats, origins: Ints, horizons: Sequence[int] = MONTH) -> Floats:
