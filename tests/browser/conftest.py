@@ -62,7 +62,7 @@ class Host(ThreadingHTTPServer):
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     if chromium is None:
-        pytest.skip("needs chromium on the PATH")
+        pytest.fail("These tests need chromium on the PATH. `make quick` runs those that don't.")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
 

@@ -43,15 +43,11 @@ def _exportable(name: str) -> Version:
 
 
 def _why_no_bundle(version: Version) -> str:
-    import tfjs_bundler
-
-    reason = (
-        "it was trained without the converter, or the converter refused it. Train it again to see which"
-        if tfjs_bundler.available()
-        else f"{tfjs_bundler.UNAVAILABLE}. Train it on one of those"
+    return (
+        f"{version} has no bundle for the browser: the converter refused it, or was missing where it was "
+        "trained (it needs Linux x86-64 or macOS arm64). Train it again to see which. "
+        f"Python can use {version.folder / registry.KERAS_FILE} as it is."
     )
-    keras_file = version.folder / registry.KERAS_FILE
-    return f"{version} has no bundle for the browser: {reason}. Python can use {keras_file} as it is."
 
 
 def _page_files() -> Iterator[File]:

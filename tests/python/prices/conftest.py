@@ -1,5 +1,4 @@
 import json
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -51,8 +50,6 @@ def outcome():
 @pytest.fixture(scope="session")
 def agreed(outcome):
     """Read each (path, options) in both languages, require the same outcome, and return the outcomes."""
-    if not shutil.which("node") or not (ROOT / "node_modules").is_dir():
-        pytest.skip("needs Node and `npm ci` to run the browser's reader")
 
     def read(jobs):
         command = ["node", "--input-type=module", "-e", RUN_BROWSER_READER]

@@ -1,7 +1,6 @@
 """Saved pages, and real Selenium with Chromium against a server on loopback."""
 
 import json
-import shutil
 
 import numpy as np
 import pandas as pd
@@ -30,8 +29,6 @@ RECORDED = [
     ("old-tsla-2024-02", "TSLA", 99, {"2023-09-18": 265.28, "2024-02-07": 187.58}),
     ("new-nvda-2024-split-dividends", "NVDA", 251, {"2023-06-30": 42.30, "2024-06-28": 123.54}),
 ]
-
-needs_browser = pytest.mark.skipif(not shutil.which("chromedriver"), reason="needs Chromium and chromedriver")
 
 
 def ends(rows):
@@ -106,7 +103,7 @@ def test_another_sites_table_is_read_too_and_named_by_its_file(tmp_path):
     assert (prices.symbol, prices.bars["close"].tolist()) == ("FONDS", [1215.5, 1216.5, 1217.5])
 
 
-@needs_browser
+@pytest.mark.slow
 class TestInChromium:
     @pytest.mark.parametrize(("name", "symbol", "rows", "closes"), RECORDED)
     def test_a_recorded_page_gives_its_finished_bars(
