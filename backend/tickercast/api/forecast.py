@@ -79,7 +79,7 @@ def forecast_each(
     reading: ReadOptions,
     finish: Callable[[Forecast, int], R],
 ) -> Iterator[tuple[str, R | TickercastError]]:
-    """What `finish` makes of each symbol's forecast and the days asked for, or the reason that it has none."""
+    """What `finish` makes of each symbol's forecast and the days asked for, or why it has none."""
     symbols, series = library.open_inputs(prices, extras, reading)
     require_symbols(symbols)
     opener = opener_with(series)
