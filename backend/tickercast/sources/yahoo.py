@@ -20,6 +20,7 @@ from yfinance import exceptions
 from tickercast.prices.calendars import calendar_for
 from tickercast.prices.earnings import Report, merged
 from tickercast.prices.history import History
+from tickercast.prices.read.unfinished import finished_rows
 from tickercast.sources.source import (
     ChangedFormError,
     Clock,
@@ -81,7 +82,8 @@ class Yahoo(Source):
         rows = table.rename(columns=COLUMNS).reindex(columns=list(COLUMNS.values())).astype(float)
         rows.index = pd.DatetimeIndex(table.index.tz_localize(None).normalize(), name="date")
         rows["split"] = rows["split"].where(rows["split"] > 0)
-        rows = rows[rows.index != _unfinished_day(facts, self.now())]
+        calendar = calendar_for(symbol, facts["exchangeTimezoneName"])
+        rows = finished_rows(rows, rows.index != _unfinished_day(facts, self.now()), calendar)
         priced = rows["close"].notna()
         return History(
             symbol,
@@ -89,7 +91,7 @@ class Yahoo(Source):
             rows[priced | (rows.index > rows.index[priced].max())],
             name=facts.get("longName") or facts.get("shortName") or "",
             currency=facts.get("currency") or "",
-            calendar=calendar_for(symbol, facts["exchangeTimezoneName"]),
+            calendar=calendar,
             source=self.name,
         )
 

@@ -14,6 +14,7 @@ from tickercast.prices.calendars import calendar_for, last_session
 from tickercast.prices.history import History
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.read.history_page import CONSENT_FORM, MORE_TO_COME, read_page
+from tickercast.prices.read.unfinished import finished_rows
 from tickercast.sources.browser import first_line, start_browser
 from tickercast.sources.source import (
     ChangedFormError,
@@ -72,7 +73,9 @@ class YahooPage(Source):
             self.close()  # the next try gets a new browser
             raise OutageError(f"The browser could not load Yahoo's page: {reason}") from error
         history, calendar = _read_history(html, symbol), calendar_for(symbol)
-        finished = history.rows[history.rows.index <= last_session(calendar, self.now())]
+        finished = finished_rows(
+            history.rows, history.rows.index <= last_session(calendar, self.now()), calendar
+        )
         return replace(history, rows=finished, calendar=calendar, source=self.name)
 
     def close(self) -> None:

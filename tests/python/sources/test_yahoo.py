@@ -124,6 +124,16 @@ def test_null_and_unfinished_bars_are_never_stored(yahoo):
     assert list(store.read("DEMO")[0].rows.index) == list(served.dates.delete([10, 59]))
 
 
+def test_a_currencys_days_end_where_the_next_start_up_to_yesterday(yahoo):
+    served = made_up_prices(80, "EURUSD=X")
+    starts = served.bars["open"].copy()
+    served.bars.loc[served.dates[:-1], ["close", "adj_close"]] = np.c_[starts[:-1], starts[:-1]]
+    served.bars["volume"] = 0.0
+    yahoo.serve(served, market_open=True)
+    library.fetch(["EURUSD=X"])
+    assert store.load("EURUSD=X").bars["close"].tolist() == pytest.approx(starts[1:].tolist())
+
+
 @pytest.mark.parametrize(("time", "rows"), [("16:10", 59), ("18:00", 60)])
 def test_a_day_whose_last_trade_was_early_is_kept_once_it_is_over(yahoo, time, rows):
     served = made_up_prices(60)

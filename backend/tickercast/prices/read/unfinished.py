@@ -3,11 +3,15 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from tickercast.prices.calendars import DAY_SECONDS, calendar_of, day_numbers, iso_date, seconds_to_close
 from tickercast.prices.history import History
 from tickercast.prices.messages import say
 from tickercast.prices.prices import Repair
+from tickercast.support.arrays import Bools
+
+CURRENCY_CALENDAR = "24/5"
 
 
 def without_unfinished(history: History, saved: float) -> History:
@@ -22,3 +26,10 @@ def without_unfinished(history: History, saved: float) -> History:
     message = say("unfinished" if calendar else "maybeUnfinished", date=iso_date(last))
     repairs = (*history.repairs, Repair("unfinished", iso_date(last), message, doubtful=True))
     return replace(history, rows=history.rows[days < last] if calendar else history.rows, repairs=repairs)
+
+
+def finished_rows(rows: pd.DataFrame, finished: Bools, calendar: str) -> pd.DataFrame:
+    """A source's finished bars. A currency's unfinished one keeps its open, where the day before ended."""
+    if calendar != CURRENCY_CALENDAR:
+        return rows[finished]
+    return rows.where(finished[:, None] | (rows.columns == "open"))
