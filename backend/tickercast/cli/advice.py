@@ -1,6 +1,7 @@
 """Advice in messages, with the running command's flags in place of Python's keywords."""
 
 import logging
+import re
 
 import click
 
@@ -16,6 +17,8 @@ def in_flags(message: str, command: click.Command | None) -> str:
             return None
         if option.is_flag:
             return (option.secondary_opts if value == "False" and option.secondary_opts else option.opts)[-1]
+        if value and re.fullmatch(r'"[\w-]+"', value):
+            value = value.strip('"')  # a shell needs no quotes around a word
         return f"{option.opts[-1]} {value}" if value else option.opts[-1]
 
     return reworded(message, flag_for)

@@ -9,8 +9,6 @@ from tickercast.prices.options import ReadOptions
 
 log = logging.getLogger(__name__)
 
-SWITCHES = {"split": " If so, add --splits keep.", "jump": " If so, add --splits undo."}
-
 
 @click.command("clean")
 @click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
@@ -21,10 +19,10 @@ def clean_command(files: tuple[Path, ...], reading: ReadOptions) -> None:
     Several files are joined, as an exchange's one-day files need.
     """
     from tickercast.library import only, open_files
+    from tickercast.prices.notes import with_advice
     from tickercast.support.tables import write_csv
 
     prices = only(open_files(files, reading))
     for repair in prices.repairs:
-        switch = SWITCHES.get(repair.kind, "") if repair.doubtful else ""
-        log.warning("%s: %s%s", prices.symbol, repair.message, switch)
+        log.warning("%s: %s", prices.symbol, with_advice(repair))
     write_csv(prices.bars.reset_index(), sys.stdout)
