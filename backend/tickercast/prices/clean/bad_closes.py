@@ -14,7 +14,7 @@ BAD = RULES["badCloses"]
 
 
 def without_bad_closes(bars: Bars, repairs: list[Repair]) -> Bars:
-    if len(bars.days) < 2:
+    if len(bars.days) < BAD["minRows"]:
         return bars
     at_odds = _at_odds_with_own_bar(bars)
     at_odds[-1] |= _last_is_in_another_unit(bars)

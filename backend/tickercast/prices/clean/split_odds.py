@@ -22,8 +22,8 @@ SHARES = np.array([share for _, share in SPLITS["forward"] + SPLITS["reverse"]])
 
 @dataclass(frozen=True)
 class Jump:
-    size: float
-    """The log move from the last close to the open, or to the close where the open is unknown."""
+    ratio: float
+    """The last close over the open, or over the close where the open is unknown."""
     at_open: bool
     usual_move: float
     range: float
@@ -31,6 +31,10 @@ class Jump:
     volume: float
     swing: float
     """The day's own log range."""
+
+    @property
+    def size(self) -> float:
+        return -math.log(self.ratio)
 
     @property
     def has_bar(self) -> bool:
@@ -53,7 +57,9 @@ def measure_jump(bars: Bars, returns: Floats, row: int) -> Jump:
         bars.open[row] > 0 and not bars.open[row] == bars.close[row] == bars.high[row] == bars.low[row]
     )
     return Jump(
-        size=returns[row] + (math.log(bars.open[row] / bars.close[row]) if at_open else 0),
+        ratio=bars.adj_close[row - 1]
+        / bars.adj_close[row]
+        * (bars.close[row] / bars.open[row] if at_open else 1),
         at_open=at_open,
         usual_move=usual_move(returns, row),
         range=range_against_usual(bars, row),
@@ -65,7 +71,7 @@ def measure_jump(bars: Bars, returns: Floats, row: int) -> Jump:
 def likeliest_split(jump: Jump) -> Split:
     when = "atOpen" if jump.at_open else "atClose"
     scale, real_jumps = SPLITS["miss"][when] * jump.usual_move, SPLITS["realJumps"]
-    ratios = np.append(ROUND_RATIOS, math.exp(-jump.size))
+    ratios = np.append(ROUND_RATIOS, jump.ratio)
     least, density = SPLITS["otherRatios"]["reverse" if jump.size > 0 else "forward"]
     fits = SHARES * _student(jump.size + np.log(ratios[:-1]), 0, scale, SPLITS["miss"]["tails"])
     split = SPLITS["perDay"] * np.append(fits, density if abs(jump.size) > math.log(least) else 0)

@@ -47,3 +47,25 @@ def test_both_languages_repair_troubled_bars_alike(agreed, tmp_path):
         troubled_rows(seed).to_csv(path)
     kinds = {kind for found in agreed(jobs) for kind in found["repairs"]}
     assert {"split", "units", "brokenBar", "highBelowLow", "adjusted"} <= kinds
+
+
+def wild_rows(seed):
+    """A few rows of any columns, in which any value may be far off."""
+    draw = np.random.default_rng(seed)
+    rows = made_up_prices(draw.choice([1, 2, 3, 8, 45]), seed=seed).bars.round(draw.choice([0, 2]))
+    rows = rows.drop(columns=[name for name in rows.columns.drop("close") if draw.random() < 0.4])
+    factors, share = [np.nan, 0, -1, 0.01, 0.1, 0.5, 2.4, 100, 190], draw.choice([0.03, 0.3])
+    for shape in (rows.shape, (len(rows), 1)):
+        rows = rows * np.where(draw.random(shape) < share, draw.choice(factors, shape), 1)
+    return rows
+
+
+@pytest.mark.filterwarnings("error")
+def test_any_rows_give_positive_closes_or_a_refusal_alike_in_both_languages(agreed, tmp_path):
+    jobs = [(tmp_path / f"{seed}.csv", {}) for seed in range(200)]
+    for seed, (path, _) in enumerate(jobs):
+        wild_rows(seed).to_csv(path)
+    cleaned = [found for found in agreed(jobs) if "error" not in found]
+    assert len(cleaned) > len(jobs) / 2
+    for found in cleaned:
+        assert all(0 < close < np.inf for close in found["close"] + found["adj_close"])

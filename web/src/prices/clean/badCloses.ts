@@ -14,7 +14,7 @@ import { isOutside } from "./values";
 
 export function withoutBadCloses(given: Bars, repairs: Repair[]): Bars {
   const count = given.days.length;
-  if (count < 2) return given;
+  if (count < BAD.minRows) return given;
   const atOdds = rowsWhere(
     count,
     (row) => isAtOddsWithOwnBar(given, row) || (row === count - 1 && isInAnotherUnit(given, row)),

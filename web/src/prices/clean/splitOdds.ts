@@ -11,7 +11,9 @@ import { againstUsual, JUMP, rangeAgainstUsual, usualMove } from "./usual";
 const ROUND_RATIOS = [...SPLITS.forward, ...SPLITS.reverse.map(([ratio, share]) => [1 / ratio, share])];
 
 export interface Jump {
-  /** The log move from the last close to the open, or to the close where the open is unknown. */
+  /** The last close over the open, or over the close where the open is unknown. */
+  ratio: number;
+  /** That move in log price. */
   size: number;
   atOpen: boolean;
   usualMove: number;
@@ -35,8 +37,10 @@ export function measureJump(bars: Bars, returns: Float64Array, row: number): Jum
   const { open, high, low, close, volume } = bars;
   // Some vendors fill an unknown open with the close, and then nothing is known of the morning.
   const atOpen = open[row] > 0 && ![open, high, low].every((column) => column[row] === close[row]);
+  const ratio = (bars.adj_close[row - 1] / bars.adj_close[row]) * (atOpen ? close[row] / open[row] : 1);
   return {
-    size: returns[row] + (atOpen ? Math.log(open[row] / close[row]) : 0),
+    ratio,
+    size: -Math.log(ratio),
     atOpen,
     usualMove: usualMove(returns, row),
     range: rangeAgainstUsual(bars, row),
@@ -56,7 +60,7 @@ export function likeliestSplit(jump: Jump): Split {
     ratio,
     share * student(jump.size + Math.log(ratio), 0, scale, miss.tails),
   ]);
-  candidates.push([Math.exp(-jump.size), Math.abs(jump.size) > Math.log(least) ? density : 0]);
+  candidates.push([jump.ratio, Math.abs(jump.size) > Math.log(least) ? density : 0]);
   const surplus = jump.volume - volume.withRange * (jump.range || 0); // a wide day trades more, split or not
   const split = candidates.map(([ratio, fit]) => {
     const inMoney = volume.countedInMoney * evidence(surplus, volume.split);
