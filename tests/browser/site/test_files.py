@@ -196,3 +196,23 @@ def test_a_file_can_be_renamed_and_an_unfinished_day_is_no_split(page, saved):
     page.get_by_role("link", name="Your data").click()
     expect(page.locator("main")).to_contain_text("COIN")
     expect(page.locator("main")).not_to_contain_text("Pasted table")
+
+
+def test_files_join_each_other_and_pasted_rows_join_the_page_until_undone(page, saved):
+    table = closes(90)
+    table.iloc[60:] /= 4
+    parts = {"prices_2.csv": table[20:40], "prices_1.csv": table[:20], "prices_3.csv": table[40:60]}
+    page.locator("input[type=file]").set_input_files(
+        [{"name": name, "mimeType": "", "buffer": part.to_csv().encode()} for name, part in parts.items()]
+    )
+    expect(page.get_by_role("heading", level=1)).to_have_text("prices")
+
+    page.get_by_role("button", name="Paste a table").click()
+    page.get_by_label("Rows from a web page").fill(table[60:63].to_csv())
+    page.get_by_role("button", name="Use these prices").click()
+    page.get_by_role("button", name="It was a split").click()
+    expect(page.get_by_role("status").filter(has_text="3 rows added")).to_contain_text("multiplied by 0.25")
+    assert pd.read_csv(saved(page))["origin_close"][0] == table["close"].iloc[62]
+
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator(".last-price")).to_contain_text(f"{table['close'].iloc[59]:.2f}")

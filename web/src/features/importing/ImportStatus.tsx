@@ -5,7 +5,7 @@ import { useAsync } from "../../ui/useAsync";
 import { useDrop } from "../../ui/useDrop";
 import { importFiles, stopImporting } from "./importer";
 import { NotPrices } from "./NotPrices";
-import { type Importing, importing } from "./status";
+import { type Importing, importing, type Offer } from "./status";
 import "./importing.css";
 
 function WhatWasRead({ days, close }: Prices) {
@@ -18,17 +18,26 @@ function WhatWasRead({ days, close }: Prices) {
   );
 }
 
+function Offers({ offers = [] }: { offers?: Offer[] }) {
+  return offers.map(({ label, accept }) => (
+    <button key={label} type="button" class="button" onClick={accept}>
+      {label}
+    </button>
+  ));
+}
+
 function Stage({ state }: { state: Importing }) {
   if (state.stage === "done") {
     return state.notes.length ? (
-      <p class="notice" role="status">
-        {state.notes.join(" ")}{" "}
+      <div class="notice row">
+        <p role="status">{state.notes.join(" ")}</p>
+        <Offers offers={state.offers} />
         {state.undo && (
           <button type="button" class="link" onClick={state.undo}>
             Undo
           </button>
         )}
-      </p>
+      </div>
     ) : null;
   }
   if (state.stage === "failed") {
@@ -39,6 +48,7 @@ function Stage({ state }: { state: Importing }) {
         {state.tooFew && <WhatWasRead {...state.tooFew} />}
         <NotPrices />
         <div class="row">
+          <Offers offers={state.offers} />
           {state.edit && (
             <button type="button" class="button primary" onClick={state.edit}>
               Edit the table

@@ -37,7 +37,10 @@ export function Paste({
     <Dialog title="Paste a table of prices" onClose={onClose}>
       <form class="stack" onSubmit={onSubmit}>
         <label class="field">
-          <span>Rows from a web page or a spreadsheet. A whole page will do.</span>
+          <span>
+            Rows from a web page or a spreadsheet. A whole page will do, or just the latest days of the symbol
+            that is open.
+          </span>
           <textarea
             name="table"
             defaultValue={table}

@@ -9,17 +9,19 @@ import {
   symbolOf,
 } from "../../prices/read";
 import { isTicker } from "../../prices/read/words";
-import { checkLength } from "../../forecasts/windows";
 
+/** Files with no more rows than this each, on average, are an exchange's one-day files. */
+const ROWS_IN_A_DAY_FILE = 3;
+
+/** `isNameless` files hold no symbol and are not named for one, so they may be parts of one history. */
 export type Opened = { symbols: string[]; isNameless: boolean } | Refusal;
-export type Taken = { entries: Prices[]; refusals: Refusal[] };
+/** Each history is in pieces, one from each file, which are yet to be joined. */
+export type Taken = { histories: Prices[][]; refusals: Refusal[] };
 
 /** Plain data, since an error loses its fields on the way out of a worker. */
 export interface Refusal {
   message: string;
   question?: Question;
-  /** Prices that were read well, and are too few. */
-  tooFew?: Prices;
 }
 
 const refusal = (error: unknown): Refusal => ({
@@ -30,33 +32,59 @@ const refusal = (error: unknown): Refusal => ({
 /** A ticker in lower case is short, where a name such as "download" or "history" is not. */
 const couldBeTicker = (name: string) => isTicker(/^.{1,5}(\.|$)/.test(name) ? name.toUpperCase() : name);
 
-let book: PriceBook;
+/** Several files that are named in lower case, or for a year, may well be parts of one history. */
+const isOwnTicker = (name: string) => isTicker(name) && !/(19|20)\d\d/.test(name);
+
+let opened: { files: File[]; options: ReadOptions; book: PriceBook };
+let apart: Promise<PriceBook[]> | undefined;
+
+/** Long files may have been saved either side of a split, or be of two securities, so each is read alone. */
+async function piecesOf(symbol: string): Promise<Prices[]> {
+  const { files, options, book } = opened;
+  try {
+    const whole = book.prices(symbol);
+    if (files.length === 1 || whole.days.length <= ROWS_IN_A_DAY_FILE * files.length) return [whole];
+  } catch (error) {
+    if (files.length === 1) throw error;
+  }
+  apart ??= Promise.all(files.map((file) => readFiles([file], options)));
+  return (await apart).flatMap((own) => (own.symbols.includes(symbol) ? own.prices(symbol) : []));
+}
 
 const reader = {
   async open(files: File[], options: ReadOptions): Promise<Opened> {
     try {
-      book = await readFiles(files, options);
-      const [symbol] = book.symbols;
-      const isFileName = files.some((file) => symbolOf(file.name) === symbol);
-      return { symbols: book.symbols, isNameless: isFileName && !couldBeTicker(symbol) };
+      const book = await readFiles(files, options);
+      const { symbols } = book;
+      const fileNames = new Set(files.map((file) => symbolOf(file.name)));
+      const areTickers = symbols.every(symbols.length > 1 ? isOwnTicker : couldBeTicker);
+      const isNameless = !areTickers && symbols.every((symbol) => fileNames.has(symbol));
+      opened = { files, options, book };
+      return { symbols, isNameless };
     } catch (error) {
       return refusal(error);
     }
   },
 
-  take(symbols: string[]): Taken {
-    const taken: Taken = { entries: [], refusals: [] };
+  async take(symbols: string[]): Promise<Taken> {
+    const [histories, refusals]: [Prices[][], Refusal[]] = [[], []];
     for (const symbol of symbols) {
-      let prices: Prices | undefined;
-      try {
-        prices = book.prices(symbol);
-        checkLength(prices);
-        taken.entries.push(prices);
-      } catch (error) {
-        taken.refusals.push({ ...refusal(error), tooFew: prices });
-      }
+      await piecesOf(symbol).then(
+        (pieces) => histories.push(pieces),
+        (error: unknown) => refusals.push(refusal(error)),
+      );
     }
-    return taken;
+    return { histories, refusals };
+  },
+
+  /** Nameless files, as the pieces of one history. It takes the name `symbol`, if there is one. */
+  async takeAsOne(symbol?: string): Promise<Taken> {
+    const { files, options, book } = opened;
+    const isRead = files.length === 1 && !symbol;
+    const books = isRead
+      ? [book]
+      : await Promise.all(files.map((file) => readFiles([file], { ...options, symbol })));
+    return { histories: [books.map((own) => own.prices(own.symbols[0]))], refusals: [] };
   },
 };
 

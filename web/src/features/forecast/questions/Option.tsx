@@ -1,6 +1,7 @@
+import contract from "@spec/contract.json";
 import { chanceBelow } from "../../../forecasts/distribution";
 import { type Option as Contract, yearlyVolatility, yearsBetween } from "../../../forecasts/options";
-import { touchOdds } from "../../../forecasts/touches";
+import { closeBeyondOdds, touchOdds } from "../../../forecasts/touches";
 import { preference, setPreference } from "../../../store/preferences";
 import { formatChance, formatDay, formatPercent } from "../../../ui/format";
 import { NumberField } from "../../../ui/NumberField";
@@ -39,6 +40,10 @@ function endsBeyond({ shown, ahead }: Asked, { kind }: Contract, price: number):
   const below = price > 0 ? chanceBelow(ahead.quantiles, Math.log(price / shown.close)) : 0;
   return kind === "put" ? below : 1 - below;
 }
+
+/** Past the forecast's outermost quantile. */
+const isBeyondSight = ({ paths, prices, ahead }: Asked): boolean =>
+  closeBeyondOdds(paths, prices.strike, ahead.horizon) < contract.levels[0];
 
 function Verdict({ asked, option, value }: { asked: Asked; option: Contract; value: OptionValue }) {
   const { market, ours, premiums, verdict } = value;
@@ -120,7 +125,16 @@ export function Option(asked: Asked) {
           onChange={(typed) => ask({ iv: typed, premium: undefined })}
         />
       </div>
-      {value ? <Verdict {...{ asked, option, value }} /> : <p class="notice">{hintFor(option, premium)}</p>}
+      {isBeyondSight(asked) ? (
+        <p class="notice warn">
+          The price ends this far off less than 1 time in 100. Such a strike is priced by crashes and
+          takeovers, which the model can't foresee, so it gives no verdict.
+        </p>
+      ) : value ? (
+        <Verdict {...{ asked, option, value }} />
+      ) : (
+        <p class="notice">{hintFor(option, premium)}</p>
+      )}
       {strike > 0 && (
         <Chances
           chances={[
