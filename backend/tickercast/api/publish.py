@@ -1,31 +1,24 @@
 """What goes into a published site."""
 
-import hashlib
-import html
 import json
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from tickercast import ledger, library
 from tickercast.prices import store
+from tickercast.prices.messages import some_of
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.publishing.built import CATALOGUE, File, built_catalogue, built_files, with_offline_list
-from tickercast.publishing.catalogue import (
-    current_models,
-    model_listing,
-    public_bundle,
-    public_series,
-    symbol_listing,
-)
-from tickercast.publishing.folder import update_folder
-from tickercast.publishing.pack import pack_prices, pack_recent, pack_series
-from tickercast.registry import KERAS_FILE, Version
+from tickercast.publishing.catalogue import Listings, current_models, public_series, published_listings
+from tickercast.publishing.contents import model_files, price_files, titled
+from tickercast.publishing.folder import site_folder, update_folder
+from tickercast.registry import Version
+from tickercast.sources.catalog import PERSONAL_USE_ONLY
 from tickercast.sources.source import Clock, utc_now
 from tickercast.support.errors import TickercastError
 from tickercast.support.progress import track
@@ -33,27 +26,23 @@ from tickercast.support.words import plural
 
 log = logging.getLogger(__name__)
 
-_SYMBOLS_PER_PACK = 50
-
-LiveRecord = Callable[[Prices], object]
-"""A symbol's record of published forecasts as JSON data. The page gets it as `liveRecord`."""
+_MOST_NAMED = 5
 
 
 @dataclass
-class Published:
+class Published(Listings):
     """The site's folder, and the catalogue's entries for what is in it."""
 
-    folder: Path
-    symbols: list[dict[str, Any]] = field(default_factory=list)
-    models: list[dict[str, Any]] = field(default_factory=list)
+    folder: Path = field(kw_only=True)
+    recorded: int = 0
+    """How many forecasts are new in the ledger."""
     misses: list[str] = field(default_factory=list)
     """Why a forecast is not in the ledger."""
 
     @property
     def size(self) -> str:
         """Such as "3 symbols" or "8 samples"."""
-        kind = "sample" if all(listing["from"] == "sample" for listing in self.symbols) else "symbol"
-        return plural(len(self.symbols), kind)
+        return plural(len(self.own), "symbol") if self.own else plural(len(self.symbols), "sample")
 
     @property
     def families(self) -> str:
@@ -69,51 +58,84 @@ def publish(
     title: str = "tickercast",
     opening: str | None = None,
     samples: bool = False,
+    live_services: bool = True,
     options: ReadOptions = ReadOptions(),
     record: bool = True,
     now: Clock = utc_now,
 ) -> Published:
     """Write the static site to `folder`, or bring it up to date. If this fails, the folder stays as it was.
 
-    With no `symbols`, the site holds the stored symbols that were fetched, never imported ones; with none of
-    those, the samples. `models` are families; by default, `pretrained` and each symbol's current models.
-    Their forecasts for stored symbols go in the ledger, unless `record` is off, as for a preview.
+    With no `symbols`, the site holds the stored symbols that were fetched on purpose; with none of those, the
+    samples. `models` are families; by default, `pretrained` and each symbol's current models. Their forecasts
+    for stored symbols go in the ledger once the site is out, unless `record` is off, as for a preview.
+    Without `live_services`, visitors are not offered prices from outside services.
     """
-    if (Path(folder) / KERAS_FILE).exists():
-        raise TickercastError(f"{folder} holds an exported model. Publish to another folder.")
+    site = Published(folder=site_folder(folder))
+    before = published_listings(site.folder)
     given = library.open_prices(library.several(symbols), options, now=now)
-    names = list(given) or _fetched_symbols()
-    load = given.__getitem__ if given else store.load
+    names = list(given) or _chosen_symbols()
+    if before.own and not names and not samples:
+        raise TickercastError(
+            f"No symbol is chosen, so the site in {site.folder} was left as it is. Name some, or add "
+            "`samples=True` to put the samples in its place."
+        )
     built = built_catalogue()
     sampled = built["symbols"] if samples or not names else []
-    opening = _opening(opening, names + [listing["symbol"] for listing in sampled])
+    _opening(opening, names + [listing["symbol"] for listing in sampled])
     versions = _chosen_models(models, names)
-    site = Published(Path(folder))
     drafts, needed_series = list[ledger.Draft](), _series_of(versions, extras) if record else []
+    personal: list[str] = []
 
-    def live_record(prices: Prices) -> object:
-        if not record:
-            return ledger.public_record(prices)
-        drafts.append(ledger.draft(prices, versions, needed_series, now))
-        return drafts[-1].record
+    def with_records() -> Iterator[tuple[Prices, object]]:
+        for prices in _each(names, given):
+            personal.extend([prices.symbol] if prices.source in PERSONAL_USE_ONLY else [])
+            if record:
+                drafts.append(ledger.draft(prices, versions, needed_series, now))
+            yield prices, drafts[-1].record if record else ledger.public_record(prices)
+
+    def series(needed: Sequence[str]) -> list[ExtraSeries]:
+        return public_series(needed, extras, names)
 
     def files() -> Iterator[File]:
         for path, content in built_files(without=("models/",) if sampled else ("models/", "samples/")):
-            yield path, _titled(path, content, title)
-        every = (load(name) for name in track(names, "Publishing", len(names)))
-        yield from _price_files(every, versions[0].card["window"] + 2, live_record, site.symbols)
-        series = partial(public_series, given=extras, named=names)
-        yield from _model_files(versions, series, site.models, required=bool(models))
+            yield path, titled(path, content, title)
+        yield from price_files(with_records(), versions[0].card["window"] + 2, site.symbols)
+        yield from model_files(versions, series, site.models, required=bool(models))
         site.symbols += sampled
-        listed = {"title": title, "opening": opening, "symbols": site.symbols, "models": site.models}
+        listed: dict[str, Any] = {"title": title, "symbols": site.symbols, "models": site.models}
+        listed["opening"] = _opening(opening, [listing["symbol"] for listing in site.symbols])
+        listed |= {} if live_services else {"liveServices": False}
         yield CATALOGUE, json.dumps(built | listed, separators=(",", ":")).encode()
 
     update_folder(site.folder, with_offline_list(files()))
     ledger.commit(drafts)
+    site.recorded = sum(len(draft.entries) for draft in drafts)
     site.misses = [miss for draft in drafts for miss in draft.misses]
-    for miss in site.misses:
-        log.warning(miss)
+    _report(site, before, personal)
     return site
+
+
+def _chosen_symbols() -> list[str]:
+    """Those that can't be read are among them, so that each is named when it is left out."""
+    stored = store.listing()
+    if unchosen := [entry.symbol for entry in stored if not entry.is_chosen and not entry.problem]:
+        log.info(
+            "Left out %s: what was imported or only looked at is published only if named.", _some(unchosen)
+        )
+    return [entry.symbol for entry in stored if entry.is_chosen or entry.problem]
+
+
+def _each(names: list[str], given: Mapping[str, Prices]) -> Iterator[Prices]:
+    """A named symbol that can't be had stops the publish. Of the rest, one is enough to go on."""
+    left_out = 0
+    for name in track(names, "Publishing", len(names)):
+        try:
+            yield given[name] if given else store.load(name)
+        except TickercastError as error:
+            left_out += 1
+            if given or left_out == len(names):
+                raise
+            log.warning("%s is left out of the site. %s", name, error)
 
 
 def _series_of(versions: Sequence[Version], given: Sequence[ExtraSeries]) -> list[ExtraSeries]:
@@ -123,15 +145,6 @@ def _series_of(versions: Sequence[Version], given: Sequence[ExtraSeries]) -> lis
         with suppress(TickercastError):
             found += library.find_series([name], given)
     return found
-
-
-def _fetched_symbols() -> list[str]:
-    stored = store.listing()
-    left_out = [entry.symbol for entry in stored if entry.fetched_at is None]
-    if left_out:
-        shown = ", ".join(left_out[:5]) + (" and others" if len(left_out) > 5 else "")
-        log.info("Left out %s: imported prices are published only when they are named.", shown)
-    return [entry.symbol for entry in stored if entry.fetched_at is not None]
 
 
 def _opening(wanted: str | None, symbols: list[str]) -> str:
@@ -151,74 +164,25 @@ def _chosen_models(families: Sequence[str], symbols: list[str]) -> list[Version]
         if family not in known:
             raise TickercastError(
                 f"None of these symbols has an exported model called {family!r}. Choose from "
-                f"{', '.join(known)}, or make one with `tickercast train`."
+                f"{', '.join(known)}, or train one."
             )
     return [version for version in available if not families or version.family in (*families, "walk")]
 
 
-def _titled(path: str, content: bytes, title: str) -> bytes:
-    if path == "index.html":
-        return content.replace(b"<title>tickercast<", f"<title>{html.escape(title)}<".encode())
-    if path == "manifest.webmanifest":
-        return json.dumps(json.loads(content) | {"name": title}).encode()
-    return content
+def _report(site: Published, before: Listings, personal: list[str]) -> None:
+    """Say what the user may not have expected: each only once, so that a nightly run stays quiet."""
+    for miss in site.misses:
+        log.warning("%s", miss)
+    held = {*site.own, *site.model_names()}
+    if gone := [name for name in [*before.own, *before.model_names(site.own)] if name not in held]:
+        log.warning("No longer on the site: %s.", _some(gone))
+    if added := sorted({*personal} - {*before.own}):
+        log.warning(
+            "The site now holds Yahoo's prices of %s. Its terms allow personal use only, so keep the site "
+            "private, and out of any public repository.",
+            _some(added),
+        )
 
 
-def _named(content: bytes) -> File:
-    return f"data/{_name_for([content])}.bin", content
-
-
-def _name_for(contents: Iterable[bytes]) -> str:
-    return hashlib.sha256(b"".join(contents)).hexdigest()[:16]
-
-
-def _price_files(
-    every: Iterable[Prices], recent_rows: int, live_record: LiveRecord, listings: list[dict[str, Any]]
-) -> Iterator[File]:
-    """Each symbol's history and, for every so many symbols, a pack of their recent rows."""
-    group: list[Prices] = []
-
-    def close_group() -> Iterator[File]:
-        if len(group) > 1:
-            path, content = _named(pack_recent(group, recent_rows))
-            for listing in listings[-len(group) :]:
-                listing["recent"] = path
-            yield path, content
-        group.clear()
-
-    for prices in every:
-        path, content = _named(pack_prices(prices, live_record(prices)))
-        listings.append(symbol_listing(prices.symbol, prices.name, prices.currency, prices.dates[-1], path))
-        yield path, content
-        group.append(prices)
-        if len(group) == _SYMBOLS_PER_PACK:
-            yield from close_group()
-    yield from close_group()
-
-
-def _model_files(
-    versions: list[Version],
-    series: Callable[[Sequence[str]], list[ExtraSeries]],
-    listings: list[dict[str, Any]],
-    *,
-    required: bool,
-) -> Iterator[File]:
-    """Each model's bundle, with the extra series that it needs."""
-    series_files: dict[tuple[str, ...], str | None] = {(): None}
-    for version in versions:
-        needed = tuple(version.card["extras"])
-        if needed not in series_files:
-            try:
-                path, content = _named(pack_series(series(needed)))
-            except TickercastError as error:
-                if required:
-                    raise
-                log.warning("Left out %s. %s", version, error)
-                continue
-            log.info("Added %s, which %s needs.", ", ".join(needed), version)
-            series_files[needed] = path
-            yield path, content
-        bundle = public_bundle(version)
-        folder = f"models/{_name_for(bundle.values())}"
-        listings.append(model_listing(version, folder, series_files[needed]))
-        yield from ((f"{folder}/{name}", content) for name, content in bundle.items())
+def _some(names: list[str]) -> str:
+    return some_of(names[:_MOST_NAMED], len(names))

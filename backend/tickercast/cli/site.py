@@ -10,6 +10,8 @@ from tickercast.cli.options import with_option
 from tickercast.cli.reading import reading_options
 from tickercast.prices.options import ReadOptions
 
+LIVE_SERVICES_HELP = "Let visitors have their own browser fetch prices from outside services."
+
 
 @click.command()
 @click.option("--port", type=click.IntRange(0, 65535), default=8437, help="0 takes any free port.")
@@ -32,8 +34,10 @@ def serve_command(port: int, no_browser: bool, hosts: tuple[str, ...]) -> None:
 
     def load_the_rest(admin: MountedAdmin | None) -> None:
         """While the browser starts, and first what the site's forecast waits for."""
-        import tickercast.publishing.live  # noqa: F401
+        from tickercast.publishing import live
 
+        if not hosts:
+            live.fetch_opening()
         if admin:
             admin.load()
             Supervisor().start()
@@ -60,6 +64,7 @@ def serve_command(port: int, no_browser: bool, hosts: tuple[str, ...]) -> None:
 @click.option("--title", default="tickercast", help="The site's name.")
 @click.option("--opening", metavar="SYMBOL", help="The symbol that it opens on.  [default: the first]")
 @click.option("--samples", is_flag=True, help="Include the samples beside your symbols.")
+@click.option("--live-services/--no-live-services", default=True, help=LIVE_SERVICES_HELP)
 @with_option
 @reading_options
 def publish_command(
@@ -69,13 +74,14 @@ def publish_command(
     title: str,
     opening: str | None,
     samples: bool,
+    live_services: bool,
     extras: tuple[str, ...],
     reading: ReadOptions,
 ) -> None:
     """Write the static site, for any host and any sub-path.
 
-    A SYMBOL may also be a price file. With none, the site holds the symbols that you have fetched, or else
-    the samples. Imported prices are published only when they are named.
+    A SYMBOL may also be a price file. With none, the site holds the symbols that you added with `fetch`, or
+    else the samples. What you imported, or only looked at, is published only when it is named.
     """
     from tickercast.api.publish import publish
     from tickercast.library import open_series
@@ -88,6 +94,7 @@ def publish_command(
         title=title,
         opening=opening,
         samples=samples,
+        live_services=live_services,
         options=reading,
     )
     click.echo(f"Published {site.size} to {folder}, with the models {site.families}.")

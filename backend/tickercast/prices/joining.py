@@ -120,7 +120,7 @@ def _adjusted(leader: _Side, other: _Side, agreed: Agreement) -> pd.Series:
         return ours.combine_first(theirs * agreed.scale * (factor if is_adjusted_to_its_end else 1))
 
     def spread(days: Ints) -> Floats:
-        return links.to_numpy(float)[next_places(day_numbers(links.index), days)]
+        return np.take(links.to_numpy(float), next_places(day_numbers(links.index), days))
 
     if ours.equals(leader.rows["close"]) and not theirs.equals(other.rows["close"]):
         # Only the other knows of dividends, so the leader's rows are put on its curve.

@@ -2,14 +2,57 @@
 
 import json
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from datetime import date
+from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from tickercast import library, registry
 from tickercast.prices import store
 from tickercast.prices.prices import ExtraSeries
+from tickercast.publishing.built import CATALOGUE
 from tickercast.registry import Version
 from tickercast.support.errors import TickercastError
+
+PUBLIC_CARD_KEYS = (
+    *("format", "family", "inputs", "outputs", "output", "horizons", "levels", "test_vectors"),
+    *("window", "holidays", "extras", "lags", "cutoff", "scorecard"),
+    *("seed", "settings", "history", "layers", "parameters", "seconds", "trained_at", "continued"),
+)
+"""Any other key stays at home, such as the command and the symbols that a model was trained with."""
+
+
+@dataclass
+class Listings:
+    """What a site holds."""
+
+    symbols: list[dict[str, Any]] = field(default_factory=list)
+    models: list[dict[str, Any]] = field(default_factory=list)
+
+    @property
+    def own(self) -> list[str]:
+        """Its symbols, less the samples."""
+        return [listing["symbol"] for listing in self.symbols if listing["from"] != "sample"]
+
+    def model_names(self, symbols: Collection[str] | None = None) -> list[str]:
+        """Of the models for any symbol, and of those for these symbols, or for all."""
+        return [
+            "/".join(filter(None, [model["symbol"], model["name"]]))
+            for model in self.models
+            if symbols is None or model["symbol"] in (None, *symbols)
+        ]
+
+
+def published_listings(folder: Path) -> Listings:
+    """What is in a folder from an earlier publish. Nothing, if that can't be told."""
+    try:
+        found = msgspec.json.decode((folder / CATALOGUE).read_bytes(), type=Listings)
+        _ = found.own, found.model_names()
+    except (OSError, ValueError, KeyError, TypeError):
+        return Listings()
+    return found
 
 
 def symbol_listing(symbol: str, name: str, currency: str, last: date, file: str) -> dict[str, Any]:
@@ -40,10 +83,11 @@ def current_models(symbols: Collection[str] | None = None) -> list[Version]:
 
 
 def public_bundle(version: Version) -> dict[str, bytes]:
-    """A model's files. The command that trained it may name private paths, so it stays at home."""
+    """A model's files, with only the public keys of its card. A shipped model's are public already."""
     files = {file.name: file.read_bytes() for file in version.bundle_files()}
-    if version.number:
-        files["card.json"] = json.dumps(version.card | {"command": ""}).encode()
+    if files and version != registry.shipped_version(version.family):
+        card = {key: value for key, value in version.card.items() if key in PUBLIC_CARD_KEYS}
+        files["card.json"] = json.dumps(card).encode()
     return files
 
 
@@ -56,6 +100,6 @@ def public_series(
         is_chosen = series.name in named or any(series is one for one in given)
         if not is_chosen and store.entry(series.name).fetched_at is None:
             raise TickercastError(
-                f"It needs {series.name}, which was imported. To publish that too, add --with {series.name}."
+                f"It needs {series.name}, which was imported. To publish it, add `extras={series.name}`."
             )
     return found

@@ -5,18 +5,20 @@ them are replaced last, each in one step, and only then are the old ones deleted
 the folder holds a whole site.
 """
 
-import json
 import os
 import shutil
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
 
 from tickercast.publishing.built import CATALOGUE, OFFLINE_LIST, File, digest
+from tickercast.registry import KERAS_FILE
+from tickercast.support import stored
 from tickercast.support.errors import TickercastError
-from tickercast.support.home import atomically, home, read_json
+from tickercast.support.home import atomically, home
 
 FORMAT = 1
 RECEIPT = ".tickercast-site.json"
@@ -26,9 +28,28 @@ _DRAFT = ".tickercast-draft"
 Receipt = dict[str, list[str]]
 
 
+@dataclass(frozen=True)
+class _StoredReceipt:
+    files: Receipt
+
+
+def site_folder(typed: str | Path) -> Path:
+    """The folder that a user named, once it is known that a site can go there."""
+    try:
+        folder = Path(typed).expanduser()
+        folder.resolve()
+    except (RuntimeError, ValueError, OSError):
+        raise TickercastError(f"{str(typed)!r} is not a folder's path. Give one such as ~/site.") from None
+    _check_folder(folder)
+    if (folder / KERAS_FILE).exists():
+        raise TickercastError(f"{folder} holds an exported model. Publish to another folder.")
+    if os.path.lexists(folder / "index.html") and not (folder / RECEIPT).exists():
+        raise _not_ours(folder / "index.html")
+    return folder
+
+
 def update_folder(folder: Path, files: Iterable[File]) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise TickercastError(f"{folder} is a file. Name a folder to write to.")
+    _check_folder(folder)
     is_new = not folder.exists()
     draft = folder / _DRAFT
     home().mkdir(parents=True, exist_ok=True)
@@ -50,6 +71,28 @@ def update_folder(folder: Path, files: Iterable[File]) -> None:
                 folder.rmdir()
 
 
+def _check_folder(folder: Path) -> None:
+    """Whoever hosts a folder serves all of it, so nothing of the home folder's may lie in it."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
+    if nearest == folder and not folder.is_dir():
+        raise TickercastError(f"{folder} is a file. Name a folder to write to.")
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
+        raise TickercastError(f"{nearest} is not a folder that tickercast can write to. Choose another.")
+    here, private = folder.resolve(), home().resolve()
+    is_part = here.is_relative_to(private) and any(here.glob("[!.]*")) and not (here / RECEIPT).exists()
+    if private.is_relative_to(here) or is_part:
+        raise TickercastError(
+            f"{folder} holds the home folder's files, with your prices and secrets. Choose another."
+        )
+
+
+def _not_ours(file: Path) -> TickercastError:
+    return TickercastError(
+        f"That would overwrite {file}, which tickercast did not make. "
+        "Move that away, or choose another folder."
+    )
+
+
 def _stage(folder: Path, files: Iterable[File], before: Receipt) -> Receipt:
     """Write whatever differs to the draft, so that a full disk or a refusal changes nothing."""
     shutil.rmtree(folder / _DRAFT, ignore_errors=True)
@@ -60,10 +103,7 @@ def _stage(folder: Path, files: Iterable[File], before: Receipt) -> Receipt:
         if os.path.lexists(target):
             present = _digest_of(target)
             if present not in before.get(path, []):
-                raise TickercastError(
-                    f"That would overwrite {target}, which tickercast did not make. "
-                    "Move that away, or choose another folder."
-                )
+                raise _not_ours(target)
             if present in after[path]:
                 continue
         with atomically(folder / _DRAFT / path) as file:
@@ -91,10 +131,10 @@ def _digest_of(file: Path) -> str | None:
 
 def _read_receipt(folder: Path) -> Receipt:
     try:
-        return dict(read_json(folder / RECEIPT, FORMAT)["files"])
+        return stored.read(folder / RECEIPT, _StoredReceipt, FORMAT).files
     except FileNotFoundError:
         return {}
-    except (ValueError, KeyError, TypeError) as error:
+    except ValueError as error:
         raise TickercastError(
             f"{folder / RECEIPT} is damaged, so the site's files can't be told from yours. "
             "Choose an empty folder."
@@ -102,6 +142,5 @@ def _read_receipt(folder: Path) -> Receipt:
 
 
 def _write_receipt(folder: Path, files: Receipt) -> None:
-    with atomically(folder / _DRAFT / RECEIPT) as file:
-        file.write_text(json.dumps({"format": FORMAT, "files": files}))
+    stored.write(folder / _DRAFT / RECEIPT, _StoredReceipt(files), FORMAT)
     (folder / _DRAFT / RECEIPT).replace(folder / RECEIPT)

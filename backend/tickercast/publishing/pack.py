@@ -40,7 +40,8 @@ def _price_table(prices: Prices) -> tuple[dict[str, object], pd.DataFrame]:
     bars = prices.bars
     if bars["adj_close"].equals(bars["close"]):
         bars = bars.drop(columns="adj_close")
-    return about | {"repairs": [asdict(repair) for repair in prices.repairs]}, bars
+    about |= {"earnings": list(map(asdict, prices.earnings))} if prices.earnings else {}
+    return about | {"repairs": list(map(asdict, prices.repairs))}, bars
 
 
 def _pack(tables: Iterable[tuple[Mapping[str, object], pd.DataFrame]], exact: tuple[str, ...]) -> bytes:

@@ -1,12 +1,15 @@
 """What the site holds and how it is kept current: plan.json, which the admin writes and `update` follows."""
 
-import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time, timedelta
 from pathlib import Path
+from typing import Any
 
+import msgspec
+
+from tickercast.support import stored
 from tickercast.support.errors import TickercastError
-from tickercast.support.home import atomically, home, read_json
+from tickercast.support.home import home
 
 FORMAT = 1
 
@@ -15,12 +18,14 @@ FORMAT = 1
 class Plan:
     folder: str = ""
     symbols: list[str] | None = None
-    """None stands for every fetched symbol. Imported prices are published only when they are named."""
+    """None stands for every symbol that was fetched on purpose. Others are published only when named."""
     models: list[str] | None = None
     """Families. None stands for all that apply."""
     title: str = "tickercast"
     opening: str = ""
     samples: bool = False
+    live_services: bool = True
+    """Whether visitors may have their browser fetch prices from outside services."""
     retrain_after: int = 20
     """How many new rows make a model due to be continued; 0 for never."""
     update_at: str = ""
@@ -40,46 +45,36 @@ class Plan:
 
 def load_plan() -> Plan:
     try:
-        return _checked(Plan(**read_json(_file(), FORMAT)))
+        return plan_of(stored.read(_file(), dict[str, Any], FORMAT))
     except FileNotFoundError:
         return Plan()
-    except (ValueError, TypeError) as error:
+    except ValueError as error:
         raise TickercastError(
             f"{_file()} is damaged ({error}). Correct it, or delete it and choose again in the admin."
         ) from error
 
 
-def save_plan(plan: Plan) -> None:
-    with atomically(_file()) as draft:
-        draft.write_text(json.dumps({"format": FORMAT, **asdict(plan)}, indent=2))
-
-
-def site_folder(typed: str) -> Path:
-    """Whoever hosts a folder serves all of it, so the home folder must lie elsewhere."""
+def plan_of(fields: dict[str, Any]) -> Plan:
+    """People edit the file, and a slip should show now and not in the night. One raises `ValueError`."""
+    for name in fields.keys() - {"format", *Plan.__dataclass_fields__}:
+        raise ValueError(f"there is no setting {name}")
+    plan = msgspec.convert(fields, Plan)
     try:
-        folder = Path(typed).expanduser()
-        holds_home = home().resolve().is_relative_to(folder.resolve())
-    except (RuntimeError, ValueError):
-        raise TickercastError(f"{typed!r} is not a folder's path. Give one such as ~/site.") from None
-    if holds_home:
-        raise TickercastError(
-            f"{folder} holds the home folder, with your prices and secrets. Publish to a folder of its own."
-        )
-    return folder
-
-
-def _checked(plan: Plan) -> Plan:
-    """People edit the file, and a slip should show now and not in the night."""
-    for name, value in vars(plan).items():
-        default = getattr(Plan, name)
-        if default is None and value is not None:
-            fits = isinstance(value, list) and all(isinstance(item, str) for item in value)
-        else:
-            fits = isinstance(value, type(default))
-        if not fits:
-            raise TypeError(f"{name} cannot be {json.dumps(value)}")
-    plan.last_update_time(datetime.now(UTC))
+        plan.last_update_time(datetime.now(UTC))
+    except TypeError:
+        raise ValueError("scheduled_on names no time zone") from None
     return plan
+
+
+def save_plan(plan: Plan) -> None:
+    stored.write(_file(), plan, FORMAT, indent=2)
+
+
+def save_site_choices(plan: Plan) -> None:
+    """Save all but the schedule, which may have been changed while a job waited."""
+    saved = load_plan()
+    schedule = {name: getattr(saved, name) for name in ("retrain_after", "update_at", "scheduled_on")}
+    save_plan(replace(plan, **schedule))
 
 
 def _file() -> Path:

@@ -4,6 +4,7 @@ Routes import their work when first asked, so that the server listens at once.
 """
 
 import errno
+import re
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -19,6 +20,9 @@ ADDRESS = "127.0.0.1"
 LOOPBACK_NAMES = ("localhost", ADDRESS)
 LARGEST_BODY = 128 * 1024**2
 """Above the admin's limit for an upload, so that a file just over that gets the admin's own message."""
+PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via", "cf-connecting-ip", "true-client-ip")
+"""How the names begin of headers that proxies and tunnels add, and browsers never do."""
+_LOOPBACK_PAGE = re.compile(r"http://(localhost|127\.0\.0\.1)(:\d+)?(/|$)")
 
 site = Blueprint("site", __name__)
 
@@ -39,7 +43,13 @@ def serve(app: Flask, port: int, on_listening: Callable[[str], None]) -> None:
     """Answer until interrupted. `on_listening` gets the site's address."""
     try:
         server = create_server(
-            app, host=ADDRESS, port=port, threads=8, ident="tickercast", max_request_body_size=LARGEST_BODY
+            app,
+            host=ADDRESS,
+            port=port,
+            threads=8,
+            ident="tickercast",
+            max_request_body_size=LARGEST_BODY,
+            clear_untrusted_proxy_headers=False,  # They are never believed, but they give a proxy away.
         )
     except OSError as error:
         if error.errno != errno.EADDRINUSE:
@@ -58,9 +68,20 @@ def send_site_file(folder: Path, path: str) -> Response:
     return send_from_directory(folder, path, mimetype="text/javascript" if path.endswith(".js") else None)
 
 
+def _is_local() -> bool:
+    """Whether a browser on this machine asked directly. A proxy's requests come from loopback too."""
+    pages = [request.headers.get(name, "") for name in ("Origin", "Referer")]
+    return (
+        current_app.config["SHOWS_HOME"]
+        and request.environ["SERVER_PROTOCOL"] != "HTTP/1.0"  # nginx's default, and it adds no header
+        and not any(name.lower().startswith(PROXY_HEADERS) for name in request.headers.keys())  # noqa: SIM118
+        and all(_LOOPBACK_PAGE.match(page) for page in pages if page)
+    )
+
+
 @site.before_request
 def _keep_the_home_folder_local() -> None:
-    if request.path.startswith(("/stored/", "/api/")) and not current_app.config["SHOWS_HOME"]:
+    if request.path.startswith(("/stored/", "/api/")) and not _is_local():
         raise TickercastError("Stored symbols and models are not shown behind a proxy. Publish them.")
 
 
@@ -93,7 +114,7 @@ def offline_list() -> Response:
 
 @site.get(f"/{CATALOGUE}")
 def catalogue() -> Response:
-    if not current_app.config["SHOWS_HOME"]:
+    if not _is_local():
         return built_file(CATALOGUE)
     from tickercast.publishing import live
 

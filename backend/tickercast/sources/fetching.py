@@ -3,8 +3,9 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace as changed
+from functools import cache
 
 from tenacity import RetryCallState, Retrying, retry_if_exception_type
 
@@ -21,6 +22,8 @@ from tickercast.sources.source import (
     RateLimitError,
     Source,
     UnknownSymbolError,
+    check_online,
+    mirror_of,
 )
 from tickercast.sources.symbols import as_symbol
 from tickercast.support.errors import TickercastError
@@ -52,8 +55,7 @@ def fetch_all(
         batches[source or _usual_source(name)].append(name)
     outcomes: dict[str, Outcome] = {}
     for chosen, batch in batches.items():
-        opened = open_source(chosen, now) if isinstance(chosen, str) else chosen
-        outcomes.update(zip(batch, _fetch_each(batch, opened, now, replace, on_purpose), strict=True))
+        outcomes.update(zip(batch, _fetch_each(batch, chosen, now, replace, on_purpose), strict=True))
     return [outcomes[name] for name in names]
 
 
@@ -66,20 +68,31 @@ def _usual_source(name: str) -> str:
 
 
 def _fetch_each(
-    names: Sequence[str], source: Source, now: Clock, replace: bool, on_purpose: bool
+    names: Sequence[str], chosen: str | Source, now: Clock, replace: bool, on_purpose: bool
 ) -> Iterator[Outcome]:
     store.sweep()
     outages: list[OutageError] = []
     asked = False
-    with closing(source):
+    source_name = chosen if isinstance(chosen, str) else chosen.name
+    with ExitStack() as stack:
+
+        @cache
+        def opened() -> Source:
+            """Not before it is needed and allowed, since importing a source takes up to a second."""
+            if not isinstance(chosen, str):
+                return stack.enter_context(closing(chosen))
+            check_online(mirror_of(chosen))
+            return stack.enter_context(closing(open_source(chosen, now)))
+
         for name in track(names, "Fetching", len(names)):
             try:
                 symbol = as_symbol(name)
                 if not replace:
-                    check_not_imported(symbol, source.name)
+                    check_not_imported(symbol, source_name)
                 if len(outages) >= OUTAGES_TO_GIVE_UP:
                     yield Outcome(symbol, outages[-1])
                     continue
+                source = opened()
                 if asked:
                     source.rest()
                 asked = True

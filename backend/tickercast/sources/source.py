@@ -76,6 +76,11 @@ def check_status(host: str, status: int) -> None:
         raise OutageError(f"{host} is down or refusing requests (HTTP {status}). Try again later.")
 
 
+def mirror_of(source: str) -> str:
+    """A variable such as TICKERCAST_YAHOO_PAGE_URL names a mirror or a test server."""
+    return os.environ.get(f"TICKERCAST_{source.upper().replace('-', '_')}_URL", "")
+
+
 def check_online(address: str) -> None:
     offline = os.environ.get("TICKERCAST_OFFLINE", "") not in ("", "0")
     if offline and urlsplit(address).hostname not in LOOPBACK:
@@ -91,9 +96,7 @@ class Source(ABC):
     """Seconds between symbols, and the unit of the waits between tries."""
 
     def __init__(self, address: str | None = None, now: Clock = utc_now) -> None:
-        """`address`, or a variable such as TICKERCAST_YAHOO_PAGE_URL, names a mirror or a test server."""
-        variable = f"TICKERCAST_{self.name.upper().replace('-', '_')}_URL"
-        self.address = (address or os.environ.get(variable) or self.usual_address).rstrip("/")
+        self.address = (address or mirror_of(self.name) or self.usual_address).rstrip("/")
         self.now = now
         if urlsplit(self.address).hostname in LOOPBACK:
             self.pause = 0.0

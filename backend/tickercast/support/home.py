@@ -1,18 +1,14 @@
 """Where things live on disk, and how they are written without ever being half there."""
 
-import json
 import os
 import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
-from typing import Any, cast
 from urllib.parse import quote, unquote
 
 import platformdirs
-
-from tickercast.support.errors import TickercastError
 
 
 def home() -> Path:
@@ -57,13 +53,3 @@ def atomically(target: Path) -> Iterator[Path]:
             shutil.rmtree(draft)
         else:
             draft.unlink(missing_ok=True)
-
-
-def read_json(file: Path, newest_format: int) -> dict[str, Any]:
-    """A stored object's fields, less its `format`. A damaged file raises `ValueError`."""
-    match json.loads(file.read_bytes()):
-        case {"format": int(found), **fields}:
-            if found > newest_format:
-                raise TickercastError(f"{file} was written by a newer tickercast. Upgrade to use it.")
-            return cast("dict[str, Any]", fields)
-    raise ValueError("it names no format")

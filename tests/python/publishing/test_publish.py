@@ -4,12 +4,20 @@ from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
+import tickercast
 from support import contents, made_up_prices, run, save_csv
+from tickercast import registry
+from tickercast.ledger import book
 from tickercast.prices import store
 from tickercast.publishing.built import digest
 from tickercast.publishing.folder import update_folder
+from tickercast.publishing.plan import Plan, save_plan
+from tickercast.registry.card import read_card
+from tickercast.server.site import create_app
+from tickercast.support.errors import TickercastError
 
 
 @pytest.fixture
@@ -51,6 +59,122 @@ def test_imported_prices_and_their_models_stay_at_home_unless_named(site, add_mo
     assert [listing["symbol"] for listing in publish(site)["symbols"]] == ["PUBLIC"]
     assert mentions(site, "MYSECRET") == []
     assert publish(site, "MYSECRET")["models"][-1]["symbol"] == "MYSECRET"
+
+
+def test_a_symbol_that_was_only_looked_at_is_not_published_until_it_is_fetched(site, yahoo):
+    for symbol in ("PUBLIC", "HOLDING", "MYSECRET"):
+        yahoo.serve(made_up_prices(300, symbol))
+    run("fetch", "PUBLIC"), run("forecast", "MYSECRET")
+    create_app().test_client().post("/api/symbols", json={"symbol": "HOLDING"})
+    assert len(store.listing()) == 3
+
+    publish(site)
+    assert run("update", "--to", site).exit_code == 0
+    assert mentions(site, "HOLDING") == mentions(site, "MYSECRET") == []
+
+    run("fetch", "HOLDING"), run("update", "MYSECRET")
+    assert len(publish(site)["symbols"]) == 3
+
+
+def test_newer_rows_imported_for_a_fetched_symbol_are_published_with_it(site, tmp_path):
+    prices = made_up_prices(70)
+    store.save(prices.head(60), fetched_at=datetime.now(UTC))
+    run("import", save_csv(prices, tmp_path))
+    assert [listing["last"] for listing in publish(site)["symbols"]] == ["2018-04-09"]
+
+
+def test_samples_take_a_real_sites_place_only_on_request(site):
+    fetched("AAA")
+    publish(site)
+    run("remove", "AAA")
+    before = contents(site)
+
+    assert "--samples" in run("publish", site).stderr
+    assert contents(site) == before
+    assert "No longer on the site: AAA." in run("publish", site, "--samples").stderr
+
+
+def test_a_damaged_model_or_symbol_is_left_out_and_named(site, add_model):
+    fetched("AAA"), fetched("BBB", 1)
+    add_model("AAA", "gru")
+    publish(site)
+    (registry.current("AAA", "gru").folder / "card.json").write_text("{")
+    store.path_of("BBB").write_bytes(b"PAR1")
+
+    result = run("publish", site)
+
+    assert result.exit_code == 0
+    assert all(
+        words in result.stderr for words in ["AAA/gru@1 is left out", "BBB is left out", "BBB, AAA/gru."]
+    )
+    assert [model["name"] for model in publish(site)["models"]] == ["pretrained", "walk"]
+
+
+def test_a_published_card_has_only_its_public_keys(site, add_model):
+    fetched("AAA")
+    add_model("*", "pretrained", like="pretrained", symbols=["MYSECRET"], command="pretrain MYSECRET.csv")
+
+    folder = site / publish(site)["models"][0]["folder"]
+
+    assert mentions(site, "MYSECRET") == []
+    assert read_card(folder).keys() == registry.pretrained().card.keys() - {"symbols", "command"}
+
+
+def test_a_removed_series_is_not_fetched_by_its_name(site, yahoo, add_model):
+    fetched("AAA"), imported("MOOD", 1)
+    add_model("AAA", "gru", extras=["MOOD"])
+    yahoo.serve(made_up_prices(60, "MOOD", 2))
+    run("remove", "MOOD")
+
+    assert "Left out AAA/gru@1" in run("publish", site).stderr
+    assert (yahoo.asked, mentions(site, "MOOD")) == ([], [])
+
+
+@pytest.mark.parametrize("place", ["..", ".", "prices"])
+def test_no_site_is_written_around_the_home_folders_files(home, tmp_path, place):
+    fetched("AAA")
+    (tmp_path / "link").symlink_to(home / place)
+    for folder in (home / place, tmp_path / "link"):
+        assert "holds the home folder" in run("publish", folder).stderr
+    assert "holds the home folder" in run("export", "walk", home / place).stderr
+    assert list(tmp_path.glob("home/**/index.html")) == list(tmp_path.glob("index.html")) == []
+
+
+def test_the_ledger_gets_no_row_for_a_site_that_never_went_out(site):
+    store.save(made_up_prices(300), fetched_at=datetime.now(UTC))
+    now = lambda: pd.Timestamp("2019-02-26", tz="UTC")  # noqa: E731
+    tickercast.publish(site, now=now, record=False)
+    (site / "catalogue.json").write_text("mine")
+
+    with pytest.raises(TickercastError, match="would overwrite"):
+        tickercast.publish(site, now=now)
+    assert book.entries("DEMO") == []
+
+    (site / "catalogue.json").unlink()
+    assert (tickercast.publish(site, now=now).recorded, len(book.entries("DEMO"))) == (1, 1)
+
+
+def test_a_pack_holds_the_whole_history_and_the_earnings_dates(site, tmp_path):
+    file = save_csv(made_up_prices(5000, start="2004-01-02"), tmp_path)
+
+    pack = (site / publish(site, file, "--earnings", "2023-04-27 after")["symbols"][0]["file"]).read_bytes()
+
+    [table] = json.loads(pack[4 : 4 + int.from_bytes(pack[:4], "little")])["tables"]
+    assert table["rows"] == 5000
+    assert table["about"]["earnings"] == [{"first": "2023-04-27", "last": "2023-04-27", "time": "after"}]
+
+
+def test_a_host_can_turn_off_the_browsers_own_fetching(site):
+    assert "liveServices" not in publish(site)
+    assert publish(site, "--no-live-services")["liveServices"] is False
+    save_plan(Plan(str(site), samples=True, live_services=False))
+    publish(site), run("update")
+    assert json.loads((site / "catalogue.json").read_text())["liveServices"] is False
+
+
+def test_yahoos_terms_are_named_when_its_prices_first_go_on_a_site(site, yahoo):
+    yahoo.serve(made_up_prices(60))
+    assert ["personal use" in run("publish", site, "DEMO").stderr for _ in range(2)] == [True, False]
 
 
 def test_a_symbol_that_is_no_longer_chosen_leaves_the_site(site):
@@ -129,7 +253,7 @@ def test_files_that_publishing_did_not_make_are_left_alone(site):
         (site / path).write_bytes(content)
     imported("AAA")
 
-    publish(site, "AAA"), publish(site)
+    publish(site, "AAA"), publish(site, "--samples")
 
     assert contents(site).items() >= theirs.items()
 

@@ -29,6 +29,8 @@ export interface Catalogue {
   opening: string | null;
   /** Set by `tickercast serve`, which can fetch any symbol. */
   live?: boolean;
+  /** False where the host has turned off the browser's own fetching from outside services. */
+  liveServices?: boolean;
   symbols: Listing[];
   models: ModelListing[];
 }

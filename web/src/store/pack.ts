@@ -34,7 +34,7 @@ function unpack(buffer: ArrayBuffer) {
 
 export function unpackPrices(buffer: ArrayBuffer): Prices[] {
   return unpack(buffer).map(({ about, days, column }) => ({
-    ...(about as Pick<Prices, "symbol" | "name" | "currency" | "calendar" | "source" | "repairs">),
+    ...(about as Omit<Prices, "days" | "open" | "high" | "low" | "close" | "adjClose" | "volume">),
     days,
     open: column("open"),
     high: column("high"),

@@ -1,11 +1,11 @@
 """How the last update went, so that the admin can show a run from cron as well as its own."""
 
-import json
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
+from tickercast.support import stored
 from tickercast.support.errors import TickercastError
-from tickercast.support.home import atomically, home, read_json
+from tickercast.support.home import home
 
 FORMAT = 1
 FILE = "last-update.json"
@@ -20,13 +20,12 @@ class LastUpdate:
 
 
 def save(last: LastUpdate) -> None:
-    with suppress(OSError), atomically(home() / FILE) as draft:  # A full disk is among its failures already.
-        draft.write_text(json.dumps({"format": FORMAT, **asdict(last)}))
+    with suppress(OSError):  # A full disk is among its failures already.
+        stored.write(home() / FILE, last, FORMAT)
 
 
 def load() -> LastUpdate | None:
     """None if it is missing or unreadable: the next update writes it afresh."""
-    with suppress(OSError, ValueError, TypeError, KeyError, TickercastError):
-        saved = read_json(home() / FILE, FORMAT)
-        return LastUpdate(float(saved["finished"]), str(saved["summary"]), [*map(str, saved["failures"])])
+    with suppress(OSError, ValueError, TickercastError):
+        return stored.read(home() / FILE, LastUpdate, FORMAT)
     return None

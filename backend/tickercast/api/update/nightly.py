@@ -1,7 +1,7 @@
 """The nightly round: refresh, continue the models that are due, promote, record and publish."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -13,7 +13,9 @@ from tickercast.api.update.outcome import Update
 from tickercast.api.update.refreshing import refresh
 from tickercast.api.update.retraining import continue_models
 from tickercast.api.update.site import publish_plan, symbols_of
-from tickercast.publishing.plan import load_plan, site_folder
+from tickercast.library import several
+from tickercast.publishing.folder import site_folder
+from tickercast.publishing.plan import Plan, load_plan
 from tickercast.sources.source import Clock, utc_now
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import home
@@ -21,13 +23,16 @@ from tickercast.support.home import home
 log = logging.getLogger(__name__)
 
 
-def update(symbols: Sequence[str] = (), *, now: Clock = utc_now, **changes: Any) -> Update:
+def update(
+    symbols: Sequence[str] | Mapping[str, str | None] = (), *, now: Clock = utc_now, **changes: Any
+) -> Update:
     """Follow the saved plan, with `changes` to its fields for this run only.
 
-    `symbols` narrows the round to those, and fetches any that are missing. The saved site keeps its other
-    symbols all the same; one that is given as `folder` holds only these.
+    `symbols` narrows the round to those, and fetches any that are missing; a dict gives each one's source.
+    The saved site keeps its other symbols all the same; one that is given as `folder` holds only these.
     """
-    named = [symbol.strip() for symbol in ([symbols] if isinstance(symbols, str) else symbols)]
+    sources = symbols if isinstance(symbols, Mapping) else dict.fromkeys(several(symbols))
+    named = {symbol.strip(): source for symbol, source in sources.items()}
     done = Update()
     try:
         _follow_plan(named, changes, now, done)
@@ -39,19 +44,25 @@ def update(symbols: Sequence[str] = (), *, now: Clock = utc_now, **changes: Any)
     return done
 
 
-def _follow_plan(named: list[str], changes: dict[str, Any], now: Clock, done: Update) -> None:
-    plan = load_plan()
+def _follow_plan(
+    sources: Mapping[str, str | None], changes: dict[str, Any], now: Clock, done: Update
+) -> None:
+    for name in changes.keys() - Plan.__dataclass_fields__:
+        raise TickercastError(
+            f"There is no option `{name}`. Choose from {', '.join(Plan.__dataclass_fields__)}."
+        )
+    plan, named = load_plan(), list(sources)
     if named and changes.get("folder"):
         opening = plan.opening if plan.opening.upper() in map(str.upper, named) else ""
         plan = replace(plan, symbols=named, opening=opening)
     plan = replace(plan, **changes)
-    folder = site_folder(str(plan.folder)) if plan.folder else None
+    folder = site_folder(plan.folder) if plan.folder else None
     with _alone():
-        refresh(named, now, done)
+        refresh(sources, now, done)
         if plan.retrain_after:
             continue_models(named, plan.retrain_after, done)
         if folder is None:
-            log.info("No folder to publish to. Choose one in the admin, or give --to DIR.")
+            log.info("No folder to publish to. Choose one in the admin, or give `folder`.")
             return
         with done.attempt("Publishing"):
             # As when cron has another home folder than the shell. Samples would replace the real site.

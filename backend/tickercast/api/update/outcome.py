@@ -32,8 +32,13 @@ class Update:
     def attempt(self, subject: str) -> Iterator[None]:
         try:
             yield
-        except (TickercastError, OSError) as error:
+        except TickercastError as error:
             self.failures.append(f"{subject}: {error}")
+        except OSError as error:
+            place = f" ({error.filename})" if error.filename else ""
+            self.failures.append(f"{subject}: {error.strerror or error}{place}.")
         except Exception as error:  # Such as TensorFlow out of memory. The site still needs its prices.
             log.exception("%s stopped on an unexpected error.", subject)
-            self.failures.append(f"{subject}: {type(error).__name__}: {error}")
+            self.failures.append(
+                f"{subject}: something unexpected went wrong ({str(error) or 'see the log'})."
+            )

@@ -1,14 +1,16 @@
 """Fetch the symbols that are behind, and the series that their models need."""
 
 import logging
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 
 from tickercast import library
 from tickercast.api.update.outcome import Update
 from tickercast.api.update.retraining import current_of
 from tickercast.prices import store
 from tickercast.prices.calendars import describe_age
-from tickercast.sources.refreshing import is_behind
+from tickercast.prices.store.saving import Outcome
+from tickercast.sources.refreshing import is_behind, log_notes
 from tickercast.sources.source import Clock
 
 LONGEST_HOLIDAY = 10
@@ -17,14 +19,20 @@ LONGEST_HOLIDAY = 10
 log = logging.getLogger(__name__)
 
 
-def refresh(named: Sequence[str], now: Clock, done: Update) -> None:
+def refresh(named: Mapping[str, str | None], now: Clock, done: Update) -> None:
+    """`named` gives each symbol's source, or None for its usual one. What is named is fetched on purpose."""
     stored = {entry.symbol.upper(): entry for entry in store.listing()}
     wanted = [name.upper() for name in named or stored]
-    for version in current_of(named) if named else []:
+    for version in current_of(list(named)) if named else []:
         with done.attempt(str(version)):
-            wanted += [name.upper() for name in version.card["extras"] if name.upper() in stored]
-    due = [name for name in wanted if name not in stored or is_behind(stored[name], now())]
-    for outcome in library.fetch(due, now=now):
+            wanted += [name.upper() for name in version.card["extras"]]
+    new = {
+        name.upper(): source for name, source in named.items() if _is_new(stored.get(name.upper()), source)
+    }
+    due = [name for name in wanted if name in stored and name not in new and is_behind(stored[name], now())]
+    outcomes = [*_fetched(new, now), *library.refresh(due, now=now)]
+    log_notes(outcomes)
+    for outcome in outcomes:
         if outcome.error is None:
             done.refreshed.append(outcome.symbol)
             _warn_if_silent(store.entry(outcome.symbol), now)
@@ -36,6 +44,20 @@ def refresh(named: Sequence[str], now: Clock, done: Update) -> None:
             else ""
         )
         done.failures.append(f"{outcome.symbol}: {outcome.error}{kept}")
+
+
+def _is_new(found: store.Entry | None, source: str | None) -> bool:
+    if found is None or (source and not found.problem and source != found.source):
+        return True
+    return found.fetched_at is not None and not found.on_purpose
+
+
+def _fetched(sources: Mapping[str, str | None], now: Clock) -> Iterator[Outcome]:
+    batches = defaultdict(list)
+    for symbol, source in sources.items():
+        batches[source].append(symbol)
+    for source, symbols in batches.items():
+        yield from library.fetch(symbols, source, now=now)
 
 
 def _warn_if_silent(entry: store.Entry, now: Clock) -> None:

@@ -37,6 +37,7 @@ def publish_plan(plan: Plan, folder: Path, done: Update, **options: Any) -> Publ
         title=plan.title,
         opening=None if is_left_out else plan.opening,
         samples=plan.samples,
+        live_services=plan.live_services,
         **options,
     )
     done.failures += site.misses
@@ -46,4 +47,4 @@ def publish_plan(plan: Plan, folder: Path, done: Update, **options: Any) -> Publ
 def symbols_of(plan: Plan) -> list[str]:
     if plan.symbols is not None:
         return plan.symbols
-    return [entry.symbol for entry in store.listing() if entry.fetched_at or entry.problem]
+    return [entry.symbol for entry in store.listing() if entry.is_chosen or entry.problem]

@@ -3,7 +3,6 @@
 jobs.db stores a task's name and keywords, so neither may be renamed, and a new keyword needs a default.
 """
 
-import dataclasses
 import logging
 import shutil
 import tempfile
@@ -23,7 +22,7 @@ from tickercast.api.update.site import publish_plan
 from tickercast.prices import store
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.store.saving import Outcome
-from tickercast.publishing.plan import Plan, load_plan, save_plan, site_folder
+from tickercast.publishing.plan import Plan, save_site_choices
 from tickercast.server.jobs import files
 from tickercast.server.jobs.run import Run
 from tickercast.support.errors import TickercastError
@@ -32,8 +31,6 @@ from tickercast.support.words import plural
 
 MOST_FAILURES_SHOWN = 5
 MOST_NOTES_SHOWN = 20
-SITE_CHOICES = ("folder", "symbols", "models", "title", "opening", "samples")
-"""The plan less its schedule, which may have been changed while a job waited."""
 
 Task = TypeVar("Task", bound=Callable[..., str])
 TASKS: dict[str, Callable[..., str]] = {}
@@ -147,8 +144,8 @@ def promote(run: Run, symbol: str, family: str, number: int) -> str:
 @task
 def publish(run: Run, plan: dict[str, Any]) -> str:
     """The nightly update follows these choices only once they have made a site."""
-    done = _publish(plan, site_folder(plan["folder"]))
-    save_plan(dataclasses.replace(load_plan(), **{name: plan[name] for name in SITE_CHOICES}))
+    done = _publish(plan, Path(plan["folder"]))
+    save_site_choices(Plan(**plan))
     return _reported(done, f"The site in {plan['folder']}")
 
 

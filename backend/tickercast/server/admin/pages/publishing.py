@@ -1,6 +1,5 @@
 """What the site holds, where it goes, and when it is updated."""
 
-import os
 from dataclasses import asdict, replace
 from datetime import UTC, datetime, time
 
@@ -10,7 +9,8 @@ from wtforms import BooleanField, RadioField, SelectMultipleField, StringField, 
 from wtforms.validators import InputRequired, Length, Optional
 
 from tickercast.publishing.built import built_catalogue
-from tickercast.publishing.plan import Plan, load_plan, save_plan, site_folder
+from tickercast.publishing.folder import site_folder
+from tickercast.publishing.plan import Plan, load_plan, save_plan
 from tickercast.registry import PRETRAINED
 from tickercast.server.admin import listings
 from tickercast.server.admin.forms import (
@@ -63,7 +63,7 @@ class SiteForm(AdminForm):
             raise TickercastError(f"Tick at least one {'symbol' if symbols == [] else 'model'} to publish.")
         return replace(
             load_plan(),
-            folder=self.folder.data and _writable_folder(self.folder.data),
+            folder=self.folder.data and _full_folder(self.folder.data),
             symbols=symbols,
             models=models,
             title=self.title.data or Plan.title,
@@ -151,13 +151,10 @@ def _families() -> list[str]:
     return list(dict.fromkeys([PRETRAINED, *listings.promoted_families()]))
 
 
-def _writable_folder(typed: str) -> str:
+def _full_folder(typed: str) -> str:
     folder = site_folder(typed)
     if not folder.is_absolute():
         raise TickercastError(f"Give the folder's full path, such as ~/site. Received: {folder}.")
-    nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
-        raise TickercastError(f"{nearest} is not a folder that tickercast can write to. Choose another.")
     return str(folder)
 
 

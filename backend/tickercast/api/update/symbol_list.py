@@ -1,0 +1,34 @@
+"""A host's list of symbols: one on each line, with its source after it."""
+
+import re
+from pathlib import Path
+
+from tickercast.sources.catalog import SOURCES
+from tickercast.sources.ecb import PAIR, Ecb
+from tickercast.sources.symbols import is_symbol
+from tickercast.support.errors import TickercastError
+
+
+def read_symbol_list(file: Path) -> dict[str, str]:
+    """Each symbol's source. Only the ECB goes without saying, as only its prices are free to republish."""
+    sources = {}
+    for number, line in enumerate(file.read_text("utf-8-sig", errors="replace").splitlines(), 1):
+        where = f"{file.name}, line {number}"
+        match re.sub(r"#.*|[,;]", " ", line).upper().split():
+            case []:
+                continue
+            case [symbol] if PAIR.fullmatch(symbol):
+                sources[symbol] = Ecb.name
+            case [symbol, source] if is_symbol(symbol) and source.lower() in SOURCES:
+                sources[symbol] = source.lower()
+            case [symbol] if is_symbol(symbol):
+                raise TickercastError(
+                    f"{where}: {symbol} has no source that is free to republish. Take it out, and visitors "
+                    f'can bring its prices themselves. Or, if its terms allow you, write "{symbol} yahoo".'
+                )
+            case _:
+                raise TickercastError(
+                    f"{where}: write one symbol, such as EURUSD, and then perhaps its source: "
+                    f"{', '.join(SOURCES)}."
+                )
+    return sources

@@ -1,0 +1,87 @@
+"""The files that publishing adds to the built site, each named by its content."""
+
+import hashlib
+import html
+import json
+import logging
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+from tickercast.prices.prices import ExtraSeries, Prices
+from tickercast.publishing.built import File
+from tickercast.publishing.catalogue import model_listing, public_bundle, symbol_listing
+from tickercast.publishing.pack import pack_prices, pack_recent, pack_series
+from tickercast.registry import Version
+from tickercast.support.errors import TickercastError
+
+log = logging.getLogger(__name__)
+
+_SYMBOLS_PER_PACK = 50
+
+
+def titled(path: str, content: bytes, title: str) -> bytes:
+    if path == "index.html":
+        return content.replace(b"<title>tickercast<", f"<title>{html.escape(title)}<".encode())
+    if path == "manifest.webmanifest":
+        return json.dumps(json.loads(content) | {"name": title}).encode()
+    return content
+
+
+def _named(content: bytes) -> File:
+    return f"data/{_name_for([content])}.bin", content
+
+
+def _name_for(contents: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"".join(contents)).hexdigest()[:16]
+
+
+def price_files(
+    every: Iterable[tuple[Prices, object]], recent_rows: int, listings: list[dict[str, Any]]
+) -> Iterator[File]:
+    """Each symbol's whole history with its live record and, for every so many, a pack of recent rows."""
+    group: list[Prices] = []
+
+    def close_group() -> Iterator[File]:
+        if len(group) > 1:
+            path, content = _named(pack_recent(group, recent_rows))
+            for listing in listings[-len(group) :]:
+                listing["recent"] = path
+            yield path, content
+        group.clear()
+
+    for prices, live_record in every:
+        path, content = _named(pack_prices(prices, live_record))
+        listings.append(symbol_listing(prices.symbol, prices.name, prices.currency, prices.dates[-1], path))
+        yield path, content
+        group.append(prices)
+        if len(group) == _SYMBOLS_PER_PACK:
+            yield from close_group()
+    yield from close_group()
+
+
+def model_files(
+    versions: list[Version],
+    series: Callable[[Sequence[str]], list[ExtraSeries]],
+    listings: list[dict[str, Any]],
+    *,
+    required: bool,
+) -> Iterator[File]:
+    """Each model's bundle, with the extra series that it needs."""
+    series_files: dict[tuple[str, ...], str | None] = {(): None}
+    for version in versions:
+        needed = tuple(version.card["extras"])
+        if needed not in series_files:
+            try:
+                path, content = _named(pack_series(series(needed)))
+            except TickercastError as error:
+                if required:
+                    raise
+                log.warning("Left out %s. %s", version, error)
+                continue
+            log.info("Added %s, which %s needs.", ", ".join(needed), version)
+            series_files[needed] = path
+            yield path, content
+        bundle = public_bundle(version)
+        folder = f"models/{_name_for(bundle.values())}"
+        listings.append(model_listing(version, folder, series_files[needed]))
+        yield from ((f"{folder}/{name}", content) for name, content in bundle.items())
