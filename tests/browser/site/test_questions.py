@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
+import tickercast
 from support import made_up_prices, save_csv
 
 PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True}
@@ -27,6 +28,61 @@ def phone(new_page, site, file):
 
 def figures(page, selector):
     return page.locator(f".questions {selector} dd")
+
+
+def test_the_odds_of_a_typed_price_are_pythons_and_a_link_holds_the_price_and_the_date(phone, file):
+    price = round(made_up_prices(300).bars["close"].iloc[-1] * 0.96, 1)
+    odds = tickercast.odds(file, price, until="2019-03-16").to_frame().iloc[0]
+
+    phone.get_by_label("Price", exact=True).fill(str(price).replace(".", ","))
+    phone.get_by_label("Any date").fill("2019-03-16")
+    phone.reload()
+
+    expect(phone.get_by_label("Price", exact=True)).to_have_value(f"{price:g}")
+    expect(phone.locator(".headline")).to_contain_text("Fri 15 Mar 2019")
+    expect(figures(phone, ".chances")).to_have_text([f"{odds.p_touch:.0%}", f"{odds.p_close_beyond:.0%}"])
+    phone.get_by_label("Price", exact=True).fill("soon")
+    expect(figures(phone, ".chances")).to_have_count(0)
+
+    phone.goto(f"{phone.url}&until=2031-01-01")
+    expect(phone.get_by_role("status").filter(has_text="This model sees")).to_be_visible()
+    expect(phone.locator(".questions")).to_have_count(0)
+
+
+def test_a_trade_is_sized_as_in_python_and_its_stop_can_be_dragged(phone, file, axe):
+    phone.get_by_role("button", name="Plan a trade").tap()
+    phone.get_by_label("Stop", exact=True).fill("-4%")
+    phone.get_by_label("Target", exact=True).fill("+6%")
+    phone.get_by_label("Your account").fill("54,321")
+    phone.get_by_label("Share to risk").fill("0,5")
+
+    plan = tickercast.trade(file, stop="-4%", target="+6%", account=54_321, risk="0.5%").to_frame().iloc[0]
+    chances = [f"{chance:.0%}" for chance in (plan.p_stop_first, plan.p_neither, plan.p_target_first)]
+    expect(figures(phone, ".thirds")).to_have_text(chances)
+    expect(figures(phone, ".sums").nth(0)).to_have_text(f"{plan.shares:.0f} shares")
+    assert float(figures(phone, ".sums").nth(1).inner_text()) == pytest.approx(plan.loss_if_stopped, abs=0.02)
+    assert "54321" not in phone.url
+    assert axe(phone) == []
+
+    handle = phone.get_by_role("slider", name="Stop")
+    phone.evaluate("scrollTo(0, 0)")
+    handle.hover()
+    box = handle.bounding_box()
+    phone.mouse.down()
+    phone.mouse.move(box["x"] + 20, box["y"] + box["height"] / 2 - 12, steps=3)
+    expect(figures(phone, ".thirds").first).not_to_have_text(chances[0])
+    phone.mouse.up()
+    dragged = float(handle.get_attribute("aria-valuenow"))
+    assert dragged > plan.stop
+    assert handle.bounding_box()["y"] == pytest.approx(box["y"] - 12, abs=3)
+    phone.wait_for_url(re.compile(f"stop={dragged:g}&"))
+
+    phone.get_by_role("button", name="Sell short").tap()
+    phone.get_by_role("button", name="1 time in 10").tap()
+    expect(handle).to_have_attribute("aria-valuetext", re.compile("touched 10% of the time"))
+    expect(phone.locator(".sums")).to_contain_text("Sell short at")
+    phone.get_by_label("Target", exact=True).fill("+6%")
+    expect(phone.locator(".questions")).to_contain_text("so put the target below it")
 
 
 def test_an_options_premium_and_its_implied_volatility_get_one_verdict(phone, axe):

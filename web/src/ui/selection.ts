@@ -40,8 +40,8 @@ effect(() => {
 export function hrefOfView(view: string): string {
   if (!SYMBOL_VIEWS.includes(view) || !selected.value) return href(view);
   const earlier = view === "forecast" && lastAsked.listing === selected.value ? lastAsked.params : {};
-  const { model, days } = isSymbolView.value ? route.value.params : earlier;
-  return href(view, { ...earlier, ...paramsOf(selected.value), model, days });
+  const { model, days, until } = isSymbolView.value ? route.value.params : earlier;
+  return href(view, { ...earlier, ...paramsOf(selected.value), model, days, until });
 }
 
 /** Open a symbol. A view about one symbol stays, with the settings that suit any symbol. */

@@ -4,7 +4,8 @@ import { BACKEND_NAMES, dayOf, formatDay, formatNumber, plural } from "../../ui/
 import type { Shown } from "./shown";
 
 export function AboutData({ listing, prices, model, days }: Shown) {
-  const { cutoff, extras } = model.card;
+  const { cutoff, extras, lags } = model.card;
+  const withLag = (name: string, i: number) => (lags?.[i] ? `${name} (from the day after)` : name);
   const [first, last] = [prices.days[0], prices.days[prices.days.length - 1]].map((day) => formatDay(day));
   return (
     <dl class="stack tight terms about">
@@ -50,7 +51,7 @@ export function AboutData({ listing, prices, model, days }: Shown) {
           {cutoff
             ? `, which learned from prices up to ${formatDay(dayOf(cutoff))}.`
             : ": tomorrow is like today, give or take the past year's moves."}
-          {extras.length > 0 && ` It also sees ${extras.join(", ")}.`}
+          {extras.length > 0 && ` It also sees ${extras.map(withLag).join(", ")}.`}
         </dd>
       </div>
       <div>

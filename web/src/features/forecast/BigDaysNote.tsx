@@ -5,7 +5,7 @@ import { Dialog } from "../../ui/Dialog";
 import { dayOf, formatDay, isoDate } from "../../ui/format";
 import { useForm } from "../../ui/useForm";
 import { reportInWords } from "../following/words";
-import { bigDayInWords, bigDaysOf, reportsAhead } from "./bigDays";
+import { markedDayInWords, markedDays, reportsAhead } from "./markedDays";
 import { isLatest, type Shown, type ShownDay } from "./shown";
 import { shortDay } from "./words";
 
@@ -76,9 +76,9 @@ const canReport = ({ prices }: Shown) => !prices.calendar.startsWith("24/") && !
 /** What the marks on the chart are, and the way to give the next earnings date. */
 export function BigDaysNote({ shown, ahead }: ShownDay) {
   const [isEditing, setEditing] = useState(false);
-  const [soonest, ...later] = bigDaysOf(shown, ahead.horizon);
+  const [soonest, ...later] = markedDays(shown, ahead.horizon);
   const [next] = reportsAhead(shown);
-  const [what, effect] = soonest ? bigDayInWords(soonest) : [];
+  const [what, effect] = soonest ? markedDayInWords(shown, soonest) : [];
   const canEdit = isLatest(shown) && (next || canReport(shown));
   if (!soonest && !canEdit) return null;
   return (

@@ -1,16 +1,15 @@
+import contract from "@spec/contract.json";
 import { dayOf, formatDay, isoDate, plural } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { route } from "../../ui/route";
 import { adjust } from "../../ui/selection";
-import { type ChosenDay, spansOf } from "./chosenDay";
+import { type Miss, spansOf } from "./chosenDay";
 import type { Shown, ShownDay } from "./shown";
-
-const DAYS_A_YEAR = 366;
 
 export function DateControl({ shown, ahead }: ShownDay) {
   const { prices, origin } = shown;
   const { until, days } = route.value.params;
-  const spans = Object.entries(spansOf(prices.calendar));
+  const spans = Object.entries(spansOf(prices));
   const picked = dayOf(until ?? "");
   const pressed = picked ? undefined : spans.find(([, rows]) => rows === (Number(days) || ahead.horizon));
   return (
@@ -34,7 +33,7 @@ export function DateControl({ shown, ahead }: ShownDay) {
             type="date"
             aria-label="Any date"
             min={isoDate(shown.days[0].day)}
-            max={isoDate(prices.days[origin] + DAYS_A_YEAR)}
+            max={isoDate(prices.days[origin] + contract.yearOfEveryDay)}
             value={picked ? until : isoDate(ahead.day)}
             onClick={({ currentTarget }) => currentTarget.showPicker?.()}
             onChange={({ currentTarget: { value } }) =>
@@ -48,7 +47,7 @@ export function DateControl({ shown, ahead }: ShownDay) {
 }
 
 /** Why there is no answer for the date that was asked for. */
-export function OutOfReach({ shown, miss }: { shown: Shown } & Pick<ChosenDay<never>, "miss">) {
+export function OutOfReach({ shown, miss }: { shown: Shown; miss: Miss }) {
   const { days } = shown;
   return (
     <p class="notice warn" role="status">

@@ -4,6 +4,8 @@ import { useMemo, useRef } from "preact/hooks";
 import { forecast } from "../../engine/engine";
 import { modelsFor, openModel } from "../../engine/models";
 import { daysAhead } from "../../engine/outlook";
+import { bigDays } from "../../forecasts/bigDays";
+import { yearOf } from "../../forecasts/horizons";
 import { pathsOf } from "../../forecasts/paths";
 import type { Prices } from "../../prices/prices";
 import type { PriceChart } from "../../ui/charts/PriceChart";
@@ -41,13 +43,21 @@ function originOf({ days }: Prices, date?: string): number {
 async function makeForecast(subject: Subject, asof?: string, compare?: string): Promise<Shown> {
   const { prices, model } = subject;
   const origin = originOf(prices, asof);
-  const days = daysAhead(await forecast(model, prices, [origin]));
+  const made = await forecast(model, prices, [origin]);
+  const days = daysAhead(made, 0, yearOf(prices));
   const rival = modelsFor(prices.symbol).find(({ name }) => name === compare && name !== model.name);
   const other = rival && {
     name: rival.name,
-    days: daysAhead(await forecast(await openModel(rival), prices, [origin])),
+    days: daysAhead(await forecast(await openModel(rival), prices, [origin]), 0, days.length),
   };
-  return { ...subject, origin, close: prices.close[origin], days, other };
+  return {
+    ...subject,
+    origin,
+    close: prices.close[origin],
+    days,
+    bigDays: bigDays(made, days.length),
+    other,
+  };
 }
 
 /** Their code loads once there is a forecast to ask them of. */
@@ -62,7 +72,7 @@ function Questions(asked: Asked) {
 
 /** The chart and the questions. They alone are redrawn while a level is dragged. */
 function Answers({ shown, chart }: { shown: Shown; chart: RefObject<PriceChart | null> }) {
-  const { ahead, miss } = chosenDay(shown.days, shown.prices.calendar, route.value.params);
+  const { ahead, miss } = chosenDay(shown, route.value.params);
   const ground = useMemo(() => {
     const quantiles = shown.days.map((day) => day.quantiles);
     return quantiles[0].length ? groundOf(shown, pathsOf(quantiles, shown.prices, shown.origin)) : undefined;
@@ -95,7 +105,7 @@ function Record({ shown, ahead }: ShownDay) {
 
 function Forecast({ shown, isCurrent }: { shown: Shown; isCurrent: boolean }) {
   const chart = useRef<PriceChart>(null);
-  const { ahead } = chosenDay(shown.days, shown.prices.calendar, route.value.params);
+  const { ahead } = chosenDay(shown, route.value.params);
   return (
     <div class="forecast">
       <Answers shown={shown} chart={chart} />

@@ -1,31 +1,29 @@
 /** Which day of a forecast the address asks for: `days` ahead, or `until` a date. */
-import type { DayAhead } from "../../engine/outlook";
+import contract from "@spec/contract.json";
+import { horizonUntil, yearOf } from "../../forecasts/horizons";
 import { dayNumber } from "../../prices/calendars";
+import type { Prices } from "../../prices/prices";
 
-const TRADING_DAYS = { Week: 5, Month: 20, "3 months": 63, Year: 252 };
-const CALENDAR_DAYS: typeof TRADING_DAYS = { Week: 7, Month: 30, "3 months": 91, Year: 365 };
+const TRADING_DAYS = { Week: 5, Month: contract.defaultHorizon, "3 months": 63, Year: contract.year };
+const EVERY_DAY: typeof TRADING_DAYS = { Week: 7, Month: 30, "3 months": 91, Year: contract.yearOfEveryDay };
+
+type Dated = Pick<Prices, "days" | "calendar">;
 
 /** The spans that are one tap away, in rows. A coin has a row every day. */
-export const spansOf = (calendar: string) => (calendar === "24/7" ? CALENDAR_DAYS : TRADING_DAYS);
+export const spansOf = (prices: Dated) => (yearOf(prices) === contract.year ? TRADING_DAYS : EVERY_DAY);
 
-export interface ChosenDay<T> {
-  ahead: T;
-  /** Why `ahead` is only the nearest day to the one asked for. */
-  miss?: "too soon" | "too far";
-}
+/** Why the day shown is only the nearest to the one asked for. */
+export type Miss = "too soon" | "too far";
 
-/** A date on which the market is shut takes the last day before it, as an option's expiry does. */
-export function chosenDay<T extends Pick<DayAhead, "day">>(
-  days: T[],
-  calendar: string,
+export function chosenDay<T>(
+  { days, prices, origin }: { days: T[]; prices: Dated; origin: number },
   asked: { days?: string; until?: string },
-): ChosenDay<T> {
+): { ahead: T; miss?: Miss } {
   const last = days[days.length - 1];
   const until = dayNumber(asked.until ?? "");
-  if (until < days[0].day) return { ahead: days[0], miss: "too soon" };
-  if (until > last.day) return { ahead: last, miss: "too far" };
-  if (until) return { ahead: days.findLast(({ day }) => day <= until) as T };
-  const horizon = Number(asked.days);
-  if (horizon > days.length) return { ahead: last, miss: "too far" };
-  return { ahead: days[horizon - 1] ?? days[spansOf(calendar).Month - 1] ?? last };
+  const isPastAYear = until - prices.days[origin] > contract.yearOfEveryDay;
+  const horizon = Number.isNaN(until) ? Number(asked.days) || NaN : horizonUntil(prices, origin, until);
+  if (horizon === 0) return { ahead: days[0], miss: "too soon" };
+  if (horizon > days.length || isPastAYear) return { ahead: last, miss: "too far" };
+  return { ahead: days[horizon - 1] ?? days[spansOf(prices).Month - 1] ?? last };
 }

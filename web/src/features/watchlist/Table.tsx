@@ -2,7 +2,7 @@ import { useMemo, useState } from "preact/hooks";
 import { describeAge } from "../../prices/calendars";
 import { paramsOf } from "../../store/catalogue";
 import { band, odds as oddsOf, type Odds } from "../../forecasts/distribution";
-import { quantilesAt } from "../../engine/engine";
+import { quantilesAt } from "../../forecasts/forecast";
 import { href, route, setParams } from "../../ui/route";
 import { Change } from "../symbol/Change";
 import { OddsBar } from "../symbol/OddsBar";

@@ -2,7 +2,8 @@ import contract from "@spec/contract.json";
 import { type Listing, loadRecentPrices } from "../../store/catalogue";
 import type { Prices } from "../../prices/prices";
 import { chanceBelow } from "../../forecasts/distribution";
-import { type Forecast, forecastMany, type Model, quantilesAt } from "../../engine/engine";
+import { type Forecast, forecastMany, type Model } from "../../engine/engine";
+import { quantilesAt } from "../../forecasts/forecast";
 import { checkLength } from "../../forecasts/windows";
 
 const GROUP = 50;
