@@ -55,7 +55,7 @@ def stand_in_model(symbol, family, like="walk", without=None, **card):
 
     def write(folder):
         shutil.copytree(shipped.folder, folder, dirs_exist_ok=True, ignore=lambda *_: [without])
-        own = {"family": family, "symbols": [symbol]}
+        own = {"family": family, "symbols": [symbol], "lags": None}
         (folder / "card.json").write_text(json.dumps(shipped.card | own | card))
 
     return registry.add(symbol, family, write)

@@ -31,7 +31,7 @@ from tickercast.support.by_symbol import BySymbol
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import atomically
 from tickercast.support.lazy import Lazy
-from tickercast.support.outputs import require_apart
+from tickercast.support.outputs import keep_other_file, require_apart
 from tickercast.support.words import plural
 
 Model = str | Path | Predictor | Trunk
@@ -85,9 +85,7 @@ def backtest(
     if forecasts is not None and len(named.keys() - {"walk"}) > 1:
         log.info("%s gets the forecasts of the first model, %s.", forecasts, next(iter(named)))
     prices, extras = several(prices), several(extras)
-    require_apart(
-        "forecasts", forecasts, [*_leaves(prices), *_leaves(extras), *named.values(), *options.values()]
-    )
+    require_apart("forecasts", forecasts, [prices, extras, named, options.get("earnings")])
     symbols, series = open_inputs(prices, extras, reading)
     require_symbols(symbols)
     opener, notes = opener_with(series), dict[str, None]()
@@ -164,10 +162,6 @@ def _unscored(total: Trial, asked: Sequence[int]) -> Iterator[str]:
             yield f"No outcome {plural(horizon, 'day')} ahead is known yet."
 
 
-def _leaves(inputs: Sequence[object]) -> list[object]:
-    return [leaf for one in inputs for leaf in (one.values() if isinstance(one, dict) else [one])]
-
-
 def _fit(family: str | Trunk, settings: Settings, extras: Sequence[ExtraSeries], prices: Prices) -> Predictor:
     from tickercast.training.fitting import fit
 
@@ -196,6 +190,8 @@ def _appending(file: str | Path | None) -> Iterator[Callable[[str], object]]:
     if file is None:
         yield lambda _: None
         return
-    require("forecasts", file, not Path(file).is_dir(), "a file, not a folder")
-    with atomically(Path(file)) as draft, draft.open("w", encoding="utf-8", newline="") as stream:
+    file = Path(file).expanduser()
+    require("forecasts", file, not file.is_dir(), "a file, not a folder")
+    with atomically(file) as draft, draft.open("w", encoding="utf-8", newline="") as stream:
         yield lambda text: stream.write(text.partition("\n")[2] if stream.tell() else text)
+        keep_other_file(file, b"symbol,origin,horizon,")
