@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from fakes import FakeYahoo
+from support import made_up_prices, save_csv
 
 os.environ["TICKERCAST_OFFLINE"] = "1"
 
@@ -36,3 +37,9 @@ def market_data():
     if not folder.is_dir():
         pytest.skip("needs the real market files in ../shared/data, which cannot be redistributed")
     return folder
+
+
+@pytest.fixture
+def demo(tmp_path):
+    """A file of made-up prices."""
+    return save_csv(made_up_prices(), tmp_path)

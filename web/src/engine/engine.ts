@@ -12,8 +12,6 @@ import { type Card, examplesOf } from "./card";
 import type { Backend } from "./choice";
 import type { Engine } from "./engine.worker";
 
-export { quantilesAt } from "../forecasts/forecast";
-
 /** A long job goes to the worker in batches that grow until one takes this long, so that a short one can cut in. */
 const BATCH_MS = 25;
 const FIRST_BATCH = 32;

@@ -2,6 +2,7 @@ import io
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -9,6 +10,7 @@ import pytest
 import tickercast
 from support import made_up_prices, run, save_csv
 from tickercast import registry
+from tickercast.prices.notes import notes_on_prices
 
 HEADER = (
     "symbol,origin,horizon,date,origin_close,p_down,p_flat,p_up,q0.01,q0.025,q0.05,q0.1,q0.2,q0.3,q0.4,"
@@ -118,3 +120,61 @@ def test_a_dict_of_frames_or_series_is_forecast_and_its_keys_are_never_fetched()
 def test_a_mistyped_option_is_named_beside_the_right_ones(function):
     with pytest.raises(tickercast.TickercastError, match=r"no option `asof`.*as_of"):
         function(made_up_prices(), asof="2019-01-01")
+
+
+def test_a_year_or_a_date_is_forecast_day_by_day(demo):
+    month, year = (forecast_csv(demo, "--model", "garch", *more) for more in ([], ["--horizon", 252]))
+    assert year["horizon"].tolist() == list(range(1, 253))
+    pd.testing.assert_frame_equal(year.head(20), month)
+    assert (year["q0.9"] / year["q0.1"]).iloc[::20].is_monotonic_increasing
+    to_a_sunday = forecast_csv(demo, "--model", "walk", "--until", "2020-06-21")
+    assert to_a_sunday["date"].iloc[-1] == "2020-06-19"
+
+
+def test_what_trades_every_day_has_a_year_of_365():
+    coin = made_up_prices(300).bars.set_axis(pd.date_range("2021-01-01", periods=300, name="date"))
+    days = tickercast.forecast(coin, "walk", horizon=365).to_frame()
+    assert days["date"].iloc[-1] - days["origin"].iloc[-1] == pd.Timedelta(days=365)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"prices": []}, "No prices were given"),
+        ({"horizon": 1.5}, "whole number"),
+        ({"horizon": "5"}, "whole number"),
+        ({"horizon": True}, "whole number"),
+        ({"horizon": 10**20}, "whole number"),
+        ({"horizon": float("nan")}, "whole number"),
+        ({"horizon": 5, "until": "2020-06-01"}, "not both"),
+        ({"until": "soon"}, "a date such as"),
+        ({"until": "2020-04-20"}, "must be 2020-04-21 or later"),
+        ({"until": "2022-01-01"}, "within a year"),
+    ],
+    ids=str,
+)
+def test_a_bad_horizon_gets_a_message(options, message):
+    with pytest.raises(tickercast.TickercastError, match=message):
+        tickercast.forecast(**{"prices": made_up_prices(), "model": "walk"} | options)
+
+
+def test_a_whole_float_is_a_horizon():
+    assert len(tickercast.forecast(made_up_prices(), "walk", horizon=5.0).to_frame()) == 5
+
+
+@pytest.mark.slow
+def test_a_model_that_reaches_20_days_says_so(demo):
+    folder = Path(__file__).parents[2] / "cases" / "format-1" / "home" / "models" / "DEMO" / "gru" / "1"
+    result = run("forecast", demo, "--model", folder, "--horizon", 21)
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "forecasts only 20 trading days ahead" in result.stderr
+
+
+def test_a_doubtful_last_price_is_told_beside_the_forecast_in_every_format(tmp_path):
+    bars = made_up_prices().bars.drop(columns="adj_close")
+    bars.iloc[-1, bars.columns.get_loc("close")] *= 100
+    bars.to_csv(file := tmp_path / "DEMO.csv")
+    [note] = notes_on_prices(tickercast.load(file))
+
+    assert note.message in run("forecast", file).stdout
+    assert run("forecast", file, "--format", "csv").stderr.count(note.message) == 1

@@ -1,8 +1,9 @@
 import io
 import json
+import shutil
 import subprocess
 import sys
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ import pytest
 
 import tickercast
 from support import made_up_prices, run, save_csv
+from tickercast import registry
 from tickercast.forecasts.forecast import ODDS_COLUMNS, QUANTILE_COLUMNS
 from tickercast.judge.baselines import BASELINES, Baseline, walk
 from tickercast.support.home import shipped
@@ -214,3 +216,114 @@ def test_workers_give_the_same_scorecard_and_file_as_one_process(monkeypatch, tm
     shared = tickercast.backtest(market, "drift", forecasts=tmp_path / "shared.csv")
     assert shared.to_dict() == alone.to_dict()
     assert (tmp_path / "shared.csv").read_text() == (tmp_path / "alone.csv").read_text()
+
+
+def steady_riser(rows=600):
+    """It gains a sure amount each day, which a month's range around the last price never reaches."""
+    prices = made_up_prices(rows)
+    close = 100 * np.exp(np.cumsum(1e-4 * (1 + np.random.default_rng(0).normal(size=rows))))
+    return replace(
+        prices, bars=prices.bars.assign(open=close, high=close, low=close, close=close, adj_close=close)
+    )
+
+
+def test_a_band_that_fails_at_any_horizon_is_the_verdict_and_comes_first():
+    def blind_after_a_day(closes, rows, days):
+        return walk(closes, rows, days) + 1e-4
+
+    card = tickercast.backtest(steady_riser(), Baseline("steady", blind_after_a_day))
+
+    day, _, month = (scores["range"] for scores in card.models[0]["horizons"])
+    assert (day["verdict"], month["verdict"], month["failed_band"]) == ("better", "too narrow", 90)
+    assert month["vs_walk"] < 1
+    assert "steady: Its 90% range 20 days ahead is too narrow" in words(repr(card))
+
+
+def test_the_horizons_asked_for_are_scored_and_written(file, tmp_path):
+    out = tmp_path / "out.csv"
+    options = ["--horizon", 250, "--horizon", 45, "--step", 20, "--forecasts", out, "--format", "json"]
+    card = json.loads(run("backtest", file, "--model", "garch", *options).stdout)["models"][0]
+
+    assert [(at["horizon"], at["range"]["origins"]) for at in card["horizons"]] == [(45, 9), (250, 2)]
+    assert all(0.8 < at["range"]["vs_walk"] < 1.2 for at in card["horizons"])
+    assert set(pd.read_csv(out)["horizon"]) == {45, 250}
+
+
+def test_with_too_few_periods_the_models_record_over_all_symbols_follows(tmp_path):
+    said = words(run("backtest", save_csv(made_up_prices(200, start="2021-01-04"), tmp_path)).stdout)
+    record = registry.pretrained().card["scorecard"]
+    assert "At 20 days, these prices hold 8 separate periods, and a verdict needs 20." in said
+    assert f"Over {record['symbols']:,} symbols" in said
+
+
+@dataclass
+class Monthly:
+    """The walk, for 20 days, which calls every Monday big."""
+
+    name = "monthly"
+    cutoff = None
+
+    def predict(self, prices, origins):
+        made = BASELINES["walk"].predict(prices, origins)
+        surges = np.where((origins[:, None] + np.arange(1, 21)) % 5 == 4, 3.0, 1.0)
+        return replace(made, surges=surges, spreads=0.01 * surges)
+
+
+def test_a_model_is_scored_as_far_as_it_reaches_and_says_so():
+    card = tickercast.backtest(made_up_prices(), Monthly(), horizons=[5, 60])
+    assert [[at["horizon"] for at in model["horizons"]] for model in card.models] == [[5], [5, 60]]
+    assert "monthly forecasts only 20 trading days ahead" in repr(card)
+    with pytest.raises(tickercast.TickercastError, match="only 20 trading days"):
+        tickercast.backtest(made_up_prices(), Monthly(), horizons=60)
+
+
+def test_the_days_called_big_are_scored_beside_the_others():
+    prices = made_up_prices(400)
+    returns = np.where(prices.dates.day_of_week == 0, 0.03, 0.005) * (-1) ** np.arange(400)
+    prices.bars.iloc[:, :5] = np.exp(returns.cumsum())[:, None].repeat(5, axis=1)
+
+    card = tickercast.backtest(prices, Monthly())
+
+    assert card.models[0]["horizons"][0]["big_days"] == {"called": 40, "right": 1, "others_big": 0}
+    assert "monthly 40 100% (0%)" in words(repr(card))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"step": 1.5}, {"step": 10**20}, {"refit": -1}, {"horizons": [5, 0]}, {"cost": "low"}],
+    ids=str,
+)
+def test_a_bad_number_gets_a_message(options):
+    with pytest.raises(tickercast.TickercastError, match=f"`{next(iter(options))}` must be"):
+        tickercast.backtest(made_up_prices(), "walk", **options)
+
+
+@pytest.mark.parametrize("role", ["prices", "a link to them", "--with", "--earnings", "a model's file"])
+def test_the_forecasts_file_never_overwrites_an_input(file, tmp_path, role):
+    out, options = file, []
+    if role == "a link to them":
+        (out := tmp_path / "link.csv").symlink_to(file)
+    elif role == "--with":
+        options = [role, out := save_csv(made_up_prices(800, "INDEX"), tmp_path)]
+    elif role == "--earnings":
+        (out := tmp_path / "dates.csv").write_text("symbol,date\nDEMO,2020-02-03\n")
+        options = [role, out]
+    elif role == "a model's file":
+        out = shutil.copytree(shipped("models") / "walk", tmp_path / "model") / "card.json"
+        options = ["--model", out.parent]
+    before = out.read_bytes()
+
+    result = run("backtest", file, "--model", "walk", *options, "--forecasts", out)
+
+    assert (result.exit_code, out.read_bytes()) == (1, before)
+    assert "--forecasts would overwrite" in result.stderr
+
+
+def test_another_file_in_the_way_is_kept_and_earlier_forecasts_are_not(file, tmp_path):
+    other = save_csv(made_up_prices(100, "OTHER"), tmp_path)
+    before = other.read_bytes()
+
+    first, second = (run("backtest", file, "--model", "walk", "--forecasts", other) for _ in range(2))
+
+    assert ("kept as" in first.stderr, "kept as" in second.stderr) == (True, False)
+    assert [copy.read_bytes() for copy in tmp_path.glob("*.bak*")] == [before]

@@ -1,11 +1,12 @@
 import json
+import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from support import run, stand_in_model
-from tickercast import registry
+from tickercast import TickercastError, registry
 
 
 def add(symbol="DEMO"):
@@ -20,6 +21,45 @@ def test_versions_can_be_promoted_rolled_back_and_deleted():
     run("models", "--promote", "demo/lstm@1", "--delete", "DEMO/lstm@2")
     assert registry.versions() == [first] == [registry.find("lstm")]
     assert run("models", "--delete", "pretrained").exit_code == 1
+
+
+def test_a_model_of_a_lower_case_file_is_found_by_the_name_that_is_listed(tmp_path):
+    registry.promote(version := add("prices"))
+    assert "prices/lstm@1" in run("models", "PRICES").stdout
+    assert [registry.find(name) for name in ("prices/lstm@1", "PRICES/lstm")] == [version] * 2
+    assert run("export", "prices/lstm@1", tmp_path / "out").exit_code == 0
+    assert run("models", "--delete", "prices/lstm@1").exit_code == 0
+    assert registry.versions() == []
+
+
+def test_a_deleted_version_can_be_restored_for_a_month():
+    first, second = add(), add()
+    registry.promote(second)
+    assert "--restore DEMO/lstm@2" in run("models", "--delete", "DEMO/lstm@2").stderr
+    run("models", "--restore", "demo/lstm@2")
+    assert registry.current("DEMO", "lstm") == second
+
+    registry.delete(second)
+    os.utime(registry.deleted()[0].folder, (0, 0))
+    registry.delete(first)
+    assert "Choose from DEMO/lstm@1." in run("models", "--restore", "DEMO/lstm@2").stderr
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"horizons": [1, 2]},
+        {"levels": [0.9, 0.1]},
+        {"output": "odds"},
+        {"lags": [0]},
+        {"cutoff": "soon"},
+        {"window": "x"},
+    ],
+    ids=str,
+)
+def test_a_card_that_contradicts_itself_is_refused(change):
+    with pytest.raises(TickercastError, match="no readable card"):
+        registry.read_card(stand_in_model("DEMO", "lstm", **change).folder)
 
 
 def test_a_deleted_versions_number_is_not_used_again():
