@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from tickercast import library, registry
+from tickercast import registry
 from tickercast.families import FAMILIES
 from tickercast.forecasts.extras import series_called
 from tickercast.forecasts.forecast import Forecast, Predictor
@@ -95,11 +95,6 @@ def as_trained(card: Card, given: Sequence[ExtraSeries]) -> list[ExtraSeries]:
         lags = card["lags"]
         found.append(replace(series, is_prices=True) if lags is None else replace(series, lag=lags[place]))
     return found
-
-
-def default_extras(family: object, given: Sequence[ExtraSeries]) -> list[ExtraSeries]:
-    """The series to train a family with."""
-    return list(given) or library.find_series(FAMILIES.get(str(family), ()), ())
 
 
 def _require_known(name: str) -> None:

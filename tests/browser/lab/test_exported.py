@@ -10,7 +10,10 @@ from playwright.sync_api import expect
 
 import tickercast
 from support import made_up_prices, save_csv
-from tickercast.forecasts.forecast import QUANTILE_COLUMNS
+from tickercast import registry
+from tickercast.forecasts.contract import MISSING
+from tickercast.forecasts.inputs import ModelInputs
+from tickercast.registry.predictors import open_version
 
 MARKUP = "<img src=x onerror=alert(1)>"
 ROOT = Path(__file__).parents[3]
@@ -49,5 +52,10 @@ def test_the_manuals_example_gives_pythons_forecast(page, publish, tmp_path):
         "(closes) => tf.setBackend('cpu').then(() => forecast('model', closes))", list(closes)
     )
 
-    expected = tickercast.forecast(tmp_path / "closes.csv").to_frame()[QUANTILE_COLUMNS]
-    np.testing.assert_allclose(fan, expected, rtol=1e-4)
+    # The example gives a model none of its other inputs.
+    card = registry.pretrained().card
+    inputs = ModelInputs(tickercast.load(tmp_path / "closes.csv"), card["inputs"]).at(np.array([299]))
+    inputs |= {name: np.full_like(inputs[name], MISSING) for name in inputs.keys() & {"calendar"}}
+    outputs = open_version(registry.pretrained()).open_graph().run(*inputs.values())
+    [expected] = dict(zip(card["outputs"], outputs, strict=True))["quantiles"]
+    np.testing.assert_allclose(fan, closes.iloc[-1] * np.exp(expected), rtol=1e-4)

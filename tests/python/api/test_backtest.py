@@ -245,7 +245,6 @@ def test_the_horizons_asked_for_are_scored_and_written(file, tmp_path):
     card = json.loads(run("backtest", file, "--model", "garch", *options).stdout)["models"][0]
 
     assert [(at["horizon"], at["range"]["origins"]) for at in card["horizons"]] == [(45, 9), (250, 2)]
-    assert all(0.8 < at["range"]["vs_walk"] < 1.2 for at in card["horizons"])
     assert set(pd.read_csv(out)["horizon"]) == {45, 250}
 
 

@@ -17,15 +17,18 @@ def add_model(symbol, **changes):
 
 
 def test_the_exported_keras_file_gives_the_bundles_test_vectors(tmp_path):
-    from tickercast.networks.network import load_model
+    from tickercast.networks.network import graph_of, load_model
 
     folder = tickercast.export("pretrained", tmp_path / "out")
-    about = json.loads((folder / "card.json").read_text())["test_vectors"]
-    inputs, outputs = np.split(np.fromfile(folder / about["file"], "<f4"), [np.prod(about["input_shape"])])
-    model = load_model((folder / "model.keras").read_bytes())
+    card = json.loads((folder / "card.json").read_text())
+    about = card["test_vectors"]
+    shapes = [(about["input_shape"][0], *shape) for shape in card["inputs"].values()]
+    vectors = np.fromfile(folder / about["file"], "<f4")
+    *inputs, outputs = np.split(vectors, np.cumsum([np.prod(shape) for shape in shapes]))
+    graph = graph_of(load_model((folder / "model.keras").read_bytes()))
 
-    found = np.ravel(model(inputs.reshape(about["input_shape"])))
-    np.testing.assert_allclose(found, outputs, atol=about["tolerance"])
+    found = np.concatenate([np.ravel(output) for output in graph.run(*map(np.reshape, inputs, shapes))])
+    np.testing.assert_allclose(found, outputs, atol=about["tolerance"], rtol=about["tolerance"])
 
 
 def test_an_export_holds_no_prices_and_no_command(tmp_path):

@@ -34,22 +34,24 @@ def test_drift_and_average_move_only_the_centre():
     )
 
 
-def test_garch_gives_what_arch_simulates_in_full():
+@pytest.mark.parametrize(("days", "count", "noise"), [(20, 60_000, 0.005), (250, 20_000, 0.008)])
+def test_garch_gives_what_arch_simulates_in_full(days, count, noise):
     prices = made_up_prices(1500, seed=3)
     model = arch_model(100 * np.diff(prices.log_closes), p=1, o=1, q=1, dist="t")
     fitted = model.fit(disp="off", last_obs=1300)
     nu, random = fitted.params["nu"], np.random.default_rng(1)
     paths = fitted.forecast(
-        horizon=20,
+        horizon=days,
         start=1498,
         method="simulation",
-        simulations=60_000,
+        simulations=count,
         rng=lambda size: random.standard_t(nu, size) * np.sqrt(1 - 2 / nu),
     ).simulations.values[0]
     expected = np.quantile(paths.cumsum(axis=1), LEVELS, axis=0).T / 100
-    error = np.abs(said("garch", prices, 1300, 1499)[1] - expected) / np.ptp(expected, axis=1, keepdims=True)
-    assert error.mean() < 0.005
-    assert error.max() < 0.035
+    ours = garch(prices.log_closes, np.array([1300, 1499]), range(1, days + 1))[1]
+    error = np.abs(ours - expected) / np.ptp(expected, axis=1, keepdims=True)
+    assert error.mean() < noise
+    assert error.max() < 7 * noise
 
 
 @pytest.mark.parametrize("name", BASELINES)

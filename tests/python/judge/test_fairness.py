@@ -8,7 +8,8 @@ import pytest
 
 import tickercast
 from support import made_up_prices
-from tickercast.forecasts.contract import HORIZON, NORMAL_SCORES
+from tickercast.families import HORIZON
+from tickercast.forecasts.contract import NORMAL_SCORES
 from tickercast.forecasts.forecast import Forecast
 from tickercast.judge import score_model
 from tickercast.judge.baselines import BASELINES, Baseline, walk
@@ -52,9 +53,9 @@ def test_of_equally_good_forecasts_it_seldom_calls_one_better(horizon, symbols):
 
 
 def test_knowing_the_volatility_earns_a_range_verdict_but_none_on_direction():
-    def knows_volatility(log_closes, origins):
+    def knows_volatility(log_closes, origins, days):
         size = pd.Series(np.diff(log_closes, prepend=np.nan) ** 2).ewm(halflife=10).mean() ** 0.5
-        return size.to_numpy()[origins, None, None] * np.sqrt(DAYS) * NORMAL_SCORES
+        return size.to_numpy()[origins, None, None] * np.outer(np.sqrt(days), NORMAL_SCORES)
 
     market = [made_up_prices(1500, seed=seed) for seed in range(12)]
     next_day = score_model(Baseline("volatility", knows_volatility), market)["horizons"][0]
@@ -63,24 +64,27 @@ def test_knowing_the_volatility_earns_a_range_verdict_but_none_on_direction():
 
 
 def following(share):
-    def quantiles(log_closes, origins):
-        return walk(log_closes, origins) + share * np.diff(log_closes)[origins - 1, None, None]
+    def quantiles(log_closes, origins, days):
+        return walk(log_closes, origins, days) + share * np.diff(log_closes)[origins - 1, None, None]
 
     return Baseline(f"follow {share}", quantiles)
 
 
 def test_it_finds_a_planted_signal_and_says_when_a_model_has_it_backwards():
-    card = tickercast.backtest(made_up_prices(1500, momentum=0.4), [following(0.4), following(-0.4)], cost=0)
-    right, wrong = (model["horizons"][0] for model in card.models[:2])
+    card = tickercast.backtest(
+        made_up_prices(1500, momentum=0.4), [following(share) for share in (0.4, -0.1, -0.4)], cost=0
+    )
+    right, astray, wrong = (model["horizons"][0] for model in card.models[:3])
     assert (right["range"]["verdict"], right["direction"]["verdict"]) == ("better", "better")
-    assert (wrong["range"]["verdict"], wrong["direction"]["verdict"]) == ("worse", "worse")
+    assert (astray["range"]["verdict"], astray["direction"]["verdict"]) == ("worse", "worse")
+    assert (wrong["range"]["verdict"], wrong["direction"]["verdict"]) == ("too narrow", "worse")
     assert right["trading"]["return"] > right["trading"]["hold_return"] > wrong["trading"]["return"]
 
 
 def test_always_calling_up_in_a_rising_market_is_no_skill():
     prices = made_up_prices(2000)
     rising = replace(prices, bars=prices.bars.mul(np.exp(0.003 * np.arange(2000)), axis=0))
-    bullish = Baseline("up", lambda closes, origins: walk(closes, origins) + 0.003 * DAYS)
+    bullish = Baseline("up", lambda closes, origins, days: walk(closes, origins, days) + 0.003 * DAYS)
     direction = score_model(bullish, rising)["horizons"][0]["direction"]
     assert direction["accuracy"] > 0.58
     assert direction["verdict"] == "no different"
@@ -123,8 +127,8 @@ def test_each_refit_stops_a_horizon_before_its_first_origin():
 
 
 def test_a_predictor_that_peeks_is_refused():
-    def scaled_on_all_rows(log_closes, origins):
-        return walk(log_closes, origins) * np.ptp(log_closes)
+    def scaled_on_all_rows(log_closes, origins, days):
+        return walk(log_closes, origins, days) * np.ptp(log_closes)
 
     with pytest.raises(tickercast.TickercastError, match="leaky looks ahead"):
         tickercast.backtest(made_up_prices(), Baseline("leaky", scaled_on_all_rows))

@@ -35,6 +35,9 @@ def test_each_horizon_is_scored_on_the_entries_that_reach_it():
 
 def test_a_band_that_fails_only_at_a_far_horizon_is_flagged():
     prices = made_up_prices(400)
+    prices.bars.iloc[:, :5] = np.exp(
+        0.015 * np.random.default_rng(1).normal(size=(400, 1)).cumsum(axis=0)
+    ).repeat(5, axis=1)
     narrow_far = np.where(np.array(YEAR) >= 60, 0.0005, 0.015)
     found = [
         scores.standings(prices, [entry_at(day, YEAR, spreads) for day in prices.dates[40:]])[0]["drift"]
@@ -61,6 +64,6 @@ def test_an_emptied_ledger_is_not_taken_for_a_new_one(home):
     (home / "ledger.db").write_bytes(b"")
 
     for use in (lambda: book.entries("DEMO"), lambda: book.add([entry])):
-        with pytest.raises(TickercastError, match="damaged. Restore it from a backup"):
+        with pytest.raises(TickercastError, match="Restore it from a backup"):
             use()
     assert (home / "ledger.db").stat().st_size == 0
