@@ -10,7 +10,7 @@ import pytest
 from support import made_up_prices
 from tickercast import registry
 from tickercast.forecasts.contract import LEVELS
-from tickercast.judge.baselines import BASELINES
+from tickercast.judge.baselines import walk
 from tickercast.prices.prices import Prices
 from tickercast.registry.predictors import open_predictor, open_version
 
@@ -89,7 +89,8 @@ def test_the_exported_walk_is_the_baseline():
         prices, bars=prices.bars.set_axis(pd.bdate_range("2018", periods=650).delete(slice(5, None, 13)))
     )
     graph = open_version(registry.shipped_version("walk")).predict(prices, origins)
-    assert graph.quantiles == pytest.approx(BASELINES["walk"].predict(prices, origins).quantiles, abs=1e-6)
+    days = np.array([1, 20, 45, 365])
+    assert graph.quantiles_at(days) == pytest.approx(walk(prices.log_closes, origins, days), abs=1e-6)
 
 
 def test_the_shipped_model_is_small_and_has_seen_nothing_since_2019():
