@@ -56,7 +56,8 @@ def test_a_trade_is_sized_as_in_python_and_its_stop_can_be_dragged(phone, file, 
     phone.get_by_label("Your account").fill("54,321")
     phone.get_by_label("Share to risk").fill("0,5")
 
-    plan = tickercast.trade(file, stop="-4%", target="+6%", account=54_321, risk="0.5%").to_frame().iloc[0]
+    stop, target = (round(made_up_prices(300).bars["close"].iloc[-1] * share, 2) for share in (0.96, 1.06))
+    plan = tickercast.trade(file, stop, target, account=54_321, risk="0.5%").to_frame().iloc[0]
     chances = [f"{chance:.0%}" for chance in (plan.p_stop_first, plan.p_neither, plan.p_target_first)]
     expect(figures(phone, ".thirds")).to_have_text(chances)
     expect(figures(phone, ".sums").nth(0)).to_have_text(f"{plan.shares:.0f} shares")
@@ -114,7 +115,7 @@ def test_a_return_visit_opens_on_a_star_and_tells_what_has_happened(new_page, pu
     page.goto(f"{host.url}?backend=wasm#/forecast?symbol=MINE&ask=trade")
     page.get_by_role("button", name="Star MINE").tap()
     page.get_by_role("button", name="Save this plan").tap()
-    page.get_by_text("Neither your stop").wait_for()
+    page.get_by_text("are untouched as of 21 May").wait_for()
     page.get_by_role("button", name="Add the earnings date").tap()
     page.get_by_label("Earnings date").fill("2018-06-06")
     page.get_by_role("button", name="Save", exact=True).tap()

@@ -5,7 +5,7 @@ import { fetchFile, remembered } from "../support/site";
 import { loadModel, type Model } from "./engine";
 
 const LABELS: Record<string, string> = {
-  pretrained: "Pretrained",
+  pretrained: "Standard model",
   walk: "Random walk",
   lstm: "LSTM",
   gru: "GRU",

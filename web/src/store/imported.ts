@@ -52,8 +52,11 @@ async function notesOn(symbol: string): Promise<Change[]> {
 const withoutValue = ({ table, key }: Change): Change => ({ table, key });
 
 /** `label` says what is done to any prices that these replace. */
-export const saveImports = (entries: Prices[], label: string): Promise<Written> =>
-  writeUndoably(label, entries.flatMap(storing));
+export function saveImports(entries: Prices[], label: string): Promise<Written> {
+  // Asks the browser not to clear this site's data when space is short. Plain HTTP has no such call.
+  navigator.storage?.persist().catch(() => undefined);
+  return writeUndoably(label, entries.flatMap(storing));
+}
 
 export async function deleteImports(symbols: string[]): Promise<void> {
   const notes = (await Promise.all(symbols.map(notesOn))).flat();

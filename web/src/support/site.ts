@@ -14,13 +14,13 @@ export async function fetchFile(path: string, options?: RequestInit): Promise<Re
 
 /** Share one load among all who ask for a key, and keep the latest `limit`. A failure is tried again. */
 export function remembered<T>(limit: number): (key: string, load: () => Promise<T>) => Promise<T> {
-  const kept = new Map<string, Promise<T>>();
+  const loads = new Map<string, Promise<T>>();
   return (key, load) => {
-    const result = kept.get(key) ?? load();
-    kept.delete(key);
-    kept.set(key, result);
-    result.catch(() => kept.delete(key));
-    if (kept.size > limit) kept.delete([...kept.keys()][0]);
+    const result = loads.get(key) ?? load();
+    loads.delete(key);
+    loads.set(key, result);
+    result.catch(() => loads.delete(key));
+    if (loads.size > limit) loads.delete([...loads.keys()][0]);
     return result;
   };
 }

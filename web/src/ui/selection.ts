@@ -1,5 +1,6 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { catalogue, findListing, type Listing, listings, paramsOf, starred } from "../store/catalogue";
+import { keyOf } from "../store/listing";
 import { isStarred, setStar } from "../store/stars";
 import { href, navigate, type Params, type Route, route, setParams } from "./route";
 
@@ -48,6 +49,8 @@ export function hrefOfView(view: string): string {
 export function select(listing: Pick<Listing, "symbol" | "from">): void {
   const { view, params } = route.peek();
   if (!SYMBOL_VIEWS.includes(view)) return navigate("forecast", paramsOf(listing));
+  const open = selected.peek();
+  if (open && keyOf(open) === keyOf(listing)) return adjust({ asof: undefined });
   const { days, until, ask, model, compare } = params;
   navigate(view, { ...paramsOf(listing), days, until, ask, model, compare });
 }

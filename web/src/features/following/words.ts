@@ -17,7 +17,7 @@ export function outcomeInWords(outcome: PlanOutcome, { currency }: Prices): stri
   const day = formatDay(outcome.day, { year: false });
   const [stop, target] = [outcome.stop, outcome.target].map((price) => formatMoney(price, currency));
   return {
-    open: `Neither your stop of ${stop} nor your target of ${target} was touched up to ${day}.`,
+    open: `Your stop of ${stop} and target of ${target} are untouched as of ${day}.`,
     stop: `Your stop of ${stop} was touched on ${day}.`,
     target: `Your target of ${target} was touched on ${day}.`,
     both: `Your stop of ${stop} and your target of ${target} were both touched on ${day}.`,

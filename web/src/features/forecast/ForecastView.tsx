@@ -77,7 +77,7 @@ function Answers({ shown, chart }: { shown: Shown; chart: RefObject<PriceChart |
     const quantiles = shown.days.map((day) => day.quantiles);
     return quantiles[0].length ? groundOf(shown, pathsOf(quantiles, shown.prices, shown.origin)) : undefined;
   }, [shown]);
-  const asked = ground && !miss ? { shown, ahead, ...ground, prices: askedPrices(ground) } : undefined;
+  const asked = ground && !miss ? { shown, ahead, ...ground, prices: askedPrices(shown, ground) } : undefined;
   return (
     <>
       {ground && <DateControl shown={shown} ahead={ahead} />}

@@ -62,7 +62,8 @@ export default function StorageView() {
         <div>
           <h2>Backup</h2>
           <p class="muted small">
-            One file with all of it, to restore here or on another device. Browsers do clear their data.
+            One file with all of it, to restore here or on another device. Keep one: a browser may clear its
+            data.
           </p>
         </div>
         <div class="row">

@@ -46,7 +46,7 @@ export default function WatchlistView() {
           <p class="muted" role="status">
             {isBusy
               ? `Forecasting ${formatNumber(rows.length)} of ${plural(all.length, "symbol")}…`
-              : `${plural(rows.length, "symbol")}, forecast by “${modelLabel(published.name)}”`}
+              : `${plural(rows.length, "symbol")}, forecast by the ${modelLabel(published.name).toLowerCase()}`}
           </p>
         </div>
         <div class="toolbar">

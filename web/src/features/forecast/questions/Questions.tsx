@@ -7,6 +7,13 @@ import "./questions.css";
 
 const ANSWERS = { reach: Reach, trade: Trade, option: Option };
 
+/** On a phone the tabs may lie at the foot of the screen, where a press would seem to do nothing. */
+function choose(question: string, tab: HTMLElement) {
+  adjust({ ask: question }, { replace: true });
+  if (tab.getBoundingClientRect().top > 0.6 * innerHeight)
+    tab.scrollIntoView({ block: "center", behavior: "smooth" });
+}
+
 export function Questions(asked: Asked) {
   const question = askedQuestion();
   const Answer = ANSWERS[question];
@@ -18,7 +25,7 @@ export function Questions(asked: Asked) {
             key={name}
             type="button"
             aria-pressed={name === question}
-            onClick={() => adjust({ ask: name }, { replace: true })}
+            onClick={(event) => choose(name, event.currentTarget)}
           >
             {text}
           </button>

@@ -149,7 +149,7 @@ function Size({ asked, plan }: { asked: Asked; plan: TradePlan }) {
       </dl>
       {size && plan.cost > size * unitsEach && (
         <p class="notice warn">
-          That is more than your whole account. Risk less, or move the stop further off.
+          That many cost more than your whole account. Risk less, or move the stop further off.
         </p>
       )}
     </>

@@ -3,12 +3,14 @@ import { batch, signal } from "@preact/signals";
 import { expectedMove } from "../../../forecasts/options";
 import type { Paths } from "../../../forecasts/paths";
 import { priceTouched, STOP_CHANCES, touchOdds } from "../../../forecasts/touches";
+import { planOf } from "../../../store/plans";
 import type { Level } from "../../../ui/charts/picture";
 import { decimalsFor, formatChance, formatMoney } from "../../../ui/format";
 import { route } from "../../../ui/route";
 import { adjust } from "../../../ui/selection";
+import { planOutcome } from "../../following/planOutcome";
 import { spansOf } from "../chosenDay";
-import type { Shown, ShownDay } from "../shown";
+import { isLatest, type Shown, type ShownDay } from "../shown";
 
 export const QUESTIONS = {
   reach: "Will it get there?",
@@ -76,9 +78,14 @@ export function askedNumber(name: string): number | undefined {
   return text === undefined ? undefined : Number(text) > 0 && Number(text) < Infinity ? Number(text) : NaN;
 }
 
-export function askedPrices({ suggested }: Ground): AskedPrices {
+/** A saved plan that is still open stands in for the suggested trade. */
+export function askedPrices(shown: Shown, { suggested }: Ground): AskedPrices {
+  const plan = isLatest(shown) && planOf(shown.listing);
+  const outcome = plan && planOutcome(plan, shown.prices);
+  const { stop, target } = outcome && outcome.state === "open" ? outcome : suggested;
+  const usual = { ...suggested, stop, target };
   const names = Object.keys(LEVELS) as PriceName[];
-  const given = names.map((name) => [name, dragged.value[name] ?? askedNumber(name) ?? suggested[name]]);
+  const given = names.map((name) => [name, dragged.value[name] ?? askedNumber(name) ?? usual[name]]);
   return Object.fromEntries(given) as AskedPrices;
 }
 

@@ -1,10 +1,13 @@
-import { formatChance, formatChange } from "../../../ui/format";
+import { decimalsFor, formatChance, formatChange } from "../../../ui/format";
 import { NumberField } from "../../../ui/NumberField";
 import { typedPrice } from "../../../ui/typedNumber";
 import { type Asked, askPrices, type PriceName } from "./asked";
 
-/** A price worked out from a move, such as −5%, keeps this many digits. */
-const DIGITS = 9;
+/** A move such as −5% is rounded to a price that an order could name. */
+function priceOf(text: string, close: number): number {
+  const price = typedPrice(text, close);
+  return text.includes("%") ? Number(price.toFixed(decimalsFor(close))) : price;
+}
 
 /** A price's box, which shows how far it is from the last close. It takes a move too, such as −5%. */
 export function PriceField({ asked, name, label }: { asked: Asked; name: PriceName; label: string }) {
@@ -14,7 +17,7 @@ export function PriceField({ asked, name, label }: { asked: Asked; name: PriceNa
       label={label}
       value={value || undefined}
       suffix={value ? formatChange(value / close - 1) : undefined}
-      read={(text) => Number(typedPrice(text, close).toPrecision(DIGITS))}
+      read={(text) => priceOf(text, close)}
       onChange={(price) => askPrices(asked, { [name]: price ?? NaN })}
     />
   );
