@@ -91,11 +91,12 @@ def _explained_ratios(leader: Floats, other: Floats) -> Floats:
 
 
 def _is_steady(leader: Floats, other: Floats, rounding: Floats) -> Bools:
-    """Whether each day's ratio is a neighbour's. That counts only where prices move enough to tell."""
+    """Whether each day's ratio is a neighbour's. That counts only if nearly all are, and prices move."""
     moves, margin, rule = np.diff(np.log([leader, other])), rounding[1:] + rounding[:-1], RULES["likeMoves"]
     alike = np.abs(moves[0] - moves[1]) <= margin
     telling = alike & (np.abs(moves[0]) > rule["roundings"] * margin)
-    if telling.sum() < max(rule["steps"], rule["share"] * len(alike)):
+    can_tell = telling.sum() >= max(rule["steps"], rule["share"] * len(alike))
+    if not can_tell or (~alike).sum() > rule["unlikeShare"] * len(alike):
         return np.zeros(len(leader), bool)
     return np.logical_or(np.append(alike, False), np.append(False, alike))
 

@@ -98,7 +98,7 @@ function explainedRatios(leader: number[], other: number[]): number[] {
   });
 }
 
-/** Whether each day's ratio is a neighbour's. That counts only where prices move enough to tell. */
+/** Whether each day's ratio is a neighbour's. That counts only if nearly all are, and prices move. */
 function isSteady(leader: number[], other: number[], rounding: number[]): boolean[] {
   const rule = rules.likeMoves;
   const steps = leader.slice(1).map((close, before) => {
@@ -106,9 +106,11 @@ function isSteady(leader: number[], other: number[], rounding: number[]): boolea
     const alike = distance(move, other[before + 1] / other[before]) <= margin;
     return { alike, telling: alike && distance(move, 1) > rule.roundings * margin };
   });
-  const tells =
-    steps.filter((step) => step.telling).length >= Math.max(rule.steps, rule.share * steps.length);
-  return leader.map((_, place) => tells && (steps[place]?.alike || steps[place - 1]?.alike));
+  const count = (isSo: (step: (typeof steps)[number]) => boolean) => steps.filter(isSo).length;
+  const holds =
+    count(({ telling }) => telling) >= Math.max(rule.steps, rule.share * steps.length) &&
+    count(({ alike }) => !alike) <= rule.unlikeShare * steps.length;
+  return leader.map((_, place) => holds && (steps[place]?.alike || steps[place - 1]?.alike));
 }
 
 /** The share of a close that writing it to so few decimals may have cost. */
