@@ -38,6 +38,8 @@ class Published(Listings):
     """How many forecasts are new in the ledger."""
     misses: list[str] = field(default_factory=list)
     """Why a forecast is not in the ledger."""
+    passed_over: list[str] = field(default_factory=list)
+    """The symbols whose prices are too old or too few for a forecast to be recorded."""
 
     @property
     def size(self) -> str:
@@ -111,6 +113,7 @@ def publish(
     ledger.commit(drafts)
     site.recorded = sum(len(draft.entries) for draft in drafts)
     site.misses = [miss for draft in drafts for miss in draft.misses]
+    site.passed_over = [draft.symbol for draft in drafts if draft.is_passed_over]
     _report(site, before, personal)
     return site
 

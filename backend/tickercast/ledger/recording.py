@@ -31,6 +31,8 @@ class Draft:
     entries: list[book.Entry] = field(default_factory=list)
     misses: list[str] = field(default_factory=list)
     """Why each forecast that should be among the entries is not."""
+    is_passed_over: bool = False
+    """Its prices are too old or too few for a forecast to count."""
 
 
 def draft(
@@ -44,7 +46,8 @@ def draft(
     origin = prices.dates[-1].date()
     # Each entry holds the walk's spread, so the walk needs none of its own.
     recorded = {entry.family for entry in earlier if entry.origin == origin} | {"walk"}
-    for version in versions if _is_fresh(prices, now()) else ():
+    new.is_passed_over = not _is_fresh(prices, now())
+    for version in () if new.is_passed_over else versions:
         if version.family not in recorded and version.symbol in (ANY_SYMBOL, prices.symbol):
             try:
                 new.entries.append(_entry(prices, version, extras, now()))

@@ -2,6 +2,7 @@
 
 import io
 import json
+from datetime import UTC, datetime
 
 import pandas as pd
 import pytest
@@ -77,6 +78,8 @@ def test_a_removed_symbol_keeps_its_ledger_page_and_can_be_restored(admin, tmp_p
     upload(admin, fresh_prices(200).bars)
     admin.job("publishing", action="publish", folder=str(tmp_path / "site"), symbols="ticked", symbol="DEMO")
 
+    assert "Recorded 1 forecast" in text_at(admin, "jobs/2")
+
     assert "choose it again" in admin.send("symbol/remove", symbol="DEMO").text
     assert "no longer stored" in text_at(admin, "ledger/symbol?symbol=DEMO")
     assert "pretrained@0" in text_at(admin, "ledger/symbol?symbol=DEMO")
@@ -104,6 +107,25 @@ def test_a_removed_extra_series_is_not_fetched_in_its_place(admin, add_version, 
 
     assert (job.state != "done", "DEMO/gru@1" in text_at(admin, f"jobs/{job.id}")) == (True, True)
     assert (store.has("RATES"), list(yahoo.asked)) == (False, [])
+
+
+def test_a_publish_that_recorded_no_forecast_says_so(admin, tmp_path):
+    store.save(made_up_prices(200), fetched_at=datetime.now(UTC))
+
+    job = admin.job("publishing", action="publish", folder=str(tmp_path / "site"))
+
+    assert (job.state, "record" in " ".join(job.result["warnings"])) == ("warned", True)
+
+
+def test_a_model_that_is_left_out_is_named_with_what_to_do(admin, add_version):
+    upload(admin, fresh_prices(200).bars)
+    upload(admin, fresh_prices(200, seed=1).bars, "RATES")
+    registry.promote(add_version("DEMO", extras=["RATES"]))
+
+    job = admin.job("publishing", action="preview", symbols="ticked", symbol="DEMO")
+
+    assert job.state == "warned"
+    assert "add RATES to the ticked symbols" in text_at(admin, f"jobs/{job.id}")
 
 
 def test_an_upload_is_renamed_in_the_plan_too_but_not_onto_another(admin):

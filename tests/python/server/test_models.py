@@ -1,11 +1,14 @@
 """The Models pages: which version is current, and what its card says of that."""
 
+import pytest
 from bs4 import BeautifulSoup
 
 from support import made_up_prices
 from tickercast import registry
 from tickercast.api.promote import promote_if_earned
 from tickercast.prices import store
+from tickercast.server.jobs import records
+from tickercast.server.jobs.run import Run
 
 GRU = {"symbol": "DEMO", "family": "gru"}
 
@@ -51,3 +54,23 @@ def test_deleting_the_current_version_warns_and_can_be_undone(admin, add_version
     assert "current again" in admin.send("models/restore", number=1, **GRU).text
     assert registry.current("DEMO", "gru") == version
     assert admin.send("models/restore", number=1, **GRU).status_code == 404
+
+
+@pytest.mark.slow
+def test_a_fresh_start_takes_nothing_from_a_cancelled_run(admin, monkeypatch):
+    store.save(made_up_prices(400))
+    asked, step = {"units": "4", "window": 5, "promote": "on", **GRU}, Run.step
+
+    def cancelling_after_three_epochs(run, label, done, total):
+        if (run.number, done) == (1, 3):
+            records.cancel(1)
+        step(run, label, done, total)
+
+    monkeypatch.setattr("tickercast.server.jobs.run.SECONDS_BETWEEN_SAVES", 0)
+    monkeypatch.setattr(Run, "step", cancelling_after_three_epochs)
+    assert admin.job("training", epochs=20, **asked).state == "cancelled"
+
+    fresh = admin.job("training", epochs=2, **asked)
+
+    assert [epoch for epoch, *_ in fresh.result["curve"]] == [1, 2]
+    assert len(registry.current("DEMO", "gru").card["history"]["loss"]) == 2

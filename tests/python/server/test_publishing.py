@@ -68,16 +68,14 @@ def test_a_preview_leaves_the_nightly_site_alone_and_offers_its_choices_again(ad
 
 def test_a_publish_that_fails_leaves_the_saved_choices_alone(admin, tmp_path):
     good, bad = tmp_path / "good", tmp_path / "bad"
-    bad.mkdir()
-    (bad / "model.keras").touch()
-    waiting = admin.send("publishing", action="publish", folder=str(good), title="Good")
+    admin.send("publishing", action="publish", folder=str(good), title="Good")
     admin.send("publishing/nightly", scheduled="on", time="21:00", rows=5)
 
-    reply = admin.send("publishing", action="publish", folder=str(bad), title="Bad")
+    admin.send("publishing", action="publish", folder=str(bad), title="Bad")
+    bad.write_text("This came in the way while the job waited.")
     admin.work()
 
-    assert waiting.status_code == 200
-    assert reply.status_code == 400 or records.find(2).state == "failed"
+    assert (records.find(1).succeeded, records.find(2).state) == (True, "failed")
     saved = load_plan()
     assert (saved.folder, saved.title, saved.update_at, saved.retrain_after) == (
         str(good),
@@ -85,6 +83,14 @@ def test_a_publish_that_fails_leaves_the_saved_choices_alone(admin, tmp_path):
         "21:00",
         5,
     )
+
+
+@pytest.mark.parametrize("ticked", [{}, {"live_services": "y"}])
+def test_outside_services_are_offered_to_visitors_only_while_ticked(admin, ticked):
+    admin.send("publishing", action="save", **ticked)
+
+    box = BeautifulSoup(admin.get("/admin/publishing").text, "lxml").select_one("[name=live_services]")
+    assert load_plan().live_services == box.has_attr("checked") == bool(ticked)
 
 
 def test_a_folder_that_cannot_be_written_is_not_saved(admin, tmp_path):

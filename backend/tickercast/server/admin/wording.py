@@ -31,7 +31,7 @@ FIELDS = {
     "decimal=.": "“Point” under “Decimal mark”",
     "decimal=,": "“Comma” under “Decimal mark”",
     "decimal": "“Decimal mark”",
-    "columns": "“Date column” and “Close column”",
+    "columns": "“Date column” or “Close column”",
     "splits=undo": "“Undo it” under “A jump that may be a split”",
     "splits=keep": "“Keep it” under “A jump that may be a split”",
     "splits": "“A jump that may be a split”",
@@ -87,6 +87,8 @@ def in_fields(message: str) -> str:
     """A message with the forms' fields in place of Python's keywords."""
 
     def field_for(keyword: str, value: str | None) -> str | None:
+        if keyword == "extras" and value:  # Only publishing names the series, and there it is a symbol.
+            return f"{value} to the ticked symbols"
         return FIELDS.get(f"{keyword}={(value or '').strip(QUOTES)}") or FIELDS.get(keyword)
 
     return reworded(message, field_for)

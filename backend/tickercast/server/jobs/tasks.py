@@ -20,6 +20,7 @@ from tickercast.api.update.nightly import update as run_update
 from tickercast.api.update.outcome import Update
 from tickercast.api.update.site import publish_plan
 from tickercast.prices import store
+from tickercast.prices.messages import some_of
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.store.saving import Outcome
 from tickercast.publishing.plan import Plan, save_site_choices
@@ -168,6 +169,8 @@ def pack(run: Run, plan: dict[str, Any]) -> str:
 @task
 def update(run: Run) -> str:
     done = run_update()
+    if done.site:
+        _warn_of_passed_over(done.site)
     _raise_any(done.failures, despite=str(done))
     return str(done)
 
@@ -179,9 +182,18 @@ def _publish(plan: dict[str, Any], folder: Path, **options: Any) -> tuple[Publis
 
 def _reported(done: tuple[Published, list[str]], subject: str) -> str:
     site, failures = done
+    _warn_of_passed_over(site)
     message = f"{subject} holds {site.size}, with the models {site.families}."
+    if site.recorded:
+        message += f" Recorded {plural(site.recorded, 'forecast')} in the ledger."
     _raise_any(failures, despite=message)
     return message
+
+
+def _warn_of_passed_over(site: Published) -> None:
+    if site.passed_over:
+        symbols = some_of(site.passed_over[:MOST_FAILURES_SHOWN], len(site.passed_over))
+        log.warning("No forecast was recorded for %s, whose prices are too old or too few.", symbols)
 
 
 def _drawing(run: Run) -> Callable[[int, int, float, float], None]:

@@ -49,6 +49,7 @@ class SiteForm(AdminForm):
     model = SelectMultipleField("Models", choices=lambda: _families())
     title = StringField("Title", [Length(max=200)], filters=[stripped])
     opening = StringField("Opens on", filters=[stripped])
+    live_services = BooleanField("Let visitors fetch prices from outside services")
     folder = StringField(
         "Folder",
         filters=[stripped],
@@ -69,6 +70,7 @@ class SiteForm(AdminForm):
             title=self.title.data or Plan.title,
             opening=self.opening.data and _opening(self.opening.data, symbols, self.samples.data),
             samples=self.samples.data,
+            live_services=self.live_services.data,
         )
 
 
