@@ -15,6 +15,7 @@ from tickercast.prices import store
 from tickercast.prices.earnings_input import GivenEarnings, read_earnings
 from tickercast.prices.history import History
 from tickercast.prices.messages import some_of
+from tickercast.prices.notes import logging_repairs
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.prices.read import read_frame, read_series
@@ -78,7 +79,7 @@ def open_prices(
 
 def load(symbol_or_path: Wanted, **options: Any) -> Prices:
     """One symbol's cleaned prices. The options are those of `ReadOptions`, such as `as_of` and `symbol`."""
-    return only(open_prices([symbol_or_path], ReadOptions.of(options)))
+    return only(logging_repairs(open_prices([symbol_or_path], ReadOptions.of(options))))
 
 
 def load_symbol(name: str, options: ReadOptions = ReadOptions(), *, now: Clock = utc_now) -> Prices:
@@ -155,7 +156,7 @@ def open_inputs(
     prices: Wanted | Iterable[Wanted], extras: Extra | Iterable[Extra], options: ReadOptions = ReadOptions()
 ) -> tuple[Mapping[str, Prices], list[ExtraSeries]]:
     """What a model is given. Either argument is one item or several."""
-    return open_prices(several(prices), options), open_series(several(extras), options)
+    return logging_repairs(open_prices(several(prices), options)), open_series(several(extras), options)
 
 
 def fetch(
@@ -245,4 +246,5 @@ def _as_of(prices: Prices, options: ReadOptions) -> Prices:
     rows = prices.rows_up_to(options.as_of)
     if rows == 0:
         raise TickercastError(f"{prices.symbol} starts on {prices.dates[0]:%Y-%m-%d}, after the as-of date.")
-    return prices.head(rows)
+    known = tuple(repair for repair in prices.repairs if repair.date <= str(options.as_of))
+    return replace(prices.head(rows), repairs=known)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from tickercast.cli.advice import in_flags
 from tickercast.cli.options import Command, format_option, plot_option, save_plot, with_option
 from tickercast.cli.reading import reading_options
 from tickercast.prices.options import ReadOptions
@@ -95,11 +96,12 @@ def _show(results: "Forecasts | Answers", form: str) -> None:
     """A table holds its notes. Beside CSV and JSON they go to standard error."""
     from tickercast.support.tables import write_csv
 
+    command = click.get_current_context().command
     if form == "table":
-        click.echo(repr(results))
+        click.echo(in_flags(repr(results), command))
         return
     for note in results.notes:
-        click.echo(note, err=True)
+        click.echo(in_flags(note, command), err=True)
     frame = results.to_frame()
     if form == "csv":
         write_csv(frame, sys.stdout)

@@ -20,6 +20,7 @@ MARKETS = load_spec("markets")
 CALENDARS = load_spec("calendars")
 UNKNOWN_EXCHANGE = CALENDARS["24/5"]
 DAY_SECONDS = 86_400
+_DAY_MICROSECONDS = DAY_SECONDS * 1_000_000
 SYMBOL_FORMS: list[tuple[re.Pattern[str], str]] = [
     (re.compile(form.replace("CURRENCY", MARKETS["currencies"])), name) for form, name in MARKETS["symbols"]
 ]
@@ -33,11 +34,15 @@ class DatesAhead:
 
 
 def day_numbers(dates: pd.Index) -> Ints:
-    return dates.to_numpy("datetime64[D]").astype(np.int64)
+    """Whole-number division is several times as quick as numpy's own change of unit."""
+    days: Ints = dates.to_numpy("datetime64[us]").view(np.int64) // _DAY_MICROSECONDS
+    return days
 
 
 def dates_of(days: Ints) -> pd.DatetimeIndex:
-    return pd.DatetimeIndex(days.astype("datetime64[D]").astype("datetime64[us]"), name="date")
+    return pd.DatetimeIndex(
+        (days.astype(np.int64) * _DAY_MICROSECONDS).view("datetime64[us]"), name="date", copy=False
+    )
 
 
 def frame_of(columns: dict[str, Floats], days: Ints) -> pd.DataFrame:
@@ -77,7 +82,7 @@ def calendar_for(symbol: str, time_zone: str = "") -> str:
 
 def is_share(symbol: str, days: Ints) -> bool:
     """Whether it could be a share or a fund: no index, currency, coin, future or other seven-day series."""
-    counts = np.bincount(weekdays(days), minlength=7)
+    counts = np.bincount(weekdays(days[-MARKETS["recentRows"] :]), minlength=7)
     every_day = 2 * counts.min() >= counts.max()
     return not (every_day or symbol.startswith("^") or calendar_for(symbol) in MARKETS["withoutShares"])
 

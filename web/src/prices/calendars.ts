@@ -43,7 +43,7 @@ export function calendarFor(symbol: string): string {
 
 /** Whether it could be a share or a fund: no index, currency, coin, future or other seven-day series. */
 export function isShare(symbol: string, days: Int32Array): boolean {
-  const counts = weekdayCounts(days);
+  const counts = weekdayCounts(days.subarray(-markets.recentRows));
   const everyDay = 2 * Math.min(...counts) >= Math.max(...counts);
   return !(everyDay || symbol.startsWith("^") || markets.withoutShares.includes(calendarFor(symbol)));
 }
