@@ -43,30 +43,31 @@ def trials(
     returns = np.diff(untouched.log_closes, prepend=np.nan)
     yield "untouched symbols given a split", any(repair.kind == "split" for repair in untouched.repairs)
 
-    def erases(row: int, fall: float) -> bool:
-        found = clean(symbol, plant(rows, row, np.exp(returns[row]) / (1 - fall)))
-        return len(found) != len(rows) or np.diff(found.log_closes)[row - 1] > np.log(1 - fall) + 0.01
-
     # What cleaning leaves out or undoes anyway is not at issue, so plant in its output.
     scale = untouched.bars["adj_close"] / untouched.bars["close"]
     rows = untouched.bars[rows.columns].apply(
         lambda column: column * (1 if column.name == "volume" else scale)
     )
     earlier = len(rows) - RECENT
+
+    def erases(row: int, fall: float) -> bool:
+        found = clean(symbol, plant(rows, row, np.exp(returns[row]) / (1 - fall)))
+        return len(found) != len(rows) or np.diff(found.log_closes)[row - 1] > np.log(1 - fall) + 0.01
+
     for _ in range(PLANTED_EACH):
         for kind, ratios in RATIOS.items():
             found = clean(
-                symbol, plant(rows, random.integers(1, earlier), random.choice(ratios), volume_in_shares)
+                symbol, plant(rows, int(random.integers(1, earlier)), random.choice(ratios), volume_in_shares)
             )
             same = len(found) == len(rows) and np.allclose(np.diff(found.log_closes), returns[1:], atol=1e-6)
             yield f"{kind} undone", same
         days = {
-            "on the symbol's worst day": np.argmin(returns[1:earlier]) + 1,
-            "on an ordinary day": random.integers(1, earlier),
-            f"on an ordinary day of the last {RECENT}": random.integers(earlier, len(rows)),
+            "on the symbol's worst day": int(np.argmin(returns[1:earlier])) + 1,
+            "on an ordinary day": int(random.integers(1, earlier)),
+            f"on an ordinary day of the last {RECENT}": int(random.integers(earlier, len(rows))),
         }
         for kind, row in days.items():
-            yield f"crashes erased, {kind}", erases(int(row), random.uniform(*CRASHES))
+            yield f"crashes erased, {kind}", erases(row, random.uniform(*CRASHES))
 
 
 def measure(folder: Path, seed: int) -> None:

@@ -67,10 +67,12 @@ def require_daily(symbol: str, days: Ints) -> None:
 
 
 def _require_positive(symbol: str, known: Bars) -> None:
-    """Refuse returns, whose sign keeps changing, and a yield or a spread that has gone below zero."""
+    """Refuse returns, whose sign keeps changing, and a yield or a spread that goes below zero."""
     negative, limits = known.close < 0, RULES["negative"]
     if np.count_nonzero(np.diff(negative)) > max(limits["strays"] * 2, limits["signChanges"] * len(negative)):
         raise refusal("notPrices", symbol=symbol)
     since = np.flatnonzero(known.close > 0)[-1] + 1
     if np.count_nonzero(negative[since:]) >= limits["strays"]:
         raise refusal("belowZero", symbol=symbol, date=iso_date(known.days[since]))
+    if np.count_nonzero(negative) > max(limits["strays"], limits["share"] * len(negative)):
+        raise refusal("oftenBelowZero", symbol=symbol)

@@ -61,7 +61,7 @@ export function requireDaily(symbol: string, days: Int32Array): void {
   }
 }
 
-/** Refuse returns, whose sign keeps changing, and a yield or a spread that has gone below zero. */
+/** Refuse returns, whose sign keeps changing, and a yield or a spread that goes below zero. */
 function requirePositive(symbol: string, { days, close }: Bars): void {
   const changes = rowsWhere(close.length - 1, (row) => close[row] < 0 !== close[row + 1] < 0).length;
   if (changes > Math.max(2 * negative.strays, negative.signChanges * close.length)) {
@@ -70,5 +70,8 @@ function requirePositive(symbol: string, { days, close }: Bars): void {
   const since = close.findLastIndex((value) => value > 0) + 1;
   if (close.subarray(since).filter((value) => value < 0).length >= negative.strays) {
     throw refusal("belowZero", { symbol, date: isoDate(days[since]) });
+  }
+  if (close.filter((value) => value < 0).length > Math.max(negative.strays, negative.share * close.length)) {
+    throw refusal("oftenBelowZero", { symbol });
   }
 }
