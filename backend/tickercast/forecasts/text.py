@@ -11,7 +11,7 @@ from tickercast.forecasts.contract import DEFAULT_HORIZON
 from tickercast.forecasts.forecast import ODDS_COLUMNS, Forecast
 from tickercast.prices.calendars import dates_ahead, describe_age
 from tickercast.prices.earnings import Report
-from tickercast.prices.notes import notes_on_prices
+from tickercast.prices.notes import notes_on_prices, with_advice
 from tickercast.prices.prices import Prices
 
 DISCLAIMER = "Flat is within ±1% of the last close. Not investment advice."
@@ -30,7 +30,7 @@ def notes_by_symbol(forecasts: Iterable[Forecast]) -> list[str]:
 
 def notes_on(forecast: Forecast) -> list[str]:
     """What a reader should know before trusting the figures."""
-    doubts = [note.message for note in notes_on_prices(forecast.prices)]
+    doubts = [with_advice(note) for note in notes_on_prices(forecast.prices)]
     if dates_ahead(forecast.prices, forecast.days).approximate:
         doubts.append("The dates are approximate, since this exchange's holidays are unknown.")
     return [*doubts, *forecast.notes, *_on_big_days(forecast)]
