@@ -11,13 +11,15 @@ _NARROWEST = 1e-12
 
 def score_of(quantiles: Floats, log_return: Floats | float) -> Floats:
     """(..., levels) and (...) -> (...): how unusual a log return is, in a normal distribution's spreads."""
-    value = np.asarray(log_return)[..., None]
-    upper = np.clip((quantiles < value).sum(axis=-1, keepdims=True), 1, len(LEVELS) - 1)
-    each = np.broadcast_to(quantiles, (*upper.shape[:-1], len(LEVELS)))
-    low, high = (np.take_along_axis(each, level, axis=-1) for level in (upper - 1, upper))
+    value = np.asarray(log_return)
+    # Summing along the short last axis, or gathering along it, is twice as slow.
+    lower = np.einsum("...l->...", (quantiles[..., 1:-1] < value[..., None]).view(np.uint8)).astype(int)
+    places = np.arange(0, quantiles.size, len(LEVELS)).reshape(quantiles.shape[:-1]) + lower
+    flat = quantiles.ravel()
+    low, high = flat[places], flat[places + 1]
     share = (value - low) / np.maximum(high - low, _NARROWEST)
-    score: Floats = NORMAL_SCORES[upper - 1] + share * (NORMAL_SCORES[upper] - NORMAL_SCORES[upper - 1])
-    return score[..., 0]
+    score: Floats = NORMAL_SCORES[lower] + share * np.diff(NORMAL_SCORES)[lower]
+    return score
 
 
 def chance_below(quantiles: Floats, log_return: Floats | float) -> Floats:

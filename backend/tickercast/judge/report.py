@@ -8,12 +8,17 @@ from tabulate import tabulate
 
 from tickercast.judge.rules import BANDS, BIG_MOVE
 from tickercast.judge.summary import Json
+from tickercast.judge.touches import TOUCH_BANDS
 from tickercast.judge.wording import verdicts_on
 from tickercast.support.words import plural
 
 WIDTH = 100
 NONE = "–"
 DIRECTION_NOTE = "Moves beyond ±1%. In brackets: going by the past share of ups. A coin's log loss is 0.693."
+TOUCHES_NOTE = (
+    "How often a price was touched when given about those odds. In brackets: by the usual calculator,\n"
+    "a normal walk at 20-day volatility. Brier score as a ratio: under 1 is better."
+)
 BIG_DAYS_NOTE = f"Moved over {BIG_MOVE:g} times an ordinary day's spread. In brackets: among the other days."
 
 Cells = Callable[[Json], dict[str, str] | None]
@@ -49,6 +54,7 @@ def _unseen(models: Sequence[Json], cost: float, records: Mapping[str, Json]) ->
     judged = [card for card in models if card["model"] != "walk"] or models
     yield _extent(models)
     yield _table("Ranges", models, _range_cells, "Pinball loss as a ratio: under 1 is better.")
+    yield _table("Touches", judged, _touch_cells, TOUCHES_NOTE)
     yield _table("Medians", judged, _median_cells, "In brackets: the last price's error.")
     yield _table("Odds", judged, _odds_cells, "Down, flat or up. In brackets: going by their past shares.")
     yield _table("Direction", judged, _direction_cells, DIRECTION_NOTE)
@@ -107,6 +113,19 @@ def _range_cells(scores: Json) -> dict[str, str] | None:
     }
     cells |= {f"In {band}%": f"{ranges['coverage'][str(band)]:.1%}" for band in BANDS}
     return cells | ({"Verdict": ranges["verdict"]} if "verdict" in ranges else {})
+
+
+def _touch_cells(scores: Json) -> dict[str, str] | None:
+    if not (touch := scores.get("touch")):
+        return None
+    cells = {"÷ calculator": _number(touch["vs_calculator"], ".3f")}
+    for near in TOUCH_BANDS:
+        own, theirs = (
+            _number(touch[name].get(near, {}).get("touched"), ".0%")
+            for name in ("calibration", "calculator_calibration")
+        )
+        cells[f"Said {near}%"] = f"{own} ({theirs})"
+    return cells | {"Verdict": touch["verdict"]}
 
 
 def _median_cells(scores: Json) -> dict[str, str] | None:

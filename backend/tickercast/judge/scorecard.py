@@ -25,7 +25,7 @@ BY_SYMBOL_COLUMNS = [
     "coverage_90",
     "direction_accuracy",
 ]
-_LAST_COLUMNS = ("range_failed_band", "big_days_")
+_LAST_COLUMNS = ("range_failed_band", "big_days_", "touch_")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -90,7 +90,7 @@ def unseen_cards(total: Trial, names: Sequence[str]) -> list[Json]:
     """`walk` is the yardstick and no contender, so it does not count in Holm's correction."""
     evidence = {key: sums.evidence() for key, sums in total.unseen.items()}
     for horizon in {horizon for _, horizon in total.unseen}:
-        for question in ("range", "direction"):
+        for question in ("range", "direction", "touch"):
             rivals = [
                 evidence[key]
                 for key, sums in total.unseen.items()

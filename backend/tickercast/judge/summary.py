@@ -8,6 +8,7 @@ import pandas as pd
 
 from tickercast.judge.rules import BANDS, FORMAT
 from tickercast.judge.tally import Tally
+from tickercast.judge.touches import touch_scores
 from tickercast.judge.verdicts import Evidence, band_failure
 from tickercast.prices.calendars import iso_date
 
@@ -67,6 +68,7 @@ def horizon_scores(horizon: int, tally: Tally, evidence: Mapping[str, Evidence])
         },
         **({"big_days": _big_days(sums)} if "big_days" in sums else {}),
         **({"trading": _trading(sums)} if "years" in sums else {}),
+        **({"touch": _touch(sums, evidence.get("touch"))} if "touch_briers" in sums else {}),
     }
 
 
@@ -99,6 +101,10 @@ def _range(sums: Json, evidence: Evidence | None) -> Json:
     if failure := band_failure(scores["coverage"], evidence.origins):
         scores |= {"verdict": failure.fault, "failed_band": failure.band}
     return scores
+
+
+def _touch(sums: Json, evidence: Evidence | None) -> Json:
+    return touch_scores(sums) | (evidence.to_dict() if evidence else {})
 
 
 def _big_days(sums: Json) -> Json:

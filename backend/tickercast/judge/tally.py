@@ -9,11 +9,12 @@ from tickercast.forecasts.forecast import Forecast
 from tickercast.judge.losses import DOWN, FLAT, UP, classify, covered, log_loss, pinball
 from tickercast.judge.outcomes import Outcomes
 from tickercast.judge.rules import BIG_MOVE, LEAST_CHANCE
+from tickercast.judge.touches import separate, touches_of
 from tickercast.judge.verdicts import Evidence, against_both, apart, t_test
 from tickercast.support.arrays import Floats, Ints
 
 Sums = dict[str, Floats | float]
-DATED = ("forecasts", "end_day", "over_walk", "moves", "over_even", "over_past")
+DATED = ("forecasts", "end_day", "over_walk", "moves", "over_even", "over_past", "touches", "over_calculator")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +38,21 @@ class Tally:
         return Tally({name: self.sums.get(name, 0) + other.sums.get(name, 0) for name in names}, days, dated)
 
     def evidence(self) -> dict[str, Evidence]:
-        """The tests of `range` and of `direction`. A date on which few symbols traded has less say."""
-        forecasts, end_days = self.dated.T[:2]
-        kept = apart(self.days, np.floor(end_days / forecasts + 0.5).astype(int), forecasts)
-        forecasts, _, over_walk, moves, over_even, over_past = self.dated[kept].T
-        say = forecasts / self.sums.get("symbols", 1)
+        """The tests of `range`, `direction` and `touch`. A date on which few symbols traded has less say."""
+        forecasts, end_days, *_, touches, over_calculator = self.dated.T
+        ends, symbols = np.floor(end_days / forecasts + 0.5).astype(int), self.sums.get("symbols", 1)
+        tried = touches > 0
+        touch = t_test(over_calculator[tried][apart(self.days[tried], ends[tried], touches[tried])] / symbols)
+        forecasts, _, over_walk, moves, over_even, over_past, *_ = self.dated[
+            apart(self.days, ends, forecasts)
+        ].T
+        say = forecasts / symbols
         even, past = (t_test((say * over)[moves > 0] / moves[moves > 0]) for over in (over_even, over_past))
-        return {"range": t_test(say * over_walk / forecasts), "direction": against_both(even, past)}
+        return {
+            "range": t_test(say * over_walk / forecasts),
+            "direction": against_both(even, past),
+            "touch": touch,
+        }
 
 
 def tally(forecast: Forecast, outcomes: Outcomes, garch: Forecast | None = None) -> Tally:
@@ -76,7 +85,17 @@ def tally(forecast: Forecast, outcomes: Outcomes, garch: Forecast | None = None)
     sums |= _big_day_sums(forecast, outcomes)
     over_even, over_past = side_losses - moved * np.log(2), side_losses - past_losses
     dated = [np.ones(count), outcomes.end_days, losses - outcomes.walk_losses, moved, over_even, over_past]
-    return Tally(sums, outcomes.days, np.column_stack(dated))
+    return Tally(sums, outcomes.days, np.column_stack([*dated, np.zeros((count, 2))]))
+
+
+def with_touches(scores: Tally, forecast: Forecast, outcomes: Outcomes) -> Tally:
+    """Add the touch odds to a `tally`. They take every day on the way, so only separate periods are tried."""
+    if not (scores and forecast.has_ranges):
+        return scores
+    tried = separate(outcomes.origins, outcomes.horizon)
+    touches, dated = touches_of(forecast.take(tried), outcomes.horizon), scores.dated.copy()
+    dated[tried, -2:] = np.column_stack([np.ones(len(tried)), np.subtract(*touches.briers)])
+    return Tally(scores.sums | touches.sums(), scores.days, dated)
 
 
 def _quantiles(forecast: Forecast, outcomes: Outcomes) -> Floats:

@@ -14,16 +14,20 @@ from tickercast.forecasts.forecast import Forecast
 from tickercast.forecasts.paths import Paths, paths_of
 from tickercast.forecasts.touches import touch_odds
 from tickercast.judge.baselines import walk_spread
+from tickercast.judge.rules import WALK_WINDOW
 from tickercast.prices.prices import Prices
 from tickercast.spec import load_spec
 from tickercast.support.arrays import Bools, Floats, Ints
 
 _SPEC = load_spec("touches")
 _SCORES = np.outer([-1, 1], _SPEC["judgedScores"]).reshape(-1, 1)
-_BANDS: list[dict[str, float]] = _SPEC["judgedBands"]
+TOUCH_BANDS: dict[str, list[float]] = _SPEC["judgedBands"]
+"""The odds that count as near each percentage."""
+_JUDGED_EVERY: int = _SPEC["judgedEvery"]
+"""The fewest days between origins. Trying each day at a horizon of one would slow a backtest by a tenth."""
 _CALCULATOR_WINDOW: int = _SPEC["calculatorWindow"]
 _LEAST_SPREAD = 1e-6
-"""A day. A price that never moved is tried a hair away, and not against itself."""
+"""A day. A price that never moved is tried a hair away, which the calculator too then rules out."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,19 +52,28 @@ class Touches:
         }
 
     def _in_bands(self, odds: Floats) -> list[list[float]]:
-        bands = [(odds >= band["from"]) & (odds < band["to"]) for band in _BANDS]
+        bands = [(odds >= low) & (odds < high) for low, high in TOUCH_BANDS.values()]
         return [[inside.sum(), odds[inside].sum(), self.touched[inside].sum()] for inside in bands]
+
+
+def separate(origins: Ints, horizon: int) -> Ints:
+    """The positions of the first origin, and of each next one that starts once the one before has ended."""
+    following, kept = np.searchsorted(origins, origins + max(horizon, _JUDGED_EVERY)).tolist(), [0]
+    while following[kept[-1]] < len(following):
+        kept.append(following[kept[-1]])
+    return np.array(kept)
 
 
 def touches_of(forecast: Forecast, horizon: int) -> Touches:
     """For a forecast with ranges, all of whose origins have `horizon` rows after them."""
-    log_closes, origins, paths = forecast.prices.log_closes, forecast.origins, paths_of(forecast, horizon)
-    usual, recent = (
-        np.maximum(spread, _LEAST_SPREAD) * np.sqrt(horizon)
-        for spread in (walk_spread(log_closes, origins), walk_spread(log_closes, origins, _CALCULATOR_WINDOW))
+    paths, unused = paths_of(forecast, horizon), max(forecast.origins[0] - WALK_WINDOW, 0)
+    log_closes, origins = forecast.prices.log_closes[unused:], forecast.origins - unused
+    usual = np.maximum(walk_spread(log_closes, origins), _LEAST_SPREAD) * np.sqrt(horizon)
+    recent = np.maximum(walk_spread(log_closes, origins, _CALCULATOR_WINDOW), _LEAST_SPREAD**2) * np.sqrt(
+        horizon
     )
     levels = _SCORES * usual
-    lows, highs = extremes_after(forecast.prices, origins, paths)
+    lows, highs = extremes_after(forecast.prices, forecast.origins, paths)
     return Touches(
         said=touch_odds(paths, paths.closes * np.exp(levels)),
         calculator=2 * ndtr(-np.abs(levels) / recent),
@@ -94,7 +107,7 @@ def touch_scores(sums: dict[str, Any]) -> dict[str, Any]:
 
 def _calibration(bands: list[list[float]]) -> dict[str, Any]:
     return {
-        str(band["near"]): {"count": int(count), "said": said / count, "touched": touched / count}
-        for band, (count, said, touched) in zip(_BANDS, bands, strict=True)
+        near: {"count": int(count), "said": said / count, "touched": touched / count}
+        for near, (count, said, touched) in zip(TOUCH_BANDS, bands, strict=True)
         if count
     }

@@ -13,7 +13,7 @@ from tickercast.judge.losses import classify, covered, log_loss, pinball
 from tickercast.judge.outcomes import outcomes_of
 from tickercast.judge.rules import BANDS, HORIZONS, RECORD_HORIZONS
 from tickercast.judge.summary import Json, horizon_scores, summarise
-from tickercast.judge.tally import Tally, tally
+from tickercast.judge.tally import Tally, tally, with_touches
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Floats
 from tickercast.support.errors import TickercastError
@@ -40,7 +40,7 @@ def score_model(predictor: Predictor, prices: Prices | Iterable[Prices], step: i
         if len(origins):
             forecast = predictor.predict(symbol, origins)
             for outcomes in outcomes_of(symbol, origins, within_reach(RECORD_HORIZONS, forecast)):
-                tallies[outcomes.horizon] += tally(forecast, outcomes)
+                tallies[outcomes.horizon] += with_touches(tally(forecast, outcomes), forecast, outcomes)
     horizons = [horizon_scores(day, sums, sums.evidence()) for day, sums in tallies.items() if sums]
     return summarise(predictor.name, predictor.cutoff, tallies, horizons)
 

@@ -15,7 +15,7 @@ from tickercast.judge.losses import band_edges
 from tickercast.judge.outcomes import Outcomes, outcomes_of
 from tickercast.judge.rules import WALK_WINDOW
 from tickercast.judge.summary import Json
-from tickercast.judge.tally import Tally, tally
+from tickercast.judge.tally import Tally, tally, with_touches
 from tickercast.judge.track_record import first_unseen_row
 from tickercast.judge.trading import trade
 from tickercast.judge.walking import Refitted
@@ -152,6 +152,9 @@ def _tallies(forecasts: Mapping[str, Forecast], schedule: Schedule) -> Tallies:
         for name, forecast in forecasts.items():
             if outcomes.horizon <= forecast.days:
                 scores = tally(forecast, outcomes, forecasts.get("garch"))
+                # The calculator is their yardstick, so the walk's are scored only if it is alone.
+                if name != "walk" or len(forecasts) == 1:
+                    scores = with_touches(scores, forecast, outcomes)
                 tallies[name, outcomes.horizon] = replace(
                     scores, sums=scores.sums | trade(forecast, outcomes, schedule.cost)
                 )

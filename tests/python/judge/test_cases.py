@@ -37,7 +37,12 @@ class Scripted:
 def scorecard_of(case):
     closes = np.array(CASES["series"][case["series"]]["closes"][: case["rows"]], dtype=float)
     days = pd.date_range(CASES["start"], periods=len(closes), name="date")
-    prices = Prices("CASE", pd.DataFrame({"close": closes, "adj_close": closes}, days))
+    # Where a case has a wick, a day opens halfway from the close before. Otherwise there are only closes.
+    wick = case.get("wick", np.nan)
+    opens = (closes + np.append(closes[0], closes[:-1])) / 2 if wick > 0 else np.nan
+    highs, lows = np.maximum(opens, closes) * (1 + wick), np.minimum(opens, closes) * (1 - wick)
+    bars = {"open": opens, "high": highs, "low": lows, "close": closes, "adj_close": closes}
+    prices = Prices("CASE", pd.DataFrame(bars, days))
     cutoff = pd.Timestamp(case["cutoff"]) if case["cutoff"] else None
     return score_model(Scripted("case", cutoff, case), prices, case["step"])
 

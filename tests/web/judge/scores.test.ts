@@ -7,7 +7,7 @@ import shared from "../../cases/scores.json";
 type Case = (typeof shared.cases)[number];
 
 /** Normal quantiles centred on the hint that the case lists for each row, or odds that lean by it. */
-function scripted({ series, rows, step, cutoff, output, trust, spread }: Case) {
+function scripted({ series, rows, step, cutoff, output, trust, spread, wick = NaN }: Case) {
   const { closes, hints } = shared.series[series as keyof typeof shared.series];
   const adjClose = Float64Array.from(closes.slice(0, rows));
   const days = Int32Array.from(adjClose, (_, row) => Date.parse(shared.start) / 86_400_000 + row);
@@ -27,10 +27,14 @@ function scripted({ series, rows, step, cutoff, output, trust, spread }: Case) {
     horizons: Array.from({ length: output === "odds" ? 1 : contract.defaultHorizon }, (_, day) => day + 1),
     values: Float64Array.from(values),
   } as Forecasts;
-  return [{ days, adjClose }, forecasts] as const;
+  // Where a case has a wick, a day opens halfway from the close before. Otherwise there are only closes.
+  const open = adjClose.map((close, row) => (wick ? (close + adjClose[Math.max(row - 1, 0)]) / 2 : NaN));
+  const high = open.map((price, row) => Math.max(price, adjClose[row]) * (1 + wick));
+  const low = open.map((price, row) => Math.min(price, adjClose[row]) * (1 - wick));
+  return [{ days, open, high, low, close: adjClose, adjClose }, forecasts] as const;
 }
 
-const score = (...inputs: Parameters<typeof followed>) => scorecardFrom(...inputs, followed(...inputs));
+const score = (...inputs: ReturnType<typeof scripted>) => scorecardFrom(...inputs, followed(...inputs));
 
 function roughly(value: unknown): unknown {
   if (typeof value === "number") return expect.closeTo(value, 6);

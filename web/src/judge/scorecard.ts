@@ -62,6 +62,27 @@ export interface BigDayScores {
   others_big: number | null;
 }
 
+/** The prices whose odds of a touch were near some percentage. */
+export interface TouchBand {
+  count: number;
+  /** The mean of those odds, and the share that were touched. */
+  said: number;
+  touched: number;
+}
+
+/** Touch odds against real highs and lows, beside a normal walk at 20-day volatility. */
+export interface TouchScores extends Judged {
+  /** The origins tried, which lie one horizon apart, or five days. Each has six prices. */
+  forecasts: number;
+  brier: number;
+  calculator_brier: number;
+  /** Under 1 is better. Null if the price never moved. */
+  vs_calculator: number | null;
+  /** By percentage: "10", "25" and "50", less any that no odds were near. */
+  calibration: Record<string, TouchBand>;
+  calculator_calibration: Record<string, TouchBand>;
+}
+
 export interface HorizonScores {
   horizon: number;
   forecasts: number;
@@ -72,6 +93,8 @@ export interface HorizonScores {
   direction: DirectionScores;
   /** Only from a model that says which days will be big. */
   big_days?: BigDayScores;
+  /** From a model that gives ranges. */
+  touch?: TouchScores;
 }
 
 export interface Scorecard {

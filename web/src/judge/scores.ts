@@ -3,6 +3,7 @@
 import contract from "@spec/contract.json";
 import rules from "@spec/judge.json";
 import type { Quantiles } from "../forecasts/distribution";
+import type { Bars } from "../forecasts/paths";
 import { isoDate } from "../prices/calendars";
 import { mean } from "../support/matrices";
 import {
@@ -23,6 +24,7 @@ import type {
   RangeScores,
   Scorecard,
 } from "./scorecard";
+import { touchScores } from "./touches";
 import { apart, bandFailure, judge } from "./verdicts";
 
 const LEVELS = contract.levels;
@@ -32,7 +34,7 @@ function pinball(quantiles: Quantiles, outcome: number): number {
   return mean(LEVELS.map((level, i) => (outcome - quantiles[i]) * (level - Number(outcome < quantiles[i]))));
 }
 
-export function scorecardFrom(prices: History, forecasts: Forecasts, scored: ByHorizon): Scorecard {
+export function scorecardFrom(prices: History & Bars, forecasts: Forecasts, scored: ByHorizon): Scorecard {
   const dateOf = (outcome?: Outcome) => (outcome ? isoDate(prices.days[outcome.origin]) : null);
   const hasRanges = forecasts.output === "quantiles";
   return {
@@ -50,6 +52,7 @@ export function scorecardFrom(prices: History, forecasts: Forecasts, scored: ByH
       odds: oddsScores(outcomes),
       direction: directionScores(outcomes, horizon),
       ...(outcomes[0].bigDay && { big_days: bigDayScores(outcomes) }),
+      ...(hasRanges && { touch: touchScores(prices, forecasts, outcomes, horizon) }),
     })),
   };
 }

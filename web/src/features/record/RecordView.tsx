@@ -11,6 +11,7 @@ import type { Prices } from "../../prices/prices";
 import { LiveRecord } from "./LiveRecord";
 import { RecordChart } from "./RecordChart";
 import { Baselines, Coverage, Misses } from "./Scores";
+import { Touches } from "./Touches";
 import "./record.css";
 
 /** The same days ahead as the forecast shows for this address. */
@@ -63,6 +64,7 @@ function Record({ subject, record }: { subject: Subject; record: TrackRecord }) 
       {scores && (
         <div class="grid">
           {scores.range && <Coverage range={scores.range} />}
+          {scores.touch && <Touches touch={scores.touch} />}
           <Baselines scores={scores} />
           {scores.range && <Misses subject={subject} record={record} horizon={horizon} />}
         </div>

@@ -1,0 +1,95 @@
+/**
+ * Touch odds against real highs and lows, beside the usual calculator. The twin of judge/touches.py, which
+ * says how the prices to try are chosen.
+ */
+
+import rules from "@spec/judge.json";
+import spec from "@spec/touches.json";
+import { normalChance } from "../forecasts/distribution";
+import { quantilesAt, reachOf, type Said } from "../forecasts/forecast";
+import { type Bars, pathsOf } from "../forecasts/paths";
+import { touchOdds } from "../forecasts/touches";
+import { mean } from "../support/matrices";
+import type { TouchBand, TouchScores } from "./scorecard";
+import { apart, judge, sampleDeviation } from "./verdicts";
+
+/** A day. A price that never moved is tried a hair away, which the calculator too then rules out. */
+const LEAST_SPREAD = 1e-6;
+const SCORES = spec.judgedScores.flatMap((score) => [-score, score]);
+
+/** What was said of one price, and whether it was touched: 0 or 1. */
+interface Touch {
+  said: number;
+  calculator: number;
+  touched: number;
+}
+type Speaker = "said" | "calculator";
+
+/** `known` are the origins whose next `horizon` days are. Only separate periods among them are tried. */
+export function touchScores(
+  bars: Bars,
+  said: Said,
+  known: { origin: number }[],
+  horizon: number,
+): TouchScores {
+  const origins = apart(known, Math.max(horizon, spec.judgedEvery));
+  const days = Array.from(
+    { length: Math.max(horizon, Math.min(spec.leastDays, reachOf(said))) },
+    (_, i) => i + 1,
+  );
+  const daily = bars.adjClose.subarray(1).map((close, row) => Math.log(close / bars.adjClose[row]));
+  const byOrigin = origins.map(({ origin }) => {
+    const index = said.origins.indexOf(origin);
+    const quantiles = days.map((day) => quantilesAt(said, day, index));
+    const paths = pathsOf(quantiles, bars, origin);
+    const spreadOver = (window: number) =>
+      sampleDeviation(daily.subarray(Math.max(0, origin - window), origin));
+    const usual = Math.max(spreadOver(rules.walkWindow), LEAST_SPREAD) * Math.sqrt(horizon);
+    const recent = Math.max(spreadOver(spec.calculatorWindow), LEAST_SPREAD ** 2) * Math.sqrt(horizon);
+    const [lowest, highest] = extremesAfter(bars, origin, horizon, paths.closesOnly);
+    return SCORES.map((score) => score * usual).map((level) => ({
+      said: touchOdds(paths, paths.close * Math.exp(level), horizon),
+      calculator: 2 * normalChance(-Math.abs(level) / recent),
+      touched: Number(level < 0 ? lowest <= level : highest >= level),
+    }));
+  });
+  const touches = byOrigin.flat();
+  const [brier, calculator_brier] = [brierOf(touches, "said"), brierOf(touches, "calculator")];
+  return {
+    forecasts: origins.length,
+    brier,
+    calculator_brier,
+    vs_calculator: calculator_brier ? brier / calculator_brier : null,
+    calibration: calibration(touches, "said"),
+    calculator_calibration: calibration(touches, "calculator"),
+    ...judge(byOrigin.map((each) => brierOf(each, "said") - brierOf(each, "calculator"))),
+  };
+}
+
+/** The lowest and the highest adjusted log return on the way. */
+function extremesAfter(bars: Bars, origin: number, horizon: number, closesOnly: boolean) {
+  const moves: number[] = [];
+  for (let row = origin + 1; row <= origin + horizon; row++) {
+    const close = bars.close[row];
+    const seen = closesOnly ? [close] : [close, bars.low[row], bars.high[row]].filter((price) => price > 0);
+    moves.push(
+      ...seen.map((price) => Math.log(((price / close) * bars.adjClose[row]) / bars.adjClose[origin])),
+    );
+  }
+  return [Math.min(...moves), Math.max(...moves)];
+}
+
+function brierOf(touches: Touch[], speaker: Speaker): number {
+  return mean(touches.map((touch) => (touch[speaker] - touch.touched) ** 2));
+}
+
+function calibration(touches: Touch[], speaker: Speaker): Record<string, TouchBand> {
+  const bands = Object.entries(spec.judgedBands).flatMap(([near, [from, to]]) => {
+    const inside = touches.filter((touch) => touch[speaker] >= from && touch[speaker] < to);
+    const [said, touched] = [speaker, "touched" as const].map((part) =>
+      mean(inside.map((touch) => touch[part])),
+    );
+    return inside.length ? [[near, { count: inside.length, said, touched }] as const] : [];
+  });
+  return Object.fromEntries(bands);
+}
