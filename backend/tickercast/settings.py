@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
-from tickercast.prices.options import ReadOptions
+from tickercast.prices.options import ReadOptions, parse_day
 from tickercast.support.errors import TickercastError
 
 LONGEST_WINDOW = 500
@@ -48,13 +48,6 @@ class Settings:
 def require(name: str, value: object, holds: bool, need: str) -> None:
     if not holds:
         raise TickercastError(f"`{name}` must be {need}. Received: {value}.")
-
-
-def parse_day(name: str, value: date | str | None) -> date | None:
-    try:
-        return None if value is None else date.fromisoformat(str(value)[:10])
-    except ValueError:
-        raise TickercastError(f"`{name}` must be a date such as 2020-01-31. Received: {value}.") from None
 
 
 def split_options(options: dict[str, Any]) -> tuple[Settings, ReadOptions]:

@@ -23,9 +23,10 @@ from tickercast.judge.scorecard import Scorecard
 from tickercast.judge.trial import Schedule, Trial, choose_origins, run_trial
 from tickercast.judge.walking import Refitted, refuse_look_ahead
 from tickercast.library import Extra, Wanted, open_inputs, several
+from tickercast.prices.options import parse_day
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.registry import PRETRAINED
-from tickercast.settings import Settings, parse_day, require, split_options
+from tickercast.settings import Settings, require, split_options
 from tickercast.support import parallel
 from tickercast.support.by_symbol import BySymbol
 from tickercast.support.errors import TickercastError

@@ -18,9 +18,8 @@ from tickercast.forecasts.latest import from_last_bar, require_history
 from tickercast.forecasts.paths import LEAST_DAYS
 from tickercast.forecasts.text import describe, notes_by_symbol
 from tickercast.library import Extra, Wanted
-from tickercast.prices.options import ReadOptions
+from tickercast.prices.options import ReadOptions, parse_day
 from tickercast.prices.prices import Prices
-from tickercast.settings import parse_day
 from tickercast.support import parallel
 from tickercast.support.by_symbol import BySymbol
 from tickercast.support.errors import TickercastError

@@ -11,8 +11,8 @@ from tickercast.forecasts.answers.odds import Odds, Quote, odds_rows
 from tickercast.forecasts.answers.outlook import outlook_of
 from tickercast.forecasts.horizons import Ahead
 from tickercast.library import Extra, Wanted
-from tickercast.prices.options import ReadOptions
-from tickercast.settings import parse_day, require
+from tickercast.prices.options import ReadOptions, parse_day
+from tickercast.settings import require
 from tickercast.support.errors import TickercastError
 
 

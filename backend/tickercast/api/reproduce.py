@@ -13,8 +13,9 @@ from tickercast.classics.rows import choose_rows
 from tickercast.families import Trunk, name_of
 from tickercast.library import Extra, Wanted
 from tickercast.prices import store
+from tickercast.prices.options import parse_day
 from tickercast.prices.prices import Prices
-from tickercast.settings import Settings, parse_day, split_options
+from tickercast.settings import Settings, split_options
 from tickercast.support import parallel
 from tickercast.support.errors import TickercastError
 

@@ -12,8 +12,8 @@ from tickercast.forecasts.answers.trade import Order, Trades
 from tickercast.forecasts.horizons import Ahead
 from tickercast.forecasts.trades import RISK
 from tickercast.library import Extra, Wanted
-from tickercast.prices.options import ReadOptions
-from tickercast.settings import parse_day, require
+from tickercast.prices.options import ReadOptions, parse_day
+from tickercast.settings import require
 from tickercast.support.errors import TickercastError
 
 _ONE_IN = re.compile(r"1[- ]in[- ](\d+)")

@@ -79,7 +79,7 @@ def _invoked(ctx: click.Context) -> click.Command | None:
 
 
 def _is_wanted(command: str, record: logging.LogRecord) -> bool:
-    """Old repairs are for `clean` to list, and the forecasting commands print the notes with their results."""
+    """Old repairs are for `clean` to list, and the forecasting commands print the notes themselves."""
     if record.name != "tickercast.prices.notes":
         return True
     return record.levelno >= logging.WARNING and COMMANDS.get(command) != "forecast"

@@ -42,7 +42,7 @@ class ReadOptions:
 
     def __post_init__(self) -> None:
         if self.as_of is not None:
-            object.__setattr__(self, "as_of", _iso_date(self.as_of))
+            object.__setattr__(self, "as_of", str(parse_day("as_of", self.as_of)))
         if isinstance(self.symbol, Integral) and not isinstance(self.symbol, bool):
             object.__setattr__(self, "symbol", str(self.symbol))  # as in Mumbai and Tokyo
         if self.symbol is not None and not (isinstance(self.symbol, str) and self.symbol.strip()):
@@ -62,12 +62,14 @@ class ReadOptions:
         return cls(**{name: keywords[name] for name in keywords.keys() & cls.__dataclass_fields__})
 
 
-def _iso_date(given: object) -> str:
+def parse_day(option: str, given: object) -> date | None:
     """The day of a date or a time of any type, or of one written year first. 01/02/2024 could be two days."""
+    if given is None:
+        return None
     if match := _YEAR_FIRST.fullmatch(str(given).strip()):
         with suppress(ValueError):
-            return date(*(int(part) for part in match.groups() if part)).isoformat()
-    raise _wrong("as_of", "a date like 2024-01-31", given)
+            return date(*(int(part) for part in match.groups() if part))
+    raise _wrong(option, "a date such as 2024-01-31", given)
 
 
 def _names_columns(columns: object) -> bool:
@@ -78,4 +80,4 @@ def _names_columns(columns: object) -> bool:
 
 
 def _wrong(option: str, need: str, given: object) -> TickercastError:
-    return TickercastError(f"`{option}` needs {need}. Received: {given!r}.")
+    return TickercastError(f"`{option}` must be {need}. Received: {given!r}.")

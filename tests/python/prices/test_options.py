@@ -42,7 +42,7 @@ def test_a_date_cuts_the_rows_however_it_is_written(as_of):
 @pytest.mark.parametrize("option", WRONG)
 def test_an_option_that_cannot_be_read_is_refused_by_name(option):
     for value in WRONG[option]:
-        with pytest.raises(tickercast.TickercastError, match=f"`{option}` needs"):
+        with pytest.raises(tickercast.TickercastError, match=f"`{option}` must be"):
             ReadOptions(**{option: value})
 
 
