@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from tickercast.prices.agreement import Agreement, Closes, agreement, next_places, say, seam
-from tickercast.prices.calendars import dates_of, day_numbers, iso_date
+from tickercast.prices.calendars import dates_of, day_numbers, frame_of, iso_date
 from tickercast.prices.earnings import merged
 from tickercast.prices.history import History
 from tickercast.prices.messages import count_rows, some_of
@@ -41,8 +41,10 @@ def join(old: History, new: History, answer: Join = "ask") -> Joined:
     leader, other = sides if old_leads else sides[::-1]
     agreed = agreement(old.symbol, leader.closes, other.closes, answer)
 
-    # A file of closes alone takes nothing away from a day that is known in full.
-    rows = leader.rows.combine_first(_rescaled(other.rows, agreed).drop(dates_of(agreed.overruled)))
+    if other.days[-1] < leader.days[0]:  # Such as an exchange's next day, for thousands of symbols.
+        rows = pd.concat([_rescaled(other.rows, agreed), leader.rows])
+    else:  # A file of closes alone takes nothing away from a day that is known in full.
+        rows = leader.rows.combine_first(_rescaled(other.rows, agreed).drop(dates_of(agreed.overruled)))
     repairs = [*other.history.repairs, *leader.history.repairs]
     if "adj_close" in rows:
         rows["adj_close"] = _adjusted(leader, other, agreed)
@@ -65,25 +67,28 @@ def join(old: History, new: History, answer: Join = "ask") -> Joined:
 class _Side:
     history: History
     cleaned: Prices
+    days: Ints
     rows: pd.DataFrame
-    """One for each date that has a close."""
+    """One for each date that cleaning keeps."""
     spare: pd.DataFrame
     """The rest, which cleaning leaves out and reports."""
 
     @classmethod
     def of(cls, history: History) -> "_Side":
         cleaned = history.clean()
-        rows = history.rows.dropna(axis="columns", how="all").sort_index(kind="stable")
-        rows.index = dates_of(day_numbers(rows.index))
-        if "close" not in rows:
-            rows["close"] = rows["adj_close"]
-        is_used = (np.isfinite(rows["close"]) & (rows["close"] > 0)).to_numpy(copy=True)
-        is_used[is_used] = ~rows.index[is_used].duplicated(keep="last")
-        return cls(history, cleaned, rows[is_used], rows[~is_used])
-
-    @property
-    def days(self) -> Ints:
-        return day_numbers(self.rows.index)
+        days = day_numbers(history.rows.index)
+        order = np.argsort(days, kind="stable")
+        days, values = days[order], history.rows.to_numpy(float)[order].T
+        columns = {
+            str(name): one for name, one in zip(history.rows, values, strict=True) if not np.isnan(one).all()
+        }
+        close = columns["close"] if "close" in columns else columns.setdefault("close", columns["adj_close"])
+        used = np.flatnonzero(np.isfinite(close) & (close > 0) & np.isin(days, day_numbers(cleaned.dates)))
+        used = used[np.append(np.diff(days[used]) > 0, True)]
+        rows = frame_of(columns, days)
+        return cls(
+            history, cleaned, days[used], rows.take(used), rows.take(np.delete(np.arange(len(days)), used))
+        )
 
     @property
     def closes(self) -> Closes:
@@ -104,6 +109,8 @@ class _Side:
 
 
 def _rescaled(rows: pd.DataFrame, agreed: Agreement) -> pd.DataFrame:
+    if (agreed.scale == 1).all():
+        return rows
     prices = {name: rows[name] * agreed.scale for name in PRICE_COLUMNS if name in rows}
     return rows.assign(**prices, **({"volume": rows["volume"] / agreed.scale} if "volume" in rows else {}))
 
@@ -131,11 +138,13 @@ def _adjusted(leader: _Side, other: _Side, agreed: Agreement) -> pd.Series:
 
 def _with_spare_rows(rows: pd.DataFrame, leader: _Side, other: _Side) -> pd.DataFrame:
     """Left-out rows stay, so that the cleaning report still names them and a listed split still counts."""
+    if leader.spare.empty and other.spare.empty:
+        return rows
     spare = [
         leader.spare[leader.spare.index.isin(leader.rows.index) | ~leader.spare.index.isin(rows.index)],
         other.spare[~other.spare.index.isin(leader.rows.index.union(leader.spare.index))],
     ]
-    return pd.concat([*spare, rows]).sort_index(kind="stable") if any(map(len, spare)) else rows
+    return pd.concat([*spare, rows]).sort_index(kind="stable")
 
 
 def _still_true(repairs: list[Repair], last: pd.Timestamp) -> tuple[Repair, ...]:

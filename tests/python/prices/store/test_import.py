@@ -124,6 +124,18 @@ def test_a_split_between_two_files_is_asked_about_and_then_leaves_no_false_day(b
     assert_stored(BARS)
 
 
+@pytest.mark.parametrize("fault", ["a wild last close", "a date in the future"])
+def test_a_row_that_cleaning_leaves_out_has_no_say_in_a_join(bring, fault):
+    older = BARS.iloc[:200].copy()
+    if fault == "a wild last close":
+        older.iloc[-1, 3:5] *= 100
+    else:
+        older.loc[pd.Timestamp("2049-01-04")] = older.iloc[-1]
+    bring(before_split(older, 201))
+    assert bring(BARS.iloc[197:]).exit_code == 0
+    assert_stored(BARS)
+
+
 def test_an_exchanges_own_files_are_joined_however_far_the_price_jumps(tmp_path):
     for day, close in [("2024-01-02", 20), ("2024-01-03", 11)]:
         (tmp_path / "day.txt").write_bytes(cotahist([quote_line("BIGG3", day, close)]))
