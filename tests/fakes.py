@@ -197,7 +197,9 @@ class FakeB3(FakeServer):
         self.replies[f"/COTAHIST_{period}.ZIP"] = reply(zipped(cotahist(lines)))
 
 
-def quote_line(symbol, day, close, volume=1000, bdi="02", market="010", shares_per_quote=1, name="MADE UP"):
+def quote_line(
+    symbol, day, close, volume=1000, bdi="02", market="010", shares_per_quote=1, name="MADE UP", isin=None
+):
     cents = round(close * 100)
     prices = "".join(
         f"{price:013}" for price in (cents - 1, cents + 2, cents - 2, cents, cents, cents, cents)
@@ -205,7 +207,7 @@ def quote_line(symbol, day, close, volume=1000, bdi="02", market="010", shares_p
     return (
         f"01{pd.Timestamp(day):%Y%m%d}{bdi}{symbol:12}{market}{name:12}{'ON':13}{'R$':4}{prices}00001"
         f"{volume:018}{cents * volume // shares_per_quote:018}{0:014}99991231{shares_per_quote:07}{0:013}"
-        "BRMADEACNOR0100"
+        f"{isin or f'BR{symbol}':12}100"
     )
 
 

@@ -121,6 +121,21 @@ def test_clean_takes_one_symbol_out_of_several_days(tmp_path):
     assert "not among the 3 symbols" in run("clean", tmp_path / "COTAHIST.TXT", "--symbol", "NOPE3").stderr
 
 
+def test_a_renamed_ticker_is_followed_by_its_isin(tmp_path):
+    lines = [
+        quote_line(symbol, day, close, isin=isin)
+        for symbol, day, close, isin in [
+            ("FUND11B", "2024-01-02", 100, "BRFUNDCTF003"),
+            ("FUND11", "2024-01-03", 101, "BRFUNDCTF003"),
+            ("TWIN3", "2024-01-02", 20, "BRTWINACNOR1"),
+            ("TWIN3B", "2024-01-02", 21, "BRTWINACNOR1"),
+        ]
+    ]
+    found = library.open_file(saved(tmp_path, cotahist(lines)))
+    closes = {symbol: prices.bars["close"].tolist() for symbol, prices in found.items()}
+    assert closes == {"FUND11": [100, 101], "FUND11B": [100, 101], "TWIN3": [20], "TWIN3B": [21]}
+
+
 def test_the_ranking_goes_by_reais_traded(tmp_path):
     paths = [saved(tmp_path, FILE), saved(tmp_path, FILE, "the same day again")]
     ranking = json.loads(run("rank", *paths, "--top", 2, "--format", "json").stdout)

@@ -40,6 +40,7 @@ FIELDS = {  # positions count from 1, inclusive, as in B3's layout
     "volume": (153, 170),
     "turnover": (171, 188),
     "shares_per_quote": (211, 217),
+    "isin": (231, 242),
 }
 _PRICES = ["open", "high", "low", "close"]
 _QUOTE, _TRAILER, _CASH_MARKET, _RIGHTS, _WARRANTS = b"01", b"99", b"010", b"10", b"22"
@@ -54,10 +55,10 @@ def is_cotahist(path: Path) -> bool:
 
 
 def read_quotes(*paths: Path) -> pd.DataFrame:
-    """The cash market's quotes: date, symbol, name, prices a share, volume in shares, turnover in reais."""
+    """The cash market's quotes: date, symbol, name, ISIN, prices a share, volume in shares, reais traded."""
     table = pa.concat_tables(block for path in paths for block in _blocks(path))
     quotes: pd.DataFrame = table.to_pandas()
-    for name in ("symbol", "name"):
+    for name in ("symbol", "name", "isin"):
         codes = table[name].combine_chunks().dictionary_encode()
         words = pa.array(
             [word.decode("latin-1").strip() for word in codes.dictionary.to_pylist()], pa.string()
@@ -73,8 +74,18 @@ def histories(quotes: pd.DataFrame) -> Lazy[History]:
     def history(symbol: str, places: NDArray[np.intp]) -> History:
         return History(symbol, rows.take(places), names[places[-1]], "BRL", "BVMF", "b3")
 
-    groups = quotes.groupby("symbol").indices.items()
-    return Lazy({str(symbol): partial(history, str(symbol), np.asarray(places)) for symbol, places in groups})
+    groups = {str(symbol): np.asarray(places) for symbol, places in quotes.groupby("symbol").indices.items()}
+    for tickers in _sharing_an_isin(quotes):
+        places = np.sort(np.concatenate([groups[ticker] for ticker in tickers]))
+        if rows.index[places].is_unique:  # Renamed, since tickers that trade side by side are two.
+            groups |= dict.fromkeys(tickers, places)
+    return Lazy({symbol: partial(history, symbol, places) for symbol, places in groups.items()})
+
+
+def _sharing_an_isin(quotes: pd.DataFrame) -> Iterator[list[str]]:
+    pairs = quotes.reindex(columns=["symbol", "isin"]).drop_duplicates()
+    shared = pairs[pairs.duplicated("isin", keep=False) & (pairs["isin"] != "")]
+    return (tickers.tolist() for _, tickers in shared.groupby("isin")["symbol"])
 
 
 def ranking(quotes: pd.DataFrame) -> pd.DataFrame:
@@ -156,6 +167,7 @@ def _quotes(path: Path, lines: Lines) -> pa.Table:
             "date": dates[places],
             "symbol": _text(lines, "symbol"),
             "name": _text(lines, "name"),
+            "isin": _text(lines, "isin"),
             **{price: number(price) / cents_per_real for price in _PRICES},
             "volume": number("volume"),
             "turnover": number("turnover") / 100,
