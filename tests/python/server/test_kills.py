@@ -13,6 +13,7 @@ from base64 import b64encode
 from datetime import UTC, datetime
 from pathlib import Path
 
+import pandas as pd
 import psutil
 import pytest
 
@@ -116,8 +117,9 @@ def test_a_killed_training_resumes_from_its_checkpoint_ahead_of_the_jobs_that_wa
 @either
 def test_a_killed_publish_leaves_the_live_site_whole_and_then_finishes(servers, victim, tmp_path, home):
     site, symbols, seen = tmp_path / "site", ["OLD", "NEW"], []
+    recently = pd.Timestamp.now().normalize() - pd.offsets.BDay(202)  # So that there is a ledger.
     for symbol in symbols:
-        store.save(made_up_prices(60, symbol))
+        store.save(made_up_prices(200, symbol, start=recently))
     run("publish", site, "OLD")
     ledger = sqlite3.connect(home / "ledger.db")
     ledger.execute("BEGIN EXCLUSIVE")  # Publishing waits for it, with its first files written.
