@@ -39,7 +39,7 @@ export function Coverage({ range }: { range: RangeScores }) {
   );
 }
 
-export function Line({ name, verdict, children }: { name: string; verdict?: Verdict; children: string }) {
+function Line({ name, verdict, children }: { name: string; verdict?: Verdict; children: string }) {
   return (
     <div>
       <div class="row spread">
