@@ -21,6 +21,7 @@ OPTIONS = {
     "decimal": click.option(
         "--decimal", type=click.Choice([".", ","]), help="The decimal mark, if the file doesn't show it."
     ),
+    "encoding": click.option("--encoding", help="Of a text file, such as shift_jis, if the guess is wrong."),
     "columns": click.option(
         "--column",
         "columns",

@@ -14,7 +14,8 @@ import pandas as pd
 
 from tickercast.prices.calendars import iso_date
 from tickercast.prices.earnings import Report, ReportTime, merged
-from tickercast.prices.read.dates import is_written_date, to_days
+from tickercast.prices.read.dates import is_written_date
+from tickercast.prices.read.days import to_days
 from tickercast.prices.read.text import SAMPLE_BYTES, decoded, rows_of_text
 from tickercast.support.errors import TickercastError
 

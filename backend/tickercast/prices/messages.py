@@ -7,12 +7,11 @@ from tickercast.support.words import plural
 DATES_NAMED = 3
 """A note names this many dates, and counts the rest."""
 WORDINGS = load_spec("messages") | load_spec("repairs")
-_NAME_COLUMNS = "Name them, like --column date=1 --column close=5."
 HINTS = {
-    "noDate": _NAME_COLUMNS,
-    "noClose": _NAME_COLUMNS,
-    "dayOrMonth": "Add --day-first or --month-first.",
-    "decimalMark": 'Give the decimal mark with --decimal "." or --decimal ",".',
+    "noDate": "Name it with `columns`: date=HEADER, or its position from 1.",
+    "noClose": "Name it with `columns`: close=HEADER, or its position from 1.",
+    "dayOrMonth": "Add `day_first=True` or `day_first=False`.",
+    "decimalMark": 'Give the decimal mark with `decimal="."` or `decimal=","`.',
 }
 """Where the page would show a form, the option that does the same."""
 

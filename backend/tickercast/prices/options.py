@@ -39,6 +39,8 @@ class ReadOptions:
     """Two histories of a symbol that don't clearly agree: refuse, or join them at a `split`, or `as-is`."""
     earnings: Any = None
     """Report dates: a date, a range such as `2025-04-28..2025-05-02`, several of those, a file or a frame."""
+    encoding: str | None = None
+    """Of a text file, such as `shift_jis`, where the guess garbles its words."""
 
     def __post_init__(self) -> None:
         if self.as_of is not None:

@@ -13,7 +13,7 @@ from urllib3.exceptions import HTTPError as LostDriverError
 from tickercast.prices.calendars import calendar_for, last_session
 from tickercast.prices.history import History
 from tickercast.prices.options import ReadOptions
-from tickercast.prices.read.history_page import CONSENT_FORM, MORE_TO_COME, read_page
+from tickercast.prices.read.history_page import CONSENT_FORM, MORE_TO_COME, NoTableError, read_page
 from tickercast.prices.read.unfinished import finished_rows
 from tickercast.sources.browser import first_line, start_browser
 from tickercast.sources.source import (
@@ -130,7 +130,7 @@ def _read_history(html: str, symbol: str) -> History:
     changed = ChangedFormError("Yahoo's history page has changed, and cannot be read. Use `source=yahoo`.")
     try:
         history = read_page(html, f"The page for {symbol}", ReadOptions(symbol=symbol))
-    except ChangedFormError as error:
+    except NoTableError as error:
         raise changed from error
     if not {"open", "high", "low", "close", "adj_close"} <= set(history.rows):
         raise changed

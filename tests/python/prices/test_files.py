@@ -1,5 +1,4 @@
 import json
-import zipfile
 from datetime import datetime
 from pathlib import Path
 
@@ -9,7 +8,15 @@ import pandas as pd
 import pytest
 
 from support import made_up_prices, run, save_csv
-from tickercast.prices.read import ReadOptions, read_file, read_files, read_frame, read_series
+from tickercast.prices.read import (
+    ReadOptions,
+    read_columns,
+    read_file,
+    read_files,
+    read_frame,
+    read_series,
+    unused_columns,
+)
 from tickercast.support.errors import TickercastError
 
 CASES = [
@@ -60,16 +67,11 @@ def test_a_workbook_is_read_past_its_notes_and_a_cut_one_is_called_damaged(agree
     book.copy_worksheet(sheet).title = "Other"
     book.save(tmp_path / "two.xlsx")
     (tmp_path / "cut.xlsx").write_bytes((tmp_path / "A.xlsx").read_bytes()[:2000])
-    with zipfile.ZipFile(tmp_path / "A.zip", "w") as archive:
-        archive.writestr("A.csv", "Date,Close\n")
 
-    one, two, cut, zipped = agreed(
-        [(tmp_path / name, {}) for name in ("A.xlsx", "two.xlsx", "cut.xlsx", "A.zip")]
-    )
+    one, two, cut = agreed([(tmp_path / name, {}) for name in ("A.xlsx", "two.xlsx", "cut.xlsx")])
     assert (one["symbols"], one["date"], one["close"]) == (["A"], ["2024-02-01", "2024-02-02"], [1.234, 1.25])
     assert two["symbols"] == ["Prices", "Other"]
     assert "damaged" in cut["error"]
-    assert "zip archive" in zipped["error"]
 
 
 @pytest.mark.parametrize("order", ["symbol", "date"])
@@ -117,6 +119,44 @@ def test_an_extra_series_may_be_negative_and_each_column_is_one(tmp_path):
     (tmp_path / "x.csv").write_text("date,mood,rate\n2024-01-01,-1,5%\n2024-02-01,0.5,4%\n")
     found = {series.name: list(series.rows["value"]) for series in read_series(tmp_path / "x.csv")}
     assert found == {"mood": [-1, 0.5], "rate": [5, 4]}
+
+
+def test_other_columns_come_by_name_and_by_symbol(tmp_path):
+    rows = "A,2024-01-30,5,,-1,7\nB,2024-01-30,6,40,0.5,7\nA,2024-01-31,5,55,2,7\n"
+    (tmp_path / "x.csv").write_text(f"symbol,date,close,RSI,mood,volume\n{rows}")
+    for source in (tmp_path / "x.csv", pd.read_csv(tmp_path / "x.csv")):
+        assert unused_columns(source) == ["RSI", "mood"]
+        found = read_columns(source, ["mood", "rsi"])
+        assert [(one.name, list(one.rows["value"])) for one in found["A"]] == [
+            ("mood", [-1, 2]),
+            ("rsi", [55]),
+        ]
+        assert list(found["B"][1].rows.index) == [pd.Timestamp("2024-01-30")]
+        [mood] = read_columns(source, ["mood"], ReadOptions(as_of="2024-01-30"))["A"]
+        assert list(mood.rows["value"]) == [-1]
+        with pytest.raises(TickercastError, match=r"no column macd.*RSI, mood"):
+            read_columns(source, ["macd"])
+
+
+def test_under_a_row_of_tickers_each_has_its_own_other_column():
+    bars = made_up_prices(5).bars[["close"]]
+    found = read_columns(pd.concat({"A": bars.assign(rsi=1), "B": bars.assign(rsi=2)}, axis=1), ["rsi"])
+    assert {symbol: set(series.rows["value"]) for symbol, [series] in found.items()} == {"A": {1}, "B": {2}}
+
+
+def test_a_named_encoding_overrules_the_guess(tmp_path):
+    (tmp_path / "A.csv").write_text("symbol,date,close\nЖД,2024-01-30,5\n", "cp866")
+    assert list(read_file(tmp_path / "A.csv", ReadOptions(encoding="cp866"))) == ["ЖД"]
+    assert "no encoding named klingon" in run("clean", tmp_path / "A.csv", "--encoding", "klingon").stderr
+
+
+@pytest.mark.parametrize("columns", [["date", "close"], ["date", "close", "symbol"]])
+def test_a_parquet_file_of_too_many_rows_is_refused_for_that(columns, tmp_path, monkeypatch):
+    monkeypatch.setattr("tickercast.prices.read.parquet.MOST_ROWS_OF_A_SYMBOL", 99)
+    frame = made_up_prices(100).bars.reset_index().assign(symbol="A")
+    frame[columns].to_parquet(tmp_path / "A.parquet", row_group_size=40)
+    with pytest.raises(TickercastError, match="rows for one symbol"):
+        read_file(tmp_path / "A.parquet")
 
 
 def test_50000_rows_are_read_and_one_more_is_refused(tmp_path):

@@ -83,10 +83,10 @@ def test_a_saved_page_works_wherever_a_file_does(tmp_path):
     [
         (CONSENT_WALL, "consent page"),
         (history_page("DEMO", ROWS).replace("table", "div"), "no table of prices"),
-        (history_page("DEMO", ROWS).replace("Close", "Mystery"), "page.html"),
+        (history_page("DEMO", ROWS).replace("2018", "soon"), "page.html"),
         (history_page("DEMO", []), "page.html"),
     ],
-    ids=["consent", "no table", "headers", "empty"],
+    ids=["consent", "no table", "dates", "empty"],
 )
 def test_a_saved_page_without_prices_says_why(tmp_path, html, words):
     (tmp_path / "page.html").write_text(html)

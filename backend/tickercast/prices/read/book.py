@@ -1,7 +1,7 @@
 """The symbols that some files hold, each put together and cleaned only when it is looked up."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -11,8 +11,9 @@ from tickercast.prices.history import History
 from tickercast.prices.messages import refusal, some_of
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import Prices, Repair
+from tickercast.prices.read.intraday import Numbers, added_up, are_within_days, closes_in
 from tickercast.prices.read.unfinished import without_unfinished
-from tickercast.support.arrays import Floats, Ints
+from tickercast.support.arrays import Floats
 from tickercast.support.lazy import Lazy
 
 
@@ -20,12 +21,16 @@ from tickercast.support.lazy import Lazy
 class Part:
     """What one table has of one symbol."""
 
-    days: Ints
-    numbers: dict[str, Floats]
+    days: Floats
+    numbers: Numbers
     source: str
     name: str = ""
     currency: str = ""
     repairs: list[Repair] = field(default_factory=list)
+    times: Floats | None = None
+    """Seconds since each day began."""
+    unused: tuple[str, ...] = ()
+    """The headers of the table's other columns of numbers."""
 
 
 Parts = Iterable[tuple[str, Callable[[], Part]]]
@@ -47,6 +52,9 @@ class Book(Lazy[Prices]):
     def raw(self, symbol: str) -> History:
         return self._raw[symbol]()
 
+    def unused(self, symbol: str) -> list[str]:
+        return list(dict.fromkeys(name for part in self._parts[symbol] for name in part().unused))
+
     def _only(self, wanted: str, name: str) -> dict[str, list[Callable[[], Part]]]:
         symbols = list(self._parts)
         if len(symbols) == 1:
@@ -57,20 +65,36 @@ class Book(Lazy[Prices]):
         raise refusal("noSuchSymbol", name=name, symbol=wanted, symbols=some_of(symbols[:8], len(symbols)))
 
 
-def _raw(symbol: str, parts: list[Callable[[], Part]], saved: float) -> History:
-    return without_unfinished(_joined(symbol, [part() for part in parts]), saved)
+def _raw(symbol: str, makers: list[Callable[[], Part]], saved: float) -> History:
+    daily: list[Part] = []
+    within_days: list[Part] = []
+    for part in (make() for make in makers):
+        (within_days if _is_intraday(part) else daily).append(part)
+    if within_days:  # together, since one day's rows may lie in two files
+        rows, times = _joined(within_days), np.concatenate([np.asarray(part.times) for part in within_days])
+        days, numbers, notes = added_up(rows.days, times, rows.numbers)
+        daily.insert(0, replace(rows, days=days, numbers=numbers, repairs=rows.repairs + notes))
+    whole = _joined(daily)
+    frame, repairs = frame_of(whole.numbers, whole.days.astype(np.int64)), tuple(whole.repairs)
+    history = History(symbol, frame, whole.name, whole.currency, source=whole.source, repairs=repairs)
+    return without_unfinished(history, saved)
+
+
+def _is_intraday(part: Part) -> bool:
+    return part.times is not None and are_within_days(part.days, part.times, closes_in(part.numbers))
 
 
 def _cleaned(raw: Callable[[], History], options: ReadOptions) -> Prices:
     return raw().clean(options)
 
 
-def _joined(symbol: str, parts: list[Part]) -> History:
+def _joined(parts: list[Part]) -> Part:
     roles = dict.fromkeys(role for part in parts for role in part.numbers)
-    columns = {
+    numbers = {
         role: np.concatenate([part.numbers.get(role, np.full(len(part.days), np.nan)) for part in parts])
         for role in roles
     }
-    rows = frame_of(columns, np.concatenate([part.days for part in parts]))
-    repairs, last = tuple(repair for part in parts for repair in part.repairs), parts[-1]
-    return History(symbol, rows, last.name, last.currency, source=last.source, repairs=repairs)
+    repairs = list(dict.fromkeys(repair for part in parts for repair in part.repairs))
+    return replace(
+        parts[-1], days=np.concatenate([part.days for part in parts]), numbers=numbers, repairs=repairs
+    )

@@ -1,23 +1,36 @@
 """A laid-out table's columns, as dated numbers for each symbol."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
+from tickercast.prices.calendars import DAY_SECONDS, iso_date
 from tickercast.prices.messages import count_rows, refusal, say
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import Repair
 from tickercast.prices.read.book import Part, Parts
-from tickercast.prices.read.dates import day_in_file_name, to_days
-from tickercast.prices.read.header import cell
-from tickercast.prices.read.layout import BAR, Columns, Layout, ask_for_columns
-from tickercast.prices.read.numbers import LARGEST_PRICE_POWER, Cells, mark_votes, matches, to_numbers
-from tickercast.prices.read.symbols import rows_by_symbol, text_at
+from tickercast.prices.read.dates import day_in_file_name
+from tickercast.prices.read.days import Stamps, stamps_of
+from tickercast.prices.read.inference import BAR, RULES, Columns, could_be_bars
+from tickercast.prices.read.intraday import Numbers
+from tickercast.prices.read.layout import ask_for_columns
+from tickercast.prices.read.marks import decimal_marks
+from tickercast.prices.read.numbers import (
+    ANY_POWER,
+    LARGEST_PRICE_POWER,
+    Cells,
+    distinct_texts,
+    is_text,
+    matches,
+    text_at,
+    to_numbers,
+)
+from tickercast.prices.read.symbols import rows_by_symbol
+from tickercast.prices.read.table import Table
 from tickercast.prices.read.words import VOCABULARY, key_of
 from tickercast.support.arrays import Bools, Floats, Ints
 
@@ -26,98 +39,80 @@ UNREADABLE_SHARE = 0.05
 UNREADABLE_ROWS = 2
 
 
-@dataclass(frozen=True)
-class Table:
-    name: str
-    """What messages call it."""
-    symbol: str
-    """For rows that name none."""
-    layout: Layout
-    columns: dict[int, Cells]
-    """By position. Text, or from a frame also numbers and dates."""
-
-
-def parts_of(table: Table, options: ReadOptions) -> Parts:
-    days, marks = _days(table, options), _decimal_marks(table, options)
-    labels = {role: table.columns[column] for role, column in table.layout.labels.items()}
-    for symbol, group in table.layout.groups.items():
+def parts_of(table: Table, options: ReadOptions, notes: Sequence[Repair] = ()) -> Parts:
+    """`notes` are about the file as a whole."""
+    layout, stamps_in = table.layout, cache(partial(_stamps, table, options))
+    first = stamps_in(layout.date_of(next(iter(layout.groups.values()))))
+    marks = decimal_marks(table, options.decimal)
+    hidden = _hidden_symbols(table, first)
+    labels = {role: table.columns[column] for role, column in (layout.labels | hidden).items()}
+    for symbol, group in layout.groups.items():
+        stamps = stamps_in(layout.date_of(group))
         numbers, unreadable = _numbers(table, group, marks)
-        repairs = list(_account_for_unreadable(table, group, days, numbers, unreadable))
-        if table.layout.guessed and not _is_in_bar_order(days, numbers):
-            raise ask_for_columns("noClose", table.name, table.layout.header)
-        kept = ~np.isnan(days) & ~unreadable.get("close", np.False_)
+        repairs = [
+            *notes,
+            *stamps.repairs,
+            *_account_for_unreadable(table, group, stamps.days, numbers, unreadable),
+            *_account_for_inferred(table, layout.inferred | hidden, stamps, numbers),
+            *_drop_midpoint_signs(table, group, stamps.days, numbers),
+        ]
+        kept = ~np.isnan(stamps.days) & ~unreadable.get("close", np.False_)
+        whole = Part(
+            stamps.days, numbers, table.name, repairs=repairs, times=stamps.times, unused=layout.unused
+        )
         for found, rows in rows_by_symbol(labels, np.flatnonzero(kept), symbol or table.symbol):
-            yield found, partial(_part, table.name, labels, days, numbers, rows, repairs)
+            yield found, partial(_part, whole, labels, rows)
 
 
-def _part(
-    source: str,
-    labels: dict[str, Cells],
-    days: Floats,
-    numbers: dict[str, Floats],
-    rows: Ints,
-    repairs: list[Repair],
-) -> Part:
-    if days[rows[0]] > days[rows[-1]]:
+def _part(whole: Part, labels: dict[str, Cells], rows: Ints) -> Part:
+    if whole.days[rows[0]] > whole.days[rows[-1]]:
         rows = rows[::-1]  # so that of two rows for one day, the newer is last either way
     name, currency = (
         text_at(labels[role], rows[-1]) if role in labels else "" for role in ("name", "currency")
     )
-    picked = {role: values[rows] for role, values in numbers.items()}
-    return Part(days[rows].astype(np.int64), picked, source, name, currency, repairs)
+    numbers = {role: values[rows] for role, values in whole.numbers.items()}
+    times = None if whole.times is None else whole.times[rows]
+    return replace(whole, days=whole.days[rows], numbers=numbers, name=name, currency=currency, times=times)
 
 
-def _days(table: Table, options: ReadOptions) -> Floats:
-    if table.layout.date is None:
-        return np.full(len(next(iter(table.columns.values()))), day_in_file_name(table.name))
-    cells = table.columns[table.layout.date]
-    distinct = cells.unique()
-    texts = distinct.cast(pa.string()).fill_null("").to_pylist()
-    codes: Ints = np.asarray(pc.index_in(cells, distinct))
-    return to_days(texts, table.name, options.day_first)[codes]
+def _stamps(table: Table, options: ReadOptions, date: int | None) -> Stamps:
+    if date is None:
+        return Stamps(
+            np.full(len(next(iter(table.columns.values()))), day_in_file_name(table.name)), None, []
+        )
+    clock = None if table.layout.sample.clock is None else table.columns[table.layout.sample.clock]
+    return stamps_of(table.columns[date], clock, table.name, options.day_first)
 
 
-def _decimal_marks(table: Table, options: ReadOptions) -> dict[int, str]:
-    """A column's own cells decide; else the other columns'; else any cell among the first rows."""
-    header = table.layout.header
-    roles = {column: role for group in table.layout.groups.values() for role, column in group.items()}
-    votes = {column: mark_votes(table.columns[column]) for column in roles if _is_text(table.columns[column])}
-    usual = options.decimal or _mark(sum(vote for vote, _ in votes.values()))
-    doubts = [example for column, (_, example) in votes.items() if example and roles[column] != "volume"]
-    if not usual and doubts:
-        others = [text for row in header.samples for text in row]
-        usual = _mark(mark_votes(pa.array(others, pa.string()))[0])
-        date_name = "" if table.layout.date is None else key_of(cell(header.names, table.layout.date))
-        if not usual and ("," in doubts[0] or date_name in VOCABULARY["decimalCommaDateHeaders"]):
-            raise refusal("decimalMark", name=table.name, example=doubts[0])
-    # With nothing else to go by, the mark in a volume of 1.234 groups thousands.
-    grouping = "," if not doubts and any("." in example for _, example in votes.values()) else "."
-    return {column: _mark(vote) or usual or grouping for column, (vote, _) in votes.items()}
+def _hidden_symbols(table: Table, stamps: Stamps) -> Columns:
+    """Where dates repeat, a column under an unknown header that tells those rows apart holds the symbols."""
+    if not table.layout.sample.keys:
+        return {}
+    dated = ~np.isnan(stamps.days)
+    moments = (DAY_SECONDS * stamps.days + (0 if stamps.times is None else stamps.times))[dated]
+    distinct, codes = np.unique(moments, return_inverse=True)
+    repeats = len(codes) - len(distinct)
+    for column in table.layout.sample.keys if repeats > RULES["repeatedShare"] * len(codes) else ():
+        names, keys = distinct_texts(table.columns[column])
+        left = len(codes) - len(np.unique(codes * len(names) + keys[dated]))
+        if 2 * len(names) <= len(codes) and 10 * left < repeats:
+            return {"symbol": column}
+    return {}
 
 
-def _mark(votes: int) -> str:
-    return "." if votes > 0 else "," if votes < 0 else ""
-
-
-def _is_text(cells: Cells) -> bool:
-    return bool(cells.type == pa.string())
-
-
-def _numbers(
-    table: Table, group: Columns, marks: dict[int, str]
-) -> tuple[dict[str, Floats], dict[str, Bools]]:
+def _numbers(table: Table, group: Columns, marks: dict[int, str]) -> tuple[Numbers, dict[str, Bools]]:
     """By role: the values, and the cells that hold digits but no number. Those with no digit are empty."""
-    numbers: dict[str, Floats] = {}
+    numbers: Numbers = {}
     unreadable: dict[str, Bools] = {}
     splits: dict[int, float] = {}
     for role, column in group.items():
         cells = table.columns[column]
-        if not _is_text(cells):
-            numbers[role] = np.asarray(
-                cells if pa.types.is_floating(cells.type) else cells.cast("double", False)
-            )
+        if not is_text(cells):
+            numbers[role] = np.asarray(cells if pa.types.is_floating(cells.type) else cells.cast("f8", False))
             continue
-        numbers[role] = to_numbers(cells, marks[column], 99 if role == "volume" else LARGEST_PRICE_POWER)
+        numbers[role] = to_numbers(
+            cells, marks[column], ANY_POWER if role == "volume" else LARGEST_PRICE_POWER
+        )
         if (unread := np.isnan(numbers[role])).any():
             events = unread & matches(cells, ":|/" if role == "split" else f"(?i){VOCABULARY['eventRows']}")
             unreadable[role] = unread & ~events & matches(cells, "[0-9]")
@@ -131,7 +126,7 @@ def _numbers(
 
 
 def _account_for_unreadable(
-    table: Table, group: Columns, days: Floats, numbers: dict[str, Floats], unreadable: dict[str, Bools]
+    table: Table, group: Columns, days: Floats, numbers: Numbers, unreadable: dict[str, Bools]
 ) -> Iterator[Repair]:
     """Report the few cells that cannot be read, and refuse a table that has many."""
     close = "close" if "close" in group else "adj_close"
@@ -139,7 +134,7 @@ def _account_for_unreadable(
     faults = {"date": priced & ~dated} | {role: dated & cells for role, cells in unreadable.items()}
     for role, fault in faults.items():
         if (rows := np.flatnonzero(fault)).size:
-            column = group.get(role, table.layout.date or 0)
+            column = group.get(role, table.layout.date_of(group) or 0)
             example = text_at(table.columns[column], rows[0])[:40]
             where = {"example": example, "row": table.layout.header.first_row + rows[0] + 1}
             essential = role in ("date", close)
@@ -150,11 +145,26 @@ def _account_for_unreadable(
             yield Repair("unreadable", "", say(wording, rows=count_rows(len(rows)), role=role, **where))
 
 
-def _is_in_bar_order(days: Floats, numbers: dict[str, Floats]) -> bool:
-    """The high and low hold the open and close, and each open lies nearer the last close than the reverse."""
-    bars = np.stack([numbers[role] for role in BAR])
-    whole = ~np.isnan(days + bars.sum(axis=0))
-    opening, high, low, close = bars[:, whole][:, np.argsort(days[whole], kind="stable")]
-    held = (high >= np.maximum(opening, close)) & (low <= np.minimum(opening, close))
-    nearer = np.sign(np.abs(close[1:] - opening[:-1]) - np.abs(opening[1:] - close[:-1]))
-    return bool(held.sum() >= 0.9 * len(held) and nearer.sum() >= -0.3 * len(nearer))
+def _account_for_inferred(
+    table: Table, inferred: Columns, stamps: Stamps, numbers: Numbers
+) -> Iterator[Repair]:
+    """Say what the first rows' numbers told, and ask after all if the later ones belie it."""
+    header = table.layout.header
+    if inferred.keys() & set(BAR) and numbers.keys() >= set(BAR):
+        rows = np.lexsort([stamps.days] if stamps.times is None else [stamps.times, stamps.days])
+        bars = (np.where(numbers[role] > 0, numbers[role], np.nan)[rows] for role in BAR)
+        if not could_be_bars(*bars):
+            raise ask_for_columns("noClose", table.name, header)
+    if inferred:
+        names = {role: header.names[at][:30] or f"column {at + 1}" for role, at in inferred.items()}
+        listed = (f"{role} is {names[role]}" for role in ("symbol", *BAR, "volume") if role in names)
+        yield Repair("inferred", "", say("inferred", columns=", ".join(listed)))
+
+
+def _drop_midpoint_signs(table: Table, group: Columns, days: Floats, numbers: Numbers) -> Iterator[Repair]:
+    """CRSP gives a day with no trade the midpoint of bid and ask, and a minus sign to show it."""
+    if "close" in group and key_of(table.layout.header.names[group["close"]]) in VOCABULARY["signedCloses"]:
+        signed = days[(numbers["close"] < 0) & ~np.isnan(days)]
+        numbers["close"] = np.abs(numbers["close"])
+        if len(signed):
+            yield Repair("midpoints", iso_date(signed.min()), say("midpoints", rows=count_rows(len(signed))))

@@ -1,186 +1,182 @@
-"""Dates in any usual form. A cell may have several readings; the whole column chooses among them."""
+"""Every way in which cells can be read as dates, in any usual form or calendar."""
 
-import calendar
-import math
 import re
-from collections.abc import Iterable
-from datetime import date
-from functools import cache
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from tickercast.prices.messages import refusal
-from tickercast.prices.read.words import VOCABULARY, key_of, words_of
-from tickercast.support.arrays import Floats
+from tickercast.prices.calendars import DAY_SECONDS
+from tickercast.prices.read.date_forms import Digits, Form, Order, form_of
+from tickercast.prices.read.numbers import Cells
+from tickercast.support.arrays import Bools, Floats, Ints
 
-NAN = math.nan
-YEARS = range(1600, 2400)
-EPOCH = date(1970, 1, 1).toordinal()
+FIRST_YEAR, LAST_YEAR = 1600, 2399
 SPREADSHEET_EPOCH = 25569
-_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE]\+?[0-9]+)?").fullmatch
-_GROUPED = re.compile(r"-?[0-9]{1,3}([,. ][0-9]{3}){2,}").fullmatch
-_ISO = re.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})").match
-_CLOCK = re.compile(
-    r"(?:T|\b)([0-9]{1,2}):[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]+)?)? ?([AaPp][Mm])? ?"
-    r"((?:Z|UTC|GMT)?[+-][0-9]{2}(?::?[0-9]{2})?|Z|UTC|GMT)?(?: ?\(.*\)| ?[A-Z]{2,4}\b| Uhr)?",
-    re.ASCII,  # so that a time may follow 日 with no space
-).search
+BUDDHIST_LEAD = 543
+TAIWAN_ERA = 1911
+PERSIAN_YEARS = (1340, 1419)
+"""1961 to 2041. Later years would be the Islamic calendar's, whose months are not told by arithmetic."""
+PERSIAN_EPOCH = -492269
+"""The day before the first of its year 1."""
+_MONTH_STARTS = (
+    np.arange(f"{FIRST_YEAR}-01", f"{LAST_YEAR + 1}-02", dtype="M8[M]").astype("M8[D]").astype(int)
+)
 
 
-class Reading(NamedTuple):
-    """Days since 1970, or NaN, with the day, the month or the year taken to come first."""
+class Readings(NamedTuple):
+    days: Floats
+    """Shape (3, cells): days since 1970, or NaN, with the day, the month or the year taken to come first."""
+    times: Floats
+    """Seconds since midnight. NaN for a bare date, and for a midnight with no zone, which is one."""
 
-    day_first: float = NAN
-    month_first: float = NAN
-    year_first: float = NAN
-    hour: float = NAN
-    """Only of a time with a zone."""
-
-
-def _short_forms(words: Iterable[str]) -> set[str]:
-    return {key[:length] for key in map(key_of, words) for length in (3, 4, 5, len(key))}
+    @property
+    def dated(self) -> Bools:
+        return np.asarray(~np.isnan(self.days).all(axis=0))
 
 
-MONTHS = {word: month for month, names in enumerate(VOCABULARY["months"], 1) for word in _short_forms(names)}
-MONTHS |= {word: month for month, word in enumerate(VOCABULARY["chineseMonths"], 1)}
-del MONTHS["jui"]  # juin or juillet
-_FILLER = _short_forms(VOCABULARY["dateFiller"])
+def readings_of(texts: Cells | Sequence[str], short_era: int = 0) -> Readings:
+    """Years of two digits count from `short_era`, or without one are 1950 to 2049."""
+    readings = Readings(np.full((3, len(texts)), np.nan), np.full(len(texts), np.nan))
+    numbers = np.full(len(texts), np.nan)
+    groups = list(_by_shape(texts))
+    forms = [form_of(shape) for shape, _, _ in groups]
+    if any((order := form.orders[2]) and len(order.year) == 3 and not form.is_number for form in forms):
+        short_era = TAIWAN_ERA  # its year 100 was 2011
+    for (shape, rows, cells), form in zip(groups, forms, strict=True):
+        if any(form.orders):
+            readings.days[:, rows], readings.times[rows] = _read(cells, shape, form, short_era)
+        if form.is_number:
+            is_grouped = len(re.findall("[,. ]", shape)) > 1
+            numbers[rows] = (pc.replace_substring_regex(cells, "[,. ]", "") if is_grouped else cells).cast(
+                "f8"
+            )
+    return _with_numbers(readings, numbers) if any(form.is_number for form in forms) else readings
 
 
-@cache
-def _month(year: str, month: str | int) -> tuple[float, int]:
-    """The day before its first, and its length."""
-    full_year = int(year) if len(year) == 4 else int(year) + (2000 if int(year) < 50 else 1900)
-    if len(year) not in (2, 4) or full_year not in YEARS or len(str(month)) > 2 or not 1 <= int(month) <= 12:
-        return NAN, 0
-    return date(full_year, int(month), 1).toordinal() - EPOCH - 1, calendar.monthrange(full_year, int(month))[
-        1
-    ]
-
-
-def _day(year: str, month: str | int, day: str) -> float:
-    start, length = _month(year, month)
-    return start + int(day) if len(day) <= 2 and 1 <= int(day) <= length else NAN
-
-
-def read_date(text: str) -> Reading:
-    """A date that is written out, with separators or a month's name."""
-    if len(text) > 80:
-        return Reading()
-    hour = NAN
-    if ":" in text and (clock := _CLOCK(text)):
-        text = f"{text[: clock.start()]} {text[clock.end() :]}"
-        if clock[3]:
-            hour = int(clock[1]) % 12 + 12 * (clock[2][0] in "Pp") if clock[2] else int(clock[1])
-    numbers, month = [], 0
-    for word in words_of(text):
-        if word[0] <= "9":
-            numbers.append(word)
-        elif word in MONTHS:
-            month = MONTHS[word]  # the last, since "mar" is also Tuesday
-        elif word not in _FILLER and word.lstrip("日") not in _FILLER:
-            return Reading()
-    if len(numbers) == 3 and month in (0, 3):
-        first, second, third = numbers
-        if len(first) == 4:
-            day = _day(first, second, third)
-            return Reading(day, day, day, hour)
-        return Reading(
-            _day(third, second, first), _day(third, first, second), _day(first, second, third), hour
-        )
-    if len(numbers) == 2 and month:
-        year, day_of_month = numbers if len(numbers[0]) == 4 else numbers[::-1]
-        day = _day(year, month, day_of_month)
-        return Reading(day, day, _day(numbers[0], month, numbers[1]), hour)
-    day = NAN
-    if len(numbers) == 1 and len(digits := numbers[0]) == 8 and not month:
-        day = _day(digits[:4], digits[4:6], digits[6:])
-    elif len(numbers) == 1 and len(numbers[0]) == 4 and month:
-        day = _day(numbers[0], month, "1")
-    elif re.fullmatch(r"[0-9]{4}[-/][0-9]{2}", text):
-        day = _day(numbers[0], numbers[1], "1")
-    return Reading(day, day, day, hour)
+def are_written_dates(texts: Sequence[str]) -> Bools:
+    """With separators or a month's name, so that it cannot be a price."""
+    forms = (form_of(re.sub("[0-9]", "0", text.strip())) for text in texts)
+    written = np.array([any(form.orders) and not form.is_number for form in forms], bool)
+    if written.any():
+        written[written] = readings_of([texts[at] for at in np.flatnonzero(written)]).dated
+    return written
 
 
 def is_written_date(text: str) -> bool:
-    return not _NUMBER(text.strip()) and not all(map(math.isnan, read_date(text.strip())[:3]))
+    return bool(are_written_dates([text])[0])
 
 
-def readings_of(texts: list[str]) -> Floats:
-    """Shape (texts, 4). Numbers are Unix times if most are large; else yyyymmdd or spreadsheet days."""
-    texts = [re.sub("[,. ]", "", text) if _GROUPED(text) else text for text in map(str.strip, texts)]
-    numbers = np.array([float(text) if _NUMBER(text) else NAN for text in texts])
-    sizes = np.sort(np.abs(numbers[np.isfinite(numbers)]))
-    if len(sizes) and (size := sizes[len(sizes) // 2]) >= 1e8:
-        seconds = numbers / next(unit for unit in (1e9, 1e6, 1e3, 1) if size >= unit * 1e8)
-        seconds[np.abs(seconds) > 1e10] = NAN
-        days = np.floor(seconds / 86400)
-        return np.stack([days, days, days, np.floor(seconds / 3600) - 24 * days], axis=1)
-    readings = map(_read_cell, texts, numbers.tolist())
-    return np.array([value for reading in readings for value in reading]).reshape(-1, 4)
+def _by_shape(texts: Cells | Sequence[str]) -> Iterator[tuple[str, Ints, pa.Array]]:
+    """Each text that the cells make when all their digits are 0, with those cells' rows and the cells."""
+    cells = texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else pa.array(texts, pa.string())
+    if not len(cells):
+        return
+    cells = pc.utf8_trim_whitespace(cells.fill_null(""))
+    _, offsets, data = cells.buffers()
+    letters = np.frombuffer(data, np.uint8)
+    zeroed = letters - (letters - 48) * (letters - 48 < 10)
+    shapes = pa.StringArray.from_buffers(len(cells), offsets, pa.py_buffer(zeroed)).dictionary_encode()
+    codes = np.asarray(shapes.indices)
+    groups = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+    for shape, rows in zip(shapes.dictionary.to_pylist(), groups, strict=True):
+        yield shape, rows, cells.take(rows)
 
 
-def _read_cell(text: str, number: float) -> Reading:
-    if math.isnan(number):
-        return read_date(text)
-    if len(text) == 6 and text.isdigit():
-        return read_date(f"{text[:2]} {text[2:4]} {text[4:]}")
-    if 1e7 <= number < 1e8:
-        return read_date(str(int(number)))
-    day = math.floor(number) - SPREADSHEET_EPOCH if 1e4 <= number < 1e5 else NAN
-    return Reading(day, day, day)
+def _read(cells: pa.Array, shape: str, form: Form, short_era: int) -> tuple[Floats, Floats | float]:
+    width = len(shape.encode())
+    letters: NDArray[np.uint8] = np.frombuffer(cells.buffers()[2], np.uint8, len(cells) * width)
+
+    def value(digits: Digits | int) -> Ints:
+        if isinstance(digits, int):
+            return np.full(len(cells), digits)
+        number = np.zeros(len(cells), np.int64)
+        for at in digits:
+            number = 10 * number + (letters[len(shape[:at].encode()) :: width] - 48)
+        return number
+
+    def days_in(order: Order | None) -> Floats:
+        if not order or any(isinstance(part, tuple) and len(part) > 2 for part in order[1:]):
+            return np.full(len(cells), np.nan)
+        return _days(_years(value(order.year), len(order.year), form.era, short_era), *map(value, order[1:]))
+
+    by_order = {order: days_in(order) for order in set(form.orders)}
+    days = np.array([by_order[order] for order in form.orders])
+    if not form.clock:
+        return days, np.nan
+    hours, minutes, *seconds = map(value, form.clock)
+    if form.half_day is not None:
+        hours = hours % 12 + form.half_day
+    times = (3600 * hours + 60 * minutes + sum(seconds)).astype(float)
+    return days, times if form.is_zoned else np.where(times == 0, np.nan, times)
 
 
-def to_days(texts: list[str], name: str, day_first: bool | None) -> Floats:
-    """Days since 1970, or NaN, for a column's distinct cells in the order that they first appear."""
-    by_day, by_month, by_year, hours = readings_of(texts).T
-    only_day = np.flatnonzero(~np.isnan(by_day) & np.isnan(by_month))
-    only_month = np.flatnonzero(np.isnan(by_day) & ~np.isnan(by_month))
-    shown = len(only_day) > len(only_month) if len(only_day) + len(only_month) else day_first
-    days = by_month if shown is False else by_day
-    if _disorder(by_year) < min(_disorder(by_day), _disorder(by_month)):
-        days = by_year
-    elif len(only_day) and len(only_month):
-        raise refusal("mixedDates", name=name, dayFirst=texts[only_day[0]], monthFirst=texts[only_month[0]])
-    elif shown is None and (differing := np.flatnonzero(np.abs(by_day - by_month) > 0)).size:
-        raise refusal("dayOrMonth", name=name, example=texts[differing[0]].strip())
-    elif len(only_day) or len(only_month):
-        days = min(days, _unswapped(texts, days), key=_disorder)
-    return _on_trading_dates(days, hours)
+def _years(written: Ints, digits: int, era: int, short_era: int) -> Ints:
+    """In the common era, but for Persian ones. 0 for what is no year."""
+    if era and digits < 4:
+        return written + era
+    if digits == 2:
+        return written + (short_era or np.where(written < 50, 2000, 1900))
+    if digits == 3:
+        return np.where(written // 100 == 1, written + TAIWAN_ERA, 0)
+    is_buddhist = (written > LAST_YEAR) & (written < 2100 + BUDDHIST_LEAD)
+    return written - BUDDHIST_LEAD * is_buddhist if digits == 4 else 0 * written
 
 
-def _unswapped(texts: list[str], days: Floats) -> Floats:
-    """A spreadsheet of the other convention takes 01/02 for the wrong date, and leaves 13/02 as text."""
-    days = days.copy()
-    for row, text in enumerate(texts):
-        if match := _ISO(text):
-            days[row] = _day(match[1], match[3], match[2])
-    return days
+def _days(years: Ints, months: Ints, days: Ints) -> Floats:
+    exists = (months >= 1) & (months <= 12) & (days >= 1)
+    known = exists & (years >= FIRST_YEAR) & (years <= LAST_YEAR)
+    index = np.where(known, 12 * (years - FIRST_YEAR) + months - 1, 0)
+    found = _MONTH_STARTS[index] + days - 1
+    result = np.where(known & (found < _MONTH_STARTS[index + 1]), found, np.nan)
+    if (persian := (years >= PERSIAN_YEARS[0]) & (years <= PERSIAN_YEARS[1])).any():
+        # Six months of 31 days, then months of 30, and 8 leap years in 33.
+        before = 365 * (years - 1) + (8 * years + 21) // 33 + 30 * (months - 1) + np.minimum(months - 1, 6)
+        return np.where(
+            persian & exists & (days <= 30 + (months <= 6)), PERSIAN_EPOCH + before + days, result
+        )
+    return result
 
 
-def _disorder(days: Floats) -> tuple[int, float]:
-    """Unreadable cells, then the distance walked. Read as years, the days of 24-01-31 jump about."""
-    known = days[~np.isnan(days)]
-    return len(days) - len(known), np.abs(np.diff(known)).sum()
+def _with_numbers(readings: Readings, numbers: Floats) -> Readings:
+    """Large numbers are Unix times unless they spell dates, and those of five digits a spreadsheet's days."""
+    given = np.isfinite(numbers)
+    sizes = np.sort(np.abs(numbers[given]))
+    if len(sizes) and sizes[len(sizes) // 2] >= 1e8 and readings.dated[given].mean() < 0.9:
+        rows, seconds = given, _unix_seconds(numbers[given], sizes[len(sizes) // 2])
+        readings.times[rows] = seconds % DAY_SECONDS
+    else:
+        rows = (numbers >= 1e4) & (numbers < 1e5)
+        seconds = np.floor((numbers[rows] - SPREADSHEET_EPOCH) * DAY_SECONDS + 0.5)
+        readings.times[rows] = np.where(seconds % DAY_SECONDS == 0, np.nan, seconds % DAY_SECONDS)
+    readings.days[:, rows] = np.floor(seconds / DAY_SECONDS)
+    return readings
 
 
-def _on_trading_dates(days: Floats, hours: Floats) -> Floats:
-    """Midnight in Mumbai is the evening before in UTC. Bars that fall on weekends give such a zone away."""
-    for moved in (days + (hours >= 11), days - (hours < 11)):
-        if _weekend_days(moved) * 4 < _weekend_days(days):
-            return moved
-    return days
+def _unix_seconds(numbers: Floats, usual: float) -> Floats:
+    """Binance changed from milliseconds to microseconds. Since 2001, each time's size shows its own unit."""
+    units = np.select([numbers >= unit * 1e8 for unit in (1e9, 1e6, 1e3)], [1e9, 1e6, 1e3], 1)
+    if not ((numbers >= units * 1e9) & (numbers < units * 4e9)).all():
+        units[:] = next(unit for unit in (1e9, 1e6, 1e3, 1) if usual >= unit * 1e8)
+    return np.where(np.abs(numbers / units) > 1e10, np.nan, np.floor(numbers / units))
 
 
-def _weekend_days(days: Floats) -> int:
-    return int(((days + 3) % 7 >= 5).sum())
+def seconds_of(texts: list[str]) -> Floats:
+    """Of a column of times alone: 9:30, 9:30:00 AM, or digits such as 930 and 093000. NaN for any other."""
+    texts = [text.strip() for text in texts]
+    width = 4 if max(map(len, texts), default=0) <= 4 else 6
+    written = [f"19700101 {text.zfill(width) if text.isdigit() else text}" for text in texts]
+    readings = readings_of([text if len(text) > 9 else "" for text in written])
+    return np.where(readings.dated, np.nan_to_num(readings.times), np.nan)
 
 
 def day_in_file_name(name: str) -> float:
     """For a one-day exchange file with no date column, such as BSE's EQ060521.CSV."""
     if match := re.search(r"(?i)(?<![A-Z])EQ(?:_ISINCODE_)?([0-9]{2})([0-9]{2})([0-9]{2})(?![0-9])", name):
-        return _day(match[3], match[2], match[1])
+        return float(readings_of(["-".join(match.groups())]).days[0, 0])
     if match := re.search(r"(?<![0-9])([0-9]{4})[-_.]?([0-9]{2})[-_.]?([0-9]{2})(?![0-9])", name):
-        return _day(match[1], match[2], match[3])
-    return NAN
+        return float(readings_of(["-".join(match.groups())]).days[0, 0])
+    return np.nan

@@ -1,10 +1,11 @@
 """Any file on disk as histories: tables, saved web pages and COTAHIST files."""
 
 import os
-import re
+from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
+from io import BytesIO
 from pathlib import Path
 from typing import NoReturn
 
@@ -12,6 +13,9 @@ from tickercast.prices.history import History
 from tickercast.prices.joining import join_all
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.read import cotahist, read_files
+from tickercast.prices.read.history_page import read_page
+from tickercast.prices.read.sheets import kind_of_text
+from tickercast.prices.read.text import SAMPLE_BYTES, decoded
 from tickercast.prices.read.unfinished import without_unfinished
 from tickercast.support.errors import TickercastError
 from tickercast.support.lazy import Lazy
@@ -21,7 +25,6 @@ Reader = Callable[[Sequence[Path], ReadOptions], Mapping[str, History]]
 LARGEST_PAGE = 50 * 1024**2
 ROWS_IN_A_DAY_FILE = 3
 """An exchange may list a symbol more than once a day, as on two boards."""
-_PAGE_START = re.compile(rb"(?is)(\xef\xbb\xbf)?\s*(?=<).*?<(!doctype html|html|head|body|table)[\s>]")
 
 
 def read_histories(
@@ -66,7 +69,8 @@ def _reader_for(path: Path) -> Reader:
     if cotahist.is_cotahist(path):
         return _read_cotahist
     with path.open("rb") as file:
-        return _read_page if _PAGE_START.match(file.peek()) else _read_tables
+        start = file.peek().removeprefix(BOM_UTF8).decode("latin-1")
+    return _read_page if kind_of_text(start) == "page" else _read_tables
 
 
 def _refuse(paths: Sequence[Path], options: ReadOptions) -> NoReturn:
@@ -96,12 +100,12 @@ def _read_tables(paths: Sequence[Path], options: ReadOptions) -> Lazy[History]:
 
 
 def _read_page(paths: Sequence[Path], options: ReadOptions) -> dict[str, History]:
-    from tickercast.prices.read.history_page import read_page  # BeautifulSoup is slow to import
-
     [path] = paths
     if path.stat().st_size > LARGEST_PAGE:
         raise TickercastError(f"{path.name} is over the limit of 50 MB for a web page.")
-    history = read_page(path.read_bytes(), path.name, options)
+    content = path.read_bytes()
+    with decoded(BytesIO(content), content[:SAMPLE_BYTES], options.encoding) as text:
+        history = read_page(text.read(), path.name, options)
     return {history.symbol: without_unfinished(history, path.stat().st_mtime)}
 
 

@@ -1,10 +1,9 @@
 """Where a table starts: its header, among titles and notes, and its column of dates."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
-import numpy as np
-
-from tickercast.prices.read.dates import is_written_date, readings_of
+from tickercast.prices.read.dates import are_written_dates, readings_of
 from tickercast.prices.read.numbers import are_numbers
 from tickercast.prices.read.words import VOCABULARY, Term, term_of
 
@@ -23,8 +22,18 @@ class Header:
     symbols: list[str]
     """From a second header row that gives each column's symbol; empty if there is none."""
     first_row: int
-    samples: Rows
+    rows: Rows
+    """The first of those under it that are not empty."""
     date: int | None
+    blocks: tuple[int, ...] = ()
+    """Where tables stand side by side, the column of dates that begins each."""
+
+    @property
+    def samples(self) -> Rows:
+        return self.rows[:SAMPLE_ROWS]
+
+    def texts(self, column: int) -> list[str]:
+        return [cell(row, column) for row in self.rows]
 
 
 def cell(row: list[str], column: int) -> str:
@@ -34,7 +43,11 @@ def cell(row: list[str], column: int) -> str:
 def terms_of(names: list[str]) -> list[Term | None]:
     """O, H, L and C are also tickers, so they count only all together."""
     initials = VOCABULARY["initials"] if set("ohlc") <= {name.lower() for name in names} else {}
-    return [Term(initials[name.lower()], 0) if name.lower() in initials else term_of(name) for name in names]
+    terms = [Term(initials[name.lower()], 0) if name.lower() in initials else term_of(name) for name in names]
+    prefixes = {
+        term.symbol for term in terms if term and term.role == "symbol"
+    }  # CH_SYMBOL shows that CH is none
+    return [term._replace(symbol="") if term and term.symbol in prefixes else term for term in terms]
 
 
 def find_header(head: Rows) -> Header:
@@ -44,17 +57,21 @@ def find_header(head: Rows) -> Header:
     else:
         start = at + 1
     names = [] if at is None else [name.strip() for name in head[at]]
-    samples = [row for row in head[start:] if any(map(str.strip, row))][:SAMPLE_ROWS]
+    rows = [row for row in head[start:] if any(map(str.strip, row))]
+    samples = rows[:SAMPLE_ROWS]
     date = _date_column(names, samples)
     if at is None:
-        return Header([""] * max(map(len, samples), default=0), [], start, samples, date)
+        names = [""] * max(map(len, samples), default=0)
+        return Header(names, [], start, rows, date, _blocks(names, samples, date))
     if _lacks_first_name(names, samples, date):
         names = ["", *names]
+    if blocks := _blocks(names, samples, date):
+        return Header(names, _titles(head[: at + 1], blocks, len(names)), start, rows, date, blocks)
     for row in (at + 1, at - 1):
         if 0 <= row < len(head) and _gives_symbols(head[row], names, date):
             symbols = [cell(head[row], column) for column in range(len(names))]
-            return Header(_spread(names, symbols), _spread(symbols, names), max(at, row) + 1, samples, date)
-    return Header(names, [], start, samples, date)
+            return Header(_spread(names, symbols), _spread(symbols, names), max(at, row) + 1, rows, date)
+    return Header(names, [], start, rows, date)
 
 
 def _row_of_known_words(head: Rows) -> int | None:
@@ -62,7 +79,7 @@ def _row_of_known_words(head: Rows) -> int | None:
     for at, row in enumerate(head):
         words = [text.strip() for text in row if not text.replace(".", "").isdigit()]
         roles = [term.role for term in terms_of(words) if term]
-        if len(roles) >= 2 and not any(map(is_written_date, row[:DATE_COLUMNS])):
+        if len(roles) >= 2 and not are_written_dates(row[:DATE_COLUMNS]).any():
             score = ("close" in roles or "adj_close" in roles, not are_numbers(row).any(), len(roles))
             if score > best_score:
                 best, best_score = at, score
@@ -88,7 +105,7 @@ def _row_above_dates(head: Rows) -> tuple[int | None, int]:
 
 
 def _dated(texts: list[str]) -> list[bool]:
-    return list(~np.isnan(readings_of(texts)[:, :3]).all(axis=1))
+    return list(readings_of(texts).dated)
 
 
 def _date_column(names: list[str], samples: Rows) -> int | None:
@@ -108,13 +125,51 @@ def _date_column(names: list[str], samples: Rows) -> int | None:
         if holds_dates(_dated(columns[column])):
             return column
     for column in [] if named and len(names) >= max(map(len, samples), default=0) else others:
-        if holds_dates([is_written_date(text) for text in columns[column]]):
+        if holds_dates(list(are_written_dates(columns[column]))):
             return column
-    for column in [] if named else others[:3]:
-        plausible = [text if column == 0 or len(text) == 8 else "" for text in columns[column]]
-        if not terms.get(column) and 2 * sum(_dated(plausible)) > len(samples):
-            return column
-    return None
+    unnamed = [] if named else [column for column in others[:3] if not terms.get(column)]
+    bare = [column for column in unnamed if _are_bare_dates(columns[column], is_first=column == 0)]
+    return max(bare, key=lambda column: max(map(len, columns[column])), default=None)
+
+
+def _are_bare_dates(texts: list[str], is_first: bool) -> bool:
+    """Past the first column, a price or a volume may spell a date, but not row after row in order."""
+    if not is_first:
+        in_order = texts in (sorted(texts), sorted(texts, reverse=True))
+        texts = [text if len(text) == 8 or (in_order and len(text) in (6, 10, 13)) else "" for text in texts]
+    return 2 * sum(_dated(texts)) > len(texts)
+
+
+def _blocks(names: list[str], samples: Rows, date: int | None) -> tuple[int, ...]:
+    """Each has dates and then numbers, and either all have a close or none has a word that is known."""
+    if date is None or date >= len(names) or len(names) < 4:
+        return ()
+    terms, width = terms_of(names), len(names)
+    first = next((row for row in samples if _dated([cell(row, date)])[0]), [])
+    top = [cell(first, column) for column in range(width)]
+    written, numbers = are_written_dates(top), are_numbers(top)
+    starts = [at for at in range(width) if written[at] or ((term := terms[at]) and term.role == "date")]
+    spans = [slice(start + 1, end) for start, end in pairwise([*starts, width])]
+    roles = [{term.role for term in terms[span] if term} for span in spans]
+    is_alike = all(found & {"close", "adj_close"} for found in roles) or not any(roles)
+    return (
+        tuple(starts) if len(starts) > 1 and is_alike and all(numbers[span].any() for span in spans) else ()
+    )
+
+
+def _titles(rows: Rows, blocks: tuple[int, ...], width: int) -> list[str]:
+    """Each column's symbol, from the nearest row that has a different word of its own over every block."""
+    spans = list(pairwise([*blocks, width]))
+    for row in reversed(rows):
+        texts = [[cell(row, column) for column in range(start, end)] for start, end in spans]
+        words = [[text for text in block if text and not term_of(text)] for block in texts]
+        titles = [block[0] for block in words if len(set(block)) == 1]
+        if len(set(titles)) == len(spans):
+            over = (
+                title for title, (start, end) in zip(titles, spans, strict=True) for _ in range(start, end)
+            )
+            return [*[""] * blocks[0], *over]
+    return []
 
 
 def _lacks_first_name(names: list[str], samples: Rows, date: int | None) -> bool:

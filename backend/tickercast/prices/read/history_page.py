@@ -2,22 +2,20 @@
 
 import re
 from dataclasses import replace
-from pathlib import PurePath
-
-from bs4 import BeautifulSoup, Tag
 
 from tickercast.prices.calendars import calendar_for
 from tickercast.prices.history import History
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import Repair
 from tickercast.prices.read import read_rows
-from tickercast.sources.source import ChangedFormError
+from tickercast.prices.read.markup import Element, parse_page, tables_in, text_in
+from tickercast.prices.read.symbols import symbol_of_file
 from tickercast.support.errors import TickercastError
 
 CONSENT_FORM = "form.consent-form"
 MORE_TO_COME = "Loading more data"
 MOST_TABLES = 5
-_MARKET_NOTICE = "#quote-market-notice, [slot=marketTimeNotice]"
+_MARKET_NOTICE = "//*[@id='quote-market-notice' or @slot='marketTimeNotice']"
 _HEADING = re.compile(r"(.+) \(([A-Z0-9^.&=-]+)\)")
 
 
@@ -25,18 +23,21 @@ class ConsentError(TickercastError):
     """Yahoo showed its cookie question in place of the page."""
 
 
-def read_page(html: str | bytes, name: str, options: ReadOptions = ReadOptions()) -> History:
+class NoTableError(TickercastError):
+    """The page has no table of prices that can be read."""
+
+
+def read_page(html: str, name: str, options: ReadOptions = ReadOptions()) -> History:
     """`name` is the file's, or whatever else messages should call the page."""
-    page = BeautifulSoup(html, "lxml")
+    page = parse_page(html)
     symbol, company = _identity(page)
-    symbol = options.symbol or symbol or PurePath(name).stem
+    symbol = options.symbol or symbol or symbol_of_file(name)
     history = _read_table(page, name, replace(options, symbol=symbol))
     rows, repairs = history.rows.sort_index(kind="stable"), history.repairs
 
-    notice = page.select_one(_MARKET_NOTICE)
-    if notice and "market open" in notice.get_text(" ").lower():
+    if any("market open" in text_in(notice).lower() for notice in page.xpath(_MARKET_NOTICE)[:1]):
         rows = rows[rows.index < history.clean().dates[-1]]
-    text = page.get_text(" ")
+    text = text_in(page)
     if MORE_TO_COME in text and len(rows):
         first = f"{rows.index[0]:%Y-%m-%d}"
         repairs += (Repair("missing", first, f"The page had not yet loaded its rows from before {first}."),)
@@ -51,35 +52,24 @@ def read_page(html: str | bytes, name: str, options: ReadOptions = ReadOptions()
     )
 
 
-def _read_table(page: BeautifulSoup, name: str, options: ReadOptions) -> History:
+def _read_table(page: Element, name: str, options: ReadOptions) -> History:
     """Class names are generated, so the table is simply the longest whose headers can be read."""
     reasons = []
-    for cells in sorted(map(_cells, page.find_all("table")), key=len, reverse=True)[:MOST_TABLES]:
+    for cells in tables_in(page)[:MOST_TABLES]:
         try:
             return read_rows(cells, name, options).raw(options.symbol or "")
         except TickercastError as error:
             reasons.append(str(error))
-    if page.select_one(CONSENT_FORM):
+    if any("consent-form" in form.get("class", "").split() for form in page.iter("form")):
         raise ConsentError(
             f"{name} is Yahoo's cookie consent page, which has no prices. Answer it in a browser and save "
-            "the history page that follows, or use `--source yahoo`."
+            "the history page that follows, or fetch the symbol with `source=yahoo`."
         )
-    raise ChangedFormError(reasons[0] if reasons else f"{name} has no table of prices.")
+    raise NoTableError(reasons[0] if reasons else f"{name} has no table of prices.")
 
 
-def _cells(table: Tag) -> list[list[str]]:
-    for tooltip in table.select("th [role=tooltip]"):
-        tooltip.extract()
-    return [
-        [" ".join(cell.get_text(" ").split()) for cell in row.find_all(["td", "th"], recursive=False)]
-        for row in table.find_all("tr")
-    ]
-
-
-def _identity(page: BeautifulSoup) -> tuple[str, str]:
+def _identity(page: Element) -> tuple[str, str]:
     """Yahoo heads its page "Tesla, Inc. (TSLA)". Elsewhere, what is in brackets could be anything."""
-    headings = [
-        tag.get_text(" ", strip=True) for tag in [*page.find_all("h1"), *page.find_all("title", limit=1)]
-    ]
+    headings = [text_in(tag) for tag in [*page.iter("h1"), *page.findall(".//title")[:1]]]
     named = next(filter(None, map(_HEADING.match, headings)), None)
     return (named[2], named[1]) if named and any("Yahoo" in heading for heading in headings) else ("", "")

@@ -1,19 +1,40 @@
 """Which column holds what."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from tickercast.prices.messages import refusal, some_of
+from tickercast.prices.options import ReadOptions
 from tickercast.prices.read.dates import day_in_file_name
 from tickercast.prices.read.header import Header, Rows, cell, find_header, terms_of
+from tickercast.prices.read.inference import (
+    BAR,
+    Columns,
+    Logs,
+    bar_in,
+    bar_in_usual_order,
+    prices_in,
+    volume_in,
+)
 from tickercast.prices.read.numbers import are_numbers
-from tickercast.prices.read.words import TICKER, VOCABULARY, Term, is_not_a_price, key_of
+from tickercast.prices.read.sample import Sample, sample_of
+from tickercast.prices.read.words import TICKER, VOCABULARY, Term, is_not_a_price, is_ticker, key_of
 from tickercast.support.errors import TickercastError
 
-Columns = dict[str, int]
 LABELS = ("symbol", "name", "series", "currency")
-BAR = ("open", "high", "low", "close")
+Groups = dict[str, Columns]
+"""The number columns of each symbol that the header names, or of "" where it names none."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """What is wanted of a table."""
+
+    options: ReadOptions
+    any_numbers: bool = False
+    """With no close, each column of numbers is a series of its own."""
+    column: str | None = None
+    """The header of a column to take in place of the prices."""
 
 
 @dataclass(frozen=True)
@@ -22,15 +43,22 @@ class Layout:
     date: int | None
     """None where the file's name gives the date."""
     labels: Columns
-    groups: dict[str, Columns]
-    """The number columns of each symbol that the header names, or of "" where it names none."""
-    guessed: bool = False
-    """Open, high, low and close were taken in that order, for want of a header."""
+    sample: Sample
+    groups: Groups = field(default_factory=dict)
+    inferred: Columns = field(default_factory=dict)
+    """Those that their numbers told."""
+    unused: tuple[str, ...] = ()
+    """The headers of the other columns of numbers."""
+
+    def date_of(self, group: Columns) -> int | None:
+        """A table that stands beside others has its own."""
+        return max((at for at in self.header.blocks if at < min(group.values())), default=self.date)
 
     @property
     def used(self) -> set[int]:
         numbers = {column for group in self.groups.values() for column in group.values()}
-        return {*numbers, *self.labels.values(), *([] if self.date is None else [self.date])}
+        others = {*map(self.date_of, self.groups.values()), self.sample.clock, *self.sample.keys}
+        return {*numbers, *self.labels.values(), *(column for column in others if column is not None)}
 
 
 def ask_for_columns(key: str, name: str, header: Header, **values: object) -> TickercastError:
@@ -38,10 +66,43 @@ def ask_for_columns(key: str, name: str, header: Header, **values: object) -> Ti
     return refusal(key, name=name, headers=some_of(names, len(header.names)), **values)
 
 
-def find_layout(head: Rows, name: str, chosen: Mapping[str, str | int], any_numbers: bool) -> Layout:
-    """`chosen` is what the user has named. With `any_numbers`, an unknown column is a series of its own."""
+def find_layout(head: Rows, name: str, request: Request) -> Layout:
     header = find_header(head)
     terms = terms_of(header.names)
+    numeric = _numeric_columns(header, terms, name)
+    chosen = request.options.columns or {}
+    named = {role: _column_named(role, wanted, name, header) for role, wanted in chosen.items()}
+    if "date" in named:
+        header = replace(header, date=named.pop("date"), blocks=())
+    groups = _known_groups(header, terms, {header.date, *named.values()} - {named.get("close")})
+    labels = {role: groups[""].pop(role) for role in LABELS if role in groups[""]}
+    labels |= {role: named.pop(role) for role in LABELS if role in named}
+    if "symbol" not in labels and "name" in labels:
+        labels["symbol"] = labels.pop("name")
+    if not any(header.names):
+        labels = _ticker_column(header, numeric) | labels
+    if header.date is None and not ("symbol" in labels and day_in_file_name(name) > 0):
+        raise ask_for_columns("noDate", name, header)
+
+    if "close" in named and groups[""].get("close") != named["close"]:  # the bar that is known is not its own
+        groups[""] = {role: column for role, column in groups[""].items() if role == "volume"}
+    groups[""] |= named
+    taken = {header.date, *header.blocks, *labels.values(), *named.values()}
+    layout = Layout(header, header.date, labels, sample_of(header, terms, labels.get("symbol"), taken))
+    taken |= {layout.sample.clock, *(at for at, term in enumerate(terms) if term and term.role == "date")}
+    others = [column for column in numeric if column not in taken]
+    layout = _with_prices(layout, groups, others, request.any_numbers)
+    if not layout.groups:
+        raise ask_for_columns("noClose", name, header)
+    if request.column is not None:
+        return replace(layout, groups=_groups_headed(request.column, layout, name), inferred={})
+    priced = {column for group in layout.groups.values() for column in group.values()}
+    unused = (header.names[column] for column in others if column not in priced)
+    return replace(layout, unused=tuple(dict.fromkeys(filter(None, unused))))
+
+
+def _numeric_columns(header: Header, terms: list[Term | None], name: str) -> list[int]:
+    """Those with a number among the first rows. Refuses what is no table at all."""
     width = len(header.names)
     numbers = are_numbers([cell(row, column) for row in header.samples for column in range(width)])
     numeric = [column for column in range(width) if column != header.date and numbers[column::width].any()]
@@ -49,31 +110,7 @@ def find_layout(head: Rows, name: str, chosen: Mapping[str, str | int], any_numb
     has_figures = any(numbers[column::width].sum() > max(2, len(header.samples) / 2) for column in numeric)
     if not header.samples or not (is_headed or has_figures or header.date is not None):
         raise refusal("noRows" if is_headed else "noTable", name=name)
-
-    named = {role: _column_named(role, wanted, name, header) for role, wanted in chosen.items()}
-    date = named.pop("date", header.date)
-    groups = _known_groups(header, terms, {date, *named.values()} - {named.get("close")})
-    labels = {role: groups[""].pop(role) for role in LABELS if role in groups[""]}
-    labels |= {role: named.pop(role) for role in LABELS if role in named}
-    if "symbol" not in labels and "name" in labels:
-        labels["symbol"] = labels.pop("name")
-    if date is None and not ("symbol" in labels and day_in_file_name(name) > 0):
-        raise ask_for_columns("noDate", name, header)
-
-    plain = groups.pop("")
-    if "close" in named and plain.get("close") != named["close"]:
-        plain = {role: column for role, column in plain.items() if role == "volume"}  # not this close's bar
-    plain |= named
-    if _has_close(plain):
-        return Layout(header, date, labels, {"": plain})
-    if groups := {symbol: group for symbol, group in groups.items() if _has_close(group)}:
-        shared = plain if len(groups) == 1 else {}
-        return Layout(header, date, labels, {symbol: shared | group for symbol, group in groups.items()})
-
-    unknown = [column for column in numeric if column not in {date, *labels.values(), *named.values()}]
-    if any(header.names):
-        return Layout(header, date, labels, _unknown_names(header, unknown, plain, name, any_numbers))
-    return _headerless(header, date, labels, unknown, name)
+    return numeric
 
 
 def _has_close(columns: Columns) -> bool:
@@ -93,14 +130,24 @@ def _column_named(role: str, wanted: str | int, name: str, header: Header) -> in
     raise ask_for_columns("noSuchColumn", name, header, column=wanted)
 
 
-def _known_groups(header: Header, terms: list[Term | None], taken: set[int | None]) -> dict[str, Columns]:
+def _groups_headed(wanted: str, layout: Layout, name: str) -> Groups:
+    """Under a row of symbols, each symbol has a column of that header. Otherwise they share one."""
+    header = layout.header
+    first = _column_named("close", wanted, name, header)
+    alike = [at for at, text in enumerate(header.names) if text == header.names[first]]
+    if header.symbols and header.symbols[first] in layout.groups:
+        return {header.symbols[column]: {"close": column} for column in alike}
+    return {symbol: {"close": first} for symbol in layout.groups}
+
+
+def _known_groups(header: Header, terms: list[Term | None], taken: set[int | None]) -> Groups:
     def preference(column: int, term: Term) -> tuple[bool, float, int]:
         idle = term.role == "volume" and not any(
             re.search("[1-9]", cell(row, column)) for row in header.samples
         )
         return idle, term.rank, column
 
-    groups: dict[str, Columns] = {"": {}}
+    groups: Groups = {"": {}}
     known = [(column, term) for column, term in enumerate(terms) if term and term.role != "date"]
     for column, term in known:
         groups.setdefault(header.symbols[column] if header.symbols else term.symbol, {})
@@ -109,41 +156,75 @@ def _known_groups(header: Header, terms: list[Term | None], taken: set[int | Non
             group = groups[header.symbols[column] if header.symbols else term.symbol]
             rival = group.setdefault(term.role, column)
             if term.role == "close" and rival != column and header.names[rival] == header.names[column]:
-                return {"": {}}  # tables side by side: only the user knows which is meant
+                return {"": {}}  # tables side by side, with no titles: only the user knows which is meant
     return groups
 
 
-def _unknown_names(
-    header: Header, numeric: list[int], known: Columns, name: str, any_numbers: bool
-) -> dict[str, Columns]:
-    """A lone column of numbers is the close, and columns headed by tickers are a close each."""
-    numeric = [column for column in numeric if header.names[column]]
-    names = [header.names[column] for column in numeric]
-    if len(numeric) == 1 and (any_numbers or not (known or is_not_a_price(names[0]))):
-        return {"": {"close": numeric[0]}}
-    if len(set(names)) == len(names) > 1 and (
-        any_numbers or (len(known) < 2 and all(map(TICKER.fullmatch, names)))
-    ):
+def _ticker_column(header: Header, numeric: list[int]) -> Columns:
+    for column in range(len(header.names)):
+        texts = header.texts(column)[: len(header.samples)]
+        if column not in (header.date, *numeric) and all(map(TICKER.fullmatch, texts)):
+            return {"symbol": column}
+    return {}
+
+
+def _with_prices(layout: Layout, groups: Groups, others: list[int], any_numbers: bool) -> Layout:
+    """By the headers as far as they go, and then by the numbers. With no groups if neither tells."""
+    header, known = layout.header, groups.pop("")
+    groups = {symbol: group for symbol, group in groups.items() if _has_close(group)}
+    if groups and not _has_close(known):
+        shared = known if len(groups) == 1 else {}
+        return replace(layout, groups={symbol: shared | group for symbol, group in groups.items()})
+    if header.blocks:
+        return replace(layout, groups={"": known} if _has_close(known) else _lone_columns(header, others))
+
+    terms = terms_of(header.names)
+    unknown = [at for at in others if _is_unknown(terms[at]) and not is_not_a_price(header.names[at])]
+    logs: Logs = {}
+    if unknown and not known.keys() >= set(BAR):
+        logs = layout.sample.logs(sorted({*unknown, *(known[role] for role in BAR if role in known)}))
+    if inferred := _inferred_bar(header, logs, known):
+        return replace(layout, groups={"": known | inferred}, inferred=inferred)
+    if _has_close(known):
+        return replace(layout, groups={"": known})
+
+    headed = [column for column in others if header.names[column] or not any(header.names)]
+    names = [header.names[column] for column in headed]
+    if len(headed) == 1 and (any_numbers or not (known or is_not_a_price(names[0]))):
+        return replace(layout, groups={"": {"close": headed[0]}})
+    prices = [column for column in prices_in(logs) if column in headed] if known.keys() <= {"volume"} else []
+    are_tickers = len(known) < max(2, len(names) / 5) and all(map(is_ticker, names))
+    if len(set(names)) == len(names) > 1 and (any_numbers or are_tickers or prices == headed):
         # A symbol that was listed late has no number among the first rows.
-        wide = [at for at in range(len(header.names)) if at in numeric or _is_late_listing(header, at)]
-        return {header.names[column]: {"close": column} for column in wide}
-    raise ask_for_columns("noClose", name, header)
+        wide = [at for at in range(len(header.names)) if at in headed or _is_late_listing(header, at)]
+        return replace(layout, groups={header.names[column]: {"close": column} for column in wide})
+    if len(prices) == 1:
+        return replace(layout, groups={"": known | {"close": prices[0]}}, inferred={"close": prices[0]})
+    return layout
+
+
+def _is_unknown(term: Term | None) -> bool:
+    """What looks like a symbol in HIGH_1 is none, where no close has it."""
+    return not term or bool(term.symbol)
+
+
+def _inferred_bar(header: Header, logs: Logs, known: Columns) -> Columns:
+    """What the numbers add to the headers, if they agree with them."""
+    bar = bar_in(logs, known.get("close"))
+    if not bar and not all(is_ticker(header.names[column]) for column in logs):
+        bar = bar_in_usual_order(logs)
+    if not bar or any(known[role] != bar.get(role) for role in BAR if role in known):
+        return {}
+    return {role: column for role, column in (bar | volume_in(logs, bar)).items() if role not in known}
+
+
+def _lone_columns(header: Header, numeric: list[int]) -> Groups:
+    """Of titled tables side by side, each with one column of numbers."""
+    titles = [header.symbols[column] for column in numeric] if header.symbols else []
+    if len(set(titles)) != len(numeric):
+        return {}
+    return {title: {"close": column} for title, column in zip(titles, numeric, strict=True)}
 
 
 def _is_late_listing(header: Header, column: int) -> bool:
-    return bool(TICKER.fullmatch(header.names[column])) and not any(
-        cell(row, column) for row in header.samples
-    )
-
-
-def _headerless(header: Header, date: int | None, labels: Columns, numeric: list[int], name: str) -> Layout:
-    texts = [column for column in range(len(header.names)) if column not in {date, *numeric}]
-    for column in texts:
-        if all(TICKER.fullmatch(cell(row, column)) for row in header.samples):
-            labels.setdefault("symbol", column)
-    if len(numeric) == 1:
-        return Layout(header, date, labels, {"": {"close": numeric[0]}})
-    if len(numeric) < len(BAR):
-        raise ask_for_columns("noClose", name, header)
-    roles = (*BAR, "volume") if len(numeric) == 5 else BAR  # of more columns, none is surely the volume
-    return Layout(header, date, labels, {"": dict(zip(roles, numeric, strict=False))}, guessed=True)
+    return is_ticker(header.names[column]) and not any(cell(row, column) for row in header.samples)

@@ -2,49 +2,72 @@
 
 import re
 from functools import cache
-from typing import TypeAlias
+from string import ascii_lowercase
+from typing import SupportsInt, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from tickercast.prices.read.words import VOCABULARY
-from tickercast.support.arrays import Bools, Floats
+from tickercast.support.arrays import Bools, Floats, Ints
 
 Cells: TypeAlias = pa.Array | pa.ChunkedArray
 POWERS: dict[str, int] = VOCABULARY["powers"]
 LARGEST_PRICE_POWER = 6
 """Beside a price, B is a bid and T a trade."""
+ANY_POWER = 99
 SAMPLE = 2000
 
 _UNITS = [*VOCABULARY["currencies"], "%"]
 _GROUP_MARKS = {".": ", '’", ",": ". '’"}
-_AROUND_DIGITS = "".join({*"".join([*_UNITS, *POWERS]), *" +-−()'=\""})
+_FOREIGN = f"[^{VOCABULARY['neverCurrencies']}{''.join([*_UNITS, *POWERS])}]"
+"""Any other letter or sign may be a currency's, perhaps in the wrong encoding. It stands as ¤."""
+_AROUND_DIGITS = "".join({*"".join([*_UNITS, *POWERS]), *" +-−()'=\"¤", *ascii_lowercase})
 
 
 @cache
-def _pattern(mark: str, largest_power: int = 99) -> str:
-    unit = f"(?:{'|'.join(map(re.escape, _UNITS))})"
-    power = "|".join(word for word, power in POWERS.items() if power <= largest_power)
+def _pattern(mark: str, largest_power: int | None = None) -> str:
+    unit = f"(?:{'|'.join(map(re.escape, _UNITS))}|¤)"
+    # After a volume, an unknown word may be a multiple.
+    ending = unit.replace("|¤", "" if largest_power == ANY_POWER else r"|[a-z]?¤{1,3}\.?")
+    power = "|".join(word for word, power in POWERS.items() if power <= (largest_power or power))
     group = f"[{_GROUP_MARKS[mark]}]"
     whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{2,3}})*{group}[0-9]{{3}})"
     digits = f"(?:{whole}(?:[{mark}][0-9]*)?|[{mark}][0-9]+)"
     sign = f"(?:[-+−(] ?(?:{unit} ?)?|{unit} ?[-+−]?)?"
-    return f"""^(?:'|=")?{sign}{digits}(?:e[-+]?[0-9]{{1,3}}| ?(?:{power})\\.?)?(?: ?{unit})?[)"]?$"""
+    return f"""^(?:'|=")?{sign}{digits}(?:e[-+]?[0-9]{{1,3}}| ?(?:{power})\\.?)?(?: ?{ending})?[)"]?$"""
 
 
 def tidy(cells: Cells) -> Cells:
     """Plain digits and spaces, in lower case."""
     if pc.all(pc.string_is_ascii(cells)).as_py() is False:
+        cells = pc.replace_substring_regex(pc.utf8_lower(cells), _FOREIGN, "¤")
         cells = pc.replace_substring_regex(pc.utf8_normalize(cells, "NFKC"), "[\u200b-\u200f\ufeff]", "")
     return pc.replace_substring(pc.utf8_trim_whitespace(pc.utf8_lower(cells)), "rs.", "rs")
+
+
+def is_text(cells: Cells) -> bool:
+    return bool(cells.type == pa.string())
+
+
+def text_at(cells: Cells, row: SupportsInt) -> str:
+    value = cells[int(row)].as_py()
+    return "" if value is None else str(value).strip()
+
+
+def distinct_texts(cells: Cells) -> tuple[pa.Array, Ints]:
+    """In the order that they first appear, and which of them each row has."""
+    encoded = pc.dictionary_encode(cells, null_encoding="encode")
+    encoded = encoded.combine_chunks() if isinstance(encoded, pa.ChunkedArray) else encoded
+    return encoded.dictionary.cast(pa.string()).fill_null(""), np.asarray(encoded.indices)
 
 
 def matches(cells: Cells, pattern: str) -> Bools:
     return np.asarray(pc.match_substring_regex(cells, pattern))
 
 
-def are_numbers(texts: list[str]) -> Bools:
+def are_numbers(texts: list[str] | pa.Array) -> Bools:
     cells = tidy(pa.array(texts, pa.string()))
     return matches(cells, _pattern(".")) | matches(cells, _pattern(","))
 
@@ -57,10 +80,20 @@ def mark_votes(cells: Cells) -> tuple[int, str]:
     return int(point.sum() - comma.sum()), sample[either[0]].as_py() if len(either) else ""
 
 
-def to_numbers(cells: Cells, mark: str, largest_power: int = 99) -> Floats:
-    """NaN where a cell is no number."""
-    if mark == "." and matches(cells, r"^-?[0-9]+(\.[0-9]+)?(e-?[0-9]{1,2})?$").all():
-        return np.array(cells.cast(pa.float64()))
+def to_numbers(cells: Cells, mark: str, largest_power: int = ANY_POWER) -> Floats:
+    """NaN where a cell is no number. Only those with more than digits and a mark are looked at closely."""
+    bare = pc.ascii_is_decimal(pc.replace_substring(cells, mark, "", max_replacements=1))
+    dressed = np.flatnonzero(~np.asarray(bare))
+    digits = pc.if_else(bare, cells, "nan") if len(dressed) else cells
+    pointed = digits if mark == "." else pc.replace_substring(digits, mark, ".")
+    values: Floats = np.asarray(pointed.cast(pa.float64())).copy()
+    if len(dressed):
+        texts, codes = distinct_texts(cells.take(dressed))
+        values[dressed] = _dressed_numbers(texts, mark, largest_power)[codes]
+    return values
+
+
+def _dressed_numbers(cells: Cells, mark: str, largest_power: int) -> Floats:
     cells = tidy(cells)
     digits = pc.utf8_rtrim(pc.utf8_ltrim(cells, _AROUND_DIGITS), _AROUND_DIGITS + ".,")
     for group in _GROUP_MARKS[mark]:

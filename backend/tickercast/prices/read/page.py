@@ -1,8 +1,5 @@
 """The table in a web page that was copied as text, menus and all."""
 
-from collections.abc import Iterator
-from itertools import chain
-
 from tickercast.prices.read.dates import is_written_date
 from tickercast.prices.read.words import TERMS, key_of
 
@@ -11,9 +8,10 @@ PAGE_LINES = 3000
 _HEADER_LINES = 30
 
 
-def table_in_page(head: list[str], rest: Iterator[str]) -> Iterator[str]:
-    """The table's lines alone if it is far down or its header is broken over lines, and else every line."""
-    for start, line in enumerate(head if any("\t" in line for line in head) else ()):
+def table_in_page(text: str) -> str | None:
+    """The table's lines alone, if it is far down or its header is broken over lines."""
+    head = text.split("\n", PAGE_LINES)[:PAGE_LINES] if "\t" in text else []
+    for start, line in enumerate(head):
         term = TERMS.get(key_of(line[:100].split("\t")[0]))
         if not term or term.role != "date":
             continue
@@ -24,9 +22,9 @@ def table_in_page(head: list[str], rest: Iterator[str]) -> Iterator[str]:
         mended = _mended(head[start:first], len(head[first].rstrip().split("\t")))
         if not mended and start < _HEADER_LINES:
             break
-        lines = chain(mended or head[start - 2 : first], head[first:], rest)  # "Date" may end a tall header
-        return (line for line in lines if "\t" in line)
-    return chain(head, rest)
+        above = mended or head[start - 2 : first]  # "Date" may end a tall header
+        return "\n".join(line for line in above + text.split("\n")[first:] if "\t" in line)
+    return None
 
 
 def _is_dated(line: str) -> bool:
@@ -39,4 +37,4 @@ def _mended(lines: list[str], width: int) -> list[str]:
         return []
     cells = [text.strip() for line in lines for text in line.split("\t") if text.strip()]
     known = [text for text in cells if key_of(text) in TERMS]
-    return ["\t".join(names) + "\n" for names in (cells, known) if len(names) == width][:1]
+    return ["\t".join(names) for names in (cells, known) if len(names) == width][:1]

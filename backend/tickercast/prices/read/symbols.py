@@ -3,20 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from typing import SupportsInt
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from tickercast.prices.read.numbers import Cells
+from tickercast.prices.read.numbers import Cells, distinct_texts
 from tickercast.prices.read.words import VOCABULARY
 from tickercast.support.arrays import Ints
 
 
-def text_at(cells: Cells, row: SupportsInt) -> str:
-    value = cells[int(row)].as_py()
-    return "" if value is None else str(value).strip()
+def symbol_of_file(name: str) -> str:
+    """PETR4.SA.csv and PETR4.SA (1).csv, as a browser saves a second copy, are both PETR4.SA."""
+    return re.sub(VOCABULARY["fileEndings"], "", name, flags=re.IGNORECASE) or name
 
 
 def symbol_in(text: str) -> str:
@@ -27,8 +24,9 @@ def symbol_in(text: str) -> str:
 def rows_by_symbol(labels: dict[str, Cells], rows: Ints, default: str) -> Iterator[tuple[str, Ints]]:
     """In order of first appearance. A row with an empty symbol continues the one above it."""
     symbols, codes = _distinct(labels.get("symbol"), rows)
-    written = np.array([bool(symbol) for symbol in symbols], bool)[codes]
-    codes = codes[np.maximum.accumulate(np.where(written, np.arange(len(rows)), 0))]
+    if "" in symbols:
+        written = np.array([bool(symbol) for symbol in symbols], bool)[codes]
+        codes = codes[np.maximum.accumulate(np.where(written, np.arange(len(rows)), 0))]
     kinds, series = _distinct(labels.get("series"), rows)
     order = np.argsort(codes, kind="stable")
     for own in np.split(order, np.flatnonzero(np.diff(codes[order])) + 1) if len(rows) else []:
@@ -46,10 +44,9 @@ def rows_by_symbol(labels: dict[str, Cells], rows: Ints, default: str) -> Iterat
 def _distinct(cells: Cells | None, rows: Ints) -> tuple[list[str], Ints]:
     """The texts in these rows, and which each row has. Letter case makes no difference."""
     if cells is None:
-        return [""], np.zeros(len(rows), np.int32)
-    cells = cells.take(rows)
-    distinct = cells.unique()
-    texts = [symbol_in(text) for text in distinct.cast(pa.string()).fill_null("").to_pylist()]
+        return [""], np.zeros(len(rows), np.uint8)
+    distinct, codes = distinct_texts(cells if len(rows) == len(cells) else cells.take(rows))
+    texts = [symbol_in(text) for text in distinct.to_pylist()]
     firsts: dict[str, int] = {}
-    codes = np.array([firsts.setdefault(text.upper(), at) for at, text in enumerate(texts)], np.int32)
-    return texts, codes[np.asarray(pc.index_in(cells, distinct))]
+    alike = [firsts.setdefault(text.upper(), at) for at, text in enumerate(texts)]
+    return texts, np.array(alike, np.min_scalar_type(len(texts)))[codes]  # small codes sort quickest

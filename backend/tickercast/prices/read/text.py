@@ -1,134 +1,150 @@
-"""A text file's rows of cells, whatever its encoding and separator."""
+"""A text file's cells, whatever its encoding and separator."""
 
-import csv
 import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from functools import partial
-from itertools import chain, compress, filterfalse, islice
-from typing import BinaryIO, TextIO
+from itertools import chain, compress
+from typing import IO, TextIO
 
 import chardet
+import pyarrow as pa
 
 from tickercast.prices.messages import refusal
-from tickercast.prices.read.dates import is_written_date
-from tickercast.prices.read.header import HEAD_ROWS, SAMPLE_ROWS
-from tickercast.prices.read.numbers import are_numbers
-from tickercast.prices.read.page import PAGE_LINES, table_in_page
+from tickercast.prices.read.dates import are_written_dates
+from tickercast.prices.read.header import HEAD_ROWS, SAMPLE_ROWS, Rows
+from tickercast.prices.read.numbers import are_numbers, matches
+from tickercast.prices.read.page import table_in_page
+from tickercast.prices.read.separated import are_well_quoted, evened, split
+from tickercast.prices.read.table import Block, Sheet, blocks_of, rows_of
 from tickercast.prices.read.words import TERMS, VOCABULARY, key_of
 
-SAMPLE_BYTES = 65536
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", *VOCABULARY["encodings"])
-"""A file of digits says little of its encoding, so the choice is kept short."""
+SAMPLE_BYTES = 200_000
 SEPARATORS = ("\t", ";", ",", "|", "  ", " ")
-LONGEST_LINE = 2_000_000
-_INVISIBLE = re.compile("[\x1c-\x1f\x85\ufeff]")
+PIECE = 1_000_000
+"""Characters that are split at once. No line of a table is as long as two."""
+LINES_IN_A_CELL = 100
+_INVISIBLE = "\x1c\x1d\x1e\x1f\x85\ufeff"
 """Python and JavaScript differ on which of these are spaces."""
 
 
-def decoded(file: BinaryIO, start: bytes) -> TextIO:
-    plain = "cp1252" if file.seekable() else "utf-8"  # the rest of a pipe could not be looked at
-    found = chardet.detect(
-        _telling_lines(file, start), include_encodings=ENCODINGS, empty_input_encoding=plain
-    )
-    return io.TextIOWrapper(file, found["encoding"] or "utf-8", errors="replace")
+def decoded(file: IO[bytes], start: bytes, encoding: str | None = None) -> TextIO:
+    """`start` is the file's first bytes. Its long runs of digits are cut, as they would drown the letters."""
+    letters = re.sub(rb"([\t-~]{8})[\t-~]+([\t-~]{8})", rb"\1\2", start)
+    encoding = encoding or chardet.detect(letters, include_encodings=VOCABULARY["encodings"])["encoding"]
+    try:
+        return io.TextIOWrapper(file, encoding or "utf-8", errors="replace")
+    except LookupError:
+        raise refusal("noSuchEncoding", encoding=encoding) from None
 
 
-def _telling_lines(file: BinaryIO, start: bytes) -> bytes:
-    """The first few with a letter that isn't ASCII, however far down. Many more digits would drown them."""
-    if b"\0" in start[:200]:  # UTF-16, whose lines cannot be told apart yet
-        return start
-    if _is_plain(start) and file.seekable():
-        start = next(filterfalse(_is_plain, iter(partial(file.read, SAMPLE_BYTES), b"")), b"")
-        file.seek(0)
-    telling = filterfalse(_is_plain, start.splitlines(keepends=True))
-    return b"".join(islice(telling, 3))
+def pieces_of(text: TextIO, name: str) -> Iterator[str]:
+    """Runs of whole lines, cut outside quotes, each without its last line break."""
+    rest = ""
+    while more := text.read(PIECE):
+        for character in _INVISIBLE:
+            more = more.replace(character, " ")
+        rest += more
+        if len(more) == PIECE and (end := _last_break(rest)) >= 0:
+            yield rest[:end]
+            rest = rest[end + 1 :]
+        elif len(rest) >= 2 * PIECE and "\n" not in rest:
+            raise refusal("noTable", name=name)
+    if rest:
+        yield rest.removesuffix("\n")
 
 
-def _is_plain(data: bytes) -> bool:
-    """chardet prefers letters to signs, and would read every £ as Ł."""
-    return data.isascii() or data.translate(None, "£¥€\u00a0".encode("cp1252")).isascii()
+def _last_break(text: str) -> int:
+    end = last = text.rfind("\n")
+    quotes = text.count('"', 0, end)
+    for _ in range(LINES_IN_A_CELL):
+        if quotes % 2 == 0 or end < 0:
+            break
+        earlier = text.rfind("\n", 0, end)
+        end, quotes = earlier, quotes - text.count('"', earlier + 1, end)
+    return end if end >= 0 and quotes % 2 == 0 else last
+
+
+def sheet_of_text(pieces: Iterator[str], name: str) -> Sheet:
+    first = next(pieces, "").removeprefix(" ")
+    if table := table_in_page(first):
+        first, pieces = table, ("\n".join(re.findall(".*\t.*", piece)) for piece in pieces)
+    head = first.split("\n", HEAD_ROWS)[:HEAD_ROWS]
+    with_digits = [line for line in head if re.search("[0-9]", line)]
+    sample = [line[:2000] for line in with_digits[-SAMPLE_ROWS:] or head[:1]]
+    pieces = chain([first], pieces)
+    if all(re.fullmatch(r'"([^"]|"")*"\s*', line) for line in sample):
+        # A spreadsheet took each line for one cell, and saved it in quotes.
+        sample, pieces = list(map(_unquoted, sample)), map(_unquoted, pieces)
+    separator = max(SEPARATORS, key=lambda candidate: _characters_in_values(sample, candidate))
+    blocks = _without_cut_cell(_block_of(piece, separator, name) for piece in pieces)
+    if separator.startswith(" "):
+        blocks = blocks_of(_aligned(chain.from_iterable(map(rows_of, blocks)), sample, separator))
+    return Sheet(name, blocks, has_decimal_points=separator == ",")
 
 
 def rows_of_text(text: TextIO, name: str) -> Iterator[list[str]]:
-    lines: Iterator[str] = map(partial(_INVISIBLE.sub, " "), iter(partial(text.readline, LONGEST_LINE), ""))
-    page = []
-    for line in islice(lines, PAGE_LINES):
-        if len(line) == LONGEST_LINE:
-            raise refusal("noTable", name=name)
-        page.append(line)
-    lines = table_in_page(page, lines)
-    head = list(islice(lines, HEAD_ROWS))
-    with_digits = [line for line in head if re.search("[0-9]", line)]
-    sample = [line[:2000].rstrip("\n") for line in with_digits[-SAMPLE_ROWS:] or head[:1]]
-    lines = chain(head, lines)
-    if sample and all(re.fullmatch(r'"([^"]|"")*"\s*', line) for line in sample):
-        # A spreadsheet took each line for one cell, and saved it in quotes.
-        sample, lines = list(map(_unquoted, sample)), map(_unquoted, lines)
-    separator = max(SEPARATORS, key=lambda candidate: _characters_in_values(sample, candidate))
-    rows = _checked(_split(lines, separator), separator, name)
-    return _aligned(rows, sample, separator) if separator.startswith(" ") else rows
+    return chain.from_iterable(map(rows_of, sheet_of_text(pieces_of(text, name), name).blocks))
 
 
-def _unquoted(line: str) -> str:
-    return re.sub(r'^"|"\s*$', "", line).replace('""', '"')
+def _unquoted(lines: str) -> str:
+    return re.sub(r'(?m)^"|"[^\S\n]*$', "", lines).replace('""', '"')
 
 
-def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
-    if separator == "  ":
-        lines, separator = (re.sub(" {2,}", "\t", line.strip()) for line in lines), "\t"
-    elif separator == " ":
-        lines = (re.sub(r"(?i)\b(adj\.?) ", r"\1_", re.sub(" +", " ", line.strip())) for line in lines)
-    else:
-        padding = re.compile(f'"[^\\S\n{separator}]+(?=[{separator}]|$)')
-        lines = (padding.sub('"', line) if '"' in line else line for line in lines)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=True)
-
-
-def _split_each(lines: list[str], separator: str) -> Iterator[list[str]]:
+def _split_each(lines: list[str], separator: str) -> Rows:
     """Those whose quotes fit this separator."""
-    for line in lines:
-        with suppress(csv.Error):
-            yield from _split([line], separator)
+    text, separator = evened("\n".join(lines), separator)
+    lines = text.split("\n")
+    block = split("\n".join(compress(lines, are_well_quoted(lines, separator))), separator)
+    return rows_of(block) if block else []
 
 
 def _characters_in_values(sample: list[str], separator: str) -> int:
     """The right separator leaves the most text in cells that are wholly a number, a date or a header."""
+    if not any(separator in line for line in sample):
+        return 0
     rows = [row for row in _split_each(sample, separator) if len(row) > 1]
     cells = [text.strip() for row in rows for text in row if not re.search('[";|\t]|,$', text.strip())]
-    numbers = are_numbers(cells)
-    known = (
-        number or is_written_date(text) or _is_header(text)
-        for text, number in zip(cells, numbers, strict=True)
+    values = are_numbers(cells) | are_written_dates(cells)
+    return sum(
+        len(text) for text, is_value in zip(cells, values, strict=True) if is_value or _is_header(text)
     )
-    return sum(map(len, compress(cells, known)))
 
 
 def _is_header(text: str) -> bool:
     return "," not in text and key_of(text) in TERMS
 
 
-def _checked(rows: Iterator[list[str]], separator: str, name: str) -> Iterator[list[str]]:
-    """Refuse quotes that swallow rows, and drop the last cell of a download that stops in mid-row."""
-    swallowed = re.compile(f"\n.*[0-9] ?[{separator}] ?[0-9]").search
-    width, last = 0, None
-    try:
-        for row in rows:
-            if last is not None:
-                width = len(last)
-                yield last
-            if "\n" in "".join(row) and any(map(swallowed, row)):
-                raise csv.Error
-            last = row
-    except csv.Error as error:
-        raise refusal("strayQuote", name=name) from error
-    if last is not None:
-        yield last[:-1] if 1 < len(last) < width else last
+def _block_of(piece: str, separator: str, name: str) -> Block:
+    """Refuses quotes that are never closed, or that swallow rows."""
+    text, character = evened(piece, separator)
+    if '"' in text and not all(are_well_quoted([text], character)):
+        raise refusal("strayQuote", name=name)
+    block = split(text, character)
+    if block is None:
+        raise refusal("noTable", name=name)
+    if '"' in text and len(block) <= text.count("\n"):
+        swallowed = f"\n.*[0-9] ?[{separator}] ?[0-9]"
+        if any(matches(cells.fill_null(""), swallowed).any() for cells in block.columns):
+            raise refusal("strayQuote", name=name)
+    return block
 
 
-def _aligned(rows: Iterator[list[str]], sample: list[str], separator: str) -> Iterator[list[str]]:
+def _without_cut_cell(blocks: Iterator[Block]) -> Iterator[Block]:
+    """Drop the last cell of a download that stops in mid-row."""
+    block, earlier = next(blocks), []
+    for following in blocks:
+        yield block
+        block, earlier = following, rows_of(block.slice(len(block) - 1))
+    *earlier, last = earlier + rows_of(block.slice(max(0, len(block) - 2)))
+    if earlier and any(earlier[-1]) and 1 < len(last) < len(earlier[-1]):
+        block = pa.concat_tables(
+            [block.slice(0, len(block) - 1), *blocks_of([last[:-1]])], promote_options="default"
+        )
+    yield block
+
+
+def _aligned(rows: Iterable[list[str]], sample: list[str], separator: str) -> Iterator[list[str]]:
     """Spaces can't mark an empty cell, so in a row of another length only the first cell's place is known."""
     [(width, _)] = Counter(map(len, _split_each(sample, separator))).most_common(1)
     for row in rows:

@@ -31,7 +31,9 @@ def key_of(text: str) -> str:
     return "".join(words_of(text))
 
 
-_WORDS = re.compile(r"[0-9]+|[^\W\d_]+").findall
+_WORDS = re.compile(
+    r"[0-9]+|(?:[^\W\d_]|[\u0900-\u0963\u0e31-\u0e4e])+"
+).findall  # Hindi and Thai vowels are marks
 _CURRENCIES = [
     "in",
     *(key for key in map(key_of, VOCABULARY["currencies"]) if not re.fullmatch("[psca]?", key)),
@@ -63,7 +65,19 @@ def term_of(header: str) -> Term | None:
     word, *remark = re.split(r"[(\[（]", header, maxsplit=1)  # noqa: RUF001
     if remark and not is_not_a_price(remark[0]) and (term := _plain_term(word)):
         return term._replace(rank=term.rank + 1000)
-    return None
+    return Term("volume", 2000) if _is_volume(header.lower()) else None
+
+
+def _is_volume(header: str) -> bool:
+    """Such as "Volume traded", and not "Avg volume" or "Implied vol"."""
+    return bool(
+        re.search(VOCABULARY["volumeHeaders"], header) and not re.search(VOCABULARY["notVolumes"], header)
+    )
+
+
+def is_ticker(text: str) -> bool:
+    """AAPL, or as Bloomberg writes it, AAPL US Equity."""
+    return bool(TICKER.fullmatch(re.sub(VOCABULARY["tickerEndings"], "", text)))
 
 
 def _plain_term(header: str) -> Term | None:

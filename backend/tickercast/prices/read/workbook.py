@@ -1,40 +1,41 @@
-"""An xlsx workbook's sheets, as rows of text cells."""
+"""The sheets of an Excel or OpenDocument workbook."""
 
-import warnings
-import zipfile
 from collections.abc import Iterator
-from pathlib import Path
-from typing import Any
+from contextlib import contextmanager
+from typing import IO
+
+from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum
 
 from tickercast.prices.messages import refusal
+from tickercast.prices.read.table import Sheet, blocks_of
 
 
-def is_workbook(path: Path, most_bytes: int) -> bool:
+def sheets_of_workbook(file: IO[bytes], name: str) -> Iterator[Sheet]:
+    with _opening(name):
+        book = CalamineWorkbook.from_filelike(file)
+    for sheet in book.sheets_metadata:
+        if sheet.typ == SheetTypeEnum.WorkSheet:
+            yield Sheet(name, blocks_of(_rows(book, sheet.name, name)), sheet.name, has_decimal_points=True)
+
+
+def _rows(book: CalamineWorkbook, title: str, name: str) -> Iterator[list[str]]:
+    with _opening(name):
+        rows = book.get_sheet_by_name(title).to_python(skip_empty_area=False)
+    for row in rows:
+        yield [_text_of(value) for value in row]
+
+
+def _text_of(value: object) -> str:
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+@contextmanager
+def _opening(name: str) -> Iterator[None]:
     try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > most_bytes:
-                raise refusal("tooLarge", name=path.name, limit="2 GB")
-            return "xl/workbook.xml" in archive.namelist()
-    except zipfile.BadZipFile as error:
-        raise refusal("damaged", name=path.name) from error
-
-
-def sheets_of(path: Path) -> Iterator[tuple[str, Iterator[list[str]]]]:
-    from openpyxl import load_workbook
-
-    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
-        try:
-            sheets = load_workbook(file, read_only=True, data_only=True).worksheets
-        except Exception as error:  # a damaged workbook raises whatever its zip or XML parser does
-            raise refusal("damaged", name=path.name) from error
-        for sheet in sheets:
-            yield sheet.title, _rows(sheet, path.name)
-
-
-def _rows(sheet: Any, name: str) -> Iterator[list[str]]:
-    sheet.reset_dimensions()  # some programs record a wrong size
-    try:
-        for row in sheet.values:
-            yield ["" if value is None else str(value) for value in row]
-    except Exception as error:
+        yield
+    except PasswordError as error:
+        raise refusal("locked", name=name) from error
+    except (KeyboardInterrupt, SystemExit, MemoryError):
+        raise
+    except BaseException as error:  # a panic in the library's Rust is no Exception
         raise refusal("damaged", name=name) from error

@@ -1,12 +1,12 @@
 /** The symbols that some files hold, each put together and cleaned only when it is asked for. */
-import { clean, cleanSeries, type RawRows } from "../clean";
-import { NUMBER_ROLES, type NumberRole } from "../clean/bars";
+import { clean, cleanSeries } from "../clean";
+import { NUMBER_ROLES } from "../clean/bars";
 import { refusal, someOf } from "../messages";
 import type { ExtraSeries, Prices, Repair } from "../prices";
 import type { ReadOptions } from "../options";
+import { unknowns } from "./dates";
+import { addedUp, areWithinDays, type Numbers } from "./intraday";
 import { withoutUnfinished } from "./unfinished";
-
-export type Numbers = Partial<Record<NumberRole, Float64Array>>;
 
 /** What one table has of one symbol. */
 export interface Part {
@@ -16,6 +16,8 @@ export interface Part {
   name: string;
   currency: string;
   repairs: Repair[];
+  /** Seconds since each day began. */
+  times?: Float64Array;
 }
 
 export type Parts = [symbol: string, part: () => Part][];
@@ -50,9 +52,12 @@ export function bookOf(found: Parts, name: string, options: ReadOptions, saved: 
   }
 
   function raw(symbol: string) {
-    const parts = partsOf(symbol).map((make) => make());
-    const [rows, unfinished] = withoutUnfinished(symbol, joined(parts), saved);
-    return { rows, about: parts.at(-1), repairs: [...parts.flatMap((part) => part.repairs), ...unfinished] };
+    const about = joined(inDays(partsOf(symbol).map((make) => make())));
+    const all = Object.fromEntries(
+      NUMBER_ROLES.map((role) => [role, about.numbers[role] ?? unknowns(about.days.length)]),
+    );
+    const [rows, unfinished] = withoutUnfinished(symbol, { days: about.days, ...all }, saved);
+    return { rows, about, repairs: [...about.repairs, ...unfinished] };
   }
 
   return {
@@ -66,13 +71,37 @@ export function bookOf(found: Parts, name: string, options: ReadOptions, saved: 
   };
 }
 
-function joined(parts: Part[]): RawRows {
-  const length = parts.reduce((sum, part) => sum + part.days.length, 0);
-  function column(of: (part: Part) => Float64Array | undefined): Float64Array {
-    const values = new Float64Array(length).fill(NaN);
-    parts.reduce((start, part) => (values.set(of(part) ?? [], start), start + part.days.length), 0);
-    return values;
-  }
-  const numbers = NUMBER_ROLES.map((role) => [role, column((part) => part.numbers[role])]);
-  return { days: column((part) => part.days), ...(Object.fromEntries(numbers) as Numbers) };
+/** Rows within days are added up together, since one day's may lie in two files. */
+function inDays(parts: Part[]): Part[] {
+  const withinDays = parts.filter(({ days, times, numbers }) => times && areWithinDays(days, times, numbers));
+  if (!withinDays.length) return parts;
+  const rows = joined(withinDays);
+  const daily = addedUp(
+    rows.days,
+    column(withinDays, (part) => part.times),
+    rows.numbers,
+  );
+  const others = parts.filter((part) => !withinDays.includes(part));
+  return [{ ...rows, ...daily, repairs: [...rows.repairs, ...daily.repairs] }, ...others];
+}
+
+function joined(parts: Part[]): Part {
+  if (parts.length === 1) return parts[0];
+  const roles = NUMBER_ROLES.filter((role) => parts.some((part) => part.numbers[role]));
+  const numbers = Object.fromEntries(
+    roles.map((role) => [role, column(parts, (part) => part.numbers[role])]),
+  );
+  const repairs = new Map(parts.flatMap((part) => part.repairs).map((one) => [one.date + one.message, one]));
+  return {
+    ...parts[parts.length - 1],
+    days: column(parts, (part) => part.days),
+    numbers,
+    repairs: [...repairs.values()],
+  };
+}
+
+function column(parts: Part[], of: (part: Part) => Float64Array | undefined): Float64Array {
+  const values = unknowns(parts.reduce((sum, part) => sum + part.days.length, 0));
+  parts.reduce((start, part) => (values.set(of(part) ?? [], start), start + part.days.length), 0);
+  return values;
 }

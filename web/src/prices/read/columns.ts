@@ -1,15 +1,23 @@
 /** A laid-out table's columns, as dated numbers for each symbol. */
+import rules from "@spec/inference.json";
 import vocabulary from "@spec/vocabulary.json";
+import { isoDate } from "../calendars";
 import { pick, rowsWhere, type NumberRole } from "../clean/bars";
 import { countRows, refusal, say } from "../messages";
-import type { Repair } from "../prices";
-import type { Numbers, Part, Parts } from "./book";
-import { dayInFileName, toDays } from "./dates";
-import { cell } from "./header";
-import { askForColumns, BAR, type Columns, type Layout } from "./layout";
-import { LARGEST_PRICE_POWER, markOf, markVotes, toNumber, type Mark } from "./numbers";
 import type { ReadOptions } from "../options";
+import type { Repair } from "../prices";
+import type { Part, Parts } from "./book";
+import type { Distinct } from "./cells";
+import { DAY, dayInFileName, isKnown } from "./dates";
+import { stampsOf, type Stamps } from "./days";
+import { BAR, couldBeBars, type Columns } from "./inference";
+import { inOrder, type Numbers } from "./intraday";
+import { askForColumns, dateOf } from "./layout";
+import { count } from "./lists";
+import { decimalMarks } from "./marks";
+import { ANY_POWER, LARGEST_PRICE_POWER, toNumber, type Mark } from "./numbers";
 import { rowsBySymbol } from "./symbols";
+import type { Table } from "./table";
 import { keyOf, type AnyRole } from "./words";
 
 /** Past this, and a few rows for totals and typos, the fault is in how the file is read. */
@@ -17,73 +25,82 @@ const UNREADABLE_SHARE = 0.05;
 const UNREADABLE_ROWS = 2;
 const EVENT = new RegExp(vocabulary.eventRows, "i");
 
-export interface Table {
-  /** What messages call it. */
-  name: string;
-  /** For rows that name none. */
-  symbol: string;
-  layout: Layout;
-  /** By position; only those that the layout uses. */
-  columns: string[][];
-  length: number;
-}
-
 type Unreadable = Map<AnyRole, number[]>;
+type Labels = Map<AnyRole, Distinct>;
 
-export function partsOf(table: Table, options: ReadOptions): Parts {
-  const [days, marks] = [daysOf(table, options), decimalMarks(table, options)];
-  const label = (role: AnyRole): string[] | undefined => table.columns[table.layout.labels.get(role) ?? -1];
-  return [...table.layout.groups].flatMap(([symbol, group]) => {
+/** `notes` are about the file as a whole. */
+export function partsOf(table: Table, options: ReadOptions, notes: Repair[] = []): Parts {
+  const { layout } = table;
+  const dates = new Set([...layout.groups.values()].map((group) => dateOf(layout, group)));
+  const stampsIn = new Map([...dates].map((date) => [date, stampsAt(table, options, date)]));
+  const marks = decimalMarks(table, options.decimal);
+  const hidden = hiddenSymbols(table, [...stampsIn.values()][0]);
+  const labels: Labels = new Map(
+    [...layout.labels, ...hidden].map(([role, at]) => [role, table.columns[at].distinct()]),
+  );
+  return [...layout.groups].flatMap(([symbol, group]) => {
+    const stamps = stampsIn.get(dateOf(layout, group)) as Stamps;
+    const { days, times } = stamps;
     const { numbers, unreadable } = numbersOf(table, group, marks);
-    const repairs = accountForUnreadable(table, group, days, numbers, unreadable);
-    if (table.layout.guessed && !isInBarOrder(days, numbers)) {
-      throw askForColumns("noClose", table.name, table.layout.header);
-    }
+    const repairs = [
+      ...notes,
+      ...stamps.repairs,
+      ...accountForUnreadable(table, group, days, numbers, unreadable),
+      ...accountForInferred(table, new Map([...(layout.inferred ?? []), ...hidden]), stamps, numbers),
+      ...dropMidpointSigns(table, group, days, numbers),
+    ];
     const badCloses = new Set(unreadable.get("close"));
-    const kept = rowsWhere(table.length, (row) => !Number.isNaN(days[row]) && !badCloses.has(row));
-
-    function part(rows: number[]): Part {
-      // So that of two rows for one day, the newer is last either way.
-      if (days[rows[0]] > days[rows[rows.length - 1]]) rows = rows.toReversed();
-      const latest = (role: AnyRole) => label(role)?.[rows[rows.length - 1]].trim() ?? "";
-      const picked = Object.entries(numbers).map(([role, values]) => [role, pick(values, rows)]);
-      const about = { source: table.name, name: latest("name"), currency: latest("currency"), repairs };
-      return { days: pick(days, rows), numbers: Object.fromEntries(picked) as Numbers, ...about };
-    }
-    const bySymbol = rowsBySymbol(label("symbol"), label("series"), kept, symbol || table.symbol);
-    return bySymbol.map(([found, rows]): Parts[number] => [found, () => part(rows)]);
+    const kept = new Int32Array(table.length)
+      .map((_, row) => row)
+      .filter((row) => isKnown(days[row]) && !badCloses.has(row));
+    const whole = { days, times, numbers, repairs, source: table.name, name: "", currency: "" };
+    const bySymbol = rowsBySymbol(labels.get("symbol"), labels.get("series"), kept, symbol || table.symbol);
+    return bySymbol.map(([found, rows]): Parts[number] => [
+      found,
+      partOf.bind(undefined, whole, labels, rows),
+    ]);
   });
 }
 
-function daysOf({ layout, columns, name, length }: Table, options: ReadOptions): number[] {
-  if (layout.date === undefined) return new Array<number>(length).fill(dayInFileName(name));
-  const positions = new Map<string, number>();
-  const codes = columns[layout.date].map(
-    (text) => positions.get(text) ?? positions.set(text, positions.size).size - 1,
+function partOf(whole: Part, labels: Labels, rows: number[]): Part {
+  // So that of two rows for one day, the newer is last either way.
+  if (whole.days[rows[0]] > whole.days[rows[rows.length - 1]]) rows = rows.toReversed();
+  const [name, currency] = [labels.get("name"), labels.get("currency")].map(
+    (label) => label?.texts[label.codes[rows[rows.length - 1]]].trim() ?? "",
   );
-  const days = toDays([...positions.keys()], name, options.dayFirst);
-  return codes.map((code) => days[code]);
+  const numbers = Object.fromEntries(
+    Object.entries(whole.numbers).map(([role, all]) => [role, pick(all, rows)]),
+  );
+  return {
+    ...whole,
+    days: pick(whole.days, rows),
+    times: whole.times && pick(whole.times, rows),
+    numbers,
+    name,
+    currency,
+  };
 }
 
-/** A column's own cells decide; else the other columns'; else any cell among the first rows. */
-function decimalMarks({ layout, columns, name }: Table, options: ReadOptions): Mark[] {
-  const ballots = [...layout.groups.values()].flatMap((group) =>
-    [...group].map(([role, column]) => ({ role, column, ...markVotes(columns[column]) })),
-  );
-  let usual = options.decimal ?? markOf(ballots.reduce((sum, { votes }) => sum + votes, 0));
-  const doubt = ballots.find(({ role, example }) => example && role !== "volume")?.example;
-  if (!usual && doubt) {
-    usual = markOf(markVotes(layout.header.samples.flat()).votes);
-    const dateName = keyOf(cell(layout.header.names, layout.date ?? -1));
-    if (!usual && (doubt.includes(",") || vocabulary.decimalCommaDateHeaders.includes(dateName))) {
-      throw refusal("decimalMark", { name, example: doubt }, { kind: "decimal", example: doubt });
-    }
-  }
-  // With nothing else to go by, the mark in a volume of 1.234 groups thousands.
-  usual ??= !doubt && ballots.some(({ example }) => example.includes(".")) ? "," : ".";
-  const marks: Mark[] = [];
-  for (const { column, votes } of ballots) marks[column] = markOf(votes) ?? usual;
-  return marks;
+function stampsAt({ layout, columns, name, length }: Table, options: ReadOptions, date?: number): Stamps {
+  if (date === undefined) return { days: new Float64Array(length).fill(dayInFileName(name)), repairs: [] };
+  return stampsOf(columns[date], columns[layout.sample.clock ?? -1], name, options.dayFirst);
+}
+
+/** Where dates repeat, a column under an unknown header that tells those rows apart holds the symbols. */
+function hiddenSymbols({ layout, columns }: Table, { days, times }: Stamps): Columns {
+  if (!layout.sample.keys.length) return new Map();
+  const moments = days.map((day, row) => DAY * day + (times?.[row] ?? 0));
+  const repeatsIn = (values: Float64Array) =>
+    count(values.filter(isKnown).sort(), (value, at, all) => value === all[at - 1]);
+  const [dated, repeats] = [count(days, isKnown), repeatsIn(moments)];
+  const found = (repeats > rules.repeatedShare * dated ? layout.sample.keys : []).find((column) => {
+    const { texts, codes } = columns[column].distinct();
+    return (
+      2 * texts.length <= dated &&
+      10 * repeatsIn(moments.map((one, row) => one * texts.length + codes[row])) < repeats
+    );
+  });
+  return new Map(found === undefined ? [] : [["symbol", found]]);
 }
 
 /** By role: the values, and the cells that hold digits but no number. Those with no digit are empty. */
@@ -99,7 +116,7 @@ function numbersOf(
     const values = (numbers[role as NumberRole] = new Float64Array(table.length));
     const faults: number[] = [];
     table.columns[column].forEach((text, row) => {
-      values[row] = toNumber(text, marks[column], role === "volume" ? 99 : LARGEST_PRICE_POWER);
+      values[row] = toNumber(text, marks[column], role === "volume" ? ANY_POWER : LARGEST_PRICE_POWER);
       if (!Number.isNaN(values[row]) || !/[0-9]/.test(text)) return;
       if (!(role === "split" ? /[:/]/ : EVENT).test(text)) return faults.push(row);
       const ratio = /([0-9]{1,4}) ?[:/] ?([1-9][0-9]{0,3})/.exec(text);
@@ -116,7 +133,7 @@ function numbersOf(
 function accountForUnreadable(
   table: Table,
   group: Columns,
-  days: number[],
+  days: Float64Array,
   numbers: Numbers,
   unreadable: Unreadable,
 ): Repair[] {
@@ -129,10 +146,13 @@ function accountForUnreadable(
   for (const [role, rows] of unreadable) faults.push([role, rows.filter(dated)]);
   return faults.flatMap(([role, rows]) => {
     if (!rows.length) return [];
-    const example = table.columns[group.get(role) ?? table.layout.date ?? 0][rows[0]].trim().slice(0, 40);
+    const example = table.columns[group.get(role) ?? dateOf(table.layout, group) ?? 0]
+      .at(rows[0])
+      .trim()
+      .slice(0, 40);
     const where = { example, row: table.layout.header.firstRow + rows[0] + 1 };
     const essential = role === "date" || role === close;
-    const total = rowsWhere(table.length, (row) => dated(row) || priced(row)).length;
+    const total = count(days, (_, row) => dated(row) || priced(row));
     const tooMany = rows.length > UNREADABLE_ROWS + UNREADABLE_SHARE * total;
     if (essential && (tooMany || !days.some((_, row) => dated(row) && priced(row)))) {
       throw refusal(role === "date" ? "badDates" : "badCloses", { name: table.name, ...where });
@@ -146,18 +166,41 @@ function accountForUnreadable(
   });
 }
 
-/** The high and low hold the open and close, and each open lies nearer the last close than the reverse. */
-function isInBarOrder(days: number[], numbers: Numbers): boolean {
-  const bars = BAR.map((role) => numbers[role] ?? []);
-  const whole = rowsWhere(days.length, (row) => ![days, ...bars].some((column) => Number.isNaN(column[row])));
-  whole.sort((one, other) => days[one] - days[other]);
-  const [open, high, low, close] = bars.map((column) => pick(column, whole));
-  let [held, nearer] = [0, 0];
-  for (let row = 0; row < whole.length; row++) {
-    held += Number(
-      high[row] >= Math.max(open[row], close[row]) && low[row] <= Math.min(open[row], close[row]),
+/** Say what the first rows' numbers told, and ask after all if the later ones belie it. */
+function accountForInferred(
+  table: Table,
+  inferred: Columns,
+  { days, times }: Stamps,
+  numbers: Numbers,
+): Repair[] {
+  const { header } = table.layout;
+  const bars = BAR.flatMap((role) => numbers[role] ?? []);
+  if (BAR.some((role) => inferred.has(role)) && bars.length === BAR.length) {
+    const rows = inOrder(days, times);
+    const ordered = bars.map((values) =>
+      values.map((_, at) => (values[rows[at]] > 0 ? values[rows[at]] : NaN)),
     );
-    if (row) nearer += Math.sign(Math.abs(close[row] - open[row - 1]) - Math.abs(open[row] - close[row - 1]));
+    if (!couldBeBars(ordered)) throw askForColumns("noClose", table.name, header);
   }
-  return held >= 0.9 * whole.length && nearer >= -0.3 * Math.max(0, whole.length - 1);
+  const listed = (["symbol", ...BAR, "volume"] as const).flatMap((role) => {
+    const at = inferred.get(role);
+    return at === undefined ? [] : `${role} is ${header.names[at].slice(0, 30) || `column ${at + 1}`}`;
+  });
+  const message = say("inferred", { columns: listed.join(", ") });
+  return listed.length ? [{ kind: "inferred", date: "", message, doubtful: false }] : [];
+}
+
+/** CRSP gives a day with no trade the midpoint of bid and ask, and a minus sign to show it. */
+function dropMidpointSigns(
+  { layout }: Table,
+  group: Columns,
+  days: Float64Array,
+  numbers: Numbers,
+): Repair[] {
+  const [closes, header] = [numbers.close, layout.header.names[group.get("close") ?? -1]];
+  if (!closes || !vocabulary.signedCloses.includes(keyOf(header))) return [];
+  const signed = days.filter((day, row) => closes[row] < 0 && isKnown(day)).sort();
+  numbers.close = closes.map(Math.abs);
+  const message = say("midpoints", { rows: countRows(signed.length) });
+  return signed.length ? [{ kind: "midpoints", date: isoDate(signed[0]), message, doubtful: false }] : [];
 }

@@ -1,145 +1,141 @@
-/** Dates in any usual form. A cell may have several readings; the whole column chooses among them. */
-import vocabulary from "@spec/vocabulary.json";
-import { DAY_MS, weekday } from "../calendars";
-import { refusal } from "../messages";
-import { keyOf, wordsOf } from "./words";
+/** Every way in which cells can be read as dates, in any usual form or calendar. */
+import { formOf, type Digits, type Form, type Order } from "./dateForms";
 
-/** Days since 1970, or NaN, with the day, month or year taken to come first; and a zoned time's hour. */
-type Reading = [dayFirst: number, monthFirst: number, yearFirst: number, hour: number];
-
+export const DAY = 86400;
+const [FIRST_YEAR, LAST_YEAR] = [1600, 2399];
 const SPREADSHEET_EPOCH = 25569;
-const NUMBER = /^-?[0-9]+(\.[0-9]+)?([eE]\+?[0-9]+)?$/;
-const GROUPED = /^-?[0-9]{1,3}([,. ][0-9]{3}){2,}$/;
-const CLOCK =
-  /(?:T|\b)([0-9]{1,2}):[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]+)?)? ?([AaPp][Mm])? ?((?:Z|UTC|GMT)?[+-][0-9]{2}(?::?[0-9]{2})?|Z|UTC|GMT)?(?: ?\(.*\)| ?[A-Z]{2,4}\b| Uhr)?/;
+export const BUDDHIST_LEAD = 543;
+const TAIWAN_ERA = 1911;
+/** 1961 to 2041. Later years would be the Islamic calendar's, whose months are not told by arithmetic. */
+const PERSIAN_YEARS = [1340, 1419];
+/** The day before the first of its year 1. */
+const PERSIAN_EPOCH = -492269;
+const UNIX_UNITS = [1e9, 1e6, 1e3, 1];
 
-const shortForms = (words: string[]): string[] =>
-  words.map(keyOf).flatMap((key) => [3, 4, 5, key.length].map((length) => key.slice(0, length)));
-
-export const MONTHS = new Map([
-  ...vocabulary.months.flatMap((names, at) => shortForms(names).map((word) => [word, at + 1] as const)),
-  ...vocabulary.chineseMonths.map((word, at) => [word, at + 1] as const),
-]);
-MONTHS.delete("jui"); // juin or juillet
-const FILLER = new Set(shortForms(vocabulary.dateFiller));
-
-const only = (day: number, hour = NaN): Reading => [day, day, day, hour];
-
-function dayOf(year: string, month: string | number, day: string): number {
-  if ((year.length !== 2 && year.length !== 4) || String(month).length > 2 || day.length > 2) return NaN;
-  const fullYear = year.length === 4 ? +year : +year + (+year < 50 ? 2000 : 1900);
-  if (fullYear < 1600 || fullYear >= 2400 || +month < 1 || +month > 12 || +day < 1) return NaN;
-  const time = Date.UTC(fullYear, +month - 1, +day);
-  return +day <= 28 || time < Date.UTC(fullYear, +month, 1) ? time / DAY_MS : NaN;
+export interface Readings {
+  /** Days since 1970, or NaN, with the day, the month or the year taken to come first. */
+  days: Float64Array[];
+  /** Seconds since midnight. NaN for a bare date, and for a midnight with no zone, which is one. */
+  times: Float64Array;
 }
 
-/** A date that is written out, with separators or a month's name. */
-function readDate(text: string): Reading {
-  if (text.length > 80) return only(NaN);
-  let hour = NaN;
-  const clock = text.includes(":") && CLOCK.exec(text);
-  if (clock) {
-    text = text.replace(clock[0], " ");
-    if (clock[3]) hour = clock[2] ? (+clock[1] % 12) + (/p/i.test(clock[2]) ? 12 : 0) : +clock[1];
-  }
-  const numbers: string[] = [];
-  let month = 0;
-  for (const word of wordsOf(text)) {
-    if (word[0] <= "9") numbers.push(word);
-    else if (MONTHS.has(word))
-      month = MONTHS.get(word) ?? 0; // the last, since "mar" is also Tuesday
-    else if (!FILLER.has(word) && !FILLER.has(word.replace(/^日+/, ""))) return only(NaN);
-  }
-  const [first, second, third] = numbers;
-  if (numbers.length === 3 && (month === 0 || month === 3)) {
-    if (first.length === 4) return only(dayOf(first, second, third), hour);
-    return [dayOf(third, second, first), dayOf(third, first, second), dayOf(first, second, third), hour];
-  }
-  if (numbers.length === 2 && month) {
-    const day = first.length === 4 ? dayOf(first, month, second) : dayOf(second, month, first);
-    return [day, day, dayOf(first, month, second), hour];
-  }
-  if (numbers.length === 1 && first.length === 8 && !month) {
-    return only(dayOf(first.slice(0, 4), first.slice(4, 6), first.slice(6)), hour);
-  }
-  if (numbers.length === 1 && first.length === 4 && month) return only(dayOf(first, month, "1"), hour);
-  return only(/^[0-9]{4}[-/][0-9]{2}$/.test(text) ? dayOf(first, second, "1") : NaN, hour);
-}
+export const unknowns = (length: number): Float64Array => new Float64Array(length).fill(NaN);
+export const isKnown = (value: number): boolean => !Number.isNaN(value);
+export const datedIn = ({ days, times }: Readings): boolean[] =>
+  Array.from(times, (_, row) => days.some((order) => isKnown(order[row])));
 
-export const isDated = (reading: Reading): boolean => !reading.slice(0, 3).every(Number.isNaN);
-
-export const isWrittenDate = (text: string): boolean =>
-  !NUMBER.test(text.trim()) && isDated(readDate(text.trim()));
-
-/** Numbers are Unix times if most are large; else yyyymmdd or spreadsheet days. */
-export function readingsOf(cells: string[]): Reading[] {
-  const texts = cells
-    .map((text) => text.trim())
-    .map((text) => (GROUPED.test(text) ? text.replace(/[,. ]/g, "") : text));
-  const numbers = texts.map((text) => (NUMBER.test(text) ? Number(text) : NaN));
-  const sizes = new Float64Array(numbers.filter(Number.isFinite)).map(Math.abs).sort();
-  const unit = [1e9, 1e6, 1e3, 1].find((perSecond) => sizes[sizes.length >> 1] >= perSecond * 1e8);
-  if (!unit) return texts.map((text, row) => readCell(text, numbers[row]));
-  return numbers.map((number) => {
-    const seconds = Math.abs(number / unit) > 1e10 ? NaN : number / unit;
-    const day = Math.floor(seconds / 86400);
-    return only(day, Math.floor(seconds / 3600) - 24 * day);
+/** Years of two digits count from `shortEra`, or without one are 1950 to 2049. */
+export function readingsOf(cells: string[], shortEra = 0): Readings {
+  const readings = { days: [0, 1, 2].map(() => unknowns(cells.length)), times: unknowns(cells.length) };
+  const numbers = unknowns(cells.length);
+  const forms = cells.map((text) => formOf(text.trim()));
+  // Taiwan's year 100 was 2011.
+  if (forms.some((form) => form.orders[2]?.[0].length === 3 && !form.isNumber)) shortEra = TAIWAN_ERA;
+  forms.forEach((form, row) => {
+    const text = cells[row].trim();
+    form.orders.forEach((order, at) => {
+      const isRead = at > 0 && order === form.orders[0];
+      readings.days[at][row] = isRead ? readings.days[0][row] : dayIn(text, order, form.era, shortEra);
+    });
+    if (form.orders.length) readings.times[row] = timeIn(text, form);
+    if (form.isNumber) numbers[row] = Number(/[,. ].*[,. ]/.test(text) ? text.replace(/[,. ]/g, "") : text);
   });
+  return forms.some((form) => form.isNumber) ? withNumbers(readings, numbers) : readings;
 }
 
-function readCell(text: string, number: number): Reading {
-  if (Number.isNaN(number)) return readDate(text);
-  if (/^[0-9]{6}$/.test(text)) return readDate(text.replace(/../g, "$& "));
-  if (number >= 1e7 && number < 1e8) return readDate(String(Math.floor(number)));
-  return only(number >= 1e4 && number < 1e5 ? Math.floor(number) - SPREADSHEET_EPOCH : NaN);
+/** With separators or a month's name, so that it cannot be a price. */
+export function isWrittenDate(text: string): boolean {
+  const form = formOf(text.trim());
+  return !form.isNumber && form.orders.some((order) => isKnown(dayIn(text.trim(), order, form.era, 0)));
 }
 
-/** Days since 1970, or NaN, for a column's distinct cells in the order that they first appear. */
-export function toDays(texts: string[], name: string, dayFirst?: boolean): number[] {
-  const readings = readingsOf(texts);
-  const [byDay, byMonth, byYear, hours] = [0, 1, 2, 3].map((at) => readings.map((reading) => reading[at]));
-  const onlyDay = texts.filter((_, row) => !Number.isNaN(byDay[row]) && Number.isNaN(byMonth[row]));
-  const onlyMonth = texts.filter((_, row) => Number.isNaN(byDay[row]) && !Number.isNaN(byMonth[row]));
-  const shown = onlyDay.length + onlyMonth.length ? onlyDay.length > onlyMonth.length : dayFirst;
-  if (disorder(byYear) < Math.min(disorder(byDay), disorder(byMonth))) return onTradingDates(byYear, hours);
-  if (onlyDay.length && onlyMonth.length) {
-    throw refusal("mixedDates", { name, dayFirst: onlyDay[0], monthFirst: onlyMonth[0] });
+const valueIn = (text: string, digits: Digits | number = 0): number =>
+  typeof digits === "number"
+    ? digits
+    : digits.reduce((value, at) => 10 * value + text.charCodeAt(at) - 48, 0);
+
+function dayIn(text: string, [year, month, day]: Order, era = 0, shortEra: number): number {
+  if ([month, day].some((part) => typeof part !== "number" && part.length > 2)) return NaN;
+  return dayOf(
+    yearOf(valueIn(text, year), year.length, era, shortEra),
+    valueIn(text, month),
+    valueIn(text, day),
+  );
+}
+
+function timeIn(text: string, { clock, halfDay, isZoned }: Form): number {
+  if (!clock?.length) return NaN;
+  const [hours, minutes, seconds] = [0, 1, 2].map((at) => valueIn(text, clock[at]));
+  const time = 3600 * (halfDay === undefined ? hours : (hours % 12) + halfDay) + 60 * minutes + seconds;
+  return time || isZoned ? time : NaN;
+}
+
+/** In the common era, but for Persian ones. 0 for what is no year. */
+function yearOf(written: number, digits: number, era: number, shortEra: number): number {
+  if (era && digits < 4) return written + era;
+  if (digits === 2) return written + (shortEra || (written < 50 ? 2000 : 1900));
+  if (digits === 3) return Math.floor(written / 100) === 1 ? written + TAIWAN_ERA : 0;
+  if (digits !== 4) return 0;
+  return written > LAST_YEAR && written < 2100 + BUDDHIST_LEAD ? written - BUDDHIST_LEAD : written;
+}
+
+function dayOf(year: number, month: number, day: number): number {
+  if (month < 1 || month > 12 || day < 1) return NaN;
+  if (year >= PERSIAN_YEARS[0] && year <= PERSIAN_YEARS[1]) {
+    // Six months of 31 days, then months of 30, and 8 leap years in 33.
+    const before =
+      365 * (year - 1) + Math.floor((8 * year + 21) / 33) + 30 * (month - 1) + Math.min(month - 1, 6);
+    return day <= (month <= 6 ? 31 : 30) ? PERSIAN_EPOCH + before + day : NaN;
   }
-  const example = texts.find((_, row) => Math.abs(byDay[row] - byMonth[row]) > 0)?.trim();
-  if (shown === undefined && example)
-    throw refusal("dayOrMonth", { name, example }, { kind: "dayFirst", example });
-  const days = shown === false ? byMonth : byDay;
-  const other = onlyDay.length || onlyMonth.length ? unswapped(texts, days) : days;
-  return onTradingDates(disorder(other) < disorder(days) ? other : days, hours);
+  if (year < FIRST_YEAR || year > LAST_YEAR) return NaN;
+  const time = Date.UTC(year, month - 1, day);
+  return day <= 28 || time < Date.UTC(year, month, 1) ? time / (1000 * DAY) : NaN;
 }
 
-/** A spreadsheet of the other convention takes 01/02 for the wrong date, and leaves 13/02 as text. */
-function unswapped(texts: string[], days: number[]): number[] {
-  return texts.map((text, row) => {
-    const match = /^([0-9]{4})-([0-9]{2})-([0-9]{2})/.exec(text);
-    return match ? dayOf(match[1], match[3], match[2]) : days[row];
+/** Large numbers are Unix times unless they spell dates, and those of five digits a spreadsheet's days. */
+function withNumbers(readings: Readings, numbers: Float64Array): Readings {
+  const given = numbers.filter(Number.isFinite);
+  const usual = given.map(Math.abs).sort()[given.length >> 1];
+  const spelled = datedIn(readings).filter((isDated, row) => isDated && Number.isFinite(numbers[row]));
+  const unixSeconds =
+    usual >= 1e8 && spelled.length < 0.9 * given.length ? inSeconds(given, usual) : undefined;
+  numbers.forEach((number, row) => {
+    if (!Number.isFinite(number) || !(unixSeconds || (number >= 1e4 && number < 1e5))) return;
+    const seconds = unixSeconds?.(number) ?? Math.floor((number - SPREADSHEET_EPOCH) * DAY + 0.5);
+    const day = Math.floor(seconds / DAY);
+    for (const days of readings.days) days[row] = day;
+    readings.times[row] = seconds - DAY * day || (unixSeconds && isKnown(day) ? 0 : NaN);
   });
+  return readings;
 }
 
-/** Unreadable cells, then the distance walked. Read as years, the days of 24-01-31 jump about. */
-function disorder(days: number[]): number {
-  const known = days.filter((day) => !Number.isNaN(day));
-  const walked = known.reduce((sum, day, row) => sum + (row && Math.abs(day - known[row - 1])), 0);
-  return (days.length - known.length) * 1e11 + walked;
+/** Binance changed from milliseconds to microseconds. Since 2001, each time's size shows its own unit. */
+function inSeconds(numbers: Float64Array, usual: number): (number: number) => number {
+  const unitOf = (size: number) => UNIX_UNITS.find((unit) => size >= unit * 1e8) ?? 1;
+  const areRecent = numbers.every(
+    (number) => number >= unitOf(number) * 1e9 && number < unitOf(number) * 4e9,
+  );
+  return (number) => {
+    const seconds = number / unitOf(areRecent ? number : usual);
+    return Math.abs(seconds) > 1e10 ? NaN : Math.floor(seconds);
+  };
 }
 
-/** Midnight in Mumbai is the evening before in UTC. Bars that fall on weekends give such a zone away. */
-function onTradingDates(days: number[], hours: number[]): number[] {
-  const weekendDays = (some: number[]) => some.filter((day) => weekday(day) >= 5).length;
-  const later = days.map((day, row) => day + Number(hours[row] >= 11));
-  const earlier = days.map((day, row) => day - Number(hours[row] < 11));
-  return [later, earlier].find((moved) => weekendDays(moved) * 4 < weekendDays(days)) ?? days;
+/** Of a column of times alone: 9:30, 9:30:00 AM, or digits such as 930 and 093000. NaN for any other. */
+export function secondsOf(cells: string[]): Float64Array {
+  const texts = cells.map((text) => text.trim());
+  const width = texts.every((text) => text.length <= 4) ? 4 : 6;
+  const readings = readingsOf(
+    texts.map((text) => text && `19700101 ${/^[0-9]+$/.test(text) ? text.padStart(width, "0") : text}`),
+  );
+  const dated = datedIn(readings);
+  return readings.times.map((time, row) => (dated[row] ? time || 0 : NaN));
 }
 
 /** For a one-day exchange file with no date column, such as BSE's EQ060521.CSV. */
 export function dayInFileName(name: string): number {
-  const short = /(?<![A-Z])EQ(?:_ISINCODE_)?([0-9]{2})([0-9]{2})([0-9]{2})(?![0-9])/i.exec(name);
-  if (short) return dayOf(short[3], short[2], short[1]);
-  const long = /(?<![0-9])([0-9]{4})[-_.]?([0-9]{2})[-_.]?([0-9]{2})(?![0-9])/.exec(name);
-  return long ? dayOf(long[1], long[2], long[3]) : NaN;
+  const found =
+    /(?<![A-Z])EQ(?:_ISINCODE_)?([0-9]{2})([0-9]{2})([0-9]{2})(?![0-9])/i.exec(name) ??
+    /(?<![0-9])([0-9]{4})[-_.]?([0-9]{2})[-_.]?([0-9]{2})(?![0-9])/.exec(name);
+  return found ? readingsOf([found.slice(1).join("-")]).days[0][0] : NaN;
 }

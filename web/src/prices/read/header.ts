@@ -1,6 +1,7 @@
 /** Where a table starts: its header, among titles and notes, and its column of dates. */
 import vocabulary from "@spec/vocabulary.json";
-import { isDated, isWrittenDate, readingsOf } from "./dates";
+import { datedIn, isWrittenDate, readingsOf } from "./dates";
+import { count, leastBy, upTo } from "./lists";
 import { isNumber } from "./numbers";
 import { termOf, type AnyRole, type Term } from "./words";
 
@@ -18,46 +19,56 @@ export interface Header {
   /** From a second header row that gives each column's symbol; empty if there is none. */
   symbols: string[];
   firstRow: number;
-  samples: Rows;
+  /** The first of those under it that are not empty. */
+  rows: Rows;
   date?: number;
+  /** Where tables stand side by side, the column of dates that begins each. */
+  blocks: number[];
 }
 
 export const cell = (row: string[], column: number): string => row[column]?.trim() ?? "";
 export const isFilled = (row: string[]): boolean => row.some((text) => text.trim());
-export const upTo = (count: number): number[] => Array.from({ length: count }, (_, at) => at);
+export const samplesOf = ({ rows }: Header): Rows => rows.slice(0, SAMPLE_ROWS);
+export const textsOf = ({ rows }: Header, column: number, some = upTo(rows.length)): string[] =>
+  some.map((row) => cell(rows[row], column));
 const widest = (rows: Rows): number => Math.max(0, ...rows.map((row) => row.length));
-const dated = (texts: string[]): boolean[] => readingsOf(texts).map(isDated);
-const count = (flags: unknown[]): number => flags.filter(Boolean).length;
+const dated = (texts: string[]): boolean[] => datedIn(readingsOf(texts));
 const isClose = (term?: Term): boolean => term?.role === "close" || term?.role === "adj_close";
 
 /** O, H, L and C are also tickers, so they count only all together. */
 export function termsOf(names: string[]): (Term | undefined)[] {
   const lower = names.map((name) => name.toLowerCase());
   const initials = [..."ohlc"].every((letter) => lower.includes(letter));
-  return names.map((name, column) => {
+  const terms = names.map((name, column) => {
     const role = initials && INITIALS.get(lower[column]);
     return role ? { role, rank: 0, symbol: "" } : termOf(name);
   });
+  // CH_SYMBOL shows that CH is no symbol.
+  const prefixes = terms.flatMap((term) => (term?.role === "symbol" ? term.symbol : []));
+  return terms.map((term) => (term && prefixes.includes(term.symbol) ? { ...term, symbol: "" } : term));
 }
 
 export function findHeader(head: Rows): Header {
   const known = rowOfKnownWords(head);
   const [at, firstRow] = known === undefined ? rowAboveDates(head) : [known, known + 1];
   let names = at === undefined ? [] : head[at].map((name) => name.trim());
-  const samples = head.slice(firstRow).filter(isFilled).slice(0, SAMPLE_ROWS);
+  const rows = head.slice(firstRow).filter(isFilled);
+  const samples = rows.slice(0, SAMPLE_ROWS);
   const date = dateColumn(names, samples);
-  if (at === undefined)
-    return { names: upTo(widest(samples)).map(() => ""), symbols: [], firstRow, samples, date };
-  if (lacksFirstName(names, samples, date)) names = ["", ...names];
+  if (at === undefined) names = upTo(widest(samples)).map(() => "");
+  else if (lacksFirstName(names, samples, date)) names = ["", ...names];
+  const blocks = blocksOf(names, samples, date);
+  const header = { names, symbols: [], firstRow, rows, date, blocks };
+  if (at === undefined) return header;
+  if (blocks.length) return { ...header, symbols: titlesOf(head.slice(0, at + 1), blocks, names.length) };
   const row = [at + 1, at - 1].find((near) => head[near] && givesSymbols(head[near], names, date));
-  if (row === undefined) return { names, symbols: [], firstRow, samples, date };
+  if (row === undefined) return header;
   const symbols = names.map((_, column) => cell(head[row], column));
   return {
+    ...header,
     names: spread(names, symbols),
     symbols: spread(symbols, names),
     firstRow: Math.max(at, row) + 1,
-    samples,
-    date,
   };
 }
 
@@ -108,17 +119,54 @@ function dateColumn(names: string[], samples: Rows): number | undefined {
   const others = upTo(Math.min(DATE_COLUMNS, widest(samples)));
   const texts = (column: number) => samples.map((row) => cell(row, column));
   const holdsDates = (flags: boolean[]) => count(flags) >= Math.max(1, samples.length / 4);
-  const plausible = (column: number) =>
-    texts(column).map((text) => (!column || text.length === 8 ? text : ""));
+  const bare = (named.length ? [] : others.slice(0, 3)).filter(
+    (column) => !terms[column] && areBareDates(texts(column), column === 0),
+  );
   return (
     named.find((column) => holdsDates(dated(texts(column)))) ??
     (named.length && names.length >= widest(samples) ? [] : others).find((column) =>
       holdsDates(texts(column).map(isWrittenDate)),
     ) ??
-    (named.length ? [] : others.slice(0, 3)).find(
-      (column) => !terms[column] && 2 * count(dated(plausible(column))) > samples.length,
-    )
+    leastBy(bare, (column) => -Math.max(...texts(column).map((text) => text.length)))
   );
+}
+
+/** Past the first column, a price or a volume may spell a date, but not row after row in order. */
+function areBareDates(texts: string[], isFirst: boolean): boolean {
+  const isInOrder = [texts, texts.toReversed()].some((some) =>
+    some.every((text, at) => !at || some[at - 1] <= text),
+  );
+  const fits = ({ length }: string) => isFirst || length === 8 || (isInOrder && [6, 10, 13].includes(length));
+  return 2 * count(dated(texts.map((text) => (fits(text) ? text : "")))) > texts.length;
+}
+
+/** Each has dates and then numbers, and either all have a close or none has a word that is known. */
+function blocksOf(names: string[], samples: Rows, date?: number): number[] {
+  if (date === undefined || date >= names.length || names.length < 4) return [];
+  const terms = termsOf(names);
+  const top = samples.find((row) => dated([cell(row, date)])[0]) ?? [];
+  const starts = upTo(names.length).filter(
+    (at) => isWrittenDate(cell(top, at)) || terms[at]?.role === "date",
+  );
+  const spans = starts.map((start, at) => upTo(names.length).slice(start + 1, starts[at + 1]));
+  const isAlike =
+    spans.every((span) => span.some((at) => isClose(terms[at]))) || !spans.flat().some((at) => terms[at]);
+  const haveNumbers = spans.every((span) => span.some((at) => isNumber(cell(top, at))));
+  return starts.length > 1 && isAlike && haveNumbers ? starts : [];
+}
+
+/** Each column's symbol, from the nearest row that has a different word of its own over every block. */
+function titlesOf(rows: Rows, blocks: number[], width: number): string[] {
+  for (const row of rows.toReversed()) {
+    const titles = blocks.flatMap((start, at) => {
+      const texts = row.slice(start, blocks[at + 1] ?? width).map((text) => text.trim());
+      const words = new Set(texts.filter((text) => text && !termOf(text)));
+      return words.size === 1 ? [...words] : [];
+    });
+    if (new Set(titles).size < blocks.length) continue;
+    return upTo(width).map((column) => titles[blocks.findLastIndex((start) => start <= column)] ?? "");
+  }
+  return [];
 }
 
 /** R and pandas may write no header over the row names, which puts each name one column early. */

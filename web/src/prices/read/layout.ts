@@ -1,92 +1,113 @@
 /** Which column holds what. */
 import vocabulary from "@spec/vocabulary.json";
 import { refusal, someOf, type MessageKey, type Values } from "../messages";
-import { dayInFileName } from "./dates";
-import { cell, findHeader, termsOf, upTo, type Header, type Rows } from "./header";
-import { isNumber } from "./numbers";
 import type { ReadError, ReadOptions } from "../options";
-import { isNotAPrice, isTicker, keyOf, type AnyRole, type Term } from "./words";
+import { dayInFileName } from "./dates";
+import { cell, findHeader, samplesOf, termsOf, type Header, type Rows } from "./header";
+import { BAR, barIn, barInUsualOrder, pricesIn, volumeIn, type Columns, type Logs } from "./inference";
+import { count, upTo } from "./lists";
+import { isNumber } from "./numbers";
+import { logsIn, sampleOf, type Sample } from "./sample";
+import { isNotAPrice, isTicker, isTickerHeader, keyOf, type AnyRole, type Term } from "./words";
 
-export type Columns = Map<AnyRole, number>;
 const LABELS: AnyRole[] = ["symbol", "name", "series", "currency"];
-export const BAR = ["open", "high", "low", "close"] as const;
+/** The number columns of each symbol that the header names, or of "" where it names none. */
+type Groups = Map<string, Columns>;
 
-export interface Layout {
+/** What is wanted of a table. */
+export interface Request {
+  options: ReadOptions;
+  /** With no close, each column of numbers is a series of its own. */
+  anyNumbers?: boolean;
+}
+
+interface Priced {
+  groups: Groups;
+  /** The columns that their numbers told. */
+  inferred?: Columns;
+}
+
+export interface Layout extends Priced {
+  /** It has no date where the file's name gives one. */
   header: Header;
-  /** Undefined where the file's name gives the date. */
-  date?: number;
   labels: Columns;
-  /** The number columns of each symbol that the header names, or of "" where it names none. */
-  groups: Map<string, Columns>;
-  /** Open, high, low and close were taken in that order, for want of a header. */
-  guessed?: boolean;
+  sample: Sample;
+}
+
+/** A table that stands beside others has its own. */
+export const dateOf = ({ header }: Layout, group: Columns): number | undefined =>
+  header.blocks.findLast((at) => at < Math.min(...group.values())) ?? header.date;
+
+export function usedBy(layout: Layout): number[] {
+  const own = [...layout.groups.values()].flatMap((group) => [dateOf(layout, group), ...group.values()]);
+  return [...own, ...layout.labels.values(), layout.sample.clock, ...layout.sample.keys].filter(
+    (at) => at !== undefined,
+  );
 }
 
 export function askForColumns(key: MessageKey, name: string, header: Header, values: Values = {}): ReadError {
   const headers = header.names.map((text, at) => text.slice(0, 30) || `column ${at + 1}`);
-  const samples = header.samples.slice(0, 5).map((row) => headers.map((_, column) => cell(row, column)));
+  const samples = header.rows.slice(0, 5).map((row) => headers.map((_, column) => cell(row, column)));
   const listed = someOf(headers.slice(0, 12), headers.length);
   return refusal(key, { name, headers: listed, ...values }, { kind: "columns", headers, samples });
 }
 
 const hasClose = (columns: Columns): boolean => columns.has("close") || columns.has("adj_close");
 const closeIn = (column: number): Columns => new Map([["close", column]]);
-const alone = (columns: Columns) => new Map([["", columns]]);
+const alone = (...parts: Columns[]): Groups => new Map([["", new Map(parts.flatMap((part) => [...part]))]]);
 
-/** `chosen` is what the user has named. With `anyNumbers`, an unknown column is a series of its own. */
-export function findLayout(
-  head: Rows,
-  name: string,
-  chosen: ReadOptions["columns"] = {},
-  anyNumbers = false,
-): Layout {
-  const header = findHeader(head);
+export function findLayout(head: Rows, name: string, request: Request): Layout {
+  let header = findHeader(head);
   const terms = termsOf(header.names);
-  const figures = (column: number) => header.samples.filter((row) => isNumber(cell(row, column))).length;
-  const numeric = upTo(terms.length).filter((column) => column !== header.date && figures(column));
-  const isHeaded = 2 * terms.filter(Boolean).length > terms.length;
-  const hasFigures = numeric.some((column) => figures(column) > Math.max(2, header.samples.length / 2));
-  if (!header.samples.length || !(isHeaded || hasFigures || header.date !== undefined)) {
-    throw refusal(isHeaded ? "noRows" : "noTable", { name });
-  }
-
+  const numeric = numericColumns(header, terms, name);
   const named: Columns = new Map();
-  for (const [role, wanted] of Object.entries(chosen)) {
+  for (const [role, wanted] of Object.entries(request.options.columns ?? {})) {
     if (wanted) named.set(role as AnyRole, columnNamed(role, wanted, name, header));
   }
-  const date = pop(named, "date") ?? header.date;
-  const taken = new Set([date, ...named.values()].filter((column) => column !== named.get("close")));
-  const groups = knownGroups(header, terms, taken);
-  let plain = pop(groups, "") ?? new Map<AnyRole, number>();
+  if (named.has("date")) header = { ...header, date: pop(named, "date"), blocks: [] };
+  const spoken = new Set([header.date, ...named.values()].filter((column) => column !== named.get("close")));
+  const groups = knownGroups(header, terms, spoken);
+  let known = pop(groups, "") ?? new Map<AnyRole, number>();
   const labels: Columns = new Map();
   for (const role of LABELS) {
-    for (const column of [pop(plain, role), pop(named, role)])
+    for (const column of [pop(known, role), pop(named, role)])
       if (column !== undefined) labels.set(role, column);
   }
-  const nameColumn = labels.has("symbol") ? undefined : pop(labels, "name");
-  if (nameColumn !== undefined) labels.set("symbol", nameColumn);
-  if (date === undefined && !(labels.has("symbol") && dayInFileName(name) > 0)) {
+  const symbol = labels.get("symbol") ?? pop(labels, "name") ?? tickerColumn(header, numeric);
+  if (symbol !== undefined) labels.set("symbol", symbol);
+  if (header.date === undefined && !(labels.has("symbol") && dayInFileName(name) > 0)) {
     throw askForColumns("noDate", name, header);
   }
 
-  if (named.has("close") && plain.get("close") !== named.get("close")) {
-    plain = new Map([...plain].filter(([role]) => role === "volume")); // not this close's bar
+  if (named.has("close") && known.get("close") !== named.get("close")) {
+    known = new Map([...known].filter(([role]) => role === "volume")); // the bar that is known is not its own
   }
-  plain = new Map([...plain, ...named]);
-  if (hasClose(plain)) return { header, date, labels, groups: alone(plain) };
-  const priced = [...groups].filter(([, group]) => hasClose(group));
-  if (priced.length === 1) priced[0][1] = new Map([...plain, ...priced[0][1]]);
-  if (priced.length) return { header, date, labels, groups: new Map(priced) };
-
-  const unknown = numeric.filter((column) => ![date, ...labels.values(), ...named.values()].includes(column));
-  if (!header.names.some(Boolean)) return headerless({ header, date, labels }, unknown, name);
-  return { header, date, labels, groups: unknownNames(header, unknown, plain, name, anyNumbers) };
+  const taken = new Set([header.date, ...header.blocks, ...labels.values(), ...named.values()]);
+  const sample = sampleOf(header, terms, symbol, taken);
+  const others = numeric.filter((at) => !taken.has(at) && at !== sample.clock && terms[at]?.role !== "date");
+  known = new Map([...known, ...named]);
+  const priced = inGroups(groups, known) ?? pricesOf(header, sample, known, others, request.anyNumbers);
+  if (!priced?.groups.size) throw askForColumns("noClose", name, header);
+  return { header, labels, sample, ...priced };
 }
 
 function pop<Key, Value>(map: Map<Key, Value>, key: Key): Value | undefined {
   const value = map.get(key);
   map.delete(key);
   return value;
+}
+
+/** Those with a number among the first rows. Refuses what is no table at all. */
+function numericColumns(header: Header, terms: (Term | undefined)[], name: string): number[] {
+  const samples = samplesOf(header);
+  const figures = (column: number) => count(samples, (row) => isNumber(cell(row, column)));
+  const numeric = upTo(terms.length).filter((column) => column !== header.date && figures(column));
+  const isHeaded = 2 * count(terms) > terms.length;
+  const hasFigures = numeric.some((column) => figures(column) > Math.max(2, samples.length / 2));
+  if (!samples.length || !(isHeaded || hasFigures || header.date !== undefined)) {
+    throw refusal(isHeaded ? "noRows" : "noTable", { name });
+  }
+  return numeric;
 }
 
 function columnNamed(role: string, wanted: string | number, name: string, header: Header): number {
@@ -99,64 +120,96 @@ function columnNamed(role: string, wanted: string | number, name: string, header
   throw askForColumns("noSuchColumn", name, header, { column: wanted });
 }
 
-function knownGroups(header: Header, terms: (Term | undefined)[], taken: Set<unknown>): Map<string, Columns> {
-  const groups = new Map<string, Columns>();
+function knownGroups(header: Header, terms: (Term | undefined)[], taken: Set<unknown>): Groups {
+  const groups: Groups = new Map();
   const known = terms.flatMap((term, column) => {
     if (!term || term.role === "date") return [];
     const symbol = header.symbols[column] ?? term.symbol;
     const group: Columns = groups.get(symbol) ?? new Map();
     groups.set(symbol, group);
-    const idle = term.role === "volume" && !header.samples.some((row) => /[1-9]/.test(cell(row, column)));
+    const idle = term.role === "volume" && !samplesOf(header).some((row) => /[1-9]/.test(cell(row, column)));
     return [{ column, group, role: term.role, order: (idle ? 1e6 : 0) + term.rank }];
   });
   for (const { column, group, role } of known.sort((one, other) => one.order - other.order)) {
     if (taken.has(column)) continue;
     const rival = group.get(role);
     if (rival === undefined) group.set(role, column);
-    // Tables side by side: only the user knows which is meant.
+    // Tables side by side, with no titles: only the user knows which is meant.
     else if (role === "close" && header.names[rival] === header.names[column]) return new Map();
   }
   return groups;
 }
 
-/** A lone column of numbers is the close, and columns headed by tickers are a close each. */
-function unknownNames(
-  header: Header,
-  unknown: number[],
-  known: Columns,
-  name: string,
-  anyNumbers: boolean,
-): Map<string, Columns> {
-  const numeric = unknown.filter((column) => header.names[column]);
-  const names = numeric.map((column) => header.names[column]);
-  if (numeric.length === 1 && (anyNumbers || !(known.size || isNotAPrice(names[0])))) {
-    return alone(closeIn(numeric[0]));
-  }
-  const distinct = names.length > 1 && new Set(names).size === names.length;
-  if (!distinct || !(anyNumbers || (known.size < 2 && names.every(isTicker)))) {
-    throw askForColumns("noClose", name, header);
-  }
-  // A symbol that was listed late has no number among the first rows.
-  const isLateListing = (column: number) =>
-    isTicker(header.names[column]) && !header.samples.some((row) => cell(row, column));
-  const wide = upTo(header.names.length).filter(
-    (column) => numeric.includes(column) || isLateListing(column),
-  );
-  return new Map(wide.map((column) => [header.names[column], closeIn(column)]));
+/** Only in a table with no header. */
+function tickerColumn(header: Header, numeric: number[]): number | undefined {
+  const texts = upTo(header.names.length).filter((at) => at !== header.date && !numeric.includes(at));
+  const holdsTickers = (column: number) => samplesOf(header).every((row) => isTicker(cell(row, column)));
+  return header.names.some(Boolean) ? undefined : texts.find(holdsTickers);
 }
 
-function headerless(layout: Omit<Layout, "groups">, numeric: number[], name: string): Layout {
-  const { header, date, labels } = layout;
-  const symbol = upTo(header.names.length).find(
-    (column) =>
-      column !== date &&
-      !numeric.includes(column) &&
-      header.samples.every((row) => isTicker(cell(row, column))),
-  );
-  if (symbol !== undefined && !labels.has("symbol")) labels.set("symbol", symbol);
-  if (numeric.length === 1) return { ...layout, groups: alone(closeIn(numeric[0])) };
-  if (numeric.length < BAR.length) throw askForColumns("noClose", name, header);
-  // Of more than five columns, none is surely the volume.
-  const roles: readonly AnyRole[] = numeric.length === 5 ? [...BAR, "volume"] : BAR;
-  return { ...layout, groups: alone(new Map(roles.map((role, at) => [role, numeric[at]]))), guessed: true };
+/** Where the headers give each symbol its own close. */
+function inGroups(groups: Groups, known: Columns): Priced | undefined {
+  const priced = [...groups].filter(([, group]) => hasClose(group));
+  if (priced.length === 1) priced[0][1] = new Map([...known, ...priced[0][1]]);
+  return priced.length && !hasClose(known) ? { groups: new Map(priced) } : undefined;
 }
+
+/** By the headers as far as they go, and then by the numbers. */
+function pricesOf(
+  header: Header,
+  sample: Sample,
+  known: Columns,
+  others: number[],
+  anyNumbers = false,
+): Priced | undefined {
+  if (header.blocks.length) return { groups: hasClose(known) ? alone(known) : loneColumns(header, others) };
+
+  const terms = termsOf(header.names);
+  // What looks like a symbol in HIGH_1 is none, where no close has it.
+  const unknown = others.filter((at) => terms[at]?.symbol !== "" && !isNotAPrice(header.names[at]));
+  const inBar = BAR.flatMap((role) => known.get(role) ?? []);
+  const told = unknown.length && inBar.length < BAR.length ? [...new Set([...unknown, ...inBar])] : [];
+  const logs = logsIn(
+    header,
+    sample,
+    told.sort((one, other) => one - other),
+  );
+  const inferred = inferredBar(header, logs, known);
+  if (inferred.size) return { groups: alone(known, inferred), inferred };
+  if (hasClose(known)) return { groups: alone(known) };
+
+  const headed = others.filter((column) => header.names[column] || !header.names.some(Boolean));
+  const names = headed.map((column) => header.names[column]);
+  if (headed.length === 1 && (anyNumbers || !(known.size || isNotAPrice(names[0])))) {
+    return { groups: alone(closeIn(headed[0])) };
+  }
+  const hasNoBar = [...known.keys()].every((role) => role === "volume");
+  const prices = hasNoBar ? pricesIn(logs).filter((column) => headed.includes(column)) : [];
+  const areTickers = known.size < Math.max(2, names.length / 5) && names.every(isTickerHeader);
+  const areDistinct = names.length > 1 && new Set(names).size === names.length;
+  if (areDistinct && (anyNumbers || areTickers || prices.length === headed.length)) {
+    // A symbol that was listed late has no number among the first rows.
+    const wide = upTo(header.names.length).filter((at) => headed.includes(at) || isLateListing(header, at));
+    return { groups: new Map(wide.map((column) => [header.names[column], closeIn(column)])) };
+  }
+  if (prices.length === 1) return { groups: alone(known, closeIn(prices[0])), inferred: closeIn(prices[0]) };
+}
+
+/** What the numbers add to the headers, if they agree with them. */
+function inferredBar(header: Header, logs: Logs, known: Columns): Columns {
+  const areTickers = [...logs.keys()].every((column) => isTickerHeader(header.names[column]));
+  const bar = barIn(logs, known.get("close")) ?? (areTickers ? undefined : barInUsualOrder(logs));
+  if (!bar || BAR.some((role) => known.has(role) && known.get(role) !== bar.get(role))) return new Map();
+  const volume = volumeIn(logs, bar);
+  if (volume !== undefined) bar.set("volume", volume);
+  return new Map([...bar].filter(([role]) => !known.has(role)));
+}
+
+/** Of titled tables side by side, each with one column of numbers. */
+function loneColumns({ symbols }: Header, numeric: number[]): Groups {
+  const groups: Groups = new Map(symbols.length ? numeric.map((at) => [symbols[at], closeIn(at)]) : []);
+  return groups.size === numeric.length ? groups : new Map();
+}
+
+const isLateListing = (header: Header, column: number): boolean =>
+  isTickerHeader(header.names[column]) && !samplesOf(header).some((row) => cell(row, column));

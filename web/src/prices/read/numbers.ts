@@ -6,25 +6,36 @@ export type Mark = "." | ",";
 const POWERS: Record<string, number> = vocabulary.powers;
 /** Beside a price, B is a bid and T a trade. */
 export const LARGEST_PRICE_POWER = 6;
+export const ANY_POWER = 99;
 const SAMPLE = 2000;
 const PLAIN = /^-?[0-9]+(\.[0-9]+)?$/;
 const GROUP_MARKS = { ".": /[, '’]/g, ",": /[. '’]/g };
+const UNITS = [...vocabulary.currencies, "%"];
+/** Any other letter or sign may be a currency's, perhaps in the wrong encoding. It stands as ¤. */
+const FOREIGN = new RegExp(
+  `[^${vocabulary.neverCurrencies}${[...UNITS, ...Object.keys(POWERS)].join("")}]`,
+  "gu",
+);
 
 function pattern(mark: Mark): RegExp {
-  const unit = `(?:${[...vocabulary.currencies, "%"].join("|").replaceAll("$", "\\$")})`;
+  const known = UNITS.join("|").replaceAll("$", "\\$");
+  const unit = `(?:${known}|¤)`;
   const group = GROUP_MARKS[mark].source;
   const whole = `(?:[0-9]+|[1-9][0-9]{0,2}(?:${group}[0-9]{2,3})*${group}[0-9]{3})`;
   const digits = `(${whole}(?:[${mark}][0-9]*)?|[${mark}][0-9]+)`;
   const sign = `([-+−(] ?(?:${unit} ?)?|${unit} ?[-+−]?)?`;
   const scale = `(?:e([-+]?[0-9]{1,3})| ?(${Object.keys(POWERS).join("|")})\\.?)?`;
-  return new RegExp(`^(?:'|=")?${sign}${digits}${scale}(?: ?${unit})?[)"]?$`);
+  return new RegExp(`^(?:'|=")?${sign}${digits}${scale}(?: ?(?:${known}|([a-z]?¤{1,3}\\.?)))?[)"]?$`);
 }
 
 const PATTERNS = { ".": pattern("."), ",": pattern(",") };
 
 /** Plain digits and spaces, in lower case. */
 function tidy(text: string): string {
-  if (/[^ -~€£]/.test(text)) text = text.normalize("NFKC").replace(/[\u200b-\u200f\ufeff]/g, "");
+  if (/[^ -~€£]/.test(text)) {
+    text = text.toLowerCase().replace(FOREIGN, "¤");
+    text = text.normalize("NFKC").replace(/[\u200b-\u200f\ufeff]/g, "");
+  }
   text = text.toLowerCase().trim();
   return text.includes("rs.") ? text.replaceAll("rs.", "rs") : text;
 }
@@ -35,10 +46,13 @@ export function isNumber(text: string): boolean {
 }
 
 /** Cells that need a decimal point, less those that need a comma; and one that reads both ways. */
-export function markVotes(cells: string[]): { votes: number; example: string } {
+export function markVotes(cells: { length: number; at(row: number): string | undefined }): {
+  votes: number;
+  example: string;
+} {
   let [votes, example] = [0, ""];
   for (let row = 0; row < cells.length; row += Math.floor(cells.length / SAMPLE) + 1) {
-    const text = tidy(cells[row]);
+    const text = tidy(cells.at(row) ?? "");
     const [point, comma] = [PATTERNS["."].test(text), PATTERNS[","].test(text)];
     votes += Number(point) - Number(comma);
     if (point && comma && /[0-9][.,][0-9]/.test(text)) example ||= text;
@@ -50,12 +64,13 @@ export function markVotes(cells: string[]): { votes: number; example: string } {
 export const markOf = (votes: number): Mark | undefined => (votes > 0 ? "." : votes < 0 ? "," : undefined);
 
 /** NaN where the text is no number. */
-export function toNumber(text: string, mark: Mark, largestPower = 99): number {
+export function toNumber(text: string, mark: Mark, largestPower = ANY_POWER): number {
   if (mark === "." && PLAIN.test(text)) return Number(text);
   const match = PATTERNS[mark].exec(tidy(text));
   if (!match) return NaN;
   const power = match[4] ? POWERS[match[4]] : 0;
-  if (power > largestPower) return NaN;
+  // After a volume, an unknown word may be a multiple.
+  if (power > largestPower || (match[5] && largestPower === ANY_POWER)) return NaN;
   const digits = match[2].replace(GROUP_MARKS[mark], "").replace(",", ".");
   // As text, because 39.48e6 is exact and 39.48 * 1e6 is not.
   const value = Number(power || match[3] ? `${digits}e${match[3] ?? power}` : digits);

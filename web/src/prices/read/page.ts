@@ -9,8 +9,8 @@ const HEADER_LINES = 30;
 const hasTab = (line: string): boolean => line.includes("\t");
 const isDated = (line: string): boolean => hasTab(line) && isWrittenDate(line.split("\t")[0].trim());
 
-/** The table's lines alone if it is far down or its header is broken over lines, and else every line. */
-export function tableInPage(text: string): string {
+/** The table's lines alone if it is far down or its header is broken over lines. */
+export function tableInPage(text: string): string | undefined {
   const head = text.split("\n", PAGE_LINES);
   for (const [start, line] of (head.some(hasTab) ? head : []).entries()) {
     if (TERMS.get(keyOf(line.slice(0, 100).split("\t")[0]))?.role !== "date") continue;
@@ -21,7 +21,6 @@ export function tableInPage(text: string): string {
     const above = header ? [header] : head.slice(start - 2, first); // "Date" may end a tall header
     return above.concat(text.split("\n").slice(first)).filter(hasTab).join("\n");
   }
-  return text;
 }
 
 /** A button or a tooltip in a header cell is copied with a line break, and perhaps with its words. */

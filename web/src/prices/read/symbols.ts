@@ -1,7 +1,13 @@
 /** Which rows belong to which symbol. */
 import vocabulary from "@spec/vocabulary.json";
+import type { Distinct } from "./cells";
+import { groupBy } from "./lists";
 
 const SIDE_SERIES = new RegExp(vocabulary.sideSeries);
+
+/** PETR4.SA.csv and PETR4.SA (1).csv, as a browser saves a second copy, are both PETR4.SA. */
+export const symbolOf = (name: string): string =>
+  name.replace(new RegExp(vocabulary.fileEndings, "i"), "") || name;
 
 /** Without the marks that keep a spreadsheet from reading '000001 as a number. */
 const symbolIn = (text: string): string =>
@@ -10,33 +16,33 @@ const symbolIn = (text: string): string =>
     .trim()
     .replace(/^(?:'|=")|"$/g, "");
 
-/** Each group goes by its first spelling. Letter case makes no difference. */
-function groupRows(rows: number[], textOf: (row: number) => string): [string, number[]][] {
-  const groups = new Map<string, [string, number[]]>();
-  for (const row of rows) {
-    const text = textOf(row);
-    if (!groups.get(text.toUpperCase())?.[1].push(row)) groups.set(text.toUpperCase(), [text, [row]]);
-  }
-  return [...groups.values()];
+/** Gives a row's text as it was first spelled. Letter case makes no difference. */
+function spellingIn({ texts, codes }: Distinct): (row: number) => string {
+  const firsts = new Map<string, string>();
+  const spellings = texts.map(symbolIn).map((text) => {
+    if (!firsts.has(text.toUpperCase())) firsts.set(text.toUpperCase(), text);
+    return firsts.get(text.toUpperCase()) ?? text;
+  });
+  return (row) => spellings[codes[row]];
 }
 
 /** In order of first appearance. A row with an empty symbol continues the one above it. */
 export function rowsBySymbol(
-  symbols: string[] | undefined,
-  series: string[] | undefined,
-  rows: number[],
+  symbols: Distinct | undefined,
+  series: Distinct | undefined,
+  rows: Iterable<number>,
   fallback: string,
 ): [string, number[]][] {
+  const [symbolAt, kindAt] = [symbols, series].map((texts) => texts && spellingIn(texts));
   let latest = "";
-  const groups = groupRows(rows, (row) => (latest = (symbols && symbolIn(symbols[row])) || latest));
-  return groups.flatMap(([written, own]): [string, number[]][] => {
-    const symbol = written || fallback;
-    const kinds = series && groupRows(own, (row) => symbolIn(series[row]));
-    if (!kinds || kinds.length === 1) return [[symbol, own]];
-    // India lists block deals and bonds under the symbol of the shares.
-    const main = kinds
-      .flatMap(([kind, some]) => (SIDE_SERIES.test(kind) ? [] : some))
-      .sort((one, other) => one - other);
-    return main.length ? [[symbol, main]] : kinds.map(([kind, some]) => [`${symbol}-${kind}`, some]);
-  });
+  return [...groupBy(rows, (row) => (latest = symbolAt?.(row) || latest))].flatMap(
+    ([written, own]): [string, number[]][] => {
+      const symbol = written || fallback;
+      const kinds = kindAt && [...groupBy(own, kindAt)];
+      if (!kinds || kinds.length === 1) return [[symbol, own]];
+      // India lists block deals and bonds under the symbol of the shares.
+      const main = own.filter((row) => !SIDE_SERIES.test(kindAt(row)));
+      return main.length ? [[symbol, main]] : kinds.map(([kind, some]) => [`${symbol}-${kind}`, some]);
+    },
+  );
 }

@@ -1,61 +1,86 @@
-/** A text file's rows of cells, whatever its encoding and separator. */
+/** A text file's cells, whatever its encoding and separator. */
 import { encodings } from "@spec/vocabulary.json";
 import Papa from "papaparse";
 import { refusal } from "../messages";
-import { isWrittenDate, MONTHS } from "./dates";
+import { isWrittenDate } from "./dates";
 import { HEAD_ROWS, SAMPLE_ROWS, type Rows } from "./header";
+import { count, leastBy } from "./lists";
 import { isNumber } from "./numbers";
 import { tableInPage } from "./page";
-import { keyOf, TERMS, wordsOf } from "./words";
+import { chain, type Sheet } from "./table";
+import { keyOf, TERMS } from "./words";
 
-const SAMPLE_BYTES = 65536;
+export const SAMPLE_BYTES = 200_000;
 const SEPARATORS = ["\t", ";", ",", "|", "  ", " "];
+/** Bytes that are split at once: few, so that their cells are freed while still young. */
+const PIECE = 250_000;
 const LONGEST_LINE = 2_000_000;
-const PIECE = 500_000;
+const LINES_IN_A_CELL = 100;
+const LABELS: Record<string, string> = encodings;
 
-/** The first with the highest score. */
-function best<T>(items: T[], score: (item: T) => number): T {
-  const scores = items.map(score);
-  return items[scores.indexOf(Math.max(...scores))];
+/** `start` is a file's first bytes. Its long runs of digits are cut, as they would drown the letters. */
+export async function encodingOf(start: Uint8Array): Promise<string> {
+  // The detector is twice the size of the whole first page, so it is fetched only for what isn't UTF-8.
+  if (!/[\0\ufffd]/.test(new TextDecoder().decode(start, { stream: true }))) return "utf-8";
+  const { detect } = await import("jschardet");
+  const letters = Array.from(start, (byte) => String.fromCharCode(byte)).join("");
+  const found = detect(letters.replace(/([\t-~]{8})[\t-~]+([\t-~]{8})/g, "$1$2"), {
+    detectEncodings: Object.keys(LABELS),
+  });
+  const label = LABELS[found.encoding?.toLowerCase() ?? ""] ?? "utf-8";
+  return label === "utf-16le" && start[0] === 0xfe ? "utf-16be" : label; // TextDecoder ignores the order mark
 }
 
-/** Told by the header's known words: the one library that gets files of digits right weighs 695 kB. */
-function encodingOf(start: Uint8Array, utf8: string): string {
-  const decoded = (encoding: string) => new TextDecoder(encoding).decode(start);
-  if (start[0] === 0xfe && start[1] === 0xff) return "utf-16be";
-  if ((start[0] === 0xff && start[1] === 0xfe) || [1, 3, 5, 7].every((at) => start[at] === 0))
-    return "utf-16le";
-  const telling = Math.max(0, utf8.search(/[\u0080-\uffff]/));
-  if (!utf8.slice(telling, Math.min(telling + SAMPLE_BYTES, utf8.length - 1)).includes("\ufffd"))
-    return "utf-8";
-  const isKnown = (word: string) => TERMS.has(word) || MONTHS.has(word);
-  return best(
-    [...encodings, "utf-8"],
-    (encoding) => new Set(wordsOf(decoded(encoding)).filter(isKnown)).size,
-  );
+/** Runs of whole lines, cut outside quotes, each without its last line break. */
+export async function* piecesOf(file: Blob, encoding: string, name: string): AsyncGenerator<string> {
+  const decoder = new TextDecoder(encoding);
+  let rest = "";
+  for (let start = 0; start < file.size; start += PIECE) {
+    const stream = start + PIECE < file.size;
+    rest += decoder.decode(await file.slice(start, start + PIECE).arrayBuffer(), { stream });
+    // A \r at the end may be half of a \r\n.
+    rest = rest.replace(stream ? /\r\n|\r(?!$)/g : /\r\n?/g, "\n");
+    // eslint-disable-next-line no-control-regex -- Python and JavaScript differ on which of these are spaces
+    rest = rest.replace(/[\x1c-\x1f\x85\ufeff]/g, " ");
+    const end = stream ? lastBreak(rest) : -1;
+    if (end >= 0) yield rest.slice(0, end);
+    else if (rest.length >= LONGEST_LINE) throw refusal("noTable", { name });
+    rest = rest.slice(end + 1);
+  }
+  if (rest) yield rest.replace(/\n$/, "");
 }
 
-export function decode(bytes: Uint8Array): string {
-  const utf8 = new TextDecoder().decode(bytes);
-  const encoding = encodingOf(bytes.subarray(0, SAMPLE_BYTES), utf8);
-  return encoding === "utf-8" ? utf8 : new TextDecoder(encoding).decode(bytes);
+function lastBreak(text: string): number {
+  const quotesIn = (part: string) => part.length - part.replaceAll('"', "").length;
+  const last = text.lastIndexOf("\n");
+  let [end, quotes] = [last, quotesIn(text.slice(0, last))];
+  for (let line = 0; line < LINES_IN_A_CELL && quotes % 2 && end > 0; line++) {
+    const earlier = text.lastIndexOf("\n", end - 1);
+    [end, quotes] = [earlier, quotes - quotesIn(text.slice(earlier + 1, end))];
+  }
+  return end >= 0 && quotes % 2 === 0 ? end : last;
 }
 
-export function rowsOfText(text: string, name: string): Iterable<string[]> {
-  // eslint-disable-next-line no-control-regex -- Python and JavaScript differ on which of these are spaces
-  text = text.replace(/^\ufeff/, "").replace(/[\x1c-\x1f\x85\ufeff]/g, " ");
-  text = tableInPage(text.replace(/\r\n?/g, "\n"));
-  const head = text.split("\n", HEAD_ROWS);
-  if (head.some((line) => line.length >= LONGEST_LINE)) throw refusal("noTable", { name });
+export async function sheetOfText(pieces: AsyncGenerator<string>, name: string): Promise<Sheet> {
+  const start: string = ((await pieces.next()).value ?? "").replace(/^ /, "");
+  const table = tableInPage(start);
+  const rest = table ? mapped(pieces, (piece) => piece.match(/.*\t.*/g)?.join("\n") ?? "") : pieces;
+  let all = chain([table ?? start], rest);
+  const head = (table ?? start).split("\n", HEAD_ROWS);
   const withDigits = head.filter((line) => /[0-9]/.test(line)).slice(-SAMPLE_ROWS);
   let sample = (withDigits.length ? withDigits : head.slice(0, 1)).map((line) => line.slice(0, 2000));
-  if (sample.length && sample.every((line) => /^"([^"]|"")*"\s*$/.test(line))) {
+  if (sample.every((line) => /^"([^"]|"")*"\s*$/.test(line))) {
     // A spreadsheet took each line for one cell, and saved it in quotes.
-    [sample, text] = [sample.map(unquoted), unquoted(text)];
+    [sample, all] = [sample.map(unquoted), mapped(all, unquoted)];
   }
-  const separator = best(SEPARATORS, (candidate) => charactersInValues(sample, candidate));
-  const rows = checked(text, separator, name);
-  return separator.startsWith(" ") ? aligned(rows, sample, separator) : rows;
+  const separator = leastBy(SEPARATORS, (candidate) => -charactersInValues(sample, candidate));
+  let blocks = withoutCutCell(mapped(all, (piece) => rowsOf(piece, separator, name)));
+  if (separator.startsWith(" ")) blocks = mapped(blocks, aligner(sample, separator));
+  return { name, blocks, hasDecimalPoints: separator === "," };
+}
+
+async function* mapped<T, U>(items: AsyncIterable<T>, change: (item: T) => U): AsyncGenerator<U> {
+  for await (const item of items) yield change(item);
 }
 
 const unquoted = (lines: string): string => lines.replace(/^"|"[^\S\n]*$/gm, "").replaceAll('""', '"');
@@ -82,6 +107,7 @@ const isHeader = (text: string): boolean => !text.includes(",") && TERMS.has(key
 
 /** The right separator leaves the most text in cells that are wholly a number, a date or a header. */
 function charactersInValues(sample: string[], separator: string): number {
+  if (!sample.some((line) => line.includes(separator))) return 0;
   return splitEach(sample, separator)
     .flatMap((row) => (row.length > 1 ? row.map((text) => text.trim()) : []))
     .filter((text) => !/[";|\t]|,$/.test(text))
@@ -89,38 +115,32 @@ function charactersInValues(sample: string[], separator: string): number {
     .join("").length;
 }
 
-/** Whole lines, cut outside quotes, so that a file that is refused early is not parsed to its end. */
-function* pieces(text: string): Generator<string> {
-  for (let start = 0, end; start < text.length; start = end + 1) {
-    end = text.indexOf("\n", start + PIECE);
-    if (end < 0 || text.slice(start, end).split('"').length % 2 === 0) end = text.length;
-    yield text.slice(start, end).replace(/\n$/, "");
-  }
+/** Refuses quotes that are never closed, or that swallow rows. */
+function rowsOf(piece: string, separator: string, name: string): Rows {
+  const swallowed = new RegExp(`\n.*[0-9] ?[${separator}] ?[0-9]`);
+  const { data, errors } = split(piece, separator);
+  const swallows = (row: string[]) => row.some((text) => swallowed.test(text));
+  if (errors.length || (piece.includes('"') && data.some(swallows))) throw refusal("strayQuote", { name });
+  return data.length ? data : [[""]];
 }
 
-/** Refuse quotes that swallow rows, and drop the last cell of a download that stops in mid-row. */
-function* checked(text: string, separator: string, name: string): Generator<string[]> {
-  const swallowed = new RegExp(`\n.*[0-9] ?[${separator}] ?[0-9]`);
-  let [width, last] = [0, undefined as string[] | undefined];
-  for (const piece of pieces(text)) {
-    const { data, errors } = split(piece, separator);
-    if (errors.length) throw refusal("strayQuote", { name });
-    const quoted = piece.includes('"');
-    for (const row of data) {
-      if (last) yield last;
-      if (quoted && row.some((text) => swallowed.test(text))) throw refusal("strayQuote", { name });
-      [width, last] = [last?.length ?? 0, row];
-    }
+/** Drop the last cell of a download that stops in mid-row. */
+async function* withoutCutCell(blocks: AsyncIterable<Rows>): AsyncGenerator<Rows> {
+  let held: Rows = [];
+  for await (const block of blocks) {
+    const rows = held.concat(block);
+    held = rows.splice(-2);
+    yield rows;
   }
-  if (last) yield last.length > 1 && last.length < width ? last.slice(0, -1) : last;
+  const [earlier, last] = held;
+  if (last?.length > 1 && last.length < earlier.length && earlier.some(Boolean)) last.pop();
+  yield held;
 }
 
 /** Spaces can't mark an empty cell, so in a row of another length only the first cell's place is known. */
-function* aligned(rows: Iterable<string[]>, sample: string[], separator: string): Generator<string[]> {
+function aligner(sample: string[], separator: string): (rows: Rows) => Rows {
   const widths = splitEach(sample, separator).map((row) => row.length);
-  const width = best(widths, (one) => widths.filter((other) => other === one).length);
-  for (const row of rows) {
-    const lacksFirstName = row.length === width - 1 && !/[0-9]/.test(row.join(""));
-    yield row.length === width || lacksFirstName ? row : row.slice(0, 1);
-  }
+  const width = leastBy(widths, (one) => -count(widths, (other) => other === one));
+  const lacksFirstName = (row: string[]) => row.length === width - 1 && !/[0-9]/.test(row.join(""));
+  return (rows) => rows.map((row) => (row.length === width || lacksFirstName(row) ? row : row.slice(0, 1)));
 }

@@ -15,10 +15,14 @@ const LONGEST_HEADER = 200;
 
 export const isTicker = (text: string): boolean => /^\^?[A-Z0-9][A-Z0-9.=&/-]{0,19}$/.test(text);
 
+/** AAPL, or as Bloomberg writes it, AAPL US Equity. */
+export const isTickerHeader = (text: string): boolean =>
+  isTicker(text.replace(new RegExp(vocabulary.tickerEndings), ""));
+
 /** Runs of letters or of digits, in lower case and without accents. */
 export function wordsOf(text: string): string[] {
   if (/[^ -~]/.test(text)) text = text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
-  return text.toLowerCase().match(/[0-9]+|\p{L}+/gu) ?? [];
+  return text.toLowerCase().match(/[0-9]+|[\p{L}\u0900-\u0963\u0e31-\u0e4e]+/gu) ?? []; // Hindi and Thai vowels are marks
 }
 
 export const keyOf = (text: string): string => wordsOf(text).join("");
@@ -48,8 +52,13 @@ export function termOf(header: string): Term | undefined {
   const bracket = header.search(/[([（]/);
   term =
     bracket < 0 || isNotAPrice(header.slice(bracket + 1)) ? undefined : plainTerm(header.slice(0, bracket));
-  return term && { ...term, rank: term.rank + 1000 };
+  if (term) return { ...term, rank: term.rank + 1000 };
+  return isVolume(header.toLowerCase()) ? { role: "volume", rank: 2000, symbol: "" } : undefined;
 }
+
+/** Such as "Volume traded", and not "Avg volume" or "Implied vol". */
+const isVolume = (header: string): boolean =>
+  new RegExp(vocabulary.volumeHeaders).test(header) && !new RegExp(vocabulary.notVolumes).test(header);
 
 /** A known word, perhaps numbered ("4. close") or with its currency ("Close in EUR"). */
 function plainTerm(header: string): Term | undefined {

@@ -1,31 +1,33 @@
-/** An xlsx workbook's sheets, as rows of text cells. Loaded only when someone opens one. */
-import { unzipSync, zipSync } from "fflate";
-import readWorkbook from "read-excel-file/universal";
+/** The sheets of an Excel or OpenDocument workbook. Loaded only when someone opens one. */
+import { read, type CellObject } from "@e965/xlsx";
 import { refusal } from "../messages";
+import type { Rows } from "./header";
+import type { Sheet } from "./table";
 
-const MOST_UNPACKED_BYTES = 500 * 1024 ** 2;
+const PLAIN_VALUES = { dense: true, raw: true, cellDates: true, UTC: true, cellText: false, cellHTML: false };
 
-/** Undefined if the archive is no readable workbook. */
-export async function sheetsOfWorkbook(bytes: Uint8Array, name: string) {
-  let unpacked = 0;
+function tablesIn(content: Uint8Array | string, name: string): [title: string, rows: Rows][] {
   try {
-    const parts = unzipSync(bytes, {
-      filter: (part) =>
-        /\.(xml|rels)$/.test(part.name) && (unpacked += part.originalSize) <= MOST_UNPACKED_BYTES,
+    const book = read(content, { ...PLAIN_VALUES, type: typeof content === "string" ? "string" : "array" });
+    return book.SheetNames.map((title) => {
+      const rows: (CellObject | undefined)[][] = book.Sheets[title]["!data"] ?? [];
+      const width = rows.reduce((widest, row) => Math.max(widest, row.length), 0);
+      const texts = (row?: (CellObject | undefined)[]) =>
+        row ? Array.from({ length: width }, (_, at) => textOf(row[at])) : [];
+      return [title, Array.from(rows, texts)];
     });
-    if (unpacked <= MOST_UNPACKED_BYTES) {
-      // The library inflates large parts in blob: workers, which the site's content policy forbids.
-      const sheets = await readWorkbook(new Blob([new Uint8Array(zipSync(parts, { level: 0 }))]));
-      return sheets.map(({ sheet, data }) => ({ title: sheet, rows: data.map((row) => row.map(textOf)) }));
-    }
-  } catch {
-    return undefined;
+  } catch (error) {
+    throw refusal(/password|encrypt/i.test(String(error)) ? "locked" : "damaged", { name });
   }
-  throw refusal("tooLarge", { name, limit: "500 MB, unpacked" });
 }
 
-function textOf(value: unknown): string {
-  if (!(value instanceof Date)) return String(value ?? "");
+export const sheetsOfWorkbook = (content: Uint8Array | string, name: string): Sheet[] =>
+  tablesIn(content, name).map(([title, rows]) => ({ name, title, blocks: [rows], hasDecimalPoints: true }));
+
+function textOf(cell?: CellObject): string {
+  const value = cell?.t === "e" ? "" : (cell?.v ?? "");
+  if (!(value instanceof Date)) return String(value);
   // A spreadsheet's time has no zone, and may fall a millisecond short of the second that it shows.
-  return new Date(value.getTime() + 500).toJSON()?.slice(0, 19) ?? "";
+  const text = new Date(value.getTime() + 500).toJSON()?.slice(0, 19) ?? "";
+  return text.startsWith("1899-12") ? text.slice(11) : text; // a time alone
 }

@@ -1,0 +1,65 @@
+"""The files in a gzip or zip archive. One that unpacks past the limit is refused before any is read."""
+
+import gzip
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import PurePosixPath
+from typing import IO, cast
+
+from tickercast.prices.messages import refusal
+from tickercast.prices.read.words import VOCABULARY
+
+MOST_BYTES = 2 * 1024**3
+LIMIT = "2 GB"
+ENOUGH_TO_JUDGE = 32 * 1024**2
+"""Unpacked bytes that show how tightly the rest is packed."""
+
+
+def gunzipped(file: IO[bytes], name: str) -> IO[bytes]:
+    """The size that a gzip file states is only modulo 4 GB, so it is unpacked once to be measured."""
+    size = file.seek(0, 2)
+    file.seek(0)
+    unpacked = gzip.GzipFile(mode="rb", fileobj=file)
+    with unpacking(name):
+        while unpacked.read(1024**2):
+            expected = unpacked.tell() * size / file.tell()
+            if unpacked.tell() > MOST_BYTES or (
+                unpacked.tell() > ENOUGH_TO_JUDGE and expected > 1.25 * MOST_BYTES
+            ):
+                raise refusal("unpacksTooLarge", name=name, limit=LIMIT)
+    unpacked.seek(0)
+    return cast(IO[bytes], unpacked)
+
+
+def open_zip(file: IO[bytes], name: str) -> zipfile.ZipFile:
+    with unpacking(name):
+        archive = zipfile.ZipFile(file)
+    if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
+        raise refusal("unpacksTooLarge", name=name, limit=LIMIT)
+    if any(member.flag_bits & 1 for member in archive.infolist()):
+        raise refusal("locked", name=name)
+    return archive
+
+
+def is_workbook(archive: zipfile.ZipFile) -> bool:
+    return not set(VOCABULARY["workbookParts"]).isdisjoint(archive.namelist())
+
+
+def members_of(archive: zipfile.ZipFile) -> Iterator[tuple[IO[bytes], str]]:
+    """Each with its name. Folders and hidden files, such as macOS adds, are left out."""
+    for member in archive.infolist():
+        if not re.search(r"(^|/)\.[^/]*$|/$", member.filename):
+            yield archive.open(member), PurePosixPath(member.filename).name
+
+
+@contextmanager
+def unpacking(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError) as error:
+        raise refusal("damaged", name=name) from error
+    except NotImplementedError as error:
+        raise refusal("wrongKind", name=name, kind="packed in an unusual way. Unpack it first") from error

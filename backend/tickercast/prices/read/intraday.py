@@ -1,0 +1,59 @@
+"""Rows within a day, added up to daily bars."""
+
+import numpy as np
+
+from tickercast.prices.calendars import iso_date
+from tickercast.prices.messages import count_rows, say
+from tickercast.prices.prices import Repair
+from tickercast.prices.read.inference import RULES
+from tickercast.support.arrays import Floats, Ints
+
+Numbers = dict[str, Floats]
+EARLY_SHARE = 0.1
+"""Days may end early, as Fridays do for currencies. One that ends before this share of them is not over."""
+
+
+def are_within_days(days: Floats, times: Floats, closes: Floats) -> bool:
+    """Several rows a day, each at its own time. Rows that differ at one time are several symbols'."""
+    fewest = max(RULES["fewestWithinDays"], RULES["rowsPerDay"] * len(np.unique(days)))
+    if len(days) < fewest:
+        return False
+    order = np.lexsort((times, days))
+    repeats = (np.diff(days[order]) == 0) & (np.diff(times[order]) == 0)
+    clashes = repeats & (np.abs(np.diff(closes[order])) > 0)
+    return bool(len(days) - repeats.sum() >= fewest and clashes.sum() <= RULES["repeatedShare"] * len(days))
+
+
+def added_up(days: Floats, times: Floats, numbers: Numbers) -> tuple[Floats, Numbers, list[Repair]]:
+    """Of rows at one time the last counts, and rows with no close don't."""
+    rows = np.lexsort((times, days))
+    rows = rows[closes_in(numbers)[rows] > 0]
+    if not len(rows):
+        return days, numbers, []
+    rows = rows[np.append((np.diff(days[rows]) != 0) | (np.diff(times[rows]) != 0), True)]
+    starts = np.flatnonzero(np.append(True, np.diff(days[rows]) != 0))
+    ends = np.append(starts[1:], len(rows)) - 1
+    daily = {role: _for_each_day(role, values[rows], starts, ends) for role, values in numbers.items()}
+    days, endings = days[rows[ends]], times[rows[ends]]
+    repairs = [Repair("addedUp", "", say("addedUp", rows=count_rows(len(rows))))]
+    if len(days) > 1 and endings[-1] < np.sort(endings[:-1])[int(EARLY_SHARE * (len(days) - 1))]:
+        last = iso_date(days[-1])
+        repairs.append(Repair("endsEarly", last, say("endsEarly", date=last), doubtful=True))
+        return days[:-1], {role: values[:-1] for role, values in daily.items()}, repairs
+    return days, daily, repairs
+
+
+def closes_in(numbers: Numbers) -> Floats:
+    return numbers["close" if "close" in numbers else "adj_close"]
+
+
+def _for_each_day(role: str, values: Floats, starts: Ints, ends: Ints) -> Floats:
+    if role == "open":
+        return values[starts]
+    if role in ("high", "low", "split"):
+        return (np.fmin if role == "low" else np.fmax).reduceat(values, starts)
+    if role == "volume":
+        day_of_row = np.repeat(np.arange(len(starts)), ends - starts + 1)
+        totals = np.bincount(day_of_row, np.nan_to_num(values))
+        return np.where(np.isnan(np.fmax.reduceat(values, starts)), np.nan, totals)
+    return values[ends]

@@ -1,0 +1,82 @@
+/** Rows within a day, added up to daily bars. */
+import rules from "@spec/inference.json";
+import { isoDate } from "../calendars";
+import type { NumberRole } from "../clean/bars";
+import { countRows, say } from "../messages";
+import type { Repair } from "../prices";
+import { isKnown } from "./dates";
+import { count, groupBy } from "./lists";
+
+export type Numbers = Partial<Record<NumberRole, Float64Array>>;
+
+/** Days may end early, as Fridays do for currencies. One that ends before this share of them is not over. */
+const EARLY_SHARE = 0.1;
+
+const closesIn = (numbers: Numbers): Float64Array => numbers.close ?? numbers.adj_close ?? new Float64Array();
+
+/** The rows, oldest first. Those with no date come last. */
+export function inOrder(days: Float64Array, times?: Float64Array): Int32Array {
+  const moments = days.map((day, row) =>
+    isKnown(day) ? 86400 * day + (times?.[row] ?? 0) : Number.MAX_VALUE,
+  );
+  return new Int32Array(days.length)
+    .map((_, row) => row)
+    .sort((one, other) => moments[one] - moments[other] || one - other);
+}
+
+/** Several rows a day, each at its own time. Rows that differ at one time are several symbols'. */
+export function areWithinDays(days: Float64Array, times: Float64Array, numbers: Numbers): boolean {
+  const fewest = Math.max(rules.fewestWithinDays, rules.rowsPerDay * new Set(days).size);
+  if (days.length < fewest) return false;
+  const [rows, closes] = [inOrder(days, times), closesIn(numbers)];
+  const repeats = (row: number, at: number) =>
+    days[row] === days[rows[at - 1]] && times[row] === times[rows[at - 1]];
+  const clashes = count(
+    rows,
+    (row, at) => repeats(row, at) && Math.abs(closes[row] - closes[rows[at - 1]]) > 0,
+  );
+  return days.length - count(rows, repeats) >= fewest && clashes <= rules.repeatedShare * days.length;
+}
+
+/** Of rows at one time the last counts, and rows with no close don't. */
+export function addedUp(days: Float64Array, times: Float64Array, numbers: Numbers) {
+  const closes = closesIn(numbers);
+  const rows = inOrder(days, times)
+    .filter((row) => closes[row] > 0)
+    .filter((row, at, all) => days[row] !== days[all[at + 1]] || times[row] !== times[all[at + 1]]);
+  if (!rows.length) return { days, numbers, repairs: [] };
+  const byDay = [...groupBy(rows, (row) => days[row]).values()];
+  const message = say("addedUp", { rows: countRows(rows.length) });
+  const repairs: Repair[] = [{ kind: "addedUp", date: "", message, doubtful: false }];
+  const endings = Float64Array.from(byDay, (own) => times[own[own.length - 1]]);
+  const earlier = endings.slice(0, -1).sort();
+  if (endings[earlier.length] < earlier[Math.floor(EARLY_SHARE * earlier.length)]) {
+    const date = isoDate(days[rows[rows.length - 1]]);
+    repairs.push({ kind: "endsEarly", date, message: say("endsEarly", { date }), doubtful: true });
+    byDay.pop();
+  }
+  const daily = Object.entries(numbers).map(([role, values]) => [
+    role,
+    Float64Array.from(byDay, (own) =>
+      forTheDay(
+        role,
+        own.map((row) => values[row]),
+      ),
+    ),
+  ]);
+  return {
+    days: Float64Array.from(byDay, ([row]) => days[row]),
+    numbers: Object.fromEntries(daily) as Numbers,
+    repairs,
+  };
+}
+
+function forTheDay(role: string, values: number[]): number {
+  if (role === "open") return values[0];
+  const given = values.filter(isKnown);
+  if (!given.length) return NaN;
+  if (role === "volume") return given.reduce((sum, value) => sum + value);
+  if (role === "low") return given.reduce((least, value) => Math.min(least, value));
+  if (role === "high" || role === "split") return given.reduce((most, value) => Math.max(most, value));
+  return values[values.length - 1];
+}

@@ -1,0 +1,74 @@
+/** What a table's first rows show of the rest: times within a day, hidden symbols, and their order. */
+import rules from "@spec/inference.json";
+import { isKnown, readingsOf, secondsOf } from "./dates";
+import { likeliestDays } from "./days";
+import { textsOf, type Header } from "./header";
+import { logsOf, type Logs } from "./inference";
+import { upTo } from "./lists";
+import type { Term } from "./words";
+
+const MOST_KEYS = 3;
+
+export interface Sample {
+  /** The dated rows: symbol by symbol, and oldest first. */
+  order: number[];
+  hasManyADay?: boolean;
+  /** A column of times beside the dates. */
+  clock?: number;
+  /** In a table with no symbol column that is known, those that could turn out to be one. */
+  keys: number[];
+}
+
+export const logsIn = (header: Header, { order }: Sample, columns: number[]): Logs =>
+  logsOf(columns.map((column) => [column, textsOf(header, column, order)]));
+
+export function sampleOf(
+  header: Header,
+  terms: (Term | undefined)[],
+  symbol: number | undefined,
+  taken: Set<unknown>,
+): Sample {
+  const { date, names } = header;
+  if (date === undefined) return { order: upTo(header.rows.length), keys: [] };
+  const readings = readingsOf(textsOf(header, date));
+  const days = likeliestDays(readings);
+  const dated = upTo(days.length).filter((row) => isKnown(days[row]));
+  const hasManyADay = dated.length >= rules.rowsPerDay * new Set(days.filter(isKnown)).size;
+  const free = upTo(Math.min(terms.length, rules.mostColumns)).filter((column) => !taken.has(column));
+  const texts = (column: number) => textsOf(header, column, dated);
+
+  const clocks = hasManyADay && !readings.times.some(isKnown) ? free : [];
+  const clock = clocks.find((at) => isClock(texts(at), terms[at], !names[at] && at === date + 1));
+  const times = (clock === undefined ? readings.times : secondsOf(textsOf(header, clock))).map(
+    (time) => time || 0,
+  );
+  const keys = free
+    .filter(
+      (at) => symbol === undefined && at !== clock && !terms[at] && couldNameSymbols(texts(at), hasManyADay),
+    )
+    .slice(0, MOST_KEYS);
+  const moments = new Set(dated.map((row) => `${days[row]} ${times[row]}`));
+  const isInterleaved = moments.size < (1 - rules.repeatedShare) * dated.length;
+  const labels = (isInterleaved ? (symbol === undefined ? keys : [symbol]) : []).map((at) =>
+    textsOf(header, at),
+  );
+  const sorters = [...labels, days, times];
+  const order = dated.toSorted((one, other) => {
+    const values = sorters.find((sorter) => sorter[one] !== sorter[other]);
+    return values ? (values[one] < values[other] ? -1 : 1) : 0;
+  });
+  return { order, hasManyADay, clock, keys };
+}
+
+/** Bare digits are a time only under such a header, or with none, straight after the date. */
+function isClock(texts: string[], term: Term | undefined, followsTheDate: boolean): boolean {
+  const mayBeBare = followsTheDate || term?.role === "date";
+  const fits = (text: string) =>
+    /^[0-9]{1,2}:[0-9]{2}.{0,12}$/.test(text) || (mayBeBare && /^[0-9]{1,6}$/.test(text));
+  return texts.every(fits) && secondsOf(texts).every(isKnown);
+}
+
+function couldNameSymbols(texts: string[], hasManyADay: boolean): boolean {
+  const areNames = texts.every((text) => text && !/^(?:[-+]?[0-9]*[.,][0-9.,]+%?|0)$/.test(text));
+  return areNames && (hasManyADay || new Set(texts).size <= 1 + Math.floor(texts.length / 10));
+}
