@@ -39,7 +39,7 @@ def weights_of(version):
 @pytest.mark.parametrize(("echo", "found"), [(-0.4, True), (0.0, False)])
 def test_conv_lstm_finds_a_signal_that_is_too_old_for_its_shortcut_and_invents_none(echo, found):
     """tests/browser/models plants a signal for every family."""
-    prices = made_up_prices(2600)
+    prices = made_up_prices(2600, start="2010-01-04")
     returns = lfilter([1], [1, 0, -echo], np.diff(prices.log_closes, prepend=prices.log_closes[0]))
     prices = tickercast.load(pd.DataFrame({"close": 100 * np.exp(returns.cumsum())}, prices.dates))
     network = fit("conv-lstm", prices.head(2000), Settings(units=(12, 12), window=8, rate=0.005))
