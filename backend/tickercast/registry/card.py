@@ -57,6 +57,26 @@ class _Header(msgspec.Struct):
     output: Literal["quantiles", "odds"] = "quantiles"
 
 
+class _Ranges(TypedDict):
+    vs_walk: float | None
+    coverage: dict[Literal["50", "80", "90"], float]
+    verdict: str
+
+
+class _Scores(TypedDict):
+    horizon: int
+    forecasts: int
+    range: _Ranges | None
+    direction: dict[str, float | str | None]
+
+
+class _Scorecard(TypedDict):
+    """The parts that are read back from a card's scorecard. The judge's others pass through as they are."""
+
+    symbols: int
+    horizons: list[_Scores]
+
+
 def read_card(folder: Path) -> Card:
     """The card in a model's folder, in today's form whichever format it was written in."""
     try:
@@ -98,6 +118,9 @@ def _check(card: Card) -> None:
         raise ValueError("its horizons or levels don't rise")
     if card["outputs"].get(card["output"]) != shape:
         raise ValueError("its output doesn't match its horizons and levels")
+    if any(card["outputs"].get(daily, horizons)[-1:] < horizons[-1:] for daily in ("spreads", "surges")):
+        raise ValueError("its daily outputs stop before its last horizon")
+    msgspec.convert(card["scorecard"], _Scorecard | None)
     if card["lags"] is not None and len(card["lags"]) != len(card["extras"]):
         raise ValueError("its lags don't match its extra series")
     if card["cutoff"] is not None:

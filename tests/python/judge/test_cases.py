@@ -1,7 +1,7 @@
 """The cases that the browser's judge passes too."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -30,8 +30,14 @@ class Scripted:
         if self.case["output"] == "odds":
             odds = 1 / 3 + np.tanh(100 * centres) * np.array([-0.3, 0, 0.3])
             return Forecast.of_odds(self.name, prices, origins, odds)
-        spreads = self.case["spread"] * np.sqrt(np.arange(1, 21))[:, None]
-        return Forecast(self.name, prices, origins, centres + spreads * NORMAL_SCORES)
+        horizons = tuple(self.case.get("horizons", range(1, 21)))
+        spreads = self.case["spread"] * np.sqrt(horizons)[:, None]
+        made = Forecast(self.name, prices, origins, centres + spreads * NORMAL_SCORES, horizons=horizons)
+        if "bigEvery" not in self.case:
+            return made
+        rows = origins[:, None] + np.arange(1, made.days + 1)
+        surges = np.where(rows % self.case["bigEvery"], 1.0, 2.0)
+        return replace(made, surges=surges, spreads=self.case["spread"] * surges)
 
 
 def scorecard_of(case):

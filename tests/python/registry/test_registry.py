@@ -52,6 +52,7 @@ def test_a_deleted_version_can_be_restored_for_a_month():
         {"levels": [0.9, 0.1]},
         {"output": "odds"},
         {"lags": [0]},
+        {"scorecard": {"symbols": 2, "horizons": [{}]}},
         {"cutoff": "soon"},
         {"window": "x"},
     ],

@@ -7,7 +7,9 @@ import shared from "../../cases/scores.json";
 type Case = (typeof shared.cases)[number];
 
 /** Normal quantiles centred on the hint that the case lists for each row, or odds that lean by it. */
-function scripted({ series, rows, step, cutoff, output, trust, spread, wick = NaN }: Case) {
+function scripted({ series, rows, step, cutoff, output, trust, spread, wick = NaN, ...more }: Case) {
+  const upTo = (length: number) => Array.from({ length }, (_, day) => day + 1);
+  const { horizons = upTo(output === "odds" ? 1 : contract.defaultHorizon), bigEvery } = more;
   const { closes, hints } = shared.series[series as keyof typeof shared.series];
   const adjClose = Float64Array.from(closes.slice(0, rows));
   const days = Int32Array.from(adjClose, (_, row) => Date.parse(shared.start) / 86_400_000 + row);
@@ -15,18 +17,23 @@ function scripted({ series, rows, step, cutoff, output, trust, spread, wick = Na
   const values = origins.flatMap((row) => {
     const centre = trust * hints[row];
     if (output === "odds") return [-0.3, 0, 0.3].map((side) => 1 / 3 + Math.tanh(100 * centre) * side);
-    return Array.from({ length: contract.defaultHorizon }, (_, day) =>
-      contract.normalScores.map((normal) => centre + spread * Math.sqrt(day + 1) * normal),
-    ).flat();
+    return horizons.flatMap((day) =>
+      contract.normalScores.map((normal) => centre + spread * Math.sqrt(day) * normal),
+    );
   });
   const forecasts = {
     model: "case",
     cutoff,
     output,
     origins,
-    horizons: Array.from({ length: output === "odds" ? 1 : contract.defaultHorizon }, (_, day) => day + 1),
+    horizons,
     values: Float64Array.from(values),
   } as Forecasts;
+  if (bigEvery) {
+    const coming = origins.flatMap((row) => upTo(horizons[horizons.length - 1]).map((day) => row + day));
+    forecasts.surges = Float64Array.from(coming, (row) => (row % bigEvery ? 1 : 2));
+    forecasts.spreads = forecasts.surges.map((surge) => spread * surge);
+  }
   // Where a case has a wick, a day opens halfway from the close before. Otherwise there are only closes.
   const open = adjClose.map((close, row) => (wick ? (close + adjClose[Math.max(row - 1, 0)]) / 2 : NaN));
   const high = open.map((price, row) => Math.max(price, adjClose[row]) * (1 + wick));

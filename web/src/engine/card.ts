@@ -1,5 +1,6 @@
 /** card.json: what a model takes and gives, how it was made, and how it has scored. */
 import contract from "@spec/contract.json";
+import { reachOf } from "../forecasts/forecast";
 import type { Signature } from "../forecasts/signature";
 
 const FORMAT = 2;
@@ -58,6 +59,7 @@ function isSound({ inputs, outputs, output, horizons, levels, extras, lags, test
     levels.length > 1 &&
     rises([0, ...levels, 1]) &&
     `${outputs[output]}` === `${[horizons.length, { odds: 3, quantiles: levels.length }[output]]}` &&
+    [outputs.spreads, outputs.surges].every((daily) => !daily || daily[0] >= reachOf({ horizons })) &&
     extras.every((name) => typeof name === "string") &&
     (lags === null || (lags.length === extras.length && lags.every((lag) => lag === 0 || lag === 1)))
   );

@@ -63,8 +63,10 @@ export function Baselines({ scores }: { scores: HorizonScores }) {
         </Line>
       )}
       <Line name="Up or down" verdict={direction.verdict}>
-        {`Right on ${share(direction.accuracy)} of ${plural(direction.moves, "move")} over 1%. ` +
-          `Always guessing the more common side got ${share(direction.past_accuracy)}.`}
+        {!direction.moves
+          ? "The price never moved by over 1%."
+          : `Right on ${share(direction.accuracy)} of ${plural(direction.moves, "move")} over 1%. ` +
+            `Always guessing the more common side got ${share(direction.past_accuracy)}.`}
       </Line>
       {median ? (
         <Line name="Middle price">
