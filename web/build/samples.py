@@ -17,7 +17,8 @@ from tickercast.publishing.pack import pack_prices
 from tickercast.support.home import file_name
 
 PUBLIC = Path(__file__).parents[1] / "public"
-START = "2012"
+START = "2007"
+"""Far enough back to replay the crash of 2007 to 2009. Each year adds 3 kB to the first forecast."""
 STOCKS = {
     "AAPL": "Apple",
     "MSFT": "Microsoft",

@@ -38,7 +38,7 @@ def train(page, rate, epochs):
 
 def shown_errors(page):
     """The line's, least squares' and the naive guess's."""
-    return [float(text) for text in page.locator(".lab-errors dt + dd").all_inner_texts()]
+    return [float(text.replace(",", "")) for text in page.locator(".lab-errors dt + dd").all_inner_texts()]
 
 
 def exact_fit(inputs, target):
