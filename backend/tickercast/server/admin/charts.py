@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 from flask import Response, request
 from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from tickercast.prices.prices import Prices
-from tickercast.support.drawing import label_dates
 
 BLUE, AMBER, GREY = "#5b7cf0", "#c9831a", "#737d92"
 """Each stands out on both the light and the dark theme, which an image cannot tell apart."""
@@ -48,11 +48,17 @@ def price_chart(prices: Prices) -> Axes:
     closes = prices.bars["adj_close"].to_numpy()
     axes, span = _axes(yscale="log"), closes.max() / closes.min()
     axes.plot(prices.dates, closes, color=BLUE)
-    levels = MaxNLocator(5) if span < 10 else LogLocator(subs=(1, 2, 5) if span < 300 else (1,), numticks=8)
+    levels = (
+        MaxNLocator(6, steps=[1, 2, 5, 10])
+        if span < 10
+        else LogLocator(subs=(1, 2, 5) if span < 300 else (1,), numticks=8)
+    )
     axes.yaxis.set_major_locator(levels)
     axes.yaxis.set_minor_locator(NullLocator())
     axes.yaxis.set_major_formatter(PLAIN_NUMBER)
-    label_dates(axes)
+    days = AutoDateLocator(minticks=2, maxticks=6)  # type: ignore[no-untyped-call]  # As many as fit a phone.
+    axes.xaxis.set_major_locator(days)
+    axes.xaxis.set_major_formatter(ConciseDateFormatter(days))  # type: ignore[no-untyped-call]
     return axes
 
 

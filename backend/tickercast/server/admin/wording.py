@@ -91,7 +91,7 @@ def in_fields(message: str) -> str:
             return f"{value} to the ticked symbols"
         return FIELDS.get(f"{keyword}={(value or '').strip(QUOTES)}") or FIELDS.get(keyword)
 
-    return reworded(message, field_for)
+    return reworded(message, field_for).replace("`tickercast find-rate`", "“Find a learning rate”")
 
 
 def worded(message: str) -> Markup:

@@ -56,7 +56,8 @@ def chart() -> ResponseReturnValue:
 @pages.post("/earnings")
 @receives(EarningsForm, show)
 def add_earnings(form: EarningsForm) -> ResponseReturnValue:
-    typed = parse_reports(f"{form.day.data}..{form.latest.data or form.day.data} {form.when.data}")
+    [report] = parse_reports(f"{form.day.data}..{form.latest.data or form.day.data}")
+    typed = [replace(report, time=form.when.data)]
     with store.writing():
         known = store.load(request.args["symbol"])
         outcome = saving.set_earnings(known.symbol, earnings.merged(known.earnings, typed))
