@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from datetime import UTC, datetime
 
 import pandas as pd
@@ -153,3 +154,19 @@ def test_earnings_dates_are_typed_shown_moved_and_removed(admin):
     assert "2018-04-26 after the close" in text_at(admin, "symbol?symbol=DEMO")
     admin.send("symbol/earnings/remove", symbol="DEMO", day="2018-07-23")
     assert [*map(str, store.load("DEMO").earnings)] == ["2018-04-26 after"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "date,close\n01/02/2024,10\n02/03/2024,11\n03/04/2024,12\n04/05/2024,11\n",
+        "a,b,c\nx,1,2\ny,3,4\n",
+        "when,this,that\n" + "".join(f"2024-01-{day},{day},{40 - day}\n" for day in range(10, 20)),
+    ],
+)
+def test_advice_on_a_refused_upload_names_no_flag_or_keyword(admin, content):
+    job = admin.job("symbols/upload", files=(io.BytesIO(content.encode()), "odd.csv"))
+
+    page = BeautifulSoup(admin.get(f"/admin/jobs/{job.id}").text, "lxml").main
+    assert job.state == "failed"
+    assert (re.findall(r"--[a-z]+|\w+=\w+", page.text), page("code")) == ([], [])

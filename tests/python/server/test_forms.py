@@ -14,7 +14,7 @@ from tickercast import registry
 from tickercast.prices import store
 from tickercast.prices.earnings_input import parse_reports
 from tickercast.prices.store import saving
-from tickercast.server.admin.wording import FIELDS
+from tickercast.server.admin.wording import FIELDS, PHRASES
 from tickercast.server.jobs import records, tasks
 
 PAGES = (
@@ -27,6 +27,7 @@ TYPED = {
     "name": "OWN",
     "date_column": "1",
     "close_column": "close",
+    "encoding": "utf-8",
     "epochs": "1",
     "rate": "0,01",
     "units": "3, 2",
@@ -158,4 +159,6 @@ def test_a_refused_form_keeps_what_was_typed_and_its_page_still_searches(admin):
 def test_advice_names_only_fields_that_the_forms_have(admin):
     shown = " ".join(page_at(admin, path).text for path in PAGES)
 
-    assert [name for name in re.findall("“(.+?)”", " ".join(FIELDS.values())) if name not in shown] == []
+    assert [
+        name for name in re.findall("“(.+?)”", " ".join((FIELDS | PHRASES).values())) if name not in shown
+    ] == []

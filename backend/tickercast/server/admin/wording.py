@@ -32,6 +32,7 @@ FIELDS = {
     "decimal=,": "“Comma” under “Decimal mark”",
     "decimal": "“Decimal mark”",
     "columns": "“Date column” or “Close column”",
+    "encoding": "“Text encoding”",
     "splits=undo": "“Undo it” under “A jump that may be a split”",
     "splits=keep": "“Keep it” under “A jump that may be a split”",
     "splits": "“A jump that may be a split”",
@@ -51,6 +52,12 @@ FIELDS = {
     "opening": "“Opens on”",
 }
 """What the forms call each option that advice may name, by `keyword=value` or else by keyword."""
+PHRASES = {
+    "`columns`: date=HEADER": "“Date column”: its header",
+    "`columns`: close=HEADER": "“Close column”: its header",
+    "`tickercast find-rate`": "“Find a learning rate”",
+}
+"""Advice that takes more than a field's name to put in the admin's words."""
 
 
 def number(value: float | None, decimals: int = 0) -> str:
@@ -91,7 +98,9 @@ def in_fields(message: str) -> str:
             return f"{value} to the ticked symbols"
         return FIELDS.get(f"{keyword}={(value or '').strip(QUOTES)}") or FIELDS.get(keyword)
 
-    return reworded(message, field_for).replace("`tickercast find-rate`", "“Find a learning rate”")
+    for phrase, own in PHRASES.items():
+        message = message.replace(phrase, own)
+    return reworded(message, field_for)
 
 
 def worded(message: str) -> Markup:

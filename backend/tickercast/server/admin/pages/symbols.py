@@ -59,6 +59,7 @@ class UploadForm(AdminForm):
     )
     date_column = StringField("Date column", filters=[stripped])
     close_column = StringField("Close column", filters=[stripped])
+    encoding = StringField("Text encoding", filters=[stripped])
     splits = SelectField(
         "A jump that may be a split",
         choices={"auto": "Work it out", "undo": "Undo it", "keep": "Keep it"},
@@ -79,6 +80,7 @@ class UploadForm(AdminForm):
             "day_first": {"day": True, "month": False}.get(self.dates.data),
             "decimal": {"point": ".", "comma": ","}.get(self.decimal.data),
             "columns": given or None,
+            "encoding": self.encoding.data or None,
             "splits": self.splits.data,
             "join": self.join.data,
         }
