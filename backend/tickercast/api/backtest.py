@@ -98,7 +98,7 @@ def backtest(
 
     def job(symbol: str) -> _Job:
         own, predictors = symbols[symbol], dict[str, Predictor]()
-        require_year(own, schedule.horizons[-1])
+        require_year("horizons", own, schedule.horizons[-1])
         for name, model in named.items():
             if name in trained_with:
                 fit = partial(_fit, cast("str | Trunk", model), settings, trained_with[name])

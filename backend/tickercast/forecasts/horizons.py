@@ -30,10 +30,10 @@ def trading_days(name: str, value: object, most: int = YEAR_OF_EVERY_DAY) -> int
     )
 
 
-def require_year(prices: Prices, days: int) -> None:
+def require_year(name: str, prices: Prices, days: int) -> None:
     if days > YEAR and days > (year := year_of(prices)):
         raise TickercastError(
-            f"`horizon` must be at most a year, which for {prices.symbol} is {year} trading days. "
+            f"`{name}` must be at most a year, which for {prices.symbol} is {year} trading days. "
             f"Received: {days}."
         )
 
@@ -58,7 +58,7 @@ class Ahead:
     def days_for(self, prices: Prices) -> int:
         """The trading days from the last bar. A date without trading stands for the session before it."""
         if self.until is None:
-            require_year(prices, days := self.horizon or DEFAULT_HORIZON)
+            require_year("horizon", prices, days := self.horizon or DEFAULT_HORIZON)
             return days
         last = prices.dates[-1].date()
         span = (self.until - last).days

@@ -95,7 +95,13 @@ def _simulate(model: Garch, variances: Floats, horizons: Ints) -> Floats:
     place = np.log(variances) / GRID_STEP
     below = np.floor(place)
     grid = np.union1d(below, below + 1)
-    shapes = _shapes(model, np.exp(grid * GRID_STEP), horizons)
+    # After the first block the shape changes slowly, and sampling each day would only add jitter.
+    stride = np.where(horizons > SOBOL_DAYS, SOBOL_DAYS, 1)
+    before, after = horizons // stride * stride, -(-horizons // stride) * stride
+    days = np.union1d(before, after)
+    sampled = _shapes(model, np.exp(grid * GRID_STEP), days)
+    first, last = (sampled[:, np.searchsorted(days, ends)] for ends in (before, after))
+    shapes = first + ((horizons - before) / stride)[:, None] * (last - first)
     point, share = np.searchsorted(grid, below), (place - below)[:, None, None]
     shape = shapes[point] + share * np.diff(shapes, axis=0)[point]
     centres = model.mean * horizons[:, None]

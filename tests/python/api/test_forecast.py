@@ -126,7 +126,7 @@ def test_a_year_or_a_date_is_forecast_day_by_day(demo):
     month, year = (forecast_csv(demo, "--model", "garch", *more) for more in ([], ["--horizon", 252]))
     assert year["horizon"].tolist() == list(range(1, 253))
     pd.testing.assert_frame_equal(year.head(20), month)
-    assert (year["q0.9"] / year["q0.1"]).iloc[::20].is_monotonic_increasing
+    assert (year["q0.9"] / year["q0.1"]).is_monotonic_increasing
     to_a_sunday = forecast_csv(demo, "--model", "walk", "--until", "2020-06-21")
     assert to_a_sunday["date"].iloc[-1] == "2020-06-19"
 

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from support import made_up_prices
+from support import made_up_prices, stand_in_model
 from tickercast import TickercastError
 from tickercast.forecasts.contract import NORMAL_SCORES
-from tickercast.ledger import book, scores
+from tickercast.ledger import book, commit, draft, scores
+from tickercast.prices import store
 
 YEAR = (*range(1, 21), 60, 120, 250)
 
@@ -67,3 +68,17 @@ def test_an_emptied_ledger_is_not_taken_for_a_new_one(home):
         with pytest.raises(TickercastError, match="Restore it from a backup"):
             use()
     assert (home / "ledger.db").stat().st_size == 0
+
+
+@pytest.mark.slow
+def test_a_year_is_recorded_at_the_scored_days_and_only_once_committed():
+    prices, version = store.save(made_up_prices(300)), stand_in_model("DEMO", "mine", like="walk")
+
+    new = draft(prices, [version], [], lambda: prices.dates[-1].tz_localize("UTC") + pd.Timedelta(hours=23))
+    assert (new.misses, book.entries("DEMO")) == ([], [])
+    commit([new])
+
+    [entry] = book.entries("DEMO")
+    assert entry.horizons == (*YEAR, 365)
+    assert entry.at(120) == pytest.approx(entry.walk_spread * 120**0.5 * NORMAL_SCORES, abs=1e-5)
+    assert book.standings() == [{"symbol": "DEMO", **new.record[0]}]

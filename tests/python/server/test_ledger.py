@@ -76,8 +76,9 @@ def test_thirty_days_replayed_through_update_score_as_worked_out_independently(t
 
     [record] = published_record(site)
     assert (record["model"], record["recorded"]) == ("pretrained", 29)
-    assert [found["forecasts"] for found in record["horizons"]] == [28, 24, 9]
-    for found in record["horizons"]:
+    scored = [found for found in record["horizons"] if found["forecasts"]]
+    assert [found["forecasts"] for found in scored] == [28, 24, 9]
+    for found in scored:
         ahead, losses, walk_losses, held = found["horizon"], [], [], []
         for day in (day for day in said if day + ahead < len(logs)):
             quantiles, move = said[day][ahead - 1], logs[day + ahead] - logs[day]
