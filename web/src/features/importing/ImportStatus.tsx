@@ -41,12 +41,17 @@ function Stage({ state }: { state: Importing }) {
     ) : null;
   }
   if (state.stage === "failed") {
+    const isQuestion = Boolean(state.offers?.length);
     return (
       <section class="card import-status">
-        <h1>That {state.edit ? "table" : "file"} can't be used</h1>
+        <h1>
+          {isQuestion
+            ? "Do these prices belong together?"
+            : `That ${state.edit ? "table" : "file"} can't be used`}
+        </h1>
         <Problem error={state.message} />
         {state.tooFew && <WhatWasRead {...state.tooFew} />}
-        <NotPrices />
+        {!isQuestion && <NotPrices />}
         <div class="row">
           <Offers offers={state.offers} />
           {state.edit && (

@@ -48,6 +48,14 @@ function commonName(earlier: string, later: string): string {
   return parting < 0 ? earlier : first.slice(0, parting).join("") || later;
 }
 
+function agree(old: Prices, fresh: Prices): boolean {
+  try {
+    return Boolean(joinPrices(old, fresh));
+  } catch {
+    return false;
+  }
+}
+
 function lengthProblem(prices: Prices): string | undefined {
   try {
     checkLength(prices);
@@ -85,16 +93,18 @@ export async function place(histories: Prices[][], around: Surroundings): Promis
   }
 
   /** The page's prices, if these are too few to stand alone and follow on from them. */
-  function continued(fresh: Prices): Prices | undefined {
+  async function continued(fresh: Prices): Promise<Prices | undefined> {
     const { open, isNameless } = around;
     if (!open || histories.length > 1 || fresh.days.length >= contract.minRows) return undefined;
+    const namesake = await around.find(fresh.symbol);
+    if (namesake && agree(namesake, fresh)) return undefined;
     const isOfIt = isNameless || fresh.symbol.toUpperCase() === open.symbol.toUpperCase();
     const isNext = fresh.days[0] <= lastDay(open) + LONGEST_GAP_DAYS && lastDay(fresh) >= lastDay(open);
     return isOfIt && isNext ? { ...open, liveRecord: undefined } : undefined;
   }
 
   async function placeOne(fresh: Prices): Promise<void> {
-    const base = continued(fresh);
+    const base = await continued(fresh);
     const name = base?.symbol ?? fresh.symbol;
     for (let copy = 1; ; copy++) {
       const symbol = copy > 1 ? `${name} (${copy})` : name;

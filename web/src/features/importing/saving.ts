@@ -34,14 +34,16 @@ export async function save(
   const around = { ...saving, find: findImport, open: await pricesOnPage() };
   const { symbols, changed, created, notes: told, doubt, tooFew } = await place(histories, around);
   const refused = [...tooFew, ...refusals];
-  const offers = (histories.length === 1 ? (doubt?.answers ?? []) : []).map((join): Offer => ({
+  // Long histories that differ day after day are two securities, and nobody should be invited to join them.
+  const isAsked = histories.length === 1 && (tooFew.length > 0 || doubt?.answers.includes("split"));
+  const offers = (isAsked ? (doubt?.answers ?? []) : []).map((join): Offer => ({
     label: ANSWERS[join],
     accept: () => deleteImports(created).then(() => saving.retry(join)),
   }));
-  if (!symbols.length) {
-    const message = [refused[0].message, doubt?.message].filter(Boolean).join(" ");
-    return { next: { stage: "failed", ...refused[0], message, offers } };
-  }
+  if (!symbols.length)
+    return {
+      next: doubt ? { stage: "failed", message: doubt.message, offers } : { stage: "failed", ...refused[0] },
+    };
 
   const subject = changed.length === 1 ? changed[0].symbol : plural(changed.length, "symbol");
   const written = await saveImports(changed, `Updated ${subject} from ${saving.name}`);
@@ -50,6 +52,7 @@ export async function save(
   const count = new Set(symbols).size;
   if (count > 1) notes.push(`Imported ${plural(count, "symbol")}. The watchlist has them all.`);
   if (!changed.length) notes.push("You already had all these prices.");
-  if (refused.length) notes.push(`Left out ${plural(refused.length, "symbol")}. ${refused[0].message}`);
+  if (refused.length && !offers.length)
+    notes.push(`Left out ${plural(refused.length, "symbol")}. ${refused[0].message}`);
   return { symbol: symbols[0], next: { ...doneWith(notes, written), offers: created.length ? offers : [] } };
 }
