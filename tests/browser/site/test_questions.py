@@ -80,7 +80,7 @@ def test_a_trade_is_sized_as_in_python_and_its_stop_can_be_dragged(phone, file, 
 
     phone.get_by_role("button", name="Sell short").tap()
     phone.get_by_role("button", name="1 time in 10").tap()
-    expect(handle).to_have_attribute("aria-valuetext", re.compile("touched 10% of the time"))
+    expect(handle).to_have_attribute("aria-valuetext", re.compile("hit 10% of the time"))
     expect(phone.locator(".sums")).to_contain_text("Sell short at")
     phone.get_by_label("Target", exact=True).fill("+6%")
     expect(phone.locator(".questions")).to_contain_text("so put the target below it")

@@ -3,7 +3,7 @@ const TERMS = {
   "Expected move":
     "The size of the move up or down, as option traders quote it. The price ends within it about 7 times in 10.",
   "Touching a price":
-    "Trading at it on any day before the date. That is up to twice as likely as closing beyond it, and it is what sets off a stop.",
+    "Trading at it on any day before the date. That is often twice as likely as closing beyond it, and it is what sets off a stop.",
   "The fan":
     "Where the price may be on each day. It widens because later days are less sure, and faster on big days.",
   "What it can't know": "The model sees past prices and earnings dates, and nothing of the news.",

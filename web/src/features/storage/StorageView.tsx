@@ -20,14 +20,19 @@ import { KeptHoldings } from "../portfolio/views/KeptHoldings";
 
 /** One file that this site, or `tickercast import`, reads back. */
 async function exportPrices(listings: Listing[]): Promise<void> {
-  const rows: Cell[][] = [["symbol", "date", "open", "high", "low", "close", "adj_close", "volume"]];
+  const rows: Cell[][] = [
+    ["symbol", "date", "open", "high", "low", "close", "adj_close", "volume", "name", "currency"],
+  ];
   for (const listing of listings) {
-    const { symbol, days, open, high, low, close, adjClose, volume } = await loadPrices(listing);
+    const { symbol, name, currency, days, open, high, low, close, adjClose, volume } =
+      await loadPrices(listing);
     days.forEach((day, row) =>
       rows.push([
         symbol,
         isoDate(day),
         ...[open, high, low, close, adjClose, volume].map((column) => column[row]),
+        name,
+        currency,
       ]),
     );
   }

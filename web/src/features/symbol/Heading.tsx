@@ -32,8 +32,10 @@ export function Heading({ listing, prices }: Subject) {
       <div class="row muted small">
         <OriginBadge from={listing.from} />
         <span class={today() - day > STALE_DAYS ? "badge warn" : undefined}>
-          Last price {describeAge(day)}
-          <span class="wide-only">, {formatDay(day)}</span>
+          <span>
+            Last price {describeAge(day)}
+            <span class="wide-only">, {formatDay(day)}</span>
+          </span>
         </span>
         {listing.from === "sample" && catalogue.value.live && (
           <a href={href(route.value.view, { symbol })}>Get current prices</a>

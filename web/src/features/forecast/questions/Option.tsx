@@ -16,7 +16,7 @@ import { Chances, PriceField, touchCaveat } from "./parts";
 
 const VERDICTS = {
   dear: "Dearer than our forecast",
-  fair: "In line with our forecast",
+  fair: "About fair, within our margin of error",
   cheap: "Cheaper than our forecast",
 };
 

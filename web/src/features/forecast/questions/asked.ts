@@ -111,7 +111,7 @@ export function levelsOf(asked: Asked): Level[] {
     const value = prices[name as PriceName];
     if (question !== askedQuestion() || !value) return [];
     const onMove = (moved: number) => (dragged.value = { [name]: rounded(moved, step) });
-    const remark = `touched ${formatChance(touchOdds(paths, value, ahead.horizon))} of the time`;
+    const remark = `hit ${formatChance(touchOdds(paths, value, ahead.horizon))} of the time`;
     return { label, token, value, remark, text: formatMoney(value, "", shown.close), step, onMove, onSettle };
   });
 }
