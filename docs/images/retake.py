@@ -23,9 +23,13 @@ with sync_playwright() as playwright:
     )
     visitor.route("**/*", answer_from_disk)
     page = visitor.new_page()
-    page.goto("http://127.0.0.1/index.html")
-    page.get_by_text("ranges have held").wait_for()
-    bottom = page.locator(".controls").evaluate("(card) => card.getBoundingClientRect().bottom")
+    page.goto("http://127.0.0.1/index.html#/forecast?ask=trade")
+    page.get_by_label("Your account").fill("25,000")
+    page.get_by_label("Your account").blur()
+    page.get_by_text("See the record").wait_for()
+    page.locator(".verdict .skeleton").wait_for(state="detached")
+    page.evaluate("scrollTo(0, 0)")
+    bottom = page.locator(".verdict").evaluate("(card) => card.getBoundingClientRect().bottom")
     page.screenshot(
         path=Path(__file__).with_name("forecast.png"),
         full_page=True,

@@ -194,8 +194,7 @@ def test_a_file_can_be_renamed_and_an_unfinished_day_is_no_split(page, saved):
     page.get_by_role("heading", name="COIN").wait_for()
     assert list(pd.read_csv(saved(page)).loc[0, ["symbol", "origin"]]) == ["COIN", "2024-03-07"]
     page.get_by_role("link", name="Your data").click()
-    expect(page.locator("main")).to_contain_text("COIN")
-    expect(page.locator("main")).not_to_contain_text("Pasted table")
+    expect(page.get_by_role("rowheader")).to_have_text(["COIN"])
 
 
 def test_files_join_each_other_and_pasted_rows_join_the_page_until_undone(page, saved):

@@ -145,6 +145,10 @@ def test_a_missing_symbol_gets_steps_and_no_sample_stands_in(page, site):
     expect(heading(page)).to_have_text("No prices for AAPL here")
 
 
+def accuracy(ratio, baseline):
+    return f"{abs(1 - ratio):.0%} {'more' if ratio < 1 else 'less'} accurate than {baseline}"
+
+
 def test_the_track_record_is_pythons_scorecard(page, publish, tmp_path):
     prices = made_up_prices(900)
     scores = score_model(open_predictor("pretrained", prices), prices)["horizons"][1]
@@ -152,11 +156,13 @@ def test_the_track_record_is_pythons_scorecard(page, publish, tmp_path):
     page.get_by_role("button", name="Week").click()
     verdict = f"The 80% ranges have held {scores['range']['coverage']['80']:.0%} of the time"
     expect(page.locator(".verdict")).to_contain_text(verdict)
+    touches = accuracy(scores["touch"]["vs_calculator"], "the usual calculator's")
+    expect(page.locator(".verdict")).to_contain_text(touches)
 
     page.get_by_role("link", name="See the record").click()
 
     expect(page.locator(".record-head")).to_contain_text(f"{scores['forecasts']} forecasts")
-    expect(page.locator("main")).to_contain_text(f"{scores['range']['vs_walk']:.3f} times a random walk's")
+    expect(page.locator("main")).to_contain_text(accuracy(scores["range"]["vs_walk"], "a simple guess"))
     misses = round((1 - scores["range"]["coverage"]["90"]) * scores["forecasts"])
     expect(page.get_by_role("img", name=f"left the 90% range {misses} times")).to_be_visible()
     page.get_by_role("table").get_by_role("link").first.click()

@@ -1,7 +1,7 @@
 import { paramsOf } from "../../store/catalogue";
 import { href } from "../../ui/route";
 import type { Subject } from "../symbol/subject";
-import { verdictOf } from "../symbol/verdict";
+import { touchesInWords, verdictOf } from "../symbol/verdict";
 import { plural } from "../../ui/format";
 import { Problem } from "../../ui/Problem";
 import type { Standing } from "./useRecord";
@@ -19,6 +19,7 @@ export function VerdictCard({ subject, standing }: { subject: Subject; standing:
       ) : (
         <p class="skeleton" />
       )}
+      {scores?.touch && <p>{touchesInWords(scores.touch)}</p>}
       <p class="muted small">
         {!isReady && !error && "Checking its past forecasts… "}
         {scores && `From ${plural(scores.forecasts, "forecast")}, ${plural(horizon, "day")} ahead. `}

@@ -1,7 +1,9 @@
 import contract from "@spec/contract.json";
 import { MOST_DAYS, type TrackRecord, trackRecord } from "../../engine/record";
 import { route } from "../../ui/route";
-import { adjust, ModelPicker, type Subject, SymbolPage } from "../symbol/SymbolPage";
+import { adjust } from "../../ui/selection";
+import type { Subject } from "../symbol/subject";
+import { ModelPicker, SymbolPage } from "../symbol/SymbolPage";
 import { scoredHorizon, scoresAt, verdictOf } from "../symbol/verdict";
 import { dayOf, formatDay, formatNumber, plural } from "../../ui/format";
 import { Segmented } from "../../ui/Segmented";

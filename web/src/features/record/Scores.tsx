@@ -6,7 +6,7 @@ import type { HorizonScores, RangeScores, Verdict } from "../../judge/scorecard"
 import { href } from "../../ui/route";
 import { accuracyInWords } from "../symbol/verdict";
 import { Change } from "../symbol/Change";
-import type { Subject } from "../symbol/SymbolPage";
+import type { Subject } from "../symbol/subject";
 import { formatChange, formatDay, formatPercent, isoDate, plural } from "../../ui/format";
 
 const BADGES: Record<Verdict, [words: string, tone: string]> = {

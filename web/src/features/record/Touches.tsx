@@ -1,15 +1,9 @@
 import type { TouchBand, TouchScores } from "../../judge/scorecard";
 import { formatPercent, plural } from "../../ui/format";
+import { touchesInWords } from "../symbol/verdict";
 
 function Touched({ band }: { band?: TouchBand }) {
   return <td class="number">{band ? `${formatPercent(band.touched)} of ${band.count}` : "–"}</td>;
-}
-
-function comparison({ vs_calculator: ratio, verdict }: TouchScores): string {
-  if (ratio === null) return "The price never moved.";
-  const lead = `${formatPercent(Math.abs(1 - ratio))} ${ratio < 1 ? "more" : "less"} accurate`;
-  const luck = verdict === "better" || verdict === "worse" ? "" : ", which is within luck";
-  return `Our odds were ${lead} than the usual calculator's${luck}.`;
 }
 
 export function Touches({ touch }: { touch: TouchScores }) {
@@ -17,7 +11,7 @@ export function Touches({ touch }: { touch: TouchScores }) {
   return (
     <section class="card stack tight">
       <h2>Did the price get there?</h2>
-      <p>{comparison(touch)}</p>
+      <p>{touchesInWords(touch)}</p>
       <table>
         <thead>
           <tr>

@@ -17,10 +17,6 @@ import { Search } from "./Search";
 import type { Subject } from "./subject";
 import "./symbol.css";
 
-export type { Subject };
-
-export { adjust };
-
 function chosenModel(symbol: string): ModelListing {
   const usable = modelsFor(symbol);
   return usable.find(({ name }) => name === route.value.params.model) ?? usable[0];

@@ -4,6 +4,7 @@ import {
   type HorizonScores,
   type RangeScores,
   type Scorecard,
+  type TouchScores,
   type Verdict,
   worstFailure,
 } from "../../judge/scorecard";
@@ -33,6 +34,13 @@ export function accuracyInWords(ratio: number | null | undefined): string {
   const gain = 1 - (ratio ?? 1);
   if (Math.abs(gain) < 0.005) return "about as accurate as a simple guess";
   return `${formatPercent(Math.abs(gain))} ${gain > 0 ? "more" : "less"} accurate than a simple guess`;
+}
+
+export function touchesInWords({ vs_calculator: ratio, verdict }: TouchScores): string {
+  if (ratio === null) return "The price never moved.";
+  const lead = `${formatPercent(Math.abs(1 - ratio))} ${ratio < 1 ? "more" : "less"} accurate`;
+  const luck = verdict === "better" || verdict === "worse" ? "" : ", which is within luck";
+  return `Its odds of touching a price were ${lead} than the usual calculator's${luck}.`;
 }
 
 function failureInWords({ horizon, range }: HorizonScores): string[] {
