@@ -1,32 +1,46 @@
-"""Reading and cleaning the longest history allowed, in Python and in Node, after start-up."""
+"""Reading and cleaning the longest history and the largest file allowed, after start-up."""
 
+import json
 import subprocess
-import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import pandas as pd
+
 from inputs import Inputs, made_up_bars
-from measuring import Figure, duration
+from measuring import Figure, cpu_seconds, duration
 from peer_environment import ROOT
 from tickercast.prices.read import read_file
 
+REPEATS = 3
 BUNDLE = """
 import { build } from "vite";
 const lib = { entry: "web/src/prices/read/index.ts", formats: ["es"], fileName: () => "read.mjs" };
 await build({ configFile: "vitest.config.ts", logLevel: "error", build: { lib, outDir: process.argv[1] } });
 """
 READ = """
-import { readFileSync } from "node:fs";
+import { openAsBlob } from "node:fs";
 const { readFiles } = await import(process.argv[1]);
-const file = new File([readFileSync(process.argv[2])], "A.csv");
-const start = performance.now();
-(await readFiles([file])).prices("A");
-console.log((performance.now() - start) / 1000);
+const file = new File([await openAsBlob(process.argv[2])], "A.csv");
+const [start, memory] = [process.cpuUsage(), process.memoryUsage.rss()];
+const book = await readFiles([file]);
+book.prices(book.symbols[0]);
+const { user, system } = process.cpuUsage(start);
+console.log(JSON.stringify([(user + system) / 1e6, (1024 * process.resourceUsage().maxRSS - memory) / 1e6]));
 """
 
 
 def in_node(script: str, *arguments: str | Path) -> bytes:
     return subprocess.check_output(["node", "--input-type=module", "-e", script, *arguments], cwd=ROOT)
+
+
+def quickest(work: Callable[[Path], object], path: Path) -> float:
+    return min(cpu_seconds(lambda: work(path))[0] for _ in range(REPEATS))
+
+
+def read_and_clean(path: Path) -> None:
+    for _ in read_file(path).values():
+        pass
 
 
 def write_forms(folder: Path, rows: int) -> dict[str, Path]:
@@ -41,15 +55,29 @@ def write_forms(folder: Path, rows: int) -> dict[str, Path]:
     return paths
 
 
+def write_market(path: Path, megabytes: int) -> Path:
+    header, *lines = made_up_bars(5000).to_csv().splitlines(keepends=True)
+    one = "".join(f"#,{line}" for line in lines)
+    with path.open("w") as file:
+        file.write(f"Symbol,{header}")
+        for at in range(megabytes * 10**6 // len(one.replace("#", "S000"))):
+            file.write(one.replace("#", f"S{at:03}"))
+    return path
+
+
 def measure(inputs: Inputs) -> Iterator[Figure]:
-    folder, rows = inputs.scratch / "reader", inputs.size(50_000, 500)
+    folder, rows, megabytes = inputs.scratch / "reader", inputs.size(50_000, 500), inputs.size(100, 1)
     in_node(BUNDLE, folder)
     (folder / "package.json").write_text('{"type": "module"}')
-    for form, path in write_forms(folder, rows).items():
-        start = time.perf_counter()
-        read_file(path)[path.stem]
-        python = time.perf_counter() - start
-        node = float(in_node(READ, (folder / "read.mjs").as_uri(), path))
+    paths = {f"{rows:,} rows, {form}": path for form, path in write_forms(folder, rows).items()}
+    paths[f"a market of {megabytes} MB"] = write_market(folder / "market.csv", megabytes)
+    for work, path in paths.items():
+        ours, theirs = quickest(read_and_clean, path), quickest(pd.read_csv, path)
+        seconds, memory = json.loads(in_node(READ, (folder / "read.mjs").as_uri(), path))
         yield Figure(
-            f"Read and clean {rows:,} rows, {form}", duration(python), note=f"Node: {duration(node)}"
+            f"Read and clean {work}",
+            duration(ours),
+            duration(theirs),
+            f"{ours / theirs:.1f} times as long as `pandas.read_csv`",
+            note=f"Node: {duration(seconds)}, {memory:.0f} MB",
         )

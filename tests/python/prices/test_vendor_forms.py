@@ -158,6 +158,98 @@ FORMS = {
     "Tokyo's midnight in UTC": Form(
         "datetime,open,high,low,close,volume", "{eve:%Y-%m-%d} 15:00:00," + BAR + ",{v}"
     ),
+    "Ariva": Form(
+        "Datum;Erster;Hoch;Tief;Schlusskurs;Stuecke;Volumen", ISO + ";~{o};~{h};~{l};~{c};{v};{money}"
+    ),
+    "the ECB's data portal": Form(
+        "KEY,FREQ,CURRENCY,TIME_PERIOD,OBS_VALUE,OBS_STATUS,DECIMALS,UNIT_MULT",
+        "EXR.D.USD,D,USD," + ISO + ",{c},A,4,0",
+        "c",
+    ),
+    "the Bundesbank": Form(
+        '"";BBEX3.D.USD;BBEX3.D.USD_FLAGS\n"";Euro-Referenzkurs;\nDezimalstellen;4;\nEinheit;USD;\nStand vom;01.07.2024 15:58:00 Uhr;',
+        ISO + ";~{c};",
+        "c",
+    ),
+    "the Federal Reserve": Form(
+        '"Series Description","Yen"\n"Unit:","Currency"\n"Multiplier:","1"\n"Time Period","RXI_N.B.JA"',
+        ISO + ",{c}",
+        "c",
+    ),
+    "the Bank of Canada": Form(
+        '"TERMS"\n"see the site"\n\n"SERIES"\n"id","label","description"\n"FXUSDCAD","USD/CAD","daily"\n\n"OBSERVATIONS"\n"date","FXUSDCAD"',
+        '"' + ISO + '","{c}"',
+        "c",
+    ),
+    "the Bank of Russia": Form(
+        "nominal;data;curs;cdx", "1;{d:%d.%m.%Y};~{c};Доллар США", "c", newest_first=True
+    ),
+    "days run together": Form("", "{d:%d%m%Y};~{c}", "c"),
+    "an index's total return": Form(
+        "Index Level : Net\nCurrency : USD\n\nDate,WORLD Net Return",
+        '"{d:%b %d, %Y}",{c}',
+        "c",
+        tail="\n\nCopyright 2024",
+    ),
+    "Coin Metrics": Form(
+        "time,AdrActCnt,CapMrktCurUSD,PriceUSD,TxCnt", ISO + ",{trades},{money},{c},{part}", "c"
+    ),
+    "CoinMarketCap": Form(
+        "timeOpen;timeClose;timeHigh;timeLow;name;open;high;low;close;volume;marketCap;timestamp",
+        ";".join(['"' + ISO + 'T00:00:00.000Z"'] * 4)
+        + ';"2781";{o};{h};{l};{c};{v};{money};"'
+        + ISO
+        + 'T23:59:59.999Z"',
+        newest_first=True,
+    ),
+    "CoinDesk": Form(
+        "Currency,Date,Closing Price (USD),24h Open (USD),24h High (USD),24h Low (USD)",
+        "BTC," + ISO + ",{c},{o},{h},{l}",
+        "ohlc",
+    ),
+    "NSE's indices": Form(
+        "Index Name,Index Date,Open Index Value,High Index Value,Low Index Value,Closing Index Value,Points Change,Volume,Turnover (Rs. Cr.),P/E",
+        "Nifty 50,{d:%d-%m-%Y}," + BAR + ",{chg},{v},{money},21.5",
+    ),
+    "Bossa": Form(
+        "<TICKER>,<DTYYYYMMDD>,<OPEN>,<HIGH>,<LOW>,<CLOSE>,<VOL>", "DEMO,{d:%Y%m%d}," + BAR + ",{v}"
+    ),
+    "Lean": Form("", "{d:%Y%m%d} 00:00," + BAR + ",{v}"),
+    "Istanbul": Form(
+        "Tarih;Kapanış(TL);Min(TL);Max(TL);AOF(TL);Sermaye(mn TL);USDTRY",
+        "{d:%d-%m-%Y};~{c};~{l};~{h};~{vwap};1380;32,1",
+        "hlc",
+    ),
+    "Cafef": Form(
+        "Ngay,GiaDieuChinh,GiaDongCua,ThayDoi,KhoiLuongKhopLenh,GiaTriKhopLenh,GiaMoCua,GiaCaoNhat,GiaThapNhat",
+        "{d:%d/%m/%Y},{c},{c},{chg}({pct} %),{v},{money},{o},{h},{l}",
+        newest_first=True,
+    ),
+    "Jakarta": Form(
+        "date,previous,open_price,first_trade,high,low,close,change,volume,value,frequency,offer,bid",
+        ISO + "T00:00:00,{prev},{o},{o},{h},{l},{c},{chg},{v},{money},{trades},{ask},{bid}",
+    ),
+    "Korea's codes": Form(
+        "basDt,srtnCd,itmsNm,clpr,vs,fltRt,mkp,hipr,lopr,trqu,trPrc",
+        "{d:%Y%m%d},005930,예시,{c},{chg},{pct},{o},{h},{l},{v},{money}",
+        newest_first=True,
+    ),
+    "Euronext": Form(
+        '"Historical Data"\n"From 2024-03-21 to 2024-06-12"\nFR0000120271\nDate;Open;High;Low;Last;Close;"Number of Shares";"Number of Trades";Turnover;vwap',
+        "{d:%d/%m/%Y};{o};{h};{l};{bid};{c};{v};{trades};{money};{vwap}",
+    ),
+    "Spanish funds": Form(
+        "Fecha;Valor liquidativo;Patrimonio (miles);Variación",
+        "{d:%d/%m/%Y};~{c};{money};~{pct}%",
+        "c",
+        "cp1252",
+    ),
+    "Japanese funds": Form(
+        "ファンド名\n基準日,基準価額(円),基準価額（分配金再投資）(円),分配金（税引前）(円),純資産総額（億円）",
+        "{d:%Y/%m/%d},{c},{ask},,{vwap}",
+        "c",
+        "cp932",
+    ),
     "a web page named .xls": Form(
         "<html><body><table><tr><td colspan=6>Prices</td></tr><tr><th>Date<th>Open<th>High<th>Low<th>Close<th>Volume</tr>",
         "<tr><td>{d:%d/%m/%Y}</td><td>{o}</td><td>{h}</td><td>{l}</td><td><b>{c}</b></td><td>{v:,}</td></tr>",

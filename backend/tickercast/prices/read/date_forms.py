@@ -81,14 +81,17 @@ def _blanked(shape: str, found: re.Match[str]) -> str:
 
 
 def _run_together(digits: Digits) -> Form:
-    """240131, 1130131 (in Taiwan's years), 20240131 or 20240131093000."""
+    """240131, 1130131 (in Taiwan's years), 20240131, 31012024 or 20240131093000."""
     if len(digits) == 6:
         return Form(_orders([digits[:2], digits[2:4], digits[4:]]))
     if len(digits) not in (7, 8, 12, 14):
         return Form()
     date, time = digits[:8], digits[8:]
     clock = tuple(time[at : at + 2] for at in range(0, len(time), 2))
-    return Form(_orders([date[:-4], date[-4:-2], date[-2:]]), clock=clock)
+    orders = _orders([date[:-4], date[-4:-2], date[-2:]])
+    if len(digits) == 8:  # no year is also a month and a day, so at most one end holds it
+        orders = (*_orders([date[:2], date[2:4], date[4:]])[:2], orders[2])
+    return Form(orders, clock=clock)
 
 
 def _written(shape: str) -> Form:

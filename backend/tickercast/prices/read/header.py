@@ -1,5 +1,6 @@
 """Where a table starts: its header, among titles and notes, and its column of dates."""
 
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -13,6 +14,7 @@ HEAD_ROWS = 200
 SAMPLE_ROWS = 30
 DATE_COLUMNS = 30
 """How far to the right a column of dates is looked for, unless its header names it."""
+_LETTER = re.compile(r"[^\W\d]").search
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,7 @@ def find_header(head: Rows) -> Header:
 def _row_of_known_words(head: Rows) -> int | None:
     best, best_score = None, (False, False, 0)
     for at, row in enumerate(head):
-        words = [text.strip() for text in row if not text.replace(".", "").isdigit()]
+        words = [text.strip() for text in row if _LETTER(text)]
         roles = [term.role for term in terms_of(words) if term]
         if len(roles) >= 2 and not are_written_dates(row[:DATE_COLUMNS]).any():
             score = ("close" in roles or "adj_close" in roles, not are_numbers(row).any(), len(roles))

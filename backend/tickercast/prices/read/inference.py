@@ -61,11 +61,14 @@ def bar_in(logs: Logs, close: int | None = None) -> Columns:
 
 
 def bar_in_usual_order(logs: Logs) -> Columns:
-    """For rows too few or too flat to tell: four neighbours that could be open, high, low and close."""
+    """For rows too few or too flat to tell: four neighbours that fit open, high, low and close."""
     columns = list(logs)
     for start in range(len(columns) - len(BAR) + 1):
         four = columns[start : start + len(BAR)]
-        if could_be_bars(*(logs[column] for column in four)):
+        opening, high, low, close = (logs[column] for column in four)
+        favour = _gains(_steps(opening, close), _steps(close, opening)).sum()
+        is_narrow = _median(high - low) < RULES["widestDay"]
+        if is_narrow and favour >= 0 and could_be_bars(opening, high, low, close):
             return dict(zip(BAR, four, strict=True))
     return {}
 
@@ -144,10 +147,15 @@ def _leads(values: Floats, middle: Floats) -> bool:
     return _is_smaller(_steps(middle, values), _steps(values, middle))
 
 
+def _gains(one: Floats, other: Floats) -> Floats:
+    """How much smaller one is in each row, but for rounding."""
+    return _known(np.round(other - one, 12))
+
+
 def _is_smaller(one: Floats, other: Floats) -> bool:
-    """Row by row, more often than luck would have it."""
-    signs = _known(np.sign(np.round(other - one, 12)))
-    return bool(signs.sum() > RULES["standardErrors"] * np.sqrt(np.abs(signs).sum()))
+    """Row by row, and by more than luck would have it."""
+    gains = _gains(one, other)
+    return bool(gains.sum() > RULES["standardErrors"] * np.sqrt((gains**2).sum()))
 
 
 def _share_held(values: Floats, high: Floats, low: Floats) -> float:
@@ -173,4 +181,5 @@ def _median(values: Floats) -> float:
 
 
 def _known(values: Floats) -> Floats:
-    return values[np.isfinite(values)]
+    known: Floats = values[np.isfinite(values)]
+    return known

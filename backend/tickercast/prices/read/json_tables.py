@@ -44,8 +44,9 @@ def sheets_of_json(text: str, name: str) -> Iterator[Sheet]:
 
 
 def _parsed(text: str, name: str) -> Any:
-    """A list of the one value, or of the records on each line."""
-    values = re.sub(r"}\s*\n{", "},{", text.lstrip("\ufeff"))
+    """A list of the one value, or of the records on each line. A code fence or a comment is dropped."""
+    bare = re.sub(r"(?m)^(?:```|//).*", "", text.lstrip("\ufeff"))
+    values = re.sub(r"}\s*\n{", "},{", bare)
     try:
         return json.loads(f"[{values}]")
     except (ValueError, RecursionError) as error:

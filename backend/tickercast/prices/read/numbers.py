@@ -82,8 +82,10 @@ def mark_votes(cells: Cells) -> tuple[int, str]:
 
 def to_numbers(cells: Cells, mark: str, largest_power: int = ANY_POWER) -> Floats:
     """NaN where a cell is no number. Only those with more than digits and a mark are looked at closely."""
-    bare = pc.ascii_is_decimal(pc.replace_substring(cells, mark, "", max_replacements=1))
-    dressed = np.flatnonzero(~np.asarray(bare))
+    rest = pc.ascii_trim(cells, "0123456789")
+    left = np.asarray(pc.binary_length(rest))
+    bare = ((left == 0) | np.asarray(pc.equal(rest, mark))) & (np.asarray(pc.binary_length(cells)) > left)
+    dressed = np.flatnonzero(~bare)
     digits = pc.if_else(bare, cells, "nan") if len(dressed) else cells
     pointed = digits if mark == "." else pc.replace_substring(digits, mark, ".")
     values: Floats = np.asarray(pointed.cast(pa.float64())).copy()

@@ -1,13 +1,14 @@
 """What a table's first rows show of the rest: times within a day, hidden symbols, and their order."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 
 from tickercast.prices.read.dates import readings_of, seconds_of
 from tickercast.prices.read.days import likeliest_days
-from tickercast.prices.read.header import Header
+from tickercast.prices.read.header import Header, cell
 from tickercast.prices.read.inference import RULES, Logs, logs_of
 from tickercast.prices.read.words import Term
 
@@ -17,8 +18,8 @@ MOST_KEYS = 3
 @dataclass(frozen=True)
 class Sample:
     header: Header
-    order: list[int]
-    """The dated rows: symbol by symbol, and oldest first."""
+    runs: list[list[int]]
+    """Each symbol's dated rows, oldest first."""
     has_many_a_day: bool = False
     clock: int | None = None
     """A column of times beside the dates."""
@@ -26,19 +27,21 @@ class Sample:
     """In a table with no symbol column that is known, those that could turn out to be one."""
 
     def logs(self, columns: list[int]) -> Logs:
-        texts = {column: self.header.texts(column) for column in columns}
-        return logs_of({column: [texts[column][row] for row in self.order] for column in columns})
+        """An empty row parts the symbols, so that none is compared with another."""
+        rows = [row for run in self.runs for row in [*(self.header.rows[at] for at in run), []]][:-1]
+        return logs_of({column: [cell(row, column) for row in rows] for column in columns})
 
 
 def sample_of(header: Header, terms: list[Term | None], symbol: int | None, taken: set[int | None]) -> Sample:
     if header.date is None:
-        return Sample(header, list(range(len(header.rows))))
+        return Sample(header, [[row] for row in range(len(header.rows))])
     readings = readings_of(header.texts(header.date))
     days = likeliest_days(readings)
     dated = np.flatnonzero(~np.isnan(days)).tolist()
     has_many_a_day = len(dated) >= RULES["rowsPerDay"] * len(set(days[dated]))
-    free = [column for column in range(min(len(terms), RULES["mostColumns"])) if column not in taken]
-    texts = {column: [cells[row] for row in dated] for column in free for cells in [header.texts(column)]}
+    free = [at for at, term in enumerate(terms[: RULES["mostColumns"]]) if not term or term.role == "date"]
+    free = [column for column in free if column not in taken]
+    texts = {column: [cell(header.rows[row], column) for row in dated] for column in free}
 
     clocks = (
         at for at in free if _is_clock(texts[at], terms[at], not header.names[at] and at == header.date + 1)
@@ -51,10 +54,10 @@ def sample_of(header: Header, terms: list[Term | None], symbol: int | None, take
     is_interleaved = len({(days[row], times[row]) for row in dated}) < (1 - RULES["repeatedShare"]) * len(
         dated
     )
-    order = sorted(
-        dated, key=lambda row: ([one[row] for one in names if is_interleaved], days[row], times[row])
-    )
-    return Sample(header, order, has_many_a_day, clock, tuple(keys))
+    runs = defaultdict(list)
+    for row in sorted(dated, key=lambda row: (days[row], times[row])):
+        runs[tuple(one[row] for one in names if is_interleaved)].append(row)
+    return Sample(header, list(runs.values()), has_many_a_day, clock, tuple(keys))
 
 
 def _is_clock(texts: list[str], term: Term | None, follows_the_date: bool) -> bool:

@@ -38,7 +38,8 @@ def are_well_quoted(texts: list[str], separator: str) -> list[bool]:
 def split(text: str, separator: str) -> Block | None:
     """None if it is too ragged for a table. Arrow takes rows of one length, so it gets each in turn."""
     middle = text.rfind("\n", 0, len(text) // 2) + 1
-    line = re.sub('"[^"]*"', "", text[middle:].partition("\n")[0])
+    line = text[middle : end if (end := text.find("\n", middle)) >= 0 else None]
+    width = re.sub('"[^"]*"', "", line).count(separator) + 1
     others: dict[int, dict[int, str]] = defaultdict(dict)
 
     def set_aside(row: csv.InvalidRow) -> str:
@@ -59,9 +60,9 @@ def split(text: str, separator: str) -> Block | None:
             csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
         )
 
-    if (text.count("\n") + 1) * (line.count(separator) + 1) > MOST_CELLS:
+    if len(text) * width > MOST_CELLS and text.count("\n") * width > MOST_CELLS:
         return None
-    usual = parsed(text, line.count(separator) + 1)
+    usual = parsed(text, width)
     if not others:
         return usual
     places = [place for rows in others.values() for place in rows]

@@ -81,8 +81,8 @@ def is_ticker(text: str) -> bool:
 
 
 def _plain_term(header: str) -> Term | None:
-    """A known word, perhaps numbered ("4. close") or with its currency ("Close in EUR")."""
-    words = words_of(re.sub(r"^\d[a-z]?\. ", "", header))
+    """A known word, perhaps numbered ("4. close") or with its currency ("Close in EUR", "priceUsd")."""
+    words = words_of(re.sub(r"^\d[a-z]?\. |(?<=[a-z])(?=[A-Z])", " ", header))
     if term := TERMS.get("".join(words)):
         return term
     term = TERMS.get("".join(word for word in words if word not in _CURRENCIES))

@@ -1,34 +1,39 @@
-/** A column of text. It is kept in a few long strings, as a string for each cell takes ten times the memory. */
+/**
+ * A column of text, kept as runs of bytes. A string for each cell takes ten times the memory, and even long
+ * strings swell the heap, which then gathers several times its size in garbage between collections.
+ */
 const JOINT = "\x1f";
+const [encoder, decoder] = [new TextEncoder(), new TextDecoder("utf-8", { ignoreBOM: true })];
+
+interface Run {
+  start: number;
+  bytes: Uint8Array;
+}
+
+const textsIn = (run: Run): string[] => decoder.decode(run.bytes).split(JOINT);
 
 export class Cells {
   length = 0;
-  private readonly runs: { start: number; joined: string }[] = [];
-  private opened = { start: -1, texts: [""] };
+  private readonly runs: Run[] = [];
 
   add(texts: string[]): void {
     if (!texts.length) return;
-    const joined = texts
-      .map((text) => (text.includes(JOINT) ? text.replaceAll(JOINT, " ") : text))
-      .join(JOINT);
-    this.runs.push({ start: this.length, joined });
+    const safe = texts.map((text) => (text.includes(JOINT) ? text.replaceAll(JOINT, " ") : text));
+    this.runs.push({ start: this.length, bytes: encoder.encode(safe.join(JOINT)) });
     this.length += texts.length;
   }
 
   forEach(visit: (text: string, row: number) => void): void {
-    for (const { start, joined } of this.runs)
-      joined.split(JOINT).forEach((text, at) => visit(text, start + at));
+    for (const run of this.runs) textsIn(run).forEach((text, at) => visit(text, run.start + at));
   }
 
-  /** Quick for rows that are asked for in order. */
   at(row: number): string {
     const run = this.runs.findLast(({ start }) => start <= row) ?? this.runs[0];
-    if (this.opened.start !== run.start) this.opened = { start: run.start, texts: run.joined.split(JOINT) };
-    return this.opened.texts[row - run.start];
+    return textsIn(run)[row - run.start];
   }
 
   some(pattern: RegExp): boolean {
-    return this.runs.some(({ joined }) => joined.split(JOINT).some((text) => pattern.test(text)));
+    return this.runs.some((run) => textsIn(run).some((text) => pattern.test(text)));
   }
 
   /** In the order that they first appear, and which of them each row has. */

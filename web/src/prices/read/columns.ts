@@ -50,9 +50,7 @@ export function partsOf(table: Table, options: ReadOptions, notes: Repair[] = []
       ...dropMidpointSigns(table, group, days, numbers),
     ];
     const badCloses = new Set(unreadable.get("close"));
-    const kept = new Int32Array(table.length)
-      .map((_, row) => row)
-      .filter((row) => isKnown(days[row]) && !badCloses.has(row));
+    const kept = rowsWhere(table.length, (row) => isKnown(days[row]) && !badCloses.has(row));
     const whole = { days, times, numbers, repairs, source: table.name, name: "", currency: "" };
     const bySymbol = rowsBySymbol(labels.get("symbol"), labels.get("series"), kept, symbol || table.symbol);
     return bySymbol.map(([found, rows]): Parts[number] => [

@@ -76,12 +76,15 @@ function formOfShape(shape: string): Form {
   return { ...written(blanked(shape, found)), clock, halfDay, isZoned: Boolean(found[4]) };
 }
 
-/** 240131, 1130131 (in Taiwan's years), 20240131 or 20240131093000. */
+/** 240131, 1130131 (in Taiwan's years), 20240131, 31012024 or 20240131093000. */
 function runTogether(digits: Digits): Form {
   if (![6, 7, 8, 12, 14].includes(digits.length)) return NO_DATE;
   const date = digits.slice(0, 8);
   const clock = [8, 10, 12].map((at) => digits.slice(at, at + 2)).filter((part) => part.length);
-  return { orders: ordersOf([date.slice(0, -4), date.slice(-4, -2), date.slice(-2)]), clock };
+  const orders = ordersOf([date.slice(0, -4), date.slice(-4, -2), date.slice(-2)]);
+  if (digits.length !== 8) return { orders, clock };
+  // No year is also a month and a day, so at most one end holds it.
+  return { orders: ordersOf([date.slice(0, 2), date.slice(2, 4), date.slice(4)]).with(2, orders[2]) };
 }
 
 function written(shape: string): Form {

@@ -21,8 +21,11 @@ export interface Stamps {
   repairs: Repair[];
 }
 
-const spread = (values: Float64Array, codes: Int32Array): Float64Array =>
-  new Float64Array(codes.length).map((_, row) => values[codes[row]]);
+function spread(values: Float64Array, codes: Int32Array): Float64Array {
+  const rows = new Float64Array(codes.length);
+  codes.forEach((code, row) => (rows[row] = values[code]));
+  return rows;
+}
 
 /** `clock` is a column of times beside the dates. */
 export function stampsOf(dates: Cells, clock: Cells | undefined, name: string, dayFirst?: boolean): Stamps {

@@ -76,12 +76,15 @@ export function barIn(logs: Logs, close?: number): Columns | undefined {
   return withoutOpen.length === 1 ? withoutOpen[0] : undefined;
 }
 
-/** For rows too few or too flat to tell: four neighbours that could be open, high, low and close. */
+/** For rows too few or too flat to tell: four neighbours that fit open, high, low and close. */
 export function barInUsualOrder(logs: Logs): Columns | undefined {
   const columns = [...logs];
   for (let start = 0; start + BAR.length <= columns.length; start++) {
     const [open, high, low, close] = columns.slice(start);
-    if (couldBeBars([open[1], high[1], low[1], close[1]])) return positionsOf({ open, high, low, close });
+    const favour = sum(gainsOf(steps(open[1], close[1]), steps(close[1], open[1])));
+    const isNarrow = median(minus(high[1], low[1])) < rules.widestDay;
+    if (isNarrow && favour >= 0 && couldBeBars([open[1], high[1], low[1], close[1]]))
+      return positionsOf({ open, high, low, close });
   }
 }
 
@@ -151,10 +154,14 @@ function openAndClose(inside: Column[], width: number, knownClose?: number) {
 const leads = (values: Float64Array, middle: Float64Array): boolean =>
   isSmaller(steps(middle, values), steps(values, middle));
 
-/** Row by row, more often than luck would have it. */
+/** How much smaller one is in each row, but for rounding. */
+const gainsOf = (one: Float64Array, other: Float64Array) =>
+  known(minus(other, one).map((gain) => Math.round(gain * 1e12) / 1e12));
+
+/** Row by row, and by more than luck would have it. */
 function isSmaller(one: Float64Array, other: Float64Array): boolean {
-  const signs = known(minus(other, one).map((gap) => Math.sign(Math.round(gap * 1e12))));
-  return sum(signs) > rules.standardErrors * Math.sqrt(count(signs));
+  const gains = gainsOf(one, other);
+  return sum(gains) > rules.standardErrors * Math.sqrt(sum(gains.map((gain) => gain ** 2)));
 }
 
 function shareHeld(values: Float64Array, high: Float64Array, low: Float64Array): number {

@@ -42,12 +42,11 @@ export function sheetsOfJson(text: string, name: string): Sheet[] {
   });
 }
 
-/** A list of the one value, or of the records on each line. Python's programs write NaN, which JSON lacks. */
+/** A list of the one value, or of the records on each line. A code fence or a comment is dropped. */
 function parsed(text: string, name: string): unknown {
+  const values = text.replace(/^(?:```|\/\/).*/gm, "").replace(/}\s*\n{/g, "},{");
   try {
-    return JSON.parse(
-      `[${text.replace(/}\s*\n{/g, "},{").replace(/([:,[]\s*)NaN(?=\s*[,\]}])/g, "$1null")}]`,
-    );
+    return JSON.parse(`[${values.replace(/([:,[]\s*)NaN(?=\s*[,\]}])/g, "$1null")}]`); // as Python writes
   } catch {
     throw refusal("damaged", { name });
   }

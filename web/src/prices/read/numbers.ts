@@ -2,6 +2,7 @@
 import vocabulary from "@spec/vocabulary.json";
 
 export type Mark = "." | ",";
+type Texts = { length: number; forEach(visit: (text: string, row: number) => void): void };
 
 const POWERS: Record<string, number> = vocabulary.powers;
 /** Beside a price, B is a bid and T a trade. */
@@ -46,17 +47,16 @@ export function isNumber(text: string): boolean {
 }
 
 /** Cells that need a decimal point, less those that need a comma; and one that reads both ways. */
-export function markVotes(cells: { length: number; at(row: number): string | undefined }): {
-  votes: number;
-  example: string;
-} {
+export function markVotes(cells: Texts): { votes: number; example: string } {
   let [votes, example] = [0, ""];
-  for (let row = 0; row < cells.length; row += Math.floor(cells.length / SAMPLE) + 1) {
-    const text = tidy(cells.at(row) ?? "");
+  const step = Math.floor(cells.length / SAMPLE) + 1;
+  cells.forEach((cell, row) => {
+    if (row % step) return;
+    const text = tidy(cell);
     const [point, comma] = [PATTERNS["."].test(text), PATTERNS[","].test(text)];
     votes += Number(point) - Number(comma);
     if (point && comma && /[0-9][.,][0-9]/.test(text)) example ||= text;
-  }
+  });
   return { votes, example };
 }
 

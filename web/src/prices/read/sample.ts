@@ -4,14 +4,14 @@ import { isKnown, readingsOf, secondsOf } from "./dates";
 import { likeliestDays } from "./days";
 import { textsOf, type Header } from "./header";
 import { logsOf, type Logs } from "./inference";
-import { upTo } from "./lists";
+import { groupBy, upTo } from "./lists";
 import type { Term } from "./words";
 
 const MOST_KEYS = 3;
 
 export interface Sample {
-  /** The dated rows: symbol by symbol, and oldest first. */
-  order: number[];
+  /** Each symbol's dated rows, oldest first. */
+  runs: number[][];
   hasManyADay?: boolean;
   /** A column of times beside the dates. */
   clock?: number;
@@ -19,8 +19,11 @@ export interface Sample {
   keys: number[];
 }
 
-export const logsIn = (header: Header, { order }: Sample, columns: number[]): Logs =>
-  logsOf(columns.map((column) => [column, textsOf(header, column, order)]));
+/** An empty row parts the symbols, so that none is compared with another. */
+export function logsIn(header: Header, { runs }: Sample, columns: number[]): Logs {
+  const texts = (column: number) => runs.flatMap((run) => [...textsOf(header, column, run), ""]).slice(0, -1);
+  return logsOf(columns.map((column) => [column, texts(column)]));
+}
 
 export function sampleOf(
   header: Header,
@@ -29,12 +32,14 @@ export function sampleOf(
   taken: Set<unknown>,
 ): Sample {
   const { date, names } = header;
-  if (date === undefined) return { order: upTo(header.rows.length), keys: [] };
+  if (date === undefined) return { runs: header.rows.map((_, row) => [row]), keys: [] };
   const readings = readingsOf(textsOf(header, date));
   const days = likeliestDays(readings);
   const dated = upTo(days.length).filter((row) => isKnown(days[row]));
   const hasManyADay = dated.length >= rules.rowsPerDay * new Set(days.filter(isKnown)).size;
-  const free = upTo(Math.min(terms.length, rules.mostColumns)).filter((column) => !taken.has(column));
+  const free = upTo(Math.min(terms.length, rules.mostColumns)).filter(
+    (column) => !taken.has(column) && (terms[column]?.role ?? "date") === "date",
+  );
   const texts = (column: number) => textsOf(header, column, dated);
 
   const clocks = hasManyADay && !readings.times.some(isKnown) ? free : [];
@@ -52,12 +57,9 @@ export function sampleOf(
   const labels = (isInterleaved ? (symbol === undefined ? keys : [symbol]) : []).map((at) =>
     textsOf(header, at),
   );
-  const sorters = [...labels, days, times];
-  const order = dated.toSorted((one, other) => {
-    const values = sorters.find((sorter) => sorter[one] !== sorter[other]);
-    return values ? (values[one] < values[other] ? -1 : 1) : 0;
-  });
-  return { order, hasManyADay, clock, keys };
+  const inOrder = dated.toSorted((one, other) => days[one] - days[other] || times[one] - times[other]);
+  const runs = groupBy(inOrder, (row) => labels.map((texts) => texts[row]).join("\n"));
+  return { runs: [...runs.values()], hasManyADay, clock, keys };
 }
 
 /** Bare digits are a time only under such a header, or with none, straight after the date. */

@@ -12,8 +12,8 @@ import { keyOf, TERMS } from "./words";
 
 export const SAMPLE_BYTES = 200_000;
 const SEPARATORS = ["\t", ";", ",", "|", "  ", " "];
-/** Bytes that are split at once: few, so that their cells are freed while still young. */
-const PIECE = 250_000;
+/** Bytes that are split at once: few, so that their cells are freed while young. */
+const PIECE = 32_000;
 const LONGEST_LINE = 2_000_000;
 const LINES_IN_A_CELL = 100;
 const LABELS: Record<string, string> = encodings;
@@ -35,9 +35,9 @@ export async function encodingOf(start: Uint8Array): Promise<string> {
 export async function* piecesOf(file: Blob, encoding: string, name: string): AsyncGenerator<string> {
   const decoder = new TextDecoder(encoding);
   let rest = "";
-  for (let start = 0; start < file.size; start += PIECE) {
-    const stream = start + PIECE < file.size;
-    rest += decoder.decode(await file.slice(start, start + PIECE).arrayBuffer(), { stream });
+  for (let start = 0, stop = SAMPLE_BYTES; start < file.size; start = stop, stop += PIECE) {
+    const stream = stop < file.size;
+    rest += decoder.decode(await file.slice(start, stop).arrayBuffer(), { stream });
     // A \r at the end may be half of a \r\n.
     rest = rest.replace(stream ? /\r\n|\r(?!$)/g : /\r\n?/g, "\n");
     // eslint-disable-next-line no-control-regex -- Python and JavaScript differ on which of these are spaces

@@ -60,9 +60,9 @@ export function termOf(header: string): Term | undefined {
 const isVolume = (header: string): boolean =>
   new RegExp(vocabulary.volumeHeaders).test(header) && !new RegExp(vocabulary.notVolumes).test(header);
 
-/** A known word, perhaps numbered ("4. close") or with its currency ("Close in EUR"). */
+/** A known word, perhaps numbered ("4. close") or with its currency ("Close in EUR", "priceUsd"). */
 function plainTerm(header: string): Term | undefined {
-  const words = wordsOf(header.replace(/^\d[a-z]?\. /, ""));
+  const words = wordsOf(header.replace(/^\d[a-z]?\. |(?<=[a-z])(?=[A-Z])/g, " "));
   if (TERMS.has(words.join(""))) return TERMS.get(words.join(""));
   const term = TERMS.get(words.filter((word) => !CURRENCIES.includes(word)).join(""));
   // Of "Volume BTC" and "Volume USD", the same one wins whichever comes first.
