@@ -1,6 +1,5 @@
 """Reading and cleaning the longest history and the largest file allowed, after start-up."""
 
-import json
 import subprocess
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -8,11 +7,12 @@ from pathlib import Path
 import pandas as pd
 
 from inputs import Inputs, made_up_bars
-from measuring import Figure, cpu_seconds, duration
+from measuring import Figure, cpu_seconds, duration, run
 from peer_environment import ROOT
 from tickercast.prices.read import read_file
 
 REPEATS = 3
+NODE = ["node", "--input-type=module", "-e"]
 BUNDLE = """
 import { build } from "vite";
 const lib = { entry: "web/src/prices/read/index.ts", formats: ["es"], fileName: () => "read.mjs" };
@@ -22,16 +22,12 @@ READ = """
 import { openAsBlob } from "node:fs";
 const { readFiles } = await import(process.argv[1]);
 const file = new File([await openAsBlob(process.argv[2])], "A.csv");
-const [start, memory] = [process.cpuUsage(), process.memoryUsage.rss()];
+const start = process.cpuUsage();
 const book = await readFiles([file]);
 book.prices(book.symbols[0]);
 const { user, system } = process.cpuUsage(start);
-console.log(JSON.stringify([(user + system) / 1e6, (1024 * process.resourceUsage().maxRSS - memory) / 1e6]));
+console.log((user + system) / 1e6);
 """
-
-
-def in_node(script: str, *arguments: str | Path) -> bytes:
-    return subprocess.check_output(["node", "--input-type=module", "-e", script, *arguments], cwd=ROOT)
 
 
 def quickest(work: Callable[[Path], object], path: Path) -> float:
@@ -67,17 +63,17 @@ def write_market(path: Path, megabytes: int) -> Path:
 
 def measure(inputs: Inputs) -> Iterator[Figure]:
     folder, rows, megabytes = inputs.scratch / "reader", inputs.size(50_000, 500), inputs.size(100, 1)
-    in_node(BUNDLE, folder)
+    subprocess.run([*NODE, BUNDLE, folder], cwd=ROOT, check=True)
     (folder / "package.json").write_text('{"type": "module"}')
     paths = {f"{rows:,} rows, {form}": path for form, path in write_forms(folder, rows).items()}
     paths[f"a market of {megabytes} MB"] = write_market(folder / "market.csv", megabytes)
     for work, path in paths.items():
         ours, theirs = quickest(read_and_clean, path), quickest(pd.read_csv, path)
-        seconds, memory = json.loads(in_node(READ, (folder / "read.mjs").as_uri(), path))
+        node = run(*NODE, READ, (folder / "read.mjs").as_uri(), path, watch=True)
         yield Figure(
             f"Read and clean {work}",
             duration(ours),
             duration(theirs),
             f"{ours / theirs:.1f} times as long as `pandas.read_csv`",
-            note=f"Node: {duration(seconds)}, {memory:.0f} MB",
+            note=f"Node: {duration(float(node.output))}, {1000 * node.gigabytes:.0f} MB",
         )

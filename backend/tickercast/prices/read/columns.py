@@ -150,7 +150,8 @@ def _account_for_inferred(
 ) -> Iterator[Repair]:
     """Say what the first rows' numbers told, and ask after all if the later ones belie it."""
     header = table.layout.header
-    if inferred.keys() & set(BAR) and numbers.keys() >= set(BAR):
+    is_one_history = "symbol" not in table.layout.labels | inferred
+    if is_one_history and inferred.keys() & set(BAR) and numbers.keys() >= set(BAR):
         rows = np.lexsort([stamps.days] if stamps.times is None else [stamps.times, stamps.days])
         bars = (np.where(numbers[role] > 0, numbers[role], np.nan)[rows] for role in BAR)
         if not could_be_bars(*bars):

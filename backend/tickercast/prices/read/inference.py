@@ -19,10 +19,10 @@ RULES = load_spec("inference")
 def logs_of(texts: dict[int, list[str]]) -> Logs:
     """Leaves out the columns that are mostly not above zero, and those that count the rows."""
     cells = {column: pa.array(values, pa.string()) for column, values in texts.items()}
-    votes = {column: mark_votes(values)[0] for column, values in cells.items()}
+    votes = [vote for vote, _ in mark_votes(list(cells.values()))]
     logs = {}
-    for column, values in cells.items():
-        numbers = to_numbers(values, "," if (votes[column] or sum(votes.values())) < 0 else ".")
+    for (column, values), vote in zip(cells.items(), votes, strict=True):
+        numbers = to_numbers(values, "," if (vote or sum(votes)) < 0 else ".")
         counts_rows = len(numbers) > 3 and (np.abs(np.diff(numbers)) == 1).all()
         if (numbers > 0).sum() > RULES["positiveToNegative"] * (numbers < 0).sum() and not counts_rows:
             logs[column] = np.log(np.where(numbers > 0, numbers, np.nan))

@@ -27,7 +27,7 @@ def are_within_days(days: Floats, times: Floats, closes: Floats) -> bool:
 def added_up(days: Floats, times: Floats, numbers: Numbers) -> tuple[Floats, Numbers, list[Repair]]:
     """Of rows at one time the last counts, and rows with no close don't."""
     rows = np.lexsort((times, days))
-    rows = rows[closes_in(numbers)[rows] > 0]
+    rows = rows[~np.isnan(closes_in(numbers)[rows])]
     if not len(rows):
         return days, numbers, []
     rows = rows[np.append((np.diff(days[rows]) != 0) | (np.diff(times[rows]) != 0), True)]

@@ -14,14 +14,15 @@ from tickercast.prices.read.words import VOCABULARY, key_of
 def decimal_marks(table: Table, given: str | None) -> dict[int, str]:
     """A column's own cells decide; else the other columns'; else any cell among the first rows."""
     roles = {column: role for group in table.layout.groups.values() for role, column in group.items()}
-    votes = {column: mark_votes(table.columns[column]) for column in roles if is_text(table.columns[column])}
+    written = [column for column in roles if is_text(table.columns[column])]
+    votes = dict(zip(written, mark_votes([table.columns[column] for column in written]), strict=True))
     usual = given or _mark(sum(vote for vote, _ in votes.values()))
     doubts = {
         column: example for column, (_, example) in votes.items() if example and roles[column] != "volume"
     }
     if not usual and doubts:
         others = [text for row in table.layout.header.samples for text in row]
-        usual = _mark(mark_votes(pa.array(others, pa.string()))[0])
+        usual = _mark(mark_votes([pa.array(others, pa.string())])[0][0])
         column, example = next(iter(doubts.items()))
         if not usual and ("," in example or _may_group_with_points(table, column)):
             raise refusal("decimalMark", name=table.name, example=example)

@@ -1,71 +1,66 @@
 """The tables in a web page or in Excel's XML. Many a download that is named .xls is one of these."""
 
 from collections.abc import Iterator
-from typing import TypeAlias
+from typing import TYPE_CHECKING
 
-from lxml import etree  # type: ignore[import-untyped]
-
-from tickercast.prices.messages import refusal
 from tickercast.prices.read.header import Rows
 from tickercast.prices.read.table import Sheet, blocks_of
 
-Element: TypeAlias = etree._Element
+if TYPE_CHECKING:
+    from bs4 import Tag
+
 WIDEST = 1000
 """Columns that a cell may span or skip."""
-_EXCEL = "{urn:schemas-microsoft-com:office:spreadsheet}"
 
 
-def parse_page(text: str) -> Element:
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
-    return etree.fromstring(f"{text}<p>".encode(), parser)  # so that an empty page has a root too
+def parse(text: str, parser: str = "lxml") -> "Tag":
+    from bs4 import BeautifulSoup  # slower to import than most files are to read
+
+    return BeautifulSoup(text, parser)
 
 
-def text_in(element: Element) -> str:
-    return " ".join(" ".join(map(str, element.itertext())).split())
+def text_in(tag: "Tag") -> str:
+    return " ".join(tag.get_text(" ").split())
 
 
-def tables_in(page: Element) -> list[Rows]:
+def tables_in(page: "Tag") -> list[Rows]:
     """The longest first."""
-    etree.strip_elements(page, "script", "style", with_tail=False)
-    for tooltip in page.findall(".//th//*[@role='tooltip']"):
-        tooltip.clear(keep_tail=True)
+    for tooltip in page.select("th [role=tooltip]"):
+        tooltip.extract()
     tables = [
-        [_html_cells(row) for row in table.iter("tr") if next(row.iterancestors("table")) is table]
-        for table in page.iter("table")
+        [_html_cells(row) for row in table.find_all("tr") if row.find_parent("table") is table]
+        for table in page.find_all("table")
     ]
     return sorted(tables, key=len, reverse=True)
 
 
 def sheets_of_page(text: str, name: str) -> Iterator[Sheet]:
-    for rows in tables_in(parse_page(text))[:1]:
+    for rows in tables_in(parse(text))[:1]:
         yield Sheet(name, blocks_of(rows))
 
 
 def sheets_of_spreadsheet_xml(text: str, name: str) -> Iterator[Sheet]:
-    parser = etree.XMLParser(encoding="utf-8", recover=True, resolve_entities=False)  # vendors leave & bare
-    book = etree.fromstring(text[text.index("<") :].encode(), parser)
-    if book is None:
-        raise refusal("damaged", name=name)
-    for sheet in book.iter(f"{_EXCEL}Worksheet"):
-        rows = map(_excel_cells, sheet.iter(f"{_EXCEL}Row"))
-        yield Sheet(name, blocks_of(rows), sheet.get(f"{_EXCEL}Name", ""), has_decimal_points=True)
+    for sheet in parse(text[text.index("<") :], "lxml-xml").find_all("Worksheet"):
+        rows = map(_excel_cells, sheet.find_all("Row"))
+        yield Sheet(name, blocks_of(rows), str(sheet.get("ss:Name", "")), has_decimal_points=True)
 
 
-def _html_cells(row: Element) -> list[str]:
+def _html_cells(row: "Tag") -> list[str]:
     cells: list[str] = []
-    for cell in row.iterchildren("td", "th"):
+    for cell in row.find_all(["td", "th"], recursive=False):
         cells += [text_in(cell), *[""] * (_count(cell, "colspan") - 1)]
     return cells
 
 
-def _excel_cells(row: Element) -> list[str]:
+def _excel_cells(row: "Tag") -> list[str]:
     cells: list[str] = []
-    for cell in row.iterchildren(f"{_EXCEL}Cell"):
-        cells += [""] * (_count(cell, f"{_EXCEL}Index") - 1 - len(cells))
-        cells += [cell.findtext(f"{_EXCEL}Data", ""), *[""] * _count(cell, f"{_EXCEL}MergeAcross")]
+    for cell in row.find_all("Cell", recursive=False):
+        cells += [""] * (_count(cell, "ss:Index") - 1 - len(cells))
+        value = cell.find("Data", recursive=False)
+        cells += [text_in(value) if value else "", *[""] * _count(cell, "ss:MergeAcross")]
     return cells
 
 
-def _count(cell: Element, attribute: str) -> int:
-    text = cell.get(attribute, "")
+def _count(cell: "Tag", attribute: str) -> int:
+    text = str(cell.get(attribute, ""))
     return min(int(text[:9]), WIDEST) if text.isdecimal() else 0

@@ -1,7 +1,9 @@
 """Numbers as people write them: either decimal mark, grouped thousands, a currency, K, M or B."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
+from itertools import accumulate, pairwise, starmap
 from string import ascii_lowercase
 from typing import SupportsInt, TypeAlias
 
@@ -72,21 +74,29 @@ def are_numbers(texts: list[str] | pa.Array) -> Bools:
     return matches(cells, _pattern(".")) | matches(cells, _pattern(","))
 
 
-def mark_votes(cells: Cells) -> tuple[int, str]:
-    """Cells that need a decimal point, less those that need a comma; and one that reads both ways."""
-    sample = tidy(cells.take(np.arange(0, len(cells), len(cells) // SAMPLE + 1)))
-    point, comma = matches(sample, _pattern(".")), matches(sample, _pattern(","))
-    either = np.flatnonzero(point & comma & matches(sample, "[0-9][.,][0-9]"))
-    return int(point.sum() - comma.sum()), sample[either[0]].as_py() if len(either) else ""
+def mark_votes(columns: Sequence[Cells]) -> list[tuple[int, str]]:
+    """For each column: cells that need a decimal point, less those that need a comma; and one that reads
+    both ways. All are matched at once, since compiling a pattern takes longer than running it."""
+    samples = [cells.take(np.arange(0, len(cells), len(cells) // SAMPLE + 1)) for cells in columns]
+    texts = tidy(pa.chunked_array(samples, pa.string()).combine_chunks())
+    point, comma = matches(texts, _pattern(".")), matches(texts, _pattern(","))
+    either = point & comma & matches(texts, "[0-9][.,][0-9]")
+
+    def votes_in(start: int, end: int) -> tuple[int, str]:
+        examples = start + np.flatnonzero(either[start:end])
+        votes = int(point[start:end].sum() - comma[start:end].sum())
+        return votes, text_at(texts, examples[0]) if len(examples) else ""
+
+    return list(starmap(votes_in, pairwise(accumulate(map(len, samples), initial=0))))
 
 
 def to_numbers(cells: Cells, mark: str, largest_power: int = ANY_POWER) -> Floats:
     """NaN where a cell is no number. Only those with more than digits and a mark are looked at closely."""
     rest = pc.ascii_trim(cells, "0123456789")
-    left = np.asarray(pc.binary_length(rest))
-    bare = ((left == 0) | np.asarray(pc.equal(rest, mark))) & (np.asarray(pc.binary_length(cells)) > left)
-    dressed = np.flatnonzero(~bare)
-    digits = pc.if_else(bare, cells, "nan") if len(dressed) else cells
+    left, lengths = np.asarray(pc.binary_length(rest)), np.asarray(pc.binary_length(cells))
+    bare = ((left == 0) | np.asarray(pc.equal(rest, mark))) & (lengths > left)
+    dressed = np.flatnonzero(~bare & (lengths > 0))
+    digits = cells if bare.all() else pc.if_else(bare, cells, "nan")
     pointed = digits if mark == "." else pc.replace_substring(digits, mark, ".")
     values: Floats = np.asarray(pointed.cast(pa.float64())).copy()
     if len(dressed):

@@ -173,7 +173,8 @@ function accountForInferred(
 ): Repair[] {
   const { header } = table.layout;
   const bars = BAR.flatMap((role) => numbers[role] ?? []);
-  if (BAR.some((role) => inferred.has(role)) && bars.length === BAR.length) {
+  const isOneHistory = !table.layout.labels.has("symbol") && !inferred.has("symbol");
+  if (isOneHistory && BAR.some((role) => inferred.has(role)) && bars.length === BAR.length) {
     const rows = inOrder(days, times);
     const ordered = bars.map((values) =>
       values.map((_, at) => (values[rows[at]] > 0 ? values[rows[at]] : NaN)),

@@ -42,7 +42,7 @@ export function areWithinDays(days: Float64Array, times: Float64Array, numbers: 
 export function addedUp(days: Float64Array, times: Float64Array, numbers: Numbers) {
   const closes = closesIn(numbers);
   const rows = inOrder(days, times)
-    .filter((row) => closes[row] > 0)
+    .filter((row) => isKnown(closes[row]))
     .filter((row, at, all) => days[row] !== days[all[at + 1]] || times[row] !== times[all[at + 1]]);
   if (!rows.length) return { days, numbers, repairs: [] };
   const byDay = [...groupBy(rows, (row) => days[row]).values()];

@@ -22,7 +22,7 @@ from tickercast.support.errors import TickercastError
 CASES = [
     case
     for name in ("reading/files.json", "cleaning.json")
-    for case in json.loads((Path(__file__).parents[2] / "cases" / name).read_text(encoding="utf-8"))
+    for case in json.loads((Path(__file__).parents[3] / "cases" / name).read_text(encoding="utf-8"))
 ]
 
 
