@@ -77,7 +77,7 @@ def test_one_holding_has_its_own_forecast_and_a_second_spreads_the_risk(page, si
     page.get_by_role("button", name="1 day").press("Enter")
     expect(page.get_by_role("heading", name="In one trading day")).to_be_visible()
     page.get_by_role("button", name="Edit XOM").press("Enter")
-    page.get_by_label("Sold short").press("Space")
+    page.get_by_role("dialog").get_by_label("Sold short").press("Space")
     page.get_by_role("button", name="Save").press("Enter")
     expect(row(page, "XOM")).to_contain_text("Short")
     expect(page.get_by_role("button", name="Edit XOM")).to_be_focused()
@@ -138,9 +138,13 @@ def test_an_unclear_file_is_asked_about_and_a_wrong_one_changes_nothing(page, si
     expect(row(page, "KO")).to_contain_text("1,310 ×")
     expect(page.get_by_role("heading", name="5 holdings")).to_be_visible()
 
-    paste(page, "JNJ 4\nMSFT 2")
+    paste(page, "JNJ 4\nMSFT 2\nKO $500")
+    expect(page.get_by_role("dialog")).to_contain_text("in money or percent, not shares: KO")
     page.get_by_role("button", name="Replace them").click()
     expect(page.locator(".holdings tbody a")).to_have_count(2)
+    page.get_by_role("button", name="Undo").click()
+    expect(row(page, "KO")).to_contain_text("1,310 ×")
+    expect(row(page, "JNJ")).to_have_count(0)
 
     held = pd.DataFrame({"Symbol": ["KO", "XOM"], "Units": [1.125, 3]})
     with pd.ExcelWriter(tmp_path / "tabs.xlsx") as workbook:
@@ -197,6 +201,7 @@ def test_currencies_and_dates_are_never_mixed_in_silence_even_offline(new_page, 
     expect(page.get_by_text("The prices end on different days")).to_be_visible()
     expect(page.get_by_text("bring newer prices of ANY.")).to_be_visible()
     page.get_by_label("Total in").select_option("GBP")
+    assert total()[1] == "GBP"
     page.reload()
     expect(page.get_by_label("1 USD =")).to_have_value("0.8")
     assert total() == expected(closes["ANY"].index[-1], "GBP", US=8, VOD_L=3, ANY=7 * 0.8)

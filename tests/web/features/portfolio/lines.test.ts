@@ -46,6 +46,14 @@ test("another currency joins the total only at a rate that was given, either way
   expect(rates(held, { rates: given, wanted: "GBP" })).toEqual([0.8, 0.8, 0.01]);
 });
 
+test("two rates fix a third", () => {
+  const given = new Map([
+    ["GBP/USD", 1.25],
+    ["USD/HKD", 8],
+  ]);
+  expect(rates(["RIO", "VUSA.L", "0700.HK"], { rates: given, wanted: "GBP" })).toEqual([0.8, 1, 0.1]);
+});
+
 test("an unknown currency is summed with nothing, not even another unknown one", () => {
   expect(rates(["MINE", "OTHER"])).toEqual(["currency", "currency"]);
   expect(rates(["RIO", "MINE", cash(5, "")])).toEqual([1, "currency", "currency"]);

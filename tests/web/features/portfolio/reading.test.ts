@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { type Answers, readHoldings } from "../../../../web/src/features/portfolio/read";
-import { typedAmount } from "../../../../web/src/features/portfolio/read/amounts";
+import { typedAmount, typedShares } from "../../../../web/src/features/portfolio/read/amounts";
 import { asTyped } from "../../../../web/src/ui/typedNumber";
 
 const read = (text: string, answers?: Answers) => readHoldings(new File([text], "mine.csv"), answers);
@@ -15,6 +15,38 @@ const FORMS: Record<string, [string, Record<string, number>]> = {
   "typed lines": ["AAPL 10\nKO 2.5\n\nXOM -3\n", { AAPL: 10, KO: 2.5, XOM: -3 }],
   "typed with no one separator": ["AAPL, 10\nKO: 20 shares\nXOM 1,5", { AAPL: 10, KO: 20, XOM: 1.5 }],
   "typed number first": ["10 AAPL\n20 KO", { AAPL: 10, KO: 20 }],
+  "typed lines of any length": [
+    "My holdings\nAAPL 10\ncash EUR 500\nBRK B 5\ncash 1,200.50 USD\nKO 3",
+    { AAPL: 10, "Cash (EUR)": 500, "BRK B": 5, "Cash (USD)": 1200.5, KO: 3 },
+  ],
+  "typed as in a note": [
+    "- AAPL - 10\n• 20 shares of KO\n3. XOM x5\nshort JPM 4\nJNJ 2 (short)\nT 7, X 8\n10 B",
+    { AAPL: 10, KO: 20, XOM: 5, JPM: -4, JNJ: -2, T: 7, X: 8, B: 10 },
+  ],
+  "typed under a header": ["Symbol Shares\nBRK B 5\nKO 3", { "BRK B": 5, KO: 3 }],
+  "shorts in a broker's words": [
+    "Symbol,Side,Qty\nA,L,1\nB,Sell Short,2\nC,S,3\nD,SHORT_,4\nE,SS,5",
+    { A: 1, B: -2, C: -3, E: -5 },
+  ],
+  "shorts in a column of their own": [
+    "Symbol,Long Qty,Short Qty\nA,5,0\nB,0,2\nC,,3",
+    { A: 5, B: -2, C: -3 },
+  ],
+  "shorts that only their type or value shows": [
+    "Symbol,Type,Quantity,Value\nA,S,1,50\nB,Short,2,50\nC,Margin,3,($150.00)",
+    { A: 1, B: -2, C: -3 },
+  ],
+  "a statement's balances": [
+    `Cash Report,Header,Currency Summary,Currency,Total
+Cash Report,Data,Ending Cash,Base Currency Summary,1220
+Open Positions,Header,Asset Category,Currency,Symbol,Quantity,Mult
+Open Positions,Data,Stocks,USD,KO,100,1
+Forex Balances,Header,Asset Category,Currency,Description,Quantity,Close Price
+Forex Balances,Data,Forex,USD,EUR,200,1.1
+Forex Balances,Data,Forex,USD,USD,1000,1`,
+    { KO: 100, "Cash (EUR)": 200, "Cash (USD)": 1000 },
+  ],
+  "a trailing minus": ["KO,3\nXOM,7-", { KO: 3, XOM: -7 }],
   "one line": ["AAPL 10", { AAPL: 10 }],
   "symbols that are numbers": ["0700,100\n7203,200", { "0700": 100, 7203: 200 }],
   "titles, lots, cash, a total and a second account": [
@@ -128,12 +160,36 @@ test("any separator, decimal mark and order of columns gives the same holdings",
 }, 60_000);
 
 test("no row is dropped in silence", async () => {
-  const { holdings, notes, warning } = await read(
+  const { holdings, notes, leftOut } = await read(
     "Symbol,Name,Kind,Account,Quantity\nKO,Coke,Equity,Mine,1\nXOM,Exxon,Equity,Mine,many\nKO,Coke,Equity,Mine,2\nTotal,,,,3",
   );
   expect(holdings).toMatchObject([{ symbol: "KO", quantity: 3, name: "Coke" }]);
   expect(notes).toEqual(["Added up the lots of KO.", "Skipped 1 row of totals."]);
-  expect(warning).toBe("Left out 1 row with no symbol or no readable quantity: XOM.");
+  expect(leftOut).toEqual(["Left out 1 row with no symbol, or no readable quantity or side: XOM."]);
+});
+
+test.each([
+  ["KO 3\nXOM\nJPM 10 at 130\nT 1", /2 rows .*: XOM, JPM 10 at 130/],
+  ["KO 3\nXOM $5000\nJPM 500 EUR\nT 1", /2 rows in money or percent, not shares: XOM, JPM/],
+  ["XOM,#N/A\nKO,3\nT,1", /1 row .*: XOM/],
+  ["KO,3\nT,1\nF,1,250", /1 row .*: F,1,250/],
+  ["Symbol,Type,Quantity\nKO,Stock,3\nKO,Equity Option,-1\nT,Covered call ETF,1", /1 row of options.*: KO/],
+  ["Symbol,Quantity,Strike\nKO,3,\nKO,2,65\nT,1,0", /1 row of options.*: KO/],
+  ["Symbol,Quantity,Mult\nKO,3,1\nES,2,50\nT,1,1", /1 row of options.*: ES/],
+  [
+    "Symbol,Quantity,Name\nKO,3,\nKO,1,KO Jun 21 $65 Call\nKO240621C00065000,1,\nT,5000,AT&T 4.3% 02/15/2030\nT,1,",
+    /3 rows of options/,
+  ],
+  ["Cash balance,1500\n\nSymbol,Quantity\nKO,3\nT,1", /Left out the cash/],
+])("what can't be a holding is named, and changes no other (%#)", async (text, named) => {
+  expect(await quantities(text)).toEqual({ KO: 3, T: 1 });
+  expect((await read(text)).leftOut).toEqual([expect.stringMatching(named)]);
+});
+
+test("money typed as shares is refused", () => {
+  for (const text of ["$5000", "5000 €", "500 eur", "₩9"])
+    expect(() => typedShares(text)).toThrow("not a number of shares");
+  expect(typedShares("12 shares")).toBe(12);
 });
 
 test("a broker's pounds are not taken for the currency of the prices, which may be pence", async () => {
@@ -162,7 +218,7 @@ test.each([
   ["Symbol,Date,Close,Volume\nKO,2024-03-08,59.5,500", /lists prices/],
   ['Symbol,Amount\nKO,"$5,000.00"', /gives KO in money or percent/],
   ["Symbol,Quantity\nKO,1,250", /more cells than columns/],
-  ["A,1\nB,2\nC,3\nD,4\nE,5\nF,1,250", /more cells than columns/],
+  ["Symbol,Side,Quantity\nKO,B,5\nKO,S,2", /lists trades/],
   [`Symbol,Quantity\n${Array.from({ length: 301 }, (_, i) => `S${i},1`).join("\n")}`, /can have 300/],
 ])("a file that is no list of holdings is refused with the cause (%#)", async (text, cause) => {
   await expect(read(text)).rejects.toThrow(cause);
@@ -183,8 +239,8 @@ test("a typed number follows the device's decimal mark only where it reads two w
 });
 
 test("a total under a section's name is no lost holding", async () => {
-  const { notes, warning } = await read(
+  const { notes, leftOut } = await read(
     "Positions,Header,Symbol,Quantity,Value\nPositions,Data,KO,10,595\nPositions,Total,,,595\n",
   );
-  expect([notes, warning]).toEqual([["Skipped 1 row of totals."], undefined]);
+  expect([notes, leftOut]).toEqual([["Skipped 1 row of totals."], []]);
 });

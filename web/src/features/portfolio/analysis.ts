@@ -7,7 +7,7 @@ import { sum } from "../../support/matrices";
 import { dayByDay } from "../../forecasts/forecast";
 import { checkLength } from "../../forecasts/windows";
 import { formatDay } from "../../ui/format";
-import { commonDays, countBelow, FEWEST_COMMON_DAYS, overlapping } from "./history";
+import { closeOfTodaysShare, commonDays, countBelow, FEWEST_COMMON_DAYS, overlapping } from "./history";
 import type { Book, Line } from "./lines";
 import type { Position, Simulation } from "./risk";
 import { inBackground } from "./worker";
@@ -69,9 +69,8 @@ export async function analyse(
     const jobs = group.map((prices) => ({ prices, origins: [countBelow(prices.days, day)] }));
     for (const [i, forecast] of (await forecastMany(model, jobs, signal)).entries()) {
       const { row, rate, calendar, days, close, adjClose } = group[i];
-      const [origin, last] = [forecast.origins[0], days.length - 1];
-      // The quantity is today's, so a split since that day must not change the value.
-      row.price = close[last] * (adjClose[origin] / adjClose[last]);
+      const [origin] = forecast.origins;
+      row.price = closeOfTodaysShare({ close, adjClose }, origin);
       row.value = row.holding.quantity * row.price * rate;
       row.position = positions.length;
       positions.push({

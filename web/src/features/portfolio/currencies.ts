@@ -41,10 +41,21 @@ export type Rates = ReadonlyMap<string, number>;
 
 export const pairOf = (from: string, to: string): string => `${from}/${to}`;
 
+/** What one of each currency is worth in `currency`, by the shortest chain of rates that leads there. */
+function worthIn(currency: string, rates: Rates): Map<string, number> {
+  const worth = new Map([[currency, 1]]);
+  for (const [known, value] of worth) {
+    for (const [pair, rate] of rates) {
+      const [from, to] = pair.split("/");
+      if (to === known && !worth.has(from)) worth.set(from, value * rate);
+      if (from === known && !worth.has(to)) worth.set(to, value / rate);
+    }
+  }
+  return worth;
+}
+
 /** What one `unit` is worth in `currency`. Undefined without a rate: none is ever assumed. */
 export function rateOf(unit: string, currency: string, rates: Rates): number | undefined {
-  const from = currencyOf(unit);
-  const inverse = rates.get(pairOf(currency, from));
-  const rate = from === currency ? 1 : (rates.get(pairOf(from, currency)) ?? (inverse && 1 / inverse));
-  return rate && (from === unit ? rate : rate / 100);
+  const rate = worthIn(currency, rates).get(currencyOf(unit));
+  return rate && (HUNDREDTHS.has(unit) ? rate / 100 : rate);
 }

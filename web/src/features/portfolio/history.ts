@@ -19,6 +19,22 @@ export function countBelow(sorted: ArrayLike<number>, value: number): number {
   return low;
 }
 
+/** A day's change in the adjustment is a dividend up to this ratio, and a split from there: the smallest usual one is 11 for 10. */
+const LEAST_SPLIT = 1.09;
+
+/** The quoted close of a row, for a share as it is today: later splits are applied, and later dividends are not. */
+export function closeOfTodaysShare(
+  { close, adjClose }: Pick<Prices, "close" | "adjClose">,
+  row: number,
+): number {
+  let price = close[row];
+  for (let later = row + 1; later < close.length; later++) {
+    const step = close[later] / adjClose[later] / (close[later - 1] / adjClose[later - 1]);
+    if (Math.max(step, 1 / step) > LEAST_SPLIT) price *= step;
+  }
+  return price;
+}
+
 function shared(days: Int32Array, others: Int32Array): Int32Array {
   let row = 0;
   return days.filter((day) => {

@@ -1,4 +1,5 @@
 const MOST_HOLDINGS = 300;
+const ISIN = /^[A-Z]{2}[A-Z\d]{9}\d$/;
 
 export interface Holding {
   /** As the user or the broker wrote it. For cash, a label that names its currency. */
@@ -13,6 +14,8 @@ export interface Holding {
   quote?: { price: number; unit: string };
   /** The user has chosen an old sample's prices over current ones. */
   usesSample?: boolean;
+  /** What imports have called it, as `aliasOf` gives, so that the user has to say what an ISIN means only once. */
+  aliases?: string[];
 }
 
 export const keyOfHolding = ({ symbol }: Pick<Holding, "symbol">): string => symbol.toUpperCase();
@@ -24,6 +27,33 @@ export const cash = (quantity: number, unit: string): Holding => ({
   unit,
 });
 
+/** With the broker's currency, since T in Canadian dollars says nothing of T in US dollars. */
+const aliasOf = (holding: Holding): string => `${keyOfHolding(holding)} ${holding.quote?.unit ?? ""}`;
+
+/** A holding, once the user has said what it means. */
+export const identified = (holding: Holding, meaning: Partial<Holding>): Holding => ({
+  ...holding,
+  quote: undefined,
+  ...meaning,
+  quantity: holding.quantity,
+  aliases: [...new Set([...(holding.aliases ?? []), ...(meaning.aliases ?? []), aliasOf(holding)])],
+});
+
+/** Imported holdings, with what the user has already said of those that are `held`. */
+export function withEarlierChoices(imported: Holding[], held: Holding[]): Holding[] {
+  return imported.map((holding) => {
+    const same = held.find((earlier) => keyOfHolding(earlier) === keyOfHolding(holding));
+    // Holdings that were stored without aliases still have the broker's name.
+    const namesakes = held.filter(({ name }) => name && name === holding.name && ISIN.test(holding.symbol));
+    const meant =
+      held.find(({ aliases }) => aliases?.includes(aliasOf(holding))) ??
+      (same || namesakes.length !== 1 || ISIN.test(namesakes[0].symbol) ? undefined : namesakes[0]);
+    const { symbol, unit, usesSample, aliases } = meant ?? same ?? holding;
+    const chosen = { unit: holding.unit || unit, usesSample, aliases };
+    return meant ? identified(holding, { ...chosen, symbol }) : { ...holding, ...chosen };
+  });
+}
+
 /** Lots of one symbol become one holding, and a position that is closed becomes none. */
 export function merged(lots: Holding[]): Holding[] {
   const bySymbol = new Map<string, Holding>();
@@ -32,7 +62,16 @@ export function merged(lots: Holding[]): Holding[] {
     // 0.1 + 0.2 − 0.3 shares are none, and 15 digits keep any quantity that a broker does.
     const sum = (earlier?.quantity ?? 0) + lot.quantity;
     const quantity = Math.abs(sum / lot.quantity) < 1e-12 ? 0 : Number(sum.toPrecision(15));
-    bySymbol.set(keyOfHolding(lot), { ...lot, ...earlier, unit: earlier?.unit || lot.unit, quantity });
+    const aliases = lot.aliases
+      ? [...new Set([...(earlier?.aliases ?? []), ...lot.aliases])]
+      : earlier?.aliases;
+    bySymbol.set(keyOfHolding(lot), {
+      ...lot,
+      ...earlier,
+      unit: earlier?.unit || lot.unit,
+      aliases,
+      quantity,
+    });
   }
   const holdings = [...bySymbol.values()].filter(({ quantity }) => quantity !== 0);
   if (holdings.length <= MOST_HOLDINGS) return holdings;

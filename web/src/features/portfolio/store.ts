@@ -1,6 +1,8 @@
 /** The holdings and exchange rates that are kept on this device. */
-import { computed } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { collection } from "../../store/collection";
+import { type Change, readTable, write } from "../../store/database";
+import { isReplacement, UNDO_TABLE, writeUndoably } from "../../store/undo";
 import { downloadCsv } from "../../ui/download";
 import { pairOf } from "./currencies";
 import { type Holding, keyOfHolding, merged } from "./holdings";
@@ -10,8 +12,13 @@ const stored = collection<Holding>(
   (holding) => typeof holding.symbol === "string" && Number.isFinite(holding.quantity),
 );
 const storedRates = collection<number>("rates", (rate) => rate > 0);
+const choices = collection<string>("portfolio", (choice) => typeof choice === "string");
 
-export const { isUnsaved } = stored;
+/** The browser refused a change, so it lasts only until the page closes. */
+export const isUnsaved = signal(false);
+/** What was last replaced on this page, and the key that undoes it. */
+export const lastReplacement = signal<{ label: string; undoKey: string } | undefined>(undefined);
+export const totalCurrency = computed(() => choices.items.value?.get("currency"));
 export const rates = computed(() => storedRates.items.value ?? new Map<string, number>());
 
 /** By symbol with the cash last, so that the order they came in changes no draw. Undefined until read. */
@@ -23,21 +30,38 @@ export const holdings = computed(
     ),
 );
 
-/** Take some holdings out and put others in. One that is already held grows. */
-export function changeHoldings(added: Holding[], removed: Holding[] = []): void {
+/** The entries to write, to take some holdings out and put others in. One that is already held grows. */
+function changesFor(added: Holding[], removed: Holding[]): Change[] {
   const gone = new Set(removed.map(keyOfHolding));
-  const before = holdings.peek() ?? [];
-  const after = merged([...before.filter((holding) => !gone.has(keyOfHolding(holding))), ...added]);
-  void stored.change(
-    after.map((holding) => [keyOfHolding(holding), holding]),
-    before.map(keyOfHolding),
-  );
+  const kept = (holdings.peek() ?? []).filter((holding) => !gone.has(keyOfHolding(holding)));
+  const after = new Map(merged([...kept, ...added]).map((holding) => [keyOfHolding(holding), holding]));
+  const keys = new Set([...removed, ...added].map(keyOfHolding));
+  return [...keys].map((key) => ({ table: stored.table, key, value: after.get(key) }));
 }
 
-export function deleteAll(): void {
-  changeHoldings([], holdings.peek());
-  void storedRates.change([], [...rates.peek().keys()]);
+export function changeHoldings(added: Holding[], removed: Holding[] = []): void {
+  void write(changesFor(added, removed)).then((isStored) => (isUnsaved.value ||= !isStored));
 }
+
+/** A change that loses something. `label` says what was done, here and under "Your data". */
+export async function replaceHoldings(label: string, added: Holding[], removed: Holding[]): Promise<void> {
+  const { isStored, undoKey } = await writeUndoably(label, changesFor(added, removed));
+  isUnsaved.value ||= !isStored;
+  lastReplacement.value = undoKey ? { label, undoKey } : undefined;
+}
+
+/** The copies that were kept for undoing go too. */
+export async function deleteAll(): Promise<void> {
+  lastReplacement.value = undefined;
+  changeHoldings([], holdings.peek());
+  for (const table of [storedRates, choices]) void table.change([], [...(table.items.peek()?.keys() ?? [])]);
+  const copies = [...(await readTable(UNDO_TABLE, isReplacement))].filter(([, { before }]) =>
+    before.some(({ table }) => table === stored.table),
+  );
+  await write(copies.map(([key]) => ({ table: UNDO_TABLE, key })));
+}
+
+export const setTotalCurrency = (currency: string): Promise<void> => choices.change([["currency", currency]]);
 
 export function setRate(from: string, to: string, rate?: number): void {
   void storedRates.change(rate ? [[pairOf(from, to), rate]] : [], [pairOf(from, to), pairOf(to, from)]);

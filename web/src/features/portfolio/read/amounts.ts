@@ -2,6 +2,7 @@
 import { markOf, markVotes, toNumber } from "../../../prices/read";
 import type { Mark } from "../../../prices/read/numbers";
 import { asTyped, typedNumber } from "../../../ui/typedNumber";
+import { unitIn } from "../currencies";
 import words from "./words.json";
 
 const SHARE_UNITS = new RegExp(` ?(${words.shareUnits})\\.?$`, "i");
@@ -22,6 +23,15 @@ export function amountOf(text: string, mark: Mark = "."): number {
   const bare = bareAmount(text);
   const amount = toNumber(bare, markOf(markVotes([bare]).votes) ?? mark);
   return Math.abs(amount) < LARGEST && !bare.includes("%") ? amount : NaN;
+}
+
+/** Such as $5,000, 500 EUR or 5%, none of which is a number of shares. */
+export const isMoney = (text: string): boolean =>
+  /\d/.test(text) && (/[\p{Sc}%]/u.test(text) || unitIn(text) !== "");
+
+export function typedShares(text: string): number {
+  if (isMoney(text)) throw new Error(`“${text}” is not a number of shares. Divide the amount by the price.`);
+  return typedAmount(text);
 }
 
 export function typedAmount(text: string, locale?: string): number {

@@ -58,9 +58,9 @@ export const USABLE_KINDS = ["holdings", "purchases", "amounts"] as const;
 
 /** Tables of prices, trades and dividends also have names and numbers. */
 export function kindOf({ headers, columns }: Layout): (typeof USABLE_KINDS)[number] | "trades" | "prices" {
-  const isOtherSection = headers[1] === "Header" && !/positions/i.test(headers[0]);
+  const isOtherSection = headers[1] === "Header" && !/positions|forex balances/i.test(headers[0]);
   if (isOtherSection || has(headers, /^(settle(ment)?date|proceeds|orderid|tradeid)$/)) return "trades";
   if (isOfPrices(headers)) return "prices";
-  if (has(headers, /^(transactiontype|transcode|action|buysell)$/)) return "purchases";
+  if (has(headers, /^(transactiontype|transcode|action|buysell|bs)$/)) return "purchases";
   return /^amount/i.test(headers[columns.quantity ?? 0]) ? "amounts" : "holdings";
 }

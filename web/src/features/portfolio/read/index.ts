@@ -5,8 +5,8 @@ import type { Mark } from "../../../prices/read/numbers";
 import { currencyOf } from "../currencies";
 import { type Holding, keyOfHolding, merged } from "../holdings";
 import { amountOf, bareAmount, readsTwoWays } from "./amounts";
-import { type Reading, readingOf } from "./lots";
-import { rowsOf } from "./rows";
+import { MENTIONS_CASH, type Reading, readingOf } from "./lots";
+import { type Rows, rowsOf } from "./rows";
 import { type Chosen, notHoldings, type Table, tablesOf } from "./tables";
 
 /** What a user may say about a file. */
@@ -19,9 +19,16 @@ export interface Found {
   holdings: Holding[];
   /** What was added up or skipped. */
   notes: string[];
-  /** Names the rows that may be holdings, but couldn't be read. */
-  warning?: string;
+  /** A sentence for each cause, which names what is not among the holdings. */
+  leftOut: string[];
 }
+
+const MOST_NAMED = 20;
+const CAUSES = {
+  unreadable: "with no symbol, or no readable quantity or side",
+  money: "in money or percent, not shares",
+  contract: "of options, futures or bonds, which can't be forecast",
+};
 
 function markIn({ rows, columns }: Table): Mark | undefined {
   const voted = (cells: string[]) => markOf(markVotes(cells.map(bareAmount)).votes);
@@ -76,6 +83,15 @@ function apartByCurrency(lots: Holding[]): Holding[] {
   });
 }
 
+/** A statement may give its cash in a summary, apart from the holdings. */
+function hasCashApart(sheets: Rows[], tables: Table[]): boolean {
+  const used = new Set(tables.flatMap(({ rows }) => rows));
+  const isAmount = (text: string) => isNumber(text) && /[1-9]/.test(text);
+  return sheets
+    .flat()
+    .some((row) => !used.has(row) && MENTIONS_CASH.test(row.join(" ")) && row.some(isAmount));
+}
+
 export async function readHoldings(file: File, answers: Answers = {}): Promise<Found> {
   const { name } = file;
   const { sheets, isWorkbook } = await rowsOf(file);
@@ -89,25 +105,31 @@ export async function readHoldings(file: File, answers: Answers = {}): Promise<F
       "kind" in one && one.kind === kind ? [one.label || "a row with no symbol"] : [],
     );
   if (labels("sale").length) throw notHoldings(name, "trades");
-  const [inMoney] = labels("money");
-  if (inMoney)
-    throw new ReadError(`${name} gives ${inMoney} in money or percent. Give the number of shares.`);
-
   const lots = apartByCurrency(lotsIn(readings));
+  const inMoney = labels("money");
+  // Then the bare numbers in the same column are likely to be money too.
+  if (inMoney.length > lots.length)
+    throw new ReadError(`${name} gives ${inMoney[0]} in money or percent. Give the number of shares.`);
+
+  const some = (items: string[]) => someOf(items.slice(0, MOST_NAMED), items.length);
+  const leftOut = Object.entries(CAUSES)
+    .filter(([kind]) => labels(kind).length)
+    .map(([kind, cause]) => `Left out ${countRows(labels(kind).length)} ${cause}: ${some(labels(kind))}.`);
   const holdings = merged(lots);
-  if (!holdings.length) throw new ReadError(`${name} has no row with both a symbol and a quantity.`);
+  if (!holdings.length)
+    throw new ReadError(
+      [`${name} has no row with both a symbol and a number of shares.`, ...leftOut].join(" "),
+    );
+  if (!holdings.some(({ isCash }) => isCash) && hasCashApart(sheets, tables.flat()))
+    leftOut.push("Left out the cash, which the file lists apart from the holdings. Add it as “cash”.");
   const keys = lots.filter(({ isCash }) => !isCash).map(keyOfHolding);
   const repeated = [...new Set(keys.filter((key, at) => keys.indexOf(key) < at))];
-  const [totals, unreadable] = [labels("total"), labels("unreadable")];
-  const some = (items: string[]) => someOf(items.slice(0, 5), items.length);
+  const totals = labels("total");
   const notes = [
     repeated.length && `Added up the lots of ${some(repeated)}.`,
     bySheet.some((sheet) => lotsIn(sheet).length && !counted.includes(sheet)) &&
       "Skipped a tab that repeats another's holdings.",
     totals.length && `Skipped ${countRows(totals.length)} of totals.`,
   ];
-  const warning = unreadable.length
-    ? `Left out ${countRows(unreadable.length)} with no symbol or no readable quantity: ${some(unreadable)}.`
-    : undefined;
-  return { holdings, notes: notes.filter((note) => typeof note === "string"), warning };
+  return { holdings, notes: notes.filter((note) => typeof note === "string"), leftOut };
 }

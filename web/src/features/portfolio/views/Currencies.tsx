@@ -1,11 +1,10 @@
 import { useState } from "preact/hooks";
 import { CURRENCIES, HUNDREDTHS, rateOf } from "../currencies";
-import { cash } from "../holdings";
+import { cash, identified } from "../holdings";
 import type { Book, Line } from "../lines";
 import { typedAmount } from "../read/amounts";
 import { asTyped } from "../../../ui/typedNumber";
-import { changeHoldings, rates, setRate } from "../store";
-import { setParams } from "../../../ui/route";
+import { changeHoldings, rates, setRate, setTotalCurrency } from "../store";
 import { Problem } from "../../../ui/Problem";
 import { useForm } from "../../../ui/useForm";
 import { symbolsOf } from "./words";
@@ -29,7 +28,7 @@ function Unknown({ lines, currency }: { lines: Line[]; currency: string }) {
   const { onSubmit } = useForm(({ unit }) => {
     const before = lines.map(({ holding }) => holding);
     changeHoldings(
-      before.map((holding) => (holding.isCash ? cash(holding.quantity, unit) : { ...holding, unit })),
+      before.map((holding) => (holding.isCash ? identified(holding, cash(0, unit)) : { ...holding, unit })),
       before,
     );
   });
@@ -92,10 +91,7 @@ function Mixed({ currency, currencies, lines }: Book) {
       <div class="row rates">
         <label class="row">
           Total in
-          <select
-            value={currency}
-            onChange={(event) => setParams({ currency: event.currentTarget.value }, { replace: true })}
-          >
+          <select value={currency} onChange={(event) => setTotalCurrency(event.currentTarget.value)}>
             {currencies.map((one) => (
               <option key={one}>{one}</option>
             ))}

@@ -1,11 +1,11 @@
 import { useId, useMemo } from "preact/hooks";
 import { catalogue, findListing, listings } from "../../../store/catalogue";
 import { unitIn } from "../currencies";
-import { cash, type Holding, keyOfHolding } from "../holdings";
+import { cash, type Holding, identified, keyOfHolding } from "../holdings";
 import type { Line } from "../lines";
-import { typedAmount } from "../read/amounts";
+import { typedAmount, typedShares } from "../read/amounts";
 import { asTyped } from "../../../ui/typedNumber";
-import { changeHoldings } from "../store";
+import { changeHoldings, replaceHoldings } from "../store";
 import { Dialog } from "../../../ui/Dialog";
 import { Icon } from "../../../ui/Icon";
 import { UnitSelect } from "./Currencies";
@@ -56,17 +56,30 @@ function QuantityField({ label = "Shares", amount }: { label?: string; amount?: 
   );
 }
 
-function holdingOf(typed: string, quantity: number): Holding {
+function ShortBox({ holding }: { holding?: Holding }) {
+  return (
+    <label class="check">
+      <input type="checkbox" name="short" defaultChecked={!!holding && holding.quantity < 0} />
+      {holding?.isCash ? "Borrowed" : "Sold short"}
+    </label>
+  );
+}
+
+const signed = (amount: number, short?: string): number => (short ? -Math.abs(amount) : amount);
+
+function holdingOf({ symbol: typed, quantity: amount, short }: Record<string, string>): Holding {
   const symbol = typed.trim();
-  if (/^cash( \w{3})?$/i.test(symbol) && !findListing(symbol)) return cash(quantity, unitIn(symbol));
+  if (/^(cash( \w{3})?|\w{3} cash)$/i.test(symbol) && !findListing(symbol))
+    return cash(signed(typedAmount(amount), short), unitIn(`${symbol} ${amount}`));
+  const quantity = signed(typedShares(amount), short);
   if (catalogue.value.live) void getPrices([symbol]);
   const listed = listings.value.find((listing) => keyOfHolding(listing) === symbol.toUpperCase());
   return { symbol: listed?.symbol ?? symbol.toUpperCase(), quantity };
 }
 
 export function AddHolding() {
-  const { onSubmit, problem } = useForm(({ symbol, quantity }, form) => {
-    changeHoldings([holdingOf(symbol, typedAmount(quantity))]);
+  const { onSubmit, problem } = useForm((fields, form) => {
+    changeHoldings([holdingOf(fields)]);
     form.reset();
     form.querySelector("input")?.focus();
   });
@@ -79,22 +92,27 @@ export function AddHolding() {
           <Icon name="plus" />
           Add
         </button>
+        <ShortBox />
       </form>
       {problem}
     </>
   );
 }
 
-export function EditHolding({ line: { holding, listing }, onClose }: { line: Line; onClose: () => void }) {
-  const { onSubmit, problem } = useForm(({ symbol, quantity, unit, short }) => {
-    const amount = short ? -Math.abs(typedAmount(quantity)) : typedAmount(quantity);
-    const same = { ...holding, quantity: amount, unit: unit ?? holding.unit, quote: undefined };
-    const edited = holding.isCash
-      ? cash(amount, unit)
-      : symbol === holding.symbol
-        ? same
-        : holdingOf(symbol, amount);
-    changeHoldings([edited], [holding]);
+function edited({ holding, listing }: Line, fields: Record<string, string>): Holding {
+  const { symbol, quantity: amount, unit = holding.unit ?? "", short } = fields;
+  if (holding.isCash) return { ...holding, ...cash(signed(typedAmount(amount), short), unit) };
+  if (symbol === holding.symbol)
+    return { ...holding, quantity: signed(typedShares(amount), short), unit, quote: undefined };
+  const other = holdingOf(fields);
+  // A new symbol for a holding that had prices is another holding, not a name for the same one.
+  return listing ? other : identified({ ...holding, quantity: other.quantity }, other);
+}
+
+export function EditHolding({ line, onClose }: { line: Line; onClose: () => void }) {
+  const { holding, listing } = line;
+  const { onSubmit, problem } = useForm((fields) => {
+    changeHoldings([edited(line, fields)], [holding]);
     onClose();
   });
   return (
@@ -108,17 +126,14 @@ export function EditHolding({ line: { holding, listing }, onClose }: { line: Lin
             <UnitSelect name="unit" unit={holding.unit} />
           </label>
         )}
-        <label class="check">
-          <input type="checkbox" name="short" defaultChecked={holding.quantity < 0} />
-          {holding.isCash ? "Borrowed" : "Sold short"}
-        </label>
+        <ShortBox holding={holding} />
         {problem}
         <div class="row spread">
           <button class="button primary">Save</button>
           <button
             type="button"
             class="button danger"
-            onClick={() => (changeHoldings([], [holding]), onClose())}
+            onClick={() => (replaceHoldings(`Removed ${holding.symbol}`, [], [holding]), onClose())}
           >
             <Icon name="trash" />
             Remove

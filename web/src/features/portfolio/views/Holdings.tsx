@@ -8,12 +8,12 @@ import { disagrees } from "../lines";
 import { MAIN_LEVEL, type Risk } from "../risk";
 import { href } from "../../../ui/route";
 import { OriginBadge } from "../../symbol/OriginBadge";
-import { formatMoney, formatPercent, plural } from "../../../ui/format";
+import { formatMoney, formatPercent, formatQuantity, plural } from "../../../ui/format";
 import { Icon } from "../../../ui/Icon";
 import { EditHolding } from "./HoldingForms";
 import { HoldingsActions } from "./KeptHoldings";
 import { riskShare, saveRisk } from "./saving";
-import { formatQuantity, money, whyLeftOut } from "./words";
+import { money, sharesOf, whyLeftOut } from "./words";
 
 /** Laying out more rows than this at once would make the page stutter. */
 const PAGE = 50;
@@ -28,7 +28,9 @@ interface Props {
 
 function Name({ row }: { row: Row }) {
   const { holding, listing, price, unit, prices } = row;
-  const shares = `${formatQuantity(Math.abs(holding.quantity))} ${price ? `× ${formatMoney(price, unit)}` : "shares"}`;
+  const shares = price
+    ? `${formatQuantity(Math.abs(holding.quantity))} × ${formatMoney(price, unit)}`
+    : sharesOf(holding.quantity);
   const doubt = prices && notesOnPrices(prices).at(0);
   return (
     <th scope="row">

@@ -2,14 +2,17 @@ import { useEffect, useState } from "preact/hooks";
 import type { Question } from "../../../prices/read";
 import type { Answers, Found } from "../read";
 import { amountOf } from "../read/amounts";
-import { holdings } from "../store";
+import { keyOfHolding } from "../holdings";
+import { holdings, lastReplacement } from "../store";
+import { undo } from "../../../store/undo";
 import { Dialog } from "../../../ui/Dialog";
 import { FileButton } from "../../../ui/FileButton";
 import { plural } from "../../../ui/format";
 import { Icon } from "../../../ui/Icon";
 import { Problem } from "../../../ui/Problem";
 import { useDrop } from "../../../ui/useDrop";
-import { dismiss, importHoldings, importing, take } from "./importing";
+import { dismiss, forgetNotices, importHoldings, importing, take } from "./importing";
+import { symbolsOf } from "./words";
 import { useForm } from "../../../ui/useForm";
 
 type Answer = (answers: Answers) => void;
@@ -84,9 +87,16 @@ function Decimal({ example, answer }: { example: string; answer: Answer }) {
 }
 
 function ReplaceOrAdd({ found }: { found: Found }) {
+  const held = holdings.value ?? [];
+  const imported = new Set(found.holdings.map(keyOfHolding));
+  const gone = held.filter((holding) => !imported.has(keyOfHolding(holding))).map((holding) => ({ holding }));
   return (
     <Dialog title={`Import ${plural(found.holdings.length, "holding")}`} onClose={dismiss}>
-      <p>You already have {plural(holdings.value?.length ?? 0, "holding")} here.</p>
+      {found.leftOut.length > 0 && <p class="notice warn">{found.leftOut.join(" ")}</p>}
+      <p>
+        You already have {plural(held.length, "holding")} here.{" "}
+        {gone.length > 0 && `Replacing them removes ${symbolsOf(gone)}.`}
+      </p>
       <button type="button" class="button" onClick={() => take(found, { replace: true })}>
         Replace them
       </button>
@@ -101,7 +111,7 @@ export function ImportHoldings() {
   const [isPasting, setPasting] = useState(false);
   const isOver = useDrop(importHoldings);
   const state = importing.value;
-  useEffect(() => dismiss, []);
+  useEffect(() => forgetNotices, []);
   return (
     <div class="toolbar">
       <FileButton onFiles={importHoldings}>Import holdings</FileButton>
@@ -125,12 +135,23 @@ export function ImportHoldings() {
   );
 }
 
-export function ImportNotice() {
-  const state = importing.value;
+/** What the last import or replacement did, with the way back. */
+export function ChangeNotice() {
+  const [state, replaced] = [importing.value, lastReplacement.value];
   if (state.stage === "failed") return <Problem error={state.error} />;
-  return state.stage === "done" && state.notes.length && holdings.value?.length ? (
-    <p class={`notice ${state.warning ? "warn" : ""}`} role="status">
-      {state.notes.join(" ")} <strong>{state.warning}</strong>
+  const { notes = [], leftOut = [] } = state.stage === "done" && holdings.value?.length ? state : {};
+  if (!notes.length && !replaced) return null;
+  return (
+    <p class={`notice ${leftOut.length ? "warn" : ""}`} role="status">
+      {notes.join(" ")} <strong>{leftOut.join(" ")}</strong>{" "}
+      {replaced && (
+        <>
+          {replaced.label}.{" "}
+          <button type="button" class="link" onClick={() => (forgetNotices(), undo(replaced.undoKey))}>
+            Undo
+          </button>
+        </>
+      )}
     </p>
-  ) : null;
+  );
 }

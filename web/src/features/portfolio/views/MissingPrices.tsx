@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { catalogue, fetchLive } from "../../../store/catalogue";
 import { isTicker } from "../../../prices/read/words";
+import { identified } from "../holdings";
 import type { Book, Line } from "../lines";
 import { changeHoldings } from "../store";
 import { href } from "../../../ui/route";
@@ -40,7 +41,7 @@ export function useCurrentPrices({ lines }: Book): void {
 function accept({ holding, suggestion }: Line) {
   if (!suggestion) return;
   const { symbol, from } = suggestion;
-  changeHoldings([{ ...holding, symbol, quote: undefined, usesSample: from === "sample" }], [holding]);
+  changeHoldings([identified(holding, { symbol, usesSample: from === "sample" })], [holding]);
 }
 
 function Missing({ line }: { line: Line }) {

@@ -3,7 +3,7 @@ import { catalogue, listings } from "../../../store/catalogue";
 import { modelLabel, modelsFor, openModel } from "../../../engine/models";
 import { analyse } from "../analysis";
 import { bookOf } from "../lines";
-import { changeHoldings, holdings, isUnsaved, rates } from "../store";
+import { changeHoldings, holdings, isUnsaved, rates, totalCurrency } from "../store";
 import { route } from "../../../ui/route";
 import { scoredHorizon } from "../../symbol/verdict";
 import { Problem } from "../../../ui/Problem";
@@ -11,10 +11,10 @@ import { useAsync } from "../../../ui/useAsync";
 import { Currencies } from "./Currencies";
 import { Holdings } from "./Holdings";
 import { AddHolding } from "./HoldingForms";
-import { ImportHoldings, ImportNotice } from "./ImportHoldings";
+import { ChangeNotice, ImportHoldings } from "./ImportHoldings";
 import { Losses } from "./Losses";
 import { MissingPrices, useCurrentPrices } from "./MissingPrices";
-import { Summary } from "./Summary";
+import { CashOnly, Summary } from "./Summary";
 import "./portfolio.css";
 
 const EXAMPLE = [40, 25, 30, 60, 20];
@@ -41,7 +41,8 @@ function Empty() {
 }
 
 export default function PortfolioView() {
-  const { days, currency: wanted } = route.value.params;
+  const { days } = route.value.params;
+  const wanted = totalCurrency.value;
   const horizon = scoredHorizon(Number(days) || 20);
   const [published] = modelsFor("");
   const held = holdings.value;
@@ -64,7 +65,7 @@ export default function PortfolioView() {
         <ImportHoldings />
       </div>
       <AddHolding />
-      <ImportNotice />
+      <ChangeNotice />
       {isUnsaved.value && (
         <p class="notice warn">
           This browser won't store your holdings. Export them before you close the page.
@@ -83,6 +84,9 @@ export default function PortfolioView() {
                 <Summary analysis={latest} risk={risk} />
                 <Losses analysis={latest} risk={risk} model={modelLabel(published.name)} />
               </div>
+            )}
+            {latest && !risk && latest.rows.some(({ value }) => value !== undefined) && (
+              <CashOnly analysis={latest} />
             )}
             {!latest && error === undefined && <div class="skeleton portfolio-waiting" />}
             <Holdings rows={latest?.rows ?? book.lines} analysis={latest} risk={risk} isCurrent={!!value} />

@@ -45,6 +45,20 @@ function Caveats({ rows, day }: { rows: Row[]; day: number }) {
   );
 }
 
+export function CashOnly({ analysis: { total, currency, rows } }: Pick<Props, "analysis">) {
+  return (
+    <section class="card stack" aria-label="The total">
+      <dl class="stats">
+        <div>
+          <dt>Total, all in cash</dt>
+          <dd>{money(total, currency)}</dd>
+        </div>
+      </dl>
+      <Caveats rows={rows} day={NaN} />
+    </section>
+  );
+}
+
 export function Summary({ analysis, risk }: Props) {
   const { total, currency, rows, simulation } = analysis;
   const day = simulation?.days.at(-1) ?? NaN;

@@ -1,7 +1,7 @@
 import { someOf } from "../../../prices/messages";
 import type { Row } from "../analysis";
 import type { Line } from "../lines";
-import { formatMoney, formatNumber } from "../../../ui/format";
+import { formatMoney, formatQuantity } from "../../../ui/format";
 
 /** Whole units, unless the sum that it is part of (`like`) is small. */
 export const money = (amount: number, currency: string, like = amount): string =>
@@ -12,12 +12,10 @@ export const money = (amount: number, currency: string, like = amount): string =
 export const signedMoney = (amount: number, currency: string, like = amount): string =>
   `${amount > 0 ? "+" : ""}${money(amount, currency, like)}`;
 
-export function formatQuantity(quantity: number): string {
-  const decimals = String(Number(quantity.toFixed(8))).split(".")[1]?.length ?? 0;
-  return formatNumber(quantity, Math.abs(quantity) < 1e-6 ? 8 : decimals);
-}
+export const sharesOf = (quantity: number): string =>
+  `${formatQuantity(Math.abs(quantity))} ${Math.abs(quantity) === 1 ? "share" : "shares"}`;
 
-export const symbolsOf = (lines: Line[]): string =>
+export const symbolsOf = (lines: Pick<Line, "holding">[]): string =>
   someOf(
     lines.slice(0, 5).map(({ holding }) => holding.symbol),
     lines.length,
