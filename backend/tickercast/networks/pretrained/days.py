@@ -1,13 +1,18 @@
-"""The days that the pretrained model looks back on and ahead to, and sums over them."""
+"""The days that the pretrained model looks back on and ahead to, and sums over them.
+
+The sums are products with constants, and the masks are arithmetic: LiteRT takes several times as long over a
+reduction or a comparison.
+"""
 
 from collections.abc import Sequence
 
 import numpy as np
 import tensorflow as tf
 
+from tickercast.forecasts.contract import MISSING
 from tickercast.support.arrays import Floats
 
-RECENT = 200
+RECENT = 130
 """The weekdays that tell today's state. Only the habits and the long-run variance need more."""
 YEAR = 365
 """The days forecast: a year of something that trades every day."""
@@ -16,6 +21,22 @@ NEAR = 60
 COMING = np.arange(1, YEAR + 1, dtype=np.float32)
 HORIZONS = np.array([*range(1, 21), 25, 30, 40, 50, 60, 90, 120, 180, 250, YEAR], np.float32)
 """The days that get quantiles. Those between follow from each day's own spread."""
+
+
+def known_of(values: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    """The values with zero where they are missing, and ones where they are not."""
+    known = tf.minimum(values - MISSING, 1.0)
+    return values * known, known
+
+
+def total(days: tf.Tensor) -> tf.Tensor:
+    """(batch, days) -> (batch, 1)."""
+    return tf.matmul(days, np.ones((days.shape[1], 1), np.float32))
+
+
+def centred(values: tf.Tensor, known: tf.Tensor) -> tf.Tensor:
+    """(batch, days) less the mean of those known. The others hold zero, before and after."""
+    return values - total(values) / tf.maximum(total(known), 1.0) * known
 
 
 def weighted_sums(series: Sequence[tf.Tensor], weights: Floats) -> tf.Tensor:

@@ -80,15 +80,15 @@ class Fan(Layer):
             tf.matmul(tf.reshape(gaps, (-1, gaps.shape[2])), _outward()), (-1, *SHAPES.shape)
         )
         distances = tf.maximum(
-            distances * tf.sqrt(total)[:, :, None], history["tick"][:, None] * AT_LEAST_A_TICK
+            distances * tf.expand_dims(tf.sqrt(total), 2), tf.expand_dims(history["tick"], 2) * AT_LEAST_A_TICK
         )
 
         premium = DRIFT_UNIT * (self.premium + (self.inverse_premium - self.premium) * inverse)
         market = (premium * tf.sqrt(ordinary * HORIZONS) - self.drag * total) * history["freedom"]
         own = tf.reduce_sum(history["drifts"] * self.own_drift(state), 1, keepdims=True) * HORIZONS
-        daily = tf.add_n(variances)
+        daily = variances[0] + variances[1] + variances[2]
         return {
-            "quantiles": (market + own)[:, :, None] + distances * np.sign(LEVELS - 0.5).astype(np.float32),
+            "quantiles": tf.expand_dims(market + own, 2) + distances * np.sign(LEVELS - 0.5).astype(np.float32),
             "spreads": tf.sqrt(daily),
             "surges": tf.sqrt(daily / variances[0]),
         }

@@ -6,8 +6,8 @@ import numpy as np
 import tensorflow as tf
 
 from tickercast.forecasts.windows import CLOSE, OPEN, VOLUME
-from tickercast.networks.layer import Layer, fading, mean_of, unmask
-from tickercast.networks.pretrained.days import COMING, RECENT, weighted_sums
+from tickercast.networks.layer import Layer, fading
+from tickercast.networks.pretrained.days import COMING, RECENT, centred, known_of, total, weighted_sums
 from tickercast.networks.pretrained.steadiness import USUAL, steadiness
 from tickercast.networks.volatility import ALPHA, BETA, CALMEST, GAMMA, HISTORY, LARGEST_RETURN, PERSISTENCE
 
@@ -15,7 +15,7 @@ MONTHS, MONTH = 21, 26
 TWO_YEARS = MONTHS * MONTH
 """The weekdays that are searched for reports, in blocks that each have their own usual move and volume."""
 WEEK = 5
-HALF_LIVES = (0.3, 1, 2.5, 6, 15, 40, 120)
+HALF_LIVES = (0.3, 1, 2.5, 6, 15, 60)
 LONG_HALF_LIVES = (250, 1e6)
 """A year, and all days alike."""
 STEADIEST = 1e-7
@@ -24,6 +24,12 @@ TYPICAL_SPREAD = 0.02
 """A stock's, by which other levels are measured."""
 LARGEST_MOVE, LARGEST_STANDOUT, LARGEST_HABIT = 20.0, 12.0, 4.0
 """In usual moves. Larger ones count as these, so that one day or one bad row decides nothing."""
+STANDOUT_MOVE, STANDOUT_GAP, STANDOUT_VOLUME, USUAL_VOLUME = 0.8, 0.55, 1.3, 0.4
+STANDOUT_FROM = 1.75
+"""How a day's move, gap and log volume add up to its standing out, as a network that learned them set them.
+It takes a move of over twice the usual, or a usual one on twice the volume."""
+NARROWEST_RANGE = 1e-4
+"""In spreads. A bar with less is one price repeated."""
 LARGEST_FEATURE = 5.0
 """A feature beyond this would be far from all that the network was trained on."""
 SMALLEST_RATIO = 0.02
@@ -44,14 +50,16 @@ class History(Layer):
     - `features`: the state of the symbol, each near zero for an ordinary one.
     - `habits`: how it has behaved over the years, whatever its state.
     - `variances` (YEAR): each coming day's, by the volatility filter. `long_run` (1) is their limit.
-    - `standouts` (4, TWO_YEARS): each day's move, gap and volume against its month's, and if it had a price.
+    - `sizes` (TWO_YEARS): each day's move, in its month's usual ones.
+    - `events` (TWO_YEARS): how far each day stood out, by its move, gap and volume. Zero for most.
     - `drifts`, `tick`: as in `Steadiness`.
     - `freedom` (1): how far the price is free to follow a market, and so to share its drift.
     """
 
     def call(self, bars: tf.Tensor, past_reports: tf.Tensor) -> dict[str, tf.Tensor]:
-        returns, present = unmask(bars[:, CLOSE])
-        steady = steadiness(returns[:, -RECENT:], present[:, -RECENT:])
+        returns, present = known_of(bars[:, CLOSE])
+        lately = present[:, -RECENT:]
+        steady = steadiness(returns[:, -RECENT:], lately)
         drift, doubt = steady.drifts[:, USUAL], 1 - steady.trust
         moves = tf.clip_by_value(returns - drift * present, -LARGEST_RETURN, LARGEST_RETURN)
         sizes = tf.abs(moves)
@@ -61,10 +69,9 @@ class History(Layer):
         usual = tf.matmul(sizes, weights) / days + least
         long_runs = tf.matmul(tf.square(moves), weights) / days + tf.square(least)
         days, long_run = days[:, 1:], long_runs[:, 1:]
-        variances = _filtered(moves[:, -RECENT:], present[:, -RECENT:], long_run)
+        variances = _filtered(moves[:, -RECENT:], lately, long_run)
         unit = tf.sqrt(variances[:, :1])
 
-        values, known = unmask(bars[:, :, -TWO_YEARS:])
         reports = past_reports[:, -RECENT:] + past_reports[:, -RECENT - 1 : -1]
         habits = _habits(moves / usual[:, 1:], present, days)
         levels = [usual, tf.sqrt(long_runs), tf.abs(drift) + unit, steady.tick + unit]
@@ -72,14 +79,14 @@ class History(Layer):
             _log(tf.concat([tf.concat(levels, 1) / unit, unit / TYPICAL_SPREAD, days / HISTORY], 1)),
             steady.trust,
             habits[:, :-2],
-            *_averages(values[:, :, -RECENT:], known[:, :, -RECENT:], drift, unit, steady.moved, reports),
+            *_averages(bars[:, :, -RECENT:], drift, unit, steady.moved, reports),
         ]
         return {
             "features": tf.clip_by_value(tf.concat(features, 1), -LARGEST_FEATURE, LARGEST_FEATURE),
             "habits": tf.concat([habits, tf.tanh(tf.math.log(unit / TYPICAL_SPREAD))], 1),
             "variances": variances,
             "long_run": long_run,
-            "standouts": _standouts(values, known, sizes[:, -TWO_YEARS:]),
+            **_standouts(bars, sizes, present),
             "drifts": steady.drifts,
             "tick": steady.tick,
             "freedom": doubt * tf.square(steady.liveliness),
@@ -88,27 +95,27 @@ class History(Layer):
 
 def _filtered(moves: tf.Tensor, present: tf.Tensor, long_run: tf.Tensor) -> tf.Tensor:
     """The variances of the families' GJR-GARCH filter, here around the drift and for a year."""
-    shocks = tf.square(moves) * (ALPHA + GAMMA * tf.cast(moves < 0, tf.float32))
+    shocks = moves * (ALPHA * moves + GAMMA * tf.minimum(moves, 0.0))
     surprises = shocks - (PERSISTENCE - BETA) * long_run * present
     excess = tf.matmul(surprises, fading(RECENT, [np.log(0.5) / np.log(BETA)]))
     return long_run + excess * PERSISTENCE ** (COMING - 1)
 
 
 def _averages(
-    values: tf.Tensor,
-    known: tf.Tensor,
+    bars: tf.Tensor,
     drift: tf.Tensor,
     unit: tf.Tensor,
     moved: tf.Tensor,
     reports: tf.Tensor,
 ) -> list[tf.Tensor]:
     """Moving averages of the recent bars at several speeds, and which columns the file has."""
-    prices = (values[:, :VOLUME] - drift[:, None] * known[:, :VOLUME]) / unit[:, None]
-    gaps, high, low, moves = tf.unstack(tf.clip_by_value(prices, -LARGEST_MOVE, LARGEST_MOVE), axis=1)
+    values, known = known_of(bars)
+    prices = (values - tf.expand_dims(drift, 1) * known) / tf.expand_dims(unit, 1)
+    gaps, high, low, moves, _ = tf.unstack(tf.clip_by_value(prices, -LARGEST_MOVE, LARGEST_MOVE), axis=1)
     has_open, has_high, has_low, has_close, has_volume = tf.unstack(known, axis=1)
-    has_range = has_high * has_low * tf.cast(high > low, tf.float32)
-    volume = (values[:, VOLUME] - mean_of(values[:, VOLUME], has_volume)) * has_volume
-    sizes, ranges, ordinary = tf.abs(moves), (high - low) * has_range, tf.nn.relu(1 - reports)
+    ranges, volume = tf.nn.relu(high - low) * has_high * has_low, centred(values[:, VOLUME], has_volume)
+    has_range = tf.minimum(ranges / NARROWEST_RANGE, 1.0)
+    sizes, ordinary = tf.abs(moves), tf.nn.relu(1 - reports)
     magnitudes = [
         (sizes, has_close),
         (tf.sqrt(sizes), has_close),
@@ -126,7 +133,6 @@ def _averages(
         (gaps, has_open),
         (volume, has_volume),
         (tf.abs(volume), has_volume),
-        (reports, has_close),
     ]
     series, counted = zip(*magnitudes, *signed, strict=True)
     seen = _moving(counted)
@@ -152,31 +158,30 @@ def _habits(moves: tf.Tensor, present: tf.Tensor, days: tf.Tensor) -> tf.Tensor:
         for daily, weights in ((moves, in_weeks), (sizes - present, in_weeks / WEEK))
     )
     sums = [
-        _total(moves[:, 1:] * moves[:, :-1]),
-        _total(tf.square(weeks)) - _total(tf.square(moves)),
-        _total(unrest[:, 1:] * weeks[:, :-1]),
-        _total(unrest[:, 1:] * unrest[:, :-1]),
-        _total(moves * sizes),
-        _total(unrest * weeks),
-        _total(weeks),
+        total(moves[:, 1:] * moves[:, :-1]),
+        total(tf.square(weeks)) - total(tf.square(moves)),
+        total(unrest[:, 1:] * weeks[:, :-1]),
+        total(unrest[:, 1:] * unrest[:, :-1]),
+        total(moves * sizes),
+        total(unrest * weeks),
+        total(weeks),
     ]
     return tf.tanh(tf.concat(sums, 1) / (days + PRIOR_DAYS) * HABIT_SCALES)
 
 
-def _standouts(values: tf.Tensor, known: tf.Tensor, sizes: tf.Tensor) -> tf.Tensor:
-    sizes, gaps, volume, present, has_volume = (
-        tf.reshape(series, (-1, MONTH))
-        for series in (sizes, values[:, OPEN], values[:, VOLUME], known[:, CLOSE], known[:, VOLUME])
+def _standouts(bars: tf.Tensor, sizes: tf.Tensor, present: tf.Tensor) -> dict[str, tf.Tensor]:
+    sizes, present, gaps, volume = (
+        tf.reshape(days, (-1, MONTH))
+        for days in (sizes[:, -TWO_YEARS:], present[:, -TWO_YEARS:], *(bars[:, c, -TWO_YEARS:] for c in (OPEN, VOLUME)))
     )
-    usual = mean_of(sizes, present) + CALMEST
-    parts = sizes / usual, tf.abs(gaps) / usual, (volume - mean_of(volume, has_volume)) * has_volume, present
-    flat = tf.concat([tf.reshape(part, (-1, TWO_YEARS)) for part in parts], 1)
-    return tf.reshape(tf.minimum(flat, LARGEST_STANDOUT), (-1, len(parts), TWO_YEARS))
-
-
-def _total(days: tf.Tensor) -> tf.Tensor:
-    """(batch, days) -> (batch, 1). A product is far quicker than a reduction, in LiteRT and in a browser."""
-    return tf.matmul(days, np.ones((days.shape[1], 1), np.float32))
+    (gaps, _), (volume, has_volume) = known_of(gaps), known_of(volume)
+    per_usual = total(present) / (total(sizes) + CALMEST)
+    sizes = tf.minimum(sizes * per_usual, LARGEST_STANDOUT)
+    heavy = centred(volume, has_volume) - USUAL_VOLUME * has_volume
+    scores = STANDOUT_MOVE * sizes + STANDOUT_GAP * per_usual * tf.abs(gaps) + STANDOUT_VOLUME * heavy
+    # A root, so that three modest reports say more than one crash.
+    events = tf.sqrt(tf.clip_by_value(scores - STANDOUT_FROM, 0.0, LARGEST_STANDOUT) + 0.25) - 0.5
+    return {"sizes": tf.reshape(sizes, (-1, TWO_YEARS)), "events": tf.reshape(events, (-1, TWO_YEARS))}
 
 
 def _log(ratios: tf.Tensor) -> tf.Tensor:

@@ -6,8 +6,8 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from tickercast.networks.layer import Layer, fading, unmask
-from tickercast.networks.pretrained.days import YEAR, share
+from tickercast.networks.layer import Layer, fading
+from tickercast.networks.pretrained.days import RECENT, YEAR, known_of, share, weighted_sums
 from tickercast.networks.pretrained.history import TWO_YEARS
 from tickercast.support.arrays import Floats
 
@@ -22,31 +22,23 @@ LATELY_POWER = 0.7
 REACTION_HALF_LIFE = 500
 """Two years: a company's reports go on mattering about as much."""
 
-FIRST_MIX, FIRST_THRESHOLD = (0.6, 0.4, 0.8, 0.0), -1.8
-"""Where learning starts, on the four `standouts`: about twice the usual move, on twice the volume."""
-FIRST_TIMING = (1.0, 1.0, 2.0)
-"""Where learning starts: a larger move, gap and volume on the day after say that reports come late."""
+FIRST_TIMING = ((2.0,), (2.0,))
+"""Where learning starts: a larger move and event on the day after say that reports come after the close."""
 
 
 class QuarterlyRhythm(Layer):
-    """Standouts -> what quarters held near each coming weekday (batch, QUARTER, PATTERNS); and lately."""
+    """Events -> what past quarters held near each coming weekday (batch, QUARTER, PATTERNS), and lately."""
 
     def __init__(self, **layer: Any) -> None:
         super().__init__(**layer)
-        self.mix = self.add_weight((len(FIRST_MIX),), keras.initializers.Constant(FIRST_MIX), name="mix")
-        self.threshold = self.add_weight((), keras.initializers.Constant(FIRST_THRESHOLD), name="bias")
         self.lags = self.add_weight((2 * LEEWAY + 1, QUARTERS, PATTERNS), "zeros", name="lags")
 
-    def call(self, standouts: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-        parts = zip(tf.unstack(standouts, axis=1), tf.unstack(self.mix), strict=True)
-        scores = tf.add_n([days * weight for days, weight in parts]) + self.threshold
-        # A root, so that three modest reports say more than one crash.
-        events = tf.sqrt(tf.nn.relu(scores) + 0.25) - 0.5
-        weekdays = np.arange(-LEEWAY, QUARTER + LEEWAY, dtype=np.int32)[:, None]
-        past_quarters = TWO_YEARS + weekdays - QUARTER * np.arange(QUARTERS, 0, -1, dtype=np.int32)
-        around = tf.gather(tf.pad(events, ((0, 0), (0, LEEWAY))), past_quarters, axis=1)
-        weights = fading(2 * QUARTER, LATELY_HALF_LIVES)
-        lately = tf.matmul(events[:, -2 * QUARTER :], weights / weights.sum(axis=0) ** LATELY_POWER)
+    def call(self, events: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        whole = tf.pad(events[:, -QUARTERS * QUARTER - LEEWAY :], ((0, 0), (0, QUARTER - LEEWAY)))
+        quarters = tf.reshape(whole, (-1, QUARTERS + 1, QUARTER))
+        around = tf.transpose(tf.concat([quarters[:, :-1], quarters[:, 1:, : 2 * LEEWAY]], 2), (0, 2, 1))
+        weights = fading(RECENT, LATELY_HALF_LIVES)
+        lately = tf.matmul(events[:, -RECENT:], weights / weights.sum(axis=0) ** LATELY_POWER)
         return tf.nn.conv1d(around, self.lags + _first_views(), 1, "VALID"), lately
 
 
@@ -60,7 +52,7 @@ def _first_views() -> Floats:
 
 
 class KnownReports(Layer):
-    """Standouts and report dates -> three things, batch first.
+    """Past sizes, events and report dates -> three things, batch first.
 
     - Features: how the price took past reports, on the first day that could trade on them and on the other.
     - (YEAR + 1): from today on, the chance that a day is the first to trade on a report.
@@ -69,22 +61,21 @@ class KnownReports(Layer):
 
     def __init__(self, **layer: Any) -> None:
         super().__init__(**layer)
-        start = keras.initializers.Constant(np.reshape(FIRST_TIMING, (-1, 1)).tolist())
+        start = keras.initializers.Constant(FIRST_TIMING)
         self.timing = keras.layers.Dense(1, kernel_initializer=start, activation="sigmoid", name="timing")
 
     def call(
-        self, standouts: tf.Tensor, past: tf.Tensor, coming: tf.Tensor, time: tf.Tensor
+        self, sizes: tf.Tensor, events: tf.Tensor, past: tf.Tensor, coming: tf.Tensor, time: tf.Tensor
     ) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
-        on_the_day, count = _reactions(standouts, past[:, -TWO_YEARS:])
-        day_after, _ = _reactions(standouts, past[:, -TWO_YEARS - 1 : -1])
+        on_the_day, day_after, count = _reactions(sizes, events, past)
         difference = day_after - on_the_day
-        stated, is_stated = unmask(time)
+        stated, is_stated = known_of(time)
         late = stated + self.timing(difference) * (1 - is_stated)
 
         dates = tf.concat([past[:, -QUIET_DAYS:], coming], 1)
         dated, dated_before = dates[:, -YEAR - 1 :], dates[:, -YEAR - 2 : -1]
         places = np.arange(1, dates.shape[1] + 1, dtype=np.float32)
-        last = tf.reduce_max(tf.cast(dates > 0, tf.float32) * places, 1, keepdims=True)
+        last = tf.reduce_max(tf.minimum(dates * YEAR, 1.0) * places, 1, keepdims=True)
         middle, reach = (QUIET_DAYS - QUARTER) / 2, (QUIET_DAYS + QUARTER) / 2
         quiet = share(reach - tf.abs(places[-YEAR:] - middle - last))
 
@@ -93,9 +84,14 @@ class KnownReports(Layer):
         return tf.concat(features, 1), dated + (dated_before - dated) * late, quiet
 
 
-def _reactions(standouts: tf.Tensor, days: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-    """The mean standouts (batch, 3) of those days and of one ordinary day, and how many days that is."""
-    flat = tf.reshape(standouts * days[:, None], (-1, TWO_YEARS))
-    totals = tf.reshape(tf.matmul(flat, fading(TWO_YEARS, [REACTION_HALF_LIFE])), (-1, standouts.shape[1]))
-    count = totals[:, -1:] + 1
-    return tf.concat([tf.math.log((totals[:, :2] + 1) / count), totals[:, 2:3] / count], 1), count
+def _reactions(sizes: tf.Tensor, events: tf.Tensor, past: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
+    """The log of the mean size and event (batch, 2) on reports' days, the same a day later, and their count.
+
+    One made-up report is counted in, so that with no dates the logs are zero.
+    """
+    days, days_after = past[:, -TWO_YEARS:], past[:, -TWO_YEARS - 1 : -1]
+    series = [sizes * days, events * days, sizes * days_after, events * days_after, days]
+    sums = tf.reshape(weighted_sums(series, fading(TWO_YEARS, [REACTION_HALF_LIFE])), (-1, len(series))) + 1
+    count = sums[:, -1:]
+    on_the_day, day_after = tf.split(tf.math.log(sums[:, :-1] / count), 2, 1)
+    return on_the_day, day_after, count

@@ -77,7 +77,7 @@ class DayVariances(Layer):
 
     def _calendar_effects(self, weekdays_ahead: tf.Tensor, calendar: tf.Tensor) -> tf.Tensor:
         steps = weekdays_ahead - tf.pad(weekdays_ahead[:, :-1], ((0, 0), (1, 0)))
-        dates = tf.transpose(tf.concat([steps[:, None], calendar[:, 1:]], 1), (0, 2, 1))
+        dates = tf.transpose(tf.concat([tf.expand_dims(steps, 1), calendar[:, 1:]], 1), (0, 2, 1))
         measures, peaks, reaches = (np.array(part, np.float32) for part in zip(*SPECIAL_DAYS, strict=True))
         distances = tf.nn.bias_add(
             tf.matmul(tf.reshape(dates, (-1, 4)), measures.T / reaches), -peaks / reaches
@@ -87,15 +87,15 @@ class DayVariances(Layer):
     def _hints(self, state: tf.Tensor, rhythm: tf.Tensor) -> tf.Tensor:
         """(batch, QUARTER): how strongly the rhythm points to each coming weekday."""
         # The gate lets a report that came early cancel the one that was due.
-        seen = self.from_rhythm(tf.reshape(rhythm * (2 * self.gate(state))[:, None], (-1, PATTERNS)))
-        days = tf.nn.relu(tf.reshape(seen, (-1, QUARTER, HINT_UNITS)) + self.from_state(state)[:, None])
+        seen = self.from_rhythm(tf.reshape(rhythm * tf.expand_dims(2 * self.gate(state), 1), (-1, PATTERNS)))
+        days = tf.nn.relu(tf.reshape(seen, (-1, QUARTER, HINT_UNITS)) + tf.expand_dims(self.from_state(state), 1))
         return 2 * tf.reshape(self.hint(tf.reshape(days, (-1, HINT_UNITS))), (-1, QUARTER)) + FIRST_HINT
 
 
 def _by_trading_day(by_weekday: tf.Tensor, weekdays_ahead: tf.Tensor) -> tf.Tensor:
     """(batch, QUARTER) -> (batch, NEAR), without the holidays. A gather by row is wrong on WebAssembly."""
     candidates = COMING[:NEAR] + np.arange(QUARTER - NEAR + 1, dtype=np.float32)[:, None]
-    chosen = tf.nn.relu(1 - tf.abs(tf.minimum(weekdays_ahead, candidates[-1])[:, None] - candidates))
+    chosen = tf.nn.relu(1 - tf.abs(tf.expand_dims(tf.minimum(weekdays_ahead, candidates[-1]), 1) - candidates))
     return tf.reduce_sum(tf.gather(by_weekday, candidates.astype(np.int32) - 1, axis=1) * chosen, 1)
 
 

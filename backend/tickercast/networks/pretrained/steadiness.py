@@ -11,7 +11,7 @@ HALF_LIVES = (4, 8, 16, 32, 64)
 """Each is twice the last, so that one's weights are the squares of the next one's, as a z-score needs."""
 USUAL = slice(2, 3)
 """The half-life of the drift that is taken out of the returns, and of the tick."""
-UNMOVED = 2e-6
+UNMOVED = 1e-6
 """A smaller return is the rounding of an adjusted price."""
 DOUBTED, TRUSTED = 12.0, 22.0
 """Squared z-scores of the drift. A stock's luck seldom reaches 3.5, and 30 rows of a money fund give 5."""
@@ -37,7 +37,7 @@ class Steadiness(NamedTuple):
 def steadiness(returns: tf.Tensor, present: tf.Tensor) -> Steadiness:
     """From the last `RECENT` returns, with zero where they are not present."""
     sizes = tf.abs(returns)
-    moved = tf.cast(sizes > UNMOVED, tf.float32)
+    moved = share(sizes / UNMOVED - 1)
     inverses = moved / (sizes + TINY)
     series = [returns, returns * inverses, tf.square(returns), moved, inverses, present]
     sums = weighted_sums(series, fading(RECENT, HALF_LIVES))
