@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 
 from tfjs_bundler.fusion import unfuse_odd_biases
 from tfjs_bundler.recurrence import refuse_keras_loops, with_plain_loops
+from tfjs_bundler.sharing import share_repeats
 
 TOLERANCE = 2e-5
 """Full precision stays ten times under this, and half precision goes over. Above 1 it is relative."""
@@ -70,9 +71,14 @@ def write_bundle(
     _convert(module, graph, folder)
     converted = json.loads((folder / "model.json").read_text())
     unfuse_odd_biases(converted)
+    if isinstance(graph.structured_outputs, dict):  # The converter keeps only the first one's name.
+        found = {output["name"]: output for output in converted["signature"]["outputs"].values()}
+        names = zip(sorted(graph.structured_outputs), graph.outputs, strict=True)
+        converted["signature"]["outputs"] = {name: found[tensor.name] for name, tensor in names}
+    share_repeats(converted, folder)
     # This prefix, on every node and on each use of it, is a third of the file.
     prefix = f"StatefulPartitionedCall/{model.name}/"
-    (folder / "model.json").write_text(json.dumps(converted).replace(prefix, "m/"))
+    (folder / "model.json").write_text(json.dumps(converted, separators=(",", ":")).replace(prefix, "m/"))
     (folder / "vectors.bin").write_bytes(b"".join(array.tobytes() for array in [*inputs, *expected]))
     vectors = {
         "file": "vectors.bin",
