@@ -14,7 +14,7 @@ from tickercast.forecasts.signature import WEEKDAYS
 from tickercast.networks import pretrained
 from tickercast.networks.network import Network
 from tickercast.networks.outputs import pinball
-from tickercast.networks.pretrained.days import COMING, HORIZONS, NEAR
+from tickercast.networks.pretrained.days import COMING, HORIZONS
 from tickercast.networks.pretrained.fan import SHAPES
 from tickercast.prices.prices import Prices
 from tickercast.support.errors import TickercastError
@@ -25,7 +25,7 @@ from tickercast.training.pooling import Inputs, Pool
 BATCH = 512
 EPOCHS = 1
 RATE = 5e-3
-WEIGHT_DECAY = 1.0
+WEIGHT_DECAY = 0.5
 UNDECAYED = re.compile("bias|mix|drift|skew|timing|inverse")
 """The few weights whose right value is not near zero."""
 POINTS_ON_CURVE = 30
@@ -36,14 +36,19 @@ LARGEST_SURPRISE = 15
 NARROWEST_SCALE = 3
 """A loss is in units of the symbol's long-run spread, so that its wild times count more, or of this many of
 tomorrow's spreads if that is less, so that a pinned stock still counts."""
-DRIFT_KEPT = 0.5
+WIDEST_SCALE = 5
+"""No forecast counts as wider than this many of those units, or one odd series would drown its batch."""
+DRIFT_KEPT = 0.75
 """Symbols that still trade have risen more than those that one could have picked at the time."""
 
-HORIZON_WEIGHTS = np.diff(HORIZONS, prepend=0) * HORIZONS**-1.5 * np.where(HORIZONS > 20, 0.5, 1) / 3.6
-"""Each horizon stands for the days since the last. Far ones count less, since their outcomes overlap."""
-DAY_WEIGHTS = np.where(COMING > NEAR, 0.3, 1) / (COMING + 5)
-DAY_WEIGHTS *= 0.5 / DAY_WEIGHTS.sum()
-"""Each day's own move is scored too, which is what teaches the rhythm and the far days' spreads."""
+MONTH = 20
+HORIZON_WEIGHTS = np.diff(HORIZONS, prepend=0) * HORIZONS**-1.5 * np.where(HORIZONS > MONTH, 0.1, 1) / 3.6
+"""Each horizon stands for the days since the last. Far ones count less: their outcomes overlap, and with
+more say they teach the network the course of the few crises that it saw."""
+DAY_WEIGHTS = np.where(COMING > MONTH, 0.03, 1) / (COMING + 5)
+DAY_WEIGHTS *= 0.15 / DAY_WEIGHTS.sum()
+"""Each day's own move is scored too, a little, so that `spreads` mean what they say."""
+_UPPER = list(LEVELS).index(0.95)
 _DAY_LEVELS = np.isin(LEVELS, (0.7, 0.9, 0.95))
 
 
@@ -93,7 +98,8 @@ def _loss(outputs: dict[str, tf.Tensor], long_run_spread: tf.Tensor, returns: tf
     medians, fixed_spreads = tf.stop_gradient(quantiles[:, :, MEDIAN]), tf.stop_gradient(spreads)
 
     so_far = (COMING[:, None] <= HORIZONS).astype(np.float32)
-    furthest = LARGEST_SURPRISE * tf.stop_gradient(quantiles[:, :, -3] - medians)
+    widths = tf.stop_gradient(quantiles[:, :, _UPPER] - medians)
+    furthest = LARGEST_SURPRISE * widths
     outcomes = medians + tf.clip_by_value(tf.matmul(returns, so_far) - medians, -furthest, furthest)
     reached = tf.gather(known, HORIZONS.astype(int) - 1, axis=1)
     of_horizons = pinball(quantiles, outcomes) * reached * HORIZON_WEIGHTS
@@ -106,4 +112,6 @@ def _loss(outputs: dict[str, tf.Tensor], long_run_spread: tf.Tensor, returns: tf
     of_days = tf.add_n(of_sizes) / len(of_sizes) * known * DAY_WEIGHTS
 
     scales = tf.minimum(long_run_spread, NARROWEST_SCALE * fixed_spreads[:, :1])
-    return (tf.reduce_sum(of_horizons / scales) + tf.reduce_sum(of_days / scales)) / BATCH
+    of_horizons /= tf.maximum(scales, widths / (WIDEST_SCALE * HORIZONS**0.5))
+    of_days /= tf.maximum(scales, fixed_spreads / WIDEST_SCALE)
+    return (tf.reduce_sum(of_horizons) + tf.reduce_sum(of_days)) / BATCH

@@ -27,7 +27,9 @@ def build() -> keras.Model:
     bars, past, coming, time, calendar = inputs
     history = History(name="history")(bars, past)
     rhythm, lately = QuarterlyRhythm(name="rhythm")(history["events"])
-    reactions, first_days, quiet = KnownReports(name="reports")(history["sizes"], history["events"], past, coming, time)
+    reactions, first_days, quiet = KnownReports(name="reports")(
+        history["sizes"], history["events"], past, coming, time
+    )
     state = keras.layers.Concatenate(name="state")([history["features"], lately, reactions])
     for depth, units in enumerate(STATE_UNITS, 1):
         state = keras.layers.Dense(units, activation="relu", name=f"hidden_{depth}")(state)

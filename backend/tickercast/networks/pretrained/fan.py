@@ -10,7 +10,7 @@ from scipy.special import stdtrit
 from tickercast.forecasts.contract import LEVELS, MEDIAN, NORMAL_SCORES
 from tickercast.networks.layer import Layer
 from tickercast.networks.pretrained import steadiness
-from tickercast.networks.pretrained.days import COMING, HORIZONS, YEAR, curves
+from tickercast.networks.pretrained.days import COMING, HORIZONS, curves
 from tickercast.support.arrays import Floats
 
 _FREEDOM = (np.array([4, 5, 6, 8]) @ curves((1, 5, 20, 250), HORIZONS))[:, None]
@@ -23,9 +23,9 @@ BENDS = np.array([_MIDDLES**power for power in (0, 2, 4, 1, 3)], np.float32)
 EVEN, ODD = 3, 2
 MOST_BEND = np.array([3, 1, 1, 1, 1], np.float32)
 """In logs. The width needs the most room: a peg's grows far more slowly than the sum of its days."""
-SHAPE_KNOTS, SKEW_KNOTS = (1, 5, 20, YEAR), (1, 20, 250)
+SHAPE_KNOTS, SKEW_KNOTS = (1, 5, 20), (1, 5, 20)
 
-MARGINS = np.minimum(0.06 * np.sqrt(HORIZONS / 20), 0.12)[:, None]
+MARGINS = np.minimum(0.06 * np.sqrt(HORIZONS / 20), 0.08)[:, None]
 """Forecasts are this much wider than what fits the past best. A crisis year needs twice that, and in calm
 ones it costs next to nothing."""
 AT_LEAST_A_TICK = (np.abs(LEVELS - 0.5) > 0.44).astype(np.float32)
@@ -59,7 +59,6 @@ class Fan(Layer):
         )
         self.premium = self.add_weight((), "zeros", name="drift")
         self.inverse_premium = self.add_weight((), "zeros", name="drift_if_inverse")
-        self.drag = self.add_weight((), "zeros", name="drift_by_variance")
         self.own_drift = keras.layers.Dense(len(steadiness.HALF_LIVES), "softmax", kernel_initializer="zeros")
 
     def call(
@@ -80,15 +79,18 @@ class Fan(Layer):
             tf.matmul(tf.reshape(gaps, (-1, gaps.shape[2])), _outward()), (-1, *SHAPES.shape)
         )
         distances = tf.maximum(
-            distances * tf.expand_dims(tf.sqrt(total), 2), tf.expand_dims(history["tick"], 2) * AT_LEAST_A_TICK
+            distances * tf.expand_dims(tf.sqrt(total), 2),
+            tf.expand_dims(history["tick"], 2) * AT_LEAST_A_TICK,
         )
 
         premium = DRIFT_UNIT * (self.premium + (self.inverse_premium - self.premium) * inverse)
-        market = (premium * tf.sqrt(ordinary * HORIZONS) - self.drag * total) * history["freedom"]
+        # A log return's median lies half its variance under the growth of its mean.
+        market = (premium * tf.sqrt(ordinary * HORIZONS) - total / 2) * history["freedom"]
         own = tf.reduce_sum(history["drifts"] * self.own_drift(state), 1, keepdims=True) * HORIZONS
         daily = variances[0] + variances[1] + variances[2]
         return {
-            "quantiles": tf.expand_dims(market + own, 2) + distances * np.sign(LEVELS - 0.5).astype(np.float32),
+            "quantiles": tf.expand_dims(market + own, 2)
+            + distances * np.sign(LEVELS - 0.5).astype(np.float32),
             "spreads": tf.sqrt(daily),
             "surges": tf.sqrt(daily / variances[0]),
         }

@@ -17,7 +17,7 @@ TWO_YEARS = MONTHS * MONTH
 WEEK = 5
 HALF_LIVES = (0.3, 1, 2.5, 6, 15, 60)
 LONG_HALF_LIVES = (250, 1e6)
-"""A year, and all days alike."""
+"""A year, and all days alike. The filter tends to the geometric mean of their variances."""
 STEADIEST = 1e-7
 """The least daily spread around a trusted drift: what 32-bit floats can tell apart in a year's return."""
 TYPICAL_SPREAD = 0.02
@@ -68,7 +68,7 @@ class History(Layer):
         days, least = tf.matmul(present, weights) + 1e-4, CALMEST * doubt + STEADIEST
         usual = tf.matmul(sizes, weights) / days + least
         long_runs = tf.matmul(tf.square(moves), weights) / days + tf.square(least)
-        days, long_run = days[:, 1:], long_runs[:, 1:]
+        days, long_run = days[:, 1:], tf.sqrt(long_runs[:, :1] * long_runs[:, 1:])
         variances = _filtered(moves[:, -RECENT:], lately, long_run)
         unit = tf.sqrt(variances[:, :1])
 
@@ -172,7 +172,11 @@ def _habits(moves: tf.Tensor, present: tf.Tensor, days: tf.Tensor) -> tf.Tensor:
 def _standouts(bars: tf.Tensor, sizes: tf.Tensor, present: tf.Tensor) -> dict[str, tf.Tensor]:
     sizes, present, gaps, volume = (
         tf.reshape(days, (-1, MONTH))
-        for days in (sizes[:, -TWO_YEARS:], present[:, -TWO_YEARS:], *(bars[:, c, -TWO_YEARS:] for c in (OPEN, VOLUME)))
+        for days in (
+            sizes[:, -TWO_YEARS:],
+            present[:, -TWO_YEARS:],
+            *(bars[:, c, -TWO_YEARS:] for c in (OPEN, VOLUME)),
+        )
     )
     (gaps, _), (volume, has_volume) = known_of(gaps), known_of(volume)
     per_usual = total(present) / (total(sizes) + CALMEST)

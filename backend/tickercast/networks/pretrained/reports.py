@@ -84,7 +84,9 @@ class KnownReports(Layer):
         return tf.concat(features, 1), dated + (dated_before - dated) * late, quiet
 
 
-def _reactions(sizes: tf.Tensor, events: tf.Tensor, past: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
+def _reactions(
+    sizes: tf.Tensor, events: tf.Tensor, past: tf.Tensor
+) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
     """The log of the mean size and event (batch, 2) on reports' days, the same a day later, and their count.
 
     One made-up report is counted in, so that with no dates the logs are zero.

@@ -10,7 +10,7 @@ from tickercast.networks.layer import Layer
 from tickercast.networks.pretrained.days import COMING, NEAR, YEAR, curves
 from tickercast.networks.pretrained.reports import PATTERNS, QUARTER
 
-KNOTS = (1, 3, 8, 20, 60, YEAR)
+KNOTS = (1, 2, 5, 20, 60)
 """The days at which the network corrects the filter. Few, so that it cannot learn one crisis's course."""
 LEAST_LOG_FACTOR, MOST_LOG_FACTOR = -10.0, 6.0
 """On a variance. They only keep a strange input from overflowing."""
@@ -48,6 +48,7 @@ class DayVariances(Layer):
         self.gate = keras.layers.Dense(PATTERNS, kernel_initializer="zeros", activation="sigmoid")
         self.from_state = keras.layers.Dense(HINT_UNITS)
         self.from_rhythm = keras.layers.Dense(HINT_UNITS, use_bias=False)
+        self.by_day = self.add_weight((len(KNOTS), HINT_UNITS), "zeros", name="by_day")
         self.hint = keras.layers.Dense(1, kernel_initializer="zeros")
         self.given_dates = self.add_weight((2,), keras.initializers.Constant(FIRST_GIVEN_DATES), name="mix")
 
@@ -88,14 +89,19 @@ class DayVariances(Layer):
         """(batch, QUARTER): how strongly the rhythm points to each coming weekday."""
         # The gate lets a report that came early cancel the one that was due.
         seen = self.from_rhythm(tf.reshape(rhythm * tf.expand_dims(2 * self.gate(state), 1), (-1, PATTERNS)))
-        days = tf.nn.relu(tf.reshape(seen, (-1, QUARTER, HINT_UNITS)) + tf.expand_dims(self.from_state(state), 1))
+        common = tf.expand_dims(self.from_state(state), 1) + tf.matmul(
+            curves(KNOTS, COMING[:QUARTER]).T, self.by_day
+        )
+        days = tf.nn.relu(tf.reshape(seen, (-1, QUARTER, HINT_UNITS)) + common)
         return 2 * tf.reshape(self.hint(tf.reshape(days, (-1, HINT_UNITS))), (-1, QUARTER)) + FIRST_HINT
 
 
 def _by_trading_day(by_weekday: tf.Tensor, weekdays_ahead: tf.Tensor) -> tf.Tensor:
     """(batch, QUARTER) -> (batch, NEAR), without the holidays. A gather by row is wrong on WebAssembly."""
     candidates = COMING[:NEAR] + np.arange(QUARTER - NEAR + 1, dtype=np.float32)[:, None]
-    chosen = tf.nn.relu(1 - tf.abs(tf.expand_dims(tf.minimum(weekdays_ahead, candidates[-1]), 1) - candidates))
+    chosen = tf.nn.relu(
+        1 - tf.abs(tf.expand_dims(tf.minimum(weekdays_ahead, candidates[-1]), 1) - candidates)
+    )
     return tf.reduce_sum(tf.gather(by_weekday, candidates.astype(np.int32) - 1, axis=1) * chosen, 1)
 
 
