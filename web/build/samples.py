@@ -35,8 +35,18 @@ def sample(symbol: str, name: str, bars: pd.DataFrame, currency: str, source: st
     return Prices(symbol, bars, name, currency, "XNYS", source)
 
 
-with zipfile.ZipFile(sys.argv[1]).open("skfolio/datasets/data/sp500_dataset.csv.gz") as file:
-    closes = pd.read_csv(file, compression="gzip", index_col=0, parse_dates=True)
+def dataset(name: str) -> pd.DataFrame:
+    with zipfile.ZipFile(sys.argv[1]).open(f"skfolio/datasets/data/{name}.csv.gz") as file:
+        return pd.read_csv(file, compression="gzip", index_col=0, parse_dates=True)
+
+
+# Every site carries this, with or without the samples: it stands in for young holdings in a crash.
+market = dataset("sp500_index").set_axis(["close"], axis="columns")
+(PUBLIC / "market" / "sp500.bin").write_bytes(
+    pack_prices(sample("^GSPC", "S&P 500", market, "USD", "the skfolio package"))
+)
+
+closes = dataset("sp500_dataset")
 samples = [
     sample(symbol, name, closes[symbol].to_frame("close"), "USD", "the skfolio package (adjusted closes)")
     for symbol, name in STOCKS.items()
