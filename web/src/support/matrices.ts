@@ -21,22 +21,27 @@ export function scaleOf(values: number[]): { mean: number; spread: number } {
 }
 
 /**
- * The lower triangle `L` with `L Lᵀ` equal to the columns' correlations. A column that the earlier ones
- * explain in full, as a second copy of a holding or of an input is, gets a 0 on the diagonal.
+ * The lower triangle `L` with `L Lᵀ` equal to a symmetric matrix. A row that the earlier ones explain in
+ * full, as a second copy of a holding or of an input is, gets a 0 on the diagonal.
  */
+export function choleskyRoot(size: number, entry: (row: number, column: number) => number): number[][] {
+  const root: number[][] = [];
+  for (let i = 0; i < size; i++) {
+    const row = (root[i] = [] as number[]);
+    for (let j = 0; j <= i; j++) {
+      const rest = entry(i, j) - dot(row, root[j], j);
+      if (j < i) row[j] = root[j][j] ? rest / root[j][j] : 0;
+      else row[j] = rest > NEGLIGIBLE ? Math.sqrt(rest) : 0;
+    }
+  }
+  return root;
+}
+
+/** The `choleskyRoot` of the columns' correlations. */
 export function correlationRoot(columns: number[][]): number[][] {
   const scaled = columns.map((column) => {
     const { mean, spread } = scaleOf(column);
     return column.map((value) => (value - mean) / spread);
   });
-  const root: number[][] = [];
-  scaled.forEach((column, i) => {
-    const row = (root[i] = [] as number[]);
-    for (let j = 0; j <= i; j++) {
-      const rest = dot(column, scaled[j]) / column.length - dot(row, root[j], j);
-      if (j < i) row[j] = root[j][j] ? rest / root[j][j] : 0;
-      else row[j] = rest > NEGLIGIBLE ? Math.sqrt(rest) : 0;
-    }
-  });
-  return root;
+  return choleskyRoot(scaled.length, (i, j) => dot(scaled[i], scaled[j]) / scaled[i].length);
 }

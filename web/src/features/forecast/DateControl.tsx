@@ -1,47 +1,63 @@
 import contract from "@spec/contract.json";
+import type { Prices } from "../../prices/prices";
 import { dayOf, formatDay, isoDate, plural } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
-import { route } from "../../ui/route";
+import { type Params, route } from "../../ui/route";
 import { adjust } from "../../ui/selection";
 import { type Miss, spansOf } from "./chosenDay";
 import type { Shown, ShownDay } from "./shown";
 
-export function DateControl({ shown, ahead }: ShownDay) {
-  const { prices, origin } = shown;
+interface SpansProps {
+  prices: Pick<Prices, "days" | "calendar">;
+  /** The day that is forecast from, and the first one that can be chosen. */
+  from: number;
+  first: number;
+  ahead: { horizon: number; day: number };
+  onChange: (params: Params, options: { replace: boolean }) => void;
+}
+
+/** The usual spans and any date, which the address holds as `days` or `until`. */
+export function Spans({ prices, from, first, ahead, onChange }: SpansProps) {
   const { until, days } = route.value.params;
   const spans = Object.entries(spansOf(prices));
   const picked = dayOf(until ?? "");
   const pressed = picked ? undefined : spans.find(([, rows]) => rows === (Number(days) || ahead.horizon));
   return (
+    <div class="segmented" role="group" aria-label="How far ahead">
+      {spans.map((span) => (
+        <button
+          key={span[0]}
+          type="button"
+          aria-pressed={span === pressed}
+          onClick={() => onChange({ days: span[1], until: undefined }, { replace: true })}
+        >
+          {span[0]}
+        </button>
+      ))}
+      <label class={pressed ? "any-date" : "any-date chosen"}>
+        <Icon name="calendar" />
+        {pressed ? "Date" : formatDay(picked || ahead.day, { year: false })}
+        <input
+          id="any-date"
+          type="date"
+          aria-label="Any date"
+          min={isoDate(first)}
+          max={isoDate(from + contract.yearOfEveryDay)}
+          value={picked ? until : isoDate(ahead.day)}
+          onClick={({ currentTarget }) => currentTarget.showPicker?.()}
+          onChange={({ currentTarget: { value } }) =>
+            onChange({ until: value || undefined, days: undefined }, { replace: true })
+          }
+        />
+      </label>
+    </div>
+  );
+}
+
+export function DateControl({ shown: { prices, origin, days }, ahead }: ShownDay) {
+  return (
     <div class="dates">
-      <div class="segmented" role="group" aria-label="How far ahead">
-        {spans.map((span) => (
-          <button
-            key={span[0]}
-            type="button"
-            aria-pressed={span === pressed}
-            onClick={() => adjust({ days: span[1], until: undefined }, { replace: true })}
-          >
-            {span[0]}
-          </button>
-        ))}
-        <label class={pressed ? "any-date" : "any-date chosen"}>
-          <Icon name="calendar" />
-          {pressed ? "Date" : formatDay(picked || ahead.day, { year: false })}
-          <input
-            id="any-date"
-            type="date"
-            aria-label="Any date"
-            min={isoDate(shown.days[0].day)}
-            max={isoDate(prices.days[origin] + contract.yearOfEveryDay)}
-            value={picked ? until : isoDate(ahead.day)}
-            onClick={({ currentTarget }) => currentTarget.showPicker?.()}
-            onChange={({ currentTarget: { value } }) =>
-              adjust({ until: value || undefined, days: undefined }, { replace: true })
-            }
-          />
-        </label>
-      </div>
+      <Spans prices={prices} from={prices.days[origin]} first={days[0].day} ahead={ahead} onChange={adjust} />
     </div>
   );
 }
