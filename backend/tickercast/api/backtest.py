@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import date
 from functools import partial
 from numbers import Real
@@ -11,13 +12,17 @@ from typing import Any, cast
 
 import pandas as pd
 
+from tickercast.api.contenders import Model, contenders
 from tickercast.api.extras import default_extras, opener_with
 from tickercast.api.forecast import require_symbols
-from tickercast.families import FAMILIES, Trunk, name_of
+from tickercast.families import FAMILIES, Trunk
 from tickercast.forecasts.extras import describe_lags
 from tickercast.forecasts.forecast import Predictor
-from tickercast.forecasts.horizons import beyond_reach, require_year, trading_days
+from tickercast.forecasts.horizons import require_year, trading_days
 from tickercast.judge import scorecard
+from tickercast.judge.outside.entries import Entries
+from tickercast.judge.outside.predictor import Own
+from tickercast.judge.outside.table import Written
 from tickercast.judge.rules import HORIZONS
 from tickercast.judge.scorecard import Scorecard
 from tickercast.judge.trial import Schedule, Trial, choose_origins, run_trial
@@ -35,8 +40,7 @@ from tickercast.support.lazy import Lazy
 from tickercast.support.outputs import keep_other_file, require_apart
 from tickercast.support.words import plural
 
-Model = str | Path | Predictor | Trunk
-_Job = tuple[Prices, Mapping[str, Predictor]]
+_Job = tuple[Prices, Mapping[str, Predictor], Schedule]
 HIGHEST_COST = 0.05
 MOST_ROWS = 100_000
 """More than any history of days."""
@@ -64,7 +68,8 @@ def backtest(
 
     A family's name or a trunk function is fitted every `refit` rows, with `train`'s `options`; with `refit=0`
     a family stands for each symbol's current model. Any other name, a folder or a predictor is judged as it
-    is. `cost` is the share of each trade that is lost, and `forecasts` a CSV file for the first model's.
+    is. A file or a frame holds anyone's forecasts, which then set the days and the default horizons.
+    `cost` is the share of each trade that is lost, and `forecasts` a CSV file for the first model's.
     """
     step = trading_days("step", step, MOST_ROWS)
     refit = 0 if refit == 0 else trading_days("refit", refit, MOST_ROWS)
@@ -81,14 +86,19 @@ def backtest(
     )
     days = parse_day("start", start), parse_day("end", end)
     first, last = (pd.Timestamp(day) if day else None for day in days)
-    schedule = Schedule(first, last, step, tuple(asked or HORIZONS), cost, with_csv=forecasts is not None)
-    named = _named(models)
+    models = several(models)
+    named = contenders(models, reading)
+    tables = {name: model for name, model in named.items() if isinstance(model, Written)}
+    onlookers = frozenset([PRETRAINED] if tables else []) - named.keys()
+    named |= {name: name for name in (*onlookers, "walk")}
+    schedule = Schedule(first, last, step, tuple(asked or HORIZONS), cost, forecasts is not None, onlookers)
     if forecasts is not None and len(named.keys() - {"walk"}) > 1:
         log.info("%s gets the forecasts of the first model, %s.", forecasts, next(iter(named)))
     prices, extras = several(prices), several(extras)
-    require_apart("forecasts", forecasts, [prices, extras, named, options.get("earnings")])
+    require_apart("forecasts", forecasts, [prices, extras, models, options.get("earnings")])
     symbols, series = open_inputs(prices, extras, reading)
     require_symbols(symbols)
+    entries = Entries(tables, symbols, asked)
     opener, notes = opener_with(series), dict[str, None]()
     trained_with = {
         name: default_extras(model, series)
@@ -98,25 +108,23 @@ def backtest(
 
     def job(symbol: str) -> _Job:
         own, predictors = symbols[symbol], dict[str, Predictor]()
-        require_year("horizons", own, schedule.horizons[-1])
+        placed, reached = entries.place(own, symbol)
+        ahead = reached or schedule.horizons
+        require_year("horizons", own, ahead[-1])
         for name, model in named.items():
             if name in trained_with:
                 fit = partial(_fit, cast("str | Trunk", model), settings, trained_with[name])
                 predictors[name] = Refitted(name, fit, refit or len(own))
-            elif not callable(model):
-                predictors[name] = (
-                    opener.open(model, own.symbol, schedule.horizons) if isinstance(model, str) else model
-                )
+            elif isinstance(model, str):
+                predictors[name] = opener.open(model, own.symbol, ahead)
+            else:
+                predictors[name] = model if isinstance(model, Own) else placed[name]
             used = trained_with.get(name, getattr(predictors[name], "extras", []))
             notes.update(dict.fromkeys(f"{name}: {lag}" for lag in describe_lags(own, used)))
-        return own, predictors
+        return own, predictors, replace(schedule, horizons=ahead)
 
-    foreign = [name for name, model in named.items() if not (isinstance(model, str) or callable(model))]
-    work = partial(_run, schedule=schedule, foreign=foreign)
-    jobs = Lazy({symbol: partial(job, symbol) for symbol in symbols})
-    one_network = named.keys() - {"walk", "drift", "average"} == {PRETRAINED} and not (
-        foreign or trained_with
-    )
+    jobs = Lazy({symbol: partial(job, symbol) for symbol in entries.symbols})
+    one_network = named.keys() - {"walk", "drift", "average", *tables} == {PRETRAINED}
 
     total = Trial()
     with _appending(forecasts) as append:
@@ -128,10 +136,11 @@ def backtest(
 
         rows = BySymbol(
             (symbol, trial if isinstance(trial, TickercastError) else absorb(symbol, trial))
-            for symbol, trial in parallel.each(work, jobs, "Backtesting", threads=one_network)
+            for symbol, trial in parallel.each(_run, jobs, "Backtesting", threads=one_network)
         )
+    _require_scores(total, list(tables))
     return Scorecard(
-        models=scorecard.unseen_cards(total, list(named)),
+        models=scorecard.unseen_cards(total, list(named), onlookers),
         in_sample=scorecard.in_sample_cards(total, list(named)),
         symbols=pd.DataFrame(
             [row for own in rows.values() for row in own], columns=scorecard.BY_SYMBOL_COLUMNS
@@ -139,24 +148,32 @@ def backtest(
         skipped={symbol: str(error) for symbol, error in rows.failures.items()},
         cost=cost,
         traces=total.traces,
-        notes=[*_unscored(total, asked), *notes],
+        notes=[*_unscored(total, asked), *notes, *entries.notes()],
         records=total.records,
     )
 
 
-def _run(job: _Job, schedule: Schedule, foreign: Sequence[str]) -> Trial:
-    """One symbol's work. `foreign` names the user's own predictors, which are checked for look-ahead."""
-    prices, predictors = job
+def _run(job: _Job) -> Trial:
+    """One symbol's work. The user's own predictors are first checked for look-ahead."""
+    prices, predictors, schedule = job
     origins = choose_origins(prices, predictors, schedule)
-    for name in foreign:
-        refuse_look_ahead(predictors[name], prices, int(origins[0]))
+    for predictor in predictors.values():
+        if isinstance(predictor, Own):
+            refuse_look_ahead(predictor, prices, int(origins[0]))
     return run_trial(prices, predictors, origins, schedule)
+
+
+def _require_scores(total: Trial, tables: list[str]) -> None:
+    if set(tables) - {name for name, _ in [*total.unseen, *total.in_sample]}:
+        raise TickercastError(
+            f"{' and '.join(tables)} have no day in common to be scored on. Judge them one at a time."
+        )
 
 
 def _unscored(total: Trial, asked: Sequence[int]) -> Iterator[str]:
     """Why a horizon that was asked for has no scores."""
-    for name, reach in total.reaches.items() if asked else ():
-        yield f"{beyond_reach(name, reach)}, so it is not scored beyond that."
+    for reason in total.shortfalls.values() if asked else ():
+        yield f"{reason}, so it is not scored at every horizon."
     scored = {horizon for _, horizon in [*total.unseen, *total.in_sample]}
     for horizon in asked:
         if horizon not in scored:
@@ -167,22 +184,6 @@ def _fit(family: str | Trunk, settings: Settings, extras: Sequence[ExtraSeries],
     from tickercast.training.fitting import fit
 
     return fit(family, prices, settings, extras)
-
-
-def _named(models: Model | Sequence[Model]) -> dict[str, str | Predictor | Trunk]:
-    """Each model under a name of its own, with `walk` among them."""
-    named: dict[str, str | Predictor | Trunk] = {}
-    for model in [models] if isinstance(models, str) or not isinstance(models, Sequence) else models:
-        if isinstance(model, str | Path):
-            named[str(model)] = str(model)
-        elif callable(model) or all(hasattr(model, part) for part in ("name", "cutoff", "predict")):
-            name = name_of(model) if callable(model) else model.name
-            while name in named or name in ("walk", "garch"):
-                name += "+"
-            named[name] = model
-        else:
-            require("models", model, False, "names, folders, predictors or trunk functions")
-    return named | {"walk": "walk"}
 
 
 @contextmanager

@@ -2,11 +2,13 @@
 
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
+from tickercast.cli.advice import in_flags
 from tickercast.cli.options import (
     DATE,
     format_option,
@@ -28,7 +30,8 @@ from tickercast.settings import Settings
     "models",
     multiple=True,
     default=["pretrained"],
-    help="pretrained, a baseline, a family (refitted as it walks), FAMILY@N or a folder. Repeatable.",
+    help="pretrained, a baseline, a family (refitted as it walks), FAMILY@N, a folder, or a file of anyone's "
+    "forecasts, such as date,prediction. Repeatable.",
 )
 @click.option("--from", "start", type=DATE, metavar="DATE", help="The first day to forecast from.")
 @click.option("--to", "end", type=DATE, metavar="DATE", help="The last day to forecast from.")
@@ -68,18 +71,22 @@ def backtest_command(
 ) -> None:
     """Score models on past prices, beside the random walk."""
     from tickercast.api.backtest import backtest
+    from tickercast.api.contenders import is_table_file
     from tickercast.judge.rules import HORIZONS
     from tickercast.support.tables import write_csv
 
-    if plot_horizon not in (None, *(choices["horizons"] or HORIZONS)):
+    usual = (plot_horizon,) if any(map(is_table_file, choices["models"])) else HORIZONS
+    if plot_horizon not in (None, *(choices["horizons"] or usual)):
         raise click.BadParameter("choose one of the horizons that are scored", param_hint="--plot-horizon")
     if plot and choices["forecasts"] and plot.resolve() == choices["forecasts"].resolve():
         raise click.BadParameter("--forecasts names the same file", param_hint="--plot")
     scorecard = backtest(**choices, **vars(settings), **vars(reading))
+    command = click.get_current_context().command
+    scorecard = replace(scorecard, notes=[in_flags(note, command) for note in scorecard.notes])
     if form == "table":
         click.echo(repr(scorecard))
     elif form == "csv":
-        for note in scorecard.notes:
+        for note in [*scorecard.warnings, *scorecard.notes]:
             click.echo(note, err=True)
         write_csv(scorecard.to_frame(), sys.stdout)
     else:

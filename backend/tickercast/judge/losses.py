@@ -11,10 +11,10 @@ DOWN, FLAT, UP = range(3)
 CLASSES = ("down", "flat", "up")
 
 
-def pinball(quantiles: Floats, outcomes: Floats) -> Floats:
+def pinball(quantiles: Floats, outcomes: Floats, levels: Floats = LEVELS) -> Floats:
     """(..., levels) and (...) -> (...): the pinball loss of log returns, averaged over the levels."""
     error = outcomes[..., None] - quantiles
-    loss: Floats = (error * (LEVELS - (error < 0))).mean(axis=-1)
+    loss: Floats = (error * (levels - (error < 0))).mean(axis=-1)
     return loss
 
 

@@ -9,9 +9,9 @@ from matplotlib.ticker import PercentFormatter
 
 from tickercast.forecasts.contract import LEVELS
 from tickercast.judge.losses import CLASSES
-from tickercast.judge.rules import BANDS
 from tickercast.judge.summary import Json
 from tickercast.judge.trial import Trace
+from tickercast.support.arrays import Floats
 from tickercast.support.drawing import BLUE, GREY, INK, RED, label_dates, open_frame
 from tickercast.support.errors import TickercastError
 
@@ -33,28 +33,45 @@ def plot_scores(
             f"A chart must be of one of the horizons that were scored, {known}. Received: {horizon}."
         )
     shown = [name for name in scored if name != "walk"] or ["walk"]
+    levels = {card["model"]: np.array(card.get("levels", LEVELS)) for card in cards}
+    marks = {card["model"]: ", in-sample" if card.get("in_sample") else mark for card in cards}
     figure = Figure(figsize=(14, 0.4 + 3.6 * len(shown)), layout="constrained")
     rows = figure.subplots(len(shown), 3, squeeze=False, width_ratios=[2.6, 1, 1])
-    for name, (outcomes, coverage, confusion) in zip(shown, rows, strict=True):
-        _draw_confusion(confusion, scored[name]["odds"]["confusion"], mark)
-        if scored[name]["range"] and (name, horizon) in traces:
-            _draw_outcomes(outcomes, traces[name, horizon], name, horizon)
-            _draw_coverage(coverage, {name: scored[name]["range"], "walk": scored["walk"]["range"]}, mark)
+    for name, (outcomes, coverage, calls) in zip(shown, rows, strict=True):
+        scores, trace = scored[name], traces.get((name, horizon))
+        if trace:
+            _draw_outcomes(outcomes, trace, name, horizon)
         else:
-            outcomes.text(0.5, 0.5, f"{name} has no ranges to draw", ha="center", parse_math=False)
-            outcomes.set_axis_off()
-            coverage.set_axis_off()
+            _leave_empty(outcomes, f"{name} has no ranges to draw")
+        if scores["range"]:
+            ranges = {model: scored[model]["range"] for model in (name, "walk")}
+            _draw_coverage(coverage, ranges, levels, marks[name])
+        else:
+            _leave_empty(coverage, "No ranges to check")
+        if scores["odds"]:
+            _draw_confusion(calls, scores["odds"]["confusion"], marks[name])
+        elif trace:
+            _draw_moves(calls, trace, marks[name])
+        else:
+            _leave_empty(calls, "No odds to check")
     return figure
+
+
+def _leave_empty(axes: Axes, reason: str) -> None:
+    axes.text(0.5, 0.5, reason, ha="center", color=BASELINE, parse_math=False)
+    axes.set_axis_off()
 
 
 def _draw_outcomes(axes: Axes, trace: Trace, name: str, horizon: int) -> None:
     """As moves: drawn as prices, any forecast hugs the outcome and looks skilful."""
     dates, (outcome, median, low, high) = trace.days.astype("datetime64[D]"), np.expm1(trace.log_returns)
-    missed = (outcome < low) | (outcome > high)
-    axes.fill_between(dates, low, high, color=MODEL, alpha=0.2, linewidth=0, label=f"{BANDS[-1]}% band")
-    axes.plot(dates, median, color=MODEL, linewidth=1, label="Median")
+    missed = ((outcome < low) | (outcome > high)) & bool(trace.band)
+    if trace.band:
+        axes.fill_between(dates, low, high, color=MODEL, alpha=0.2, linewidth=0, label=f"{trace.band}% band")
+    axes.plot(dates, median, color=MODEL, linewidth=1, label="Median" if trace.band else "Forecast")
     axes.plot(dates[~missed], outcome[~missed], ".", color=OUTCOME, markersize=1.5, label="Outcome")
-    axes.plot(dates[missed], outcome[missed], "x", color=MISS, markersize=3, label="Outside the band")
+    if trace.band:
+        axes.plot(dates[missed], outcome[missed], "x", color=MISS, markersize=3, label="Outside the band")
     if trace.in_sample:
         axes.axvspan(dates[0], dates[trace.in_sample - 1], color=BASELINE, alpha=0.2, label="In-sample")
     axes.set_title(f"{name} on {trace.symbol}, {horizon}-day forecasts", loc="left", parse_math=False)
@@ -66,21 +83,36 @@ def _draw_outcomes(axes: Axes, trace: Trace, name: str, horizon: int) -> None:
     open_frame(axes)
 
 
-def _draw_coverage(axes: Axes, ranges: Mapping[str, Json], mark: str) -> None:
+def _draw_coverage(axes: Axes, ranges: Mapping[str, Json], levels: Mapping[str, Floats], mark: str) -> None:
     """As the gap from each level, which a diagonal would hide."""
     axes.axhline(0, color=OUTCOME, linewidth=0.7)
+    bands = list(next(iter(ranges.values()))["coverage"])
     for (name, scores), colour, marker in zip(ranges.items(), (MODEL, BASELINE), "os", strict=False):
-        held = " / ".join(f"{share:.0%}" for share in scores["coverage"].values())
-        gaps = np.array(scores["calibration"]) - LEVELS
-        label = f"{'Walk' if name == 'walk' else 'Model'} held {held}"
-        axes.plot(LEVELS, gaps, marker=marker, markersize=3, color=colour, label=label)
+        held = " / ".join(f"{share:.0%}" for band, share in scores["coverage"].items() if band in bands)
+        gaps = np.array(scores["calibration"]) - levels[name]
+        label = f"{'Walk' if name == 'walk' else 'Model'} held {held}".removesuffix(" held ")
+        axes.plot(levels[name], gaps, marker=marker, markersize=3, color=colour, label=label)
     axes.set_title(f"Coverage{mark}", loc="left")
     axes.set(xlabel="Quantile level", ylabel="Outcomes under it, less the level")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    bands = " / ".join(f"{band}%" for band in BANDS)
+    title = f"Bands of {' / '.join(f'{band}%' for band in bands)}"
     axes.margins(y=0.4)
-    axes.legend(title=f"Bands of {bands}", frameon=False, fontsize="small", title_fontsize="small")
+    axes.legend(title=title, frameon=False, fontsize="small", title_fontsize="small")
+    open_frame(axes)
+
+
+def _draw_moves(axes: Axes, trace: Trace, mark: str) -> None:
+    """Skill shows as a slope. A copy of the last price is a shapeless cloud."""
+    outcome, median = np.expm1(trace.log_returns[:2])
+    axes.plot(median, outcome, ".", color=MODEL, markersize=3, alpha=0.5)
+    axes.axhline(0, color=OUTCOME, linewidth=0.7)
+    axes.axvline(0, color=OUTCOME, linewidth=0.7)
+    axes.set_title(f"Moves{mark}", loc="left")
+    axes.set(xlabel="Predicted", ylabel="Happened")
+    axes.locator_params(axis="x", nbins=4)
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
     open_frame(axes)
 
 

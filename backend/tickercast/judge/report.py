@@ -1,12 +1,14 @@
 """A scorecard in words and tables, for a terminal."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from textwrap import fill
 
 from tabulate import tabulate
 
-from tickercast.judge.rules import BANDS, BIG_MOVE
+from tickercast.forecasts.contract import LEVELS
+from tickercast.judge.rules import BIG_MOVE, RIVALS
 from tickercast.judge.summary import Json
 from tickercast.judge.touches import TOUCH_BANDS
 from tickercast.judge.wording import verdicts_on
@@ -14,6 +16,7 @@ from tickercast.support.words import plural
 
 WIDTH = 100
 NONE = "–"
+RANGES_NOTE = "Pinball loss as a ratio: under 1 is better."
 DIRECTION_NOTE = "Moves beyond ±1%. In brackets: going by the past share of ups. A coin's log loss is 0.693."
 TOUCHES_NOTE = (
     "How often a price was touched when given about those odds. In brackets: by the usual calculator,\n"
@@ -43,6 +46,7 @@ def describe(
             note += " There is too little data after that to judge it."
         parts += [
             fill(note, WIDTH),
+            *(fill(warning, WIDTH) for warning in illusions_named(in_sample) if not parts),
             _table("In-sample", in_sample, _in_sample_cells, "In brackets: going by the past share of ups."),
         ]
     return "\n\n".join(
@@ -50,10 +54,15 @@ def describe(
     )
 
 
+def illusions_named(cards: Sequence[Json]) -> list[str]:
+    return [f"{card['model']}: {one['message']}" for card in cards for one in card.get("illusions", ())]
+
+
 def _unseen(models: Sequence[Json], cost: float, records: Mapping[str, Json]) -> Iterator[str]:
     judged = [card for card in models if card["model"] != "walk"] or models
     yield _extent(models)
-    yield _table("Ranges", models, _range_cells, "Pinball loss as a ratio: under 1 is better.")
+    yield from (fill(warning, WIDTH) for warning in illusions_named(models))
+    yield _table("Ranges", models, _range_cells, "\n".join([RANGES_NOTE, *_on_own_levels(models)]))
     yield _table("Touches", judged, _touch_cells, TOUCHES_NOTE)
     yield _table("Medians", judged, _median_cells, "In brackets: the last price's error.")
     yield _table("Odds", judged, _odds_cells, "Down, flat or up. In brackets: going by their past shares.")
@@ -65,32 +74,59 @@ def _unseen(models: Sequence[Json], cost: float, records: Mapping[str, Json]) ->
         yield fill(verdicts_on(card, records.get(card["model"])), WIDTH)
 
 
+def _on_own_levels(cards: Sequence[Json]) -> Iterator[str]:
+    for card in cards:
+        if len(levels := card.get("levels", ())) > 1 and levels != LEVELS.tolist():
+            yield f"{card['model']} gives {len(levels)} levels, and its ratios compare just those."
+
+
 def _extent(cards: Sequence[Json]) -> str:
     card = cards[0]
     symbols, forecasts = (
         plural(card["symbols"], "symbol"),
         plural(card["horizons"][0]["forecasts"], "forecast"),
     )
-    return f"{forecasts} of {symbols}, made from {card['from']} to {card['to']}."
+    extent = f"{forecasts} of {symbols}, made from {card['from']} to {card['to']}."
+    if "levels" in card and len(card["horizons"]) > 1:  # A table may have far fewer at some horizons.
+        counts = (f"{at['forecasts']:,} at {plural(at['horizon'], 'day')}" for at in card["horizons"])
+        extent = fill(f"{extent} By horizon: {', '.join(counts)}.", WIDTH)
+    return extent
 
 
 def _table(title: str, cards: Sequence[Json], cells: Cells, note: str = "") -> str:
     """The models stand together at each horizon, since they are what is compared."""
-    found = [
-        (scores["horizon"], card["model"], cells(scores)) for card in cards for scores in card["horizons"]
-    ]
+    found = [(scores["horizon"], card, cells(scores)) for card in cards for scores in card["horizons"]]
     rows, last = [], 0
-    for horizon, model, row in sorted(found, key=lambda each: each[0]):
+    for horizon, card, row in sorted(found, key=lambda each: each[0]):
         if row is not None:
+            model = card["model"]
+            if card.get("in_sample") and cells in (
+                _range_cells,
+                _touch_cells,
+                _median_cells,
+                _direction_cells,
+            ):
+                row["Verdict"] = "in-sample"
             if model == "walk" and "Verdict" in row:
                 row["Verdict"] = "baseline"
             rows.append({title: plural(horizon, "day") if horizon != last else "", "Model": model} | row)
             last = horizon
     if not rows:
         return ""
-    headings = dict.fromkeys(heading for row in rows for heading in row)
+    headings = sorted(dict.fromkeys(heading for row in rows for heading in row), key=_place_of)
     sides = ["left" if heading in (title, "Model", "Verdict") else "right" for heading in headings]
-    return "\n".join(filter(None, [tabulate(rows, "keys", colalign=sides, disable_numparse=True), note]))
+    body = [[row.get(heading, NONE) for heading in headings] for row in rows]
+    return "\n".join(filter(None, [tabulate(body, headings, colalign=sides, disable_numparse=True), note]))
+
+
+def _place_of(heading: str) -> tuple[bool, int]:
+    """Models may differ in their bands. Those stand in order, and the verdict last."""
+    band = re.fullmatch(r"In (\d+)%", heading)
+    return heading == "Verdict", int(band[1]) if band else 0
+
+
+def _verdict(scores: Json) -> dict[str, str]:
+    return {"Verdict": scores["verdict"]} if "verdict" in scores else {}
 
 
 def _number(value: float | None, form: str) -> str:
@@ -108,11 +144,11 @@ def _range_cells(scores: Json) -> dict[str, str] | None:
         return None
     cells = {
         f"÷ {name}": _number(ranges[f"vs_{name}"], ".3f")
-        for name in ("walk", "garch")
+        for name in ("walk", *RIVALS)
         if f"vs_{name}" in ranges
     }
-    cells |= {f"In {band}%": f"{ranges['coverage'][str(band)]:.1%}" for band in BANDS}
-    return cells | ({"Verdict": ranges["verdict"]} if "verdict" in ranges else {})
+    cells |= {f"In {band}%": f"{held:.1%}" for band, held in ranges["coverage"].items()}
+    return cells | _verdict(ranges)
 
 
 def _touch_cells(scores: Json) -> dict[str, str] | None:
@@ -125,7 +161,7 @@ def _touch_cells(scores: Json) -> dict[str, str] | None:
             for name in ("calibration", "calculator_calibration")
         )
         cells[f"Said {near}%"] = f"{own} ({theirs})"
-    return cells | {"Verdict": touch["verdict"]}
+    return cells | _verdict(touch)
 
 
 def _median_cells(scores: Json) -> dict[str, str] | None:
@@ -135,10 +171,12 @@ def _median_cells(scores: Json) -> dict[str, str] | None:
     if median["mae"] is not None:
         form = ",.2f" if median["last_mae"] >= 1 else "#.3g"
         cells |= {name.upper(): _beside(median, name, "last", form) for name in ("mae", "rmse")}
-    return cells | {"MAPE": _beside(median, "mape", "last", ".2f", "%")}
+    return cells | {"MAPE": _beside(median, "mape", "last", ".2f", "%")} | _verdict(median)
 
 
-def _odds_cells(scores: Json, part: str = "odds") -> dict[str, str]:
+def _odds_cells(scores: Json, part: str = "odds") -> dict[str, str] | None:
+    if not scores[part]:
+        return None
     return {
         "Log loss": _beside(scores[part], "log_loss", "past", ".3f"),
         "Right": _beside(scores[part], "accuracy", "past", ".1%"),
@@ -149,8 +187,8 @@ def _direction_cells(scores: Json) -> dict[str, str]:
     direction = scores["direction"]
     return {
         "Moves": f"{direction['moves']:,}",
-        **_odds_cells(scores, "direction"),
-        "Verdict": direction["verdict"],
+        **(_odds_cells(scores, "direction") or {}),
+        **_verdict(direction),
     }
 
 

@@ -9,6 +9,8 @@ HORIZONS: list[int] = _SPEC["horizons"]
 """Those scored when nobody chooses."""
 RECORD_HORIZONS: list[int] = HORIZONS + _SPEC["farHorizons"]
 """Those of a card, the ledger and the site's track record, as far as the model reaches."""
+RIVALS = ("garch", "pretrained")
+"""In a backtest that has one of these, each range's loss is also given over its loss."""
 BANDS: list[int] = _SPEC["bands"]
 WATCHED_BANDS: list[int] = _SPEC["watchedBands"]
 """Those whose failure is a verdict. The 50% band turns on ties where prices move by whole ticks."""

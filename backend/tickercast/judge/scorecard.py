@@ -1,15 +1,16 @@
 """The result of a backtest."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from tickercast.judge.report import describe
+from tickercast.judge.illusions import illusions_in
+from tickercast.judge.report import describe, illusions_named
 from tickercast.judge.rules import FORMAT
-from tickercast.judge.summary import Json, horizon_scores, summarise
+from tickercast.judge.summary import Json, horizon_scores, period, summarise
 from tickercast.judge.trial import Tallies, Trace, Trial
 from tickercast.judge.verdicts import Evidence, holm
 
@@ -25,7 +26,10 @@ BY_SYMBOL_COLUMNS = [
     "coverage_90",
     "direction_accuracy",
 ]
-_LAST_COLUMNS = ("range_failed_band", "big_days_", "touch_")
+_LATER_COLUMNS = ("range_failed_band", "big_days_", "touch_")
+_LAST_COLUMNS = ("range_vs_pretrained", "median_verdict", "median_p_value", "median_origins", "illusions")
+_QUESTIONS = {"range": "loss", "direction": "moves", "touch": "touch_briers", "median": "errors"}
+"""Those that get a verdict, each with a sum that a model has if the question applies to it."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,6 +48,11 @@ class Scorecard:
     records: Mapping[str, Json]
     """A pooled model's scores over all symbols, from its card, for where there are too few periods here."""
 
+    @property
+    def warnings(self) -> list[str]:
+        """The illusions that outside forecasts show, in words."""
+        return illusions_named(self.models if self.models[0]["horizons"] else self.in_sample)
+
     def to_dict(self) -> Json:
         return {
             "format": FORMAT,
@@ -60,18 +69,25 @@ class Scorecard:
         rows = [
             {
                 "model": card["model"],
-                "in_sample": seen,
+                "in_sample": seen or card.get("in_sample", False),
                 "symbols": card["symbols"],
                 "seconds": card["seconds"],
             }
             | {name: part for name, part in scores.items() if part is not None}
+            | (
+                {"illusions": ", ".join(one["kind"] for one in card["illusions"])}
+                if "illusions" in card
+                else {}
+            )
             for seen, cards in ((False, self.models), (True, self.in_sample))
             for card in cards
             for scores in card["horizons"]
         ]
         frame = pd.json_normalize(rows, sep="_")
         kept = [name for name in frame if name not in ("range_calibration", "odds_confusion")]
-        return frame[sorted(kept, key=lambda name: str(name).startswith(_LAST_COLUMNS))]
+        return frame[
+            sorted(kept, key=lambda name: (name in _LAST_COLUMNS, str(name).startswith(_LATER_COLUMNS)))
+        ]
 
     def plot(self, horizon: int | None = None) -> "Figure":
         """For each model: the first symbol's forecasts and outcomes, coverage, and the confusion matrix.
@@ -86,19 +102,33 @@ class Scorecard:
         return describe(self.models, self.in_sample, self.cost, self.notes, self.records)
 
 
-def unseen_cards(total: Trial, names: Sequence[str]) -> list[Json]:
-    """`walk` is the yardstick and no contender, so it does not count in Holm's correction."""
-    evidence = {key: sums.evidence() for key, sums in total.unseen.items()}
+def unseen_cards(total: Trial, names: Sequence[str], onlookers: Collection[str]) -> list[Json]:
+    """`walk` and the `onlookers` are yardsticks and no contenders, so they don't count in Holm's correction.
+
+    An onlooker that was trained on some of these days is marked, and gets no verdicts.
+    """
+    first_day, _ = period(total.unseen.values())
+    flattered = [
+        name for name in onlookers if first_day and pd.Timestamp(first_day) <= total.cutoffs.get(name, pd.NaT)
+    ]
+    evidence = {
+        key: sums.evidence() | {"median": sums.median_evidence()}
+        for key, sums in total.unseen.items()
+        if key[0] not in flattered
+    }
     for horizon in {horizon for _, horizon in total.unseen}:
-        for question in ("range", "direction", "touch"):
+        for question, needed in _QUESTIONS.items():
             rivals = [
                 evidence[key]
-                for key, sums in total.unseen.items()
-                if key[0] != "walk" and key[1] == horizon and (question == "direction" or "loss" in sums.sums)
+                for key, own in total.unseen.items()
+                if key[0] not in ("walk", *onlookers) and key[1] == horizon and needed in own.sums
             ]
             for rival, corrected in zip(rivals, holm([each[question] for each in rivals]), strict=True):
                 rival[question] = corrected
-    return [_card(name, total, total.unseen, evidence) for name in names]
+    return [
+        _card(name, total, total.unseen, evidence) | ({"in_sample": True} if name in flattered else {})
+        for name in names
+    ]
 
 
 def in_sample_cards(total: Trial, names: Sequence[str]) -> list[Json]:
@@ -111,7 +141,10 @@ def _card(
     own = {horizon: sums for (model, horizon), sums in sorted(tallies.items()) if model == name}
     horizons = [horizon_scores(day, sums, evidence.get((name, day), {})) for day, sums in own.items()]
     seconds = float(np.mean(total.seconds[name])) if name in total.seconds else None
-    return summarise(name, total.cutoffs.get(name), own, horizons) | {"seconds": seconds}
+    card = summarise(name, total.cutoffs.get(name), own, horizons) | {"seconds": seconds}
+    if name in total.levels:
+        card |= {"levels": list(total.levels[name]), "illusions": illusions_in(own, horizons)}
+    return card
 
 
 def symbol_rows(symbol: str, trial: Trial) -> list[tuple[object, ...]]:
@@ -120,7 +153,7 @@ def symbol_rows(symbol: str, trial: Trial) -> list[tuple[object, ...]]:
     for (model, horizon), sums in trial.unseen.items():
         scores = horizon_scores(horizon, sums, {})
         ranges = (
-            (scores["range"]["vs_walk"], scores["range"]["coverage"]["90"])
+            (scores["range"]["vs_walk"], scores["range"]["coverage"].get("90"))
             if scores["range"]
             else (None, None)
         )

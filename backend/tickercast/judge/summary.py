@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tickercast.judge.rules import BANDS, FORMAT
+from tickercast.judge.rules import FORMAT, RIVALS
 from tickercast.judge.tally import Tally
 from tickercast.judge.touches import touch_scores
 from tickercast.judge.verdicts import Evidence, band_failure
@@ -39,31 +39,30 @@ def period(tallies: Iterable[Tally]) -> tuple[str | None, str | None]:
 
 
 def horizon_scores(horizon: int, tally: Tally, evidence: Mapping[str, Evidence]) -> Json:
-    """`tally` holds at least one forecast. A classifier has no `range` and no `median`."""
+    """`tally` holds at least one forecast.
+
+    A classifier has no `range` and no `median`, a point no `range`, and a point or an interval no `odds`.
+    """
     sums: Json = {name: np.asarray(value).tolist() for name, value in tally.sums.items()}
-    count, moves = sums["forecasts"], sums["moves"]
-    confusion = np.array(sums["confusion"], dtype=int)
+    moves = sums["moves"]
     per_move = {
         "accuracy": sums["side_hits"],
         "past_accuracy": sums["past_side_hits"],
-        "log_loss": sums["side_loss"],
-        "past_log_loss": sums["past_side_loss"],
+        "log_loss": sums.get("side_loss"),
+        "past_log_loss": sums.get("past_side_loss"),
     }
     return {
         "horizon": horizon,
-        "forecasts": count,
+        "forecasts": sums["forecasts"],
         "range": _range(sums, evidence.get("range")) if "loss" in sums else None,
-        "median": _median(sums) if "loss" in sums else None,
-        "odds": {
-            "log_loss": sums["log_loss"] / count,
-            "past_log_loss": sums["past_log_loss"] / count,
-            "accuracy": int(confusion.trace()) / count,
-            "past_accuracy": sums["past_hits"] / count,
-            "confusion": confusion.tolist(),
-        },
+        "median": _median(sums, evidence.get("median")) if "errors" in sums else None,
+        "odds": _odds(sums) if "confusion" in sums else None,
         "direction": {
             "moves": moves,
-            **{name: total / moves if moves else None for name, total in per_move.items()},
+            **{
+                name: total / moves if moves and total is not None else None
+                for name, total in per_move.items()
+            },
             **(evidence["direction"].to_dict() if evidence else {}),
         },
         **({"big_days": _big_days(sums)} if "big_days" in sums else {}),
@@ -91,8 +90,12 @@ def _range(sums: Json, evidence: Evidence | None) -> Json:
         "loss": sums["loss"] / count,
         "walk_loss": sums["walk_loss"] / count,
         "vs_walk": _ratio(sums, "vs_walk"),
-        **({"vs_garch": _ratio(sums, "vs_garch")} if "vs_garch" in sums else {}),
-        "coverage": {str(band): held / count for band, held in zip(BANDS, sums["covered"], strict=True)},
+        **{f"vs_{name}": _ratio(sums, f"vs_{name}") for name in RIVALS if f"vs_{name}" in sums},
+        "coverage": {
+            name.removeprefix("held_"): held / count
+            for name, held in sums.items()
+            if name.startswith("held_")
+        },
         "calibration": [under / count for under in sums["under"]],
     }
     if evidence is None:
@@ -101,6 +104,17 @@ def _range(sums: Json, evidence: Evidence | None) -> Json:
     if failure := band_failure(scores["coverage"], evidence.origins):
         scores |= {"verdict": failure.fault, "failed_band": failure.band}
     return scores
+
+
+def _odds(sums: Json) -> Json:
+    count, confusion = sums["forecasts"], np.array(sums["confusion"], dtype=int)
+    return {
+        "log_loss": sums["log_loss"] / count,
+        "past_log_loss": sums["past_log_loss"] / count,
+        "accuracy": int(confusion.trace()) / count,
+        "past_accuracy": sums["past_hits"] / count,
+        "confusion": confusion.tolist(),
+    }
 
 
 def _touch(sums: Json, evidence: Evidence | None) -> Json:
@@ -117,7 +131,7 @@ def _big_days(sums: Json) -> Json:
     }
 
 
-def _median(sums: Json) -> Json:
+def _median(sums: Json, evidence: Evidence | None) -> Json:
     """MAE and RMSE are in money, which cannot be averaged over symbols."""
     scores: Json = {"vs_last": _ratio(sums, "vs_last")}
     for prefix in ("", "last_"):
@@ -125,7 +139,7 @@ def _median(sums: Json) -> Json:
         scores[f"{prefix}mae"] = absolute if sums["symbols"] == 1 else None
         scores[f"{prefix}rmse"] = squared**0.5 if sums["symbols"] == 1 else None
         scores[f"{prefix}mape"] = 100 * relative
-    return scores
+    return scores | (evidence.to_dict() if evidence else {})
 
 
 def _trading(sums: Json) -> Json:

@@ -1,20 +1,29 @@
 """Forecasts reduced to sums that add up over symbols, so that a whole market takes little memory."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from tickercast.forecasts.contract import BIG_DAY, MEDIAN
+from tickercast.forecasts.contract import BIG_DAY, LEVELS, MEDIAN
+from tickercast.forecasts.distribution import quantile_at
 from tickercast.forecasts.forecast import Forecast
-from tickercast.judge.losses import DOWN, FLAT, UP, classify, covered, log_loss, pinball
+from tickercast.judge.baselines import walk
+from tickercast.judge.losses import DOWN, FLAT, UP, classify, log_loss, pinball
 from tickercast.judge.outcomes import Outcomes
 from tickercast.judge.rules import BIG_MOVE, LEAST_CHANCE
+from tickercast.judge.stated import Stated, gives_odds, is_point, own_bands, own_quantiles
 from tickercast.judge.touches import separate, touches_of
 from tickercast.judge.verdicts import Evidence, against_both, apart, t_test
 from tickercast.support.arrays import Floats, Ints
 
 Sums = dict[str, Floats | float]
-DATED = ("forecasts", "end_day", "over_walk", "moves", "over_even", "over_past", "touches", "over_calculator")
+DATED = (
+    *("forecasts", "end_day", "over_walk", "moves", "over_even", "over_past", "over_last"),
+    *("touches", "over_calculator"),
+)
+NO_OPINION = 1e-7
+"""A median this near zero is rounding."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,43 +63,37 @@ class Tally:
             "touch": touch,
         }
 
+    def median_evidence(self) -> Evidence:
+        """The test of the median's absolute error against the last price's."""
+        forecasts, end_days, over_last = (
+            self.dated[:, DATED.index(name)] for name in ("forecasts", "end_day", "over_last")
+        )
+        ends = np.floor(end_days / forecasts + 0.5).astype(int)
+        return t_test(over_last[apart(self.days, ends, forecasts)] / self.sums["symbols"])
 
-def tally(forecast: Forecast, outcomes: Outcomes, garch: Forecast | None = None) -> Tally:
-    """`forecast`, and `garch` if it is given, start with the origins of `outcomes`."""
+
+def tally(forecast: Forecast, outcomes: Outcomes, rivals: Mapping[str, Forecast] | None = None) -> Tally:
+    """`forecast` and its `rivals` start with the origins of `outcomes`. It gets the scores that apply."""
     count = len(outcomes)
     if not count:
         return Tally()
-    odds, happened = forecast.odds(outcomes.horizon)[:count], classify(outcomes.log_returns)
-    sums: Sums = {"symbols": 1, "forecasts": count, **_odds_sums(odds, happened, outcomes.past_counts)}
-
-    moved = happened != FLAT
-    chances, past_chances = (_chance_of_side(said, happened) for said in (odds, outcomes.past_counts))
-    side_losses, past_losses = moved * log_loss(chances), moved * log_loss(past_chances)
-    sums |= {
-        "moves": moved.sum(),
-        "side_hits": (moved * (1 + np.sign(chances - 0.5)) / 2).sum(),
-        "past_side_hits": (moved * (1 + np.sign(past_chances - 0.5)) / 2).sum(),
-        "side_loss": side_losses.sum(),
-        "past_side_loss": past_losses.sum(),
-    }
-
-    losses = outcomes.walk_losses
+    sums, by_side = _side_sums(forecast, outcomes)
+    sums |= {"symbols": 1, "forecasts": count, **_big_day_sums(forecast, outcomes)}
+    over_walk = over_last = np.zeros(count)
     if forecast.has_ranges:
-        quantiles = _quantiles(forecast, outcomes)
-        losses = pinball(quantiles, outcomes.log_returns)
-        sums |= _range_sums(quantiles, losses, outcomes) | _median_sums(quantiles[:, MEDIAN], outcomes)
-        if garch is not None:
-            sums |= _ratio("vs_garch", losses, pinball(_quantiles(garch, outcomes), outcomes.log_returns))
-
-    sums |= _big_day_sums(forecast, outcomes)
-    over_even, over_past = side_losses - moved * np.log(2), side_losses - past_losses
-    dated = [np.ones(count), outcomes.end_days, losses - outcomes.walk_losses, moved, over_even, over_past]
-    return Tally(sums, outcomes.days, np.column_stack([*dated, np.zeros((count, 2))]))
+        medians = _quantiles(forecast, outcomes)[:, MEDIAN]
+        over_last = np.abs(outcomes.log_returns - medians) - np.abs(outcomes.log_returns)
+        sums |= _median_sums(medians, outcomes)
+        if not is_point(forecast):
+            ranges, over_walk = _range_sums(forecast, outcomes, rivals or {})
+            sums |= ranges
+    dated = [np.ones(count), outcomes.end_days, over_walk, *by_side, over_last, np.zeros((count, 2))]
+    return Tally(sums, outcomes.days, np.column_stack(dated))
 
 
 def with_touches(scores: Tally, forecast: Forecast, outcomes: Outcomes) -> Tally:
     """Add the touch odds to a `tally`. They take every day on the way, so only separate periods are tried."""
-    if not (scores and forecast.has_ranges):
+    if not (scores and forecast.has_ranges) or isinstance(forecast, Stated):
         return scores
     tried = separate(outcomes.origins, outcomes.horizon)
     touches, dated = touches_of(forecast.take(tried), outcomes.horizon), scores.dated.copy()
@@ -100,6 +103,29 @@ def with_touches(scores: Tally, forecast: Forecast, outcomes: Outcomes) -> Tally
 
 def _quantiles(forecast: Forecast, outcomes: Outcomes) -> Floats:
     return forecast.quantiles_at(outcomes.horizon)[: len(outcomes)]
+
+
+def _side_sums(forecast: Forecast, outcomes: Outcomes) -> tuple[Sums, list[Floats]]:
+    """The odds and the direction. Then, by origin: whether it moved, and the loss over each baseline's.
+
+    Without odds there is no log loss, and the loss is 1 for a median on the wrong side.
+    """
+    happened = classify(outcomes.log_returns)
+    moved, past_chances = 1.0 * (happened != FLAT), _chance_of_side(outcomes.past_counts, happened)
+    past_hits, sums = moved * (1 + np.sign(past_chances - 0.5)) / 2, Sums()
+    if gives_odds(forecast):
+        odds = forecast.odds(outcomes.horizon)[: len(outcomes)]
+        chances = _chance_of_side(odds, happened)
+        hits = moved * (1 + np.sign(chances - 0.5)) / 2
+        losses, past_losses, even = moved * log_loss(chances), moved * log_loss(past_chances), np.log(2)
+        sums = _odds_sums(odds, happened, outcomes.past_counts)
+        sums |= {"side_loss": losses.sum(), "past_side_loss": past_losses.sum()}
+    else:
+        medians = _quantiles(forecast, outcomes)[:, MEDIAN]
+        hits = moved * (1 + np.sign(medians * outcomes.log_returns) * (np.abs(medians) > NO_OPINION)) / 2
+        losses, past_losses, even = moved - hits, moved - past_hits, 0.5
+    sums |= {"moves": int(moved.sum()), "side_hits": hits.sum(), "past_side_hits": past_hits.sum()}
+    return sums, [moved, losses - moved * even, losses - past_losses]
 
 
 def _chance_of_side(odds: Floats, happened: Ints) -> Floats:
@@ -116,14 +142,32 @@ def _ratio(name: str, losses: Floats, baseline: Floats) -> Sums:
     return {name: np.array([np.log(losses.sum() / baseline.sum()), 1])}
 
 
-def _range_sums(quantiles: Floats, losses: Floats, outcomes: Outcomes) -> Sums:
-    return {
+def _range_sums(
+    forecast: Forecast, outcomes: Outcomes, rivals: Mapping[str, Forecast]
+) -> tuple[Sums, Floats]:
+    """And each origin's loss over the walk's. The baselines are scored at just the model's own levels."""
+    count, happened = len(outcomes), outcomes.log_returns
+    levels, quantiles = own_quantiles(forecast, outcomes.horizon)
+    losses, walk_losses = pinball(quantiles[:count], happened, levels), outcomes.walk_losses
+
+    def losses_of(other: Floats) -> Floats:
+        if not np.array_equal(levels, LEVELS):
+            other = np.column_stack([quantile_at(other, level) for level in levels])
+        return pinball(other, happened, levels)
+
+    if isinstance(forecast, Stated):
+        walk_losses = losses_of(walk(forecast.prices.log_closes, outcomes.origins, [outcomes.horizon])[:, 0])
+    sums: Sums = {
         "loss": losses.sum(),
-        "walk_loss": outcomes.walk_losses.sum(),
-        "covered": covered(quantiles, outcomes.log_returns).sum(axis=0),
-        "under": (outcomes.log_returns[:, None] <= quantiles).sum(axis=0),
-        **_ratio("vs_walk", losses, outcomes.walk_losses),
+        "walk_loss": walk_losses.sum(),
+        "under": (happened[:, None] <= quantiles[:count]).sum(axis=0),
+        **_ratio("vs_walk", losses, walk_losses),
     }
+    for band, (low, high) in own_bands(forecast, outcomes.horizon).items():
+        sums[f"held_{band}"] = ((low[:count] <= happened) & (happened <= high[:count])).sum()
+    for name, rival in rivals.items():
+        sums |= _ratio(f"vs_{name}", losses, losses_of(_quantiles(rival, outcomes)))
+    return sums, losses - walk_losses
 
 
 def _big_day_sums(forecast: Forecast, outcomes: Outcomes) -> Sums:

@@ -56,9 +56,9 @@ class Touches:
         return [[inside.sum(), odds[inside].sum(), self.touched[inside].sum()] for inside in bands]
 
 
-def separate(origins: Ints, horizon: int) -> Ints:
+def separate(origins: Ints, horizon: int, least: int = _JUDGED_EVERY) -> Ints:
     """The positions of the first origin, and of each next one that starts once the one before has ended."""
-    following, kept = np.searchsorted(origins, origins + max(horizon, _JUDGED_EVERY)).tolist(), [0]
+    following, kept = np.searchsorted(origins, origins + max(horizon, least)).tolist(), [0]
     while following[kept[-1]] < len(following):
         kept.append(following[kept[-1]])
     return np.array(kept)

@@ -6,12 +6,11 @@ from tickercast.forecasts.contract import MEDIAN
 from tickercast.forecasts.forecast import Forecast
 from tickercast.judge.losses import DOWN, UP
 from tickercast.judge.outcomes import Outcomes
-from tickercast.judge.tally import Sums
+from tickercast.judge.tally import NO_OPINION, Sums
+from tickercast.judge.touches import separate
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Floats
 
-NO_OPINION = 1e-7
-"""A median this near zero is rounding."""
 LEAST_LEFT = 0.01
 """A short position can lose more than all; it counts as losing 99%, so that growth keeps a logarithm."""
 DAYS_A_YEAR = 365.25
@@ -21,10 +20,9 @@ def trade(forecast: Forecast, outcomes: Outcomes, cost: float) -> Sums:
     """Once a horizon, go long or short by the forecast's sign at the next open, and stay until the next time.
 
     `cost` is the share of each amount bought or sold that is lost. Buy-and-hold pays it too, twice.
-    The origins are evenly spaced.
     """
     rows = outcomes.origins
-    kept = np.arange(0, len(rows), np.searchsorted(rows, rows[0] + outcomes.horizon))
+    kept = separate(rows, outcomes.horizon, least=1)
     lean = _lean(forecast, outcomes.horizon)[kept]
     positions = np.sign(lean) * (np.abs(lean) > NO_OPINION)
     fills = _fills(forecast.prices)[np.append(rows[kept], rows[kept[-1]] + outcomes.horizon)]

@@ -1,7 +1,7 @@
 """Several models on one symbol's origins, reduced to what a scorecard needs."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -11,9 +11,11 @@ from tickercast.forecasts.contract import MEDIAN, MIN_ROWS
 from tickercast.forecasts.forecast import Forecast, Predictor
 from tickercast.forecasts.horizons import beyond_reach
 from tickercast.forecasts.latest import require_numbers
-from tickercast.judge.losses import band_edges
+from tickercast.judge.illusions import illusion_sums
 from tickercast.judge.outcomes import Outcomes, outcomes_of
-from tickercast.judge.rules import WALK_WINDOW
+from tickercast.judge.outside.placing import Placed
+from tickercast.judge.rules import RIVALS, WALK_WINDOW
+from tickercast.judge.stated import Stated, is_scored_at, own_bands
 from tickercast.judge.summary import Json
 from tickercast.judge.tally import Tally, tally, with_touches
 from tickercast.judge.track_record import first_unseen_row
@@ -39,6 +41,8 @@ class Schedule:
     horizons: tuple[int, ...]
     cost: float
     with_csv: bool
+    onlookers: frozenset[str] = frozenset()
+    """Models that nobody asked for, shown for comparison. They change no dates and no other's verdict."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +53,8 @@ class Trace:
     days: Ints
     log_returns: Floats
     """(4, origins): the outcome, the median, and the low and the high edge of the widest band."""
+    band: int | None
+    """None for a point forecast, whose edges are its median."""
     in_sample: int
     """How many of the first origins are."""
 
@@ -60,8 +66,10 @@ class Trial:
     cutoffs: dict[str, pd.Timestamp] = field(default_factory=dict)
     seconds: dict[str, list[float]] = field(default_factory=dict)
     traces: dict[tuple[str, int], Trace] = field(default_factory=dict)
-    reaches: dict[str, int] = field(default_factory=dict)
-    """The last horizon of each model that falls short of those asked for."""
+    shortfalls: dict[str, str] = field(default_factory=dict)
+    """Why a model is not scored at some of the horizons."""
+    levels: dict[str, tuple[float, ...]] = field(default_factory=dict)
+    """Of each model that is scored on just what it stated."""
     records: dict[str, Json] = field(default_factory=dict)
     """The scorecard on the card of each model that was scored over many symbols."""
     csv: str = ""
@@ -76,7 +84,8 @@ class Trial:
             self.cutoffs[name] = max(cutoff, self.cutoffs.get(name, cutoff))
         for name, seconds in other.seconds.items():
             self.seconds.setdefault(name, []).extend(seconds)
-        self.reaches |= other.reaches
+        self.shortfalls |= other.shortfalls
+        self.levels |= other.levels
         self.records |= other.records
         self.traces = self.traces or other.traces
 
@@ -90,6 +99,8 @@ def choose_origins(prices: Prices, predictors: Mapping[str, Predictor], schedule
             f"Received: {len(prices)}. Load a longer history."
         )
     stop = len(prices) if schedule.end is None else prices.rows_up_to(schedule.end)
+    if tables := [predictor for predictor in predictors.values() if isinstance(predictor, Placed)]:
+        return _origins_of(tables, prices, schedule, stop)
     if schedule.start is not None:
         first = int(prices.dates.searchsorted(schedule.start))
     else:
@@ -110,65 +121,115 @@ def choose_origins(prices: Prices, predictors: Mapping[str, Predictor], schedule
     return origins
 
 
+def _origins_of(tables: list[Placed], prices: Prices, schedule: Schedule, stop: int) -> Ints:
+    given = np.unique(np.concatenate([table.origins for table in tables]))
+    first = 0 if schedule.start is None else prices.dates.searchsorted(schedule.start)
+    origins: Ints = given[(given >= first) & (given < stop)][:: schedule.step]
+    if not len(origins):
+        raise TickercastError(
+            f"{prices.symbol} has nothing to score in that period. The forecasts were made from "
+            f"{prices.dates[given[0]].date()} to {prices.dates[given[-1]].date()}; change `start` or `end`."
+        )
+    return origins
+
+
 def run_trial(
     prices: Prices, predictors: Mapping[str, Predictor], origins: Ints, schedule: Schedule
 ) -> Trial:
     """An origin that any model has seen is in-sample for all, so that all are judged on the same dates."""
-    forecasts = {
-        name: require_numbers(predictor.predict(prices, origins), name)
-        for name, predictor in predictors.items()
-    }
-    reaches = {name: made.days for name, made in forecasts.items() if made.days < schedule.horizons[-1]}
-    for name, reach in reaches.items():
-        if reach < schedule.horizons[0]:
-            raise TickercastError(f"{beyond_reach(name, reach)}. Lower `horizons`, or choose another model.")
-    trial = Trial(
-        reaches=reaches,
-        csv=_csv(next(iter(forecasts.values())), schedule.horizons) if schedule.with_csv else "",
-    )
+    trial, forecasts = Trial(), {}
     for name, predictor in predictors.items():
+        made = predictor.predict(prices, origins)
+        forecasts[name] = made if isinstance(predictor, Placed) else require_numbers(made, name)
+        if shortfall := _shortfall(name, made, schedule):
+            trial.shortfalls[name] = shortfall
+        if isinstance(made, Stated):
+            trial.levels[name] = made.levels
         if predictor.cutoff is not None:
             trial.cutoffs[name] = predictor.cutoff
         if seconds := getattr(predictor, "seconds", 0):
             trial.seconds[name] = [seconds]
         if (record := getattr(predictor, "scorecard", None)) and record["symbols"] > 1:
             trial.records[name] = record
+    if schedule.with_csv:
+        trial.csv = _csv(next(iter(forecasts.values())), schedule.horizons)
 
-    seen = int(np.searchsorted(origins, first_unseen_row(prices, trial.cutoffs.values())))
-    for tallies, rows in ((trial.in_sample, slice(seen)), (trial.unseen, slice(seen, None))):
-        if len(origins[rows]):
-            tallies |= _tallies({name: each.take(rows) for name, each in forecasts.items()}, schedule)
-
-    for outcomes in filter(len, outcomes_of(prices, origins, schedule.horizons)):
-        for name, forecast in forecasts.items():
-            if forecast.has_ranges and outcomes.horizon <= forecast.days:
-                trial.traces[name, outcomes.horizon] = _trace(forecast, outcomes, seen)
+    cutoffs = [cutoff for name, cutoff in trial.cutoffs.items() if name not in schedule.onlookers]
+    for shared, horizons in _on_shared_days(forecasts, schedule.horizons):
+        days = shared["walk"].origins
+        seen = int(np.searchsorted(days, first_unseen_row(prices, cutoffs)))
+        for tallies, rows in ((trial.in_sample, slice(seen)), (trial.unseen, slice(seen, None))):
+            if len(days[rows]):
+                part = {name: each.take(rows) for name, each in shared.items()}
+                tallies |= _tallies(part, horizons, schedule.cost)
+        for outcomes in filter(len, outcomes_of(prices, days, horizons)):
+            for name, forecast in shared.items():
+                if forecast.has_ranges and is_scored_at(forecast, outcomes.horizon):
+                    trial.traces[name, outcomes.horizon] = _trace(forecast, outcomes, seen)
     return trial
 
 
-def _tallies(forecasts: Mapping[str, Forecast], schedule: Schedule) -> Tallies:
-    any_one, tallies = next(iter(forecasts.values())), {}
-    for outcomes in filter(len, outcomes_of(any_one.prices, any_one.origins, schedule.horizons)):
-        for name, forecast in forecasts.items():
-            if outcomes.horizon <= forecast.days:
-                scores = tally(forecast, outcomes, forecasts.get("garch"))
-                # The calculator is their yardstick, so the walk's are scored only if it is alone.
-                if name != "walk" or len(forecasts) == 1:
-                    scores = with_touches(scores, forecast, outcomes)
-                tallies[name, outcomes.horizon] = replace(
-                    scores, sums=scores.sums | trade(forecast, outcomes, schedule.cost)
-                )
+def _shortfall(name: str, forecast: Forecast, schedule: Schedule) -> str:
+    """Why the model is not scored at every horizon. One that is scored at none is refused."""
+    missed = [str(day) for day in schedule.horizons if not is_scored_at(forecast, day)]
+    if isinstance(forecast, Stated):
+        reason = f"{name} has no forecasts for {' or '.join(missed)} trading days ahead"
+    else:
+        reason = beyond_reach(name, forecast.days)
+    if len(missed) == len(schedule.horizons) and name not in schedule.onlookers:
+        raise TickercastError(f"{reason}. Change `horizons`, or choose another model.")
+    return reason if missed else ""
+
+
+def _on_shared_days(
+    forecasts: Mapping[str, Forecast], horizons: tuple[int, ...]
+) -> Iterator[tuple[Mapping[str, Forecast], tuple[int, ...]]]:
+    """The forecasts from just the origins that all have. In a table, those differ by horizon."""
+    stated = [forecast for forecast in forecasts.values() if isinstance(forecast, Stated)]
+    if not stated:
+        yield forecasts, horizons
+        return
+    for horizon in horizons:
+        reaching = [each for each in stated if is_scored_at(each, horizon)]
+        everyone = np.ones(len(stated[0].origins), bool)
+        rows = np.flatnonzero(np.all([everyone, *(each.has_forecasts(horizon) for each in reaching)], axis=0))
+        if len(rows):
+            yield {name: forecast.take(rows) for name, forecast in forecasts.items()}, (horizon,)
+
+
+def _tallies(forecasts: Mapping[str, Forecast], horizons: tuple[int, ...], cost: float) -> Tallies:
+    walk, tallies = forecasts["walk"], {}
+    for outcomes in filter(len, outcomes_of(walk.prices, walk.origins, horizons)):
+        scored = {name: each for name, each in forecasts.items() if is_scored_at(each, outcomes.horizon)}
+        rivals = {name: scored[name] for name in RIVALS if name in scored}
+        if len(forecasts) == 2:
+            rivals.pop("pretrained", None)
+        for name, forecast in scored.items():
+            scores = tally(forecast, outcomes, rivals)
+            # The calculator is their yardstick, so the walk's are scored only if it is alone.
+            if name != "walk" or len(forecasts) == 1:
+                scores = with_touches(scores, forecast, outcomes)
+            sums = scores.sums | trade(forecast, outcomes, cost)
+            if isinstance(forecast, Stated) and forecast.has_ranges:
+                sums |= illusion_sums(forecast, outcomes)
+            tallies[name, outcomes.horizon] = replace(scores, sums=sums)
     return tallies
 
 
 def _trace(forecast: Forecast, outcomes: Outcomes, in_sample: int) -> Trace:
-    quantiles = forecast.quantiles_at(outcomes.horizon)[: len(outcomes)]
-    low, high = band_edges(quantiles)
-    moves = np.stack([outcomes.log_returns, quantiles[:, MEDIAN], low[:, -1], high[:, -1]])
-    return Trace(forecast.prices.symbol, outcomes.days, moves, min(in_sample, len(outcomes)))
+    medians, bands = forecast.quantiles_at(outcomes.horizon)[:, MEDIAN], own_bands(forecast, outcomes.horizon)
+    band = max(bands, default=None)
+    said = np.stack([medians, *(bands[band] if band else (medians, medians))])[:, : len(outcomes)]
+    moves = np.vstack([outcomes.log_returns, said])
+    return Trace(forecast.prices.symbol, outcomes.days, moves, band, min(in_sample, len(outcomes)))
 
 
 def _csv(forecast: Forecast, horizons: tuple[int, ...]) -> str:
+    if isinstance(forecast, Stated):
+        raise TickercastError(
+            f"`forecasts` saves the first model's, and {forecast.model} is not one that can be saved. "
+            "Name another model first."
+        )
     text = io.StringIO()
     write_csv(forecast.to_frame(horizons), text)
     return text.getvalue()

@@ -10,6 +10,7 @@ from scipy.special import betainc, stdtr
 from tickercast.judge.rules import (
     BAND_CHANCE,
     BAND_LEEWAY,
+    BANDS,
     MIN_ORIGINS,
     NEGLIGIBLE_LOSS,
     SIGNIFICANCE,
@@ -47,14 +48,15 @@ class Failure(NamedTuple):
 
 
 def band_failure(coverage: Mapping[str, float], periods: int) -> Failure | None:
-    """The first watched band that held too seldom, or else too often, for luck to explain.
+    """The first watched or unusual band that held too seldom, or else too often, for luck to explain.
 
     `coverage` may come from overlapping forecasts of many symbols. It is tested as a binomial share of just
     the separate `periods`, which can only overstate what luck could do.
     """
     faults: tuple[Fault, Fault] = "too narrow", "too wide"
+    own = [int(band) for band in coverage if int(band) not in BANDS]
     for fault in faults:
-        for band in WATCHED_BANDS:
+        for band in [*(band for band in WATCHED_BANDS if str(band) in coverage), *own]:
             held, due = coverage[str(band)], band / 100
             share, due = (held, due) if fault == "too narrow" else (1 - held, 1 - due)
             count = share * periods

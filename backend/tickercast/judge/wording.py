@@ -14,6 +14,12 @@ RANGE_WORDS = {
     "worse": "are worse than the random walk's",
     "too little data": "have too little data for a verdict",
 }
+MEDIAN_WORDS = {
+    "better": "beats repeating the last price",
+    "no different": "is no better than repeating the last price",
+    "worse": "is worse than repeating the last price",
+    "too little data": "has too little data for a verdict",
+}
 DIRECTION_WORDS = {
     "better": "it has shown skill",
     "no different": "it has done no better than guessing",
@@ -27,9 +33,19 @@ EVEN_RETURN = 5e-4
 def verdicts_on(card: Json, record: Json | None) -> str:
     """`record` is the model's scorecard over all symbols, if its card has one."""
     horizons = card["horizons"]
+    if card.get("in_sample"):
+        return (
+            f"{card['model']} was trained on dates up to {card['cutoff']}, so its scores here flatter it, "
+            "and it gets no verdict. Only later days compare it fairly."
+        )
+    if not horizons:
+        return ""
     took = f" (trained in {card['seconds']:,.1f} s)" if card["seconds"] else ""
     sentences = [f"{card['model']}{took}:"]
-    if horizons and horizons[0]["range"]:
+    if card.get("levels"):
+        said = _by_horizon(horizons, lambda at: MEDIAN_WORDS[at["median"]["verdict"]])
+        sentences.append(f"Its {'median' if horizons[0]['range'] else 'forecast'} {said}.")
+    if horizons[0]["range"]:
         sentences += _on_ranges(card, record)
     sentences.append(
         f"On direction, {_by_horizon(horizons, lambda at: DIRECTION_WORDS[at['direction']['verdict']])}."
@@ -47,9 +63,9 @@ def _on_ranges(card: Json, record: Json | None) -> Iterator[str]:
             f"Its {band}% range {days} ahead is {failed['range']['verdict']}: it held "
             f"{failed['range']['coverage'][str(band)]:.0%} of the time, which is more than luck explains."
         )
-    else:
-        shares = [f"{at['range']['coverage']['90']:.0%} at {plural(at['horizon'], 'day')}" for at in horizons]
-        yield f"Its 90% range held {_listed(shares)}."
+    elif band := max(horizons[0]["range"]["coverage"], key=int, default=None):
+        shares = [f"{at['range']['coverage'][band]:.0%} at {plural(at['horizon'], 'day')}" for at in horizons]
+        yield f"Its {band}% range held {_listed(shares)}."
     if card["model"] != "walk":
         yield f"Its ranges {_by_horizon(horizons, lambda at: RANGE_WORDS[at['range']['verdict']])}."
     for scores in horizons:

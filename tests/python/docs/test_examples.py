@@ -44,6 +44,8 @@ def make_file(name):
     path, bars = Path(name), prices_of("FILE").bars
     if name == "odd.csv":
         bars[["volume", "close"]].rename_axis("When").to_csv(path, date_format="%d/%m/%Y")
+    elif name == "predictions.csv":
+        prices_of("AAPL").bars["close"].shift().rename("prediction").to_csv(path)
     elif "*" in name:
         bars.assign(symbol="500002").to_csv(path)
     elif path.suffix == ".csv":

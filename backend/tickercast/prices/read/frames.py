@@ -29,10 +29,10 @@ def table_of_frame(frame: pd.DataFrame, name: str, symbol: str, request: Request
         rows = frame.astype(str).fillna("").to_numpy().tolist()
         sheet = Sheet(name, blocks_of(rows), symbol=symbol, has_decimal_points=True)
         return table_of(sheet, *lay_out(sheet, request))
-    return Table(name, symbol, layout, {at: _cells(columns[at]) for at in layout.used})
+    return Table(name, symbol, layout, {at: cells_of(columns[at]) for at in layout.used})
 
 
-def _cells(column: "pd.Series[Any]") -> Cells:
+def cells_of(column: "pd.Series[Any]") -> Cells:
     if isinstance(column.dtype, pd.DatetimeTZDtype) and str(column.dtype.tz) != "UTC":
         column = column.dt.tz_localize(None)
     if column.dtype.kind in "iufM":

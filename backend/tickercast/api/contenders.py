@@ -1,0 +1,91 @@
+"""What `backtest` is given to judge, each under a name of its own."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from tickercast.families import Trunk, name_of
+from tickercast.forecasts.forecast import Predictor
+from tickercast.judge.baselines import BASELINES
+from tickercast.judge.outside.cells import grid_of_file, grid_of_frame
+from tickercast.judge.outside.predictor import PARTS, Own
+from tickercast.judge.outside.table import Written, models_in
+from tickercast.library import several
+from tickercast.prices.options import ReadOptions
+from tickercast.registry import PRETRAINED
+from tickercast.support.errors import TickercastError
+
+Table = str | Path | pd.DataFrame | pd.Series
+Model = Table | Mapping[str, Table] | Predictor | Trunk
+"""A dict's keys name its tables."""
+Contender = str | Written | Own | Trunk
+
+TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".parquet", ".json", ".gz", ".zip")
+
+
+def contenders(models: Model | Sequence[Model], reading: ReadOptions) -> dict[str, Contender]:
+    named: dict[str, Contender] = {}
+    for model in several(models):
+        if isinstance(model, str | Path) and not is_table_file(model):
+            named[str(model)] = str(model)
+            continue
+        for name, contender in _own(model, reading):
+            while name in named or name in (*BASELINES, PRETRAINED):
+                name += "+"
+            named[name] = contender
+    return named
+
+
+def is_table_file(model: str | Path) -> bool:
+    """A plain word is a model's name, even if a file has it too."""
+    path = Path(model).expanduser()
+    try:
+        is_file = path.exists() and not str(model).replace("-", "").isalnum()
+        return not path.is_dir() and (is_file or path.suffix.lower() in TABLE_ENDINGS)
+    except (OSError, ValueError):  # too long, or otherwise no path
+        return False
+
+
+def _own(model: Any, reading: ReadOptions) -> Iterator[tuple[str, Contender]]:
+    if isinstance(model, Mapping):
+        for name, table in model.items():
+            yield from _tables(table, str(name), reading)
+    elif isinstance(model, Table):
+        yield from _tables(model, "", reading)
+    elif all(hasattr(model, part) for part in PARTS):
+        yield str(model.name), Own(str(model.name), model)
+    elif hasattr(model, "predict"):
+        raise TickercastError(
+            "A predictor needs a name, a cutoff (the last date that its fitting saw, or None) and "
+            f"predict(prices, origins). {type(model).__name__} has no "
+            f"{' and no '.join(part for part in PARTS if not hasattr(model, part))}."
+        )
+    elif callable(model):
+        yield name_of(model), model
+    else:
+        raise _not_a_model(model)
+
+
+def _tables(table: object, name: str, reading: ReadOptions) -> Iterator[tuple[str, Written]]:
+    """One model goes by its file's name, and each of several by that and its own."""
+    if isinstance(table, pd.Series):
+        name, table = name or str(table.name or ""), table.rename_axis("date").to_frame("prediction")
+    if isinstance(table, pd.DataFrame):
+        grid = grid_of_frame(table, name or "The frame")
+    elif isinstance(table, str | Path):
+        grid, name = grid_of_file(Path(table).expanduser()), name or Path(table).name
+    else:
+        raise _not_a_model(table)
+    models = models_in(grid, reading)
+    for written in models:
+        own = written.model if len(models) > 1 or not name else ""
+        yield ":".join(filter(None, [name, own])) or "frame", written
+
+
+def _not_a_model(given: object) -> TickercastError:
+    return TickercastError(
+        "`models` must be names, folders, files or frames of forecasts, predictors or trunk functions. "
+        f"Received: {type(given).__name__}."
+    )

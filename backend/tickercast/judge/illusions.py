@@ -1,0 +1,79 @@
+"""The two ways in which a forecast of prices most often looks better than it is."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+import pandas as pd
+
+from tickercast.forecasts.contract import MEDIAN
+from tickercast.forecasts.forecast import Forecast
+from tickercast.judge.outcomes import Outcomes
+from tickercast.judge.rules import MIN_ORIGINS
+from tickercast.judge.summary import Json
+from tickercast.judge.tally import Sums, Tally
+from tickercast.support.words import plural
+
+LAGS = 10
+"""The days up to the origin that a line may be copying."""
+CLOSER = 0.8
+"""A line is late if its variance around an earlier price is under this share of that around its target."""
+SOME_SKILL = 0.99
+"""A forecast whose error is under this share of the last price's is more than a copy, even if it hugs one."""
+BELIEVABLE = 0.3
+"""The rank correlation of predicted and actual moves. Good daily signals reach 0.05 to 0.1."""
+BEYOND_LUCK = 3
+"""Standard errors, since several horizons and models are looked at."""
+FEWEST_PERIODS = 6
+
+
+def illusion_sums(forecast: Forecast, outcomes: Outcomes) -> Sums:
+    """`forecast` has a median, and starts with the origins of `outcomes`."""
+    said, log_closes = (
+        forecast.quantiles_at(outcomes.horizon)[: len(outcomes), MEDIAN],
+        forecast.prices.log_closes,
+    )
+    earlier = log_closes[outcomes.origins[:, None] - np.arange(LAGS)] - log_closes[outcomes.origins, None]
+    gaps = said[:, None] - np.column_stack([outcomes.log_returns, earlier])
+    ranks = pd.DataFrame({"said": said, "happened": outcomes.log_returns}).rank()
+    return {
+        "lag_variances": len(said) * gaps.var(axis=0),
+        "rank_correlation": len(said) * np.nan_to_num(ranks.corr().to_numpy()[0, 1]),
+    }
+
+
+def illusions_in(tallies: Mapping[int, Tally], horizons: list[Json]) -> list[Json]:
+    """Each kind at the nearest horizon that shows it. `horizons` has the scores of `tallies`."""
+    found: dict[str, Json] = {}
+    for scores in horizons:
+        if "lag_variances" in (tally := tallies[scores["horizon"]]).sums:
+            for kind, message in _illusions_at(tally, scores):
+                found.setdefault(kind, {"kind": kind, "horizon": scores["horizon"], "message": message})
+    return list(found.values())
+
+
+def _illusions_at(tally: Tally, scores: Json) -> Iterator[tuple[str, str]]:
+    evidence, ratio, days = tally.median_evidence(), scores["median"]["vs_last"], scores["horizon"]
+    correlation = float(tally.sums["rank_correlation"]) / scores["forecasts"]
+    luck = BEYOND_LUCK / max(evidence.origins - 3, 1) ** 0.5
+    if evidence.origins >= FEWEST_PERIODS and correlation > np.tanh(np.arctanh(BELIEVABLE) + luck):
+        yield (
+            "too good",
+            f"This is too good to be true. {plural(days, 'day')} ahead, its moves and the real ones have a "
+            f"rank correlation of {correlation:.2f}, where a good model of a market reaches 0.1. It has "
+            "probably seen the future: look for a leak, such as training on these days, a shuffled split, a "
+            "centred average, or dates that are a row out.",
+        )
+        return
+
+    # The median of any honest range is near the last price. Only a point has nothing else to offer.
+    to_target, *to_earlier = np.asarray(tally.sums["lag_variances"])
+    has_skill = evidence.verdict == "better" or ratio is None or ratio < SOME_SKILL
+    is_late = min(to_earlier) < CLOSER * to_target and scores["forecasts"] >= MIN_ORIGINS
+    if is_late and not (has_skill or scores["range"]):
+        lag = days + int(np.argmin(to_earlier))
+        yield (
+            "late",
+            f"This is yesterday's price drawn late. The line lags: it is closer to the price "
+            f"{plural(lag, 'day')} before than to the one that it predicts. On a chart that looks accurate, "
+            f"but its error is {ratio:.2f} times that of just repeating the last price.",
+        )

@@ -1,0 +1,152 @@
+"""A file or a frame of forecasts as headers and columns, read by the price reader's rules."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from tickercast.judge.outside.columns import roles_of
+from tickercast.prices.messages import refusal
+from tickercast.prices.options import ReadOptions
+from tickercast.prices.read.archives import unpacking
+from tickercast.prices.read.dates import are_written_dates
+from tickercast.prices.read.days import stamps_of
+from tickercast.prices.read.frames import cells_of
+from tickercast.prices.read.header import HEAD_ROWS
+from tickercast.prices.read.numbers import (
+    Cells,
+    are_numbers,
+    is_text,
+    mark_votes,
+    matches,
+    text_at,
+    to_numbers,
+)
+from tickercast.prices.read.sheets import sheets_of
+from tickercast.prices.read.table import Block, rows_of
+from tickercast.support.arrays import Bools, Floats
+from tickercast.support.errors import TickercastError
+
+LARGEST_FILE = 500 * 1024**2
+"""Four years of daily quantiles for 400 symbols. A table is held whole, at about three times its size."""
+_MISSING = r"(?i)^\s*(|-+|–|—|\.|#?n/?a|nan|nat|null|none|<na>)\s*$"
+_WRAPPED = r"^\s*(?:\[+|(?:tensor|array|np\.float\d+)\(\[*)([^\[\]()]*?)(?:\].*|\))\s*$"
+"""As an array of one number is printed: [101.5], or tensor(101.5)."""
+_INDEX = re.compile(r"(?i)|unnamed: 0|index")
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    name: str
+    headers: list[str]
+    columns: list[Cells]
+    first_row: int = 1
+    """What its owner would call the first row under the header."""
+
+    @property
+    def roles(self) -> dict[str, int]:
+        """pandas saves an index of dates under no name."""
+        roles = roles_of(self.headers)
+        if not roles.keys() & {"date", "origin"} and _INDEX.fullmatch(self.headers[0]):
+            return roles | {"date": 0}
+        return roles
+
+    def has_numbers(self, place: int) -> bool:
+        cells = self.columns[place]
+        if not is_text(cells):
+            return not pa.types.is_temporal(cells.type) and cells.null_count < len(cells)
+        filled = cells.filter(~matches(cells, _MISSING))[:HEAD_ROWS]
+        return bool(2 * are_numbers(_unwrapped(filled).to_pylist()).sum() > len(filled))
+
+    def days(self, place: int, day_first: bool | None) -> Floats:
+        """Since 1970, or NaN."""
+        return stamps_of(self.columns[place], None, self.name, day_first).days
+
+    def numbers(self, places: Iterable[int], rows: Bools, options: ReadOptions) -> dict[int, Floats]:
+        """By place. In the `rows` that are dated, a cell must hold a number or nothing."""
+        numbers, texts = {}, {}
+        for place in places:
+            if is_text(cells := self.columns[place]):
+                texts[place] = _unwrapped(cells)
+            else:
+                numbers[place] = np.asarray(cells.cast(pa.float64(), safe=False))
+        votes = dict(zip(texts, mark_votes(list(texts.values())), strict=True))
+        for place, cells in texts.items():
+            lead = votes[place][0] or sum(vote for vote, _ in votes.values())
+            if not (lead or options.decimal) and "," in votes[place][1]:
+                raise refusal("decimalMark", name=self.name, example=votes[place][1])
+            values = to_numbers(cells, "," if lead < 0 else "." if lead else options.decimal or ".")
+            self.refuse_any(rows & np.isnan(values) & ~matches(cells, _MISSING), place, "a number")
+            numbers[place] = np.where(np.asarray(pc.match_substring(cells, "%")), values / 100, values)
+        return numbers
+
+    def refuse_any(self, wrong: Bools, place: int, need: str) -> None:
+        if wrong.any():
+            row, header = int(wrong.argmax()), self.headers[place] or "the first column"
+            raise TickercastError(
+                f"{self.name}, row {self.first_row + row}: {header} must be {need}. "
+                f'Received: "{text_at(self.columns[place], row)[:80]}".'
+            )
+
+
+def grid_of_frame(frame: pd.DataFrame, name: str) -> Grid:
+    if not isinstance(frame.index, pd.RangeIndex):
+        frame = frame.reset_index(allow_duplicates=True)
+    if frame.empty:
+        raise refusal("empty", name=name)
+    return Grid(name, [str(header).strip() for header in frame], [cells_of(own) for _, own in frame.items()])
+
+
+def grid_of_file(path: Path) -> Grid:
+    """Of the first sheet that has a header."""
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise refusal("tooLarge", name=path.name, limit="500 MB for forecasts")
+        with path.open("rb") as file, unpacking(path.name):
+            if file.peek().startswith(b"PAR1"):
+                return grid_of_frame(pd.read_parquet(path), path.name)
+            for sheet in sheets_of(file, path.name, None):
+                blocks = list(sheet.blocks)
+                if blocks and (
+                    grid := _grid_of(pa.concat_tables(blocks, promote_options="default"), path.name)
+                ):
+                    return grid
+    except pa.ArrowInvalid as error:
+        raise refusal("damaged", name=path.name) from error
+    except OSError as error:
+        raise TickercastError(f"The forecasts in {path} can't be read: {error.strerror or error}.") from error
+    raise lacks_dates(path.name)
+
+
+def lacks_dates(name: str) -> TickercastError:
+    return TickercastError(
+        f"{name} needs a header that names a column of dates and one of forecasts, as in date,prediction. "
+        "The date is the day predicted."
+    )
+
+
+def _grid_of(block: Block, name: str) -> Grid | None:
+    for place, row in enumerate(rows_of(block.slice(0, HEAD_ROWS))):
+        headers = [text.strip() for text in row]
+        if len(headers) < 2 or not any(headers[1:]) or are_written_dates(headers).any():
+            continue
+        columns = [column.combine_chunks().fill_null("") for column in block.slice(place + 1).columns]
+        grid = Grid(name, headers, columns[: len(headers)], place + 2)
+        if grid.roles.keys() & {"date", "origin"}:
+            if not len(columns[0]):
+                raise refusal("empty", name=name)
+            # An unquoted 1,234.5 pushes every later cell one column on.
+            if len(columns) > len(headers) and (spilled := are_numbers(columns[len(headers)])).any():
+                raise refusal("extraCells", name=name, row=grid.first_row + spilled.argmax())
+            return grid
+    return None
+
+
+def _unwrapped(cells: Cells) -> Cells:
+    is_wrapped = matches(cells[:HEAD_ROWS], _WRAPPED).any() or matches(cells[-1:], _WRAPPED).any()
+    return pc.replace_substring_regex(cells, _WRAPPED, r"\1") if is_wrapped else cells

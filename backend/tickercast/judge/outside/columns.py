@@ -1,0 +1,114 @@
+"""What each header in a table of forecasts means."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from tickercast.forecasts.forecast import ODDS_COLUMNS
+from tickercast.prices.read.words import TERMS, key_of
+
+Parts = dict[float | str, int]
+"""One model's columns, by quantile level, or as `point`, `lower`, `upper` or one of the `ODDS_COLUMNS`."""
+
+PROPHET_BAND = 80
+"""Its default `interval_width`. Its tables don't say which was used."""
+
+_ROLES = {
+    "origin": r"(forecast)?(origin|cutoff|asof|made|madeon)(date)?",
+    "date": r"ds|target(date|day)",
+    "dated": r"(forecast|prediction|predicted)(date|day)",
+    "horizon": r"horizon|h|steps?|daysahead",
+    "symbol": r"uniqueid|itemid",
+    "model": r"model|modelname",
+    "origin_close": r"originclose",
+    "actual": r"y|ytest|target|real.*|.*(actual|true|truth|observed).*",
+}
+_PRICE_ROLES = {"date": "date", "symbol": "symbol", "close": "actual", "adj_close": "actual"}
+_FORECAST = re.compile(r"(?i)pred|forecast|yhat|y_hat|^(mean|fitted|estimate)$|^$")
+_BOOKKEEPING = re.compile(
+    r"(?i)|unnamed.*|index|level_0|id|row|fold|window|.*(error|residual|diff).*|.*-(loc|scale|df)(-\d+)?"
+)
+_MODEL, _NUMBER = r"(?i)(?:(?P<model>.*?)[-_ .])?", r"(?P<number>\d*[.,]?\d+)"
+_EDGE = re.compile(rf"{_MODEL}(?P<side>lo|lower|hi|upper)(?:[-_ ]?(?:bound|ci))?(?:[-_ .]?{_NUMBER}%?)?")
+_QUANTILE = re.compile(rf"{_MODEL}(?:(?:ql?|p|quantile)[-_ ]?{_NUMBER}%?|median)")
+_BARE_LEVEL = re.compile(r"0[.,]\d+|\d+([.,]\d+)?%")
+
+
+@dataclass(frozen=True)
+class Columns:
+    models: dict[str, Parts]
+    unused: list[str]
+    """The headers of other columns of numbers."""
+
+
+def roles_of(headers: Sequence[str]) -> dict[str, int]:
+    """The places of the columns that say which forecast a row is, and of the `actual` values."""
+    keys, roles = [key_of(header) for header in headers], dict[str, int]()
+    for place, key in enumerate(keys):
+        if role := next((role for role, words in _ROLES.items() if re.fullmatch(words, key)), None):
+            roles.setdefault(role, place)
+    known = [(TERMS[key], place) for place, key in enumerate(keys) if key in TERMS]
+    for term, place in sorted(known, key=lambda each: each[0].rank):
+        if term.role in _PRICE_ROLES and place not in roles.values():
+            roles.setdefault(_PRICE_ROLES[term.role], place)
+    if "dated" in roles:  # Beside another date, a "forecast date" is the day that it was made.
+        roles.setdefault("origin" if "date" in roles else "date", roles.pop("dated"))
+    return roles
+
+
+def forecast_columns(headers: Sequence[str], numeric: Collection[int]) -> Columns:
+    """Sort the `numeric` columns, which have no role, into models."""
+    models: dict[str, Parts] = defaultdict(dict)
+    for place in numeric:
+        if not (_BOOKKEEPING.fullmatch(headers[place]) or key_of(headers[place]) in TERMS):
+            model, part = _part_of(headers[place])
+            models[model][part] = place
+    found = {place for parts in models.values() for place in parts.values()}
+    # Every column of Nixtla's tables is a model. Elsewhere, those called a forecast stand among inputs.
+    if any(map(_FORECAST.search, models)) and ("yhat" in models or "unique_id" not in headers):
+        models = {name: parts for name, parts in models.items() if _FORECAST.search(name) or _is_range(parts)}
+    models = _with_loose_ranges_joined(models)
+    used = {place for parts in models.values() for place in parts.values()}
+    return Columns(models, [headers[place] for place in sorted(found - used)])
+
+
+def band_levels(band: float) -> tuple[float, float]:
+    return round((100 - band) / 200, 6), round((100 + band) / 200, 6)
+
+
+def _part_of(header: str) -> tuple[str, float | str]:
+    if header in ODDS_COLUMNS:
+        return "", header
+    if _BARE_LEVEL.fullmatch(header):
+        return "", _level(header.rstrip("%"), header.endswith("%"))
+    if match := _EDGE.fullmatch(header):
+        model, is_upper = match["model"] or "", match["side"].lower() in ("hi", "upper")
+        if match["number"]:
+            return model, band_levels(100 * _level(match["number"]))[is_upper]
+        return model, ("lower", "upper")[is_upper]
+    if match := _QUANTILE.fullmatch(header):
+        return match["model"] or "", _level(match["number"] or "0.5")
+    return header, "point"
+
+
+def _level(written: str, is_percent: bool = False) -> float:
+    """0.025, 2.5 and 025 are all one level."""
+    if re.fullmatch(r"\d{3}", written):
+        return float(f"0.{written}")
+    number = float(written.replace(",", "."))
+    return round(number / 100 if is_percent or number >= 1 else number, 6)
+
+
+def _is_range(parts: Parts) -> bool:
+    return "point" not in parts or any(isinstance(part, float) for part in parts)
+
+
+def _with_loose_ranges_joined(models: dict[str, Parts]) -> dict[str, Parts]:
+    """In `prediction,ci_lower_95,ci_upper_95`, the interval is the one prediction's."""
+    pointed = [name for name, parts in models.items() if "point" in parts]
+    loose = [name for name, parts in models.items() if not name or not parts.keys() & {"point", 0.5}]
+    if len(pointed) != 1 or len(loose) != 1:
+        return dict(models)
+    joined = {pointed[0]: models[loose[0]] | models[pointed[0]]}
+    return {name: parts for name, parts in models.items() if name not in loose} | joined

@@ -1,0 +1,117 @@
+"""All the tables in one backtest: which symbols and horizons they cover, and what is said of them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from tickercast.forecasts.horizons import year_of
+from tickercast.judge.outside.placing import Placed, place
+from tickercast.judge.outside.table import Written
+from tickercast.judge.rules import RECORD_HORIZONS
+from tickercast.prices.messages import some_of
+from tickercast.prices.prices import Prices
+from tickercast.support.arrays import Ints
+from tickercast.support.errors import TickercastError
+from tickercast.support.words import plural
+
+UNKNOWABLE = (
+    "tickercast can't know what an outside model saw. Its scores are fair only if it was fitted, scaled and "
+    "chosen without the days that it forecast."
+)
+SYMBOLS_NAMED = 5
+
+
+class Entries:
+    def __init__(self, tables: Mapping[str, Written], symbols: Collection[str], asked: Sequence[int]) -> None:
+        """`asked` holds the horizons that the user chose, if any."""
+        self._tables, self._asked = tables, tuple(asked)
+        self._lead = asked[0] if len(asked) == 1 else 1
+        self._notes = {name: dict.fromkeys(table.notes) for name, table in tables.items()}
+        self._left_out: dict[str, Counter[str]] = defaultdict(Counter)
+        self._rows = {name: self._match(name, symbols) for name in tables}
+        self.symbols = [symbol for symbol in symbols if all(symbol in rows for rows in self._rows.values())]
+        """Those that every table has."""
+        if not self.symbols:
+            raise TickercastError(f"{' and '.join(tables)} share no symbol. Judge them one at a time.")
+
+    def place(self, prices: Prices, symbol: str) -> tuple[dict[str, Placed], tuple[int, ...]]:
+        """Each table as a predictor for this symbol, and the horizons to score, if any are settled."""
+        placed = {
+            name: place(name, table, self._rows[name][symbol], prices, self._lead)
+            for name, table in self._tables.items()
+        }
+        usual = {day for own in placed.values() for day in _usual_horizons(own.horizons, year_of(prices))}
+        horizons = self._asked or tuple(sorted(usual))
+        for name, own in placed.items():
+            self._notes[name][own.note] = None
+            self._left_out[name] += own.left_out
+            if not (kept := np.isin(own.horizons, horizons)).any():
+                days = [str(day) for day in np.unique(own.horizons)]
+                raise TickercastError(
+                    f"{name} has forecasts for {some_of(days[:10], len(days))} trading days ahead. "
+                    "Choose `horizons` among those, up to a year."
+                )
+            placed[name] = replace(
+                own, origins=own.origins[kept], horizons=own.horizons[kept], values=own.values[kept]
+            )
+        return placed, horizons
+
+    def notes(self) -> Iterator[str]:
+        """The models of one table mostly have the same notes, which are then given once."""
+        about: dict[str, list[str]] = defaultdict(list)
+        for name in self._tables:
+            for note in filter(None, self._notes_on(name)):
+                about[note].append(name)
+        yield from (f"{', '.join(names)}: {note}" for note, names in about.items())
+        if self._tables:
+            yield UNKNOWABLE
+
+    def _notes_on(self, name: str) -> Iterator[str]:
+        if not (facts := self._tables[name].facts.keys()) & {"horizon"} and not facts >= {"date", "origin"}:
+            yield (
+                f"Each forecast is taken to be made {plural(self._lead, 'trading day')} before the day "
+                "predicted. For another gap, give it as the one value of `horizons`."
+            )
+        yield from self._notes[name]
+        if left_out := self._left_out[name]:
+            yield f"Rows left out: {'; '.join(f'{count:,} {why}' for why, count in left_out.items())}."
+
+    def _match(self, name: str, symbols: Collection[str]) -> dict[str, Ints]:
+        """The table's rows for each symbol of the prices. A lone series may go by any name."""
+        own = self._tables[name].symbols
+        if len(own) == len(symbols) == 1:
+            [(written, rows)], [symbol] = own.items(), symbols
+            if written not in ("", symbol.upper()):
+                self._notes[name][f"Its series {written} is taken to be {symbol}."] = None
+            return {symbol: rows}
+        if "" in own and len(own) == 1:
+            raise TickercastError(
+                f"{name} names no symbol, and the prices hold {len(symbols):,}. Give it a column called "
+                "symbol, or choose one with `symbol`."
+            )
+        found = {symbol: own[symbol.upper()] for symbol in symbols if symbol.upper() in own}
+        unpriced = sorted(own.keys() - {symbol.upper() for symbol in found})
+        unforecast = [symbol for symbol in symbols if symbol not in found]
+        if not found:
+            raise TickercastError(
+                f"{name} has forecasts of {_some(unpriced)}, and the prices are of {_some(unforecast)}. "
+                "Give the prices of its symbols, under the same names."
+            )
+        for missing, lack in ((unpriced, "prices"), (unforecast, "forecasts")):
+            if missing:
+                self._notes[name][f"Left out for want of {lack}: {_some(missing)}."] = None
+        return found
+
+
+def _usual_horizons(horizons: Ints, year: int) -> list[int]:
+    """All of a few, or else those that a model's card has."""
+    given: list[int] = np.unique(horizons[horizons <= year]).tolist()
+    if len(given) <= len(RECORD_HORIZONS):
+        return given
+    return [day for day in given if day in RECORD_HORIZONS] or given[:1]
+
+
+def _some(symbols: list[str]) -> str:
+    return some_of(symbols[:SYMBOLS_NAMED], len(symbols))

@@ -1,0 +1,127 @@
+"""Each model's forecasts in a table, as they were written."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtri
+
+from tickercast.forecasts.forecast import ODDS_COLUMNS
+from tickercast.judge.outside.cells import Grid, lacks_dates
+from tickercast.judge.outside.columns import PROPHET_BAND, Parts, band_levels, forecast_columns
+from tickercast.prices.messages import some_of
+from tickercast.prices.options import ReadOptions
+from tickercast.prices.read.numbers import distinct_texts
+from tickercast.prices.read.symbols import rows_by_symbol
+from tickercast.support.arrays import Floats, Ints
+from tickercast.support.errors import TickercastError
+
+MOST_MODELS = 50
+"""More columns than this are a table of something else, such as one column for each symbol."""
+
+
+@dataclass(frozen=True, eq=False)
+class Written:
+    """One model's rows."""
+
+    model: str
+    """What the table calls it, which may be nothing."""
+    levels: tuple[float, ...]
+    """Rising, with the median among them. A point forecast has just that, and a classifier has none."""
+    values: Floats
+    """(rows, levels), or a classifier's (rows, 3)."""
+    facts: Mapping[str, Floats]
+    """Those that the table has of `date` and `origin` (as days), `horizon`, `actual` and `origin_close`."""
+    symbols: Mapping[str, Ints]
+    """The rows of each, in capitals. A table that names none has the one symbol ""."""
+    notes: tuple[str, ...]
+
+
+def models_in(grid: Grid, options: ReadOptions) -> list[Written]:
+    roles = grid.roles
+    if "horizon" in roles and not grid.has_numbers(roles["horizon"]):  # Prophet's is like "3 days"
+        del roles["horizon"]
+    facts: dict[str, Floats] = {
+        role: grid.days(roles[role], options.day_first) for role in ("date", "origin") if role in roles
+    }
+    if not facts:
+        raise lacks_dates(grid.name)
+    others = [place for place in range(len(grid.headers)) if place not in roles.values()]
+    columns = forecast_columns(grid.headers, [place for place in others if grid.has_numbers(place)])
+    if not 0 < len(columns.models) <= MOST_MODELS:
+        raise TickercastError(
+            f"{grid.name} needs a column of forecasts, called prediction or after its model, for at most "
+            f"{MOST_MODELS} models. Its columns are {some_of(grid.headers[:12], len(grid.headers))}."
+        )
+
+    dated = ~np.isnan(list(facts.values())).any(axis=0)
+    given = {role: roles[role] for role in ("horizon", "actual", "origin_close") if role in roles}
+    said = [place for parts in columns.models.values() for place in parts.values()]
+    numbers = grid.numbers([*said, *given.values()], dated, options)
+    has_forecast = np.isfinite([numbers[place] for place in said]).any(axis=0)
+    for role, days in facts.items():
+        grid.refuse_any(has_forecast & np.isnan(days), roles[role], "a date such as 2024-01-31")
+    facts |= {role: numbers[place] for role, place in given.items()}
+    if "horizon" in facts:
+        is_whole = (facts["horizon"] >= 1) & (facts["horizon"] % 1 == 0)
+        grid.refuse_any(has_forecast & ~is_whole, roles["horizon"], "a whole number of trading days, from 1")
+
+    unused = some_of(columns.unused[:6], len(columns.unused))
+    labels = {"symbol": grid.columns[roles["symbol"]]} if "symbol" in roles else {}
+    found = []
+    for model, parts in columns.models.items():
+        levels, values, notes = _quantiles_of(model, parts, numbers, grid.name)
+        notes += [f"These columns are not taken for forecasts: {unused}."] if unused else []
+        for label, rows in _rows_by_model(grid, np.flatnonzero(np.isfinite(values).all(axis=1))):
+            symbols = {symbol.upper(): own for symbol, own in rows_by_symbol(labels, rows, "")}
+            called = f"{label} {model}" if label and len(columns.models) > 1 else label or model
+            found.append(Written(called, levels, values, facts, symbols, tuple(notes)))
+    if not found:
+        raise TickercastError(f"{grid.name} has no row with a whole forecast. Fill in its empty cells.")
+    return found
+
+
+def _rows_by_model(grid: Grid, rows: Ints) -> Iterator[tuple[str, Ints]]:
+    """A long table names each row's model in a column."""
+    names, codes = [""], np.zeros(len(rows), int)
+    if "model" in grid.roles:
+        texts, codes = distinct_texts(grid.columns[grid.roles["model"]].take(rows))
+        names = texts.to_pylist()
+    if len(names) > MOST_MODELS:
+        raise TickercastError(f"{grid.name} names {len(names):,} models. Keep at most {MOST_MODELS}.")
+    return ((name.strip(), rows[codes == code]) for code, name in enumerate(names) if len(rows))
+
+
+def _quantiles_of(
+    model: str, parts: Parts, numbers: Mapping[int, Floats], name: str
+) -> tuple[tuple[float, ...], Floats, list[str]]:
+    """One model's levels, its values at them, and what had to be assumed."""
+    said = {level: numbers[at] for level, at in parts.items() if isinstance(level, float) and 0 < level < 1}
+    notes = []
+    if "point" in parts:
+        said.setdefault(0.5, numbers[parts["point"]])
+    if not said and parts.keys() >= set(ODDS_COLUMNS):
+        return (), np.column_stack([numbers[parts[side]] for side in ODDS_COLUMNS]), []
+    if model == "yhat" and parts.keys() >= {"lower", "upper"}:
+        low, high = band_levels(PROPHET_BAND)
+        said |= {low: numbers[parts["lower"]], high: numbers[parts["upper"]]}
+        notes.append(
+            f"The interval is taken as {PROPHET_BAND}%, Prophet's default. For another width, name its "
+            "columns like yhat_lower_95 and yhat_upper_95."
+        )
+    elif parts.keys() & {"lower", "upper"}:
+        notes.append(
+            "An interval that states no level is not scored. Name its columns like lower_95 and upper_95."
+        )
+    if 0.5 not in said:
+        below, above = [level for level in said if level < 0.5], [level for level in said if level > 0.5]
+        if not (below and above):
+            raise TickercastError(
+                f"{name} needs a prediction, a median, or both ends of an interval with its level, as in "
+                "lower_95 and upper_95."
+            )
+        low, high = max(below), min(above)
+        said[0.5] = said[low] + (said[high] - said[low]) * ndtri(low) / (ndtri(low) - ndtri(high))
+        notes.append("It gives no median, so the middle of its interval stands in.")
+    levels = tuple(sorted(said))
+    return levels, np.column_stack([said[level] for level in levels]), notes
