@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from tickercast.forecasts.contract import LEVELS
+from tickercast.forecasts.contract import FLAT, LEVELS
 from tickercast.judge.losses import CLASSES
 from tickercast.judge.summary import Json
 from tickercast.judge.trial import Trace
@@ -110,7 +110,9 @@ def _draw_moves(axes: Axes, trace: Trace, mark: str) -> None:
     axes.axvline(0, color=OUTCOME, linewidth=0.7)
     axes.set_title(f"Moves{mark}", loc="left")
     axes.set(xlabel="Predicted", ylabel="Happened")
-    axes.locator_params(axis="x", nbins=4)
+    reach = 1.05 * max(np.abs(outcome).max(), np.abs(median).max(), FLAT)
+    axes.set(xlim=(-reach, reach), ylim=(-reach, reach))
+    axes.locator_params(nbins=4)
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     open_frame(axes)

@@ -41,7 +41,8 @@ def verdicts_on(card: Json, record: Json | None) -> str:
     if not horizons:
         return ""
     took = f" (trained in {card['seconds']:,.1f} s)" if card["seconds"] else ""
-    sentences = [f"{card['model']}{took}:"]
+    is_doubted = any(one["kind"] == "too good" for one in card.get("illusions", ()))
+    sentences = [f"{card['model']}{took}{', if it could be believed' if is_doubted else ''}:"]
     if card.get("levels"):
         said = _by_horizon(horizons, lambda at: MEDIAN_WORDS[at["median"]["verdict"]])
         sentences.append(f"Its {'median' if horizons[0]['range'] else 'forecast'} {said}.")

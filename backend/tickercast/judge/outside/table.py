@@ -11,7 +11,7 @@ from tickercast.judge.outside.cells import Grid, lacks_dates
 from tickercast.judge.outside.columns import PROPHET_BAND, Parts, band_levels, forecast_columns
 from tickercast.prices.messages import some_of
 from tickercast.prices.options import ReadOptions
-from tickercast.prices.read.numbers import distinct_texts
+from tickercast.prices.read.numbers import distinct_texts, matches
 from tickercast.prices.read.symbols import rows_by_symbol
 from tickercast.support.arrays import Floats, Ints
 from tickercast.support.errors import TickercastError
@@ -50,8 +50,8 @@ def models_in(grid: Grid, options: ReadOptions) -> list[Written]:
     columns = forecast_columns(grid.headers, [place for place in others if grid.has_numbers(place)])
     if not 0 < len(columns.models) <= MOST_MODELS:
         raise TickercastError(
-            f"{grid.name} needs a column of forecasts, called prediction or after its model, for at most "
-            f"{MOST_MODELS} models. Its columns are {some_of(grid.headers[:12], len(grid.headers))}."
+            f"{grid.name} needs a column of forecasts: numbers, under prediction or a model's name (at most "
+            f"{MOST_MODELS}). Its columns are {some_of(grid.headers[:12], len(grid.headers))}."
         )
 
     dated = ~np.isnan(list(facts.values())).any(axis=0)
@@ -59,12 +59,16 @@ def models_in(grid: Grid, options: ReadOptions) -> list[Written]:
     said = [place for parts in columns.models.values() for place in parts.values()]
     numbers = grid.numbers([*said, *given.values()], dated, options)
     has_forecast = np.isfinite([numbers[place] for place in said]).any(axis=0)
+    under_table = dated.any() & (dated[::-1].cumsum()[::-1] == 0)
     for role, days in facts.items():
-        grid.refuse_any(has_forecast & np.isnan(days), roles[role], "a date such as 2024-01-31")
+        is_total = under_table & ~matches(grid.columns[roles[role]].cast("string").fill_null(""), "[0-9]")
+        grid.refuse_any(has_forecast & np.isnan(days) & ~is_total, roles[role], "a date such as 2024-01-31")
     facts |= {role: numbers[place] for role, place in given.items()}
     if "horizon" in facts:
         is_whole = (facts["horizon"] >= 1) & (facts["horizon"] % 1 == 0)
-        grid.refuse_any(has_forecast & ~is_whole, roles["horizon"], "a whole number of trading days, from 1")
+        grid.refuse_any(
+            has_forecast & dated & ~is_whole, roles["horizon"], "a whole number of trading days, from 1"
+        )
 
     unused = some_of(columns.unused[:6], len(columns.unused))
     labels = {"symbol": grid.columns[roles["symbol"]]} if "symbol" in roles else {}
@@ -72,7 +76,7 @@ def models_in(grid: Grid, options: ReadOptions) -> list[Written]:
     for model, parts in columns.models.items():
         levels, values, notes = _quantiles_of(model, parts, numbers, grid.name)
         notes += [f"These columns are not taken for forecasts: {unused}."] if unused else []
-        for label, rows in _rows_by_model(grid, np.flatnonzero(np.isfinite(values).all(axis=1))):
+        for label, rows in _rows_by_model(grid, np.flatnonzero(dated & np.isfinite(values).all(axis=1))):
             symbols = {symbol.upper(): own for symbol, own in rows_by_symbol(labels, rows, "")}
             called = f"{label} {model}" if label and len(columns.models) > 1 else label or model
             found.append(Written(called, levels, values, facts, symbols, tuple(notes)))

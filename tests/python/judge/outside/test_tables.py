@@ -201,7 +201,7 @@ def test_a_long_table_names_its_models_and_all_are_scored_on_the_days_that_they_
         lambda said, file: said.iloc[::-1].to_csv(file, sep="\t", encoding="utf-16", date_format="%m/%d/%Y"),
         lambda said, file: said.rename_axis(None).rename("Predicted Close").to_csv(file),
         lambda said, file: said.reset_index().assign(Close=CLOSES.to_numpy()[FIRST:], rsi=50).to_csv(file),
-        lambda said, file: file.write_text(f"My results\n\n{said.to_csv()}\nSource: me\n"),
+        lambda said, file: file.write_text(f"My results\n\n{said.to_csv()}\nTotal,9000\nSource: me\n"),
         lambda said, file: said.map("[{}]".format).to_csv(file),
         lambda said, file: said.reindex(PRICES.dates).tz_localize("America/New_York").to_csv(file),
         lambda said, file: pd.concat([said, said.head(3)]).to_frame().to_parquet(file),
