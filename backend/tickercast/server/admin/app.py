@@ -7,11 +7,11 @@ from contextlib import suppress
 from flask import Flask, Response
 
 from tickercast.server.admin import access, listings, problems, wording
-from tickercast.server.admin.pages import jobs, ledger, models, publishing, symbol, symbols, training
+from tickercast.server.admin.pages import jobs, judging, ledger, models, publishing, symbol, symbols, training
 from tickercast.server.site import LOOPBACK_NAMES
 
 POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
-PAGES = (symbols, symbol, training, models, publishing, ledger, jobs)
+PAGES = (symbols, symbol, training, models, judging, publishing, ledger, jobs)
 """Symbols travel in their queries and forms, never in paths, so that any name works."""
 
 

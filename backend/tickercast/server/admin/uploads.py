@@ -7,10 +7,30 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from werkzeug.datastructures import FileStorage
+from wtforms import SelectField
 
+from tickercast.server.admin.forms import AdminForm
 from tickercast.server.jobs import files
 
 _UNSAFE_IN_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
+
+
+class FileForm(AdminForm):
+    """Asks how dates and numbers are written, for files that don't show it."""
+
+    dates = SelectField(
+        "Dates", choices={"": "Work it out", "day": "Day first", "month": "Month first"}, default=""
+    )
+    decimal = SelectField(
+        "Decimal mark", choices={"": "Work it out", "point": "Point", "comma": "Comma"}, default=""
+    )
+
+    def notation(self) -> dict[str, object]:
+        """As keywords of `ReadOptions`."""
+        return {
+            "day_first": {"day": True, "month": False}.get(self.dates.data),
+            "decimal": {"point": ".", "comma": ","}.get(self.decimal.data),
+        }
 
 
 def keep_uploads(sent: Sequence[FileStorage]) -> tuple[str, list[str]]:

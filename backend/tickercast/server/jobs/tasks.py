@@ -58,12 +58,8 @@ def refresh(run: Run, symbols: list[str]) -> str:
 @task
 def upload(run: Run, batch: str, replace: bool, reading: dict[str, Any]) -> str:
     """The files stay after a failure, so that a full disk loses nothing and the job can be retried."""
-    folder = files.uploads(batch)
-    paths = sorted(folder.glob("*/*"))
-    if not paths:
-        raise TickercastError("The uploaded files are no longer kept. Upload them again.")
-    message = _stored(run, library.import_files(paths, ReadOptions(**reading), replace=replace))
-    shutil.rmtree(folder)
+    message = _stored(run, library.import_files(_uploaded(batch), ReadOptions(**reading), replace=replace))
+    shutil.rmtree(files.uploads(batch))
     return message
 
 
@@ -135,6 +131,23 @@ def backtest(run: Run, symbol: str, models: list[str], start: str | None) -> str
 
 
 @task
+def judge(
+    run: Run, batch: str, symbols: list[str], horizons: list[int], start: str | None, reading: dict[str, Any]
+) -> str:
+    run.step("Scoring the forecasts", 0, 0)
+    prices = [*map(store.load, symbols)]
+    scorecard = tickercast.backtest(prices, _uploaded(batch), horizons=horizons, start=start, **reading)
+    with atomically(files.picture(run.number)) as draft:
+        scorecard.plot().savefig(draft, dpi=110)
+    run.result |= {"judged": scorecard.models, "remarks": scorecard.notes, "report": repr(scorecard)}
+    for warning in scorecard.warnings:
+        log.warning("%s", warning)
+    shutil.rmtree(files.uploads(batch))
+    uploaded = sum("levels" in card for card in scorecard.models)
+    return f"Scored {plural(uploaded, 'model')} beside the pretrained one and the random walk."
+
+
+@task
 def promote(run: Run, symbol: str, family: str, number: int) -> str:
     run.step("Comparing with the current version", 0, 0)
     ruling = promote_if_earned(registry.find(f"{family}@{number}", symbol), store.load(symbol))
@@ -173,6 +186,12 @@ def update(run: Run) -> str:
         _warn_of_passed_over(done.site)
     _raise_any(done.failures, despite=str(done))
     return str(done)
+
+
+def _uploaded(batch: str) -> list[Path]:
+    if paths := sorted(files.uploads(batch).glob("*/*")):
+        return paths
+    raise TickercastError("The uploaded files are no longer kept. Upload them again.")
 
 
 def _publish(plan: dict[str, Any], folder: Path, **options: Any) -> tuple[Published, list[str]]:

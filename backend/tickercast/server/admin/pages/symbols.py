@@ -13,7 +13,7 @@ from tickercast.server.admin import listings
 from tickercast.server.admin.access import takes_uploads
 from tickercast.server.admin.forms import AdminForm, StoredSymbols, receives, stripped, watch
 from tickercast.server.admin.paging import paged
-from tickercast.server.admin.uploads import keep_uploads
+from tickercast.server.admin.uploads import FileForm, keep_uploads
 from tickercast.server.admin.wording import named
 from tickercast.server.jobs import queue, tasks
 from tickercast.sources.catalog import SOURCES
@@ -44,19 +44,13 @@ class RefreshForm(AdminForm):
     symbol = StoredSymbols("Symbol")
 
 
-class UploadForm(AdminForm):
+class UploadForm(FileForm):
     files = MultipleFileField(
         "Price files",
         [FileRequired("Choose at least one.")],
         description="CSV, Excel, Parquet, a saved Yahoo page or COTAHIST; up to 100 MB.",
     )
     name = StringField("Symbol", filters=[stripped])
-    dates = SelectField(
-        "Dates", choices={"": "Work it out", "day": "Day first", "month": "Month first"}, default=""
-    )
-    decimal = SelectField(
-        "Decimal mark", choices={"": "Work it out", "point": "Point", "comma": "Comma"}, default=""
-    )
     date_column = StringField("Date column", filters=[stripped])
     close_column = StringField("Close column", filters=[stripped])
     encoding = StringField("Text encoding", filters=[stripped])
@@ -77,8 +71,7 @@ class UploadForm(AdminForm):
         given = {role: int(at) if at.isdecimal() else at for role, at in columns.items() if at}
         return {
             "symbol": self.name.data or None,
-            "day_first": {"day": True, "month": False}.get(self.dates.data),
-            "decimal": {"point": ".", "comma": ","}.get(self.decimal.data),
+            **self.notation(),
             "columns": given or None,
             "encoding": self.encoding.data or None,
             "splits": self.splits.data,
