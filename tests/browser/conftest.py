@@ -95,14 +95,14 @@ def watched_page(browser, **options):
     context = browser.new_context(**{"service_workers": "block", "locale": "en-US"} | options)
     context.set_default_timeout(PATIENCE_MS)
     page = context.new_page()
-    page.faults, origins = [], set()
+    page.faults, page.played_hosts, origins = [], set(), set()
     context.on("console", lambda message: message.type == "error" and page.faults.append(message.text))
     context.on("weberror", lambda error: page.faults.append(str(error.error)))
     context.on("request", lambda request: origins.add(urlsplit(request.url.removeprefix("blob:")).hostname))
     yield page
     context.close()
     assert page.faults == []
-    assert origins <= {"127.0.0.1", PLAIN_HOST, None}
+    assert origins <= {"127.0.0.1", PLAIN_HOST, None} | page.played_hosts
 
 
 @pytest.fixture
@@ -110,6 +110,7 @@ def new_page(browser):
     """`new_page(**context_options)`: a first-time visitor. `service_workers="allow"` lets it work offline.
 
     A console error or a request to another host fails the test. A test that expects one clears `page.faults`.
+    One that intercepts a host's requests, to answer them itself, adds it to `page.played_hosts`.
     """
     with ExitStack() as pages:
         yield lambda **options: pages.enter_context(watched_page(browser, **options))

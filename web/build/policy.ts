@@ -1,17 +1,25 @@
 import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import type { Plugin } from "vite";
+import { ORIGINS } from "../src/sources/origins.ts";
 
 /** A page that holds this mark draws with tfjs-vis, which compiles expressions and writes style tags. */
 const USES_TFJS_VIS = "data-tfjs-vis";
 
 /** Give each page the strictest policy that its libraries allow. A static host sends no such header. */
 export function contentSecurityPolicy(): Plugin {
+  let hasServices = true;
   return {
     name: "content-security-policy",
     apply: "build",
+    configResolved({ publicDir }) {
+      hasServices =
+        JSON.parse(readFileSync(join(publicDir, "catalogue.json"), "utf8")).liveServices !== false;
+    },
     transformIndexHtml: {
       order: "post",
-      handler(html) {
+      handler(html, { filename }) {
         const loose = html.includes(USES_TFJS_VIS);
         const inlineScripts = [...html.matchAll(/<script>(.*?)<\/script>/gs)].map(
           ([, code]) => `'sha256-${createHash("sha256").update(code).digest("base64")}'`,
@@ -24,6 +32,10 @@ export function contentSecurityPolicy(): Plugin {
             ...(loose ? ["'unsafe-eval'"] : []),
           ].join(" "),
           `style-src 'self'${loose ? " 'unsafe-inline'" : ""}`,
+          // `publish --no-live-services` takes this one out again.
+          ...(hasServices && basename(filename) === "index.html"
+            ? [["connect-src 'self'", ...Object.values(ORIGINS)].join(" ")]
+            : []),
           "object-src 'none'",
           "base-uri 'none'",
           "form-action 'none'",

@@ -1,5 +1,6 @@
 import { useEffect, useErrorBoundary } from "preact/hooks";
 import { catalogue, loadCatalogue } from "../store/catalogue";
+import { StarredPrices } from "../features/live/onDemand";
 import { Icon } from "../ui/Icon";
 import { Problem } from "../ui/Problem";
 import { useAsync } from "../ui/useAsync";
@@ -60,6 +61,7 @@ export function App() {
       </header>
       <main class="page stack">
         <Unreadable />
+        <StarredPrices ready={ready} />
         <CurrentView key={name} name={name} />
       </main>
       <Footer />

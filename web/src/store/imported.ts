@@ -26,7 +26,7 @@ export async function loadImport(symbol: string): Promise<Prices> {
   return found;
 }
 
-function storing(prices: Prices): Change[] {
+export function storing(prices: Prices): Change[] {
   const { symbol, name, currency, days } = prices;
   const listing: Listing = { symbol, from: "file", name, currency, last: isoDate(days[days.length - 1]) };
   return [
@@ -51,11 +51,11 @@ async function notesOn(symbol: string): Promise<Change[]> {
 
 const withoutValue = ({ table, key }: Change): Change => ({ table, key });
 
-/** `label` says what is done to any prices that these replace. */
-export function saveImports(entries: Prices[], label: string): Promise<Written> {
+/** `label` says what is done to any prices that these replace. `alongside` is stored, and undone, with them. */
+export function saveImports(entries: Prices[], label: string, alongside: Change[] = []): Promise<Written> {
   // Asks the browser not to clear this site's data when space is short. Plain HTTP has no such call.
   navigator.storage?.persist().catch(() => undefined);
-  return writeUndoably(label, entries.flatMap(storing));
+  return writeUndoably(label, [...entries.flatMap(storing), ...alongside]);
 }
 
 export async function deleteImports(symbols: string[]): Promise<void> {

@@ -8,6 +8,7 @@ import { makeBackup } from "../../store/backup";
 import { FileButton } from "../../ui/FileButton";
 import { Icon } from "../../ui/Icon";
 import { Plans } from "../following/Plans";
+import { Agreements } from "../live/Agreements";
 import { Replaced } from "./Replaced";
 import { href } from "../../ui/route";
 import { ConfirmDelete } from "../../ui/Confirm";
@@ -61,7 +62,10 @@ export default function StorageView() {
     <>
       <div>
         <h1>Your data</h1>
-        <p class="muted">It is all kept in this browser, and is never sent anywhere.</p>
+        <p class="muted">
+          It is all kept in this browser. A price service that you agree to is told only symbols and its own
+          key.
+        </p>
       </div>
       <section class="card page-head" aria-label="Backup">
         <div>
@@ -116,6 +120,7 @@ export default function StorageView() {
           <p>Open, drop or paste a price history, and it will be here the next time you come.</p>
         </section>
       )}
+      <Agreements />
       <KeptHoldings />
       <Plans />
       <SavedRegressions />

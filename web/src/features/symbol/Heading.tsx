@@ -3,6 +3,7 @@ import { catalogue } from "../../store/catalogue";
 import { href, route } from "../../ui/route";
 import { formatDay, formatMoney } from "../../ui/format";
 import { adjust } from "../../ui/selection";
+import { CurrentPricesLink } from "../live/onDemand";
 import { StarButton } from "./StarButton";
 import { Change } from "./Change";
 import { OriginBadge } from "./OriginBadge";
@@ -30,7 +31,7 @@ export function Heading({ listing, prices }: Subject) {
         <Change by={prices.adjClose[last] / prices.adjClose[last - 1] - 1} decimals={2} />
       </p>
       <div class="row muted small">
-        <OriginBadge from={listing.from} />
+        <OriginBadge {...listing} />
         <span class={today() - day > STALE_DAYS ? "badge warn" : undefined}>
           <span>
             Last price {describeAge(day)}
@@ -40,6 +41,7 @@ export function Heading({ listing, prices }: Subject) {
         {listing.from === "sample" && catalogue.value.live && (
           <a href={href(route.value.view, { symbol })}>Get current prices</a>
         )}
+        <CurrentPricesLink listing={listing} prices={prices} />
         {listing.from === "file" && <Rename symbol={listing.symbol} />}
       </div>
     </div>

@@ -1,8 +1,17 @@
+import type { ComponentChildren } from "preact";
 import { findListing, paramsOf } from "../../store/catalogue";
 import { href } from "../../ui/route";
 
+interface Props {
+  symbol: string;
+  /** Why there are no prices. Without one, there are some and newer ones are sought. */
+  reason?: string;
+  /** A way to have them fetched. */
+  offer?: ComponentChildren;
+}
+
 /** How to get the history of a symbol that this site can't supply. */
-export function Missing({ symbol, reason }: { symbol: string; reason: string }) {
+export function Missing({ symbol, reason, offer }: Props) {
   const name = encodeURIComponent(symbol);
   const now = Math.floor(Date.now() / 86_400_000) * 86_400;
   const fiveYears = `period1=${now - 5 * 365 * 86_400}&period2=${now + 86_400}`;
@@ -14,11 +23,10 @@ export function Missing({ symbol, reason }: { symbol: string; reason: string }) 
   );
   return (
     <section class="card stack missing">
-      <h1>No prices for {symbol} here</h1>
-      <p>
-        <span role="alert">{reason}</span> You can bring its history yourself, for free. It stays on this
-        device.
-      </p>
+      <h1>{reason ? `No prices for ${symbol} here` : `Current prices for ${symbol}`}</h1>
+      {reason && <p role={offer ? undefined : "alert"}>{reason}</p>}
+      {offer}
+      <p>You can {offer && "also "}bring its history yourself, for free. It stays on this device.</p>
       <div class="grid">
         <div class="stack tight">
           <h2>Copy a table</h2>

@@ -1,6 +1,8 @@
 import type { Listing } from "../../store/catalogue";
+import { feedOf } from "../../store/services";
 
-export function OriginBadge({ from }: Pick<Listing, "from">) {
+export function OriginBadge({ symbol = "", from }: Pick<Listing, "from"> & { symbol?: string }) {
   if (from === "site") return null;
-  return from === "sample" ? <span class="badge">Sample</span> : <span class="badge info">Your file</span>;
+  if (from === "sample") return <span class="badge">Sample</span>;
+  return <span class="badge info">{feedOf({ symbol, from })?.service ?? "Your file"}</span>;
 }

@@ -1,5 +1,7 @@
 import { useId, useState } from "preact/hooks";
 import { catalogue, type Listing, listings } from "../../store/catalogue";
+import { hasAgreed, servicesOn } from "../../store/services";
+import { mayBeServed } from "../live/onDemand";
 import { stopImporting } from "../importing/importer";
 import { select } from "../../ui/selection";
 import { Icon } from "../../ui/Icon";
@@ -29,13 +31,18 @@ function optionsFor(typed: string): Option[] {
   const found = matches.slice(0, SHOWN).map(({ listing }) => listing);
   if (!query || matches.some(({ listing, rank }) => rank === 0 && listing.from !== "sample")) return found;
 
-  const { live } = catalogue.value;
-  const name = live ? "Get current prices" : "See how to get its prices";
+  const isServed = (symbol: string) => servicesOn.value && mayBeServed(symbol);
+  const isFetched = (symbol: string) =>
+    catalogue.value.live || (isServed(symbol) && hasAgreed("Twelve Data"));
+  const name = catalogue.value.live || isServed(query) ? "Get current prices" : "See how to get its prices";
   const asTyped: Option = { symbol: query, from: "site", name };
   // Enter takes the first. A sample is old, so where any symbol can be fetched its current prices come before it.
-  const current = live && found[0]?.from === "sample" ? [{ ...asTyped, symbol: found[0].symbol }] : [];
+  const current =
+    found[0]?.from === "sample" && isFetched(found[0].symbol)
+      ? [{ ...asTyped, symbol: found[0].symbol }]
+      : [];
   // A short ticker, such as F, is the start of many others: it leads where it can be fetched.
-  const isShort = live && query.length <= SHORT_TICKER && current[0]?.symbol !== query;
+  const isShort = isFetched(query) && query.length <= SHORT_TICKER && current[0]?.symbol !== query;
   if (isShort) return [asTyped, ...found];
   return [...current, ...found, ...(current[0]?.symbol === query ? [] : [asTyped])];
 }
@@ -72,7 +79,7 @@ export function Search() {
         aria-expanded={options.length > 0}
         aria-activedescendant={options.length ? `${id}-${active}` : undefined}
         aria-autocomplete="list"
-        placeholder={catalogue.value.live ? "Any symbol" : "Symbol or name"}
+        placeholder={catalogue.value.live || servicesOn.value ? "Any symbol" : "Symbol or name"}
         autocomplete="off"
         autocapitalize="characters"
         spellcheck={false}
@@ -98,7 +105,7 @@ export function Search() {
             aria-selected={i === active}
             onClick={() => choose(option)}
           >
-            <b>{option.symbol}</b> <span class="muted">{option.name}</span> <OriginBadge from={option.from} />
+            <b>{option.symbol}</b> <span class="muted">{option.name}</span> <OriginBadge {...option} />
           </li>
         ))}
       </ul>

@@ -6,6 +6,7 @@ import { modelLabel, modelsFor, openModel } from "../../engine/models";
 import { importing } from "../importing/status";
 import { ImportStatus } from "../importing/ImportStatus";
 import { OpenFile } from "../importing/OpenFile";
+import { FeedNote, GetPrices } from "../live/onDemand";
 import { href, route } from "../../ui/route";
 import { adjust, selected } from "../../ui/selection";
 import { Problem } from "../../ui/Problem";
@@ -74,8 +75,13 @@ export function SymbolPage<T>({ work, settings = [], banner, children }: Props<T
     if (!listing) {
       if (canFetch && !fetched.error) return <Waiting text={`Getting the prices of ${symbol}…`} />;
       const lack =
-        from === "file" ? "That file is not on this device." : "This site doesn't carry that symbol.";
-      return <Missing symbol={symbol} reason={(fetched.error as Error | undefined)?.message ?? lack} />;
+        from === "file" ? "Those prices are not on this device." : "This site doesn't carry that symbol.";
+      const reason = from === "current" ? undefined : ((fetched.error as Error | undefined)?.message ?? lack);
+      return (
+        <GetPrices symbol={symbol} from={from}>
+          {(offer) => <Missing symbol={symbol} reason={reason} offer={offer} />}
+        </GetPrices>
+      );
     }
     if (error) {
       return (
@@ -95,6 +101,7 @@ export function SymbolPage<T>({ work, settings = [], banner, children }: Props<T
     return (
       <div class="stack results" aria-busy={!value}>
         <Heading {...latest.subject} />
+        <FeedNote listing={latest.subject.listing} />
         <Doubts {...latest.subject} />
         {published && <OtherModel used={published} />}
         {children(latest.subject, latest.result, Boolean(value))}

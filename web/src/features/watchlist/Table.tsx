@@ -53,7 +53,7 @@ function Cells({ row, horizon }: { row: Row; horizon: number }) {
       <th scope="row">
         <StarButton listing={listing} />
         <a href={href("forecast", { ...paramsOf(listing), days: horizon })}>{listing.symbol}</a>{" "}
-        <OriginBadge from={listing.from} />
+        <OriginBadge {...listing} />
         <small>{listing.name}</small>
       </th>
       {problem ? (

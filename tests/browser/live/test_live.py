@@ -1,0 +1,129 @@
+"""A visitor to a static site gets today's prices from outside services."""
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+
+def search(page, text):
+    page.get_by_role("combobox", name="Search for a symbol").fill(text)
+    page.keyboard.press("Enter")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def enter_key(page, key):
+    page.get_by_label("Your Twelve Data key").fill(key)
+    page.keyboard.press("Enter")
+
+
+def shows(page, symbol, day):
+    expect(page.locator(".symbol-head h1")).to_contain_text(symbol)
+    expect(page.locator(".symbol-head")).to_contain_text(f", {day}")
+    expect(page.locator(".results")).to_have_attribute("aria-busy", "false")
+
+
+def test_coins_and_currencies_need_a_yes_and_no_key_and_stay_for_offline(with_services, site, saved, axe):
+    page, services = with_services(service_workers="allow")
+    page.goto(site)
+    page.get_by_text("Ready offline").wait_for()
+    search(page, "btc")
+    expect(page.get_by_role("link", name="Binance's terms")).to_be_visible()
+    assert axe(page) == []
+    assert services.asked == []
+
+    button(page, "Agree and use Binance").click()
+    shows(page, "BTC-USDT", "6 Mar")
+    expect(page.get_by_text("Priced in Tether")).to_be_visible()
+    bitcoin = services.coins["BTCUSDT"]["close"]
+    assert list(pd.read_csv(saved(page)).loc[0, ["origin", "origin_close"]]) == [
+        "2024-03-06",
+        bitcoin["2024-03-06"],
+    ]
+    assert services.symbols() == ["BTCUSDT"] * 2  # The history takes two pages.
+    button(page, "Star BTC-USDT").click()
+
+    search(page, "nope-usd")
+    expect(page.get_by_role("alert")).to_have_text("Binance doesn't know NOPE-USDT. Check the spelling.")
+    services.symbols()
+    search(page, "eur/usd")
+    button(page, "Agree and use Frankfurter").click()
+    shows(page, "EURUSD", "7 Mar")
+    expect(page.get_by_text("European Central Bank's fixing")).to_be_visible()
+    assert services.symbols() == ["USD"]
+
+    page.goto("about:blank")
+    page.goto(site)
+    shows(page, "BTC-USDT", "6 Mar")
+    assert services.asked == [], "nothing newer can be had yet"
+
+    services.move_to(2024, 3, 10, 9)
+    page.context.set_offline(True)
+    page.reload()
+    expect(page.get_by_role("alert")).to_contain_text("You are offline")
+    shows(page, "BTC-USDT", "6 Mar")
+    page.context.set_offline(False)
+    shows(page, "BTC-USDT", "9 Mar")
+    assert services.symbols() == ["BTCUSDT"]
+
+
+def test_a_key_is_entered_once_and_goes_nowhere_but_to_its_service(with_services, site, saved):
+    page, services = with_services()
+    page.goto(site)
+    button(page, "Star AAPL").click()
+    page.get_by_role("link", name="Get current prices").click()
+    enter_key(page, "wrong")
+    expect(page.get_by_role("alert")).to_contain_text("doesn't accept your key")
+    enter_key(page, f" {services.key} ")
+    shows(page, "AAPL Apple", "6 Mar")
+    expect(button(page, "Star AAPL")).to_have_attribute("aria-pressed", "true")
+    assert not any(services.key in address for address in [page.url, *(one.url for one in services.asked)])
+
+    services.refusal = "dayLimit"
+    button(page, "Check for newer prices").click()
+    expect(page.get_by_role("alert")).to_contain_text("all of today's requests")
+    shows(page, "AAPL", "6 Mar")
+    services.refusal = None
+
+    # Pasted rows extend it. The service then restates its history for a split, and the two still join.
+    services.move_to(2024, 3, 11, 12)
+    apple = services.stocks["AAPL"]
+    button(page, "Paste a table").click()
+    page.get_by_label("Rows from a web page").fill(apple.loc["2024-03-06":"2024-03-08", ["close"]].to_csv())
+    services.refusal = "limit"
+    button(page, "Use these prices").click()
+    shows(page, "AAPL", "8 Mar")
+    expect(page.get_by_role("alert")).to_contain_text("too many requests")
+    services.refusal = None
+    services.stocks["AAPL"] = apple / 4
+    services.move_to(2024, 3, 13, 12)
+    page.reload()
+    shows(page, "AAPL", "12 Mar")
+    page.get_by_role("link", name="Your data").click()
+    exported = pd.read_csv(saved(page, "Export AAPL"), index_col="date")["adj_close"]
+    assert list(exported) == pytest.approx(list(apple["close"][:"2024-03-12"] / 4))
+
+    # Prices of something else never join unasked.
+    services.stocks["AAPL"] = services.stocks["A"]
+    services.move_to(2024, 3, 14, 12)
+    page.get_by_role("link", name="AAPL", exact=True).click()
+    expect(page.get_by_role("alert")).to_contain_text("The stored prices are unchanged")
+    shows(page, "AAPL", "12 Mar")
+    button(page, "Replace them with Twelve Data's").click()
+    shows(page, "AAPL", "13 Mar")
+
+    page.get_by_role("link", name="Your data").click()
+    backup = saved(page, "Download a backup")
+    assert services.key not in backup.read_text()
+    button(page, "Withdraw: Twelve Data").click()
+    expect(button(page, "Use Twelve Data")).to_be_visible()
+    page.locator("input[type=file]").set_input_files(backup)
+    page.get_by_text("Restored", exact=False).first.wait_for()
+    services.symbols()
+    services.move_to(2024, 3, 20, 12)
+    page.goto("about:blank")
+    page.goto(site)
+    page.get_by_text("These prices are not kept up to date.").wait_for()
+    assert services.asked == []

@@ -1,0 +1,23 @@
+/** Finding the stored prices that came from a service. */
+import { coinCalled, instrumentFor } from "../../sources";
+import type { Instrument } from "../../sources/service";
+import { imported } from "../../store/imported";
+import type { Listing } from "../../store/listing";
+import { feedOf } from "../../store/services";
+
+/** It may have been renamed since. */
+export const listingOf = ({ service, symbol }: Instrument): Listing | undefined =>
+  imported.value.find((listing) => {
+    const feed = feedOf(listing);
+    return feed?.service === service && feed.symbol === symbol;
+  });
+
+/** A holding of BTC may be the coin or the fund of that ticker, whose prices are nothing alike. */
+export const heldInstrument = (symbol: string): Instrument | undefined =>
+  coinCalled(symbol.toUpperCase()) ? undefined : instrumentFor(symbol);
+
+/** The fetched prices of a holding or a currency pair, however it is spelled: BTC-USD, BRK.B, GBP/USD. */
+export function fetchedListing(symbol: string): Listing | undefined {
+  const instrument = heldInstrument(symbol);
+  return instrument && listingOf(instrument);
+}

@@ -1,0 +1,52 @@
+/** The price services that a browser can ask by itself. Nothing here stores anything, or asks unbidden. */
+import { datesAhead, secondsToClose } from "../prices/calendars";
+import { clean } from "../prices/clean";
+import type { Prices } from "../prices/prices";
+import { binance } from "./binance";
+import { frankfurter } from "./frankfurter";
+import type { ServiceName } from "./origins";
+import { type Asking, type Instrument, type Service, ServiceError } from "./service";
+import { twelveData } from "./twelveData";
+
+export { coinCalled } from "./binance";
+
+/** How often to look for a price that is late, or yet to be corrected. */
+const AGAIN_MS = 3_600_000;
+
+/** In the order in which they claim a symbol: EUR/USD has the form of a coin's too. */
+export const SERVICES: Record<ServiceName, Service> = {
+  Frankfurter: frankfurter,
+  Binance: binance,
+  "Twelve Data": twelveData,
+};
+
+export function instrumentFor(typed: string): Instrument | undefined {
+  for (const service of Object.values(SERVICES)) {
+    const symbol = service.spell(typed.trim().toUpperCase());
+    if (symbol) return { service: service.name, symbol };
+  }
+}
+
+export interface Download {
+  prices: Prices;
+  /** Whether they reach back as far as the service does. */
+  isWhole: boolean;
+  /** When there should be something new to ask for, in Unix milliseconds. */
+  dueAt: number;
+}
+
+/** An instrument's finished days, cleaned as any file's are. */
+export async function download({ service, symbol }: Instrument, asking: Asking): Promise<Download> {
+  const { history, delayMinutes } = SERVICES[service];
+  const { rows, isCutShort, isProvisional, ...about } = await history(symbol, asking);
+  if (!rows.days.length) throw new ServiceError("unknown", service, symbol);
+  const prices = clean(symbol, rows, {}, about);
+  const now = Date.now();
+  const [next] = datesAhead(prices, 1).days;
+  const wait = 1000 * (secondsToClose(prices.calendar, next, now / 1000) + 60 * delayMinutes);
+  return {
+    prices,
+    isWhole: asking.since === undefined && !isCutShort,
+    dueAt: now + (wait > 0 && !isProvisional ? wait : AGAIN_MS),
+  };
+}

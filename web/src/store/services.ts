@@ -1,0 +1,52 @@
+/** What the visitor has agreed to ask of outside price services, and which stored prices come from one. */
+import { computed } from "@preact/signals";
+import { ORIGINS, type ServiceName } from "../sources/origins";
+import type { Instrument } from "../sources/service";
+import { catalogue } from "./catalogue";
+import { collection } from "./collection";
+import { type Change, readEntry } from "./database";
+import { keyOf, type ListingId } from "./listing";
+
+/** A service, or the sending of the portfolio's symbols to services. */
+type Matter = ServiceName | "holdings";
+
+/** What keeps the stored prices of a listing up to date. */
+export interface Feed extends Instrument {
+  /** When to ask again, in Unix milliseconds. */
+  dueAt: number;
+  /** Whether the service's oldest rows have been fetched. */
+  isWhole: boolean;
+}
+
+const isFeed = ({ service, symbol }: Feed) => Object.hasOwn(ORIGINS, service) && typeof symbol === "string";
+
+/** Secret, so that a backup carries neither a key nor a yes that was given on another device. */
+const agreements = collection<{ key?: string }>("agreements", () => true, { isSecret: true });
+const feeds = collection<Feed>("feeds", isFeed);
+
+export const servicesReady = Promise.all([agreements.ready, feeds.ready]);
+
+/** Whether this site lets a browser fetch. Under `serve`, the server does. */
+export const servicesOn = computed(() => catalogue.value.liveServices !== false && !catalogue.value.live);
+
+export const hasAgreements = computed(() => Boolean(agreements.items.value?.size));
+
+export const hasAgreed = (matter: Matter): boolean => Boolean(agreements.items.value?.has(matter));
+
+export const keyFor = (service: ServiceName): string | undefined => agreements.items.value?.get(service)?.key;
+
+export const agree = (matter: Matter, key?: string): Promise<void> => agreements.change([[matter, { key }]]);
+
+/** The key goes with it. */
+export const withdraw = (matter: Matter): Promise<void> => agreements.change([], [matter]);
+
+export const feedOf = (listing: ListingId): Feed | undefined => feeds.items.value?.get(keyOf(listing));
+
+/** As it is on the disk, which another tab may have changed this instant. */
+export const readFeed = (listing: ListingId) => readEntry(feeds.table, keyOf(listing), isFeed);
+
+export const feeding = (listing: ListingId, value: Feed): Change => ({
+  table: feeds.table,
+  key: keyOf(listing),
+  value,
+});
