@@ -17,7 +17,7 @@ from tickercast.networks.outputs import SHAPES
 from tickercast.settings import Settings
 from tickercast.training import fitting
 from tickercast.training.examples import Examples, split, up_to_cutoff
-from tickercast.training.recipe import Recipe
+from tickercast.training.family_setup import FamilySetup
 from tickercast.training.trainer import Trainer
 
 Curve = list[tuple[float, float]]
@@ -33,7 +33,7 @@ PROBE = 0.3
 
 class Problem:
     def __init__(self, family: str, file: str, extras: list[str], epochs: int | None) -> None:
-        self.recipe, self.extras = Recipe.of(family, Settings(epochs=epochs)), open_series(extras)
+        self.recipe, self.extras = FamilySetup.of(family, Settings(epochs=epochs)), open_series(extras)
         self.prices, self.trainer = up_to_cutoff(load(file), Settings()), self.recipe.trainer(len(extras))
         self.parts = [self.trainer.examples(self.prices, self.extras, rows) for rows in split(self.prices)]
         self.few = [part.take(slice(40)) for part in self.parts]
@@ -48,7 +48,7 @@ class Problem:
                 curve.append((time.perf_counter() - started, validation_loss))
 
             with patch.object(self.trainer, "examples", side_effect=parts):  # The peers get them ready, too.
-                fitting.run(recipe, self.trainer, self.prices, self.extras, on_epoch=note)
+                fitting.fit_from(self.trainer, recipe, self.prices, self.extras, on_epoch=note)
             return curve
 
         return self._attempts(fit)
@@ -86,7 +86,7 @@ class Problem:
         for name, part in zip(("training", "held_out"), self.parts, strict=True):
             arrays |= {f"{name}_{field}": array for field, array in part._asdict().items()}
         head.set_weights([np.full_like(weight, PROBE * (weight.ndim - 1)) for weight in head.get_weights()])
-        probe_loss = self.trainer.losses(self.parts[1])[0]
+        probe_loss = self.trainer.mean_loss(self.parts[1])
         np.savez(file, **arrays, shape=SHAPES[0], levels=LEVELS, probe=PROBE, probe_loss=probe_loss)
 
     def _attempts(self, fit: Callable[[list[Examples], int, int], Curve]) -> Attempts:

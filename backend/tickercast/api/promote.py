@@ -58,6 +58,10 @@ def _opened(version: Version) -> Predictor:
 
 
 def _rule(version: Version, holder: Version | None, prices: Prices) -> Ruling:
+    if leaks := version.card.get("leaks"):
+        return Ruling(
+            False, f"{', '.join(leaks)} seems to give the future away, so its scores prove nothing."
+        )
     if holder is None or holder == version:
         return Ruling(True, "There was no other version to replace.")
     if holder.bundle_files() and not version.bundle_files():

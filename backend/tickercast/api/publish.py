@@ -14,7 +14,13 @@ from tickercast.prices.messages import some_of
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.publishing.built import CATALOGUE, File, built_catalogue, built_files, with_offline_list
-from tickercast.publishing.catalogue import Listings, current_models, public_series, published_listings
+from tickercast.publishing.catalogue import (
+    Listings,
+    current_models,
+    public_series,
+    published_listings,
+    with_public_columns,
+)
 from tickercast.publishing.contents import model_files, price_files, titled
 from tickercast.publishing.folder import site_folder, update_folder
 from tickercast.registry import Version
@@ -93,7 +99,10 @@ def publish(
             personal.extend([prices.symbol] if prices.source in PERSONAL_USE_ONLY else [])
             if record:
                 drafts.append(ledger.draft(prices, versions, needed_series, now))
-            yield prices, drafts[-1].record if record else ledger.public_record(prices)
+            yield (
+                with_public_columns(prices, versions),
+                drafts[-1].record if record else ledger.public_record(prices),
+            )
 
     def series(needed: Sequence[str]) -> list[ExtraSeries]:
         return public_series(needed, extras, names)

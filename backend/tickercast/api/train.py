@@ -11,12 +11,20 @@ import pandas as pd
 from tickercast import library, registry
 from tickercast.api.extras import default_extras
 from tickercast.families import Trunk, name_of
-from tickercast.forecasts.extras import describe_lags, require_current, with_lags
+from tickercast.forecasts.extras import require_current, with_lags
+from tickercast.forecasts.feature_columns import (
+    feature_names,
+    feature_series,
+    require_current_features,
+    up_to_last_features,
+)
 from tickercast.library import Extra, Wanted
 from tickercast.prices.prices import ExtraSeries, Prices
+from tickercast.registry.bases import fair_base, stored_bases
+from tickercast.registry.findings import describe_findings
 from tickercast.registry.listing import cards_table, plot_histories
-from tickercast.registry.predictors import as_trained
-from tickercast.settings import Settings, split_options
+from tickercast.registry.predictors import as_trained, open_version
+from tickercast.settings import split_options
 from tickercast.support import parallel
 from tickercast.support.by_symbol import BySymbol
 from tickercast.support.errors import TickercastError
@@ -28,7 +36,7 @@ if TYPE_CHECKING:
     from tickercast.training.fitting import OnEpoch
     from tickercast.training.rate_finder import RateSweep
 
-_Job = tuple[Prices, Sequence[ExtraSeries], Mapping[str, bytes] | None]
+_Job = tuple[Prices, Sequence[ExtraSeries], Sequence[str], Mapping[str, bytes] | None]
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +49,7 @@ class Trained(BySymbol[registry.Version]):
         return plot_histories(list(self.values()))
 
     def __repr__(self) -> str:
-        return self.to_frame().to_string(index=False)
+        return f"{self.to_frame().to_string(index=False)}\n\n{describe_findings(self.values())}"
 
     def __str__(self) -> str:
         """The name by which `forecast`, `backtest` and `export` know these models."""
@@ -54,6 +62,7 @@ def train(
     prices: Wanted | Sequence[Wanted],
     extras: "Extra | Sequence[Extra]" = (),
     *,
+    features: str | Sequence[str] = (),
     resume: bool = False,
     promote: bool = True,
     on_epoch: "OnEpoch | None" = None,
@@ -61,23 +70,33 @@ def train(
 ) -> Trained:
     """Fit, score, export and store a model per symbol. `options` are `Settings` and reading options.
 
-    `resume` goes on from each symbol's current model. `promote` makes the new version the current one.
+    `features` are columns of each symbol's own file or frame. `resume` goes on from each symbol's current
+    model. `promote` makes the new version the current one, unless a feature is a likely leak.
     """
     name, (settings, reading) = name_of(family), split_options(options)
     symbols, given = library.open_inputs(prices, extras, reading)
     series = given if resume else default_extras(family, given)
-    work = partial(_train, family=family, settings=settings, on_epoch=on_epoch)
+    asked, pretrained = feature_names(features), open_version(registry.pretrained())
+    work = partial(
+        _train,
+        family=family,
+        settings=settings,
+        bases=stored_bases(),
+        pretrained=pretrained,
+        on_epoch=on_epoch,
+    )
 
     def job(symbol: str) -> _Job:
-        own, used, files = symbols[symbol], series, None
+        own, used, columns, files = symbols[symbol], series, asked, None
         if resume:
             earlier = registry.find(name, symbol)
             files = {file.name: file.read_bytes() for file in earlier.folder.iterdir()}
             used = as_trained(earlier.card, library.find_series(earlier.card["extras"], given))
+            columns = _same_features(earlier, asked)
+            require_current_features(own, columns)
+        own = with_features_filled(own, columns)
         require_current(own, used)
-        for lag in describe_lags(own, used):
-            log.info("%s: %s", symbol, lag)
-        return own, with_lags(own, used), files
+        return own, with_lags(own, used), columns, files
 
     def stored() -> Iterator[tuple[str, registry.Version | TickercastError]]:
         jobs = Lazy({symbol: partial(job, symbol) for symbol in symbols})
@@ -86,7 +105,9 @@ def train(
                 yield symbol, files
                 continue
             version = registry.add(symbol, name, partial(_write, files))
-            if promote:
+            if leaks := version.card["leaks"]:
+                log.warning("%s: likely to give the future away: %s.", symbol, ", ".join(leaks))
+            if promote and not leaks:
                 registry.promote(version)
             yield symbol, version
 
@@ -94,27 +115,50 @@ def train(
 
 
 def find_rate(
-    family: str | Trunk, prices: Wanted, extras: "Extra | Sequence[Extra]" = (), **options: Any
+    family: str | Trunk,
+    prices: Wanted,
+    extras: "Extra | Sequence[Extra]" = (),
+    *,
+    features: str | Sequence[str] = (),
+    **options: Any,
 ) -> "RateSweep":
     """Loss against learning rate on one symbol, with a suggestion. Nothing is stored."""
     name_of(family)
     settings, reading = split_options(options)
     symbol = library.load(prices, **vars(reading))
     series = default_extras(family, library.open_inputs((), extras, reading)[1])
+    series += feature_series(symbol, feature_names(features))
     from tickercast.training.examples import up_to_cutoff
+    from tickercast.training.family_setup import FamilySetup
     from tickercast.training.rate_finder import sweep
-    from tickercast.training.recipe import Recipe
 
-    return sweep(Recipe.of(family, settings), up_to_cutoff(symbol, settings), series)
+    seen = up_to_cutoff(symbol, settings)
+    return sweep(FamilySetup.of(family, settings), seen, series, fair_base(stored_bases(), seen.dates[-1]))
 
 
-def _train(
-    job: _Job, family: str | Trunk, settings: Settings, on_epoch: "OnEpoch | None"
-) -> Mapping[str, bytes]:
+def with_features_filled(prices: Prices, features: Sequence[str]) -> Prices:
+    """The rows up to the last that has all the features. A shifted column leaves the final ones empty."""
+    filled = up_to_last_features(prices, features)
+    if len(filled) < len(prices):
+        last = filled.dates[-1].date()
+        log.warning(
+            "%s: a feature has no value after %s, so the later rows are left out.", prices.symbol, last
+        )
+    return filled
+
+
+def _same_features(earlier: registry.Version, asked: Sequence[str]) -> list[str]:
+    kept = earlier.card.get("features", [])
+    if asked and {*map(str.upper, asked)} != {*map(str.upper, kept)}:
+        raise TickercastError("A continued model keeps its features. Train a fresh one to change them.")
+    return kept
+
+
+def _train(job: _Job, family: str | Trunk, **shared: Any) -> Mapping[str, bytes]:
     from tickercast.training.versions import train_version
 
-    prices, extras, earlier = job
-    return train_version(family, prices, settings, extras, earlier, on_epoch)
+    prices, extras, features, earlier = job
+    return train_version(family, prices, extras=extras, features=features, earlier=earlier, **shared)
 
 
 def _write(files: Mapping[str, bytes], folder: Path) -> None:

@@ -13,7 +13,7 @@ from tickercast.classics.run import MODEL, Run
 from tickercast.classics.training import Learner, train
 from tickercast.families import name_of
 from tickercast.networks import gru, lstm
-from tickercast.training.recipe import OwnTrunk
+from tickercast.training.family_setup import OwnTrunk
 
 TEST_ROWS = 600
 TRUNKS: dict[str, Callable[..., Any]] = {

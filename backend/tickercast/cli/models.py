@@ -17,6 +17,7 @@ HEADERS = [
     "90% band",
     "Range",
     "Direction",
+    "Loss ÷ pretrained",
 ]
 
 
@@ -56,5 +57,11 @@ def show_versions(versions: Iterable[registry.Version]) -> None:
     table = cards_table(versions)
     table["current"] = table["current"].map({True: "yes", False: ""})
     rows = table.astype(object).where(table.notna(), None).to_numpy().tolist()
-    click.echo(tabulate(rows, HEADERS, floatfmt=["", "", "", ".0f", ".0f", ".3f", ".0%"], missingval="-"))
-    click.echo("\nScores are one day ahead, on the days after the cutoff, against the random walk.")
+    click.echo(
+        tabulate(
+            rows, HEADERS, floatfmt=["", "", "", ".0f", ".0f", ".3f", ".0%", "", "", ".3f"], missingval="-"
+        )
+    )
+    click.echo(
+        "\nScores are one day ahead, on the days after the cutoff. Verdicts are against the random walk."
+    )

@@ -20,6 +20,13 @@ Command = Callable[..., Any]
 DATE = click.DateTime(["%Y-%m-%d"])
 
 format_option = click.option("--format", "form", type=click.Choice(["table", "csv", "json"]), default="table")
+features_option = click.option(
+    "--features",
+    multiple=True,
+    callback=lambda _, __, given: ",".join(given),
+    metavar="A,B",
+    help="Columns of the price file for a family to see, such as rsi,sentiment.",
+)
 with_option = click.option(
     "--with", "extras", multiple=True, metavar="PRICES", help="An extra series for the model. Repeatable."
 )

@@ -6,8 +6,16 @@ from typing import Any
 
 import click
 
+from tickercast.cli.advice import in_flags
 from tickercast.cli.models import show_versions
-from tickercast.cli.options import plot_option, save_plot, scheduler_option, training_options, with_option
+from tickercast.cli.options import (
+    features_option,
+    plot_option,
+    save_plot,
+    scheduler_option,
+    training_options,
+    with_option,
+)
 from tickercast.cli.reading import reading_options
 from tickercast.families import FAMILIES
 from tickercast.prices.options import ReadOptions
@@ -26,6 +34,7 @@ family_argument = click.argument("family", type=click.Choice(list(FAMILIES), cas
 @click.argument("prices", nargs=-1, required=True)
 @click.option("--continue", "resume", is_flag=True, help="Go on from the current model, with newer rows.")
 @training_options
+@features_option
 @with_option
 @plot_option
 @scheduler_option
@@ -35,19 +44,24 @@ def train_command(
     prices: tuple[str, ...],
     resume: bool,
     settings: Settings,
+    features: str,
     extras: tuple[str, ...],
     plot: Path | None,
     reading: ReadOptions,
 ) -> None:
     """Train, score and export a model per symbol."""
     from tickercast.api.train import train
+    from tickercast.registry.findings import describe_findings
 
     try:
-        trained = train(family, prices, extras, resume=resume, **vars(settings), **vars(reading))
+        trained = train(
+            family, prices, extras, features=features, resume=resume, **vars(settings), **vars(reading)
+        )
     except KeyboardInterrupt:
         click.echo(INTERRUPTED, err=True)
         sys.exit(130)
     show_versions(trained.values())
+    click.echo(in_flags(describe_findings(trained.values()), click.get_current_context().command))
     if plot:
         save_plot(trained.plot(), plot)
     if trained.failures:
@@ -83,6 +97,7 @@ def pretrain_command(
 @family_argument
 @click.argument("prices")
 @training_options
+@features_option
 @with_option
 @plot_option
 @reading_options
@@ -90,6 +105,7 @@ def find_rate_command(
     family: str,
     prices: str,
     settings: Settings,
+    features: str,
     extras: tuple[str, ...],
     plot: Path | None,
     reading: ReadOptions,
@@ -97,7 +113,7 @@ def find_rate_command(
     """Suggest a learning rate for a family on one symbol."""
     from tickercast.api.train import find_rate
 
-    sweep = find_rate(family, prices, extras, **vars(settings), **vars(reading))
+    sweep = find_rate(family, prices, extras, features=features, **vars(settings), **vars(reading))
     click.echo(sweep.to_frame().to_string(index=False, formatters=["{:.1e}".format, "{:.5f}".format]))
     click.echo(f"\nSuggested: --rate {sweep.suggestion:g}")
     if plot:

@@ -36,12 +36,13 @@ def with_lags(prices: Prices, extras: Sequence[ExtraSeries]) -> list[ExtraSeries
 
 
 def describe_lags(prices: Prices, extras: Sequence[ExtraSeries]) -> list[str]:
-    return [
-        f"{extra.name} is used from the day after each of its dates."
-        if lag_of(prices, extra)
-        else f"{extra.name} is used on the day of its date, as prices of the same exchange."
-        for extra in extras
-    ]
+    return [describe_lag(extra.name, lag_of(prices, extra)) for extra in extras]
+
+
+def describe_lag(name: str, lag: int) -> str:
+    if lag:
+        return f"{name} is used from the day after each of its dates."
+    return f"{name} is used on the day of its date, as prices of the same exchange."
 
 
 def known_on(prices: Prices, extra: ExtraSeries) -> pd.DataFrame:

@@ -6,6 +6,7 @@ import numpy as np
 
 from tickercast.forecasts.contract import MIN_ROWS
 from tickercast.forecasts.extras import describe_lags
+from tickercast.forecasts.feature_columns import describe_features
 from tickercast.forecasts.forecast import Forecast, Predictor
 from tickercast.prices.prices import Prices
 from tickercast.support.errors import TickercastError
@@ -35,6 +36,7 @@ def from_last_bar(predictor: Predictor, prices: Prices) -> Forecast:
     require_history(prices)
     made = require_numbers(predictor.predict(prices, np.array([len(prices) - 1])), predictor.name)
     notes = describe_lags(prices, getattr(predictor, "extras", ()))
+    notes += [*describe_features(getattr(predictor, "features", ())), *getattr(predictor, "leaks", ())]
     if predictor.cutoff is not None and prices.dates[-1] < predictor.cutoff:
         notes.append(f"In-sample: this model was trained on dates up to {predictor.cutoff.date()}.")
     return replace(made, notes=(*made.notes, *notes))

@@ -8,6 +8,7 @@ from scipy.special import ndtri
 
 from tickercast.forecasts.contract import LEVELS, NORMAL_SCORES
 from tickercast.forecasts.extras import require_current
+from tickercast.forecasts.feature_columns import feature_series, require_current_features
 from tickercast.forecasts.forecast import Forecast
 from tickercast.forecasts.inputs import ModelInputs
 from tickercast.forecasts.signature import Signature
@@ -23,12 +24,22 @@ class Graph:
     """Takes the signature's inputs and gives its outputs, each in their order and batch first."""
     signature: Signature
 
-    def forecast(self, name: str, prices: Prices, origins: Ints, extras: Sequence[ExtraSeries]) -> Forecast:
+    def forecast(
+        self,
+        name: str,
+        prices: Prices,
+        origins: Ints,
+        extras: Sequence[ExtraSeries] = (),
+        features: Sequence[str] = (),
+    ) -> Forecast:
         shapes = self.signature["outputs"]
         outputs = {output: np.empty((len(origins), *shapes[output]), np.float32) for output in shapes}
         if len(origins):
-            require_current(prices.head(origins[-1] + 1), extras)
-            inputs = ModelInputs(prices, self.signature["inputs"], extras, int(origins[0]))
+            known = prices.head(origins[-1] + 1)
+            require_current(known, extras)
+            require_current_features(known, features)
+            series = [*extras, *feature_series(known, features)]
+            inputs = ModelInputs(prices, self.signature["inputs"], series, int(origins[0]))
             for start in range(0, len(origins), BATCH):
                 batch = slice(start, start + BATCH)
                 results = self.run(*inputs.at(origins[batch]).values())

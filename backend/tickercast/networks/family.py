@@ -8,9 +8,12 @@ import keras
 import tensorflow as tf
 
 from tickercast.families import HORIZON
+from tickercast.forecasts.signature import BARS
 from tickercast.forecasts.windows import CHANNELS_PER_EXTRA, OWN_CHANNELS
+from tickercast.networks.corrected import CorrectedQuantiles
 from tickercast.networks.features import DayFeatures
 from tickercast.networks.layer import Layer
+from tickercast.networks.network import signature_of
 from tickercast.networks.outputs import DAYS, Output, Quantiles
 from tickercast.networks.recent_filter import RecentFilter
 from tickercast.networks.seeding import reseeded
@@ -51,14 +54,26 @@ class Family:
     any_length: bool = False
     """Whether the trunk can read a shorter window too, which lets it train on mostly short ones."""
 
-    def build(self, name: str, extras: int, seed: int) -> keras.Model:
-        bars = keras.Input((OWN_CHANNELS + CHANNELS_PER_EXTRA * extras, HISTORY), name="bars")
+    def build(self, name: str, series: int, seed: int, base: keras.Model | None = None) -> keras.Model:
+        """With that many extra series, on a frozen `base` or else on the volatility filter."""
+        window, *others = base.inputs if base else [keras.Input((OWN_CHANNELS, HISTORY), name=BARS)]
+        bars = keras.Input((OWN_CHANNELS + CHANNELS_PER_EXTRA * series, HISTORY), name=window.name)
+        others = [keras.Input(tensor.shape[1:], name=tensor.name) for tensor in others]
         spreads = RecentFilter(name="filter")(bars)
         features = DayFeatures(self.window, name="features")(bars, spreads)
-        days = keras.Input((None if self.any_length else self.window, features.shape[2]), name="days")
+        correction = self.head(units=self.units, name="head")(self._trunk(features.shape[2], seed)(features))
+        if base is None:
+            return keras.Model(bars, self.output(name="output")(spreads, correction), name=name)
+        start = base([bars[:, :OWN_CHANNELS], *others])
+        if self.output is Quantiles:
+            outputs = CorrectedQuantiles(signature_of(base)["horizons"], name="output")(start, correction)
+        else:
+            outputs = self.output(name="output")(start["spreads"][:, :HORIZON], correction)
+        return keras.Model([bars, *others], outputs, name=name)
+
+    def _trunk(self, features: int, seed: int) -> keras.Model:
+        days = keras.Input((None if self.any_length else self.window, features), name="days")
         state = self.trunk(days, self.units)
         if len(state.shape) > 2:
             state = keras.layers.Flatten()(state)
-        trunk = reseeded(keras.Model(days, state, name="trunk"), seed)
-        correction = self.head(units=self.units, name="head")(trunk(features))
-        return keras.Model(bars, self.output(name="output")(spreads, correction), name=name)
+        return reseeded(keras.Model(days, state, name="trunk"), seed)

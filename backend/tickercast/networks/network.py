@@ -33,11 +33,12 @@ class Network:
     weights: list[Floats] | None = None
     """Set where `model` is shared with other fits, which saves building and tracing it for each."""
     seconds: float = 0.0
+    features: Sequence[str] = ()
 
     def predict(self, prices: Prices, origins: Ints) -> Forecast:
         if self.weights is not None:
             self.model.set_weights(self.weights)
-        return graph_of(self.model).forecast(self.name, prices, origins, self.extras)
+        return graph_of(self.model).forecast(self.name, prices, origins, self.extras, self.features)
 
 
 def signature_of(model: keras.Model) -> Signature:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
 from tickercast.prices.clean import clean
@@ -9,10 +10,13 @@ from tickercast.prices.earnings import Report
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import Prices, Repair
 
+OTHER = "other:"
+"""Before the header of a column that holds no price, so that it can't be taken for one."""
+
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """`rows` is indexed by date and has any of `COLUMNS`, and `split`."""
+    """`rows` is indexed by date and has any of `COLUMNS`, `split`, and other columns under `OTHER`."""
 
     symbol: str
     rows: pd.DataFrame
@@ -27,7 +31,9 @@ class History:
     @classmethod
     def of(cls, prices: Prices) -> "History":
         about = prices.name, prices.currency, prices.calendar, prices.source
-        return cls(prices.symbol, prices.bars, *about, earnings=prices.earnings)
+        others = prices.other_columns
+        rows = prices.bars if others is None else prices.bars.join(others.add_prefix(OTHER))
+        return cls(prices.symbol, rows, *about, earnings=prices.earnings)
 
     def clean(self, options: ReadOptions = ReadOptions()) -> Prices:
         prices = clean(
@@ -39,4 +45,12 @@ class History:
             calendar=self.calendar,
             source=self.source,
         )
-        return replace(prices, repairs=(*self.repairs, *prices.repairs), earnings=self.earnings)
+        repairs, others = (*self.repairs, *prices.repairs), self._other_columns(prices.dates)
+        return replace(prices, repairs=repairs, earnings=self.earnings, other_columns=others)
+
+    def _other_columns(self, dates: pd.DatetimeIndex) -> pd.DataFrame | None:
+        headers = {name: name.removeprefix(OTHER) for name in self.rows.columns if name.startswith(OTHER)}
+        if not headers:
+            return None
+        rows = self.rows.loc[~self.rows.index.duplicated(keep="last"), list(headers)].reindex(dates)
+        return rows.where(np.isfinite(rows)).dropna(axis=1, how="all").rename(columns=headers)

@@ -44,6 +44,8 @@ class Prices:
     repairs: tuple[Repair, ...] = ()
     earnings: tuple[Report, ...] = ()
     """Past and coming reports, oldest first. `head` keeps them all, since a date is announced ahead."""
+    other_columns: pd.DataFrame | None = None
+    """The file's other columns of numbers by header, on the dates of `bars`. A model may take some."""
 
     def __len__(self) -> int:
         return len(self.bars)
@@ -63,7 +65,8 @@ class Prices:
 
     def head(self, rows: int) -> "Prices":
         """The first `rows` bars: all that was known at the close of the last of them."""
-        return replace(self, bars=self.bars.iloc[:rows])
+        others = None if self.other_columns is None else self.other_columns.iloc[:rows]
+        return replace(self, bars=self.bars.iloc[:rows], other_columns=others)
 
     def to_frame(self) -> pd.DataFrame:
         return self.bars.copy()

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -10,15 +10,16 @@ from typing import Any
 import msgspec
 
 from tickercast import library, registry
+from tickercast.forecasts.feature_columns import unused_columns
 from tickercast.prices import store
-from tickercast.prices.prices import ExtraSeries
+from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.publishing.built import CATALOGUE
 from tickercast.registry import Version
 from tickercast.support.errors import TickercastError
 
 PUBLIC_CARD_KEYS = (
     *("format", "family", "inputs", "outputs", "output", "horizons", "levels", "test_vectors"),
-    *("window", "holidays", "extras", "lags", "cutoff", "scorecard"),
+    *("window", "holidays", "extras", "lags", "features", "cutoff", "scorecard"),
     *("seed", "settings", "history", "layers", "parameters", "seconds", "trained_at", "continued"),
 )
 """Any other key stays at home, such as the command and the symbols that a model was trained with."""
@@ -89,6 +90,15 @@ def public_bundle(version: Version) -> dict[str, bytes]:
         card = {key: value for key, value in version.card.items() if key in PUBLIC_CARD_KEYS}
         files["card.json"] = json.dumps(card).encode()
     return files
+
+
+def with_public_columns(prices: Prices, versions: Sequence[Version]) -> Prices:
+    """Of its file's other columns, only those that its published models take as features."""
+    if prices.other_columns is None:
+        return prices
+    own = (version for version in versions if version.symbol == prices.symbol)
+    features = [name for version in own for name in version.card.get("features", ())]
+    return replace(prices, other_columns=prices.other_columns.drop(columns=unused_columns(prices, features)))
 
 
 def public_series(

@@ -12,6 +12,7 @@ from dataclasses import asdict
 import pandas as pd
 
 from tickercast.prices.calendars import day_numbers
+from tickercast.prices.history import OTHER
 from tickercast.prices.prices import ExtraSeries, Prices
 
 FORMAT = 1
@@ -40,6 +41,8 @@ def _price_table(prices: Prices) -> tuple[dict[str, object], pd.DataFrame]:
     bars = prices.bars
     if bars["adj_close"].equals(bars["close"]):
         bars = bars.drop(columns="adj_close")
+    if prices.other_columns is not None:
+        bars = bars.join(prices.other_columns.add_prefix(OTHER))
     about |= {"earnings": list(map(asdict, prices.earnings))} if prices.earnings else {}
     return about | {"repairs": list(map(asdict, prices.repairs))}, bars
 
@@ -48,7 +51,7 @@ def _pack(tables: Iterable[tuple[Mapping[str, object], pd.DataFrame]], exact: tu
     described, parts = [], []
     for about, frame in tables:
         columns = {"days": day_numbers(frame.index).astype("<i4")} | {
-            str(name): values.to_numpy("<f8" if name in exact else "<f4")
+            str(name): values.to_numpy("<f8" if name in exact or str(name).startswith(OTHER) else "<f4")
             for name, values in frame.items()
             if values.count()
         }

@@ -8,6 +8,7 @@ from typing import Any, Literal, NotRequired, TypedDict, cast
 import msgspec
 
 from tickercast.forecasts.signature import BARS, WEEKDAYS, Signature
+from tickercast.judge.contest import Round
 from tickercast.support import stored
 from tickercast.support.errors import TickercastError
 
@@ -50,6 +51,15 @@ class _Facts(TypedDict):
 class Card(_Facts, Signature):
     lags: list[Literal[0, 1]] | None
     """The days by which training delayed each extra series. Format 1 didn't say."""
+    features: NotRequired[list[str]]
+    """Columns of the symbol's own prices, whose channels follow those of `extras`."""
+    unused_columns: NotRequired[list[str]]
+    leaks: NotRequired[dict[str, str]]
+    """The features that gave the future away, each with the evidence."""
+    base: NotRequired[str | None]
+    """The pretrained version that a family corrects. None is the volatility filter."""
+    against_pretrained: NotRequired[list[Round]]
+    against_no_features: NotRequired[list[Round]]
 
 
 class _Header(msgspec.Struct):

@@ -6,12 +6,24 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from tickercast.registry import Version
+from tickercast.registry.findings import ratio_of
 from tickercast.support.errors import TickercastError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-COLUMNS = ["model", "current", "cutoff", "seconds", "days_scored", "vs_walk", "cover90", "range", "direction"]
+COLUMNS = [
+    "model",
+    "current",
+    "cutoff",
+    "seconds",
+    "days_scored",
+    "vs_walk",
+    "cover90",
+    "range",
+    "direction",
+    "vs_pretrained",
+]
 
 
 def cards_table(versions: Iterable[Version]) -> pd.DataFrame:
@@ -38,6 +50,8 @@ def _row(version: Version) -> dict[str, Any]:
                 "cover90": ranges["coverage"]["90"],
                 "range": ranges["verdict"],
             }
+    if rounds := card.get("against_pretrained"):
+        row["vs_pretrained"] = ratio_of(rounds[0])
     return row
 
 

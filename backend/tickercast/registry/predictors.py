@@ -33,9 +33,12 @@ class Stored:
     extras: Sequence[ExtraSeries]
     open_graph: Callable[[], Graph] = field(repr=False)
     scorecard: dict[str, object] | None = field(repr=False)
+    features: Sequence[str] = ()
+    leaks: Sequence[str] = ()
+    """A warning for each feature that gave the future away in training."""
 
     def predict(self, prices: Prices, origins: Ints) -> Forecast:
-        return self.open_graph().forecast(self.name, prices, origins, self.extras)
+        return self.open_graph().forecast(self.name, prices, origins, self.extras, self.features)
 
 
 class Opener:
@@ -80,7 +83,10 @@ def open_version(version: registry.Version, extras: Sequence[ExtraSeries] = (), 
         raise TickercastError(f"{keras_file} is missing. Train the model again, or promote another version.")
     cutoff = pd.Timestamp(card["cutoff"]) if card["cutoff"] else None
     series = as_trained(card, extras)
-    return Stored(name or str(version), cutoff, card["seconds"], series, open_graph, card["scorecard"])
+    features, leaks = card.get("features", ()), list(card.get("leaks", {}).values())
+    return Stored(
+        name or str(version), cutoff, card["seconds"], series, open_graph, card["scorecard"], features, leaks
+    )
 
 
 def as_trained(card: Card, given: Sequence[ExtraSeries]) -> list[ExtraSeries]:

@@ -20,8 +20,9 @@ class Examples(NamedTuple):
     days: Floats
     """(origins, window, features)"""
     spreads: Floats
-    """(origins, HORIZON), like the two below."""
+    """(origins, HORIZON), like the two below: each day's, by the model that is corrected."""
     returns: Floats
+    """Less the drift that it gave them."""
     known: Floats
 
     def take(self, rows: Ints | slice) -> "Examples":

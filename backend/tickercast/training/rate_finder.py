@@ -8,11 +8,12 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from tickercast.prices.prices import ExtraSeries, Prices
+from tickercast.registry.bases import Base
 from tickercast.support.arrays import Floats
 from tickercast.support.progress import track
 from tickercast.training.examples import split
+from tickercast.training.family_setup import FamilySetup
 from tickercast.training.fitting import DIVERGED
-from tickercast.training.recipe import Recipe
 from tickercast.training.trainer import BATCH
 
 RATES = np.geomspace(1e-5, 1, 26)
@@ -47,8 +48,8 @@ class RateSweep:
         return figure
 
 
-def sweep(recipe: Recipe, prices: Prices, extras: Sequence[ExtraSeries]) -> RateSweep:
-    trainer, random = recipe.trainer(len(extras)), np.random.default_rng(recipe.seed)
+def sweep(setup: FamilySetup, prices: Prices, extras: Sequence[ExtraSeries], base: Base | None) -> RateSweep:
+    trainer, random = setup.trainer(len(extras), base), np.random.default_rng(setup.seed)
     examples = trainer.examples(prices, extras, split(prices)[0])
     # One batch's loss is mostly the market's noise, so every rate is scored on the same rows.
     scored = examples.take(random.permutation(len(examples.days))[:ROWS_SCORED])
@@ -57,8 +58,8 @@ def sweep(recipe: Recipe, prices: Prices, extras: Sequence[ExtraSeries]) -> Rate
         trainer.optimizer.learning_rate.assign(rate)
         for batch in random.integers(len(examples.days), size=(STEPS_PER_RATE, BATCH)):
             trainer.step(examples.take(batch), random)
-        (loss,) = trainer.losses(scored)
+        loss = trainer.mean_loss(scored)
         if losses and not loss < DIVERGED * losses[0]:
             break
         losses.append(loss)
-    return RateSweep(f"{recipe.name} on {prices.symbol}", RATES[: len(losses)], np.array(losses))
+    return RateSweep(f"{setup.name} on {prices.symbol}", RATES[: len(losses)], np.array(losses))

@@ -46,6 +46,7 @@ def save(network: Network, folder: Path, facts: dict[str, Any]) -> None:
         "holidays": WEEKDAYS in signature["inputs"],
         "extras": [series.name for series in network.extras],
         "lags": [series.lag for series in network.extras],
+        **({"features": list(network.features)} if network.features else {}),
         "cutoff": None if network.cutoff is None else network.cutoff.date().isoformat(),
         "trained_at": datetime.now(UTC).isoformat(timespec="seconds"),
         "seconds": round(network.seconds, 1),

@@ -7,8 +7,11 @@ import numpy as np
 import tensorflow as tf
 
 from tickercast.families import HORIZON
-from tickercast.forecasts.windows import log_bars, windows
+from tickercast.forecasts.contract import MEDIAN
+from tickercast.forecasts.inputs import ModelInputs
+from tickercast.networks.network import graph_of
 from tickercast.prices.prices import ExtraSeries, Prices
+from tickercast.registry import PRETRAINED
 from tickercast.support.arrays import Floats
 from tickercast.training.examples import Examples, following
 
@@ -34,7 +37,9 @@ class Trainer:
         self._variables = [*model.variables, *self.optimizer.variables]
         days = tf.TensorSpec(model.get_layer("trunk").input_shape)
         examples = [Examples(days, *[tf.TensorSpec((None, HORIZON))] * 3)]
-        self._features = tf.function(self._features_of, [tf.TensorSpec(model.input_shape)], autograph=False)
+        bars = tf.TensorSpec(model.inputs[0].shape)
+        self._features = tf.function(self._features_of, [bars], autograph=False)
+        self._base = next((layer for layer in model.layers if layer.name == PRETRAINED), None)
         self._correct = tf.function(self.correction, examples, autograph=False)
         self._step = tf.function(self._descend, examples, autograph=False)
         self._any_length = days.shape[1] is None
@@ -48,10 +53,17 @@ class Trainer:
 
     def examples(self, prices: Prices, extras: Sequence[ExtraSeries], rows: range) -> Examples:
         """An example for each of `rows` but the last, whose targets end with them."""
-        inputs = windows(log_bars(prices, extras), self.model.input_shape[2])[rows.start : rows.stop - 1]
-        parts = [self._features(inputs[start : start + CHUNK]) for start in range(0, len(inputs), CHUNK)]
+        origins, window = np.arange(rows.start, rows.stop - 1), self.model.inputs[0]
+        inputs = ModelInputs(prices, {window.name: window.shape[1:]}, extras, rows.start)
+        chunks = np.split(origins, range(CHUNK, len(origins), CHUNK))
+        parts = [self._features(inputs.at(chunk)[window.name]) for chunk in chunks]
         days, spreads = (np.concatenate(part) for part in zip(*parts, strict=True))
         returns = following(prices.log_closes[rows.start : rows.stop])[:-1]
+        if self._base is not None:
+            start = graph_of(self._base).forecast(PRETRAINED, prices, origins).up_to(HORIZON)
+            assert start.spreads is not None
+            drifts = np.diff(start.quantiles[:, :, MEDIAN], prepend=0).astype(np.float32)
+            spreads, returns = start.spreads, returns - drifts
         limit = LARGEST_SURPRISE * spreads
         known = np.isfinite(returns).astype(np.float32)
         return Examples(days, spreads, np.clip(np.nan_to_num(returns), -limit, limit), known)
@@ -67,24 +79,27 @@ class Trainer:
             batch = batch._replace(days=batch.days[:, -days:])
         return float(self._step(batch))
 
-    def losses(self, examples: Examples, widths: Sequence[float] = (1.0,)) -> list[float]:
-        """The loss with the spreads multiplied by each of `widths`."""
+    def mean_loss(self, examples: Examples) -> float:
+        return float(self.losses(examples, self.corrections(examples)).mean())
+
+    def corrections(self, examples: Examples) -> Floats:
         chunks = [examples.take(slice(start, start + CHUNK)) for start in range(0, len(examples.days), CHUNK)]
-        correction = tf.concat([self._correct(chunk) for chunk in chunks], axis=0)
-        calibration, losses = self.model.get_layer("output").width, []
-        for width in widths:
-            calibration.assign(width)
-            losses.append(float(self.loss(examples, correction)))
-        calibration.assign(1.0)
-        return losses
+        return np.concatenate([self._correct(chunk) for chunk in chunks])
+
+    def losses(self, examples: Examples, corrections: Floats) -> Floats:
+        """Each example's."""
+        return np.asarray(self._losses(examples, tf.constant(corrections)))
 
     def correction(self, examples: Examples, training: bool = False) -> tf.Tensor:
         state = self.model.get_layer("trunk")(examples.days, training=training)
         return self.model.get_layer("head")(state, examples.returns / examples.spreads if training else None)
 
     def loss(self, examples: Examples, correction: tf.Tensor) -> tf.Tensor:
+        return tf.reduce_mean(self._losses(examples, correction))
+
+    def _losses(self, examples: Examples, correction: tf.Tensor) -> tf.Tensor:
         losses = self.model.get_layer("output").loss_of(examples.spreads, correction, examples.returns)
-        return tf.reduce_mean(tf.reduce_sum(losses * examples.known, axis=1))
+        return tf.reduce_sum(losses * examples.known, axis=1)
 
     def _features_of(self, bars: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         spreads = self.model.get_layer("filter")(bars)

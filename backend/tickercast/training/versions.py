@@ -14,15 +14,20 @@ import numpy as np
 import pandas as pd
 
 from tickercast.families import Trunk
+from tickercast.forecasts.feature_columns import unused_columns
+from tickercast.forecasts.forecast import Predictor
 from tickercast.judge import score_model
+from tickercast.judge.leaks import likely_leaks
 from tickercast.networks.network import load_model
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.registry import KERAS_FILE, family_folder
+from tickercast.registry.bases import Base, fair_base
 from tickercast.settings import Settings
 from tickercast.support.errors import TickercastError
 from tickercast.training import fitting
 from tickercast.training.examples import up_to_cutoff
-from tickercast.training.recipe import Recipe
+from tickercast.training.family_setup import FamilySetup
+from tickercast.training.rivals import against, with_blank_features
 from tickercast.training.saving import save
 from tickercast.training.trainer import Trainer
 
@@ -35,29 +40,42 @@ def train_version(
     family: str | Trunk,
     prices: Prices,
     settings: Settings,
+    *,
     extras: Sequence[ExtraSeries],
+    features: Sequence[str],
+    bases: Sequence[Base],
+    pretrained: Predictor,
     earlier: Files | None,
     on_epoch: fitting.OnEpoch | None,
 ) -> Files:
-    """Fresh, or going on from the `earlier` version's files. It is scored on the rows after its cutoff."""
-    recipe, seen, cutoffs = Recipe.of(family, settings), up_to_cutoff(prices, settings), []
+    """Fresh, or going on from the earlier version's files. It is scored on the rows after its cutoff."""
+    setup, seen = FamilySetup.of(family, settings), up_to_cutoff(prices, settings)
+    base, cutoff = fair_base(bases, seen.dates[-1]), seen.dates[-1]
     if earlier is None:
-        trainer = recipe.trainer(len(extras))
+        trainer, base_name = setup.trainer(len(extras) + len(features), base), base and base.name
     else:
         trainer, card = _reopen(earlier), json.loads(earlier["card.json"])
-        recipe = Recipe.of(family, _carried_over(card, settings))
-        cutoffs.append(pd.Timestamp(card["cutoff"]))
-    checkpoint = family_folder(prices.symbol, recipe.name) / "checkpoint.npz"
-    fit = fitting.run(recipe, trainer, seen, extras, checkpoint, on_epoch)
-    network = replace(fit.network, cutoff=max([seen.dates[-1], *cutoffs]))
+        setup, base_name = FamilySetup.of(family, _carried_over(card, settings)), card.get("base")
+        cutoff = max(cutoff, pd.Timestamp(card["cutoff"]))
+    checkpoint = family_folder(prices.symbol, setup.name) / "checkpoint.npz"
+    fit = fitting.fit_from(trainer, setup, seen, extras, features, checkpoint, on_epoch)
+    network = replace(fit.network, cutoff=cutoff)
     facts = {
         "symbols": [prices.symbol],
-        "seed": recipe.seed,
-        "settings": recipe.settings,
+        "seed": setup.seed,
+        "settings": setup.settings,
         "continued": earlier is not None,
         "history": fit.history,
         "scorecard": score_model(network, prices),
+        "base": base_name,
+        "against_pretrained": against(network, pretrained, prices),
+        "unused_columns": unused_columns(prices, features),
+        "leaks": likely_leaks(prices, features),
     }
+    if features and earlier is None:
+        blank = with_blank_features(prices)
+        without = fitting.fit(family, blank.head(len(seen)), settings, extras, features, base)
+        facts["against_no_features"] = against(network, without, prices, blank)
     with tempfile.TemporaryDirectory() as scratch:
         save(network, Path(scratch), facts)
         np.savez(Path(scratch) / OPTIMIZER_FILE, *fit.state[len(trainer.model.variables) :])

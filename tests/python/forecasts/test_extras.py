@@ -82,7 +82,7 @@ def test_the_lag_is_printed_and_kept_when_the_series_comes_in_another_form(tmp_p
 
     trained = run("train", "gru", file, "--with", values, "--epochs", 1, "--units", 4)
 
-    assert "INDEX is used from the day after" in trained.stderr
+    assert "INDEX is used from the day after" in trained.stdout
     assert registry.find("gru").card["lags"] == [1]
     assert (
         "INDEX is used from the day after" in run("forecast", file, "--model", "gru", "--with", bars).stdout

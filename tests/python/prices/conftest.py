@@ -22,6 +22,10 @@ await vite.close();
 """
 
 
+def listed(frame):
+    return frame.astype(object).where(frame.notna(), None).to_dict("list")
+
+
 @pytest.fixture(scope="session")
 def outcome():
     """What reading a file comes to, for its first symbol. Options are named as in the browser."""
@@ -36,7 +40,8 @@ def outcome():
         return {
             "symbols": list(book),
             "date": list(prices.dates.strftime("%Y-%m-%d")),
-            **prices.bars.astype(object).where(prices.bars.notna(), None).to_dict("list"),
+            **listed(prices.bars),
+            "others": {} if prices.other_columns is None else listed(prices.other_columns),
             "repairs": [repair.kind + "?" * repair.doubtful for repair in prices.repairs],
             "messages": [repair.message for repair in prices.repairs],
             "notes": [note.message for note in notes_on_prices(prices)],

@@ -4,6 +4,7 @@ import inspect
 import io
 import re
 import shutil
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
@@ -35,6 +36,9 @@ TYPED = {
     "seed": "7",
     "cutoff": "2019-03-01",
     "extra": "OWN",
+    "features": "mood",
+    "until": "2019-03-01",
+    "pooled_epochs": "1",
     "prices": "DEMO",
     "recipe_epochs": "2",
     "start": "2019-03-04",
@@ -51,7 +55,11 @@ TYPED = {
 
 @pytest.fixture(autouse=True)
 def _home_with_something_on_every_page(add_version):
-    store.save(made_up_prices(400), fetched_at=datetime.now(UTC))
+    demo = made_up_prices(400)
+    store.save(
+        replace(demo, other_columns=demo.bars[["volume"]].set_axis(["mood"], axis=1)),
+        fetched_at=datetime.now(UTC),
+    )
     store.save(made_up_prices(400, "OWN", seed=1))
     saving.set_earnings("DEMO", parse_reports("2019-04-25"))
     saving.remove(store.save(made_up_prices(60, "GONE")).symbol)

@@ -63,18 +63,18 @@ def test_an_untrained_network_is_the_volatility_filter():
     for move in returns:
         variance = 0.03 * long_run + (0.04 + 0.06 * (move < 0)) * move**2 + 0.9 * variance
     from tickercast.networks.network import Network
-    from tickercast.training.recipe import Recipe
+    from tickercast.training.family_setup import FamilySetup
 
-    model = Recipe.of("lstm", Settings(**SMALL)).trainer(0).model
+    model = FamilySetup.of("lstm", Settings(**SMALL)).trainer(0).model
     tomorrow = Network("lstm", model, None).predict(prices, np.array([1499])).quantiles[0, 0]
     assert tomorrow[-1] == pytest.approx(3.7469 / np.sqrt(2) * np.sqrt(variance), rel=1e-3)
 
 
 def test_no_training_example_sees_a_held_out_row():
     from tickercast.training.examples import split
-    from tickercast.training.recipe import Recipe
+    from tickercast.training.family_setup import FamilySetup
 
-    prices, trainer = made_up_prices(), Recipe.of("lstm", Settings(**SMALL)).trainer(0)
+    prices, trainer = made_up_prices(), FamilySetup.of("lstm", Settings(**SMALL)).trainer(0)
     rows = split(prices)[0]
     whole, cut = (trainer.examples(known, (), rows) for known in (prices, prices.head(rows.stop)))
     assert all(map(np.array_equal, whole, cut))

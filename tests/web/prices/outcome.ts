@@ -15,6 +15,9 @@ export async function outcome(file: File, options: ReadOptions = {}): Promise<Re
       symbols: book.symbols,
       date: Array.from(prices.days, isoDate),
       ...Object.fromEntries(columns.map(([name, values]) => [name, listed(values)])),
+      others: Object.fromEntries(
+        Object.entries(prices.otherColumns ?? {}).map(([name, values]) => [name, listed(values)]),
+      ),
       repairs: prices.repairs.map(({ kind, doubtful }) => kind + (doubtful ? "?" : "")),
       messages: prices.repairs.map(({ message }) => message),
       notes: notesOnPrices(prices).map(({ message }) => message),

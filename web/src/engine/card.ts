@@ -14,6 +14,8 @@ export interface Card extends Signature {
   extras: string[];
   /** The days by which training delayed each extra series. Format 1 didn't say. */
   lags: number[] | null;
+  /** Columns of the symbol's own prices, whose channels follow those of `extras`. */
+  features?: string[];
   /** The last date that training touched, or null if nothing was fitted. */
   cutoff: string | null;
   symbols?: string[];
@@ -48,7 +50,17 @@ function fromFormat1(card: Card): Card {
 
 const rises = (values: number[]) => values.every((value, i) => !i || value > values[i - 1]);
 
-function isSound({ inputs, outputs, output, horizons, levels, extras, lags, test_vectors: vectors }: Card) {
+function isSound({
+  inputs,
+  outputs,
+  output,
+  horizons,
+  levels,
+  extras,
+  lags,
+  features = [],
+  test_vectors: vectors,
+}: Card) {
   const shapes = [...Object.values(inputs), ...Object.values(outputs)];
   return (
     [vectors.input_shape, horizons, ...shapes].every((all) =>
@@ -60,7 +72,7 @@ function isSound({ inputs, outputs, output, horizons, levels, extras, lags, test
     rises([0, ...levels, 1]) &&
     `${outputs[output]}` === `${[horizons.length, { odds: 3, quantiles: levels.length }[output]]}` &&
     [outputs.spreads, outputs.surges].every((daily) => !daily || daily[0] >= reachOf({ horizons })) &&
-    extras.every((name) => typeof name === "string") &&
+    [...extras, ...features].every((name) => typeof name === "string") &&
     (lags === null || (lags.length === extras.length && lags.every((lag) => lag === 0 || lag === 1)))
   );
 }

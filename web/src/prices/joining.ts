@@ -52,6 +52,13 @@ export function joinPrices(old: Prices, fresh: Prices, answer: Join = "ask"): Jo
     adjClose: combined(adjusted(leader, other, agreed)),
     volume: column("volume", -1),
   };
+  for (const header of Object.keys({ ...other.otherColumns, ...leader.otherColumns })) {
+    const [ours, theirs] = [leader, other].map(
+      ({ otherColumns }) => otherColumns?.[header] ?? new Float64Array(),
+    );
+    const values = combined([columnOf(leader, ours), columnOf(other, theirs, undefined, agreed.overruled)]);
+    prices.otherColumns = { ...prices.otherColumns, [header]: values };
+  }
   const alters = !oldLeads && (agreed.overruled.length > 0 || agreed.scale.some((scale) => scale !== 1));
   return { prices, note: note(old.symbol, days.length - old.days.length, other.days, agreed), alters };
 }

@@ -1,3 +1,6 @@
+/** Before the header of a column that holds no price, so that it can't be taken for one. */
+export const OTHER = "other:";
+
 /** One thing that cleaning did or noticed. */
 export interface Repair {
   kind: string;
@@ -38,6 +41,8 @@ export interface Prices {
   close: Float64Array;
   adjClose: Float64Array;
   volume: Float64Array;
+  /** The file's other columns of numbers by header, row for row. A model may take some. */
+  otherColumns?: Record<string, Float64Array>;
   /** Past and coming reports, oldest first. */
   earnings?: Report[];
   /** How each model's published forecasts have done, from the publisher's ledger. */

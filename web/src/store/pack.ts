@@ -1,4 +1,4 @@
-import type { ExtraSeries, Prices } from "../prices/prices";
+import { type ExtraSeries, OTHER, type Prices } from "../prices/prices";
 
 const FORMAT = 1;
 const ARRAYS = { i4: Int32Array, f4: Float32Array, f8: Float64Array };
@@ -28,12 +28,13 @@ function unpack(buffer: ArrayBuffer) {
       const values = stored.get(name) ?? stored.get(otherwise);
       return values ? new Float64Array(values) : new Float64Array(rows).fill(NaN);
     };
-    return { about, days: new Int32Array(stored.get("days") ?? []), column };
+    const others = [...stored.keys()].filter((name) => name.startsWith(OTHER));
+    return { about, days: new Int32Array(stored.get("days") ?? []), column, others };
   });
 }
 
 export function unpackPrices(buffer: ArrayBuffer): Prices[] {
-  return unpack(buffer).map(({ about, days, column }) => ({
+  return unpack(buffer).map(({ about, days, column, others }) => ({
     ...(about as Omit<Prices, "days" | "open" | "high" | "low" | "close" | "adjClose" | "volume">),
     days,
     open: column("open"),
@@ -42,6 +43,7 @@ export function unpackPrices(buffer: ArrayBuffer): Prices[] {
     close: column("close"),
     adjClose: column("adj_close", "close"),
     volume: column("volume"),
+    otherColumns: Object.fromEntries(others.map((name) => [name.slice(OTHER.length), column(name)])),
   }));
 }
 

@@ -7,9 +7,8 @@ which column holds what, and read the dates and numbers. No step knows any vendo
 import io
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -27,18 +26,15 @@ from tickercast.prices.read.parquet import parts_of_parquet
 from tickercast.prices.read.sheets import sheets_of
 from tickercast.prices.read.table import Sheet, Table, blocks_of, lay_out, table_of
 from tickercast.support.errors import TickercastError
-from tickercast.support.lazy import Lazy
 
 __all__ = [
     "Book",
     "ReadOptions",
-    "read_columns",
     "read_file",
     "read_files",
     "read_frame",
     "read_rows",
     "read_series",
-    "unused_columns",
 ]
 
 FRAME = "The frame"
@@ -69,30 +65,6 @@ def read_series(source: Source, options: ReadOptions = ReadOptions()) -> list[Ex
     options = replace(options, symbol=None, columns=None)  # those two speak of the prices
     book = _book_of(source, Request(options, any_numbers=True))
     return [clean_series(name, book.raw(name).rows, options) for name in book]
-
-
-def read_columns(
-    source: Source, names: Sequence[str], options: ReadOptions = ReadOptions()
-) -> Mapping[str, list[ExtraSeries]]:
-    """For each symbol, the columns with these headers beside its prices, as series of those names."""
-    books = {name: _book_of(source, Request(options, column=name)) for name in names}
-
-    def series_of(symbol: str) -> list[ExtraSeries]:
-        for name, book in books.items():
-            if symbol not in book or book.raw(symbol).rows["close"].isna().all():
-                raise TickercastError(f"{symbol} has no numbers in the column {name}.")
-        return [clean_series(name, book.raw(symbol).rows, options) for name, book in books.items()]
-
-    makers: dict[str, Callable[[], list[ExtraSeries]]] = {
-        symbol: partial(series_of, symbol) for book in books.values() for symbol in book
-    }
-    return Lazy(makers)
-
-
-def unused_columns(source: Source, options: ReadOptions = ReadOptions()) -> list[str]:
-    """The headers of the columns of numbers that are neither prices nor the volume."""
-    book = _book_of(source, Request(options))
-    return book.unused(next(iter(book)))
 
 
 def _book_of(source: Source, request: Request) -> Book:

@@ -29,8 +29,6 @@ class Part:
     repairs: list[Repair] = field(default_factory=list)
     times: Floats | None = None
     """Seconds since each day began."""
-    unused: tuple[str, ...] = ()
-    """The headers of the table's other columns of numbers."""
 
 
 Parts = Iterable[tuple[str, Callable[[], Part]]]
@@ -51,9 +49,6 @@ class Book(Lazy[Prices]):
 
     def raw(self, symbol: str) -> History:
         return self._raw[symbol]()
-
-    def unused(self, symbol: str) -> list[str]:
-        return list(dict.fromkeys(name for part in self._parts[symbol] for name in part().unused))
 
     def _only(self, wanted: str, name: str) -> dict[str, list[Callable[[], Part]]]:
         symbols = list(self._parts)

@@ -29,6 +29,7 @@ from tickercast.prices.read.numbers import (
     text_at,
     to_numbers,
 )
+from tickercast.prices.read.other_columns import other_numbers
 from tickercast.prices.read.symbols import rows_by_symbol
 from tickercast.prices.read.table import Table
 from tickercast.prices.read.words import VOCABULARY, key_of
@@ -57,9 +58,8 @@ def parts_of(table: Table, options: ReadOptions, notes: Sequence[Repair] = ()) -
             *_drop_midpoint_signs(table, group, stamps.days, numbers),
         ]
         kept = ~np.isnan(stamps.days) & ~unreadable.get("close", np.False_)
-        whole = Part(
-            stamps.days, numbers, table.name, repairs=repairs, times=stamps.times, unused=layout.unused
-        )
+        numbers |= other_numbers(table, symbol, marks.get(group.get("close", -1), options.decimal or "."))
+        whole = Part(stamps.days, numbers, table.name, repairs=repairs, times=stamps.times)
         for found, rows in rows_by_symbol(labels, np.flatnonzero(kept), symbol or table.symbol):
             yield found, partial(_part, whole, labels, rows)
 

@@ -22,6 +22,7 @@ from tickercast.prices.read.words import TICKER, VOCABULARY, Term, is_not_a_pric
 from tickercast.support.errors import TickercastError
 
 LABELS = ("symbol", "name", "series", "currency")
+UNFILLED = VOCABULARY["unfilledCells"]
 Groups = dict[str, Columns]
 """The number columns of each symbol that the header names, or of "" where it names none."""
 
@@ -33,8 +34,6 @@ class Request:
     options: ReadOptions
     any_numbers: bool = False
     """With no close, each column of numbers is a series of its own."""
-    column: str | None = None
-    """The header of a column to take in place of the prices."""
 
 
 @dataclass(frozen=True)
@@ -47,8 +46,8 @@ class Layout:
     groups: Groups = field(default_factory=dict)
     inferred: Columns = field(default_factory=dict)
     """Those that their numbers told."""
-    unused: tuple[str, ...] = ()
-    """The headers of the other columns of numbers."""
+    others: Groups = field(default_factory=dict)
+    """Each symbol's other columns of numbers, by header."""
 
     def date_of(self, group: Columns) -> int | None:
         """A table that stands beside others has its own."""
@@ -56,7 +55,9 @@ class Layout:
 
     @property
     def used(self) -> set[int]:
-        numbers = {column for group in self.groups.values() for column in group.values()}
+        numbers = {
+            column for group in (*self.groups.values(), *self.others.values()) for column in group.values()
+        }
         others = {*map(self.date_of, self.groups.values()), self.sample.clock, *self.sample.keys}
         return {*numbers, *self.labels.values(), *(column for column in others if column is not None)}
 
@@ -94,11 +95,25 @@ def find_layout(head: Rows, name: str, request: Request) -> Layout:
     layout = _with_prices(layout, groups, others, request.any_numbers)
     if not layout.groups:
         raise ask_for_columns("noClose", name, header)
-    if request.column is not None:
-        return replace(layout, groups=_groups_headed(request.column, layout, name), inferred={})
+    # A long average is empty in all the first rows.
+    blank = [
+        at
+        for at in range(len(terms))
+        if at not in taken and all(cell(row, at).upper() in UNFILLED for row in header.samples)
+    ]
+    return replace(layout, others=_other_columns(layout, sorted({*others, *blank})))
+
+
+def _other_columns(layout: Layout, spare: list[int]) -> Groups:
+    """Beside several symbols' prices, a column must stand under its own symbol."""
+    header, others = layout.header, Groups()
     priced = {column for group in layout.groups.values() for column in group.values()}
-    unused = (header.names[column] for column in others if column not in priced)
-    return replace(layout, unused=tuple(dict.fromkeys(filter(None, unused))))
+    for column in spare:
+        above = cell(header.symbols, column)
+        owner = next(iter(layout.groups)) if len(layout.groups) == 1 else above
+        if header.names[column] and column not in priced and owner in layout.groups:
+            others.setdefault(owner, {}).setdefault(header.names[column].strip(), column)
+    return others
 
 
 def _numeric_columns(header: Header, terms: list[Term | None], name: str) -> list[int]:
@@ -128,16 +143,6 @@ def _column_named(role: str, wanted: str | int, name: str, header: Header) -> in
     if key_of(str(wanted)) in filter(None, keys):
         return keys.index(key_of(str(wanted)))
     raise ask_for_columns("noSuchColumn", name, header, column=wanted)
-
-
-def _groups_headed(wanted: str, layout: Layout, name: str) -> Groups:
-    """Under a row of symbols, each symbol has a column of that header. Otherwise they share one."""
-    header = layout.header
-    first = _column_named("close", wanted, name, header)
-    alike = [at for at, text in enumerate(header.names) if text == header.names[first]]
-    if header.symbols and header.symbols[first] in layout.groups:
-        return {header.symbols[column]: {"close": column} for column in alike}
-    return {symbol: {"close": first} for symbol in layout.groups}
 
 
 def _known_groups(header: Header, terms: list[Term | None], taken: set[int | None]) -> Groups:

@@ -16,22 +16,22 @@ def decimal_marks(table: Table, given: str | None) -> dict[int, str]:
     roles = {column: role for group in table.layout.groups.values() for role, column in group.items()}
     written = [column for column in roles if is_text(table.columns[column])]
     votes = dict(zip(written, mark_votes([table.columns[column] for column in written]), strict=True))
-    usual = given or _mark(sum(vote for vote, _ in votes.values()))
+    usual = given or mark_of(sum(vote for vote, _ in votes.values()))
     doubts = {
         column: example for column, (_, example) in votes.items() if example and roles[column] != "volume"
     }
     if not usual and doubts:
         others = [text for row in table.layout.header.samples for text in row]
-        usual = _mark(mark_votes([pa.array(others, pa.string())])[0][0])
+        usual = mark_of(mark_votes([pa.array(others, pa.string())])[0][0])
         column, example = next(iter(doubts.items()))
         if not usual and ("," in example or _may_group_with_points(table, column)):
             raise refusal("decimalMark", name=table.name, example=example)
     # With nothing else to go by, the mark in a volume of 1.234 groups thousands.
     grouping = "," if not doubts and any("." in example for _, example in votes.values()) else "."
-    return {column: _mark(vote) or usual or grouping for column, (vote, _) in votes.items()}
+    return {column: mark_of(vote) or usual or grouping for column, (vote, _) in votes.items()}
 
 
-def _mark(votes: int) -> str:
+def mark_of(votes: int) -> str:
     return "." if votes > 0 else "," if votes < 0 else ""
 
 

@@ -46,6 +46,8 @@ FIELDS = {
     "seed": "“Seed”",
     "cutoff": "“Last day to train on”",
     "extras": "“Extra series”",
+    "features": "“Features”",
+    "until": "“Learn from days up to”",
     "resume": "“The current model” under “Start from”",
     "start": "“First day”",
     "folder": "“Folder”",

@@ -8,13 +8,14 @@ import shutil
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from statistics import median_low
 from typing import Any, TypeVar
 
 import tickercast
 from tickercast import library, registry
-from tickercast.api.promote import promote_if_earned
+from tickercast.api.promote import promote_if_earned, ruling_on
 from tickercast.api.publish import Published
 from tickercast.api.update.nightly import update as run_update
 from tickercast.api.update.outcome import Update
@@ -24,10 +25,12 @@ from tickercast.prices.messages import some_of
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.store.saving import Outcome
 from tickercast.publishing.plan import Plan, save_site_choices
+from tickercast.registry.findings import findings_of
 from tickercast.server.jobs import files
 from tickercast.server.jobs.run import Run
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import atomically
+from tickercast.support.lazy import Lazy
 from tickercast.support.words import plural
 
 MOST_FAILURES_SHOWN = 5
@@ -72,6 +75,7 @@ def train(
     resume: bool,
     promote: bool,
     settings: dict[str, Any],
+    features: Sequence[str] = (),
 ) -> str:
     """One symbol at a time, which leaves a core for the pages. Finished ones are never trained twice."""
     made, failures = run.result.setdefault("versions", {}), []
@@ -86,9 +90,16 @@ def train(
                 run.step(f"Preparing {family} for {symbol}", 0, 0)
                 series = [*map(store.load, extras)]
                 [version] = tickercast.train(
-                    family, prices, series, resume=resume, promote=False, on_epoch=_drawing(run), **settings
+                    family,
+                    prices,
+                    series,
+                    features=features,
+                    resume=resume,
+                    promote=False,
+                    on_epoch=_drawing(run),
+                    **settings,
                 ).values()
-                made[symbol] = {"number": version.number}
+                made[symbol] = {"number": version.number, "findings": list(findings_of(version.card))}
                 run.save()
             if promote and "promoted" not in made[symbol]:
                 version = registry.find(f"{family}@{made[symbol]['number']}", symbol)
@@ -104,10 +115,29 @@ def train(
 
 
 @task
-def find_rate(run: Run, family: str, symbol: str, extras: list[str], settings: dict[str, Any]) -> str:
-    sweep = tickercast.find_rate(family, store.load(symbol), [*map(store.load, extras)], **settings)
+def find_rate(
+    run: Run,
+    family: str,
+    symbol: str,
+    extras: list[str],
+    settings: dict[str, Any],
+    features: Sequence[str] = (),
+) -> str:
+    series = [*map(store.load, extras)]
+    sweep = tickercast.find_rate(family, store.load(symbol), series, features=features, **settings)
     run.result |= {"sweep": sweep.to_frame().to_numpy().tolist(), "suggestion": sweep.suggestion}
     return f"The suggested rate is {sweep.suggestion:g}."
+
+
+@task
+def pretrain(run: Run, until: str, epochs: int | None) -> str:
+    """From every stored symbol. `pretrain` itself compares it on the later days, and promotes a winner."""
+    run.step("Reading the symbols", 0, 0)
+    symbols = Lazy({entry.symbol: partial(store.load, entry.symbol) for entry in store.listing()})
+    version = tickercast.pretrain(symbols, until, epochs=epochs)
+    ruling = ruling_on(version)
+    assert ruling is not None
+    return f"{version} was {'promoted' if ruling.promoted else 'not promoted'}. {ruling.reason}"
 
 
 @task

@@ -10,12 +10,10 @@ import pytest
 from support import made_up_prices, run, save_csv
 from tickercast.prices.read import (
     ReadOptions,
-    read_columns,
     read_file,
     read_files,
     read_frame,
     read_series,
-    unused_columns,
 )
 from tickercast.support.errors import TickercastError
 
@@ -119,29 +117,6 @@ def test_an_extra_series_may_be_negative_and_each_column_is_one(tmp_path):
     (tmp_path / "x.csv").write_text("date,mood,rate\n2024-01-01,-1,5%\n2024-02-01,0.5,4%\n")
     found = {series.name: list(series.rows["value"]) for series in read_series(tmp_path / "x.csv")}
     assert found == {"mood": [-1, 0.5], "rate": [5, 4]}
-
-
-def test_other_columns_come_by_name_and_by_symbol(tmp_path):
-    rows = "A,2024-01-30,5,,-1,7\nB,2024-01-30,6,40,0.5,7\nA,2024-01-31,5,55,2,7\n"
-    (tmp_path / "x.csv").write_text(f"symbol,date,close,RSI,mood,volume\n{rows}")
-    for source in (tmp_path / "x.csv", pd.read_csv(tmp_path / "x.csv")):
-        assert unused_columns(source) == ["RSI", "mood"]
-        found = read_columns(source, ["mood", "rsi"])
-        assert [(one.name, list(one.rows["value"])) for one in found["A"]] == [
-            ("mood", [-1, 2]),
-            ("rsi", [55]),
-        ]
-        assert list(found["B"][1].rows.index) == [pd.Timestamp("2024-01-30")]
-        [mood] = read_columns(source, ["mood"], ReadOptions(as_of="2024-01-30"))["A"]
-        assert list(mood.rows["value"]) == [-1]
-        with pytest.raises(TickercastError, match=r"no column macd.*RSI, mood"):
-            read_columns(source, ["macd"])
-
-
-def test_under_a_row_of_tickers_each_has_its_own_other_column():
-    bars = made_up_prices(5).bars[["close"]]
-    found = read_columns(pd.concat({"A": bars.assign(rsi=1), "B": bars.assign(rsi=2)}, axis=1), ["rsi"])
-    assert {symbol: set(series.rows["value"]) for symbol, [series] in found.items()} == {"A": {1}, "B": {2}}
 
 
 def test_a_named_encoding_overrules_the_guess(tmp_path):

@@ -4,8 +4,9 @@ import { BACKEND_NAMES, dayOf, formatDay, formatNumber, plural } from "../../ui/
 import type { Shown } from "./shown";
 
 export function AboutData({ listing, prices, model, days }: Shown) {
-  const { cutoff, extras, lags } = model.card;
+  const { cutoff, extras, lags, features = [] } = model.card;
   const withLag = (name: string, i: number) => (lags?.[i] ? `${name} (from the day after)` : name);
+  const series = [...extras.map(withLag), ...features];
   const [first, last] = [prices.days[0], prices.days[prices.days.length - 1]].map((day) => formatDay(day));
   return (
     <dl class="stack tight terms about">
@@ -51,7 +52,7 @@ export function AboutData({ listing, prices, model, days }: Shown) {
           {cutoff
             ? `, which learned from prices up to ${formatDay(dayOf(cutoff))}.`
             : ": tomorrow is like today, give or take the past year's moves."}
-          {extras.length > 0 && ` It also sees ${extras.map(withLag).join(", ")}.`}
+          {series.length > 0 && ` It also sees ${series.join(", ")}.`}
         </dd>
       </div>
       <div>

@@ -33,13 +33,21 @@ export interface Placing {
 
 const lastDay = ({ days }: Prices): number => days[days.length - 1];
 
-const isSame = (a: Prices, b: Prices): boolean =>
-  a.currency === b.currency &&
-  a.name === b.name &&
-  COLUMNS.every(
-    (name) =>
-      a[name].length === b[name].length && a[name].every((value, row) => Object.is(value, b[name][row])),
+const columnsOf = (prices: Prices) => [
+  ...COLUMNS.map((name) => prices[name]),
+  ...Object.values(prices.otherColumns ?? {}),
+];
+
+function isSame(a: Prices, b: Prices): boolean {
+  const [ours, theirs] = [a, b].map(columnsOf);
+  return (
+    a.currency === b.currency &&
+    a.name === b.name &&
+    a.days.length === b.days.length &&
+    ours.length === theirs.length &&
+    ours.every((column, place) => column.every((value, row) => Object.is(value, theirs[place][row])))
   );
+}
 
 /** prices_2023 and prices_2024 are “prices”. With nothing in common, the later name stands. */
 function commonName(earlier: string, later: string): string {

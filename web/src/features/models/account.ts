@@ -84,7 +84,11 @@ export function factsOf(card: Card): [string, string, string][] {
   const reports = card.inputs.coming_reports ? ["earnings dates"] : [];
   const series = extras.map((name, i) => (card.lags?.[i] ? `${name} (a day late)` : name));
   return [
-    ["Reads", plural(window, "day"), ["Prices and volume", ...reports, ...series].join(", ")],
+    [
+      "Reads",
+      plural(window, "day"),
+      ["Prices and volume", ...reports, ...series, ...(card.features ?? [])].join(", "),
+    ],
     ["Forecasts", plural(days, "day"), output === "odds" ? "Odds of down, flat and up" : "A range for each"],
     [
       "Learned from",

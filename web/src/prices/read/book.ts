@@ -6,6 +6,7 @@ import type { ExtraSeries, Prices, Repair } from "../prices";
 import type { ReadOptions } from "../options";
 import { unknowns } from "./dates";
 import { addedUp, areWithinDays, type Numbers } from "./intraday";
+import { otherColumnsOn } from "./otherColumns";
 import { withoutUnfinished } from "./unfinished";
 
 /** What one table has of one symbol. */
@@ -66,7 +67,8 @@ export function bookOf(found: Parts, name: string, options: ReadOptions, saved: 
     prices(symbol) {
       const { rows, about, repairs } = raw(symbol);
       const prices = clean(symbol, rows, options, about);
-      return { ...prices, repairs: [...repairs, ...prices.repairs] };
+      const others = otherColumnsOn(prices.days, about.days, about.numbers);
+      return { ...prices, ...others, repairs: [...repairs, ...prices.repairs] };
     },
   };
 }
@@ -87,7 +89,7 @@ function inDays(parts: Part[]): Part[] {
 
 function joined(parts: Part[]): Part {
   if (parts.length === 1) return parts[0];
-  const roles = NUMBER_ROLES.filter((role) => parts.some((part) => part.numbers[role]));
+  const roles = [...new Set(parts.flatMap((part) => Object.keys(part.numbers)))] as (keyof Numbers)[];
   const numbers = Object.fromEntries(
     roles.map((role) => [role, column(parts, (part) => part.numbers[role])]),
   );

@@ -16,6 +16,7 @@ import { askForColumns, dateOf } from "./layout";
 import { count } from "./lists";
 import { decimalMarks } from "./marks";
 import { ANY_POWER, LARGEST_PRICE_POWER, toNumber, type Mark } from "./numbers";
+import { otherNumbers } from "./otherColumns";
 import { rowsBySymbol } from "./symbols";
 import type { Table } from "./table";
 import { keyOf, type AnyRole } from "./words";
@@ -51,6 +52,10 @@ export function partsOf(table: Table, options: ReadOptions, notes: Repair[] = []
     ];
     const badCloses = new Set(unreadable.get("close"));
     const kept = rowsWhere(table.length, (row) => isKnown(days[row]) && !badCloses.has(row));
+    Object.assign(
+      numbers,
+      otherNumbers(table, symbol, marks[group.get("close") ?? -1] ?? options.decimal ?? "."),
+    );
     const whole = { days, times, numbers, repairs, source: table.name, name: "", currency: "" };
     const bySymbol = rowsBySymbol(labels.get("symbol"), labels.get("series"), kept, symbol || table.symbol);
     return bySymbol.map(([found, rows]): Parts[number] => [
@@ -67,7 +72,7 @@ function partOf(whole: Part, labels: Labels, rows: number[]): Part {
     (label) => label?.texts[label.codes[rows[rows.length - 1]]].trim() ?? "",
   );
   const numbers = Object.fromEntries(
-    Object.entries(whole.numbers).map(([role, all]) => [role, pick(all, rows)]),
+    (Object.entries(whole.numbers) as [string, Float64Array][]).map(([role, all]) => [role, pick(all, rows)]),
   );
   return {
     ...whole,

@@ -7,7 +7,7 @@ import type { Repair } from "../prices";
 import { isKnown } from "./dates";
 import { count, groupBy } from "./lists";
 
-export type Numbers = Partial<Record<NumberRole, Float64Array>>;
+export type Numbers = Partial<Record<NumberRole | `other:${string}`, Float64Array>>;
 
 /** Days may end early, as Fridays do for currencies. One that ends before this share of them is not over. */
 const EARLY_SHARE = 0.1;
@@ -55,7 +55,7 @@ export function addedUp(days: Float64Array, times: Float64Array, numbers: Number
     repairs.push({ kind: "endsEarly", date, message: say("endsEarly", { date }), doubtful: true });
     byDay.pop();
   }
-  const daily = Object.entries(numbers).map(([role, values]) => [
+  const daily = (Object.entries(numbers) as [string, Float64Array][]).map(([role, values]) => [
     role,
     Float64Array.from(byDay, (own) =>
       forTheDay(

@@ -32,6 +32,8 @@ export interface Layout extends Priced {
   header: Header;
   labels: Columns;
   sample: Sample;
+  /** Each symbol's other columns of numbers, by header. */
+  others: Map<string, Map<string, number>>;
 }
 
 /** A table that stands beside others has its own. */
@@ -40,7 +42,8 @@ export const dateOf = ({ header }: Layout, group: Columns): number | undefined =
 
 export function usedBy(layout: Layout): number[] {
   const own = [...layout.groups.values()].flatMap((group) => [dateOf(layout, group), ...group.values()]);
-  return [...own, ...layout.labels.values(), layout.sample.clock, ...layout.sample.keys].filter(
+  const others = [...layout.others.values()].flatMap((group) => [...group.values()]);
+  return [...own, ...others, ...layout.labels.values(), layout.sample.clock, ...layout.sample.keys].filter(
     (at) => at !== undefined,
   );
 }
@@ -88,7 +91,23 @@ export function findLayout(head: Rows, name: string, request: Request): Layout {
   known = new Map([...known, ...named]);
   const priced = inGroups(groups, known) ?? pricesOf(header, sample, known, others, request.anyNumbers);
   if (!priced?.groups.size) throw askForColumns("noClose", name, header);
-  return { header, labels, sample, ...priced };
+  // A long average is empty in all the first rows.
+  const isBlank = (at: number) =>
+    samplesOf(header).every((row) => vocabulary.unfilledCells.includes(cell(row, at).toUpperCase()));
+  const spare = upTo(terms.length).filter((at) => others.includes(at) || (!taken.has(at) && isBlank(at)));
+  return { header, labels, sample, ...priced, others: otherColumns(header, priced.groups, spare) };
+}
+
+/** Beside several symbols' prices, a column must stand under its own symbol. */
+function otherColumns({ names, symbols }: Header, groups: Groups, spare: number[]): Layout["others"] {
+  const priced = new Set([...groups.values()].flatMap((group) => [...group.values()]));
+  const others = new Map([...groups.keys()].map((symbol) => [symbol, new Map<string, number>()]));
+  for (const column of spare) {
+    const own = others.get(groups.size === 1 ? [...groups.keys()][0] : cell(symbols, column));
+    const name = cell(names, column);
+    if (name && !priced.has(column) && !own?.has(name)) own?.set(name, column);
+  }
+  return others;
 }
 
 function pop<Key, Value>(map: Map<Key, Value>, key: Key): Value | undefined {

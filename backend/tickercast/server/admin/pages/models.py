@@ -16,6 +16,7 @@ from tickercast.api.promote import Ruling, ruling_on
 from tickercast.ledger import book
 from tickercast.registry import ANY_SYMBOL, PRETRAINED, Version
 from tickercast.registry.card import Card
+from tickercast.registry.findings import findings_of, ratio_of
 from tickercast.server.admin import listings
 from tickercast.server.admin.forms import AdminForm, go, receives, watch
 from tickercast.server.admin.paging import Page, paged
@@ -47,6 +48,16 @@ class Shown:
     """None if it is damaged."""
     current_number: int
     ruling: Ruling | None
+
+    @property
+    def findings(self) -> list[str]:
+        return list(findings_of(self.card)) if self.card else []
+
+    @property
+    def vs_pretrained(self) -> dict[int, float]:
+        """Its loss over the pretrained model's, by horizon."""
+        rounds = self.card.get("against_pretrained", []) if self.card else []
+        return {result["horizon"]: ratio_of(result) for result in rounds}
 
     @classmethod
     def of(cls, version: Version, among: list[Version]) -> "Shown":

@@ -1,4 +1,4 @@
-"""Start a training, the learning-rate finder or a classic recipe."""
+"""Start a training, the learning-rate finder, a pretraining or a classic recipe."""
 
 from typing import Any
 
@@ -9,6 +9,7 @@ from wtforms.validators import DataRequired, Optional, Regexp
 
 from tickercast.classics.recipes import RECIPES
 from tickercast.families import FAMILIES
+from tickercast.forecasts.feature_columns import feature_names, feature_series
 from tickercast.prices import store
 from tickercast.server.admin import listings
 from tickercast.server.admin.forms import (
@@ -48,6 +49,7 @@ class TrainForm(AdminForm):
     seed = WholeNumberField("Seed", [Optional()], least=0)
     cutoff = DateField("Last day to train on", [Optional()])
     extra = StringField("Extra series", filters=[stripped])
+    features = StringField("Features", filters=[stripped])
     promote = BooleanField("Promote it if it earns it", default=True)
 
     def validate_extra(self, field: StringField) -> None:
@@ -63,6 +65,11 @@ class TrainForm(AdminForm):
         units = tuple(map(int, self.units.data.replace(",", " ").split())) or None
         plain = {name: self[name].data for name in ("window", "epochs", "rate", "seed", "cutoff")}
         return vars(Settings(units=units, **plain))
+
+
+class PretrainForm(AdminForm):
+    until = DateField("Learn from days up to", [DataRequired("Choose a date. Later days will score it.")])
+    pooled_epochs = WholeNumberField("Passes over the rows", [Optional()], least=1)
 
 
 class ClassicForm(AdminForm):
@@ -85,8 +92,9 @@ def index() -> ResponseReturnValue:
         "training.html",
         entries=entries,
         train=TrainForm.shown(**_choices_of(records.find(job)) if job else {"symbol": ticked}),
+        pretrain=PretrainForm.shown(),
         classic=ClassicForm.shown(),
-        jobs=records.recent("train", "find_rate", "reproduce", limit=5),
+        jobs=records.recent("train", "find_rate", "pretrain", "reproduce", limit=5),
     )
 
 
@@ -94,7 +102,10 @@ def index() -> ResponseReturnValue:
 @receives(TrainForm, index)
 def start(form: TrainForm) -> ResponseReturnValue:
     family, symbols, resume = form.family.data, form.symbol.data, form.start_from.data == "current"
-    common = {"family": family, "extras": form.extras(), "settings": form.settings()}
+    features = feature_names(form.features.data)
+    if features:  # The first symbol's headers catch a slip before it has waited in the queue.
+        feature_series(store.load(symbols[0]), features)
+    common = {"family": family, "extras": form.extras(), "features": features, "settings": form.settings()}
     if request.form.get("action") == "find_rate":
         title = f"Find a rate for {family} on {symbols[0]}"
         return watch(queue.submit(title, tasks.find_rate, symbol=symbols[0], **common))
@@ -102,6 +113,13 @@ def start(form: TrainForm) -> ResponseReturnValue:
     return watch(
         queue.submit(title, tasks.train, symbols=symbols, resume=resume, promote=form.promote.data, **common)
     )
+
+
+@pages.post("/pretrain")
+@receives(PretrainForm, index)
+def pretrain(form: PretrainForm) -> ResponseReturnValue:
+    until, epochs = str(form.until.data), form.pooled_epochs.data
+    return watch(queue.submit(f"Pretrain on days up to {until}", tasks.pretrain, until=until, epochs=epochs))
 
 
 @pages.post("/classic")
@@ -125,5 +143,6 @@ def _choices_of(job: records.Job) -> dict[str, Any]:
         "units": ", ".join(map(str, settings.units or ())),
         "rate": job.result.get("suggestion", settings.rate),
         "extra": ", ".join(asked["extras"]),
+        "features": ", ".join(asked.get("features", ())),
         "promote": asked.get("promote", True),
     }

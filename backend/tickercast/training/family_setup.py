@@ -9,6 +9,8 @@ import keras
 from tickercast.families import Trunk, name_of
 from tickercast.networks.discovery import network_modules
 from tickercast.networks.family import Family
+from tickercast.networks.network import load_model
+from tickercast.registry.bases import Base
 from tickercast.settings import Settings
 from tickercast.support.errors import TickercastError
 from tickercast.training.trainer import Trainer
@@ -28,13 +30,13 @@ class OwnTrunk:
 
 
 @dataclass(frozen=True)
-class Recipe:
+class FamilySetup:
     name: str
     family: Family
     seed: int
 
     @classmethod
-    def of(cls, family: str | Trunk, settings: Settings) -> "Recipe":
+    def of(cls, family: str | Trunk, settings: Settings) -> "FamilySetup":
         name = name_of(family)
         defaults = Family(OwnTrunk(family)) if callable(family) else network_modules()[name].FAMILY
         chosen = {key: getattr(settings, key) for key in ("units", "window", "epochs", "rate")}
@@ -45,13 +47,20 @@ class Recipe:
     def settings(self) -> dict[str, Any]:
         return {key: getattr(self.family, key) for key in ("units", "window", "epochs", "rate")}
 
-    def trainer(self, extras: int) -> Trainer:
+    def trainer(self, series: int, base: Base | None = None) -> Trainer:
         """An untrained network. Building and tracing take longer than most fits, so both are done once."""
-        trainer = _trainer(self.name, replace(self.family, epochs=0, rate=0), self.seed, extras)
+        trainer = _trainer(self.name, replace(self.family, epochs=0, rate=0), self.seed, series, base)
         trainer.restore(trainer.untrained)
         return trainer
 
 
 @lru_cache(maxsize=6)
-def _trainer(name: str, family: Family, seed: int, extras: int) -> Trainer:
-    return Trainer(family.build(name, extras, seed))
+def _trainer(name: str, family: Family, seed: int, series: int, base: Base | None) -> Trainer:
+    return Trainer(family.build(name, series, seed, base and _frozen(base)))
+
+
+@lru_cache(maxsize=2)
+def _frozen(base: Base) -> keras.Model:
+    model = load_model(base.keras_file)
+    model.trainable = False
+    return model
