@@ -1,7 +1,8 @@
-"""Parquet files. With a symbol column, only the row groups of the symbol in hand are in memory."""
+"""Parquet files. With a symbol column, only the row groups of the symbol in hand and the next are in memory."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from itertools import chain
@@ -19,6 +20,7 @@ from tickercast.prices.read.frames import table_of_frame
 from tickercast.prices.read.layout import Request
 from tickercast.prices.read.symbols import symbol_in, symbol_of_file
 from tickercast.prices.read.words import term_of
+from tickercast.support.background import in_background
 
 MOST_ROWS_OF_A_SYMBOL = 10_000_000
 """Nineteen years of a coin's minute bars."""
@@ -42,12 +44,14 @@ def parts_of_parquet(path: Path, request: Request) -> Parts:
     if len(groups) < 2 or not are_plain or "series" in terms or request.options.columns:
         return parts_in(groups)
 
-    @lru_cache(maxsize=max(Counter(chain(*symbols)).values(), default=0))
-    def loaded(group: int) -> dict[str, Callable[[], Part]]:
-        return dict(parts_in([group]))
+    @lru_cache(maxsize=max(Counter(chain(*symbols)).values(), default=0) + 1)
+    def loading(group: int) -> Future[dict[str, Callable[[], Part]]]:
+        return in_background(lambda: dict(parts_in([group])))
 
     def part(group: int, symbol: str) -> Part:
-        found = loaded(group).get(symbol)
+        found = loading(group).result().get(symbol)
+        if group + 1 in groups:
+            loading(group + 1)  # on another core, while this group's symbols are worked on
         return found() if found else Part(np.zeros(0), {}, path.name)
 
     return ((symbol, partial(part, group, symbol)) for group in groups for symbol in symbols[group])
