@@ -187,13 +187,13 @@ def _fit(family: str | Trunk, settings: Settings, extras: Sequence[ExtraSeries],
 
 
 @contextmanager
-def _appending(file: str | Path | None) -> Iterator[Callable[[str], object]]:
+def _appending(file: str | Path | None) -> Iterator[Callable[[bytes], object]]:
     """Joins CSV texts under one header as they come. The file appears only when all are there."""
     if file is None:
         yield lambda _: None
         return
     file = Path(file).expanduser()
     require("forecasts", file, not file.is_dir(), "a file, not a folder")
-    with atomically(file) as draft, draft.open("w", encoding="utf-8", newline="") as stream:
-        yield lambda text: stream.write(text.partition("\n")[2] if stream.tell() else text)
+    with atomically(file) as draft, draft.open("wb") as stream:
+        yield lambda text: stream.write(text.partition(b"\n")[2] if stream.tell() else text)
         keep_other_file(file, b"symbol,origin,horizon,")

@@ -1,7 +1,7 @@
 """What followed each origin, and what the baselines had said of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -33,6 +33,9 @@ class Outcomes:
 
     def __len__(self) -> int:
         return len(self.origins)
+
+    def take(self, rows: slice) -> "Outcomes":
+        return replace(self, **{name: each[rows] for name, each in vars(self).items() if name != "horizon"})
 
 
 def outcomes_of(prices: Prices, origins: Ints, horizons: Sequence[int]) -> list[Outcomes]:

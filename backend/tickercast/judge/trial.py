@@ -1,6 +1,5 @@
 """Several models on one symbol's origins, reduced to what a scorecard needs."""
 
-import io
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -24,7 +23,7 @@ from tickercast.judge.walking import Refitted
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Floats, Ints
 from tickercast.support.errors import TickercastError
-from tickercast.support.tables import write_csv
+from tickercast.support.tables import csv_pieces
 
 REFITTED_ROWS = 500
 """How far back a refitted model is walked by default: enough for a verdict at 20 days, in two fits."""
@@ -72,7 +71,7 @@ class Trial:
     """Of each model that is scored on just what it stated."""
     records: dict[str, Json] = field(default_factory=dict)
     """The scorecard on the card of each model that was scored over many symbols."""
-    csv: str = ""
+    csv: bytes = b""
     """The first model's forecasts, under their header."""
 
     def absorb(self, other: "Trial") -> None:
@@ -158,11 +157,12 @@ def run_trial(
     for shared, horizons in _on_shared_days(forecasts, schedule.horizons):
         days = shared["walk"].origins
         seen = int(np.searchsorted(days, first_unseen_row(prices, cutoffs)))
+        followed = outcomes_of(prices, days, horizons)
         for tallies, rows in ((trial.in_sample, slice(seen)), (trial.unseen, slice(seen, None))):
             if len(days[rows]):
                 part = {name: each.take(rows) for name, each in shared.items()}
-                tallies |= _tallies(part, horizons, schedule.cost)
-        for outcomes in filter(len, outcomes_of(prices, days, horizons)):
+                tallies |= _tallies(part, [each.take(rows) for each in followed], schedule.cost)
+        for outcomes in filter(len, followed):
             for name, forecast in shared.items():
                 if forecast.has_ranges and is_scored_at(forecast, outcomes.horizon):
                     trial.traces[name, outcomes.horizon] = _trace(forecast, outcomes, seen)
@@ -197,9 +197,9 @@ def _on_shared_days(
             yield {name: forecast.take(rows) for name, forecast in forecasts.items()}, (horizon,)
 
 
-def _tallies(forecasts: Mapping[str, Forecast], horizons: tuple[int, ...], cost: float) -> Tallies:
-    walk, tallies = forecasts["walk"], {}
-    for outcomes in filter(len, outcomes_of(walk.prices, walk.origins, horizons)):
+def _tallies(forecasts: Mapping[str, Forecast], followed: list[Outcomes], cost: float) -> Tallies:
+    tallies = {}
+    for outcomes in filter(len, followed):
         scored = {name: each for name, each in forecasts.items() if is_scored_at(each, outcomes.horizon)}
         rivals = {name: scored[name] for name in RIVALS if name in scored}
         if len(forecasts) == 2:
@@ -224,12 +224,10 @@ def _trace(forecast: Forecast, outcomes: Outcomes, in_sample: int) -> Trace:
     return Trace(forecast.prices.symbol, outcomes.days, moves, band, min(in_sample, len(outcomes)))
 
 
-def _csv(forecast: Forecast, horizons: tuple[int, ...]) -> str:
+def _csv(forecast: Forecast, horizons: tuple[int, ...]) -> bytes:
     if isinstance(forecast, Stated):
         raise TickercastError(
             f"`forecasts` saves the first model's, and {forecast.model} is not one that can be saved. "
             "Name another model first."
         )
-    text = io.StringIO()
-    write_csv(forecast.to_frame(horizons), text)
-    return text.getvalue()
+    return b"".join(csv_pieces(forecast.columns(horizons)))

@@ -1,25 +1,47 @@
 """The one way that tables are written as CSV."""
 
-from typing import IO
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import IO, Any
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+from numpy.typing import NDArray
+
+Table = pd.DataFrame | Mapping[str, NDArray[Any]]
+ROWS_A_PIECE = 5000
 
 
-def write_csv(frame: pd.DataFrame, file: IO[str]) -> None:
+def write_csv(table: Table, file: IO[str]) -> None:
     """Write the columns, without the index. Text that a spreadsheet would run gets a leading apostrophe."""
-    names = _plain(pa.array(map(str, frame.columns), pa.string()))
-    columns = [_plain(pa.array(column)) for _, column in frame.items()]
+    file.writelines(str(piece, "utf-8") for piece in csv_pieces(table))
+
+
+def csv_pieces(table: Table) -> Iterator[pa.Buffer]:
+    """What `write_csv` writes, as bytes. Arrow makes the pieces on every core."""
+    names = _plain(pa.array(map(str, table), pa.string()))
+    columns = [_plain(pa.array(column, from_pandas=True)) for _, column in table.items()]
     # Arrow quotes every text or none, so it quotes only where some text needs it.
-    quoting = pyarrow.csv.WriteOptions(
-        quoting_header="needed" if _needs_quotes(names) else "none",
-        quoting_style="needed" if any(map(_needs_quotes, columns)) else "none",
-    )
-    written = pa.BufferOutputStream()
-    pyarrow.csv.write_csv(pa.table(columns, names.to_pylist()), written, quoting)
-    file.write(str(written.getvalue(), "utf-8"))
+    quoting = {
+        "quoting_header": "needed" if _needs_quotes(names) else "none",
+        "quoting_style": "needed" if any(map(_needs_quotes, columns)) else "none",
+    }
+    rows = pa.table(columns, names.to_pylist())
+
+    def piece_from(row: int) -> pa.Buffer:
+        written, options = (
+            pa.BufferOutputStream(),
+            pyarrow.csv.WriteOptions(include_header=not row, **quoting),
+        )
+        pyarrow.csv.write_csv(rows.slice(row, ROWS_A_PIECE), written, options)
+        return written.getvalue()
+
+    with ThreadPoolExecutor(pa.cpu_count()) as threads:
+        later = threads.map(piece_from, range(ROWS_A_PIECE, len(rows), ROWS_A_PIECE))
+        yield piece_from(0)
+        yield from later
 
 
 def _plain(column: pa.Array) -> pa.Array:
