@@ -37,7 +37,8 @@ def find_big_days(prices: Prices, surges: Floats) -> list[BigDay]:
     big = np.flatnonzero(surges >= BIG_DAY)
     if not len(big):
         return []
-    dates = [prices.dates[-1].date(), *dates_ahead(prices, len(surges)).dates.date]
+    known_and_coming = prices.dates.values[-1:], dates_ahead(prices, len(surges)).dates.values
+    dates: list[dt.date] = np.concatenate(known_and_coming).astype("datetime64[D]").tolist()
     found = []
     for run in np.split(big + 1, np.flatnonzero(np.diff(big) > 1) + 1):
         peak = int(run[surges[run - 1].argmax()])

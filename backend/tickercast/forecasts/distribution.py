@@ -7,6 +7,7 @@ from tickercast.forecasts.contract import FLAT_RETURNS, LEVELS, NORMAL_SCORES
 from tickercast.support.arrays import Floats
 
 _NARROWEST = 1e-12
+_SCORE_GAPS = np.diff(NORMAL_SCORES)
 
 
 def score_of(quantiles: Floats, log_return: Floats | float) -> Floats:
@@ -18,7 +19,7 @@ def score_of(quantiles: Floats, log_return: Floats | float) -> Floats:
     flat = quantiles.ravel()
     low, high = flat[places], flat[places + 1]
     share = (value - low) / np.maximum(high - low, _NARROWEST)
-    score: Floats = NORMAL_SCORES[lower] + share * np.diff(NORMAL_SCORES)[lower]
+    score: Floats = NORMAL_SCORES[lower] + share * _SCORE_GAPS[lower]
     return score
 
 
@@ -30,7 +31,7 @@ def chance_below(quantiles: Floats, log_return: Floats | float) -> Floats:
 
 def return_at_score(quantiles: Floats, score: Floats | float) -> Floats:
     """(..., levels) and one score or (scores,) -> (...) or (..., scores): the inverse of `score_of`."""
-    upper = np.clip(np.searchsorted(NORMAL_SCORES, score), 1, len(LEVELS) - 1)
+    upper = np.searchsorted(NORMAL_SCORES[1:-1], score) + 1
     share = (score - NORMAL_SCORES[upper - 1]) / (NORMAL_SCORES[upper] - NORMAL_SCORES[upper - 1])
     log_return: Floats = (1 - share) * quantiles[..., upper - 1] + share * quantiles[..., upper]
     return log_return
@@ -43,5 +44,5 @@ def quantile_at(quantiles: Floats, level: float) -> Floats:
 
 def odds(quantiles: Floats) -> Floats:
     """(..., levels) -> (..., 3): the chances of down, flat and up."""
-    down, not_up = (chance_below(quantiles, edge) for edge in FLAT_RETURNS)
+    down, not_up = chance_below(quantiles, np.reshape(FLAT_RETURNS, (2, *[1] * (quantiles.ndim - 1))))
     return np.stack([down, not_up - down, 1 - not_up], axis=-1)

@@ -84,7 +84,7 @@ class Forecast:
         """
         days, grid = np.atleast_1d(horizon), np.array(self.horizons)
         upper = self._rows_for(days)
-        quantiles = self.quantiles[:, upper].astype(float)
+        quantiles = self.quantiles.take(upper, axis=1).astype(float, copy=False)
         if (between := grid[upper] != days).any():
             quantiles[:, between] = self._interpolated(days[between], upper[between])
         return quantiles if np.ndim(horizon) else quantiles[:, 0]
@@ -133,9 +133,9 @@ class Forecast:
         rows = np.repeat(self.origins, len(ahead))
         days = np.tile(ahead, len(self.origins))
         closes = self.prices.bars["close"].to_numpy()[rows]
-        dates = self.prices.dates.to_numpy()
+        dates = self.prices.dates.values
         if (rows + days).max() >= len(dates):
-            dates = np.append(dates, dates_ahead(self.prices, int(ahead.max())).dates)
+            dates = np.append(dates, dates_ahead(self.prices, int(ahead.max())).dates.values)
         quantiles = self.quantiles_at(ahead)
         odds = distribution.odds(quantiles) if self.has_ranges else self.odds(ahead)
         return {

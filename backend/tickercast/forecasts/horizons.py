@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from datetime import date
 from numbers import Real
 
-import numpy as np
-
 from tickercast.forecasts.contract import DEFAULT_HORIZON, MIN_ROWS, YEAR, YEAR_OF_EVERY_DAY
 from tickercast.prices.calendars import dates_ahead, day_numbers, weekdays
 from tickercast.prices.prices import Prices
@@ -17,7 +15,7 @@ LONGEST_YEAR = 366
 
 def year_of(prices: Prices) -> int:
     """The trading days in a year of this symbol."""
-    trades_every_day = len(np.unique(weekdays(day_numbers(prices.dates[-MIN_ROWS:])))) == 7
+    trades_every_day = len(set(weekdays(day_numbers(prices.dates)[-MIN_ROWS:]).tolist())) == 7
     return YEAR_OF_EVERY_DAY if trades_every_day else YEAR
 
 

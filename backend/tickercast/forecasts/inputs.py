@@ -1,15 +1,14 @@
 """A model's inputs, by the names on its card. Each holds only what was known at its origin."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from tickercast.forecasts.contract import MIN_ROWS, MISSING
 from tickercast.forecasts.signature import BARS, WEEKDAYS, Shapes
-from tickercast.forecasts.windows import log_bars, weekday_steps, windows, with_holidays
-from tickercast.prices.calendars import dates_ahead, day_numbers, weekdays
+from tickercast.forecasts.windows import log_bars, weekday_places, weekday_steps, windows, with_holidays
+from tickercast.prices.calendars import DatesAhead, dates_ahead, day_numbers, weekdays
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.support.arrays import Floats, Ints
 from tickercast.support.errors import TickercastError
@@ -31,11 +30,10 @@ class ModelInputs:
         self._first, self._days = first, day_numbers(prices.dates)
         self._window = shapes.get(WEEKDAYS, shapes.get(BARS, [0]))[-1]
         self._unseen = max(first - self._window, 0)
-        recent = replace(prices, bars=prices.bars.iloc[self._unseen :])
-        bars = log_bars(recent, extras)
-        self._places: Ints = np.arange(len(recent))
+        bars = log_bars(prices, extras, self._unseen)
+        self._places: Ints = np.arange(bars.shape[1])
         if WEEKDAYS in shapes:
-            bars, self._places = with_holidays(bars, recent.dates)
+            bars, self._places = with_holidays(bars, prices.dates[self._unseen :])
         self._bar_windows = windows(bars, self._window)
 
     def at(self, origins: Ints) -> dict[str, Floats]:
@@ -51,6 +49,8 @@ class ModelInputs:
 
     def _past_reports(self, origins: Ints, window: int) -> Floats:
         """Each day's share of a report, place for place with the bars."""
+        if not self._prices.earnings:
+            return np.zeros((len(origins), window), np.float32)
         spaced = np.zeros((1, self._places[-1] + 1), np.float32)
         spaced[0, self._places] = self._report_shares[self._unseen : len(self._days)]
         recent: Floats = windows(spaced, window, padding=0)[self._places[origins - self._unseen], 0]
@@ -76,24 +76,22 @@ class ModelInputs:
 
     def _calendar(self, origins: Ints, days: int) -> Floats:
         """For each coming day: its place after the origin in weekdays, its weekday, day and month."""
-        sessions, start = self._sessions, self._next_sessions(origins)
-        coming = start[:, None] + np.arange(days)
-        places = np.concatenate([[0], weekday_steps(sessions[:-1], sessions[1:]).cumsum()])
-        offsets = weekday_steps(self._days[origins], sessions[start]) - places[start]
-        dates = sessions.astype("datetime64[D]")
-        months = dates.astype("datetime64[M]")
-        facts = weekdays(sessions), (dates - months).astype(int) + 1, months.astype(int) % 12 + 1
-        return np.stack(
-            [places[coming] + offsets[:, None], *(fact[coming] for fact in facts)], 1, dtype=float
-        )
+        start = self._next_sessions(origins)
+        calendar: Floats = _calendar_windows(self._ahead, days)[start]
+        first_places = weekday_steps(self._days[origins], self._sessions[start])
+        calendar[:, 0] += first_places[:, None] - calendar[:, 0, :1]
+        return calendar
 
     @cached_property
-    def _sessions(self) -> Ints:
+    def _ahead(self) -> DatesAhead:
         """The trading days after the first origin, by the calendar. The rows would give a halt away."""
         known = self._prices.head(max(self._first + 1, MIN_ROWS))
         ahead = max(self._shapes.get(name, [1])[-1] for name in ("coming_reports", "calendar"))
-        count = self._days[-1] - self._days[len(known) - 1] + ahead
-        return day_numbers(dates_ahead(known, int(count)).dates)
+        return dates_ahead(known, int(self._days[-1] - self._days[len(known) - 1] + ahead))
+
+    @cached_property
+    def _sessions(self) -> Ints:
+        return day_numbers(self._ahead.dates)
 
     def _next_sessions(self, origins: Ints) -> Ints:
         return np.searchsorted(self._sessions, self._days[origins], side="right")
@@ -119,6 +117,14 @@ class ModelInputs:
             start, stop = _spans(self._days, firsts[report], lasts[report])
             shares[start:stop] = 1 / self._report_lengths[report]
         return shares
+
+
+@lru_cache(maxsize=64)
+def _calendar_windows(ahead: DatesAhead, days: int) -> Floats:
+    """(sessions, 4, days): from each session on, the place in weekdays, the weekday, day and month."""
+    sessions = day_numbers(ahead.dates)
+    facts = weekday_places(sessions), weekdays(sessions), ahead.dates.day, ahead.dates.month
+    return windows(np.array(facts, np.float32), days)[days - 1 :]
 
 
 def _spans(days: Ints, firsts: Ints, lasts: Ints) -> tuple[Ints, Ints]:

@@ -17,23 +17,25 @@ OWN_CHANNELS = 5
 CHANNELS_PER_EXTRA = 2
 
 
-def log_bars(prices: Prices, extras: Sequence[ExtraSeries] = ()) -> Floats:
-    """(channels, rows) as 32-bit floats, with `MISSING` for whatever is unknown.
+def log_bars(prices: Prices, extras: Sequence[ExtraSeries] = (), first: int = 0) -> Floats:
+    """(channels, rows) from the row `first` on, as 32-bit floats, with `MISSING` for whatever is unknown.
 
     Open, high, low and close are the log of the adjusted price over the close before, so a bar is the
     same in every window. Then come the log of adjusted volume and, for each extra series, the inverse
     hyperbolic sine of its value (a logarithm that takes any sign) and the log of its volume.
     """
-    bars = dict(zip(prices.bars.columns, prices.bars.to_numpy().T, strict=True))
+    bars = dict(zip(prices.bars.columns.tolist(), prices.bars.to_numpy()[first:].T, strict=True))
     adjustment = bars["adj_close"] / bars["close"]
     previous = np.concatenate([[np.nan], bars["adj_close"][:-1]])
     with np.errstate(divide="ignore", invalid="ignore"):
         channels = [np.log(bars[name] * adjustment / previous) for name in ("open", "high", "low")]
         channels += [np.log(bars["adj_close"] / previous), np.log(bars["volume"] / adjustment)]
         for extra in extras:
-            known = known_on(prices, extra)
+            known = known_on(prices, extra).iloc[first:]
             channels += [np.arcsinh(known["value"].to_numpy()), np.log(known["volume"].to_numpy())]
-    return np.where(np.isfinite(channels), channels, MISSING).astype(np.float32)
+    logs = np.array(channels, np.float32)
+    logs[~np.isfinite(logs)] = MISSING
+    return logs
 
 
 def with_holidays(bars: Floats, dates: pd.DatetimeIndex) -> tuple[Floats, Ints]:
@@ -41,21 +43,31 @@ def with_holidays(bars: Floats, dates: pd.DatetimeIndex) -> tuple[Floats, Ints]:
 
     A quarter is then 65 days on every exchange and in every year, however many holidays it has.
     """
-    days = day_numbers(dates)
-    places = np.concatenate([[0], weekday_steps(days[:-1], days[1:]).cumsum()])
+    places = weekday_places(day_numbers(dates))
     spaced = np.full((len(bars), places[-1] + 1), MISSING, np.float32)
     spaced[:, places] = bars
     return spaced, places
 
 
+def weekday_places(days: Ints) -> Ints:
+    """Each day's place in a window that counts weekdays, with the first at 0."""
+    return np.concatenate([[0], weekday_steps(days[:-1], days[1:]).cumsum()])
+
+
 def weekday_steps(before: Ints, after: Ints) -> Ints:
     """The places by which a window that counts weekdays moves on, from each day to the row after it."""
-    weekdays = np.busday_count((before + 1).astype("datetime64[D]"), (after + 1).astype("datetime64[D]"))
-    steps: Ints = np.clip(weekdays, 1, LONGEST_BREAK)
+    steps: Ints = np.minimum(np.maximum(_weekdays_by(after) - _weekdays_by(before), 1), LONGEST_BREAK)
     return steps
+
+
+def _weekdays_by(days: Ints) -> Ints:
+    """The weekdays from the Monday before 1970 to the end of each day."""
+    weeks = (days + 3) // 7
+    count: Ints = 5 * weeks + np.minimum(days + 4 - 7 * weeks, 5)
+    return count
 
 
 def windows(bars: Floats, window: int, padding: float = MISSING) -> Floats:
     """(channels, rows) -> a view (rows, channels, window): entry i ends on row i, oldest day first."""
-    padded = np.pad(bars, ((0, 0), (window - 1, 0)), constant_values=padding)
+    padded = np.concatenate([np.full((len(bars), window - 1), padding, bars.dtype), bars], axis=1)
     return sliding_window_view(padded, window, axis=1).transpose(1, 0, 2)

@@ -35,7 +35,7 @@ class DatesAhead:
 
 def day_numbers(dates: pd.Index) -> Ints:
     """Whole-number division is several times as quick as numpy's own change of unit."""
-    days: Ints = dates.to_numpy("datetime64[us]").view(np.int64) // _DAY_MICROSECONDS
+    days: Ints = np.asarray(dates.values, "datetime64[us]").view(np.int64) // _DAY_MICROSECONDS
     return days
 
 
@@ -109,15 +109,16 @@ def calendar_of(symbol: str, days: Ints) -> str:
 
 def dates_ahead(prices: Prices, days: int) -> DatesAhead:
     """The next `days` trading dates after the last bar."""
-    recent = day_numbers(prices.dates[-MARKETS["recentRows"] :])
-    return _dates_after(int(recent[-1]), tuple(_latest_week(recent).tolist()), prices.calendar, days)
+    recent = day_numbers(prices.dates)[-MARKETS["recentRows"] :]
+    return _dates_after(recent.tobytes(), prices.calendar, days)
 
 
 @lru_cache(maxsize=64)
-def _dates_after(last_day: int, week: tuple[bool, ...], calendar: str, days: int) -> DatesAhead:
-    """`week` says which weekdays trade. Cached, since most of a market's symbols end on the same day."""
-    coming = last_day + 1 + np.arange(7 * days + 31)
-    trades, known = np.array(week)[weekdays(coming)], np.zeros(len(coming), bool)
+def _dates_after(recent_days: bytes, calendar: str, days: int) -> DatesAhead:
+    """Cached, since most of a market's symbols have traded on the same days."""
+    recent = np.frombuffer(recent_days, np.int64)
+    coming = recent[-1] + 1 + np.arange(7 * days + 31)
+    trades, known = _latest_week(recent)[weekdays(coming)], np.zeros(len(coming), bool)
     if calendar in CALENDARS:
         known = _covers(calendar, coming)
         trades = np.where(known, _is_session(calendar, coming), trades)

@@ -170,7 +170,9 @@ def _note(symbol: str, added: int, other_days: Ints, agreed: Agreement) -> str:
 
 def join_all(histories: Iterable[History], answer: Join) -> History:
     """As `join`, for files that are opened together. What was done is among the repairs."""
-    whole, *later = sorted(histories, key=lambda history: history.rows.index.max())
+    whole, *later = histories
+    if later:
+        whole, *later = sorted([whole, *later], key=lambda history: history.rows.index.max())
     for history in later:
         joined = join(whole, history, answer)
         said = Repair("joined", f"{history.rows.index.min():%Y-%m-%d}", joined.note)

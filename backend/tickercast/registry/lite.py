@@ -1,5 +1,6 @@
 """A model's LiteRT file, which runs without TensorFlow and its seconds of start-up."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from threading import get_ident
 
@@ -10,30 +11,48 @@ from tickercast.support.arrays import Floats
 from tickercast.support.errors import TickercastError
 from tickercast.support.quiet import silenced
 
+BATCH = 64
+"""Few enough forecasts for their working values to stay in the processor's cache."""
+
 
 def run(file: bytes, *inputs: Floats) -> list[Floats]:
     """The graph's outputs, in the order in which it was traced."""
-    interpreter = _interpreter(file, get_ident())
-    sources = interpreter.get_input_details()
-    if sources[0]["shape"][0] != len(inputs[0]):
-        for source, values in zip(sources, inputs, strict=True):
-            interpreter.resize_tensor_input(source["index"], values.shape)
-        interpreter.allocate_tensors()
-    for source, values in zip(sources, inputs, strict=True):
-        interpreter.set_tensor(source["index"], np.ascontiguousarray(values))
-    interpreter.invoke()
-    return [interpreter.get_tensor(result["index"]) for result in interpreter.get_output_details()]
+    count = len(inputs[0])
+    graph = _opened(file, 1 if count == 1 else BATCH, get_ident())
+    parts = [
+        graph.run([values[start : start + BATCH] for values in inputs]) for start in range(0, count, BATCH)
+    ]
+    return [np.concatenate(output) for output in zip(*parts, strict=True)]
+
+
+class _Graph:
+    """An interpreter with room for a fixed number of forecasts, since resizing one is slow."""
+
+    def __init__(self, file: bytes, rows: int) -> None:
+        self._interpreter = Interpreter(model_content=file)
+        sources, results = self._interpreter.get_input_details(), self._interpreter.get_output_details()
+        for source in sources:
+            self._interpreter.resize_tensor_input(source["index"], (rows, *source["shape"][1:]))
+        self._interpreter.allocate_tensors()
+        self._sources = [self._interpreter.tensor(source["index"]) for source in sources]
+        self._results = [self._interpreter.tensor(result["index"]) for result in results]
+
+    def run(self, inputs: Sequence[Floats]) -> list[Floats]:
+        """Any spare rows keep what they held, and their results are left behind."""
+        count = len(inputs[0])
+        for source, values in zip(self._sources, inputs, strict=True):
+            source()[:count] = values
+        self._interpreter.invoke()
+        return [result()[:count].copy() for result in self._results]
 
 
 @lru_cache(maxsize=16)
-def _interpreter(file: bytes, thread: int) -> Interpreter:
+def _opened(file: bytes, rows: int, thread: int) -> _Graph:
     """One for each thread, since an interpreter holds its tensors."""
     try:
         with silenced():
-            interpreter = Interpreter(model_content=file)
-            interpreter.allocate_tensors()
+            return _Graph(file, rows)
     except (ValueError, RuntimeError) as error:
         raise TickercastError(
             "The model's LiteRT file is damaged. Train the model again, or promote another version."
         ) from error
-    return interpreter
