@@ -21,7 +21,7 @@ from tickercast.publishing.catalogue import (
     published_listings,
     with_public_columns,
 )
-from tickercast.publishing.contents import model_files, price_files, titled
+from tickercast.publishing.contents import model_files, price_files, titled, without_services
 from tickercast.publishing.folder import site_folder, update_folder
 from tickercast.registry import Version
 from tickercast.sources.catalog import PERSONAL_USE_ONLY
@@ -109,7 +109,7 @@ def publish(
 
     def files() -> Iterator[File]:
         for path, content in built_files(without=("models/",) if sampled else ("models/", "samples/")):
-            yield path, titled(path, content, title)
+            yield path, titled(path, content if live_services else without_services(path, content), title)
         yield from price_files(with_records(), versions[0].card["window"] + 2, site.symbols)
         yield from model_files(versions, series, site.models, required=bool(models))
         site.symbols += sampled

@@ -4,6 +4,7 @@ import hashlib
 import html
 import json
 import logging
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
@@ -25,6 +26,11 @@ def titled(path: str, content: bytes, title: str) -> bytes:
     if path == "manifest.webmanifest":
         return json.dumps(json.loads(content) | {"name": title}).encode()
     return content
+
+
+def without_services(path: str, content: bytes) -> bytes:
+    """Take the price services out of the page's policy, so that a browser would refuse to ask one."""
+    return re.sub(rb"connect-src [^;]*; ", b"", content) if path == "index.html" else content
 
 
 def _named(content: bytes) -> File:

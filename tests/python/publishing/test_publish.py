@@ -166,7 +166,9 @@ def test_a_pack_holds_the_whole_history_and_the_earnings_dates(site, tmp_path):
 
 def test_a_host_can_turn_off_the_browsers_own_fetching(site):
     assert "liveServices" not in publish(site)
+    assert "connect-src 'self' https://" in (site / "index.html").read_text()
     assert publish(site, "--no-live-services")["liveServices"] is False
+    assert "connect-src" not in (site / "index.html").read_text()
     save_plan(Plan(str(site), samples=True, live_services=False))
     publish(site), run("update")
     assert json.loads((site / "catalogue.json").read_text())["liveServices"] is False
