@@ -60,7 +60,7 @@ class Services:
         reply = self.hosts[address.hostname](dict(parse_qsl(address.query)), route.request)
         if reply is None:
             return route.abort()
-        route.fulfill(
+        return route.fulfill(
             status=reply["status"], json=reply["body"], headers={"Access-Control-Allow-Origin": "*"}
         )
 

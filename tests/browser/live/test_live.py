@@ -127,3 +127,50 @@ def test_a_key_is_entered_once_and_goes_nowhere_but_to_its_service(with_services
     page.goto(site)
     page.get_by_text("These prices are not kept up to date.").wait_for()
     assert services.asked == []
+
+
+def test_a_host_can_turn_it_all_off(with_services, publish):
+    page, services = with_services()
+    page.goto(f"{publish().url}#/forecast?symbol=BTC")
+    button(page, "Agree and use Binance").click()
+    shows(page, "BTC-USDT", "6 Mar")
+    services.symbols()
+
+    services.move_to(2024, 3, 20, 12)
+    publish("--no-live-services")
+    page.reload()
+    shows(page, "BTC-USDT", "6 Mar")
+    search(page, "eth-usd")
+    expect(page.get_by_role("alert")).to_have_text("This site doesn't carry that symbol.")
+    assert page.faults == []
+    is_refused = (
+        "fetch('https://data-api.binance.vision/api/v3/klines?symbol=X').then(() => false, () => true)"
+    )
+    assert page.evaluate(is_refused)
+    assert services.asked == []
+    assert "Content Security Policy" in page.faults[0]
+    page.faults.clear()
+
+
+def test_a_file_of_the_same_name_is_never_overwritten_nor_taken_for_the_services(with_services, site):
+    page, services = with_services()
+    page.goto(site)
+    own = services.stocks["B"].loc[:"2024-02-29", ["close"]].to_csv().encode()
+    page.locator("input[type=file]").set_input_files({"name": "A.csv", "mimeType": "text/csv", "buffer": own})
+    page.get_by_role("link", name="Get current prices").click()
+    enter_key(page, services.key)
+    expect(page.get_by_text("your “A” is unchanged")).to_be_visible()
+    shows(page, "A (2)", "6 Mar")
+
+    page.goto(f"{site}#/forecast?symbol=A&from=file")
+    shows(page, "A", "29 Feb")
+    button(page, "Rename").click()
+    page.get_by_role("dialog").get_by_role("textbox").fill("A (2)")
+    page.keyboard.press("Enter")
+    shows(page, "A (2)", "29 Feb")
+    expect(page.locator(".symbol-head .badge.info")).to_have_text("Your file")
+
+    services.symbols()
+    page.goto(f"{site}#/forecast?symbol=C&from=file")
+    expect(button(page, "Get current prices")).to_be_visible()
+    assert services.asked == [], "a link to somebody's file sends its name nowhere"

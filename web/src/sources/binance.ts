@@ -68,7 +68,13 @@ async function page(symbol: string, get: Get, endTime?: number): Promise<Bar[]> 
 export const binance: Service = {
   name: NAME,
   covers: "coins",
-  terms: [{ label: "Binance's terms", address: "https://www.binance.com/en/terms" }],
+  terms: [
+    { label: "Binance's terms", address: "https://www.binance.com/en/terms" },
+    {
+      label: "those of its public data",
+      address: "https://github.com/binance/binance-public-data/blob/master/TERMS_AND_CONDITIONS.md",
+    },
+  ],
   caution: "They may rule out commercial use, and some countries.",
   // It allows 3,000, which others on the same network share.
   requestsPerMinute: 300,

@@ -8,6 +8,8 @@ import { keyOf, type Listing } from "./listing";
 import { writeUndoably, type Written } from "./undo";
 
 const HISTORIES = "prices";
+/** The table that says which of them come from a price service. */
+export const FEEDS = "feeds";
 /** The listings have a table of their own, so that opening the site reads no history. */
 const index = collection<Listing>(
   "listings",
@@ -69,6 +71,7 @@ export async function renameImport(symbol: string, name: string): Promise<Writte
   const key = keyOf({ symbol: name, from: "file" });
   return writeUndoably(other ? `Put ${symbol} in the place of ${name}` : `Renamed ${symbol} to ${name}`, [
     ...storing({ ...prices, symbol: name }),
+    { table: FEEDS, key }, // Where the replaced prices came from says nothing of these.
     ...notes.map((note) => ({ ...note, key })),
     ...deleting(symbol),
     ...notes.map(withoutValue),

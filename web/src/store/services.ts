@@ -5,6 +5,7 @@ import type { Instrument } from "../sources/service";
 import { catalogue } from "./catalogue";
 import { collection } from "./collection";
 import { type Change, readEntry } from "./database";
+import { FEEDS } from "./imported";
 import { keyOf, type ListingId } from "./listing";
 
 /** A service, or the sending of the portfolio's symbols to services. */
@@ -22,7 +23,7 @@ const isFeed = ({ service, symbol }: Feed) => Object.hasOwn(ORIGINS, service) &&
 
 /** Secret, so that a backup carries neither a key nor a yes that was given on another device. */
 const agreements = collection<{ key?: string }>("agreements", () => true, { isSecret: true });
-const feeds = collection<Feed>("feeds", isFeed);
+const feeds = collection<Feed>(FEEDS, isFeed);
 
 export const servicesReady = Promise.all([agreements.ready, feeds.ready]);
 

@@ -38,7 +38,7 @@ export function Consent({ service, onAgreed }: Props) {
       <p>
         <b>{name}</b> has the daily prices of {covers}
         {needsKey ? ", with a free key of your own" : ", free and with no key"}. If you agree, this browser
-        asks it for the symbols that you open or star. It sees those, and your IP address.
+        asks it for the symbols that you open or follow. It sees those, and your IP address.
       </p>
       <p class="muted small">
         <Terms service={service} /> are yours to accept. {caution} You can withdraw under “Your data”.

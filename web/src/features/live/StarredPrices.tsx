@@ -1,25 +1,33 @@
-import { starred } from "../../store/catalogue";
+import { followed } from "../../store/catalogue";
 import { feedOf } from "../../store/services";
+import { starOf } from "../../store/stars";
+import type { Listing } from "../../store/listing";
 import { route } from "../../ui/route";
 import { selected, SYMBOL_VIEWS } from "../../ui/selection";
 import { Failures, Progress } from "./Progress";
 import { useRound } from "./rounds";
 
-/** The symbol on the page looks after itself. */
-function otherStarred() {
-  const shown = SYMBOL_VIEWS.includes(route.peek().view) ? selected.peek() : undefined;
-  return starred.peek().flatMap((listing) => (listing === shown ? [] : (feedOf(listing) ?? [])));
-}
+const openedAt = (listing: Listing): number => starOf(listing)?.openedAt ?? 0;
 
-/** Refreshes the starred symbols that came from a service, as the site opens. */
+/** The one last looked at comes first, since the rest may have to wait their turn. */
+const feedsBeside = (shown?: Listing) =>
+  followed
+    .peek()
+    .filter((listing) => listing !== shown)
+    .sort((a, b) => openedAt(b) - openedAt(a))
+    .flatMap((listing) => feedOf(listing) ?? []);
+
+/** Refreshes the fetched symbols that have a star or a plan, as the site opens. */
 export function StarredPrices() {
-  const [round, again] = useRound(otherStarred, []);
+  // The symbol on the page looks after itself, for as long as it is there.
+  const isOneShown = SYMBOL_VIEWS.includes(route.value.view);
+  const [round, again] = useRound(() => feedsBeside(isOneShown ? selected.peek() : undefined), [isOneShown]);
   return (
     <>
       <Failures round={round} again={again} />
       {round.done < round.total && (
         <div class="card live-toast">
-          <Progress round={round} what="your starred symbols" />
+          <Progress round={round} what="your symbols" />
         </div>
       )}
     </>
