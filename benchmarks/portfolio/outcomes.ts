@@ -1,44 +1,95 @@
 /** Puts the cases of portfolio_coverage.py through the site's own maths. */
 import contract from "@spec/contract.json";
-import { chanceBelow } from "../../web/src/forecasts/distribution";
-import { sum } from "../../web/src/support/matrices";
-import { commonDays, countBelow } from "../../web/src/features/portfolio/history";
-import { simulate } from "../../web/src/features/portfolio/risk";
+import { currencyAsset } from "../../web/src/features/portfolio/exchange";
+import { closeOn, commonDays, countBelow, type History } from "../../web/src/features/portfolio/history";
+import type { Asset, Stake } from "../../web/src/features/portfolio/risk/assets";
+import { drawsOf, SETTINGS, type Settings } from "../../web/src/features/portfolio/risk/copula";
+import { changeAt, riskAt } from "../../web/src/features/portfolio/risk/losses";
+import { dailySpread } from "../../web/src/features/portfolio/risk/market";
+import { chanceOnTheWay, outlookOf } from "../../web/src/features/portfolio/risk/outlook";
+import { mean, sum } from "../../web/src/support/matrices";
+import { type Histories, typed } from "./histories";
 
-interface Input {
-  histories: Record<string, { calendar: string; days: number[]; adjClose: number[] }>;
-  cases: { day: number; held: { symbol: string; value: number; quantiles: number[] }[] }[];
+interface Case {
+  day: number;
+  /** The series of the holdings' currency in the total's, if those differ. */
+  currency: string | null;
+  held: { symbol: string; value: number; quantiles: number[] }[];
 }
 
-/** Where each real change fell among the draws, and where the first holding's fell in its own forecast. */
-export function outcomes({ histories, cases }: Input) {
-  const typed = Object.fromEntries(
-    Object.entries(histories).map(([symbol, { calendar, days, adjClose }]) => [
-      symbol,
-      { calendar, days: Int32Array.from(days), adjClose: Float64Array.from(adjClose) },
-    ]),
+interface Input {
+  histories: Histories;
+  cases: Case[];
+  /** The days that are scored, and those that each holding's quantiles are for. */
+  horizons: number[];
+  forecastDays: number[];
+  /** Each is scored, laid over the site's own. */
+  settings: Partial<Settings>[];
+  /** A fall, as a share of the gross, whose odds on the way to the last horizon are scored. */
+  fall: number | null;
+}
+
+const HISTORICAL_DAYS = 500;
+
+const pinball = (change: number, quantileAt: (level: number) => number): number =>
+  mean(contract.levels.map((level) => (level - Number(change < quantileAt(level))) * (change - quantileAt(level))));
+
+function quantileOf(sorted: Float64Array, level: number): number {
+  const place = level * (sorted.length - 1);
+  const row = Math.floor(place);
+  return sorted[row] + (place - row) * (sorted[row + 1] - sorted[row]);
+}
+
+function outcomesOf({ day, currency, held }: Case, all: Record<string, History>, input: Input, tried: Settings[]) {
+  const assets: Asset[] = held.map(({ symbol, quantiles }) => ({
+    ...all[symbol],
+    forecast: { output: "quantiles", origins: [0], horizons: input.forecastDays, values: Float32Array.from(quantiles) },
+  }));
+  const days = commonDays(assets);
+  if (currency) assets.push(currencyAsset(all[currency], dailySpread(all[currency], day)));
+  const stakes = held.map(({ value }, i): Stake => ({ value, security: i, currency: currency ? held.length : undefined }));
+
+  const now = countBelow(days, day);
+  const near = days.subarray(Math.max(now - HISTORICAL_DAYS, 0), now + Math.max(...input.horizons) + 1);
+  const origin = countBelow(near, day);
+  const closes = held.map((_, i) =>
+    Float64Array.from(near, (one) => closeOn(assets[i], one) * (currency ? closeOn(all[currency], one, Infinity) : 1)),
   );
-  return cases.flatMap(({ day, held }, index) => {
-    const whole = held.map(({ symbol }) => typed[symbol]);
-    const positions = held.map(({ value, quantiles }, i) => {
-      const rows = countBelow(whole[i].days, day) + 1;
-      const [days, adjClose] = [whole[i].days.subarray(0, rows), whole[i].adjClose.subarray(0, rows)];
-      return { ...whole[i], days, adjClose, value, quantiles: Float32Array.from(quantiles) };
-    });
-    const ahead = commonDays(whole).filter((later) => later > day);
-    const closeOn = (i: number, date: number) => whole[i].adjClose[countBelow(whole[i].days, date)];
-    return simulate(positions).risks.map(({ horizon, changes, tails }) => {
-      const ratios = held.map((_, i) => closeOn(i, ahead[horizon - 1]) / closeOn(i, day));
-      const change = sum(held.map(({ value }, i) => value * (ratios[i] - 1)));
-      const width = contract.levels.length;
-      const first = held[0].quantiles.slice((horizon - 1) * width, horizon * width);
+  const changeOver = (from: number, to: number) =>
+    sum(held.map(({ value }, i) => value * (closes[i][to] / closes[i][from] - 1)));
+  /** Today's holdings, put through each stretch of `span` days in the last 500. */
+  const past = (span: number) => new Float64Array(origin - span + 1).map((_, from) => changeOver(from, from + span)).sort();
+  const daily = past(1);
+  const real = input.horizons.map((horizon) => {
+    const [change, stretches] = [changeOver(origin, origin + horizon), past(horizon)];
+    const historical = pinball(change, (level) => quantileOf(stretches, level));
+    const scaled = pinball(change, (level) => Math.sqrt(horizon) * quantileOf(daily, level));
+    return { horizon, change, historical, scaled, historical_past_99: change < quantileOf(stretches, 0.01) };
+  });
+
+  return tried.flatMap((settings, setting) => {
+    const simulation = { assets, draws: drawsOf(assets, day, settings) };
+    return real.map((outcome, at) => {
+      const { horizon, change } = outcome;
+      const outlook = input.fall && at === real.length - 1 ? outlookOf(simulation, stakes, horizon) : undefined;
+      const risk = outlook?.risk ?? riskAt(simulation, stakes, horizon);
+      const lowest = Math.min(...Array.from({ length: horizon }, (_, row) => changeOver(origin, origin + row + 1)));
       return {
-        case: index,
-        horizon,
-        chance: countBelow(changes, change) / changes.length,
-        over_shortfall: -change / tails[0].shortfall,
-        chance_alone: chanceBelow(first, Math.log(ratios[0])),
+        ...outcome,
+        setting,
+        chance: countBelow(risk.changes, change) / risk.changes.length,
+        pinball: pinball(change, (level) => changeAt(risk, level)),
+        over_shortfall: -change / risk.tails[0].shortfall,
+        ...(outlook && input.fall && { on_the_way: chanceOnTheWay(outlook, input.fall), fell: lowest < -input.fall }),
       };
     });
   });
+}
+
+export default function outcomes(input: Input) {
+  const all = typed(input.histories);
+  const tried = input.settings.map((changes) => ({ ...SETTINGS, ...changes }));
+  return input.cases.flatMap((one, index) =>
+    outcomesOf(one, all, input, tried).map((outcome) => ({ case: index, ...outcome })),
+  );
 }

@@ -1,134 +1,214 @@
-"""How often the portfolio's ranges and value at risk held from 2020.
+"""How the portfolio's ranges and losses have held: `python benchmarks/portfolio/portfolio_coverage.py PANEL`.
 
-`python benchmarks/portfolio/portfolio_coverage.py PANEL_FOLDER [CASES]`. Each case is five symbols, weights
-and a day, drawn at random. The pretrained model forecasts each holding; the site's TypeScript does the rest.
+Each case is some symbols and weights drawn at random, and a day. The standard model forecasts each holding,
+and the site's TypeScript does the rest. Days are scored from 2020; `--choose` tries settings on earlier ones.
 """
 
+import hashlib
 import json
 import subprocess
-import sys
 import tempfile
 from collections import defaultdict
+from dataclasses import dataclass
 from functools import reduce
 from pathlib import Path
 from typing import Any
 
+import click
 import numpy as np
 import pandas as pd
 
-from tickercast import library
-from tickercast.families import HORIZON
+from tickercast import library, registry
+from tickercast.prices.calendars import day_numbers
 from tickercast.prices.prices import Prices
 from tickercast.registry.predictors import open_predictor
 
-START = pd.Timestamp("2020-01-01")
-CASES = 2400
-SYMBOLS_A_MARKET = 24
-PAST_DAYS = 250
-# The market of each holding, and how many of them are short.
-KINDS = {
-    "US stocks": (["us-stocks"] * 5, 0),
-    "US stocks and ETFs": (["us-stocks"] * 2 + ["us-etfs"] * 3, 0),
-    "US stocks, two short": (["us-stocks"] * 5, 2),
-    "Europe": (["europe"] * 5, 0),
-    "Hong Kong": (["hong-kong"] * 5, 0),
-    "Across exchanges": (["us-stocks", "us-etfs", "europe", "hong-kong", "crypto-fx"], 0),
-}
-RUN = """
-import { readFileSync } from "node:fs";
-import { build } from "vite";
-const [outDir, input] = process.argv.slice(1);
-const lib = { entry: "benchmarks/portfolio/outcomes.ts", formats: ["es"], fileName: () => "outcomes.mjs" };
-await build({ configFile: "vitest.config.ts", logLevel: "error", build: { lib, outDir } });
-const { outcomes } = await import(`file://${outDir}/outcomes.mjs`);
-console.log(JSON.stringify(outcomes(JSON.parse(readFileSync(input, "utf8")))));
-"""
+FIRST, SPLIT, LAST = map(pd.Timestamp, ("2006-01-01", "2020-01-01", "2030-01-01"))
+HORIZONS = [1, 5, 20, 60]
+FORECAST_DAYS = [1, 5, 7, 20, 29, 60, 87]
+"""The horizons, and the days that a coin lives through in each."""
+SIZES = (5, 30)
+SYMBOLS_A_MARKET = 48
+PAST_DAYS = 500
+FALL = 0.1
+RATE, MARKET = "GBPUSD=X", "^GSPC"
+CHOOSING_DRAWS = 2000
+HERE = Path(__file__).parent
 
 Case = dict[str, Any]
 
 
-def days_of(dates: pd.DatetimeIndex) -> list[int]:
-    return [int(day) for day in dates.to_numpy("datetime64[D]").astype(int)]
+@dataclass(frozen=True)
+class Kind:
+    markets: tuple[str, ...]
+    """Those of the holdings, in turn."""
+    short_share: float = 0
+    currency: str | None = None
 
 
-def some_symbols(file: Path, random: np.random.Generator) -> list[Prices]:
+KINDS = {
+    "US stocks": Kind(("us-stocks",)),
+    "US stocks and ETFs": Kind(("us-etfs", "us-stocks")),
+    "US stocks, 40% short": Kind(("us-stocks",), short_share=0.4),
+    "US stocks, in pounds": Kind(("us-stocks",), currency=RATE),
+    "Europe": Kind(("europe",)),
+    "Hong Kong": Kind(("hong-kong",)),
+    "Across exchanges": Kind(("us-stocks", "us-etfs", "europe", "hong-kong")),
+}
+
+
+def symbols_of(file: Path, chosen: list[str] | None = None) -> list[Prices]:
     panel = pd.read_parquet(file)
-    chosen = random.permutation(sorted(set(panel["symbol"])))[:SYMBOLS_A_MARKET]
-    return [library.load(panel[panel["symbol"] == symbol]) for symbol in chosen]
+    names = chosen or np.random.default_rng(0).permutation(sorted(set(panel["symbol"])))[:SYMBOLS_A_MARKET]
+    return [library.load(panel[panel["symbol"] == symbol]) for symbol in names]
 
 
-def draw_case(kind: str, markets: dict[str, list[Prices]], random: np.random.Generator) -> Case:
-    """Five symbols with a year of common days behind the origin, and the longest horizon after it."""
-    names, shorts = KINDS[kind]
-    while True:
-        held = [markets[name][random.integers(len(markets[name]))] for name in names]
-        common = reduce(np.intersect1d, (prices.dates.to_numpy() for prices in held))[PAST_DAYS:-HORIZON]
-        origins = common[common >= START]
-        if len(origins) and len({prices.symbol for prices in held}) == len(held):
-            break
-    values = random.dirichlet(np.full(len(held), 3.0)) * np.where(np.arange(len(held)) < shorts, -1, 1)
-    positions = [
-        {"symbol": prices.symbol, "value": value} for prices, value in zip(held, values, strict=True)
-    ]
-    return {"kind": kind, "day": days_of(pd.DatetimeIndex([random.choice(origins)]))[0], "held": positions}
+def history_of(prices: Prices, power: int = 1) -> dict[str, Any]:
+    closes = prices.bars["adj_close"] ** power
+    return {
+        "calendar": prices.calendar,
+        "days": day_numbers(prices.dates).tolist(),
+        "adjClose": closes.tolist(),
+    }
 
 
-def add_forecasts(cases: list[Case], everything: list[Prices]) -> None:
+def draw_case(kind: Kind, size: int, day: int, pools: dict[str, dict[str, Any]], seed: int) -> Case | None:
+    """Symbols with 500 days behind the origin and the longest horizon after it, if there are enough."""
+    random = np.random.default_rng(seed)
+    held = {}
+    for turn, market in enumerate(kind.markets):
+        rows = {symbol: np.searchsorted(days, day) for symbol, days in pools[market].items()}
+        fit = [s for s, row in rows.items() if PAST_DAYS <= row < len(pools[market][s]) - 2 * max(HORIZONS)]
+        count = len(range(turn, size, len(kind.markets)))
+        if len(fit) < count:
+            return None
+        held |= {str(symbol): pools[market][symbol] for symbol in random.choice(fit, count, replace=False)}
+    common = reduce(lambda days, others: days[np.isin(days, others)], held.values())
+    row = np.searchsorted(common, day)
+    if not PAST_DAYS // 2 <= row < len(common) - max(HORIZONS):
+        return None
+    values = random.dirichlet(np.full(size, 3.0)) * np.where(np.arange(size) < kind.short_share * size, -1, 1)
+    positions = [{"symbol": symbol, "value": value} for symbol, value in zip(held, values, strict=True)]
+    return {"day": int(common[row]), "currency": kind.currency, "held": positions}
+
+
+def add_forecasts(cases: list[Case], everything: list[Prices]) -> list[int]:
+    """Give each holding its quantiles, and return the days that they are for."""
     wanted = defaultdict(list)
     for case in sorted(cases, key=lambda case: case["day"]):
         for position in case["held"]:
             wanted[position["symbol"]].append((case["day"], position))
     model = open_predictor("pretrained", everything[0])
-    if model.cutoff is None or model.cutoff >= START:
-        raise SystemExit(
-            f"The pretrained model has seen prices up to {model.cutoff}, so this is no fair test."
-        )
+    if model.cutoff is None or model.cutoff >= SPLIT:
+        raise SystemExit(f"The model has seen prices up to {model.cutoff}, so this is no fair test.")
     for prices in everything:
         if own := wanted[prices.symbol]:
-            origins = np.searchsorted(days_of(prices.dates), [day for day, _ in own])
-            for (_, position), quantiles in zip(own, model.predict(prices, origins).quantiles, strict=True):
-                position["quantiles"] = quantiles.ravel().tolist()
+            rows = np.searchsorted(day_numbers(prices.dates), [day for day, _ in own])
+            origins, places = np.unique(rows, return_inverse=True)
+            forecast = model.predict(prices, origins)
+            days = [day for day in FORECAST_DAYS if day <= forecast.days]
+            quantiles = forecast.quantiles_at(np.array(days)).astype(float).round(6)
+            for (_, position), place in zip(own, places, strict=True):
+                position["quantiles"] = quantiles[place].ravel().tolist()
+    return days
 
 
-def outcomes_of(cases: list[Case], everything: list[Prices]) -> pd.DataFrame:
-    histories = {
-        prices.symbol: {
-            "calendar": prices.calendar,
-            "days": days_of(prices.dates),
-            "adjClose": prices.bars["adj_close"].tolist(),
-        }
-        for prices in everything
-    }
+def prepare(panel: Path, count: int, start: pd.Timestamp, end: pd.Timestamp) -> dict[str, Any]:
+    """`count` cases of each size at most, spread evenly over the days and taking the kinds in turn."""
+    names = sorted({market for kind in KINDS.values() for market in kind.markets})
+    markets = {name: symbols_of(panel / f"{name}.parquet") for name in names}
+    everything = [prices for market in markets.values() for prices in market]
+    pools = {name: {one.symbol: day_numbers(one.dates) for one in own} for name, own in markets.items()}
+    last = min(end - pd.offsets.BDay(max(HORIZONS)), max(prices.dates[-1] for prices in everything))
+    days = day_numbers(pd.date_range(start, last, periods=count).normalize())
+    cases = []
+    for size in SIZES:
+        for turn, day in enumerate(days):
+            name = list(KINDS)[turn % len(KINDS)]
+            if case := draw_case(KINDS[name], size, day, pools, seed=size * count + turn):
+                cases.append(case | {"kind": name, "size": size})
+    histories = {prices.symbol: history_of(prices) for prices in everything}
+    histories[RATE] = history_of(symbols_of(panel / "crypto-fx.parquet", [RATE])[0], power=-1)
+    histories[MARKET] = history_of(symbols_of(panel / "indices.parquet", [MARKET])[0])
+    return {"forecastDays": add_forecasts(cases, everything), "cases": cases, "histories": histories}
+
+
+def cached(cache: Path, *arguments: Any) -> dict[str, Any]:
+    """What `prepare` gives, kept for as long as the model and this file stay the same."""
+    card = registry.find("pretrained", "").card
+    key = hashlib.sha256(f"{arguments} {card}".encode() + Path(__file__).read_bytes()).hexdigest()
+    file = cache / f"portfolio-{key[:16]}.json"
+    if not file.exists():
+        file.write_text(json.dumps(prepare(*arguments)), encoding="utf-8")
+    prepared: dict[str, Any] = json.loads(file.read_bytes())
+    return prepared
+
+
+def in_typescript(script: str, given: dict[str, Any]) -> pd.DataFrame:
     with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "cases.json")
-        file.write_text(json.dumps({"histories": histories, "cases": cases}), encoding="utf-8")
-        command = ["node", "--input-type=module", "-e", RUN, str(Path(folder, "built")), str(file)]
-        found = pd.DataFrame(json.loads(subprocess.check_output(command, cwd=Path(__file__).parents[2])))
-    return found.assign(kind=[cases[index]["kind"] for index in found["case"]])
+        file = Path(folder, "input.json")
+        file.write_text(json.dumps(given), encoding="utf-8")
+        command = ["node", HERE / "run.js", HERE / script, file]
+        return pd.DataFrame(json.loads(subprocess.check_output(command, cwd=HERE.parents[1])))
 
 
 def coverage(outcomes: pd.DataFrame) -> dict[str, str]:
-    """Each share, and in brackets the same for one holding alone, which no copula touches."""
-    chances = outcomes[["chance", "chance_alone"]]
+    chances, losses = outcomes["chance"], outcomes[["pinball", "historical", "scaled"]].sum()
     held = {f"{band}% range": (chances - 0.5).abs() <= band / 200 for band in (50, 80, 90)}
     past = {f"Past {level}% VaR": chances < 1 - level / 100 for level in (95, 99)}
-    shares = {name: "{:.1%} ({:.1%})".format(*hits.mean()) for name, hits in (held | past).items()}
-    return shares | {"Loss ÷ ES": f"{outcomes['over_shortfall'][past['Past 95% VaR']['chance']].mean():.2f}"}
+    return {name: f"{hits.mean():.1%}" for name, hits in (held | past).items()} | {
+        "HS past 99%": f"{outcomes['historical_past_99'].mean():.1%}",
+        "Loss ÷ ES": f"{outcomes['over_shortfall'][past['Past 95% VaR']].mean():.2f}",
+        "Pinball ÷ HS": f"{losses['pinball'] / losses['historical']:.3f}",
+        "÷ HS √t": f"{losses['pinball'] / losses['scaled']:.3f}",
+    }
 
 
-def main(panel: Path, count: int) -> None:
-    random = np.random.default_rng(0)
-    names = sorted({name for names, _ in KINDS.values() for name in names})
-    markets = {name: some_symbols(panel / f"{name}.parquet", random) for name in names}
-    everything = [prices for market in markets.values() for prices in market]
-    cases = [draw_case(kind, markets, random) for kind in KINDS for _ in range(count // len(KINDS))]
-    add_forecasts(cases, everything)
-    outcomes = outcomes_of(cases, everything)
-    print(f"{len(cases):,} portfolios of {len(everything)} symbols")
-    for label, column in (("Days ahead", "horizon"), ("Portfolio (all horizons)", "kind")):
-        table = [{label: key} | coverage(group) for key, group in outcomes.groupby(column, sort=False)]
-        print(f"\n{pd.DataFrame(table).to_markdown(index=False, disable_numparse=True)}")
+def show(table: pd.DataFrame) -> None:
+    print(f"\n{table.to_markdown(index=False, disable_numparse=True)}")
+
+
+def show_coverage(outcomes: pd.DataFrame, *by: str) -> None:
+    rows = [dict(zip(by, key, strict=True)) | coverage(group) for key, group in outcomes.groupby(list(by))]
+    show(pd.DataFrame(rows))
+
+
+def show_falls(outcomes: pd.DataFrame) -> None:
+    scored = outcomes.dropna(subset="on_the_way").astype({"fell": float})
+    groups = scored.groupby(pd.cut(scored["on_the_way"], [0, 0.1, 0.2, 0.3, 1], include_lowest=True))
+    table = groups.agg(cases=("fell", "size"), stated=("on_the_way", "mean"), happened=("fell", "mean"))
+    show(table.round(3).rename_axis(f"Down {FALL:.0%} within {HORIZONS[-1]} days").reset_index())
+
+
+def show_stand_ins(histories: dict[str, Any]) -> None:
+    shares = {symbol: history for symbol, history in histories.items() if symbol != RATE}
+    falls = in_typescript("standIns.ts", {"histories": shares, "market": MARKET})
+    errors = falls[["stand_in", "market"]].sub(falls["real"], axis="index").abs().add_suffix("_error")
+    show(falls.join(errors).groupby("crash").mean().round(3).reset_index())
+
+
+@click.command(help=__doc__)
+@click.argument("panel", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--cases", default=1400, help="Of each size.")
+@click.option("--choose", multiple=True, help="""Settings to try before 2020, such as '{"fall": 1.2}'.""")
+@click.option("--cache", default=tempfile.gettempdir(), type=Path, help="Where the forecasts are kept.")
+def main(panel: Path, cases: int, choose: tuple[str, ...], cache: Path) -> None:
+    prepared = cached(cache, panel, cases, *((FIRST, SPLIT) if choose else (SPLIT, LAST)))
+    settings = [{"draws": CHOOSING_DRAWS} | json.loads(text) for text in choose] or [{}]
+    given = prepared | {"horizons": HORIZONS, "settings": settings, "fall": None if choose else FALL}
+    about = pd.DataFrame(prepared["cases"])[["kind", "size"]]
+    outcomes = in_typescript("outcomes.ts", given).join(about, on="case")
+    print(f"{len(about):,} portfolios of {len(prepared['histories']) - 2} symbols")
+    if choose:
+        outcomes["setting"] = [choose[index] for index in outcomes["setting"]]
+        show_coverage(outcomes, "setting")
+        show_coverage(outcomes, "horizon", "setting")
+        return
+    show_coverage(outcomes, "size", "horizon")
+    show_coverage(outcomes, "kind")
+    show_falls(outcomes)
+    show_stand_ins(prepared["histories"])
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else CASES)
+    main()

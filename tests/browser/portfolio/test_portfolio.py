@@ -64,6 +64,7 @@ def test_one_holding_has_its_own_forecast_and_a_second_spreads_the_risk(page, si
     levels = ["q0.01", "q0.1", "q0.5", "q0.9", "q0.99"]
     assert list(alone[levels]) == pytest.approx(list(1000 * own[levels]), rel=1e-4)
     assert alone["var95"] == pytest.approx(1000 * (own["origin_close"] - own["q0.05"]), rel=1e-3)
+    page.get_by_role("button", name="Month", exact=True).press("Enter")
     expect(page.locator("dd").first).to_have_text(f"${alone['q0.1']:,.0f} to ${alone['q0.9']:,.0f}")
 
     add(page, "XOM", "none")
@@ -74,8 +75,9 @@ def test_one_holding_has_its_own_forecast_and_a_second_spreads_the_risk(page, si
     assert both["risk_share"][["KO", "XOM"]].sum() == pytest.approx(1)
     assert both["es95"]["KO"] < alone["es95"] < both["es95"]["Total"]
 
-    page.get_by_role("button", name="1 day").press("Enter")
-    expect(page.get_by_role("heading", name="In one trading day")).to_be_visible()
+    page.get_by_label("Any date").fill("2023-06-30")
+    expect(page.get_by_role("heading", name="If it goes badly by 30 Jun 2023")).to_be_visible()
+    assert sorted(set(pd.read_csv(saved(page))["horizon"])) == [1, 5, 20, 60, 120, 126, 250, 252]
     page.get_by_role("button", name="Edit XOM").press("Enter")
     page.get_by_role("dialog").get_by_label("Sold short").press("Space")
     page.get_by_role("button", name="Save").press("Enter")
@@ -86,6 +88,34 @@ def test_one_holding_has_its_own_forecast_and_a_second_spreads_the_risk(page, si
     page.get_by_role("button", name="Remove").press("Enter")
     expect(row(page, "XOM")).to_have_count(0)
     assert figures().loc["Total"].equals(alone)
+
+
+def test_a_crash_is_replayed_and_a_trade_is_tried_then_kept_and_undone(page, site, figures, axe):
+    page.goto(f"{site}#/portfolio")
+    paste(page, "JPM 100\nAAPL 100")
+    saved_total = figures().loc["Total"]
+    page.get_by_role("button", name="2020 crash").click()
+    expect(page.get_by_role("dialog").get_by_role("row", name="JPM")).to_contain_text("−43%")
+    page.keyboard.press("Escape")
+    page.get_by_label("Chance of being down by").fill("95%")
+    expect(page.get_by_text("under 1%")).to_have_count(2)
+
+    trial = page.get_by_role("region", name="What if")
+    trial.get_by_role("button", name="Swap").click()
+    trial.get_by_role("slider").fill("100")
+    expect(trial.get_by_role("row", name="Of which cash")).to_contain_text("$12,958")
+    trial.get_by_label("Buy", exact=True).fill("ko")
+    expect(trial).to_contain_text("Buys 206 shares")
+    before, after = trial.get_by_role("row", name="2008 crisis").get_by_role("cell").all_inner_texts()
+    assert before != after
+    assert figures().loc["Total"].equals(saved_total)
+    assert axe(page) == []
+
+    trial.get_by_role("button", name="Keep it").click()
+    expect(page.get_by_role("button", name="2008 crisis")).to_contain_text(after)
+    assert figures()["value"]["Total"] == pytest.approx(saved_total["value"], abs=0.01)
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_role("button", name="2008 crisis")).to_contain_text(before)
 
 
 def test_a_brokers_file_is_read_kept_exported_and_deleted_on_a_phone(new_page, site, saved, axe):
@@ -194,7 +224,7 @@ def test_currencies_and_dates_are_never_mixed_in_silence_even_offline(new_page, 
     expect(page.get_by_text("Not the whole portfolio")).to_be_visible()
     page.get_by_label("1 GBP =").fill("1.25")
     page.keyboard.press("Enter")
-    expect(row(page, "LATE")).to_contain_text("share fewer than 60 days")
+    expect(row(page, "LATE")).to_contain_text("share fewer than 30 days")
     assert total() == expected(closes["US"].index[-1], "USD", US=10, VOD_L=3 * 1.25)
 
     page.get_by_role("button", name="Confirm").click()
@@ -206,11 +236,11 @@ def test_currencies_and_dates_are_never_mixed_in_silence_even_offline(new_page, 
     expect(page.get_by_label("1 USD =")).to_have_value("0.8")
     assert total() == expected(closes["ANY"].index[-1], "GBP", US=8, VOD_L=3, ANY=7 * 0.8)
     page.get_by_text("How this is worked out").click()
-    expect(page.get_by_text("returns over the 250 days that they share")).to_be_visible()
+    expect(page.get_by_text("holdings move together as they have since")).to_be_visible()
 
 
 def test_under_serve_imported_symbols_are_sent_out_only_when_asked(page, figures):
-    live = made_up_prices(80, "AAPL")
+    live = made_up_prices(80, "KO")
     command = [
         sys.executable,
         "-c",
@@ -223,9 +253,9 @@ def test_under_serve_imported_symbols_are_sent_out_only_when_asked(page, figures
         try:
             yahoo.serve(live)
             page.goto(re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0] + "#/portfolio")
-            import_text(page, "Symbol,Shares\nAAPL,3\nMy pension fund,1\n")
-            expect(row(page, "AAPL")).to_contain_text("Left out: no prices")
-            assert yahoo.asked == []
+            import_text(page, "Symbol,Shares\nKO,3\nMy pension fund,1\n")
+            expect(row(page, "KO")).to_contain_text("Left out: no prices")
+            assert "KO" not in str(yahoo.asked)
             page.get_by_role("button", name="Get current prices").click()
             assert figures()["value"]["Total"] == pytest.approx(3 * live.bars["close"].iloc[-1])
             assert "pension" not in str(yahoo.asked).lower()

@@ -1,6 +1,6 @@
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { Listing } from "../../../../web/src/store/catalogue";
+import { currencyOf, inWholes } from "../../../../web/src/features/portfolio/currencies";
 import { cash, type Holding } from "../../../../web/src/features/portfolio/holdings";
 import { bookOf, disagrees, type Setting } from "../../../../web/src/features/portfolio/lines";
 
@@ -29,45 +29,33 @@ const LISTINGS = [
 const lines = (held: (string | Holding)[], setting: Partial<Setting> = {}) =>
   bookOf(
     held.map((one) => (typeof one === "string" ? { symbol: one, quantity: 1 } : one)),
-    { listings: LISTINGS, isLive: false, rates: new Map(), ...setting },
+    { listings: LISTINGS, isLive: false, ...setting },
   ).lines;
 
-const rates = (...given: Parameters<typeof lines>) => lines(...given).map(({ rate, lacks }) => rate ?? lacks);
+const lacking = (...given: Parameters<typeof lines>) => lines(...given).map(({ lacks }) => lacks);
 
 test("pence count as hundredths of a pound", () => {
-  expect(rates(["VOD.L", "BP.L", "VUSA.L", cash(5, "GBP")])).toEqual([0.01, 0.01, 1, 1]);
-});
-
-test("another currency joins the total only at a rate that was given, either way round", () => {
-  const held = ["BRK-B", "RIO", "VOD.L"];
-  const given = new Map([["GBP/USD", 1.25]]);
-  expect(rates(held)).toEqual([1, 1, "rate"]);
-  expect(rates(held, { rates: given })).toEqual([1, 1, 0.0125]);
-  expect(rates(held, { rates: given, wanted: "GBP" })).toEqual([0.8, 0.8, 0.01]);
-});
-
-test("two rates fix a third", () => {
-  const given = new Map([
-    ["GBP/USD", 1.25],
-    ["USD/HKD", 8],
+  const units = lines(["VOD.L", "BP.L", "VUSA.L", cash(5, "GBP")]).map(({ unit }) => unit);
+  expect(units.map((unit) => [inWholes(100, unit), currencyOf(unit)].join(" "))).toEqual([
+    "1 GBP",
+    "1 GBP",
+    "100 GBP",
+    "100 GBP",
   ]);
-  expect(rates(["RIO", "VUSA.L", "0700.HK"], { rates: given, wanted: "GBP" })).toEqual([0.8, 1, 0.1]);
+});
+
+test("the total is in the commonest currency, unless any other is wanted", () => {
+  const held = ["VOD.L", "BRK-B", "RIO"].map((symbol) => ({ symbol, quantity: 1 }));
+  const currencyIf = (wanted?: string) =>
+    bookOf(held, { listings: LISTINGS, isLive: false, wanted }).currency;
+  expect([undefined, "GBP", "EUR"].map(currencyIf)).toEqual(["USD", "GBP", "EUR"]);
 });
 
 test("an unknown currency is summed with nothing, not even another unknown one", () => {
-  expect(rates(["MINE", "OTHER"])).toEqual(["currency", "currency"]);
-  expect(rates(["RIO", "MINE", cash(5, "")])).toEqual([1, "currency", "currency"]);
-  expect(rates(["RIO", { symbol: "MINE", quantity: 1, unit: "USD" }])).toEqual([1, 1]);
-  expect(rates(["MINE", "NOPE"])).toEqual([1, "prices"]);
-});
-
-test("without rates, whatever is summed is in one currency", () => {
-  const property = fc.property(fc.shuffledSubarray(LISTINGS), (held) => {
-    const counted = lines(held.map(({ symbol }) => symbol)).filter(({ rate }) => rate);
-    expect(new Set(counted.map(({ unit }) => unit.toUpperCase())).size).toBeLessThanOrEqual(1);
-    expect(counted.length === 1 || counted.every(({ unit }) => unit)).toBe(true);
-  });
-  fc.assert(property, { seed: 5 });
+  expect(lacking(["MINE", "OTHER"])).toEqual(["currency", "currency"]);
+  expect(lacking(["RIO", "MINE", cash(5, "")])).toEqual([undefined, "currency", "currency"]);
+  expect(lacking(["RIO", { symbol: "MINE", quantity: 1, unit: "USD" }])).toEqual([undefined, undefined]);
+  expect(lacking(["MINE", "NOPE"])).toEqual([undefined, "prices"]);
 });
 
 test("another spelling of a symbol is taken, and a guess is only suggested", () => {
@@ -102,8 +90,8 @@ test("the freshest prices are used, and a sample stands in for a live symbol onl
     ...LISTINGS,
   ];
   expect(lines(["AAPL"], { listings })[0].listing?.from).toBe("site");
-  expect(rates(["AAPL"], { isLive: true })).toEqual(["prices"]);
-  expect(rates([{ symbol: "AAPL", quantity: 1, usesSample: true }], { isLive: true })).toEqual([1]);
+  expect(lacking(["AAPL"], { isLive: true })).toEqual(["prices"]);
+  expect(lacking([{ symbol: "AAPL", quantity: 1, usesSample: true }], { isLive: true })).toEqual([undefined]);
 });
 
 test("a broker's price that is far from ours is noticed, pence allowed for", () => {

@@ -1,15 +1,17 @@
-/** Load the holdings' prices, forecast each from the last day that they share, and draw the total. */
-import contract from "@spec/contract.json";
-import { loadPrices } from "../../store/catalogue";
-import type { Prices } from "../../prices/prices";
+/** Load the holdings' prices and rates, forecast each from the last day that they share, and draw what may follow. */
 import { forecastMany, type Model } from "../../engine/engine";
-import { sum } from "../../support/matrices";
-import { dayByDay } from "../../forecasts/forecast";
 import { checkLength } from "../../forecasts/windows";
+import { today } from "../../prices/calendars";
+import type { Prices } from "../../prices/prices";
+import { loadPrices } from "../../store/catalogue";
 import { formatDay } from "../../ui/format";
+import { currencyOf, inWholes, rateOf, type Rates } from "./currencies";
+import { type Exchange, exchangeOf } from "./exchange";
+import type { Scenarios } from "./figures";
 import { closeOfTodaysShare, commonDays, countBelow, FEWEST_COMMON_DAYS, overlapping } from "./history";
 import type { Book, Line } from "./lines";
-import type { Position, Simulation } from "./risk";
+import { loadMarket, loadSeries } from "./loading";
+import type { Asset, Stake } from "./risk/assets";
 import { inBackground } from "./worker";
 
 /** Cutting more windows than this at once would make the page stutter. */
@@ -21,21 +23,27 @@ export interface Row extends Line {
   problem?: string;
   /** In `unit`, for a share as it is today. */
   price?: number;
-  /** In the total's currency, if it is in the total. */
-  value?: number;
-  /** Its place among the simulation's positions. */
-  position?: number;
+  /** Of one share or one unit of cash, in the total's currency. Undefined if it is not in the total. */
+  worth?: number;
 }
 
 export interface Analysis extends Omit<Book, "lines"> {
   rows: Row[];
-  total: number;
+  /** For each row. One that is not in the total stakes nothing. */
+  stakes: Stake[];
+  /** The day that everything is valued and forecast from. */
+  day: number;
+  /** Of each other currency that has a rate. */
+  exchanges: Map<string, Exchange>;
   /** Undefined if nothing in the total can move. */
-  simulation?: Simulation;
+  scenarios?: Scenarios;
 }
 
+type Priced = Row & { prices: Prices };
+
+export const isCounted = ({ worth }: Row): boolean => worth !== undefined;
+
 async function rowOf(line: Line): Promise<Row> {
-  if (line.holding.isCash) return { ...line, value: line.rate && line.rate * line.holding.quantity };
   if (!line.listing) return { ...line };
   try {
     const prices = await loadPrices(line.listing);
@@ -50,39 +58,83 @@ const tooFewDays = ({ days }: Prices): string =>
   `Its prices, from ${formatDay(days[0])} to ${formatDay(days[days.length - 1])}, share fewer than ` +
   `${FEWEST_COMMON_DAYS} days with the others'. Open a history that overlaps theirs.`;
 
+/** The last day that most of the rows share. The others are given that as their problem. */
+function settleDay(rows: Priced[]): number {
+  const shared = overlapping(rows.map(({ prices }) => prices));
+  for (const row of rows) if (!shared.includes(row.prices)) row.problem = tooFewDays(row.prices);
+  return shared.length ? (commonDays(shared).at(-1) as number) : today();
+}
+
+async function securitiesOf(
+  rows: Priced[],
+  day: number,
+  model: Model,
+  signal: AbortSignal,
+): Promise<Map<Row, Asset>> {
+  const securities = new Map<Row, Asset>();
+  for (let start = 0; start < rows.length; start += GROUP) {
+    const group = rows.slice(start, start + GROUP);
+    const jobs = group.map(({ prices }) => ({ prices, origins: [countBelow(prices.days, day)] }));
+    (await forecastMany(model, jobs, signal)).forEach(
+      ({ prices, origins, output, horizons, values, spreads }, i) => {
+        const { calendar, days, adjClose } = prices;
+        securities.set(group[i], {
+          calendar,
+          days,
+          adjClose,
+          forecast: { origins, output, horizons, values, spreads },
+        });
+      },
+    );
+  }
+  return securities;
+}
+
 export async function analyse(
   { lines, ...book }: Book,
+  typed: Rates,
   model: Model,
   signal: AbortSignal,
 ): Promise<Analysis> {
-  const rows = await Promise.all(lines.map(rowOf));
-  const candidates = rows.flatMap((row) =>
-    row.prices && row.rate ? [{ ...row.prices, row, rate: row.rate }] : [],
-  );
-  const held = overlapping(candidates);
-  for (const prices of candidates) if (!held.includes(prices)) prices.row.problem = tooFewDays(prices);
+  const foreign = book.currencies.filter((currency) => currency !== book.currency);
+  const [rows, series, market] = await Promise.all([
+    Promise.all(lines.map(rowOf)),
+    loadSeries(foreign, book.currency),
+    loadMarket(),
+  ]);
+  const isUsable = ({ lacks, problem }: Row) => !lacks && !problem;
+  const priced = () => rows.filter((row): row is Priced => isUsable(row) && !!row.prices);
+  // A holding that no rate can bring into the total must not hold its date back.
+  const links = new Map([...typed, ...[...series.keys()].map((pair) => [pair, 1] as const)]);
+  const day = settleDay(priced().filter(({ unit }) => rateOf(currencyOf(unit), book.currency, links)));
 
-  const day = held.length ? (commonDays(held).at(-1) as number) : NaN;
-  const positions: Position[] = [];
-  for (let start = 0; start < held.length; start += GROUP) {
-    const group = held.slice(start, start + GROUP);
-    const jobs = group.map((prices) => ({ prices, origins: [countBelow(prices.days, day)] }));
-    for (const [i, forecast] of (await forecastMany(model, jobs, signal)).entries()) {
-      const { row, rate, calendar, days, close, adjClose } = group[i];
-      const [origin] = forecast.origins;
-      row.price = closeOfTodaysShare({ close, adjClose }, origin);
-      row.value = row.holding.quantity * row.price * rate;
-      row.position = positions.length;
-      positions.push({
-        calendar,
-        days: days.slice(0, origin + 1),
-        adjClose,
-        value: row.value,
-        quantiles: dayByDay(forecast, contract.defaultHorizon),
-      });
-    }
+  const exchanges = new Map<string, Exchange>();
+  for (const currency of foreign) {
+    const exchange = exchangeOf(currency, book.currency, day, series, typed);
+    if (exchange) exchanges.set(currency, exchange);
   }
+  for (const row of rows.filter(isUsable)) {
+    const rate = currencyOf(row.unit) === book.currency ? 1 : exchanges.get(currencyOf(row.unit))?.rate;
+    if (row.prices && rate) row.price = closeOfTodaysShare(row.prices, countBelow(row.prices.days, day));
+    if (rate) row.worth = inWholes(row.price ?? 1, row.unit) * rate;
+    else row.lacks = "rate";
+  }
+
+  // Assets take their places as the rows first need them, so a row that is added at the end moves none.
+  const securities = await securitiesOf(priced(), day, model, signal);
+  const assets: Asset[] = [];
+  const placeOf = (asset?: Asset) =>
+    asset && (assets.includes(asset) ? assets.indexOf(asset) : assets.push(asset) - 1);
+  const stakes = rows.map((row): Stake => {
+    if (row.worth === undefined) return { value: 0 };
+    const [security, currency] = [securities.get(row), exchanges.get(currencyOf(row.unit))?.asset].map(
+      placeOf,
+    );
+    return { value: row.holding.quantity * row.worth, security, currency };
+  });
   signal.throwIfAborted();
-  const simulation = held.length ? await inBackground((worker) => worker.simulate(positions)) : undefined;
-  return { ...book, rows, total: sum(rows.map(({ value }) => value ?? 0)), simulation };
+  const drawn = assets.length
+    ? await inBackground((worker) => worker.simulate(assets, day, market))
+    : undefined;
+  return { ...book, rows, stakes, day, exchanges, scenarios: drawn && { assets, ...drawn } };
 }

@@ -5,6 +5,9 @@ export const CURRENCIES =
     " ",
   );
 
+/** Coins that stand for a US dollar, in which exchanges quote other coins. */
+export const DOLLAR_COINS = ["USDT", "USDC"];
+
 export const HUNDREDTHS = new Map([
   ["GBp", { currency: "GBP", name: "pence" }],
   ["ZAc", { currency: "ZAR", name: "South African cents" }],
@@ -33,6 +36,9 @@ export function unitIn(text: string): string {
 
 export const currencyOf = (unit: string): string => HUNDREDTHS.get(unit)?.currency ?? unit;
 
+export const inWholes = (amount: number, unit: string): number =>
+  HUNDREDTHS.has(unit) ? amount / 100 : amount;
+
 export const hasHundredths = (unit: string): boolean =>
   [...HUNDREDTHS.values()].some(({ currency }) => currency === currencyOf(unit));
 
@@ -54,8 +60,6 @@ function worthIn(currency: string, rates: Rates): Map<string, number> {
   return worth;
 }
 
-/** What one `unit` is worth in `currency`. Undefined without a rate: none is ever assumed. */
-export function rateOf(unit: string, currency: string, rates: Rates): number | undefined {
-  const rate = worthIn(currency, rates).get(currencyOf(unit));
-  return rate && (HUNDREDTHS.has(unit) ? rate / 100 : rate);
-}
+/** What one of `from` is worth in `to`. Undefined without a rate: none is ever assumed. */
+export const rateOf = (from: string, to: string, rates: Rates): number | undefined =>
+  worthIn(to, rates).get(from);

@@ -1,12 +1,13 @@
-/** The days that holdings share, and how they moved on them. */
+/** The days that holdings share, and their prices on any day. */
+import contract from "@spec/contract.json";
 import type { Prices } from "../../prices/prices";
 
 export type History = Pick<Prices, "calendar" | "days" | "adjClose">;
 
-export const WINDOW = 250;
-export const FEWEST_COMMON_DAYS = 60;
-/** Exchanges close at different hours, so one day's news lands on different dates. A week holds it all. */
-const SPAN_ACROSS_EXCHANGES = 5;
+/** As many as a forecast needs. */
+export const FEWEST_COMMON_DAYS = contract.minRows;
+/** A holiday week leaves a price this old. An older one says nothing of the day. */
+export const OLDEST_PRICE_DAYS = 10;
 
 /** How many of the sorted values are under `value`. */
 export function countBelow(sorted: ArrayLike<number>, value: number): number {
@@ -17,6 +18,12 @@ export function countBelow(sorted: ArrayLike<number>, value: number): number {
     else high = middle;
   }
   return low;
+}
+
+/** The last adjusted close by a day. NaN if there is none, or it is more than `oldest` days old. */
+export function closeOn({ days, adjClose }: History, day: number, oldest = OLDEST_PRICE_DAYS): number {
+  const row = countBelow(days, day + 1) - 1;
+  return day - days[row] <= oldest ? adjClose[row] : NaN;
 }
 
 /** A day's change in the adjustment is a dividend up to this ratio, and a split from there: the smallest usual one is 11 for 10. */
@@ -62,18 +69,4 @@ export function overlapping<T extends History>(histories: T[]): T[] {
     chosen.add(history);
   }
   return histories.filter((history) => chosen.has(history));
-}
-
-/** Each history's log returns over the last common days, `span` of those days at a time. */
-export function commonReturns(histories: History[]): { days: Int32Array; span: number; returns: number[][] } {
-  const days = commonDays(histories).slice(-WINDOW);
-  // Where no exchange is known, trading on just the same days stands for it.
-  const exchangeOf = (history: History) =>
-    history.calendar || history.days.slice(countBelow(history.days, days[0])).join();
-  const span = new Set(histories.map(exchangeOf)).size > 1 ? SPAN_ACROSS_EXCHANGES : 1;
-  const returns = histories.map((history) => {
-    const closes = Array.from(days, (day) => history.adjClose[countBelow(history.days, day)]);
-    return closes.slice(span).map((close, row) => Math.log(close / closes[row]));
-  });
-  return { days, span, returns };
 }

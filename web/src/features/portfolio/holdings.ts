@@ -48,9 +48,9 @@ export function withEarlierChoices(imported: Holding[], held: Holding[]): Holdin
     const meant =
       held.find(({ aliases }) => aliases?.includes(aliasOf(holding))) ??
       (same || namesakes.length !== 1 || ISIN.test(namesakes[0].symbol) ? undefined : namesakes[0]);
-    const { symbol, unit, usesSample, aliases } = meant ?? same ?? holding;
+    const { symbol, isCash, unit, usesSample, aliases } = meant ?? same ?? holding;
     const chosen = { unit: holding.unit || unit, usesSample, aliases };
-    return meant ? identified(holding, { ...chosen, symbol }) : { ...holding, ...chosen };
+    return meant ? identified(holding, { ...chosen, symbol, isCash }) : { ...holding, ...chosen };
   });
 }
 

@@ -1,8 +1,8 @@
 /** Each holding with its prices and its currency: what can be summed, and what keeps the rest out. */
-import type { Listing } from "../../store/catalogue";
-import { currencyOf, HUNDREDTHS, rateOf, type Rates, unitOf } from "./currencies";
+
+import { currencyOf, inWholes, unitOf } from "./currencies";
 import type { Holding } from "./holdings";
-import { type Match, matcher } from "./matching";
+import { type Match, matcher, type Sources } from "./matching";
 
 /** Further apart than this, a broker's price and ours are unlikely to be of one security. */
 const PRICE_FACTOR = 2;
@@ -11,8 +11,7 @@ export interface Line extends Match {
   holding: Holding;
   /** The currency of its prices, or its hundredths. Empty if unknown. */
   unit: string;
-  /** What one `unit` is worth in the total's currency. */
-  rate?: number;
+
   lacks?: "prices" | "currency" | "rate";
 }
 
@@ -24,16 +23,13 @@ export interface Book {
   currencies: string[];
 }
 
-export interface Setting {
-  listings: Listing[];
-  isLive: boolean;
-  rates: Rates;
+export interface Setting extends Sources {
   /** The currency that the user chose for the total. */
   wanted?: string;
 }
 
-export function bookOf(holdings: Holding[], { listings, isLive, rates, wanted }: Setting): Book {
-  const match = matcher(listings, isLive);
+export function bookOf(holdings: Holding[], { wanted, ...sources }: Setting): Book {
+  const match = matcher(sources);
   const lines = holdings.map((holding): Line => {
     const found = holding.isCash ? {} : match(holding);
     const unit = unitOf(found.listing?.currency ?? "") || (holding.unit ?? "");
@@ -45,18 +41,14 @@ export function bookOf(holdings: Holding[], { listings, isLive, rates, wanted }:
   const currencies = [...new Set(priced.map(({ unit }) => currencyOf(unit)))]
     .filter(Boolean)
     .sort((a, b) => weight(b) - weight(a));
-  const currency = currencies.find((one) => one === wanted) ?? currencies[0] ?? "";
-  for (const line of priced) {
-    if (line.unit || priced.length === 1) line.rate = rateOf(line.unit, currency, rates);
-    if (!line.rate) line.lacks = line.unit ? "rate" : "currency";
-  }
+  const currency = currencies.length ? (wanted ?? currencies[0]) : "";
+  for (const line of priced) if (!line.unit && priced.length > 1) line.lacks = "currency";
   return { lines, currency, currencies };
 }
 
 /** Whether the price in the broker's file is far from this `close`. */
 export function disagrees({ holding: { quote }, unit }: Line, close: number): boolean {
   if (!quote?.price) return false;
-  const inWholes = (price: number, of: string) => (HUNDREDTHS.has(of) ? price / 100 : price);
   const theirs = (quote.unit ? [quote.unit] : [unit, ""]).map((of) => inWholes(quote.price, of));
   return theirs.every((price) => Math.abs(Math.log(price / inWholes(close, unit))) > Math.log(PRICE_FACTOR));
 }

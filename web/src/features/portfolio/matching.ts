@@ -1,7 +1,7 @@
 /** Which prices a holding means. A guess is only ever offered: T and T.TO are different companies. */
 import type { Listing } from "../../store/catalogue";
 import { wordsOf } from "../../prices/read/words";
-import { currencyOf, unitOf } from "./currencies";
+import { currencyOf, DOLLAR_COINS, unitOf } from "./currencies";
 import type { Holding } from "./holdings";
 
 const LEGAL_FORMS = /^(the|inc|corp|corporation|co|company|ltd|limited|plc|ag|se|sa|nv|and)$/;
@@ -31,8 +31,15 @@ export interface Match {
   suggestion?: Listing;
 }
 
-/** Where current prices can be had (`isLive`), an old sample is only suggested. */
-export function matcher(listings: Listing[], isLive: boolean): (holding: Holding) => Match {
+export interface Sources {
+  listings: Listing[];
+  /** Current prices can be had, so an old sample is only suggested. */
+  isLive: boolean;
+  /** The prices that a service gave for a symbol, which it may spell its own way. */
+  fetched?: (symbol: string) => Listing | undefined;
+}
+
+export function matcher({ listings, isLive, fetched }: Sources): (holding: Holding) => Match {
   const freshestLast = listings.toSorted(
     (a, b) => Number(b.from === "sample") - Number(a.from === "sample") || a.last.localeCompare(b.last),
   );
@@ -43,9 +50,9 @@ export function matcher(listings: Listing[], isLive: boolean): (holding: Holding
   const byName = index(({ name }) => company(name));
   byName.delete("");
   return ({ symbol, name, quote, usesSample }) => {
-    const listing = bySpelling.get(spelling(symbol));
+    const listing = bySpelling.get(spelling(symbol)) ?? fetched?.(symbol);
     const [theirs, ours] = [quote?.unit ?? "", unitOf(listing?.currency ?? "")].map(currencyOf);
-    const isElsewhere = theirs && ours && theirs !== ours;
+    const isElsewhere = theirs && ours && theirs !== ours && !DOLLAR_COINS.includes(ours);
     const isOld = listing?.from === "sample" && isLive && !usesSample;
     if (listing && !isElsewhere && !isOld) return { listing };
     return { suggestion: listing ?? byName.get(company(name || symbol)) ?? byBare.get(bare(symbol)) };

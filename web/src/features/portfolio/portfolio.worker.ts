@@ -1,13 +1,19 @@
 import { expose } from "comlink";
 import { type Question, ReadError } from "../../prices/read";
+import type { History } from "./history";
 import { type Answers, type Found, readHoldings } from "./read";
-import { simulate } from "./risk";
+import type { Asset } from "./risk/assets";
+import { drawsOf } from "./risk/copula";
+import { pastOf } from "./risk/past";
 
 /** Plain data, since an error loses its fields on the way out of a worker. */
 export type Read = Found | { message: string; question?: Question };
 
 const work = {
-  simulate,
+  simulate: (assets: Asset[], origin: number, market: History) => ({
+    draws: drawsOf(assets, origin),
+    past: pastOf(assets, market),
+  }),
   read: (file: File, answers: Answers): Promise<Read> =>
     readHoldings(file, answers).catch((error: Error) => ({
       message: error.message,

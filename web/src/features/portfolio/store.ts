@@ -4,7 +4,7 @@ import { collection } from "../../store/collection";
 import { type Change, readTable, write } from "../../store/database";
 import { isReplacement, UNDO_TABLE, writeUndoably } from "../../store/undo";
 import { downloadCsv } from "../../ui/download";
-import { pairOf } from "./currencies";
+import { DOLLAR_COINS, pairOf } from "./currencies";
 import { type Holding, keyOfHolding, merged } from "./holdings";
 
 const stored = collection<Holding>(
@@ -19,7 +19,12 @@ export const isUnsaved = signal(false);
 /** What was last replaced on this page, and the key that undoes it. */
 export const lastReplacement = signal<{ label: string; undoKey: string } | undefined>(undefined);
 export const totalCurrency = computed(() => choices.items.value?.get("currency"));
-export const rates = computed(() => storedRates.items.value ?? new Map<string, number>());
+/** As typed. Until another rate is, a coin that stands for a dollar is worth one. */
+export const rates = computed(() => {
+  const typed = new Map(storedRates.items.value);
+  for (const pair of DOLLAR_COINS.map((coin) => pairOf(coin, "USD"))) typed.set(pair, typed.get(pair) ?? 1);
+  return typed;
+});
 
 /** By symbol with the cash last, so that the order they came in changes no draw. Undefined until read. */
 export const holdings = computed(

@@ -1,12 +1,19 @@
 import { useState } from "preact/hooks";
 import { CURRENCIES, HUNDREDTHS, rateOf } from "../currencies";
 import { cash, identified } from "../holdings";
-import type { Book, Line } from "../lines";
+import type { Line } from "../lines";
+import type { Analysis } from "../analysis";
+import type { Exchange } from "../exchange";
+import { OLDEST_PRICE_DAYS } from "../history";
+import { formatDay, formatPercent } from "../../../ui/format";
+import { href } from "../../../ui/route";
 import { typedAmount } from "../read/amounts";
 import { asTyped } from "../../../ui/typedNumber";
 import { changeHoldings, rates, setRate, setTotalCurrency } from "../store";
 import { Problem } from "../../../ui/Problem";
 import { useForm } from "../../../ui/useForm";
+import { catalogue } from "../../../store/catalogue";
+import { asked, getPrices } from "./CurrentPrices";
 import { symbolsOf } from "./words";
 
 export function UnitSelect({ name, unit = "" }: { name: string; unit?: string }) {
@@ -79,40 +86,96 @@ function Rate({ from, to }: { from: string; to: string }) {
   );
 }
 
-function Mixed({ currency, currencies, lines }: Book) {
+/** Where a rate comes from, and how its risk is known. */
+function sourceOf({ day, assumedSpread }: Exchange): string {
+  const risk = assumedSpread
+    ? `With no history of this rate, it is taken to move about ${formatPercent(assumedSpread)} in a year.`
+    : "Its ups and downs are in the figures.";
+  return day ? `The rate of ${formatDay(day)}. ${risk}` : risk;
+}
+
+function BringRates({ symbol }: { symbol: string }) {
+  if (!catalogue.value.live) return <a href={href("forecast", { symbol })}>Bring this rate's history</a>;
+  return (
+    <>
+      <button type="button" class="link" onClick={() => getPrices([symbol])}>
+        Get this rate's history
+      </button>{" "}
+      {asked.value.get(symbol)}
+    </>
+  );
+}
+
+function Foreign({
+  from,
+  to,
+  exchange,
+  day,
+}: {
+  from: string;
+  to: string;
+  exchange?: Exchange;
+  day: number;
+}) {
+  const isCurrent = exchange?.day !== undefined && day - exchange.day <= OLDEST_PRICE_DAYS;
   return (
     <div class="stack tight">
-      <p>
-        <strong>You hold {currencies.length} currencies.</strong>{" "}
-        {lines.some(({ lacks }) => lacks === "rate")
-          ? "Each has its own total until you give an exchange rate."
-          : "They are summed at your rates. A rate can move too, and the figures leave that out."}
+      {isCurrent ? (
+        <p>
+          1 {from} = <b>{asTyped(Number(exchange.rate.toPrecision(5)))}</b> {to}
+        </p>
+      ) : (
+        <Rate from={from} to={to} />
+      )}
+      <p class="muted small">
+        {exchange && sourceOf(exchange)} {!isCurrent && <BringRates symbol={`${from}${to}=X`} />}
       </p>
-      <div class="row rates">
-        <label class="row">
-          Total in
-          <select value={currency} onChange={(event) => setTotalCurrency(event.currentTarget.value)}>
-            {currencies.map((one) => (
-              <option key={one}>{one}</option>
-            ))}
-          </select>
-        </label>
-        {currencies.map(
-          (from) => from !== currency && <Rate key={from + currency} from={from} to={currency} />,
-        )}
-      </div>
     </div>
   );
 }
 
-export function Currencies({ book }: { book: Book }) {
-  const unknown = book.lines.filter(({ lacks }) => lacks === "currency");
-  const isMixed = book.currencies.length > 1;
-  if (!unknown.length && !isMixed) return null;
+/** Whether a currency or a rate is keeping holdings out of the total. */
+export const needsCurrency = ({ rows }: Analysis): boolean =>
+  rows.some(({ lacks }) => lacks === "currency" || lacks === "rate");
+
+export function Currencies({ analysis }: { analysis: Analysis }) {
+  const { rows, currency, currencies, exchanges, day } = analysis;
+  const [unknown, unrated] = ["currency", "rate"].map((what) => rows.filter(({ lacks }) => lacks === what));
+  if (!unknown.length && !currency) return null;
   return (
-    <section class="card stack" aria-label="Currencies">
-      {unknown.length > 0 && <Unknown key={book.currency} lines={unknown} currency={book.currency} />}
-      {isMixed && <Mixed {...book} />}
+    <section class="card stack currencies" aria-label="Currencies">
+      {unknown.length > 0 && <Unknown key={currency} lines={unknown} currency={currency} />}
+      {currency && (
+        <div class="row spread">
+          {unrated.length ? (
+            <p>
+              <strong>At what rate?</strong> {symbolsOf(unrated)} can't join the total without one.
+            </p>
+          ) : (
+            <h2>Currency</h2>
+          )}
+          <label class="row">
+            Total in
+            <select value={currency} onChange={(event) => setTotalCurrency(event.currentTarget.value)}>
+              {[...new Set([...currencies, currency, ...CURRENCIES])].map((one) => (
+                <option key={one}>{one}</option>
+              ))}
+            </select>
+          </label>
+        </div>
+      )}
+      {currencies.map(
+        (from) =>
+          from !== currency && (
+            <Foreign
+              key={from + currency}
+              from={from}
+              to={currency}
+              exchange={exchanges.get(from)}
+              day={day}
+            />
+          ),
+      )}
     </section>
   );
 }

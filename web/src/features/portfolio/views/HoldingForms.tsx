@@ -1,3 +1,4 @@
+import type { InputHTMLAttributes } from "preact";
 import { useId, useMemo } from "preact/hooks";
 import { catalogue, findListing, listings } from "../../../store/catalogue";
 import { unitIn } from "../currencies";
@@ -9,10 +10,16 @@ import { changeHoldings, replaceHoldings } from "../store";
 import { Dialog } from "../../../ui/Dialog";
 import { Icon } from "../../../ui/Icon";
 import { UnitSelect } from "./Currencies";
-import { getPrices } from "./MissingPrices";
+import { getPrices } from "./CurrentPrices";
 import { useForm } from "../../../ui/useForm";
 
-function SymbolField({ symbol }: { symbol?: string }) {
+export function SymbolField({
+  label = "Symbol",
+  ...input
+}: { label?: string } & Pick<
+  InputHTMLAttributes<HTMLInputElement>,
+  "value" | "defaultValue" | "placeholder" | "onInput"
+>) {
   const id = useId();
   const options = useMemo(
     () =>
@@ -23,11 +30,10 @@ function SymbolField({ symbol }: { symbol?: string }) {
   );
   return (
     <label class="field">
-      <span>Symbol</span>
+      <span>{label}</span>
       <input
         name="symbol"
         list={id}
-        defaultValue={symbol}
         placeholder="AAPL or cash"
         required
         pattern=".*\S.*"
@@ -35,6 +41,7 @@ function SymbolField({ symbol }: { symbol?: string }) {
         autocomplete="off"
         autocapitalize="characters"
         spellcheck={false}
+        {...input}
       />
       <datalist id={id}>{options}</datalist>
     </label>
@@ -118,7 +125,7 @@ export function EditHolding({ line, onClose }: { line: Line; onClose: () => void
   return (
     <Dialog title={holding.symbol} onClose={onClose}>
       <form class="stack" onSubmit={onSubmit}>
-        {!holding.isCash && <SymbolField symbol={holding.symbol} />}
+        {!holding.isCash && <SymbolField defaultValue={holding.symbol} />}
         <QuantityField label={holding.isCash ? "Amount" : "Shares"} amount={Math.abs(holding.quantity)} />
         {(holding.isCash || listing?.currency === "") && (
           <label class="field">

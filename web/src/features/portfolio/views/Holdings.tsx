@@ -1,18 +1,18 @@
 import { useState } from "preact/hooks";
 import { notesOnPrices } from "../../../prices/notes";
 import { paramsOf } from "../../../store/catalogue";
-import { sum } from "../../../support/matrices";
-import type { Analysis, Row } from "../analysis";
-import { currencyOf, HUNDREDTHS } from "../currencies";
+import { type Analysis, isCounted, type Row } from "../analysis";
+import { currencyOf, inWholes } from "../currencies";
 import { disagrees } from "../lines";
-import { MAIN_LEVEL, type Risk } from "../risk";
+import { grossOf } from "../risk/assets";
+import { MAIN_LEVEL, type Risk } from "../risk/losses";
 import { href } from "../../../ui/route";
 import { OriginBadge } from "../../symbol/OriginBadge";
 import { formatMoney, formatPercent, formatQuantity, plural } from "../../../ui/format";
 import { Icon } from "../../../ui/Icon";
 import { EditHolding } from "./HoldingForms";
 import { HoldingsActions } from "./KeptHoldings";
-import { riskShare, saveRisk } from "./saving";
+import { riskShares, saveRisk } from "./saving";
 import { money, sharesOf, whyLeftOut } from "./words";
 
 /** Laying out more rows than this at once would make the page stutter. */
@@ -36,7 +36,7 @@ function Name({ row }: { row: Row }) {
     <th scope="row">
       {listing ? <a href={href("forecast", paramsOf(listing))}>{holding.symbol}</a> : holding.symbol}{" "}
       {holding.quantity < 0 && <span class="badge warn">{holding.isCash ? "Borrowed" : "Short"}</span>}{" "}
-      {listing && <OriginBadge from={listing.from} />}
+      {listing && <OriginBadge {...listing} />}
       {!holding.isCash && (
         <small>{[shares, listing?.name || holding.name].filter(Boolean).join(" · ")}</small>
       )}
@@ -53,21 +53,22 @@ function Name({ row }: { row: Row }) {
 
 /** In its own currency, for a holding that is not in the total. */
 function ownValue({ holding, price, unit }: Row): string {
-  const value = (holding.quantity * (holding.isCash ? 1 : (price ?? NaN))) / (HUNDREDTHS.has(unit) ? 100 : 1);
+  const value = inWholes(holding.quantity * (holding.isCash ? 1 : (price ?? NaN)), unit);
   return Number.isNaN(value) ? "–" : money(value, currencyOf(unit));
 }
 
 export function Holdings({ rows, analysis, risk, isCurrent }: Props) {
   const [editing, setEditing] = useState<Row>();
   const [limit, setLimit] = useState(PAGE);
-  const gross = sum(rows.map(({ value = 0 }) => Math.abs(value)));
-  const rank = (row: Row) => (row.position === undefined ? -Infinity : riskShare(row, risk) || 0);
-  const sorted = rows.toSorted((a, b) => rank(b) - rank(a) || 0);
-  const widest = Math.max(...rows.map((row) => Math.abs(riskShare(row, risk)) || 0));
+  const gross = grossOf(analysis?.stakes ?? []);
+  const shares = analysis && risk ? riskShares(analysis, risk) : [];
+  const widest = Math.max(...shares.map((share) => Math.abs(share) || 0));
+  const sorted = rows
+    .map((row, i) => ({ row, share: shares[i], rank: isCounted(row) ? shares[i] || 0 : -Infinity }))
+    .sort((a, b) => b.rank - a.rank || 0);
 
-  function figures(row: Row) {
-    const share = riskShare(row, risk);
-    if (!analysis || row.value === undefined) {
+  function figures(row: Row, share: number) {
+    if (!analysis || row.worth === undefined) {
       return (
         <>
           <td class="number">{ownValue(row)}</td>
@@ -75,11 +76,12 @@ export function Holdings({ rows, analysis, risk, isCurrent }: Props) {
         </>
       );
     }
+    const value = row.holding.quantity * row.worth;
     return (
       <>
         <td class="number">
-          {money(row.value, analysis.currency, gross)}
-          <small>{formatPercent(Math.abs(row.value) / gross)} of value</small>
+          {money(value, analysis.currency, gross)}
+          <small>{formatPercent(Math.abs(value) / gross)} of value</small>
         </td>
         <td class="risk-share">
           <span class="meter">
@@ -112,10 +114,10 @@ export function Holdings({ rows, analysis, risk, isCurrent }: Props) {
           </tr>
         </thead>
         <tbody>
-          {sorted.slice(0, limit).map((row) => (
+          {sorted.slice(0, limit).map(({ row, share }) => (
             <tr key={row.holding.symbol}>
               <Name row={row} />
-              {figures(row)}
+              {figures(row, share)}
               <td class="number">
                 <button
                   type="button"
@@ -139,9 +141,14 @@ export function Holdings({ rows, analysis, risk, isCurrent }: Props) {
         <div class="row spread">
           <p class="muted small">
             A share of the risk is that holding's part of the loss in the worst {100 - MAIN_LEVEL}% of
-            futures. Below zero, it offsets the others.
+            outcomes. Below zero, it offsets the others.
           </p>
-          <button type="button" class="button" disabled={!isCurrent} onClick={() => saveRisk(analysis)}>
+          <button
+            type="button"
+            class="button"
+            disabled={!isCurrent}
+            onClick={() => saveRisk(analysis, risk.horizon)}
+          >
             <Icon name="download" />
             Download CSV
           </button>

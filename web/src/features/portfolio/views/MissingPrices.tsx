@@ -1,42 +1,14 @@
-import { signal } from "@preact/signals";
-import { useEffect } from "preact/hooks";
-import { catalogue, fetchLive } from "../../../store/catalogue";
-import { isTicker } from "../../../prices/read/words";
-import { identified } from "../holdings";
+import { catalogue } from "../../../store/catalogue";
+import { CURRENCIES } from "../currencies";
+import { cash, identified } from "../holdings";
 import type { Book, Line } from "../lines";
 import { changeHoldings } from "../store";
 import { href } from "../../../ui/route";
 import { OriginBadge } from "../../symbol/OriginBadge";
 import { plural } from "../../../ui/format";
+import { asked, getPrices } from "./CurrentPrices";
 
 const SHOWN = 6;
-const FETCHING = "Getting its prices…";
-
-/** What became of each symbol that the backend was asked for. */
-const asked = signal<ReadonlyMap<string, string>>(new Map());
-
-/** One at a time, as the source prefers. Only what looks like a ticker is sent. */
-export async function getPrices(symbols: string[]): Promise<void> {
-  const note = (symbol: string, text: string) => (asked.value = new Map(asked.value).set(symbol, text));
-  const tickers = symbols.map((symbol) => symbol.toUpperCase()).filter(isTicker);
-  for (const symbol of tickers) note(symbol, FETCHING);
-  for (const symbol of tickers)
-    note(
-      symbol,
-      await fetchLive(symbol).then(
-        () => "",
-        (error: Error) => error.message,
-      ),
-    );
-}
-
-/** Under `serve`, bring the stored symbols that are held up to date, once a visit. */
-export function useCurrentPrices({ lines }: Book): void {
-  useEffect(() => {
-    const stored = lines.flatMap(({ listing }) => (listing?.from === "site" ? [listing.symbol] : []));
-    if (catalogue.value.live) void getPrices(stored.filter((symbol) => !asked.value.has(symbol)));
-  }, [lines]);
-}
 
 function accept({ holding, suggestion }: Line) {
   if (!suggestion) return;
@@ -46,21 +18,30 @@ function accept({ holding, suggestion }: Line) {
 
 function Missing({ line }: { line: Line }) {
   const { holding, suggestion } = line;
+  const code = holding.symbol.toUpperCase();
   return (
     <li class="row spread">
       <p>
         <b>{holding.symbol}</b> <span class="muted small">{holding.name}</span>
-        <small>{asked.value.get(holding.symbol.toUpperCase())}</small>
+        <small>{asked.value.get(code)}</small>
         {suggestion && (
           <small>
             Is it {[suggestion.name || suggestion.symbol, suggestion.currency].filter(Boolean).join(", in ")}?{" "}
-            <OriginBadge from={suggestion.from} />
+            <OriginBadge {...suggestion} />
           </small>
         )}
       </p>
       {suggestion ? (
         <button type="button" class="button" onClick={() => accept(line)}>
           <span>Use {suggestion.symbol}</span>
+        </button>
+      ) : CURRENCIES.includes(code) ? (
+        <button
+          type="button"
+          class="button"
+          onClick={() => changeHoldings([identified(holding, cash(0, code))], [holding])}
+        >
+          It is cash
         </button>
       ) : (
         <a

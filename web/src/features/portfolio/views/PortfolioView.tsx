@@ -1,20 +1,14 @@
-import { useMemo } from "preact/hooks";
-import { catalogue, listings } from "../../../store/catalogue";
-import { modelLabel, modelsFor, openModel } from "../../../engine/models";
-import { analyse } from "../analysis";
-import { bookOf } from "../lines";
-import { changeHoldings, holdings, isUnsaved, rates, totalCurrency } from "../store";
-import { route } from "../../../ui/route";
-import { scoredHorizon } from "../../symbol/verdict";
+import { listings } from "../../../store/catalogue";
 import { Problem } from "../../../ui/Problem";
-import { useAsync } from "../../../ui/useAsync";
-import { Currencies } from "./Currencies";
-import { Holdings } from "./Holdings";
+import { changeHoldings, holdings, isUnsaved, totalCurrency } from "../store";
+import { Currencies, needsCurrency } from "./Currencies";
+import { CurrentPrices } from "./CurrentPrices";
 import { AddHolding } from "./HoldingForms";
+import { Holdings } from "./Holdings";
 import { ChangeNotice, ImportHoldings } from "./ImportHoldings";
-import { Losses } from "./Losses";
-import { MissingPrices, useCurrentPrices } from "./MissingPrices";
-import { CashOnly, Summary } from "./Summary";
+import { MissingPrices } from "./MissingPrices";
+import { Results } from "./Results";
+import { useAnalysis } from "./useAnalysis";
 import "./portfolio.css";
 
 const EXAMPLE = [40, 25, 30, 60, 20];
@@ -28,8 +22,8 @@ function Empty() {
     <section class="card empty">
       <h2>What could your holdings gain or lose together?</h2>
       <p>
-        Add them above, or import your broker's list of holdings, to see the likely range of the total, what a
-        bad spell would cost, and where the risk comes from.
+        Add them above, or import your broker's list of holdings, to see where the total may be in a year,
+        what a crash would cost, and what selling some would change.
       </p>
       {example.length > 1 && (
         <button type="button" class="button" onClick={() => changeHoldings(example)}>
@@ -41,19 +35,9 @@ function Empty() {
 }
 
 export default function PortfolioView() {
-  const { days } = route.value.params;
-  const wanted = totalCurrency.value;
-  const horizon = scoredHorizon(Number(days) || 20);
-  const [published] = modelsFor("");
   const held = holdings.value;
-  const setting = { listings: listings.value, isLive: !!catalogue.value.live, rates: rates.value, wanted };
-  const book = useMemo(() => bookOf(held ?? [], setting), [held, ...Object.values(setting)]);
-  useCurrentPrices(book);
-  const { value, latest, error } = useAsync(
-    async (signal) => (book.lines.length ? analyse(book, await openModel(published), signal) : undefined),
-    [book],
-  );
-  const risk = latest?.simulation?.risks.find((one) => one.horizon === horizon);
+  const { book, value, latest, error } = useAnalysis(held, totalCurrency.value);
+
   if (!held) return null;
   return (
     <>
@@ -74,23 +58,22 @@ export default function PortfolioView() {
       {error !== undefined && <Problem error={error} />}
       {held.length ? (
         <>
-          <div class="grid questions">
+          <CurrentPrices book={book} />
+          <div class="grid to-settle">
             <MissingPrices book={book} />
-            <Currencies book={book} />
+            {latest && needsCurrency(latest) && <Currencies analysis={latest} />}
           </div>
           <div class="results stack" aria-busy={!value && error === undefined}>
-            {latest && risk && (
-              <div class="with-aside portfolio">
-                <Summary analysis={latest} risk={risk} />
-                <Losses analysis={latest} risk={risk} model={modelLabel(published.name)} />
-              </div>
+            {latest ? (
+              <Results analysis={latest} isCurrent={!!value} />
+            ) : (
+              <>
+                {error === undefined && <div class="skeleton portfolio-waiting" />}
+                <Holdings rows={book.lines} isCurrent={false} />
+              </>
             )}
-            {latest && !risk && latest.rows.some(({ value }) => value !== undefined) && (
-              <CashOnly analysis={latest} />
-            )}
-            {!latest && error === undefined && <div class="skeleton portfolio-waiting" />}
-            <Holdings rows={latest?.rows ?? book.lines} analysis={latest} risk={risk} isCurrent={!!value} />
           </div>
+          {latest && !needsCurrency(latest) && <Currencies analysis={latest} />}
         </>
       ) : (
         <Empty />

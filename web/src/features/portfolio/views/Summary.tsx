@@ -1,29 +1,35 @@
-import { horizons } from "@spec/judge.json";
 import { describeAge } from "../../../prices/calendars";
-import type { Analysis, Row } from "../analysis";
-import { changeAt, chanceOfLoss, type Risk } from "../risk";
+import { formatChance, formatDay } from "../../../ui/format";
+import { NumberField } from "../../../ui/NumberField";
 import { setParams } from "../../../ui/route";
+import { typedNumber } from "../../../ui/typedNumber";
+import { Spans } from "../../forecast/DateControl";
 import { Change } from "../../symbol/Change";
-import { formatChance, formatDay, plural } from "../../../ui/format";
-import { Segmented } from "../../../ui/Segmented";
-import { Outcomes } from "./Outcomes";
-import { money, signedMoney, symbolsOf, within } from "./words";
+import { type Analysis, isCounted, type Row } from "../analysis";
+import type { Figures } from "../figures";
+import { totalOf } from "../risk/assets";
+import { chanceAtEnd, changeAt } from "../risk/losses";
+import { chanceOnTheWay } from "../risk/outlook";
+import { type Calendar, lossAsked, typedLoss } from "./asked";
+import { Fan } from "./Fan";
+import { money, signedMoney, symbolsOf } from "./words";
 
 /** Holidays differ by this much. A longer gap means that some prices are old. */
 const ORDINARY_LAG_DAYS = 5;
 
-export interface Props {
+interface Props {
   analysis: Analysis;
-  risk: Risk;
+  figures: Figures;
+  calendar: Calendar;
 }
 
 const lastDay = ({ prices }: Row): number => prices?.days.at(-1) ?? NaN;
 
-function Caveats({ rows, day }: { rows: Row[]; day: number }) {
-  const leftOut = rows.filter(({ value }) => value === undefined);
-  const moving = rows.filter(({ position }) => position !== undefined);
-  const ended = moving.filter((row) => lastDay(row) <= day + ORDINARY_LAG_DAYS);
-  const samples = moving.filter(({ listing }) => listing?.from === "sample");
+function Caveats({ rows, day }: Analysis) {
+  const leftOut = rows.filter((row) => !isCounted(row));
+  const priced = rows.filter((row) => isCounted(row) && row.prices);
+  const ended = priced.filter((row) => lastDay(row) <= day + ORDINARY_LAG_DAYS);
+  const samples = priced.filter(({ listing }) => listing?.from === "sample");
   return (
     <>
       {leftOut.length > 0 && (
@@ -31,7 +37,7 @@ function Caveats({ rows, day }: { rows: Row[]; day: number }) {
           <strong>Not the whole portfolio.</strong> These figures leave out {symbolsOf(leftOut)}.
         </p>
       )}
-      {ended.length < moving.length && (
+      {ended.length < priced.length && (
         <p class="notice warn">
           <strong>The prices end on different days.</strong> Everything is valued and forecast from{" "}
           {formatDay(day)}, the last day that they share.{" "}
@@ -45,60 +51,97 @@ function Caveats({ rows, day }: { rows: Row[]; day: number }) {
   );
 }
 
-export function CashOnly({ analysis: { total, currency, rows } }: Pick<Props, "analysis">) {
+export function CashOnly({ analysis }: Pick<Props, "analysis">) {
   return (
     <section class="card stack" aria-label="The total">
       <dl class="stats">
         <div>
           <dt>Total, all in cash</dt>
-          <dd>{money(total, currency)}</dd>
+          <dd>{money(totalOf(analysis.stakes), analysis.currency)}</dd>
         </div>
       </dl>
-      <Caveats rows={rows} day={NaN} />
+      <Caveats {...analysis} />
     </section>
   );
 }
 
-export function Summary({ analysis, risk }: Props) {
-  const { total, currency, rows, simulation } = analysis;
-  const day = simulation?.days.at(-1) ?? NaN;
-  const range = [0.1, 0.9].map((chance) => changeAt(risk, chance));
-  const [low, high] = range.map((change) => money(total + change, currency, total));
-  const change = (amount: number) =>
-    total > 0 ? <Change by={amount / total} /> : signedMoney(amount, currency, total);
+function LossOdds({ analysis: { currency }, figures, calendar: { ahead } }: Props) {
+  const loss = lossAsked(figures.gross, currency);
+  const base = figures.total > 0 ? figures.total : figures.gross;
+  const read = (text: string) =>
+    text.includes("%")
+      ? Math.round(Math.abs(typedNumber(text, { near: 10 })) * base) / 100
+      : Math.abs(typedNumber(text, { near: figures.gross / 10 }));
+  const typed = typedLoss.value?.currency === currency ? typedLoss.value : undefined;
   return (
-    <section class="card stack" aria-label="The total">
-      <div class="row spread">
-        <h2>In {within(risk.horizon)}</h2>
-        <Segmented
-          label="Trading days ahead"
-          options={horizons.map((ahead) => [ahead, plural(ahead, "day")])}
-          value={risk.horizon}
-          onChange={(ahead) => setParams({ days: ahead }, { replace: true })}
-        />
-      </div>
+    <div class="loss-odds">
+      <NumberField
+        label="Chance of being down by"
+        value={typed ? typed.amount || undefined : loss}
+        placeholder={String(loss)}
+        suffix={`${currency} or more`}
+        read={read}
+        onChange={(amount = 0) => (typedLoss.value = { amount, currency })}
+      />
       <dl class="stats" aria-live="polite">
         <div>
-          <dt>80% range</dt>
+          <dt>On {formatDay(ahead.day)}</dt>
+          <dd>{formatChance(chanceAtEnd(figures.risk, loss))}</dd>
+        </div>
+        <div>
+          <dt>At some point on the way</dt>
+          <dd>{formatChance(chanceOnTheWay(figures, loss))}</dd>
+        </div>
+      </dl>
+    </div>
+  );
+}
+
+export function Summary({ analysis, figures, calendar }: Props) {
+  const { currency, day } = analysis;
+  const { total, risk, gross } = figures;
+  const { prices, days, ahead, miss } = calendar;
+  const range = [0.1, 0.9].map((chance) => changeAt(risk, chance));
+  const [low, high] = range.map((change) => money(total + change, currency, gross));
+  const change = (amount: number) =>
+    total > 0 ? <Change by={amount / total} /> : signedMoney(amount, currency, gross);
+  return (
+    <section class="card stack total" aria-label="The total">
+      {" "}
+      <div class="ahead">
+        <Spans prices={prices} from={day} first={days[0].day} ahead={ahead} onChange={setParams} />
+      </div>
+      {miss && (
+        <p class="notice warn" role="status">
+          Choose a day from {formatDay(days[0].day)} to {formatDay(days[days.length - 1].day)}. This is the
+          nearest.
+        </p>
+      )}
+      <dl class="stats totals" aria-live="polite">
+        <div>
+          <dt>Likely range on {formatDay(ahead.day)}</dt>
           <dd>
             {low} <span class="muted">to</span> {high}
           </dd>
           <dd>
-            {change(range[0])} to {change(range[1])}
+            {change(range[0])} to {change(range[1])}, 8 times in 10
           </dd>
         </div>
         <div>
           <dt>Total on {formatDay(day)}</dt>
-          <dd>{money(total, currency)}</dd>
+          <dd>{money(total, currency, gross)}</dd>
           <dd>Prices from {describeAge(day)}</dd>
         </div>
-        <div>
-          <dt>Chance of a loss</dt>
-          <dd>{formatChance(chanceOfLoss(risk))}</dd>
-        </div>
       </dl>
-      <Caveats rows={rows} day={day} />
-      <Outcomes risk={risk} currency={currency} />
+      <Caveats {...analysis} />
+      <Fan
+        figures={figures}
+        currency={currency}
+        from={day}
+        to={ahead.day}
+        loss={lossAsked(gross, currency)}
+      />
+      <LossOdds {...{ analysis, figures, calendar }} />
     </section>
   );
 }

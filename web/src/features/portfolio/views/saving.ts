@@ -1,53 +1,60 @@
 import contract from "@spec/contract.json";
-import type { Analysis, Row } from "../analysis";
-import { changeAt, MAIN_LEVEL, type Risk } from "../risk";
+import { farHorizons, horizons } from "@spec/judge.json";
 import { type Cell, downloadCsv } from "../../../ui/download";
 import { isoDate } from "../../../ui/format";
+import { type Analysis, isCounted } from "../analysis";
+import { totalOf } from "../risk/assets";
+import { changeAt, MAIN_LEVEL, type Risk, riskAt, yearAmong } from "../risk/losses";
 import { whyLeftOut } from "./words";
 
-/** Of the expected shortfall. NaN where there is none to share, as in a perfect hedge. */
-export function riskShare({ position, value }: Row, risk?: Risk): number {
-  const shortfall = risk?.tails[0].shortfall ?? 0;
-  if (!risk || shortfall <= 0 || value === undefined) return NaN;
-  return position === undefined ? 0 : risk.parts[position] / shortfall;
+/** Of the expected shortfall, for each row. NaN where there is none to share, as in a perfect hedge. */
+export function riskShares({ rows }: Analysis, { tails: [{ shortfall }], parts }: Risk): number[] {
+  return rows.map((row, i) => (shortfall > 0 && isCounted(row) ? parts[i] / shortfall || 0 : NaN));
 }
 
-/** For each horizon, a row for the total and then one for each holding. */
-export function saveRisk({ rows, total, currency, simulation }: Analysis): void {
-  const { risks = [], days = [] } = simulation ?? {};
-  const origin = isoDate(days[days.length - 1]);
-  const records = risks.flatMap((risk): Record<string, Cell>[] => {
-    const common = { origin, horizon: risk.horizon, currency };
-    const ofTotal = [
-      ...risk.tails.flatMap(({ level, valueAtRisk, shortfall }) => [
-        [`var${level}`, valueAtRisk],
-        [`es${level}`, shortfall],
-      ]),
-      ...contract.levels.map((level) => [`q${level}`, total + changeAt(risk, level)]),
-    ];
-    return [
-      {
-        symbol: "Total",
-        ...common,
-        quantity: "",
-        value: total,
-        risk_share: 1,
-        ...Object.fromEntries(ofTotal),
-        note: "",
-      },
-      ...rows.map((row) => ({
-        symbol: row.holding.symbol,
-        ...common,
-        quantity: row.holding.quantity,
-        value: row.value ?? NaN,
-        risk_share: riskShare(row, risk),
-        [`es${MAIN_LEVEL}`]: risk.parts[row.position ?? -1] ?? NaN,
-        note: whyLeftOut(row),
-      })),
-    ];
-  });
+function recordsOf(analysis: Analysis, risk: Risk): Record<string, Cell>[] {
+  const { rows, stakes, currency, day } = analysis;
+  const [total, shares] = [totalOf(stakes), riskShares(analysis, risk)];
+  const common = { origin: isoDate(day), horizon: risk.horizon, currency };
+  const ofTotal = [
+    ...risk.tails.flatMap(({ level, valueAtRisk, shortfall }) => [
+      [`var${level}`, valueAtRisk],
+      [`es${level}`, shortfall],
+    ]),
+    ...contract.levels.map((level) => [`q${level}`, total + changeAt(risk, level)]),
+  ];
+  return [
+    {
+      symbol: "Total",
+      ...common,
+      quantity: "",
+      value: total,
+      risk_share: 1,
+      ...Object.fromEntries(ofTotal),
+      note: "",
+    },
+    ...rows.map((row, i) => ({
+      symbol: row.holding.symbol,
+      ...common,
+      quantity: row.holding.quantity,
+      value: isCounted(row) ? stakes[i].value : NaN,
+      risk_share: shares[i],
+      [`es${MAIN_LEVEL}`]: risk.parts[i] || NaN,
+      note: whyLeftOut(row),
+    })),
+  ];
+}
+
+/** For the scored horizons, a year and the one that is shown: a row for the total, and then one for each holding. */
+export function saveRisk(analysis: Analysis, shown: number): void {
+  const { scenarios, stakes, day } = analysis;
+  if (!scenarios) return;
+  const saved = [...new Set([...horizons, ...farHorizons, yearAmong(scenarios.assets), shown])].sort(
+    (a, b) => a - b,
+  );
+  const records = saved.flatMap((horizon) => recordsOf(analysis, riskAt(scenarios, stakes, horizon)));
   const columns = Object.keys(records[0]);
-  downloadCsv(`portfolio-${origin}.csv`, [
+  downloadCsv(`portfolio-${isoDate(day)}.csv`, [
     columns,
     ...records.map((record) => columns.map((name) => record[name] ?? "")),
   ]);

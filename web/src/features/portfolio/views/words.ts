@@ -21,8 +21,8 @@ export const symbolsOf = (lines: Pick<Line, "holding">[]): string =>
     lines.length,
   );
 
-export const within = (horizon: number): string =>
-  horizon === 1 ? "one trading day" : `${horizon} trading days`;
+/** How often a loss at a level of confidence, in percent, is passed. */
+export const oneTimeIn = (level: number): string => `1 time in ${100 / (100 - level)}`;
 
 const LACKS = { prices: "no prices", currency: "its currency is unknown", rate: "no exchange rate" };
 

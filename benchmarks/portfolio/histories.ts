@@ -1,0 +1,12 @@
+import type { History } from "../../web/src/features/portfolio/history";
+
+/** By symbol, as JSON carries them. */
+export type Histories = Record<string, { calendar: string; days: number[]; adjClose: number[] }>;
+
+export const typed = (histories: Histories): Record<string, History> =>
+  Object.fromEntries(
+    Object.entries(histories).map(([symbol, { calendar, days, adjClose }]) => [
+      symbol,
+      { calendar, days: Int32Array.from(days), adjClose: Float64Array.from(adjClose) },
+    ]),
+  );

@@ -1,0 +1,89 @@
+/** Exchange rates and their risk: from currency series where there are some, and else as typed. */
+import contract from "@spec/contract.json";
+import markets from "@spec/markets.json";
+import { rateOf, type Rates } from "./currencies";
+import { closeOn, FEWEST_COMMON_DAYS, type History, OLDEST_PRICE_DAYS } from "./history";
+import type { Asset } from "./risk/assets";
+import { dailySpread } from "./risk/market";
+
+const CODE = `(${markets.currencies})`;
+/** EURUSD=X, EUR/USD and EUR_USD; and Yahoo's JPY=X, which is the price of a dollar. */
+const PAIR = new RegExp(`^(?:${CODE}[-/_]?${CODE}(?:=?X)?|${CODE}=X)$`);
+/** Offline, a series this old is still nearer the truth than leaving holdings out. */
+const OLDEST_RATE_DAYS = 92;
+/** How far a rate with no series is taken to move in a year: about what the large floating currencies do. */
+export const USUAL_YEARLY_SPREAD = 0.1;
+/** Currencies that their issuers hold to another, and how far they have moved against it in a year. */
+const PEGS: Record<string, string> = {
+  HKD: "USD",
+  AED: "USD",
+  SAR: "USD",
+  USDT: "USD",
+  USDC: "USD",
+  DKK: "EUR",
+};
+const PEGGED_YEARLY_SPREAD = 0.01;
+
+/** Each history under its `pairOf`. */
+export type Series = ReadonlyMap<string, History>;
+
+export interface Exchange {
+  /** What one of the currency is worth in the total's. */
+  rate: number;
+  /** The day of a rate that comes from series. Undefined for a typed one. */
+  day?: number;
+  asset: Asset;
+  /** How far it moves in a year, where no series shows that. */
+  assumedSpread?: number;
+}
+
+/** The two currencies that a symbol prices, if it is an exchange rate: the first in the second. */
+export function pairIn(symbol: string): [from: string, to: string] | undefined {
+  const [, from = "USD", to, perDollar] = PAIR.exec(symbol.toUpperCase()) ?? [];
+  return (to ?? perDollar) ? [from, to ?? perDollar] : undefined;
+}
+
+function ratesOn(series: Series, day: number, oldest?: number): Rates {
+  const rates = [...series].map(([pair, history]) => [pair, closeOn(history, day, oldest)] as const);
+  return new Map(rates.filter(([, rate]) => rate));
+}
+
+/** One currency in another, on every day that a chain of series links them. */
+export function crossed(series: Series, from: string, to: string): History {
+  const own = [...series].filter(([pair]) => pair.split("/").includes(from));
+  const days = Int32Array.from(new Set(own.flatMap(([, history]) => [...history.days]))).sort();
+  const rates = Float64Array.from(days, (day) => rateOf(from, to, ratesOn(series, day)) ?? NaN);
+  return { calendar: "24/5", days: days.filter((_, row) => rates[row]), adjClose: rates.filter(Boolean) };
+}
+
+/** A rate is taken to wander with no drift, as far as it has in the last year. */
+export function currencyAsset(history: History, spread: number): Asset {
+  const values = Float64Array.from(contract.normalScores, (score) => score * spread);
+  return {
+    ...history,
+    isCurrency: true,
+    forecast: { output: "quantiles", origins: [0], horizons: [1], values },
+  };
+}
+
+/** A current series comes before a typed rate, and that before an old series. Undefined with none of them. */
+export function exchangeOf(
+  from: string,
+  to: string,
+  day: number,
+  series: Series,
+  typed: Rates,
+): Exchange | undefined {
+  const history = crossed(series, from, to);
+  const known = history.days.filter((one) => one <= day);
+  const age = day - (known.at(-1) ?? -Infinity);
+  const byHand =
+    age > OLDEST_PRICE_DAYS ? rateOf(from, to, new Map([...ratesOn(series, day), ...typed])) : undefined;
+  const rate = byHand ?? closeOn(history, day, OLDEST_RATE_DAYS);
+  if (!rate) return undefined;
+  const isPegged = (PEGS[from] ?? from) === (PEGS[to] ?? to);
+  const usual = isPegged ? PEGGED_YEARLY_SPREAD : USUAL_YEARLY_SPREAD;
+  const assumedSpread = known.length < FEWEST_COMMON_DAYS ? usual : undefined;
+  const spread = assumedSpread ? assumedSpread / Math.sqrt(contract.year) : dailySpread(history, day);
+  return { rate, day: byHand ? undefined : day - age, asset: currencyAsset(history, spread), assumedSpread };
+}

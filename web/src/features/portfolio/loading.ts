@@ -1,0 +1,49 @@
+/** The histories that a portfolio needs beside its holdings' own: the market's, and exchange rates. */
+import { type Listing, listings, loadPrices } from "../../store/catalogue";
+import { unpackPrices } from "../../store/pack";
+import { fetchFile, remembered } from "../../support/site";
+import { pairOf } from "./currencies";
+import { pairIn, type Series } from "./exchange";
+import type { History } from "./history";
+import { carriedOn } from "./risk/market";
+
+/** Made by web/build/samples.py. Every site has it, whatever is published. */
+const MARKET_FILE = "market/sp500.bin";
+/** The index, and the largest funds that track it. */
+const MARKET_SYMBOL = /^\^?(GSPC|SPX|SPY|VOO|IVV)$/i;
+/** Most rates are quoted against one of these, so they link the rest. */
+const LINKING_CURRENCIES = ["USD", "EUR"];
+
+const shipped = remembered<History>(1);
+
+const freshestLast = (found: Listing[]): Listing[] => found.toSorted((a, b) => a.last.localeCompare(b.last));
+
+/** Undefined where the prices won't load: the page then says what it lacks, as if they were not listed. */
+const historyOf = (listing: Listing): Promise<History | undefined> =>
+  loadPrices(listing).catch(() => undefined);
+
+export async function loadMarket(): Promise<History> {
+  const market = await shipped(
+    MARKET_FILE,
+    async () => unpackPrices(await (await fetchFile(MARKET_FILE)).arrayBuffer())[0],
+  );
+  const listing = freshestLast(
+    listings.peek().filter(({ symbol, from }) => from !== "sample" && MARKET_SYMBOL.test(symbol)),
+  ).at(-1);
+  const later = listing && (await historyOf(listing));
+  return later ? carriedOn(market, later) : market;
+}
+
+/** The listed series that may link some currencies to the total's. */
+export async function loadSeries(foreign: string[], total: string): Promise<Series> {
+  const useful = foreign.length ? [...foreign, total, ...LINKING_CURRENCIES] : [];
+  const byPair = new Map<string, Listing>();
+  for (const listing of freshestLast(listings.peek())) {
+    const pair = pairIn(listing.symbol);
+    if (pair?.every((currency) => useful.includes(currency))) byPair.set(pairOf(...pair), listing);
+  }
+  const loaded = await Promise.all(
+    [...byPair].map(async ([pair, listing]) => [pair, await historyOf(listing)] as const),
+  );
+  return new Map(loaded.flatMap(([pair, history]) => (history ? [[pair, history] as const] : [])));
+}

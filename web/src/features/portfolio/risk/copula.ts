@@ -1,0 +1,89 @@
+/** Which outcomes of several assets come together, apart from how large each is. */
+import { randomGamma, randomLcg, randomNormal } from "d3-random";
+import type { Asset } from "./assets";
+import { type Correlations, correlationsOf, movesOf, scoreOfRank } from "./correlations";
+
+/** Chosen by benchmarks/portfolio/portfolio_coverage.py, on origins before 2020. */
+export const SETTINGS = {
+  draws: 10_000,
+  /** Student's degrees of freedom. The fewer, the more often assets have their wildest days together. */
+  freedom: 10,
+  /** How many times as much the shared move counts when it is a fall. */
+  fall: 1.4,
+  /** In days, of the weights of past returns. */
+  halfLife: 125,
+  seed: 1,
+};
+
+export type Settings = typeof SETTINGS;
+
+export interface Draws {
+  /** For each asset, the normal score of its outcome in each draw. */
+  scores: Float32Array[];
+  /** The days that the correlations come from, and how many of them each return covers. */
+  days: Int32Array;
+  span: number;
+}
+
+/** Draws are ranked by counting them into this many bins, which is far quicker than sorting. */
+const BINS = 2 ** 16;
+
+/** The random numbers, which depend on no prices. A later asset leaves those of the earlier ones as they are. */
+function luckOf({ draws, freedom, seed }: Settings) {
+  const source = randomLcg(seed);
+  const normal = randomNormal.source(source)();
+  const variance = randomGamma.source(source)(freedom / 2, 2 / freedom);
+  const column = () => Float64Array.from({ length: draws }, normal);
+  const shocks: Float64Array[] = [];
+  return {
+    wildness: Float64Array.from({ length: draws }, () => 1 / Math.sqrt(variance())),
+    shared: column(),
+    scoresByRank: Float32Array.from({ length: draws }, (_, rank) => scoreOfRank(rank, draws)),
+    shocks(count: number) {
+      while (shocks.length < count) shocks.push(column());
+      return shocks.slice(0, count);
+    },
+  };
+}
+
+const lucks = new WeakMap<Settings, ReturnType<typeof luckOf>>();
+
+/** Every rank is used once, so each asset keeps exactly its own forecast. */
+function scoresByRank(values: Float64Array, scores: Float32Array): Float32Array {
+  const binOf = (value: number) => ((1 + value / (2 + Math.abs(value))) * (BINS / 2)) | 0;
+  const below = new Uint32Array(BINS + 1);
+  for (let draw = 0; draw < values.length; draw++) below[binOf(values[draw]) + 1]++;
+  for (let bin = 1; bin < BINS; bin++) below[bin] += below[bin - 1];
+  const ranked = new Float32Array(values.length);
+  for (let draw = 0; draw < values.length; draw++) ranked[draw] = scores[below[binOf(values[draw])]++];
+  return ranked;
+}
+
+/** A Student-t copula whose shared move counts for more in a fall, so that correlations rise there. */
+function draw({ loadings, root }: Correlations, settings: Settings): Float32Array[] {
+  const luck = lucks.get(settings) ?? luckOf(settings);
+  lucks.set(settings, luck);
+  const shocks = luck.shocks(root.length);
+  const rows = root.map((row) => Float64Array.from(row));
+  const values = root.map(() => new Float64Array(settings.draws));
+  const alone = loadings.map((loading) => Math.sqrt(Math.max(1 - loading ** 2, 0)));
+  const own = new Float64Array(root.length);
+  for (let at = 0; at < settings.draws; at++) {
+    const shared = luck.shared[at] * (luck.shared[at] < 0 ? settings.fall : 1);
+    for (let i = 0; i < rows.length; i++) {
+      own[i] = shocks[i][at];
+      // Written out, since `dot` sees arrays of every kind and is slower for it.
+      let rest = 0;
+      for (let j = 0, row = rows[i]; j <= i; j++) rest += row[j] * own[j];
+      values[i][at] = (loadings[i] * shared + alone[i] * rest) * luck.wildness[at];
+    }
+  }
+  return values.map((column) => scoresByRank(column, luck.scoresByRank));
+}
+
+/** The same assets, in the same order, always give the same draws. Nothing after `origin` is used. */
+export function drawsOf(assets: Asset[], origin: number, settings = SETTINGS): Draws {
+  const moves = movesOf(assets, origin);
+  const scores = draw(correlationsOf(assets, moves, settings.halfLife), settings);
+  return { scores, days: moves.days, span: moves.span };
+}

@@ -1,0 +1,160 @@
+/** What today's holdings would lose if a stretch of the past came again, or if the market fell. */
+import { dayNumber } from "../../../prices/calendars";
+import { sum } from "../../../support/matrices";
+import { grossOf, type Stake } from "./assets";
+import type { Past } from "./past";
+
+export interface Stretch {
+  start: number;
+  end: number;
+}
+
+/** From the S&P 500's highest close to its lowest. */
+export const CRASHES = [
+  ["2008 crisis", "2007-10-09", "2009-03-09"],
+  ["2020 crash", "2020-02-19", "2020-03-23"],
+  ["2022 slide", "2022-01-03", "2022-10-12"],
+].map(([name, start, end]) => ({ name, start: dayNumber(start), end: dayNumber(end) }));
+
+/** Three years, which hold the fall of 2000 to 2002. Over decades, any short would seem to lose many times itself. */
+const LONGEST_STRETCH = 1096;
+const YEAR = 365;
+
+export interface Part {
+  change: number;
+  /**
+   * What moved in the security's place: `times` the market, or else the other holdings. Where it has prices for
+   * part of the time, the day `until` which or `after` which that was.
+   */
+  standIn?: { times?: number; until?: number; after?: number };
+  /** Its currency has no rates for the whole time, and is held still where it has none. */
+  lacksRates?: boolean;
+}
+
+export interface Replay {
+  change: number;
+  /** For each stake. */
+  parts: Part[];
+}
+
+const replayOf = (parts: Part[]): Replay => ({ change: sum(parts.map(({ change }) => change)), parts });
+
+export function replay(past: Past, stakes: Stake[], { start, end }: Stretch): Replay {
+  const { first, levels, isOwn, marketDays, sensitivities } = past;
+  const [from, to] = [start - first, end - first];
+  const growth = (asset?: number) => (asset === undefined ? 1 : levels[asset][to] / levels[asset][from]);
+  const lacks = (asset?: number) => asset !== undefined && !(isOwn[asset][from] && isOwn[asset][to]);
+
+  function standIn(security: number): Part["standIn"] {
+    const own = isOwn[security].subarray(from, to + 1);
+    const lacking = own[0] ? end : start;
+    const isMarket = lacking >= marketDays[0] && lacking <= marketDays[1];
+    const [begins, ends] = [own.indexOf(1), own.lastIndexOf(1)];
+    return {
+      times: isMarket ? sensitivities[security] : undefined,
+      until: begins > 0 ? start + begins : undefined,
+      after: begins === 0 ? start + ends : undefined,
+    };
+  }
+
+  return replayOf(
+    stakes.map(({ value, security, currency }) => ({
+      change: value * (growth(security) * growth(currency) - 1),
+      standIn: lacks(security) ? standIn(security as number) : undefined,
+      lacksRates: lacks(currency),
+    })),
+  );
+}
+
+/** `share` is the market's fall, under 1. Exchange rates stay as they are. */
+export function marketFall({ sensitivities }: Past, stakes: Stake[], share: number): Replay {
+  return replayOf(
+    stakes.map(({ value, security }) => {
+      if (security === undefined) return { change: 0 };
+      const times = sensitivities[security];
+      return { change: value * ((1 - share) ** times - 1), standIn: { times } };
+    }),
+  );
+}
+
+/** A stake's value today, and its levels in the total's currency. */
+type Course = { value: number; levels: Float64Array };
+
+function coursesOf({ levels }: Past, stakes: Stake[]): Course[] {
+  return stakes.flatMap(({ value, security, currency }) => {
+    const [own, rate] = [security, currency].flatMap((place) => (place === undefined ? [] : [levels[place]]));
+    return own && value ? [{ value, levels: rate ? own.map((level, day) => level * rate[day]) : own }] : [];
+  });
+}
+
+/** The rows in which holdings worth half of the whole, or more, had prices of their own. */
+function ownRows({ isOwn }: Past, stakes: Stake[]): Stretch | undefined {
+  const moving = stakes.filter(
+    ({ value, security, currency }) => value && (security ?? currency) !== undefined,
+  );
+  const known = new Float64Array(isOwn[0].length);
+  for (const { value, security, currency } of moving) {
+    const own = isOwn[(security ?? currency) as number];
+    for (let day = 0; day < known.length; day++) known[day] += own[day] * Math.abs(value);
+  }
+  const half = grossOf(moving) / 2;
+  const start = known.findIndex((value) => value > 0 && value >= half);
+  return start < 0 ? undefined : { start, end: known.findLastIndex((value) => value >= half) };
+}
+
+/** Each year's deepest fall of a portfolio that is kept at today's weights: where the worst stretch may lie. */
+function likelyStretches(courses: Course[], within: Stretch): Stretch[] {
+  const gross = grossOf(courses);
+  const index = new Float64Array(within.end + 1);
+  for (const { value, levels } of courses)
+    for (let day = within.start + 1; day <= within.end; day++)
+      index[day] += (value / gross) * (levels[day] / levels[day - 1] - 1);
+  const deepest = new Map<number, Stretch>();
+  for (let day = within.start + 1, peak = within.start; day <= within.end; day++) {
+    index[day] += index[day - 1];
+    if (index[day] > index[peak]) peak = day;
+    if (day - peak > LONGEST_STRETCH)
+      peak += 1 + placeOfLeast(index.slice(peak + 1, day).map((level) => -level));
+    const year = Math.floor(day / YEAR);
+    const known = deepest.get(year);
+    if (!known || index[day] - index[peak] < index[known.end] - index[known.start])
+      deepest.set(year, { start: peak, end: day });
+  }
+  return [...deepest.values()];
+}
+
+function placeOfLeast(values: Float64Array): number {
+  let least = 0;
+  for (let at = 1; at < values.length; at++) if (values[at] < values[least]) least = at;
+  return least;
+}
+
+/** The worst end for a stretch's start, and then the worst start for that end, with what is left of the holdings. */
+function deepened(courses: Course[], { start }: Stretch, within: Stretch): Stretch & { left: number } {
+  const later = new Float64Array(Math.min(LONGEST_STRETCH, within.end - start) + 1);
+  for (const { value, levels } of courses)
+    for (let at = 0; at < later.length; at++) later[at] += (value * levels[start + at]) / levels[start];
+  const end = start + placeOfLeast(later);
+  const from = Math.max(end - LONGEST_STRETCH, within.start);
+  const earlier = new Float64Array(end - from + 1);
+  for (const { value, levels } of courses)
+    for (let at = 0; at < earlier.length; at++) earlier[at] += (value * levels[end]) / levels[from + at];
+  const worst = placeOfLeast(earlier);
+  return { start: from + worst, end, left: earlier[worst] };
+}
+
+/** The stretch of their own history that would cost today's holdings the most. Undefined if they never fell. */
+export function worstStretch(past: Past, stakes: Stake[]): Stretch | undefined {
+  const within = ownRows(past, stakes);
+  if (!within || within.end === within.start) return undefined;
+  const courses = coursesOf(past, stakes);
+  const crashes = CRASHES.map(({ start, end }) => ({ start: start - past.first, end: end - past.first }));
+  const seeds = [...likelyStretches(courses, within), ...crashes].filter(
+    ({ start }) => start >= within.start && start < within.end,
+  );
+  const worst = [...new Map(seeds.map((seed) => [seed.start, seed])).values()]
+    .map((seed) => deepened(courses, seed, within))
+    .reduce((least, next) => (next.left < least.left ? next : least));
+  const { start, end } = deepened(courses, worst, within);
+  return end > start ? { start: past.first + start, end: past.first + end } : undefined;
+}

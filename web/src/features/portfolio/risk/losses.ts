@@ -1,0 +1,108 @@
+/** From each asset's forecast to the total's, on one day ahead. */
+import contract from "@spec/contract.json";
+import { returnAtScore } from "../../../forecasts/distribution";
+import { quantilesAt, reachOf } from "../../../forecasts/forecast";
+import { yearOf } from "../../../forecasts/horizons";
+import { countBelow } from "../history";
+import type { Asset, Stake } from "./assets";
+import type { Draws } from "./copula";
+
+/** The confidence, in percent, of the shortfall that is shared out among the holdings. */
+export const MAIN_LEVEL = 95;
+const LEVELS = [MAIN_LEVEL, 99];
+/** Growth is worked out at this many normal scores in each unit, and read off between them. */
+const STEPS_A_SCORE = 32;
+/** No rank among a hundred thousand draws lies further out. */
+const FARTHEST_SCORE = 4.5;
+
+export interface Simulation {
+  assets: Asset[];
+  draws: Draws;
+}
+
+export interface Risk {
+  horizon: number;
+  /** The change in the total in each draw, lowest first. */
+  changes: Float64Array;
+  /** Losses are positive. */
+  tails: { level: number; valueAtRisk: number; shortfall: number }[];
+  /** Each stake's average loss in the draws behind the main shortfall. They add up to it. */
+  parts: number[];
+}
+
+/** The change in the total that this share of the draws falls under. */
+export function changeAt({ changes }: Pick<Risk, "changes">, chance: number): number {
+  const above = Math.round(chance * changes.length);
+  return (changes[above - 1] + changes[above]) / 2;
+}
+
+/** The chance of ending down by more than `loss`. */
+export const chanceAtEnd = ({ changes }: Risk, loss: number): number =>
+  countBelow(changes, -loss) / changes.length;
+
+/** The security whose trading days the horizons count: a share, if there is one. */
+export function calendarAmong(assets: Asset[]): Asset | undefined {
+  const securities = assets.filter(({ isCurrency }) => !isCurrency);
+  return securities.find((asset) => yearOf(asset) === contract.year) ?? securities[0];
+}
+
+export const yearAmong = (assets: Asset[]): number => yearOf(calendarAmong(assets) ?? assets[0]);
+
+/** What 1 grows to at each step of the scores. Past the model's reach, its last day widens as √time. */
+function growthOf(asset: Asset, horizon: number, year: number): Float64Array {
+  const days = Math.max(Math.round((horizon * yearOf(asset)) / year), 1);
+  const known = Math.min(days, reachOf(asset.forecast));
+  const [quantiles, widening] = [quantilesAt(asset.forecast, known), Math.sqrt(days / known)];
+  return new Float64Array(2 * FARTHEST_SCORE * STEPS_A_SCORE + 1).map((_, step) =>
+    Math.exp(widening * returnAtScore(quantiles, step / STEPS_A_SCORE - FARTHEST_SCORE)),
+  );
+}
+
+function growthAt(growth: Float64Array, score: number): number {
+  const place = (score + FARTHEST_SCORE) * STEPS_A_SCORE;
+  const step = place | 0;
+  return growth[step] + (place - step) * (growth[step + 1] - growth[step]);
+}
+
+export function riskAt({ assets, draws }: Simulation, stakes: Stake[], horizon: number): Risk {
+  const count = draws.scores[0].length;
+  const year = yearAmong(assets);
+  const followed = assets.map((asset, i) => ({
+    growth: growthOf(asset, horizon, year),
+    scores: draws.scores[i],
+  }));
+
+  /** Add the stake's change in each of the `chosen` draws to `sums`. */
+  function add({ value, security, currency }: Stake, chosen: Int32Array, sums: Float64Array): void {
+    const [first, second] = [security, currency].flatMap((place) => followed[place ?? -1] ?? []);
+    if (!first || !value) return;
+    for (let at = 0; at < chosen.length; at++) {
+      const draw = chosen[at];
+      const inRate = second ? growthAt(second.growth, second.scores[draw]) : 1;
+      sums[at] += value * (growthAt(first.growth, first.scores[draw]) * inRate - 1);
+    }
+  }
+
+  const every = new Int32Array(count).map((_, draw) => draw);
+  const totals = new Float64Array(count);
+  for (const stake of stakes) add(stake, every, totals);
+  const changes = totals.toSorted();
+  const tailSize = (level: number) => (count * (100 - level)) / 100;
+  const meanLoss = (losses: Float64Array) => -losses.reduce((sum, change) => sum + change) / losses.length;
+  const edge = changes[tailSize(MAIN_LEVEL) - 1];
+  const worst = every.filter((draw) => totals[draw] <= edge);
+  return {
+    horizon,
+    changes,
+    tails: LEVELS.map((level) => ({
+      level,
+      valueAtRisk: -changeAt({ changes }, 1 - level / 100),
+      shortfall: meanLoss(changes.subarray(0, tailSize(level))),
+    })),
+    parts: stakes.map((stake) => {
+      const own = new Float64Array(worst.length);
+      add(stake, worst, own);
+      return meanLoss(own);
+    }),
+  };
+}

@@ -1,0 +1,80 @@
+/** Every asset's price on every calendar day of the past, with stand-ins where it had none. */
+import { type History, OLDEST_PRICE_DAYS } from "../history";
+import type { Asset } from "./assets";
+import { sensitivityOf } from "./market";
+
+/** Forty years. Longer ago, few of today's holdings were the same business. */
+const LONGEST_DAYS = 14_610;
+
+export interface Past {
+  /** The day of each level's first row. */
+  first: number;
+  /** For each asset and day, on a scale of its own. */
+  levels: Float64Array[];
+  /** For each asset and day, whether that is its own price. */
+  isOwn: Uint8Array[];
+  /** The market's first and last day. Outside them, the other securities' average move stands in. */
+  marketDays: [number, number];
+  /** As `sensitivityOf` gives. Zero for a currency, which stays still where it has no rates. */
+  sensitivities: number[];
+}
+
+/** NaN on days that the history doesn't cover. */
+function dailyLogs({ days, adjClose }: History, first: number, length: number): Float64Array {
+  const logs = new Float64Array(length).fill(NaN);
+  days.forEach((day, row) => {
+    const end = days[row + 1] - day <= OLDEST_PRICE_DAYS ? days[row + 1] : day + 1;
+    const log = Math.log(adjClose[row]);
+    for (let at = Math.max(day - first, 0); at < end - first; at++) logs[at] = log;
+  });
+  return logs;
+}
+
+/** Each day's average move among those that have one. */
+function averageMoves(logs: Float64Array[], length: number): Float64Array {
+  return new Float64Array(length).map((_, day) => {
+    let [total, count] = [0, 0];
+    for (const own of logs) {
+      const move = own[day] - own[day - 1];
+      if (!Number.isNaN(move)) [total, count] = [total + move, count + 1];
+    }
+    return count ? total / count : NaN;
+  });
+}
+
+/** Levels that follow `moveOn` back from the first known day, and forwards through every later gap. */
+function filled(logs: Float64Array, moveOn: (day: number) => number): Float64Array {
+  const all = logs.slice();
+  const start = Math.max(all.findIndex(Number.isFinite), 0);
+  all[start] ||= 0;
+  for (let day = start; day > 0; day--) all[day - 1] = all[day] - moveOn(day);
+  for (let day = start + 1; day < all.length; day++)
+    if (Number.isNaN(all[day])) all[day] = all[day - 1] + moveOn(day);
+  return all.map(Math.exp);
+}
+
+export function pastOf(assets: Asset[], market: History): Past {
+  const marketDays: Past["marketDays"] = [market.days[0], market.days[market.days.length - 1]];
+  const priced = assets.filter(({ days, isCurrency }) => days.length && !isCurrency);
+  const last = Math.max(marketDays[1], ...priced.map(({ days }) => days[days.length - 1]));
+  const first = Math.min(marketDays[0], ...priced.map(({ days }) => Math.max(days[0], last - LONGEST_DAYS)));
+  const length = last - first + 1;
+  const logs = assets.map((asset) => dailyLogs(asset, first, length));
+  const ofMarket = averageMoves([dailyLogs(market, first, length)], length);
+  const ofOthers = averageMoves(
+    logs.filter((_, i) => !assets[i].isCurrency),
+    length,
+  );
+  const sensitivities = assets.map((asset) => (asset.isCurrency ? 0 : sensitivityOf(asset, market)));
+  const standIn = (i: number) => (day: number) => {
+    if (assets[i].isCurrency) return 0;
+    return Number.isNaN(ofMarket[day]) ? ofOthers[day] || 0 : sensitivities[i] * ofMarket[day];
+  };
+  return {
+    first,
+    levels: logs.map((own, i) => filled(own, standIn(i))),
+    isOwn: logs.map((own) => new Uint8Array(length).map((_, day) => Number(!Number.isNaN(own[day])))),
+    marketDays,
+    sensitivities,
+  };
+}

@@ -1,0 +1,78 @@
+import { Dialog } from "../../../ui/Dialog";
+import { formatChange, formatDay, formatNumber } from "../../../ui/format";
+import { type Analysis, isCounted } from "../analysis";
+import { currencyOf } from "../currencies";
+import { grossOf, totalOf } from "../risk/assets";
+import type { Part, Replay } from "../risk/crashes";
+import { MARKET_NAME } from "../risk/market";
+import { money, signedMoney } from "./words";
+
+interface Props extends Replay {
+  name: string;
+  about: string;
+  /** Its first day, if it is a stretch of the past. */
+  start?: number;
+  analysis: Analysis;
+  onClose: () => void;
+}
+
+function sourceOf({ times, until, after }: NonNullable<Part["standIn"]>): string {
+  const source =
+    times === undefined
+      ? "your other holdings"
+      : `${MARKET_NAME} × ${formatNumber(times, Math.abs(times) < 0.1 ? 2 : 1)}`;
+  if (until) return `${source}, until its own prices begin on ${formatDay(until)}`;
+  return after ? `${source}, after its own prices end on ${formatDay(after)}` : source;
+}
+
+/** One crash, holding by holding, the largest loss first. */
+export function ByHolding({ name, about, start, change, parts, analysis, onClose }: Props) {
+  const { rows, stakes, currency } = analysis;
+  const [total, gross] = [totalOf(stakes), grossOf(stakes)];
+  const shown = rows
+    .map((row, i) => ({ row, value: stakes[i].value, ...parts[i] }))
+    .filter(({ row }) => isCounted(row))
+    .sort((a, b) => a.change - b.change);
+  const unrated = new Set(
+    shown.filter(({ lacksRates }) => lacksRates).map(({ row }) => currencyOf(row.unit)),
+  );
+  return (
+    <Dialog title={name} onClose={onClose}>
+      <p>
+        <span class="muted">{about}.</span> Your {money(total, currency, gross)} would become{" "}
+        <b>{money(total + change, currency, gross)}</b>.
+      </p>
+      <div class="table-scroll by-holding" tabIndex={0} role="region" aria-label="By holding">
+        <table>
+          <thead>
+            <tr>
+              <th>Holding</th>
+              <th class="number">Change</th>
+            </tr>
+          </thead>
+          <tbody>
+            {shown.map(({ row, value, change: own, standIn }) => (
+              <tr key={row.holding.symbol}>
+                <th scope="row">
+                  {row.holding.symbol}
+                  {standIn && <small>{(start ? "Stand-in: " : "") + sourceOf(standIn)}</small>}
+                </th>
+                <td class="number">
+                  {signedMoney(own, currency, gross)}
+                  <small>{formatChange(own / Math.abs(value), 0)}</small>
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      <p class="muted small">
+        {parts.some(({ standIn }) => standIn) &&
+          `${start ? "A holding with no prices from then follows a stand-in. " : ""}“× 2” means that it moves about twice as far as the market each day, going by its own past. `}
+        {unrated.size > 0 &&
+          `There are no rates for ${[...unrated].join(" or ")} from then, so currency moves are left out.`}
+        {!start && analysis.exchanges.size > 0 && "Exchange rates stay as they are."}
+      </p>
+    </Dialog>
+  );
+}

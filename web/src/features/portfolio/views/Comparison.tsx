@@ -1,0 +1,80 @@
+import { formatChance, formatDay, formatPercent } from "../../../ui/format";
+import { type Figures, WORST_STRETCH } from "../figures";
+import { totalOf } from "../risk/assets";
+import { CRASHES, marketFall } from "../risk/crashes";
+import { changeAt } from "../risk/losses";
+import { chanceOnTheWay } from "../risk/outlook";
+import type { Past } from "../risk/past";
+import { lossAsked, marketFallShare } from "./asked";
+import { money, oneTimeIn, signedMoney } from "./words";
+
+interface Props {
+  before: Figures;
+  after: Figures;
+  past: Past;
+  currency: string;
+  /** The day that is forecast. */
+  day: number;
+}
+
+type Line = [label: string, figure: (figures: Figures) => string];
+
+export function Comparison({ before, after, past, currency, day }: Props) {
+  const loss = lossAsked(before.gross, currency);
+  const amount = (value: number) => money(value, currency, before.gross);
+  const change = (value: number) => signedMoney(value, currency, before.gross);
+  const share = marketFallShare.value;
+  const groups: Record<string, Line[]> = {
+    Today: [
+      ["Total", ({ total }) => amount(total)],
+      [
+        "Of which cash",
+        ({ stakes }) => amount(totalOf(stakes.filter(({ security }) => security === undefined))),
+      ],
+    ],
+    [`By ${formatDay(day)}`]: [
+      ["1 time in 10, better than", ({ risk }) => change(changeAt(risk, 0.9))],
+      ...before.risk.tails.map(({ level }, at): Line => [
+        `${oneTimeIn(level)}, worse than`,
+        ({ risk }) => change(-risk.tails[at].valueAtRisk),
+      ]),
+      [`Down ${amount(loss)} at some point`, (figures) => formatChance(chanceOnTheWay(figures, loss))],
+    ],
+    "If a crash came again": [
+      ...[...CRASHES, { name: WORST_STRETCH }].map(({ name }, at): Line => [
+        name,
+        ({ crashes }) => change(crashes[at]?.change ?? 0),
+      ]),
+      [
+        `The market falls ${formatPercent(share)}`,
+        ({ stakes }) => change(marketFall(past, stakes, share).change),
+      ],
+    ],
+  };
+  return (
+    <table class="comparison">
+      {Object.entries(groups).map(([title, lines]) => (
+        <tbody key={title}>
+          <tr>
+            <th scope="col">{title}</th>
+            <th scope="col" class="number">
+              Before
+            </th>
+            <th scope="col" class="number">
+              After
+            </th>
+          </tr>
+          {lines.map(([label, figure]) => (
+            <tr key={label}>
+              <th scope="row">{label}</th>
+              <td class="number muted">{figure(before)}</td>
+              <td class="number">
+                <b>{figure(after)}</b>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      ))}
+    </table>
+  );
+}

@@ -1,0 +1,56 @@
+/** Bringing held symbols and exchange rates up to date: from the backend under `serve`, and else from a service. */
+import { signal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
+import { isTicker } from "../../../prices/read/words";
+import { catalogue, fetchLive, listings } from "../../../store/catalogue";
+import { HeldPrices } from "../../live/HeldPrices";
+import { DOLLAR_COINS, pairOf } from "../currencies";
+import { pairIn } from "../exchange";
+import type { Book } from "../lines";
+
+const FETCHING = "Getting its prices…";
+
+/** What became of each symbol that the backend was asked for. */
+export const asked = signal<ReadonlyMap<string, string>>(new Map());
+
+/** One at a time, as the source prefers. Only what looks like a ticker is sent. */
+export async function getPrices(symbols: string[]): Promise<void> {
+  const note = (symbol: string, text: string) => (asked.value = new Map(asked.value).set(symbol, text));
+  const tickers = symbols.map((symbol) => symbol.toUpperCase()).filter(isTicker);
+  for (const symbol of tickers) note(symbol, FETCHING);
+  for (const symbol of tickers)
+    note(
+      symbol,
+      await fetchLive(symbol).then(
+        () => "",
+        (error: Error) => error.message,
+      ),
+    );
+}
+
+/** The site's own series of a rate, either way round. */
+const publishedRate = (from: string, to: string) =>
+  listings.value.find(
+    (listing) =>
+      listing.from === "site" && [`${from},${to}`, `${to},${from}`].includes(`${pairIn(listing.symbol)}`),
+  );
+
+/** Only symbols are passed on, never a quantity. What the backend has stored is refreshed once a visit. */
+export function CurrentPrices({ book: { lines, currency, currencies } }: { book: Book }) {
+  const foreign = currencies.filter((one) => one !== currency && !DOLLAR_COINS.includes(one));
+  useEffect(() => {
+    const used = [
+      ...lines.map(({ listing }) => listing),
+      ...foreign.map((from) => publishedRate(from, currency)),
+    ];
+    const stored = used.flatMap((listing) => (listing?.from === "site" ? [listing.symbol] : []));
+    if (catalogue.value.live) void getPrices(stored.filter((symbol) => !asked.value.has(symbol)));
+  }, [lines]);
+  const unpublished = lines.filter(
+    ({ holding, listing }) => !holding.isCash && !holding.usesSample && listing?.from !== "site",
+  );
+  const pairs = foreign
+    .filter((from) => !publishedRate(from, currency))
+    .map((from) => pairOf(from, currency));
+  return <HeldPrices symbols={[...unpublished.map(({ holding }) => holding.symbol), ...pairs]} />;
+}

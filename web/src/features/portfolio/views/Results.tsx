@@ -1,0 +1,32 @@
+import { useMemo } from "preact/hooks";
+import { route } from "../../../ui/route";
+import { type Analysis, isCounted } from "../analysis";
+import { figuresOf } from "../figures";
+import { calendarAsked } from "./asked";
+import { Crashes } from "./Crashes";
+import { Holdings } from "./Holdings";
+import { CashOnly, Summary } from "./Summary";
+import { WhatIf } from "./WhatIf";
+
+/** `isCurrent` is false while the analysis is the one from before a change. */
+export function Results({ analysis, isCurrent }: { analysis: Analysis; isCurrent: boolean }) {
+  const { scenarios, stakes, rows, day } = analysis;
+  const calendar = useMemo(() => calendarAsked(scenarios?.assets ?? [], day), [analysis, route.value]);
+  const { horizon } = calendar.ahead;
+  const figures = useMemo(() => scenarios && figuresOf(scenarios, stakes, horizon), [analysis, horizon]);
+  const hasTotal = rows.some(isCounted);
+  return (
+    <>
+      {scenarios && figures ? (
+        <div class="with-aside portfolio">
+          <Summary analysis={analysis} figures={figures} calendar={calendar} />
+          <Crashes analysis={analysis} figures={figures} past={scenarios.past} day={calendar.ahead.day} />
+        </div>
+      ) : (
+        hasTotal && <CashOnly analysis={analysis} />
+      )}
+      {hasTotal && <WhatIf {...{ analysis, figures, calendar, isCurrent }} />}
+      <Holdings rows={rows} analysis={analysis} risk={figures?.risk} isCurrent={isCurrent} />
+    </>
+  );
+}

@@ -1,0 +1,100 @@
+import { formatPercent, formatQuantity } from "../../../ui/format";
+import { Icon } from "../../../ui/Icon";
+import { NumberField } from "../../../ui/NumberField";
+import { href } from "../../../ui/route";
+import { typedNumber } from "../../../ui/typedNumber";
+import type { Row } from "../analysis";
+import type { Step, Trade } from "../whatIf";
+import { SymbolField } from "./HoldingForms";
+import { money, sharesOf, whyLeftOut } from "./words";
+
+/** In percent. */
+const SLIDER_STEP = 5;
+
+interface Props {
+  step: Step;
+  trade?: Trade;
+  /** The step's symbol, if it is held or has prices here. */
+  row?: Row;
+  sellable: Row[];
+  currency: string;
+  isWaiting: boolean;
+  /** With nothing, the step is taken out. */
+  onChange: (step?: Step) => void;
+}
+
+function Outcome({ step: { kind, symbol }, trade, row, currency, isWaiting }: Props) {
+  if (trade && row) {
+    const amount = row.holding.isCash
+      ? `${formatQuantity(Math.abs(trade.shares))} ${row.unit}`
+      : sharesOf(trade.shares);
+    const verb = trade.shares < 0 ? "Sells" : kind === "sell" ? "Buys back" : "Buys";
+    if (trade.shares) return <>{`${verb} ${amount} for ${money(Math.abs(trade.cost), currency)}.`}</>;
+    return <>{kind === "buy" && "Type how much to spend."}</>;
+  }
+  if (row) return <>{whyLeftOut(row)}</>;
+  if (!symbol.trim() || isWaiting) return null;
+  if (kind === "sell") return <>You no longer hold {symbol}.</>;
+  return (
+    <>
+      No prices for {symbol} here. <a href={href("forecast", { symbol: symbol.trim() })}>Bring its prices</a>
+    </>
+  );
+}
+
+export function StepForm(props: Props) {
+  const { step, row, sellable, currency, onChange } = props;
+  const verb = (row?.holding.quantity ?? 0) < 0 ? "Buy back" : "Sell";
+  return (
+    <div class="step" role="group" aria-label={step.kind === "sell" ? "A sale" : "A purchase"}>
+      {step.kind === "sell" ? (
+        <>
+          <label class="field">
+            <span>{verb}</span>
+            <select
+              value={step.symbol}
+              onChange={({ currentTarget }) => onChange({ ...step, symbol: currentTarget.value })}
+            >
+              {sellable.map(({ holding: { symbol } }) => (
+                <option key={symbol}>{symbol}</option>
+              ))}
+            </select>
+          </label>
+          <label class="field">
+            <span>{step.share < 1 ? formatPercent(step.share) : "All"} of it</span>
+            <input
+              type="range"
+              min={SLIDER_STEP}
+              step={SLIDER_STEP}
+              value={Math.round(100 * step.share)}
+              onInput={({ currentTarget }) => onChange({ ...step, share: currentTarget.valueAsNumber / 100 })}
+            />
+          </label>
+        </>
+      ) : (
+        <>
+          <SymbolField
+            label="Buy"
+            placeholder="Symbol"
+            value={step.symbol}
+            onInput={({ currentTarget }) => onChange({ ...step, symbol: currentTarget.value })}
+          />
+          <NumberField
+            label={currency ? `For, in ${currency}` : "For"}
+            value={step.amount}
+            placeholder={step.amount === undefined && props.trade?.shares ? "Proceeds" : "Amount"}
+
+            read={(text) => (text.includes("%") ? NaN : Math.abs(typedNumber(text)))}
+            onChange={(amount) => onChange({ ...step, amount })}
+          />
+        </>
+      )}
+      <button type="button" class="button quiet" aria-label="Take this step out" onClick={() => onChange()}>
+        <Icon name="close" />
+      </button>
+      <p class="muted small" role="status">
+        <Outcome {...props} />
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,177 @@
+import { computed, signal } from "@preact/signals";
+import { useMemo } from "preact/hooks";
+
+import { formatDay } from "../../../ui/format";
+import { Problem } from "../../../ui/Problem";
+import { useForm } from "../../../ui/useForm";
+import { type Analysis, isCounted } from "../analysis";
+import { type Figures, figuresOf } from "../figures";
+import { type Holding, merged } from "../holdings";
+import { matcher } from "../matching";
+import { yearAmong } from "../risk/losses";
+import { holdings, replaceHoldings } from "../store";
+import { rowFor, type Step, trialOf } from "../whatIf";
+import type { Calendar } from "./asked";
+import { Comparison } from "./Comparison";
+import { forgetNotices } from "./importing";
+import { StepForm } from "./StepForm";
+import { sourcesNow, useAnalysis } from "./useAnalysis";
+import { money } from "./words";
+import "./whatIf.css";
+
+const FIRST_SHARE = 0.5;
+
+/** They outlast a visit to another view, such as to bring a symbol's prices. */
+const typedSteps = signal<Step[]>([]);
+const match = computed(() => matcher(sourcesNow()));
+
+/** The steps under the names that the holdings have, and the holdings that they would bring in, as yet with no shares. */
+function resolved(typed: Step[], { rows }: Analysis): { steps: Step[]; fresh: Holding[] } {
+  const usesSample = rows.some(({ listing }) => listing?.from === "sample");
+  const fresh = new Map<string, Holding>();
+  const steps = typed.map((step) => {
+    const { listing } = match.value({ symbol: step.symbol.trim(), quantity: 0, usesSample });
+    if (step.kind === "sell" || !listing) return step;
+    const held = rows.find((row) => row.listing === listing) ?? rowFor(rows, listing.symbol);
+    if (!held)
+      fresh.set(listing.symbol, {
+        symbol: listing.symbol,
+        quantity: 0,
+        usesSample: listing.from === "sample",
+      });
+    return { ...step, symbol: held?.holding.symbol ?? listing.symbol };
+  });
+  return { steps, fresh: [...fresh.values()] };
+}
+
+interface Props {
+  analysis: Analysis;
+  figures?: Figures;
+  calendar: Calendar;
+  isCurrent: boolean;
+}
+
+function useTrial({ analysis, figures, calendar }: Props) {
+  const { steps, fresh } = resolved(typedSteps.value, analysis);
+  const symbols = fresh.map(({ symbol }) => symbol).join();
+  const widened = useMemo(
+    () => (symbols ? [...analysis.rows.map(({ holding }) => holding), ...fresh] : undefined),
+    [analysis, symbols],
+  );
+  const { value, error } = useAnalysis(widened, analysis.currency || undefined);
+  const basis = (widened && value) || analysis;
+  const tried = useMemo(() => {
+    const trial = trialOf(basis, steps);
+    const { scenarios } = basis;
+    if (!scenarios || !steps.length) return { trial };
+    // A share among coins turns the horizon from days into trading days.
+    const horizon =
+      Math.round((calendar.ahead.horizon * yearAmong(scenarios.assets)) / calendar.days.length) || 1;
+    const isSameBasis =
+      basis.day === analysis.day && analysis.rows.every((row, i) => row.worth === basis.rows[i].worth);
+    const before = (isSameBasis && figures) || figuresOf(scenarios, basis.stakes, horizon);
+    return {
+      trial,
+      compared: { before, after: figuresOf(scenarios, trial.stakes, horizon), past: scenarios.past },
+    };
+  }, [basis, typedSteps.value, figures, calendar]);
+  return { ...tried, steps, basis, error, isWaiting: !!widened && !value && error === undefined };
+}
+
+export function WhatIf(props: Props) {
+  const { analysis, calendar, isCurrent } = props;
+  const { trial, compared, steps, basis, error, isWaiting } = useTrial(props);
+  const typed = typedSteps.value;
+  const sizeOf = (row: (typeof analysis.rows)[number]) => Math.abs(row.holding.quantity * (row.worth ?? 0));
+  const sellable = analysis.rows.filter(
+    (row) => isCounted(row) && !(row.holding.isCash && row.unit === analysis.currency),
+  );
+  const [next] = sellable
+    .filter(({ holding }) => !typed.some(({ symbol }) => symbol === holding.symbol))
+    .sort((a, b) => sizeOf(b) - sizeOf(a));
+  const sale: Step | undefined = next && { kind: "sell", symbol: next.holding.symbol, share: FIRST_SHARE };
+  const purchase: Step = { kind: "buy", symbol: "" };
+  const offers: [string, (Step | undefined)[]][] = [
+    ["Sell some", [sale]],
+    ["Buy more", [purchase]],
+    ["Swap", [sale, purchase]],
+  ];
+  const { onSubmit, problem } = useForm(() => {
+    merged([...(holdings.peek() ?? []), ...trial.changes]); // It refuses too many, while the steps are still there.
+    forgetNotices();
+    void replaceHoldings("Kept a what-if", trial.changes, []);
+    typedSteps.value = [];
+    scrollTo({ top: 0 });
+  });
+
+  return (
+    <section class="card stack what-if" aria-label="What if">
+      <div class="row spread">
+        <div>
+          <h2>What if I…</h2>
+          <p class="muted small">Try a trade. Nothing changes unless you keep it.</p>
+        </div>
+        <div class="row offers">
+          {offers.map(([label, more]) => (
+            <button
+              key={label}
+              type="button"
+              class="button"
+              disabled={!more.every(Boolean)}
+              onClick={() => (typedSteps.value = [...typed, ...(more as Step[])])}
+            >
+              {label}
+            </button>
+          ))}
+        </div>
+      </div>
+      {typed.length > 0 && (
+        <div class="grid" aria-busy={isWaiting}>
+          <div class="stack tight">
+            {typed.map((step, at) => (
+              <StepForm
+                key={at}
+                step={step}
+                trade={trial.trades[at]}
+                row={rowFor(basis.rows, steps[at].symbol)}
+                {...{ sellable, isWaiting, currency: basis.currency }}
+                onChange={(changed) =>
+                  (typedSteps.value = changed ? typed.with(at, changed) : typed.toSpliced(at, 1))
+                }
+              />
+            ))}
+            {trial.newMoney > 0 && (
+              <p class="notice">
+                This needs {money(trial.newMoney, basis.currency)} of new money, beyond your cash.
+              </p>
+            )}
+            {basis.day !== analysis.day && compared && (
+              <p class="notice warn">
+                Both columns start from {formatDay(basis.day)}, the last day that these prices share.
+              </p>
+            )}
+            {error !== undefined && <Problem error={error} />}
+          </div>
+          <form class="stack tight" onSubmit={onSubmit}>
+            {compared && (
+              <Comparison
+                {...compared}
+                currency={basis.currency}
+                day={calendar.ahead.day + basis.day - analysis.day}
+              />
+            )}
+            {problem}
+            <div class="pair">
+              <button class="button primary" disabled={!trial.changes.length || isWaiting || !isCurrent}>
+                Keep it
+              </button>
+              <button type="button" class="button" onClick={() => (typedSteps.value = [])}>
+                Drop it
+              </button>
+            </div>
+          </form>
+        </div>
+      )}
+    </section>
+  );
+}

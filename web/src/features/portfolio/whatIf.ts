@@ -1,0 +1,76 @@
+/** Trades that are only tried: what they would change in the holdings, and in the stakes. */
+import type { Analysis, Row } from "./analysis";
+import { cash, type Holding, keyOfHolding } from "./holdings";
+import type { Stake } from "./risk/assets";
+
+/** From this many up, shares are traded whole. Under it that would miss the amount by too much. */
+const FEWEST_WHOLE_SHARES = 10;
+const FINEST = 1e6;
+
+export type Step =
+  /** `share` is of what is held. For a short, it is bought back. */
+  | { kind: "sell"; symbol: string; share: number }
+  /** With no `amount`, it spends what the steps before it brought in. */
+  | { kind: "buy"; symbol: string; amount?: number };
+
+export interface Trade {
+  /** Negative for a sale, as is `cost`. */
+  shares: number;
+  cost: number;
+}
+
+export interface Trial {
+  /** For each step whose symbol has a value. */
+  trades: (Trade | undefined)[];
+  /** What to add to the saved holdings, to keep the trial. */
+  changes: Holding[];
+  /** Those of the rows, and then the change in cash. */
+  stakes: Stake[];
+  /** What the purchases need beyond the proceeds and the cash that is held. */
+  newMoney: number;
+}
+
+function tradable(shares: number): number {
+  const steps = Math.abs(shares) < FEWEST_WHOLE_SHARES ? FINEST : 1;
+  return Math.trunc(Number((shares * steps).toPrecision(12))) / steps;
+}
+
+export const rowFor = (rows: Row[], symbol: string): Row | undefined =>
+  rows.find(({ holding }) => keyOfHolding(holding) === keyOfHolding({ symbol }));
+
+export function trialOf(
+  { rows, stakes, currency }: Pick<Analysis, "rows" | "stakes" | "currency">,
+  steps: Step[],
+): Trial {
+  const traded = new Map<Row, number>();
+  let [proceeds, spent] = [0, 0];
+  const trades = steps.map((step) => {
+    const row = rowFor(rows, step.symbol);
+    if (!row?.worth) return undefined;
+    const held = row.holding.quantity + (traded.get(row) ?? 0);
+    const shares =
+      step.kind === "buy"
+        ? tradable((step.amount ?? Math.max(proceeds - spent, 0)) / row.worth) || 0
+        : -(step.share < 1 ? tradable(step.share * held) : held);
+    traded.set(row, (traded.get(row) ?? 0) + shares);
+    const cost = shares * row.worth;
+    if (step.kind === "buy") spent += cost;
+    else proceeds -= cost;
+    return { shares, cost };
+  });
+  const inHand =
+    rows.find(({ holding }) => holding.isCash && holding.unit === currency)?.holding.quantity ?? 0;
+  const newMoney = Math.max(spent - Math.max(proceeds + Math.max(inHand, 0), 0), 0);
+  const toCash = Math.round(100 * (proceeds - spent + newMoney)) / 100;
+  const changes = [...traded].map(([{ holding }, quantity]) => ({ ...holding, quantity }));
+  const after = rows.map((row, i) => {
+    const quantity = row.holding.quantity + (traded.get(row) ?? 0);
+    return { ...stakes[i], value: quantity * (row.worth ?? 0) };
+  });
+  return {
+    trades,
+    changes: [...changes, cash(toCash, currency)].filter(({ quantity }) => quantity),
+    stakes: [...after, { value: toCash }],
+    newMoney,
+  };
+}
