@@ -8,13 +8,12 @@ import pandas as pd
 
 from tickercast.families import Trunk, name_of
 from tickercast.forecasts.forecast import Predictor
-from tickercast.judge.baselines import BASELINES
 from tickercast.judge.outside.cells import grid_of_file, grid_of_frame
 from tickercast.judge.outside.predictor import PARTS, Own
 from tickercast.judge.outside.table import Written, models_in
+from tickercast.judge.rules import RIVALS
 from tickercast.library import several
 from tickercast.prices.options import ReadOptions
-from tickercast.registry import PRETRAINED
 from tickercast.support.errors import TickercastError
 
 Table = str | Path | pd.DataFrame | pd.Series
@@ -27,12 +26,18 @@ TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".parquet", ".json", ".gz", ".
 
 def contenders(models: Model | Sequence[Model], reading: ReadOptions) -> dict[str, Contender]:
     named: dict[str, Contender] = {}
-    for model in several(models):
+    given = several(models)
+    taken = {
+        "walk",
+        *RIVALS,
+        *(model for model in given if isinstance(model, str) and not is_table_file(model)),
+    }
+    for model in given:
         if isinstance(model, str | Path) and not is_table_file(model):
             named[str(model)] = str(model)
             continue
         for name, contender in _own(model, reading):
-            while name in named or name in (*BASELINES, PRETRAINED):
+            while name in named or name in taken:
                 name += "+"
             named[name] = contender
     return named

@@ -37,6 +37,7 @@ LARGEST_FILE = 500 * 1024**2
 _MISSING = r"(?i)^\s*(|-+|–|—|\.|#?n/?a|nan|nat|null|none|<na>)\s*$"
 _WRAPPED = r"^\s*(?:\[+|(?:tensor|array|np\.float\d+)\(\[*)([^\[\]()]*?)(?:\].*|\))\s*$"
 """As an array of one number is printed: [101.5], or tensor(101.5)."""
+_TIME = r"[T ]\d\d?:\d\d.*"
 _INDEX = re.compile(r"(?i)|unnamed: 0|index")
 
 
@@ -60,12 +61,22 @@ class Grid:
         cells = self.columns[place]
         if not is_text(cells):
             return not pa.types.is_temporal(cells.type) and cells.null_count < len(cells)
-        filled = cells.filter(~matches(cells, _MISSING))[:HEAD_ROWS]
+        filled = cells[:HEAD_ROWS].filter(~matches(cells[:HEAD_ROWS], _MISSING))
+        if not len(filled):  # as over the days that a model was trained on
+            filled = cells.filter(~matches(cells, _MISSING))[:HEAD_ROWS]
         return bool(2 * are_numbers(_unwrapped(filled).to_pylist()).sum() > len(filled))
 
-    def days(self, place: int, day_first: bool | None) -> Floats:
-        """Since 1970, or NaN."""
-        return stamps_of(self.columns[place], None, self.name, day_first).days
+    def days(self, day_first: bool | None) -> dict[str, Floats]:
+        """Those that it has of `date` and `origin`: since 1970, or NaN."""
+        found, roles, is_in_utc = {}, self.roles, False
+        for role in (role for role in ("date", "origin") if role in roles):
+            cells = self.columns[roles[role]]
+            # The reader takes times at weekends for a sign of another zone, but cutoffs fall there anyway.
+            if role == "origin" and found and not is_in_utc:
+                cells = pc.replace_substring_regex(cells.cast(pa.string()), _TIME, "")
+            stamps = stamps_of(cells, None, self.name, day_first)
+            found[role], is_in_utc = stamps.days, any(one.kind == "movedDates" for one in stamps.repairs)
+        return found
 
     def numbers(self, places: Iterable[int], rows: Bools, options: ReadOptions) -> dict[int, Floats]:
         """By place. In the `rows` that are dated, a cell must hold a number or nothing."""
@@ -81,7 +92,8 @@ class Grid:
             if not (lead or options.decimal) and "," in votes[place][1]:
                 raise refusal("decimalMark", name=self.name, example=votes[place][1])
             values = to_numbers(cells, "," if lead < 0 else "." if lead else options.decimal or ".")
-            self.refuse_any(rows & np.isnan(values) & ~matches(cells, _MISSING), place, "a number")
+            if (unread := rows & np.isnan(values)).any():
+                self.refuse_any(unread & ~matches(cells, _MISSING), place, "a number")
             numbers[place] = np.where(np.asarray(pc.match_substring(cells, "%")), values / 100, values)
         return numbers
 

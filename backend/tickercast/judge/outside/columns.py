@@ -63,6 +63,8 @@ def forecast_columns(headers: Sequence[str], numeric: Collection[int]) -> Column
     for place in numeric:
         if not (_BOOKKEEPING.fullmatch(headers[place]) or key_of(headers[place]) in TERMS):
             model, part = _part_of(headers[place])
+            while part in models[model]:  # Two columns of one name are two models.
+                model += "+"
             models[model][part] = place
     found = {place for parts in models.values() for place in parts.values()}
     # Every column of Nixtla's tables is a model. Elsewhere, those called a forecast stand among inputs.

@@ -41,9 +41,7 @@ def models_in(grid: Grid, options: ReadOptions) -> list[Written]:
     roles = grid.roles
     if "horizon" in roles and not grid.has_numbers(roles["horizon"]):  # Prophet's is like "3 days"
         del roles["horizon"]
-    facts: dict[str, Floats] = {
-        role: grid.days(roles[role], options.day_first) for role in ("date", "origin") if role in roles
-    }
+    facts = grid.days(options.day_first)
     if not facts:
         raise lacks_dates(grid.name)
     others = [place for place in range(len(grid.headers)) if place not in roles.values()]

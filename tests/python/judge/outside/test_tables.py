@@ -131,6 +131,13 @@ def test_prophets_calendar_days_become_trading_days():
     assert card.warnings == []
 
 
+def test_a_cutoff_at_noon_on_a_sunday_moves_no_other_cutoff():
+    cutoffs = pd.to_datetime(["2021-03-07 12:00", "2021-03-16 12:00"])
+    table = pd.DataFrame({"ds": pd.to_datetime(["2021-03-08", "2021-03-17"]), "cutoff": cutoffs})
+    scores = first_scores(table.assign(yhat=CLOSES.asof(cutoffs).to_numpy()))
+    assert (scores["horizon"], scores["forecasts"], scores["median"]["vs_last"]) == (1, 2, pytest.approx(1))
+
+
 def test_of_prophets_many_columns_only_yhat_is_the_forecast():
     said = guesses().rename_axis("ds")
     parts = {"trend": said * 0.9, "trend_lower": said * 0.8, "trend_upper": said, "weekly": said * 0}
