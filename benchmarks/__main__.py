@@ -14,7 +14,6 @@ from measuring import Figure
 from rows import (
     backtesting,
     browser,
-    chronos_accuracy,
     cotahist,
     forecasting,
     reading,
@@ -41,7 +40,7 @@ TIMED: dict[str, Row] = {
     "reading": reading.measure,
     "store": store.measure,
 }
-UNTIMED: dict[str, Row] = {"chronos-loss": chronos_accuracy.measure, "many-models": scaling.many_models}
+UNTIMED: dict[str, Row] = {"many-models": scaling.many_models}
 """These are run only by name. They take minutes, and need no quiet machine."""
 ROWS = TIMED | UNTIMED
 HEADER = Figure("Work", "tickercast", "Beside", "Result", "Target", "Notes")

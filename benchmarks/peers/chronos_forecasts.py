@@ -1,8 +1,7 @@
-"""Chronos: `chronos_forecasts.py cache|market|batch MODEL_FOLDER FILE...`"""
+"""Chronos: `chronos_forecasts.py market|batch MODEL_FOLDER FILE...`"""
 
 import sys
 import time
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,15 +19,6 @@ def predict(pipeline: Any, contexts: Any, steps: int) -> Any:
     trimmed = (batch[:, batch.isfinite().any(dim=0)] for batch in batches)
     made = [pipeline.predict(list(batch), prediction_length=steps) for batch in trimmed]
     return np.stack([each.squeeze(0).numpy().T for batch in made for each in batch])
-
-
-def cache(pipeline: Any, *questions: str) -> None:
-    """Answer each file in one beside it. An interrupted run keeps the answers that it finished."""
-    for question in map(Path, questions):
-        with np.load(question) as asked:
-            quantiles = predict(pipeline, asked["contexts"], int(asked["steps"]))
-        np.savez(question, quantiles=quantiles, levels=pipeline.quantiles)
-        question.rename(question.with_name(question.name.replace("question", "answer")))
 
 
 def market(pipeline: Any, prices: str, context: str, output: str) -> None:
@@ -53,5 +43,5 @@ def batch(pipeline: Any, file: str) -> None:
 
 if __name__ == "__main__":
     task, folder, *files = sys.argv[1:]
-    tasks: dict[str, Any] = {"cache": cache, "market": market, "batch": batch}
+    tasks: dict[str, Any] = {"market": market, "batch": batch}
     tasks[task](BaseChronosPipeline.from_pretrained(folder, device_map="cpu"), *files)

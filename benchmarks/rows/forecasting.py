@@ -9,7 +9,7 @@ import pandas as pd
 import peer_environment
 from inputs import TEST_START, Inputs
 from measuring import ONE_THREAD, TICKERCAST, Figure, apart, last_line, race, run
-from rows.chronos_setups import BOLT, SCRIPT, Setup
+from peer_setups import BOLT, Setup
 from tickercast.library import open_file
 from tickercast.registry.predictors import open_predictor
 
@@ -18,7 +18,8 @@ SETUP = Setup("log prices", 128)
 
 
 def bolt(task: str) -> list[object]:
-    return [peer_environment.python(), SCRIPT, task, peer_environment.downloaded(BOLT)]
+    script = peer_environment.SCRIPTS / "chronos_forecasts.py"
+    return [peer_environment.python(), script, task, peer_environment.downloaded(BOLT)]
 
 
 def market(inputs: Inputs) -> Iterator[Figure]:
