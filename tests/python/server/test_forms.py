@@ -20,7 +20,7 @@ from tickercast.server.jobs import records, tasks
 
 PAGES = (
     *("", "symbol?symbol=DEMO", "symbol?symbol=OWN", "training", "models", "models/compare?symbol=DEMO"),
-    *("publishing", "ledger", "jobs"),
+    *("judge", "publishing", "ledger", "jobs"),
 )
 TYPED = {
     "q": "demo",
@@ -41,6 +41,7 @@ TYPED = {
     "pooled_epochs": "1",
     "prices": "DEMO",
     "recipe_epochs": "2",
+    "horizons": "1, 5",
     "start": "2019-03-04",
     "title": "Ours",
     "opening": "demo",

@@ -49,6 +49,7 @@ FIELDS = {
     "features": "“Features”",
     "until": "“Learn from days up to”",
     "resume": "“The current model” under “Start from”",
+    "horizons": "“Days ahead”",
     "start": "“First day”",
     "folder": "“Folder”",
     "opening": "“Opens on”",
