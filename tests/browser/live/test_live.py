@@ -129,6 +129,49 @@ def test_a_key_is_entered_once_and_goes_nowhere_but_to_its_service(with_services
     assert services.asked == []
 
 
+def test_holdings_need_their_own_yes_and_two_tabs_keep_to_one_rate(with_services, site):
+    page, services = with_services()
+    held = list("ABCDEFGHIJ")
+    page.goto(f"{site}#/storage")
+    button(page, "Use Twelve Data").click()
+    enter_key(page, services.key)
+    page.get_by_role("link", name="Portfolio").click()
+    text = "Symbol,Quantity\n" + "".join(f"{symbol},7319\n" for symbol in held)
+    page.locator("input[type=file]").set_input_files(
+        {"name": "mine.csv", "mimeType": "text/csv", "buffer": text.encode()}
+    )
+    page.get_by_text("which shows what you hold").wait_for()
+    assert services.asked == []
+
+    button(page, "Fetch my holdings' prices").click()
+    expect(page.get_by_text("Updating your holdings' prices: 8 of 10")).to_be_visible()
+    other = page.context.new_page()
+    other.goto(f"{site}#/forecast?symbol=AAPL")
+    expect(other.get_by_text("takes 8 requests a minute")).to_be_visible()
+    assert not any("7319" in request.url or request.post_data for request in services.asked)
+    assert services.symbols() == held[:8]
+    page.context.clock.fast_forward(61_000)
+    shows(other, "AAPL", "6 Mar")
+    expect(page.get_by_text("Updating your")).to_have_count(0)
+    assert sorted(services.symbols()) == ["AAPL", "I", "J"]
+
+    # On the next day, opening the site refreshes what is starred and not what is only held.
+    other.close()
+    page.get_by_role("link", name="Watchlist").click()
+    for symbol in "AB":
+        button(page, f"Star {symbol}").click()
+        expect(button(page, f"Star {symbol}")).to_have_attribute("aria-pressed", "true")
+    services.move_to(2024, 3, 8, 12)
+    services.refusal = "limit"
+    page.reload()
+    expect(page.get_by_role("alert")).to_contain_text("Not updated: B, A.")
+    assert services.symbols() == ["B"], "a refusal of one stands for the rest"
+    services.refusal = None
+    button(page, "Try again").click()
+    expect(page.get_by_role("row").filter(has_text="yesterday")).to_have_count(2)
+    assert services.symbols() == ["B", "A"]
+
+
 def test_a_host_can_turn_it_all_off(with_services, publish):
     page, services = with_services()
     page.goto(f"{publish().url}#/forecast?symbol=BTC")
