@@ -12,7 +12,7 @@ import pandas as pd
 from tickercast import library
 from tickercast.api.extras import opener_with
 from tickercast.forecasts.contract import DEFAULT_HORIZON
-from tickercast.forecasts.forecast import Forecast, Predictor
+from tickercast.forecasts.forecast import Forecast, Predictor, joined_columns
 from tickercast.forecasts.horizons import Ahead, beyond_reach
 from tickercast.forecasts.latest import from_last_bar, require_history
 from tickercast.forecasts.paths import LEAST_DAYS
@@ -41,8 +41,7 @@ class Forecasts(BySymbol[Forecast]):
         return notes_by_symbol(self.values())
 
     def to_frame(self) -> pd.DataFrame:
-        parts = [forecast.columns() for forecast in self.values()]
-        return pd.DataFrame({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
+        return joined_columns([forecast.columns() for forecast in self.values()])
 
     def plot(self) -> "Figure":
         from tickercast.forecasts.plot import plot_fans
@@ -112,5 +111,5 @@ def _run(job: _Job, finish: Callable[[Forecast, int], R]) -> R:
 def _day_by_day(made: Forecast, days: int) -> Forecast:
     if days > made.days:
         made = replace(made, notes=(*made.notes, f"{beyond_reach(made.model, made.days)}."))
-    recent = replace(made.prices, bars=made.prices.bars.iloc[-ROWS_KEPT:].copy())
+    recent = made.prices.tail(ROWS_KEPT)
     return replace(made.up_to(min(days, made.days)), prices=recent, origins=np.array([len(recent) - 1]))

@@ -1,6 +1,5 @@
 """`tickercast forecast`, `odds` and `trade`"""
 
-import json
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -94,7 +93,7 @@ def trade_command(form: str, reading: ReadOptions, **options: Any) -> None:
 
 def _show(results: "Forecasts | Answers", form: str) -> None:
     """A table holds its notes. Beside CSV and JSON they go to standard error."""
-    from tickercast.support.tables import write_csv
+    from tickercast.support.tables import as_json, write_csv
 
     command = click.get_current_context().command
     if form == "table":
@@ -106,5 +105,4 @@ def _show(results: "Forecasts | Answers", form: str) -> None:
     if form == "csv":
         write_csv(frame, sys.stdout)
     else:
-        cells = frame.astype({"origin": str, "date": str}).astype(object).where(frame.notna(), None)
-        click.echo(json.dumps(cells.to_dict("records")))
+        click.echo(as_json(frame))

@@ -1,6 +1,6 @@
 """What a predictor returns, and the table that users get from it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -132,7 +132,7 @@ class Forecast:
         ahead = np.array([day for day in horizons or self.horizons if day <= self.days])
         rows = np.repeat(self.origins, len(ahead))
         days = np.tile(ahead, len(self.origins))
-        closes = self.prices.bars["close"].to_numpy()[rows]
+        closes = self.prices.column("close")[rows]
         dates = self.prices.dates.values
         if (rows + days).max() >= len(dates):
             dates = np.append(dates, dates_ahead(self.prices, int(ahead.max())).dates.values)
@@ -178,6 +178,13 @@ class Forecast:
 
     def _with_each(self, make: Callable[[str], Any]) -> "Forecast":
         return replace(self, **{name: make(name) for name in _PER_ORIGIN if getattr(self, name) is not None})
+
+
+def joined_columns(parts: Sequence[Mapping[str, NDArray[Any]]]) -> pd.DataFrame:
+    """Several forecasts' `columns` as one table."""
+    return pd.DataFrame(
+        {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}, copy=False
+    )
 
 
 class Predictor(Protocol):

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 from numbers import Real
 
+import pandas as pd
+
 from tickercast.forecasts.contract import DEFAULT_HORIZON, MIN_ROWS, YEAR, YEAR_OF_EVERY_DAY
 from tickercast.prices.calendars import dates_ahead, day_numbers, weekdays
 from tickercast.prices.prices import Prices
@@ -66,7 +68,7 @@ class Ahead:
                 f"Received: {self.until}."
             )
         coming = dates_ahead(prices, max(span, 1)).dates
-        if not (days := int((coming.date <= self.until).sum())):
+        if not (days := int(coming.searchsorted(pd.Timestamp(self.until), side="right"))):
             raise TickercastError(
                 f"`until` must be {coming[0].date()} or later: that is the first trading day after the "
                 f"last price of {prices.symbol}. Received: {self.until}."

@@ -113,9 +113,9 @@ class ModelInputs:
     @cached_property
     def _report_shares(self) -> Floats:
         shares, (firsts, lasts) = np.zeros(len(self._days)), self._report_days
+        starts, stops = _spans(self._days, firsts, lasts)
         for report in np.flatnonzero(lasts >= self._days[0]):
-            start, stop = _spans(self._days, firsts[report], lasts[report])
-            shares[start:stop] = 1 / self._report_lengths[report]
+            shares[starts[report] : stops[report]] = 1 / self._report_lengths[report]
         return shares
 
 

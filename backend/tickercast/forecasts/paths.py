@@ -10,7 +10,7 @@ import numpy as np
 
 from tickercast.forecasts.distribution import return_at_score
 from tickercast.forecasts.forecast import Forecast
-from tickercast.prices.prices import Prices
+from tickercast.prices.prices import COLUMNS, Prices
 from tickercast.spec import load_spec
 from tickercast.support.arrays import Bools, Floats, Ints
 
@@ -55,7 +55,7 @@ def paths_of(forecast: Forecast, horizon: int) -> Paths:
     surges = np.maximum(variances - _SURGE_FROM * variances[:, _ordinary_days(variances.shape[1])], 0)
     in_gaps = gap_shares[:, None] * (variances - surges) + _SURGE_GAP_SHARE * surges
     slips = np.where(closes_only[:, None], _SLIP_CLOSES_ONLY * variances, _SLIP_WITH_RANGES * in_gaps)
-    closes = prices.bars["close"].to_numpy()[origins]
+    closes = prices.column("close")[origins]
     return Paths(closes, closes_only, quantiles, slips / np.sqrt(variances)).until(horizon)
 
 
@@ -73,7 +73,7 @@ def _ordinary_days(days: int) -> Ints:
 def _gaps(prices: Prices, origins: Ints) -> tuple[Floats, Bools]:
     """Over the last year: the share of variance that came overnight, and whether most days lack a range."""
     first = max(int(origins.min()) - _GAP_WINDOW, 0)
-    bars = dict(zip(prices.bars.columns, prices.bars.to_numpy()[first : origins.max() + 1].T, strict=True))
+    bars = {name: prices.column(name)[first : origins.max() + 1] for name in COLUMNS}
     by_day = np.log(bars["close"] / bars["open"])[1:]
     overnight = np.diff(np.log(bars["adj_close"])) - by_day
     ranged = (bars["high"] > bars["low"])[1:]

@@ -8,7 +8,7 @@ import numpy as np
 
 from tickercast.forecasts.big_days import BigDay
 from tickercast.forecasts.contract import DEFAULT_HORIZON
-from tickercast.forecasts.forecast import ODDS_COLUMNS, Forecast
+from tickercast.forecasts.forecast import ODDS_COLUMNS, Forecast, joined_columns
 from tickercast.prices.calendars import dates_ahead, describe_age
 from tickercast.prices.earnings import Report
 from tickercast.prices.notes import notes_on_prices, with_advice
@@ -37,7 +37,7 @@ def notes_on(forecast: Forecast) -> list[str]:
 
 
 def describe_close(prices: Prices, model: str) -> str:
-    origin, close = prices.dates[-1].date(), prices.bars["close"].iloc[-1]
+    origin, close = prices.dates[-1].date(), prices.column("close")[-1]
     amount = f"{format_price(close, close)} {prices.currency}".strip()
     age = describe_age(origin, date.today())
     return f"{prices.symbol} closed at {amount} on {origin} (last price {age}). Model: {model}."
@@ -89,8 +89,7 @@ def _days_shown(forecast: Forecast) -> list[int]:
 
 def _by_symbol(forecasts: Sequence[Forecast]) -> str:
     rows = []
-    for forecast in forecasts:
-        (day,) = forecast.to_frame([forecast.days]).to_dict("records")
+    for day in joined_columns([made.columns([made.days]) for made in forecasts]).to_dict("records"):
         age = describe_age(day["origin"].date(), date.today())
         rows.append(
             [day["symbol"], format_price(day["origin_close"], day["origin_close"]), age, *_cells(day)]

@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from tickercast.forecasts.contract import LONGEST_BREAK, MISSING
 from tickercast.forecasts.extras import known_on
 from tickercast.prices.calendars import day_numbers
-from tickercast.prices.prices import ExtraSeries, Prices
+from tickercast.prices.prices import COLUMNS, ExtraSeries, Prices
 from tickercast.support.arrays import Floats, Ints
 
 OPEN, HIGH, LOW, CLOSE, VOLUME = range(5)
@@ -24,7 +24,7 @@ def log_bars(prices: Prices, extras: Sequence[ExtraSeries] = (), first: int = 0)
     same in every window. Then come the log of adjusted volume and, for each extra series, the inverse
     hyperbolic sine of its value (a logarithm that takes any sign) and the log of its volume.
     """
-    bars = dict(zip(prices.bars.columns.tolist(), prices.bars.to_numpy()[first:].T, strict=True))
+    bars = {name: prices.column(name)[first:] for name in COLUMNS}
     adjustment = bars["adj_close"] / bars["close"]
     previous = np.concatenate([[np.nan], bars["adj_close"][:-1]])
     with np.errstate(divide="ignore", invalid="ignore"):

@@ -39,7 +39,7 @@ class Outcomes:
 
 
 def outcomes_of(prices: Prices, origins: Ints, horizons: Sequence[int]) -> list[Outcomes]:
-    log_closes, closes = prices.log_closes, prices.bars["adj_close"].to_numpy()
+    log_closes, closes = prices.log_closes, prices.column("adj_close")
     days = day_numbers(prices.dates)
     spreads = walk_spread(log_closes, origins)
 

@@ -84,9 +84,9 @@ def touches_of(forecast: Forecast, horizon: int) -> Touches:
 def extremes_after(prices: Prices, origins: Ints, paths: Paths) -> tuple[Floats, Floats]:
     """(origins, days): each day's low and high as adjusted log returns, or its close where that is all."""
     rows, log_closes = origins[:, None] + np.arange(1, paths.slips.shape[1] + 1), prices.log_closes
-    moves, closes = log_closes[rows] - log_closes[origins, None], prices.bars["close"].to_numpy()[rows]
+    moves, closes = log_closes[rows] - log_closes[origins, None], prices.column("close")[rows]
     low, high = (
-        np.where(paths.closes_only[:, None], 0, np.log(prices.bars[name].to_numpy()[rows] / closes))
+        np.where(paths.closes_only[:, None], 0, np.log(prices.column(name)[rows] / closes))
         for name in ("low", "high")
     )
     return moves + np.fmin(low, 0), moves + np.fmax(high, 0)

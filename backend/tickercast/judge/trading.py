@@ -47,6 +47,6 @@ def _lean(forecast: Forecast, horizon: int) -> Floats:
 
 def _fills(prices: Prices) -> Floats:
     """What an order sent after each close pays: the next open, or the next close where there is none."""
-    opens, closes, adjusted = (prices.bars[name].to_numpy() for name in ("open", "close", "adj_close"))
+    opens, closes, adjusted = map(prices.column, ("open", "close", "adj_close"))
     first_prices = np.where(opens > 0, opens * adjusted / closes, adjusted)
     return np.append(first_prices[1:], adjusted[-1])

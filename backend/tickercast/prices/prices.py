@@ -1,6 +1,7 @@
 """One symbol's cleaned daily bars, and the other dated series that a model may see beside them."""
 
 import datetime as dt
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import cast
 
@@ -56,8 +57,11 @@ class Prices:
 
     @property
     def log_closes(self) -> Floats:
-        closes: Floats = self.bars["adj_close"].to_numpy()
-        return np.log(closes)
+        return np.log(self.column("adj_close"))
+
+    def column(self, name: str) -> Floats:
+        """One of `COLUMNS`, to read. It takes a tenth of the time of `bars[name]`."""
+        return self.bars.to_numpy()[:, self.bars.columns.get_loc(name)]
 
     def rows_up_to(self, day: dt.date | str) -> int:
         """How many bars were known at the close of that day."""
@@ -65,11 +69,18 @@ class Prices:
 
     def head(self, rows: int) -> "Prices":
         """The first `rows` bars: all that was known at the close of the last of them."""
-        others = None if self.other_columns is None else self.other_columns.iloc[:rows]
-        return replace(self, bars=self.bars.iloc[:rows], other_columns=others)
+        return self if rows >= len(self) else self._with_each(lambda table: table.iloc[:rows])
+
+    def tail(self, rows: int) -> "Prices":
+        """The last `rows` bars, copied so that the others can be freed."""
+        return self._with_each(lambda table: table.iloc[-rows:].copy())
 
     def to_frame(self) -> pd.DataFrame:
         return self.bars.copy()
+
+    def _with_each(self, cut: Callable[[pd.DataFrame], pd.DataFrame]) -> "Prices":
+        others = None if self.other_columns is None else cut(self.other_columns)
+        return replace(self, bars=cut(self.bars), other_columns=others)
 
 
 @dataclass(frozen=True, eq=False)

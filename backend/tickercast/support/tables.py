@@ -1,9 +1,10 @@
-"""The one way that tables are written as CSV."""
+"""The one way that tables are written as CSV, and as JSON."""
 
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import IO, Any
 
+import msgspec
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -42,6 +43,15 @@ def csv_pieces(table: Table) -> Iterator[pa.Buffer]:
         later = threads.map(piece_from, range(ROWS_A_PIECE, len(rows), ROWS_A_PIECE))
         yield piece_from(0)
         yield from later
+
+
+def as_json(table: pd.DataFrame) -> bytes:
+    """A list with an object for each row. Dates are text, and an unknown number is null."""
+    names = table.columns.tolist()
+    columns = [
+        (column.astype(str) if column.dtype.kind == "M" else column).tolist() for _, column in table.items()
+    ]
+    return msgspec.json.encode([dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)])
 
 
 def _plain(column: pa.Array) -> pa.Array:

@@ -1,7 +1,9 @@
 """What the answers need of each symbol's forecast, and the result that holds them."""
 
+import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,15 +13,15 @@ import pandas as pd
 from tickercast.forecasts.contract import YEAR_OF_EVERY_DAY
 from tickercast.forecasts.forecast import Forecast
 from tickercast.forecasts.horizons import year_of
-from tickercast.forecasts.paths import Paths, paths_of
+from tickercast.forecasts.paths import LEAST_DAYS, Paths, paths_of
 from tickercast.forecasts.text import describe_close, notes_on
 from tickercast.prices.calendars import dates_ahead
 from tickercast.prices.prices import Prices
 from tickercast.support.by_symbol import BySymbol
 from tickercast.support.errors import TickercastError
 
-_BATCH = 256
-"""Symbols in one pass. A year of their quantiles takes 8 MB."""
+_BATCH = 100
+"""Symbols in one pass: enough that NumPy does the work, without the interpreter's lock."""
 _LARGEST_DIVIDEND = 0.15
 """As a log return. A larger step in the adjustment is a split."""
 _NOTABLE_YIELD = 0.005
@@ -55,8 +57,9 @@ def outlook_of(forecast: Forecast, days: int) -> Outlook:
             f"{forecast.model} gives only the odds of down, flat and up, not of a price. "
             "Choose another `model`, such as pretrained."
         )
-    prices, paths = forecast.prices, paths_of(forecast, days)
-    notes = [*notes_on(forecast.up_to(days)), *_on_dividends(prices)]
+    daily = forecast.up_to(max(days, min(LEAST_DAYS, forecast.days)))
+    prices, paths = forecast.prices, paths_of(daily, days)
+    notes = [*notes_on(daily.up_to(days)), *_on_dividends(prices)]
     if paths.closes_only[0]:
         notes.append("The prices have no highs and lows, so only a day's close counts as a touch.")
     return Outlook(
@@ -80,17 +83,16 @@ class Answers(BySymbol[list[Row]]):
         answer: Callable[[Sequence[Outlook]], Iterable[Answer]],
     ) -> None:
         given = dict(outlooks)
-        answers: dict[str, Answer] = {}
-        by_horizon: dict[int, dict[str, Outlook]] = defaultdict(dict)
-        for symbol, outlook in given.items():
-            if isinstance(outlook, TickercastError):
-                answers[symbol] = outlook
-            else:
-                by_horizon[outlook.horizon][symbol] = outlook
-        for group in by_horizon.values():
-            symbols = list(group)
-            for batch in (symbols[start : start + _BATCH] for start in range(0, len(symbols), _BATCH)):
-                answers |= zip(batch, answer([group[symbol] for symbol in batch]), strict=True)
+        answers: dict[str, Answer] = {
+            symbol: error for symbol, error in given.items() if isinstance(error, TickercastError)
+        }
+
+        def answered(batch: Mapping[str, Outlook]) -> dict[str, Answer]:
+            return dict(zip(batch, answer(list(batch.values())), strict=True))
+
+        with ThreadPoolExecutor(os.cpu_count()) as threads:
+            for part in threads.map(answered, _batches(given)):
+                answers |= part
         super().__init__((symbol, answers[symbol]) for symbol in given)
         self.outlooks = {
             name: one for name, one in given.items() if name in self and isinstance(one, Outlook)
@@ -105,9 +107,18 @@ class Answers(BySymbol[list[Row]]):
         return pd.DataFrame([row for rows in self.values() for row in rows])
 
 
+def _batches(given: Mapping[str, Outlook | TickercastError]) -> Iterator[dict[str, Outlook]]:
+    by_horizon = defaultdict(list)
+    for symbol, outlook in given.items():
+        if isinstance(outlook, Outlook):
+            by_horizon[outlook.horizon].append((symbol, outlook))
+    for alike in by_horizon.values():
+        yield from (dict(alike[start : start + _BATCH]) for start in range(0, len(alike), _BATCH))
+
+
 def _on_dividends(prices: Prices) -> list[str]:
     rows = year_of(prices) + 1
-    steps = np.diff(prices.log_closes[-rows:] - np.log(prices.bars["close"].to_numpy()[-rows:]))
+    steps = np.diff(np.log(prices.column("adj_close")[-rows:]) - np.log(prices.column("close")[-rows:]))
     if (paid := steps[np.abs(steps) < _LARGEST_DIVIDEND].sum()) < _NOTABLE_YIELD:
         return []
     return [

@@ -1,4 +1,4 @@
-"""Parquet files. With a symbol column, only the row groups of the symbol in hand and the next are in memory."""
+"""Parquet files. With a symbol column, only one symbol's row groups and the next group are in memory."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
