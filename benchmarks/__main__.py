@@ -1,5 +1,6 @@
 """Measure tickercast beside its peers, and print a Markdown table. docs/benchmarks.md has the method."""
 
+import compileall
 import os
 import tempfile
 import time
@@ -9,9 +10,11 @@ from pathlib import Path
 
 import click
 
+import tickercast
 from inputs import Inputs
 from measuring import Figure
 from rows import (
+    answers,
     backtesting,
     browser,
     cotahist,
@@ -32,6 +35,7 @@ TIMED: dict[str, Row] = {
     "arch": backtesting.against_arch,
     "chronos-market": forecasting.market,
     "chronos-batch": forecasting.batch,
+    "year": answers.year,
     "cotahist": cotahist.measure,
     "browser": browser.measure,
     "startup": startup.measure,
@@ -43,7 +47,7 @@ TIMED: dict[str, Row] = {
 UNTIMED: dict[str, Row] = {"many-models": scaling.many_models}
 """These are run only by name. They take minutes, and need no quiet machine."""
 ROWS = TIMED | UNTIMED
-HEADER = Figure("Work", "tickercast", "Beside", "Result", "Target", "Notes")
+HEADER = Figure("Work", "tickercast", "Beside", "Result", "Notes")
 
 
 def show(cells: tuple[str, ...]) -> None:
@@ -55,6 +59,8 @@ def show(cells: tuple[str, ...]) -> None:
 @click.argument("rows", nargs=-1, type=click.Choice(list(ROWS)))
 @click.option("--quick", is_flag=True, help="Tiny sizes, which show only that the rows run.")
 def main(data: Path, rows: tuple[str, ...], quick: bool) -> None:
+    # An installed package has its bytecode, as the peers do. A checkout may not.
+    compileall.compile_dir(tickercast.__path__[0], quiet=1)
     failed = []
     with tempfile.TemporaryDirectory() as scratch:
         os.environ |= {"TICKERCAST_HOME": f"{scratch}/home", "TICKERCAST_OFFLINE": "1"}

@@ -27,6 +27,11 @@ class Inputs:
     def size(self, full: int, quick: int) -> int:
         return quick if self.quick else full
 
+    @property
+    def rounds(self) -> int:
+        """How often a short command is run, for its median."""
+        return self.size(3, 1)
+
     @cached_property
     def panel(self) -> pd.DataFrame:
         bars = pd.read_parquet(self.data / "panel" / "us-stocks.parquet").astype({"symbol": str})

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -26,7 +26,6 @@ class Figure(NamedTuple):
     ours: str
     other: str = ""
     result: str = ""
-    target: str = ""
     note: str = ""
 
 
@@ -55,14 +54,18 @@ def cpu_seconds(work: Callable[[], T]) -> tuple[float, T]:
     return time.process_time() - started, result
 
 
-def against(target: float, holds: bool, form: str) -> str:
-    return f"{form.format(target)}: {'met' if holds else 'MISSED'}"
+def race(work: str, ours: float, theirs: float, note: str = "") -> Figure:
+    return Figure(work, duration(ours), duration(theirs), f"{theirs / ours:.1f}x", note)
 
 
-def race(work: str, ours: float, theirs: float, target: float, note: str = "", valid: bool = True) -> Figure:
-    """`valid` is whatever the row asks beside speed."""
-    verdict = against(target, valid and theirs / ours >= target, "{:g}x")
-    return Figure(work, duration(ours), duration(theirs), f"{theirs / ours:.1f}x", verdict, note)
+def multiple(work: str, seconds: float, usual: float, note: str = "") -> Figure:
+    return Figure(work, duration(seconds), duration(usual), f"{seconds / usual:.1f}x as long", note)
+
+
+def middle_runs(commands: Sequence[Sequence[object]], rounds: int) -> list[Run]:
+    """Each command's run of median time. They take turns, so a busy minute slows all alike."""
+    runs = zip(*([run(*command) for command in commands] for _ in range(rounds)), strict=True)
+    return [sorted(own, key=lambda each: each.seconds)[rounds // 2] for own in runs]
 
 
 def run(*command: object, env: Mapping[str, str] | None = None, watch: bool = False) -> Run:

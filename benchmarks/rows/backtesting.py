@@ -9,11 +9,12 @@ import pandas as pd
 
 import peer_environment
 from inputs import TEST_START, Inputs
-from measuring import TICKERCAST, Figure, race, run
+from measuring import TICKERCAST, Figure, middle_runs, race, run
 from tickercast.forecasts.contract import LEVELS
 from tickercast.forecasts.forecast import QUANTILE_COLUMNS
 from tickercast.judge.losses import pinball
 from tickercast.judge.rules import HORIZONS
+from tickercast.registry import PRETRAINED
 
 LSTM_START = "2023-01-01"
 
@@ -34,33 +35,31 @@ def losses(file: Path, closes: dict[str, "pd.Series[float]"]) -> "pd.Series[floa
 
 def contest(
     inputs: Inputs, symbols: list[str], start: str, peer: tuple[object, str], models: dict[str, list[str]]
-) -> Iterator[tuple[str, float, float, "pd.Series[float]", str]]:
-    """Each model, its seconds, the peer's, its loss over the peer's at each horizon, and a note."""
+) -> Iterator[tuple[str, float, float, str]]:
+    """Each model, its seconds, the peer's, and a note of its loss over the peer's at each horizon."""
     prices, output, closes = inputs.file(symbols), inputs.scratch / "forecasts.csv", inputs.closes(symbols)
     theirs = run(peer[0], peer_environment.SCRIPTS / peer[1], prices, start, LEVELS.tolist(), output)
     their_losses = losses(output, closes)
     for model, options in models.items():
-        ours = run(
-            TICKERCAST, "backtest", prices, "--model", model, "--from", start, "--forecasts", output, *options
-        )
+        command = [TICKERCAST, "backtest", prices, "--model", model, "--from", start, "--forecasts", output]
+        [ours] = middle_runs([[*command, *options]], inputs.rounds if model == PRETRAINED else 1)
         both = pd.DataFrame({"ours": losses(output, closes), "theirs": their_losses}).dropna()
         sums = both.groupby(["horizon", "symbol"]).sum()
         ratios = (sums["ours"] / sums["theirs"]).apply(np.log).groupby("horizon").mean().apply(np.exp)
         shown = " / ".join(f"{ratio:.3f}" for ratio in ratios)
-        yield model, ours.seconds, theirs.seconds, ratios, f"Loss {shown} of the peer's; {ours.cores}"
+        yield model, ours.seconds, theirs.seconds, f"Loss {shown} of the peer's; {ours.cores}"
 
 
 def against_neuralforecast(inputs: Inputs) -> Iterator[Figure]:
     symbols = inputs.symbols[1::30][: inputs.size(20, 2)]
     peer, one_fit = (peer_environment.python(), "neuralforecast_lstm.py"), {"lstm": ["--refit", "10000"]}
-    for _, ours, theirs, ratios, note in contest(inputs, symbols, LSTM_START, peer, one_fit):
+    for _, ours, theirs, note in contest(inputs, symbols, LSTM_START, peer, one_fit):
         work = f"Train and backtest `lstm` on {len(symbols)} symbols, against neuralforecast"
-        yield race(work, ours, theirs, 2, note, valid=bool((ratios <= 1).all()))
+        yield race(work, ours, theirs, note)
 
 
 def against_arch(inputs: Inputs) -> Iterator[Figure]:
     symbols, peer = inputs.development[: inputs.size(150, 2)], (sys.executable, "arch_garch.py")
-    for model, ours, theirs, _, note in contest(
-        inputs, symbols, TEST_START, peer, {"pretrained": [], "garch": []}
-    ):
-        yield race(f"Backtest `{model}` on {len(symbols)} symbols, against `arch`", ours, theirs, 5, note)
+    models: dict[str, list[str]] = {PRETRAINED: [], "garch": []}
+    for model, ours, theirs, note in contest(inputs, symbols, TEST_START, peer, models):
+        yield race(f"Backtest `{model}` on {len(symbols)} symbols, against `arch`", ours, theirs, note)

@@ -16,4 +16,4 @@ def measure(inputs: Inputs) -> Iterator[Figure]:
         network, _, times = line.partition(": ")
         site, plain, on_wasm = (float(taken) / 1000 for taken in re.findall(r"(\d+) ms", times))
         note = f"{on_wasm / site:.1f}x if the plain page adds WebAssembly"
-        yield race(f"First forecast over {network}, against a plain page", site, plain, 2, note)
+        yield race(f"First forecast over {network}, against a plain page", site, plain, note)

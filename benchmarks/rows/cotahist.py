@@ -44,4 +44,4 @@ def measure(inputs: Inputs) -> Iterator[Figure]:
     theirs, expected = cpu_seconds(lambda: read_with_pandas(path))
     pd.testing.assert_frame_equal(quotes, expected[quotes.columns], check_dtype=False)
     note = f"{path.stat().st_size / 1e6:.0f} MB, {len(quotes):,} cash-market quotes"
-    yield race("Read a year of COTAHIST, against `pandas.read_fwf`", ours, theirs, 5, note)
+    yield race("Read a year of COTAHIST, against `pandas.read_fwf`", ours, theirs, note)

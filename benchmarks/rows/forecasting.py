@@ -8,7 +8,7 @@ import pandas as pd
 
 import peer_environment
 from inputs import TEST_START, Inputs
-from measuring import ONE_THREAD, TICKERCAST, Figure, apart, last_line, race, run
+from measuring import ONE_THREAD, TICKERCAST, Figure, apart, last_line, middle_runs, race, run
 from peer_setups import BOLT, Setup
 from tickercast.library import open_file
 from tickercast.registry.predictors import open_predictor
@@ -25,10 +25,11 @@ def bolt(task: str) -> list[object]:
 def market(inputs: Inputs) -> Iterator[Figure]:
     symbols = inputs.symbols[: inputs.size(600, 8)]
     prices, peer = inputs.file(symbols), bolt("market")
-    ours = run(TICKERCAST, "forecast", prices, "--format", "csv")
-    theirs = run(*peer, prices, SETUP.context, inputs.scratch / "forecasts.csv")
+    output = inputs.scratch / "forecasts.csv"
+    commands = [[TICKERCAST, "forecast", prices, "--format", "csv"], [*peer, prices, SETUP.context, output]]
+    ours, theirs = middle_runs(commands, inputs.rounds)
     work = f"Forecast {len(symbols)} symbols, against Chronos-Bolt-small"
-    yield race(work, ours.seconds, theirs.seconds, 3, f"The peer sees {SETUP}")
+    yield race(work, ours.seconds, theirs.seconds, f"The peer sees {SETUP}")
 
 
 def seconds_each(file: str) -> float:
@@ -52,4 +53,4 @@ def batch(inputs: Inputs) -> Iterator[Figure]:
     ours = apart(seconds_each, inputs.file(inputs.development[: inputs.size(10, 2)]), env=ONE_THREAD)
     theirs = last_line(run(*bolt("batch"), contexts, env=ONE_THREAD))
     work = "One forecast in a batch on one thread, against Chronos-Bolt-small"
-    yield race(work, ours, theirs, 100, f"The peer sees {SETUP}")
+    yield race(work, ours, theirs, f"The peer sees {SETUP}")

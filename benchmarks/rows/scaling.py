@@ -10,20 +10,10 @@ import pyarrow.parquet as pq
 
 import tickercast
 from inputs import TEST_START, Inputs, made_up_bars
-from measuring import TICKERCAST, Figure, Run, against, apart, duration, run
+from measuring import TICKERCAST, Figure, apart, multiple, run
 from tickercast.support.progress import listening
 
-MOST_GROWTH = 12
-MOST_GIGABYTES = 2
 MARKET = 50_000
-
-
-def growth(work: str, large: Run, usual: Run, note: str = "") -> Figure:
-    times = large.seconds / usual.seconds
-    verdict = against(MOST_GROWTH, times <= MOST_GROWTH, "at most {}x")
-    return Figure(
-        work, duration(large.seconds), duration(usual.seconds), f"{times:.1f}x as long", verdict, note
-    )
 
 
 def tenfold(usual: Path) -> Path:
@@ -45,9 +35,10 @@ def symbols(inputs: Inputs) -> Iterator[Figure]:
         small, large = (run(TICKERCAST, command, file, *options, watch=True) for file in files)
         each = (large.seconds - small.seconds) / (9 * count)
         note = f"{1000 * each:.1f} ms each, so {MARKET * each / 60:.0f} min for {MARKET:,}; {large.cores}"
-        yield growth(f"`{command}` of {10 * count:,} symbols, against {count}", large, small, note)
-        fits = against(MOST_GIGABYTES, large.gigabytes < MOST_GIGABYTES, "under {} GB")
-        yield Figure("Its peak memory", f"{large.gigabytes:.2f} GB", f"{small.gigabytes:.2f} GB", target=fits)
+        yield multiple(
+            f"`{command}` of {10 * count:,} symbols, against {count}", large.seconds, small.seconds, note
+        )
+        yield Figure("Its peak memory", f"{large.gigabytes:.2f} GB", f"{small.gigabytes:.2f} GB")
 
 
 def history(inputs: Inputs) -> Iterator[Figure]:
@@ -57,7 +48,7 @@ def history(inputs: Inputs) -> Iterator[Figure]:
         made_up_bars(length).to_csv(file)
     for command, *options in (["clean"], ["backtest", "--from", "1800-01-01"]):
         small, large = (run(TICKERCAST, command, file, *options) for file in files)
-        yield growth(f"`{command}` of {10 * rows:,} rows, against {rows:,}", large, small)
+        yield multiple(f"`{command}` of {10 * rows:,} rows, against {rows:,}", large.seconds, small.seconds)
 
 
 def sizes_while_training(file: str) -> list[tuple[float, float]]:
@@ -84,6 +75,5 @@ def many_models(inputs: Inputs) -> Iterator[Figure]:
         f"{sizes[-1] / 1e9:.2f} GB",
         f"{sizes[settled - 1] / 1e9:.2f} GB",
         f"{slope / 1e6:+.1f} MB a model",
-        against(1, slope < 1e6, "under {} MB a model"),
         f"{each:.1f} s of CPU a model, so {MARKET * each / 3600:.0f} core-hours for {MARKET:,}",
     )

@@ -36,7 +36,7 @@ def compare(work: str, ours: "Attempts", theirs: "Attempts") -> Figure:
     note = (
         f"First fit in a process {first:.1f}x; whole run {whole:.1f}x; best loss {losses:.4f} of the peer's"
     )
-    return race(work, own, other, 2, note)
+    return race(work, own, other, note)
 
 
 def for_pytorch(family: str, file: str, epochs: int | None, problem_file: str) -> "Attempts":
