@@ -1,11 +1,14 @@
 """`tickercast models`"""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import click
 
-from tickercast import registry
 from tickercast.support.errors import TickercastError
+
+if TYPE_CHECKING:
+    from tickercast.registry import Version
 
 HEADERS = [
     "Model",
@@ -28,9 +31,11 @@ HEADERS = [
 @click.option("--restore", metavar="MODEL", help="Bring back a version deleted in the last 30 days.")
 def models_command(symbol: str | None, promote: str | None, delete: str | None, restore: str | None) -> None:
     """List the models with their scores and training times."""
+    from tickercast import registry
+
     symbol = registry.symbol_called(symbol) if symbol else None
     if restore:
-        registry.restore(_deleted(restore, symbol))
+        registry.restore(_chosen(restore, symbol, registry.deleted(symbol)))
     if promote:
         registry.promote(registry.find_stored(promote, symbol))
     if delete:
@@ -39,17 +44,16 @@ def models_command(symbol: str | None, promote: str | None, delete: str | None, 
     show_versions([registry.shipped_version(registry.PRETRAINED), *registry.versions(symbol)])
 
 
-def _deleted(name: str, symbol: str | None) -> registry.Version:
+def _chosen(name: str, symbol: str | None, deleted: "list[Version]") -> "Version":
     names = {name.upper(), f"{symbol}/{name}".upper()}
-    choices = registry.deleted(symbol)
-    for version in choices:
+    for version in deleted:
         if str(version).upper() in names:
             return version
-    listed = f"Choose from {', '.join(map(str, choices))}" if choices else "No deleted model is kept"
+    listed = f"Choose from {', '.join(map(str, deleted))}" if deleted else "No deleted model is kept"
     raise TickercastError(f"There is no deleted model {name}. {listed}.")
 
 
-def show_versions(versions: Iterable[registry.Version]) -> None:
+def show_versions(versions: "Iterable[Version]") -> None:
     from tabulate import tabulate
 
     from tickercast.registry.listing import cards_table
