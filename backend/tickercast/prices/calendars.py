@@ -84,7 +84,8 @@ def is_share(symbol: str, days: Ints) -> bool:
     """Whether it could be a share or a fund: no index, currency, coin, future or other seven-day series."""
     counts = np.bincount(weekdays(days[-MARKETS["recentRows"] :]), minlength=7)
     every_day = 2 * counts.min() >= counts.max()
-    return not (every_day or symbol.startswith("^") or calendar_for(symbol) in MARKETS["withoutShares"])
+    is_named_otherwise = re.search(MARKETS["notShares"], symbol.upper())
+    return not (every_day or is_named_otherwise or calendar_for(symbol) in MARKETS["withoutShares"])
 
 
 def calendar_of(symbol: str, days: Ints) -> str:

@@ -45,7 +45,8 @@ export function calendarFor(symbol: string): string {
 export function isShare(symbol: string, days: Int32Array): boolean {
   const counts = weekdayCounts(days.subarray(-markets.recentRows));
   const everyDay = 2 * Math.min(...counts) >= Math.max(...counts);
-  return !(everyDay || symbol.startsWith("^") || markets.withoutShares.includes(calendarFor(symbol)));
+  const isNamedOtherwise = new RegExp(markets.notShares).test(symbol.toUpperCase());
+  return !(everyDay || isNamedOtherwise || markets.withoutShares.includes(calendarFor(symbol)));
 }
 
 /** The calendar that a file's own dates bear out: the symbol's if it fits, else the one that fits best. */

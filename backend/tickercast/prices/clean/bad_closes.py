@@ -52,13 +52,13 @@ def _at_odds_with_own_bar(bars: Bars) -> Bools:
 def _last_is_in_another_unit(bars: Bars) -> bool:
     """Whether the last close goes between pounds and pence, against its adjusted close or all by itself.
 
-    A lone close is left out only if it rises so, since a fall could be real.
+    A lone close is left out if it rises further than any does in a day. A fall could be real.
     """
     move = math.log(bars.close[-1] / bars.close[-2])
     before, last = bars.adj_close[-2:]
     steady = before > 0 and last > 0 and abs(math.log(last / before)) < JUMP
-    alone = move > 0 and np.isnan(bars.high[-1])
-    return bool(_is_unit(move) and (steady or alone) and not bars.split[-1] > 0)
+    alone = move > math.log(RULES["splits"]["sureRise"]) and np.isnan(bars.high[-1])
+    return bool(((_is_unit(move) and steady) or alone) and not bars.split[-1] > 0)
 
 
 def _is_stray(bars: Bars, returns: Floats, row: int) -> bool:

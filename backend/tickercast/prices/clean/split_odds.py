@@ -29,6 +29,8 @@ class Jump:
     range: float
     """Like `volume`, the log of the day's over the usual; NaN where unknown."""
     volume: float
+    volume_since: float
+    """As `volume`, over the rows from the jump on."""
     swing: float
     """The day's own log range."""
 
@@ -64,6 +66,7 @@ def measure_jump(bars: Bars, returns: Floats, row: int) -> Jump:
         usual_move=usual_move(returns, row),
         range=range_against_usual(bars, row),
         volume=against_usual(bars.volume, row),
+        volume_since=against_usual(bars.volume, row, RULES["recentRows"]),
         swing=math.log(bars.high[row] / bars.low[row]),
     )
 
@@ -91,9 +94,15 @@ def likeliest_split(jump: Jump) -> Split:
     return Split(float(ratios[best]), best < len(ROUND_RATIOS), math.log(split.sum() / real))
 
 
-def is_sure(jump: Jump, split: Split) -> bool:
-    """Whether a whole bar shows the split, or the price rose further than any does in a day."""
-    more_shares = jump.volume > math.log(split.ratio) - SPLITS["volume"]["shortfall"]
+def is_sure(jump: Jump, split: Split, recent: bool) -> bool:
+    """Whether a whole bar shows the split, or the price rose further than any does in a day.
+
+    A recent jump sets the range, so there the volume must also have moved most of the way with the ratio.
+    """
+    scaled = jump.volume_since / math.log(split.ratio) > SPLITS["volume"]["recentShare"]
+    more_shares = jump.volume > math.log(split.ratio) - SPLITS["volume"]["shortfall"] and (
+        scaled or not recent
+    )
     shown = jump.has_bar and more_shares and split.odds > SPLITS["sure"] and is_likely(jump, split)
     return shown or jump.size > math.log(SPLITS["sureRise"])
 

@@ -74,7 +74,8 @@ def _weigh(
     split = likeliest_split(jump)
     if split.odds > 0 and split.ratio in (SPLITS["unit"], 1 / SPLITS["unit"]):
         return Repair("units", date, "", ratio=split.ratio)
-    sure, recent = is_sure(jump, split) and not adjusted, row >= len(returns) - RECENT
+    recent = row >= len(returns) - RECENT
+    sure = is_sure(jump, split, recent) and not adjusted
     # Closes alone never rule a split out, and near the end the user must be able to say so.
     open_question = split.odds > (0 if adjusted else SPLITS["unlikely"]) or (
         recent and not jump.has_bar and not adjusted

@@ -21,13 +21,13 @@ def usual_move(returns: Floats, row: int) -> float:
     return float(max(math.sqrt((moves**2).sum() / len(moves)), USUAL["leastMove"]))
 
 
-def against_usual(values: Floats, row: int) -> float:
-    """The log of the row's value over the median of those before it; NaN where either is unknown."""
-    earlier = values[max(0, row - USUAL["rows"]) : row]
-    earlier = earlier[earlier > 0]
-    if len(earlier) < USUAL["minValues"] or not values[row] > 0:
+def against_usual(values: Floats, row: int, rows: int = 1) -> float:
+    """The log of the median of `rows` values from the row on, over that of those before; NaN if unknown."""
+    earlier, own = values[max(0, row - USUAL["rows"]) : row], values[row : row + rows]
+    earlier, own = earlier[earlier > 0], own[own > 0]
+    if len(earlier) < USUAL["minValues"] or not len(own):
         return math.nan
-    return math.log(values[row] / median(earlier.tolist()))
+    return math.log(median(own.tolist()) / median(earlier.tolist()))
 
 
 def range_against_usual(bars: Bars, row: int) -> float:

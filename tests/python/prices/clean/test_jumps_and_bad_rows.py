@@ -44,6 +44,7 @@ def halted():
 
 SPIKE = scaled(BARS.drop(columns="volume"), [290], 2.4, ["high", "close"])
 FIRST_DIGITS = BARS["close"].iloc[-1] // 10
+NAMES_OF_NO_SHARE = ("USD_ARS Historical Data", "usdegp_d", "DEXVZUS", "ABC Index", "Gas Futures", "$ABC")
 LEFT_OUT = {
     # The rows, the one that is bad, and the note.
     "a last close 100 times its range": (scaled(BARS, [-1], 100, ["close"]), -1, "badClose"),
@@ -51,6 +52,7 @@ LEFT_OUT = {
     "a first close 100 times its range": (scaled(BARS, [0], 100, ["close"]), 0, None),
     "a last close and high 100 times the open": (scaled(BARS, [-1], 100, ["high", "close"]), -1, "spike"),
     "a lone last close in pence": (scaled(CLOSES, [-1], 100), -1, "badClose"),
+    "a lone last close that lost its point": (scaled(CLOSES, [-1], 1000), -1, "badClose"),
     "a last bar at odds with its adjusted close": (
         scaled(BARS.assign(adj_close=BARS["close"]), [-1], 0.01),
         -1,
@@ -76,8 +78,17 @@ KEPT = {
     "a last bar down 80% on ordinary volume": ("A", scaled(BARS, [-1], 0.2), ["jump"]),
     **{
         f"a halving of {symbol}": (symbol, split(BARS, QUIET_ROW, 2), [])
-        for symbol in ("ABC-USD", "^ABC", "TRY=X", "CL=F")
+        for symbol in ("ABC-USD", "^ABC", "TRY=X", "CL=F", *NAMES_OF_NO_SHARE)
     },
+    **{
+        f"a halving in the last {rows} bars, on ordinary volume": (
+            "A",
+            scaled(BARS.assign(volume=1e6), slice(-rows, None), 0.5),
+            ["jump"],
+        )
+        for rows in (1, 20)
+    },
+    "a tenfold last bar on ordinary volume": ("A", scaled(BARS.assign(volume=1e6), [-1], 10), ["jump"]),
     "a recent halving of a seven-day series": (
         "A",
         split(CLOSES, 295, 2).set_axis(pd.date_range("2020-01-01", periods=300)),

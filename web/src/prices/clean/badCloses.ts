@@ -49,13 +49,13 @@ function isAtOddsWithOwnBar(bars: Bars, row: number): boolean {
 
 /**
  * Whether a close goes between pounds and pence, against its adjusted close or all by itself. A lone close
- * is left out only if it rises so, since a fall could be real.
+ * is left out if it rises further than any does in a day. A fall could be real.
  */
 function isInAnotherUnit({ high, close, adj_close: adjusted, split }: Bars, row: number): boolean {
   const move = Math.log(close[row] / close[row - 1]);
   const steady = adjusted[row] > 0 && Math.abs(Math.log(adjusted[row] / adjusted[row - 1])) < JUMP;
-  const alone = move > 0 && Number.isNaN(high[row]);
-  return isUnit(move) && (steady || alone) && !(split[row] > 0);
+  const alone = move > Math.log(splits.sureRise) && Number.isNaN(high[row]);
+  return ((isUnit(move) && steady) || alone) && !(split[row] > 0);
 }
 
 /** Whether a jump is one bad close. The other prices ignore it, and no rush of trading bears it out. */

@@ -4,7 +4,7 @@
  * A split opens very near a round ratio of the last close, on a day of ordinary range, with volume scaled
  * by that ratio. A crash opens anywhere, swings widely and trades many times its usual volume.
  */
-import { splits as SPLITS } from "@spec/cleaning.json";
+import { recentRows, splits as SPLITS } from "@spec/cleaning.json";
 import type { Bars } from "./bars";
 import { againstUsual, JUMP, rangeAgainstUsual, usualMove } from "./usual";
 
@@ -20,6 +20,8 @@ export interface Jump {
   /** Like `volume`, the log of the day's over the usual; NaN where unknown. */
   range: number;
   volume: number;
+  /** As `volume`, over the rows from the jump on. */
+  volumeSince: number;
   /** The day's own log range. */
   swing: number;
 }
@@ -45,6 +47,7 @@ export function measureJump(bars: Bars, returns: Float64Array, row: number): Jum
     usualMove: usualMove(returns, row),
     range: rangeAgainstUsual(bars, row),
     volume: againstUsual(volume, row),
+    volumeSince: againstUsual(volume, row, recentRows),
     swing: Math.log(high[row] / low[row]),
   };
 }
@@ -76,9 +79,13 @@ export function likeliestSplit(jump: Jump): Split {
   return { ratio: candidates[best][0], isRound: best < ROUND_RATIOS.length, odds };
 }
 
-/** Whether a whole bar shows the split, or the price rose further than any does in a day. */
-export function isSure(jump: Jump, split: Split): boolean {
-  const moreShares = jump.volume > Math.log(split.ratio) - SPLITS.volume.shortfall;
+/**
+ * Whether a whole bar shows the split, or the price rose further than any does in a day. A recent jump sets
+ * the range, so there the volume must also have moved most of the way with the ratio.
+ */
+export function isSure(jump: Jump, split: Split, recent: boolean): boolean {
+  const scaled = jump.volumeSince / Math.log(split.ratio) > SPLITS.volume.recentShare;
+  const moreShares = jump.volume > Math.log(split.ratio) - SPLITS.volume.shortfall && (scaled || !recent);
   const shown = hasBar(jump) && moreShares && split.odds > SPLITS.sure && isLikely(jump, split);
   return shown || jump.size > Math.log(SPLITS.sureRise);
 }

@@ -73,7 +73,8 @@ function weigh(
   if (split.odds > 0 && (split.ratio === SPLITS.unit || split.ratio === 1 / SPLITS.unit)) {
     return { kind: "units", date, message: "", doubtful: false, ratio: split.ratio };
   }
-  const [sure, recent] = [isSure(jump, split) && !adjusted, row >= returns.length - recentRows];
+  const recent = row >= returns.length - recentRows;
+  const sure = isSure(jump, split, recent) && !adjusted;
   // Closes alone never rule a split out, and near the end the user must be able to say so.
   const openQuestion =
     split.odds > (adjusted ? 0 : SPLITS.unlikely) || (recent && !hasBar(jump) && !adjusted);

@@ -12,14 +12,18 @@ export function usualMove(returns: Float64Array, row: number): number {
   return Math.max(Math.sqrt(squares / moves.length), USUAL.leastMove);
 }
 
-/** The log of the row's value over the median of those before it; NaN where either is unknown. */
-export function againstUsual(values: Float64Array, row: number): number {
-  const earlier = values
-    .subarray(Math.max(0, row - USUAL.rows), row)
-    .filter((value) => value > 0)
-    .sort();
-  const median = (earlier[(earlier.length - 1) >> 1] + earlier[earlier.length >> 1]) / 2;
-  return earlier.length >= USUAL.minValues && values[row] > 0 ? Math.log(values[row] / median) : NaN;
+/** The log of the median of `rows` values from the row on, over that of those before; NaN if unknown. */
+export function againstUsual(values: Float64Array, row: number, rows = 1): number {
+  const sorted = (start: number, end: number) =>
+    values
+      .subarray(start, end)
+      .filter((value) => value > 0)
+      .sort();
+  const median = (some: Float64Array) => (some[(some.length - 1) >> 1] + some[some.length >> 1]) / 2;
+  const earlier = sorted(Math.max(0, row - USUAL.rows), row);
+  return earlier.length >= USUAL.minValues
+    ? Math.log(median(sorted(row, row + rows)) / median(earlier))
+    : NaN;
 }
 
 /** The day's log range over the usual, as `againstUsual` gives it. */
