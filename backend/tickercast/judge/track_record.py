@@ -14,8 +14,9 @@ from tickercast.judge.outcomes import outcomes_of
 from tickercast.judge.rules import BANDS, HORIZONS, RECORD_HORIZONS
 from tickercast.judge.summary import Json, horizon_scores, summarise
 from tickercast.judge.tally import Tally, tally, with_touches
+from tickercast.prices.hindsight import without_hindsight
 from tickercast.prices.prices import Prices
-from tickercast.support.arrays import Floats
+from tickercast.support.arrays import Floats, Ints
 from tickercast.support.errors import TickercastError
 
 
@@ -29,6 +30,11 @@ def within_reach(horizons: Iterable[int], *forecasts: Forecast) -> list[int]:
     return [horizon for horizon in horizons if all(horizon <= forecast.days for forecast in forecasts)]
 
 
+def _origins(prices: Prices, predictors: list[Predictor], step: int = 1) -> Ints:
+    first = first_unseen_row(prices, [predictor.cutoff for predictor in predictors])
+    return without_hindsight(prices, np.arange(first, len(prices) - 1, step))
+
+
 def score_model(predictor: Predictor, prices: Prices | Iterable[Prices], step: int = 1) -> Json:
     """The scorecard for a model's card, from every `step`th row after its cutoff, of one symbol or many.
 
@@ -36,7 +42,7 @@ def score_model(predictor: Predictor, prices: Prices | Iterable[Prices], step: i
     """
     tallies: dict[int, Tally] = defaultdict(Tally)
     for symbol in [prices] if isinstance(prices, Prices) else prices:
-        origins = np.arange(first_unseen_row(symbol, [predictor.cutoff]), len(symbol) - 1, step)
+        origins = _origins(symbol, [predictor], step)
         if len(origins):
             forecast = predictor.predict(symbol, origins)
             for outcomes in outcomes_of(symbol, origins, within_reach(RECORD_HORIZONS, forecast)):
@@ -56,7 +62,7 @@ class Comparison:
 
 def compare(first: Predictor, second: Predictor, prices: Prices) -> Comparison:
     """Both models on the origins that neither saw: pinball loss, or log loss if they give only odds."""
-    origins = np.arange(first_unseen_row(prices, [first.cutoff, second.cutoff]), len(prices) - 1)
+    origins = _origins(prices, [first, second])
     if not len(origins):
         return Comparison(0, np.nan, np.nan)
     forecasts = first.predict(prices, origins), second.predict(prices, origins)

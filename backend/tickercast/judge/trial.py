@@ -20,6 +20,7 @@ from tickercast.judge.tally import Tally, tally, with_touches
 from tickercast.judge.track_record import first_unseen_row
 from tickercast.judge.trading import trade
 from tickercast.judge.walking import Refitted
+from tickercast.prices.hindsight import without_hindsight
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Floats, Ints
 from tickercast.support.errors import TickercastError
@@ -110,7 +111,7 @@ def choose_origins(prices: Prices, predictors: Mapping[str, Predictor], schedule
             first = min(WALK_WINDOW, stop // 2)
         if any(isinstance(predictor, Refitted) for predictor in predictors.values()):
             first = max(first, stop - min(REFITTED_ROWS, stop // 3))
-    origins = np.arange(max(first, MIN_ROWS - 1), stop, schedule.step)
+    origins = without_hindsight(prices, np.arange(max(first, MIN_ROWS - 1), stop, schedule.step))
     if not len(origins) or origins[0] + nearest >= len(prices):
         raise TickercastError(
             f"{prices.symbol} has nothing to score in that period. Its forecasts can be checked from "

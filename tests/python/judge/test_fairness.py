@@ -15,8 +15,10 @@ from tickercast.judge import score_model
 from tickercast.judge.baselines import BASELINES, Baseline, walk
 from tickercast.judge.outcomes import outcomes_of
 from tickercast.judge.tally import Tally, tally
+from tickercast.judge.trial import Schedule, choose_origins
 from tickercast.judge.verdicts import Evidence, against_both, apart, holm
 from tickercast.judge.walking import Refitted
+from tickercast.prices.clean import clean
 from tickercast.prices.prices import Prices
 
 SPREAD = 0.02
@@ -155,3 +157,14 @@ def test_a_stray_symbols_dates_do_not_crowd_out_the_rest():
     starts = np.arange(30)
     kept = apart(starts, starts + 5, np.where(starts % 3 == 0, 100.0, 1.0))
     assert kept.tolist() == [0, 6, 12, 18, 24, 29]
+
+
+def test_every_origin_near_a_split_in_closes_sees_the_returns_that_were_seen_that_day():
+    rows = made_up_prices(200).bars[["close"]]
+    rows = rows.mul(np.where(np.arange(200) < 100, 4, 1), axis=0)
+    prices = clean("A", rows)
+    origins = choose_origins(prices, {}, Schedule(rows.index[90], rows.index[130], 1, (1,), 0, False))
+    assert origins.tolist() == [*range(90, 100), *range(120, 131)]
+    for origin in origins:
+        live = clean("A", rows.iloc[: origin + 1])
+        assert np.diff(live.log_closes) == pytest.approx(np.diff(prices.log_closes[: origin + 1]))

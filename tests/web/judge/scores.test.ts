@@ -2,6 +2,7 @@ import contract from "@spec/contract.json";
 import { expect, test } from "vitest";
 import { covered, followed, type Forecasts } from "../../../web/src/judge/outcomes";
 import { scorecardFrom } from "../../../web/src/judge/scores";
+import { isoDate } from "../../../web/src/prices/calendars";
 import shared from "../../cases/scores.json";
 
 type Case = (typeof shared.cases)[number];
@@ -52,6 +53,16 @@ function roughly(value: unknown): unknown {
 
 test.each(shared.cases)("the scorecard is the one that Python gives: $name", (each) => {
   expect(score(...scripted(each))).toEqual(roughly(each.scorecard));
+});
+
+test("the days after a doubtful split, when its jump was still kept, are not scored", () => {
+  const [prices, forecasts] = scripted({ ...shared.cases[0], step: 1, cutoff: null } as Case);
+  const split = { kind: "split", date: isoDate(prices.days[40]), message: "", doubtful: true };
+  const scored = (repairs: (typeof split)[]) =>
+    followed({ ...prices, repairs } as typeof prices, forecasts)[0].outcomes.map(({ origin }) => origin);
+  expect(scored([split])).toEqual(
+    scored([{ ...split, doubtful: false }]).filter((row) => row < 40 || row >= 60),
+  );
 });
 
 test("the misses drawn on a chart are the ones that the coverage counts", () => {

@@ -4,6 +4,7 @@ import rules from "@spec/judge.json";
 import { band, FLAT_RETURNS, odds, type Quantiles } from "../forecasts/distribution";
 import { oddsAt, partOf, quantilesAt, type Said } from "../forecasts/forecast";
 import { dayNumber } from "../prices/calendars";
+import { rowsWithHindsight } from "../prices/hindsight";
 import type { Prices } from "../prices/prices";
 import { recordHorizons } from "./scorecard";
 import { sampleDeviation } from "./verdicts";
@@ -65,7 +66,7 @@ export function followed(prices: History, forecasts: Forecasts): ByHorizon {
   const isOdds = forecasts.output === "odds";
   const logCloses = prices.adjClose.map(Math.log);
   const daily = logCloses.subarray(1).map((logClose, row) => logClose - logCloses[row]);
-  const first = firstUnseenRow(prices, forecasts.cutoff);
+  const [first, hindsight] = [firstUnseenRow(prices, forecasts.cutoff), rowsWithHindsight(prices)];
   const spreads = forecasts.origins.map((origin) =>
     sampleDeviation(daily.subarray(Math.max(0, origin - rules.walkWindow), origin)),
   );
@@ -75,7 +76,7 @@ export function followed(prices: History, forecasts: Forecasts): ByHorizon {
     const counts = [1, 1, 1];
     let counted = 0;
     return forecasts.origins.flatMap((origin, i) => {
-      if (origin < first || origin + horizon >= logCloses.length) return [];
+      if (origin < first || hindsight.has(origin) || origin + horizon >= logCloses.length) return [];
       while (counted + horizon <= origin) counts[classify(move(counted++))]++;
       const quantiles = isOdds ? [] : quantilesAt(forecasts, horizon, i);
       return {
