@@ -17,16 +17,14 @@ from tickercast.support.errors import TickercastError
 
 RULES = load_spec("joining")
 _SPLITS = np.array([*RULES["splits"], *(1 / ratio for ratio in RULES["splits"])])
-_ADVICE = {
-    "differ": "Name one apart with `symbol`, or if they are one security, add `join=as-is`.",
-    "step": "Say which: `join=split`, `join=as-is`, or another name with `symbol`.",
-}
+_ADVICE = "Name one apart with `symbol`, or if they are one security, add `join=as-is`."
+_ADVICE_ON_A_STEP = "Say which: `join=split`, `join=as-is`, or another name with `symbol`."
 
 
 class JoinError(TickercastError):
-    def __init__(self, kind: Literal["differ", "step"], **values: object) -> None:
+    def __init__(self, kind: Literal["differ", "step", "volume"], **values: object) -> None:
         self.reason = say(kind, **values)
-        super().__init__(f"{self.reason} {_ADVICE[kind]}")
+        super().__init__(f"{self.reason} {_ADVICE_ON_A_STEP if kind == 'step' else _ADVICE}")
 
 
 class Closes(NamedTuple):
@@ -34,6 +32,7 @@ class Closes(NamedTuple):
 
     days: Ints
     close: Floats
+    volume: Floats
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,8 @@ def agreement(symbol: str, leader: Closes, other: Closes, answer: Join) -> Agree
         return Agreement(shared[agrees], shared[~agrees], scale)
     if len(shared) > corrections["days"] and answer != "as-is":
         raise JoinError("differ", symbol=symbol, differing=differing, shared=len(shared))
-    return Agreement(shared[:0], shared, np.full(len(other.days), _seam_scale(symbol, leader, other, answer)))
+    scale = np.full(len(other.days), _seam_scale(symbol, leader, other, len(shared), answer))
+    return Agreement(shared[:0], shared, scale)
 
 
 def next_places(known: Ints, days: Ints) -> Ints:
@@ -115,11 +115,19 @@ def _nearest_splits(ratios: Floats) -> Floats:
     return nearest
 
 
-def _seam_scale(symbol: str, leader: Closes, other: Closes, answer: Join) -> float:
-    """With too few shared days to compare, only the step from one history to the other can be judged."""
+def _seam_scale(symbol: str, leader: Closes, other: Closes, differing: int, answer: Join) -> float:
+    """With too few shared days to compare, only the step from one history to the other can be judged.
+
+    One of those days may differ, as a price that was taken before the close does.
+    """
     here, there = seam(leader.days, other.days)
     ratio, apart = float(leader.close[here] / other.close[there]), abs(leader.days[here] - other.days[there])
-    if answer == "as-is" or abs(np.log(ratio)) <= _ordinary_step(leader, other, apart):
+    if answer == "as-is":
+        return 1.0
+    if differing <= 1 and abs(np.log(ratio)) <= _ordinary_step(leader, other, apart):
+        times = np.exp(abs(np.log(_volume_near(leader, here) / _volume_near(other, there))))
+        if times > RULES["volume"]["times"]:
+            raise JoinError("volume", symbol=symbol, times=int(times + 0.5))
         return 1.0
     if answer == "split":
         return float(_nearest_splits(np.array([ratio]))[0]) if apart else ratio
@@ -128,9 +136,16 @@ def _seam_scale(symbol: str, leader: Closes, other: Closes, answer: Join) -> flo
     raise JoinError("step", symbol=symbol, **closes, **dates)
 
 
+def _volume_near(part: Closes, row: int) -> float:
+    """The median, or NaN with too few to go by."""
+    rule = RULES["volume"]
+    near = part.volume[max(0, row - rule["rows"]) : row + rule["rows"]]
+    return float(np.median(near[near > 0])) if (near > 0).sum() >= rule["fewestRows"] else np.nan
+
+
 def _ordinary_step(leader: Closes, other: Closes, days: int) -> float:
-    """So many usual moves, more across a gap, and never as much as a 3:2 split."""
-    rule = RULES["ordinary"]
+    """So many usual moves, fewer within a day and more across a gap, and never as much as a 3:2 split."""
+    rule = RULES["ordinary"] | ({} if days else RULES["sameDay"])
     moves = np.abs(np.concatenate([np.diff(np.log(part.close[-rule["rows"] :])) for part in (leader, other)]))
     usual = np.median(moves) if len(moves) >= rule["fewestMoves"] else rule["unknownMove"]
     sessions = max(1, (days - 2) * 5 / 7)

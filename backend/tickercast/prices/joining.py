@@ -92,7 +92,7 @@ class _Side:
 
     @property
     def closes(self) -> Closes:
-        return Closes(self.days, self.rows["close"].to_numpy())
+        return Closes(self.days, *self.rows.reindex(columns=["close", "volume"]).to_numpy().T)
 
     @property
     def adjusted(self) -> pd.Series:

@@ -10,7 +10,7 @@ import type { Prices } from "./prices";
 
 /** Where two histories don't clearly agree: refuse, or join them at a `split`, or `as-is`. */
 export type Join = "ask" | "split" | "as-is";
-type Closes = Pick<Prices, "days" | "close">;
+type Closes = Pick<Prices, "days" | "close" | "volume">;
 type Values = Record<string, string | number>;
 
 /** How the other history fits the leader, which is the one that reaches later. */
@@ -32,7 +32,7 @@ export class JoinError extends ReadError {
   /** What the user may answer, besides keeping the two apart. */
   readonly answers: Exclude<Join, "ask">[];
 
-  constructor(kind: "differ" | "step", values: Values) {
+  constructor(kind: "differ" | "step" | "volume", values: Values) {
     super(say(kind, values));
     this.answers = kind === "step" ? ["split", "as-is"] : ["as-is"];
   }
@@ -56,7 +56,7 @@ export function agreement(symbol: string, leader: Closes, other: Closes, answer:
   }
   if (shared.length > corrections.days && answer !== "as-is")
     throw new JoinError("differ", { symbol, differing: overruled.length, shared: shared.length });
-  const scale = seamScale(symbol, leader, other, answer);
+  const scale = seamScale(symbol, leader, other, shared.length, answer);
   return { days: [], overruled: shared, scale: Array.from(other.days, () => scale) };
 }
 
@@ -123,26 +123,44 @@ function roundingOf(close: number): number {
 const nearestSplit = (ratio: number): number =>
   SPLITS.reduce((best, split) => (distance(ratio, split) < distance(ratio, best) ? split : best));
 
-/** With too few shared days to compare, only the step from one history to the other can be judged. */
-function seamScale(symbol: string, leader: Closes, other: Closes, answer: Join): number {
+/**
+ * With too few shared days to compare, only the step from one history to the other can be judged. One of
+ * those days may differ, as a price that was taken before the close does.
+ */
+function seamScale(symbol: string, leader: Closes, other: Closes, differing: number, answer: Join): number {
   const [here, there] = seam(leader.days, other.days);
   const [ratio, apart] = [leader.close[here] / other.close[there], leader.days[here] - other.days[there]];
-  if (answer === "as-is" || distance(ratio, 1) <= ordinaryStep(leader, other, Math.abs(apart))) return 1;
+  if (answer === "as-is") return 1;
+  if (differing <= 1 && distance(ratio, 1) <= ordinaryStep(leader, other, Math.abs(apart))) {
+    const times = Math.exp(distance(volumeNear(leader, here), volumeNear(other, there)));
+    if (times > rules.volume.times) throw new JoinError("volume", { symbol, times: Math.round(times) });
+    return 1;
+  }
   if (answer === "split") return apart ? nearestSplit(ratio) : ratio;
   const [before, after] = [other.close[there], leader.close[here]].map((close) => +close.toPrecision(6));
   const dates = { from: isoDate(other.days[there]), to: isoDate(leader.days[here]) };
   throw new JoinError("step", { symbol, before, after, ...dates });
 }
 
-/** So many usual moves, more across a gap, and never as much as a 3:2 split. */
+function median(values: number[]): number {
+  const sorted = values.toSorted((one, another) => one - another);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+/** The median, or NaN with too few to go by. */
+function volumeNear({ volume }: Closes, row: number): number {
+  const { rows, fewestRows } = rules.volume;
+  const near = [...volume.slice(Math.max(0, row - rows), row + rows)].filter((shares) => shares > 0);
+  return near.length >= fewestRows ? median(near) : NaN;
+}
+
+/** So many usual moves, fewer within a day and more across a gap, and never as much as a 3:2 split. */
 function ordinaryStep(leader: Closes, other: Closes, days: number): number {
-  const rule = rules.ordinary;
+  const rule = { ...rules.ordinary, ...(days ? {} : rules.sameDay) };
   const moves = [leader, other]
     .map(({ close }) => [...close.slice(-rule.rows)])
-    .flatMap((closes) => closes.slice(1).map((close, before) => distance(close, closes[before])))
-    .sort((one, another) => one - another);
-  const median = (moves[(moves.length - 1) >> 1] + moves[moves.length >> 1]) / 2;
-  const usual = moves.length >= rule.fewestMoves ? median : rule.unknownMove;
+    .flatMap((closes) => closes.slice(1).map((close, before) => distance(close, closes[before])));
+  const usual = moves.length >= rule.fewestMoves ? median(moves) : rule.unknownMove;
   const sessions = Math.max(1, ((days - 2) * 5) / 7);
   return Math.min(Math.max(rule.moves * usual * Math.sqrt(sessions), rule.least), rule.most);
 }

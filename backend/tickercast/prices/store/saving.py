@@ -76,7 +76,8 @@ def save_fetched(history: History, now: datetime, *, replace: bool, on_purpose: 
         old, found = before
         if replace:
             with earlier.keeping(history.symbol, "fetch"):
-                return Outcome.of(store.save(history, fetched_at=now), _replaced(found))
+                prices = store.save(history, fetched_at=now)
+                return Outcome.of(prices, _replaced(found), _moved_reports(old, history))
         check_not_imported(history.symbol, history.source)
         try:
             joined = join(old, history, _answer(old, history, "ask"))
@@ -103,7 +104,8 @@ def save_imported(
         if replace:
             ended = f"It is no longer refreshed from {found.source}, nor published unless it is named."
             prices = store.save(history, splits=options.splits)
-            return Outcome.of(prices, _replaced(found), ended if found.fetched_at else "")
+            notes = _replaced(found), ended if found.fetched_at else "", _moved_reports(old, history)
+            return Outcome.of(prices, *notes)
         try:
             joined = join(old, history, _answer(old, history, options.join))
         except JoinError as error:

@@ -17,6 +17,12 @@ def stored():
     return store.path_of("DEMO").read_bytes()
 
 
+def test_a_replacement_names_the_earnings_dates_that_go_with_it(stored):
+    run("import", "--earnings", "2018-04-26", "--symbol", "DEMO")
+    outcome = saving.save_imported(History.of(PRICES), replace=True)
+    assert "Replaced the earnings dates 2018-04-26." in outcome.notes
+
+
 @pytest.mark.parametrize(
     "command",
     [
