@@ -223,6 +223,8 @@ def test_a_crash_in_training_keeps_no_prices_off_the_site_and_shows_in_the_admin
     assert "The last update failed" not in admin.get("/admin/").text
 
 
-def test_a_symbol_whose_source_has_gone_silent_is_named(yahoo):
+def test_a_symbol_whose_source_has_gone_silent_is_named(yahoo, admin):
     yahoo.serve(made_up_prices(60))
     assert "DEMO has had no price since 2018-03-26" in run("update", "DEMO").stderr
+    assert "The last update left something out" in admin.get("/admin/").text
+    assert "DEMO has had no price since 2018-03-26" in admin.get("/admin/publishing").text

@@ -35,12 +35,13 @@ def update(
     named = {symbol.strip(): source for symbol, source in sources.items()}
     done = Update()
     try:
-        _follow_plan(named, changes, now, done)
+        with last_update.copying_warnings(done.warnings):
+            _follow_plan(named, changes, now, done)
     except BaseException as error:
         done.failures.append(str(error) or "It was stopped before it had finished.")
         raise
     finally:
-        last_update.save(last_update.LastUpdate(now().timestamp(), str(done), done.failures))
+        last_update.save(last_update.LastUpdate(now().timestamp(), str(done), done.failures, done.warnings))
     return done
 
 

@@ -20,6 +20,7 @@ class Update:
     site: Published | None = None
     failures: list[str] = field(default_factory=list)
     """None of these stopped the rest."""
+    warnings: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
         published = f"published to {self.site.folder}" if self.site else "nothing published"
