@@ -17,9 +17,9 @@ from tickercast.publishing.built import CATALOGUE, File, built_catalogue, built_
 from tickercast.publishing.catalogue import (
     Listings,
     current_models,
+    public_prices,
     public_series,
     published_listings,
-    with_public_columns,
 )
 from tickercast.publishing.contents import model_files, price_files, titled, without_services
 from tickercast.publishing.folder import site_folder, update_folder
@@ -100,7 +100,7 @@ def publish(
             if record:
                 drafts.append(ledger.draft(prices, versions, needed_series, now))
             yield (
-                with_public_columns(prices, versions),
+                public_prices(prices, versions),
                 drafts[-1].record if record else ledger.public_record(prices),
             )
 

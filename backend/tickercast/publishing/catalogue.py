@@ -1,6 +1,7 @@
 """The entries of catalogue.json, the site's index. web/src/store/catalogue.ts describes their fields."""
 
 import json
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -13,6 +14,7 @@ from tickercast import library, registry
 from tickercast.forecasts.feature_columns import unused_columns
 from tickercast.prices import store
 from tickercast.prices.prices import ExtraSeries, Prices
+from tickercast.prices.read.symbols import symbol_of_file
 from tickercast.publishing.built import CATALOGUE
 from tickercast.registry import Version
 from tickercast.support.errors import TickercastError
@@ -92,7 +94,19 @@ def public_bundle(version: Version) -> dict[str, bytes]:
     return files
 
 
-def with_public_columns(prices: Prices, versions: Sequence[Version]) -> Prices:
+def public_prices(prices: Prices, versions: Sequence[Version]) -> Prices:
+    """Without its file's name or any text quoted from the file, which may tell of an account or its owner."""
+    is_file = symbol_of_file(prices.source) != prices.source
+    repairs = tuple(
+        replace(repair, message=re.sub(r', such as ".*" in row \d+', "", repair.message, flags=re.DOTALL))
+        for repair in prices.repairs
+        if repair.kind != "passedOver"
+    )
+    public = replace(prices, source="a file" if is_file else prices.source, repairs=repairs)
+    return _with_public_columns(public, versions)
+
+
+def _with_public_columns(prices: Prices, versions: Sequence[Version]) -> Prices:
     """Of its file's other columns, only those that its published models take as features."""
     if prices.other_columns is None:
         return prices

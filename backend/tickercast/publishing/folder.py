@@ -24,6 +24,8 @@ FORMAT = 1
 RECEIPT = ".tickercast-site.json"
 """The files that publishing made, each with the digests that it may have."""
 _DRAFT = ".tickercast-draft"
+_HOME_FOLDERS = ("admin", "cache", "models", "prices")
+"""They fill up later, so no site may go there even while they are empty. The admin's preview is its own."""
 
 Receipt = dict[str, list[str]]
 
@@ -80,7 +82,10 @@ def _check_folder(folder: Path) -> None:
         raise TickercastError(f"{nearest} is not a folder that tickercast can write to. Choose another.")
     here, private = folder.resolve(), home().resolve()
     is_part = here.is_relative_to(private) and any(here.glob("[!.]*")) and not (here / RECEIPT).exists()
-    if private.is_relative_to(here) or is_part:
+    will_be_part = (
+        any(here.is_relative_to(private / name) for name in _HOME_FOLDERS) and here.name != "preview"
+    )
+    if private.is_relative_to(here) or is_part or will_be_part:
         raise TickercastError(
             f"{folder} holds the home folder's files, with your prices and secrets. Choose another."
         )

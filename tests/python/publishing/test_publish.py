@@ -140,6 +140,10 @@ def test_no_site_is_written_around_the_home_folders_files(home, tmp_path, place)
     assert list(tmp_path.glob("home/**/index.html")) == list(tmp_path.glob("index.html")) == []
 
 
+def test_no_site_is_written_where_the_secrets_will_be(home):
+    assert "holds the home folder" in run("publish", home / "admin").stderr
+
+
 def test_the_ledger_gets_no_row_for_a_site_that_never_went_out(site):
     store.save(made_up_prices(300), fetched_at=datetime.now(UTC))
     now = lambda: pd.Timestamp("2019-02-26", tz="UTC")  # noqa: E731
@@ -195,6 +199,17 @@ def test_no_path_of_this_machine_and_no_keras_file_is_published(site, tmp_path, 
     assert publish(site, file)["models"][-1]["name"] == "lstm"
     assert mentions(site, str(tmp_path)) == []
     assert list(site.rglob("*.keras")) == []
+
+
+def test_a_files_name_and_its_unread_cells_stay_at_home(site, tmp_path):
+    file = save_csv(made_up_prices(60), tmp_path).rename(tmp_path / "account-5531.csv")
+    file.write_text(file.read_text() + "Owner no. 77,1,1,1,1,1,1\n")
+    run("import", file, "--symbol", "FUND")
+
+    publish(site, "FUND")
+
+    assert mentions(site, "account-5531") == mentions(site, "Owner no.") == []
+    assert mentions(site, "Left out 1 row whose date or close cannot be read.")
 
 
 def test_title_opening_symbol_and_models_can_be_chosen(site, add_model):
