@@ -50,6 +50,8 @@ _CLOCKS = [
         r"(?<=^0{8})[T ;_-](00)(00)(00)?",
     )
 ]
+_SAID_AGAIN = re.compile(r"(?<= 0000)[A-Z][a-z]{2}, [A-Z][a-z]{2} 00?, 0000$")
+"""A page may hold a short date for phones beside the long one, and both get copied."""
 _HALF_DAYS = {
     0: re.compile(VOCABULARY["morning"], re.ASCII),
     12: re.compile(VOCABULARY["afternoon"], re.ASCII),
@@ -64,7 +66,7 @@ def form_of(shape: str) -> Form:
     if number := _NUMBER.fullmatch(shape):
         digits = tuple(at for at, letter in enumerate(number[1] or shape) if letter == "0")
         return (Form() if shape[0] == "-" or number[3] else _run_together(digits))._replace(is_number=True)
-    half_day = None
+    shape, half_day = _SAID_AGAIN.sub("", shape), None
     for hours, pattern in _HALF_DAYS.items():
         if found := pattern.search(shape):
             shape, half_day = _blanked(shape, found), hours

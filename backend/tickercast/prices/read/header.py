@@ -2,19 +2,22 @@
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 from tickercast.prices.read.dates import are_written_dates, readings_of
 from tickercast.prices.read.numbers import are_numbers
 from tickercast.prices.read.words import VOCABULARY, Term, term_of
 
 Rows = list[list[str]]
+Blocks = tuple[tuple[int, range], ...]
+"""For each table, its column of dates and all its columns."""
 HEAD_ROWS = 200
 """How far down a file the table must have begun."""
 SAMPLE_ROWS = 30
 DATE_COLUMNS = 30
 """How far to the right a column of dates is looked for, unless its header names it."""
 _LETTER = re.compile(r"[^\W\d]").search
+_CLOCK = re.compile(r"[0-9]{1,2}:[0-9]{2}.{0,12}|0{1,6}").fullmatch
 
 
 @dataclass(frozen=True)
@@ -27,8 +30,8 @@ class Header:
     rows: Rows
     """The first of those under it that are not empty."""
     date: int | None
-    blocks: tuple[int, ...] = ()
-    """Where tables stand side by side, the column of dates that begins each."""
+    blocks: Blocks = ()
+    """Tables that stand side by side."""
 
     @property
     def samples(self) -> Rows:
@@ -126,6 +129,7 @@ def _date_column(names: list[str], samples: Rows) -> int | None:
     for _, column in named:
         if holds_dates(_dated(columns[column])):
             return column
+    named = [(rank, column) for rank, column in named if not all(map(_CLOCK, columns[column]))]
     for column in [] if named and len(names) >= max(map(len, samples), default=0) else others:
         if holds_dates(list(are_written_dates(columns[column]))):
             return column
@@ -142,35 +146,36 @@ def _are_bare_dates(texts: list[str], is_first: bool) -> bool:
     return 2 * sum(_dated(texts)) > len(texts)
 
 
-def _blocks(names: list[str], samples: Rows, date: int | None) -> tuple[int, ...]:
-    """Each has dates and then numbers, and either all have a close or none has a word that is known."""
+def _blocks(names: list[str], samples: Rows, date: int | None) -> Blocks:
+    """Each has numbers on one side of its dates, and either all have a close or none has a known word."""
     if date is None or date >= len(names) or len(names) < 4:
         return ()
     terms, width = terms_of(names), len(names)
     first = next((row for row in samples if _dated([cell(row, date)])[0]), [])
     top = [cell(first, column) for column in range(width)]
     written, numbers = are_written_dates(top), are_numbers(top)
-    starts = [at for at in range(width) if written[at] or ((term := terms[at]) and term.role == "date")]
-    spans = [slice(start + 1, end) for start, end in pairwise([*starts, width])]
-    roles = [{term.role for term in terms[span] if term} for span in spans]
+    dates = [at for at in range(width) if written[at] or ((term := terms[at]) and term.role == "date")]
+    if len(dates) < 2:
+        return ()
+    dates_lead = numbers[dates[-1] + 1 :].any()
+    spans = list(starmap(range, pairwise([*dates, width] if dates_lead else [0, *(at + 1 for at in dates)])))
+    others = [[at for at in span if at not in dates] for span in spans]
+    roles = [{term.role for at in columns if (term := terms[at])} for columns in others]
+    sizes = {int(numbers[columns].sum()) for columns in others}
     is_alike = all(found & {"close", "adj_close"} for found in roles) or not any(roles)
-    return (
-        tuple(starts) if len(starts) > 1 and is_alike and all(numbers[span].any() for span in spans) else ()
-    )
+    # One table may also have a second date after its prices, such as the time of the close.
+    are_tables = is_alike and 0 not in sizes and (dates_lead or len(sizes) == 1)
+    return tuple(zip(dates, spans, strict=True)) if are_tables else ()
 
 
-def _titles(rows: Rows, blocks: tuple[int, ...], width: int) -> list[str]:
+def _titles(rows: Rows, blocks: Blocks, width: int) -> list[str]:
     """Each column's symbol, from the nearest row that has a different word of its own over every block."""
-    spans = list(pairwise([*blocks, width]))
     for row in reversed(rows):
-        texts = [[cell(row, column) for column in range(start, end)] for start, end in spans]
-        words = [[text for text in block if text and not term_of(text)] for block in texts]
-        titles = [block[0] for block in words if len(set(block)) == 1]
-        if len(set(titles)) == len(spans):
-            over = (
-                title for title, (start, end) in zip(titles, spans, strict=True) for _ in range(start, end)
-            )
-            return [*[""] * blocks[0], *over]
+        words = [{text for at in span if (text := cell(row, at)) and not term_of(text)} for _, span in blocks]
+        titles = [own.pop() for own in words if len(own) == 1]
+        if len(set(titles)) == len(blocks):
+            over = {at: title for title, (_, span) in zip(titles, blocks, strict=True) for at in span}
+            return [over.get(column, "") for column in range(width)]
     return []
 
 

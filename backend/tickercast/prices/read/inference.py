@@ -104,7 +104,7 @@ def volume_in(logs: Logs, bar: Columns) -> Columns:
 
 
 def prices_in(logs: Logs) -> list[int]:
-    """The columns that move as a price does. None if two may be one security's, as bid and ask are."""
+    """The columns that move as a price does. None if many may be one security's, as bid and ask are."""
     prices = [
         column
         for column, values in logs.items()
@@ -112,11 +112,14 @@ def prices_in(logs: Logs) -> list[int]:
         and np.ptp(_known(values)) > 0
         and _usual_step(values) <= RULES["largestUsualMove"]
     ]
-    for one, other in permutations(prices[: RULES["mostColumns"]], 2):
-        gaps = logs[one] - logs[other]
-        if _median(np.abs(gaps)) < RULES["sameLevel"] or _usual_step(gaps) < _usual_step(logs[one]) / 4:
-            return []
-    return prices
+    pairs = permutations(prices[: RULES["mostColumns"]], 2)
+    alike = [_are_alike(logs[one], logs[other]) for one, other in pairs]
+    return [] if sum(alike) > RULES["alikeShare"] * len(alike) else prices
+
+
+def _are_alike(one: Floats, other: Floats) -> bool:
+    gaps = one - other
+    return bool(_median(np.abs(gaps)) < RULES["sameLevel"] or _usual_step(gaps) < _usual_step(one) / 4)
 
 
 def _repeats_a_day_later(values: Floats, logs: Logs) -> bool:

@@ -51,7 +51,7 @@ class Layout:
 
     def date_of(self, group: Columns) -> int | None:
         """A table that stands beside others has its own."""
-        return max((at for at in self.header.blocks if at < min(group.values())), default=self.date)
+        return next((date for date, span in self.header.blocks if min(group.values()) in span), self.date)
 
     @property
     def used(self) -> set[int]:
@@ -88,7 +88,7 @@ def find_layout(head: Rows, name: str, request: Request) -> Layout:
     if "close" in named and groups[""].get("close") != named["close"]:  # the bar that is known is not its own
         groups[""] = {role: column for role, column in groups[""].items() if role == "volume"}
     groups[""] |= named
-    taken = {header.date, *header.blocks, *labels.values(), *named.values()}
+    taken = {header.date, *dict(header.blocks), *labels.values(), *named.values()}
     layout = Layout(header, header.date, labels, sample_of(header, terms, labels.get("symbol"), taken))
     taken |= {layout.sample.clock, *(at for at, term in enumerate(terms) if term and term.role == "date")}
     others = [column for column in numeric if column not in taken]
@@ -147,9 +147,7 @@ def _column_named(role: str, wanted: str | int, name: str, header: Header) -> in
 
 def _known_groups(header: Header, terms: list[Term | None], taken: set[int | None]) -> Groups:
     def preference(column: int, term: Term) -> tuple[bool, float, int]:
-        idle = term.role == "volume" and not any(
-            re.search("[1-9]", cell(row, column)) for row in header.samples
-        )
+        idle = term.role not in LABELS and not re.search("[1-9]", "".join(header.texts(column)))
         return idle, term.rank, column
 
     groups: Groups = {"": {}}

@@ -38,7 +38,8 @@ def sample_of(header: Header, terms: list[Term | None], symbol: int | None, take
     readings = readings_of(header.texts(header.date))
     days = likeliest_days(readings)
     dated = np.flatnonzero(~np.isnan(days)).tolist()
-    has_many_a_day = len(dated) >= RULES["rowsPerDay"] * len(set(days[dated]))
+    owners = [""] * len(days) if symbol is None else header.texts(symbol)
+    has_many_a_day = len(dated) >= RULES["rowsPerDay"] * len({(owners[row], days[row]) for row in dated})
     free = [at for at, term in enumerate(terms[: RULES["mostColumns"]]) if not term or term.role == "date"]
     free = [column for column in free if column not in taken]
     texts = {column: [cell(header.rows[row], column) for row in dated] for column in free}

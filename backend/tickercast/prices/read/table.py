@@ -11,10 +11,12 @@ import pyarrow.compute as pc
 
 from tickercast.prices.clean.bars import RULES
 from tickercast.prices.messages import refusal
-from tickercast.prices.read.header import HEAD_ROWS, Rows
+from tickercast.prices.read.header import DATE_COLUMNS, HEAD_ROWS, Rows
+from tickercast.prices.read.inference import BAR, could_be_bars
 from tickercast.prices.read.layout import Layout, Request, find_layout
 from tickercast.prices.read.numbers import Cells, are_numbers
 from tickercast.prices.read.symbols import symbol_of_file
+from tickercast.prices.read.words import VOCABULARY, key_of, term_of
 
 Block: TypeAlias = pa.Table
 """Some rows of text. A row that is shorter than the others ends in nulls."""
@@ -71,11 +73,34 @@ def lay_out(sheet: Sheet, request: Request) -> tuple[Layout, Iterator[Block]]:
             break
     if not any(text.strip() for row in head for text in row):
         raise refusal("empty", name=sheet.name)
-    return find_layout(head, sheet.name, request), chain(seen, blocks)
+    blocks = chain(seen, blocks)
+    if parts := next(filter(None, map(_date_parts, head)), None):
+        head = rows_of(_with_whole_dates(next(blocks_of(head)), parts))
+        blocks = (_with_whole_dates(block, parts) for block in blocks)
+    return find_layout(head, sheet.name, request), blocks
+
+
+def _date_parts(names: list[str]) -> list[int]:
+    """The columns of the year, the month and the day, if this is a header with no other dates."""
+    keys = [key_of(name) for name in names[:DATE_COLUMNS]]
+    parts: list[str] = next((words for words in VOCABULARY["dateParts"] if {*words} <= {*keys}), [])
+    others = (term_of(name) for name in names if key_of(name) not in parts)
+    is_dated = parts and any(term and term.role == "date" for term in others)
+    return [] if is_dated else list(map(keys.index, parts))
+
+
+def _with_whole_dates(block: Block, parts: list[int]) -> Block:
+    """The three are joined in the first one's column, and the other two are emptied."""
+    if block.num_columns <= max(parts):
+        return block
+    whole = pc.binary_join_element_wise(*(block[column] for column in parts), " ")
+    for column, cells in zip(parts, [whole, *[pc.utf8_slice_codeunits(whole, 0, 0)] * 2], strict=True):
+        block = block.set_column(column, str(column), pc.coalesce(cells, block[column]))
+    return block
 
 
 def table_of(sheet: Sheet, layout: Layout, blocks: Iterator[Block]) -> Table:
-    symbol, width = sheet.symbol or symbol_of_file(sheet.name), len(layout.header.names)
+    symbol, width = sheet.symbol or symbol_of_file(sheet.name), _width(sheet, layout)
     is_one_row_a_day = not ("symbol" in layout.labels or layout.sample.keys or layout.sample.has_many_a_day)
     pieces: dict[int, list[pa.Array]] = {column: [] for column in layout.used}
     done = filled = 0
@@ -92,6 +117,16 @@ def table_of(sheet: Sheet, layout: Layout, blocks: Iterator[Block]) -> Table:
             raise refusal("tooLong", symbol=symbol)
     columns = {column: pa.chunked_array(gathered, pa.string()) for column, gathered in pieces.items()}
     return Table(sheet.name, symbol, layout, columns, sheet.has_decimal_points)
+
+
+def _width(sheet: Sheet, layout: Layout) -> int:
+    """Every row may have cells past the last header, if no comma split them off and the bars are sound."""
+    named, group = len(layout.header.names), next(iter(layout.groups.values()))
+    filled = min(map(len, layout.header.samples))
+    if filled <= named or sheet.has_decimal_points:
+        return named
+    logs = layout.sample.logs([group[role] for role in BAR if role in group])
+    return filled if len(logs) == len(BAR) and could_be_bars(*logs.values()) else named
 
 
 def _cells(block: Block, column: int) -> pa.Array:

@@ -40,6 +40,8 @@ const CLOCKS = [
   /(?<=00)(?:T|,? +(?:kl\.? )?)(00?)[.h](00)(?:\.(00))?(?=$| *[A-Z+])/,
   /(?<=^0{8})[T ;_-](00)(00)(00)?/,
 ].map((pattern) => new RegExp(pattern.source + ZONE.source, "d"));
+/** A page may hold a short date for phones beside the long one, and both get copied. */
+const SAID_AGAIN = /(?<= 0000)[A-Z][a-z]{2}, [A-Z][a-z]{2} 00?, 0000$/;
 const HALF_DAYS = [vocabulary.morning, vocabulary.afternoon].map((pattern) => new RegExp(pattern));
 
 const forms = new Map<string, Form>();
@@ -65,6 +67,7 @@ function formOfShape(shape: string): Form {
     const digits = between(0, (number[1] ?? shape).length).filter((at) => shape[at] === "0");
     return { ...(shape[0] === "-" || number[3] ? NO_DATE : runTogether(digits)), isNumber: true };
   }
+  shape = shape.replace(SAID_AGAIN, "");
   let halfDay: number | undefined;
   for (const [half, pattern] of HALF_DAYS.entries()) {
     const found = pattern.exec(shape);

@@ -10,7 +10,8 @@ export type Rows = string[][];
 export const HEAD_ROWS = 200;
 export const SAMPLE_ROWS = 30;
 /** How far to the right a column of dates is looked for, unless its header names it. */
-const DATE_COLUMNS = 30;
+export const DATE_COLUMNS = 30;
+const CLOCK = /^(?:[0-9]{1,2}:[0-9]{2}.{0,12}|0{1,6})$/;
 const INITIALS = new Map(Object.entries(vocabulary.initials) as [string, AnyRole][]);
 
 export interface Header {
@@ -22,8 +23,13 @@ export interface Header {
   /** The first of those under it that are not empty. */
   rows: Rows;
   date?: number;
-  /** Where tables stand side by side, the column of dates that begins each. */
-  blocks: number[];
+  /** Tables that stand side by side. */
+  blocks: Block[];
+}
+
+interface Block {
+  date: number;
+  columns: number[];
 }
 
 export const cell = (row: string[], column: number): string => row[column]?.trim() ?? "";
@@ -119,12 +125,13 @@ function dateColumn(names: string[], samples: Rows): number | undefined {
   const others = upTo(Math.min(DATE_COLUMNS, widest(samples)));
   const texts = (column: number) => samples.map((row) => cell(row, column));
   const holdsDates = (flags: boolean[]) => count(flags) >= Math.max(1, samples.length / 4);
-  const bare = (named.length ? [] : others.slice(0, 3)).filter(
+  const isNamed = named.some((column) => !texts(column).every((text) => CLOCK.test(text)));
+  const bare = (isNamed ? [] : others.slice(0, 3)).filter(
     (column) => !terms[column] && areBareDates(texts(column), column === 0),
   );
   return (
     named.find((column) => holdsDates(dated(texts(column)))) ??
-    (named.length && names.length >= widest(samples) ? [] : others).find((column) =>
+    (isNamed && names.length >= widest(samples) ? [] : others).find((column) =>
       holdsDates(texts(column).map(isWrittenDate)),
     ) ??
     leastBy(bare, (column) => -Math.max(...texts(column).map((text) => text.length)))
@@ -140,31 +147,34 @@ function areBareDates(texts: string[], isFirst: boolean): boolean {
   return 2 * count(dated(texts.map((text) => (fits(text) ? text : "")))) > texts.length;
 }
 
-/** Each has dates and then numbers, and either all have a close or none has a word that is known. */
-function blocksOf(names: string[], samples: Rows, date?: number): number[] {
+/** Each has numbers on one side of its dates, and either all have a close or none has a known word. */
+function blocksOf(names: string[], samples: Rows, date?: number): Block[] {
   if (date === undefined || date >= names.length || names.length < 4) return [];
-  const terms = termsOf(names);
+  const [terms, all] = [termsOf(names), upTo(names.length)];
   const top = samples.find((row) => dated([cell(row, date)])[0]) ?? [];
-  const starts = upTo(names.length).filter(
-    (at) => isWrittenDate(cell(top, at)) || terms[at]?.role === "date",
-  );
-  const spans = starts.map((start, at) => upTo(names.length).slice(start + 1, starts[at + 1]));
+  const numbersIn = (columns: number[]) => count(columns, (at) => isNumber(cell(top, at)));
+  const dates = all.filter((at) => isWrittenDate(cell(top, at)) || terms[at]?.role === "date");
+  if (dates.length < 2) return [];
+  const datesLead = numbersIn(all.slice(dates[dates.length - 1] + 1)) > 0;
+  const edges = datesLead ? dates : [0, ...dates.map((at) => at + 1)];
+  const blocks = dates.map((own, at) => ({ date: own, columns: all.slice(edges[at], edges[at + 1]) }));
+  const others = blocks.map(({ columns }) => columns.filter((at) => !dates.includes(at)));
+  const sizes = new Set(others.map(numbersIn));
   const isAlike =
-    spans.every((span) => span.some((at) => isClose(terms[at]))) || !spans.flat().some((at) => terms[at]);
-  const haveNumbers = spans.every((span) => span.some((at) => isNumber(cell(top, at))));
-  return starts.length > 1 && isAlike && haveNumbers ? starts : [];
+    others.every((own) => own.some((at) => isClose(terms[at]))) || !others.flat().some((at) => terms[at]);
+  // One table may also have a second date after its prices, such as the time of the close.
+  return isAlike && !sizes.has(0) && (datesLead || sizes.size === 1) ? blocks : [];
 }
 
 /** Each column's symbol, from the nearest row that has a different word of its own over every block. */
-function titlesOf(rows: Rows, blocks: number[], width: number): string[] {
+function titlesOf(rows: Rows, blocks: Block[], width: number): string[] {
   for (const row of rows.toReversed()) {
-    const titles = blocks.flatMap((start, at) => {
-      const texts = row.slice(start, blocks[at + 1] ?? width).map((text) => text.trim());
-      const words = new Set(texts.filter((text) => text && !termOf(text)));
+    const titles = blocks.flatMap(({ columns }) => {
+      const words = new Set(columns.map((at) => cell(row, at)).filter((text) => text && !termOf(text)));
       return words.size === 1 ? [...words] : [];
     });
     if (new Set(titles).size < blocks.length) continue;
-    return upTo(width).map((column) => titles[blocks.findLastIndex((start) => start <= column)] ?? "");
+    return upTo(width).map((at) => titles[blocks.findIndex(({ columns }) => columns.includes(at))] ?? "");
   }
   return [];
 }

@@ -111,7 +111,7 @@ export function volumeIn(logs: Logs, bar: Columns): number | undefined {
   return (traded ?? swinging).at(0)?.[0];
 }
 
-/** The columns that move as a price does. None if two of them may be one security's, as bid and ask are. */
+/** The columns that move as a price does. None if many of them may be one security's, as bid and ask are. */
 export function pricesIn(logs: Logs): number[] {
   const prices = [...logs].filter(([, values]) => {
     const given = known(values);
@@ -121,7 +121,8 @@ export function pricesIn(logs: Logs): number[] {
   const areAlike = ([[, one], [, other]]: Column[]) =>
     median(minus(one, other).map(Math.abs)) < rules.sameLevel ||
     usualStep(minus(one, other)) < usualStep(one) / 4;
-  return pairsOf(prices.slice(0, rules.mostColumns)).some(areAlike) ? [] : prices.map(([column]) => column);
+  const pairs = pairsOf(prices.slice(0, rules.mostColumns));
+  return count(pairs, areAlike) > rules.alikeShare * pairs.length ? [] : prices.map(([column]) => column);
 }
 
 /** As a previous close does, and the open of what never stops trading. */

@@ -3,7 +3,7 @@ import vocabulary from "@spec/vocabulary.json";
 import { refusal, someOf, type MessageKey, type Values } from "../messages";
 import type { ReadError, ReadOptions } from "../options";
 import { dayInFileName } from "./dates";
-import { cell, findHeader, samplesOf, termsOf, type Header, type Rows } from "./header";
+import { cell, findHeader, samplesOf, termsOf, textsOf, type Header, type Rows } from "./header";
 import { BAR, barIn, barInUsualOrder, pricesIn, volumeIn, type Columns, type Logs } from "./inference";
 import { count, upTo } from "./lists";
 import { isNumber } from "./numbers";
@@ -38,7 +38,7 @@ export interface Layout extends Priced {
 
 /** A table that stands beside others has its own. */
 export const dateOf = ({ header }: Layout, group: Columns): number | undefined =>
-  header.blocks.findLast((at) => at < Math.min(...group.values())) ?? header.date;
+  header.blocks.find(({ columns }) => columns.includes(Math.min(...group.values())))?.date ?? header.date;
 
 export function usedBy(layout: Layout): number[] {
   const own = [...layout.groups.values()].flatMap((group) => [dateOf(layout, group), ...group.values()]);
@@ -85,7 +85,8 @@ export function findLayout(head: Rows, name: string, request: Request): Layout {
   if (named.has("close") && known.get("close") !== named.get("close")) {
     known = new Map([...known].filter(([role]) => role === "volume")); // the bar that is known is not its own
   }
-  const taken = new Set([header.date, ...header.blocks, ...labels.values(), ...named.values()]);
+  const dates = [header.date, ...header.blocks.map(({ date }) => date)];
+  const taken = new Set([...dates, ...labels.values(), ...named.values()]);
   const sample = sampleOf(header, terms, symbol, taken);
   const others = numeric.filter((at) => !taken.has(at) && at !== sample.clock && terms[at]?.role !== "date");
   known = new Map([...known, ...named]);
@@ -146,7 +147,7 @@ function knownGroups(header: Header, terms: (Term | undefined)[], taken: Set<unk
     const symbol = header.symbols[column] ?? term.symbol;
     const group: Columns = groups.get(symbol) ?? new Map();
     groups.set(symbol, group);
-    const idle = term.role === "volume" && !samplesOf(header).some((row) => /[1-9]/.test(cell(row, column)));
+    const idle = !LABELS.includes(term.role) && !/[1-9]/.test(textsOf(header, column).join(""));
     return [{ column, group, role: term.role, order: (idle ? 1e6 : 0) + term.rank }];
   });
   for (const { column, group, role } of known.sort((one, other) => one.order - other.order)) {

@@ -36,7 +36,9 @@ export function sampleOf(
   const readings = readingsOf(textsOf(header, date));
   const days = likeliestDays(readings);
   const dated = upTo(days.length).filter((row) => isKnown(days[row]));
-  const hasManyADay = dated.length >= rules.rowsPerDay * new Set(days.filter(isKnown)).size;
+  const owners = textsOf(header, symbol ?? -1);
+  const hasManyADay =
+    dated.length >= rules.rowsPerDay * new Set(dated.map((row) => `${owners[row]} ${days[row]}`)).size;
   const free = upTo(Math.min(terms.length, rules.mostColumns)).filter(
     (column) => !taken.has(column) && (terms[column]?.role ?? "date") === "date",
   );

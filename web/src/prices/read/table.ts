@@ -1,12 +1,16 @@
 /** A sheet's cells, gathered into the columns that matter. */
 import { maxRows } from "@spec/cleaning.json";
+import { dateParts } from "@spec/vocabulary.json";
 import { refusal } from "../messages";
 import { Cells } from "./cells";
-import { HEAD_ROWS, isFilled, type Rows } from "./header";
+import { DATE_COLUMNS, HEAD_ROWS, isFilled, samplesOf, type Rows } from "./header";
+import { BAR, couldBeBars } from "./inference";
 import { findLayout, usedBy, type Layout, type Request } from "./layout";
 import { count } from "./lists";
 import { isNumber } from "./numbers";
+import { logsIn } from "./sample";
 import { symbolOf } from "./symbols";
+import { keyOf, termOf } from "./words";
 
 /** A text file, one of a workbook's sheets, or one table in JSON or on a web page. */
 export interface Sheet {
@@ -38,6 +42,10 @@ export async function* chain<T>(...sources: (AsyncIterable<T> | Iterable<T>)[]):
   for (const source of sources) yield* source;
 }
 
+export async function* mapped<T, U>(items: AsyncIterable<T>, change: (item: T) => U): AsyncGenerator<U> {
+  for await (const item of items) yield change(item);
+}
+
 /** The layout that the sheet's first rows show, and all its rows. */
 export async function layOut(sheet: Sheet, request: Request): Promise<[Layout, AsyncIterable<Rows>]> {
   const blocks = chain(sheet.blocks);
@@ -46,13 +54,44 @@ export async function layOut(sheet: Sheet, request: Request): Promise<[Layout, A
     seen = seen.concat(next.value);
   const head = seen.slice(0, HEAD_ROWS);
   if (!head.some(isFilled)) throw refusal("empty", { name: sheet.name });
-  return [findLayout(head, sheet.name, request), chain([seen], blocks)];
+  const parts = head.map(datePartsIn).find((found) => found.length);
+  const dated = (rows: Rows) => (parts ? rows.map((row) => withWholeDate(row, parts)) : rows);
+  return [findLayout(dated(head), sheet.name, request), mapped(chain([seen], blocks), dated)];
+}
+
+/** The columns of the year, the month and the day, if this is a header with no other dates. */
+function datePartsIn(names: string[]): number[] {
+  const keys = names.slice(0, DATE_COLUMNS).map(keyOf);
+  const parts = dateParts.find((words) => words.every((word) => keys.includes(word)));
+  const isDated =
+    parts && names.some((name) => !parts.includes(keyOf(name)) && termOf(name)?.role === "date");
+  return !parts || isDated ? [] : parts.map((word) => keys.indexOf(word));
+}
+
+/** The three are joined in the first one's column, and the other two are emptied. */
+function withWholeDate(row: string[], parts: number[]): string[] {
+  if (row.length <= Math.max(...parts)) return row;
+  const whole = parts.map((at) => row[at]).join(" ");
+  return row.map((text, at) => (at === parts[0] ? whole : parts.includes(at) ? "" : text));
+}
+
+/** Every row may have cells past the last header, if no comma split them off and the bars are sound. */
+function widthOf({ hasDecimalPoints }: Sheet, { header, sample, groups }: Layout): number {
+  const [named, [group]] = [header.names.length, groups.values()];
+  const filled = Math.min(...samplesOf(header).map((row) => row.length));
+  if (filled <= named || hasDecimalPoints) return named;
+  const logs = logsIn(
+    header,
+    sample,
+    BAR.flatMap((role) => group.get(role) ?? []),
+  );
+  return logs.size === BAR.length && couldBeBars([...logs.values()]) ? filled : named;
 }
 
 export async function tableOf(sheet: Sheet, layout: Layout, blocks: AsyncIterable<Rows>): Promise<Table> {
   const { name, hasDecimalPoints } = sheet;
   const symbol = sheet.symbol || symbolOf(name);
-  const { names, firstRow, date } = layout.header;
+  const [{ firstRow, date }, width] = [layout.header, widthOf(sheet, layout)];
   const isOneRowADay = !(
     layout.labels.has("symbol") ||
     layout.sample.keys.length ||
@@ -65,7 +104,7 @@ export async function tableOf(sheet: Sheet, layout: Layout, blocks: AsyncIterabl
     const rows = whole.slice(Math.max(0, firstRow - done));
     done += whole.length;
     // An unquoted 1,234.5 pushes every later cell one column on.
-    const spilled = rows.findIndex((row) => row[names.length] && isNumber(row[names.length]));
+    const spilled = rows.findIndex((row) => row[width] && isNumber(row[width]));
     if (spilled >= 0) throw refusal("extraCells", { name, row: done - rows.length + spilled + 1 });
     columns.forEach((cells, column) => cells.add(rows.map((row) => row[column] ?? "")));
     filled += count(rows, (row) => row[date ?? 0]);

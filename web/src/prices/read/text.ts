@@ -7,7 +7,7 @@ import { HEAD_ROWS, SAMPLE_ROWS, type Rows } from "./header";
 import { count, leastBy } from "./lists";
 import { isNumber } from "./numbers";
 import { tableInPage } from "./page";
-import { chain, type Sheet } from "./table";
+import { chain, mapped, type Sheet } from "./table";
 import { keyOf, TERMS } from "./words";
 
 export const SAMPLE_BYTES = 200_000;
@@ -77,10 +77,6 @@ export async function sheetOfText(pieces: AsyncGenerator<string>, name: string):
   let blocks = withoutCutCell(mapped(all, (piece) => rowsOf(piece, separator, name)));
   if (separator.startsWith(" ")) blocks = mapped(blocks, aligner(sample, separator));
   return { name, blocks, hasDecimalPoints: separator === "," };
-}
-
-async function* mapped<T, U>(items: AsyncIterable<T>, change: (item: T) => U): AsyncGenerator<U> {
-  for await (const item of items) yield change(item);
 }
 
 const unquoted = (lines: string): string => lines.replace(/^"|"[^\S\n]*$/gm, "").replaceAll('""', '"');
