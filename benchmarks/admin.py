@@ -47,7 +47,9 @@ def fill_home(count: int) -> list[str]:
         shutil.copytree(shipped.folder, registry.family_folder(symbol, "lstm") / "1")
         registry.promote(registry.versions(symbol)[0])
         book.add(
-            book.Entry(symbol, "lstm", day.date(), 1, day.tz_localize("UTC"), 0.01, quantiles, days)
+            book.RecordedForecast(
+                symbol, "lstm", day.date(), 1, day.tz_localize("UTC"), 0.01, quantiles, days
+            )
             for day in dates[-RECORDED_DAYS:]
         )
         ledger.commit([ledger.draft(prices, [], [], utc_now)])

@@ -100,7 +100,9 @@ def _peak_memory(process: psutil.Popen) -> int:
     return peak
 
 
-def apart(function: Callable[..., Any], *arguments: object, env: Mapping[str, str] | None = None) -> Any:
+def in_own_process(
+    function: Callable[..., Any], *arguments: object, env: Mapping[str, str] | None = None
+) -> Any:
     """Call a function in a new process, which has nothing imported or traced. Both ways go through JSON."""
     script = (
         f"import json, sys; sys.path.insert(0, {str(Path(__file__).parent)!r});"

@@ -8,7 +8,7 @@ import pandas as pd
 
 import peer_environment
 from inputs import TEST_START, Inputs
-from measuring import ONE_THREAD, TICKERCAST, Figure, apart, last_line, middle_runs, race, run
+from measuring import ONE_THREAD, TICKERCAST, Figure, in_own_process, last_line, middle_runs, race, run
 from peer_setups import BOLT, Setup
 from tickercast.library import open_file
 from tickercast.registry.predictors import open_predictor
@@ -50,7 +50,7 @@ def batch(inputs: Inputs) -> Iterator[Figure]:
         closes.to_numpy() for closes in inputs.closes(inputs.symbols[: inputs.size(128, 8)]).values()
     ]
     np.save(contexts := inputs.scratch / "contexts.npy", SETUP.contexts(histories, 1))
-    ours = apart(seconds_each, inputs.file(inputs.development[: inputs.size(10, 2)]), env=ONE_THREAD)
+    ours = in_own_process(seconds_each, inputs.file(inputs.development[: inputs.size(10, 2)]), env=ONE_THREAD)
     theirs = last_line(run(*bolt("batch"), contexts, env=ONE_THREAD))
     work = "One forecast in a batch on one thread, against Chronos-Bolt-small"
     yield race(work, ours, theirs, f"The peer sees {SETUP}")

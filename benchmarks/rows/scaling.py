@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 import tickercast
 from inputs import TEST_START, Inputs, made_up_bars
-from measuring import TICKERCAST, Figure, apart, multiple, run
+from measuring import TICKERCAST, Figure, in_own_process, multiple, run
 from tickercast.support.progress import listening
 
 MARKET = 50_000
@@ -66,7 +66,7 @@ def sizes_while_training(file: str) -> list[tuple[float, float]]:
 
 def many_models(inputs: Inputs) -> Iterator[Figure]:
     file = inputs.file(inputs.symbols[: inputs.size(100, 15)])
-    sizes, seconds = np.transpose(apart(sizes_while_training, file, env={"LOKY_MAX_CPU_COUNT": "1"}))
+    sizes, seconds = np.transpose(in_own_process(sizes_while_training, file, env={"LOKY_MAX_CPU_COUNT": "1"}))
     settled = len(sizes) // 5
     slope = np.polyfit(range(settled, len(sizes)), sizes[settled:], 1)[0]
     each = (seconds[-1] - seconds[0]) / (len(seconds) - 1)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import peer_environment
 from inputs import Inputs
-from measuring import Figure, apart, last_line, race, run
+from measuring import Figure, in_own_process, last_line, race, run
 from tickercast.families import FAMILIES
 
 if TYPE_CHECKING:
@@ -51,7 +51,9 @@ def for_pytorch(family: str, file: str, epochs: int | None, problem_file: str) -
 def against_pytorch(inputs: Inputs) -> Iterator[Figure]:
     script, problem = peer_environment.SCRIPTS / "pytorch_loop.py", inputs.scratch / "problem.npz"
     for family in ("lstm", "gru"):
-        ours = apart(for_pytorch, family, inputs.classic("AMZN"), 1 if inputs.quick else None, problem)
+        ours = in_own_process(
+            for_pytorch, family, inputs.classic("AMZN"), 1 if inputs.quick else None, problem
+        )
         theirs = last_line(run(peer_environment.python(), script, family, problem, inputs.size(100, 3)))
         yield compare(f"`{family}` on AMZN, against PyTorch", ours, theirs)
 
@@ -66,5 +68,5 @@ def with_keras(files: dict[str, list[str]], epochs: int | None) -> "dict[str, tu
 def against_keras(inputs: Inputs) -> Iterator[Figure]:
     files: dict[str, list[Path]] = {family: [inputs.classic("AMZN")] for family in FAMILIES}
     files["direction"] = [inputs.classic("AAPL"), inputs.classic("GSPC")]
-    for family, attempts in apart(with_keras, files, 1 if inputs.quick else None).items():
+    for family, attempts in in_own_process(with_keras, files, 1 if inputs.quick else None).items():
         yield compare(f"`{family}` on {files[family][0].stem}, against Keras's `fit`", *attempts)

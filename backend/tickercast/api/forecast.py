@@ -13,7 +13,7 @@ from tickercast import library
 from tickercast.api.extras import opener_with
 from tickercast.forecasts.contract import DEFAULT_HORIZON
 from tickercast.forecasts.forecast import Forecast, Predictor, joined_columns
-from tickercast.forecasts.horizons import Ahead, beyond_reach
+from tickercast.forecasts.horizons import DaysAhead, beyond_reach
 from tickercast.forecasts.latest import from_last_bar, require_history
 from tickercast.forecasts.paths import LEAST_DAYS
 from tickercast.forecasts.text import describe, notes_by_symbol
@@ -65,14 +65,14 @@ def forecast(
 
     `reading` is `as_of`, `earnings` and the like.
     """
-    ahead = Ahead(horizon, parse_day("until", until))
+    ahead = DaysAhead(horizon, parse_day("until", until))
     return Forecasts(forecast_each(prices, str(model), ahead, extras, ReadOptions.of(reading), _day_by_day))
 
 
 def forecast_each(
     prices: Wanted | Sequence[Wanted],
     model: str,
-    ahead: Ahead,
+    ahead: DaysAhead,
     extras: "Extra | Sequence[Extra]",
     reading: ReadOptions,
     finish: Callable[[Forecast, int], R],

@@ -7,9 +7,9 @@ from typing import Any
 
 from tickercast.api.forecast import forecast_each
 from tickercast.forecasts.answers.amounts import Typed, parse_level, parse_money, parse_share
-from tickercast.forecasts.answers.odds import Odds, Quote, odds_rows
+from tickercast.forecasts.answers.odds import PriceOdds, Quote, odds_rows
 from tickercast.forecasts.answers.outlook import outlook_of
-from tickercast.forecasts.horizons import Ahead
+from tickercast.forecasts.horizons import DaysAhead
 from tickercast.library import Extra, Wanted
 from tickercast.prices.options import ReadOptions, parse_day
 from tickercast.settings import require
@@ -29,7 +29,7 @@ def odds(
     interest: Typed | None = None,
     extras: "Extra | Sequence[Extra]" = (),
     **reading: Any,
-) -> Odds:
+) -> PriceOdds:
     """The odds of touching each `price`, and of closing beyond it, by `horizon` (20) or the date `until`.
 
     A price may be relative to each last close: "-5%". With an implied volatility `iv` or a `premium`, an
@@ -38,11 +38,11 @@ def odds(
     typed = price if isinstance(price, Iterable) and not isinstance(price, str) else [price]
     levels = [parse_level("price", each) for each in typed]
     require("price", "nothing", bool(levels), "one price or more")
-    quote, ahead = _quote(iv, premium, kind, interest), Ahead(horizon, parse_day("until", until))
+    quote, ahead = _quote(iv, premium, kind, interest), DaysAhead(horizon, parse_day("until", until))
     outlooks = list(forecast_each(prices, str(model), ahead, extras, ReadOptions.of(reading), outlook_of))
     if premium is not None and len(levels) * len(outlooks) > 1:
         raise TickercastError("`premium` is for one option. Name one symbol, and its strike as `price`.")
-    return Odds(outlooks, partial(odds_rows, levels=levels, quote=quote))
+    return PriceOdds(outlooks, partial(odds_rows, levels=levels, quote=quote))
 
 
 def _quote(iv: Typed | None, premium: Typed | None, kind: str | None, interest: Typed | None) -> Quote | None:

@@ -8,7 +8,7 @@ from tickercast import library
 from tickercast.api.extras import default_extras
 from tickercast.classics.experiment import Experiment
 from tickercast.classics.recipes import bare, recipe_for
-from tickercast.classics.reproduction import Reproduction, Result
+from tickercast.classics.reproduction import Reproduction, SymbolRun
 from tickercast.classics.rows import choose_rows
 from tickercast.families import Trunk, name_of
 from tickercast.library import Extra, Wanted
@@ -49,13 +49,13 @@ def reproduce(
         raise TickercastError("`prices` is empty. Give a symbol, a file or a frame, or leave it out.")
     series, settings = default_extras(family, given), chosen.over(recipe.settings)
 
-    def work(history: Prices) -> Result:
+    def work(history: Prices) -> SymbolRun:
         rows, reason = choose_rows(history, recipe, first, last)
         product_settings = Settings(seed=chosen.seed) if product else None
         experiment = Experiment(family, rows, history, series, settings, product_settings, on_epoch)
         from tickercast.classics.runners import RUNNERS
 
-        return Result(**vars(RUNNERS[recipe.runner](experiment)), dates=rows.dates, reason=reason)
+        return SymbolRun(**vars(RUNNERS[recipe.runner](experiment)), dates=rows.dates, reason=reason)
 
     name = family if isinstance(family, str) else name_of(family)
     return Reproduction(name, recipe, parallel.each(work, symbols, "Reproducing"))

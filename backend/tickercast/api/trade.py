@@ -9,7 +9,7 @@ from tickercast.api.forecast import forecast_each
 from tickercast.forecasts.answers.amounts import Level, Typed, parse_level, parse_money, parse_share
 from tickercast.forecasts.answers.outlook import outlook_of
 from tickercast.forecasts.answers.trade import Order, Trades
-from tickercast.forecasts.horizons import Ahead
+from tickercast.forecasts.horizons import DaysAhead
 from tickercast.forecasts.trades import RISK
 from tickercast.library import Extra, Wanted
 from tickercast.prices.options import ReadOptions, parse_day
@@ -48,7 +48,7 @@ def trade(
         account=None if account is None else parse_money("account", account),
         risk=RISK if risk is None else parse_share("risk", risk, within=(0, 1), plain_up_to=0.1),
     )
-    ahead = Ahead(horizon, parse_day("until", until))
+    ahead = DaysAhead(horizon, parse_day("until", until))
     return Trades(
         forecast_each(prices, str(model), ahead, extras, ReadOptions.of(reading), outlook_of), order
     )

@@ -8,7 +8,7 @@ import numpy as np
 from tickercast.classics import charts
 from tickercast.classics.comparing import against_last_price, compare_prices
 from tickercast.classics.experiment import Experiment
-from tickercast.classics.run import MODEL, Run
+from tickercast.classics.run import MODEL, RecipeRun
 from tickercast.classics.training import Learner, train
 from tickercast.forecasts.windows import windows
 from tickercast.networks import conv_lstm
@@ -21,7 +21,7 @@ GAIN, SWEEP_GAIN = 500.0, 400.0
 SWEEP_EPOCHS = 100
 
 
-def run(experiment: Experiment) -> Run:
+def run(experiment: Experiment) -> RecipeRun:
     training, test = experiment.split_by_time(round(TRAINING_SHARE * len(experiment.prices)))
     learner = _learner(experiment, training, experiment.settings.units or conv_lstm.FAMILY.units, GAIN)
     last_day = keras.Model(learner.network.input, learner.network.output[:, -1])
@@ -41,7 +41,7 @@ def run(experiment: Experiment) -> Run:
         partial(charts.sweep, rates, losses, experiment.settings.rate),
     ]
     sweep = {"rates": rates.tolist(), "losses": losses.tolist()}
-    return Run(scores, predictions, [curve], drawn, notes, {"sweep": sweep})
+    return RecipeRun(scores, predictions, [curve], drawn, notes, {"sweep": sweep})
 
 
 def _learner(experiment: Experiment, origins: Ints, units: Units, gain: float) -> Learner:

@@ -9,7 +9,7 @@ import pandas as pd
 from tickercast.classics import charts
 from tickercast.classics.comparing import label_of, product_forecast
 from tickercast.classics.experiment import Experiment
-from tickercast.classics.run import ACTUAL, BASELINE, MODEL, PRODUCT, Curve, Run, Score
+from tickercast.classics.run import ACTUAL, BASELINE, MODEL, PRODUCT, Curve, RecipeRun, Score
 from tickercast.classics.training import Learner, train
 from tickercast.forecasts.contract import MISSING
 from tickercast.forecasts.windows import CLOSE, VOLUME, log_bars, windows
@@ -20,7 +20,7 @@ from tickercast.support.arrays import Floats, Ints
 TEST_SHARE = 0.2
 
 
-def run(experiment: Experiment) -> Run:
+def run(experiment: Experiment) -> RecipeRun:
     prices = experiment.prices
     origins = np.arange(experiment.window, len(prices) - 1)
     training, test = experiment.split_at_random(origins, TEST_SHARE, days=1)
@@ -52,7 +52,7 @@ def run(experiment: Experiment) -> Run:
     ]
     curves = [curve, control_curve]
     drawn = [partial(charts.accuracies, scores), partial(charts.losses, curves), partial(charts.calls, calls)]
-    return Run(scores, calls.map(CLASSES.__getitem__), curves, drawn, notes)
+    return RecipeRun(scores, calls.map(CLASSES.__getitem__), curves, drawn, notes)
 
 
 def _changes(experiment: Experiment) -> Floats:

@@ -10,13 +10,13 @@ import pandas as pd
 
 from tickercast.classics import charts
 from tickercast.classics.experiment import Experiment, Scale
-from tickercast.classics.run import ACTUAL, BASELINE, MODEL, Run, Score
+from tickercast.classics.run import ACTUAL, BASELINE, MODEL, RecipeRun, Score
 from tickercast.classics.training import Learner, train
 from tickercast.support.arrays import Floats
 from tickercast.support.errors import TickercastError
 
 
-def run(experiment: Experiment) -> Run:
+def run(experiment: Experiment) -> RecipeRun:
     """Prices are as quoted: adjusting would move both along close = open, and so change the line."""
     if experiment.extras or experiment.settings.units or experiment.settings.window or experiment.product:
         raise TickercastError(
@@ -62,7 +62,7 @@ def run(experiment: Experiment) -> Run:
         *_explain(slope, intercept, opens),
     ]
     drawn = [partial(charts.close_less_open, predictions), partial(charts.losses, [curve])]
-    return Run(scores, predictions, [curve], drawn, notes, {"slope": slope, "intercept": intercept})
+    return RecipeRun(scores, predictions, [curve], drawn, notes, {"slope": slope, "intercept": intercept})
 
 
 def _explain(slope: float, intercept: float, opens: Floats) -> Iterator[str]:

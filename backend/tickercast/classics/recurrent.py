@@ -9,7 +9,7 @@ import keras
 from tickercast.classics import charts
 from tickercast.classics.comparing import against_last_price, compare_prices
 from tickercast.classics.experiment import Experiment, Scale
-from tickercast.classics.run import MODEL, Run
+from tickercast.classics.run import MODEL, RecipeRun
 from tickercast.classics.training import Learner, train
 from tickercast.families import name_of
 from tickercast.networks import gru, lstm
@@ -22,7 +22,7 @@ TRUNKS: dict[str, Callable[..., Any]] = {
 }
 
 
-def run(experiment: Experiment) -> Run:
+def run(experiment: Experiment) -> RecipeRun:
     settings, rows = experiment.settings, len(experiment.prices)
     training, test = experiment.split_by_time(rows - 1 - min(TEST_ROWS, rows // 5), unused=1)
     scale = Scale.min_max(experiment.closes, lowest=-1)  # The recipe's leak: the test rows shape the scale.
@@ -60,4 +60,4 @@ def run(experiment: Experiment) -> Run:
         partial(charts.losses, curves),
         partial(charts.seconds, curves),
     ]
-    return Run(scores, predictions, curves, drawn, notes)
+    return RecipeRun(scores, predictions, curves, drawn, notes)

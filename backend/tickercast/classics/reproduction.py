@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from tabulate import tabulate
 
 from tickercast.classics.recipes import Classic
-from tickercast.classics.run import Run
+from tickercast.classics.run import RecipeRun
 from tickercast.support.by_symbol import BySymbol
 from tickercast.support.errors import TickercastError
 
@@ -20,7 +20,7 @@ WIDTH = 100
 
 
 @dataclass(frozen=True, eq=False)
-class Result(Run):
+class SymbolRun(RecipeRun):
     """A run, with the rows that it was made on."""
 
     dates: pd.DatetimeIndex = field(kw_only=True)
@@ -31,9 +31,9 @@ class Result(Run):
         return f"{len(self.dates):,} rows from {self.dates[0].date()} to {self.dates[-1].date()}"
 
 
-class Reproduction(BySymbol[Result]):
+class Reproduction(BySymbol[SymbolRun]):
     def __init__(
-        self, family: str, recipe: Classic, results: Iterable[tuple[str, Result | TickercastError]]
+        self, family: str, recipe: Classic, results: Iterable[tuple[str, SymbolRun | TickercastError]]
     ) -> None:
         super().__init__(results)
         self.family, self.recipe = family, recipe

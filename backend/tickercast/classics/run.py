@@ -45,7 +45,7 @@ class Score:
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class RecipeRun:
     scores: dict[str, Score]
     """`MODEL` and `BASELINE`, and whatever else the recipe compares."""
     predictions: pd.DataFrame

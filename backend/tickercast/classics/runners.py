@@ -5,9 +5,9 @@ from collections.abc import Callable
 import tickercast.networks  # noqa: F401  (starts TensorFlow quietly, before the recipes import Keras)
 from tickercast.classics import conv_lstm, direction, open_close, recurrent, seq2seq
 from tickercast.classics.experiment import Experiment
-from tickercast.classics.run import Run
+from tickercast.classics.run import RecipeRun
 
-RUNNERS: dict[str, Callable[[Experiment], Run]] = {
+RUNNERS: dict[str, Callable[[Experiment], RecipeRun]] = {
     "recurrent": recurrent.run,
     "conv_lstm": conv_lstm.run,
     "direction": direction.run,

@@ -7,7 +7,7 @@ import keras
 from tickercast.classics import charts
 from tickercast.classics.comparing import against_last_price, compare_prices
 from tickercast.classics.experiment import Experiment, Scale
-from tickercast.classics.run import MODEL, Run
+from tickercast.classics.run import MODEL, RecipeRun
 from tickercast.classics.training import Learner, train
 from tickercast.families import HORIZON
 from tickercast.forecasts.windows import windows
@@ -17,7 +17,7 @@ WINDOWS = 1284
 """The recipe gives their number and not their place, so they are the latest."""
 
 
-def run(experiment: Experiment) -> Run:
+def run(experiment: Experiment) -> RecipeRun:
     settings = experiment.settings
     training, test = experiment.split_by_time(len(experiment.prices) - HORIZON, days=HORIZON)
     training, test = training[-WINDOWS:], test[:1]
@@ -46,4 +46,4 @@ def run(experiment: Experiment) -> Run:
         f"The test is a single forecast of {HORIZON} days, so which line wins is mostly luck.",
     ]
     drawn = [partial(charts.prices, experiment.prices, predictions, scores), partial(charts.losses, [curve])]
-    return Run(scores, predictions, [curve], drawn, notes)
+    return RecipeRun(scores, predictions, [curve], drawn, notes)

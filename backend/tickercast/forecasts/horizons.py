@@ -43,7 +43,7 @@ def beyond_reach(model: str, reach: int) -> str:
 
 
 @dataclass(frozen=True)
-class Ahead:
+class DaysAhead:
     """What the user asked for. With neither, it is the default horizon."""
 
     horizon: int | None = None

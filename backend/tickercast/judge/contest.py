@@ -9,7 +9,7 @@ from tickercast.judge.losses import classify, covered, log_loss, pinball
 from tickercast.judge.outcomes import Outcomes, outcomes_of
 from tickercast.judge.rules import HORIZONS
 from tickercast.judge.track_record import within_reach
-from tickercast.judge.verdicts import Evidence, apart, holm, t_test
+from tickercast.judge.verdicts import Evidence, holm, non_overlapping, t_test
 from tickercast.support.arrays import Floats
 
 LEAST_GAP = 0.005
@@ -59,7 +59,7 @@ def _losses(forecast: Forecast, outcomes: Outcomes, by_ranges: bool) -> Floats:
 
 
 def _test(outcomes: Outcomes, ours: Floats, theirs: Floats) -> Evidence:
-    test = t_test((ours - theirs)[apart(outcomes.days, outcomes.end_days, np.ones(len(outcomes)))])
+    test = t_test((ours - theirs)[non_overlapping(outcomes.days, outcomes.end_days, np.ones(len(outcomes)))])
     gap = ours.mean() - theirs.mean()
     is_clear = abs(gap) > LEAST_GAP * theirs.mean() and (gap < 0) == test.is_lower
     return test if is_clear or test.p_value is None else Evidence(test.origins, 1.0)

@@ -17,7 +17,7 @@ FEWEST_FOR_ODDS = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Stated(Forecast):
+class StatedForecast(Forecast):
     """It is scored at just its own horizons and levels. `quantiles` only fills in between them."""
 
     levels: tuple[float, ...] = ()
@@ -33,7 +33,7 @@ class Stated(Forecast):
         horizons: tuple[int, ...],
         levels: tuple[float, ...],
         stated: Floats,
-    ) -> "Stated":
+    ) -> "StatedForecast":
         """With no `levels`, `stated` holds a classifier's odds."""
         if len(levels) > 1:
             quantiles = at_common_levels(_uncrossed(stated, levels.index(0.5)), levels)
@@ -42,7 +42,7 @@ class Stated(Forecast):
         odds = None if levels else stated
         return cls(model, prices, origins, quantiles, odds, horizons=horizons, levels=levels, stated=stated)
 
-    def take(self, rows: slice | Ints) -> "Stated":
+    def take(self, rows: slice | Ints) -> "StatedForecast":
         odds = None if self.class_odds is None else self.class_odds[rows]
         parts = {name: getattr(self, name)[rows] for name in ("origins", "quantiles", "stated")}
         return replace(self, class_odds=odds, **parts)
@@ -52,22 +52,22 @@ class Stated(Forecast):
 
 
 def is_scored_at(forecast: Forecast, horizon: int) -> bool:
-    return horizon in forecast.horizons if isinstance(forecast, Stated) else horizon <= forecast.days
+    return horizon in forecast.horizons if isinstance(forecast, StatedForecast) else horizon <= forecast.days
 
 
 def is_point(forecast: Forecast) -> bool:
-    return isinstance(forecast, Stated) and len(forecast.levels) == 1
+    return isinstance(forecast, StatedForecast) and len(forecast.levels) == 1
 
 
 def gives_odds(forecast: Forecast) -> bool:
-    if not isinstance(forecast, Stated) or not (levels := forecast.levels):
+    if not isinstance(forecast, StatedForecast) or not (levels := forecast.levels):
         return True
     return len(levels) >= FEWEST_FOR_ODDS and levels[0] <= 0.1 and levels[-1] >= 0.9
 
 
 def own_quantiles(forecast: Forecast, horizon: int) -> tuple[Floats, Floats]:
     """The levels that the model itself gave, and its (origins, levels) at them."""
-    if isinstance(forecast, Stated):
+    if isinstance(forecast, StatedForecast):
         return np.array(forecast.levels), forecast.stated[:, forecast.horizons.index(horizon)]
     return LEVELS, forecast.quantiles_at(horizon)
 

@@ -12,9 +12,9 @@ from tickercast.judge.baselines import walk
 from tickercast.judge.losses import DOWN, FLAT, UP, classify, log_loss, pinball
 from tickercast.judge.outcomes import Outcomes
 from tickercast.judge.rules import BIG_MOVE, LEAST_CHANCE
-from tickercast.judge.stated import Stated, gives_odds, is_point, own_bands, own_quantiles
+from tickercast.judge.stated import StatedForecast, gives_odds, is_point, own_bands, own_quantiles
 from tickercast.judge.touches import separate, touches_of
-from tickercast.judge.verdicts import Evidence, against_both, apart, t_test
+from tickercast.judge.verdicts import Evidence, against_both, non_overlapping, t_test
 from tickercast.support.arrays import Floats, Ints
 
 Sums = dict[str, Floats | float]
@@ -51,9 +51,11 @@ class Tally:
         forecasts, end_days, *_, touches, over_calculator = self.dated.T
         ends, symbols = np.floor(end_days / forecasts + 0.5).astype(int), self.sums.get("symbols", 1)
         tried = touches > 0
-        touch = t_test(over_calculator[tried][apart(self.days[tried], ends[tried], touches[tried])] / symbols)
+        touch = t_test(
+            over_calculator[tried][non_overlapping(self.days[tried], ends[tried], touches[tried])] / symbols
+        )
         forecasts, _, over_walk, moves, over_even, over_past, *_ = self.dated[
-            apart(self.days, ends, forecasts)
+            non_overlapping(self.days, ends, forecasts)
         ].T
         say = forecasts / symbols
         even, past = (t_test((say * over)[moves > 0] / moves[moves > 0]) for over in (over_even, over_past))
@@ -69,7 +71,7 @@ class Tally:
             self.dated[:, DATED.index(name)] for name in ("forecasts", "end_day", "over_last")
         )
         ends = np.floor(end_days / forecasts + 0.5).astype(int)
-        return t_test(over_last[apart(self.days, ends, forecasts)] / self.sums["symbols"])
+        return t_test(over_last[non_overlapping(self.days, ends, forecasts)] / self.sums["symbols"])
 
 
 def tally(forecast: Forecast, outcomes: Outcomes, rivals: Mapping[str, Forecast] | None = None) -> Tally:
@@ -93,7 +95,7 @@ def tally(forecast: Forecast, outcomes: Outcomes, rivals: Mapping[str, Forecast]
 
 def with_touches(scores: Tally, forecast: Forecast, outcomes: Outcomes) -> Tally:
     """Add the touch odds to a `tally`. They take every day on the way, so only separate periods are tried."""
-    if not (scores and forecast.has_ranges) or isinstance(forecast, Stated):
+    if not (scores and forecast.has_ranges) or isinstance(forecast, StatedForecast):
         return scores
     tried = separate(outcomes.origins, outcomes.horizon)
     touches, dated = touches_of(forecast.take(tried), outcomes.horizon), scores.dated.copy()
@@ -155,7 +157,7 @@ def _range_sums(
             other = np.column_stack([quantile_at(other, level) for level in levels])
         return pinball(other, happened, levels)
 
-    if isinstance(forecast, Stated):
+    if isinstance(forecast, StatedForecast):
         walk_losses = losses_of(walk(forecast.prices.log_closes, outcomes.origins, [outcomes.horizon])[:, 0])
     sums: Sums = {
         "loss": losses.sum(),

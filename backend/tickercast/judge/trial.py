@@ -12,9 +12,9 @@ from tickercast.forecasts.horizons import beyond_reach
 from tickercast.forecasts.latest import require_numbers
 from tickercast.judge.illusions import illusion_sums
 from tickercast.judge.outcomes import Outcomes, outcomes_of
-from tickercast.judge.outside.placing import Placed
+from tickercast.judge.outside.placing import PlacedForecasts
 from tickercast.judge.rules import RIVALS, WALK_WINDOW
-from tickercast.judge.stated import Stated, is_scored_at, own_bands
+from tickercast.judge.stated import StatedForecast, is_scored_at, own_bands
 from tickercast.judge.summary import Json
 from tickercast.judge.tally import Tally, tally, with_touches
 from tickercast.judge.track_record import first_unseen_row
@@ -99,7 +99,7 @@ def choose_origins(prices: Prices, predictors: Mapping[str, Predictor], schedule
             f"Received: {len(prices)}. Load a longer history."
         )
     stop = len(prices) if schedule.end is None else prices.rows_up_to(schedule.end)
-    if tables := [predictor for predictor in predictors.values() if isinstance(predictor, Placed)]:
+    if tables := [predictor for predictor in predictors.values() if isinstance(predictor, PlacedForecasts)]:
         return _origins_of(tables, prices, schedule, stop)
     if schedule.start is not None:
         first = int(prices.dates.searchsorted(schedule.start))
@@ -121,7 +121,7 @@ def choose_origins(prices: Prices, predictors: Mapping[str, Predictor], schedule
     return origins
 
 
-def _origins_of(tables: list[Placed], prices: Prices, schedule: Schedule, stop: int) -> Ints:
+def _origins_of(tables: list[PlacedForecasts], prices: Prices, schedule: Schedule, stop: int) -> Ints:
     given = np.unique(np.concatenate([table.origins for table in tables]))
     first = 0 if schedule.start is None else prices.dates.searchsorted(schedule.start)
     origins: Ints = given[(given >= first) & (given < stop)][:: schedule.step]
@@ -140,10 +140,10 @@ def run_trial(
     trial, forecasts = Trial(), {}
     for name, predictor in predictors.items():
         made = predictor.predict(prices, origins)
-        forecasts[name] = made if isinstance(predictor, Placed) else require_numbers(made, name)
+        forecasts[name] = made if isinstance(predictor, PlacedForecasts) else require_numbers(made, name)
         if shortfall := _shortfall(name, made, schedule):
             trial.shortfalls[name] = shortfall
-        if isinstance(made, Stated):
+        if isinstance(made, StatedForecast):
             trial.levels[name] = made.levels
         if predictor.cutoff is not None:
             trial.cutoffs[name] = predictor.cutoff
@@ -173,7 +173,7 @@ def run_trial(
 def _shortfall(name: str, forecast: Forecast, schedule: Schedule) -> str:
     """Why the model is not scored at every horizon. One that is scored at none is refused."""
     missed = [str(day) for day in schedule.horizons if not is_scored_at(forecast, day)]
-    if isinstance(forecast, Stated):
+    if isinstance(forecast, StatedForecast):
         reason = f"{name} has no forecasts for {' or '.join(missed)} trading days ahead"
     else:
         reason = beyond_reach(name, forecast.days)
@@ -186,7 +186,7 @@ def _on_shared_days(
     forecasts: Mapping[str, Forecast], horizons: tuple[int, ...]
 ) -> Iterator[tuple[Mapping[str, Forecast], tuple[int, ...]]]:
     """The forecasts from just the origins that all have. In a table, those differ by horizon."""
-    stated = [forecast for forecast in forecasts.values() if isinstance(forecast, Stated)]
+    stated = [forecast for forecast in forecasts.values() if isinstance(forecast, StatedForecast)]
     if not stated:
         yield forecasts, horizons
         return
@@ -211,7 +211,7 @@ def _tallies(forecasts: Mapping[str, Forecast], followed: list[Outcomes], cost: 
             if name != "walk" or len(forecasts) == 1:
                 scores = with_touches(scores, forecast, outcomes)
             sums = scores.sums | trade(forecast, outcomes, cost)
-            if isinstance(forecast, Stated) and forecast.has_ranges:
+            if isinstance(forecast, StatedForecast) and forecast.has_ranges:
                 sums |= illusion_sums(forecast, outcomes)
             tallies[name, outcomes.horizon] = replace(scores, sums=sums)
     return tallies
@@ -226,7 +226,7 @@ def _trace(forecast: Forecast, outcomes: Outcomes, in_sample: int) -> Trace:
 
 
 def _csv(forecast: Forecast, horizons: tuple[int, ...]) -> bytes:
-    if isinstance(forecast, Stated):
+    if isinstance(forecast, StatedForecast):
         raise TickercastError(
             f"`forecasts` saves the first model's, and {forecast.model} is not one that can be saved. "
             "Name another model first."

@@ -65,7 +65,7 @@ def band_failure(coverage: Mapping[str, float], periods: int) -> Failure | None:
     return None
 
 
-def apart(starts: Ints, ends: Ints, forecasts: Floats) -> Ints:
+def non_overlapping(starts: Ints, ends: Ints, forecasts: Floats) -> Ints:
     """The positions of the dates that are kept: each starts no sooner than the one before has ended.
 
     Overlapping outcomes share most of their days, and a test that counts them all finds skill in noise.

@@ -49,7 +49,7 @@ class Standing(TypedDict):
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class RecordedForecast:
     symbol: str
     family: str
     origin: date
@@ -67,7 +67,7 @@ class Entry:
         return said
 
 
-def add(new: Iterable[Entry], standings: Mapping[str, list[Standing]] | None = None) -> None:
+def add(new: Iterable[RecordedForecast], standings: Mapping[str, list[Standing]] | None = None) -> None:
     """Add entries and replace standings. The first forecast of a symbol, family and origin stands."""
     rows = [
         (
@@ -91,7 +91,7 @@ def add(new: Iterable[Entry], standings: Mapping[str, list[Standing]] | None = N
             database.executemany("INSERT OR REPLACE INTO standings VALUES (?, ?, ?, ?)", scores)
 
 
-def entries(symbol: str) -> list[Entry]:
+def entries(symbol: str) -> list[RecordedForecast]:
     """By family, oldest first."""
     return list(
         map(_entry, _read("SELECT * FROM forecasts WHERE symbol = ? ORDER BY family, origin", symbol))
@@ -110,9 +110,9 @@ def drifted() -> dict[tuple[str, str], str]:
     return {(row["symbol"], row["family"]): row["drift"] for row in rows}
 
 
-def _entry(row: sqlite3.Row) -> Entry:
+def _entry(row: sqlite3.Row) -> RecordedForecast:
     horizons = row["horizons"].split(",") if row["horizons"] else range(1, row["days"] + 1)
-    return Entry(
+    return RecordedForecast(
         row["symbol"],
         row["family"],
         date.fromisoformat(row["origin"]),

@@ -28,7 +28,7 @@ class Draft:
     symbol: str
     record: list[book.Standing] = field(default_factory=list)
     """The symbol's record so far, with the new entries counted."""
-    entries: list[book.Entry] = field(default_factory=list)
+    entries: list[book.RecordedForecast] = field(default_factory=list)
     misses: list[str] = field(default_factory=list)
     """Why each forecast that should be among the entries is not."""
     is_passed_over: bool = False
@@ -84,12 +84,14 @@ def _is_fresh(prices: Prices, now: datetime) -> bool:
     return len(prices) >= MIN_ROWS and now < close_time(prices.calendar, last_day)
 
 
-def _entry(prices: Prices, version: Version, extras: Sequence[ExtraSeries], now: datetime) -> book.Entry:
+def _entry(
+    prices: Prices, version: Version, extras: Sequence[ExtraSeries], now: datetime
+) -> book.RecordedForecast:
     made = from_last_bar(open_version(version, extras), prices)
     # The scored days are kept too, since the model's own clock is needed to read between its horizons.
     days = np.union1d(made.horizons, within_reach(RECORD_HORIZONS, made)).astype(int)
     outputs = made.quantiles_at(days) if made.has_ranges else made.odds(days)
-    return book.Entry(
+    return book.RecordedForecast(
         prices.symbol,
         version.family,
         prices.dates[-1].date(),

@@ -13,8 +13,8 @@ from tickercast.judge import score_recorded
 from tickercast.judge.losses import classify, covered
 from tickercast.judge.outcomes import outcomes_of
 from tickercast.judge.rules import BANDS, MIN_ORIGINS, RECORD_HORIZONS
-from tickercast.judge.verdicts import Fault, apart, band_failure
-from tickercast.ledger.book import Entry, Json, Standing
+from tickercast.judge.verdicts import Fault, band_failure, non_overlapping
+from tickercast.ledger.book import Json, RecordedForecast, Standing
 from tickercast.prices.calendars import CALENDARS, close_time
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Bools, Floats, Ints
@@ -25,13 +25,13 @@ EARLIEST_CLOSE = time(3, 45, tzinfo=UTC)
 """Wellington's, in its summer."""
 
 
-def standings(prices: Prices, entries: Sequence[Entry]) -> list[Standing]:
+def standings(prices: Prices, entries: Sequence[RecordedForecast]) -> list[Standing]:
     """Each family's scores, from a symbol's entries."""
     entries = sorted(entries, key=lambda entry: (entry.family, entry.origin))
     return [_standing(prices, list(own)) for _, own in groupby(entries, lambda entry: entry.family)]
 
 
-def outcomes(prices: Prices, entries: Sequence[Entry], horizon: int) -> Floats:
+def outcomes(prices: Prices, entries: Sequence[RecordedForecast], horizon: int) -> Floats:
     """Log returns, with both ends from today's adjusted series, so that a later split changes nothing.
 
     NaN where the day is still to come, or had closed when the forecast was recorded.
@@ -46,7 +46,7 @@ def outcomes(prices: Prices, entries: Sequence[Entry], horizon: int) -> Floats:
     return found
 
 
-def _standing(prices: Prices, entries: list[Entry]) -> Standing:
+def _standing(prices: Prices, entries: list[RecordedForecast]) -> Standing:
     """A family may change versions, so each horizon is scored on the entries that reach it."""
     horizons, faults = [], set[Fault]()
     for day in RECORD_HORIZONS:
@@ -77,7 +77,7 @@ def _drift(held: Bools, origins: Ints, horizon: int) -> set[Fault]:
     held, origins = held[recent], origins[recent]
     if len(held) < MIN_ORIGINS:
         return set()
-    periods = len(apart(origins, origins + horizon, np.ones(len(origins))))
+    periods = len(non_overlapping(origins, origins + horizon, np.ones(len(origins))))
     failure = band_failure(dict(zip(map(str, BANDS), held.mean(axis=0), strict=True)), periods)
     return {failure.fault} if failure else set()
 

@@ -23,7 +23,7 @@ _ADVICE_ON_A_STEP = "Say which: `join=split`, `join=as-is`, or another name with
 
 class JoinError(TickercastError):
     def __init__(self, kind: Literal["differ", "step", "volume"], **values: object) -> None:
-        self.reason = say(kind, **values)
+        self.reason = join_message(kind, **values)
         super().__init__(f"{self.reason} {_ADVICE_ON_A_STEP if kind == 'step' else _ADVICE}")
 
 
@@ -47,7 +47,7 @@ class Agreement:
     """For each of the other's rows, what its prices must be multiplied by."""
 
 
-def say(key: str, **values: object) -> str:
+def join_message(key: str, **values: object) -> str:
     return str(RULES["messages"][key]).format(**values)
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from tickercast.prices.agreement import Agreement, Closes, agreement, next_places, say, seam
+from tickercast.prices.agreement import Agreement, Closes, agreement, join_message, next_places, seam
 from tickercast.prices.calendars import dates_of, day_numbers, frame_of, iso_date
 from tickercast.prices.earnings import merged
 from tickercast.prices.history import History
@@ -158,13 +158,15 @@ def _still_true(repairs: list[Repair], last: pd.Timestamp) -> tuple[Repair, ...]
 
 def _note(symbol: str, added: int, other_days: Ints, agreed: Agreement) -> str:
     shared = len(agreed.days) + len(agreed.overruled)
-    parts = [say("joined", symbol=symbol, added=count_rows(added), shared=count_rows(shared))]
+    parts = [join_message("joined", symbol=symbol, added=count_rows(added), shared=count_rows(shared))]
     if len(rescaled := np.flatnonzero(agreed.scale != 1)):
         last = rescaled[-1]
-        parts.append(say("rescaled", date=iso_date(other_days[last]), scale=f"{agreed.scale[last]:.4g}"))
+        parts.append(
+            join_message("rescaled", date=iso_date(other_days[last]), scale=f"{agreed.scale[last]:.4g}")
+        )
     if count := len(agreed.overruled):
         dates = some_of(list(map(iso_date, agreed.overruled[:_DATES_NAMED])), count)
-        parts.append(say("overruled", rows=count_rows(count), dates=dates))
+        parts.append(join_message("overruled", rows=count_rows(count), dates=dates))
     return " ".join(parts)
 
 

@@ -16,12 +16,12 @@ HINTS = {
 """Where the page would show a form, the option that does the same."""
 
 
-def say(key: str, **values: object) -> str:
+def message_for(key: str, **values: object) -> str:
     return str(WORDINGS[key]).format(**values)
 
 
 def refusal(key: str, **values: object) -> TickercastError:
-    return TickercastError(f"{say(key, **values)} {HINTS.get(key, '')}".strip())
+    return TickercastError(f"{message_for(key, **values)} {HINTS.get(key, '')}".strip())
 
 
 def count_rows(count: int) -> str:

@@ -7,7 +7,7 @@ from functools import partial
 
 from tickercast.prices.calendars import day_numbers, iso_date
 from tickercast.prices.clean.bars import RULES
-from tickercast.prices.messages import DATES_NAMED, say, some_of
+from tickercast.prices.messages import DATES_NAMED, message_for, some_of
 from tickercast.prices.prices import Prices, Repair
 from tickercast.support.lazy import Lazy
 
@@ -64,5 +64,5 @@ def _summed_up(latest: Repair, *earlier: Repair) -> Repair:
     if not earlier:
         return latest
     dates = [repair.date or "undated" for repair in earlier[:DATES_NAMED]]
-    message = say("moreAlike", message=latest.message, dates=some_of(dates, len(earlier)))
+    message = message_for("moreAlike", message=latest.message, dates=some_of(dates, len(earlier)))
     return replace(latest, message=message)

@@ -91,7 +91,7 @@ def _fetch_if_none() -> None:
         fetch_all([symbol], source, utc_now)
 
 
-def _listing(entry: store.Entry) -> dict[str, Any]:
+def _listing(entry: store.StoredSymbol) -> dict[str, Any]:
     assert entry.last is not None
     file = f"stored/prices/{_in_url(entry.symbol)}?v={zlib.crc32(repr(entry).encode()):x}"
     return symbol_listing(entry.symbol, entry.name, entry.currency, entry.last, file)

@@ -15,7 +15,7 @@ FORMAT = 1
 
 
 @dataclass(frozen=True)
-class Plan:
+class SitePlan:
     folder: str = ""
     symbols: list[str] | None = None
     """None stands for every symbol that was fetched on purpose. Others are published only when named."""
@@ -43,22 +43,22 @@ class Plan:
         return latest if is_owed else None
 
 
-def load_plan() -> Plan:
+def load_plan() -> SitePlan:
     try:
         return plan_of(stored.read(_file(), dict[str, Any], FORMAT))
     except FileNotFoundError:
-        return Plan()
+        return SitePlan()
     except ValueError as error:
         raise TickercastError(
             f"{_file()} is damaged ({error}). Correct it, or delete it and choose again in the admin."
         ) from error
 
 
-def plan_of(fields: dict[str, Any]) -> Plan:
+def plan_of(fields: dict[str, Any]) -> SitePlan:
     """People edit the file, and a slip should show now and not in the night. One raises `ValueError`."""
-    for name in fields.keys() - {"format", *Plan.__dataclass_fields__}:
+    for name in fields.keys() - {"format", *SitePlan.__dataclass_fields__}:
         raise ValueError(f"there is no setting {name}")
-    plan = msgspec.convert(fields, Plan)
+    plan = msgspec.convert(fields, SitePlan)
     try:
         plan.last_update_time(datetime.now(UTC))
     except TypeError:
@@ -66,11 +66,11 @@ def plan_of(fields: dict[str, Any]) -> Plan:
     return plan
 
 
-def save_plan(plan: Plan) -> None:
+def save_plan(plan: SitePlan) -> None:
     stored.write(_file(), plan, FORMAT, indent=2)
 
 
-def save_site_choices(plan: Plan) -> None:
+def save_site_choices(plan: SitePlan) -> None:
     """Save all but the schedule, which may have been changed while a job waited."""
     saved = load_plan()
     schedule = {name: getattr(saved, name) for name in ("retrain_after", "update_at", "scheduled_on")}

@@ -62,7 +62,7 @@ class Card(_Facts, Signature):
     against_no_features: NotRequired[list[Round]]
 
 
-class _Header(msgspec.Struct):
+class _CardHeader(msgspec.Struct):
     format: int
     output: Literal["quantiles", "odds"] = "quantiles"
 
@@ -97,7 +97,7 @@ def read_card(folder: Path) -> Card:
 
 def parse_card(content: bytes, where: str) -> Card:
     """Damage raises `ValueError`."""
-    header = stored.decode(content, _Header, FORMAT, where)
+    header = stored.decode(content, _CardHeader, FORMAT, where)
     if header.format == 1:
         card = _from_format_1(msgspec.json.decode(content, type=_Facts), header.output)
     else:

@@ -24,7 +24,7 @@ FindSeries = Callable[[Sequence[str]], Sequence[ExtraSeries]]
 
 
 @dataclass(frozen=True, eq=False)
-class Stored:
+class StoredPredictor:
     """A saved model. It carries its file, so it can go to a worker, and opens that only when run."""
 
     name: str
@@ -84,7 +84,7 @@ def open_version(version: registry.Version, extras: Sequence[ExtraSeries] = (), 
     cutoff = pd.Timestamp(card["cutoff"]) if card["cutoff"] else None
     series = as_trained(card, extras)
     features, leaks = card.get("features", ()), list(card.get("leaks", {}).values())
-    return Stored(
+    return StoredPredictor(
         name or str(version), cutoff, card["seconds"], series, open_graph, card["scorecard"], features, leaks
     )
 

@@ -166,7 +166,7 @@ class B3(Source):
                 raise UnreadableError(f"What B3 sent cannot be read. {error}") from error
 
 
-def _stored(symbol: str) -> store.Entry | None:
+def _stored(symbol: str) -> store.StoredSymbol | None:
     found = store.entry_or_problem(symbol)
     return found if found.source == B3.name else None
 

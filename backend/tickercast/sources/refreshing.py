@@ -22,7 +22,7 @@ ASK_AGAIN_AFTER = timedelta(minutes=30)
 """A source may lack the last session's bar for hours, or for good."""
 
 
-def is_behind(found: store.Entry, now: datetime, as_of: str | date | None = None) -> bool:
+def is_behind(found: store.StoredSymbol, now: datetime, as_of: str | date | None = None) -> bool:
     """Whether a fetched symbol lacks a finished session, up to `as_of`. Imported prices never do."""
     if found.fetched_at is None or found.last is None:
         return False
@@ -69,6 +69,6 @@ def _open(symbol: str, error: TickercastError | None, options: ReadOptions, now:
     return prices
 
 
-def _is_due(found: store.Entry, now: datetime, options: ReadOptions) -> bool:
+def _is_due(found: store.StoredSymbol, now: datetime, options: ReadOptions) -> bool:
     just_asked = found.fetched_at is not None and timedelta(0) <= now - found.fetched_at < ASK_AGAIN_AFTER
     return not just_asked and is_behind(found, now, options.as_of)

@@ -12,7 +12,7 @@ import pytest
 from tickercast import TickercastError
 from tickercast.forecasts.contract import NORMAL_SCORES
 from tickercast.forecasts.forecast import Forecast
-from tickercast.forecasts.horizons import Ahead
+from tickercast.forecasts.horizons import DaysAhead
 from tickercast.forecasts.inputs import ModelInputs
 from tickercast.forecasts.running import at_common_levels
 from tickercast.forecasts.text import notes_on
@@ -121,7 +121,7 @@ def test_the_notes_tell_of_big_days_or_that_the_model_ignores_a_report():
 
 @pytest.mark.parametrize(("until", "days"), CASES["until"])
 def test_a_date_is_counted_in_trading_days(until, days):
-    assert Ahead(until=date.fromisoformat(until)).days_for(history()) == days
+    assert DaysAhead(until=date.fromisoformat(until)).days_for(history()) == days
 
 
 @each("failures")

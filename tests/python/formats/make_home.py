@@ -19,7 +19,7 @@ import tickercast
 from fakes import FakeYahoo
 from support import made_up_prices, run, save_csv
 from tickercast.ledger import book
-from tickercast.publishing.plan import Plan, save_plan
+from tickercast.publishing.plan import SitePlan, save_plan
 from tickercast.server.jobs import queue, tasks
 
 REMADE_WHEN_MISSING = shutil.ignore_patterns("cache", "*.lock")
@@ -28,7 +28,7 @@ REMADE_WHEN_MISSING = shutil.ignore_patterns("cache", "*.lock")
 def fill_home():
     prices = made_up_prices(206, "DEMO", start="2023-01-02")
     run("import", save_csv(made_up_prices(40, "OWN.B", seed=1), Path()))
-    save_plan(Plan("~/site", ["DEMO"], title="Stored", retrain_after=0, update_at="22:30"))
+    save_plan(SitePlan("~/site", ["DEMO"], title="Stored", retrain_after=0, update_at="22:30"))
     with FakeYahoo() as yahoo:
         for rows in range(200, 207):
             yahoo.serve(prices.head(rows))

@@ -14,7 +14,7 @@ from tickercast.api.promote import ruling_on
 from tickercast.api.update import last_update
 from tickercast.ledger import book, public_record
 from tickercast.prices import store
-from tickercast.publishing.plan import Plan, load_plan
+from tickercast.publishing.plan import SitePlan, load_plan
 from tickercast.server.jobs import records
 
 STORED = sorted((Path(__file__).parents[2] / "cases").glob("format-*"))
@@ -66,7 +66,7 @@ def test_the_job_keeps_its_result_and_its_log():
 
 
 def test_the_plan_is_read_and_its_site_can_be_published(tmp_path):
-    assert load_plan() == Plan("~/site", ["DEMO"], title="Stored", retrain_after=0, update_at="22:30")
+    assert load_plan() == SitePlan("~/site", ["DEMO"], title="Stored", retrain_after=0, update_at="22:30")
     assert "pretrained, walk, gru" in run("publish", tmp_path / "site", "DEMO").stdout
 
 

@@ -16,7 +16,7 @@ from tickercast.judge.baselines import BASELINES, Baseline, walk
 from tickercast.judge.outcomes import outcomes_of
 from tickercast.judge.tally import Tally, tally
 from tickercast.judge.trial import Schedule, choose_origins
-from tickercast.judge.verdicts import Evidence, against_both, apart, holm
+from tickercast.judge.verdicts import Evidence, against_both, holm, non_overlapping
 from tickercast.judge.walking import Refitted
 from tickercast.prices.clean import clean
 from tickercast.prices.prices import Prices
@@ -155,7 +155,7 @@ def test_beating_one_baseline_and_losing_to_the_other_is_no_different():
 
 def test_a_stray_symbols_dates_do_not_crowd_out_the_rest():
     starts = np.arange(30)
-    kept = apart(starts, starts + 5, np.where(starts % 3 == 0, 100.0, 1.0))
+    kept = non_overlapping(starts, starts + 5, np.where(starts % 3 == 0, 100.0, 1.0))
     assert kept.tolist() == [0, 6, 12, 18, 24, 29]
 
 

@@ -19,7 +19,7 @@ YEAR = (*range(1, 21), 60, 120, 250)
 def entry_at(day, horizons, spreads=0.015, symbol="DEMO"):
     quantiles = np.outer(spreads * np.sqrt(horizons), NORMAL_SCORES)
     recorded = day.tz_localize("UTC") + pd.Timedelta(hours=23)
-    return book.Entry(symbol, "pretrained", day.date(), 0, recorded, 0.015, quantiles, horizons)
+    return book.RecordedForecast(symbol, "pretrained", day.date(), 0, recorded, 0.015, quantiles, horizons)
 
 
 def test_each_horizon_is_scored_on_the_entries_that_reach_it():

@@ -14,7 +14,7 @@ from tickercast.ledger import book
 from tickercast.prices import store
 from tickercast.publishing.built import digest
 from tickercast.publishing.folder import update_folder
-from tickercast.publishing.plan import Plan, save_plan
+from tickercast.publishing.plan import SitePlan, save_plan
 from tickercast.registry.card import read_card
 from tickercast.server.site import create_app
 from tickercast.support.errors import TickercastError
@@ -173,7 +173,7 @@ def test_a_host_can_turn_off_the_browsers_own_fetching(site):
     assert "connect-src 'self' https://" in (site / "index.html").read_text()
     assert publish(site, "--no-live-services")["liveServices"] is False
     assert "connect-src" not in (site / "index.html").read_text()
-    save_plan(Plan(str(site), samples=True, live_services=False))
+    save_plan(SitePlan(str(site), samples=True, live_services=False))
     publish(site), run("update")
     assert json.loads((site / "catalogue.json").read_text())["liveServices"] is False
 

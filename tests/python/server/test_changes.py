@@ -12,7 +12,7 @@ from bs4 import BeautifulSoup
 from support import made_up_prices
 from tickercast import registry
 from tickercast.prices import store
-from tickercast.publishing.plan import Plan, load_plan, save_plan
+from tickercast.publishing.plan import SitePlan, load_plan, save_plan
 
 
 def upload(admin, bars, name="DEMO", **fields):
@@ -132,7 +132,7 @@ def test_a_model_that_is_left_out_is_named_with_what_to_do(admin, add_version):
 def test_an_upload_is_renamed_in_the_plan_too_but_not_onto_another(admin):
     for name in ("HistoricalData", "TAKEN"):
         upload(admin, made_up_prices(60).bars, name)
-    save_plan(Plan(symbols=["HistoricalData", "TAKEN"], opening="HistoricalData"))
+    save_plan(SitePlan(symbols=["HistoricalData", "TAKEN"], opening="HistoricalData"))
 
     assert "already stored" in admin.send("symbol/rename?symbol=HistoricalData", new_name="taken").text
     admin.send("symbol/rename?symbol=HistoricalData", new_name="ACME")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tickercast.publishing.plan import Plan, save_plan
+from tickercast.publishing.plan import SitePlan, save_plan
 from tickercast.server.jobs import files, queue, records, tasks
 from tickercast.support.progress import track
 
@@ -123,7 +123,7 @@ def test_a_scheduled_update_is_queued_once_a_day_even_if_its_minute_was_missed(a
 
 def test_a_failed_update_shows_on_the_first_page(admin, tmp_path):
     assert "last update failed" not in admin.get("/admin/").text
-    save_plan(Plan(str(tmp_path / "site"), ["GONE"]))
+    save_plan(SitePlan(str(tmp_path / "site"), ["GONE"]))
 
     admin.job("publishing/nightly", action="update", rows=20)
 

@@ -29,7 +29,9 @@ def published_record(site):
 
 def entry_at(day, spread=0.015, hour=23, family="gru"):
     quantiles = spread * np.sqrt(np.arange(1, 21))[:, None] * NORMAL_SCORES
-    return book.Entry("DEMO", family, day.date(), 1, at(day, hour)(), 0.015, quantiles, tuple(range(1, 21)))
+    return book.RecordedForecast(
+        "DEMO", family, day.date(), 1, at(day, hour)(), 0.015, quantiles, tuple(range(1, 21))
+    )
 
 
 @pytest.fixture(params=["made up", "Apple in 2020"])

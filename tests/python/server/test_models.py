@@ -8,7 +8,7 @@ from tickercast import registry
 from tickercast.api.promote import promote_if_earned
 from tickercast.prices import store
 from tickercast.server.jobs import records
-from tickercast.server.jobs.run import Run
+from tickercast.server.jobs.run import RunningJob
 
 GRU = {"symbol": "DEMO", "family": "gru"}
 
@@ -59,7 +59,7 @@ def test_deleting_the_current_version_warns_and_can_be_undone(admin, add_version
 @pytest.mark.slow
 def test_a_fresh_start_takes_nothing_from_a_cancelled_run(admin, monkeypatch):
     store.save(made_up_prices(400))
-    asked, step = {"units": "4", "window": 5, "promote": "on", **GRU}, Run.step
+    asked, step = {"units": "4", "window": 5, "promote": "on", **GRU}, RunningJob.step
 
     def cancelling_after_three_epochs(run, label, done, total):
         if (run.number, done) == (1, 3):
@@ -67,7 +67,7 @@ def test_a_fresh_start_takes_nothing_from_a_cancelled_run(admin, monkeypatch):
         step(run, label, done, total)
 
     monkeypatch.setattr("tickercast.server.jobs.run.SECONDS_BETWEEN_SAVES", 0)
-    monkeypatch.setattr(Run, "step", cancelling_after_three_epochs)
+    monkeypatch.setattr(RunningJob, "step", cancelling_after_three_epochs)
     assert admin.job("training", epochs=20, **asked).state == "cancelled"
 
     fresh = admin.job("training", epochs=2, **asked)

@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup
 from support import made_up_prices
 from tickercast import registry
 from tickercast.prices import store
-from tickercast.publishing.plan import Plan, load_plan
+from tickercast.publishing.plan import SitePlan, load_plan
 from tickercast.server.jobs import files, records
 
 
@@ -53,7 +53,7 @@ def test_choices_that_could_not_be_published_are_not_saved(admin, tmp_path, choi
     reply = admin.send("publishing", **{"action": "publish", "folder": str(tmp_path / "site")} | choice)
 
     assert (reply.status_code, message in reply.text) == (400, True)
-    assert (load_plan(), records.recent()) == (Plan(), [])
+    assert (load_plan(), records.recent()) == (SitePlan(), [])
 
 
 def test_a_preview_leaves_the_nightly_site_alone_and_offers_its_choices_again(admin):
@@ -61,7 +61,7 @@ def test_a_preview_leaves_the_nightly_site_alone_and_offers_its_choices_again(ad
 
     job = admin.job("publishing", action="preview", symbols="ticked", symbol="MYFUND")
 
-    assert load_plan() == Plan()
+    assert load_plan() == SitePlan()
     form = BeautifulSoup(admin.get(f"/admin/publishing?job={job.id}").text, "lxml")
     assert [box["value"] for box in form.select("[name=symbol][checked]")] == ["MYFUND"]
 
@@ -98,7 +98,7 @@ def test_a_folder_that_cannot_be_written_is_not_saved(admin, tmp_path):
 
     reply = admin.send("publishing", action="save", folder=str(tmp_path / "file" / "site"))
 
-    assert (reply.status_code, load_plan()) == (400, Plan())
+    assert (reply.status_code, load_plan()) == (400, SitePlan())
 
 
 def test_each_job_offers_its_own_zip_or_preview_or_says_that_it_is_gone(admin, monkeypatch):

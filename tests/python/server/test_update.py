@@ -12,7 +12,7 @@ from support import made_up_prices, run
 from tickercast import registry
 from tickercast.api.promote import promote_if_earned, ruling_on
 from tickercast.prices import store
-from tickercast.publishing.plan import Plan, save_plan
+from tickercast.publishing.plan import SitePlan, save_plan
 
 
 def listed(site):
@@ -39,7 +39,7 @@ def test_a_failed_fetch_keeps_the_last_prices_says_their_age_and_exits_non_zero(
 def test_update_follows_the_saved_plan_and_never_sends_out_a_removed_name(yahoo, tmp_path):
     for symbol in ("KEPT", "UNCHOSEN"):
         store.save(made_up_prices(60, symbol))
-    save_plan(Plan(str(tmp_path / "site"), ["KEPT", "MYFUND"], title="Ours", opening="MYFUND"))
+    save_plan(SitePlan(str(tmp_path / "site"), ["KEPT", "MYFUND"], title="Ours", opening="MYFUND"))
 
     result = run("update")
 
@@ -51,7 +51,7 @@ def test_update_follows_the_saved_plan_and_never_sends_out_a_removed_name(yahoo,
 
 def test_a_site_whose_symbols_are_all_gone_is_left_as_it_is(tmp_path):
     store.save(made_up_prices(60))
-    save_plan(Plan(str(tmp_path / "site"), ["DEMO"]))
+    save_plan(SitePlan(str(tmp_path / "site"), ["DEMO"]))
     assert run("update").exit_code == 0
     store.remove("DEMO")
     store.save(made_up_prices(60, "OTHER"), fetched_at=datetime.now(UTC))
@@ -63,7 +63,7 @@ def test_a_site_whose_symbols_are_all_gone_is_left_as_it_is(tmp_path):
 def test_naming_a_symbol_never_shrinks_the_saved_site(tmp_path):
     for symbol in ("ONE", "TWO"):
         store.save(made_up_prices(60, symbol))
-    save_plan(Plan(str(tmp_path / "saved"), ["ONE", "TWO"], opening="TWO"))
+    save_plan(SitePlan(str(tmp_path / "saved"), ["ONE", "TWO"], opening="TWO"))
 
     assert run("update", "ONE").exit_code == 0
     assert run("update", "ONE", "--to", tmp_path / "other").exit_code == 0
@@ -84,7 +84,7 @@ def test_an_empty_home_folder_never_puts_samples_in_place_of_a_site(tmp_path, mo
 
 def test_a_deleted_model_is_reported_and_keeps_no_prices_off_the_site(tmp_path):
     store.save(made_up_prices(60))
-    save_plan(Plan(str(tmp_path / "site"), ["DEMO"], ["pretrained", "gru"]))
+    save_plan(SitePlan(str(tmp_path / "site"), ["DEMO"], ["pretrained", "gru"]))
 
     result = run("update")
 

@@ -25,7 +25,7 @@ import type {
   Scorecard,
 } from "./scorecard";
 import { touchScores } from "./touches";
-import { apart, bandFailure, judge } from "./verdicts";
+import { nonOverlapping, bandFailure, judge } from "./verdicts";
 
 const LEVELS = contract.levels;
 const MEDIAN = LEVELS.indexOf(0.5);
@@ -76,7 +76,7 @@ function rangeScores(outcomes: Outcome[], horizon: number): RangeScores {
   const coverage = Object.fromEntries(
     rules.bands.map((size) => [size, meanOf(outcomes, (o) => covered(o, size))]),
   );
-  const judged = judge(apart(outcomes, horizon).map((o) => own(o) - walks(o)));
+  const judged = judge(nonOverlapping(outcomes, horizon).map((o) => own(o) - walks(o)));
   return {
     loss,
     walk_loss,
@@ -141,7 +141,7 @@ function directionScores(outcomes: Outcome[], horizon: number): DirectionScores 
   const own = (o: Outcome) => chanceOfSide(o.odds, o.happened);
   const past = (o: Outcome) => chanceOfSide(o.pastCounts, o.happened);
   const hit = (chance: number) => (1 + Math.sign(chance - 0.5)) / 2;
-  const [moves, tested] = [outcomes.filter(moved), apart(outcomes, horizon).filter(moved)];
+  const [moves, tested] = [outcomes.filter(moved), nonOverlapping(outcomes, horizon).filter(moved)];
   const perMove = (value: (outcome: Outcome) => number) => (moves.length ? meanOf(moves, value) : null);
   return {
     moves: moves.length,

@@ -11,7 +11,7 @@ import { type Bars, pathsOf } from "../forecasts/paths";
 import { touchOdds } from "../forecasts/touches";
 import { mean } from "../support/matrices";
 import type { TouchBand, TouchScores } from "./scorecard";
-import { apart, judge, sampleDeviation } from "./verdicts";
+import { nonOverlapping, judge, sampleDeviation } from "./verdicts";
 
 /** A day. A price that never moved is tried a hair away, which the calculator too then rules out. */
 const LEAST_SPREAD = 1e-6;
@@ -32,7 +32,7 @@ export function touchScores(
   known: { origin: number }[],
   horizon: number,
 ): TouchScores {
-  const origins = apart(known, Math.max(horizon, spec.judgedEvery));
+  const origins = nonOverlapping(known, Math.max(horizon, spec.judgedEvery));
   const days = Array.from(
     { length: Math.max(horizon, Math.min(spec.leastDays, reachOf(said))) },
     (_, i) => i + 1,

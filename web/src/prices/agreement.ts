@@ -25,7 +25,7 @@ export interface Agreement {
 
 const SPLITS = [...rules.splits, ...rules.splits.map((ratio) => 1 / ratio)];
 
-export const say = (key: keyof typeof rules.messages, values: Values): string =>
+export const joinMessage = (key: keyof typeof rules.messages, values: Values): string =>
   rules.messages[key].replace(/\{(\w+)\}/g, (_, name: string) => String(values[name]));
 
 export class JoinError extends ReadError {
@@ -33,7 +33,7 @@ export class JoinError extends ReadError {
   readonly answers: Exclude<Join, "ask">[];
 
   constructor(kind: "differ" | "step" | "volume", values: Values) {
-    super(say(kind, values));
+    super(joinMessage(kind, values));
     this.answers = kind === "step" ? ["split", "as-is"] : ["as-is"];
   }
 }
@@ -74,13 +74,13 @@ export function nextPlaces(known: ArrayLike<number>, days: Int32Array): number[]
 
 /** The rows, one of each history, that lie nearest each other. */
 export function seam(leader: Int32Array, other: Int32Array): [number, number] {
-  const apart = ([here, there]: number[]) => Math.abs(leader[here] - other[there]);
+  const daysBetween = ([here, there]: number[]) => Math.abs(leader[here] - other[there]);
   return nextPlaces(leader, other)
     .flatMap((after, there): [number, number][] => [
       [after, there],
       [Math.max(after - 1, 0), there],
     ])
-    .reduce((best, pair) => (apart(pair) < apart(best) ? pair : best));
+    .reduce((best, pair) => (daysBetween(pair) < daysBetween(best) ? pair : best));
 }
 
 const distance = (one: number, another: number): number => Math.abs(Math.log(one / another));

@@ -2,7 +2,7 @@
  * Two histories of one symbol as one, although a split or a dividend may have rescaled one of them. The twin
  * of prices/joining.py, which joins raw rows. Here they are cleaned.
  */
-import { type Agreement, agreement, type Join, nextPlaces, rowsByDay, say, seam } from "./agreement";
+import { type Agreement, agreement, type Join, nextPlaces, rowsByDay, joinMessage, seam } from "./agreement";
 import { isoDate } from "./calendars";
 import { countRows, someOf } from "./messages";
 import type { Prices, Repair } from "./prices";
@@ -109,13 +109,15 @@ function stillTrue(repairs: Repair[], last: number): Repair[] {
 function note(symbol: string, added: number, otherDays: Int32Array, agreed: Agreement): string {
   const { days, overruled, scale } = agreed;
   const shared = countRows(days.length + overruled.length);
-  const parts = [say("joined", { symbol, added: countRows(added), shared })];
+  const parts = [joinMessage("joined", { symbol, added: countRows(added), shared })];
   const last = scale.findLastIndex((value) => value !== 1);
   if (last >= 0)
-    parts.push(say("rescaled", { date: isoDate(otherDays[last]), scale: +scale[last].toPrecision(4) }));
+    parts.push(
+      joinMessage("rescaled", { date: isoDate(otherDays[last]), scale: +scale[last].toPrecision(4) }),
+    );
   if (overruled.length) {
     const dates = someOf(overruled.slice(0, DATES_NAMED).map(isoDate), overruled.length);
-    parts.push(say("overruled", { rows: countRows(overruled.length), dates }));
+    parts.push(joinMessage("overruled", { rows: countRows(overruled.length), dates }));
   }
   return parts.join(" ");
 }

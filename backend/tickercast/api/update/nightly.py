@@ -15,7 +15,7 @@ from tickercast.api.update.retraining import continue_models
 from tickercast.api.update.site import publish_plan, symbols_of
 from tickercast.library import several
 from tickercast.publishing.folder import site_folder
-from tickercast.publishing.plan import Plan, load_plan
+from tickercast.publishing.plan import SitePlan, load_plan
 from tickercast.sources.source import Clock, utc_now
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import home
@@ -48,9 +48,9 @@ def update(
 def _follow_plan(
     sources: Mapping[str, str | None], changes: dict[str, Any], now: Clock, done: Update
 ) -> None:
-    for name in changes.keys() - Plan.__dataclass_fields__:
+    for name in changes.keys() - SitePlan.__dataclass_fields__:
         raise TickercastError(
-            f"There is no option `{name}`. Choose from {', '.join(Plan.__dataclass_fields__)}."
+            f"There is no option `{name}`. Choose from {', '.join(SitePlan.__dataclass_fields__)}."
         )
     plan, named = load_plan(), list(sources)
     if named and changes.get("folder"):

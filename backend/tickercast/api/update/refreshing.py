@@ -46,7 +46,7 @@ def refresh(named: Mapping[str, str | None], now: Clock, done: Update) -> None:
         done.failures.append(f"{outcome.symbol}: {outcome.error}{kept}")
 
 
-def _is_new(found: store.Entry | None, source: str | None) -> bool:
+def _is_new(found: store.StoredSymbol | None, source: str | None) -> bool:
     if found is None or (source and not found.problem and source != found.source):
         return True
     return found.fetched_at is not None and not found.on_purpose
@@ -60,6 +60,6 @@ def _fetched(sources: Mapping[str, str | None], now: Clock) -> Iterator[Outcome]
         yield from library.fetch(symbols, source, now=now)
 
 
-def _warn_if_silent(entry: store.Entry, now: Clock) -> None:
+def _warn_if_silent(entry: store.StoredSymbol, now: Clock) -> None:
     if entry.last and (now().date() - entry.last).days > LONGEST_HOLIDAY:
         log.warning("%s has had no price since %s. It may be halted or delisted.", entry.symbol, entry.last)

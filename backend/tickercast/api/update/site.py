@@ -8,13 +8,13 @@ from tickercast.api.publish import Published, publish
 from tickercast.api.update.outcome import Update
 from tickercast.prices import store
 from tickercast.publishing.catalogue import current_models
-from tickercast.publishing.plan import Plan
+from tickercast.publishing.plan import SitePlan
 from tickercast.support.errors import TickercastError
 from tickercast.support.lazy import Lazy
 from tickercast.support.progress import track
 
 
-def publish_plan(plan: Plan, folder: Path, done: Update, **options: Any) -> Published:
+def publish_plan(plan: SitePlan, folder: Path, done: Update, **options: Any) -> Published:
     """Publish stored prices as they stand. A symbol or a model that has gone is left out, as a failure."""
     wanted, names = symbols_of(plan), []
     for symbol in track(wanted, "Checking", len(wanted)):
@@ -44,7 +44,7 @@ def publish_plan(plan: Plan, folder: Path, done: Update, **options: Any) -> Publ
     return site
 
 
-def symbols_of(plan: Plan) -> list[str]:
+def symbols_of(plan: SitePlan) -> list[str]:
     if plan.symbols is not None:
         return plan.symbols
     return [entry.symbol for entry in store.listing() if entry.is_chosen or entry.problem]

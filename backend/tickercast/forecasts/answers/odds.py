@@ -15,7 +15,7 @@ from tickercast.forecasts.touches import close_beyond_odds, touch_odds
 from tickercast.support.errors import TickercastError
 
 
-class Odds(Answers):
+class PriceOdds(Answers):
     def __repr__(self) -> str:
         return describe_odds(self)
 

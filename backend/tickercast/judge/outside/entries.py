@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from tickercast.forecasts.horizons import year_of
-from tickercast.judge.outside.placing import Placed, place
+from tickercast.judge.outside.placing import PlacedForecasts, place
 from tickercast.judge.outside.table import Written
 from tickercast.judge.rules import RECORD_HORIZONS
 from tickercast.prices.messages import some_of
@@ -36,7 +36,7 @@ class Entries:
         if not self.symbols:
             raise TickercastError(f"{' and '.join(tables)} share no symbol. Judge them one at a time.")
 
-    def place(self, prices: Prices, symbol: str) -> tuple[dict[str, Placed], tuple[int, ...]]:
+    def place(self, prices: Prices, symbol: str) -> tuple[dict[str, PlacedForecasts], tuple[int, ...]]:
         """Each table as a predictor for this symbol, and the horizons to score, if any are settled."""
         placed = {
             name: place(name, table, self._rows[name][symbol], prices, self._lead)

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from tickercast.forecasts.contract import MIN_ROWS
-from tickercast.judge.outside.scales import Numbers, log_returns_of
+from tickercast.judge.outside.scales import ForecastNumbers, log_returns_of
 from tickercast.judge.outside.table import Written
-from tickercast.judge.stated import Stated
+from tickercast.judge.stated import StatedForecast
 from tickercast.prices.calendars import day_numbers, iso_date
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Bools, Floats, Ints
@@ -20,7 +20,7 @@ ODDS_ROUNDING = 0.02
 
 
 @dataclass(frozen=True, eq=False)
-class Placed:
+class PlacedForecasts:
     """A predictor that can only repeat what its table said."""
 
     name: str
@@ -34,15 +34,15 @@ class Placed:
     """How many rows, by the reason."""
     cutoff: None = None
 
-    def predict(self, prices: Prices, origins: Ints) -> Stated:
+    def predict(self, prices: Prices, origins: Ints) -> StatedForecast:
         horizons, columns = np.unique(self.horizons, return_inverse=True)
         wanted = np.isin(self.origins, origins)
         values = np.full((len(origins), len(horizons), self.values.shape[1]), np.nan)
         values[np.searchsorted(origins, self.origins[wanted]), columns[wanted]] = self.values[wanted]
-        return Stated.of(self.name, prices, origins, tuple(horizons), self.levels, values)
+        return StatedForecast.of(self.name, prices, origins, tuple(horizons), self.levels, values)
 
 
-def place(name: str, written: Written, rows: Ints, prices: Prices, lead: int) -> Placed:
+def place(name: str, written: Written, rows: Ints, prices: Prices, lead: int) -> PlacedForecasts:
     """`lead` is the horizon of a table that doesn't show one."""
     facts = {role: column[rows] for role, column in written.facts.items()}
     origins, targets, is_traded = _rows_of(facts, day_numbers(prices.dates), lead)
@@ -67,14 +67,14 @@ def place(name: str, written: Written, rows: Ints, prices: Prices, lead: int) ->
     order = _one_of_each(keys[kept], written.values[rows], name, prices)
     origins, targets, values, note = origins[order], targets[order], written.values[rows[order]], ""
     if written.levels:
-        numbers = Numbers(name, prices, origins, targets, values, written.levels.index(0.5))
+        numbers = ForecastNumbers(name, prices, origins, targets, values, written.levels.index(0.5))
         actual, close = (facts[role][order] if role in facts else None for role in ("actual", "origin_close"))
         values, note = log_returns_of(numbers, written.model, actual, close)
     elif (values < 0).any() or (np.abs(values.sum(axis=1) - 1) > ODDS_ROUNDING).any():
         raise TickercastError(f"In {name}, p_down, p_flat and p_up must be shares that add up to 1.")
     known = ~np.isnan(values[:, 0])
     horizons = (targets - origins)[known]
-    return Placed(name, written.levels, origins[known], horizons, values[known], note, +left_out)
+    return PlacedForecasts(name, written.levels, origins[known], horizons, values[known], note, +left_out)
 
 
 def _rows_of(facts: Mapping[str, Floats], days: Ints, lead: int) -> tuple[Ints, Ints, Bools]:

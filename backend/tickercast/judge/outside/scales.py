@@ -34,7 +34,7 @@ Reading = tuple[Floats, str]
 
 
 @dataclass(frozen=True, eq=False)
-class Numbers:
+class ForecastNumbers:
     """One model's forecasts of one symbol, each from the row `origins` to the row `targets`."""
 
     name: str
@@ -85,7 +85,7 @@ class Numbers:
 
 
 def log_returns_of(
-    numbers: Numbers, header: str, actual: Floats | None, origin_close: Floats | None
+    numbers: ForecastNumbers, header: str, actual: Floats | None, origin_close: Floats | None
 ) -> Reading:
     """NaN in rows that can't be scored."""
     if origin_close is not None and (origin_close > 0).all():
@@ -131,7 +131,7 @@ _RETURNS: dict[str, Callable[[Floats], Floats]] = {
 }
 
 
-def _by_actuals(numbers: Numbers, actual: Floats) -> Iterator[Reading]:
+def _by_actuals(numbers: ForecastNumbers, actual: Floats) -> Iterator[Reading]:
     """The readings under which the actual values are the symbol's, the plainest first."""
     known = np.isfinite(actual)
     actual, origins, targets = actual[known], numbers.origins[known], numbers.targets[known]
@@ -174,7 +174,7 @@ def _by_actuals(numbers: Numbers, actual: Floats) -> Iterator[Reading]:
             yield numbers.against(closes, np.asarray(line(numbers.values), float)), note
 
 
-def _mismatch(numbers: Numbers, actual: Floats) -> TickercastError:
+def _mismatch(numbers: ForecastNumbers, actual: Floats) -> TickercastError:
     known, symbol = np.isfinite(actual), numbers.prices.symbol
     for shift, whose, advice in (
         (1, "next", "If each date is the day that a forecast was made, call that column origin."),
@@ -190,7 +190,7 @@ def _mismatch(numbers: Numbers, actual: Floats) -> TickercastError:
     return _other_prices(numbers, "actual values", actual[known][0], numbers.targets[known][0])
 
 
-def _require_own_prices(numbers: Numbers, origin_close: Floats) -> None:
+def _require_own_prices(numbers: ForecastNumbers, origin_close: Floats) -> None:
     """They may have been adjusted again since, which changes their scale but not their moves."""
     rows, first = np.unique(numbers.origins, return_index=True)
     scales = np.log(origin_close[first] / numbers.prices.bars["close"].to_numpy()[rows])
@@ -199,7 +199,7 @@ def _require_own_prices(numbers: Numbers, origin_close: Floats) -> None:
         raise _other_prices(numbers, "closes", origin_close[0], numbers.origins[0])
 
 
-def _other_prices(numbers: Numbers, what: str, value: float, row: int) -> TickercastError:
+def _other_prices(numbers: ForecastNumbers, what: str, value: float, row: int) -> TickercastError:
     prices = numbers.prices
     return TickercastError(
         f"The {what} in {numbers.name} are not those of {prices.symbol}: on {prices.dates[row].date()} it "
@@ -208,7 +208,7 @@ def _other_prices(numbers: Numbers, what: str, value: float, row: int) -> Ticker
     )
 
 
-def _as_returns(numbers: Numbers, header: str) -> Reading:
+def _as_returns(numbers: ForecastNumbers, header: str) -> Reading:
     form = "log returns" if "log" in header.lower() else "returns"
     log_returns = _RETURNS[form](numbers.values)
     log_closes, nearest = numbers.prices.log_closes, numbers.nearest
@@ -221,7 +221,7 @@ def _as_returns(numbers: Numbers, header: str) -> Reading:
     return log_returns, _taken_as(form, "from the day that each forecast was made, with 0.01 for 1%")
 
 
-def _by_nearness(numbers: Numbers) -> Reading:
+def _by_nearness(numbers: ForecastNumbers) -> Reading:
     readings = {
         (form, kind): numbers.against(closes, _FORMS[form](numbers.values))
         for form in ("", "the logs of")
@@ -244,7 +244,7 @@ def _by_nearness(numbers: Numbers) -> Reading:
     return readings[form, kind], note.strip()
 
 
-def _refuse_unlisted_split(numbers: Numbers, medians: Floats) -> None:
+def _refuse_unlisted_split(numbers: ForecastNumbers, medians: Floats) -> None:
     origins, moves = numbers.origins[numbers.nearest], np.abs(np.diff(numbers.prices.log_closes))
     for place in np.flatnonzero((np.abs(np.diff(medians)) > SURE_SPLIT) & (np.diff(origins) <= 5)) + 1:
         before, after = np.median(medians[max(place - 5, 0) : place]), np.median(medians[place : place + 5])
@@ -257,7 +257,7 @@ def _refuse_unlisted_split(numbers: Numbers, medians: Floats) -> None:
             )
 
 
-def _unknown_scale(numbers: Numbers, given: Floats) -> TickercastError:
+def _unknown_scale(numbers: ForecastNumbers, given: Floats) -> TickercastError:
     closes = numbers.prices.bars["close"].to_numpy()[numbers.targets]
     follows_prices = len(given) > 2 and np.corrcoef(given, closes)[0, 1] > 0.7
     if np.isin(given, (-1, 0, 1)).all():

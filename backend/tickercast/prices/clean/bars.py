@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tickercast.prices.calendars import iso_date
-from tickercast.prices.messages import DATES_NAMED, count_rows, say, some_of
+from tickercast.prices.messages import DATES_NAMED, count_rows, message_for, some_of
 from tickercast.prices.prices import Repair
 from tickercast.spec import load_spec
 from tickercast.support.arrays import Bools, Floats, Ints
@@ -42,5 +42,5 @@ def report(repairs: list[Repair], kind: str, when: Ints, **values: object) -> No
     """Add one line for all the days, if any, on which this kind of thing happened. The latest come first."""
     if len(when):
         dates = [iso_date(day) for day in when[::-1][:DATES_NAMED]]
-        message = say(kind, rows=count_rows(len(when)), dates=some_of(dates, len(when)), **values)
+        message = message_for(kind, rows=count_rows(len(when)), dates=some_of(dates, len(when)), **values)
         repairs.append(Repair(kind, dates[0], message))

@@ -7,7 +7,7 @@ import numpy as np
 from tickercast.prices.calendars import iso_date
 from tickercast.prices.clean.bars import RULES, Bars, report
 from tickercast.prices.clean.usual import JUMP, USUAL, against_usual, range_against_usual
-from tickercast.prices.messages import say
+from tickercast.prices.messages import message_for
 from tickercast.prices.prices import Repair
 
 
@@ -24,7 +24,7 @@ def notice_standstills(bars: Bars, repairs: list[Repair]) -> None:
     report(repairs, "stale", bars.days[ends], days=lengths.max(initial=0))
     idle = bars.volume[-1] == 0 and bars.volume[since] > 0 and not bars.high[-1] > bars.low[-1]
     if len(bars.days) - since >= RULES["idleRows" if idle else "staleRows"]:
-        message = say("halted", date=iso_date(bars.days[since]))
+        message = message_for("halted", date=iso_date(bars.days[since]))
         repairs.append(Repair("halted", iso_date(bars.days[-1]), message, doubtful=True))
 
 

@@ -19,7 +19,7 @@ from tickercast.prices.clean.split_odds import (
     measure_jump,
 )
 from tickercast.prices.clean.usual import JUMP, is_busy, is_few_ticks
-from tickercast.prices.messages import say
+from tickercast.prices.messages import message_for
 from tickercast.prices.options import Splits
 from tickercast.prices.prices import Repair
 from tickercast.support.arrays import Floats, Ints
@@ -47,7 +47,9 @@ def undo_splits(symbol: str, bars: Bars, adjusted: bool, choice: Splits, repairs
         date, listed = iso_date(bars.days[row]), bars.split[row]
         if listed != 1 and _bears_out(measure_jump(bars, returns, row), listed, adjusted):
             ratios[row] = listed
-            repairs.append(Repair("split", date, say("listedSplit", ratio=_written(listed), date=date)))
+            repairs.append(
+                Repair("split", date, message_for("listedSplit", ratio=_written(listed), date=date))
+            )
         elif abs(returns[row]) <= JUMP:
             continue
         elif can_split and (found := _weigh(bars, returns, ratios, row, adjusted, choice)):
@@ -90,7 +92,7 @@ def _weigh(
 def _is_to_and_fro(returns: Floats, ratios: Floats, row: int, sure: bool) -> bool:
     """Whether a jump takes back one that was kept or, unless sure, is itself taken back or one of many."""
 
-    def kept(rows: int) -> Floats:
+    def real_moves(rows: int) -> Floats:
         before = slice(max(0, row - rows), row)
         moves: Floats = returns[before][ratios[before] == 1]
         return moves
@@ -98,10 +100,10 @@ def _is_to_and_fro(returns: Floats, ratios: Floats, row: int, sure: bool) -> boo
     def any_opposite(moves: Floats) -> bool:
         return bool((np.abs(moves + returns[row]) < SPLITS["oppositeWithin"] * abs(returns[row])).any())
 
-    if any_opposite(kept(RECENT)):
+    if any_opposite(real_moves(RECENT)):
         return True
     restless = (
-        np.count_nonzero(np.abs(kept(SPLITS["restless"]["rows"])) > JUMP) >= SPLITS["restless"]["jumps"]
+        np.count_nonzero(np.abs(real_moves(SPLITS["restless"]["rows"])) > JUMP) >= SPLITS["restless"]["jumps"]
     )
     return not sure and (restless or any_opposite(returns[row + 1 : row + RECENT + 1]))
 
@@ -109,9 +111,9 @@ def _is_to_and_fro(returns: Floats, ratios: Floats, row: int, sure: bool) -> boo
 def _told(split: Split, date: str, move: float, undone: bool, sure: bool) -> Repair:
     wording = "split" if sure else "doubtfulSplit" if undone else "jump"
     percent = f"{math.floor(100 * math.expm1(move) + 0.5):+d}%"
-    message = say(wording, ratio=_written(split.ratio, split.is_round), date=date, move=percent)
+    message = message_for(wording, ratio=_written(split.ratio, split.is_round), date=date, move=percent)
     if undone and not split.is_round:
-        message += " " + say("unknownRatio")
+        message += " " + message_for("unknownRatio")
     return Repair("split" if undone else "jump", date, message, not sure, split.ratio)
 
 

@@ -14,14 +14,14 @@ from pathlib import Path
 import pandas as pd
 
 from tickercast.prices.clean import clean_series
-from tickercast.prices.messages import refusal, say, some_of
+from tickercast.prices.messages import message_for, refusal, some_of
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import ExtraSeries, Repair
 from tickercast.prices.read.archives import LIMIT, MOST_BYTES, unpacking
 from tickercast.prices.read.book import Book, Parts
 from tickercast.prices.read.columns import parts_of
 from tickercast.prices.read.frames import table_of_frame
-from tickercast.prices.read.layout import Request
+from tickercast.prices.read.layout import ReadRequest
 from tickercast.prices.read.parquet import parts_of_parquet
 from tickercast.prices.read.sheets import sheets_of
 from tickercast.prices.read.table import Sheet, Table, blocks_of, lay_out, table_of
@@ -47,27 +47,27 @@ def read_file(path: str | Path, options: ReadOptions = ReadOptions()) -> Book:
 
 def read_files(paths: Sequence[str | Path], options: ReadOptions = ReadOptions()) -> Book:
     """A symbol's rows in all the files are one history, as an exchange's one-day files need."""
-    return _book_of(paths, Request(options))
+    return _book_of(paths, ReadRequest(options))
 
 
 def read_frame(frame: pd.DataFrame, options: ReadOptions = ReadOptions()) -> Book:
     """A frame as yfinance returns it, or any other with dates and closes."""
-    return _book_of(frame, Request(options))
+    return _book_of(frame, ReadRequest(options))
 
 
 def read_rows(rows: Iterable[list[str]], name: str, options: ReadOptions = ReadOptions()) -> Book:
     """A table's cells as text, such as a web page's. `name` stands for a file's."""
-    return Book(_parts_of_sheets([Sheet(name, blocks_of(rows))], name, Request(options)), name, options)
+    return Book(_parts_of_sheets([Sheet(name, blocks_of(rows))], name, ReadRequest(options)), name, options)
 
 
 def read_series(source: Source, options: ReadOptions = ReadOptions()) -> list[ExtraSeries]:
     """Each symbol's closes or, in a table with no close, each column of numbers."""
     options = replace(options, symbol=None, columns=None)  # those two speak of the prices
-    book = _book_of(source, Request(options, any_numbers=True))
+    book = _book_of(source, ReadRequest(options, any_numbers=True))
     return [clean_series(name, book.raw(name).rows, options) for name in book]
 
 
-def _book_of(source: Source, request: Request) -> Book:
+def _book_of(source: Source, request: ReadRequest) -> Book:
     options = request.options
     if isinstance(source, pd.DataFrame):
         table = table_of_frame(source, FRAME, "SERIES" if request.any_numbers else "PRICES", request)
@@ -78,7 +78,7 @@ def _book_of(source: Source, request: Request) -> Book:
     return Book(parts, name, options, saved=max(path.stat().st_mtime for path in paths))
 
 
-def _parts_of_file(path: Path, request: Request) -> Parts:
+def _parts_of_file(path: Path, request: ReadRequest) -> Parts:
     if not path.exists() or path.is_dir():
         raise TickercastError(
             f"{path} is a folder. Name the files in it." if path.is_dir() else f"There is no file {path}."
@@ -93,7 +93,7 @@ def _parts_of_file(path: Path, request: Request) -> Parts:
         )
 
 
-def _parts_of_sheets(sheets: Iterable[Sheet], name: str, request: Request) -> Parts:
+def _parts_of_sheets(sheets: Iterable[Sheet], name: str, request: ReadRequest) -> Parts:
     """Sheets with no table of prices are passed over. Those that would share a symbol go by their titles."""
     tables: list[tuple[Table, str]] = []
     errors: dict[str, TickercastError] = {}
@@ -109,7 +109,7 @@ def _parts_of_sheets(sheets: Iterable[Sheet], name: str, request: Request) -> Pa
     sharing = Counter((table.name, table.symbol) for table, _ in tables)
     unread = [file for file in errors if not any(table.name == file for table, _ in tables)]
     notes = (
-        [Repair("passedOver", "", say("passedOver", files=some_of(unread[:3], len(unread))))]
+        [Repair("passedOver", "", message_for("passedOver", files=some_of(unread[:3], len(unread))))]
         if unread
         else []
     )

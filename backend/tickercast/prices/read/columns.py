@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from tickercast.prices.calendars import DAY_SECONDS, iso_date
-from tickercast.prices.messages import count_rows, refusal, say
+from tickercast.prices.messages import count_rows, message_for, refusal
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import Repair
 from tickercast.prices.read.book import Part, Parts
@@ -142,7 +142,9 @@ def _account_for_unreadable(
             if essential and (too_many or not (dated & priced).any()):
                 raise refusal("badDates" if role == "date" else "badCloses", name=table.name, **where)
             wording = "unreadable" if essential else "unreadableValue"
-            yield Repair("unreadable", "", say(wording, rows=count_rows(len(rows)), role=role, **where))
+            yield Repair(
+                "unreadable", "", message_for(wording, rows=count_rows(len(rows)), role=role, **where)
+            )
 
 
 def _account_for_inferred(
@@ -159,7 +161,7 @@ def _account_for_inferred(
     if inferred:
         names = {role: header.names[at][:30] or f"column {at + 1}" for role, at in inferred.items()}
         listed = (f"{role} is {names[role]}" for role in ("symbol", *BAR, "volume") if role in names)
-        yield Repair("inferred", "", say("inferred", columns=", ".join(listed)))
+        yield Repair("inferred", "", message_for("inferred", columns=", ".join(listed)))
 
 
 def _drop_midpoint_signs(table: Table, group: Columns, days: Floats, numbers: Numbers) -> Iterator[Repair]:
@@ -168,4 +170,6 @@ def _drop_midpoint_signs(table: Table, group: Columns, days: Floats, numbers: Nu
         signed = days[(numbers["close"] < 0) & ~np.isnan(days)]
         numbers["close"] = np.abs(numbers["close"])
         if len(signed):
-            yield Repair("midpoints", iso_date(signed.min()), say("midpoints", rows=count_rows(len(signed))))
+            yield Repair(
+                "midpoints", iso_date(signed.min()), message_for("midpoints", rows=count_rows(len(signed)))
+            )

@@ -12,7 +12,7 @@ Digits = tuple[int, ...]
 """The positions of one number's digits."""
 
 
-class Order(NamedTuple):
+class DateOrder(NamedTuple):
     """One way to read a form. A month that is named, or a day that is left out, is a plain number."""
 
     year: Digits
@@ -21,7 +21,7 @@ class Order(NamedTuple):
 
 
 class Form(NamedTuple):
-    orders: tuple[Order | None, ...] = (None, None, None)
+    orders: tuple[DateOrder | None, ...] = (None, None, None)
     """With the day, the month or the year taken to come first."""
     era: int = 0
     """The year before the first of a named era."""
@@ -103,20 +103,20 @@ def _written(shape: str) -> Form:
     names = [word for text in texts[bool(era) :] for word in _names_in(text)]
     if len(numbers) != 2 and all(name in _FILLER for name in names):  # "mar" is also Tuesday
         if len(numbers) == 3:
-            return Form((Order(*numbers),) * 3, era) if era else Form(_orders(numbers))
+            return Form((DateOrder(*numbers),) * 3, era) if era else Form(_orders(numbers))
         if len(numbers) == 1 and len(numbers[0]) == 8:
             return _run_together(numbers[0])
     if re.fullmatch("0000[-/]00", shape):
-        return Form((Order(numbers[0], numbers[1], 1),) * 3)
+        return Form((DateOrder(numbers[0], numbers[1], 1),) * 3)
     months = [MONTHS[name] for name in names if name in MONTHS]
     if era or not months or not all(name in MONTHS or name in _FILLER for name in names):
         return Form()
     month = months[-1]
     if len(numbers) == 1 and len(numbers[0]) == 4:
-        return Form((Order(numbers[0], month, 1),) * 3)
+        return Form((DateOrder(numbers[0], month, 1),) * 3)
     if len(numbers) != 2:
         return Form()
-    year_first, year_last = Order(numbers[0], month, numbers[1]), Order(numbers[1], month, numbers[0])
+    year_first, year_last = DateOrder(numbers[0], month, numbers[1]), DateOrder(numbers[1], month, numbers[0])
     return Form((year_first,) * 3 if len(numbers[0]) == 4 else (year_last, year_last, year_first))
 
 
@@ -131,8 +131,8 @@ def _names_in(text: str) -> list[str]:
     return names
 
 
-def _orders(numbers: list[Digits]) -> tuple[Order, ...]:
+def _orders(numbers: list[Digits]) -> tuple[DateOrder, ...]:
     first, second, third = numbers
     if len(first) > 2:
-        return (Order(first, second, third),) * 3
-    return Order(third, second, first), Order(third, first, second), Order(first, second, third)
+        return (DateOrder(first, second, third),) * 3
+    return DateOrder(third, second, first), DateOrder(third, first, second), DateOrder(first, second, third)

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from tickercast.prices.calendars import DAY_SECONDS
-from tickercast.prices.read.date_forms import Digits, Form, Order, form_of
+from tickercast.prices.read.date_forms import DateOrder, Digits, Form, form_of
 from tickercast.prices.read.numbers import Cells
 from tickercast.support.arrays import Bools, Floats, Ints
 
@@ -98,7 +98,7 @@ def _read(cells: pa.Array, shape: str, form: Form, short_era: int) -> tuple[Floa
             number = 10 * number + (letters[len(shape[:at].encode()) :: width] - 48)
         return number
 
-    def days_in(order: Order | None) -> Floats:
+    def days_in(order: DateOrder | None) -> Floats:
         if not order or any(isinstance(part, tuple) and len(part) > 2 for part in order[1:]):
             return np.full(len(cells), np.nan)
         return _days(_years(value(order.year), len(order.year), form.era, short_era), *map(value, order[1:]))

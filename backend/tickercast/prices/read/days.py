@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tickercast.prices.calendars import DAY_SECONDS, iso_date
-from tickercast.prices.messages import refusal, say
+from tickercast.prices.messages import message_for, refusal
 from tickercast.prices.prices import Repair
 from tickercast.prices.read.dates import BUDDHIST_LEAD, Readings, readings_of, seconds_of
 from tickercast.prices.read.numbers import Cells, distinct_texts, matches, text_at
@@ -36,7 +36,7 @@ def stamps_of(dates: Cells, clock: Cells | None, name: str, day_first: bool | No
     days, repairs = _chosen(texts, readings, name, day_first), []
     if (buddhist := _as_buddhist(texts, days, name, day_first)) is not None:
         days, last = buddhist, np.nanargmax(buddhist)
-        message = say("buddhistYears", example=text_at(texts, last), date=iso_date(days[last]))
+        message = message_for("buddhistYears", example=text_at(texts, last), date=iso_date(days[last]))
         repairs.append(Repair("buddhistYears", "", message))
     if clock is not None:
         clocks, clock_codes = distinct_texts(clock)
@@ -119,5 +119,5 @@ def _in_local_time(days: Floats, times: Floats, repairs: list[Repair]) -> Stamps
     if 4 * on_weekends(shift) >= on_weekends(0):
         return Stamps(days, times, repairs)
     carried, times = np.divmod(times + 3600 * shift, DAY_SECONDS)
-    note = Repair("movedDates", iso_date(np.nanmin(days + carried)), say("movedDates"))
+    note = Repair("movedDates", iso_date(np.nanmin(days + carried)), message_for("movedDates"))
     return Stamps(days + carried, times, [*repairs, note])

@@ -86,14 +86,14 @@ def _read_tables(paths: Sequence[Path], options: ReadOptions) -> Lazy[History]:
     together = read_files(paths, options)
 
     @cache
-    def apart() -> list[Mapping[str, History]]:
+    def file_by_file() -> list[Mapping[str, History]]:
         return [read_histories([path], options, failures={}) for path in paths]
 
     def history(symbol: str) -> History:
         found = together.raw(symbol)
         # Long files may have been saved either side of a split, or be of two securities.
         if len(paths) > 1 and len(found.rows) > ROWS_IN_A_DAY_FILE * len(paths):
-            return _joined(symbol, [book for book in apart() if symbol in book], options)
+            return _joined(symbol, [book for book in file_by_file() if symbol in book], options)
         return found
 
     return Lazy({symbol: partial(history, symbol) for symbol in together})

@@ -6,12 +6,12 @@ import pandas as pd
 import pyarrow as pa
 
 from tickercast.prices.read.header import HEAD_ROWS
-from tickercast.prices.read.layout import Request, find_layout
+from tickercast.prices.read.layout import ReadRequest, find_layout
 from tickercast.prices.read.numbers import Cells
 from tickercast.prices.read.table import Sheet, Table, blocks_of, lay_out, table_of
 
 
-def table_of_frame(frame: pd.DataFrame, name: str, symbol: str, request: Request) -> Table:
+def table_of_frame(frame: pd.DataFrame, name: str, symbol: str, request: ReadRequest) -> Table:
     index, header = frame.index, frame.columns
     levels = [] if isinstance(index, pd.RangeIndex) else range(index.nlevels)
     columns = [pd.Series(index.get_level_values(level)) for level in levels]

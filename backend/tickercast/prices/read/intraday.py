@@ -3,7 +3,7 @@
 import numpy as np
 
 from tickercast.prices.calendars import iso_date
-from tickercast.prices.messages import count_rows, say
+from tickercast.prices.messages import count_rows, message_for
 from tickercast.prices.prices import Repair
 from tickercast.prices.read.inference import RULES
 from tickercast.support.arrays import Floats, Ints
@@ -35,10 +35,10 @@ def added_up(days: Floats, times: Floats, numbers: Numbers) -> tuple[Floats, Num
     ends = np.append(starts[1:], len(rows)) - 1
     daily = {role: _for_each_day(role, values[rows], starts, ends) for role, values in numbers.items()}
     days, endings = days[rows[ends]], times[rows[ends]]
-    repairs = [Repair("addedUp", "", say("addedUp", rows=count_rows(len(rows))))]
+    repairs = [Repair("addedUp", "", message_for("addedUp", rows=count_rows(len(rows))))]
     if len(days) > 1 and endings[-1] < np.sort(endings[:-1])[int(EARLY_SHARE * (len(days) - 1))]:
         last = iso_date(days[-1])
-        repairs.append(Repair("endsEarly", last, say("endsEarly", date=last), doubtful=True))
+        repairs.append(Repair("endsEarly", last, message_for("endsEarly", date=last), doubtful=True))
         return days[:-1], {role: values[:-1] for role, values in daily.items()}, repairs
     return days, daily, repairs
 

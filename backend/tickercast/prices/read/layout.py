@@ -28,7 +28,7 @@ Groups = dict[str, Columns]
 
 
 @dataclass(frozen=True)
-class Request:
+class ReadRequest:
     """What is wanted of a table."""
 
     options: ReadOptions
@@ -67,7 +67,7 @@ def ask_for_columns(key: str, name: str, header: Header, **values: object) -> Ti
     return refusal(key, name=name, headers=some_of(names, len(header.names)), **values)
 
 
-def find_layout(head: Rows, name: str, request: Request) -> Layout:
+def find_layout(head: Rows, name: str, request: ReadRequest) -> Layout:
     header = find_header(head)
     terms = terms_of(header.names)
     numeric = _numeric_columns(header, terms, name)

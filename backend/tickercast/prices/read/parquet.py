@@ -17,7 +17,7 @@ from tickercast.prices.read.archives import LIMIT, MOST_BYTES
 from tickercast.prices.read.book import Part, Parts
 from tickercast.prices.read.columns import parts_of
 from tickercast.prices.read.frames import table_of_frame
-from tickercast.prices.read.layout import Request
+from tickercast.prices.read.layout import ReadRequest
 from tickercast.prices.read.symbols import symbol_in, symbol_of_file
 from tickercast.prices.read.words import term_of
 from tickercast.support.background import in_background
@@ -27,7 +27,7 @@ MOST_ROWS_OF_A_SYMBOL = 10_000_000
 BYTES_A_VALUE = 8
 
 
-def parts_of_parquet(path: Path, request: Request) -> Parts:
+def parts_of_parquet(path: Path, request: ReadRequest) -> Parts:
     def parts_in(groups: Iterable[int]) -> Parts:
         with _opening(path), pq.ParquetFile(path, page_checksum_verification=True) as file:
             rows = sum(file.metadata.row_group(group).num_rows for group in groups)

@@ -13,7 +13,7 @@ from tickercast.prices.clean.bars import RULES
 from tickercast.prices.messages import refusal
 from tickercast.prices.read.header import DATE_COLUMNS, HEAD_ROWS, Rows
 from tickercast.prices.read.inference import BAR, could_be_bars
-from tickercast.prices.read.layout import Layout, Request, find_layout
+from tickercast.prices.read.layout import Layout, ReadRequest, find_layout
 from tickercast.prices.read.numbers import Cells, are_numbers
 from tickercast.prices.read.symbols import symbol_of_file
 from tickercast.prices.read.words import VOCABULARY, key_of, term_of
@@ -62,7 +62,7 @@ def rows_of(block: Block) -> Rows:
     return [[text for text in row if text is not None] for row in zip(*columns, strict=True)]
 
 
-def lay_out(sheet: Sheet, request: Request) -> tuple[Layout, Iterator[Block]]:
+def lay_out(sheet: Sheet, request: ReadRequest) -> tuple[Layout, Iterator[Block]]:
     """The layout that the sheet's first rows show, and all its rows."""
     blocks, seen = iter(sheet.blocks), []
     head: Rows = []

@@ -7,7 +7,7 @@ import pandas as pd
 
 from tickercast.prices.calendars import DAY_SECONDS, calendar_of, day_numbers, iso_date, seconds_to_close
 from tickercast.prices.history import History
-from tickercast.prices.messages import say
+from tickercast.prices.messages import message_for
 from tickercast.prices.prices import Repair
 from tickercast.support.arrays import Bools
 
@@ -23,7 +23,7 @@ def without_unfinished(history: History, saved: float) -> History:
     # Copying and unpacking can give a file any older time, which says nothing of its last day.
     if not 0 < seconds_to_close(calendar, last, saved) <= DAY_SECONDS:
         return history
-    message = say("unfinished" if calendar else "maybeUnfinished", date=iso_date(last))
+    message = message_for("unfinished" if calendar else "maybeUnfinished", date=iso_date(last))
     repairs = (*history.repairs, Repair("unfinished", iso_date(last), message, doubtful=True))
     return replace(history, rows=history.rows[days < last] if calendar else history.rows, repairs=repairs)
 

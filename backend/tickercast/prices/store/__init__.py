@@ -41,7 +41,7 @@ class DamagedError(TickercastError):
 
 
 @dataclass(frozen=True)
-class Entry:
+class StoredSymbol:
     """What is known of a stored symbol without reading its rows."""
 
     symbol: str
@@ -91,20 +91,20 @@ def has(symbol: str) -> bool:
     return can_hold(symbol) and path_of(symbol).is_file()
 
 
-def entry(symbol: str, file: Path | None = None) -> Entry:
+def entry(symbol: str, file: Path | None = None) -> StoredSymbol:
     """`file` is an earlier copy, to read in place of the symbol's own."""
     with _reading(symbol, file) as path:
         return _entry_in(pq.read_metadata(path), symbol)
 
 
-def entry_or_problem(symbol: str, file: Path | None = None) -> Entry:
+def entry_or_problem(symbol: str, file: Path | None = None) -> StoredSymbol:
     try:
         return entry(symbol, file)
     except TickercastError as error:
-        return Entry(symbol.upper(), problem=str(error))
+        return StoredSymbol(symbol.upper(), problem=str(error))
 
 
-def listing() -> list[Entry]:
+def listing() -> list[StoredSymbol]:
     """Every stored symbol, in alphabetical order."""
     place, entries = folder(), []
     for name in os.listdir(place) if place.is_dir() else []:  # noqa: PTH208 (paths would double the time)
@@ -116,11 +116,11 @@ def listing() -> list[Entry]:
                 continue  # removed meanwhile
             except (*_DAMAGE, TickercastError) as error:
                 problem = error if isinstance(error, TickercastError) else DamagedError(symbol)
-                entries.append(Entry(symbol, problem=str(problem)))
+                entries.append(StoredSymbol(symbol, problem=str(problem)))
     return sorted(entries, key=lambda found: found.symbol.upper())
 
 
-def read(symbol: str, file: Path | None = None) -> tuple[History, Entry]:
+def read(symbol: str, file: Path | None = None) -> tuple[History, StoredSymbol]:
     """The rows as they were stored, and their summary."""
     with _reading(symbol, file) as path, pq.ParquetFile(path) as parquet:
         found, table = _entry_in(parquet.metadata, symbol), parquet.read(use_threads=False)
@@ -237,8 +237,8 @@ def _reading(symbol: str, file: Path | None) -> Iterator[Path]:
         raise DamagedError(symbol) from error
 
 
-def _entry_in(footer: pq.FileMetaData, symbol: str) -> Entry:
-    found = stored.decode(footer.metadata[_KEY], Entry, FORMAT, symbol)
+def _entry_in(footer: pq.FileMetaData, symbol: str) -> StoredSymbol:
+    found = stored.decode(footer.metadata[_KEY], StoredSymbol, FORMAT, symbol)
     if found.first is None or found.last is None:
         raise DamagedError(symbol)
     return found

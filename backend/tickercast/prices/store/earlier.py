@@ -33,7 +33,7 @@ class Copy:
         return datetime.fromtimestamp(self.file.stat().st_mtime, UTC)
 
     @property
-    def entry(self) -> store.Entry:
+    def entry(self) -> store.StoredSymbol:
         return store.entry_or_problem(self.symbol, self.file)
 
 

@@ -171,7 +171,7 @@ def undo(symbol: str, number: int | None = None) -> Outcome:
 
 
 @contextmanager
-def _saving(history: History) -> Iterator[tuple[History, store.Entry] | None]:
+def _saving(history: History) -> Iterator[tuple[History, store.StoredSymbol] | None]:
     """Yield what is stored under the history's symbol, which stays true until the block ends."""
     try:
         with store.writing():
@@ -180,7 +180,7 @@ def _saving(history: History) -> Iterator[tuple[History, store.Entry] | None]:
         raise NotSavedError(history, error) from error
 
 
-def _stored(symbol: str) -> tuple[History, store.Entry] | None:
+def _stored(symbol: str) -> tuple[History, store.StoredSymbol] | None:
     try:
         return store.read(symbol) if store.has(symbol) else None
     except store.DamagedError:
@@ -188,7 +188,7 @@ def _stored(symbol: str) -> tuple[History, store.Entry] | None:
         return None
 
 
-def _save_like(history: History, found: store.Entry) -> Prices:
+def _save_like(history: History, found: store.StoredSymbol) -> Prices:
     return store.save(history, fetched_at=found.fetched_at, splits=found.splits, on_purpose=found.on_purpose)
 
 
@@ -196,7 +196,7 @@ def _answer(old: History, new: History, given: Join) -> Join:
     return "as-is" if old.source == new.source == EXCHANGE_SOURCE else given
 
 
-def _replaced(found: store.Entry) -> str:
+def _replaced(found: store.StoredSymbol) -> str:
     return f"Replaced the stored {count_rows(found.rows)}, {found.first} to {found.last}."
 
 

@@ -31,7 +31,7 @@ class AdminForm(Form):  # type: ignore[misc]
         return refused if isinstance(refused, cls) else cls(data=values)
 
 
-class StoredSymbols(Field):  # type: ignore[misc]
+class TickedSymbols(Field):  # type: ignore[misc]
     """Ticked symbols. A name from a form is only ever looked up in the store, never fetched or opened."""
 
     def process_data(self, value: Sequence[str] | None) -> None:

@@ -9,7 +9,7 @@ from tickercast.prices import store
 from tickercast.support.home import file_name, home, symbol_of
 
 
-def symbols() -> list[store.Entry]:
+def symbols() -> list[store.StoredSymbol]:
     """As `store.listing`, but a file is read again only when it has changed."""
     found = []
     for file in _files(store.folder()):
@@ -20,7 +20,7 @@ def symbols() -> list[store.Entry]:
     return sorted(found, key=lambda entry: entry.symbol.upper())
 
 
-def readable_symbols() -> list[store.Entry]:
+def readable_symbols() -> list[store.StoredSymbol]:
     return [entry for entry in symbols() if not entry.problem]
 
 
@@ -48,5 +48,5 @@ def _files(folder: os.PathLike[str]) -> list[os.DirEntry[str]]:
 
 
 @lru_cache(maxsize=100_000)
-def _entry(path: str, *state: int) -> store.Entry:
+def _entry(path: str, *state: int) -> store.StoredSymbol:
     return store.entry_or_problem(symbol_of(path.rpartition(os.sep)[2].removesuffix(".parquet")))

@@ -11,7 +11,7 @@ from tenacity import retry, retry_if_exception_type, wait_fixed
 
 from tickercast.publishing.plan import load_plan
 from tickercast.server.jobs import records, tasks
-from tickercast.server.jobs.run import CancelledError, Run
+from tickercast.server.jobs.run import CancelledError, RunningJob
 from tickercast.support import progress
 from tickercast.support.database import DatabaseError
 from tickercast.support.errors import TickercastError
@@ -29,7 +29,7 @@ _until_saved = retry(retry=retry_if_exception_type(DatabaseError), wait=wait_fix
 
 def submit(
     title: str,
-    task: Callable[Concatenate[Run, Keywords], str],
+    task: Callable[Concatenate[RunningJob, Keywords], str],
     /,
     *_: Keywords.args,
     **keywords: Keywords.kwargs,
@@ -53,18 +53,18 @@ def run_waiting(lane: str) -> None:
             _run(_until_saved(records.find)(waiting[0].id))
 
 
-def _lane(job: records.Outline) -> str:
+def _lane(job: records.JobOutline) -> str:
     return "quick" if job.kind in QUICK_KINDS else "slow"
 
 
 def _run(job: records.Job) -> None:
-    run = Run(job)
+    run = RunningJob(job)
     with _logging_to(run), progress.listening(run.step):
         state, message = _attempt(job, run)
     _until_saved(run.save)(state=state, message=message, finished=time.time())
 
 
-def _attempt(job: records.Job, run: Run) -> tuple[records.State, str]:
+def _attempt(job: records.Job, run: RunningJob) -> tuple[records.State, str]:
     try:
         message = tasks.TASKS[job.kind](run, **job.arguments)
     except CancelledError:

@@ -37,7 +37,7 @@ _JSON_COLUMNS = ("progress", "arguments", "result")
 
 
 @dataclass(frozen=True)
-class Outline:
+class JobOutline:
     id: int
     kind: str
     title: str
@@ -63,7 +63,7 @@ class Outline:
 
 
 @dataclass(frozen=True)
-class Job(Outline):
+class Job(JobOutline):
     arguments: Json
     result: Json
     """Saved as the job goes, so that it can be watched and can go on after an interruption."""
@@ -86,13 +86,13 @@ def find(number: int) -> Job:
     return Job(**_decoded(row))
 
 
-def recent(*kinds: str, limit: int = 1000) -> list[Outline]:
+def recent(*kinds: str, limit: int = 1000) -> list[JobOutline]:
     """The newest first: of these kinds, or of all."""
     where = f"WHERE kind IN ({', '.join('?' * len(kinds))})" if kinds else ""
     return _outlines(f"{where} ORDER BY id DESC LIMIT ?", *kinds, limit)
 
 
-def unfinished() -> list[Outline]:
+def unfinished() -> list[JobOutline]:
     return _outlines("WHERE state IN ('queued', 'running') ORDER BY id")
 
 
@@ -147,11 +147,11 @@ def lines(number: int, limit: int = -1) -> list[tuple[float, str]]:
         return [tuple(row) for row in database.execute(query, (number, limit))][::-1]
 
 
-def _outlines(clauses: str, *values: object) -> list[Outline]:
-    columns = ", ".join(field.name for field in fields(Outline))
+def _outlines(clauses: str, *values: object) -> list[JobOutline]:
+    columns = ", ".join(field.name for field in fields(JobOutline))
     with _open() as database:
         rows = database.execute(f"SELECT {columns} FROM jobs {clauses}", values).fetchall()
-    return [Outline(**_decoded(row)) for row in rows]
+    return [JobOutline(**_decoded(row)) for row in rows]
 
 
 def _encoded(value: object) -> str:

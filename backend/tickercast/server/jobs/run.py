@@ -17,7 +17,7 @@ class CancelledError(BaseException):
     """Like Ctrl-C, it passes the handlers that would fail one step and go on to the next."""
 
 
-class Run(logging.Handler):
+class RunningJob(logging.Handler):
     """What a task is handed. It puts whatever its page should show in `result`.
 
     Warnings that are logged meanwhile go there too, so a job that left something out says so.

@@ -24,10 +24,10 @@ from tickercast.prices import store
 from tickercast.prices.messages import some_of
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.store.saving import Outcome
-from tickercast.publishing.plan import Plan, save_site_choices
+from tickercast.publishing.plan import SitePlan, save_site_choices
 from tickercast.registry.findings import findings_of
 from tickercast.server.jobs import files
-from tickercast.server.jobs.run import Run
+from tickercast.server.jobs.run import RunningJob
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import atomically
 from tickercast.support.lazy import Lazy
@@ -48,18 +48,18 @@ def task(function: Task) -> Task:
 
 
 @task
-def fetch(run: Run, symbols: list[str], source: str | None = None, replace: bool = False) -> str:
+def fetch(run: RunningJob, symbols: list[str], source: str | None = None, replace: bool = False) -> str:
     return _stored(run, library.fetch(symbols, source, replace=replace))
 
 
 @task
-def refresh(run: Run, symbols: list[str]) -> str:
+def refresh(run: RunningJob, symbols: list[str]) -> str:
     """Unlike a fetch, it chooses no symbol for publishing."""
     return _stored(run, library.refresh(symbols))
 
 
 @task
-def upload(run: Run, batch: str, replace: bool, reading: dict[str, Any]) -> str:
+def upload(run: RunningJob, batch: str, replace: bool, reading: dict[str, Any]) -> str:
     """The files stay after a failure, so that a full disk loses nothing and the job can be retried."""
     message = _stored(run, library.import_files(_uploaded(batch), ReadOptions(**reading), replace=replace))
     shutil.rmtree(files.uploads(batch))
@@ -68,7 +68,7 @@ def upload(run: Run, batch: str, replace: bool, reading: dict[str, Any]) -> str:
 
 @task
 def train(
-    run: Run,
+    run: RunningJob,
     family: str,
     symbols: list[str],
     extras: list[str],
@@ -116,7 +116,7 @@ def train(
 
 @task
 def find_rate(
-    run: Run,
+    run: RunningJob,
     family: str,
     symbol: str,
     extras: list[str],
@@ -130,7 +130,7 @@ def find_rate(
 
 
 @task
-def pretrain(run: Run, until: str, epochs: int | None) -> str:
+def pretrain(run: RunningJob, until: str, epochs: int | None) -> str:
     """From every stored symbol. `pretrain` itself compares it on the later days, and promotes a winner."""
     run.step("Reading the symbols", 0, 0)
     symbols = Lazy({entry.symbol: partial(store.load, entry.symbol) for entry in store.listing()})
@@ -141,7 +141,7 @@ def pretrain(run: Run, until: str, epochs: int | None) -> str:
 
 
 @task
-def reproduce(run: Run, family: str, symbol: str, settings: dict[str, Any]) -> str:
+def reproduce(run: RunningJob, family: str, symbol: str, settings: dict[str, Any]) -> str:
     run.result["curve"] = []
     prices = store.load(symbol) if symbol else None
     found = tickercast.reproduce(family, prices, on_epoch=_drawing(run), **settings)
@@ -153,7 +153,7 @@ def reproduce(run: Run, family: str, symbol: str, settings: dict[str, Any]) -> s
 
 
 @task
-def backtest(run: Run, symbol: str, models: list[str], start: str | None) -> str:
+def backtest(run: RunningJob, symbol: str, models: list[str], start: str | None) -> str:
     run.step(f"Backtesting {symbol}", 0, 0)
     scorecard = tickercast.backtest(store.load(symbol), models, start=start, refit=0)
     run.result |= {"cards": scorecard.models, "report": repr(scorecard)}
@@ -162,7 +162,12 @@ def backtest(run: Run, symbol: str, models: list[str], start: str | None) -> str
 
 @task
 def judge(
-    run: Run, batch: str, symbols: list[str], horizons: list[int], start: str | None, reading: dict[str, Any]
+    run: RunningJob,
+    batch: str,
+    symbols: list[str],
+    horizons: list[int],
+    start: str | None,
+    reading: dict[str, Any],
 ) -> str:
     run.step("Scoring the forecasts", 0, 0)
     prices = [*map(store.load, symbols)]
@@ -178,7 +183,7 @@ def judge(
 
 
 @task
-def promote(run: Run, symbol: str, family: str, number: int) -> str:
+def promote(run: RunningJob, symbol: str, family: str, number: int) -> str:
     run.step("Comparing with the current version", 0, 0)
     ruling = promote_if_earned(registry.find(f"{family}@{number}", symbol), store.load(symbol))
     run.result["promoted"] = ruling.promoted
@@ -186,22 +191,22 @@ def promote(run: Run, symbol: str, family: str, number: int) -> str:
 
 
 @task
-def publish(run: Run, plan: dict[str, Any]) -> str:
+def publish(run: RunningJob, plan: dict[str, Any]) -> str:
     """The nightly update follows these choices only once they have made a site."""
     done = _publish(plan, Path(plan["folder"]))
-    save_site_choices(Plan(**plan))
+    save_site_choices(SitePlan(**plan))
     return _reported(done, f"The site in {plan['folder']}")
 
 
 @task
-def preview(run: Run, plan: dict[str, Any]) -> str:
+def preview(run: RunningJob, plan: dict[str, Any]) -> str:
     done = _publish(plan, files.preview(), record=False)
     run.result["made_site"] = True
     return _reported(done, "The preview")
 
 
 @task
-def pack(run: Run, plan: dict[str, Any]) -> str:
+def pack(run: RunningJob, plan: dict[str, Any]) -> str:
     with tempfile.TemporaryDirectory() as scratch, atomically(files.site_zip(run.number)) as draft:
         done = _publish(plan, Path(scratch))
         shutil.make_archive(str(draft.with_suffix("")), "zip", scratch)
@@ -210,7 +215,7 @@ def pack(run: Run, plan: dict[str, Any]) -> str:
 
 
 @task
-def update(run: Run) -> str:
+def update(run: RunningJob) -> str:
     done = run_update()
     if done.site:
         _warn_of_passed_over(done.site)
@@ -226,7 +231,7 @@ def _uploaded(batch: str) -> list[Path]:
 
 def _publish(plan: dict[str, Any], folder: Path, **options: Any) -> tuple[Published, list[str]]:
     done = Update()
-    return publish_plan(Plan(**plan), folder, done, **options), done.failures
+    return publish_plan(SitePlan(**plan), folder, done, **options), done.failures
 
 
 def _reported(done: tuple[Published, list[str]], subject: str) -> str:
@@ -245,7 +250,7 @@ def _warn_of_passed_over(site: Published) -> None:
         log.warning("No forecast was recorded for %s, whose prices are too old or too few.", symbols)
 
 
-def _drawing(run: Run) -> Callable[[int, int, float, float], None]:
+def _drawing(run: RunningJob) -> Callable[[int, int, float, float], None]:
     def on_epoch(epoch: int, epochs: int, loss: float, validation_loss: float) -> None:
         # An epoch comes again after an interruption, or when a recipe starts its second network.
         earlier = [point for point in run.result["curve"] if point[0] < epoch]
@@ -254,7 +259,7 @@ def _drawing(run: Run) -> Callable[[int, int, float, float], None]:
     return on_epoch
 
 
-def _stored(run: Run, outcomes: Sequence[Outcome]) -> str:
+def _stored(run: RunningJob, outcomes: Sequence[Outcome]) -> str:
     good = [outcome for outcome in outcomes if outcome.error is None]
     for outcome in good:
         log.info("%s: %s, %s to %s", outcome.symbol, plural(outcome.rows, "row"), outcome.first, outcome.last)

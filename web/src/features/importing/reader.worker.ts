@@ -36,7 +36,7 @@ const couldBeTicker = (name: string) => isTicker(/^.{1,5}(\.|$)/.test(name) ? na
 const isOwnTicker = (name: string) => isTicker(name) && !/(19|20)\d\d/.test(name);
 
 let opened: { files: File[]; options: ReadOptions; book: PriceBook };
-let apart: Promise<PriceBook[]> | undefined;
+let fileByFile: Promise<PriceBook[]> | undefined;
 
 /** Long files may have been saved either side of a split, or be of two securities, so each is read alone. */
 async function piecesOf(symbol: string): Promise<Prices[]> {
@@ -47,8 +47,8 @@ async function piecesOf(symbol: string): Promise<Prices[]> {
   } catch (error) {
     if (files.length === 1) throw error;
   }
-  apart ??= Promise.all(files.map((file) => readFiles([file], options)));
-  return (await apart).flatMap((own) => (own.symbols.includes(symbol) ? own.prices(symbol) : []));
+  fileByFile ??= Promise.all(files.map((file) => readFiles([file], options)));
+  return (await fileByFile).flatMap((own) => (own.symbols.includes(symbol) ? own.prices(symbol) : []));
 }
 
 const reader = {

@@ -7,7 +7,7 @@ const CARD = "card.json";
 /** macOS puts a `._` twin of each file in the zips that it makes. */
 const NEEDED = /(^|\/)(?!\._)(card\.json|model\.json|[^/]+\.bin)$/;
 
-type Entry = [path: string, file: File];
+type PathAndFile = [path: string, file: File];
 
 const folderOf = (path: string) => path.slice(0, path.lastIndexOf("/") + 1);
 const nameOf = (path: string) => path.slice(folderOf(path).length);
@@ -17,7 +17,7 @@ function checkSize(bytes: number): void {
     throw new Error(`A model may be ${formatBytes(MOST_BYTES)} at most. This is larger.`);
 }
 
-async function unzipped(zip: File): Promise<Entry[]> {
+async function unzipped(zip: File): Promise<PathAndFile[]> {
   checkSize(zip.size);
   let bytes = 0;
   let contents: Record<string, Uint8Array>;
@@ -41,7 +41,7 @@ export async function bundleFiles(chosen: File[]): Promise<{ folder: string; fil
   const isZip = chosen.length === 1 && /\.zip$/i.test(chosen[0].name);
   const entries = isZip
     ? await unzipped(chosen[0])
-    : chosen.map((file): Entry => [file.webkitRelativePath || file.name, file]);
+    : chosen.map((file): PathAndFile => [file.webkitRelativePath || file.name, file]);
   const folders = entries.filter(([path]) => nameOf(path) === CARD).map(([path]) => folderOf(path));
   if (!folders.length) {
     throw new Error(

@@ -86,14 +86,14 @@ function weigh(
 
 /** Whether a jump takes back one that was kept or, unless sure, is itself taken back or one of many. */
 function isToAndFro(returns: Float64Array, ratios: Float64Array, row: number, sure: boolean): boolean {
-  function kept(rows: number): Float64Array {
+  function realMoves(rows: number): Float64Array {
     const start = Math.max(0, row - rows);
     return returns.subarray(start, row).filter((_, at) => ratios[start + at] === 1);
   }
   const isOpposite = (move: number) =>
     Math.abs(move + returns[row]) < SPLITS.oppositeWithin * Math.abs(returns[row]);
-  if (kept(recentRows).some(isOpposite)) return true;
-  const jumps = kept(SPLITS.restless.rows).filter((move) => Math.abs(move) > JUMP).length;
+  if (realMoves(recentRows).some(isOpposite)) return true;
+  const jumps = realMoves(SPLITS.restless.rows).filter((move) => Math.abs(move) > JUMP).length;
   const takenBack = returns.subarray(row + 1, row + recentRows + 1).some(isOpposite);
   return !sure && (jumps >= SPLITS.restless.jumps || takenBack);
 }

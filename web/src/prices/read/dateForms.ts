@@ -9,11 +9,11 @@ const FORMS_KEPT = 4096;
 /** The positions of one number's digits. */
 export type Digits = number[];
 /** One way to read a form. A month that is named, or a day that is left out, is a plain number. */
-export type Order = [year: Digits, month: Digits | number, day: Digits | number];
+export type DateOrder = [year: Digits, month: Digits | number, day: Digits | number];
 
 export interface Form {
   /** With the day, the month or the year taken to come first. Empty for what spells no date. */
-  orders: Order[];
+  orders: DateOrder[];
   /** The year before the first of a named era. */
   era?: number;
   /** The hour, the minute and perhaps the second. */
@@ -56,7 +56,7 @@ export function formOf(text: string): Form {
 
 const between = (start: number, end: number): Digits =>
   Array.from({ length: end - start }, (_, at) => start + at);
-const always = (order: Order): Order[] => [order, order, order];
+const always = (order: DateOrder): DateOrder[] => [order, order, order];
 const blanked = (shape: string, { index, 0: found }: RegExpExecArray): string =>
   shape.slice(0, index) + " ".repeat(found.length) + shape.slice(index + found.length);
 
@@ -107,8 +107,8 @@ function written(shape: string): Form {
   if (era || !month || !words.every((word) => MONTHS.has(word) || FILLER.has(word))) return NO_DATE;
   if (numbers.length === 1 && first.length === 4) return { orders: always([first, month, 1]) };
   if (numbers.length !== 2) return NO_DATE;
-  const yearFirst: Order = [first, month, second];
-  const yearLast: Order = [second, month, first];
+  const yearFirst: DateOrder = [first, month, second];
+  const yearLast: DateOrder = [second, month, first];
   return { orders: first.length === 4 ? always(yearFirst) : [yearLast, yearLast, yearFirst] };
 }
 
@@ -121,7 +121,7 @@ function namesIn(text: string): string[] {
   });
 }
 
-function ordersOf([first, second, third]: Digits[]): Order[] {
+function ordersOf([first, second, third]: Digits[]): DateOrder[] {
   if (first.length > 2) return always([first, second, third]);
   return [
     [third, second, first],

@@ -1,5 +1,5 @@
 /** Every way in which cells can be read as dates, in any usual form or calendar. */
-import { formOf, type Digits, type Form, type Order } from "./dateForms";
+import { formOf, type Digits, type Form, type DateOrder } from "./dateForms";
 
 export const DAY = 86400;
 const [FIRST_YEAR, LAST_YEAR] = [1600, 2399];
@@ -54,7 +54,7 @@ const valueIn = (text: string, digits: Digits | number = 0): number =>
     ? digits
     : digits.reduce((value, at) => 10 * value + text.charCodeAt(at) - 48, 0);
 
-function dayIn(text: string, [year, month, day]: Order, era = 0, shortEra: number): number {
+function dayIn(text: string, [year, month, day]: DateOrder, era = 0, shortEra: number): number {
   if ([month, day].some((part) => typeof part !== "number" && part.length > 2)) return NaN;
   return dayOf(
     yearOf(valueIn(text, year), year.length, era, shortEra),

@@ -8,7 +8,7 @@ from wtforms.validators import DataRequired, Optional, Regexp
 
 from tickercast.server.admin import listings
 from tickercast.server.admin.access import takes_uploads
-from tickercast.server.admin.forms import StoredSymbols, receives, stripped, watch
+from tickercast.server.admin.forms import TickedSymbols, receives, stripped, watch
 from tickercast.server.admin.uploads import FileForm, keep_uploads
 from tickercast.server.admin.wording import named
 from tickercast.server.jobs import queue, records, tasks
@@ -22,7 +22,7 @@ class JudgeForm(FileForm):
         [FileRequired("Choose at least one.")],
         description="CSV, Excel or Parquet; up to 100 MB.",
     )
-    symbol = StoredSymbols("Symbols", [DataRequired("Tick those that were forecast.")])
+    symbol = TickedSymbols("Symbols", [DataRequired("Tick those that were forecast.")])
     horizons = StringField(
         "Days ahead",
         [Optional(), Regexp(r"\d{1,3}([\s,]+\d{1,3})*$", message="Type trading days, such as 1, 5.")],

@@ -17,10 +17,10 @@ pages = Blueprint("ledger", __name__, url_prefix="/ledger")
 
 
 @dataclass(frozen=True)
-class Line:
+class LedgerLine:
     """One forecast for the next day, as changes in price."""
 
-    entry: book.Entry
+    entry: book.RecordedForecast
     band: tuple[float, float] | None
     outcome: float | None
     is_open: bool
@@ -76,9 +76,9 @@ def _pooled(own: list[book.Json]) -> book.Json:
     }
 
 
-def _line(entry: book.Entry, move: float, last_day: date) -> Line:
+def _line(entry: book.RecordedForecast, move: float, last_day: date) -> LedgerLine:
     band = None
     if entry.has_ranges:
         low, high = (float(np.expm1(quantile_at(entry.at(1), level))) for level in (0.05, 0.95))
         band = low, high
-    return Line(entry, band, None if np.isnan(move) else move, entry.origin >= last_day)
+    return LedgerLine(entry, band, None if np.isnan(move) else move, entry.origin >= last_day)

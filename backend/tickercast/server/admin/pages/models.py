@@ -42,7 +42,7 @@ class BacktestForm(AdminForm):
 
 
 @dataclass(frozen=True)
-class Shown:
+class ShownVersion:
     version: Version
     card: Card | None
     """None if it is damaged."""
@@ -60,7 +60,7 @@ class Shown:
         return {result["horizon"]: ratio_of(result) for result in rounds}
 
     @classmethod
-    def of(cls, version: Version, among: list[Version]) -> "Shown":
+    def of(cls, version: Version, among: list[Version]) -> "ShownVersion":
         current = (one.number for one in among if one.family == version.family and one.is_current)
         try:
             card = version.card
@@ -80,14 +80,14 @@ def index() -> ResponseReturnValue:
         for family, newest in {version.family: version for version in versions}.items():
             own = [version for version in reversed(versions) if version.family == family]
             shown = next((version for version in own if version.is_current), newest)
-            rows.append((Shown.of(shown, [shown]), len(own)))
+            rows.append((ShownVersion.of(shown, [shown]), len(own)))
     pooled = registry.pretrained()
     return render_template(
         "models.html",
         page=page,
         rows=rows,
         emptied=emptied,
-        pooled=Shown.of(pooled, [pooled]),
+        pooled=ShownVersion.of(pooled, [pooled]),
         drifted=book.drifted(),
     )
 
@@ -98,7 +98,7 @@ def show() -> ResponseReturnValue:
     versions = _versions(symbol)
     page = _page_of(versions)
     current = [version for version in versions if version.is_current]
-    shown = [Shown.of(version, current) for version in page.items]
+    shown = [ShownVersion.of(version, current) for version in page.items]
     names = [_name(one.version) for one in shown if one.card]
     form = BacktestForm.shown(model=[*names[:3], *BASELINES])
     return render_template(

@@ -10,12 +10,12 @@ from wtforms.validators import InputRequired, Length, Optional
 
 from tickercast.publishing.built import built_catalogue
 from tickercast.publishing.folder import site_folder
-from tickercast.publishing.plan import Plan, load_plan, save_plan
+from tickercast.publishing.plan import SitePlan, load_plan, save_plan
 from tickercast.registry import PRETRAINED
 from tickercast.server.admin import listings
 from tickercast.server.admin.forms import (
     AdminForm,
-    StoredSymbols,
+    TickedSymbols,
     WholeNumberField,
     go,
     receives,
@@ -41,7 +41,7 @@ class SiteForm(AdminForm):
     symbols = RadioField(
         "Symbols", choices={"all": "Every symbol that I added", "ticked": "The symbols I tick"}, default="all"
     )
-    symbol = StoredSymbols("Symbols")
+    symbol = TickedSymbols("Symbols")
     samples = BooleanField("Add the samples")
     models = RadioField(
         "Models", choices={"all": "Every current model", "ticked": "The families I tick"}, default="all"
@@ -56,7 +56,7 @@ class SiteForm(AdminForm):
         description="On this machine. Files that tickercast didn’t make are never touched.",
     )
 
-    def plan(self) -> Plan:
+    def plan(self) -> SitePlan:
         """The saved plan with these choices, checked: a slip would stop every update from publishing."""
         symbols = self.symbol.data if self.symbols.data == "ticked" else None
         models = self.model.data if self.models.data == "ticked" else None
@@ -67,7 +67,7 @@ class SiteForm(AdminForm):
             folder=self.folder.data and _full_folder(self.folder.data),
             symbols=symbols,
             models=models,
-            title=self.title.data or Plan.title,
+            title=self.title.data or SitePlan.title,
             opening=self.opening.data and _opening(self.opening.data, symbols, self.samples.data),
             samples=self.samples.data,
             live_services=self.live_services.data,
@@ -90,7 +90,7 @@ def index() -> ResponseReturnValue:
     """With `?job=`, the form holds that job's choices in place of the saved ones."""
     saved, job = load_plan(), request.args.get("job", type=int)
     tried = records.find(job).arguments.get("plan") if job else None
-    plan, entries = Plan(**tried) if tried else saved, listings.readable_symbols()
+    plan, entries = SitePlan(**tried) if tried else saved, listings.readable_symbols()
     by_default = [entry for entry in entries if entry.is_chosen]
     choices = asdict(plan) | {
         "symbols": "ticked" if entries and (plan.symbols is not None or not by_default) else "all",

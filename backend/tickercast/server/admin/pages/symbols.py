@@ -11,7 +11,7 @@ from wtforms.validators import DataRequired
 from tickercast.prices.store import earlier
 from tickercast.server.admin import listings
 from tickercast.server.admin.access import takes_uploads
-from tickercast.server.admin.forms import AdminForm, StoredSymbols, receives, stripped, watch
+from tickercast.server.admin.forms import AdminForm, TickedSymbols, receives, stripped, watch
 from tickercast.server.admin.paging import paged
 from tickercast.server.admin.uploads import FileForm, keep_uploads
 from tickercast.server.admin.wording import named
@@ -41,7 +41,7 @@ class FetchForm(AdminForm):
 
 
 class RefreshForm(AdminForm):
-    symbol = StoredSymbols("Symbol")
+    symbol = TickedSymbols("Symbol")
 
 
 class UploadForm(FileForm):

@@ -15,7 +15,7 @@ from tickercast.server.admin import listings
 from tickercast.server.admin.forms import (
     AdminForm,
     DecimalField,
-    StoredSymbols,
+    TickedSymbols,
     WholeNumberField,
     check_stored,
     receives,
@@ -31,7 +31,7 @@ pages = Blueprint("training", __name__, url_prefix="/training")
 
 class TrainForm(AdminForm):
     family = RadioField("Family", choices=list(FAMILIES), default="gru")
-    symbol = StoredSymbols("Symbols", [DataRequired("Tick at least one.")])
+    symbol = TickedSymbols("Symbols", [DataRequired("Tick at least one.")])
     start_from = SelectField(
         "Start from",
         name="from",

@@ -78,9 +78,9 @@ export function marketFall({ sensitivities }: Past, stakes: Stake[], share: numb
 }
 
 /** A stake's value today, and its levels in the total's currency. */
-type Course = { value: number; levels: Float64Array };
+type ValuePath = { value: number; levels: Float64Array };
 
-function coursesOf({ levels }: Past, stakes: Stake[]): Course[] {
+function valuePathsOf({ levels }: Past, stakes: Stake[]): ValuePath[] {
   return stakes.flatMap(({ value, security, currency }) => {
     const [own, rate] = [security, currency].flatMap((place) => (place === undefined ? [] : [levels[place]]));
     return own && value ? [{ value, levels: rate ? own.map((level, day) => level * rate[day]) : own }] : [];
@@ -103,10 +103,10 @@ function ownRows({ isOwn }: Past, stakes: Stake[]): Stretch | undefined {
 }
 
 /** Each year's deepest fall of a portfolio that is kept at today's weights: where the worst stretch may lie. */
-function likelyStretches(courses: Course[], within: Stretch): Stretch[] {
-  const gross = grossOf(courses);
+function likelyStretches(paths: ValuePath[], within: Stretch): Stretch[] {
+  const gross = grossOf(paths);
   const index = new Float64Array(within.end + 1);
-  for (const { value, levels } of courses)
+  for (const { value, levels } of paths)
     for (let day = within.start + 1; day <= within.end; day++)
       index[day] += (value / gross) * (levels[day] / levels[day - 1] - 1);
   const deepest = new Map<number, Stretch>();
@@ -130,14 +130,14 @@ function placeOfLeast(values: Float64Array): number {
 }
 
 /** The worst end for a stretch's start, and then the worst start for that end, with what is left of the holdings. */
-function deepened(courses: Course[], { start }: Stretch, within: Stretch): Stretch & { left: number } {
+function deepened(paths: ValuePath[], { start }: Stretch, within: Stretch): Stretch & { left: number } {
   const later = new Float64Array(Math.min(LONGEST_STRETCH, within.end - start) + 1);
-  for (const { value, levels } of courses)
+  for (const { value, levels } of paths)
     for (let at = 0; at < later.length; at++) later[at] += (value * levels[start + at]) / levels[start];
   const end = start + placeOfLeast(later);
   const from = Math.max(end - LONGEST_STRETCH, within.start);
   const earlier = new Float64Array(end - from + 1);
-  for (const { value, levels } of courses)
+  for (const { value, levels } of paths)
     for (let at = 0; at < earlier.length; at++) earlier[at] += (value * levels[end]) / levels[from + at];
   const worst = placeOfLeast(earlier);
   return { start: from + worst, end, left: earlier[worst] };
@@ -147,14 +147,14 @@ function deepened(courses: Course[], { start }: Stretch, within: Stretch): Stret
 export function worstStretch(past: Past, stakes: Stake[]): Stretch | undefined {
   const within = ownRows(past, stakes);
   if (!within || within.end === within.start) return undefined;
-  const courses = coursesOf(past, stakes);
+  const paths = valuePathsOf(past, stakes);
   const crashes = CRASHES.map(({ start, end }) => ({ start: start - past.first, end: end - past.first }));
-  const seeds = [...likelyStretches(courses, within), ...crashes].filter(
+  const seeds = [...likelyStretches(paths, within), ...crashes].filter(
     ({ start }) => start >= within.start && start < within.end,
   );
   const worst = [...new Map(seeds.map((seed) => [seed.start, seed])).values()]
-    .map((seed) => deepened(courses, seed, within))
+    .map((seed) => deepened(paths, seed, within))
     .reduce((least, next) => (next.left < least.left ? next : least));
-  const { start, end } = deepened(courses, worst, within);
+  const { start, end } = deepened(paths, worst, within);
   return end > start ? { start: past.first + start, end: past.first + end } : undefined;
 }
