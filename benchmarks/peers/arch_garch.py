@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
+import scipy.special
 from arch import arch_model
-from scipy.special import stdtrit
 
 HORIZONS = np.array([1, 5, 20])
 REFIT_DAYS, FITTED_DAYS, FEWEST_DAYS = 250, 2500, 30
@@ -27,9 +27,9 @@ def moves_from(returns: Any, start: int, levels: list[float]) -> Any:
     fitted = model.fit(last_obs=start - first, disp="off", show_warning=False)
     daily = fitted.forecast(horizon=int(HORIZONS[-1]), start=start - first - 1).variance.to_numpy()
     spreads, freedom = np.sqrt(daily.cumsum(axis=1)[:, HORIZONS - 1, None]), fitted.params["nu"]
-    return fitted.params["mu"] * HORIZONS[:, None] + spreads * stdtrit(freedom, levels) * np.sqrt(
-        1 - 2 / freedom
-    )
+    return fitted.params["mu"] * HORIZONS[:, None] + spreads * scipy.special.stdtrit(
+        freedom, levels
+    ) * np.sqrt(1 - 2 / freedom)
 
 
 def forecasts(symbol: object, dates: Any, closes: Any, day: str, levels: list[float]) -> pa.Table:
