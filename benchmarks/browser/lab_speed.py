@@ -15,21 +15,11 @@ import numpy as np
 import pandas as pd
 from hosting import Line, hosted
 from playwright.sync_api import Page, sync_playwright
-from site_speed import FLAGS, HERE, TFJS
+from visits import FLAGS, HERE, TFJS, TRAIN
 
 from tickercast.publishing.built import built_site
 
 PEER_FILES = ("tfjs/dist/tf.min.js", "tfjs-backend-wasm/dist/*wasm.min.js", "tfjs-backend-wasm/dist/*.wasm")
-TRAIN = """(button) => new Promise((done) => {
-  const status = document.querySelector(".lab-result [role=status]");
-  const start = performance.now();
-  new MutationObserver((_, observer) => {
-    if (!status.textContent.startsWith("Trained for")) return;
-    observer.disconnect();
-    requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
-  }).observe(status, { attributeFilter: ["aria-busy"] });
-  button.click();
-})"""
 
 
 def excess(rows: pd.DataFrame, train: list[int], test: list[int], error: float) -> float:

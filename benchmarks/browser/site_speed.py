@@ -18,7 +18,8 @@ from urllib.parse import urlsplit
 import numpy as np
 import pandas as pd
 from hosting import Line, hosted
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, sync_playwright
+from visits import FLAGS, HERE, TFJS, VERDICT, go, pose_as_gpu, shows, visit
 
 from tickercast import registry
 from tickercast.api.publish import publish
@@ -26,34 +27,9 @@ from tickercast.forecasts.windows import log_bars, windows
 from tickercast.prices.prices import COLUMNS, Prices
 from tickercast.publishing.built import CATALOGUE, built_site
 
-HERE = Path(__file__).parent
-TFJS = HERE.parents[1] / "node_modules" / "@tensorflow"
 PEER_FILES = ("tfjs/dist/tf.min.js", "tfjs-vis/dist/*.umd.min.js", "tfjs-backend-wasm/dist/*wasm.min.js")
 LINES = (Line("loopback"), Line("4G (9 Mbit/s, 60 ms)", 9, 0.06), Line("3G (1.6 Mbit/s, 150 ms)", 1.6, 0.15))
 RUNS = 3
-FLAGS = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-    "--no-first-run",
-    "--no-proxy-server",
-    "--enable-unsafe-swiftshader",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
-
-WATCH = """
-window.freezes = [];
-new PerformanceObserver((tasks) => freezes.push(...tasks.getEntries().map((task) => task.duration)))
-  .observe({ type: "longtask" });
-/** Resolves with the time of the first frame painted after `test` holds. */
-window.painted = (test) => new Promise((done) => {
-  const look = () => (test() ? setTimeout(() => done(performance.now())) : requestAnimationFrame(look));
-  requestAnimationFrame(look);
-});
-const failed = new Promise((_, fail) => addEventListener("unhandledrejection", (e) => fail(e.reason)));
-window.firstChart = Promise.race([painted(() => document.querySelector("canvas")), failed]);
-"""
 
 
 def made_up(symbol: str, rows: int, end: pd.Timestamp, seed: int) -> Prices:
@@ -65,16 +41,8 @@ def made_up(symbol: str, rows: int, end: pd.Timestamp, seed: int) -> Prices:
     return Prices(symbol, pd.DataFrame(dict(zip(COLUMNS, columns, strict=True)), index=dates))
 
 
-def visit(browser: Browser, address: str) -> tuple[Page, float]:
-    page = browser.new_context(service_workers="block", viewport={"width": 1440, "height": 900}).new_page()
-    page.add_init_script(WATCH)
-    page.goto(address, wait_until="commit")
-    page.wait_for_function("() => window.firstChart", timeout=120_000)
-    return page, page.evaluate("firstChart")
-
-
 def cold(browser: Browser, folder: Path) -> None:
-    shutil.copytree(built_site(), folder)
+    pose_as_gpu(shutil.copytree(built_site(), folder))
     for pattern in (*PEER_FILES, "tfjs-backend-wasm/dist/*.wasm"):
         for file in TFJS.glob(pattern):
             shutil.copy(file, folder)
@@ -100,23 +68,14 @@ def cold(browser: Browser, folder: Path) -> None:
         print(f"{line.name}: site {ours:.0f} ms, {', '.join(peers)}")
 
 
-def go(page: Page, address: str, test: str) -> float:
-    taken: float = page.evaluate(
-        f"async (address) => {{ const start = performance.now(); location.hash = address;"
-        f"return (await painted(() => {test})) - start; }}",
-        address,
-    )
-    return taken
-
-
 def first_load(browser: Browser, folder: Path) -> str:
     """What is asked for until the verdict shows, after which only saving for use offline asks for more."""
     with hosted(folder, LINES[0]) as address:
         visitor, asked = browser.new_context(service_workers="block"), set()
         visitor.on("request", lambda request: asked.add(urlsplit(request.url).path.lstrip("/")))
         page = visitor.new_page()
-        page.goto(f"{address}/index.html?backend=wasm")
-        page.get_by_text("ranges have held").wait_for()
+        page.goto(f"{address}/index.html")
+        page.get_by_text(VERDICT).wait_for()
         visitor.close()
     sizes = {path: len(gzip.compress((folder / path).read_bytes(), 6)) / 1000 for path in asked}
     index = sizes.pop(CATALOGUE)
@@ -129,12 +88,12 @@ def views(browser: Browser, folder: Path) -> None:
     for size in (1, count):
         publish(folder, [made_up(f"S{seed}", 5000, end, seed) for seed in range(size)])
         print(f"First load, {size} published: {first_load(browser, folder)}")
+    pose_as_gpu(folder)
     with hosted(folder, LINES[0]) as address:
-        page, first = visit(browser, f"{address}/index.html?backend=wasm")
+        page, first = visit(browser, f"{address}/index.html")
         print(f"First forecast among {count} symbols: {first:.0f} ms")
-        page.get_by_text("ranges have held").wait_for()
+        page.get_by_text(VERDICT).wait_for()
         page.evaluate("freezes.length = 0")
-        shows = "document.querySelector('[aria-busy=false] h1')?.textContent.trim() === '{}'".format
         unseen = [f"S{seed}" for seed in range(1, count)]
         changes = [go(page, f"/forecast?symbol={name}", shows(name)) for name in unseen[RUNS:][:20]]
         print(f"Change of symbol: median {median(changes):.0f} ms, worst {max(changes):.0f} ms")

@@ -2,8 +2,8 @@ import { basename } from "node:path";
 import { gzipSync } from "node:zlib";
 import type { Plugin, Rolldown } from "vite";
 
-/** The page, its chart, the engine, and both back ends: WebGL may be tried and then fail its check. */
-const FIRST_FORECAST = ["index", "PriceChart", "engine.worker", "graphs", "webgl", "wasm"];
+/** The page, its chart, the engine, and the back end that answers first. */
+const FIRST_FORECAST = ["index", "PriceChart", "engine.worker", "graphs", "wasm"];
 
 /** Fail the build if the JavaScript that may load before the first forecast outgrows `limit` gzipped bytes. */
 export function sizeBudget(limit: number): Plugin {

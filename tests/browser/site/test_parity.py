@@ -80,16 +80,6 @@ def test_a_published_symbols_doubtful_split_switches_as_in_python(page, publish,
         assert_same(pd.read_csv(saved(page)), python_forecast(file, "--splits", reading))
 
 
-def test_a_software_gpu_is_not_used_unless_forced(page, site):
-    page.goto(site)
-    renderer = page.evaluate(
-        "(gl = new OffscreenCanvas(1, 1).getContext('webgl2')) =>"
-        "gl?.getParameter(gl.getExtension('WEBGL_debug_renderer_info').UNMASKED_RENDERER_WEBGL)"
-    )
-
-    assert backend_of(page) == ("wasm" if not renderer or "SwiftShader" in renderer else "webgl")
-
-
 def test_half_precision_fails_the_test_vectors_and_gives_way(page, site, saved, tmp_path):
     file = save_csv(made_up_prices(300), tmp_path)
     page.goto(f"{site}?backend=webgl&tfjsflags=WEBGL_FORCE_F16_TEXTURES:true")
@@ -144,3 +134,5 @@ def test_200_changes_of_symbol_leak_no_tensors(new_page, site):
 
     assert tensors > 0
     assert engine_of(page).evaluate("_tfengine.memory().numTensors") == tensors
+    # So much work would have called for a GPU, but this one is software.
+    expect(page.locator("[data-gpu]")).to_have_attribute("data-gpu", "untried")

@@ -36,6 +36,6 @@ test("the build fails when something that the first forecast imports outgrows th
 });
 
 test("a view that loads later does not count, nor does its worker's copy of a back end", () => {
-  expect(build({ "webgl-87654321": randomBytes(2000).toString("hex") })).not.toThrow();
+  expect(build({ "wasm-87654321": randomBytes(2000).toString("hex") })).not.toThrow();
   expect(build({ LabView: randomBytes(2000).toString("hex") })).not.toThrow();
 });

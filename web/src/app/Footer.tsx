@@ -1,10 +1,11 @@
 import { useEffect } from "preact/hooks";
-import { backend } from "../engine/engine";
+import { backend } from "../engine/choice";
 import { isReturnVisit, offline, saveOffline, update } from "./offline";
 import { formatBytes } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { href } from "../ui/route";
 import { hrefOfView } from "../ui/selection";
+import { RunningOn } from "./RunningOn";
 import { VIEWS } from "./views";
 
 /** Saving waits for the first forecast, or for this long on a view that makes none. */
@@ -56,6 +57,7 @@ export function Footer() {
         Charts by <a href="https://www.tradingview.com/">TradingView</a> Lightweight Charts™, © TradingView,
         Inc. <a href="licences.txt">Licences</a>
       </p>
+      <RunningOn />
       <Offline />
       {update.value && (
         <p class="update row" role="status">

@@ -1,35 +1,88 @@
-/** Which back end to use. No TF.js is imported here, so its parts can all be fetched at once. */
-import simd from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url";
+/** Which back end does the work: what the visitor chose, and when the GPU is worth preparing. */
+import { computed, signal } from "@preact/signals";
+import type { Remote } from "comlink";
+import { deviceSettings } from "../support/deviceSettings";
+import { inWorker } from "../support/inWorker";
+import type { Backend, Setup } from "./backends";
 
-export type Backend = "webgl" | "wasm" | "cpu";
+export type { Backend };
+export type Choice = Backend | "auto";
 
-export const LOADERS: Record<Backend, () => Promise<unknown>> = {
-  webgl: () => import("./webgl"),
-  wasm: () => import("./wasm"),
-  cpu: () => import("@tensorflow/tfjs-backend-cpu"),
-};
+const BACKENDS: Backend[] = ["webgl", "wasm", "cpu"];
+const KEY = "tickercast.backend";
+/** Lets the page paint the answer before the GPU is troubled. */
+const PAUSE_MS = 500;
 
-const SOFTWARE = /swiftshader|llvmpipe|softpipe|software|basic render/i;
+const named = (name?: string | null) => BACKENDS.find((each) => each === name);
+const query = new URLSearchParams(location.search);
+const halfPrecision = query.get("tfjsflags") === "WEBGL_FORCE_F16_TEXTURES:true";
+/** By the address. Work waits for this one, whereas a chosen GPU takes over only once it is ready. */
+const forced = signal(named(query.get("backend")));
+const chosen = signal(named(deviceSettings()?.getItem(KEY)));
 
-function hasRealGpu(): boolean {
-  if (typeof OffscreenCanvas === "undefined") return false;
-  const gl = new OffscreenCanvas(1, 1).getContext("webgl2", { failIfMajorPerformanceCaveat: true });
-  if (!gl) return false;
-  const unmasked = gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL;
-  const renderer = String(gl.getParameter(unmasked ?? gl.RENDERER));
-  gl.getExtension("WEBGL_lose_context")?.loseContext();
-  return !SOFTWARE.test(renderer);
+export const choice = computed<Choice>(() => forced.value ?? chosen.value ?? "auto");
+/** The back end of the latest result. */
+export const backend = signal<Backend | undefined>(undefined);
+export const gpu = signal<"untried" | "preparing" | "ready" | "failed">("untried");
+
+export function choose(next: Choice): void {
+  const address = new URL(location.href);
+  address.searchParams.delete("backend");
+  history.replaceState(history.state, "", address);
+  chosen.value = named(next);
+  forced.value = undefined;
+  if (chosen.value) deviceSettings()?.setItem(KEY, next);
+  else deviceSettings()?.removeItem(KEY);
 }
 
 /** The back ends to try, best first. Even a forced one gives way if its results are wrong. */
-export function backendOrder(forced: string | null): Backend[] {
-  const first =
-    forced && Object.hasOwn(LOADERS, forced) ? (forced as Backend) : hasRealGpu() ? "webgl" : "wasm";
+export function backendOrder(suitsGpu: boolean): Backend[] {
+  const wanted = choice.peek();
+  const mayUseGpu = wanted === "auto" || wanted === "webgl";
+  const first = forced.peek() ?? (!mayUseGpu ? wanted : suitsGpu ? "webgl" : "wasm");
   return [...new Set<Backend>([first, "wasm", "cpu"])];
 }
 
-/** Start every download that a back end needs. Left to itself, each would wait for the one before. */
-export function prefetch(backend: Backend): void {
-  const binary = backend === "wasm" && fetch(simd).then((response) => response.arrayBuffer());
-  void Promise.allSettled([LOADERS[backend](), binary]);
+/** Make calls to a worker for each back end, so that none holds up another. Each starts on its first. */
+export function inWorkers<T extends { start(setup: Setup): Promise<void> }>(create: () => Worker) {
+  const workers = new Map(BACKENDS.map((each) => [each, inWorker<T>(create)]));
+  const starts = new WeakMap<object, Promise<void>>();
+  return <R>(on: Backend, call: (worker: Remote<T>) => Promise<R>): Promise<R> =>
+    workers.get(on)!(async (worker) => {
+      if (!starts.has(worker))
+        starts.set(worker, (worker as unknown as T).start({ backend: on, halfPrecision }));
+      await starts.get(worker);
+      return call(worker);
+    });
+}
+
+let isReal: Promise<boolean> | undefined;
+
+const hasRealGpu = () =>
+  (isReal ??= new Promise((answer) => {
+    const worker = new Worker(new URL("./gpu.worker.ts", import.meta.url), { type: "module" });
+    worker.onmessage = ({ data }: MessageEvent<boolean>) => answer(data);
+    worker.onerror = () => answer(false);
+  }));
+
+async function isGpuWelcome(): Promise<boolean> {
+  await new Promise((wake) => setTimeout(wake, PAUSE_MS));
+  if (forced.peek()) return false;
+  return choice.peek() === "webgl" || (choice.peek() === "auto" && hasRealGpu());
+}
+
+export function giveUpGpu(reason: unknown): void {
+  console.warn(`WebGL can't be used here: ${reason}`);
+  gpu.value = "failed";
+}
+
+/** Call the result whenever there is work for a GPU. It runs `prepare` once, if one is real or was chosen. */
+export function gpuPreparer(prepare: () => Promise<void>): () => Promise<void> {
+  let isBegun = false;
+  return async () => {
+    if (isBegun || !(await isGpuWelcome()) || isBegun) return;
+    isBegun = true;
+    gpu.value = "preparing";
+    await prepare().then(() => (gpu.value = "ready"), giveUpGpu);
+  };
 }

@@ -1,16 +1,14 @@
-import { signal } from "@preact/signals";
-import { type Remote, transfer } from "comlink";
 import { asTrained, requireCurrent } from "../forecasts/extras";
 import { atCommonLevels, type Said } from "../forecasts/forecast";
 import { type Fill, inputsOf } from "../forecasts/inputs";
 import { sizeOf } from "../forecasts/signature";
 import { checkLength } from "../forecasts/windows";
 import type { ExtraSeries, Prices } from "../prices/prices";
-import { inWorker } from "../support/inWorker";
 import { readBundle, type ReadFile } from "./bundle";
-import { type Card, examplesOf } from "./card";
-import type { Backend } from "./choice";
-import type { Engine } from "./engine.worker";
+import type { Card } from "./card";
+import { FULL_BATCH, goesToGpu, noteJob, place, remove, runBatch } from "./placement";
+
+export { backend } from "./choice";
 
 /** A long job goes to the worker in batches that grow until one takes this long, so that a short one can cut in. */
 const BATCH_MS = 25;
@@ -33,25 +31,13 @@ export interface Forecast extends Said {
 /** One row of one symbol, with the means to make its inputs. */
 type Example = [fills: Fill[], origin: number];
 
-/** The back end of the latest result. */
-export const backend = signal<Backend | undefined>(undefined);
-
-const ask = inWorker<Engine>(
-  () => new Worker(new URL("./engine.worker.ts", import.meta.url), { type: "module" }),
-);
-const start = (engine: Remote<Engine>) => engine.start(location.search);
-ask(start).catch(() => undefined); // Loading a model tries again, and reports a failure.
-let lastId = 0;
-
 /** Load a bundle, and check that it gives Python's results on this device. */
 export async function loadModel(name: string, read: ReadFile, extras: ExtraSeries[] = []): Promise<Model> {
   const bundle = await readBundle(read);
-  const id = ++lastId;
-  backend.value = await ask((engine) => start(engine).then(() => engine.load(id, bundle)));
-  return { id, name, card: bundle.card, extras };
+  return { id: await place(bundle), name, card: bundle.card, extras };
 }
 
-export const disposeModel = (model: Model): Promise<void> => ask((engine) => engine.unload(model.id));
+export const disposeModel = (model: Model): Promise<void> => remove(model.id);
 
 function examplesFor({ card, extras }: Model, prices: Prices, origins: number[]): Example[] {
   checkLength(prices, (origins[0] ?? prices.days.length - 1) + 1);
@@ -63,23 +49,17 @@ function examplesFor({ card, extras }: Model, prices: Prices, origins: number[])
 }
 
 /** The card's outputs in their order, which may run on past the examples. */
-async function predict({ id, card }: Model, examples: Example[]): Promise<Float32Array[]> {
-  // WebGL compiles its programs anew for each batch size, so it gets only two: that of the test vectors is one.
-  const sizes = backend.value === "webgl" ? [examplesOf(card), FIRST_BATCH] : [];
-  const size = sizes.find((fixed) => fixed >= examples.length) ?? examples.length;
-  const inputs = Object.values(card.inputs).map((shape, input) => {
-    const width = sizeOf(shape);
-    const batch = new Float32Array(size * width);
-    for (let i = 0; i < size; i++) {
-      const [fills, origin] = examples[i] ?? examples[0];
-      fills[input](origin, batch.subarray(i * width, (i + 1) * width));
-    }
-    return batch;
-  });
-  const buffers = inputs.map(({ buffer }) => buffer);
-  const result = await ask((engine) => engine.predict(id, transfer(inputs, buffers)));
-  backend.value = result.backend;
-  return result.outputs;
+function predict({ id, card }: Model, examples: Example[]): Promise<Float32Array[]> {
+  return runBatch(id, examples.length, (size) =>
+    Object.values(card.inputs).map((shape, input) => {
+      const width = sizeOf(shape);
+      const batch = new Float32Array(size * width);
+      examples.forEach(([fills, origin], i) =>
+        fills[input](origin, batch.subarray(i * width, (i + 1) * width)),
+      );
+      return batch;
+    }),
+  );
 }
 
 /** Forecast many symbols in shared batches. `origins` are rows in rising order: by default, the last. */
@@ -97,15 +77,16 @@ export async function forecastMany(
   });
   for (let done = 0, size = FIRST_BATCH; done < examples.length;) {
     signal?.throwIfAborted();
-    const batch = examples.slice(done, done + size);
+    const batch = examples.slice(done, done + (goesToGpu(model.id, FULL_BATCH) ? FULL_BATCH : size));
     const started = performance.now();
     const results = await predict(model, batch);
     outputs.forEach(({ width, values }, i) =>
       values.set(results[i].subarray(0, batch.length * width), done * width),
     );
     done += batch.length;
-    if (backend.value !== "webgl" && performance.now() - started < BATCH_MS) size = Math.min(2 * size, 256);
+    if (performance.now() - started < BATCH_MS) size = Math.min(2 * size, FULL_BATCH);
   }
+  noteJob(model.id, examples.length);
   if (!outputs.every(({ values }) => values.every(Number.isFinite))) {
     throw new Error("The model gave no usable forecast for these prices.");
   }

@@ -1,34 +1,32 @@
-/** The loaded models, inside the worker. */
+/** The loaded models, inside a back end's worker. */
+import type { MathBackendWebGL } from "@tensorflow/tfjs-backend-webgl";
 import { loadGraphModelSync } from "@tensorflow/tfjs-converter";
-import { dispose, env, findBackend, type Tensor, tensor } from "@tensorflow/tfjs-core";
+import { backend, dispose, type Tensor, tensor } from "@tensorflow/tfjs-core";
 import { sizeOf } from "../forecasts/signature";
-import { activate, type Backend } from "./backends";
 import type { Bundle } from "./bundle";
-import { type Card, examplesOf } from "./card";
+import { examplesOf } from "./card";
 
 type Graph = ReturnType<typeof loadGraphModelSync>;
 
 interface Loaded {
   bundle: Bundle;
-  /** The back ends that have not failed this model, the one in use first. */
-  backends: Backend[];
-  graph?: Graph;
+  graph: Graph;
 }
 
 const models = new Map<number, Loaded>();
-let order: Backend[] = [];
 let queue: Promise<unknown> = Promise.resolve();
 
-/** TF.js has one current back end, so one job runs at a time. */
+/** A graph with a loop pauses as it runs, and no other job may touch its tensors meanwhile. */
 function inTurn<T>(job: () => Promise<T>): Promise<T> {
   const result = queue.then(job);
   queue = result.catch(() => undefined);
   return result;
 }
 
-function contextIsLost(): boolean {
-  const webgl = findBackend("webgl") as unknown as { gpgpu: { gl: WebGLRenderingContext } };
-  return webgl.gpgpu.gl.isContextLost();
+function loaded(id: number): Loaded {
+  const model = models.get(id);
+  if (!model) throw new Error("it has been closed");
+  return model;
 }
 
 /** `execute` is quicker and frees memory as it goes, but refuses a graph with a loop before running any of it. */
@@ -42,87 +40,65 @@ async function run(graph: Graph, inputs: Tensor | Record<string, Tensor>, output
 }
 
 /** From the card's inputs to its outputs, each in their order. A graph names them only if it has several. */
-async function execute(graph: Graph, card: Card, batches: Float32Array[]): Promise<Float32Array[]> {
+async function execute({ graph, bundle: { card } }: Loaded, batches: Float32Array[]) {
+  const started = performance.now();
   const inputs = Object.entries(card.inputs).map(
     ([name, shape], i) => [name, tensor(batches[i], [batches[i].length / sizeOf(shape), ...shape])] as const,
   );
   const names = Object.keys(card.outputs);
-  let outputs: Tensor[] = [];
+  let results: Tensor[] = [];
   try {
     const given = inputs.length > 1 ? Object.fromEntries(inputs) : inputs[0][1];
-    outputs = [await run(graph, given, names.length > 1 ? names : undefined)].flat();
+    results = [await run(graph, given, names.length > 1 ? names : undefined)].flat();
     // Waiting for a lost WebGL context never ends, and blocking costs nothing in a worker.
-    return outputs.map((output) => Float32Array.from(output.dataSync()));
+    const outputs = results.map((result) => (result.dataSync() as Float32Array).slice());
+    if ((backend() as Partial<MathBackendWebGL>).gpgpu?.gl.isContextLost())
+      throw new Error("its GPU was lost");
+    return { outputs, milliseconds: performance.now() - started };
   } finally {
-    dispose([inputs.map(([, input]) => input), outputs]);
+    dispose([inputs.map(([, input]) => input), results]);
   }
 }
 
-async function passesTestVectors(graph: Graph, { card, vectors }: Bundle): Promise<boolean> {
+/** Run the test vectors, repeated to make a batch of `size`. Gives the time taken, or throws if any is wrong. */
+async function checkTestVectors(model: Loaded, size: number): Promise<number> {
+  const { card, vectors } = model.bundle;
   let read = 0;
-  const next = (shape: number[]) => vectors.slice(read, (read += examplesOf(card) * sizeOf(shape)));
+  function next(shape: number[]) {
+    const stored = vectors.subarray(read, (read += examplesOf(card) * sizeOf(shape)));
+    return new Float32Array(size * sizeOf(shape)).map((_, i) => stored[i % stored.length]);
+  }
   const [inputs, expected] = [card.inputs, card.outputs].map((shapes) => Object.values(shapes).map(next));
   const isClose = (value: number, wanted: number) =>
     Math.abs(value - wanted) <= card.test_vectors.tolerance * Math.max(Math.abs(wanted), 1);
-  const actual = await execute(graph, card, inputs);
-  return expected.every(
+  const { outputs, milliseconds } = await execute(model, inputs);
+  const passes = expected.every(
     (wanted, i) =>
-      actual[i].length === wanted.length && actual[i].every((value, j) => isClose(value, wanted[j])),
+      outputs[i].length === wanted.length && outputs[i].every((value, j) => isClose(value, wanted[j])),
   );
+  if (!passes) throw new Error("its results differ from those on its card");
+  return milliseconds;
 }
 
-/** Do `work` on the best back end that gives Python's results, moving on if one fails, now or later. */
-async function onSoundBackend<T>(model: Loaded, work: (graph: Graph) => Promise<T>): Promise<T> {
-  let reason: unknown = "no back end starts";
-  for (; model.backends.length; model.backends.shift()) {
-    const [backend] = model.backends;
-    const lost = () => backend === "webgl" && contextIsLost();
-    try {
-      if (!(await activate(backend)) || lost()) throw new Error(`${backend} is not available`);
-      if (!model.graph) {
-        model.graph = loadGraphModelSync([model.bundle.graph, model.bundle.weights]);
-        if (!(await passesTestVectors(model.graph, model.bundle))) {
-          throw new Error("its results differ from those on its card");
-        }
-      }
-      const result = await work(model.graph);
-      if (!lost()) return result;
-    } catch (error) {
-      reason = error instanceof Error ? error.message : error;
-      console.warn(`The model can't run on ${backend}: ${reason}`);
-    }
-    model.graph?.dispose();
-    model.graph = undefined;
-  }
-  model.backends = [...order];
-  throw new Error(`This model can't be run here: ${reason}.`);
-}
-
-export const start = (backends: Backend[], halfPrecision: boolean) =>
-  inTurn(async () => {
-    order = backends;
-    if (halfPrecision) env().setFlags({ WEBGL_FORCE_F16_TEXTURES: true });
-    await activate(order[0]).catch(() => false);
-  });
-
+/** Throws unless the model gives Python's results on this back end. */
 export const load = (id: number, bundle: Bundle) =>
   inTurn(async () => {
-    const model = { bundle, backends: [...order] };
-    await onSoundBackend(model, async () => undefined);
+    const model = { bundle, graph: loadGraphModelSync([bundle.graph, bundle.weights]) };
     models.set(id, model);
-    return model.backends[0];
+    await checkTestVectors(model, examplesOf(bundle.card));
   });
 
-export const predict = (id: number, inputs: Float32Array[]) =>
+/** Check and warm up a batch size, and give the milliseconds that such a batch then takes. */
+export const rehearse = (id: number, size: number) =>
   inTurn(async () => {
-    const model = models.get(id);
-    if (!model) throw new Error("This model has been closed.");
-    const outputs = await onSoundBackend(model, (graph) => execute(graph, model.bundle.card, inputs));
-    return { outputs, backend: model.backends[0] };
+    await checkTestVectors(loaded(id), size);
+    return checkTestVectors(loaded(id), size);
   });
+
+export const predict = (id: number, inputs: Float32Array[]) => inTurn(() => execute(loaded(id), inputs));
 
 export const unload = (id: number) =>
   inTurn(async () => {
-    models.get(id)?.graph?.dispose();
+    models.get(id)?.graph.dispose();
     models.delete(id);
   });

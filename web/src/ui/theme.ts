@@ -1,4 +1,5 @@
 import { computed, effect, signal } from "@preact/signals";
+import { deviceSettings } from "../support/deviceSettings";
 
 type Theme = "light" | "dark";
 
@@ -7,16 +8,7 @@ const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const ofSystem = signal<Theme>(prefersDark.matches ? "dark" : "light");
 prefersDark.addEventListener("change", ({ matches }) => (ofSystem.value = matches ? "dark" : "light"));
 
-/** Reading `localStorage` throws where the browser blocks site data. */
-function storage(): Storage | undefined {
-  try {
-    return localStorage;
-  } catch {
-    return undefined;
-  }
-}
-
-const chosen = signal(storage()?.getItem(KEY) as Theme | null);
+const chosen = signal(deviceSettings()?.getItem(KEY) as Theme | null);
 
 export const theme = computed(() => chosen.value ?? ofSystem.value);
 effect(() => void (document.documentElement.dataset.theme = theme.value));
@@ -25,8 +17,8 @@ effect(() => void (document.documentElement.dataset.theme = theme.value));
 export function toggleTheme(): void {
   const next = theme.value === "dark" ? "light" : "dark";
   chosen.value = next === ofSystem.value ? null : next;
-  if (chosen.value) storage()?.setItem(KEY, next);
-  else storage()?.removeItem(KEY);
+  if (chosen.value) deviceSettings()?.setItem(KEY, next);
+  else deviceSettings()?.removeItem(KEY);
 }
 
 /** Looking a colour up makes the browser restyle the page, so each is looked up once. */

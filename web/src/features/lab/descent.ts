@@ -60,6 +60,21 @@ export function isSound({ features, targets }: Batch, { weights, trainLoss }: Ep
   return Math.abs(trainLoss - expected) <= 1e-3 * expected + 1e-9;
 }
 
+/** The lab's test vector: whether an epoch takes the step that calculus gives, in full precision. */
+export function learnsRightly(): boolean {
+  const [rows, slope, rate] = [1000, 1 / 3, 0.2];
+  // WebGL reads back a short result and a longer one with different shaders, and this links both.
+  return [2, 3].every((width) => {
+    const features = new Float32Array(rows * width).fill(1);
+    const batch = { features, targets: new Float32Array(rows).fill(slope) };
+    const descent = descend(batch, batch, rate);
+    descent.next();
+    const { weights } = descent.next();
+    descent.dispose();
+    return weights.every((weight) => Math.abs(weight - 2 * rate * slope) < 1e-5);
+  });
+}
+
 /** The untrained line's loss is 1, and no step of a rate that converges raises it. The rest is for rounding. */
 const RUNAWAY_LOSS = 1.0001;
 

@@ -1,7 +1,6 @@
-import { env } from "@tensorflow/tfjs-core";
 import { expose } from "comlink";
-import { activate, type Backend, backendOrder } from "../../engine/backends";
-import { type Batch, descend, type Descent, type Epoch, hasRunAway, isSound } from "./descent";
+import { type Setup, startBackend } from "../../engine/backends";
+import { type Batch, descend, type Descent, type Epoch, hasRunAway, isSound, learnsRightly } from "./descent";
 
 /** Training comes up for air this often, so that it can be watched and stopped. */
 const SLICE_MS = 40;
@@ -9,27 +8,26 @@ const SLICE_MS = 40;
 let running: { descent: Descent; train: Batch } | undefined;
 
 const trainer = {
-  backends: (search: string) => backendOrder(new URLSearchParams(search).get("backend")),
-
-  /** False if this back end can't train in full precision here. */
-  async start(backend: Backend, train: Batch, test: Batch, rate: number): Promise<boolean> {
-    running?.descent.dispose();
-    running = undefined;
-    if (!(await activate(backend).catch(() => false))) return false;
-    if (backend === "webgl" && !env().getBool("WEBGL_RENDER_FLOAT32_ENABLED")) return false;
-    running = { descent: descend(train, test, rate), train };
-    return true;
+  async start(setup: Setup): Promise<void> {
+    await startBackend(setup);
+    if (setup.backend === "webgl" && !learnsRightly()) throw new Error("it gets a known line wrong");
   },
 
-  /** Up to `most` more epochs, or nothing if the back end has stopped giving right results. */
-  run(most: number): { epochs: Epoch[]; hasRunAway: boolean } | undefined {
-    if (!running) return undefined;
+  begin(train: Batch, test: Batch, rate: number): void {
+    running?.descent.dispose();
+    running = { descent: descend(train, test, rate), train };
+  },
+
+  /** Up to `most` more epochs. Throws if the back end has stopped giving right results. */
+  run(most: number): { epochs: Epoch[]; hasRunAway: boolean } {
+    if (!running) throw new Error("no training has begun");
     const epochs: Epoch[] = [];
     const until = performance.now() + SLICE_MS;
     let last: Epoch;
     do epochs.push((last = running.descent.next()));
     while (epochs.length < most && !hasRunAway(last) && performance.now() < until);
-    return isSound(running.train, last) ? { epochs, hasRunAway: hasRunAway(last) } : undefined;
+    if (!isSound(running.train, last)) throw new Error("its loss differs from plain arithmetic's");
+    return { epochs, hasRunAway: hasRunAway(last) };
   },
 };
 

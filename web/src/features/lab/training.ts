@@ -1,5 +1,12 @@
-import type { Backend } from "../../engine/backends";
-import { inWorker } from "../../support/inWorker";
+import {
+  type Backend,
+  backend,
+  backendOrder,
+  choice,
+  giveUpGpu,
+  gpuPreparer,
+  inWorkers,
+} from "../../engine/choice";
 import type { Batch, Epoch } from "./descent";
 import type { Example, Examples } from "./examples";
 import type { Trainer } from "./lab.worker";
@@ -24,11 +31,17 @@ export interface Progress {
   isDone: boolean;
 }
 
-const trainer = inWorker<Trainer>(
+const trainer = inWorkers<Trainer>(
   () => new Worker(new URL("./lab.worker.ts", import.meta.url), { type: "module" }),
 );
-/** The worker holds one training, so each waits for the last to let go. */
+/** A worker holds one training, so each waits for the last to let go. */
 let queue: Promise<unknown> = Promise.resolve();
+let hasTrained = false;
+let isGpuReady = false;
+const prepareGpu = gpuPreparer(async () => {
+  isGpuReady = await trainer("webgl", async () => true);
+});
+choice.subscribe(() => hasTrained && void prepareGpu());
 
 export function batchOf(rows: Example[], scaling: Scaling): Batch {
   return {
@@ -37,7 +50,11 @@ export function batchOf(rows: Example[], scaling: Scaling): Batch {
   };
 }
 
-/** Train until done or stopped. If a back end goes wrong on the way, the next starts over. */
+/**
+ * Train until done or stopped. If a back end goes wrong on the way, the next starts over.
+ *
+ * The first training never waits for the GPU, which is prepared after it.
+ */
 export function train(
   examples: Examples,
   settings: Settings,
@@ -47,22 +64,29 @@ export function train(
   const scaling = scalingOf(examples.train);
   const [training, testing] = [batchOf(examples.train, scaling), batchOf(examples.test, scaling)];
 
-  async function trainOn(backend: Backend): Promise<boolean> {
-    if (!(await trainer((worker) => worker.start(backend, training, testing, settings.rate)))) return false;
+  async function trainOn(on: Backend): Promise<void> {
+    await trainer(on, (worker) => worker.begin(training, testing, settings.rate));
     let history: Epoch[] = [];
     for (let isDone = false; !isDone && !signal.aborted;) {
-      const slice = await trainer((worker) => worker.run(settings.epochs + 1 - history.length));
-      if (!slice) return false;
+      const slice = await trainer(on, (worker) => worker.run(settings.epochs + 1 - history.length));
+      backend.value = on;
       history = history.concat(slice.epochs);
       isDone = slice.hasRunAway || history.length > settings.epochs;
-      if (!signal.aborted) report({ scaling, history, backend, hasRunAway: slice.hasRunAway, isDone });
+      if (!signal.aborted) report({ scaling, history, backend: on, hasRunAway: slice.hasRunAway, isDone });
     }
-    return true;
+    hasTrained = true;
+    void prepareGpu();
   }
 
   const result = queue.then(async () => {
-    for (const backend of await trainer((worker) => worker.backends(location.search))) {
-      if (signal.aborted || (await trainOn(backend).catch(() => false))) return;
+    for (const on of backendOrder(isGpuReady)) {
+      try {
+        return signal.aborted ? undefined : await trainOn(on);
+      } catch (error) {
+        if (on !== "webgl") continue;
+        isGpuReady = false;
+        giveUpGpu(error);
+      }
     }
     throw new Error("This browser can't train here: no back end of TensorFlow.js gives right results.");
   });

@@ -1,7 +1,7 @@
 import { setWasmPaths } from "@tensorflow/tfjs-backend-wasm";
 import simd from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url";
 import plain from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm.wasm?url";
-import { env } from "@tensorflow/tfjs-core";
+import { env, setBackend } from "@tensorflow/tfjs-core";
 
 // Threads need headers that a static host doesn't send, so their build is left out.
 env().set("WASM_HAS_MULTITHREAD_SUPPORT", false);
@@ -10,3 +10,5 @@ setWasmPaths({
   "tfjs-backend-wasm-simd.wasm": simd,
   "tfjs-backend-wasm-threaded-simd.wasm": simd,
 });
+
+export const start = (): Promise<boolean> => setBackend("wasm");

@@ -1,0 +1,42 @@
+import { type Backend, backend, type Choice, choice, choose, gpu } from "../engine/choice";
+import { BACKEND_NAMES } from "../ui/format";
+
+const PARTS: Record<Backend, string> = { webgl: "graphics card", wasm: "processor", cpu: "processor" };
+const CHOICES: Record<Choice, string> = {
+  auto: "Automatic",
+  wasm: "Processor",
+  webgl: "Graphics card",
+  cpu: "Processor, slow mode",
+};
+const GPU_NOTES = {
+  untried: "",
+  preparing: "Getting the graphics card ready…",
+  ready: "The graphics card is ready for work that suits it.",
+  failed: "The graphics card can't be used here.",
+};
+
+/** Says which part of the device did the latest work, and lets the visitor choose. */
+export function RunningOn() {
+  const latest = backend.value;
+  const mayUseGpu = choice.value === "auto" || choice.value === "webgl";
+  return (
+    <div class="running-on">
+      <label class="row">
+        Run on
+        <select value={choice.value} onChange={({ currentTarget }) => choose(currentTarget.value as Choice)}>
+          {Object.entries(CHOICES)
+            .filter(([value]) => value !== "cpu" || choice.value === "cpu")
+            .map(([value, text]) => (
+              <option key={value} value={value}>
+                {text}
+              </option>
+            ))}
+        </select>
+      </label>
+      <p data-running-on={latest} data-gpu={gpu.value}>
+        {latest && `Running on the ${PARTS[latest]}, with ${BACKEND_NAMES[latest]}. `}
+        {mayUseGpu && latest !== "webgl" && GPU_NOTES[gpu.value]}
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,4 @@
+import "@tensorflow/tfjs-backend-cpu";
+import { setBackend } from "@tensorflow/tfjs-core";
+
+export const start = (): Promise<boolean> => setBackend("cpu");
