@@ -27,9 +27,8 @@ def moves_from(returns: Any, start: int, levels: list[float]) -> Any:
     fitted = model.fit(last_obs=start - first, disp="off", show_warning=False)
     daily = fitted.forecast(horizon=int(HORIZONS[-1]), start=start - first - 1).variance.to_numpy()
     spreads, freedom = np.sqrt(daily.cumsum(axis=1)[:, HORIZONS - 1, None]), fitted.params["nu"]
-    return fitted.params["mu"] * HORIZONS[:, None] + spreads * scipy.special.stdtrit(
-        freedom, levels
-    ) * np.sqrt(1 - 2 / freedom)
+    shape = scipy.special.stdtrit(freedom, levels) * np.sqrt(1 - 2 / freedom)
+    return fitted.params["mu"] * HORIZONS[:, None] + spreads * shape
 
 
 def forecasts(symbol: object, dates: Any, closes: Any, day: str, levels: list[float]) -> pa.Table:
