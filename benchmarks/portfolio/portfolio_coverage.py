@@ -6,6 +6,7 @@ and the site's TypeScript does the rest. Days are scored from 2020; `--choose` t
 
 import hashlib
 import json
+import logging
 import subprocess
 import tempfile
 from collections import defaultdict
@@ -193,6 +194,7 @@ def show_stand_ins(histories: dict[str, Any]) -> None:
 @click.option("--choose", multiple=True, help="""Settings to try before 2020, such as '{"fall": 1.2}'.""")
 @click.option("--cache", default=tempfile.gettempdir(), type=Path, help="Where the forecasts are kept.")
 def main(panel: Path, cases: int, choose: tuple[str, ...], cache: Path) -> None:
+    logging.disable(logging.WARNING)  # the cleaner's notes on each symbol
     prepared = cached(cache, panel, cases, *((FIRST, SPLIT) if choose else (SPLIT, LAST)))
     settings = [{"draws": CHOOSING_DRAWS} | json.loads(text) for text in choose] or [{}]
     given = prepared | {"horizons": HORIZONS, "settings": settings, "fall": None if choose else FALL}

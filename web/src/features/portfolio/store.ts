@@ -45,6 +45,8 @@ function changesFor(added: Holding[], removed: Holding[]): Change[] {
 }
 
 export function changeHoldings(added: Holding[], removed: Holding[] = []): void {
+  // Undoing from here on would take this change with it.
+  lastReplacement.value = undefined;
   void write(changesFor(added, removed)).then((isStored) => (isUnsaved.value ||= !isStored));
 }
 
@@ -57,7 +59,6 @@ export async function replaceHoldings(label: string, added: Holding[], removed: 
 
 /** The copies that were kept for undoing go too. */
 export async function deleteAll(): Promise<void> {
-  lastReplacement.value = undefined;
   changeHoldings([], holdings.peek());
   for (const table of [storedRates, choices]) void table.change([], [...(table.items.peek()?.keys() ?? [])]);
   const copies = [...(await readTable(UNDO_TABLE, isReplacement))].filter(([, { before }]) =>

@@ -1,4 +1,5 @@
 import { listings } from "../../../store/catalogue";
+import { hasAgreed } from "../../../store/services";
 import { Problem } from "../../../ui/Problem";
 import { changeHoldings, holdings, isUnsaved, totalCurrency } from "../store";
 import { Currencies, needsCurrency } from "./Currencies";
@@ -38,6 +39,8 @@ export default function PortfolioView() {
   const held = holdings.value;
   const { book, value, latest, error } = useAnalysis(held, totalCurrency.value);
 
+  // Someone who lacks nothing and hasn't said yes is not asked ahead of their figures on every visit.
+  const isFetchingFirst = hasAgreed("holdings") || (latest?.rows ?? book.lines).some(({ lacks }) => lacks);
   if (!held) return null;
   return (
     <>
@@ -58,7 +61,7 @@ export default function PortfolioView() {
       {error !== undefined && <Problem error={error} />}
       {held.length ? (
         <>
-          <CurrentPrices book={book} />
+          {isFetchingFirst && <CurrentPrices book={book} />}
           <div class="grid to-settle">
             <MissingPrices book={book} />
             {latest && needsCurrency(latest) && <Currencies analysis={latest} />}
@@ -73,6 +76,7 @@ export default function PortfolioView() {
               </>
             )}
           </div>
+          {!isFetchingFirst && <CurrentPrices book={book} />}
           {latest && !needsCurrency(latest) && <Currencies analysis={latest} />}
         </>
       ) : (

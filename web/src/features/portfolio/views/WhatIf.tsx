@@ -4,7 +4,7 @@ import { useMemo } from "preact/hooks";
 import { formatDay } from "../../../ui/format";
 import { Problem } from "../../../ui/Problem";
 import { useForm } from "../../../ui/useForm";
-import { type Analysis, isCounted } from "../analysis";
+import { type Analysis, isCounted, type Row } from "../analysis";
 import { type Figures, figuresOf } from "../figures";
 import { type Holding, merged } from "../holdings";
 import { matcher } from "../matching";
@@ -16,7 +16,7 @@ import { Comparison } from "./Comparison";
 import { forgetNotices } from "./importing";
 import { StepForm } from "./StepForm";
 import { sourcesNow, useAnalysis } from "./useAnalysis";
-import { money } from "./words";
+import { money, symbolsOf } from "./words";
 import "./whatIf.css";
 
 const FIRST_SHARE = 0.5;
@@ -82,7 +82,8 @@ export function WhatIf(props: Props) {
   const { analysis, calendar, isCurrent } = props;
   const { trial, compared, steps, basis, error, isWaiting } = useTrial(props);
   const typed = typedSteps.value;
-  const sizeOf = (row: (typeof analysis.rows)[number]) => Math.abs(row.holding.quantity * (row.worth ?? 0));
+  const dropped = analysis.rows.filter((row, i) => isCounted(row) && !isCounted(basis.rows[i]));
+  const sizeOf = (row: Row) => Math.abs(row.holding.quantity * (row.worth ?? 0));
   const sellable = analysis.rows.filter(
     (row) => isCounted(row) && !(row.holding.isCash && row.unit === analysis.currency),
   );
@@ -147,7 +148,8 @@ export function WhatIf(props: Props) {
             )}
             {basis.day !== analysis.day && compared && (
               <p class="notice warn">
-                Both columns start from {formatDay(basis.day)}, the last day that these prices share.
+                Both columns start from {formatDay(basis.day)}, the last day that these prices share.{" "}
+                {dropped.length > 0 && `They leave out ${symbolsOf(dropped)}, whose prices don't reach it.`}
               </p>
             )}
             {error !== undefined && <Problem error={error} />}

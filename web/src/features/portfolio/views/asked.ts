@@ -1,4 +1,5 @@
 /** What the user has asked of the figures. The amounts stay out of the address, which may be shared. */
+import markets from "@spec/markets.json";
 import { signal } from "@preact/signals";
 import { sessionsAfter, yearOf } from "../../../forecasts/horizons";
 import { route } from "../../../ui/route";
@@ -27,7 +28,7 @@ export function calendarAsked(assets: Asset[], day: number) {
   const own = calendarAmong(assets);
   const prices = own
     ? { calendar: own.calendar, days: own.days.subarray(0, countBelow(own.days, day + 1)) }
-    : { calendar: "24/5", days: Int32Array.of(day) };
+    : { calendar: markets.plainSymbol, days: Int32Array.of(day) };
   const origin = prices.days.length - 1;
   const days = sessionsAfter(prices, origin, yearOf(prices)).map((day, i) => ({ day, horizon: i + 1 }));
   const asked = { days: String(days.length), ...route.value.params };
