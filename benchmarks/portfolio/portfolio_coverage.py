@@ -76,7 +76,7 @@ def history_of(prices: Prices, power: int = 1) -> dict[str, Any]:
 def draw_case(kind: Kind, size: int, day: int, pools: dict[str, dict[str, Any]], seed: int) -> Case | None:
     """Symbols with 500 days behind the origin and the longest horizon after it, if there are enough."""
     random = np.random.default_rng(seed)
-    held = {}
+    held: dict[str, Any] = {}
     for turn, market in enumerate(kind.markets):
         rows = {symbol: np.searchsorted(days, day) for symbol, days in pools[market].items()}
         fit = [s for s, row in rows.items() if PAST_DAYS <= row < len(pools[market][s]) - 2 * max(HORIZONS)]
@@ -149,7 +149,7 @@ def in_typescript(script: str, given: dict[str, Any]) -> pd.DataFrame:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "input.json")
         file.write_text(json.dumps(given), encoding="utf-8")
-        command = ["node", HERE / "run.js", HERE / script, file]
+        command = ["node", str(HERE / "run.js"), str(HERE / script), str(file)]
         return pd.DataFrame(json.loads(subprocess.check_output(command, cwd=HERE.parents[1])))
 
 
