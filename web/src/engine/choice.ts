@@ -45,10 +45,10 @@ export function backendOrder(suitsGpu: boolean): Backend[] {
 
 /** Make calls to a worker for each back end, so that none holds up another. Each starts on its first. */
 export function inWorkers<T extends { start(setup: Setup): Promise<void> }>(create: () => Worker) {
-  const workers = new Map(BACKENDS.map((each) => [each, inWorker<T>(create)]));
+  const workers = { webgl: inWorker<T>(create), wasm: inWorker<T>(create), cpu: inWorker<T>(create) };
   const starts = new WeakMap<object, Promise<void>>();
   return <R>(on: Backend, call: (worker: Remote<T>) => Promise<R>): Promise<R> =>
-    workers.get(on)!(async (worker) => {
+    workers[on](async (worker) => {
       if (!starts.has(worker))
         starts.set(worker, (worker as unknown as T).start({ backend: on, halfPrecision }));
       await starts.get(worker);

@@ -33,7 +33,8 @@ choice.subscribe((next) => next === "webgl" && placed.forEach((model) => void mo
 
 /** WebGL gets only two sizes of batch, since a rare operation links a shader for each. */
 const paddedSizes = ({ bundle }: Placed) => [examplesOf(bundle.card), FULL_BATCH];
-const paddedSize = (model: Placed, count: number) => paddedSizes(model).find((size) => size >= count)!;
+const paddedSize = (model: Placed, count: number) =>
+  paddedSizes(model).find((size) => size >= count) ?? count;
 
 function orderFor(model: Placed, count: number): Backend[] {
   const size = paddedSize(model, count);

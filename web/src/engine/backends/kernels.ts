@@ -5,6 +5,8 @@ import { sum } from "../../support/matrices";
 import { blank, type Fold, fold, type Formula, FORMULAS, isReadable, map, stridesOf } from "./shaders";
 
 const sizeOf = util.sizeFromShape;
+/** A negative axis counts from the last. */
+const lengthOf = (shape: number[], axis: number) => shape.at(axis) as number;
 const whole = (of: Tensor) => ({ of, strides: stridesOf(of.shape) });
 
 /** Put `kernel` before TF.js's own, which runs whenever it gives nothing. */
@@ -65,7 +67,7 @@ function split(x: Tensor, lengths: number[], axis: number): Tensor[] {
 }
 
 function concat(parts: Tensor[], axis: number): Tensor {
-  const lengths = parts.map(({ shape }) => shape.at(axis)!);
+  const lengths = parts.map(({ shape }) => lengthOf(shape, axis));
   const output = blank(parts[0].shape.with(axis, sum(lengths)));
   parts.forEach((part, i) =>
     map(output, [whole(part)], { corner: along(part, axis, sum(lengths.slice(0, i))), extent: part.shape }),
@@ -152,7 +154,7 @@ export function shareKernels(): void {
     return split(x, backend_util.prepareSplitSize(x, numOrSizeSplits, counted), counted);
   });
   share<tf.UnpackAttrs>(tf.Unpack, ({ value }, { axis }) =>
-    tf.split(value, value.shape.at(axis)!, axis).map((part) => tf.squeeze(part, [axis])),
+    tf.split(value, lengthOf(value.shape, axis), axis).map((part) => tf.squeeze(part, [axis])),
   );
   share<tf.ConcatAttrs>(tf.Concat, (parts, { axis }) => concat(Object.values(parts), axis));
   share<tf.PackAttrs>(tf.Pack, (parts, { axis }) => {

@@ -111,7 +111,7 @@ const SOURCES = {
 type Shader = keyof typeof SOURCES;
 type Program = ReturnType<MathBackendWebGL["gpgpu"]["createProgram"]>;
 
-const programs = {} as Record<Shader, { program: Program; uniforms: Map<string, WebGLUniformLocation> }>;
+const programs = {} as Record<Shader, { program: Program; uniforms: Record<string, WebGLUniformLocation> }>;
 const webgl = () => backend() as MathBackendWebGL;
 
 /** Link the shaders side by side. Asking after one too soon would stall the GPU, and so the page. */
@@ -132,7 +132,7 @@ export async function compileShaders(): Promise<void> {
       throw new Error(`a shader didn't link: ${gl.getProgramInfoLog(program)}`);
     }
     gpgpu.buildVao(program);
-    programs[name] = { program, uniforms: new Map() };
+    programs[name] = { program, uniforms: {} };
   }
 }
 
@@ -179,11 +179,10 @@ const onAllAxes = (values: number[], filler: number): number[] => [
 function draw(shader: Shader, output: Tensor, inputs: Tensor[], given: Record<string, number | number[]>) {
   const { gpgpu } = webgl();
   const { program, uniforms } = programs[shader];
-  const locate = (name: string) =>
-    uniforms.get(name) ?? uniforms.set(name, gpgpu.gl.getUniformLocation(program, name)!).get(name)!;
+  const locate = (name: string) => (uniforms[name] ??= gpgpu.getUniformLocation(program, name));
   const [first, second = first] = inputs.map(textureOf);
   const target = textureOf(output);
-  const [, width] = webgl().getDataInfo(output.dataId).texShape!;
+  const [, width] = webgl().getDataInfo(output.dataId).texShape as number[];
   gpgpu.setOutputMatrixTexture(target, Math.ceil(output.size / width), width);
   gpgpu.setProgram(program);
   gpgpu.bindVertexArray(program.vao);
