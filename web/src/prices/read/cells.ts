@@ -5,6 +5,8 @@
 const JOINT = "\x1f";
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder("utf-8", { ignoreBOM: true })];
 
+type Buffer = ArrayBufferLike & { transfer?(length: number): unknown };
+
 interface Run {
   start: number;
   bytes: Uint8Array;
@@ -14,13 +16,26 @@ const textsIn = (run: Run): string[] => decoder.decode(run.bytes).split(JOINT);
 
 export class Cells {
   length = 0;
-  private readonly runs: Run[] = [];
+  private runs: Run[] = [];
+  /** Runs share buffers of doubling size, since only large ones go back to the system when freed. */
+  private room = new Uint8Array();
 
   add(texts: string[]): void {
     if (!texts.length) return;
     const safe = texts.map((text) => (text.includes(JOINT) ? text.replaceAll(JOINT, " ") : text));
-    this.runs.push({ start: this.length, bytes: encoder.encode(safe.join(JOINT)) });
+    const bytes = encoder.encode(safe.join(JOINT));
+    if (bytes.length > this.room.length)
+      this.room = new Uint8Array(2 * this.room.buffer.byteLength + bytes.length);
+    this.room.set(bytes);
+    this.runs.push({ start: this.length, bytes: this.room.subarray(0, bytes.length) });
+    this.room = this.room.subarray(bytes.length);
     this.length += texts.length;
+  }
+
+  /** Give the memory back now, where the browser can: the collector may wait until the tab is too large. */
+  free(): void {
+    for (const buffer of new Set<Buffer>(this.runs.map(({ bytes }) => bytes.buffer))) buffer.transfer?.(0);
+    this.runs = [];
   }
 
   forEach(visit: (text: string, row: number) => void): void {

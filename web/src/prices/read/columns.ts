@@ -126,6 +126,9 @@ function numbersOf(
       if (ratio) splits.set(row, +ratio[1] / +ratio[2]);
     });
     unreadable.set(role, faults);
+    // A large file's text and its numbers together would not fit in a phone's tab.
+    const isSpent = !faults.length && [...group].findLast(([, at]) => at === column)?.[0] === role;
+    if (isSpent) table.columns[column].free();
   }
   for (const [row, ratio] of splits)
     (numbers.split ??= new Float64Array(table.length).fill(NaN))[row] = ratio;
