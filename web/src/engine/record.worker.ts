@@ -1,6 +1,6 @@
 import { expose } from "comlink";
 import { covered, firstUnseenRow, type Forecasts, followed } from "../judge/outcomes";
-import { scorecardFrom } from "../judge/scores";
+import { scorecardFrom } from "../judge/summary";
 import type { Prices } from "../prices/prices";
 
 const judge = {

@@ -13,7 +13,7 @@ from tickercast.publishing.plan import SitePlan, save_plan
 from tickercast.server.jobs import files, queue, records, tasks
 from tickercast.support.progress import track
 
-FORMAT_1_HOME = Path(__file__).parents[2] / "cases" / "format-1" / "home"
+FORMAT_1_HOME = Path(__file__).parents[3] / "cases" / "format-1" / "home"
 
 
 def test_a_job_is_cancelled_while_it_waits_or_runs(admin, monkeypatch):

@@ -1,7 +1,7 @@
 import contract from "@spec/contract.json";
 import { expect, test } from "vitest";
 import { covered, followed, type Forecasts } from "../../../web/src/judge/outcomes";
-import { scorecardFrom } from "../../../web/src/judge/scores";
+import { scorecardFrom } from "../../../web/src/judge/summary";
 import { isoDate } from "../../../web/src/prices/calendars";
 import shared from "../../cases/scores.json";
 

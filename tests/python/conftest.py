@@ -3,7 +3,7 @@ from flask.testing import FlaskClient
 
 from serving import csrf_token, sign_in_link
 from support import stand_in_model
-from tickercast.server.admin.app import create_admin
+from tickercast import registry
 from tickercast.server.admin.serving import MountedAdmin
 from tickercast.server.jobs import queue, records
 from tickercast.server.site import create_app
@@ -31,6 +31,8 @@ class Admin(FlaskClient):
 @pytest.fixture
 def app():
     """The site, with the admin's own app as `app.admin`."""
+    from tickercast.server.admin.app import create_admin  # It loads matplotlib, which most tests can spare.
+
     app = create_app()
     app.admin = MountedAdmin(app, create_admin).load()
     app.testing = app.admin.testing = True
@@ -52,3 +54,10 @@ def add_version():
         return stand_in_model(symbol, family, like, **{"cutoff": "2018-06-01"} | card)
 
     return add_version
+
+
+@pytest.fixture
+def add_model():
+    """`add_model(symbol, family, **card)` stores a current model: the random walk under another name."""
+
+    return lambda symbol, family, **card: registry.promote(stand_in_model(symbol, family, **card))
