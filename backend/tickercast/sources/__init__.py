@@ -1,1 +1,1 @@
-"""Where prices come from: Yahoo's chart service, Yahoo's history page, B3's files, and files on disk."""
+"""Where prices come from: Yahoo's chart service and history page, B3's files, and the ECB's rates."""

@@ -124,7 +124,10 @@ class B3(Source):
         return quotes
 
     def _topped_up(self, kept: pd.DataFrame, year: int) -> pd.DataFrame | None:
-        """None where one-day files won't do: too many are needed, or any but the latest is missing."""
+        """A year's cached quotes, brought up to date from one-day files.
+
+        None where one-day files won't do: too many are needed, or any but the latest is missing.
+        """
         days = self._sessions_after(kept["date"].max(), year)
         if len(days) > MOST_DAY_FILES:
             return None
@@ -148,7 +151,7 @@ class B3(Source):
         return days
 
     def _download(self, name: str) -> pd.DataFrame | None:
-        """None if B3 has no such file."""
+        """The quotes in one of B3's files, or None if it has no such file."""
         with TemporaryDirectory() as folder:
             path = Path(folder, name)
             try:

@@ -62,7 +62,10 @@ def first_line(error: WebDriverException) -> str:
 
 
 def _network_flags(hosts: Sequence[str]) -> list[str]:
-    """No other name resolves, which silences the page's trackers and the browser's own errands alike."""
+    """Chromium's flags that let it reach only these hosts.
+
+    No other name resolves, which silences the page's trackers and the browser's own errands alike.
+    """
     local = set(hosts) <= set(LOOPBACK)
     proxies = [] if local else [urlsplit(address).hostname for address in getproxies().values()]
     rules = ", ".join(["MAP * ~NOTFOUND", *(f"EXCLUDE {host}" for host in [*hosts, *proxies] if host)])

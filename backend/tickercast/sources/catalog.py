@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from tickercast.support.errors import TickercastError
@@ -9,10 +10,23 @@ from tickercast.support.errors import TickercastError
 if TYPE_CHECKING:
     from tickercast.sources.source import Clock, Source
 
-SOURCES = ("yahoo", "yahoo-page", "b3", "ecb")
+
+@dataclass(frozen=True)
+class SourceListing:
+    label: str
+    """What the admin calls it."""
+    is_personal: bool
+    """Whether its terms forbid passing its prices on. Publishing then says so."""
+
+
+SOURCES = {
+    "yahoo": SourceListing("Yahoo Finance", is_personal=True),
+    "yahoo-page": SourceListing("Yahoo’s history page, in a browser", is_personal=True),
+    "b3": SourceListing("B3, the Brazilian exchange", is_personal=False),
+    "ecb": SourceListing("The European Central Bank’s rates", is_personal=False),
+}
 DEFAULT_SOURCE = "yahoo"
-PERSONAL_USE_ONLY = ("yahoo", "yahoo-page")
-"""Sources whose terms forbid passing their prices on."""
+PERSONAL_USE_ONLY = [name for name, listing in SOURCES.items() if listing.is_personal]
 
 
 def open_source(name: str, now: Clock) -> Source:

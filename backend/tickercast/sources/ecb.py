@@ -12,7 +12,6 @@ from tickercast.sources.source import (
     OutageError,
     Source,
     UnknownSymbolError,
-    check_online,
     utc_now,
 )
 from tickercast.sources.web import download
@@ -53,7 +52,6 @@ class Ecb(Source):
         return self._per_euro[currency]
 
     def _download(self, currency: str) -> pd.Series:
-        check_online(self.address)
         with download(
             HOST, f"{self.address}/D.{currency}.EUR.SP00.A?format=csvdata&detail=dataonly"
         ) as reply:

@@ -46,7 +46,9 @@ def fetch_all(
     replace: bool = False,
     on_purpose: bool = False,
 ) -> list[Outcome]:
-    """With no source given, each symbol goes to the one that it was last fetched from, or else to Yahoo.
+    """Fetch symbols into the store.
+
+    With no source given, each symbol goes to the one that it was last fetched from, or else to Yahoo.
 
     Only what is fetched `on_purpose`, now or before, is published without being named.
     """
@@ -78,7 +80,7 @@ def _fetch_each(
 
         @cache
         def opened() -> Source:
-            """Not before it is needed and allowed, since importing a source takes up to a second."""
+            """Open the source, but not before it is needed and allowed: importing one takes up to a second."""
             if not isinstance(chosen, str):
                 return stack.enter_context(closing(chosen))
             check_online(mirror_of(chosen))

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import requests
 
-from tickercast.sources.source import OutageError, check_status, no_network, untrusted
+from tickercast.sources.source import OutageError, check_online, check_status, no_network, untrusted
 
 _HEADERS = {"User-Agent": "Mozilla/5.0 (compatible; tickercast)"}  # B3 refuses Python's own
 _SECONDS_OF_SILENCE = 60
@@ -14,6 +14,7 @@ _SECONDS_OF_SILENCE = 60
 @contextmanager
 def download(host: str, address: str) -> Iterator[requests.Response | None]:
     """Yield the reply, still to be read, or None if there is no such thing. `host` is for messages."""
+    check_online(address)
     try:
         with requests.get(address, headers=_HEADERS, stream=True, timeout=_SECONDS_OF_SILENCE) as reply:
             check_status(host, reply.status_code)

@@ -13,7 +13,10 @@ ESTIMATE_DAYS = 4
 
 
 def next_report(reply: Mapping[str, Any], zone: str, calendar: str) -> tuple[Report, ...]:
-    """From the `calendarEvents` of a quote summary. yfinance's own reading drops the time of day."""
+    """The next report, from the `calendarEvents` of a quote summary.
+
+    yfinance's own reading drops the time of day.
+    """
     [result] = (reply.get("quoteSummary") or {}).get("result") or [{}]
     earnings = result.get("calendarEvents", {}).get("earnings", {})
     moments = sorted(pd.Timestamp(seconds, unit="s", tz=zone) for seconds in earnings.get("earningsDate", []))
@@ -29,7 +32,10 @@ def next_report(reply: Mapping[str, Any], zone: str, calendar: str) -> tuple[Rep
 
 
 def past_reports(table: pd.DataFrame | None, zone: str, calendar: str) -> tuple[Report, ...]:
-    """From the earnings page, whose rows with no reported figure are guesses. It repeats some quarters."""
+    """The past reports on the earnings page.
+
+    Its rows with no reported figure are guesses. It repeats some quarters.
+    """
     reports: tuple[Report, ...] = ()
     for moment in [] if table is None else sorted(table.index[table["Reported EPS"].notna()], reverse=True):
         local = moment.tz_convert(zone)

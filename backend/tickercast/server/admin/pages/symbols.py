@@ -20,13 +20,6 @@ from tickercast.sources.catalog import SOURCES
 from tickercast.sources.symbols import as_symbol
 from tickercast.support.errors import TickercastError
 
-SOURCE_NAMES = {
-    "yahoo": "Yahoo Finance",
-    "yahoo-page": "Yahoo’s history page, in a browser",
-    "b3": "B3, the Brazilian exchange",
-    "ecb": "The European Central Bank’s rates",
-}
-
 pages = Blueprint("symbols", __name__)
 
 
@@ -34,7 +27,7 @@ class FetchForm(AdminForm):
     symbols = StringField("Symbols", [DataRequired("Type at least one, such as AAPL.")])
     source = SelectField(
         "Source",
-        choices={"": "As before, or else Yahoo"} | {name: SOURCE_NAMES.get(name, name) for name in SOURCES},
+        choices={"": "As before, or else Yahoo"} | {name: source.label for name, source in SOURCES.items()},
         default="",
     )
     refetch = BooleanField("Replace what is stored")
