@@ -21,6 +21,9 @@ from tickercast.networks.volatility import HISTORY
 
 Units = tuple[int, ...]
 
+DRIFT_FADE, SPREAD_FADE = 2, 0.5
+"""The powers of the days ahead by which a correction fades. Volatility lasts far longer than a drift."""
+
 
 class Correction(Layer):
     """A trunk's state -> (batch, HORIZON, 2): each coming day's drift and log spread factor.
@@ -34,8 +37,13 @@ class Correction(Layer):
         self.spread = keras.layers.Dense(1, kernel_initializer="zeros")
 
     def call(self, state: tf.Tensor, path: tf.Tensor | None = None) -> tf.Tensor:
-        """`path` (batch, HORIZON) is what really followed, in spreads. Only training passes it."""
-        return tf.stack([self.drifts(state, path) / DAYS**2, self.spread(state) / DAYS**0.5], axis=2)
+        """The correction.
+
+        `path` (batch, HORIZON) is what really followed, in spreads. Only training passes it.
+        """
+        return tf.stack(
+            [self.drifts(state, path) / DAYS**DRIFT_FADE, self.spread(state) / DAYS**SPREAD_FADE], axis=2
+        )
 
     def drifts(self, state: tf.Tensor, path: tf.Tensor | None) -> tf.Tensor:
         return self.drift(state)
@@ -55,7 +63,7 @@ class Family:
     """Whether the trunk can read a shorter window too, which lets it train on mostly short ones."""
 
     def build(self, name: str, series: int, seed: int, base: keras.Model | None = None) -> keras.Model:
-        """With that many extra series, on a frozen `base` or else on the volatility filter."""
+        """The whole network, with that many extra series, on a frozen `base` or else on the volatility filter."""
         window, *others = base.inputs if base else [keras.Input((OWN_CHANNELS, HISTORY), name=BARS)]
         bars = keras.Input((OWN_CHANNELS + CHANNELS_PER_EXTRA * series, HISTORY), name=window.name)
         others = [keras.Input(tensor.shape[1:], name=tensor.name) for tensor in others]

@@ -11,13 +11,19 @@ from tickercast.networks.volatility import returns_of
 OWN_FEATURES = ("return", "volume change", "size", "range", "gap", "volume", "present")
 EXTRA_FEATURES = ("change", "volume change", "level", "present")
 YARDSTICK_DAYS = 250
+"""Volumes and extra series are scored against about a year of their own."""
 LARGEST = 6.0
+"""Each feature is of about unit size, and is cut off here so that one wild day cannot swamp the rest."""
+USUAL_SIZE, USUAL_RANGE = 0.7, 1.3
+"""About an ordinary day's absolute return and high-to-low range, in spreads. They centre those features."""
+_OUT_OF_REACH = 1e4
+"""Taken off a missing value, so that it is never the highest: the values are logarithms."""
 
 
 def standardised(values: tf.Tensor, present: tf.Tensor) -> tf.Tensor:
     """Scores against the window's own mean and spread, so that nothing is fitted on later rows."""
     # Measuring from the highest value first leaves a constant series exactly zero, not rounding noise.
-    highest = tf.reduce_max(values - 1e4 * (1 - present), 1, keepdims=True)
+    highest = tf.reduce_max(values - _OUT_OF_REACH * (1 - present), 1, keepdims=True)
     shifted = (values - highest) * present
     centred = shifted - mean_of(shifted, present) * present
     return centred * tf.math.rsqrt(mean_of(tf.square(centred), present) + TINY**2)
@@ -47,8 +53,8 @@ class DayFeatures(Layer):
         features = [
             returns / spread,
             change(*volume),
-            (tf.abs(returns) / spread - 0.7) * present,
-            ((high - low) / spread - 1.3) * has_high * has_low,
+            (tf.abs(returns) / spread - USUAL_SIZE) * present,
+            ((high - low) / spread - USUAL_RANGE) * has_high * has_low,
             unmask(bars[:, OPEN])[0] / spread,
             standardised(*volume),
             present - 1,

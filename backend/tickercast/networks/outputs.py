@@ -14,7 +14,17 @@ from tickercast.forecasts.contract import FLAT_RETURNS, LEVELS, MEDIAN
 from tickercast.networks.layer import Layer
 
 DAYS = np.arange(1, HORIZON + 1, dtype=np.float32)
-_FREEDOM = np.interp(np.log(DAYS), np.log([1, 5, 20]), [4, 5, 6])[:, None]
+CLASSES = 3
+"""Down, flat and up."""
+LARGEST_LOG_FACTOR = 3.0
+"""A correction may widen or narrow a spread twentyfold at most, so that a wild step stays finite."""
+LEAST_CHANCE = 1e-4
+"""Added to each class's chance, so that its logarithm is finite for a price that never moves."""
+_DAY_WEIGHTS = DAYS**-2 / np.sum(DAYS**-2)
+"""Each coming day's share of the loss. The first days count most, as the window tells most about them."""
+_FREEDOM_BY_DAYS = {1: 4, 5: 5, 20: 6}
+"""Student's degrees of freedom for a move over so many days. A sum has thinner tails than one day."""
+_FREEDOM = np.interp(np.log(DAYS), np.log([*_FREEDOM_BY_DAYS]), [*_FREEDOM_BY_DAYS.values()])[:, None]
 SHAPES = (stdtrit(_FREEDOM, LEVELS) * np.sqrt(1 - 2 / _FREEDOM)).astype(np.float32)
 """(HORIZON, levels): Student-t quantiles with unit variance, whose tails thin with the horizon."""
 
@@ -59,13 +69,16 @@ class Quantiles(Output):
         return centres[:, :, None] + scales[:, :, None] * shapes
 
     def loss_of(self, spreads: tf.Tensor, correction: tf.Tensor, returns: tf.Tensor) -> tf.Tensor:
-        """Single days, unlike overlapping sums, are nearly independent, which one symbol's few rows need."""
+        """The pinball loss of each single day.
+
+        Days, unlike overlapping sums, are nearly independent, which one symbol's few rows need.
+        """
         drifts, corrected = self._corrected(spreads, correction)
         quantiles = drifts[:, :, None] + corrected[:, :, None] * SHAPES[0]
-        return pinball(quantiles, returns) / spreads * (DAYS**-2 / np.sum(DAYS**-2))
+        return pinball(quantiles, returns) / spreads * _DAY_WEIGHTS
 
     def _corrected(self, spreads: tf.Tensor, correction: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-        factors = tf.exp(tf.clip_by_value(correction[:, :, 1], -3.0, 3.0))
+        factors = tf.exp(tf.clip_by_value(correction[:, :, 1], -LARGEST_LOG_FACTOR, LARGEST_LOG_FACTOR))
         return spreads * correction[:, :, 0], spreads * factors * self.width
 
 
@@ -86,4 +99,4 @@ class Odds(Output):
         sine = edges * tf.math.rsqrt(tf.square(edges) + 2)
         below = 0.5 + sine * (0.75 - 0.25 * tf.square(sine))
         odds = tf.concat([below[:, :1], below[:, 1:] - below[:, :1], 1 - below[:, 1:]], axis=1)
-        return tf.add_n([tf.math.log(tf.maximum(odds, 0.0) + 1e-4), correction])
+        return tf.add_n([tf.math.log(tf.maximum(odds, 0.0) + LEAST_CHANCE), correction])

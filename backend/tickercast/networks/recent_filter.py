@@ -6,6 +6,7 @@ from tickercast.networks.layer import fading, mean_of
 from tickercast.networks.volatility import HISTORY, VolatilityFilter
 
 HALF_LIFE = 250
+"""In trading days: a year."""
 
 
 class RecentFilter(VolatilityFilter):

@@ -42,7 +42,10 @@ class Decoder(Layer):
             layer.build((None, HORIZON, width))
 
     def call(self, state: tf.Tensor, path: tf.Tensor | None = None) -> tf.Tensor:
-        """With the true `path` it is fed that (teacher forcing); without, its own outputs."""
+        """Decode the coming days.
+
+        With the true `path` it is fed that (teacher forcing); without, its own outputs.
+        """
         ends = accumulate(self.units)
         states = [state[:, end - size : end] for size, end in zip(self.units, ends, strict=True)]
         if path is None:

@@ -8,6 +8,7 @@ from tickercast.forecasts.windows import CLOSE
 from tickercast.networks.layer import Layer, fading, mean_of, unmask
 
 HISTORY = 1000
+"""The days of bars that a network is given: four years."""
 ALPHA, GAMMA, BETA = 0.04, 0.06, 0.90
 """Weights of a day's squared return, of a fall's on top, and of the variance before, for most stocks."""
 PERSISTENCE = ALPHA + GAMMA / 2 + BETA

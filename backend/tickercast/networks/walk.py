@@ -12,6 +12,7 @@ from tickercast.forecasts.windows import CLOSE, OWN_CHANNELS
 from tickercast.networks.layer import Layer, mean_of, unmask
 
 WINDOW = 250
+"""The days that its spread is measured over: a year."""
 MONTH = tuple(range(1, DEFAULT_HORIZON + 1))
 
 
