@@ -83,7 +83,7 @@ def load(symbol_or_path: Wanted, **options: Any) -> Prices:
 
 
 def load_symbol(name: str, options: ReadOptions = ReadOptions(), *, now: Clock = utc_now) -> Prices:
-    """As `load`, for a name from a web page or a form, which must never be taken for a file."""
+    """Load prices by a name from a web page or a form, which must never be taken for a file."""
     [(_, open_it)] = open_symbols([name.strip()], options, now).values()
     return open_it()
 
@@ -146,7 +146,10 @@ def find_series(needed: Sequence[str], given: Sequence[ExtraSeries]) -> list[Ext
 
 
 def _stored_series(name: str) -> ExtraSeries:
-    """A model's series may be named after a private file, and a source may have a stock of that name."""
+    """Open an extra series by its name.
+
+    A model's series may be named after a private file, and a source may have a stock of that name.
+    """
     if not store.has(name) and not name.startswith("^"):
         raise TickercastError(f"{name} is not stored.")
     return open_series([load_symbol(name)])[0]
@@ -175,7 +178,7 @@ def fetch(
 
 
 def refresh(symbols: Iterable[str], *, now: Clock = utc_now) -> list[Outcome]:
-    """As `fetch`, without changing which symbols are published."""
+    """Fetch newer rows, without changing which symbols are published."""
     return fetch_all(_distinct(symbols), None, now)
 
 
@@ -216,7 +219,7 @@ def _named(items: Mapping[str, _One], key: str, options: ReadOptions) -> Prices:
 
 
 def _frame_of(closes: pd.Series) -> pd.DataFrame:
-    """A series is named for its symbol, or for the column that it was."""
+    """A series of closes as a frame. A series is named for its symbol, or for the column that it was."""
     frame = closes.rename_axis("date").to_frame("close")
     return (
         frame if closes.name is None or term_of(str(closes.name)) else frame.assign(symbol=str(closes.name))

@@ -38,7 +38,7 @@ class Settings:
         object.__setattr__(self, "cutoff", parse_day("cutoff", self.cutoff))
 
     def over(self, defaults: "Settings") -> "Settings":
-        """These, with the gaps filled from `defaults`."""
+        """These settings, with the gaps filled from `defaults`."""
         return replace(defaults, **{name: value for name, value in vars(self).items() if value is not None})
 
     def _require(self, name: str, holds: bool, need: str) -> None:

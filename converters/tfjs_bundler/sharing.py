@@ -56,6 +56,6 @@ def _repeats(nodes: list[dict[str, Any]], values: dict[str, tuple[str, bytes]]) 
 
 
 def _renamed(source: str, names: dict[str, str]) -> str:
-    """An input is written `node`, `node:output` or `^node`."""
+    """A node's input under its new name. An input is written `node`, `node:output` or `^node`."""
     name = source.lstrip("^").split(":")[0]
     return source.replace(name, names.get(name, name), 1)

@@ -29,12 +29,18 @@ class Ruling:
 
 
 def promote_if_earned(version: Version, prices: Prices) -> Ruling:
-    """Its loss must be no higher than the current version's, on enough origins that neither saw."""
+    """Make a version the current one, if it earns that.
+
+    Its loss must be no higher than the current version's, on enough origins that neither saw.
+    """
     return _enact(version, _rule(version, registry.current(version.symbol, version.family), prices))
 
 
 def promote_pooled_if_earned(version: Version, symbols: Iterable[Prices]) -> Ruling:
-    """It must beat the default model on days that neither saw: on average, and on most of the symbols."""
+    """Make a pooled version the default model, if it earns that.
+
+    It must beat the default model on days that neither saw: on average, and on most of the symbols.
+    """
     return _enact(version, _rule_pooled(version, registry.pretrained(), symbols))
 
 

@@ -49,7 +49,7 @@ class Published(Listings):
 
     @property
     def size(self) -> str:
-        """Such as "3 symbols" or "8 samples"."""
+        """What the site holds, such as "3 symbols" or "8 samples"."""
         return plural(len(self.own), "symbol") if self.own else plural(len(self.symbols), "sample")
 
     @property
@@ -128,7 +128,10 @@ def publish(
 
 
 def _chosen_symbols() -> list[str]:
-    """Those that can't be read are among them, so that each is named when it is left out."""
+    """The stored symbols that are published without being named.
+
+    Those that can't be read are among them, so that each is named when it is left out.
+    """
     stored = store.listing()
     if unchosen := [entry.symbol for entry in stored if not entry.is_chosen and not entry.problem]:
         log.info(
@@ -169,7 +172,10 @@ def _opening(wanted: str | None, symbols: list[str]) -> str:
 
 
 def _chosen_models(families: Sequence[str], symbols: list[str]) -> list[Version]:
-    """The random walk is always among them: it is the baseline, and forecasts any file."""
+    """The versions to publish.
+
+    The random walk is always among them: it is the baseline, and forecasts any file.
+    """
     available = current_models(set(symbols))
     known = dict.fromkeys(version.family for version in available)
     for family in families:

@@ -25,7 +25,10 @@ log = logging.getLogger(__name__)
 def compare_prices(
     experiment: Experiment, origins: Ints, predicted: Mapping[str, Floats], baselines: Sequence[str] = ()
 ) -> tuple[pd.DataFrame, dict[str, Score]]:
-    """`predicted` holds closes, (origins, days ahead), under `MODEL` and the names of its rivals."""
+    """Put predicted closes beside the real ones, and score each.
+
+    `predicted` holds closes, (origins, days ahead), under `MODEL` and the names of its rivals.
+    """
     prices, days = experiment.prices, predicted[MODEL].shape[1]
     predictors = {BASELINE: BASELINES["walk"]} | {name: BASELINES[name] for name in baselines}
     forecasts = {name: predictor.predict(prices, origins) for name, predictor in predictors.items()}
@@ -45,7 +48,7 @@ def compare_prices(
 
 
 def product_forecast(experiment: Experiment, prices: Prices, origins: Ints) -> dict[str, Forecast]:
-    """Under `PRODUCT`, if asked for: the family as `train` fits it, on the rows up to the first origin."""
+    """The forecast of the family as `train` fits it up to the first origin, under `PRODUCT`, if asked for."""
     if experiment.product is None:
         return {}
     try:

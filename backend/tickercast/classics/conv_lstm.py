@@ -61,7 +61,10 @@ def _learner(experiment: Experiment, origins: Ints, units: Units, gain: float) -
 
 
 def _sweep(experiment: Experiment, origins: Ints) -> tuple[Floats, Floats]:
-    """The rate is 1e-8 · 10^(epoch / 20). With fewer epochs, it crosses the same range in longer strides."""
+    """Train at a rising rate, and give each epoch's rate and loss.
+
+    The rate is 1e-8 · 10^(epoch / 20). With fewer epochs, it crosses the same range in longer strides.
+    """
     rates = np.geomspace(1e-8, 1e-3, min(SWEEP_EPOCHS, experiment.settings.epochs or 1), endpoint=False)
     learner = _learner(experiment, origins, conv_lstm.SMALL, SWEEP_GAIN)
     losses: list[float] = []

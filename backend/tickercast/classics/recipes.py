@@ -83,5 +83,5 @@ def recipe_for(family: object) -> Classic:
 
 
 def bare(symbol: str) -> str:
-    """Without its exchange, as files and B3 name it."""
+    """A symbol without its exchange, as files and B3 name it."""
     return symbol.upper().partition(".")[0]

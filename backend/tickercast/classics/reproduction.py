@@ -47,7 +47,10 @@ class Reproduction(BySymbol[SymbolRun]):
         )
 
     def to_dict(self) -> dict[str, Any]:
-        """Each forecast's figures as a mean over the symbols, and all else under `symbols`."""
+        """The results as JSON data.
+
+        Each forecast's figures as a mean over the symbols, and all else under `symbols`.
+        """
         scores = self.to_frame().drop(columns=["symbol", "label", "rows"])
         means = scores.groupby("forecast", sort=False).mean()
         symbols = {

@@ -1,3 +1,5 @@
+"""The `clean` command."""
+
 import logging
 import sys
 from pathlib import Path

@@ -33,7 +33,7 @@ def serve_command(port: int, no_browser: bool, hosts: tuple[str, ...]) -> None:
         return create_admin(hosts)
 
     def load_the_rest(admin: MountedAdmin | None) -> None:
-        """While the browser starts, and first what the site's forecast waits for."""
+        """Warm up while the browser starts, beginning with what the site's forecast waits for."""
         from tickercast.publishing import live
 
         if not hosts:

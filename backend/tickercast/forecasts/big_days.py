@@ -33,7 +33,7 @@ class BigDay:
 
 
 def find_big_days(prices: Prices, surges: Floats) -> list[BigDay]:
-    """From the surges of the days after the last bar."""
+    """The coming days that are likely to be big, from the surges of the days after the last bar."""
     big = np.flatnonzero(surges >= BIG_DAY)
     if not len(big):
         return []

@@ -16,7 +16,7 @@ MOST_NAMED = 12
 
 
 def feature_names(given: str | Iterable[str]) -> list[str]:
-    """From a list of headers, or from one text with commas between them."""
+    """The distinct names in a list of headers, or in one text with commas between them."""
     names = (str(name).strip() for name in (given.split(",") if isinstance(given, str) else given))
     return list({name.upper(): name for name in names if name}.values())
 
@@ -35,7 +35,7 @@ def unused_columns(prices: Prices, features: Sequence[str]) -> list[str]:
 
 
 def up_to_last_features(prices: Prices, features: Sequence[str]) -> Prices:
-    """Without the last rows, if a feature has run out by then."""
+    """The prices without their last rows, if a feature has run out by then."""
     stale = (_last_value(prices, name) for name in features)
     return prices.head(min([len(prices), *(row + 1 for row, is_current in stale if not is_current)]))
 
@@ -59,7 +59,10 @@ def describe_features(features: Sequence[str]) -> list[str]:
 
 
 def _last_value(prices: Prices, name: str) -> tuple[int, bool]:
-    """Its row, and whether it still holds: a daily column must not pass off an old value as today's."""
+    """Find a feature's last value.
+
+    This gives its row, and whether it still holds: a daily column must not pass off an old value as today's.
+    """
     rows = np.flatnonzero(_column(prices, name).reindex(prices.dates).notna())
     return int(rows[-1]), bool(len(prices) - rows[-1] <= np.diff(rows).max(initial=1))
 

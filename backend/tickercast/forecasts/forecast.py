@@ -128,7 +128,7 @@ class Forecast:
         return pd.DataFrame(self.columns(horizons))
 
     def columns(self, horizons: Sequence[int] | None = None) -> dict[str, NDArray[Any]]:
-        """Those of `to_frame`, as arrays, which are far quicker to join for a market's symbols."""
+        """The columns of `to_frame` as arrays, which are far quicker to join for a market's symbols."""
         ahead = np.array([day for day in horizons or self.horizons if day <= self.days])
         rows = np.repeat(self.origins, len(ahead))
         days = np.tile(ahead, len(self.origins))
@@ -163,7 +163,10 @@ class Forecast:
         return np.searchsorted(self.horizons, days)
 
     def _interpolated(self, days: Ints, upper: Ints) -> Floats:
-        """Before the first horizon, the median starts from zero and the shape is the first's."""
+        """The quantiles of days that lie between horizons.
+
+        Before the first horizon, the median starts from zero and the shape is the first's.
+        """
         grid, lower = np.array(self.horizons), np.maximum(upper - 1, 0)
         widths = np.sqrt(self.clock(grid[upper].max()))[..., None]
         start = np.where(upper > 0, grid[lower], 0)

@@ -1,15 +1,20 @@
 """Fan charts."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from tickercast.forecasts.distribution import quantile_at
-from tickercast.forecasts.forecast import ODDS_COLUMNS, Forecast
 from tickercast.support.arrays import Floats
 from tickercast.support.drawing import BLUE, INK, label_dates, open_frame
+
+if TYPE_CHECKING:
+    from tickercast.forecasts.forecast import Forecast
 
 DAYS_SHOWN = 120
 MOST_CHARTS = 12
@@ -53,8 +58,6 @@ def _draw_fan(axes: Axes, forecast: Forecast) -> None:
 
 
 def _draw_odds(axes: Axes, forecast: Forecast) -> None:
-    bars = axes.bar(
-        [name.removeprefix("p_") for name in ODDS_COLUMNS], 100 * forecast.odds(1)[-1], color=BLUE
-    )
+    bars = axes.bar(["down", "flat", "up"], 100 * forecast.odds(1)[-1], color=BLUE)
     axes.bar_label(bars, fmt="%.0f%%")
     axes.set_ylabel("Chance on the next day, %")

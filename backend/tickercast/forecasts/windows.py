@@ -39,7 +39,10 @@ def log_bars(prices: Prices, extras: Sequence[ExtraSeries] = (), first: int = 0)
 
 
 def with_holidays(bars: Floats, dates: pd.DatetimeIndex) -> tuple[Floats, Ints]:
-    """`bars` with a missing day for each weekday that has no row, and the place of each row among them.
+    """Space the bars out by weekday.
+
+    This gives `bars` with a missing day for each weekday that has no row, and the place of each row among
+    them.
 
     A quarter is then 65 days on every exchange and in every year, however many holidays it has.
     """

@@ -29,7 +29,9 @@ class Round(TypedDict):
 
 
 def contest(own: Forecast, rival: Forecast) -> list[Round]:
-    """Both are from the same origins. If either gives only odds, they are scored by log loss.
+    """Score a forecast against a rival's, at each horizon.
+
+    Both are from the same origins. If either gives only odds, they are scored by log loss.
 
     The p-values are corrected for the number of horizons, so one that is `better` speaks for the model.
     """

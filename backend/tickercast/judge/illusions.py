@@ -27,7 +27,10 @@ FEWEST_PERIODS = 6
 
 
 def illusion_sums(forecast: Forecast, outcomes: Outcomes) -> Sums:
-    """`forecast` has a median, and starts with the origins of `outcomes`."""
+    """The sums that show whether a forecast only looks skilful.
+
+    `forecast` has a median, and starts with the origins of `outcomes`.
+    """
     said, log_closes = (
         forecast.quantiles_at(outcomes.horizon)[: len(outcomes), MEDIAN],
         forecast.prices.log_closes,

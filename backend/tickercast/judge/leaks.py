@@ -59,7 +59,7 @@ def _correlations(values: Floats, prices: Prices) -> Iterator[tuple[float, str]]
 
 
 def _outcomes(coming: Floats) -> dict[str, Floats]:
-    """From each row's coming daily returns, (rows, DAYS_AHEAD)."""
+    """What a feature might give away, by name, from each row's coming daily returns (rows, DAYS_AHEAD)."""
     spans = (days for days in SPANS if len(coming) >= days * FEWEST_PERIODS)
     return {
         "the next day's return": coming[:, 0],

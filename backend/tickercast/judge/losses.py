@@ -19,13 +19,13 @@ def pinball(quantiles: Floats, outcomes: Floats, levels: Floats = LEVELS) -> Flo
 
 
 def log_loss(chances: Floats) -> Floats:
-    """From the chance that was given to what then happened."""
+    """Each forecast's log loss, from the chance that it gave to what then happened."""
     loss: Floats = -np.log(np.maximum(chances, LEAST_CHANCE))
     return loss
 
 
 def classify(log_returns: Floats) -> Ints:
-    """`DOWN`, `FLAT` or `UP` for each."""
+    """Each log return's class: `DOWN`, `FLAT` or `UP`."""
     classes: Ints = (log_returns >= FLAT_RETURNS[0]).astype(int) + (log_returns > FLAT_RETURNS[1])
     return classes
 

@@ -63,7 +63,7 @@ def _leave_empty(axes: Axes, reason: str) -> None:
 
 
 def _draw_outcomes(axes: Axes, trace: Trace, name: str, horizon: int) -> None:
-    """As moves: drawn as prices, any forecast hugs the outcome and looks skilful."""
+    """Draw forecasts and outcomes as moves. As prices, any forecast hugs the outcome and looks skilful."""
     dates, (outcome, median, low, high) = trace.days.astype("datetime64[D]"), np.expm1(trace.log_returns)
     missed = ((outcome < low) | (outcome > high)) & bool(trace.band)
     if trace.band:
@@ -84,7 +84,7 @@ def _draw_outcomes(axes: Axes, trace: Trace, name: str, horizon: int) -> None:
 
 
 def _draw_coverage(axes: Axes, ranges: Mapping[str, Json], levels: Mapping[str, Floats], mark: str) -> None:
-    """As the gap from each level, which a diagonal would hide."""
+    """Draw the coverage as its gap from each level, which a diagonal would hide."""
     axes.axhline(0, color=OUTCOME, linewidth=0.7)
     bands = list(next(iter(ranges.values()))["coverage"])
     for (name, scores), colour, marker in zip(ranges.items(), (MODEL, BASELINE), "os", strict=False):

@@ -90,7 +90,7 @@ class Scorecard:
         ]
 
     def plot(self, horizon: int | None = None) -> "Figure":
-        """For each model: the first symbol's forecasts and outcomes, coverage, and the confusion matrix.
+        """Draw each model's forecasts and outcomes for the first symbol, coverage and confusion matrix.
 
         By default, at the nearest horizon that was scored.
         """
@@ -103,7 +103,9 @@ class Scorecard:
 
 
 def unseen_cards(total: Trial, names: Sequence[str], onlookers: Collection[str]) -> list[Json]:
-    """`walk` and the `onlookers` are yardsticks and no contenders, so they don't count in Holm's correction.
+    """Each model's card over the days that it had not seen.
+
+    `walk` and the `onlookers` are yardsticks and no contenders, so they don't count in Holm's correction.
 
     An onlooker that was trained on some of these days is marked, and gets no verdicts.
     """
@@ -148,7 +150,7 @@ def _card(
 
 
 def symbol_rows(symbol: str, trial: Trial) -> list[tuple[object, ...]]:
-    """In the order of `BY_SYMBOL_COLUMNS`."""
+    """One symbol's main scores, in the order of `BY_SYMBOL_COLUMNS`."""
     rows: list[tuple[object, ...]] = []
     for (model, horizon), sums in trial.unseen.items():
         scores = horizon_scores(horizon, sums, {})

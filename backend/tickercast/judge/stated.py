@@ -18,7 +18,10 @@ FEWEST_FOR_ODDS = 5
 
 @dataclass(frozen=True, eq=False)
 class StatedForecast(Forecast):
-    """It is scored at just its own horizons and levels. `quantiles` only fills in between them."""
+    """A forecast from outside, as its maker stated it.
+
+    It is scored at just its own horizons and levels. `quantiles` only fills in between them.
+    """
 
     levels: tuple[float, ...] = ()
     stated: Floats = field(default_factory=lambda: np.empty(0))
@@ -34,7 +37,7 @@ class StatedForecast(Forecast):
         levels: tuple[float, ...],
         stated: Floats,
     ) -> "StatedForecast":
-        """With no `levels`, `stated` holds a classifier's odds."""
+        """Make one from the stated numbers. With no `levels`, `stated` holds a classifier's odds."""
         if len(levels) > 1:
             quantiles = at_common_levels(_uncrossed(stated, levels.index(0.5)), levels)
         else:
@@ -86,6 +89,6 @@ def own_bands(forecast: Forecast, horizon: int) -> dict[int, tuple[Floats, Float
 
 
 def _uncrossed(quantiles: Floats, middle: int) -> Floats:
-    """In rising order, with the median left where it was."""
+    """The quantiles in rising order, with the median left where it was."""
     below = np.minimum.accumulate(quantiles[..., middle::-1], axis=-1)[..., :0:-1]
     return np.concatenate([below, np.maximum.accumulate(quantiles[..., middle:], axis=-1)], axis=-1)

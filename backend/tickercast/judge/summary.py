@@ -39,7 +39,7 @@ def period(tallies: Iterable[Tally]) -> tuple[str | None, str | None]:
 
 
 def horizon_scores(horizon: int, tally: Tally, evidence: Mapping[str, Evidence]) -> Json:
-    """`tally` holds at least one forecast.
+    """One horizon's scores. `tally` holds at least one forecast.
 
     A classifier has no `range` and no `median`, a point no `range`, and a point or an interval no `odds`.
     """

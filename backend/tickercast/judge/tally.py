@@ -75,7 +75,10 @@ class Tally:
 
 
 def tally(forecast: Forecast, outcomes: Outcomes, rivals: Mapping[str, Forecast] | None = None) -> Tally:
-    """`forecast` and its `rivals` start with the origins of `outcomes`. It gets the scores that apply."""
+    """Sum up one symbol's losses at one horizon.
+
+    `forecast` and its `rivals` start with the origins of `outcomes`. It gets the scores that apply.
+    """
     count = len(outcomes)
     if not count:
         return Tally()

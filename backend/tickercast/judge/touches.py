@@ -45,7 +45,7 @@ class Touches:
         return errors
 
     def sums(self) -> dict[str, Floats]:
-        """They add up over symbols."""
+        """The sums behind the touch scores. They add up over symbols."""
         return {
             "touch_briers": np.append(self.briers.sum(axis=1), self.touched.shape[1]),
             "touch_bands": np.array([self._in_bands(self.said), self._in_bands(self.calculator)]),
@@ -65,7 +65,10 @@ def separate(origins: Ints, horizon: int, least: int = _JUDGED_EVERY) -> Ints:
 
 
 def touches_of(forecast: Forecast, horizon: int) -> Touches:
-    """For a forecast with ranges, all of whose origins have `horizon` rows after them."""
+    """Try a forecast's touch odds against the real highs and lows.
+
+    It must have ranges, and each origin must have `horizon` rows after them.
+    """
     paths, unused = paths_of(forecast, horizon), max(forecast.origins[0] - WALK_WINDOW, 0)
     log_closes, origins = forecast.prices.log_closes[unused:], forecast.origins - unused
     usual = np.maximum(walk_spread(log_closes, origins), _LEAST_SPREAD) * np.sqrt(horizon)

@@ -61,7 +61,10 @@ class Comparison:
 
 
 def compare(first: Predictor, second: Predictor, prices: Prices) -> Comparison:
-    """Both models on the origins that neither saw: pinball loss, or log loss if they give only odds."""
+    """Score two models against each other.
+
+    Only the origins that neither saw count, by pinball loss, or log loss if they give only odds.
+    """
     origins = _origins(prices, [first, second])
     if not len(origins):
         return Comparison(0, np.nan, np.nan)
@@ -73,7 +76,10 @@ def compare(first: Predictor, second: Predictor, prices: Prices) -> Comparison:
 
 
 def _mean_loss(forecast: Forecast, horizons: list[int]) -> float:
-    """Each horizon's pinball loss is divided by the root of its days, so that each has an equal say."""
+    """One loss for all the horizons.
+
+    Each horizon's pinball loss is divided by the root of its days, so that each has an equal say.
+    """
     losses = []
     for outcomes in filter(len, outcomes_of(forecast.prices, forecast.origins, horizons)):
         rows = np.arange(len(outcomes))

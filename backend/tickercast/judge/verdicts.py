@@ -97,7 +97,10 @@ def t_test(differences: Floats) -> Evidence:
 
 
 def against_both(first: Evidence, second: Evidence) -> Evidence:
-    """A model is better only if it beats both baselines, and worse only if it loses to both."""
+    """Join the evidence against two baselines.
+
+    A model is better only if it beats both baselines, and worse only if it loses to both.
+    """
     if first.p_value is None or second.p_value is None:
         return first
     agree = first.is_lower == second.is_lower

@@ -47,7 +47,10 @@ class Refitted:
 
 
 def refuse_look_ahead(predictor: Predictor, prices: Prices, origin: int) -> None:
-    """A predictor is handed every row, so one from outside is first tried with the later rows cut off."""
+    """Refuse a predictor whose forecast depends on later rows.
+
+    A predictor is handed every row, so one from outside is first tried with the later rows cut off.
+    """
     first, again, blind = (
         predictor.predict(known, np.array([origin])) for known in (prices, prices, prices.head(origin + 1))
     )

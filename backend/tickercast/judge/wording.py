@@ -31,7 +31,10 @@ EVEN_RETURN = 5e-4
 
 
 def verdicts_on(card: Json, record: Json | None) -> str:
-    """`record` is the model's scorecard over all symbols, if its card has one."""
+    """A model's verdicts, in sentences.
+
+    `record` is the model's scorecard over all symbols, if its card has one.
+    """
     horizons = card["horizons"]
     if card.get("in_sample"):
         return (
@@ -99,7 +102,10 @@ def _trading_words(scores: Json) -> str:
 
 
 def _by_horizon(horizons: Sequence[Json], words: Callable[[Json], str]) -> str:
-    """As in "beat the random walk's at 1 and 5 days, and have too little data for a verdict at 20 days"."""
+    """Word a verdict for each horizon, in one clause.
+
+    As in "beat the random walk's at 1 and 5 days, and have too little data for a verdict at 20 days".
+    """
     groups: dict[str, list[int]] = {}
     for scores in horizons:
         groups.setdefault(words(scores), []).append(scores["horizon"])

@@ -8,9 +8,9 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any, Literal, NotRequired, TypedDict
 
-import msgspec
 import numpy as np
 
+from tickercast.support import stored
 from tickercast.support.arrays import Floats
 from tickercast.support.database import transaction
 from tickercast.support.home import home
@@ -79,7 +79,7 @@ def add(new: Iterable[RecordedForecast], standings: Mapping[str, list[Standing]]
         for entry in new
     ]
     scores = [
-        (symbol, one["model"], one["drift"], msgspec.json.encode(one).decode())
+        (symbol, one["model"], one["drift"], stored.encode_part(one).decode())
         for symbol, own in (standings or {}).items()
         for one in own
     ]
@@ -92,20 +92,20 @@ def add(new: Iterable[RecordedForecast], standings: Mapping[str, list[Standing]]
 
 
 def entries(symbol: str) -> list[RecordedForecast]:
-    """By family, oldest first."""
+    """A symbol's recorded forecasts, by family and oldest first."""
     return list(
         map(_entry, _read("SELECT * FROM forecasts WHERE symbol = ? ORDER BY family, origin", symbol))
     )
 
 
 def standings() -> list[Standing]:
-    """As of each symbol's last publishing, with the drifted ones first."""
+    """Every standing as of its symbol's last publishing, with the drifted ones first."""
     rows = _read("SELECT symbol, scores FROM standings ORDER BY drift IS NULL, symbol, family")
-    return [msgspec.json.decode(row["scores"], type=Standing) | {"symbol": row["symbol"]} for row in rows]
+    return [stored.decode_part(row["scores"], Standing) | {"symbol": row["symbol"]} for row in rows]
 
 
 def drifted() -> dict[tuple[str, str], str]:
-    """`too narrow` or `too wide`, by symbol and family."""
+    """The models whose ranges have become `too narrow` or `too wide`, by symbol and family."""
     rows = _read("SELECT symbol, family, drift FROM standings WHERE drift IS NOT NULL")
     return {(row["symbol"], row["family"]): row["drift"] for row in rows}
 

@@ -71,7 +71,10 @@ def public_record(prices: Prices) -> list[book.Standing]:
 
 
 def _is_stored(prices: Prices) -> bool:
-    """Only a stored symbol is followed from day to day. A file that shares its name is not."""
+    """Whether these prices are those of a stored symbol.
+
+    Only a stored symbol is followed from day to day. A file that shares its name is not.
+    """
     with suppress(TickercastError):
         found = store.entry(prices.symbol)
         return (found.rows, found.last) == (len(prices), prices.dates[-1].date())

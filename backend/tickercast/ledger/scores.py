@@ -47,7 +47,10 @@ def outcomes(prices: Prices, entries: Sequence[RecordedForecast], horizon: int) 
 
 
 def _standing(prices: Prices, entries: list[RecordedForecast]) -> Standing:
-    """A family may change versions, so each horizon is scored on the entries that reach it."""
+    """One family's scores.
+
+    A family may change versions, so each horizon is scored on the entries that reach it.
+    """
     horizons, faults = [], set[Fault]()
     for day in RECORD_HORIZONS:
         own = [one for one in entries if day in one.horizons and one.has_ranges == entries[-1].has_ranges]
@@ -95,7 +98,7 @@ def _odds_scores(prices: Prices, origins: Ints, odds: Floats, horizon: int) -> J
 
 @lru_cache(maxsize=100_000)
 def _closing(calendar: str, day: date) -> datetime:
-    """An unknown exchange may be the first in the world to close."""
+    """When a day's trading ends. An unknown exchange may be the first in the world to close."""
     if calendar not in CALENDARS:
         return datetime.combine(day, EARLIEST_CLOSE)
     return close_time(calendar, day).to_pydatetime()

@@ -52,7 +52,10 @@ def join_message(key: str, **values: object) -> str:
 
 
 def agreement(symbol: str, leader: Closes, other: Closes, answer: Join) -> Agreement:
-    """Raises `JoinError` where the closes leave a doubt that `answer` doesn't settle."""
+    """Work out how two histories of one symbol fit together.
+
+    Raises `JoinError` where the closes leave a doubt that `answer` doesn't settle.
+    """
     shared, here, there = np.intersect1d(leader.days, other.days, return_indices=True)
     ratios = _explained_ratios(leader.close[here], other.close[there])
     agrees = ~np.isnan(ratios)
@@ -116,7 +119,9 @@ def _nearest_splits(ratios: Floats) -> Floats:
 
 
 def _seam_scale(symbol: str, leader: Closes, other: Closes, differing: int, answer: Join) -> float:
-    """With too few shared days to compare, only the step from one history to the other can be judged.
+    """The factor between two histories that barely overlap.
+
+    With too few shared days to compare, only the step from one history to the other can be judged.
 
     One of those days may differ, as a price that was taken before the close does.
     """
@@ -144,7 +149,10 @@ def _volume_near(part: Closes, row: int) -> float:
 
 
 def _ordinary_step(leader: Closes, other: Closes, days: int) -> float:
-    """So many usual moves, fewer within a day and more across a gap, and never as much as a 3:2 split."""
+    """The largest log move between two histories that needs no explaining.
+
+    It is so many usual moves, fewer within a day and more across a gap, and never as much as a 3:2 split.
+    """
     rule = RULES["ordinary"] | ({} if days else RULES["sameDay"])
     moves = np.abs(np.concatenate([np.diff(np.log(part.close[-rule["rows"] :])) for part in (leader, other)]))
     usual = np.median(moves) if len(moves) >= rule["fewestMoves"] else rule["unknownMove"]

@@ -165,7 +165,7 @@ def last_session(calendar: str, now: datetime) -> pd.Timestamp:
 
 
 def describe_age(last_date: date, now: date) -> str:
-    """Such as "today", "3 days ago" or "14 months ago"."""
+    """How old a date is, such as "today", "3 days ago" or "14 months ago"."""
     days = now.toordinal() - last_date.toordinal()
     if days < 2:
         return "yesterday" if days == 1 else "today"

@@ -36,6 +36,6 @@ class Report:
 
 
 def merged(known: Iterable[Report], newer: Iterable[Report]) -> tuple[Report, ...]:
-    """Both in order, with each newer date in the place of the one that was known for its quarter."""
+    """Known and newer reports in order, each newer date in the place of the one known for its quarter."""
     newer = set(newer)
     return tuple(sorted(newer | {report for report in known if not any(map(report.is_near, newer))}))

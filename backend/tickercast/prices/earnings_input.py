@@ -51,12 +51,18 @@ class GivenEarnings:
         return self.dates if self.by_symbol is None else self.by_symbol.get(symbol.upper(), ())
 
     def over(self, symbol: str, known: Iterable[Report]) -> tuple[Report, ...]:
-        """A date adds to what is known of a symbol. A table is the whole truth, even where it is silent."""
+        """A symbol's reports, once these are laid over the `known` ones.
+
+        A date adds to what is known of a symbol. A table is the whole truth, even where it is silent.
+        """
         return merged(known if self.by_symbol is None else (), self.of(symbol))
 
 
 def read_earnings(given: Any, day_first: bool | None = None) -> GivenEarnings:
-    """`given` is a date, typed dates, a list of those, a dict of them by symbol, a file or a frame."""
+    """Read the earnings dates that a user gave.
+
+    `given` is a date, typed dates, a list of those, a dict of them by symbol, a file or a frame.
+    """
     if isinstance(given, pd.DataFrame):
         cells = given.reset_index().astype(str).fillna("")
         return _from_table(
@@ -160,7 +166,7 @@ def _from_table(rows: list[list[str]], name: str, day_first: bool | None) -> Giv
 
 
 def _is_remark(row: list[str]) -> bool:
-    """Such as a line under the table that names its source."""
+    """Whether a row is only words, such as a line under the table that names its source."""
     filled = [cell.strip() for cell in row if cell.strip()]
     return len(filled) == 1 and not filled[0].isdigit() and not is_written_date(filled[0])
 

@@ -96,7 +96,10 @@ class _Side:
 
     @property
     def adjusted(self) -> pd.Series:
-        """An adjusted close is trusted as it is, so a side that lacks one gets what cleaning makes of it."""
+        """The adjusted closes.
+
+        An adjusted close is trusted as it is, so a side that lacks one gets what cleaning makes of it.
+        """
         if "adj_close" in self.rows:
             return self.rows["adj_close"]
         factors = self.cleaned.bars["adj_close"] / self.cleaned.bars["close"]
@@ -171,7 +174,7 @@ def _note(symbol: str, added: int, other_days: Ints, agreed: Agreement) -> str:
 
 
 def join_all(histories: Iterable[History], answer: Join) -> History:
-    """As `join`, for files that are opened together. What was done is among the repairs."""
+    """Join the histories of files that are opened together. What was done is among the repairs."""
     whole, *later = histories
     if later:
         whole, *later = sorted([whole, *later], key=lambda history: history.rows.index.max())

@@ -57,7 +57,7 @@ class ReadOptions:
 
     @classmethod
     def of(cls, keywords: Mapping[str, Any], others: Iterable[str] = ()) -> "ReadOptions":
-        """From a function's spare keywords, of which it takes the `others` itself."""
+        """The options among a function's spare keywords, of which it takes the `others` itself."""
         known = [*others, *cls.__dataclass_fields__]
         for name in keywords.keys() - known:
             raise TickercastError(f"There is no option `{name}`. The options are {', '.join(known)}.")

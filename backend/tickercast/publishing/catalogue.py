@@ -8,8 +8,6 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from tickercast import library, registry
 from tickercast.forecasts.feature_columns import unused_columns
 from tickercast.prices import store
@@ -17,6 +15,7 @@ from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.prices.read.symbols import symbol_of_file
 from tickercast.publishing.built import CATALOGUE
 from tickercast.registry import Version
+from tickercast.support import stored
 from tickercast.support.errors import TickercastError
 
 PUBLIC_CARD_KEYS = (
@@ -51,7 +50,7 @@ class Listings:
 def published_listings(folder: Path) -> Listings:
     """What is in a folder from an earlier publish. Nothing, if that can't be told."""
     try:
-        found = msgspec.json.decode((folder / CATALOGUE).read_bytes(), type=Listings)
+        found = stored.decode_part((folder / CATALOGUE).read_bytes(), Listings)
         _ = found.own, found.model_names()
     except (OSError, ValueError, KeyError, TypeError):
         return Listings()

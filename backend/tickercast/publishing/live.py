@@ -80,7 +80,11 @@ def _started(_home: Path) -> tuple[threading.Thread, float]:
 
 
 def _fetch_if_none() -> None:
-    """Not on purpose, so it is never published, and not if the user has removed it. A failure is no news."""
+    """Fetch the opening symbol, if it is missing.
+
+    That doesn't count as on purpose, so it is never published. One that the user removed stays away. A
+    failure is no news.
+    """
     symbol = built_catalogue()["opening"]
     with suppress(OSError, TickercastError):
         if earlier.copies(symbol) or store.has(symbol) or any(entry.fetched_at for entry in store.listing()):

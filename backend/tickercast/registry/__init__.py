@@ -123,7 +123,7 @@ def find(name: str, symbol: str | None = None) -> Version:
 
 
 def find_stored(name: str, symbol: str | None = None) -> Version:
-    """Like `find`, for a version that can be promoted: one in the home folder, or the shipped one."""
+    """Find a version that can be promoted: one in the home folder, or the shipped one."""
     version = find(name, symbol)
     if version.number == 0 and version != shipped_version(PRETRAINED):
         raise TickercastError(f"{name} is not in the home folder. Choose from {_some_names(symbol)}.")

@@ -10,7 +10,7 @@ from tickercast import registry
 
 @dataclass(frozen=True)
 class Base:
-    """It carries its file, so it can go to a worker."""
+    """A pretrained version for a family to correct. It carries its file, so it can go to a worker."""
 
     name: str
     cutoff: pd.Timestamp

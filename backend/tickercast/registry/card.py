@@ -99,15 +99,18 @@ def parse_card(content: bytes, where: str) -> Card:
     """Damage raises `ValueError`."""
     header = stored.decode(content, _CardHeader, FORMAT, where)
     if header.format == 1:
-        card = _from_format_1(msgspec.json.decode(content, type=_Facts), header.output)
+        card = _from_format_1(stored.decode_part(content, _Facts), header.output)
     else:
-        card = msgspec.json.decode(content, type=Card)
+        card = stored.decode_part(content, Card)
     _check(card)
     return card
 
 
 def _from_format_1(facts: _Facts, output: str) -> Card:
-    """Those models took one window of bars, and gave 20 days of quantiles or the next day's odds."""
+    """Fill in what a card of format 1 left unsaid.
+
+    Those models took one window of bars, and gave 20 days of quantiles or the next day's odds.
+    """
     days, width = (1, 3) if output == "odds" else (20, len(_FORMAT_1_LEVELS))
     added = {
         "format": FORMAT,

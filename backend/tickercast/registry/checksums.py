@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Collection
 from pathlib import Path
 
-import msgspec
+from tickercast.support import stored
 
 FILE = "checksums.json"
 
@@ -13,7 +13,7 @@ def write(folder: Path) -> None:
     sums = {
         file.name: zlib.crc32(file.read_bytes()) for file in sorted(folder.iterdir()) if file.name != FILE
     }
-    (folder / FILE).write_bytes(msgspec.json.encode(sums))
+    (folder / FILE).write_bytes(stored.encode_part(sums))
 
 
 def are_sound(folder: Path, patterns: Collection[str]) -> bool:
@@ -21,7 +21,7 @@ def are_sound(folder: Path, patterns: Collection[str]) -> bool:
     if not (folder / FILE).is_file():
         return True
     try:
-        sums = msgspec.json.decode((folder / FILE).read_bytes(), type=dict[str, int])
+        sums = stored.decode_part((folder / FILE).read_bytes(), dict[str, int])
         return all(
             zlib.crc32((folder / name).read_bytes()) == checksum
             for name, checksum in sums.items()

@@ -16,7 +16,7 @@ BEST_KNOWN_GAIN = 0.02
 
 
 def describe_findings(versions: Iterable[Version]) -> str:
-    """Those that hold for all the models come first, and only once."""
+    """The models' findings as text. Those that hold for all the models come first, and only once."""
     found = {version: [*findings_of(version.card), *_unless_current(version)] for version in versions}
     first, *others = found.values()
     shared = [line for line in first if all(line in lines for lines in others)]
@@ -44,7 +44,7 @@ def describe_unused(headers: Sequence[str]) -> list[str]:
 
 
 def _verdict_of(rounds: Sequence[Round]) -> str:
-    """One for all the horizons. A model that wins at one and loses at another is no different."""
+    """One verdict for all the horizons. A model that wins at one and loses at another is no different."""
     verdicts = {each["verdict"] for each in rounds}
     if len(clear := verdicts & {"better", "worse"}) == 1:
         return clear.pop()

@@ -38,7 +38,7 @@ class _Graph:
         self._results = [self._interpreter.tensor(result["index"]) for result in results]
 
     def run(self, inputs: Sequence[Floats]) -> list[Floats]:
-        """Any spare rows keep what they held, and their results are left behind."""
+        """Run one batch. Any spare rows keep what they held, and their results are left behind."""
         count = len(inputs[0])
         for source, values in zip(self._sources, inputs, strict=True):
             source()[:count] = values
@@ -48,7 +48,7 @@ class _Graph:
 
 @lru_cache(maxsize=16)
 def _opened(file: bytes, rows: int, thread: int) -> _Graph:
-    """One for each thread, since an interpreter holds its tensors."""
+    """The graph in a file, opened once for each thread, since an interpreter holds its tensors."""
     try:
         with silenced():
             return _Graph(file, rows)

@@ -49,7 +49,9 @@ class Opener:
         self._shared: dict[str, Predictor] = {}
 
     def open(self, name: str, symbol: str, horizons: Sequence[int] = MONTH) -> Predictor:
-        """`name` is a baseline, `pretrained`, a family, `[SYMBOL/]FAMILY@NUMBER` or a model's folder.
+        """Open a model by name.
+
+        `name` is a baseline, `pretrained`, a family, `[SYMBOL/]FAMILY@NUMBER` or a model's folder.
 
         A baseline forecasts just these `horizons`. Any other model has its own.
         """
@@ -70,7 +72,7 @@ def open_predictor(name: str, prices: Prices, extras: Sequence[ExtraSeries] = ()
 
 
 def open_version(version: registry.Version, extras: Sequence[ExtraSeries] = (), name: str = "") -> Predictor:
-    """`extras` holds at least the series that its card names."""
+    """Open a stored version as a predictor. `extras` holds at least the series that its card names."""
     card = version.card
     lite_file, keras_file = (version.folder / file for file in (registry.LITE_FILE, registry.KERAS_FILE))
     if not checksums.are_sound(version.folder, [registry.LITE_FILE]):  # Keras checks its own file

@@ -28,7 +28,10 @@ site = Blueprint("site", __name__)
 
 
 def create_app(hosts: Sequence[str] = ()) -> Flask:
-    """`hosts` are further names to answer to. With any, the site holds nothing from the home folder."""
+    """Make the site's app.
+
+    `hosts` are further names to answer to. With any, the site holds nothing from the home folder.
+    """
     built_site()
     app = Flask(__name__, static_folder=None)
     # Any other name may be a stranger's, pointed at this machine to read it through a browser.
@@ -108,7 +111,7 @@ def built_file(path: str = "index.html") -> Response:
 
 @site.get(f"/{OFFLINE_LIST}")
 def offline_list() -> Response:
-    """Without the catalogue, which here changes as symbols are fetched."""
+    """The files to save for offline use, less the catalogue, which here changes as symbols are fetched."""
     return Response(dict(with_offline_list(built_files()))[OFFLINE_LIST], mimetype="text/javascript")
 
 
@@ -138,7 +141,7 @@ def stored_model(symbol: str, family: str, number: int, name: str) -> Response:
 
 @site.post("/api/symbols")
 def refresh_symbol() -> Response:
-    """Takes JSON only, which another site's page cannot send here."""
+    """Fetch a symbol for the page. It takes JSON only, which another site's page cannot send here."""
     from tickercast.publishing import live
 
     match request.get_json():

@@ -80,7 +80,7 @@ def _fetch_each(
 
         @cache
         def opened() -> Source:
-            """Open the source, but not before it is needed and allowed: importing one takes up to a second."""
+            """Open the source once it is needed and allowed: importing one takes up to a second."""
             if not isinstance(chosen, str):
                 return stack.enter_context(closing(chosen))
             check_online(mirror_of(chosen))

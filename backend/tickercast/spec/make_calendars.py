@@ -27,7 +27,9 @@ MORE_HOLIDAYS = {
 
 
 def describe(name: str) -> dict[str, Any]:
-    """`flips` are the days that break the weekly pattern, each as days after the one before.
+    """An exchange's trading days, as calendars.json holds them.
+
+    `flips` are the days that break the weekly pattern, each as days after the one before.
 
     `otherCloses` are the half days and the like: the local closing minute, by day.
     """

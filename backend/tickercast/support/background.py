@@ -8,7 +8,7 @@ R = TypeVar("R")
 
 
 def in_background(work: Callable[[], R]) -> Future[R]:
-    """On a thread that ends with the work. A lasting one would be missing from a forked process."""
+    """Start the work on a thread that ends with it. A lasting one would be missing from a forked process."""
     thread = ThreadPoolExecutor(1)
     result = thread.submit(work)
     thread.shutdown(wait=False)

@@ -38,7 +38,10 @@ def cluster(scheduler: str) -> Iterator[None]:
 
 
 def _in_order(client: Any, tasks: Iterator[Callable[[], Any]]) -> Iterator[Any]:
-    """Not joblib's Dask back end, which waits for ever on a task that keeps killing its workers."""
+    """Run tasks on the cluster, and yield their results in order.
+
+    This is not joblib's Dask back end, which waits for ever on a task that keeps killing its workers.
+    """
     pending, ahead = deque[Any](), TASKS_AHEAD_PER_WORKER * max(len(client.nthreads()), 1)
     for task in tasks:
         pending.append(client.submit(task, pure=False))

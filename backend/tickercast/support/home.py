@@ -16,7 +16,7 @@ def home() -> Path:
 
 
 def shipped(folder: str) -> Path:
-    """`models` or `web/dist`: inside the package in a wheel, at the root in a checkout."""
+    """Where `models` or `web/dist` is: inside the package in a wheel, at the root in a checkout."""
     package = Path(__file__).parents[1]
     return package / folder if (package / folder).is_dir() else package.parents[1] / folder
 

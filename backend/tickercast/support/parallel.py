@@ -84,7 +84,10 @@ def _worth_processes(seconds_each: float, left: int) -> bool:
 
 
 def _in_worker(function: Callable[[T], R], item: T | TickercastError) -> R | TickercastError:
-    """Each worker is one core's share, and its fits share one built network."""
+    """Do one item's work in a worker process.
+
+    Each worker is one core's share, and its fits share one built network.
+    """
     for pool in ("INTRAOP", "INTEROP"):
         os.environ.setdefault(f"TF_NUM_{pool}_THREADS", "1")
     with _one_task_at_a_time, listening(lambda *_: None):

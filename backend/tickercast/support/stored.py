@@ -23,13 +23,22 @@ def check_format(found: int, newest: int, where: object) -> None:
 
 def decode(content: bytes, kind: type[T], newest_format: int, where: object) -> T:
     """A Struct or dataclass from its JSON. Damage raises `ValueError`, which names the field."""
-    check_format(msgspec.json.decode(content, type=_Header).format, newest_format, where)
+    check_format(decode_part(content, _Header).format, newest_format, where)
+    return decode_part(content, kind)
+
+
+def decode_part(content: bytes | str, kind: type[T]) -> T:
+    """Read JSON whose format is marked and checked elsewhere, as by its database or its folder's card."""
     return msgspec.json.decode(content, type=kind)
 
 
 def encode(value: Any, format: int, indent: int = 0) -> bytes:
-    compact = msgspec.json.encode({"format": format, **msgspec.to_builtins(value)})
+    compact = encode_part({"format": format, **msgspec.to_builtins(value)})
     return msgspec.json.format(compact, indent=indent) if indent else compact
+
+
+def encode_part(value: Any) -> bytes:
+    return msgspec.json.encode(value)
 
 
 def read(file: Path, kind: type[T], newest_format: int) -> T:

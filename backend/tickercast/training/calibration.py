@@ -14,7 +14,10 @@ DOUBTED, TRUSTED = 1.5, 3.0
 
 
 def calibrate(trainer: Trainer, held_out: Examples) -> None:
-    """The pretrained model is hard to beat and has its own width, while the filter needs one."""
+    """Set the output's calibration from held-out rows.
+
+    The pretrained model is hard to beat and has its own width, while the filter needs one.
+    """
     output, correction = trainer.model.get_layer("output"), trainer.corrections(held_out)
     if isinstance(output, CorrectedQuantiles):
         plain = trainer.losses(held_out, 0 * correction)

@@ -13,7 +13,7 @@ from tickercast.prices.prices import Prices
 def against(
     model: Predictor, rival: Predictor, prices: Prices, rival_prices: Prices | None = None
 ) -> list[Round]:
-    """On the days that neither saw."""
+    """Score a model against a rival, on the days that neither saw."""
     origins = np.arange(first_unseen_row(prices, [model.cutoff, rival.cutoff]), len(prices) - 1)
     if not len(origins):
         return []

@@ -2,13 +2,11 @@
 
 import gc
 import io
-import json
 import tempfile
 import zipfile
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,6 +20,7 @@ from tickercast.networks.network import load_model
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.registry import KERAS_FILE, family_folder
 from tickercast.registry.bases import Base, fair_base
+from tickercast.registry.card import Card, parse_card
 from tickercast.settings import Settings
 from tickercast.support.errors import TickercastError
 from tickercast.training import fitting
@@ -54,9 +53,9 @@ def train_version(
     if earlier is None:
         trainer, base_name = setup.trainer(len(extras) + len(features), base), base and base.name
     else:
-        trainer, card = _reopen(earlier), json.loads(earlier["card.json"])
+        trainer, card = _reopen(earlier), parse_card(earlier["card.json"], "The earlier version")
         setup, base_name = FamilySetup.of(family, _carried_over(card, settings)), card.get("base")
-        cutoff = max(cutoff, pd.Timestamp(card["cutoff"]))
+        cutoff = max(cutoff, pd.Timestamp(card["cutoff"] or cutoff))
     checkpoint = family_folder(prices.symbol, setup.name) / "checkpoint.npz"
     fit = fitting.fit_from(trainer, setup, seen, extras, features, checkpoint, on_epoch)
     network = replace(fit.network, cutoff=cutoff)
@@ -94,7 +93,7 @@ def _reopen(files: Files) -> Trainer:
     return trainer
 
 
-def _carried_over(card: dict[str, Any], settings: Settings) -> Settings:
+def _carried_over(card: Card, settings: Settings) -> Settings:
     saved = Settings(**card["settings"] | {"units": card["settings"]["units"] or None}, seed=card["seed"])
     if settings.units not in (None, saved.units) or settings.window not in (None, saved.window):
         raise TickercastError(

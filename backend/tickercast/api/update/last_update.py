@@ -54,7 +54,7 @@ def save(last: LastUpdate) -> None:
 
 
 def load() -> LastUpdate | None:
-    """None if it is missing or unreadable: the next update writes it afresh."""
+    """The last update's record. None if it is missing or unreadable: the next update writes it afresh."""
     with suppress(OSError, ValueError, TickercastError):
         return stored.read(home() / FILE, LastUpdate, FORMAT)
     return None

@@ -20,7 +20,10 @@ log = logging.getLogger(__name__)
 
 
 def refresh(named: Mapping[str, str | None], now: Clock, done: Update) -> None:
-    """`named` gives each symbol's source, or None for its usual one. What is named is fetched on purpose."""
+    """Fetch newer rows, and note each failure in `done`.
+
+    `named` gives each symbol's source, or None for its usual one. What is named is fetched on purpose.
+    """
     stored = {entry.symbol.upper(): entry for entry in store.listing()}
     wanted = [name.upper() for name in named or stored]
     for version in current_of(list(named)) if named else []:

@@ -51,7 +51,7 @@ class Outlook:
 
 
 def outlook_of(forecast: Forecast, days: int) -> Outlook:
-    """From a forecast made at the last bar."""
+    """What the answers need of a forecast that was made at the last bar."""
     if not forecast.has_ranges:
         raise TickercastError(
             f"{forecast.model} gives only the odds of down, flat and up, not of a price. "

@@ -146,7 +146,7 @@ def _change(row: Row, name: str) -> str:
 
 
 def _chance(chance: float) -> str:
-    """Nothing is called impossible or certain."""
+    """A chance in percent. Nothing is called impossible or certain."""
     return "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else f"{chance:.0%}"
 
 

@@ -67,7 +67,7 @@ class Grid:
         return bool(2 * are_numbers(_unwrapped(filled).to_pylist()).sum() > len(filled))
 
     def days(self, day_first: bool | None) -> dict[str, Floats]:
-        """Those that it has of `date` and `origin`: since 1970, or NaN."""
+        """The columns that it has of `date` and `origin`, as days since 1970 or NaN."""
         found, roles, is_in_utc = {}, self.roles, False
         for role in (role for role in ("date", "origin") if role in roles):
             cells = self.columns[roles[role]]
@@ -79,7 +79,7 @@ class Grid:
         return found
 
     def numbers(self, places: Iterable[int], rows: Bools, options: ReadOptions) -> dict[int, Floats]:
-        """By place. In the `rows` that are dated, a cell must hold a number or nothing."""
+        """These columns' numbers, by place. In the dated `rows`, a cell must hold a number or nothing."""
         numbers, texts = {}, {}
         for place in places:
             if is_text(cells := self.columns[place]):

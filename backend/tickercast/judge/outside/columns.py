@@ -107,7 +107,10 @@ def _is_range(parts: Parts) -> bool:
 
 
 def _with_loose_ranges_joined(models: dict[str, Parts]) -> dict[str, Parts]:
-    """In `prediction,ci_lower_95,ci_upper_95`, the interval is the one prediction's."""
+    """Give a range that names no model to the model that it belongs to.
+
+    In `prediction,ci_lower_95,ci_upper_95`, the interval is the one prediction's.
+    """
     pointed = [name for name, parts in models.items() if "point" in parts]
     loose = [name for name, parts in models.items() if not name or not parts.keys() & {"point", 0.5}]
     if len(pointed) != 1 or len(loose) != 1:

@@ -43,7 +43,10 @@ class PlacedForecasts:
 
 
 def place(name: str, written: Written, rows: Ints, prices: Prices, lead: int) -> PlacedForecasts:
-    """`lead` is the horizon of a table that doesn't show one."""
+    """Tie a table's forecasts to the rows of one symbol's prices.
+
+    `lead` is the horizon of a table that doesn't show one.
+    """
     facts = {role: column[rows] for role, column in written.facts.items()}
     origins, targets, is_traded = _rows_of(facts, day_numbers(prices.dates), lead)
     faults = {

@@ -191,7 +191,10 @@ def _mismatch(numbers: ForecastNumbers, actual: Floats) -> TickercastError:
 
 
 def _require_own_prices(numbers: ForecastNumbers, origin_close: Floats) -> None:
-    """They may have been adjusted again since, which changes their scale but not their moves."""
+    """Refuse forecasts that were made from other prices.
+
+    The same prices may have been adjusted again since, which changes their scale but not their moves.
+    """
     rows, first = np.unique(numbers.origins, return_index=True)
     scales = np.log(origin_close[first] / numbers.prices.bars["close"].to_numpy()[rows])
     steps = np.abs(np.diff(scales)) / np.sqrt(np.diff(rows))

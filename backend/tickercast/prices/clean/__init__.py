@@ -31,7 +31,10 @@ def clean(
     calendar: str = "",
     source: str = "",
 ) -> Prices:
-    """`rows` is indexed by date and has any of `COLUMNS`, and `split` (new shares for each old one)."""
+    """Turn raw rows into `Prices`, with a note of each repair.
+
+    `rows` is indexed by date and has any of `COLUMNS`, and `split` (new shares for each old one).
+    """
     repairs: list[Repair] = []
     raw = keep_past(symbol, _in_order(symbol, rows, options), repairs)
     bars = keep_one_a_day(symbol, keep_priced(symbol, raw, repairs), repairs)

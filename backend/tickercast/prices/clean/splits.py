@@ -36,7 +36,10 @@ def listed_splits(raw: Bars, days: Ints) -> Floats:
 
 
 def undo_splits(symbol: str, bars: Bars, adjusted: bool, choice: Splits, repairs: list[Repair]) -> None:
-    """`adjusted` says that the vendor gave an adjusted close, which is then overruled only on request."""
+    """Take the splits out of the adjusted close, in place.
+
+    `adjusted` says that the vendor gave an adjusted close, which is then overruled only on request.
+    """
     returns = log_returns(bars.adj_close)
     suspects = np.flatnonzero(((np.abs(returns) > JUMP) | (bars.split != 1))[1:]) + 1
     if not len(suspects):

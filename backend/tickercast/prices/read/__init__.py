@@ -46,7 +46,10 @@ def read_file(path: str | Path, options: ReadOptions = ReadOptions()) -> Book:
 
 
 def read_files(paths: Sequence[str | Path], options: ReadOptions = ReadOptions()) -> Book:
-    """A symbol's rows in all the files are one history, as an exchange's one-day files need."""
+    """Read several files into one book.
+
+    A symbol's rows in all the files are one history, as an exchange's one-day files need.
+    """
     return _book_of(paths, ReadRequest(options))
 
 

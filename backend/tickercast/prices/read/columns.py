@@ -41,7 +41,7 @@ UNREADABLE_ROWS = 2
 
 
 def parts_of(table: Table, options: ReadOptions, notes: Sequence[Repair] = ()) -> Parts:
-    """`notes` are about the file as a whole."""
+    """Each symbol in a table, with the means to read its rows. `notes` are about the file as a whole."""
     layout, stamps_in = table.layout, cache(partial(_stamps, table, options))
     first = stamps_in(layout.date_of(next(iter(layout.groups.values()))))
     marks = decimal_marks(table, options.decimal)
@@ -85,7 +85,10 @@ def _stamps(table: Table, options: ReadOptions, date: int | None) -> Stamps:
 
 
 def _hidden_symbols(table: Table, stamps: Stamps) -> Columns:
-    """Where dates repeat, a column under an unknown header that tells those rows apart holds the symbols."""
+    """Find a column of symbols that no header names.
+
+    Where dates repeat, a column under an unknown header that tells those rows apart holds the symbols.
+    """
     if not table.layout.sample.keys:
         return {}
     dated = ~np.isnan(stamps.days)
@@ -101,7 +104,11 @@ def _hidden_symbols(table: Table, stamps: Stamps) -> Columns:
 
 
 def _numbers(table: Table, group: Columns, marks: dict[int, str]) -> tuple[Numbers, dict[str, Bools]]:
-    """By role: the values, and the cells that hold digits but no number. Those with no digit are empty."""
+    """Read a group of columns as numbers.
+
+    This gives, by role, the values, and the cells that hold digits but no number. Those with no digit are
+    empty.
+    """
     numbers: Numbers = {}
     unreadable: dict[str, Bools] = {}
     splits: dict[int, float] = {}

@@ -60,7 +60,7 @@ _HALF_DAYS = {
 
 @lru_cache(maxsize=4096)
 def form_of(shape: str) -> Form:
-    """`shape` is a cell with every digit written as 0."""
+    """Where a cell holds each part of its date and time. `shape` is a cell with every digit written as 0."""
     if len(shape) > LONGEST_DATE or "0" not in shape:
         return Form()
     if number := _NUMBER.fullmatch(shape):
@@ -121,7 +121,10 @@ def _written(shape: str) -> Form:
 
 
 def _names_in(text: str) -> list[str]:
-    """A name may have dots inside it, as Thai's ก.พ. has. A lone sign, such as 年 or º, is no name."""
+    """The words in a date.
+
+    A name may have dots inside it, as Thai's ก.พ. has. A lone sign, such as 年 or º, is no name.
+    """
     names = []
     for piece in re.findall(r"[^\s,]+", re.sub("^日", " ", text)):
         if re.fullmatch(r"[ -/]*[^ -~][ -/]*", piece):

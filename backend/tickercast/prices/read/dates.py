@@ -58,7 +58,7 @@ def readings_of(texts: Cells | Sequence[str], short_era: int = 0) -> Readings:
 
 
 def are_written_dates(texts: Sequence[str]) -> Bools:
-    """With separators or a month's name, so that it cannot be a price."""
+    """Whether each is a date with separators or a month's name, so that it cannot be a price."""
     forms = (form_of(re.sub("[0-9]", "0", text.strip())) for text in texts)
     written = np.array([any(form.orders) and not form.is_number for form in forms], bool)
     if written.any():
@@ -115,7 +115,7 @@ def _read(cells: pa.Array, shape: str, form: Form, short_era: int) -> tuple[Floa
 
 
 def _years(written: Ints, digits: int, era: int, short_era: int) -> Ints:
-    """In the common era, but for Persian ones. 0 for what is no year."""
+    """The years as numbers, in the common era but for Persian ones. 0 for what is no year."""
     if era and digits < 4:
         return written + era
     if digits == 2:
@@ -174,7 +174,7 @@ def seconds_of(texts: list[str]) -> Floats:
 
 
 def day_in_file_name(name: str) -> float:
-    """For a one-day exchange file with no date column, such as BSE's EQ060521.CSV."""
+    """The day of a one-day exchange file with no date column, such as BSE's EQ060521.CSV."""
     if match := re.search(r"(?i)(?<![A-Z])EQ(?:_ISINCODE_)?([0-9]{2})([0-9]{2})([0-9]{2})(?![0-9])", name):
         return float(readings_of(["-".join(match.groups())]).days[0, 0])
     if match := re.search(r"(?<![0-9])([0-9]{4})[-_.]?([0-9]{2})[-_.]?([0-9]{2})(?![0-9])", name):

@@ -30,7 +30,7 @@ class Stamps(NamedTuple):
 
 
 def stamps_of(dates: Cells, clock: Cells | None, name: str, day_first: bool | None) -> Stamps:
-    """`clock` is a column of times beside the dates."""
+    """Read each row's day and time. `clock` is a column of times beside the dates."""
     texts, codes = distinct_texts(dates)
     readings = readings_of(texts)
     days, repairs = _chosen(texts, readings, name, day_first), []

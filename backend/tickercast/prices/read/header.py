@@ -195,7 +195,10 @@ def _gives_symbols(row: list[str], names: list[str], date: int | None) -> bool:
 
 
 def _spread(texts: list[str], partners: list[str]) -> list[str]:
-    """A merged cell is saved once, and stands for the empty ones after it."""
+    """Copy each merged header cell across its columns.
+
+    A merged cell is saved once, and stands for the empty ones after it.
+    """
     spread = list(texts)
     for column in range(1, len(spread)):
         if not spread[column] and partners[column]:

@@ -32,7 +32,10 @@ class NoTableError(TickercastError):
 
 
 def read_page(html: str, name: str, options: ReadOptions = ReadOptions()) -> History:
-    """`name` is the file's, or whatever else messages should call the page."""
+    """Read the prices in Yahoo's history page.
+
+    `name` is the file's, or whatever else messages should call the page.
+    """
     page = parse(html)
     symbol, company = _identity(page)
     symbol = options.symbol or symbol or symbol_of_file(name)

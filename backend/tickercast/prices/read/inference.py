@@ -81,7 +81,10 @@ def could_be_bars(opening: Floats, high: Floats, low: Floats, close: Floats) -> 
 
 
 def volume_in(logs: Logs, bar: Columns) -> Columns:
-    """It is on another scale, and swings far more. Turnover is the volume times the price."""
+    """Find the column of volumes.
+
+    It is on another scale, and swings far more. Turnover is the volume times the price.
+    """
     close, last = logs[bar["close"]], max(bar.values())
     with np.errstate(divide="ignore", invalid="ignore"):
         day_range = np.log(logs[bar["high"]] - logs[bar["low"]])
@@ -123,7 +126,10 @@ def _are_alike(one: Floats, other: Floats) -> bool:
 
 
 def _repeats_a_day_later(values: Floats, logs: Logs) -> bool:
-    """As a previous close does, and the open of what never stops trading."""
+    """Whether a column repeats another a day later.
+
+    A previous close does, and so does the open of what never stops trading.
+    """
     return any(
         (_steps(values, other) == 0).sum() > RULES["held"] * (len(values) - 1) for other in logs.values()
     )
@@ -146,7 +152,10 @@ def _open_and_close(inside: Logs, width: float, known_close: int | None) -> Colu
 
 
 def _leads(values: Floats, middle: Floats) -> bool:
-    """A close is nearer the next day's range than the last day's."""
+    """Whether a column runs ahead of the day's range.
+
+    A close is nearer the next day's range than the last day's.
+    """
     return _is_smaller(_steps(middle, values), _steps(values, middle))
 
 

@@ -71,7 +71,7 @@ def _is_series(node: list[Any] | dict[str, Any]) -> bool:
 
 
 def _holds_a_table(item: Any, longest_list: int, depth: int = 0) -> bool:
-    """As against being a row of one."""
+    """Whether an item holds a table, as against being a row of one."""
     if not isinstance(item, list | dict) or depth > DEEPEST:
         return False
     if isinstance(item, list) and not depth:

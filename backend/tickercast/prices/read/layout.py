@@ -117,7 +117,7 @@ def _other_columns(layout: Layout, spare: list[int]) -> Groups:
 
 
 def _numeric_columns(header: Header, terms: list[Term | None], name: str) -> list[int]:
-    """Those with a number among the first rows. Refuses what is no table at all."""
+    """The columns with a number among the first rows. Refuses what is no table at all."""
     width = len(header.names)
     numbers = are_numbers([cell(row, column) for row in header.samples for column in range(width)])
     numeric = [column for column in range(width) if column != header.date and numbers[column::width].any()]
@@ -172,7 +172,10 @@ def _ticker_column(header: Header, numeric: list[int]) -> Columns:
 
 
 def _with_prices(layout: Layout, groups: Groups, others: list[int], any_numbers: bool) -> Layout:
-    """By the headers as far as they go, and then by the numbers. With no groups if neither tells."""
+    """Find the columns of prices.
+
+    It goes by the headers, and then by the numbers. There are no groups if neither tells.
+    """
     header, known = layout.header, groups.pop("")
     groups = {symbol: group for symbol, group in groups.items() if _has_close(group)}
     if groups and not _has_close(known):

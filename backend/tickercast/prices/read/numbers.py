@@ -59,7 +59,7 @@ def text_at(cells: Cells, row: SupportsInt) -> str:
 
 
 def distinct_texts(cells: Cells) -> tuple[pa.Array, Ints]:
-    """In the order that they first appear, and which of them each row has."""
+    """A column's distinct texts in the order that they first appear, and which of them each row has."""
     encoded = pc.dictionary_encode(cells, null_encoding="encode")
     encoded = encoded.combine_chunks() if isinstance(encoded, pa.ChunkedArray) else encoded
     return encoded.dictionary.cast(pa.string()).fill_null(""), np.asarray(encoded.indices)

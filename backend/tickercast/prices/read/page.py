@@ -32,7 +32,10 @@ def _is_dated(line: str) -> bool:
 
 
 def _mended(lines: list[str], width: int) -> list[str]:
-    """A button or a tooltip in a header cell is copied with a line break, and perhaps with its words."""
+    """Put a pasted header back on one line.
+
+    A button or a tooltip in a header cell is copied with a line break, and perhaps with its words.
+    """
     if len(lines[0].split("\t")) >= width:
         return []
     cells = [text.strip() for line in lines for text in line.split("\t") if text.strip()]

@@ -58,7 +58,10 @@ def parts_of_parquet(path: Path, request: ReadRequest) -> Parts:
 
 
 def _symbols_by_group(path: Path, column: str | None) -> list[list[str]]:
-    """A few bytes may stand for millions of rows, so they are counted before any is read whole."""
+    """The symbols in each row group.
+
+    A few bytes may stand for millions of rows, so they are counted before any is read whole.
+    """
     with pq.ParquetFile(path, read_dictionary=[column] if column else None) as file:
         if column is None:
             if file.metadata.num_rows > MOST_ROWS_OF_A_SYMBOL:

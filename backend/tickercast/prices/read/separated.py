@@ -36,7 +36,10 @@ def are_well_quoted(texts: list[str], separator: str) -> list[bool]:
 
 
 def split(text: str, separator: str) -> Block | None:
-    """None if it is too ragged for a table. Arrow takes rows of one length, so it gets each in turn."""
+    """Split text into columns.
+
+    None if it is too ragged for a table. Arrow takes rows of one length, so it gets each in turn.
+    """
     middle = text.rfind("\n", 0, len(text) // 2) + 1
     line = text[middle : end if (end := text.find("\n", middle)) >= 0 else None]
     width = re.sub('"[^"]*"', "", line).count(separator) + 1

@@ -26,7 +26,10 @@ _DOCUMENT_READERS = {
 
 
 def sheets_of(source: Any, name: str, encoding: str | None, depth: int = 0) -> Iterator[Sheet]:
-    """`source` is a binary file. Each sheet must be read before the next is asked for."""
+    """The tables in a file of any kind.
+
+    `source` is a binary file. Each sheet must be read before the next is asked for.
+    """
     file = io.BufferedReader(source, SAMPLE_BYTES)
     start = file.peek(SAMPLE_BYTES)
     signature = start[:SIGNATURE_BYTES].decode("latin-1")
@@ -52,7 +55,7 @@ def sheets_of(source: Any, name: str, encoding: str | None, depth: int = 0) -> I
 
 
 def kind_of_text(start: str) -> str | None:
-    """None for a plain table."""
+    """The kind of document that starts like this, or None for a plain table."""
     return _kind_of(start.lstrip("\ufeff").lower(), "textKinds")
 
 

@@ -17,12 +17,12 @@ def symbol_of_file(name: str) -> str:
 
 
 def symbol_in(text: str) -> str:
-    """Without the marks that keep a spreadsheet from reading '000001 as a number."""
+    """A cell's symbol, without the marks that keep a spreadsheet from reading '000001 as a number."""
     return re.sub(r"""^(?:'|=")|"$""", "", unicodedata.normalize("NFKC", text).strip())
 
 
 def rows_by_symbol(labels: dict[str, Cells], rows: Ints, default: str) -> Iterator[tuple[str, Ints]]:
-    """In order of first appearance. A row with an empty symbol continues the one above it."""
+    """Each symbol's rows, in order of first appearance. A row with no symbol continues the one above."""
     symbols, codes = _distinct(labels.get("symbol"), rows)
     if "" in symbols:
         written = np.array([bool(symbol) for symbol in symbols], bool)[codes]

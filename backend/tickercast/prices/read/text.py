@@ -29,7 +29,10 @@ _INVISIBLE = "\x1c\x1d\x1e\x1f\x85\ufeff"
 
 
 def decoded(file: IO[bytes], start: bytes, encoding: str | None = None) -> TextIO:
-    """`start` is the file's first bytes. Its long runs of digits are cut, as they would drown the letters."""
+    """Open a binary file as text.
+
+    `start` is the file's first bytes. Its long runs of digits are cut, as they would drown the letters.
+    """
     letters = re.sub(rb"([\t-~]{8})[\t-~]+([\t-~]{8})", rb"\1\2", start)
     encoding = encoding or chardet.detect(letters, include_encodings=VOCABULARY["encodings"])["encoding"]
     try:
@@ -92,7 +95,7 @@ def _unquoted(lines: str) -> str:
 
 
 def _split_each(lines: list[str], separator: str) -> Rows:
-    """Those whose quotes fit this separator."""
+    """The cells of those lines whose quotes fit this separator."""
     text, separator = evened("\n".join(lines), separator)
     lines = text.split("\n")
     block = split("\n".join(compress(lines, are_well_quoted(lines, separator))), separator)

@@ -15,7 +15,10 @@ CURRENCY_CALENDAR = "24/5"
 
 
 def without_unfinished(history: History, saved: float) -> History:
-    """`saved` is a Unix time. Where the exchange is unknown so is its close, and the row is only doubted."""
+    """Leave out a last row that was saved before its day had closed.
+
+    `saved` is a Unix time. Where the exchange is unknown so is its close, and the row is only doubted.
+    """
     days = day_numbers(history.rows.index)
     if not len(days) or days.min() == (last := days.max()) or abs(saved / DAY_SECONDS - last) > 2:
         return history

@@ -46,7 +46,7 @@ TERMS = {
 
 
 def is_not_a_price(header: str) -> bool:
-    """Such as "Prev. close" or "Change %"."""
+    """Whether a header names something else, such as "Prev. close" or "Change %"."""
     return bool(re.search(VOCABULARY["notPrices"], header.lower()))
 
 
@@ -69,7 +69,7 @@ def term_of(header: str) -> Term | None:
 
 
 def _is_volume(header: str) -> bool:
-    """Such as "Volume traded", and not "Avg volume" or "Implied vol"."""
+    """Whether a header names the volume, as "Volume traded" does and "Avg volume" or "Implied vol" don't."""
     return bool(
         re.search(VOCABULARY["volumeHeaders"], header) and not re.search(VOCABULARY["notVolumes"], header)
     )

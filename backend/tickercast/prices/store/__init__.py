@@ -12,7 +12,6 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
 
-import msgspec
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -92,7 +91,7 @@ def has(symbol: str) -> bool:
 
 
 def entry(symbol: str, file: Path | None = None) -> StoredSymbol:
-    """`file` is an earlier copy, to read in place of the symbol's own."""
+    """What is known of a stored symbol. `file` is an earlier copy, to read in place of the symbol's own."""
     with _reading(symbol, file) as path:
         return _entry_in(pq.read_metadata(path), symbol)
 
@@ -130,7 +129,7 @@ def read(symbol: str, file: Path | None = None) -> tuple[History, StoredSymbol]:
         )
         if footer[_CHECKSUM] != _checksum(footer[_KEY], columns):
             raise DamagedError(symbol)
-        details = msgspec.json.decode(footer[_KEY], type=_Details)
+        details = stored.decode_part(footer[_KEY], _Details)
     dates = pd.DatetimeIndex(columns.pop("date"), name="date")
     about = found.name, found.currency, found.calendar, found.source
     return History(

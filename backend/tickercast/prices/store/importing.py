@@ -17,7 +17,10 @@ from tickercast.support.progress import track
 
 
 def import_each(paths: Sequence[Path], options: ReadOptions, replace: bool) -> Iterator[Outcome]:
-    """With no files, only the earnings dates in `options` are imported, for symbols that are stored."""
+    """Store each symbol in these files.
+
+    With no files, only the earnings dates in `options` are imported, for symbols that are stored.
+    """
     store.sweep()
     earnings = (
         GivenEarnings() if options.earnings is None else read_earnings(options.earnings, options.day_first)

@@ -56,7 +56,10 @@ class NotSavedError(TickercastError):
 
 
 def check_not_imported(symbol: str, source: str) -> None:
-    """A fetch must not take over the user's own prices. More of an exchange's own files is no harm."""
+    """Refuse to fetch over imported prices.
+
+    A fetch must not take over the user's own prices. More of an exchange's own files is no harm.
+    """
     try:
         found = store.entry(symbol) if store.has(symbol) else None
     except store.DamagedError:
@@ -144,7 +147,10 @@ def rename(symbol: str, name: str) -> Outcome:
 
 
 def remove(symbol: str, *, for_good: bool = False) -> None:
-    """`for_good` deletes the earlier copies too, also of a symbol that was removed before."""
+    """Take a symbol out of the store.
+
+    `for_good` deletes the earlier copies too, also of a symbol that was removed before.
+    """
     with nullcontext() if for_good else earlier.keeping(symbol, "remove"):
         if store.has(symbol) or not (for_good and earlier.copies(symbol)):
             store.remove(symbol)

@@ -16,7 +16,7 @@ PAGES = (symbols, symbol, training, models, judging, publishing, ledger, jobs)
 
 
 def create_admin(hosts: Sequence[str] = ()) -> Flask:
-    """`hosts` are the names of a TLS proxy in front."""
+    """Make the admin's app. `hosts` are the names of a TLS proxy in front."""
     app = Flask(__package__)
     app.config.update(TRUSTED_HOSTS=[*LOOPBACK_NAMES, *hosts], SESSION_COOKIE_SECURE=bool(hosts))
     app.url_map.strict_slashes = False  # Behind a proxy, the redirect that adds one would lead to http.

@@ -19,7 +19,7 @@ PLAIN_NUMBER = "{x:,.6g}"
 
 
 def loss_chart(curve: Sequence[Sequence[float]]) -> Axes:
-    """From rows of epoch, loss and validation loss."""
+    """Draw the loss curves, from rows of epoch, loss and validation loss."""
     epochs, losses, validation_losses = np.array(curve, dtype=float).T
     axes = _axes(xlabel="Epoch")
     axes.plot(epochs, losses, ".-", color=BLUE, label="Training")
@@ -31,7 +31,10 @@ def loss_chart(curve: Sequence[Sequence[float]]) -> Axes:
 
 
 def rate_chart(sweep: Sequence[Sequence[float]]) -> Axes:
-    """From rows of rate and loss. The blow-up at the end is cut off, or it would flatten the rest."""
+    """Draw a sweep, from rows of rate and loss.
+
+    The blow-up at the end is cut off, or it would flatten the rest.
+    """
     rates, losses = np.array(sweep).T
     shown = losses <= losses[0] + 3 * max(losses[0] - losses.min(), 1e-3 * losses[0])
     axes = _axes(xlabel="Learning rate", xscale="log")

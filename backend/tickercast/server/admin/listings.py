@@ -10,7 +10,7 @@ from tickercast.support.home import file_name, home, symbol_of
 
 
 def symbols() -> list[store.StoredSymbol]:
-    """As `store.listing`, but a file is read again only when it has changed."""
+    """Every stored symbol, as in `store.listing`, but a file is read again only when it has changed."""
     found = []
     for file in _files(store.folder()):
         if file.name.endswith(".parquet"):
@@ -33,7 +33,7 @@ def has_models(symbol: str) -> bool:
 
 
 def promoted_families() -> list[str]:
-    """Those that some symbol has a current model of."""
+    """The families that some symbol has a current model of."""
     seen: set[str] = set()
     for symbol in _files(home() / "models"):
         unseen = (family for family in _files(symbol) if family.name not in seen)

@@ -26,7 +26,7 @@ class FileForm(AdminForm):
     )
 
     def notation(self) -> dict[str, object]:
-        """As keywords of `ReadOptions`."""
+        """The answers, as keywords of `ReadOptions`."""
         return {
             "day_first": {"day": True, "month": False}.get(self.dates.data),
             "decimal": {"point": ".", "comma": ","}.get(self.decimal.data),

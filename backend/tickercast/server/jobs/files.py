@@ -45,7 +45,7 @@ def move_shared_zip() -> None:
 
 
 def forget_old_uploads() -> None:
-    """Those that could not be imported, and were never retried."""
+    """Delete the uploads that could not be imported, and were never retried."""
     for folder in uploads("").glob("*"):
         with suppress(OSError):
             if time.time() - folder.stat().st_mtime > UPLOADS_KEPT_SECONDS:

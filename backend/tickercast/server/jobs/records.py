@@ -155,7 +155,10 @@ def _outlines(clauses: str, *values: object) -> list[JobOutline]:
 
 
 def _encoded(value: object) -> str:
-    """By `json`, since a loss that diverged is NaN, which msgspec neither writes nor reads."""
+    """A column's JSON.
+
+    It is written by `json`, since a loss that diverged is NaN, which msgspec neither writes nor reads.
+    """
     return json.dumps(value, default=msgspec.to_builtins)
 
 

@@ -14,7 +14,10 @@ MOST_WARNINGS_KEPT = 20
 
 
 class CancelledError(BaseException):
-    """Like Ctrl-C, it passes the handlers that would fail one step and go on to the next."""
+    """Ends a job that was cancelled.
+
+    Like Ctrl-C, it passes the handlers that would fail one step and go on to the next.
+    """
 
 
 class RunningJob(logging.Handler):

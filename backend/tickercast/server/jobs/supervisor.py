@@ -14,7 +14,10 @@ NICENESS = 10
 
 
 class Supervisor(threading.Thread):
-    """`start()` it once the server listens. The worker ends by itself when this process does."""
+    """The thread that keeps a worker running.
+
+    `start()` it once the server listens. The worker ends by itself when this process does.
+    """
 
     def __init__(self) -> None:
         super().__init__(name="supervisor", daemon=True)

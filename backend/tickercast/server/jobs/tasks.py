@@ -54,7 +54,7 @@ def fetch(run: RunningJob, symbols: list[str], source: str | None = None, replac
 
 @task
 def refresh(run: RunningJob, symbols: list[str]) -> str:
-    """Unlike a fetch, it chooses no symbol for publishing."""
+    """Fetch newer rows. Unlike a fetch, it chooses no symbol for publishing."""
     return _stored(run, library.refresh(symbols))
 
 
@@ -131,7 +131,10 @@ def find_rate(
 
 @task
 def pretrain(run: RunningJob, until: str, epochs: int | None) -> str:
-    """From every stored symbol. `pretrain` itself compares it on the later days, and promotes a winner."""
+    """Train a pooled model on every stored symbol.
+
+    `pretrain` itself compares it on the later days, and promotes a winner.
+    """
     run.step("Reading the symbols", 0, 0)
     symbols = Lazy({entry.symbol: partial(store.load, entry.symbol) for entry in store.listing()})
     version = tickercast.pretrain(symbols, until, epochs=epochs)
@@ -282,7 +285,7 @@ def _about(subject: str, error: TickercastError) -> str:
 
 
 def _raise_any(failures: Sequence[str], despite: str = "") -> None:
-    """`despite` says what was done all the same."""
+    """Fail the job if anything failed. `despite` says what was done all the same."""
     for failure in failures:
         log.info("%s", failure)
     if failures:

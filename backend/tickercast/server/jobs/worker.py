@@ -64,7 +64,10 @@ def _take_the_pipe() -> int:
 
 
 def _end_with_the_server(pipe: int, in_charge: threading.Event) -> None:
-    """However the server ends, the system closes its end of the pipe."""
+    """Wait for the server to end, and end with it.
+
+    However the server ends, the system closes its end of the pipe.
+    """
     os.read(pipe, 1)
     if in_charge.is_set():
         with suppress(TickercastError, OSError):

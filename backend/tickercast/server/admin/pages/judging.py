@@ -33,7 +33,7 @@ class JudgeForm(FileForm):
 
 @pages.get("")
 def index() -> ResponseReturnValue:
-    """With `?symbol=` those are ticked."""
+    """The form for judging outside forecasts, with each `?symbol=` ticked."""
     entries = listings.readable_symbols()
     ticked = request.args.getlist("symbol") or [entry.symbol for entry in entries if len(entries) == 1]
     return render_template(

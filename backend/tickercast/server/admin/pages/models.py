@@ -124,7 +124,7 @@ def backtest(form: BacktestForm) -> ResponseReturnValue:
 
 @pages.post("/promote")
 def promote() -> ResponseReturnValue:
-    """Where there is a version to replace, the worker compares the two first."""
+    """Make a version current. Where there is a version to replace, the worker compares the two first."""
     version = _chosen()
     if version.symbol == ANY_SYMBOL or registry.current(version.symbol, version.family) is None:
         return choose()

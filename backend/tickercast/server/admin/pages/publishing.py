@@ -87,7 +87,7 @@ class NightlyForm(AdminForm):
 
 @pages.get("/publishing")
 def index() -> ResponseReturnValue:
-    """With `?job=`, the form holds that job's choices in place of the saved ones."""
+    """The Publish page. With `?job=`, the form holds that job's choices in place of the saved ones."""
     saved, job = load_plan(), request.args.get("job", type=int)
     tried = records.find(job).arguments.get("plan") if job else None
     plan, entries = SitePlan(**tried) if tried else saved, listings.readable_symbols()

@@ -85,7 +85,10 @@ class ClassicForm(AdminForm):
 
 @pages.get("")
 def index() -> ResponseReturnValue:
-    """With `?symbol=` those are ticked. With `?job=`, the form holds what that job was asked."""
+    """The training forms, with each `?symbol=` ticked.
+
+    With `?job=`, the form holds what that job was asked.
+    """
     entries, job = listings.readable_symbols(), request.args.get("job", type=int)
     ticked = request.args.getlist("symbol") or [entry.symbol for entry in entries if len(entries) == 1]
     return render_template(
