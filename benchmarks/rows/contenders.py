@@ -22,7 +22,7 @@ from tickercast.training.trainer import Trainer
 
 Curve = list[tuple[float, float]]
 """The seconds so far and the validation loss, after each epoch."""
-Attempts = tuple[float, list[Curve]]
+Timings = tuple[float, list[Curve]]
 """The seconds that only a process's first fit pays, then a curve for each order of the examples."""
 
 ORDERS = 3
@@ -33,14 +33,14 @@ PROBE = 0.3
 
 class Problem:
     def __init__(self, family: str, file: str, extras: list[str], epochs: int | None) -> None:
-        self.recipe, self.extras = FamilySetup.of(family, Settings(epochs=epochs)), open_series(extras)
-        self.prices, self.trainer = up_to_cutoff(load(file), Settings()), self.recipe.trainer(len(extras))
+        self.setup, self.extras = FamilySetup.of(family, Settings(epochs=epochs)), open_series(extras)
+        self.prices, self.trainer = up_to_cutoff(load(file), Settings()), self.setup.trainer(len(extras))
         self.parts = [self.trainer.examples(self.prices, self.extras, rows) for rows in split(self.prices)]
         self.few = [part.take(slice(40)) for part in self.parts]
 
-    def by_tickercast(self) -> Attempts:
+    def by_tickercast(self) -> Timings:
         def fit(parts: list[Examples], epochs: int, order: int) -> Curve:
-            recipe = replace(self.recipe, family=replace(self.recipe.family, epochs=epochs), seed=order)
+            setup = replace(self.setup, family=replace(self.setup.family, epochs=epochs), seed=order)
             self.trainer.restore(self.trainer.untrained)
             started, curve = time.perf_counter(), []
 
@@ -48,12 +48,12 @@ class Problem:
                 curve.append((time.perf_counter() - started, validation_loss))
 
             with patch.object(self.trainer, "examples", side_effect=parts):  # The peers get them ready, too.
-                fitting.fit_from(self.trainer, recipe, self.prices, self.extras, on_epoch=note)
+                fitting.fit_from(self.trainer, setup, self.prices, self.extras, on_epoch=note)
             return curve
 
-        return self._attempts(fit)
+        return self._timings(fit)
 
-    def by_keras(self) -> Attempts:
+    def by_keras(self) -> Timings:
         model = Wrapped(self.trainer)
         model.compile(optimizer="adam")
 
@@ -77,7 +77,7 @@ class Problem:
             )
             return curve
 
-        return self._attempts(fit)
+        return self._timings(fit)
 
     def save_for_pytorch(self, file: str) -> None:
         self.trainer.restore(self.trainer.untrained)
@@ -89,9 +89,9 @@ class Problem:
         probe_loss = self.trainer.mean_loss(self.parts[1])
         np.savez(file, **arrays, shape=SHAPES[0], levels=LEVELS, probe=PROBE, probe_loss=probe_loss)
 
-    def _attempts(self, fit: Callable[[list[Examples], int, int], Curve]) -> Attempts:
+    def _timings(self, fit: Callable[[list[Examples], int, int], Curve]) -> Timings:
         [(tracing, _)] = fit(self.few, 1, 0)
-        whole = partial(fit, self.parts, self.recipe.family.epochs)
+        whole = partial(fit, self.parts, self.setup.family.epochs)
         first = whole(0)
         return tracing, [first, *map(whole, range(1, ORDERS if first[-1][0] < LONG_SECONDS else 1))]
 

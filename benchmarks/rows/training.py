@@ -1,4 +1,7 @@
-"""Time to the same validation loss, against PyTorch and against a default Keras `fit`."""
+"""Time to the same validation loss, against PyTorch and a default Keras `fit`, all from the filter.
+
+Each side's time includes its tracing or warm-up, as a process's first fit does.
+"""
 
 import math
 from collections.abc import Iterator
@@ -12,7 +15,7 @@ from measuring import Figure, in_own_process, last_line, race, run
 from tickercast.families import FAMILIES
 
 if TYPE_CHECKING:
-    from rows.contenders import Attempts, Curve
+    from rows.contenders import Curve, Timings
 
 SAME_LOSS = 1.001
 """The lowest point of a noisy curve is partly luck, so both sides are timed to within 0.1% of it."""
@@ -26,26 +29,23 @@ def best(curves: "list[Curve]") -> float:
     return median(min(loss for _, loss in curve) for curve in curves)
 
 
-def compare(work: str, ours: "Attempts", theirs: "Attempts") -> Figure:
+def compare(work: str, ours: "Timings", theirs: "Timings") -> Figure:
     (our_start, our_curves), (their_start, their_curves) = ours, theirs
     goal = SAME_LOSS * best(their_curves)
     own, other = seconds_to(goal, our_curves), seconds_to(goal, their_curves)
-    first = (their_start + other) / (our_start + own)
     whole = median(curve[-1][0] for curve in their_curves) / median(curve[-1][0] for curve in our_curves)
     losses = best(our_curves) / best(their_curves)
-    note = (
-        f"First fit in a process {first:.1f}x; whole run {whole:.1f}x; best loss {losses:.4f} of the peer's"
-    )
-    return race(work, own, other, note)
+    note = f"Once traced {other / own:.1f}x; whole run {whole:.1f}x; best loss {losses:.4f} of the peer's"
+    return race(work, our_start + own, their_start + other, note)
 
 
-def for_pytorch(family: str, file: str, epochs: int | None, problem_file: str) -> "Attempts":
+def for_pytorch(family: str, file: str, epochs: int | None, problem_file: str) -> "Timings":
     from rows.contenders import Problem
 
     problem = Problem(family, file, [], epochs)
-    attempts = problem.by_tickercast()
+    timings = problem.by_tickercast()
     problem.save_for_pytorch(problem_file)
-    return attempts
+    return timings
 
 
 def against_pytorch(inputs: Inputs) -> Iterator[Figure]:
@@ -58,7 +58,7 @@ def against_pytorch(inputs: Inputs) -> Iterator[Figure]:
         yield compare(f"`{family}` on AMZN, against PyTorch", ours, theirs)
 
 
-def with_keras(files: dict[str, list[str]], epochs: int | None) -> "dict[str, tuple[Attempts, Attempts]]":
+def with_keras(files: dict[str, list[str]], epochs: int | None) -> "dict[str, tuple[Timings, Timings]]":
     from rows.contenders import Problem
 
     problems = {family: Problem(family, file, extras, epochs) for family, (file, *extras) in files.items()}
@@ -68,5 +68,5 @@ def with_keras(files: dict[str, list[str]], epochs: int | None) -> "dict[str, tu
 def against_keras(inputs: Inputs) -> Iterator[Figure]:
     files: dict[str, list[Path]] = {family: [inputs.classic("AMZN")] for family in FAMILIES}
     files["direction"] = [inputs.classic("AAPL"), inputs.classic("GSPC")]
-    for family, attempts in in_own_process(with_keras, files, 1 if inputs.quick else None).items():
-        yield compare(f"`{family}` on {files[family][0].stem}, against Keras's `fit`", *attempts)
+    for family, timings in in_own_process(with_keras, files, 1 if inputs.quick else None).items():
+        yield compare(f"`{family}` on {files[family][0].stem}, against Keras's `fit`", *timings)

@@ -17,4 +17,4 @@ def trunk(days: Any, units: Units, layer: Any = LSTM) -> Any:
     return days
 
 
-FAMILY = Family(trunk, units=(32, 32), rate=5e-3, any_length=True)
+FAMILY = Family(trunk, units=(32, 32), rate=1e-2, any_length=True)

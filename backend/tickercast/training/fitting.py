@@ -74,7 +74,7 @@ def fit_from(
                 f"{series.name} covers under {MIN_ROWS} of the days that {prices.symbol} trains on, "
                 f"{prices.dates[0].date()} to {prices.dates[-1].date()}. Give a series for those dates."
             )
-    trainer.optimizer.learning_rate.assign(setup.family.rate)
+    trainer.optimizer.rate.assign(setup.family.rate)
     trainer.model.get_layer("output").width.assign(1.0)
     first_loss, start = trainer.mean_loss(held_out), trainer.state()
     digest = joblib.hash([training, held_out, start, setup.seed, setup.settings]) if checkpoint_file else ""
@@ -83,22 +83,23 @@ def fit_from(
         point = Checkpoint(digest, start, start, [], [first_loss])
     else:
         log.info("%s: going on from the checkpoint after epoch %d.", prices.symbol, len(point.losses))
-        trainer.restore(point.latest)
 
     remaining = range(len(point.losses), epochs)
     for epoch in track(remaining, f"Training {setup.name} on {prices.symbol}", len(remaining)):
         if epoch - np.argmin(point.validation_losses) >= PATIENCE and epoch >= 2 * PATIENCE:
             break
-        loss = trainer.epoch(training, np.random.default_rng([setup.seed, epoch]))
+        trainer.restore(point.latest)
+        loss, averaged = trainer.epoch(training, np.random.default_rng([setup.seed, epoch]))
+        point.latest = trainer.state()
+        trainer.restore(averaged)
         validation_loss = trainer.mean_loss(held_out)
         if not max(loss, validation_loss) < DIVERGED * first_loss or np.isnan(validation_loss):
             raise TickercastError(
                 f"The loss for {prices.symbol} diverged in epoch {epoch + 1} at a rate of "
                 f"{setup.family.rate:g}. Lower `rate`; `tickercast find-rate` suggests one."
             )
-        point.latest = trainer.state()
         if validation_loss < min(point.validation_losses):
-            point.best = point.latest
+            point.best = averaged
         point.losses.append(loss)
         point.validation_losses.append(validation_loss)
         if checkpoint_file:

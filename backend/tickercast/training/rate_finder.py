@@ -55,7 +55,7 @@ def sweep(setup: FamilySetup, prices: Prices, extras: Sequence[ExtraSeries], bas
     scored = examples.take(random.permutation(len(examples.days))[:ROWS_SCORED])
     losses: list[float] = []
     for rate in track(RATES, "Trying rates", len(RATES)):
-        trainer.optimizer.learning_rate.assign(rate)
+        trainer.optimizer.rate.assign(rate)
         for batch in random.integers(len(examples.days), size=(STEPS_PER_RATE, BATCH)):
             trainer.step(examples.take(batch), random)
         loss = trainer.mean_loss(scored)

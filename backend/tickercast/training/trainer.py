@@ -13,13 +13,15 @@ from tickercast.networks.network import graph_of
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.registry import PRETRAINED
 from tickercast.support.arrays import Floats
+from tickercast.training.adam import Adam
 from tickercast.training.examples import Examples, following
 
 BATCH = 128
+"""Always exactly this many. With a fixed size, a loop's gradient needs far fewer operations."""
 CHUNK = 512
-FEWEST_DAYS = 5
-"""A trunk of any length trains on the last n days or more in 5 of n batches. Old days cost as much as
-recent ones and tell far less, so a window of 64 takes under a third of the time, and every day is still seen.
+FEWEST_DAYS = 3
+"""A trunk of any length trains on the last n days or more in 3 of n batches. Old days cost as much as
+recent ones and tell far less, so a window of 64 takes a fifth of the time, and every day is still seen.
 """
 LARGEST_SURPRISE = 10
 """In spreads. One jump after a halt would otherwise outweigh every other held-out day."""
@@ -31,25 +33,23 @@ State = list[Floats]
 class Trainer:
     def __init__(self, model: keras.Model) -> None:
         self.model = model
-        self.optimizer = keras.optimizers.Adam(global_clipnorm=1.0)
-        self.optimizer.build(model.trainable_variables)
+        self.optimizer = Adam(model.trainable_variables)
+        self._variables = [*(variable.value for variable in model.variables), *self.optimizer.variables]
         self.untrained = self.state()
-        self._variables = [*model.variables, *self.optimizer.variables]
-        days = tf.TensorSpec(model.get_layer("trunk").input_shape)
-        examples = [Examples(days, *[tf.TensorSpec((None, HORIZON))] * 3)]
+        days = model.get_layer("trunk").input_shape[1:]
         bars = tf.TensorSpec(model.inputs[0].shape)
         self._features = tf.function(self._features_of, [bars], autograph=False)
         self._base = next((layer for layer in model.layers if layer.name == PRETRAINED), None)
-        self._correct = tf.function(self.correction, examples, autograph=False)
-        self._step = tf.function(self._descend, examples, autograph=False)
-        self._any_length = days.shape[1] is None
+        self._correct = tf.function(self.correction, [_specs(None, days)], autograph=False)
+        self._step = tf.function(self._descend, [_specs(BATCH, days)], autograph=False)
+        self._any_length = days[0] is None
 
     def state(self) -> State:
-        return [variable.value.numpy() for variable in (*self.model.variables, *self.optimizer.variables)]
+        return [variable.numpy() for variable in self._variables]
 
     def restore(self, state: State) -> None:
         for variable, value in zip(self._variables, state, strict=True):
-            variable.value.assign(value)
+            variable.assign(value)
 
     def examples(self, prices: Prices, extras: Sequence[ExtraSeries], rows: range) -> Examples:
         """An example for each of `rows` but the last, whose targets end with them."""
@@ -68,10 +68,17 @@ class Trainer:
         known = np.isfinite(returns).astype(np.float32)
         return Examples(days, spreads, np.clip(np.nan_to_num(returns), -limit, limit), known)
 
-    def epoch(self, examples: Examples, random: np.random.Generator) -> float:
+    def epoch(self, examples: Examples, random: np.random.Generator) -> tuple[float, State]:
+        """One pass. Gives its loss, and the state with the mean weights of its steps, which is less noisy."""
         order = random.permutation(len(examples.days))
-        batches = np.array_split(order, -(-len(order) // BATCH))
-        return float(np.mean([self.step(examples.take(batch), random) for batch in batches]))
+        batches = np.resize(order, (-(-len(order) // BATCH), BATCH))
+        learned = [place for place, variable in enumerate(self.model.variables) if variable.trainable]
+        losses, totals = [], dict.fromkeys(learned, 0)
+        for batch in batches:
+            losses.append(self.step(examples.take(batch), random))
+            totals = {place: total + self._variables[place].numpy() for place, total in totals.items()}
+        means = {place: total / len(batches) for place, total in totals.items()}
+        return float(np.mean(losses)), [means.get(place, value) for place, value in enumerate(self.state())]
 
     def step(self, batch: Examples, random: np.random.Generator) -> float:
         if self._any_length:
@@ -108,5 +115,9 @@ class Trainer:
     def _descend(self, examples: Examples) -> tf.Tensor:
         with tf.GradientTape() as tape:
             loss = self.loss(examples, self.correction(examples, training=True))
-        self.optimizer.apply(tape.gradient(loss, self.model.trainable_variables))
+        self.optimizer.descend(tape, loss)
         return loss
+
+
+def _specs(batch: int | None, days: tuple[int | None, int]) -> Examples:
+    return Examples(tf.TensorSpec((batch, *days)), *[tf.TensorSpec((batch, HORIZON))] * 3)
