@@ -15,10 +15,13 @@ import pandas as pd
 from tickercast.api.contenders import Model, contenders
 from tickercast.api.extras import default_extras, opener_with
 from tickercast.api.forecast import require_symbols
+from tickercast.api.refitting import FamilyFit, is_family
+from tickercast.api.train import with_features_filled
 from tickercast.families import FAMILIES, Trunk
-from tickercast.forecasts.extras import describe_lags
+from tickercast.forecasts.feature_columns import feature_names
 from tickercast.forecasts.forecast import Predictor
 from tickercast.forecasts.horizons import require_year, trading_days
+from tickercast.forecasts.latest import describe_inputs
 from tickercast.judge import scorecard
 from tickercast.judge.outside.entries import Entries
 from tickercast.judge.outside.predictor import Own
@@ -29,9 +32,10 @@ from tickercast.judge.trial import Schedule, Trial, choose_origins, run_trial
 from tickercast.judge.walking import Refitted, refuse_look_ahead
 from tickercast.library import Extra, Wanted, open_inputs, several
 from tickercast.prices.options import parse_day
-from tickercast.prices.prices import ExtraSeries, Prices
+from tickercast.prices.prices import Prices
 from tickercast.registry import PRETRAINED
-from tickercast.settings import Settings, require, split_options
+from tickercast.registry.bases import stored_bases
+from tickercast.settings import require, split_options
 from tickercast.support import parallel
 from tickercast.support.by_symbol import BySymbol
 from tickercast.support.errors import TickercastError
@@ -57,6 +61,7 @@ def backtest(
     step: int = 1,
     horizons: int | Sequence[int] = (),
     extras: "Extra | Sequence[Extra]" = (),
+    features: str | Sequence[str] = (),
     refit: int = 250,
     cost: float = 0.001,
     forecasts: str | Path | None = None,
@@ -66,9 +71,9 @@ def backtest(
 
     `horizons` are the trading days ahead to score, up to a year: 1, 5 and 20 by default.
 
-    A family's name or a trunk function is fitted every `refit` rows, with `train`'s `options`; with `refit=0`
-    a family stands for each symbol's current model. Any other name, a folder or a predictor is judged as it
-    is. A file or a frame holds anyone's forecasts, which then set the days and the default horizons.
+    A family's name or a trunk function is fitted every `refit` rows, with `train`'s `features` and `options`;
+    with `refit=0` a family stands for each symbol's current model. Any other name, a folder or a predictor is
+    judged as it is. A file or a frame holds anyone's forecasts, which set the days and the default horizons.
     `cost` is the share of each trade that is lost, and `forecasts` a CSV file for the first model's.
     """
     step = trading_days("step", step, MOST_ROWS)
@@ -89,7 +94,9 @@ def backtest(
     models = several(models)
     named = contenders(models, reading)
     tables = {name: model for name, model in named.items() if isinstance(model, Written)}
-    onlookers = frozenset([PRETRAINED] if tables else []) - named.keys()
+    onlookers = (
+        frozenset([PRETRAINED] if tables or any(map(is_family, named.values())) else []) - named.keys()
+    )
     named |= {name: name for name in (*onlookers, "walk")}
     schedule = Schedule(first, last, step, tuple(asked or HORIZONS), cost, forecasts is not None, onlookers)
     if forecasts is not None and len(named.keys() - {"walk"}) > 1:
@@ -100,28 +107,37 @@ def backtest(
     require_symbols(symbols)
     entries = Entries(tables, symbols, asked)
     opener, notes = opener_with(series), dict[str, None]()
-    trained_with = {
-        name: default_extras(model, series)
+    columns = feature_names(features)
+    fits = {
+        name: FamilyFit(cast("str | Trunk", model), settings, default_extras(model, series), columns)
         for name, model in named.items()
         if callable(model) or (refit and isinstance(model, str) and model in FAMILIES)
     }
+    if columns and not fits:
+        raise TickercastError(
+            "`features` are for a family that is fitted here, such as gru. A stored model finds its own."
+        )
+    bases = stored_bases() if fits else []
 
     def job(symbol: str) -> _Job:
-        own, predictors = symbols[symbol], dict[str, Predictor]()
+        own, predictors = with_features_filled(symbols[symbol], columns), dict[str, Predictor]()
         placed, reached = entries.place(own, symbol)
         ahead = reached or schedule.horizons
         require_year("horizons", own, ahead[-1])
         for name, model in named.items():
-            if name in trained_with:
-                fit = partial(_fit, cast("str | Trunk", model), settings, trained_with[name])
-                predictors[name] = Refitted(name, fit, refit or len(own))
+            if name in fits:
+                predictors[name] = Refitted(name, fits[name], refit or len(own))
             elif isinstance(model, str):
                 predictors[name] = opener.open(model, own.symbol, ahead)
             else:
                 predictors[name] = model if isinstance(model, Own) else placed[name]
-            used = trained_with.get(name, getattr(predictors[name], "extras", []))
-            notes.update(dict.fromkeys(f"{name}: {lag}" for lag in describe_lags(own, used)))
-        return own, predictors, replace(schedule, horizons=ahead)
+            notes.update(dict.fromkeys(f"{name}: {note}" for note in describe_inputs(predictors[name], own)))
+        own_schedule = replace(schedule, horizons=ahead)
+        for name, fit in fits.items():
+            started = fit.starting_at(own, int(choose_origins(own, predictors, own_schedule)[0]), bases)
+            predictors[name] = Refitted(name, started, refit or len(own))
+            notes.update(dict.fromkeys(f"{name}: {note}" for note in started.notes_on(own)))
+        return own, predictors, own_schedule
 
     jobs = Lazy({symbol: partial(job, symbol) for symbol in entries.symbols})
     one_network = named.keys() - {"walk", "drift", "average", *tables} == {PRETRAINED}
@@ -178,12 +194,6 @@ def _unscored(total: Trial, asked: Sequence[int]) -> Iterator[str]:
     for horizon in asked:
         if horizon not in scored:
             yield f"No outcome {plural(horizon, 'day')} ahead is known yet."
-
-
-def _fit(family: str | Trunk, settings: Settings, extras: Sequence[ExtraSeries], prices: Prices) -> Predictor:
-    from tickercast.training.fitting import fit
-
-    return fit(family, prices, settings, extras)
 
 
 @contextmanager

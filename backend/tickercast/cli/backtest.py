@@ -11,6 +11,7 @@ import click
 from tickercast.cli.advice import in_flags
 from tickercast.cli.options import (
     DATE,
+    features_option,
     format_option,
     plot_option,
     save_plot,
@@ -57,6 +58,7 @@ from tickercast.settings import Settings
 @click.option(
     "--plot-horizon", type=int, help="The days ahead that the chart shows: by default, the nearest."
 )
+@features_option
 @with_option
 @training_options
 @reading_options

@@ -31,12 +31,17 @@ def require_numbers(forecast: Forecast, name: str) -> Forecast:
     return forecast
 
 
+def describe_inputs(predictor: Predictor, prices: Prices) -> list[str]:
+    """When each of a model's extra series and features is used, and which gave the future away."""
+    extras, features, leaks = (getattr(predictor, part, ()) for part in ("extras", "features", "leaks"))
+    return [*describe_lags(prices, extras), *describe_features(features), *leaks]
+
+
 def from_last_bar(predictor: Predictor, prices: Prices) -> Forecast:
     """Forecast as far as the model reaches, with notes on what it was given."""
     require_history(prices)
     made = require_numbers(predictor.predict(prices, np.array([len(prices) - 1])), predictor.name)
-    notes = describe_lags(prices, getattr(predictor, "extras", ()))
-    notes += [*describe_features(getattr(predictor, "features", ())), *getattr(predictor, "leaks", ())]
+    notes = describe_inputs(predictor, prices)
     if predictor.cutoff is not None and prices.dates[-1] < predictor.cutoff:
         notes.append(f"In-sample: this model was trained on dates up to {predictor.cutoff.date()}.")
     return replace(made, notes=(*made.notes, *notes))

@@ -21,12 +21,20 @@ def own_trunk(days):
 
 @pytest.mark.parametrize("family", [*FAMILIES, own_trunk])
 def test_each_family_finds_a_planted_signal_and_gives_pythons_forecast(family, tmp_path, browser_forecast):
-    prices = made_up_prices(1300, momentum=0.6)
-    file = save_csv(replace(prices, bars=prices.bars.drop(prices.dates[3::29])), tmp_path)
+    # The base is the same under every trunk, so the others start from the filter, which exports sooner.
+    start = "2018-01-02" if family in ("gru", "direction") else "2012-01-02"
+    prices = made_up_prices(1300, start=start, momentum=0.6)
+    bars = prices.bars.assign(mood=np.sin(np.arange(1300))).drop(prices.dates[3::29])
+    file = save_csv(replace(prices, bars=bars), tmp_path)
     extras = (
-        [save_csv(made_up_prices(1300, "INDEX", seed=1), tmp_path)] if family in ("gru", "direction") else []
+        [save_csv(made_up_prices(1300, "INDEX", seed=1, start=start), tmp_path)]
+        if family in ("gru", "direction")
+        else []
     )
-    version = tickercast.train(family, file, extras, units=(8, 8), window=8, epochs=6, rate=0.02)["DEMO"]
+    small = {"units": (8, 8), "window": 8, "epochs": 6, "rate": 0.02}
+    version = tickercast.train(family, file, extras, features="mood" if family == "gru" else (), **small)[
+        "DEMO"
+    ]
     # An untrained network would pass for the volatility filter, and its zero weights hide a wrong graph.
     assert version.card["scorecard"]["horizons"][0]["direction"]["verdict"] == "better"
     expected = tickercast.forecast(file, version.family, extras=extras).to_frame()

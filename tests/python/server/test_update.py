@@ -1,5 +1,6 @@
 import json
 import subprocess
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pandas as pd
@@ -201,8 +202,25 @@ def test_the_finder_a_classic_and_a_backtest_run_as_jobs(admin, add_version):
     assert [job.state for job in (finder, classic, backtest)] == ["done"] * 3
     assert f'value="{finder.result["suggestion"]}"' in admin.get(f"/admin/training?job={finder.id}").text
     assert admin.get(f"/admin/jobs/{classic.id}/picture").data.startswith(b"\x89PNG")
-    assert [card["model"] for card in backtest.result["cards"]] == ["gru@1", "garch", "walk"]
+    assert [card["model"] for card in backtest.result["cards"]] == ["gru@1", "garch", "pretrained", "walk"]
     assert admin.send("models/backtest?symbol=DEMO", model="/tmp").status_code == 400
+
+
+def test_the_admin_trains_with_a_feature_and_pretrains_without_promoting_a_loser(admin, monkeypatch):
+    monkeypatch.setattr("tfjs_bundler.available", lambda: False)
+    prices = made_up_prices(800)
+    store.save(replace(prices, other_columns=prices.bars[["close"]].shift(-1).set_axis(["next"], axis=1)))
+    small = {"family": "gru", "symbol": "DEMO", "units": "4", "window": "8", "epochs": "1", "promote": "y"}
+    assert "it has next" in admin.send("training", features="rsi", **small).text
+
+    trained = admin.job("training", features="next", **small)
+    for page in (f"jobs/{trained.id}", "models/compare?symbol=DEMO"):
+        assert "next is a likely leak" in admin.get(f"/admin/{page}").text
+    assert registry.current("DEMO", "gru") is None
+
+    pooled = admin.job("training/pretrain", until="2019-06-28")
+    assert "pretrained@1 was not promoted. On days that neither saw" in pooled.message
+    assert registry.pretrained().number == 0
 
 
 def test_a_crash_in_training_keeps_no_prices_off_the_site_and_shows_in_the_admin(

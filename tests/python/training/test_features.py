@@ -75,3 +75,12 @@ def test_a_site_holds_no_column_that_none_of_its_models_takes(file, tmp_path):
     packs = [content for path, content in contents(tmp_path / "site").items() if "data" in str(path)]
     assert any(b'"DEMO"' in pack for pack in packs)
     assert not any(b"Mood" in pack for pack in packs)
+
+
+def test_a_backtest_fits_with_them_and_names_a_leak(file):
+    signal = tickercast.backtest(file, "gru", features="mood", refit=1000, **SMALL)
+    assert signal.models[0]["horizons"][0]["direction"]["verdict"] == "better"
+    assert "Columns not used: noise, target" in repr(signal)
+    leak = run("backtest", file, "--model", "gru", "--features", "target", "--refit", 1000, *FLAGS)
+    assert "target is a likely leak" in " ".join(leak.stdout.split())
+    assert "--features" in run("backtest", file, "--features", "mood").stderr

@@ -1,4 +1,5 @@
 import { asTrained, requireCurrent } from "../forecasts/extras";
+import { featureSeries } from "../forecasts/featureColumns";
 import { atCommonLevels, type Said } from "../forecasts/forecast";
 import { type Fill, inputsOf } from "../forecasts/inputs";
 import { sizeOf } from "../forecasts/signature";
@@ -43,7 +44,9 @@ function examplesFor({ card, extras }: Model, prices: Prices, origins: number[])
   checkLength(prices, (origins[0] ?? prices.days.length - 1) + 1);
   const series = asTrained(card, extras);
   if (!origins.length) return [];
-  requireCurrent(prices, series, origins[origins.length - 1]);
+  const last = origins[origins.length - 1];
+  requireCurrent(prices, series, last);
+  series.push(...featureSeries(prices, card.features ?? [], last));
   const fills = inputsOf(prices, card.inputs, series, origins[0]);
   return origins.map((origin) => [fills, origin]);
 }

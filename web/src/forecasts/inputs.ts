@@ -33,7 +33,6 @@ function spanOf(days: ArrayLike<number>, { first, last }: { first: number; last:
 export function inputsOf(prices: Prices, shapes: Shapes, extras: Delayed[] = [], first = 0): Fill[] {
   const { days, earnings = [] } = prices;
   const rows = logBars(prices, extras);
-  if (rows.length < (shapes.weekdays ?? shapes.bars)?.[0]) throw new Error("This model needs more series.");
   const [bars, places] = shapes.weekdays ? withHolidays(rows, days) : [rows, days.map((_, row) => row)];
   const lastDay = days[days.length - 1];
 

@@ -1,0 +1,51 @@
+"""A family in a backtest, which is fitted afresh as the walk goes on."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from tickercast.families import FAMILIES, Trunk
+from tickercast.forecasts.extras import describe_lags
+from tickercast.forecasts.feature_columns import describe_features, unused_columns
+from tickercast.forecasts.forecast import Predictor
+from tickercast.judge.leaks import likely_leaks
+from tickercast.judge.walking import GAP
+from tickercast.prices.prices import ExtraSeries, Prices
+from tickercast.registry import PRETRAINED
+from tickercast.registry.bases import Base, describe_start, fair_base
+from tickercast.registry.findings import describe_unused
+from tickercast.settings import Settings
+
+
+def is_family(model: object) -> bool:
+    """Whether it is a symbol's own network, to be fitted or already stored, as in AAPL/gru@2."""
+    if not isinstance(model, str):
+        return callable(model)
+    family = model.rpartition("/")[2].partition("@")[0]
+    return family in FAMILIES or ("@" in model and family != PRETRAINED)
+
+
+@dataclass(frozen=True)
+class FamilyFit:
+    """Called with the rows before a block of origins, it gives that block's predictor."""
+
+    family: str | Trunk
+    settings: Settings
+    extras: Sequence[ExtraSeries]
+    features: Sequence[str]
+    base: Base | None = None
+
+    def __call__(self, prices: Prices) -> Predictor:
+        from tickercast.training.fitting import fit
+
+        return fit(self.family, prices, self.settings, self.extras, self.features, self.base)
+
+    def starting_at(self, prices: Prices, origin: int, bases: Sequence[Base]) -> "FamilyFit":
+        """The first fit chooses the base for all, so that one scorecard is of one kind of model."""
+        return replace(self, base=fair_base(bases, prices.dates[max(origin - GAP, 0)]))
+
+    def notes_on(self, prices: Prices) -> Iterator[str]:
+        yield describe_start(self.base.name if self.base else None)
+        yield from describe_lags(prices, self.extras)
+        yield from describe_features(self.features)
+        yield from describe_unused(unused_columns(prices, self.features))
+        yield from (f"For {prices.symbol}, {leak}" for leak in likely_leaks(prices, self.features).values())
