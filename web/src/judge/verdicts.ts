@@ -14,7 +14,7 @@ export function sampleDeviation(values: ArrayLike<number> & Iterable<number>): n
 }
 
 /** Keep origins one horizon apart: a test that counts overlapping outcomes finds skill in noise. */
-export function apart<T extends { origin: number }>(outcomes: T[], horizon: number): T[] {
+export function nonOverlapping<T extends { origin: number }>(outcomes: T[], horizon: number): T[] {
   const kept: T[] = [];
   for (const outcome of outcomes) {
     if (outcome.origin >= (kept.at(-1)?.origin ?? -Infinity) + horizon) kept.push(outcome);
