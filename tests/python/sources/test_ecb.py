@@ -62,7 +62,7 @@ def test_each_failure_is_named(ecb, symbol, answer, kind):
 
 
 def test_offline_stops_a_fetch_before_any_request(monkeypatch):
-    monkeypatch.setattr("tickercast.sources.ecb.download", pytest.fail)
+    monkeypatch.setattr("requests.get", pytest.fail)
     with pytest.raises(OfflineError):
         Ecb().history("EURUSD")
 
