@@ -68,7 +68,8 @@ class Grid:
 
     def days(self, day_first: bool | None) -> dict[str, Floats]:
         """The columns that it has of `date` and `origin`, as days since 1970 or NaN."""
-        found, roles, is_in_utc = {}, self.roles, False
+        found: dict[str, Floats] = {}
+        roles, is_in_utc = self.roles, False
         for role in (role for role in ("date", "origin") if role in roles):
             cells = self.columns[roles[role]]
             # The reader takes times at weekends for a sign of another zone, but cutoffs fall there anyway.
