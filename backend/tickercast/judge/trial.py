@@ -104,10 +104,9 @@ def choose_origins(prices: Prices, predictors: Mapping[str, Predictor], schedule
     if schedule.start is not None:
         first = int(prices.dates.searchsorted(schedule.start))
     else:
-        first = first_unseen_row(prices, (predictor.cutoff for predictor in predictors.values()))
-        if all(predictor.cutoff is None for predictor in predictors.values()) or first >= min(
-            stop - 1, len(prices) - nearest
-        ):
+        cutoffs = [one.cutoff for name, one in predictors.items() if name not in schedule.onlookers]
+        first = first_unseen_row(prices, cutoffs)
+        if all(cutoff is None for cutoff in cutoffs) or first >= min(stop - 1, len(prices) - nearest):
             first = min(WALK_WINDOW, stop // 2)
         if any(isinstance(predictor, Refitted) for predictor in predictors.values()):
             first = max(first, stop - min(REFITTED_ROWS, stop // 3))

@@ -206,7 +206,7 @@ def test_the_finder_a_classic_and_a_backtest_run_as_jobs(admin, add_version):
     assert admin.send("models/backtest?symbol=DEMO", model="/tmp").status_code == 400
 
 
-def test_the_admin_trains_with_a_feature_and_pretrains_without_promoting_a_loser(admin, monkeypatch):
+def test_the_admin_trains_with_a_feature_and_pretrains_under_the_rule_for_promoting(admin, monkeypatch):
     monkeypatch.setattr("tfjs_bundler.available", lambda: False)
     prices = made_up_prices(800)
     store.save(replace(prices, other_columns=prices.bars[["close"]].shift(-1).set_axis(["next"], axis=1)))
@@ -219,7 +219,7 @@ def test_the_admin_trains_with_a_feature_and_pretrains_without_promoting_a_loser
     assert registry.current("DEMO", "gru") is None
 
     pooled = admin.job("training/pretrain", until="2019-06-28")
-    assert "pretrained@1 was not promoted. On days that neither saw" in pooled.message
+    assert "pretrained@1 was not promoted. It is not exported" in pooled.message
     assert registry.pretrained().number == 0
 
 
