@@ -4,7 +4,7 @@ import { keyOf } from "../store/listing";
 import { isStarred, setStar } from "../store/stars";
 import { href, navigate, type Params, type Route, route, setParams } from "./route";
 
-/** The views that are about one symbol, which their address names. */
+/** The views that are about one symbol. The links between them carry it along. */
 export const SYMBOL_VIEWS = ["forecast", "record", "lab"];
 
 const lastSeen = signal<Listing | undefined>(undefined);
@@ -13,7 +13,7 @@ const isSymbolView = computed(() => SYMBOL_VIEWS.includes(route.value.view));
 /** The symbol in the address, or else the user's latest star or the site's opening one. In other views, the last one looked at. */
 export const selected = computed((): Listing | undefined => {
   const { symbol, from } = route.value.params;
-  if (isSymbolView.value && symbol) return findListing(symbol, from);
+  if (symbol) return findListing(symbol, from);
   const last = isSymbolView.value ? undefined : lastSeen.value;
   const opening = catalogue.value.opening ?? "";
   return (
