@@ -1,7 +1,7 @@
 /** Puts the cases of portfolio_coverage.py through the site's own maths. */
 import contract from "@spec/contract.json";
 import { currencyAsset } from "../../web/src/features/portfolio/exchange";
-import { closeOn, commonDays, countBelow, type History } from "../../web/src/features/portfolio/history";
+import { closeOn, commonDays, type History } from "../../web/src/features/portfolio/history";
 import type { Asset, Stake } from "../../web/src/features/portfolio/risk/assets";
 import { drawsOf, SETTINGS, type Settings } from "../../web/src/features/portfolio/risk/copula";
 import { changeAt, riskAt } from "../../web/src/features/portfolio/risk/losses";
@@ -9,6 +9,7 @@ import { dailySpread } from "../../web/src/features/portfolio/risk/market";
 import { chanceOnTheWay, outlookOf } from "../../web/src/features/portfolio/risk/outlook";
 import { mean, sum } from "../../web/src/support/matrices";
 import { type Histories, typed } from "./histories";
+import { countBelow } from "../../web/src/support/sorted";
 
 interface Case {
   day: number;

@@ -1,8 +1,9 @@
 /** Each symbol's fall in a crash, beside its stand-in's had its prices begun a year after that crash. */
-import { closeOn, countBelow } from "../../web/src/features/portfolio/history";
+import { closeOn } from "../../web/src/features/portfolio/history";
 import { CRASHES } from "../../web/src/features/portfolio/risk/crashes";
 import { sensitivityOf } from "../../web/src/features/portfolio/risk/market";
 import { type Histories, typed } from "./histories";
+import { countBelow } from "../../web/src/support/sorted";
 
 const YEAR = 365;
 

@@ -2,7 +2,7 @@ import contract from "@spec/contract.json";
 import { expect, test } from "vitest";
 import { bigDays } from "../../../web/src/forecasts/bigDays";
 import { asTrained, knownOn, requireCurrent } from "../../../web/src/forecasts/extras";
-import { atCommonLevels, quantilesAt, type Said } from "../../../web/src/forecasts/forecast";
+import { atCommonLevels, quantilesAt, type ModelOutputs } from "../../../web/src/forecasts/forecast";
 import { horizonUntil, yearOf } from "../../../web/src/forecasts/horizons";
 import { inputsOf } from "../../../web/src/forecasts/inputs";
 import { sizeOf } from "../../../web/src/forecasts/signature";
@@ -47,7 +47,7 @@ const roughly = (values: number[]) => values.map((value) => expect.closeTo(value
 
 test.each(cases.between)("$name", ({ horizons, medians, widths, spreads, days, expected }) => {
   const values = Float64Array.from(medians.flatMap((median, row) => normal(median, widths[row])));
-  const said: Said = { output: "quantiles", origins: [40], horizons, values };
+  const said: ModelOutputs = { output: "quantiles", origins: [40], horizons, values };
   if (spreads) said.spreads = Float64Array.from(spreads);
   expect(days.map((day) => quantilesAt(said, day))).toEqual(
     expected.map(([median, width]) => roughly(normal(median, width))),

@@ -1,6 +1,6 @@
 import { asTrained, requireCurrent } from "../forecasts/extras";
 import { featureSeries } from "../forecasts/featureColumns";
-import { atCommonLevels, type Said } from "../forecasts/forecast";
+import { atCommonLevels, type ModelOutputs } from "../forecasts/forecast";
 import { type Fill, inputsOf } from "../forecasts/inputs";
 import { sizeOf } from "../forecasts/signature";
 import { checkLength } from "../forecasts/windows";
@@ -23,7 +23,7 @@ export interface Model {
 }
 
 /** One model's forecasts for one symbol, made at the close of each row in `origins`. */
-export interface Forecast extends Said {
+export interface Forecast extends ModelOutputs {
   model: Model;
   prices: Prices;
   values: Float32Array;

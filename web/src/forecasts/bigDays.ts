@@ -2,7 +2,7 @@
 import contract from "@spec/contract.json";
 import { isoDate } from "../prices/calendars";
 import type { Prices, Report } from "../prices/prices";
-import { partOf, type Said } from "./forecast";
+import { partOf, type ModelOutputs } from "./forecast";
 import { sessionsAfter } from "./horizons";
 
 /** One big day, or the biggest of a run of them. */
@@ -19,7 +19,7 @@ export interface BigDay {
 }
 
 /** Among the first `days` after the `index`-th origin. None from a model that doesn't say. */
-export function bigDays(forecast: Said & { prices: Prices }, days: number, index = 0): BigDay[] {
+export function bigDays(forecast: ModelOutputs & { prices: Prices }, days: number, index = 0): BigDay[] {
   const surges = forecast.surges && partOf(forecast, forecast.surges, index).subarray(0, days);
   if (!surges?.some((surge) => surge >= contract.bigDay)) return [];
   const [{ prices }, origin] = [forecast, forecast.origins[index]];

@@ -8,7 +8,8 @@ const LEAST_VARIANCE = 1e-30;
 
 type Numbers = Float32Array | Float64Array;
 
-export interface Said extends Pick<Signature, "output" | "horizons"> {
+/** A model's outputs for some rows of one symbol. */
+export interface ModelOutputs extends Pick<Signature, "output" | "horizons"> {
   /** Rows of the prices, rising. */
   origins: number[];
   /** (origins, horizons, levels) as log returns at the contract's levels, or (origins, horizons, 3) odds. */
@@ -23,14 +24,14 @@ export interface Said extends Pick<Signature, "output" | "horizons"> {
 export const reachOf = ({ horizons }: Pick<Signature, "horizons">): number => horizons[horizons.length - 1];
 
 /** The part of a per-origin array that belongs to the `index`-th origin. */
-export function partOf({ origins }: Said, values: Numbers, index: number): Numbers {
+export function partOf({ origins }: ModelOutputs, values: Numbers, index: number): Numbers {
   const width = values.length / origins.length;
   return values.subarray(index * width, (index + 1) * width);
 }
 
 /** The variance that has built up by each of the coming `days`, on any scale. */
-export function clockOf(said: Said, days: number, index = 0): Float64Array {
-  const spreads = said.spreads && partOf(said, said.spreads, index);
+export function clockOf(outputs: ModelOutputs, days: number, index = 0): Float64Array {
+  const spreads = outputs.spreads && partOf(outputs, outputs.spreads, index);
   const clock = new Float64Array(days);
   for (let day = 0, total = 0; day < days; day++) {
     clock[day] = total += spreads ? spreads[day] ** 2 + LEAST_VARIANCE : 1;
@@ -38,16 +39,16 @@ export function clockOf(said: Said, days: number, index = 0): Float64Array {
   return clock;
 }
 
-function rowOf(said: Said, row: number, index: number): number[] {
-  const own = partOf(said, said.values, index);
-  const width = own.length / said.horizons.length;
+function rowOf(outputs: ModelOutputs, row: number, index: number): number[] {
+  const own = partOf(outputs, outputs.values, index);
+  const width = own.length / outputs.horizons.length;
   return Array.from(own.subarray(row * width, (row + 1) * width));
 }
 
 /** The first horizon at or after a day. */
-function rowFor(said: Said, horizon: number): number {
-  const row = said.horizons.findIndex((day) => day >= horizon);
-  if (row < 0) throw new Error(`This model forecasts no further than trading day ${reachOf(said)}.`);
+function rowFor(outputs: ModelOutputs, horizon: number): number {
+  const row = outputs.horizons.findIndex((day) => day >= horizon);
+  if (row < 0) throw new Error(`This model forecasts no further than trading day ${reachOf(outputs)}.`);
   return row;
 }
 
@@ -56,13 +57,15 @@ function rowFor(said: Said, horizon: number): number {
  * horizons the median and the shape are linear in days, and the width follows the clock, so a report widens
  * its own day and none before it.
  */
-export function quantilesAt(said: Said, horizon: number, index = 0): number[] {
-  const upper = rowFor(said, horizon);
-  const [end, after] = [said.horizons[upper], rowOf(said, upper, index)];
+export function quantilesAt(outputs: ModelOutputs, horizon: number, index = 0): number[] {
+  const upper = rowFor(outputs, horizon);
+  const [end, after] = [outputs.horizons[upper], rowOf(outputs, upper, index)];
   if (end === horizon) return after;
   // Before the first horizon, the median starts from zero and the shape is the first's.
-  const [start, before] = upper ? [said.horizons[upper - 1], rowOf(said, upper - 1, index)] : [0, after];
-  const clock = clockOf(said, end, index);
+  const [start, before] = upper
+    ? [outputs.horizons[upper - 1], rowOf(outputs, upper - 1, index)]
+    : [0, after];
+  const clock = clockOf(outputs, end, index);
   const share = (horizon - start) / (end - start);
   const [fromBefore, fromAfter] = [start || end, end].map((day) =>
     Math.sqrt(clock[horizon - 1] / clock[day - 1]),
@@ -76,14 +79,10 @@ export function quantilesAt(said: Said, horizon: number, index = 0): number[] {
   );
 }
 
-/** (days, levels): the quantiles of each of the first `days`. */
-export const dayByDay = (said: Said, days: number, index = 0): Float32Array =>
-  Float32Array.from(Array.from({ length: days }, (_, day) => quantilesAt(said, day + 1, index)).flat());
-
-export function oddsAt(said: Said, horizon: number, index = 0): Odds {
-  return said.output === "odds"
-    ? (rowOf(said, rowFor(said, horizon), index) as Odds)
-    : odds(quantilesAt(said, horizon, index));
+export function oddsAt(outputs: ModelOutputs, horizon: number, index = 0): Odds {
+  return outputs.output === "odds"
+    ? (rowOf(outputs, rowFor(outputs, horizon), index) as Odds)
+    : odds(quantilesAt(outputs, horizon, index));
 }
 
 /** (..., levels) -> (..., the contract's levels), linear in normal scores between and beyond the model's own. */

@@ -3,7 +3,7 @@ import contract from "@spec/contract.json";
 import { datesAhead, weekday } from "../prices/calendars";
 import type { Prices } from "../prices/prices";
 
-type Dated = Pick<Prices, "days" | "calendar">;
+export type Dated = Pick<Prices, "days" | "calendar">;
 
 /** The trading days in a year of this symbol. */
 export function yearOf({ days }: Pick<Prices, "days">): number {
@@ -21,6 +21,3 @@ export function horizonUntil(prices: Dated, origin: number, day: number): number
   const span = Math.min(day - prices.days[origin], contract.yearOfEveryDay);
   return span > 0 ? sessionsAfter(prices, origin, span).filter((session) => session <= day).length : 0;
 }
-
-export const beyondReach = (model: string, reach: number): string =>
-  `${model} forecasts only ${reach} trading ${reach === 1 ? "day" : "days"} ahead`;

@@ -6,27 +6,17 @@ import type { Delayed } from "./extras";
 import { sessionsAfter } from "./horizons";
 import type { Shapes } from "./signature";
 import { cutWindow, logBars, weekdaySteps, withHolidays } from "./windows";
+import { countBelow } from "../support/sorted";
 
 const REPORT_TIMES = { before: 0, after: 1, unknown: contract.missing };
 
 /** Write one origin's input into an array of zeros. */
 export type Fill = (origin: number, into: Float32Array) => void;
 
-/** How many of the rising `days` are before `day`. */
-function countBefore(days: ArrayLike<number>, day: number): number {
-  let [low, high] = [0, days.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (days[middle] < day) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 /** Where a range starts and stops among `days`. One that holds none of them takes the day after. */
 function spanOf(days: ArrayLike<number>, { first, last }: { first: number; last: number }) {
-  const start = countBefore(days, first);
-  return [start, Math.max(countBefore(days, last + 1), start + 1)] as const;
+  const start = countBelow(days, first);
+  return [start, Math.max(countBelow(days, last + 1), start + 1)] as const;
 }
 
 /** A `Fill` for each of the shapes, in their order, for any origins from the row `first` on. */
@@ -40,7 +30,7 @@ export function inputsOf(prices: Prices, shapes: Shapes, extras: Delayed[] = [],
   const ahead = Math.max(shapes.calendar?.[1] ?? 0, earnings.length && (shapes.coming_reports?.[0] ?? 0));
   const known = Math.min(Math.max(first, contract.minRows - 1), days.length - 1);
   const sessions = ahead ? sessionsAfter(prices, known, lastDay - days[known] + ahead) : [];
-  const nextSession = (origin: number) => countBefore(sessions, days[origin] + 1);
+  const nextSession = (origin: number) => countBelow(sessions, days[origin] + 1);
 
   const timeline = earnings.length ? [...days, ...sessions.filter((day) => day > lastDay)] : [];
   const reports = earnings.map((report) => {

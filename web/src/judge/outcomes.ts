@@ -2,7 +2,7 @@
 import contract from "@spec/contract.json";
 import rules from "@spec/judge.json";
 import { band, FLAT_RETURNS, odds, type Quantiles } from "../forecasts/distribution";
-import { oddsAt, partOf, quantilesAt, type Said } from "../forecasts/forecast";
+import { oddsAt, partOf, quantilesAt, type ModelOutputs } from "../forecasts/forecast";
 import { dayNumber } from "../prices/calendars";
 import { rowsWithHindsight } from "../prices/hindsight";
 import type { Prices } from "../prices/prices";
@@ -10,7 +10,7 @@ import { recordHorizons } from "./scorecard";
 import { sampleDeviation } from "./verdicts";
 
 /** A model's forecasts from several rows of one symbol. */
-export interface Forecasts extends Said {
+export interface Forecasts extends ModelOutputs {
   model: string;
   /** From the card. Origins up to this date are in-sample, and are not scored. */
   cutoff: string | null;
@@ -53,7 +53,7 @@ export function firstUnseenRow(prices: Pick<Prices, "days">, cutoff: string | nu
   return Math.max(contract.minRows - 1, seen);
 }
 
-function bigDayOf(said: Said, horizon: number, index: number, dayReturn: number): Outcome["bigDay"] {
+function bigDayOf(said: ModelOutputs, horizon: number, index: number, dayReturn: number): Outcome["bigDay"] {
   const [surge, spread] = [said.surges, said.spreads].map(
     (all) => all && partOf(said, all, index)[horizon - 1],
   );

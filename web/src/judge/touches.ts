@@ -6,7 +6,7 @@
 import rules from "@spec/judge.json";
 import spec from "@spec/touches.json";
 import { normalChance } from "../forecasts/distribution";
-import { quantilesAt, reachOf, type Said } from "../forecasts/forecast";
+import { quantilesAt, reachOf, type ModelOutputs } from "../forecasts/forecast";
 import { type Bars, pathsOf } from "../forecasts/paths";
 import { touchOdds } from "../forecasts/touches";
 import { mean } from "../support/matrices";
@@ -28,7 +28,7 @@ type Speaker = "said" | "calculator";
 /** `known` are the origins whose next `horizon` days are. Only separate periods among them are tried. */
 export function touchScores(
   bars: Bars,
-  said: Said,
+  said: ModelOutputs,
   known: { origin: number }[],
   horizon: number,
 ): TouchScores {

@@ -7,6 +7,7 @@ import rules from "@spec/joining.json";
 import { isoDate } from "./calendars";
 import { ReadError } from "./options";
 import type { Prices } from "./prices";
+import { median } from "../support/sorted";
 
 /** Where two histories don't clearly agree: refuse, or join them at a `split`, or `as-is`. */
 export type Join = "ask" | "split" | "as-is";
@@ -140,11 +141,6 @@ function seamScale(symbol: string, leader: Closes, other: Closes, differing: num
   const [before, after] = [other.close[there], leader.close[here]].map((close) => +close.toPrecision(6));
   const dates = { from: isoDate(other.days[there]), to: isoDate(leader.days[here]) };
   throw new JoinError("step", { symbol, before, after, ...dates });
-}
-
-function median(values: number[]): number {
-  const sorted = values.toSorted((one, another) => one - another);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
 /** The median, or NaN with too few to go by. */

@@ -11,11 +11,11 @@ export const DATES_NAMED = 3;
 export type MessageKey = keyof typeof messages;
 export type Values = Record<string, string | number>;
 
-export const say = (key: MessageKey, values: Values): string =>
+export const messageFor = (key: MessageKey, values: Values): string =>
   messages[key].replace(/\{(\w+)\}/g, (_, name: string) => String(values[name]));
 
 export const refusal = (key: MessageKey, values: Values, question?: Question): ReadError =>
-  new ReadError(say(key, values), question);
+  new ReadError(messageFor(key, values), question);
 
 const grouped = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 

@@ -1,7 +1,7 @@
 /** What is shown beside a forecast. The twin of backend/tickercast/prices/notes.py. */
 import { recentRows } from "@spec/cleaning.json";
 import { isoDate } from "./calendars";
-import { DATES_NAMED, say, someOf } from "./messages";
+import { DATES_NAMED, messageFor, someOf } from "./messages";
 import type { Prices, Repair } from "./prices";
 
 /** Whatever was doubted, and whatever was changed near the last price. Each kind takes one note. */
@@ -23,6 +23,6 @@ function summedUp([latest, ...earlier]: Repair[]): Repair {
   const dates = earlier.slice(0, DATES_NAMED).map(({ date }) => date || "undated");
   return {
     ...latest,
-    message: say("moreAlike", { message: latest.message, dates: someOf(dates, earlier.length) }),
+    message: messageFor("moreAlike", { message: latest.message, dates: someOf(dates, earlier.length) }),
   };
 }

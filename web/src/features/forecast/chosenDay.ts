@@ -1,13 +1,10 @@
 /** Which day of a forecast the address asks for: `days` ahead, or `until` a date. */
 import contract from "@spec/contract.json";
-import { horizonUntil, yearOf } from "../../forecasts/horizons";
+import { type Dated, horizonUntil, yearOf } from "../../forecasts/horizons";
 import { dayNumber } from "../../prices/calendars";
-import type { Prices } from "../../prices/prices";
 
 const TRADING_DAYS = { Week: 5, Month: contract.defaultHorizon, "3 months": 63, Year: contract.year };
 const EVERY_DAY: typeof TRADING_DAYS = { Week: 7, Month: 30, "3 months": 91, Year: contract.yearOfEveryDay };
-
-type Dated = Pick<Prices, "days" | "calendar">;
 
 /** The spans that are one tap away, in rows. A coin has a row every day. */
 export const spansOf = (prices: Dated) => (yearOf(prices) === contract.year ? TRADING_DAYS : EVERY_DAY);

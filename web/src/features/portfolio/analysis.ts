@@ -8,11 +8,12 @@ import { formatDay } from "../../ui/format";
 import { currencyOf, inWholes, rateOf, type Rates } from "./currencies";
 import { type Exchange, exchangeOf } from "./exchange";
 import type { Scenarios } from "./figures";
-import { closeOfTodaysShare, commonDays, countBelow, FEWEST_COMMON_DAYS, overlapping } from "./history";
+import { closeOfTodaysShare, commonDays, FEWEST_COMMON_DAYS, overlapping } from "./history";
 import type { Book, Line } from "./lines";
 import { loadMarket, loadSeries } from "./loading";
 import type { Asset, Stake } from "./risk/assets";
 import { inBackground } from "./worker";
+import { countBelow } from "../../support/sorted";
 
 /** Cutting more windows than this at once would make the page stutter. */
 const GROUP = 10;

@@ -1,6 +1,7 @@
 /** The days that holdings share, and their prices on any day. */
 import contract from "@spec/contract.json";
 import type { Prices } from "../../prices/prices";
+import { countBelow } from "../../support/sorted";
 
 export type History = Pick<Prices, "calendar" | "days" | "adjClose">;
 
@@ -8,17 +9,6 @@ export type History = Pick<Prices, "calendar" | "days" | "adjClose">;
 export const FEWEST_COMMON_DAYS = contract.minRows;
 /** A holiday week leaves a price this old. An older one says nothing of the day. */
 export const OLDEST_PRICE_DAYS = 10;
-
-/** How many of the sorted values are under `value`. */
-export function countBelow(sorted: ArrayLike<number>, value: number): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (sorted[middle] < value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
 
 /** The last adjusted close by a day. NaN if there is none, or it is more than `oldest` days old. */
 export function closeOn({ days, adjClose }: History, day: number, oldest = OLDEST_PRICE_DAYS): number {

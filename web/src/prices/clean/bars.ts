@@ -1,6 +1,6 @@
 /** The columns that the cleaning steps pass along, and their report. */
 import { isoDate } from "../calendars";
-import { countRows, DATES_NAMED, say, someOf, type MessageKey, type Values } from "../messages";
+import { countRows, DATES_NAMED, messageFor, someOf, type MessageKey, type Values } from "../messages";
 import type { Repair } from "../prices";
 
 export const NUMBER_ROLES = ["open", "high", "low", "close", "adj_close", "volume", "split"] as const;
@@ -46,6 +46,10 @@ export function report(
 ): void {
   if (!when.length) return;
   const dates = Array.from(when).slice(-DATES_NAMED).reverse().map(isoDate);
-  const message = say(kind, { rows: countRows(when.length), dates: someOf(dates, when.length), ...values });
+  const message = messageFor(kind, {
+    rows: countRows(when.length),
+    dates: someOf(dates, when.length),
+    ...values,
+  });
   repairs.push({ kind, date: dates[0], message, doubtful: false });
 }

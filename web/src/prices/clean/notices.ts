@@ -1,7 +1,7 @@
 /** What is reported and left as it is: a halt is real, and any price put in its place would be made up. */
 import { gapDays, idleRows, partDay, staleRows, usual } from "@spec/cleaning.json";
 import { isoDate } from "../calendars";
-import { say } from "../messages";
+import { messageFor } from "../messages";
 import type { Repair } from "../prices";
 import { pick, report, rowsWhere, type Bars } from "./bars";
 import { againstUsual, JUMP, rangeAgainstUsual } from "./usual";
@@ -23,7 +23,7 @@ export function noticeStandstills({ days, high, low, close, volume }: Bars, repa
   const since = (ends.at(-1) ?? -1) + 1;
   const idle = volume[last] === 0 && volume[since] > 0 && !(high[last] > low[last]);
   if (days.length - since >= (idle ? idleRows : staleRows)) {
-    const message = say("halted", { date: isoDate(days[since]) });
+    const message = messageFor("halted", { date: isoDate(days[since]) });
     repairs.push({ kind: "halted", date: isoDate(days[last]), message, doubtful: true });
   }
 }

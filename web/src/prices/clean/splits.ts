@@ -5,7 +5,7 @@
  */
 import { recentRows, splits as SPLITS } from "@spec/cleaning.json";
 import { isoDate, isShare } from "../calendars";
-import { say } from "../messages";
+import { messageFor } from "../messages";
 import type { ReadOptions } from "../options";
 import type { Repair } from "../prices";
 import { logReturns, report, type Bars } from "./bars";
@@ -43,7 +43,7 @@ export function undoSplits(
     if (listed !== 1 && bearsOut(measureJump(bars, returns, row), listed, adjusted)) {
       ratios[row] = listed;
       const date = isoDate(bars.days[row]);
-      const message = say("listedSplit", { ratio: written(listed), date });
+      const message = messageFor("listedSplit", { ratio: written(listed), date });
       repairs.push({ kind: "split", date, message, doubtful: false });
     } else if (Math.abs(returns[row]) > JUMP) {
       const found = canSplit ? weigh(bars, returns, ratios, row, adjusted, choice) : undefined;
@@ -105,8 +105,8 @@ function told(split: Split, date: string, move: number, undone: boolean, sure: b
     date,
     move: `${percent < 0 ? "" : "+"}${percent}%`,
   };
-  let message = say(sure ? "split" : undone ? "doubtfulSplit" : "jump", values);
-  if (undone && !split.isRound) message += ` ${say("unknownRatio", {})}`;
+  let message = messageFor(sure ? "split" : undone ? "doubtfulSplit" : "jump", values);
+  if (undone && !split.isRound) message += ` ${messageFor("unknownRatio", {})}`;
   return { kind: undone ? "split" : "jump", date, message, doubtful: !sure, ratio: split.ratio };
 }
 

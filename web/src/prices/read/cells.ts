@@ -7,16 +7,16 @@ const [encoder, decoder] = [new TextEncoder(), new TextDecoder("utf-8", { ignore
 
 type Buffer = ArrayBufferLike & { transfer?(length: number): unknown };
 
-interface Run {
+interface ByteRun {
   start: number;
   bytes: Uint8Array;
 }
 
-const textsIn = (run: Run): string[] => decoder.decode(run.bytes).split(JOINT);
+const textsIn = (run: ByteRun): string[] => decoder.decode(run.bytes).split(JOINT);
 
 export class Cells {
   length = 0;
-  private runs: Run[] = [];
+  private runs: ByteRun[] = [];
   /** Runs share buffers of doubling size, since only large ones go back to the system when freed. */
   private room = new Uint8Array();
 

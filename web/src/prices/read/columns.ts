@@ -1,9 +1,10 @@
 /** A laid-out table's columns, as dated numbers for each symbol. */
 import rules from "@spec/inference.json";
 import vocabulary from "@spec/vocabulary.json";
+import { count } from "../../support/lists";
 import { isoDate } from "../calendars";
 import { pick, rowsWhere, type NumberRole } from "../clean/bars";
-import { countRows, refusal, say } from "../messages";
+import { countRows, refusal, messageFor } from "../messages";
 import type { ReadOptions } from "../options";
 import type { Repair } from "../prices";
 import type { Part, Parts } from "./book";
@@ -13,7 +14,6 @@ import { stampsOf, type Stamps } from "./days";
 import { BAR, couldBeBars, type Columns } from "./inference";
 import { inOrder, type Numbers } from "./intraday";
 import { askForColumns, dateOf } from "./layout";
-import { count } from "./lists";
 import { decimalMarks } from "./marks";
 import { ANY_POWER, LARGEST_PRICE_POWER, toNumber, type Mark } from "./numbers";
 import { otherNumbers } from "./otherColumns";
@@ -163,7 +163,7 @@ function accountForUnreadable(
     if (essential && (tooMany || !days.some((_, row) => dated(row) && priced(row)))) {
       throw refusal(role === "date" ? "badDates" : "badCloses", { name: table.name, ...where });
     }
-    const message = say(essential ? "unreadable" : "unreadableValue", {
+    const message = messageFor(essential ? "unreadable" : "unreadableValue", {
       rows: countRows(rows.length),
       role,
       ...where,
@@ -193,7 +193,7 @@ function accountForInferred(
     const at = inferred.get(role);
     return at === undefined ? [] : `${role} is ${header.names[at].slice(0, 30) || `column ${at + 1}`}`;
   });
-  const message = say("inferred", { columns: listed.join(", ") });
+  const message = messageFor("inferred", { columns: listed.join(", ") });
   return listed.length ? [{ kind: "inferred", date: "", message, doubtful: false }] : [];
 }
 
@@ -208,6 +208,6 @@ function dropMidpointSigns(
   if (!closes || !vocabulary.signedCloses.includes(keyOf(header))) return [];
   const signed = days.filter((day, row) => closes[row] < 0 && isKnown(day)).sort();
   numbers.close = closes.map(Math.abs);
-  const message = say("midpoints", { rows: countRows(signed.length) });
+  const message = messageFor("midpoints", { rows: countRows(signed.length) });
   return signed.length ? [{ kind: "midpoints", date: isoDate(signed[0]), message, doubtful: false }] : [];
 }

@@ -1,10 +1,10 @@
 /** The day that each row means. A cell may have several readings, and the whole column chooses among them. */
+import { count, leastBy, upTo } from "../../support/lists";
 import { isoDate, weekday } from "../calendars";
-import { refusal, say } from "../messages";
+import { refusal, messageFor } from "../messages";
 import type { Repair } from "../prices";
 import type { Cells } from "./cells";
 import { BUDDHIST_LEAD, DAY, isKnown, readingsOf, secondsOf, type Readings } from "./dates";
-import { count, leastBy, upTo } from "./lists";
 
 const BUDDHIST_CENTURY = 2500 - BUDDHIST_LEAD;
 /** As days. Years of two digits from 30 to 79 are also the Buddhist ones of 1987 to 2036. */
@@ -36,7 +36,10 @@ export function stampsOf(dates: Cells, clock: Cells | undefined, name: string, d
   const stamps: Stamps = { days: spread(buddhist ?? usual, codes), repairs: [] };
   if (buddhist) {
     const last = leastBy(upTo(texts.length), (row) => (isKnown(buddhist[row]) ? -buddhist[row] : Infinity));
-    const message = say("buddhistYears", { example: texts[last].trim(), date: isoDate(buddhist[last]) });
+    const message = messageFor("buddhistYears", {
+      example: texts[last].trim(),
+      date: isoDate(buddhist[last]),
+    });
     stamps.repairs.push({ kind: "buddhistYears", date: "", message, doubtful: false });
   }
   const clocks = clock?.distinct();
@@ -111,6 +114,9 @@ function inLocalTime(days: Float64Array, times: Float64Array, repairs: Repair[])
   return {
     days: moved,
     times: times.map((time, row) => time + 3600 * shift - DAY * carried[row]),
-    repairs: [...repairs, { kind: "movedDates", date, message: say("movedDates", {}), doubtful: false }],
+    repairs: [
+      ...repairs,
+      { kind: "movedDates", date, message: messageFor("movedDates", {}), doubtful: false },
+    ],
   };
 }

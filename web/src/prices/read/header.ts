@@ -1,7 +1,7 @@
 /** Where a table starts: its header, among titles and notes, and its column of dates. */
 import vocabulary from "@spec/vocabulary.json";
+import { count, leastBy, upTo } from "../../support/lists";
 import { datedIn, isWrittenDate, readingsOf } from "./dates";
-import { count, leastBy, upTo } from "./lists";
 import { isNumber } from "./numbers";
 import { termOf, type AnyRole, type Term } from "./words";
 

@@ -4,14 +4,14 @@
  * Every kind of file becomes sheets of text cells. Rules and the shared vocabulary then find the header, say
  * which column holds what, and read the dates and numbers. Nothing here touches the DOM, so it runs in a worker.
  */
-import { refusal, say, someOf } from "../messages";
+import { groupBy } from "../../support/lists";
+import { refusal, messageFor, someOf } from "../messages";
 import { ReadError, type ReadOptions } from "../options";
 import type { ExtraSeries } from "../prices";
 import { bookOf, type Parts, type PriceBook } from "./book";
 import { partsOf } from "./columns";
 import type { Rows } from "./header";
 import type { Request } from "./layout";
-import { groupBy } from "./lists";
 import { sheetsIn } from "./sheets";
 import { layOut, tableOf, type Table } from "./table";
 
@@ -63,7 +63,7 @@ async function partsOfFile(file: File, request: Request): Promise<Parts> {
     for (const table of sharing.length > 1 ? sharing : []) table.symbol = table.title || table.symbol;
   }
   const unread = [...errors.keys()].filter((name) => !tables.some((table) => table.name === name));
-  const message = say("passedOver", { files: someOf(unread.slice(0, 3), unread.length) });
+  const message = messageFor("passedOver", { files: someOf(unread.slice(0, 3), unread.length) });
   const notes = unread.length ? [{ kind: "passedOver", date: "", message, doubtful: false }] : [];
   return tables.flatMap((table) => partsOf(table, request.options, notes));
 }

@@ -1,8 +1,10 @@
 /** What columns hold, told by their numbers where the headers don't say. */
 import rules from "@spec/inference.json";
-import { count, leastBy, pairsOf } from "./lists";
+import { count, leastBy, pairsOf } from "../../support/lists";
 import { markVotes, toNumber } from "./numbers";
 import type { AnyRole } from "./words";
+import { sum } from "../../support/matrices";
+import { median } from "../../support/sorted";
 
 export type Columns = Map<AnyRole, number>;
 /** By position, the logs of a column's first values, oldest first. NaN for what is not above zero. */
@@ -11,18 +13,13 @@ type Column = [position: number, logs: Float64Array];
 export const BAR = ["open", "high", "low", "close"] as const;
 
 const known = (values: Float64Array) => values.filter(Number.isFinite);
-const sum = (values: Float64Array) => values.reduce((total, value) => total + value, 0);
+const knownMedian = (values: Float64Array) => median(known(values));
 const minus = (one: Float64Array, other: Float64Array) => one.map((value, row) => value - other[row]);
 /** How far each row of one column lies from the row before it in another. */
 const steps = (later: Float64Array, earlier: Float64Array) => minus(later.subarray(1), earlier).map(Math.abs);
-const usualStep = (values: Float64Array) => median(steps(known(values), known(values)));
+const usualStep = (values: Float64Array) => knownMedian(steps(known(values), known(values)));
 const positionsOf = (roles: Partial<Record<AnyRole, Column>>): Columns =>
   new Map(Object.entries(roles).map(([role, [position]]) => [role as AnyRole, position]));
-
-function median(values: Float64Array): number {
-  const sorted = known(values).sort();
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
-}
 
 /** Leaves out the columns that are mostly not above zero, and those that count the rows. */
 export function logsOf(texts: [column: number, cells: string[]][]): Logs {
@@ -82,7 +79,7 @@ export function barInUsualOrder(logs: Logs): Columns | undefined {
   for (let start = 0; start + BAR.length <= columns.length; start++) {
     const [open, high, low, close] = columns.slice(start);
     const favour = sum(gainsOf(steps(open[1], close[1]), steps(close[1], open[1])));
-    const isNarrow = median(minus(high[1], low[1])) < rules.widestDay;
+    const isNarrow = knownMedian(minus(high[1], low[1])) < rules.widestDay;
     if (isNarrow && favour >= 0 && couldBeBars([open[1], high[1], low[1], close[1]]))
       return positionsOf({ open, high, low, close });
   }
@@ -119,7 +116,7 @@ export function pricesIn(logs: Logs): number[] {
     return given.length >= rules.fewestRows && moves && usualStep(values) <= rules.largestUsualMove;
   });
   const areAlike = ([[, one], [, other]]: Column[]) =>
-    median(minus(one, other).map(Math.abs)) < rules.sameLevel ||
+    knownMedian(minus(one, other).map(Math.abs)) < rules.sameLevel ||
     usualStep(minus(one, other)) < usualStep(one) / 4;
   const pairs = pairsOf(prices.slice(0, rules.mostColumns));
   return count(pairs, areAlike) > rules.alikeShare * pairs.length ? [] : prices.map(([column]) => column);
@@ -140,7 +137,7 @@ function openAndClose(inside: Column[], width: number, knownClose?: number) {
   });
   const closes = inside.filter((column) => column !== open);
   const alike = closes.filter(
-    ([, values]) => median(minus(values, nearest[1]).map(Math.abs)) <= rules.sameClose * width,
+    ([, values]) => knownMedian(minus(values, nearest[1]).map(Math.abs)) <= rules.sameClose * width,
   );
   const close = alike.find(([column]) => column === knownClose) ?? alike[0];
   const rivals = closes

@@ -1,11 +1,11 @@
 /** Rows within a day, added up to daily bars. */
 import rules from "@spec/inference.json";
+import { count, groupBy } from "../../support/lists";
 import { isoDate } from "../calendars";
 import type { NumberRole } from "../clean/bars";
-import { countRows, say } from "../messages";
+import { countRows, messageFor } from "../messages";
 import type { Repair } from "../prices";
 import { isKnown } from "./dates";
-import { count, groupBy } from "./lists";
 
 export type Numbers = Partial<Record<NumberRole | `other:${string}`, Float64Array>>;
 
@@ -46,13 +46,13 @@ export function addedUp(days: Float64Array, times: Float64Array, numbers: Number
     .filter((row, at, all) => days[row] !== days[all[at + 1]] || times[row] !== times[all[at + 1]]);
   if (!rows.length) return { days, numbers, repairs: [] };
   const byDay = [...groupBy(rows, (row) => days[row]).values()];
-  const message = say("addedUp", { rows: countRows(rows.length) });
+  const message = messageFor("addedUp", { rows: countRows(rows.length) });
   const repairs: Repair[] = [{ kind: "addedUp", date: "", message, doubtful: false }];
   const endings = Float64Array.from(byDay, (own) => times[own[own.length - 1]]);
   const earlier = endings.slice(0, -1).sort();
   if (endings[earlier.length] < earlier[Math.floor(EARLY_SHARE * earlier.length)]) {
     const date = isoDate(days[rows[rows.length - 1]]);
-    repairs.push({ kind: "endsEarly", date, message: say("endsEarly", { date }), doubtful: true });
+    repairs.push({ kind: "endsEarly", date, message: messageFor("endsEarly", { date }), doubtful: true });
     byDay.pop();
   }
   const daily = (Object.entries(numbers) as [string, Float64Array][]).map(([role, values]) => [

@@ -1,8 +1,8 @@
 /** The tables in JSON, wherever they lie: lists of records or of rows, records by date, or lists side by side. */
+import { groupBy, leastBy } from "../../support/lists";
 import { refusal } from "../messages";
 import { isWrittenDate } from "./dates";
 import type { Rows } from "./header";
-import { groupBy, leastBy } from "./lists";
 import type { Sheet } from "./table";
 import { isNotAPrice, isTicker, termOf } from "./words";
 

@@ -1,11 +1,11 @@
 /** Which column holds what. */
 import vocabulary from "@spec/vocabulary.json";
+import { count, upTo } from "../../support/lists";
 import { refusal, someOf, type MessageKey, type Values } from "../messages";
 import type { ReadError, ReadOptions } from "../options";
 import { dayInFileName } from "./dates";
 import { cell, findHeader, samplesOf, termsOf, textsOf, type Header, type Rows } from "./header";
 import { BAR, barIn, barInUsualOrder, pricesIn, volumeIn, type Columns, type Logs } from "./inference";
-import { count, upTo } from "./lists";
 import { isNumber } from "./numbers";
 import { logsIn, sampleOf, type Sample } from "./sample";
 import { isNotAPrice, isTicker, isTickerHeader, keyOf, type AnyRole, type Term } from "./words";

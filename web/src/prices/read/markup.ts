@@ -1,6 +1,6 @@
 /** The table in a web page. Many a download that is named .xls is one. Loaded only when someone opens it. */
 import { DomUtils, parseDocument } from "htmlparser2";
-import { leastBy } from "./lists";
+import { leastBy } from "../../support/lists";
 import type { Sheet } from "./table";
 
 type Element = ReturnType<typeof DomUtils.findAll>[number];

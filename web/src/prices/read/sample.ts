@@ -1,10 +1,10 @@
 /** What a table's first rows show of the rest: times within a day, hidden symbols, and their order. */
 import rules from "@spec/inference.json";
+import { groupBy, upTo } from "../../support/lists";
 import { isKnown, readingsOf, secondsOf } from "./dates";
 import { likeliestDays } from "./days";
 import { textsOf, type Header } from "./header";
 import { logsOf, type Logs } from "./inference";
-import { groupBy, upTo } from "./lists";
 import type { Term } from "./words";
 
 const MOST_KEYS = 3;

@@ -1,7 +1,7 @@
 /** Which rows belong to which symbol. */
 import vocabulary from "@spec/vocabulary.json";
+import { groupBy } from "../../support/lists";
 import type { Distinct } from "./cells";
-import { groupBy } from "./lists";
 
 const SIDE_SERIES = new RegExp(vocabulary.sideSeries);
 

@@ -1,12 +1,12 @@
 /** A sheet's cells, gathered into the columns that matter. */
 import { maxRows } from "@spec/cleaning.json";
 import { dateParts } from "@spec/vocabulary.json";
+import { count } from "../../support/lists";
 import { refusal } from "../messages";
 import { Cells } from "./cells";
 import { DATE_COLUMNS, HEAD_ROWS, isFilled, samplesOf, type Rows } from "./header";
 import { BAR, couldBeBars } from "./inference";
 import { findLayout, usedBy, type Layout, type Request } from "./layout";
-import { count } from "./lists";
 import { isNumber } from "./numbers";
 import { logsIn } from "./sample";
 import { symbolOf } from "./symbols";

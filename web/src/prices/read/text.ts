@@ -1,10 +1,10 @@
 /** A text file's cells, whatever its encoding and separator. */
 import { encodings } from "@spec/vocabulary.json";
 import Papa from "papaparse";
+import { count, leastBy } from "../../support/lists";
 import { refusal } from "../messages";
 import { isWrittenDate } from "./dates";
 import { HEAD_ROWS, SAMPLE_ROWS, type Rows } from "./header";
-import { count, leastBy } from "./lists";
 import { isNumber } from "./numbers";
 import { tableInPage } from "./page";
 import { chain, mapped, type Sheet } from "./table";

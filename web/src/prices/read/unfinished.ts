@@ -2,7 +2,7 @@
 import { calendarOf, isoDate, secondsToClose } from "../calendars";
 import type { RawRows } from "../clean";
 import { pick, rowsWhere } from "../clean/bars";
-import { say } from "../messages";
+import { messageFor } from "../messages";
 import type { Repair } from "../prices";
 
 const DAY = 86_400;
@@ -17,7 +17,7 @@ export function withoutUnfinished(symbol: string, rows: RawRows, saved: number):
   // Copying and unpacking can give a file any older time, which says nothing of its last day.
   if (seconds <= 0 || seconds > DAY) return [rows, []];
   const date = isoDate(last);
-  const message = say(calendar ? "unfinished" : "maybeUnfinished", { date });
+  const message = messageFor(calendar ? "unfinished" : "maybeUnfinished", { date });
   const kept = rowsWhere(days.length, (row) => !calendar || rows.days[row] < last);
   const columns = Object.entries(rows).map(([name, values]) => [name, pick(values, kept)]);
   return [Object.fromEntries(columns) as RawRows, [{ kind: "unfinished", date, message, doubtful: true }]];

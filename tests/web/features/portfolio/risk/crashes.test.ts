@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { currencyAsset } from "../../../../../web/src/features/portfolio/exchange";
-import { closeOn, countBelow } from "../../../../../web/src/features/portfolio/history";
+import { closeOn } from "../../../../../web/src/features/portfolio/history";
 import {
   CRASHES,
   marketFall,
@@ -14,6 +14,7 @@ import { pastOf } from "../../../../../web/src/features/portfolio/risk/past";
 import { dayNumber } from "../../../../../web/src/prices/calendars";
 import { unpackPrices } from "../../../../../web/src/store/pack";
 import { asset, noise, stakesOf, together, weekdays } from "../madeUp";
+import { countBelow } from "../../../../../web/src/support/sorted";
 
 const shipped = (path: string) =>
   asset([], unpackPrices(Uint8Array.from(readFileSync(`web/public/${path}.bin`)).buffer)[0]);

@@ -1,5 +1,5 @@
 /** A broker's export, a spreadsheet or a few pasted lines in; holdings out. Touches no DOM. */
-import { countRows, say, someOf } from "../../../prices/messages";
+import { countRows, messageFor, someOf } from "../../../prices/messages";
 import { isNumber, markOf, markVotes, ReadError } from "../../../prices/read";
 import type { Mark } from "../../../prices/read/numbers";
 import { currencyOf } from "../currencies";
@@ -42,7 +42,10 @@ function readingsOf(table: Table, name: string, decimal?: Mark): Reading[] {
   function amount(text: string, isOptional = false): number {
     if (mark || !readsTwoWays(text)) return amountOf(text, mark);
     if (isOptional) return NaN;
-    throw new ReadError(say("decimalMark", { name, example: text }), { kind: "decimal", example: text });
+    throw new ReadError(messageFor("decimalMark", { name, example: text }), {
+      kind: "decimal",
+      example: text,
+    });
   }
   // An unquoted 1,250 pushes every later cell one column on.
   const pushed = table.rows.find((row) => isNumber(row[table.headers.length] ?? ""));

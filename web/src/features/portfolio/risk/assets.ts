@@ -1,11 +1,11 @@
 /** What the sums of risk work on. Every amount is in the total's currency. */
-import type { Said } from "../../../forecasts/forecast";
+import type { ModelOutputs } from "../../../forecasts/forecast";
 import { sum } from "../../../support/matrices";
 import type { History } from "../history";
 
 /** Something whose price moves: a security in its own currency, or a currency in the total's. */
 export interface Asset extends History {
-  forecast: Said;
+  forecast: ModelOutputs;
   isCurrency?: boolean;
 }
 

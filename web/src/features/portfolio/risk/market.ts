@@ -1,7 +1,8 @@
 /** The market that stands in for a holding on days when it had no prices, and how far each holding follows it. */
 import contract from "@spec/contract.json";
 import { dot, scaleOf } from "../../../support/matrices";
-import { closeOn, countBelow, type History } from "../history";
+import { closeOn, type History } from "../history";
+import { countBelow } from "../../../support/sorted";
 
 export const MARKET_NAME = "S&P 500";
 const WEEK = 7;
