@@ -95,7 +95,7 @@ def _convert(module: tf.Module, graph: Any, folder: Path) -> None:
     logging.getLogger("absl").setLevel(logging.ERROR)
     with tempfile.TemporaryDirectory() as saved, redirect_stdout(io.StringIO()), warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        from tensorflowjs.converters import convert_tf_saved_model
+        from tensorflowjs.converters import convert_tf_saved_model  # noqa: PLC0415 (TensorFlow)
 
         tf.saved_model.save(module, saved, signatures=graph)
         convert_tf_saved_model(saved, str(folder), control_flow_v2=True)

@@ -23,9 +23,9 @@ from tickercast.forecasts.forecast import Predictor
 from tickercast.forecasts.horizons import require_year, trading_days
 from tickercast.forecasts.latest import describe_inputs
 from tickercast.judge import scorecard
-from tickercast.judge.outside.entries import Entries
-from tickercast.judge.outside.predictor import Own
-from tickercast.judge.outside.table import Written
+from tickercast.judge.outside.entries import OutsideTables
+from tickercast.judge.outside.predictor import OwnPredictor
+from tickercast.judge.outside.table import WrittenForecasts
 from tickercast.judge.rules import HORIZONS
 from tickercast.judge.scorecard import Scorecard
 from tickercast.judge.trial import Schedule, Trial, choose_origins, run_trial
@@ -41,7 +41,7 @@ from tickercast.support.by_symbol import BySymbol
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import atomically
 from tickercast.support.lazy import Lazy
-from tickercast.support.outputs import keep_other_file, require_apart
+from tickercast.support.outputs import keep_other_file, require_not_an_input
 from tickercast.support.words import plural
 
 _Job = tuple[Prices, Mapping[str, Predictor], Schedule]
@@ -93,7 +93,7 @@ def backtest(
     first, last = (pd.Timestamp(day) if day else None for day in days)
     models = several(models)
     named = contenders(models, reading)
-    tables = {name: model for name, model in named.items() if isinstance(model, Written)}
+    tables = {name: model for name, model in named.items() if isinstance(model, WrittenForecasts)}
     onlookers = (
         frozenset([PRETRAINED] if tables or any(map(is_family, named.values())) else []) - named.keys()
     )
@@ -102,10 +102,10 @@ def backtest(
     if forecasts is not None and len(named.keys() - {"walk"}) > 1:
         log.info("%s gets the forecasts of the first model, %s.", forecasts, next(iter(named)))
     prices, extras = several(prices), several(extras)
-    require_apart("forecasts", forecasts, [prices, extras, models, options.get("earnings")])
+    require_not_an_input("forecasts", forecasts, [prices, extras, models, options.get("earnings")])
     symbols, series = open_inputs(prices, extras, reading)
     require_symbols(symbols)
-    entries = Entries(tables, symbols, asked)
+    entries = OutsideTables(tables, symbols, asked)
     opener, notes = opener_with(series), dict[str, None]()
     columns = feature_names(features)
     fits = {
@@ -130,7 +130,7 @@ def backtest(
             elif isinstance(model, str):
                 predictors[name] = opener.open(model, own.symbol, ahead)
             else:
-                predictors[name] = model if isinstance(model, Own) else placed[name]
+                predictors[name] = model if isinstance(model, OwnPredictor) else placed[name]
             notes.update(dict.fromkeys(f"{name}: {note}" for note in describe_inputs(predictors[name], own)))
         own_schedule = replace(schedule, horizons=ahead)
         for name, fit in fits.items():
@@ -174,7 +174,7 @@ def _run(job: _Job) -> Trial:
     prices, predictors, schedule = job
     origins = choose_origins(prices, predictors, schedule)
     for predictor in predictors.values():
-        if isinstance(predictor, Own):
+        if isinstance(predictor, OwnPredictor):
             refuse_look_ahead(predictor, prices, int(origins[0]))
     return run_trial(prices, predictors, origins, schedule)
 

@@ -9,8 +9,8 @@ import pandas as pd
 from tickercast.families import Trunk, name_of
 from tickercast.forecasts.forecast import Predictor
 from tickercast.judge.outside.cells import grid_of_file, grid_of_frame
-from tickercast.judge.outside.predictor import PARTS, Own
-from tickercast.judge.outside.table import Written, models_in
+from tickercast.judge.outside.predictor import PARTS, OwnPredictor
+from tickercast.judge.outside.table import WrittenForecasts, models_in
 from tickercast.judge.rules import RIVALS
 from tickercast.library import several
 from tickercast.prices.options import ReadOptions
@@ -19,7 +19,7 @@ from tickercast.support.errors import TickercastError
 Table = str | Path | pd.DataFrame | pd.Series
 Model = Table | Mapping[str, Table] | Predictor | Trunk
 """A dict's keys name its tables."""
-Contender = str | Written | Own | Trunk
+Contender = str | WrittenForecasts | OwnPredictor | Trunk
 
 TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".parquet", ".json", ".gz", ".zip")
 
@@ -60,7 +60,7 @@ def _own(model: Any, reading: ReadOptions) -> Iterator[tuple[str, Contender]]:
     elif isinstance(model, Table):
         yield from _tables(model, "", reading)
     elif all(hasattr(model, part) for part in PARTS):
-        yield str(model.name), Own(str(model.name), model)
+        yield str(model.name), OwnPredictor(str(model.name), model)
     elif hasattr(model, "predict"):
         raise TickercastError(
             "A predictor needs a name, a cutoff (the last date that its fitting saw, or None) and "
@@ -73,7 +73,7 @@ def _own(model: Any, reading: ReadOptions) -> Iterator[tuple[str, Contender]]:
         raise _not_a_model(model)
 
 
-def _tables(table: object, name: str, reading: ReadOptions) -> Iterator[tuple[str, Written]]:
+def _tables(table: object, name: str, reading: ReadOptions) -> Iterator[tuple[str, WrittenForecasts]]:
     """One model goes by its file's name, and each of several by that and its own."""
     if isinstance(table, pd.Series):
         name, table = name or str(table.name or ""), table.rename_axis("date").to_frame("prediction")

@@ -44,7 +44,7 @@ class Forecasts(BySymbol[Forecast]):
         return joined_columns([forecast.columns() for forecast in self.values()])
 
     def plot(self) -> "Figure":
-        from tickercast.forecasts.plot import plot_fans
+        from tickercast.forecasts.plot import plot_fans  # noqa: PLC0415 (matplotlib is slow)
 
         return plot_fans(list(self.values()))
 

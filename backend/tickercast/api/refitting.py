@@ -35,7 +35,7 @@ class FamilyFit:
     base: Base | None = None
 
     def __call__(self, prices: Prices) -> Predictor:
-        from tickercast.training.fitting import fit
+        from tickercast.training.fitting import fit  # noqa: PLC0415 (TensorFlow)
 
         return fit(self.family, prices, self.settings, self.extras, self.features, self.base)
 

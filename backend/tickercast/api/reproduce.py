@@ -53,7 +53,7 @@ def reproduce(
         rows, reason = choose_rows(history, recipe, first, last)
         product_settings = Settings(seed=chosen.seed) if product else None
         experiment = Experiment(family, rows, history, series, settings, product_settings, on_epoch)
-        from tickercast.classics.runners import RUNNERS
+        from tickercast.classics.runners import RUNNERS  # noqa: PLC0415 (TensorFlow)
 
         return SymbolRun(**vars(RUNNERS[recipe.runner](experiment)), dates=rows.dates, reason=reason)
 

@@ -128,9 +128,9 @@ def find_rate(
     symbol = library.load(prices, **vars(reading))
     series = default_extras(family, library.open_inputs((), extras, reading)[1])
     series += feature_series(symbol, feature_names(features))
-    from tickercast.training.examples import up_to_cutoff
-    from tickercast.training.family_setup import FamilySetup
-    from tickercast.training.rate_finder import sweep
+    from tickercast.training.examples import up_to_cutoff  # noqa: PLC0415 (TensorFlow)
+    from tickercast.training.family_setup import FamilySetup  # noqa: PLC0415 (TensorFlow)
+    from tickercast.training.rate_finder import sweep  # noqa: PLC0415 (TensorFlow)
 
     seen = up_to_cutoff(symbol, settings)
     return sweep(FamilySetup.of(family, settings), seen, series, fair_base(stored_bases(), seen.dates[-1]))
@@ -155,7 +155,7 @@ def _same_features(earlier: registry.Version, asked: Sequence[str]) -> list[str]
 
 
 def _train(job: _Job, family: str | Trunk, **shared: Any) -> Mapping[str, bytes]:
-    from tickercast.training.versions import train_version
+    from tickercast.training.versions import train_version  # noqa: PLC0415 (TensorFlow)
 
     prices, extras, features, earlier = job
     return train_version(family, prices, extras=extras, features=features, earlier=earlier, **shared)

@@ -10,7 +10,7 @@ import click
 from tickercast.settings import Settings
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import atomically
-from tickercast.support.outputs import require_apart
+from tickercast.support.outputs import require_not_an_input
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -100,6 +100,6 @@ plot_option = click.option(
 
 def save_plot(figure: "Figure", file: Path) -> None:
     others = {name: value for name, value in click.get_current_context().params.items() if name != "plot"}
-    require_apart("plot", file, others)
+    require_not_an_input("plot", file, others)
     with atomically(file) as draft:
         figure.savefig(draft, dpi=130)

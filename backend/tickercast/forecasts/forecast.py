@@ -150,7 +150,7 @@ class Forecast:
 
     def plot(self) -> "Figure":
         """The recent history, with the fan of the last origin ahead of it."""
-        from tickercast.forecasts.plot import plot_fans
+        from tickercast.forecasts.plot import plot_fans  # noqa: PLC0415 (matplotlib is slow)
 
         return plot_fans([self])
 

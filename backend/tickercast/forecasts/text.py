@@ -111,6 +111,6 @@ def format_price(value: float, close: float) -> str:
 
 
 def format_table(rows: list[list[Any]], headers: list[str]) -> str:
-    from tabulate import tabulate  # Slow to import, and CSV needs none.
+    from tabulate import tabulate  # noqa: PLC0415 (slow to import)
 
     return tabulate(rows, headers, disable_numparse=True, stralign="right")

@@ -66,7 +66,7 @@ def _fit(returns: Floats) -> Garch:
     size = float(np.sqrt(np.mean(returns**2)))
     chosen = TYPICAL
     if np.count_nonzero(returns) >= MIN_MOVES_TO_FIT:
-        from arch import arch_model  # takes a second, which `walk` should not pay
+        from arch import arch_model  # noqa: PLC0415 (slow to import)
 
         with warnings.catch_warnings(action="ignore"):
             model = arch_model(returns / size, p=1, o=1, q=1, dist="t", rescale=False)
@@ -79,7 +79,7 @@ def _fit(returns: Floats) -> Garch:
 
 def _variances(model: Garch, shocks: Floats, opening: float) -> Floats:
     """The next day's variance after each shock."""
-    from scipy.signal import lfilter
+    from scipy.signal import lfilter  # noqa: PLC0415 (slow to import)
 
     added = model.omega + model.reaction(shocks)
     variances: Floats = lfilter([1], [1, -model.beta], added, zi=[model.beta * opening])[0]
@@ -136,7 +136,7 @@ def _spreads(model: Garch, variances: Floats, horizons: Ints) -> Floats:
 @cache
 def _strata(days: int) -> Ints:
     """(days, paths): each path's errors, by rank. Sobol points have half the noise of random ones."""
-    from scipy.stats import qmc
+    from scipy.stats import qmc  # noqa: PLC0415 (slow to import)
 
     block = (qmc.Sobol(SOBOL_DAYS, seed=0).random(PATHS).T * PATHS).astype(int)
     random = np.random.default_rng(0)

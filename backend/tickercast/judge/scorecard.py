@@ -94,7 +94,7 @@ class Scorecard:
 
         By default, at the nearest horizon that was scored.
         """
-        from tickercast.judge.plot import plot_scores
+        from tickercast.judge.plot import plot_scores  # noqa: PLC0415 (matplotlib is slow)
 
         return plot_scores(self.models, self.in_sample, self.traces, horizon)
 

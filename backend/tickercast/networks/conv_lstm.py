@@ -9,6 +9,9 @@ from tickercast.networks.lstm import LSTM
 from tickercast.support.errors import TickercastError
 
 SMALL = (64, 32, 24, 12)
+"""The smaller sizes on which the classic recipe sweeps for its rate."""
+FILTERS, KERNEL_DAYS = 60, 5
+"""The convolution of the classic recipe: so many patterns, each over a trading week."""
 HEAD_GAIN = 5
 """Such wide layers need a low rate. A larger state lets the head still learn as fast as other families'."""
 
@@ -19,7 +22,7 @@ def trunk(days: Any, units: Units, layer: Any = LSTM, every_day: bool = False) -
             f"conv-lstm needs two LSTM sizes in `units`, then any dense ones. Received: {units}."
         )
     first, second, *dense = units
-    state = keras.layers.Conv1D(60, 5, padding="causal", activation="relu")(days)
+    state = keras.layers.Conv1D(FILTERS, KERNEL_DAYS, padding="causal", activation="relu")(days)
     state = layer(first, return_sequences=True)(state)
     state = layer(second, return_sequences=every_day)(state)
     for size in dense:

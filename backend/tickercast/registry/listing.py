@@ -56,7 +56,7 @@ def _row(version: Version) -> dict[str, Any]:
 
 
 def plot_histories(versions: Sequence[Version]) -> "Figure":
-    from matplotlib.figure import Figure
+    from matplotlib.figure import Figure  # noqa: PLC0415 (matplotlib is slow)
 
     figure = Figure(figsize=(8, 4.5), layout="constrained")
     axes = figure.add_subplot(xlabel="Epoch", ylabel="Loss")

@@ -113,7 +113,7 @@ def _require_known(name: str) -> None:
 
 
 def _keras_graph(file: bytes, card: Card) -> Graph:
-    from tickercast.networks.network import graph_of, load_shared
+    from tickercast.networks.network import graph_of, load_shared  # noqa: PLC0415 (TensorFlow)
 
     graph = graph_of(load_shared(file))
     if any(graph.signature[part] != card[part] for part in ("inputs", "outputs")):

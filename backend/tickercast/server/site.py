@@ -2,6 +2,7 @@
 
 Routes import their work when first asked, so that the server listens at once.
 """
+# ruff: noqa: PLC0415
 
 import errno
 import re

@@ -1,4 +1,5 @@
 """The sources by name. Each is imported when it is opened: yfinance and Selenium would slow every command."""
+# ruff: noqa: PLC0415
 
 from __future__ import annotations
 

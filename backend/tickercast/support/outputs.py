@@ -11,7 +11,7 @@ from tickercast.support.errors import TickercastError
 log = logging.getLogger(__name__)
 
 
-def require_apart(name: str, output: str | Path | None, inputs: object) -> None:
+def require_not_an_input(name: str, output: str | Path | None, inputs: object) -> None:
     """Refuse an output file that is an input, by any spelling or link, or a file of an input folder.
 
     `inputs` may be nested in lists and dicts. Whatever is no path is passed over.

@@ -46,7 +46,7 @@ def _is_due(version: registry.Version, retrain_after: int) -> bool:
 
     A version that was tried and lost counts too, or it would be trained again every night.
     """
-    from tickercast.training.examples import up_to_cutoff  # It starts TensorFlow.
+    from tickercast.training.examples import up_to_cutoff  # noqa: PLC0415 (TensorFlow)
 
     prices = store.load(version.symbol)
     trainable = up_to_cutoff(prices, Settings()).dates

@@ -8,7 +8,7 @@ import numpy as np
 
 from tickercast.forecasts.horizons import year_of
 from tickercast.judge.outside.placing import PlacedForecasts, place
-from tickercast.judge.outside.table import Written
+from tickercast.judge.outside.table import WrittenForecasts
 from tickercast.judge.rules import RECORD_HORIZONS
 from tickercast.prices.messages import some_of
 from tickercast.prices.prices import Prices
@@ -23,8 +23,8 @@ UNKNOWABLE = (
 SYMBOLS_NAMED = 5
 
 
-class Entries:
-    def __init__(self, tables: Mapping[str, Written], symbols: Collection[str], asked: Sequence[int]) -> None:
+class OutsideTables:
+    def __init__(self, tables: Mapping[str, WrittenForecasts], symbols: Collection[str], asked: Sequence[int]) -> None:
         """`asked` holds the horizons that the user chose, if any."""
         self._tables, self._asked = tables, tuple(asked)
         self._lead = asked[0] if len(asked) == 1 else 1

@@ -9,7 +9,7 @@ import pandas as pd
 
 from tickercast.forecasts.contract import MIN_ROWS
 from tickercast.judge.outside.scales import ForecastNumbers, log_returns_of
-from tickercast.judge.outside.table import Written
+from tickercast.judge.outside.table import WrittenForecasts
 from tickercast.judge.stated import StatedForecast
 from tickercast.prices.calendars import day_numbers, iso_date
 from tickercast.prices.prices import Prices
@@ -42,7 +42,7 @@ class PlacedForecasts:
         return StatedForecast.of(self.name, prices, origins, tuple(horizons), self.levels, values)
 
 
-def place(name: str, written: Written, rows: Ints, prices: Prices, lead: int) -> PlacedForecasts:
+def place(name: str, written: WrittenForecasts, rows: Ints, prices: Prices, lead: int) -> PlacedForecasts:
     """Tie a table's forecasts to the rows of one symbol's prices.
 
     `lead` is the horizon of a table that doesn't show one.

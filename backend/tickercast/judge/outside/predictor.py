@@ -21,7 +21,7 @@ LARGEST_TYPICAL_MOVE = 0.25
 
 
 @dataclass(frozen=True, eq=False)
-class Own:
+class OwnPredictor:
     name: str
     given: Any
 

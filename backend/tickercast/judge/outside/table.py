@@ -21,7 +21,7 @@ MOST_MODELS = 50
 
 
 @dataclass(frozen=True, eq=False)
-class Written:
+class WrittenForecasts:
     """One model's rows."""
 
     model: str
@@ -37,7 +37,7 @@ class Written:
     notes: tuple[str, ...]
 
 
-def models_in(grid: Grid, options: ReadOptions) -> list[Written]:
+def models_in(grid: Grid, options: ReadOptions) -> list[WrittenForecasts]:
     roles = grid.roles
     if "horizon" in roles and not grid.has_numbers(roles["horizon"]):  # Prophet's is like "3 days"
         del roles["horizon"]
@@ -77,7 +77,7 @@ def models_in(grid: Grid, options: ReadOptions) -> list[Written]:
         for label, rows in _rows_by_model(grid, np.flatnonzero(dated & np.isfinite(values).all(axis=1))):
             symbols = {symbol.upper(): own for symbol, own in rows_by_symbol(labels, rows, "")}
             called = f"{label} {model}" if label and len(columns.models) > 1 else label or model
-            found.append(Written(called, levels, values, facts, symbols, tuple(notes)))
+            found.append(WrittenForecasts(called, levels, values, facts, symbols, tuple(notes)))
     if not found:
         raise TickercastError(f"{grid.name} has no row with a whole forecast. Fill in its empty cells.")
     return found

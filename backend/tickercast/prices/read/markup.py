@@ -14,7 +14,7 @@ WIDEST = 1000
 
 
 def parse(text: str, parser: str = "lxml") -> "Tag":
-    from bs4 import BeautifulSoup  # slower to import than most files are to read
+    from bs4 import BeautifulSoup  # noqa: PLC0415 (slow to import)
 
     return BeautifulSoup(text, parser)
 
