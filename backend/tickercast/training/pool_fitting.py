@@ -23,10 +23,10 @@ from tickercast.support.quiet import silenced
 from tickercast.training.pooling import Inputs, Pool
 
 BATCH = 512
-EPOCHS = 1
+EPOCHS = 2
 RATE = 5e-3
 WEIGHT_DECAY = 0.5
-UNDECAYED = re.compile("bias|mix|drift|skew|timing|inverse")
+UNDECAYED = re.compile("bias|mix|drift|skew|timing|inverse|reaction")
 """The few weights whose right value is not near zero."""
 POINTS_ON_CURVE = 30
 DIVERGED = 1.5

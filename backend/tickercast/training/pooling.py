@@ -31,7 +31,7 @@ HIDDEN_COLUMNS = {
 ONE_PRICE_A_DAY = 0.02
 """Funds' files repeat the close in every column."""
 SHORT_HISTORY, NO_CALENDAR = 0.1, 0.02
-NO_DATES, NEXT_DATE_ONLY, PAST_DATES_ONLY, RANGED_DATE = 0.35, 0.15, 0.03, 0.08
+NO_DATES, NEXT_DATE_ONLY, PAST_DATES_ONLY, RANGED_DATE = 0.3, 0.2, 0.03, 0.08
 """The shares of examples with report dates that keep only what people often have of them."""
 RANGE_DAYS = 5
 DATED_WEIGHT = 1.5

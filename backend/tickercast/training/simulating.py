@@ -115,7 +115,7 @@ def _rate_path(rows: int, random: Generator) -> Floats:
     between_resets = _between(1, 1500, random)
     size = _between(0.1, 0.8, random) * np.sqrt(min(between_resets, 100) / TRADING_DAYS)
     steps = (
-        (random.random(rows) < 1 / between_resets) * random.normal(0, size, rows) * (random.random() < 0.8)
+        (random.random(rows) < 1 / between_resets) * random.normal(0, size, rows) * (random.random() < 0.7)
     )
     if random.random() < 0.5:
         cycle = np.sin(np.arange(rows) / _between(80, 400, random) + random.uniform(0, 2 * np.pi))

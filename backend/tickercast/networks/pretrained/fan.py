@@ -1,5 +1,6 @@
 """The pretrained model's last layer: each day's variance becomes quantiles of the return so far."""
 
+import math
 from typing import Any
 
 import keras
@@ -9,8 +10,8 @@ from scipy.special import stdtrit
 
 from tickercast.forecasts.contract import LEVELS, MEDIAN, NORMAL_SCORES
 from tickercast.networks.layer import Layer
-from tickercast.networks.pretrained import steadiness
-from tickercast.networks.pretrained.days import COMING, HORIZONS, curves
+from tickercast.networks.pretrained.days import COMING, HORIZONS, NEAR, curves
+from tickercast.networks.pretrained.history import DRIFT_HALF_LIVES
 from tickercast.support.arrays import Floats
 
 _FREEDOM = (np.array([4, 5, 6, 8]) @ curves((1, 5, 20, 250), HORIZONS))[:, None]
@@ -32,6 +33,8 @@ AT_LEAST_A_TICK = (np.abs(LEVELS - 0.5) > 0.44).astype(np.float32)
 """The 90% band and those outside it."""
 DRIFT_UNIT, OWN_SKEW_UNIT = 0.1, 0.2
 """What a weight of one stands for, so that these small effects learn at the pace of the others."""
+FIRST_CHANGE, FIRST_STEEPNESS = 2.5, 5.0
+"""Where learning starts: a change in a drift is half believed at this z-score."""
 FIRST_INVERSE, FIRST_INVERSE_BIAS = (0, 0, 2, 0, 1, 1, -2, 0), -4.0
 """Where learning starts, on the habits: an inverse fund is rare, is restless when it rises, and decays."""
 
@@ -59,7 +62,14 @@ class Fan(Layer):
         )
         self.premium = self.add_weight((), "zeros", name="drift")
         self.inverse_premium = self.add_weight((), "zeros", name="drift_if_inverse")
-        self.own_drift = keras.layers.Dense(len(steadiness.HALF_LIVES), "softmax", kernel_initializer="zeros")
+        own_step = np.eye(len(DRIFT_HALF_LIVES), len(DRIFT_HALF_LIVES) - 1)
+        self.own_drift = keras.layers.Dense(
+            own_step.shape[1],
+            "sigmoid",
+            kernel_initializer=keras.initializers.Constant((FIRST_STEEPNESS * own_step).tolist()),
+            bias_initializer=keras.initializers.Constant(-FIRST_STEEPNESS * math.log(1 + FIRST_CHANGE)),
+            name="own_drift",
+        )
 
     def call(
         self,
@@ -86,13 +96,18 @@ class Fan(Layer):
         premium = DRIFT_UNIT * (self.premium + (self.inverse_premium - self.premium) * inverse)
         # A log return's median lies half its variance under the growth of its mean.
         market = (premium * tf.sqrt(ordinary * HORIZONS) - total / 2) * history["freedom"]
-        own = tf.reduce_sum(history["drifts"] * self.own_drift(state), 1, keepdims=True) * HORIZONS
+        # The symbol's own drift is its slowest mean, and each step to a quicker one that is more than noise.
+        steps, taken = history["drift_steps"], self.own_drift(history["drift_changes"])
+        own = (steps[:, -1:] + tf.reduce_sum(steps[:, :-1] * taken, 1, keepdims=True)) * HORIZONS
         daily = variances[0] + variances[1] + variances[2]
+        # What the rhythm adds to all days alike makes none of them stand out.
+        near = self.horizons.index(NEAR)
+        usual_day = variances[0] * (1 + (hinted / ordinary)[:, near : near + 1])
         return {
             "quantiles": tf.expand_dims(market + own, 2)
             + distances * np.sign(LEVELS - 0.5).astype(np.float32),
             "spreads": tf.sqrt(daily),
-            "surges": tf.sqrt(daily / variances[0]),
+            "surges": tf.sqrt(tf.maximum(daily / usual_day, 1.0)),
         }
 
     def _stretch(

@@ -8,7 +8,7 @@ import tensorflow as tf
 from tickercast.forecasts.windows import CLOSE, OPEN, VOLUME
 from tickercast.networks.layer import Layer, fading
 from tickercast.networks.pretrained.days import COMING, RECENT, centred, known_of, total, weighted_sums
-from tickercast.networks.pretrained.steadiness import USUAL, steadiness
+from tickercast.networks.pretrained.steadiness import SHORT_HALF_LIVES, USUAL, steadiness
 from tickercast.networks.volatility import ALPHA, BETA, CALMEST, GAMMA, HISTORY, LARGEST_RETURN, PERSISTENCE
 
 MONTHS, MONTH = 21, 26
@@ -18,6 +18,10 @@ WEEK = 5
 HALF_LIVES = (0.3, 1, 2.5, 6, 15, 60)
 LONG_HALF_LIVES = (250, 1e6)
 """A year, and all days alike. The filter tends to the geometric mean of their variances."""
+DRIFT_HALF_LIVES = (*SHORT_HALF_LIVES, *LONG_HALF_LIVES)
+_TO_STEPS = (np.eye(len(DRIFT_HALF_LIVES)) - np.eye(len(DRIFT_HALF_LIVES), k=-1)).astype(np.float32)
+_STEP_SCALES = np.array([*(4 * np.sqrt(DRIFT_HALF_LIVES[:-1])), 1], np.float32)
+"""Noise alone sets a mean apart from one twice as slow by a quarter of a spread over its half-life's root."""
 STEADIEST = 1e-7
 """The least daily spread around a trusted drift: what 32-bit floats can tell apart in a year's return."""
 TYPICAL_SPREAD = 0.02
@@ -52,7 +56,9 @@ class History(Layer):
     - `variances` (YEAR): each coming day's, by the volatility filter. `long_run` (1) is their limit.
     - `sizes` (TWO_YEARS): each day's move, in its month's usual ones.
     - `events` (TWO_YEARS): how far each day stood out, by its move, gap and volume. Zero for most.
-    - `drifts`, `tick`: as in `Steadiness`.
+    - `drift_steps`: each trusted mean return less the next slower one, and last the slowest itself.
+    - `drift_changes`: the log of one plus the size of each beside the noise.
+    - `tick` (1): as in `Steadiness`.
     - `freedom` (1): how far the price is free to follow a market, and so to share its drift.
     """
 
@@ -68,16 +74,20 @@ class History(Layer):
         days, least = tf.matmul(present, weights) + 1e-4, CALMEST * doubt + STEADIEST
         usual = tf.matmul(sizes, weights) / days + least
         long_runs = tf.matmul(tf.square(moves), weights) / days + tf.square(least)
+        drifts = tf.concat([steady.drifts, tf.matmul(returns, weights) / days * steady.trust], 1)
         days, long_run = days[:, 1:], tf.sqrt(long_runs[:, :1] * long_runs[:, 1:])
         variances = _filtered(moves[:, -RECENT:], lately, long_run)
         unit = tf.sqrt(variances[:, :1])
 
         reports = past_reports[:, -RECENT:] + past_reports[:, -RECENT - 1 : -1]
         habits = _habits(moves / usual[:, 1:], present, days)
-        levels = [usual, tf.sqrt(long_runs), tf.abs(drift) + unit, steady.tick + unit]
+        drift_steps = tf.matmul(drifts, _TO_STEPS)
+        drift_changes = tf.math.log(1 + tf.abs(drift_steps) * _STEP_SCALES / unit)
+        levels = [usual, tf.sqrt(long_runs), steady.tick + unit]
         features = [
             _log(tf.concat([tf.concat(levels, 1) / unit, unit / TYPICAL_SPREAD, days / HISTORY], 1)),
             steady.trust,
+            drift_changes / 2,
             habits[:, :-2],
             *_averages(bars[:, :, -RECENT:], drift, unit, steady.moved, reports),
         ]
@@ -87,7 +97,8 @@ class History(Layer):
             "variances": variances,
             "long_run": long_run,
             **_standouts(bars, sizes, present),
-            "drifts": steady.drifts,
+            "drift_steps": drift_steps,
+            "drift_changes": drift_changes,
             "tick": steady.tick,
             "freedom": doubt * tf.square(steady.liveliness),
         }

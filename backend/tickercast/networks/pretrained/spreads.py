@@ -44,11 +44,13 @@ class DayVariances(Layer):
         super().__init__(**layer)
         self.level = keras.layers.Dense(len(KNOTS), kernel_initializer="zeros")
         self.special = self.add_weight((len(SPECIAL_DAYS), 1), "zeros", name="special")
-        self.report = keras.layers.Dense(len(FIRST_LOG_FACTORS), kernel_initializer="zeros")
+        self.report = keras.layers.Dense(len(FIRST_LOG_FACTORS), use_bias=False, kernel_initializer="zeros")
+        self.reaction = keras.layers.Dense(
+            len(FIRST_LOG_FACTORS), kernel_initializer="zeros", name="reaction"
+        )
         self.gate = keras.layers.Dense(PATTERNS, kernel_initializer="zeros", activation="sigmoid")
         self.from_state = keras.layers.Dense(HINT_UNITS)
         self.from_rhythm = keras.layers.Dense(HINT_UNITS, use_bias=False)
-        self.by_day = self.add_weight((len(KNOTS), HINT_UNITS), "zeros", name="by_day")
         self.hint = keras.layers.Dense(1, kernel_initializer="zeros")
         self.given_dates = self.add_weight((2,), keras.initializers.Constant(FIRST_GIVEN_DATES), name="mix")
 
@@ -65,7 +67,7 @@ class DayVariances(Layer):
         weekdays_ahead = tf.clip_by_value(calendar[:, 0], COMING[:NEAR], QUARTER)
         levels = tf.matmul(self.level(state), 2 * curves(KNOTS, COMING))
         ordinary = filtered * _factor(levels + _to_year(self._calendar_effects(weekdays_ahead, calendar)))
-        factors = _factor(2 * self.report(tf.concat([state, reactions], 1)) + FIRST_LOG_FACTORS)
+        factors = _factor(2 * (self.report(state) + self.reaction(reactions)) + FIRST_LOG_FACTORS)
         on_first, on_second, undated = tf.split(factors, len(FIRST_LOG_FACTORS), 1)
         first, second = first_days[:, 1:], first_days[:, :-1]
         hints = _by_trading_day(self._hints(state, rhythm), weekdays_ahead)
@@ -89,9 +91,7 @@ class DayVariances(Layer):
         """(batch, QUARTER): how strongly the rhythm points to each coming weekday."""
         # The gate lets a report that came early cancel the one that was due.
         seen = self.from_rhythm(tf.reshape(rhythm * tf.expand_dims(2 * self.gate(state), 1), (-1, PATTERNS)))
-        common = tf.expand_dims(self.from_state(state), 1) + tf.matmul(
-            curves(KNOTS, COMING[:QUARTER]).T, self.by_day
-        )
+        common = tf.expand_dims(self.from_state(state), 1)
         days = tf.nn.relu(tf.reshape(seen, (-1, QUARTER, HINT_UNITS)) + common)
         return 2 * tf.reshape(self.hint(tf.reshape(days, (-1, HINT_UNITS))), (-1, QUARTER)) + FIRST_HINT
 

@@ -7,7 +7,7 @@ import tensorflow as tf
 from tickercast.networks.layer import TINY, fading
 from tickercast.networks.pretrained.days import RECENT, share, weighted_sums
 
-HALF_LIVES = (4, 8, 16, 32, 64)
+SHORT_HALF_LIVES = (4, 8, 16, 32, 64)
 """Each is twice the last, so that one's weights are the squares of the next one's, as a z-score needs."""
 USUAL = slice(2, 3)
 """The half-life of the drift that is taken out of the returns, and of the tick."""
@@ -40,7 +40,7 @@ def steadiness(returns: tf.Tensor, present: tf.Tensor) -> Steadiness:
     moved = share(sizes / UNMOVED - 1)
     inverses = moved / (sizes + TINY)
     series = [returns, returns * inverses, tf.square(returns), moved, inverses, present]
-    sums = weighted_sums(series, fading(RECENT, HALF_LIVES))
+    sums = weighted_sums(series, fading(RECENT, SHORT_HALF_LIVES))
     totals, _, _, moves, inverse_totals, days = tf.unstack(sums + TINY**2, axis=1)
     # The signs have a score of their own, which one devaluation does not undo.
     scores = tf.reshape(tf.square(sums[:, :2, 2:]) / (sums[:, 2:4, 1:-1] + TINY**2), (-1, 6))
