@@ -1,4 +1,4 @@
-"""TensorFlow takes the constant in `x @ w + 1` for a bias. TF.js's WebAssembly back end wants a vector."""
+"""TensorFlow takes any `b` in `x @ w + b` for a bias. TF.js's WebAssembly back end wants a vector."""
 
 import base64
 from typing import Any
@@ -9,7 +9,7 @@ def unfuse_odd_biases(graph: dict[str, Any]) -> None:
     ranks = {one["name"]: len(one["shape"]) for group in graph["weightsManifest"] for one in group["weights"]}
     nodes = graph["modelTopology"]["node"]
     for node in list(nodes):
-        if node["op"] != "_FusedMatMul" or ranks.get(node["input"][2], 1) == 1:
+        if node["op"] != "_FusedMatMul" or ranks.get(node["input"][2]) == 1:
             continue
         attr, (left, right, bias, *others) = node["attr"], node["input"]
         product, total = f"{node['name']}/product", f"{node['name']}/sum"
