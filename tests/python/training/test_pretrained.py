@@ -10,7 +10,11 @@ import pytest
 from support import made_up_prices
 from tickercast import registry
 from tickercast.forecasts.contract import LEVELS
+from tickercast.forecasts.distribution import chance_below
 from tickercast.judge.baselines import walk
+from tickercast.judge.losses import pinball
+from tickercast.prices.calendars import dates_ahead
+from tickercast.prices.earnings import Report
 from tickercast.prices.prices import Prices
 from tickercast.registry.predictors import open_predictor, open_version
 
@@ -40,6 +44,8 @@ def test_the_units_of_price_and_volume_do_not_matter(scale):
 
 
 ORDINARY = made_up_prices().bars["close"].to_numpy()
+TWO_COARSE_TICKS = 0.4
+"""A penny stock's band is a tick each way, and stays so for weeks."""
 ODD_CLOSES = {
     "flat": (np.full(600, 10.0), 0, 0.002),
     "crashed by 90%": (np.append(ORDINARY[:-1], ORDINARY[-2] / 10), 0.08, 1.2),
@@ -54,9 +60,10 @@ ODD_CLOSES = {
 def test_odd_prices_get_ordered_ranges_of_a_plausible_width(closes, least, most):
     (fan,) = quantiles(closes_only(closes))
     widths = fan[:, HIGH] - fan[:, LOW]
-    assert (np.diff(fan) > 0).all()
+    assert (np.diff(fan) >= 0).all(), "levels may share a tick, but never cross"
     assert least < widths[0] < most
-    assert widths[0] < widths[-1] < 8 * most
+    assert widths[19] < 8 * most
+    assert widths[0] < widths[19] or widths[0] > TWO_COARSE_TICKS
 
 
 def test_the_90_percent_band_holds_about_90_percent_of_unseen_days():
@@ -97,3 +104,95 @@ def test_the_shipped_model_is_small_and_has_seen_nothing_since_2019():
     shipped = registry.pretrained()
     assert sum(file.stat().st_size for file in shipped.bundle_files()) <= 400_000
     assert shipped.card["cutoff"] <= "2019-12-31"
+
+
+def with_reports(prices, *reports):
+    return replace(prices, earnings=tuple(Report(*report) for report in reports))
+
+
+def latest(prices):
+    return open_predictor("pretrained", prices).predict(prices, np.array([len(prices) - 1]))
+
+
+def band(forecast, days):
+    fans = forecast.quantiles_at(days)
+    return fans[..., LOW], fans[..., HIGH]
+
+
+AHEAD = dates_ahead(made_up_prices(), 365).dates.strftime("%Y-%m-%d")
+
+
+@pytest.mark.parametrize("day", [3, 45, 100])
+@pytest.mark.parametrize(("time", "delay"), [("before", 0), ("after", 1)])
+def test_the_next_report_alone_widens_the_range_on_the_day_that_trades_on_it(day, time, delay):
+    forecast = latest(with_reports(made_up_prices(), (AHEAD[day - 1], AHEAD[day - 1], time)))
+    (big,) = forecast.big_days()
+    low, high = band(forecast, np.arange(1, 366))
+    growth = np.diff((high - low)[0] ** 2, prepend=0)
+    assert big.horizon == day + delay
+    assert 1.8 < big.size < 5
+    assert growth[day + delay - 1] > 2.5 * growth[day + delay - 3]
+
+
+def test_a_ranged_date_is_spread_over_its_days():
+    exact = latest(with_reports(made_up_prices(), (AHEAD[12], AHEAD[12], "before")))
+    ranged = latest(with_reports(made_up_prices(), (AHEAD[10], AHEAD[14], "before")))
+    assert (ranged.surges[0, 10:15] > 1.2).all()
+    assert ranged.surges.max() < 0.75 * exact.surges.max()
+    assert np.ravel(band(ranged, 20)) == pytest.approx(np.ravel(band(exact, 20)), rel=0.1)
+
+
+def test_a_years_range_is_ordered_and_holds_on_unseen_days():
+    held = []
+    for seed in range(20):
+        prices, origins = made_up_prices(3000, seed=seed), np.arange(250, 2750, 125)
+        fans = open_predictor("pretrained", prices).predict(prices, origins).quantiles_at(250)
+        moves = prices.log_closes[origins + 250] - prices.log_closes[origins]
+        assert (np.diff(fans) > 0).all()
+        held += list((fans[:, LOW] < moves) & (moves < fans[:, HIGH]))
+    assert 0.84 < np.mean(held) < 0.98
+
+
+NOISE = np.random.default_rng(0).normal(size=600)
+ODD_ASSETS = {
+    "money fund": (np.round(1.2 * np.exp(4e-4 * np.arange(600)), 6), "drift"),
+    "bill fund in cents": (np.round(100 * np.exp(1.8e-4 * np.arange(600) + 5e-5 * NOISE), 2), "drift"),
+    "crawling peg": (150 * np.exp(np.cumsum(2e-3 + 7e-4 * NOISE)), "drift"),
+    "penny stock": (np.maximum(np.round(ORDINARY / ORDINARY.mean() * 3 + 0.2 * NOISE), 1) / 100, "walk"),
+}
+
+
+@pytest.mark.parametrize(("closes", "baseline"), ODD_ASSETS.values(), ids=ODD_ASSETS)
+def test_an_odd_assets_band_holds_without_being_loose(closes, baseline):
+    prices, origins = closes_only(closes), np.arange(250, 580)
+    moves = prices.log_closes[origins + 20] - prices.log_closes[origins]
+    ours, theirs = (
+        open_predictor(name, prices).predict(prices, origins).quantiles_at(20)
+        for name in ("pretrained", baseline)
+    )
+    assert np.mean((ours[:, LOW] <= moves) & (moves <= ours[:, HIGH])) >= 0.8
+    assert pinball(ours, moves).mean() <= 1.1 * pinball(theirs, moves).mean()
+
+
+def test_a_penny_stocks_band_takes_in_a_tick_each_way():
+    closes = np.repeat(np.resize([0.05, 0.06, 0.05, 0.04], 24), 25)
+    low, high = np.ravel(band(latest(closes_only(closes)), 1))
+    assert low <= np.log(0.04 / 0.05)
+    assert high >= np.log(0.05 / 0.04)
+
+
+def test_a_stock_pinned_by_a_takeover_gets_a_narrow_band():
+    returns = np.diff(np.log(ORDINARY))
+    returns[-20:] = [0.3, *returns[-19:] / 10]
+    pinned, free = (band(latest(closes_only(closes)), 5) for closes in (np.exp(returns.cumsum()), ORDINARY))
+    assert pinned[1] - pinned[0] < 0.4 * (free[1] - free[0])
+
+
+def test_an_inverse_fund_is_expected_to_fall_where_its_index_is_expected_to_rise():
+    returns, variance = np.random.default_rng(1).normal(size=1000), 1e-4
+    for day, shock in enumerate(returns):
+        returns[day] = 6e-4 + np.sqrt(variance) * shock
+        variance = 4e-6 + (0.84 + 0.25 * min(shock, 0) ** 2) * variance
+    index, inverse = (latest(closes_only(np.cumprod(1 + times * returns))) for times in (1, -2))
+    assert chance_below(index.quantiles_at(20), 0.0) < 0.5
+    assert chance_below(inverse.quantiles_at(20), 0.0) > 0.56
