@@ -55,7 +55,10 @@ async function report(): Promise<void> {
   offline.value = data.isSaved ? { stage: "ready" } : { stage: "asking", bytes: data.bytes };
 }
 
-/** A new version waits until it is whole. It then takes over at once, unless someone is at work. */
+/**
+ * Follow a service worker as it installs. A new version waits until it is whole. It then takes over at once,
+ * unless someone is at work.
+ */
 function follow(registration: ServiceWorkerRegistration, worker: ServiceWorker | null): void {
   const onChange = () => {
     if (worker?.state === "redundant" && offline.value.stage === "saving")
@@ -69,7 +72,7 @@ function follow(registration: ServiceWorkerRegistration, worker: ServiceWorker |
   onChange();
 }
 
-/** `agreed` is the user's yes to saving a large site. */
+/** Save the site for offline use. `agreed` is the user's yes to saving a large site. */
 export async function saveOffline({ agreed = false } = {}): Promise<void> {
   if (!workers) return;
   const wasOurs = isOurs();

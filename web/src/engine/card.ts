@@ -35,7 +35,10 @@ export interface Card extends Signature {
 /** The size of the test vectors' batch. */
 export const examplesOf = (card: Card): number => card.test_vectors.input_shape[0];
 
-/** Those models took one window of bars, and gave 20 days of quantiles or the next day's odds. */
+/**
+ * Fill in what a card of format 1 left unsaid. Those models took one window of bars, and gave 20 days of
+ * quantiles or the next day's odds.
+ */
 function fromFormat1(card: Card): Card {
   const [days, width] = card.output === "odds" ? [1, 3] : [20, contract.levels.length];
   return {

@@ -29,7 +29,10 @@ function loaded(id: number): Loaded {
   return model;
 }
 
-/** `execute` is quicker and frees memory as it goes, but refuses a graph with a loop before running any of it. */
+/**
+ * Run a graph. `execute` is quicker and frees memory as it goes, but refuses a graph with a loop before
+ * running any of it.
+ */
 async function run(graph: Graph, inputs: Tensor | Record<string, Tensor>, outputs?: string[]) {
   try {
     return graph.execute(inputs, outputs);

@@ -43,7 +43,7 @@ export function tradeProblem(close: number, stop: number, target: number): strin
   }
 }
 
-/** For prices with no `tradeProblem`. */
+/** Work out a trade's odds, size and losses. Its prices must have no `tradeProblem`. */
 export function planTrade(paths: Paths, trade: Trade, horizon: number): TradePlan {
   const { stop, target, account, risk = spec.risk, fractional = false } = trade;
   const from = (price: number) => Math.abs(price - paths.close);

@@ -47,7 +47,10 @@ export function weekdaySteps(before: number, after: number): number {
   return Math.max(steps, 1);
 }
 
-/** `bars` with a missing day for each weekday that has no row, and the place of each row among them. */
+/**
+ * Space the bars out by weekday. This gives `bars` with a missing day for each weekday that has no row, and
+ * the place of each row among them.
+ */
 export function withHolidays(bars: Float32Array[], days: Int32Array): [Float32Array[], Int32Array] {
   const places = new Int32Array(days.length);
   for (let row = 1; row < days.length; row++) {

@@ -25,7 +25,10 @@ interface Touch {
 }
 type Speaker = "said" | "calculator";
 
-/** `known` are the origins whose next `horizon` days are. Only separate periods among them are tried. */
+/**
+ * Score the touch odds. `known` are the origins whose next `horizon` days have closed. Only separate periods
+ * among them are tried.
+ */
 export function touchScores(
   bars: Bars,
   said: ModelOutputs,

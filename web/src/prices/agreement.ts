@@ -125,8 +125,9 @@ const nearestSplit = (ratio: number): number =>
   SPLITS.reduce((best, split) => (distance(ratio, split) < distance(ratio, best) ? split : best));
 
 /**
- * With too few shared days to compare, only the step from one history to the other can be judged. One of
- * those days may differ, as a price that was taken before the close does.
+ * The factor between two histories that barely overlap. With too few shared days to compare, only the step
+ * from one history to the other can be judged. One of those days may differ, as a price that was taken before
+ * the close does.
  */
 function seamScale(symbol: string, leader: Closes, other: Closes, differing: number, answer: Join): number {
   const [here, there] = seam(leader.days, other.days);
@@ -150,7 +151,10 @@ function volumeNear({ volume }: Closes, row: number): number {
   return near.length >= fewestRows ? median(near) : NaN;
 }
 
-/** So many usual moves, fewer within a day and more across a gap, and never as much as a 3:2 split. */
+/**
+ * The largest log move between two histories that needs no explaining. It is so many usual moves, fewer
+ * within a day and more across a gap, and never as much as a 3:2 split.
+ */
 function ordinaryStep(leader: Closes, other: Closes, days: number): number {
   const rule = { ...rules.ordinary, ...(days ? {} : rules.sameDay) };
   const moves = [leader, other]

@@ -96,7 +96,7 @@ export function secondsToClose(calendar: string, day: number, unixTime: number):
   return (day * DAY_MS - Date.parse(`${local}Z`)) / 1000 + 60 * (otherCloses[isoDate(day)] ?? closeMinutes);
 }
 
-/** Such as "today", "3 days ago" or "14 months ago". */
+/** How old a day is, such as "today", "3 days ago" or "14 months ago". */
 export function describeAge(lastDay: number, now = today()): string {
   const days = now - lastDay;
   if (days < 2) return days === 1 ? "yesterday" : "today";

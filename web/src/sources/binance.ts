@@ -44,7 +44,9 @@ export function coinCalled(typed: string): string | undefined {
   return found && `${found[0]}-USDT`;
 }
 
-/** Its refusals lack the header that lets a page read them, so they look like a lost connection. */
+/**
+ * Ask Binance. Its refusals lack the header that lets a page read them, so they look like a lost connection.
+ */
 async function replyTo(query: Parameters<Get>[1], get: Get): Promise<Reply> {
   const ask = () =>
     get(PATH, query).catch((error: unknown) => {

@@ -9,7 +9,7 @@ const FORMAT = 1;
 /** What was replaced is left out too: it would undo changes in a browser that never saw them. */
 const isBackedUp = (table: string): boolean => !isSecretTable(table) && table !== UNDO_TABLE;
 
-/** The entries are in devalue's form of JSON, which keeps typed arrays and NaN. */
+/** Make the backup's file. The entries are in devalue's form of JSON, which keeps typed arrays and NaN. */
 export async function makeBackup(): Promise<Blob> {
   const entries: Change[] = [];
   for (const table of (await tableNames()).filter(isBackedUp))

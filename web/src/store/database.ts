@@ -98,7 +98,10 @@ export function withChanges<T>(values: ReadonlyMap<string, T>, changes: Change[]
   return changed;
 }
 
-/** `listener` is given this tab's changes as they are made. After another tab's, it must read the table. */
+/**
+ * Listen to a table. `listener` is given this tab's changes as they are made. After another tab's, it must
+ * read the table.
+ */
 export function onChange(table: string, listener: (changes?: Change[]) => void): void {
   listeners.push([table, listener]);
 }

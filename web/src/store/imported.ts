@@ -53,7 +53,10 @@ async function notesOn(symbol: string): Promise<Change[]> {
 
 const withoutValue = ({ table, key }: Change): Change => ({ table, key });
 
-/** `label` says what is done to any prices that these replace. `alongside` is stored, and undone, with them. */
+/**
+ * Store prices, in a way that can be undone. `label` says what is done to any prices that these replace.
+ * `alongside` is stored, and undone, with them.
+ */
 export function saveImports(entries: Prices[], label: string, alongside: Change[] = []): Promise<Written> {
   // Asks the browser not to clear this site's data when space is short. Plain HTTP has no such call.
   navigator.storage?.persist().catch(() => undefined);

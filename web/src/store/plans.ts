@@ -22,7 +22,7 @@ export const plansReady = plans.ready;
 
 export const planOf = (listing: ListingId): SavedPlan | undefined => plans.items.value?.get(keyOf(listing));
 
-/** With no plan, the saved one is deleted. Either can be undone. */
+/** Save a plan. With no plan, the saved one is deleted. Either can be undone. */
 export async function setPlan(listing: ListingId, plan?: SavedPlan): Promise<boolean> {
   const label = `${plan ? "Replaced" : "Deleted"} the plan for ${listing.symbol}`;
   const { isStored } = await writeUndoably(label, [{ table: plans.table, key: keyOf(listing), value: plan }]);

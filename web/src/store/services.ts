@@ -43,7 +43,7 @@ export const withdraw = (matter: Matter): Promise<void> => agreements.change([],
 
 export const feedOf = (listing: ListingId): Feed | undefined => feeds.items.value?.get(keyOf(listing));
 
-/** As it is on the disk, which another tab may have changed this instant. */
+/** A listing's feed as it is on the disk, which another tab may have changed this instant. */
 export const readFeed = (listing: ListingId) => readEntry(feeds.table, keyOf(listing), isFeed);
 
 export const feeding = (listing: ListingId, value: Feed): Change => ({

@@ -50,7 +50,7 @@ function Table({ shown, ahead }: ShownDay) {
   );
 }
 
-/** A year of rows is made only for someone who looks. */
+/** The forecast day by day. A year of rows is made only for someone who looks. */
 export function DayTable(props: ShownDay) {
   const [isOpen, setOpen] = useState(false);
   return (

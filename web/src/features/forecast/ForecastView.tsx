@@ -60,7 +60,7 @@ async function makeForecast(subject: Subject, asof?: string, compare?: string): 
   };
 }
 
-/** Their code loads once there is a forecast to ask them of. */
+/** The questions under the forecast. Their code loads once there is a forecast to ask them of. */
 function Questions(asked: Asked) {
   const { value: loaded, error } = useAsync(() => import("./questions/Questions"), []);
   return (

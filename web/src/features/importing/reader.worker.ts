@@ -29,7 +29,10 @@ const refusal = (error: unknown): Refusal => ({
   question: error instanceof ReadError ? error.question : undefined,
 });
 
-/** A ticker in lower case is short, where a name such as "download" or "history" is not. */
+/**
+ * Whether a name may be a symbol. A ticker in lower case is short, where a name such as "download" or
+ * "history" is not.
+ */
 const couldBeTicker = (name: string) => isTicker(/^.{1,5}(\.|$)/.test(name) ? name.toUpperCase() : name);
 
 /** Several files that are named in lower case, or for a year, may well be parts of one history. */

@@ -26,7 +26,7 @@ async function pricesOnPage(): Promise<Prices | undefined> {
   return listing && loadPrices(listing).catch(() => undefined);
 }
 
-/** `symbol` is the one to show, unless none could be stored. */
+/** Store the prices that were read. `symbol` is the one to show, unless none could be stored. */
 export async function save(
   { histories, refusals }: Taken,
   saving: Saving,

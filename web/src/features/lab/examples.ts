@@ -41,7 +41,10 @@ export const hasColumn = (prices: Prices, column: Column): boolean => prices[col
 
 export const latestOf = (rows: Example[]): Example => rows.reduce((a, b) => (b.day > a.day ? b : a));
 
-/** The guess to beat is the latest value known. Against an older one, a move already made would pass for skill. */
+/**
+ * The guess to beat. It is the latest value known. Against an older one, a move already made would pass for
+ * skill.
+ */
 export function naiveInput({ target, inputs }: Question): Input {
   if (target === "volume") return "volume-1";
   return inputs.includes("open") ? "open" : "close-1";

@@ -5,14 +5,17 @@ import { imported } from "../../store/imported";
 import type { Listing } from "../../store/listing";
 import { feedOf } from "../../store/services";
 
-/** It may have been renamed since. */
+/** The listing that holds an instrument's fetched prices. It may have been renamed since. */
 export const listingOf = ({ service, symbol }: Instrument): Listing | undefined =>
   imported.value.find((listing) => {
     const feed = feedOf(listing);
     return feed?.service === service && feed.symbol === symbol;
   });
 
-/** A holding of BTC may be the coin or the fund of that ticker, whose prices are nothing alike. */
+/**
+ * What to fetch for a holding, if that is clear. A holding of BTC may be the coin or the fund of that ticker,
+ * whose prices are nothing alike.
+ */
 export const heldInstrument = (symbol: string): Instrument | undefined =>
   coinCalled(symbol.toUpperCase()) ? undefined : instrumentFor(symbol);
 

@@ -7,7 +7,7 @@ import { href, route } from "../../ui/route";
 import { useAsync } from "../../ui/useAsync";
 import type { Props } from "./GetPrices";
 
-/** No index, future or file called "my prices": a service has none of those. */
+/** Whether a service may have this symbol. None has an index, a future or a file called "my prices". */
 export const mayBeServed = (symbol: string): boolean => /^[A-Z0-9][A-Z0-9&./-]*(=X)?$/.test(symbol);
 
 const load = async (after?: Promise<unknown>) =>

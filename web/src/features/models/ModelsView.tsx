@@ -9,7 +9,7 @@ import { openFromDisk } from "./fromDisk";
 import { ModelCard } from "./ModelCard";
 import "./models.css";
 
-/** Those for any symbol first, with the ones from disk among them. */
+/** Every model: first those for any symbol, with the ones from disk among them. */
 const allModels = (): ModelListing[] => [
   ...modelsFor(""),
   ...catalogue.value.models.filter(({ symbol }) => symbol),

@@ -36,7 +36,10 @@ async function unzipped(zip: File): Promise<PathAndFile[]> {
   });
 }
 
-/** `folder` is the name of the one that they were in, if that is known. */
+/**
+ * A bundle's files, among those that were chosen. `folder` is the name of the one that they were in, if that
+ * is known.
+ */
 export async function bundleFiles(chosen: File[]): Promise<{ folder: string; files: File[] }> {
   const isZip = chosen.length === 1 && /\.zip$/i.test(chosen[0].name);
   const entries = isZip

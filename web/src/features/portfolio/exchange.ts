@@ -56,7 +56,9 @@ export function crossed(series: Series, from: string, to: string): History {
   return { calendar: "24/5", days: days.filter((_, row) => rates[row]), adjClose: rates.filter(Boolean) };
 }
 
-/** A rate is taken to wander with no drift, as far as it has in the last year. */
+/**
+ * An exchange rate as an asset. A rate is taken to wander with no drift, as far as it has in the last year.
+ */
 export function currencyAsset(history: History, spread: number): Asset {
   const values = Float64Array.from(contract.normalScores, (score) => score * spread);
   return {

@@ -27,7 +27,10 @@ export const cash = (quantity: number, unit: string): Holding => ({
   unit,
 });
 
-/** With the broker's currency, since T in Canadian dollars says nothing of T in US dollars. */
+/**
+ * What an import called a holding. It includes the broker's currency, since T in Canadian dollars says
+ * nothing of T in US dollars.
+ */
 const aliasOf = (holding: Holding): string => `${keyOfHolding(holding)} ${holding.quote?.unit ?? ""}`;
 
 /** A holding, once the user has said what it means. */

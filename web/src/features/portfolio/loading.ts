@@ -18,7 +18,10 @@ const shipped = remembered<History>(1);
 
 const freshestLast = (found: Listing[]): Listing[] => found.toSorted((a, b) => a.last.localeCompare(b.last));
 
-/** Undefined where the prices won't load: the page then says what it lacks, as if they were not listed. */
+/**
+ * A listing's prices. Undefined where the prices won't load: the page then says what it lacks, as if they
+ * were not listed.
+ */
 const historyOf = (listing: Listing): Promise<History | undefined> =>
   loadPrices(listing).catch(() => undefined);
 

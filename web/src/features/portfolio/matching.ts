@@ -11,7 +11,7 @@ const KIND_OF_SHARE = /([ .,-]+(com|common|stock|stk?|new|ord|ordinary|shares|sh
 /** BRK.B, BRK/B and BRK B are Yahoo's BRK-B, and a file of ^GSPC is usually called GSPC. */
 const spelling = (symbol: string): string => symbol.toUpperCase().replace(/^\^/, "").replace(/[./ ]/g, "-");
 
-/** Without its exchange: NASDAQ:AAPL, AAPL:xnas, AAPL US Equity, 0700.HK, SBIN-EQ. */
+/** A symbol without its exchange: NASDAQ:AAPL, AAPL:xnas, AAPL US Equity, 0700.HK, SBIN-EQ. */
 const bare = (symbol: string): string =>
   spelling(
     symbol

@@ -9,7 +9,7 @@ import { formatDay, formatMoney, plural } from "../../ui/format";
 
 const ROUNDING = 1e-4;
 
-/** A year of days is a blur on a phone. */
+/** How many days the chart opens on. A year of days is a blur on a phone. */
 const daysInSight = () => (innerWidth < 760 ? 84 : 252);
 
 /** Each day's price, inside the ranges that were forecast for it `horizon` days before. */

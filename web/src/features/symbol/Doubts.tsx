@@ -10,7 +10,7 @@ const IN_SIGHT = 2;
 
 const hasSwitch = (repair: Repair): boolean => repair.doubtful && isJump(repair);
 
-/** Where cleaning could not tell a split from a real move: what it took each for, and a switch. */
+/** The jumps that cleaning could not tell from splits: what it took each for, and a switch. */
 function Jumps({ listing, doubts }: { listing: Listing; doubts: Repair[] }) {
   const line = (repair: Repair) => (
     <div key={repair.date} class="row spread">

@@ -29,7 +29,7 @@ export const scoredHorizon = (days: number, horizons = rules.horizons): number =
 export const scoresAt = (scorecard: Scorecard, horizon: number): HorizonScores | undefined =>
   scorecard.horizons.find((scores) => scores.horizon === horizon);
 
-/** Such as "6% more accurate than a simple guess", from a model's loss over the random walk's. */
+/** Word a model's loss over the random walk's, as in "6% more accurate than a simple guess". */
 export function accuracyInWords(ratio: number | null | undefined): string {
   const gain = 1 - (ratio ?? 1);
   if (Math.abs(gain) < 0.005) return "about as accurate as a simple guess";

@@ -102,7 +102,10 @@ function Line(props: { row: Row; horizon: number }) {
   return useMemo(() => <Cells {...props} />, [props.row, props.horizon]);
 }
 
-/** `by` is a column's key, with a minus before it for highest first. Rows with no figure go last. */
+/**
+ * The rows in order. `by` is a column's key, with a minus before it for highest first. Rows with no figure go
+ * last.
+ */
 function sorted(rows: Row[], horizon: number, by: string): Row[] {
   const key = by.replace("-", "");
   if (!Object.hasOwn(COLUMNS, key)) return rows;

@@ -20,7 +20,7 @@ const colorsOf = (names: string[]) => names.toSorted().map((name) => COLORS[name
 /** tfjs-vis writes a table's cells as HTML. */
 const asText = (cell: string) => Object.assign(document.createElement("i"), { textContent: cell }).innerHTML;
 
-/** A scatter plot of tfjs-vis has only points, so a line is many of them, close together. */
+/** A line as many points close together, since a scatter plot of tfjs-vis has only points. */
 function dots(from: Point, to: Point, count: number): Point[] {
   return Array.from({ length: count + 1 }, (_, i) => ({
     x: from.x + ((to.x - from.x) * i) / count,

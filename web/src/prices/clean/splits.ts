@@ -25,7 +25,10 @@ export function listedSplits(raw: Bars, days: Int32Array): Float64Array {
   return ratios;
 }
 
-/** `adjusted` says that the vendor gave an adjusted close, which is then overruled only on request. */
+/**
+ * Take the splits out of the adjusted close, in place. `adjusted` says that the vendor gave an adjusted
+ * close, which is then overruled only on request.
+ */
 export function undoSplits(
   symbol: string,
   bars: Bars,

@@ -25,7 +25,9 @@ export async function gunzipped(file: Blob, name: string): Promise<Blob> {
   }
 }
 
-/** Undefined for a workbook. Folders and hidden files, such as macOS adds, are left out. */
+/**
+ * The files in a zip. Undefined for a workbook. Folders and hidden files, such as macOS adds, are left out.
+ */
 export function membersOf(bytes: Uint8Array, name: string): File[] | undefined {
   function unzipped(filter: (member: UnzipFileInfo) => boolean) {
     try {

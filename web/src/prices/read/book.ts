@@ -30,7 +30,7 @@ export interface PriceBook {
   series(symbol: string): ExtraSeries;
 }
 
-/** `saved` is the Unix time at which the prices were taken. */
+/** Gather what was read into a book of symbols. `saved` is the Unix time at which the prices were taken. */
 export function bookOf(found: Parts, name: string, options: ReadOptions, saved: number): PriceBook {
   let makers = new Map<string, (() => Part)[]>();
   for (const [symbol, part] of found) {

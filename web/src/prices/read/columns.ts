@@ -29,7 +29,7 @@ const EVENT = new RegExp(vocabulary.eventRows, "i");
 type Unreadable = Map<AnyRole, number[]>;
 type Labels = Map<AnyRole, Distinct>;
 
-/** `notes` are about the file as a whole. */
+/** Each symbol in a table, with the means to read its rows. `notes` are about the file as a whole. */
 export function partsOf(table: Table, options: ReadOptions, notes: Repair[] = []): Parts {
   const { layout } = table;
   const dates = new Set([...layout.groups.values()].map((group) => dateOf(layout, group)));
@@ -89,7 +89,10 @@ function stampsAt({ layout, columns, name, length }: Table, options: ReadOptions
   return stampsOf(columns[date], columns[layout.sample.clock ?? -1], name, options.dayFirst);
 }
 
-/** Where dates repeat, a column under an unknown header that tells those rows apart holds the symbols. */
+/**
+ * Find a column of symbols that no header names. Where dates repeat, a column under an unknown header that
+ * tells those rows apart holds the symbols.
+ */
 function hiddenSymbols({ layout, columns }: Table, { days, times }: Stamps): Columns {
   if (!layout.sample.keys.length) return new Map();
   const moments = days.map((day, row) => DAY * day + (times?.[row] ?? 0));
@@ -106,7 +109,10 @@ function hiddenSymbols({ layout, columns }: Table, { days, times }: Stamps): Col
   return new Map(found === undefined ? [] : [["symbol", found]]);
 }
 
-/** By role: the values, and the cells that hold digits but no number. Those with no digit are empty. */
+/**
+ * Read a group of columns as numbers. This gives, by role, the values, and the cells that hold digits but no
+ * number. Those with no digit are empty.
+ */
 function numbersOf(
   table: Table,
   group: Columns,

@@ -112,7 +112,10 @@ function written(shape: string): Form {
   return { orders: first.length === 4 ? always(yearFirst) : [yearLast, yearLast, yearFirst] };
 }
 
-/** A name may have dots inside it, as Thai's ก.พ. has. A lone sign, such as 年 or º, is no name. */
+/**
+ * The words in a date. A name may have dots inside it, as Thai's ก.พ. has. A lone sign, such as 年 or º, is no
+ * name.
+ */
 function namesIn(text: string): string[] {
   return (text.replace(/^日/, " ").match(/[^\s,]+/g) ?? []).flatMap((piece) => {
     if (/^[ -/]*[^ -~][ -/]*$/u.test(piece)) return [];

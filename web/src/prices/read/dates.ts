@@ -43,7 +43,7 @@ export function readingsOf(cells: string[], shortEra = 0): Readings {
   return forms.some((form) => form.isNumber) ? withNumbers(readings, numbers) : readings;
 }
 
-/** With separators or a month's name, so that it cannot be a price. */
+/** Whether text is a date with separators or a month's name, so that it cannot be a price. */
 export function isWrittenDate(text: string): boolean {
   const form = formOf(text.trim());
   return !form.isNumber && form.orders.some((order) => isKnown(dayIn(text.trim(), order, form.era, 0)));
@@ -70,7 +70,7 @@ function timeIn(text: string, { clock, halfDay, isZoned }: Form): number {
   return time || isZoned ? time : NaN;
 }
 
-/** In the common era, but for Persian ones. 0 for what is no year. */
+/** A year as a number, in the common era but for Persian ones. 0 for what is no year. */
 function yearOf(written: number, digits: number, era: number, shortEra: number): number {
   if (era && digits < 4) return written + era;
   if (digits === 2) return written + (shortEra || (written < 50 ? 2000 : 1900));
@@ -132,7 +132,7 @@ export function secondsOf(cells: string[]): Float64Array {
   return readings.times.map((time, row) => (dated[row] ? time || 0 : NaN));
 }
 
-/** For a one-day exchange file with no date column, such as BSE's EQ060521.CSV. */
+/** The day of a one-day exchange file with no date column, such as BSE's EQ060521.CSV. */
 export function dayInFileName(name: string): number {
   const found =
     /(?<![A-Z])EQ(?:_ISINCODE_)?([0-9]{2})([0-9]{2})([0-9]{2})(?![0-9])/i.exec(name) ??

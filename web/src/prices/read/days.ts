@@ -27,7 +27,7 @@ function spread(values: Float64Array, codes: Int32Array): Float64Array {
   return rows;
 }
 
-/** `clock` is a column of times beside the dates. */
+/** Read each row's day and time. `clock` is a column of times beside the dates. */
 export function stampsOf(dates: Cells, clock: Cells | undefined, name: string, dayFirst?: boolean): Stamps {
   const { texts, codes } = dates.distinct();
   const readings = readingsOf(texts);

@@ -192,7 +192,10 @@ function givesSymbols(row: string[], names: string[], date?: number): boolean {
   return closes.length > 0 && (repeated || termOf(cell(row, date))?.role === "symbol");
 }
 
-/** A merged cell is saved once, and stands for the empty ones after it. */
+/**
+ * Copy each merged header cell across its columns. A merged cell is saved once, and stands for the empty ones
+ * after it.
+ */
 function spread(texts: string[], partners: string[]): string[] {
   let last = "";
   return texts.map((text, column) => (last = text || (partners[column] ? last : "")));

@@ -21,7 +21,10 @@ export { isNumber, markOf, markVotes, toNumber } from "./numbers";
 export { symbolOf } from "./symbols";
 export { keyOf } from "./words";
 
-/** A symbol's rows in all the files are one history, as an exchange's one-day files need. */
+/**
+ * Read several files into one book. A symbol's rows in all the files are one history, as an exchange's
+ * one-day files need.
+ */
 export async function readFiles(files: File[], options: ReadOptions = {}): Promise<PriceBook> {
   const parts: Parts[] = [];
   for (const file of files) parts.push(await partsOfFile(file, { options }));

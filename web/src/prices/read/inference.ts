@@ -92,7 +92,10 @@ export function couldBeBars([open, high, low, close]: Float64Array[]): boolean {
   return held >= rules.held && sum(nearer) >= -rules.contraryShare * nearer.length;
 }
 
-/** It is on another scale, and swings far more. Turnover is the volume times the price. */
+/**
+ * Find the column of volumes. It is on another scale, and swings far more. Turnover is the volume times the
+ * price.
+ */
 export function volumeIn(logs: Logs, bar: Columns): number | undefined {
   const [, high, low, close] = BAR.map((role) => logs.get(bar.get(role) ?? -1) as Float64Array);
   const [dayRange, last] = [minus(high, low).map(Math.log), Math.max(...bar.values())];
@@ -122,7 +125,10 @@ export function pricesIn(logs: Logs): number[] {
   return count(pairs, areAlike) > rules.alikeShare * pairs.length ? [] : prices.map(([column]) => column);
 }
 
-/** As a previous close does, and the open of what never stops trading. */
+/**
+ * Whether a column repeats another a day later. A previous close does, and so does the open of what never
+ * stops trading.
+ */
 const repeatsADayLater = ([, values]: Column, columns: Column[]): boolean =>
   columns.some(
     ([, other]) => count(steps(values, other), (step) => step === 0) > rules.held * (values.length - 1),
@@ -148,7 +154,9 @@ function openAndClose(inside: Column[], width: number, knownClose?: number) {
   return rivals.every((rival) => isSmaller(gaps(open, close), rival)) ? { open, close } : undefined;
 }
 
-/** A close is nearer the next day's range than the last day's. */
+/**
+ * Whether a column runs ahead of the day's range. A close is nearer the next day's range than the last day's.
+ */
 const leads = (values: Float64Array, middle: Float64Array): boolean =>
   isSmaller(steps(middle, values), steps(values, middle));
 

@@ -73,7 +73,7 @@ const isSeries = (node: object): boolean =>
     .slice(0, 1)
     .some((key) => isDigits(key) || isWrittenDate(key));
 
-/** As against being a row of one. */
+/** Whether an item holds a table, as against being a row of one. */
 function holdsATable(item: unknown, longestList: number, depth = 0): boolean {
   if (!isNode(item) || depth > DEEPEST) return false;
   if (Array.isArray(item) && !depth) return isNode(item[0]);

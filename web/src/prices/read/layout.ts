@@ -117,7 +117,7 @@ function pop<Key, Value>(map: Map<Key, Value>, key: Key): Value | undefined {
   return value;
 }
 
-/** Those with a number among the first rows. Refuses what is no table at all. */
+/** The columns with a number among the first rows. Refuses what is no table at all. */
 function numericColumns(header: Header, terms: (Term | undefined)[], name: string): number[] {
   const samples = samplesOf(header);
   const figures = (column: number) => count(samples, (row) => isNumber(cell(row, column)));
@@ -160,21 +160,21 @@ function knownGroups(header: Header, terms: (Term | undefined)[], taken: Set<unk
   return groups;
 }
 
-/** Only in a table with no header. */
+/** The column of symbols in a table with no header. */
 function tickerColumn(header: Header, numeric: number[]): number | undefined {
   const texts = upTo(header.names.length).filter((at) => at !== header.date && !numeric.includes(at));
   const holdsTickers = (column: number) => samplesOf(header).every((row) => isTicker(cell(row, column)));
   return header.names.some(Boolean) ? undefined : texts.find(holdsTickers);
 }
 
-/** Where the headers give each symbol its own close. */
+/** The columns of prices, where the headers give each symbol its own close. */
 function inGroups(groups: Groups, known: Columns): Priced | undefined {
   const priced = [...groups].filter(([, group]) => hasClose(group));
   if (priced.length === 1) priced[0][1] = new Map([...known, ...priced[0][1]]);
   return priced.length && !hasClose(known) ? { groups: new Map(priced) } : undefined;
 }
 
-/** By the headers as far as they go, and then by the numbers. */
+/** Find the columns of prices: by the headers as far as they go, and then by the numbers. */
 function pricesOf(
   header: Header,
   sample: Sample,

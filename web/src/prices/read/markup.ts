@@ -9,7 +9,7 @@ type Node = Element["children"][number];
 /** Columns that a cell may span. */
 const WIDEST = 1000;
 
-/** Its longest table. */
+/** A web page's longest table. */
 export function sheetsOfPage(html: string, name: string): Sheet[] {
   const tables = DomUtils.getElementsByTagName("table", parseDocument(html)).map(rowsIn);
   return tables.length ? [{ name, blocks: [leastBy(tables, (rows) => -rows.length).map(cellsIn)] }] : [];
@@ -17,7 +17,7 @@ export function sheetsOfPage(html: string, name: string): Sheet[] {
 
 const elementsIn = (parent: Element): Element[] => parent.children.filter((node) => "attribs" in node);
 
-/** Not those of a table inside it. */
+/** A table's rows, but not those of a table inside it. */
 const rowsIn = (parent: Element): Element[] =>
   elementsIn(parent).flatMap((child) =>
     child.name === "tr" ? child : child.name === "table" ? [] : rowsIn(child),

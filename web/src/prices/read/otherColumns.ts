@@ -16,7 +16,7 @@ export function otherNumbers(table: Table, symbol: string, usualMark: Mark): Num
   return numbers;
 }
 
-/** By header, with a value for each of `kept`. Of two rows for one day, the last counts. */
+/** The other columns by header, with a value for each of `kept`. Of two rows for one day, the last counts. */
 export function otherColumnsOn(kept: Int32Array, days: Float64Array, numbers: Numbers) {
   const others = Object.entries(numbers).filter(([name]) => name.startsWith(OTHER));
   if (!others.length) return {};

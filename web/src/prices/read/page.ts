@@ -23,7 +23,10 @@ export function tableInPage(text: string): string | undefined {
   }
 }
 
-/** A button or a tooltip in a header cell is copied with a line break, and perhaps with its words. */
+/**
+ * Put a pasted header back on one line. A button or a tooltip in a header cell is copied with a line break,
+ * and perhaps with its words.
+ */
 function mended(lines: string[], width: number): string | undefined {
   if (lines[0].split("\t").length >= width) return undefined;
   const cells = lines.flatMap((line) => line.split("\t").map((text) => text.trim())).filter(Boolean);

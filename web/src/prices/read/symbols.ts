@@ -9,7 +9,7 @@ const SIDE_SERIES = new RegExp(vocabulary.sideSeries);
 export const symbolOf = (name: string): string =>
   name.replace(new RegExp(vocabulary.fileEndings, "i"), "") || name;
 
-/** Without the marks that keep a spreadsheet from reading '000001 as a number. */
+/** A cell's symbol, without the marks that keep a spreadsheet from reading '000001 as a number. */
 const symbolIn = (text: string): string =>
   text
     .normalize("NFKC")
@@ -26,7 +26,7 @@ function spellingIn({ texts, codes }: Distinct): (row: number) => string {
   return (row) => spellings[codes[row]];
 }
 
-/** In order of first appearance. A row with an empty symbol continues the one above it. */
+/** Each symbol's rows, in order of first appearance. A row with no symbol continues the one above. */
 export function rowsBySymbol(
   symbols: Distinct | undefined,
   series: Distinct | undefined,

@@ -68,7 +68,7 @@ function datePartsIn(names: string[]): number[] {
   return !parts || isDated ? [] : parts.map((word) => keys.indexOf(word));
 }
 
-/** The three are joined in the first one's column, and the other two are emptied. */
+/** Join a row's year, month and day. They go in the first one's column, and the other two are emptied. */
 function withWholeDate(row: string[], parts: number[]): string[] {
   if (row.length <= Math.max(...parts)) return row;
   const whole = parts.map((at) => row[at]).join(" ");

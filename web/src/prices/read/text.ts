@@ -18,7 +18,10 @@ const LONGEST_LINE = 2_000_000;
 const LINES_IN_A_CELL = 100;
 const LABELS: Record<string, string> = encodings;
 
-/** `start` is a file's first bytes. Its long runs of digits are cut, as they would drown the letters. */
+/**
+ * Detect a file's encoding. `start` is a file's first bytes. Its long runs of digits are cut, as they would
+ * drown the letters.
+ */
 export async function encodingOf(start: Uint8Array): Promise<string> {
   // The detector is twice the size of the whole first page, so it is fetched only for what isn't UTF-8.
   if (!/[\0\ufffd]/.test(new TextDecoder().decode(start, { stream: true }))) return "utf-8";
@@ -95,7 +98,7 @@ function split(text: string, separator: string): Papa.ParseResult<string[]> {
   return Papa.parse<string[]>(text, { delimiter: separator, newline: "\n" });
 }
 
-/** Those whose quotes fit this separator. */
+/** The cells of those lines whose quotes fit this separator. */
 const splitEach = (lines: string[], separator: string): Rows =>
   lines.map((line) => split(line, separator)).flatMap(({ data, errors }) => (errors.length ? [] : data));
 

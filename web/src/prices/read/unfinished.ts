@@ -7,7 +7,10 @@ import type { Repair } from "../prices";
 
 const DAY = 86_400;
 
-/** `saved` is a Unix time. Where the exchange is unknown so is its close, and the row is only doubted. */
+/**
+ * Leave out a last row that was saved before its day had closed. `saved` is a Unix time. Where the exchange
+ * is unknown so is its close, and the row is only doubted.
+ */
 export function withoutUnfinished(symbol: string, rows: RawRows, saved: number): [RawRows, Repair[]] {
   const days = Int32Array.from(rows.days).sort();
   const last = days[days.length - 1];

@@ -34,7 +34,7 @@ export const TERMS = new Map<string, Term>(
   ),
 );
 
-/** Such as "Prev. close" or "Change %". */
+/** Whether a header names something else, such as "Prev. close" or "Change %". */
 export const isNotAPrice = (header: string): boolean =>
   new RegExp(vocabulary.notPrices).test(header.toLowerCase());
 
@@ -56,7 +56,7 @@ export function termOf(header: string): Term | undefined {
   return isVolume(header.toLowerCase()) ? { role: "volume", rank: 2000, symbol: "" } : undefined;
 }
 
-/** Such as "Volume traded", and not "Avg volume" or "Implied vol". */
+/** Whether a header names the volume, as "Volume traded" does and "Avg volume" or "Implied vol" don't. */
 const isVolume = (header: string): boolean =>
   new RegExp(vocabulary.volumeHeaders).test(header) && !new RegExp(vocabulary.notVolumes).test(header);
 

@@ -7,7 +7,10 @@ import "./questions.css";
 
 const ANSWERS = { reach: Reach, trade: Trade, option: Option };
 
-/** On a phone the tabs may lie at the foot of the screen, where a press would seem to do nothing. */
+/**
+ * Open a question, and bring it into sight. On a phone the tabs may lie at the foot of the screen, where a
+ * press would seem to do nothing.
+ */
 function choose(question: string, tab: HTMLElement) {
   adjust({ ask: question }, { replace: true });
   if (tab.getBoundingClientRect().top > 0.6 * innerHeight)

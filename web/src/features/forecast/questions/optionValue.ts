@@ -20,7 +20,7 @@ export interface OptionValue {
   verdict: "dear" | "fair" | "cheap";
 }
 
-/** From a premium or else a volatility. `strike` is NaN where none was given. */
+/** Value an option, from a premium or else a volatility. `strike` is NaN where none was given. */
 export function optionValue(
   option: Option,
   quantiles: Quantiles,

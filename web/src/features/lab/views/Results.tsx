@@ -36,7 +36,7 @@ export function Errors({ question, scores }: { question: Question; scores?: Scor
   );
 }
 
-/** `start` is where the fields begin: the latest day's values. */
+/** A form that predicts from typed values. `start` is where the fields begin: the latest day's values. */
 export function TryIt({ question, line, start }: Omit<Props, "scores"> & { start: number[] }) {
   const [typed, setTyped] = useState<Record<string, string>>({});
   const texts = question.inputs.map((input, i) => typed[input] ?? asTyped(Number(start[i].toPrecision(7))));

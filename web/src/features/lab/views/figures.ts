@@ -21,7 +21,10 @@ function extent(values: number[]): [number, number] {
   return [low - margin, high + margin];
 }
 
-/** With one input, the line over the days. With more, the days close in on a fixed diagonal. */
+/**
+ * A chart of the fit. With one input, the line over the days. With more, the days close in on a fixed
+ * diagonal.
+ */
 function fit({ target, inputs }: Question, { train }: Examples, line: Line, epoch?: number): Figure {
   const rows = thinned(train);
   const isSimple = inputs.length === 1;
@@ -86,7 +89,7 @@ function residuals({ target }: Question, { test }: Examples, line: Line): Figure
   };
 }
 
-/** `history` ends at the epoch to show. A model that was loaded has none. */
+/** The lab's charts. `history` ends at the epoch to show. A model that was loaded has none. */
 export function figuresOf(question: Question, examples: Examples, line: Line, history?: Epoch[]): Figure[] {
   const missed = residuals(question, examples, line);
   if (!history) return [fit(question, examples, line), { ...missed, wide: true }];

@@ -9,7 +9,7 @@ const list = new Intl.ListFormat("en-GB");
 export const titleOf = ({ target, inputs }: Question): string =>
   `${target} on ${list.format(inputs.map(nameOf))}`;
 
-/** To so many significant digits: prices run from billionths to millions. */
+/** A number to so many significant digits: prices run from billionths to millions. */
 export function significant(value: number, digits = 5): string {
   if (!Number.isFinite(value)) return "–";
   return value.toLocaleString("en-US", { maximumSignificantDigits: digits }).replace("-", "−");

@@ -8,24 +8,24 @@ import words from "./words.json";
 const SHARE_UNITS = new RegExp(` ?(${words.shareUnits})\\.?$`, "i");
 const LARGEST = 1e15;
 
-/** Without "shares" after it, and with a bookkeeper's trailing minus in front. */
+/** An amount without "shares" after it, and with a bookkeeper's trailing minus in front. */
 export const bareAmount = (text: string): string =>
   text
     .trim()
     .replace(SHARE_UNITS, "")
     .replace(/^([^-]+)-$/, "-$1");
 
-/** Such as 1,250, which is either a thousand and more or one and a bit. */
+/** Whether an amount is ambiguous, as 1,250 is: a thousand and more, or one and a bit. */
 export const readsTwoWays = (text: string): boolean => markVotes([bareAmount(text)]).example !== "";
 
-/** `mark` counts only where the text doesn't show its own. NaN if it is no amount. */
+/** Read an amount. `mark` counts only where the text doesn't show its own. NaN if it is no amount. */
 export function amountOf(text: string, mark: Mark = "."): number {
   const bare = bareAmount(text);
   const amount = toNumber(bare, markOf(markVotes([bare]).votes) ?? mark);
   return Math.abs(amount) < LARGEST && !bare.includes("%") ? amount : NaN;
 }
 
-/** Such as $5,000, 500 EUR or 5%, none of which is a number of shares. */
+/** Whether an amount is no number of shares, as with $5,000, 500 EUR or 5%. */
 export const isMoney = (text: string): boolean =>
   /\d/.test(text) && (/[\p{Sc}%]/u.test(text) || unitIn(text) !== "");
 

@@ -64,7 +64,10 @@ function readingsOf(table: Table, name: string, decimal?: Mark): Reading[] {
 
 const lotsIn = (readings: Reading[]): Holding[] => readings.flatMap((one) => ("lot" in one ? [one.lot] : []));
 
-/** A workbook may list each holding twice: by kind on some tabs, and all together on another. */
+/**
+ * Leave out the tabs that repeat others. A workbook may list each holding twice: by kind on some tabs, and
+ * all together on another.
+ */
 function withoutRepeats(sheets: Reading[][]): Reading[][] {
   const sums = sheets.map((sheet) =>
     merged(lotsIn(sheet)).map(({ symbol, quantity }) => `${symbol} ${quantity}`),
@@ -86,7 +89,7 @@ function apartByCurrency(lots: Holding[]): Holding[] {
   });
 }
 
-/** A statement may give its cash in a summary, apart from the holdings. */
+/** Whether a statement gives its cash in a summary, apart from the holdings. */
 function hasCashApart(sheets: Rows[], tables: Table[]): boolean {
   const used = new Set(tables.flatMap(({ rows }) => rows));
   const isAmount = (text: string) => isNumber(text) && /[1-9]/.test(text);

@@ -27,7 +27,7 @@ export type Reading =
   | { lot: Holding }
   | { kind: "total" | "aside" | "unreadable" | "sale" | "money" | "contract"; label: string };
 
-/** Without the marks that keep a spreadsheet from running a cell or taking it for a number. */
+/** A cell's text, without the marks that keep a spreadsheet from running it or taking it for a number. */
 const textOf = (cell = ""): string =>
   NOTHING.test(cell) ? "" : cell.replace(/^'|^="(.*)"$/, "$1").slice(0, LONGEST_NAME);
 
@@ -43,7 +43,7 @@ function sideOf(text: string, table: Table): "long" | "short" | "sale" | "unknow
   return text && !IS_LONG.test(text) && SIDES_ONLY.test(table.headers[column]) ? "unknown" : "long";
 }
 
-/** `amountOf` may have to ask for the decimal mark, unless the amount `isOptional`. */
+/** Read one row. `amountOf` may have to ask for the decimal mark, unless the amount `isOptional`. */
 export function readingOf(
   row: string[],
   table: Table,

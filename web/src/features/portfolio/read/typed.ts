@@ -19,7 +19,10 @@ const FAILED_AMOUNT = /[,;|\t] *(nan|inf(inity)?|n\/a|#.*|[^,;|\t]*\d)?$/i;
 /** Longer lines are prose, or rows of a table. */
 const LONGEST_LINE = 160;
 
-/** A number beside other words would be a second column, such as a price. */
+/**
+ * Whether text could be a holding's name. A number beside other words would be a second column, such as a
+ * price.
+ */
 function isLabel(text: string): boolean {
   const parts = text.split(" ");
   return !SEPARATOR.test(text) && !text.includes('"') && (parts.length === 1 || !parts.some(isNumber));
@@ -51,7 +54,10 @@ function entriesOf(line: string): string[] {
   return parts.every(cellsOf) ? parts : [line];
 }
 
-/** As a table with its header, or undefined if the text is a table already. A line that can't be read stays, whole. */
+/**
+ * Read a typed list. It becomes a table with its header, or undefined if the text is a table already. A line
+ * that can't be read stays, whole.
+ */
 export function typedRows(text: string): string[][] | undefined {
   const entries = text
     .split(/[\r\n]/)

@@ -55,7 +55,10 @@ export function movesOf(assets: Asset[], origin: number): Moves {
 /** The normal score in the middle of one of `count` equally likely steps. */
 export const scoreOfRank = (rank: number, count: number): number => normalScore((rank + 0.5) / count);
 
-/** By rank, so that one bad row or one takeover doesn't set a correlation. Ties share a score. */
+/**
+ * Returns as scores. They go by rank, so that one bad row or one takeover doesn't set a correlation. Ties
+ * share a score.
+ */
 function scoresOf(returns: number[]): number[] {
   const sorted = Float64Array.from(returns.filter(Number.isFinite)).sort();
   return returns.map((value) => {

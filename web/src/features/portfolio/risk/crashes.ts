@@ -66,7 +66,10 @@ export function replay(past: Past, stakes: Stake[], { start, end }: Stretch): Re
   );
 }
 
-/** `share` is the market's fall, under 1. Exchange rates stay as they are. */
+/**
+ * What a fall of the market would cost. `share` is the market's fall, under 1. Exchange rates stay as they
+ * are.
+ */
 export function marketFall({ sensitivities }: Past, stakes: Stake[], share: number): Replay {
   return replayOf(
     stakes.map(({ value, security }) => {

@@ -35,7 +35,10 @@ const publishedRate = (from: string, to: string) =>
       listing.from === "site" && [`${from},${to}`, `${to},${from}`].includes(`${pairIn(listing.symbol)}`),
   );
 
-/** Only symbols are passed on, never a quantity. What the backend has stored is refreshed once a visit. */
+/**
+ * Gets the holdings' current prices. Only symbols are passed on, never a quantity. What the backend has
+ * stored is refreshed once a visit.
+ */
 export function CurrentPrices({ book: { lines, currency, currencies } }: { book: Book }) {
   const foreign = currencies.filter((one) => one !== currency && !DOLLAR_COINS.includes(one));
   useEffect(() => {

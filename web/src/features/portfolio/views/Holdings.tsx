@@ -51,7 +51,7 @@ function Name({ row }: { row: Row }) {
   );
 }
 
-/** In its own currency, for a holding that is not in the total. */
+/** A holding's value in its own currency, for one that is not in the total. */
 function ownValue({ holding, price, unit }: Row): string {
   const value = inWholes(holding.quantity * (holding.isCash ? 1 : (price ?? NaN)), unit);
   return Number.isNaN(value) ? "–" : money(value, currencyOf(unit));

@@ -8,7 +8,7 @@ import { Holdings } from "./Holdings";
 import { CashOnly, Summary } from "./Summary";
 import { WhatIf } from "./WhatIf";
 
-/** `isCurrent` is false while the analysis is the one from before a change. */
+/** The analysis on the page. `isCurrent` is false while the analysis is the one from before a change. */
 export function Results({ analysis, isCurrent }: { analysis: Analysis; isCurrent: boolean }) {
   const { scenarios, stakes, rows, day } = analysis;
   const calendar = useMemo(() => calendarAsked(scenarios?.assets ?? [], day), [analysis, route.value]);

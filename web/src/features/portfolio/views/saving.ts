@@ -45,7 +45,10 @@ function recordsOf(analysis: Analysis, risk: Risk): Record<string, Cell>[] {
   ];
 }
 
-/** For the scored horizons, a year and the one that is shown: a row for the total, and then one for each holding. */
+/**
+ * Download the risk as CSV. For the scored horizons, a year and the one that is shown: a row for the total,
+ * and then one for each holding.
+ */
 export function saveRisk(analysis: Analysis, shown: number): void {
   const { scenarios, stakes, day } = analysis;
   if (!scenarios) return;
