@@ -33,8 +33,10 @@ window.freeze = 0;
   }});
 }})(0);
 """
-CARD = """(gl = new OffscreenCanvas(1, 1).getContext("webgl2")) =>
-  gl.getParameter(gl.getExtension("WEBGL_debug_renderer_info").UNMASKED_RENDERER_WEBGL)"""
+CARD = """() => {
+  const gl = new OffscreenCanvas(1, 1).getContext("webgl2");
+  return gl.getParameter(gl.getExtension("WEBGL_debug_renderer_info").UNMASKED_RENDERER_WEBGL);
+}"""
 PATIENCE_MS = 120_000
 
 Figures = dict[str, float]

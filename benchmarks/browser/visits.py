@@ -63,7 +63,7 @@ def go(page: Page, address: str, test: str) -> float:
 
 
 def shows(symbol: str) -> str:
-    return f"document.querySelector('[aria-busy=false] h1')?.textContent.trim() === '{symbol}'"
+    return f"document.querySelector('[aria-busy=false] h1')?.firstChild.textContent.trim() === '{symbol}'"
 
 
 def pose_as_gpu(site: Path) -> None:

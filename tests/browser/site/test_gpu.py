@@ -10,7 +10,8 @@ from scipy.special import expit, softmax
 
 POSE = (Path(__file__).parents[1] / "pose_as_gpu.js").read_text()
 COUNT_SHADERS = "window.shaders = 0; new BroadcastChannel('shaders').onmessage = () => shaders++"
-FEW_SHADERS = 6
+FEW_SHADERS = 12
+"""The two shared ones, those that read results back, and one a batch size for each rare operation."""
 LONGER_THAN_THE_PAUSE_MS = 1500
 LAB = "#/lab?symbol=^GSPC&from=sample"
 
@@ -112,21 +113,46 @@ def kernel_cases():
         ("AddN", [x, x, x], {}, 3 * x),
         ("Slice", one, {"begin": [1, 1, 2], "size": [1, -1, 2]}, x[1:, 1:, 2:4]),
         ("StridedSlice", one, strided([0, -1, -1], [2, 0, 0], [1, 1, -2], shrinkAxisMask=2), x[:, -1, :0:-2]),
-        ("StridedSlice", one, strided([0, 0], [0, 0], [1, -1], ellipsisMask=1, beginMask=2, endMask=2), x[..., ::-1]),
+        (
+            "StridedSlice",
+            one,
+            strided([0, 0], [0, 0], [1, -1], ellipsisMask=1, beginMask=2, endMask=2),
+            x[..., ::-1],
+        ),
         ("SplitV", one, {"numOrSizeSplits": [1, -1], "axis": -1}, np.split(x, [1], -1)),
         ("Unpack", {"value": x}, {"axis": -2}, list(x.swapaxes(0, 1))),
         ("Concat", [row, long, row], {"axis": -1}, np.hstack([row, long, row])),
         ("Pack", [x, -x], {"axis": 1}, np.stack([x, -x], 1)),
-        ("PadV2", {"x": row}, {"paddings": [[1, 0], [2, 3]], "constantValue": 7}, np.pad(row, [(1, 0), (2, 3)], constant_values=7)),
+        (
+            "PadV2",
+            {"x": row},
+            {"paddings": [[1, 0], [2, 3]], "constantValue": 7},
+            np.pad(row, [(1, 0), (2, 3)], constant_values=7),
+        ),
         ("Transpose", one, {"perm": [2, 0, 1]}, x.transpose(2, 0, 1)),
         ("Sum", {"x": long}, {"axis": None, "keepDims": False}, long.sum()),
         ("Mean", one, {"axis": 1, "keepDims": True}, x.mean(1, keepdims=True)),
         ("Max", {"x": long - 9}, {"reductionIndices": -1, "keepDims": False}, long.max(1) - 9),
         ("BatchMatMul", {"a": long, "b": long}, {"transposeA": False, "transposeB": True}, long @ long.T),
-        ("BatchMatMul", {"a": x, "b": row}, {"transposeA": True, "transposeB": False}, x.swapaxes(1, 2) @ row),
-        ("_FusedMatMul", {"a": other, "b": x, "bias": x[0, 0]}, {"activation": "relu"}, np.maximum(other @ x + x[0, 0], 0)),
-        ("Conv2D", {"x": x[:, None], "filter": taps}, plain, np.einsum("bwtc,tcf->bwf", windows, taps[0])[:, None]),
-    ]  # fmt: skip
+        (
+            "BatchMatMul",
+            {"a": x, "b": row},
+            {"transposeA": True, "transposeB": False},
+            x.swapaxes(1, 2) @ row,
+        ),
+        (
+            "_FusedMatMul",
+            {"a": other, "b": x, "bias": x[0, 0]},
+            {"activation": "relu"},
+            np.maximum(other @ x + x[0, 0], 0),
+        ),
+        (
+            "Conv2D",
+            {"x": x[:, None], "filter": taps},
+            plain,
+            np.einsum("bwtc,tcf->bwf", windows, taps[0])[:, None],
+        ),
+    ]
 
 
 RUN_KERNEL = """([name, given, attributes]) => {
