@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SITE_SOURCES := $(shell find web models backend/tickercast/spec -path web/dist -prune -o -type f -print)
 
-.PHONY: run setup test quick lint lock chromium
+.PHONY: run setup test test-browsers quick lint lock chromium
 
 run: setup
 	@$(BIN)/tickercast serve
@@ -12,6 +12,12 @@ setup: .venv/.installed web/dist/index.html
 test: setup chromium lint
 	npm test
 	TICKERCAST_OFFLINE=1 $(BIN)/pytest -n 2 --dist loadfile
+
+test-browsers: setup
+	@for program in firefox-esr geckodriver WebKitWebDriver xvfb-run; do command -v $$program >/dev/null \
+		|| { echo "This needs $$program: sudo apt-get install firefox-esr webkit2gtk-driver xvfb xauth," \
+			"and geckodriver from Mozilla or conda-forge"; exit 1; }; done
+	TICKERCAST_OFFLINE=1 xvfb-run -a $(BIN)/pytest tests/browser/firefox_and_webkit.py
 
 quick: setup
 	npm test & web=$$!; $(BIN)/pytest -q -n 2 -m "not slow" tests/python && wait $$web
