@@ -41,12 +41,16 @@ WIDEST_SCALE = 5
 DRIFT_KEPT = 0.75
 """Symbols that still trade have risen more than those that one could have picked at the time."""
 
-MONTH = 20
-HORIZON_WEIGHTS = np.diff(HORIZONS, prepend=0) * HORIZONS**-1.5 * np.where(HORIZONS > MONTH, 0.1, 1) / 3.6
+MONTH, FAR_HORIZON, FAR_DAY, DAYS_SHARE = 20, 0.1, 0.03, 0.15
+NEAR_TOTAL = 3.6
+"""The sum of 1/day over a month, which keeps the first month's loss near that of one day."""
+HORIZON_WEIGHTS = (
+    np.diff(HORIZONS, prepend=0) * HORIZONS**-1.5 * np.where(HORIZONS > MONTH, FAR_HORIZON, 1) / NEAR_TOTAL
+)
 """Each horizon stands for the days since the last. Far ones count less: their outcomes overlap, and with
 more say they teach the network the course of the few crises that it saw."""
-DAY_WEIGHTS = np.where(COMING > MONTH, 0.03, 1) / (COMING + 5)
-DAY_WEIGHTS *= 0.15 / DAY_WEIGHTS.sum()
+DAY_WEIGHTS = np.where(COMING > MONTH, FAR_DAY, 1) / (COMING + 5)
+DAY_WEIGHTS *= DAYS_SHARE / DAY_WEIGHTS.sum()
 """Each day's own move is scored too, a little, so that `spreads` mean what they say."""
 _UPPER = list(LEVELS).index(0.95)
 _DAY_LEVELS = np.isin(LEVELS, (0.7, 0.9, 0.95))

@@ -14,7 +14,9 @@ from tickercast.networks.pretrained.days import COMING, HORIZONS, NEAR, curves
 from tickercast.networks.pretrained.history import DRIFT_HALF_LIVES
 from tickercast.support.arrays import Floats
 
-_FREEDOM = (np.array([4, 5, 6, 8]) @ curves((1, 5, 20, 250), HORIZONS))[:, None]
+DEGREES_OF_FREEDOM = {1: 4, 5: 5, 20: 6, 250: 8}
+"""By horizon: about a stock's tails. The network bends them from there."""
+_FREEDOM = (np.array([*DEGREES_OF_FREEDOM.values()]) @ curves([*DEGREES_OF_FREEDOM], HORIZONS))[:, None]
 SHAPES = (stdtrit(_FREEDOM, LEVELS) * np.sqrt(1 - 2 / _FREEDOM)).astype(np.float32)
 """(horizons, levels): Student-t quantiles with unit variance, whose tails thin with the horizon."""
 
@@ -24,12 +26,14 @@ BENDS = np.array([_MIDDLES**power for power in (0, 2, 4, 1, 3)], np.float32)
 EVEN, ODD = 3, 2
 MOST_BEND = np.array([3, 1, 1, 1, 1], np.float32)
 """In logs. The width needs the most room: a peg's grows far more slowly than the sum of its days."""
-SHAPE_KNOTS, SKEW_KNOTS = (1, 5, 20), (1, 5, 20)
+SHAPE_KNOTS = SKEW_KNOTS = (1, 5, 20)
+"""Further days keep the last one's bends, since too few separate periods could teach them others."""
 
-MARGINS = np.minimum(0.06 * np.sqrt(HORIZONS / 20), 0.08)[:, None]
+MARGIN_AT_20_DAYS, WIDEST_MARGIN = 0.06, 0.08
+MARGINS = np.minimum(MARGIN_AT_20_DAYS * np.sqrt(HORIZONS / 20), WIDEST_MARGIN)[:, None]
 """Forecasts are this much wider than what fits the past best. A crisis year needs twice that, and in calm
 ones it costs next to nothing."""
-AT_LEAST_A_TICK = (np.abs(LEVELS - 0.5) > 0.44).astype(np.float32)
+AT_LEAST_A_TICK = ((LEVELS <= 0.05) | (LEVELS >= 0.95)).astype(np.float32)
 """The 90% band and those outside it."""
 DRIFT_UNIT, OWN_SKEW_UNIT = 0.1, 0.2
 """What a weight of one stands for, so that these small effects learn at the pace of the others."""

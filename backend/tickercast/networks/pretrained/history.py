@@ -44,6 +44,10 @@ HABIT_SCALES = np.array([8, 3, 30, 30, 5, 30, 8], np.float32)
 """They bring each habit's range over real symbols to about one."""
 STEADYING = 0.3
 """A slow average of a signed series is small, and is scaled up by this power of its half-life."""
+NO_DAYS, NO_WEIGHT = 1e-4, 1e-3
+"""Added to a count, so that the mean of nothing is zero."""
+ROOT_FROM = 0.5
+"""A root that starts here has a slope of one at first, so it leaves a slight event as it is."""
 FULL_WEIGHT = 0.05
 """The share of an average's weight that must be of known days for it to count in full."""
 
@@ -71,7 +75,7 @@ class History(Layer):
         sizes = tf.abs(moves)
 
         weights = fading(HISTORY, LONG_HALF_LIVES)
-        days, least = tf.matmul(present, weights) + 1e-4, CALMEST * doubt + STEADIEST
+        days, least = tf.matmul(present, weights) + NO_DAYS, CALMEST * doubt + STEADIEST
         usual = tf.matmul(sizes, weights) / days + least
         long_runs = tf.matmul(tf.square(moves), weights) / days + tf.square(least)
         drifts = tf.concat([steady.drifts, tf.matmul(returns, weights) / days * steady.trust], 1)
@@ -147,7 +151,7 @@ def _averages(
     ]
     series, counted = zip(*magnitudes, *signed, strict=True)
     seen = _moving(counted)
-    averages, split = _moving(series) / (seen + 1e-3), len(magnitudes) * len(HALF_LIVES)
+    averages, split = _moving(series) / (seen + NO_WEIGHT), len(magnitudes) * len(HALF_LIVES)
     return [
         _log(averages[:, :split]) * tf.minimum(seen[:, :split] / FULL_WEIGHT, 1.0),
         averages[:, split:] * np.tile(np.array(HALF_LIVES, np.float32) + 1, len(signed)) ** STEADYING,
@@ -195,7 +199,9 @@ def _standouts(bars: tf.Tensor, sizes: tf.Tensor, present: tf.Tensor) -> dict[st
     heavy = centred(volume, has_volume) - USUAL_VOLUME * has_volume
     scores = STANDOUT_MOVE * sizes + STANDOUT_GAP * per_usual * tf.abs(gaps) + STANDOUT_VOLUME * heavy
     # A root, so that three modest reports say more than one crash.
-    events = tf.sqrt(tf.clip_by_value(scores - STANDOUT_FROM, 0.0, LARGEST_STANDOUT) + 0.25) - 0.5
+    events = (
+        tf.sqrt(tf.clip_by_value(scores - STANDOUT_FROM, 0.0, LARGEST_STANDOUT) + ROOT_FROM**2) - ROOT_FROM
+    )
     return {"sizes": tf.reshape(sizes, (-1, TWO_YEARS)), "events": tf.reshape(events, (-1, TWO_YEARS))}
 
 

@@ -22,6 +22,8 @@ LATELY_POWER = 0.7
 REACTION_HALF_LIFE = 500
 """Two years: a company's reports go on mattering about as much."""
 
+FIRST_BLURS = (0.5, 3)
+"""Where learning starts, in days: some companies keep their weekday, and others only their week."""
 FIRST_TIMING = ((2.0,), (2.0,))
 """Where learning starts: a larger move and event on the day after say that reports come after the close."""
 
@@ -47,7 +49,7 @@ def _first_views() -> Floats:
     offsets = np.arange(-LEEWAY, LEEWAY + 1)[:, None, None]
     back = np.arange(QUARTERS, 0, -1)[:, None]
     chosen = np.hstack([back == 4, back == 8, back == 1, np.full(back.shape, QUARTERS**-0.5)])
-    views = [np.exp(-0.5 * (offsets / width) ** 2) / width**0.5 * chosen for width in (0.5, 3)]
+    views = [np.exp(-0.5 * (offsets / width) ** 2) / width**0.5 * chosen for width in FIRST_BLURS]
     return np.concatenate(views, axis=2).round(3).astype(np.float32)  # type: ignore[no-any-return]
 
 
