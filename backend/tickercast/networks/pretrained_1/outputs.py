@@ -13,6 +13,10 @@ from tickercast.networks.outputs import DAYS, RUNNING_TOTAL
 from tickercast.networks.pretrained_1.rhythm import PATTERNS
 
 DAY_UNITS = 32
+TYPICAL_SPREAD = 0.015
+"""A stock's, by which a symbol's own is measured."""
+DRIFT_UNIT, OWN_SKEW_UNIT = 0.1, 0.2
+"""What a weight of one stands for, so that these small effects learn at the pace of the others."""
 
 _MIDDLES = ((NORMAL_SCORES[1:] + NORMAL_SCORES[:-1]) / 4).astype(np.float32)
 _EVEN_BENDS = np.stack([_MIDDLES**power for power in (0, 2, 4)])
@@ -58,8 +62,10 @@ class Lean(Layer):
     def call(
         self, widening: tf.Tensor, stretch: tf.Tensor, habits: tf.Tensor, spreads: tf.Tensor
     ) -> tuple[tf.Tensor, tf.Tensor]:
-        level = tf.tanh(tf.math.log(spreads[:, :1] / 0.015))
-        own = self.own_skew(tf.concat([habits, level, tf.square(level)], axis=1)) * (0.2 * _ODD_BENDS[0])
-        drifts = 0.1 * self.drift * tf.exp(tf.minimum(widening, 0.0))
+        level = tf.tanh(tf.math.log(spreads[:, :1] / TYPICAL_SPREAD))
+        own = self.own_skew(tf.concat([habits, level, tf.square(level)], axis=1)) * (
+            OWN_SKEW_UNIT * _ODD_BENDS[0]
+        )
+        drifts = DRIFT_UNIT * self.drift * tf.exp(tf.minimum(widening, 0.0))
         skew = tf.matmul(self.skew, _ODD_BENDS) + own[:, None]
         return tf.concat([drifts, widening], axis=2), stretch + skew

@@ -9,14 +9,22 @@ import tensorflow as tf
 from tickercast.families import HORIZON
 from tickercast.forecasts.windows import CLOSE, OPEN, VOLUME
 from tickercast.networks.layer import Layer, fading, mean_of, unmask
+from tickercast.networks.pretrained_1.habits import LEAST_USUAL_MOVE
 from tickercast.support.arrays import Floats
 
 QUARTER, QUARTERS, LEEWAY = 65, 8, 7
 """In weekdays: reports come back about every quarter, give or take the leeway."""
 BLOCKS, BLOCK = 21, 26
 DAYS = BLOCKS * BLOCK
+"""The weekdays that are searched, in blocks that each have their own usual move and volume."""
 PATTERNS = 8
 HALF_LIVES = (1, 3, 8, 20, 1000)
+LATELY_POWER = 0.7
+"""Events are rare, so their faded sum is scaled between a mean (1) and a z-score (0.5)."""
+FIRST_MIX = (0.6, 0.4, 0.8, -0.3, -1.5)
+"""Where learning starts: the weights of a day's move, gap, volume and having a volume, and the threshold."""
+LARGEST_SCORE = 12.0
+"""A higher one counts as this, so that one crash or bad row decides nothing."""
 
 
 class Events(Layer):
@@ -24,8 +32,8 @@ class Events(Layer):
 
     def __init__(self, **layer: Any) -> None:
         super().__init__(**layer)
-        start = keras.initializers.Constant([0.6, 0.4, 0.8, -0.3, -1.5])
-        self.mix = self.add_weight((5,), initializer=start, name="mix")
+        start = keras.initializers.Constant(list(FIRST_MIX))
+        self.mix = self.add_weight((len(FIRST_MIX),), initializer=start, name="mix")
 
     def call(self, bars: tf.Tensor) -> tf.Tensor:
         recent = bars[:, :, -DAYS:]
@@ -33,11 +41,11 @@ class Events(Layer):
             unmask(tf.reshape(recent[:, channel], (-1, BLOCKS, BLOCK))) for channel in (OPEN, CLOSE, VOLUME)
         )
         size, gap, heavy, volume_known, threshold = tf.unstack(self.mix)
-        usual = mean_of(tf.abs(returns), present) + 1e-5
+        usual = mean_of(tf.abs(returns), present) + LEAST_USUAL_MOVE
         trading = (heavy * (volume - mean_of(volume, has_volume)) + volume_known) * has_volume
         moves = (size * tf.abs(returns) + gap * tf.abs(gaps)) / usual
         score = tf.reshape(moves + trading + threshold, (-1, DAYS))
-        return tf.sqrt(tf.clip_by_value(score, 0.0, 12.0) + 0.25) - 0.5
+        return tf.sqrt(tf.clip_by_value(score, 0.0, LARGEST_SCORE) + 0.25) - 0.5
 
 
 class Rhythm(Layer):
@@ -52,7 +60,7 @@ class Rhythm(Layer):
         around = tf.transpose(quarters[:, :, : HORIZON + 2 * LEEWAY], (0, 2, 1))
         coming = tf.nn.conv1d(around, self.lags + _first_guess(), 1, "VALID")
         weights = fading(2 * QUARTER, HALF_LIVES)
-        return coming, tf.matmul(events[:, -2 * QUARTER :], weights * weights.sum(axis=0) ** -0.7)
+        return coming, tf.matmul(events[:, -2 * QUARTER :], weights * weights.sum(axis=0) ** -LATELY_POWER)
 
 
 def _first_guess() -> Floats:

@@ -12,6 +12,15 @@ RECENT = 200
 HALF_LIVES = (0.3, 1, 2.5, 6, 15, 40, 120)
 LONG_HALF_LIVES = (250, 1e4)
 LARGEST = 20.0
+"""In spreads. A larger move counts as this."""
+LARGEST_FEATURE = 5.0
+"""A feature beyond this would be far from all that the network was trained on."""
+TYPICAL_SPREAD = 0.02
+"""A stock's, by which a symbol's own is measured."""
+SMALLEST_RATIO = 0.05
+"""Added before a logarithm, so that a price that has stopped moving gives a finite feature."""
+STEADYING = 0.3
+"""A slow average of a signed series is small, and is scaled up by this power of its half-life."""
 
 
 class Summary(Layer):
@@ -20,7 +29,7 @@ class Summary(Layer):
     def call(self, bars: tf.Tensor, spreads: tf.Tensor) -> tf.Tensor:
         spread = spreads[:, :1]
         features = [*_long_run(bars, spread), *_recent(bars[:, :, -RECENT:], spread)]
-        return tf.clip_by_value(tf.concat(features, axis=1), -5.0, 5.0)
+        return tf.clip_by_value(tf.concat(features, axis=1), -LARGEST_FEATURE, LARGEST_FEATURE)
 
 
 def _long_run(bars: tf.Tensor, spread: tf.Tensor) -> list[tf.Tensor]:
@@ -28,7 +37,9 @@ def _long_run(bars: tf.Tensor, spread: tf.Tensor) -> list[tf.Tensor]:
     weights = _weights(HISTORY, LONG_HALF_LIVES)
     seen = tf.matmul(present, weights) + 1e-4
     size, variance = (tf.matmul(part, weights) / seen for part in (tf.abs(returns), tf.square(returns)))
-    levels = tf.concat([size / spread, tf.sqrt(variance) / spread, spread / 0.02, seen[:, 1:]], axis=1)
+    levels = tf.concat(
+        [size / spread, tf.sqrt(variance) / spread, spread / TYPICAL_SPREAD, seen[:, 1:]], axis=1
+    )
     return [_log(levels)]
 
 
@@ -64,7 +75,7 @@ def _recent(bars: tf.Tensor, spread: tf.Tensor) -> list[tf.Tensor]:
     averages, seen = (tf.reshape(part, (-1, series.shape[1] * len(HALF_LIVES))) for part in (averages, seen))
     split = len(magnitudes) * len(HALF_LIVES)
     trust = tf.minimum(seen[:, :split] * 20, 1.0)
-    steadying = np.tile(np.array(HALF_LIVES, np.float32) + 1, len(signed)) ** 0.3
+    steadying = np.tile(np.array(HALF_LIVES, np.float32) + 1, len(signed)) ** STEADYING
     columns_present = tf.reduce_max(present[:, :, -5:], axis=2) - 1
     return [_log(averages[:, :split]) * trust, averages[:, split:] * steadying, columns_present]
 
@@ -75,4 +86,4 @@ def _weights(days: int, half_lives: tuple[float, ...]) -> Floats:
 
 
 def _log(values: tf.Tensor) -> tf.Tensor:
-    return tf.math.log(values + 0.05)
+    return tf.math.log(values + SMALLEST_RATIO)
