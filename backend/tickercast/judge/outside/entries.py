@@ -24,7 +24,9 @@ SYMBOLS_NAMED = 5
 
 
 class OutsideTables:
-    def __init__(self, tables: Mapping[str, WrittenForecasts], symbols: Collection[str], asked: Sequence[int]) -> None:
+    def __init__(
+        self, tables: Mapping[str, WrittenForecasts], symbols: Collection[str], asked: Sequence[int]
+    ) -> None:
         """`asked` holds the horizons that the user chose, if any."""
         self._tables, self._asked = tables, tuple(asked)
         self._lead = asked[0] if len(asked) == 1 else 1
