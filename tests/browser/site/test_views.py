@@ -25,6 +25,12 @@ def search(page, text):
     page.keyboard.press("Enter")
 
 
+def test_any_view_takes_its_symbol_from_the_address(page, site):
+    page.goto(f"{site}?backend=wasm#/storage?symbol=KO&from=sample")
+    page.get_by_role("heading", name="Your data").wait_for()
+    expect(page.get_by_role("link", name="Track record")).to_have_attribute("href", re.compile("symbol=KO"))
+
+
 def test_the_site_opens_on_a_sample_and_shows_what_it_saves(page, site, saved):
     page.goto(site)
     days = pd.read_csv(saved(page))
