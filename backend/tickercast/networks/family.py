@@ -63,7 +63,7 @@ class Family:
     """Whether the trunk can read a shorter window too, which lets it train on mostly short ones."""
 
     def build(self, name: str, series: int, seed: int, base: keras.Model | None = None) -> keras.Model:
-        """The whole network, with that many extra series, on a frozen `base` or else on the filter."""
+        """The whole network, with that many extra series, on the pretrained `base` or else on the filter."""
         window, *others = base.inputs if base else [keras.Input((OWN_CHANNELS, HISTORY), name=BARS)]
         bars = keras.Input((OWN_CHANNELS + CHANNELS_PER_EXTRA * series, HISTORY), name=window.name)
         others = [keras.Input(tensor.shape[1:], name=tensor.name) for tensor in others]

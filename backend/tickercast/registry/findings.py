@@ -25,7 +25,9 @@ def describe_findings(versions: Iterable[Version]) -> str:
 
 
 def findings_of(card: Card) -> Iterator[str]:
-    if "base" in card:
+    if card.get("continued") and not card.get("base"):
+        yield "It goes on from a model that corrects the volatility filter, and not the pretrained model."
+    elif "base" in card:
         yield describe_start(card["base"])
     yield from map(describe_lag, card["extras"], card["lags"] or ())
     yield from describe_features(card.get("features", ()))

@@ -9,7 +9,7 @@ import keras
 from tickercast.families import Trunk, name_of
 from tickercast.networks.discovery import network_modules
 from tickercast.networks.family import Family
-from tickercast.networks.network import load_model
+from tickercast.networks.network import load_shared
 from tickercast.registry.bases import Base
 from tickercast.settings import Settings
 from tickercast.support.errors import TickercastError
@@ -56,11 +56,4 @@ class FamilySetup:
 
 @lru_cache(maxsize=6)
 def _trainer(name: str, family: Family, seed: int, series: int, base: Base | None) -> Trainer:
-    return Trainer(family.build(name, series, seed, base and _frozen(base)))
-
-
-@lru_cache(maxsize=2)
-def _frozen(base: Base) -> keras.Model:
-    model = load_model(base.keras_file)
-    model.trainable = False
-    return model
+    return Trainer(family.build(name, series, seed, base and load_shared(base.keras_file)))

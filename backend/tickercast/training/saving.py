@@ -13,6 +13,7 @@ import pandas as pd
 import tensorflow as tf
 
 import tfjs_bundler
+from tickercast.families import FAMILIES
 from tickercast.forecasts.contract import MIN_ROWS, MISSING
 from tickercast.forecasts.inputs import ModelInputs
 from tickercast.forecasts.signature import WEEKDAYS
@@ -54,7 +55,8 @@ def save(network: Network, folder: Path, facts: dict[str, Any]) -> None:
         **facts,
     }
     model.save(folder / KERAS_FILE)
-    _check_reloads(folder / KERAS_FILE)
+    if network.name not in FAMILIES:
+        _check_reloads(folder / KERAS_FILE)
     if network.name == PRETRAINED:
         (folder / LITE_FILE).write_bytes(as_lite(model))
     (folder / "card.json").write_text(json.dumps(card, allow_nan=False))

@@ -33,13 +33,15 @@ State = list[Floats]
 class Trainer:
     def __init__(self, model: keras.Model) -> None:
         self.model = model
+        self._base = next((layer for layer in model.layers if layer.name == PRETRAINED), None)
+        if self._base is not None:
+            self._base.trainable = False  # Here, since loading a model makes all its layers trainable.
         self.optimizer = Adam(model.trainable_variables)
         self._variables = [*(variable.value for variable in model.variables), *self.optimizer.variables]
         self.untrained = self.state()
         days = model.get_layer("trunk").input_shape[1:]
         bars = tf.TensorSpec(model.inputs[0].shape)
         self._features = tf.function(self._features_of, [bars], autograph=False)
-        self._base = next((layer for layer in model.layers if layer.name == PRETRAINED), None)
         self._correct = tf.function(self.correction, [_specs(None, days)], autograph=False)
         self._step = tf.function(self._descend, [_specs(BATCH, days)], autograph=False)
         self._any_length = days[0] is None

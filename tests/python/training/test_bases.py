@@ -1,0 +1,54 @@
+"""A family on top of the pretrained model."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import tickercast
+from support import made_up_prices
+from tickercast import registry
+from tickercast.prices.earnings import Report
+from tickercast.registry.predictors import open_version
+
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_converter")]
+SMALL = {"units": (8,), "window": 5, "epochs": 4, "rate": 0.02}
+
+
+def test_with_nothing_to_learn_it_is_the_pretrained_model_to_a_year_with_its_reports():
+    prices = made_up_prices(1500)
+    day = str((prices.dates[-1] + np.timedelta64(14, "D")).date())
+    prices = replace(prices, earnings=(Report(day, day, "before"),))
+    trained = tickercast.train("lstm", prices, **SMALL)
+    assert "on top of the pretrained model (pretrained@0)" in repr(trained)
+    ours, theirs = (
+        open_version(version).predict(prices, np.array([1499]))
+        for version in (trained["DEMO"], registry.pretrained())
+    )
+    assert (ours.days, str(ours.big_days()[0].date)[:10]) == (365, day)
+    np.testing.assert_allclose(ours.quantiles, theirs.quantiles, atol=1e-6)
+
+
+def test_a_pattern_beats_the_pretrained_model_and_continuing_keeps_the_base():
+    prices = made_up_prices(1500, momentum=0.5)
+    first = tickercast.train("lstm", prices.head(1400), **SMALL)["DEMO"]
+    second = tickercast.train("lstm", prices, resume=True, epochs=1)["DEMO"]
+    for card in (first.card, second.card):
+        next_day = card["against_pretrained"][0]
+        assert (card["base"], card["horizons"][-1], next_day["verdict"]) == ("pretrained@0", 365, "better")
+        assert next_day["loss"] < 0.95 * next_day["rival_loss"]
+
+
+@pytest.mark.parametrize(("cutoff", "base"), [("2019-12-30", None), ("2019-12-31", "pretrained@0")])
+def test_it_starts_from_the_filter_if_the_pretrained_model_saw_a_day_that_scores_it(cutoff, base):
+    card = tickercast.train("lstm", made_up_prices(700), **SMALL, cutoff=cutoff)["DEMO"].card
+    assert (card["base"], card["horizons"][-1]) == (base, 365 if base else 20)
+
+
+@pytest.mark.parametrize(
+    ("start", "says"), [("2019-10-01", "volatility filter"), ("2020-03-02", "pretrained@0")]
+)
+def test_a_backtest_says_where_a_family_starts_and_shows_the_pretrained_model(start, says):
+    scorecard = tickercast.backtest(made_up_prices(900), "lstm", start=start, **SMALL)
+    assert [card["model"] for card in scorecard.models] == ["lstm", "pretrained", "walk"]
+    assert says in " ".join(scorecard.notes)
