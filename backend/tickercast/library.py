@@ -33,13 +33,13 @@ from tickercast.support.lazy import Lazy
 log = logging.getLogger(__name__)
 
 _One = str | Path | pd.DataFrame | pd.Series | Prices
-Wanted = _One | Mapping[str, _One]
+PricesLike = _One | Mapping[str, _One]
 """A dict's keys are the symbols."""
-Extra = Wanted | ExtraSeries
+Extra = PricesLike | ExtraSeries
 
 
 def open_prices(
-    wanted: Sequence[Wanted], options: ReadOptions = ReadOptions(), *, now: Clock = utc_now
+    wanted: Sequence[PricesLike], options: ReadOptions = ReadOptions(), *, now: Clock = utc_now
 ) -> Mapping[str, Prices]:
     """Each symbol's prices, cleaned when looked up. A symbol that cannot be had raises only then.
 
@@ -77,7 +77,7 @@ def open_prices(
     return Lazy(makers)
 
 
-def load(symbol_or_path: Wanted, **options: Any) -> Prices:
+def load(symbol_or_path: PricesLike, **options: Any) -> Prices:
     """One symbol's cleaned prices. The options are those of `ReadOptions`, such as `as_of` and `symbol`."""
     return only(logging_repairs(open_prices([symbol_or_path], ReadOptions.of(options))))
 
@@ -156,7 +156,9 @@ def _stored_series(name: str) -> ExtraSeries:
 
 
 def open_inputs(
-    prices: Wanted | Iterable[Wanted], extras: Extra | Iterable[Extra], options: ReadOptions = ReadOptions()
+    prices: PricesLike | Iterable[PricesLike],
+    extras: Extra | Iterable[Extra],
+    options: ReadOptions = ReadOptions(),
 ) -> tuple[Mapping[str, Prices], list[ExtraSeries]]:
     """What a model is given. Either argument is one item or several."""
     return logging_repairs(open_prices(several(prices), options)), open_series(several(extras), options)

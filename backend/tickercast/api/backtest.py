@@ -8,7 +8,7 @@ from datetime import date
 from functools import partial
 from numbers import Real
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import pandas as pd
 
@@ -17,7 +17,7 @@ from tickercast.api.extras import default_extras, opener_with
 from tickercast.api.forecast import require_symbols
 from tickercast.api.refitting import FamilyFit, is_family
 from tickercast.api.train import with_features_filled
-from tickercast.families import FAMILIES, Trunk
+from tickercast.families import FAMILIES
 from tickercast.forecasts.feature_columns import feature_names
 from tickercast.forecasts.forecast import Predictor
 from tickercast.forecasts.horizons import require_year, trading_days
@@ -30,7 +30,7 @@ from tickercast.judge.rules import HORIZONS
 from tickercast.judge.scorecard import Scorecard
 from tickercast.judge.trial import Schedule, Trial, choose_origins, run_trial
 from tickercast.judge.walking import Refitted, refuse_look_ahead
-from tickercast.library import Extra, Wanted, open_inputs, several
+from tickercast.library import Extra, PricesLike, open_inputs, several
 from tickercast.prices.options import parse_day
 from tickercast.prices.prices import Prices
 from tickercast.registry import PRETRAINED
@@ -53,7 +53,7 @@ log = logging.getLogger(__name__)
 
 
 def backtest(
-    prices: Wanted | Sequence[Wanted],
+    prices: PricesLike | Sequence[PricesLike],
     models: Model | Sequence[Model] = ("pretrained",),
     *,
     start: date | str | None = None,
@@ -109,7 +109,7 @@ def backtest(
     opener, notes = opener_with(series), dict[str, None]()
     columns = feature_names(features)
     fits = {
-        name: FamilyFit(cast("str | Trunk", model), settings, default_extras(model, series), columns)
+        name: FamilyFit(model, settings, default_extras(model, series), columns)
         for name, model in named.items()
         if callable(model) or (refit and isinstance(model, str) and model in FAMILIES)
     }

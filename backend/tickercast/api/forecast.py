@@ -17,7 +17,7 @@ from tickercast.forecasts.horizons import DaysAhead, beyond_reach
 from tickercast.forecasts.latest import from_last_bar, require_history
 from tickercast.forecasts.paths import LEAST_DAYS
 from tickercast.forecasts.text import describe, notes_by_symbol
-from tickercast.library import Extra, Wanted
+from tickercast.library import Extra, PricesLike
 from tickercast.prices.options import ReadOptions, parse_day
 from tickercast.prices.prices import Prices
 from tickercast.support import parallel
@@ -53,7 +53,7 @@ class Forecasts(BySymbol[Forecast]):
 
 
 def forecast(
-    prices: Wanted | Sequence[Wanted],
+    prices: PricesLike | Sequence[PricesLike],
     model: str = "pretrained",
     horizon: int | None = None,
     extras: "Extra | Sequence[Extra]" = (),
@@ -70,7 +70,7 @@ def forecast(
 
 
 def forecast_each(
-    prices: Wanted | Sequence[Wanted],
+    prices: PricesLike | Sequence[PricesLike],
     model: str,
     ahead: DaysAhead,
     extras: "Extra | Sequence[Extra]",

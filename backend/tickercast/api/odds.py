@@ -10,14 +10,14 @@ from tickercast.forecasts.answers.amounts import Typed, parse_level, parse_money
 from tickercast.forecasts.answers.odds import PriceOdds, Quote, odds_rows
 from tickercast.forecasts.answers.outlook import outlook_of
 from tickercast.forecasts.horizons import DaysAhead
-from tickercast.library import Extra, Wanted
+from tickercast.library import Extra, PricesLike
 from tickercast.prices.options import ReadOptions, parse_day
 from tickercast.settings import require
 from tickercast.support.errors import TickercastError
 
 
 def odds(
-    prices: Wanted | Sequence[Wanted],
+    prices: PricesLike | Sequence[PricesLike],
     price: Typed | Iterable[Typed],
     *,
     horizon: int | None = None,

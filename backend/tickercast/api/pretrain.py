@@ -10,7 +10,7 @@ from tickercast import library, registry
 from tickercast.api.promote import promote_pooled_if_earned
 from tickercast.forecasts.contract import MIN_ROWS
 from tickercast.judge import score_model
-from tickercast.library import Wanted
+from tickercast.library import PricesLike
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import Prices
 from tickercast.settings import Settings
@@ -28,7 +28,7 @@ KEYWORDS = ("epochs", "rate", "seed", "promote")
 
 
 def pretrain(
-    prices: Wanted | Sequence[Wanted],
+    prices: PricesLike | Sequence[PricesLike],
     until: str,
     output: str | Path | None = None,
     *,
@@ -90,7 +90,7 @@ def _fit_and_save(symbols: Mapping[str, Prices], settings: Settings, arguments: 
     save(network, folder, facts)
 
 
-def _arguments(inputs: list[Wanted], options: ReadOptions) -> str:
+def _arguments(inputs: list[PricesLike], options: ReadOptions) -> str:
     """The inputs as the card's command names them: without their folders, since a card may be handed on."""
 
     def named(given: object, otherwise: str) -> str:

@@ -59,7 +59,7 @@ class Published(Listings):
 
 def publish(
     folder: str | Path,
-    symbols: library.Wanted | Sequence[library.Wanted] = (),
+    symbols: library.PricesLike | Sequence[library.PricesLike] = (),
     *,
     models: Sequence[str] = (),
     extras: Sequence[ExtraSeries] = (),

@@ -11,7 +11,7 @@ from tickercast.classics.recipes import bare, recipe_for
 from tickercast.classics.reproduction import Reproduction, SymbolRun
 from tickercast.classics.rows import choose_rows
 from tickercast.families import Trunk, name_of
-from tickercast.library import Extra, Wanted
+from tickercast.library import Extra, PricesLike
 from tickercast.prices import store
 from tickercast.prices.options import parse_day
 from tickercast.prices.prices import Prices
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 def reproduce(
     family: str | Trunk,
-    prices: Wanted | Sequence[Wanted] | None = None,
+    prices: PricesLike | Sequence[PricesLike] | None = None,
     extras: Extra | Sequence[Extra] = (),
     *,
     start: date | str | None = None,

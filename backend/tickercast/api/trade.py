@@ -11,7 +11,7 @@ from tickercast.forecasts.answers.outlook import outlook_of
 from tickercast.forecasts.answers.trade import Order, Trades
 from tickercast.forecasts.horizons import DaysAhead
 from tickercast.forecasts.trades import RISK
-from tickercast.library import Extra, Wanted
+from tickercast.library import Extra, PricesLike
 from tickercast.prices.options import ReadOptions, parse_day
 from tickercast.settings import require
 from tickercast.support.errors import TickercastError
@@ -22,7 +22,7 @@ _RAREST_STOP = 100
 
 
 def trade(
-    prices: Wanted | Sequence[Wanted],
+    prices: PricesLike | Sequence[PricesLike],
     stop: Typed,
     target: Typed,
     *,

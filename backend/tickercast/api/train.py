@@ -18,7 +18,7 @@ from tickercast.forecasts.feature_columns import (
     require_current_features,
     up_to_last_features,
 )
-from tickercast.library import Extra, Wanted
+from tickercast.library import Extra, PricesLike
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.registry.bases import fair_base, stored_bases
 from tickercast.registry.findings import describe_findings
@@ -59,7 +59,7 @@ class Trained(BySymbol[registry.Version]):
 
 def train(
     family: str | Trunk,
-    prices: Wanted | Sequence[Wanted],
+    prices: PricesLike | Sequence[PricesLike],
     extras: "Extra | Sequence[Extra]" = (),
     *,
     features: str | Sequence[str] = (),
@@ -116,7 +116,7 @@ def train(
 
 def find_rate(
     family: str | Trunk,
-    prices: Wanted,
+    prices: PricesLike,
     extras: "Extra | Sequence[Extra]" = (),
     *,
     features: str | Sequence[str] = (),

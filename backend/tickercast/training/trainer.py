@@ -75,7 +75,8 @@ class Trainer:
         order = random.permutation(len(examples.days))
         batches = np.resize(order, (-(-len(order) // BATCH), BATCH))
         learned = [place for place, variable in enumerate(self.model.variables) if variable.trainable]
-        losses, totals = [], dict.fromkeys(learned, 0)
+        losses = []
+        totals: dict[int, Floats] = {place: np.zeros((), np.float32) for place in learned}
         for batch in batches:
             losses.append(self.step(examples.take(batch), random))
             totals = {place: total + self._variables[place].numpy() for place, total in totals.items()}
