@@ -22,8 +22,10 @@ from tickercast.support.arrays import Floats, Ints
 
 HORIZONS = (1, 5, 20)
 KEYS = ["symbol", "origin", "horizon"]
-STAGGER = 11
-"""Days from one symbol's origins to the next one's: a prime, so that it suits any step."""
+POOL = 100
+"""The candidates that are drawn from. Many counts divide it, so a larger sample can hold a smaller."""
+STAGGER = 22
+"""Days from one symbol's origins to the next one's, less whole steps."""
 GARCH_WEIGHTS = 6
 """The mean, four terms of the variance, and the degrees of freedom."""
 QUANTILES = [f"q{level:g}" for level in DECILES]
@@ -45,7 +47,7 @@ class Sample:
         """Symbols at even gaps among the `candidates` that were listed by `HISTORY_START`."""
         listed = inputs.panel.groupby("symbol")["date"].min()
         old = [symbol for symbol in candidates if listed[symbol] <= pd.Timestamp(HISTORY_START)]
-        book = open_file(inputs.file(old[:: len(old) // count][:count]))
+        book = open_file(inputs.file(old[:: POOL // count][:count]))
         return cls([replace(own, bars=own.bars.loc[HISTORY_START:]) for own in book.values()], step)
 
     @cached_property

@@ -22,8 +22,8 @@ from tickercast.judge import pinball
 from tickercast.judge.scorecard import Scorecard
 
 MODELS = ("pretrained", "garch", "lstm", "gru", "conv-lstm", "seq2seq", *PEERS)
-SYMBOLS, STEP = 20, 10
-TRIAL_SYMBOLS, TRIAL_STEP = 40, 260
+STEP = 10
+TRIAL_SYMBOLS, TRIAL_STEP = 33, 260
 RESAMPLES = 2000
 
 
@@ -92,9 +92,10 @@ def setups_of(name: str, trial: Sample) -> str:
 @click.command(help=__doc__)
 @click.argument("data", type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path))
 @click.argument("models", nargs=-1, type=click.Choice(MODELS))
+@click.option("--stocks", type=click.IntRange(1, 100), default=10, help="Each takes about 90 s of CPU.")
 @click.option("--setups", is_flag=True, help="Instead, try each peer's set-ups on other stocks.")
 @click.option("--quick", is_flag=True, help="Two stocks and few days, which show only that it runs.")
-def main(data: Path, models: tuple[str, ...], setups: bool, quick: bool) -> None:
+def main(data: Path, models: tuple[str, ...], stocks: int, setups: bool, quick: bool) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ |= {"TICKERCAST_HOME": f"{scratch}/home", "TICKERCAST_OFFLINE": "1", **ONE_THREAD}
         inputs = Inputs(data, Path(scratch), quick)
@@ -103,7 +104,7 @@ def main(data: Path, models: tuple[str, ...], setups: bool, quick: bool) -> None
             for name in filter(PEERS.__contains__, models or MODELS):
                 click.echo(setups_of(name, trial) + "\n")
             return
-        sample = Sample.of(inputs, inputs.symbols[1::4], inputs.size(SYMBOLS, 2), inputs.size(STEP, 200))
+        sample = Sample.of(inputs, inputs.symbols[1::4], inputs.size(stocks, 2), inputs.size(STEP, 200))
         entrants = {}
         for name in dict.fromkeys(["pretrained", *(models or MODELS)]):
             if name in PEERS:
