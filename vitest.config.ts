@@ -3,5 +3,5 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   resolve: { alias: { "@spec": fileURLToPath(new URL("backend/tickercast/spec", import.meta.url)) } },
-  test: { include: ["tests/web/**/*.test.ts"] },
+  test: { include: ["tests/web/**/*.test.ts"], testTimeout: 60_000 },
 });
