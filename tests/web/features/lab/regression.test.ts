@@ -2,12 +2,14 @@ import "@tensorflow/tfjs-backend-cpu";
 import { memory } from "@tensorflow/tfjs-core";
 import { randomLcg, randomNormal } from "d3-random";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import type { Prices } from "../../../../web/src/prices/prices";
 import { descend, isSound } from "../../../../web/src/features/lab/descent";
 import { COLUMNS, examplesOf, INPUTS, type Question } from "../../../../web/src/features/lab/examples";
 import { formulaOf, leastSquares, predict, scalingOf, scoresOf } from "../../../../web/src/features/lab/line";
 import { batchOf, DEFAULTS } from "../../../../web/src/features/lab/training";
+
+vi.hoisted(() => vi.stubGlobal("location", { search: "" }));
 
 const CLOSE_ON_OPEN: Question = { target: "close", inputs: ["open"], split: "time" };
 
