@@ -34,7 +34,7 @@ def judged(entrants: Mapping[str, Entrant], sample: Sample) -> Scorecard:
 
 
 def losses_of(entrant: Entrant, sample: Sample) -> "pd.Series[float]":
-    log_returns = np.log(entrant.forecasts.div(sample.asked["origin_close"], axis=0)).to_numpy()
+    log_returns = np.log(entrant.forecasts.div(sample.asked["origin_close"], axis=0).to_numpy())
     return pd.Series(pinball(log_returns, sample.asked["outcome"].to_numpy(), DECILES), sample.asked.index)
 
 
