@@ -34,9 +34,13 @@ class Trainer:
     def __init__(self, model: keras.Model) -> None:
         self.model = model
         self._base = next((layer for layer in model.layers if layer.name == PRETRAINED), None)
-        if self._base is not None:
-            self._base.trainable = False  # Here, since loading a model makes all its layers trainable.
-        self.optimizer = Adam(model.trainable_variables)
+        # Keras loses a nested layer's `trainable` in loading, so the base is kept still by leaving it out.
+        learned = [
+            *model.get_layer("trunk").trainable_variables,
+            *model.get_layer("head").trainable_variables,
+        ]
+        self._learned = [place for place, one in enumerate(model.variables) if id(one) in map(id, learned)]
+        self.optimizer = Adam(learned)
         self._variables = [*(variable.value for variable in model.variables), *self.optimizer.variables]
         self.untrained = self.state()
         days = model.get_layer("trunk").input_shape[1:]
@@ -74,9 +78,8 @@ class Trainer:
         """One pass. Gives its loss, and the state with the mean weights of its steps, which is less noisy."""
         order = random.permutation(len(examples.days))
         batches = np.resize(order, (-(-len(order) // BATCH), BATCH))
-        learned = [place for place, variable in enumerate(self.model.variables) if variable.trainable]
         losses = []
-        totals: dict[int, Floats] = {place: np.zeros((), np.float32) for place in learned}
+        totals: dict[int, Floats] = {place: np.zeros((), np.float32) for place in self._learned}
         for batch in batches:
             losses.append(self.step(examples.take(batch), random))
             totals = {place: total + self._variables[place].numpy() for place, total in totals.items()}
