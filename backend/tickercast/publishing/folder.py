@@ -43,7 +43,7 @@ def site_folder(typed: str | Path) -> Path:
     except (RuntimeError, ValueError, OSError):
         raise TickercastError(f"{str(typed)!r} is not a folder's path. Give one such as ~/site.") from None
     _check_folder(folder)
-    if (folder / KERAS_FILE).exists():
+    if os.path.lexists(folder / KERAS_FILE):  # Unlike `exists`, it does not raise on too long a name.
         raise TickercastError(f"{folder} holds an exported model. Publish to another folder.")
     if os.path.lexists(folder / "index.html") and not (folder / RECEIPT).exists():
         raise _not_ours(folder / "index.html")
