@@ -48,7 +48,7 @@ def scorecard_of(case):
     opens = (closes + np.append(closes[0], closes[:-1])) / 2 if wick > 0 else np.nan
     highs, lows = np.maximum(opens, closes) * (1 + wick), np.minimum(opens, closes) * (1 - wick)
     bars = {"open": opens, "high": highs, "low": lows, "close": closes, "adj_close": closes}
-    prices = Prices("CASE", pd.DataFrame(bars, days))
+    prices = Prices("CASE", pd.DataFrame(bars | {"volume": np.nan}, days))
     cutoff = pd.Timestamp(case["cutoff"]) if case["cutoff"] else None
     return score_model(Scripted("case", cutoff, case), prices, case["step"])
 
