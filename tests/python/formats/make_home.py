@@ -2,7 +2,7 @@
 
 When a stored format changes, keep the earlier folders and add one:
 
-    PYTHONPATH=tests python tests/python/formats/make_home.py tests/cases/format-2
+    PYTHONPATH=tests python tests/python/formats/make_home.py tests/cases/format-3
 """
 
 import json
@@ -27,7 +27,9 @@ REMADE_WHEN_MISSING = shutil.ignore_patterns("cache", "*.lock")
 
 def fill_home():
     prices = made_up_prices(206, "DEMO", start="2023-01-02")
-    run("import", save_csv(made_up_prices(40, "OWN.B", seed=1), Path()))
+    run("import", save_csv(made_up_prices(30, "OWN.B", seed=2), Path()))
+    own = save_csv(made_up_prices(40, "OWN.B", seed=1), Path())
+    run("import", own, "--replace", "--earnings", "2018-03-15")
     save_plan(SitePlan("~/site", ["DEMO"], title="Stored", retrain_after=0, update_at="22:30"))
     with FakeYahoo() as yahoo:
         for rows in range(200, 207):

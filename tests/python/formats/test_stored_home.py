@@ -14,10 +14,13 @@ from tickercast.api.promote import ruling_on
 from tickercast.api.update import last_update
 from tickercast.ledger import book, public_record
 from tickercast.prices import store
+from tickercast.prices.earnings import Report
 from tickercast.publishing.plan import SitePlan, load_plan
 from tickercast.server.jobs import records
 
 STORED = sorted((Path(__file__).parents[2] / "cases").glob("format-*"))
+
+since_format_2 = pytest.mark.parametrize("stored", STORED[1:], ids=lambda folder: folder.name, indirect=True)
 
 
 @pytest.fixture(params=STORED, ids=lambda folder: folder.name, autouse=True)
@@ -34,6 +37,20 @@ def test_prices_keep_their_rows_and_where_they_came_from():
         ("OWN.B", 40, "OWN.B.csv", False),
     ]
     assert store.load("OWN.B").bars.to_numpy() == pytest.approx(made_up_prices(40, seed=1).bars.to_numpy())
+
+
+@since_format_2
+def test_earnings_dates_and_the_copy_to_go_back_to_are_kept(stored):
+    assert store.load("OWN.B").earnings == (Report("2018-03-15", "2018-03-15"),)
+    assert run("undo", "OWN.B").exit_code == 0
+    assert store.load("OWN.B").bars.to_numpy() == pytest.approx(made_up_prices(30, seed=2).bars.to_numpy())
+
+
+@since_format_2
+def test_the_ledger_keeps_each_forecast_s_own_horizons(stored):
+    first = next(entry for entry in book.entries("DEMO") if entry.family == "pretrained")
+    assert first.horizons[-1] >= 250
+    assert first.outputs.shape == (len(first.horizons), 15)
 
 
 def test_the_model_is_still_current_and_gives_its_forecast(stored):
