@@ -172,7 +172,7 @@ def test_a_users_trunk_and_a_classifier_are_refitted_and_timed_side_by_side():
     assert [(scores["horizon"], scores["range"]) for scores in classifier["horizons"]] == [(1, None)]
     assert min(own["seconds"], classifier["seconds"]) > 0
     assert "direction (trained in" in repr(card)
-    assert len(card.plot().axes) == 6
+    assert len(card.plot().axes) == 9  # three each, for those two and the pretrained model
 
 
 def test_the_ratios_agree_with_an_independent_scorer(market_data, tmp_path):
