@@ -160,6 +160,7 @@ def test_a_version_that_cannot_be_compared_waits_for_a_decision(add_version):
     assert "could not be compared" in ruling_on(contender).reason
 
 
+@pytest.mark.slow
 def test_code_in_a_model_file_is_never_run(admin, add_version, tmp_path):
     import keras
 
@@ -174,6 +175,7 @@ def test_code_in_a_model_file_is_never_run(admin, add_version, tmp_path):
     assert (job.state, "unexpected" in job.message, (tmp_path / "ran").exists()) == ("failed", False, False)
 
 
+@pytest.mark.slow
 def test_a_model_is_continued_once_it_is_due_and_not_again_after_a_roll_back():
     prices = made_up_prices(1320)
     store.save(prices.head(1300))
@@ -190,6 +192,7 @@ def test_a_model_is_continued_once_it_is_due_and_not_again_after_a_roll_back():
     assert tickercast.update().continued == []
 
 
+@pytest.mark.slow
 def test_the_finder_a_classic_and_a_backtest_run_as_jobs(admin, add_version):
     store.save(made_up_prices(400))
     add_version("DEMO")
@@ -206,6 +209,7 @@ def test_the_finder_a_classic_and_a_backtest_run_as_jobs(admin, add_version):
     assert admin.send("models/backtest?symbol=DEMO", model="/tmp").status_code == 400
 
 
+@pytest.mark.slow
 def test_the_admin_trains_with_a_feature_and_pretrains_under_the_rule_for_promoting(admin, monkeypatch):
     monkeypatch.setattr("tfjs_bundler.available", lambda: False)
     prices = made_up_prices(800)
