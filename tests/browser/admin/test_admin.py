@@ -26,7 +26,7 @@ def visit(page, name):
 
 def test_from_an_upload_to_a_published_model_that_needs_no_backend(page, publish, saved, axe, tmp_path):
     start = pd.Timestamp.now().normalize() - pd.offsets.BDay(2502)
-    file, host = save_csv(made_up_prices(2500, "M&M.NS", start=start), tmp_path), publish()
+    file, host = save_csv(made_up_prices(2500, "M&M.NS", start=start, momentum=0.5), tmp_path), publish()
 
     with Server() as server:
         password = server.process.stdout.readline().split()[-1]
