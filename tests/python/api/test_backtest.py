@@ -159,6 +159,7 @@ def test_a_forecast_that_is_not_a_number_is_never_scored():
         tickercast.backtest(made_up_prices(), broken)
 
 
+@pytest.mark.slow
 def test_a_users_trunk_and_a_classifier_are_refitted_and_timed_side_by_side():
     import keras
 
@@ -200,6 +201,7 @@ def test_a_model_folder_is_judged_as_it_is_and_the_exported_walk_is_the_baseline
         assert scores["range"]["verdict"] == "no different"
 
 
+@pytest.mark.slow
 def test_a_stored_version_is_judged_after_its_cutoff_with_no_refit(file):
     run("train", "gru", file, "--epochs", 1, "--units", 4, "--cutoff", "2020-06-30")
     card = tickercast.backtest(file, ["gru@1", "gru"], refit=0)
