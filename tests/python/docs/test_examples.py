@@ -123,7 +123,7 @@ def test_the_examples_work(page, desk):
 @pytest.mark.parametrize(
     ("language", "code", "error"),
     [
-        ("sh", "tickercast forecast AAPL --horizon 99", AssertionError),
+        ("sh", "tickercast forecast AAPL --horizon 999", AssertionError),
         ("sh", "tickercast train lstm AAPL --epoch 3  # costly", click.NoSuchOption),
         ("python", 'tickercast.forecast("AAPL", days=5)', tickercast.TickercastError),
         ("python", 'tickercast.train("lstm", "AAPL", epoch=3)', AssertionError),
