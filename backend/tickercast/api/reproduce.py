@@ -36,7 +36,7 @@ def reproduce(
 ) -> Reproduction:
     """A classic recipe beside its baseline, on `prices` or else on its own symbols. Nothing is stored.
 
-    `options` are `Settings` and reading options. `product` adds the family as `train` fits it, with its
+    `options` are `Settings` and reading options. `product` adds the family fitted from the filter, with its
     defaults. `on_epoch` hears of each network in turn, with the test loss as the validation loss.
     """
     recipe, (chosen, reading) = recipe_for(family), split_options(options)

@@ -48,7 +48,7 @@ def compare_prices(
 
 
 def product_forecast(experiment: Experiment, prices: Prices, origins: Ints) -> dict[str, Forecast]:
-    """The forecast of the family as `train` fits it up to the first origin, under `PRODUCT`, if asked for."""
+    """The family's forecast as `PRODUCT`, if asked for. It starts from the filter and sees no test row."""
     if experiment.product is None:
         return {}
     try:

@@ -21,7 +21,7 @@ from tickercast.settings import Settings
 @click.option("--to", "end", type=DATE, metavar="DATE", help="The last row to use.")
 @click.option("--format", "form", type=click.Choice(["table", "json"]), default="table")
 @click.option(
-    "--product", is_flag=True, help="Also score the family as `train` fits it, on the same test rows."
+    "--product", is_flag=True, help="Also score the family trained from the filter, on the same test rows."
 )
 @plot_option
 @with_option

@@ -73,7 +73,7 @@ def test_ctrl_c_stops_the_worker_too_and_its_job_waits_for_the_next_start(yahoo,
     stopped = []
     yahoo.answer("DEMO", lambda _: eventually(lambda: stopped) and reply(""))
     number, worker = servers[-1].queue("symbols/fetch", symbols="DEMO"), servers[-1].worker()
-    eventually(lambda: yahoo.asked)
+    eventually(lambda: "DEMO" in yahoo.asked)  # A server asks for its opening symbol too.
 
     servers[-1].process.send_signal(signal.SIGINT)
     stopped.append(eventually(lambda: has_ended(worker)))
@@ -88,7 +88,7 @@ def test_a_killed_fetch_keeps_the_stored_prices_and_then_finishes(yahoo, servers
     killed = []
     yahoo.answer("DEMO", lambda _: eventually(lambda: killed) and reply(chart(made_up_prices(70))))
     number = servers[-1].queue("symbols/refresh")
-    eventually(lambda: yahoo.asked)
+    eventually(lambda: "DEMO" in yahoo.asked)  # A server asks for its opening symbol too.
 
     kill(victim, servers, lambda: killed.append(len(store.load("DEMO"))))
 
@@ -161,7 +161,7 @@ def fill_the_disk(yahoo, monkeypatch):
 
     with Server().sign_in() as server:
         number = server.queue("symbols/refresh")
-        eventually(lambda: yahoo.asked)
+        eventually(lambda: "DEMO" in yahoo.asked)  # A server asks for its opening symbol too.
         with pytest.raises(OSError, match="No space"):
             ballast.write_bytes(bytes(40 * 1024**2))
         room.append("none")
