@@ -20,7 +20,7 @@ test-browsers: setup
 	TICKERCAST_OFFLINE=1 xvfb-run -a $(BIN)/pytest tests/browser/firefox_and_webkit.py
 
 quick: setup
-	npm test & web=$$!; $(BIN)/pytest -q -n 2 -m "not slow" tests/python && wait $$web
+	npm test & web=$$!; $(BIN)/pytest -q -n 2 -m "not slow" tests/python --ignore tests/python/training && wait $$web
 
 lint: setup
 	$(BIN)/ruff check .

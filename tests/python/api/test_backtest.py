@@ -176,6 +176,7 @@ def test_a_users_trunk_and_a_classifier_are_refitted_and_timed_side_by_side():
     assert len(card.plot().axes) == 9  # three each, for those two and the pretrained model
 
 
+@pytest.mark.slow
 def test_the_ratios_agree_with_an_independent_scorer(market_data, tmp_path):
     panel = pd.read_parquet(market_data / "panel" / "us-etfs.parquet")
     prices, out = tmp_path / "prices.parquet", tmp_path / "forecasts.csv"
@@ -194,6 +195,7 @@ def test_the_ratios_agree_with_an_independent_scorer(market_data, tmp_path):
         assert ours == pytest.approx(expected, abs=0.005)
 
 
+@pytest.mark.slow
 def test_a_model_folder_is_judged_as_it_is_and_the_exported_walk_is_the_baseline(file):
     card = tickercast.backtest(file, shipped("models") / "walk", start="2018-01-01", step=3)
     for scores in card.models[0]["horizons"]:

@@ -16,6 +16,7 @@ def add_model(symbol, **changes):
     registry.promote(stand_in_model(symbol, "lstm", **changes))
 
 
+@pytest.mark.slow
 def test_the_exported_keras_file_gives_the_bundles_test_vectors(tmp_path):
     from tickercast.networks.network import graph_of, load_model
 

@@ -93,6 +93,7 @@ def started(*arguments):
 
 
 @pytest.mark.parametrize("needs_tensorflow", [False, True], ids=["pretrained", "a Keras file"])
+@pytest.mark.slow
 def test_a_forecast_starts_without_a_word(demo, needs_tensorflow):
     model = registry.shipped_version("walk").folder if needs_tensorflow else "pretrained"
     result, modules = started("forecast", demo, "--model", model)

@@ -121,6 +121,7 @@ def test_two_updates_at_once_take_turns(yahoo, tmp_path):
 
 
 @pytest.mark.parametrize("order", [("walk", "pretrained"), ("pretrained", "walk")])
+@pytest.mark.slow
 def test_of_two_versions_the_one_with_the_lower_loss_ends_up_current(add_version, order):
     prices = made_up_prices(600)
     versions = {like: add_version("DEMO", like) for like in order}
@@ -137,6 +138,7 @@ def test_of_two_versions_the_one_with_the_lower_loss_ends_up_current(add_version
 
 
 @pytest.mark.parametrize(("origins", "promoted"), [(59, False), (60, True)])
+@pytest.mark.slow
 def test_promotion_needs_sixty_origins_that_neither_version_saw(admin, add_version, origins, promoted):
     prices = store.save(made_up_prices(300))
     registry.promote(add_version("DEMO", cutoff=str(prices.dates[-origins - 2].date())))

@@ -4,6 +4,8 @@ import pytest
 
 import tickercast
 
+pytestmark = pytest.mark.slow
+
 QUICK = {"epochs": 1, "units": (2, 2)}
 
 

@@ -9,6 +9,8 @@ from fakes import FakeYahoo
 from support import made_up_prices, run, save_csv
 from tickercast.support.progress import listening
 
+pytestmark = pytest.mark.slow
+
 QUICK = {"epochs": 2, "units": (3, 3), "window": 5}
 
 

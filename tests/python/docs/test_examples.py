@@ -114,6 +114,7 @@ def try_block(language, code, names):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.slow
 def test_the_examples_work(page, desk):
     names = {"tickercast": tickercast, "prices": prices_of("DEMO")}
     for language, code in code_blocks(page):

@@ -53,6 +53,7 @@ def test_the_ledger_keeps_each_forecast_s_own_horizons(stored):
     assert first.outputs.shape == (len(first.horizons), 15)
 
 
+@pytest.mark.slow
 def test_the_model_is_still_current_and_gives_its_forecast(stored):
     version = registry.find("gru", "DEMO")
     assert (version.number, ruling_on(version).promoted) == (1, True)
@@ -61,6 +62,7 @@ def test_the_model_is_still_current_and_gives_its_forecast(stored):
     pd.testing.assert_frame_equal(made, pd.read_csv(stored / "forecast.csv"), atol=1e-4)
 
 
+@pytest.mark.slow
 def test_the_model_can_be_continued(monkeypatch):
     monkeypatch.setattr("tfjs_bundler.available", lambda: False)
     [version] = tickercast.train("gru", store.load("DEMO"), resume=True, epochs=1).values()

@@ -45,6 +45,7 @@ def truth(request):
     return Prices("DEMO", bars)
 
 
+@pytest.mark.slow
 def test_thirty_days_replayed_through_update_score_as_worked_out_independently(truth, yahoo, tmp_path):
     """A 4-for-1 split on the 12th day and a dividend on the 20th each rewrite the history, as at Yahoo."""
     first, split, dividend, missed = 300, 311, 319, 305

@@ -20,6 +20,7 @@ def on_dates(symbol, dates):
     return clean(symbol, made_up_prices(len(dates)).bars.set_axis(dates))
 
 
+@pytest.mark.slow
 def test_the_shared_calendars_are_those_of_exchange_calendars():
     """If this fails, run `python -m tickercast.spec.make_calendars`."""
     assert {name: describe(name) for name in calendar_names()} == calendars.CALENDARS

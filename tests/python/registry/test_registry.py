@@ -106,6 +106,7 @@ def test_writers_at_once_each_get_their_own_number():
         ("model.keras", "not a zip", "damaged"),
     ],
 )
+@pytest.mark.slow
 def test_a_damaged_model_gets_a_message_and_the_list_still_shows(demo, file, content, message):
     version = add()
     registry.promote(version)

@@ -83,6 +83,7 @@ def test_the_range_widens_before_a_day_that_has_jumped_every_quarter():
     assert before[HIGH] - before[LOW] > 1.5 * (quiet[HIGH] - quiet[LOW])
 
 
+@pytest.mark.slow
 def test_the_quick_runtime_gives_the_keras_models_forecast(tmp_path):
     shipped, prices, origins = registry.pretrained(), made_up_prices(), np.arange(29, 600)
     shutil.copytree(shipped.folder, tmp_path / "keras", ignore=shutil.ignore_patterns(registry.LITE_FILE))
@@ -90,6 +91,7 @@ def test_the_quick_runtime_gives_the_keras_models_forecast(tmp_path):
     assert slow.quantiles == pytest.approx(quantiles(prices, origins), abs=1e-5)
 
 
+@pytest.mark.slow
 def test_the_exported_walk_is_the_baseline():
     prices, origins = made_up_prices(), np.array([29, 249, 250, 251, 599])
     prices = replace(

@@ -54,6 +54,7 @@ def test_pretraining_on_a_few_symbols_keeps_the_default_unless_told(tmp_path, de
     assert surges[4] > 2, "though it saw no dates, it widens for one"
 
 
+@pytest.mark.slow
 def test_promote_overrides_the_comparison_and_can_be_undone(demo, monkeypatch):
     def copy_the_walk(*arguments):
         shutil.copytree(registry.shipped_version("walk").folder, arguments[-1], dirs_exist_ok=True)

@@ -20,7 +20,7 @@ def sheets_of_workbook(file: IO[bytes], name: str) -> Iterator[Sheet]:
 
 def _rows(book: CalamineWorkbook, title: str, name: str) -> Iterator[list[str]]:
     with _opening(name):
-        rows = book.get_sheet_by_name(title).to_python(skip_empty_area=False)
+        rows = book.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False)
     for row in rows:
         yield [_text_of(value) for value in row]
 

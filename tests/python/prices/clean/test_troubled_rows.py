@@ -61,6 +61,7 @@ def wild_rows(seed):
 
 
 @pytest.mark.filterwarnings("error")
+@pytest.mark.slow
 def test_any_rows_give_positive_closes_or_a_refusal_alike_in_both_languages(agreed, tmp_path):
     jobs = [(tmp_path / f"{seed}.csv", {}) for seed in range(200)]
     for seed, (path, _) in enumerate(jobs):

@@ -4,7 +4,11 @@ import csv
 import io
 import random
 
+import pytest
+
 from support import made_up_prices
+
+pytestmark = pytest.mark.slow
 
 HEADERS = {
     "date": ["Date", "Data", "Fecha", "日期", "<DATE>", "timestamp"],

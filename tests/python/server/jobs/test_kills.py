@@ -24,6 +24,8 @@ from tickercast import registry
 from tickercast.prices import store
 from tickercast.server.jobs import records
 
+pytestmark = pytest.mark.slow
+
 
 def whole_site(folder):
     """Its symbols, once every file that it lists is found intact."""
