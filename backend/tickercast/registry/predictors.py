@@ -67,10 +67,6 @@ class Opener:
         return predictor
 
 
-def open_predictor(name: str, prices: Prices, extras: Sequence[ExtraSeries] = ()) -> Predictor:
-    return Opener(lambda _: extras).open(name, prices.symbol)
-
-
 def open_version(version: registry.Version, extras: Sequence[ExtraSeries] = (), name: str = "") -> Predictor:
     """Open a stored version as a predictor. `extras` holds at least the series that its card names."""
     card = version.card
