@@ -61,7 +61,9 @@ def agreement(symbol: str, leader: Closes, other: Closes, answer: Join) -> Agree
     agrees = ~np.isnan(ratios)
     differing, corrections = int((~agrees).sum()), RULES["corrections"]
     allowed = min(agrees.sum(), max(corrections["days"], corrections["share"] * len(shared)))
-    if agrees.any() and differing <= allowed:
+    # Two securities stand in some split's ratio on one day in 200, so a lone such day excuses no other.
+    is_chance = agrees.sum() == differing == 1 and ratios[agrees][0] != 1
+    if agrees.any() and differing <= allowed and not is_chance:
         scale = ratios[agrees][next_places(shared[agrees], other.days)]
         return Agreement(shared[agrees], shared[~agrees], scale)
     if len(shared) > corrections["days"] and answer != "as-is":
@@ -151,10 +153,11 @@ def _volume_near(part: Closes, row: int) -> float:
 def _ordinary_step(leader: Closes, other: Closes, days: int) -> float:
     """The largest log move between two histories that needs no explaining.
 
-    It is so many usual moves, fewer within a day and more across a gap, and never as much as a 3:2 split.
+    It is so many usual moves, fewer within a day and more across a gap, and never as much as a 5:4 split.
+    The allowance for one day's surprise covers a few sessions' usual moves, so only a longer gap widens it.
     """
     rule = RULES["ordinary"] | ({} if days else RULES["sameDay"])
     moves = np.abs(np.concatenate([np.diff(np.log(part.close[-rule["rows"] :])) for part in (leader, other)]))
     usual = np.median(moves) if len(moves) >= rule["fewestMoves"] else rule["unknownMove"]
-    sessions = max(1, (days - 2) * 5 / 7)
+    sessions = max(1, (days - 2) * 5 / 7 / rule["sessions"])
     return float(np.clip(rule["moves"] * usual * np.sqrt(sessions), rule["least"], rule["most"]))

@@ -51,8 +51,10 @@ export function agreement(symbol: string, leader: Closes, other: Closes, answer:
   const overruled = shared.filter((_, place) => !(ratios[place] > 0));
   const { corrections } = rules;
   const allowed = Math.min(days.length, Math.max(corrections.days, corrections.share * shared.length));
-  if (days.length && overruled.length <= allowed) {
-    const known = ratios.filter((ratio) => ratio > 0);
+  const known = ratios.filter((ratio) => ratio > 0);
+  // Two securities stand in some split's ratio on one day in 200, so a lone such day excuses no other.
+  const isChance = known.length === 1 && overruled.length === 1 && known[0] !== 1;
+  if (days.length && overruled.length <= allowed && !isChance) {
     return { days, overruled, scale: nextPlaces(days, other.days).map((place) => known[place]) };
   }
   if (shared.length > corrections.days && answer !== "as-is")
@@ -153,7 +155,8 @@ function volumeNear({ volume }: Closes, row: number): number {
 
 /**
  * The largest log move between two histories that needs no explaining. It is so many usual moves, fewer
- * within a day and more across a gap, and never as much as a 3:2 split.
+ * within a day and more across a gap, and never as much as a 5:4 split. The allowance for one day's surprise
+ * covers a few sessions' usual moves, so only a longer gap widens it.
  */
 function ordinaryStep(leader: Closes, other: Closes, days: number): number {
   const rule = { ...rules.ordinary, ...(days ? {} : rules.sameDay) };
@@ -161,6 +164,6 @@ function ordinaryStep(leader: Closes, other: Closes, days: number): number {
     .map(({ close }) => [...close.slice(-rule.rows)])
     .flatMap((closes) => closes.slice(1).map((close, before) => distance(close, closes[before])));
   const usual = moves.length >= rule.fewestMoves ? median(moves) : rule.unknownMove;
-  const sessions = Math.max(1, ((days - 2) * 5) / 7);
+  const sessions = Math.max(1, ((days - 2) * 5) / 7 / rule.sessions);
   return Math.min(Math.max(rule.moves * usual * Math.sqrt(sessions), rule.least), rule.most);
 }
