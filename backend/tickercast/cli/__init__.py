@@ -5,7 +5,6 @@ import gc
 import logging
 import os
 import sys
-from functools import partial
 from importlib import import_module
 
 import click
@@ -78,13 +77,6 @@ def _invoked(ctx: click.Context) -> click.Command | None:
     return main.get_command(ctx, ctx.invoked_subcommand or "")
 
 
-def _is_wanted(command: str, record: logging.LogRecord) -> bool:
-    """Old repairs are for `clean` to list, and the forecasting commands print the notes themselves."""
-    if record.name != "tickercast.prices.notes":
-        return True
-    return record.levelno >= logging.WARNING and COMMANDS.get(command) != "forecast"
-
-
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
 @click.version_option(package_name="tickercast")
 @click.pass_context
@@ -94,6 +86,5 @@ def main(ctx: click.Context) -> None:
     log = logging.getLogger("tickercast")
     log.handlers = [logging.StreamHandler(sys.stderr)]
     log.handlers[0].setFormatter(FlagFormatter(_invoked(ctx)))
-    log.handlers[0].addFilter(partial(_is_wanted, ctx.invoked_subcommand or ""))
     log.propagate = False
     log.setLevel(logging.INFO)

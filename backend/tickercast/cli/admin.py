@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from tickercast.cli.reading import log_repairs_from
 from tickercast.cli.site import LIVE_SERVICES_HELP
 from tickercast.support.errors import TickercastError
 
@@ -40,6 +41,7 @@ def update_command(symbols: tuple[str, ...], listed: Path | None, **changes: Any
     from tickercast.api.update.nightly import update
     from tickercast.api.update.symbol_list import read_symbol_list
 
+    log_repairs_from()
     given = {name: value for name, value in changes.items() if value not in (None, ())}
     done = update(dict.fromkeys(symbols) | (read_symbol_list(listed) if listed else {}), **given)
     click.echo(done)

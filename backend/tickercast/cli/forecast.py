@@ -1,19 +1,23 @@
 """`tickercast forecast`, `odds` and `trade`"""
 
+import logging
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from tickercast.cli.advice import in_flags
 from tickercast.cli.options import Command, format_option, plot_option, save_plot, with_option
-from tickercast.cli.reading import reading_options
+from tickercast.cli.reading import log_repairs_from, reading_options
 from tickercast.prices.options import ReadOptions
 
 if TYPE_CHECKING:
     from tickercast.api.forecast import Forecasts
     from tickercast.forecasts.answers.outlook import Answers
+
+Results = TypeVar("Results", bound="Forecasts | Answers")
 
 _FORECAST_OPTIONS = (
     click.argument("prices", nargs=-1, required=True),
@@ -41,8 +45,7 @@ def forecast_command(form: str, plot: Path | None, reading: ReadOptions, **optio
     """Forecast symbols or price files."""
     from tickercast.api.forecast import forecast
 
-    forecasts = forecast(**options, **vars(reading))
-    _show(forecasts, form)
+    forecasts = _shown(forecast, options | vars(reading), form)
     if plot:
         save_plot(forecasts.plot(), plot)
     if forecasts.failures:
@@ -62,9 +65,7 @@ def odds_command(form: str, reading: ReadOptions, **options: Any) -> None:
     """The odds of touching a price, and of closing beyond it."""
     from tickercast.api.odds import odds
 
-    answers = odds(**options, **vars(reading))
-    _show(answers, form)
-    if answers.failures:
+    if _shown(odds, options | vars(reading), form).failures:
         sys.exit(1)
 
 
@@ -85,20 +86,19 @@ def trade_command(form: str, reading: ReadOptions, **options: Any) -> None:
     """Size a trade, with the odds of its stop and its target."""
     from tickercast.api.trade import trade
 
-    answers = trade(**options, **vars(reading))
-    _show(answers, form)
-    if answers.failures:
+    if _shown(trade, options | vars(reading), form).failures:
         sys.exit(1)
 
 
-def _show(results: "Forecasts | Answers", form: str) -> None:
-    """A table holds its notes. Beside CSV and JSON they go to standard error."""
+def _shown(answer: Callable[..., Results], options: dict[str, Any], form: str) -> Results:
+    """Print the results. A table holds its notes, and beside CSV and JSON they go to standard error."""
     from tickercast.support.tables import as_json, write_csv
 
-    command = click.get_current_context().command
+    log_repairs_from(logging.ERROR)  # They are among the notes, and would be said twice.
+    results, command = answer(**options), click.get_current_context().command
     if form == "table":
         click.echo(in_flags(repr(results), command))
-        return
+        return results
     for note in results.notes:
         click.echo(in_flags(note, command), err=True)
     frame = results.to_frame()
@@ -106,3 +106,4 @@ def _show(results: "Forecasts | Answers", form: str) -> None:
         write_csv(frame, sys.stdout)
     else:
         click.echo(as_json(frame))
+    return results

@@ -1,5 +1,9 @@
 """The options of every command that reads prices."""
 
+import logging
+from functools import partial
+from typing import Any
+
 import click
 
 from tickercast.cli.options import DATE, gathered
@@ -51,4 +55,17 @@ OPTIONS = {
 }
 
 
-reading_options = gathered("reading", ReadOptions, OPTIONS)
+def log_repairs_from(level: int = logging.WARNING) -> None:
+    """For this command, log only the prices' repairs of this level. Old ones are for `clean` to list."""
+    from tickercast.prices.notes import log
+
+    click.get_current_context().call_on_close(partial(log.setLevel, log.level))
+    log.setLevel(level)
+
+
+def _start_reading(**options: Any) -> ReadOptions:
+    log_repairs_from()
+    return ReadOptions(**options)
+
+
+reading_options = gathered("reading", _start_reading, OPTIONS)
