@@ -73,12 +73,17 @@ def send_site_file(folder: Path, path: str) -> Response:
 
 
 def _is_local() -> bool:
-    """Whether a browser on this machine asked directly. A proxy's requests come from loopback too."""
+    """Whether the site's page, or a program, asked from this machine. A proxy asks from loopback too.
+
+    Through a proxy that adds no header, a visitor's page still names its own address. An address that is
+    typed names none, so a browser that asks for data as a page is never taken for local.
+    """
     pages = [request.headers.get(name, "") for name in ("Origin", "Referer")]
     return (
         current_app.config["SHOWS_HOME"]
         and request.environ["SERVER_PROTOCOL"] != "HTTP/1.0"  # nginx's default, and it adds no header
         and not any(name.lower().startswith(PROXY_HEADERS) for name in request.headers.keys())  # noqa: SIM118
+        and "text/html" not in request.headers.get("Accept", "")
         and all(_LOOPBACK_PAGE.match(page) for page in pages if page)
     )
 

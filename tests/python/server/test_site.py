@@ -98,6 +98,7 @@ def test_behind_a_proxy_the_home_folder_is_not_shown_whatever_name_it_passes_on(
         "HTTP/1.1\r\nForwarded: for=203.0.113.9",
         "HTTP/1.1\r\nX-Real-IP: 203.0.113.9",
         "HTTP/1.1\r\nReferer: https://stocks.test/",
+        "HTTP/1.1\r\nAccept: text/html,application/xhtml+xml,*/*;q=0.8",
         "HTTP/1.0",
         "HTTP/1.1\r\nReferer: http://localhost:8437/",
     ],
