@@ -94,8 +94,10 @@ def test_the_shipped_list_holds_only_what_may_be_republished():
     assert set(read_symbol_list(ROOT / "hosting/symbols.txt").values()) == {"ecb"}
 
 
-def test_a_list_is_read_as_people_type_it(tmp_path):
-    (tmp_path / "list.txt").write_bytes(b"\xef\xbb\xbf eurusd # mine\r\n\r\n^GSPC,Yahoo\r\nPETR4\tb3")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_list_is_read_as_people_type_it(tmp_path, encoding):
+    typed = 'Symbol,Source\r\n eurusd # café\r\n\r\n"^GSPC",Yahoo\r\nPETR4\tb3'
+    (tmp_path / "list.txt").write_bytes(typed.encode(encoding))
     assert read_symbol_list(tmp_path / "list.txt") == {"EURUSD": "ecb", "^GSPC": "yahoo", "PETR4": "b3"}
 
 

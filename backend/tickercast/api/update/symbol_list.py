@@ -1,8 +1,10 @@
 """A host's list of symbols: one on each line, with its source after it."""
 
+import io
 import re
 from pathlib import Path
 
+from tickercast.prices.read.text import SAMPLE_BYTES, decoded
 from tickercast.sources.catalog import SOURCES
 from tickercast.sources.ecb import PAIR, Ecb
 from tickercast.sources.symbols import is_symbol
@@ -11,11 +13,11 @@ from tickercast.support.errors import TickercastError
 
 def read_symbol_list(file: Path) -> dict[str, str]:
     """Each symbol's source. Only the ECB goes without saying, as only its prices are free to republish."""
-    sources = {}
-    for number, line in enumerate(file.read_text("utf-8-sig", errors="replace").splitlines(), 1):
+    sources, content = {}, file.read_bytes()
+    for number, line in enumerate(decoded(io.BytesIO(content), content[:SAMPLE_BYTES]), 1):
         where = f"{file.name}, line {number}"
-        match re.sub(r"#.*|[,;]", " ", line).upper().split():
-            case []:
+        match re.sub(r'#.*|[,;"\ufeff]', " ", line).upper().split():
+            case [] | ["SYMBOL" | "TICKER", *_]:
                 continue
             case [symbol] if PAIR.fullmatch(symbol):
                 sources[symbol] = Ecb.name
