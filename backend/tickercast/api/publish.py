@@ -33,6 +33,7 @@ from tickercast.support.words import plural
 log = logging.getLogger(__name__)
 
 _MOST_NAMED = 5
+_KEYWORDS = ("models", "extras", "title", "opening", "samples", "live_services")
 
 
 @dataclass
@@ -61,26 +62,29 @@ def publish(
     folder: str | Path,
     symbols: library.PricesLike | Sequence[library.PricesLike] = (),
     *,
-    models: Sequence[str] = (),
-    extras: Sequence[ExtraSeries] = (),
+    models: str | Sequence[str] = (),
+    extras: library.Extra | Sequence[library.Extra] = (),
     title: str = "tickercast",
     opening: str | None = None,
     samples: bool = False,
     live_services: bool = True,
-    options: ReadOptions = ReadOptions(),
     record: bool = True,
     now: Clock = utc_now,
+    **reading: Any,
 ) -> Published:
     """Write the static site to `folder`, or bring it up to date. If this fails, the folder stays as it was.
 
     With no `symbols`, the site holds the stored symbols that were fetched on purpose; with none of those, the
     samples. `models` are families; by default, `pretrained` and each symbol's current models. Their forecasts
     for stored symbols go in the ledger once the site is out, unless `record` is off, as for a preview.
-    Without `live_services`, visitors are not offered prices from outside services.
+    Without `live_services`, visitors are not offered prices from outside services. `reading` is `as_of`,
+    `earnings` and the like.
     """
+    options, families = ReadOptions.of(reading, _KEYWORDS), library.several(models)
     site = Published(folder=site_folder(folder))
     before = published_listings(site.folder)
     given = library.open_prices(library.several(symbols), options, now=now)
+    given_series = library.open_series(library.several(extras), options, now=now)
     names = list(given) or _chosen_symbols()
     if before.own and not names and not samples:
         raise TickercastError(
@@ -90,8 +94,8 @@ def publish(
     built = built_catalogue()
     sampled = built["symbols"] if samples or not names else []
     _opening(opening, names + [listing["symbol"] for listing in sampled])
-    versions = _chosen_models(models, names)
-    drafts, needed_series = list[ledger.Draft](), _series_of(versions, extras) if record else []
+    versions = _chosen_models(families, names)
+    drafts, needed_series = list[ledger.Draft](), _series_of(versions, given_series) if record else []
     personal: list[str] = []
 
     def with_records() -> Iterator[tuple[Prices, object]]:
@@ -105,13 +109,13 @@ def publish(
             )
 
     def series(needed: Sequence[str]) -> list[ExtraSeries]:
-        return public_series(needed, extras, names)
+        return public_series(needed, given_series, names)
 
     def files() -> Iterator[File]:
         for path, content in built_files(without=("models/",) if sampled else ("models/", "samples/")):
             yield path, titled(path, content if live_services else without_services(path, content), title)
         yield from price_files(with_records(), versions[0].card["window"] + 2, site.symbols)
-        yield from model_files(versions, series, site.models, required=bool(models))
+        yield from model_files(versions, series, site.models, required=bool(families))
         site.symbols += sampled
         listed: dict[str, Any] = {"title": title, "symbols": site.symbols, "models": site.models}
         listed["opening"] = _opening(opening, [listing["symbol"] for listing in site.symbols])

@@ -3,6 +3,7 @@
 import threading
 import webbrowser
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -67,34 +68,13 @@ def serve_command(port: int, no_browser: bool, hosts: tuple[str, ...]) -> None:
 @click.option("--live-services/--no-live-services", default=True, help=LIVE_SERVICES_HELP)
 @with_option
 @reading_options
-def publish_command(
-    folder: Path,
-    symbols: tuple[str, ...],
-    models: tuple[str, ...],
-    title: str,
-    opening: str | None,
-    samples: bool,
-    live_services: bool,
-    extras: tuple[str, ...],
-    reading: ReadOptions,
-) -> None:
+def publish_command(folder: Path, reading: ReadOptions, **choices: Any) -> None:
     """Write the static site, for any host and any sub-path.
 
     A SYMBOL may also be a price file. With none, the site holds the symbols that you added with `fetch`, or
     else the samples. What you imported, or only looked at, is published only when it is named.
     """
     from tickercast.api.publish import publish
-    from tickercast.library import open_series
 
-    site = publish(
-        folder,
-        symbols,
-        models=models,
-        extras=open_series(extras, reading),
-        title=title,
-        opening=opening,
-        samples=samples,
-        live_services=live_services,
-        options=reading,
-    )
+    site = publish(folder, **choices, **vars(reading))
     click.echo(f"Published {site.size} to {folder}, with the models {site.families}.")

@@ -109,17 +109,20 @@ def list_command(form: str) -> None:
 @click.option("--for-good", is_flag=True, help="Delete the earlier copies too, so that it can't be undone.")
 def remove_command(symbols: tuple[str, ...], for_good: bool) -> None:
     """Take symbols' prices out of the store. Their trained models stay."""
+    from tickercast.api.symbols import remove
     from tickercast.prices import store
-    from tickercast.prices.store import earlier, saving
+    from tickercast.prices.store import earlier
 
     missing = [
         symbol for symbol in symbols if not (store.has(symbol) or (for_good and earlier.copies(symbol)))
     ]
     if missing:
         raise TickercastError(f"Not stored: {', '.join(missing)}. Nothing was removed.")
-    for symbol in dict.fromkeys(symbol.upper() for symbol in symbols):
-        saving.remove(symbol, for_good=for_good)
-        click.echo(f"{symbol}: removed")
+    names = list(dict.fromkeys(symbol.upper() for symbol in symbols))
+    warnings = remove(names, for_good=for_good)
+    click.echo("\n".join(f"{name}: removed" for name in names))
+    for warning in warnings:
+        log.warning("%s", warning)
     if not for_good:
         log.info(_HOW_TO_UNDO)
 

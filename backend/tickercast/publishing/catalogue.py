@@ -117,12 +117,18 @@ def _with_public_columns(prices: Prices, versions: Sequence[Version]) -> Prices:
 def public_series(
     needed: Sequence[str], given: Sequence[ExtraSeries], named: Collection[str]
 ) -> list[ExtraSeries]:
-    """A model's extra series. One from the store was fetched, or is among the site's own symbols."""
+    """A model's extra series, each of which must have been chosen for publishing.
+
+    A fetched index needs no choosing: nobody holds one, so it tells nothing of the site's owner.
+    """
     found = library.find_series(needed, given)
     for series in found:
-        is_chosen = series.name in named or any(series is one for one in given)
-        if not is_chosen and store.entry(series.name).fetched_at is None:
+        if series.name in named or any(series is one for one in given):
+            continue
+        entry = store.entry(series.name)
+        if not (entry.is_chosen or (entry.fetched_at and series.name.startswith("^"))):
+            origin = "only looked at" if entry.fetched_at else "imported"
             raise TickercastError(
-                f"It needs {series.name}, which was imported. To publish it, add `extras={series.name}`."
+                f"It needs {series.name}, which was {origin}. To publish it, add `extras={series.name}`."
             )
     return found

@@ -243,6 +243,38 @@ def test_an_imported_series_that_a_model_needs_stays_at_home_unless_named(site, 
 
 
 @pytest.mark.parametrize(
+    ("series", "on_purpose", "goes_out"),
+    [("HELD", False, False), ("HELD", True, True), ("^GSPC", False, True)],
+)
+def test_a_series_that_was_only_looked_at_stays_at_home_unless_it_is_an_index(
+    site, add_model, series, on_purpose, goes_out
+):
+    imported("AAA")
+    store.save(made_up_prices(60, series, 1), fetched_at=datetime.now(UTC), on_purpose=on_purpose)
+    add_model("AAA", "gru", extras=[series])
+
+    assert ("gru" in tickercast.publish(site, "AAA").families) == goes_out
+    assert bool(mentions(site, "HELD")) == on_purpose
+    assert "gru" in tickercast.publish(site, "AAA", models="gru", extras=series).families
+
+
+def test_python_takes_reading_options_as_keywords(site, demo):
+    assert tickercast.publish(site, demo, as_of="2019-01-31").symbols[0]["last"] == "2019-01-31"
+    with pytest.raises(TickercastError, match="no option `titel`"):
+        tickercast.publish(site, demo, titel="Mine")
+
+
+def test_a_removed_symbol_does_not_publish_the_next_file_of_its_name(site):
+    imported("AAA"), imported("DATA", 1)
+    save_plan(SitePlan(folder=str(site), symbols=["AAA", "DATA"]))
+
+    assert "DATA is taken out of the Publish page" in run("remove", "data").stderr
+    imported("DATA", 2)
+
+    assert tickercast.update().site.own == ["AAA"]
+
+
+@pytest.mark.parametrize(
     ("arguments", "message"),
     [
         (["AAA", "NOPE"], "NOPE is not stored"),

@@ -1,6 +1,5 @@
 """One stored symbol: its chart and repairs, its earnings dates, and changes to it that can be undone."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from flask import Blueprint, flash, render_template, request
@@ -8,14 +7,12 @@ from flask.typing import ResponseReturnValue
 from wtforms import DateField, SelectField, StringField
 from wtforms.validators import DataRequired, InputRequired, Optional
 
-from tickercast import registry
+from tickercast.api import symbols
 from tickercast.prices import earnings, store
 from tickercast.prices.earnings_input import parse_reports
 from tickercast.prices.store import earlier, saving
-from tickercast.publishing.plan import load_plan, save_plan
 from tickercast.server.admin import charts
 from tickercast.server.admin.forms import AdminForm, go, receives, stripped
-from tickercast.server.admin.wording import named
 from tickercast.support.errors import TickercastError
 
 pages = Blueprint("symbol", __name__, url_prefix="/symbol")
@@ -77,24 +74,17 @@ def remove_earnings() -> ResponseReturnValue:
 @receives(RenameForm, show)
 def rename(form: RenameForm) -> ResponseReturnValue:
     old = request.args["symbol"]
-    outcome = saving.rename(old, form.new_name.data)
-    _change_in_plan(old, outcome.symbol)
-    _warn_of_models_that_need(old)
+    outcome, warnings = symbols.rename(old, form.new_name.data)
+    _warn(warnings)
     return _told(outcome, f"Renamed {old} to {outcome.symbol}. Any models and ledger stay under {old}.")
 
 
 @pages.post("/remove")
 def remove() -> ResponseReturnValue:
     symbol = request.form["symbol"]
-    saving.remove(symbol)
+    warnings = symbols.remove([symbol])
     flash(f"Removed the prices of {symbol}. They can be restored below. Its models and ledger stay.", "good")
-    # Left ticked, it would publish whatever file next takes its name.
-    if _change_in_plan(symbol, ""):
-        flash(
-            f"{symbol} is taken out of the Publish page’s choices. If you restore it, choose it again.",
-            "warn",
-        )
-    _warn_of_models_that_need(symbol)
+    _warn(warnings)
     return go("symbols.index")
 
 
@@ -115,30 +105,11 @@ def undo() -> ResponseReturnValue:
     return _told(outcome, f"Restored {outcome.symbol}.")
 
 
+def _warn(warnings: list[str]) -> None:
+    for warning in warnings:
+        flash(warning, "warn")
+
+
 def _told(outcome: saving.Outcome, done: str) -> ResponseReturnValue:
     flash(" ".join([done, *outcome.notes]), "good")
     return go(".show", symbol=outcome.symbol)
-
-
-def _change_in_plan(old: str, new: str) -> bool:
-    """Put `new`, or nothing if that is empty, where the plan names `old`. Says whether it did."""
-
-    def changed(name: str) -> str:
-        return new if name.upper() == old.upper() else name
-
-    plan = load_plan()
-    symbols = plan.symbols and [*filter(None, map(changed, plan.symbols))]
-    updated = replace(plan, symbols=symbols, opening=changed(plan.opening))
-    if updated != plan:
-        save_plan(updated)
-    return updated != plan
-
-
-def _warn_of_models_that_need(symbol: str) -> None:
-    needy = []
-    for version in [] if store.has(symbol) else registry.versions():
-        with suppress(TickercastError):
-            if version.is_current and symbol.upper() in map(str.upper, version.card["extras"]):
-                needy.append(str(version))
-    if needy:
-        flash(f"Without the series {symbol}, these cannot be published: {named(needy, 'models')}.", "warn")
