@@ -17,7 +17,7 @@ def export(model: object, folder: str | Path) -> Path:
 
     `model` is a name such as `pretrained`, `lstm` or `AAPL/lstm@2`, a model's folder, or what `train` gave.
     """
-    version, folder = _exportable(str(model)), Path(folder)
+    version, folder = _exportable(str(model)), Path(folder).expanduser()
     if (folder / CATALOGUE).exists():
         raise TickercastError(
             f"{folder} holds a published site, which this would replace. Name another folder."

@@ -44,7 +44,8 @@ def pretrain(
     `output`, it goes to that new folder and not to the home one.
     """
     settings = Settings(epochs=epochs, rate=rate, seed=seed, cutoff=until)
-    if output is not None and Path(output).exists():
+    output = None if output is None else Path(output).expanduser()
+    if output is not None and output.exists():
         raise TickercastError(f"{output} already exists. Name a new folder.")
     if output is not None and promote:
         raise TickercastError("Only a model in the home folder can be the default. Leave out `output`.")
@@ -53,10 +54,10 @@ def pretrain(
     symbols = BySymbol(parallel.each(partial(_long_enough, settings=settings), wanted, "Reading"))
     write = partial(_fit_and_save, symbols, settings, _arguments(inputs, options))
     if output is not None:
-        with atomically(Path(output)) as draft:
+        with atomically(output) as draft:
             draft.mkdir()
             write(draft)
-        return registry.Version(registry.ANY_SYMBOL, registry.PRETRAINED, 0, Path(output))
+        return registry.Version(registry.ANY_SYMBOL, registry.PRETRAINED, 0, output)
     version = registry.add(registry.ANY_SYMBOL, registry.PRETRAINED, write)
     if promote:
         registry.promote(version)

@@ -1,7 +1,7 @@
-"""A new version becomes the current one only when it has earned it."""
+"""Whether a new version becomes the current one. The command, Python, the admin and `update` all ask here."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,9 @@ import numpy as np
 from tickercast import library, registry
 from tickercast.forecasts.forecast import Predictor
 from tickercast.judge import compare
-from tickercast.prices.prices import Prices
+from tickercast.judge.contest import contest
+from tickercast.judge.track_record import first_unseen_row
+from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.registry import Version
 from tickercast.registry.predictors import open_version
 from tickercast.support import stored
@@ -28,12 +30,23 @@ class Ruling:
     reason: str
 
 
+_UNOPPOSED = Ruling(True, "There was no other version to replace.")
+
+
 def promote_if_earned(version: Version, prices: Prices) -> Ruling:
     """Make a version the current one, if it earns that.
 
     Its loss must be no higher than the current version's, on enough origins that neither saw.
     """
-    return _enact(version, _rule(version, registry.current(version.symbol, version.family), prices))
+    return _enact(version, _rule(version, prices, (), in_doubt=False))
+
+
+def promote_unless_worse(version: Version, prices: Prices, extras: Sequence[ExtraSeries]) -> Ruling:
+    """Make a version that someone trained by hand the current one, unless it is shown to be worse.
+
+    It has the benefit of the doubt, since its owner means to use it, and is there to read the result.
+    """
+    return _enact(version, _rule(version, prices, extras, in_doubt=True))
 
 
 def promote_pooled_if_earned(version: Version, symbols: Iterable[Prices]) -> Ruling:
@@ -48,7 +61,8 @@ def _enact(version: Version, ruling: Ruling) -> Ruling:
     if ruling.promoted:
         registry.promote(version)
     stored.write(version.folder / _RULING_FILE, ruling, FORMAT)
-    log.info("%s was %s. %s", version, "promoted" if ruling.promoted else "not promoted", ruling.reason)
+    if ruling != _UNOPPOSED:
+        log.info("%s was %s. %s", version, "promoted" if ruling.promoted else "not promoted", ruling.reason)
     return ruling
 
 
@@ -59,35 +73,48 @@ def ruling_on(version: Version) -> Ruling | None:
         return None
 
 
-def _opened(version: Version) -> Predictor:
-    return open_version(version, library.find_series(version.card["extras"], ()))
+def _opened(version: Version, extras: Sequence[ExtraSeries] = ()) -> Predictor:
+    return open_version(version, library.find_series(version.card["extras"], extras))
 
 
-def _rule(version: Version, holder: Version | None, prices: Prices) -> Ruling:
+def _rule(version: Version, prices: Prices, extras: Sequence[ExtraSeries], *, in_doubt: bool) -> Ruling:
+    """`in_doubt` says whether to promote where the days that neither saw don't settle it."""
+    holder = registry.current(version.symbol, version.family)
     if leaks := version.card.get("leaks"):
         return Ruling(
             False, f"{', '.join(leaks)} seems to give the future away, so its scores prove nothing."
         )
     if holder is None or holder == version:
-        return Ruling(True, "There was no other version to replace.")
+        return _UNOPPOSED
     if holder.bundle_files() and not version.bundle_files():
         return Ruling(False, f"It is not exported, so the site would lose version {holder.number}.")
-    contender = _opened(version)
+    contender = _opened(version, extras)
     try:
-        found = compare(contender, _opened(holder), prices)
+        rival = _opened(holder, extras)
+        found = compare(contender, rival, prices)
     except TickercastError as error:
-        return Ruling(False, f"It could not be compared with version {holder.number}. {error}")
+        return Ruling(in_doubt, f"It could not be compared with version {holder.number}. {error}")
     if found.origins < FEWEST_ORIGINS:
         return Ruling(
-            False,
+            in_doubt,
             f"Only {found.origins} days were unseen by both it and version {holder.number}, "
-            f"and {FEWEST_ORIGINS} are needed.",
+            f"and {FEWEST_ORIGINS} are needed to compare them.",
         )
-    return Ruling(
-        found.first_loss <= found.second_loss,
+    losses = (
         f"Its loss was {found.first_loss:.5g} against {found.second_loss:.5g} for version {holder.number}, "
-        f"on {found.origins:,} days that neither saw.",
+        f"on {found.origins:,} days that neither saw."
     )
+    if found.first_loss <= found.second_loss:
+        return Ruling(True, losses)
+    if in_doubt and not _is_worse_beyond_luck(contender, rival, prices):
+        return Ruling(True, f"{losses} That is within luck.")
+    return Ruling(False, losses)
+
+
+def _is_worse_beyond_luck(contender: Predictor, rival: Predictor, prices: Prices) -> bool:
+    origins = np.arange(first_unseen_row(prices, [contender.cutoff, rival.cutoff]), len(prices) - 1)
+    rounds = contest(contender.predict(prices, origins), rival.predict(prices, origins))
+    return any(each["verdict"] == "worse" for each in rounds)
 
 
 def _rule_pooled(version: Version, holder: Version, symbols: Iterable[Prices]) -> Ruling:

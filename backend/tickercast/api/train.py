@@ -10,6 +10,7 @@ import pandas as pd
 
 from tickercast import library, registry
 from tickercast.api.extras import default_extras
+from tickercast.api.promote import promote_unless_worse
 from tickercast.families import Trunk, name_of
 from tickercast.forecasts.extras import require_current, with_lags
 from tickercast.forecasts.feature_columns import (
@@ -52,9 +53,13 @@ class Trained(BySymbol[registry.Version]):
         return f"{self.to_frame().to_string(index=False)}\n\n{describe_findings(self.values())}"
 
     def __str__(self) -> str:
-        """The name by which `forecast`, `backtest` and `export` know these models."""
-        first = next(iter(self.values()))
-        return str(first) if len(self) == 1 else first.family
+        """The name by which `forecast`, `backtest` and `export` know these models.
+
+        A family's name stands for its current versions, so it won't do where one of these is not.
+        """
+        if len(self) > 1 and all(version.is_current for version in self.values()):
+            return next(iter(self.values())).family
+        return ", ".join(map(str, self.values()))
 
 
 def train(
@@ -64,14 +69,14 @@ def train(
     *,
     features: str | Sequence[str] = (),
     resume: bool = False,
-    promote: bool = True,
+    promote: bool | None = None,
     on_epoch: "OnEpoch | None" = None,
     **options: Any,
 ) -> Trained:
     """Fit, score, export and store a model per symbol. `options` are `Settings` and reading options.
 
     `features` are columns of each symbol's own file or frame. `resume` goes on from each symbol's current
-    model. `promote` makes the new version the current one, unless a feature is a likely leak.
+    model. The new version becomes the current one unless it is shown to be worse, or as `promote` says.
     """
     name, (settings, reading) = name_of(family), split_options(options)
     symbols, given = library.open_inputs(prices, extras, reading)
@@ -107,8 +112,10 @@ def train(
             version = registry.add(symbol, name, partial(_write, files))
             if leaks := version.card["leaks"]:
                 log.warning("%s: likely to give the future away: %s.", symbol, ", ".join(leaks))
-            if promote and not leaks:
+            if promote:
                 registry.promote(version)
+            elif promote is None:
+                _offer(version, symbols[symbol], series)
             yield symbol, version
 
     return Trained(stored())
@@ -145,6 +152,12 @@ def with_features_filled(prices: Prices, features: Sequence[str]) -> Prices:
             "%s: a feature has no value after %s, so the later rows are left out.", prices.symbol, last
         )
     return filled
+
+
+def _offer(version: registry.Version, prices: Prices, extras: Sequence[ExtraSeries]) -> None:
+    filled = up_to_last_features(prices, version.card.get("features", ()))
+    if not promote_unless_worse(version, filled, extras).promoted and not version.card["leaks"]:
+        log.warning("%s is stored, but is not the current model. To make it so, add `promote=True`.", version)
 
 
 def _same_features(earlier: registry.Version, asked: Sequence[str]) -> list[str]:

@@ -33,30 +33,24 @@ family_argument = click.argument("family", type=click.Choice(list(FAMILIES), cas
 @family_argument
 @click.argument("prices", nargs=-1, required=True)
 @click.option("--continue", "resume", is_flag=True, help="Go on from the current model, with newer rows.")
+@click.option(
+    "--promote/--no-promote",
+    default=None,
+    help="Make it the current model, or don't.  [default: unless it is shown to be worse]",
+)
 @training_options
 @features_option
 @with_option
 @plot_option
 @scheduler_option
 @reading_options
-def train_command(
-    family: str,
-    prices: tuple[str, ...],
-    resume: bool,
-    settings: Settings,
-    features: str,
-    extras: tuple[str, ...],
-    plot: Path | None,
-    reading: ReadOptions,
-) -> None:
+def train_command(plot: Path | None, settings: Settings, reading: ReadOptions, **choices: Any) -> None:
     """Train, score and export a model per symbol."""
     from tickercast.api.train import train
     from tickercast.registry.findings import describe_findings
 
     try:
-        trained = train(
-            family, prices, extras, features=features, resume=resume, **vars(settings), **vars(reading)
-        )
+        trained = train(**choices, **vars(settings), **vars(reading))
     except KeyboardInterrupt:
         click.echo(INTERRUPTED, err=True)
         sys.exit(130)

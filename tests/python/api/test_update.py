@@ -11,7 +11,13 @@ from fakes import chart, reply
 from serving import COMMAND, eventually
 from support import made_up_prices, run
 from tickercast import registry
-from tickercast.api.promote import promote_if_earned, ruling_on
+from tickercast.api.promote import (
+    promote_if_earned,
+    promote_pooled_if_earned,
+    promote_unless_worse,
+    ruling_on,
+)
+from tickercast.api.train import Trained
 from tickercast.prices import store
 from tickercast.publishing.plan import SitePlan, save_plan
 
@@ -162,6 +168,36 @@ def test_a_version_that_cannot_be_compared_waits_for_a_decision(add_version):
     assert "could not be compared" in ruling_on(contender).reason
 
 
+def test_a_version_trained_by_hand_has_the_benefit_of_the_doubt_but_no_more(add_version):
+    prices = made_up_prices(60)
+    cards = [{}, {}, {"leaks": {"next": "It is tomorrow's close."}}, {"without": "model.json"}]
+    rulings = [promote_unless_worse(add_version("DEMO", **card), prices, ()).promoted for card in cards]
+    assert (rulings, registry.current("DEMO", "gru").number) == ([True, True, False, False], 2)
+
+
+def test_a_pooled_model_that_the_site_could_not_run_is_not_the_default(add_version):
+    unexported = add_version("*", "pretrained", "pretrained", without="model.json")
+    assert "It is not exported" in promote_pooled_if_earned(unexported, [made_up_prices(60)]).reason
+    assert registry.pretrained().number == 0
+
+
+def test_what_was_trained_never_stands_for_other_versions(add_version):
+    trained = Trained((symbol, add_version(symbol)) for symbol in ("AAA", "BBB"))
+    registry.promote(trained["AAA"]), registry.promote(add_version("BBB"))
+    with pytest.raises(tickercast.TickercastError, match="There is no model"):
+        tickercast.forecast(made_up_prices(60, "BBB"), model=trained)
+    registry.promote(trained["BBB"])
+    assert str(trained) == "gru"
+
+
+def test_options_are_taken_as_python_programs_give_them(tmp_path):
+    store.save(made_up_prices(60))
+    done = tickercast.update("DEMO", folder=tmp_path / "site", models="pretrained", opening=None)
+    assert (done.failures, done.site.families) == ([], "pretrained, walk")
+    with pytest.raises(tickercast.TickercastError, match="retrain_after"):
+        tickercast.update(retrain_after="20")
+
+
 @pytest.mark.slow
 def test_code_in_a_model_file_is_never_run(admin, add_version, tmp_path):
     import keras
@@ -212,7 +248,9 @@ def test_the_finder_a_classic_and_a_backtest_run_as_jobs(admin, add_version):
 
 
 @pytest.mark.slow
-def test_the_admin_trains_with_a_feature_and_pretrains_under_the_rule_for_promoting(admin, monkeypatch):
+def test_the_admin_trains_with_a_feature_and_pretrains_under_the_rule_for_promoting(
+    admin, add_version, monkeypatch
+):
     monkeypatch.setattr("tfjs_bundler.available", lambda: False)
     prices = made_up_prices(800)
     store.save(replace(prices, other_columns=prices.bars[["close"]].shift(-1).set_axis(["next"], axis=1)))
@@ -224,9 +262,10 @@ def test_the_admin_trains_with_a_feature_and_pretrains_under_the_rule_for_promot
         assert "next is a likely leak" in admin.get(f"/admin/{page}").text
     assert registry.current("DEMO", "gru") is None
 
+    registry.promote(add_version("*", "pretrained", "pretrained", without="model.json"))
     pooled = admin.job("training/pretrain", until="2019-06-28")
-    assert "pretrained@1 was not promoted. It is not exported" in pooled.message
-    assert registry.pretrained().number == 0
+    assert "On days that neither saw, its loss was" in pooled.message
+    assert registry.pretrained().number == (1 if "pretrained@2 was not promoted" in pooled.message else 2)
 
 
 def test_a_crash_in_training_keeps_no_prices_off_the_site_and_shows_in_the_admin(

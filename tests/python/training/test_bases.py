@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import tickercast
-from support import made_up_prices
+from support import made_up_prices, run, save_csv
 from tickercast import registry
 from tickercast.prices.earnings import Report
 from tickercast.registry.predictors import open_version
@@ -52,3 +52,15 @@ def test_a_backtest_says_where_a_family_starts_and_shows_the_pretrained_model(st
     scorecard = tickercast.backtest(made_up_prices(900), "lstm", start=start, **SMALL)
     assert [card["model"] for card in scorecard.models] == ["lstm", "pretrained", "walk"]
     assert says in " ".join(scorecard.notes)
+
+
+def test_a_model_that_is_worse_beyond_luck_becomes_current_only_when_told_to(tmp_path):
+    file = save_csv(made_up_prices(1500, momentum=0.5), tmp_path)
+    good = tickercast.train("lstm", file, **SMALL)["DEMO"]
+    blind = ["train", "lstm", file, "--units", 8, "--window", 5, "--epochs", 1, "--rate", 1e-9]
+
+    said = run(*blind).stderr
+    assert ("DEMO/lstm@2 was not promoted. Its loss was" in said, "add --promote" in said) == (True, True)
+    assert good.is_current
+    run(*blind, "--promote")
+    assert registry.current("DEMO", "lstm").number == 3

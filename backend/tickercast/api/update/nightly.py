@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from filelock import FileLock, Timeout
@@ -15,7 +15,7 @@ from tickercast.api.update.retraining import continue_models
 from tickercast.api.update.site import publish_plan, symbols_of
 from tickercast.library import several
 from tickercast.publishing.folder import site_folder
-from tickercast.publishing.plan import SitePlan, load_plan
+from tickercast.publishing.plan import SitePlan, load_plan, plan_of
 from tickercast.sources.source import Clock, utc_now
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import home
@@ -48,15 +48,11 @@ def update(
 def _follow_plan(
     sources: Mapping[str, str | None], changes: dict[str, Any], now: Clock, done: Update
 ) -> None:
-    for name in changes.keys() - SitePlan.__dataclass_fields__:
-        raise TickercastError(
-            f"There is no option `{name}`. Choose from {', '.join(SitePlan.__dataclass_fields__)}."
-        )
     plan, named = load_plan(), list(sources)
     if named and changes.get("folder"):
         opening = plan.opening if plan.opening.upper() in map(str.upper, named) else ""
         plan = replace(plan, symbols=named, opening=opening)
-    plan = replace(plan, **changes)
+    plan = _changed(plan, changes)
     folder = site_folder(plan.folder) if plan.folder else None
     with _alone():
         refresh(sources, now, done)
@@ -72,6 +68,20 @@ def _follow_plan(
                     f"{home()} holds no fetched symbol, so the site was left as it is. Name the symbols."
                 )
             done.site = publish_plan(plan, folder, done, now=now)
+
+
+def _changed(plan: SitePlan, changes: dict[str, Any]) -> SitePlan:
+    for name in changes.keys() - SitePlan.__dataclass_fields__:
+        raise TickercastError(
+            f"There is no option `{name}`. Choose from {', '.join(SitePlan.__dataclass_fields__)}."
+        )
+    fields = asdict(plan) | changes
+    fields |= {name: str(fields[name] or "") for name in ("folder", "opening")}
+    fields["models"] = fields["models"] and several(fields["models"])
+    try:
+        return plan_of(fields)
+    except ValueError as error:
+        raise TickercastError(f"An option is wrong: {error}.") from error
 
 
 @contextmanager

@@ -30,6 +30,13 @@ def test_versions_are_rolled_back_and_deleted(admin, add_version):
     assert first.is_current
 
 
+def test_a_first_version_with_a_likely_leak_is_not_promoted_unasked(admin, add_version):
+    store.save(made_up_prices(60))
+    leaky = add_version("DEMO", leaks={"next": "It is tomorrow's close."})
+    assert "give the future away" in admin.job("models/promote", number=1, **GRU).message
+    assert not leaky.is_current
+
+
 def test_a_card_says_how_its_version_stands_today(admin, add_version):
     prices = store.save(made_up_prices(60))
     rulings = [promote_if_earned(add_version("DEMO"), prices).promoted for _ in range(2)]

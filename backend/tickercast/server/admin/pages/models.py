@@ -124,9 +124,10 @@ def backtest(form: BacktestForm) -> ResponseReturnValue:
 
 @pages.post("/promote")
 def promote() -> ResponseReturnValue:
-    """Make a version current. Where there is a version to replace, the worker compares the two first."""
+    """Make a version current. With a version to replace, or a likely leak, the worker rules on it first."""
     version = _chosen()
-    if version.symbol == ANY_SYMBOL or registry.current(version.symbol, version.family) is None:
+    is_unopposed = registry.current(version.symbol, version.family) is None and not version.card.get("leaks")
+    if version.symbol == ANY_SYMBOL or is_unopposed:
         return choose()
     title, symbol, family = f"Promote {version} if it earns it", version.symbol, version.family
     return watch(queue.submit(title, tasks.promote, symbol=symbol, family=family, number=version.number))
