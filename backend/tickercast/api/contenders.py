@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from tickercast.api.train import Trained
 from tickercast.families import Trunk, name_of
 from tickercast.forecasts.forecast import Predictor
 from tickercast.judge.outside.cells import grid_of_file, grid_of_frame
@@ -14,10 +15,11 @@ from tickercast.judge.outside.table import WrittenForecasts, models_in
 from tickercast.judge.rules import RIVALS
 from tickercast.library import several
 from tickercast.prices.options import ReadOptions
+from tickercast.registry import Version
 from tickercast.support.errors import TickercastError
 
 Table = str | Path | pd.DataFrame | pd.Series
-Model = Table | Mapping[str, Table] | Predictor | Trunk
+Model = Table | Mapping[str, Table] | Trained | Version | Predictor | Trunk
 """A dict's keys name its tables."""
 Contender = str | WrittenForecasts | OwnPredictor | Trunk
 
@@ -26,7 +28,7 @@ TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".parquet", ".json", ".gz", ".
 
 def contenders(models: Model | Sequence[Model], reading: ReadOptions) -> dict[str, Contender]:
     named: dict[str, Contender] = {}
-    given = several(models)
+    given = [str(model) if isinstance(model, Trained | Version) else model for model in several(models)]
     taken = {
         "walk",
         *RIVALS,

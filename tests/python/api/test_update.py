@@ -190,6 +190,11 @@ def test_what_was_trained_never_stands_for_other_versions(add_version):
     assert str(trained) == "gru"
 
 
+def test_what_was_trained_is_backtested_as_it_is(add_version):
+    trained = Trained([("DEMO", add_version("DEMO", "pretrained"))])
+    assert tickercast.backtest(made_up_prices(150), trained).models[0]["model"] == "DEMO/gru@1"
+
+
 def test_options_are_taken_as_python_programs_give_them(tmp_path):
     store.save(made_up_prices(60))
     done = tickercast.update("DEMO", folder=tmp_path / "site", models="pretrained", opening=None)
