@@ -11,6 +11,9 @@ from tickercast.prices.read.words import TERMS, key_of
 Parts = dict[float | str, int]
 """One model's columns, by quantile level, or as `point`, `lower`, `upper` or one of the `ODDS_COLUMNS`."""
 
+_Edge = tuple[str, bool, float | None]
+"""An interval's end: its model, whether it is the upper one, and the share that its header states."""
+
 PROPHET_BAND = 80
 """Its default `interval_width`. Its tables don't say which was used."""
 
@@ -27,7 +30,8 @@ _ROLES = {
 _PRICE_ROLES = {"date": "date", "symbol": "symbol", "close": "actual", "adj_close": "actual"}
 _FORECAST = re.compile(r"(?i)pred|forecast|yhat|y_hat|^(mean|fitted|estimate)$|^$")
 _BOOKKEEPING = re.compile(
-    r"(?i)|unnamed.*|index|level_0|id|row|fold|window|.*(error|residual|diff).*|.*-(loc|scale|df)(-\d+)?"
+    r"(?i)|unnamed.*|index|level_0|id|row|fold|window|.*(error|residual|diff).*"
+    r"|.*-(loc|scale|df)(-\d+)?|.*-(mu|std|weight)-\d+"  # neuralforecast's parameters of a distribution
 )
 _MODEL, _NUMBER = r"(?i)(?:(?P<model>.*?)[-_ .])?", r"(?P<number>\d*[.,]?\d+)"
 _EDGE = re.compile(rf"{_MODEL}(?P<side>lo|lower|hi|upper)(?:[-_ ]?(?:bound|ci))?(?:[-_ .]?{_NUMBER}%?)?")
@@ -60,15 +64,19 @@ def roles_of(headers: Sequence[str]) -> dict[str, int]:
 def forecast_columns(headers: Sequence[str], numeric: Collection[int]) -> Columns:
     """Sort the `numeric` columns, which have no role, into models."""
     models: dict[str, Parts] = defaultdict(dict)
+    edges = {edge for header in headers if (edge := _edge_of(header))}
     for place in numeric:
         if not (_BOOKKEEPING.fullmatch(headers[place]) or key_of(headers[place]) in TERMS):
-            model, part = _part_of(headers[place])
+            model, part = _part_of(headers[place], edges)
             while part in models[model]:  # Two columns of one name are two models.
                 model += "+"
             models[model][part] = place
     found = {place for parts in models.values() for place in parts.values()}
     # Every column of Nixtla's tables is a model. Elsewhere, those called a forecast stand among inputs.
-    if any(map(_FORECAST.search, models)) and ("yhat" in models or "unique_id" not in headers):
+    has_inputs = any(map(_FORECAST.search, models)) and ("yhat" in models or "unique_id" not in headers)
+    # A lone column beside a bare interval is that interval's forecast, whatever it is called.
+    is_pair = len(models) == 2 and "" in models and not models[""].keys() & {0.5, *ODDS_COLUMNS}
+    if has_inputs and not is_pair:
         models = {name: parts for name, parts in models.items() if _FORECAST.search(name) or _is_range(parts)}
     models = _with_loose_ranges_joined(models)
     used = {place for parts in models.values() for place in parts.values()}
@@ -79,16 +87,26 @@ def band_levels(band: float) -> tuple[float, float]:
     return round((100 - band) / 200, 6), round((100 + band) / 200, 6)
 
 
-def _part_of(header: str) -> tuple[str, float | str]:
+def _edge_of(header: str) -> _Edge | None:
+    if not (match := _EDGE.fullmatch(header)):
+        return None
+    share = _level(match["number"]) if match["number"] else None
+    return match["model"] or "", match["side"].lower() in ("hi", "upper"), share
+
+
+def _part_of(header: str, edges: Collection[_Edge]) -> tuple[str, float | str]:
     if header in ODDS_COLUMNS:
         return "", header
     if _BARE_LEVEL.fullmatch(header):
         return "", _level(header.rstrip("%"), header.endswith("%"))
-    if match := _EDGE.fullmatch(header):
-        model, is_upper = match["model"] or "", match["side"].lower() in ("hi", "upper")
-        if match["number"]:
-            return model, band_levels(100 * _level(match["number"]))[is_upper]
-        return model, ("lower", "upper")[is_upper]
+    if edge := _edge_of(header):
+        model, is_upper, share = edge
+        if share is None:
+            return model, ("lower", "upper")[is_upper]
+        # lower_90 and upper_90 state their band's width, but lower_5 and upper_95 their own levels.
+        mates = {other for own, side, other in edges if (own, side) == (model, not is_upper)}
+        is_level = share not in mates and round(1 - share, 6) in mates
+        return model, share if is_level else band_levels(100 * share)[is_upper]
     if match := _QUANTILE.fullmatch(header):
         return match["model"] or "", _level(match["number"] or "0.5")
     return header, "point"

@@ -13,6 +13,7 @@ from scipy.special import ndtri
 import tickercast
 from support import made_up_prices, run, save_csv
 from tickercast import TickercastError
+from tickercast.judge.outside.columns import forecast_columns
 
 PRICES = made_up_prices(420, start="2020-01-02")
 CLOSES = PRICES.bars["close"]
@@ -143,6 +144,22 @@ def test_of_prophets_many_columns_only_yhat_is_the_forecast():
     parts = {"trend": said * 0.9, "trend_lower": said * 0.8, "trend_upper": said, "weekly": said * 0}
     card = judged(pd.DataFrame(parts | {"yhat_lower": said - 3, "yhat_upper": said + 3, "yhat": said}))
     assert [each["model"] for each in card.models] == ["yhat", "pretrained", "walk"]
+
+
+@pytest.mark.parametrize(
+    ("ends", "levels"),
+    [
+        ("lower_90 upper_90", [0.05, 0.95]),
+        ("lower_5 upper_95", [0.05, 0.95]),
+        ("ci_lower_0.025 ci_upper_0.975", [0.025, 0.975]),
+        ("M-lo-20 M-lo-80 M-hi-20 M-hi-80", [0.4, 0.1, 0.6, 0.9]),
+        ("M-lo-97.5 M-hi-97.5 M-mu-1 M-std-1", [0.0125, 0.9875]),
+    ],
+)
+def test_an_intervals_ends_state_its_width_or_their_own_levels(ends, levels):
+    headers = ["M", *ends.split()]
+    parts = {"point": 0} | {level: place for place, level in enumerate(levels, 1)}
+    assert forecast_columns(headers, range(len(headers))).models == {"M": parts}
 
 
 def test_nixtlas_tables_hold_several_models_and_symbols(tmp_path):
