@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NotRequired, TypedDict
 
@@ -111,7 +112,6 @@ def drifted() -> dict[tuple[str, str], str]:
 
 
 def _entry(row: sqlite3.Row) -> RecordedForecast:
-    horizons = row["horizons"].split(",") if row["horizons"] else range(1, row["days"] + 1)
     return RecordedForecast(
         row["symbol"],
         row["family"],
@@ -120,9 +120,14 @@ def _entry(row: sqlite3.Row) -> RecordedForecast:
         datetime.fromisoformat(row["recorded_at"]),
         row["walk_spread"],
         np.frombuffer(row["outputs"], "<f4").reshape(row["days"], -1).astype(float),
-        tuple(map(int, horizons)),
+        _horizons(row["horizons"], row["days"]),
         row["output"] == "quantiles" if row["output"] else row["days"] > 1,
     )
+
+
+@cache
+def _horizons(listed: str | None, days: int) -> tuple[int, ...]:
+    return tuple(map(int, listed.split(",")) if listed else range(1, days + 1))
 
 
 def _read(query: str, *values: str) -> list[sqlite3.Row]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, time
 from functools import lru_cache
-from itertools import groupby
+from itertools import compress, groupby
 
 import numpy as np
 import pandas as pd
@@ -36,14 +36,22 @@ def outcomes(prices: Prices, entries: Sequence[RecordedForecast], horizon: int) 
 
     NaN where the day is still to come, or had closed when the forecast was recorded.
     """
+    return _moves(prices, *_rows_of(prices, entries), horizon)
+
+
+def _rows_of(prices: Prices, entries: Sequence[RecordedForecast]) -> tuple[Ints, Ints]:
+    """Each origin's row, or -1, and the first row that had not closed when the forecast was recorded."""
     starts = prices.dates.get_indexer(pd.DatetimeIndex([entry.origin for entry in entries]))
-    log_closes, days = prices.log_closes, prices.dates.to_numpy("datetime64[D]")
-    found = np.full(len(entries), np.nan)
-    for place in np.flatnonzero((starts >= 0) & (starts + horizon < len(prices))):
-        start, end = starts[place], starts[place] + horizon
-        if entries[place].recorded_at < _closing(prices.calendar, days[end].item()):
-            found[place] = log_closes[end] - log_closes[start]
-    return found
+    first = starts.min(initial=len(prices), where=starts >= 0)
+    closings = [_closing(prices.calendar, day) for day in prices.dates[first:].date]
+    recorded = [entry.recorded_at.timestamp() for entry in entries]
+    return starts, first + np.searchsorted(closings, recorded, side="right")
+
+
+def _moves(prices: Prices, starts: Ints, first_open: Ints, horizon: int) -> Floats:
+    ends, log_closes = starts + horizon, prices.log_closes
+    counts = (starts >= 0) & (first_open <= ends) & (ends < len(prices))
+    return np.where(counts, log_closes.take(ends, mode="clip") - log_closes[starts], np.nan)
 
 
 def _standing(prices: Prices, entries: list[RecordedForecast]) -> Standing:
@@ -51,14 +59,17 @@ def _standing(prices: Prices, entries: list[RecordedForecast]) -> Standing:
 
     A family may change versions, so each horizon is scored on the entries that reach it.
     """
-    horizons, faults = [], set[Fault]()
+    horizons, faults, (starts, first_open) = [], set[Fault](), _rows_of(prices, entries)
     for day in RECORD_HORIZONS:
-        own = [one for one in entries if day in one.horizons and one.has_ranges == entries[-1].has_ranges]
-        if not own:
+        counted = [day in one.horizons and one.has_ranges == entries[-1].has_ranges for one in entries]
+        if not (own := list(compress(entries, counted))):
             continue
-        said, moves = np.stack([entry.at(day) for entry in own]), outcomes(prices, own, day)
+        said, moves = (
+            np.array([entry.at(day) for entry in own]),
+            _moves(prices, starts, first_open, day)[counted],
+        )
         known = np.isfinite(moves)
-        origins = prices.dates.get_indexer(pd.DatetimeIndex([entry.origin for entry in own]))[known]
+        origins = starts[counted][known]
         if own[0].has_ranges:
             walk = np.outer([entry.walk_spread for entry in own], NORMAL_SCORES) * day**0.5
             horizons.append({"horizon": day, **score_recorded(said, moves, walk)})
@@ -97,8 +108,8 @@ def _odds_scores(prices: Prices, origins: Ints, odds: Floats, horizon: int) -> J
 
 
 @lru_cache(maxsize=100_000)
-def _closing(calendar: str, day: date) -> datetime:
-    """When a day's trading ends. An unknown exchange may be the first in the world to close."""
+def _closing(calendar: str, day: date) -> float:
+    """When a day's trading ends, as a Unix time. An unknown exchange may be the first to close."""
     if calendar not in CALENDARS:
-        return datetime.combine(day, EARLIEST_CLOSE)
-    return close_time(calendar, day).to_pydatetime()
+        return datetime.combine(day, EARLIEST_CLOSE).timestamp()
+    return close_time(calendar, day).timestamp()
