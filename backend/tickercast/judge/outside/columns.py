@@ -29,6 +29,8 @@ _ROLES = {
 }
 _PRICE_ROLES = {"date": "date", "symbol": "symbol", "close": "actual", "adj_close": "actual"}
 _FORECAST = re.compile(r"(?i)pred|forecast|yhat|y_hat|^(mean|fitted|estimate)$|^$")
+_SAID, _OTHER_PRICE = r"(pred(icted|iction)?|forecast(ed)?)s?", r"(open|high|low|volume)(price)?"
+_NOT_OF_CLOSES = re.compile(f"{_SAID}{_OTHER_PRICE}|{_OTHER_PRICE}{_SAID}")
 _BOOKKEEPING = re.compile(
     r"(?i)|unnamed.*|index|level_0|id|row|fold|window|.*(error|residual|diff).*"
     r"|.*-(loc|scale|df)(-\d+)?|.*-(mu|std|weight)-\d+"  # neuralforecast's parameters of a distribution
@@ -72,6 +74,7 @@ def forecast_columns(headers: Sequence[str], numeric: Collection[int]) -> Column
                 model += "+"
             models[model][part] = place
     found = {place for parts in models.values() for place in parts.values()}
+    models = {name: parts for name, parts in models.items() if not _NOT_OF_CLOSES.fullmatch(key_of(name))}
     # Every column of Nixtla's tables is a model. Elsewhere, those called a forecast stand among inputs.
     has_inputs = any(map(_FORECAST.search, models)) and ("yhat" in models or "unique_id" not in headers)
     # A lone column beside a bare interval is that interval's forecast, whatever it is called.

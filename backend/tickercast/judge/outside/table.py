@@ -48,8 +48,8 @@ def models_in(grid: Grid, options: ReadOptions) -> list[WrittenForecasts]:
     columns = forecast_columns(grid.headers, [place for place in others if grid.has_numbers(place)])
     if not 0 < len(columns.models) <= MOST_MODELS:
         raise TickercastError(
-            f"{grid.name} needs a column of forecasts: numbers, under prediction or a model's name (at most "
-            f"{MOST_MODELS}). Its columns are {some_of(grid.headers[:12], len(grid.headers))}."
+            f"{grid.name} needs a column of forecasts of the close: numbers, under prediction or a model's "
+            f"name (at most {MOST_MODELS}). Its columns are {some_of(grid.headers[:12], len(grid.headers))}."
         )
 
     dated = ~np.isnan(list(facts.values())).any(axis=0)

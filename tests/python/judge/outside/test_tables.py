@@ -162,6 +162,15 @@ def test_an_intervals_ends_state_its_width_or_their_own_levels(ends, levels):
     assert forecast_columns(headers, range(len(headers))).models == {"M": parts}
 
 
+def test_a_forecast_of_another_price_is_not_scored_against_the_close():
+    table = PRICES.bars[["open", "high", "close"]].shift().add_prefix("Predicted ")
+    card = tickercast.backtest(PRICES, table)
+    assert [each["model"] for each in card.models] == ["Predicted close", "pretrained", "walk"]
+    assert "not taken for forecasts: Predicted open, Predicted high" in " ".join(card.notes)
+    with pytest.raises(tickercast.TickercastError, match="forecasts of the close"):
+        tickercast.backtest(PRICES, table[["Predicted open"]])
+
+
 def test_nixtlas_tables_hold_several_models_and_symbols(tmp_path):
     market, tables = [PRICES, made_up_prices(420, "OTHER", 1, "2020-01-02")], []
     for prices in market:
