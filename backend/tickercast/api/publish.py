@@ -5,6 +5,7 @@ import logging
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ from tickercast.registry import Version
 from tickercast.sources.catalog import PERSONAL_USE_ONLY
 from tickercast.sources.source import Clock, utc_now
 from tickercast.support.errors import TickercastError
+from tickercast.support.lazy import Lazy
 from tickercast.support.progress import track
 from tickercast.support.words import plural
 
@@ -83,9 +85,10 @@ def publish(
     options, families = ReadOptions.of(reading, _KEYWORDS), library.several(models)
     site = Published(folder=site_folder(folder))
     before = published_listings(site.folder)
-    given = library.open_prices(library.several(symbols), options, now=now)
+    wanted = library.several(symbols)
     given_series = library.open_series(library.several(extras), options, now=now)
-    names = list(given) or _chosen_symbols()
+    opened = library.open_prices(wanted, options, now=now) if wanted else _chosen_prices(options)
+    names = list(opened)
     if before.own and not names and not samples:
         raise TickercastError(
             f"No symbol is chosen, so the site in {site.folder} was left as it is. Name some, or add "
@@ -99,7 +102,7 @@ def publish(
     personal: list[str] = []
 
     def with_records() -> Iterator[tuple[Prices, object]]:
-        for prices in _each(names, given):
+        for prices in _each(opened, are_named=bool(wanted)):
             personal.extend([prices.symbol] if prices.source in PERSONAL_USE_ONLY else [])
             if record:
                 drafts.append(ledger.draft(prices, versions, needed_series, now))
@@ -131,8 +134,8 @@ def publish(
     return site
 
 
-def _chosen_symbols() -> list[str]:
-    """The stored symbols that are published without being named.
+def _chosen_prices(options: ReadOptions) -> Mapping[str, Prices]:
+    """The stored symbols that are published without being named, as they stand: none is fetched.
 
     Those that can't be read are among them, so that each is named when it is left out.
     """
@@ -141,18 +144,19 @@ def _chosen_symbols() -> list[str]:
         log.info(
             "Left out %s: what was imported or only looked at is published only if named.", _some(unchosen)
         )
-    return [entry.symbol for entry in stored if entry.is_chosen or entry.problem]
+    names = [entry.symbol for entry in stored if entry.is_chosen or entry.problem]
+    return library.open_prices([Lazy({name: partial(store.load, name, options) for name in names})], options)
 
 
-def _each(names: list[str], given: Mapping[str, Prices]) -> Iterator[Prices]:
+def _each(opened: Mapping[str, Prices], *, are_named: bool) -> Iterator[Prices]:
     """A named symbol that can't be had stops the publish. Of the rest, one is enough to go on."""
     left_out = 0
-    for name in track(names, "Publishing", len(names)):
+    for name in track(opened, "Publishing", len(opened)):
         try:
-            yield given[name] if given else store.load(name)
+            yield opened[name]
         except TickercastError as error:
             left_out += 1
-            if given or left_out == len(names):
+            if are_named or left_out == len(opened):
                 raise
             log.warning("%s is left out of the site. %s", name, error)
 

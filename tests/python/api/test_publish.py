@@ -264,6 +264,12 @@ def test_python_takes_reading_options_as_keywords(site, demo):
         tickercast.publish(site, demo, titel="Mine")
 
 
+def test_reading_options_apply_to_symbols_that_are_not_named(site):
+    fetched("AAA")
+    [listing] = publish(site, "--as-of", "2018-02-28", "--earnings", "2018-03-09")["symbols"]
+    assert (listing["last"], b"2018-03-09" in (site / listing["file"]).read_bytes()) == ("2018-02-28", True)
+
+
 def test_a_removed_symbol_does_not_publish_the_next_file_of_its_name(site):
     imported("AAA"), imported("DATA", 1)
     save_plan(SitePlan(folder=str(site), symbols=["AAA", "DATA"]))

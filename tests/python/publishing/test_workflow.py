@@ -109,3 +109,9 @@ def test_a_stock_is_published_only_with_its_source_named(tmp_path, line, words):
     (tmp_path / "list.txt").write_text(f"EURUSD\n{line}\n")
     with pytest.raises(TickercastError, match=f"line 2: .*{words}"):
         read_symbol_list(tmp_path / "list.txt")
+
+
+def test_an_empty_list_does_not_stand_for_every_symbol(tmp_path):
+    (tmp_path / "list.txt").write_text("# EURUSD\n")
+    with pytest.raises(TickercastError, match="lists no symbol"):
+        read_symbol_list(tmp_path / "list.txt")

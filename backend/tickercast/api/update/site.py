@@ -32,7 +32,7 @@ def publish_plan(plan: SitePlan, folder: Path, done: Update, **options: Any) -> 
         ]
     site = publish(
         folder,
-        Lazy({name: partial(store.load, name) for name in names}),
+        [Lazy({name: partial(store.load, name) for name in names})] if names else [],
         models=models or plan.models or (),
         title=plan.title,
         opening=None if is_left_out else plan.opening,

@@ -33,4 +33,6 @@ def read_symbol_list(file: Path) -> dict[str, str]:
                     f"{where}: write one symbol, such as EURUSD, and then perhaps its source: "
                     f"{', '.join(SOURCES)}."
                 )
+    if not sources:  # To `update`, no symbols would mean all of them.
+        raise TickercastError(f"{file.name} lists no symbol. Write one on each line, such as EURUSD.")
     return sources
