@@ -10,6 +10,7 @@ import pandas as pd
 
 from tickercast import library, registry
 from tickercast.api.extras import default_extras
+from tickercast.api.forecast import require_symbols
 from tickercast.api.promote import promote_unless_worse
 from tickercast.families import Trunk, name_of
 from tickercast.forecasts.extras import require_current, with_lags
@@ -80,6 +81,7 @@ def train(
     """
     name, (settings, reading) = name_of(family), split_options(options)
     symbols, given = library.open_inputs(prices, extras, reading)
+    require_symbols(symbols)
     series = given if resume else default_extras(family, given)
     asked, pretrained = feature_names(features), open_version(registry.pretrained())
     work = partial(

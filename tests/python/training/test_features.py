@@ -41,7 +41,7 @@ def test_a_signal_is_found_noise_is_not_praised_and_a_leak_is_named_and_not_made
     assert "target is a likely leak" in leak
     assert "leak" not in signal + noise
     assert "helped" not in noise + leak
-    assert registry.current("DEMO", "gru").number == 2
+    assert registry.current("DEMO", "gru").number == 1, "noise is worse than the signal"
 
 
 def test_the_model_finds_its_column_in_a_newer_file_and_in_the_store_and_never_an_old_value(file):

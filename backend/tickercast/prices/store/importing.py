@@ -9,6 +9,7 @@ import pandas as pd
 from tickercast.prices import store
 from tickercast.prices.earnings import merged
 from tickercast.prices.earnings_input import GivenEarnings, read_earnings
+from tickercast.prices.history import History
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.read.files import read_histories
 from tickercast.prices.store.saving import Outcome, save_imported, set_earnings
@@ -34,13 +35,16 @@ def import_each(paths: Sequence[Path], options: ReadOptions, replace: bool) -> I
     for symbol in track(histories, "Importing", len(histories)):
         try:
             history = changed(histories[symbol], symbol=symbol.strip(), earnings=earnings.of(symbol))
-            if options.as_of:
-                history = changed(
-                    history, rows=history.rows[history.rows.index <= pd.Timestamp(options.as_of)]
-                )
-            yield save_imported(history, options, replace=replace)
+            yield save_imported(_up_to(history, options), options, replace=replace)
         except TickercastError as error:
             yield Outcome(symbol, error)
+
+
+def _up_to(history: History, options: ReadOptions) -> History:
+    if options.as_of is None:
+        return history
+    history.clean(options)  # It says so if there is no row by then.
+    return changed(history, rows=history.rows[history.rows.index <= pd.Timestamp(options.as_of)])
 
 
 def _import_earnings(earnings: GivenEarnings, only: str | None, replace: bool) -> Iterator[Outcome]:

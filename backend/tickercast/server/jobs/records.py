@@ -80,7 +80,8 @@ def create(kind: str, title: str, arguments: Json) -> int:
 
 def find(number: int) -> Job:
     with _open() as database:
-        row = database.execute("SELECT * FROM jobs WHERE id = ?", (number,)).fetchone()
+        # As text, since an address may hold a number too large for SQLite.
+        row = database.execute("SELECT * FROM jobs WHERE id = ?", (str(number),)).fetchone()
     if row is None:
         raise TickercastError(f"There is no job {number}.")
     return Job(**_decoded(row))

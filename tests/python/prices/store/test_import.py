@@ -226,3 +226,7 @@ def test_list_shows_the_store_and_remove_prunes_it(bring, yahoo):
     assert "Nothing was removed" in run("remove", "DEMO", "TYPO").stderr
     assert run("remove", "live").exit_code == 0
     assert [line.split()[0] for line in run("list").stdout.splitlines()[2:]] == ["DEMO"]
+
+
+def test_a_file_that_starts_after_the_as_of_date_is_refused_for_that(demo):
+    assert "Its first is on 2018-01-02" in run("import", demo, "--as-of", "1990-01-01").stderr

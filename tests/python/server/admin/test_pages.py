@@ -163,3 +163,7 @@ def test_a_bad_training_is_refused_before_it_is_queued(admin, field, message):
 
     assert message in admin.send("training", **{"family": "gru", "symbol": "DEMO"} | field).text
     assert records.recent() == []
+
+
+def test_a_job_that_cannot_exist_is_refused_in_words(admin):
+    assert "There is no job" in admin.get(f"/admin/training?job={10**30}").text
