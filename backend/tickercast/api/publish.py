@@ -3,9 +3,8 @@
 import json
 import logging
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +18,8 @@ from tickercast.publishing.catalogue import (
     Listings,
     current_models,
     public_prices,
-    public_series,
     published_listings,
+    require_chosen,
 )
 from tickercast.publishing.contents import model_files, price_files, titled, without_services
 from tickercast.publishing.folder import site_folder, update_folder
@@ -46,7 +45,7 @@ class Published(Listings):
     recorded: int = 0
     """How many forecasts are new in the ledger."""
     misses: list[str] = field(default_factory=list)
-    """Why a forecast is not in the ledger."""
+    """Why a model can't be run, or its forecast is not in the ledger."""
     passed_over: list[str] = field(default_factory=list)
     """The symbols whose prices are too old or too few for a forecast to be recorded."""
 
@@ -97,28 +96,26 @@ def publish(
     built = built_catalogue()
     sampled = built["symbols"] if samples or not names else []
     _opening(opening, names + [listing["symbol"] for listing in sampled])
-    versions = _chosen_models(families, names)
-    drafts, needed_series = list[ledger.Draft](), _series_of(versions, given_series) if record else []
+    needs = _with_series(_chosen_models(families, names), given_series, names, site, required=bool(families))
+    versions, drafts = list(needs), list[ledger.Draft]()
+    series = list({one.name: one for own in needs.values() for one in own}.values())
     personal: list[str] = []
 
     def with_records() -> Iterator[tuple[Prices, object]]:
         for prices in _each(opened, are_named=bool(wanted)):
             personal.extend([prices.symbol] if prices.source in PERSONAL_USE_ONLY else [])
             if record:
-                drafts.append(ledger.draft(prices, versions, needed_series, now))
+                drafts.append(ledger.draft(prices, versions, series, now))
             yield (
                 public_prices(prices, versions),
                 drafts[-1].record if record else ledger.public_record(prices),
             )
 
-    def series(needed: Sequence[str]) -> list[ExtraSeries]:
-        return public_series(needed, given_series, names)
-
     def files() -> Iterator[File]:
         for path, content in built_files(without=("models/",) if sampled else ("models/", "samples/")):
             yield path, titled(path, content if live_services else without_services(path, content), title)
         yield from price_files(with_records(), versions[0].card["window"] + 2, site.symbols)
-        yield from model_files(versions, series, site.models, required=bool(families))
+        yield from model_files(needs, site.models)
         site.symbols += sampled
         listed: dict[str, Any] = {"title": title, "symbols": site.symbols, "models": site.models}
         listed["opening"] = _opening(opening, [listing["symbol"] for listing in site.symbols])
@@ -128,7 +125,7 @@ def publish(
     update_folder(site.folder, with_offline_list(files()))
     ledger.commit(drafts)
     site.recorded = sum(len(draft.entries) for draft in drafts)
-    site.misses = [miss for draft in drafts for miss in draft.misses]
+    site.misses += [miss for draft in drafts for miss in draft.misses]
     site.passed_over = [draft.symbol for draft in drafts if draft.is_passed_over]
     _report(site, before, personal)
     return site
@@ -161,13 +158,29 @@ def _each(opened: Mapping[str, Prices], *, are_named: bool) -> Iterator[Prices]:
             log.warning("%s is left out of the site. %s", name, error)
 
 
-def _series_of(versions: Sequence[Version], given: Sequence[ExtraSeries]) -> list[ExtraSeries]:
-    """Those of the models' extra series that can be had. The ledger names a model that lacks one."""
-    found = []
-    for name in dict.fromkeys(name for version in versions for name in version.card["extras"]):
-        with suppress(TickercastError):
-            found += library.find_series([name], given)
-    return found
+def _with_series(
+    versions: list[Version], given: list[ExtraSeries], named: list[str], site: Published, *, required: bool
+) -> dict[Version, list[ExtraSeries]]:
+    """The models that can go out, each with its extra series. Nothing is published or recorded of others.
+
+    A model that is `required` is never left out, and stops the publish.
+    """
+    needs, find = {}, cache(lambda names: library.find_series(names, given))
+    for version in versions:
+        found = None
+        try:
+            found = find(tuple(version.card["extras"]))
+            for series in found:
+                require_chosen(series, given, named)
+            needs[version] = found
+        except TickercastError as error:
+            if required:
+                raise
+            if found is None:
+                site.misses.append(f"Left out {version}. {error}")
+            else:  # Keeping a series private is no failure.
+                log.warning("Left out %s. %s", version, error)
+    return needs
 
 
 def _opening(wanted: str | None, symbols: list[str]) -> str:

@@ -13,6 +13,8 @@ def in_flags(message: str, command: click.Command | None) -> str:
 
     def flag_for(keyword: str, value: str | None) -> str | None:
         option = options.get(keyword)
+        if keyword == "extras" and option is None and "symbols" in options:  # `update` has no --with.
+            return f"{value} to the site's symbols" if value else "the site's symbols"
         if not isinstance(option, click.Option):
             return None
         if option.is_flag:

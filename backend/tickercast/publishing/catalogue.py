@@ -8,7 +8,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from tickercast import library, registry
+from tickercast import registry
 from tickercast.forecasts.feature_columns import unused_columns
 from tickercast.prices import store
 from tickercast.prices.prices import ExtraSeries, Prices
@@ -114,21 +114,16 @@ def _with_public_columns(prices: Prices, versions: Sequence[Version]) -> Prices:
     return replace(prices, other_columns=prices.other_columns.drop(columns=unused_columns(prices, features)))
 
 
-def public_series(
-    needed: Sequence[str], given: Sequence[ExtraSeries], named: Collection[str]
-) -> list[ExtraSeries]:
-    """A model's extra series, each of which must have been chosen for publishing.
+def require_chosen(series: ExtraSeries, given: Sequence[ExtraSeries], named: Collection[str]) -> None:
+    """Refuse a stored series that was not chosen for publishing.
 
     A fetched index needs no choosing: nobody holds one, so it tells nothing of the site's owner.
     """
-    found = library.find_series(needed, given)
-    for series in found:
-        if series.name in named or any(series is one for one in given):
-            continue
-        entry = store.entry(series.name)
-        if not (entry.is_chosen or (entry.fetched_at and series.name.startswith("^"))):
-            origin = "only looked at" if entry.fetched_at else "imported"
-            raise TickercastError(
-                f"It needs {series.name}, which was {origin}. To publish it, add `extras={series.name}`."
-            )
-    return found
+    if series.name in named or any(series is one for one in given):
+        return
+    entry = store.entry(series.name)
+    if not (entry.is_chosen or (entry.fetched_at and series.name.startswith("^"))):
+        origin = "only looked at" if entry.fetched_at else "imported"
+        raise TickercastError(
+            f"It needs {series.name}, which was {origin}. To publish it, add `extras={series.name}`."
+        )

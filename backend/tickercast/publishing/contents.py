@@ -5,7 +5,7 @@ import html
 import json
 import logging
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from tickercast.prices.prices import ExtraSeries, Prices
@@ -13,7 +13,6 @@ from tickercast.publishing.built import File
 from tickercast.publishing.catalogue import model_listing, public_bundle, symbol_listing
 from tickercast.publishing.pack import pack_prices, pack_recent, pack_series
 from tickercast.registry import Version
-from tickercast.support.errors import TickercastError
 
 log = logging.getLogger(__name__)
 
@@ -65,25 +64,13 @@ def price_files(
     yield from close_group()
 
 
-def model_files(
-    versions: list[Version],
-    series: Callable[[Sequence[str]], list[ExtraSeries]],
-    listings: list[dict[str, Any]],
-    *,
-    required: bool,
-) -> Iterator[File]:
+def model_files(needs: Mapping[Version, list[ExtraSeries]], listings: list[dict[str, Any]]) -> Iterator[File]:
     """Each model's bundle, with the extra series that it needs."""
     series_files: dict[tuple[str, ...], str | None] = {(): None}
-    for version in versions:
+    for version, series in needs.items():
         needed = tuple(version.card["extras"])
         if needed not in series_files:
-            try:
-                path, content = _named(pack_series(series(needed)))
-            except TickercastError as error:
-                if required:
-                    raise
-                log.warning("Left out %s. %s", version, error)
-                continue
+            path, content = _named(pack_series(series))
             log.info("Added %s, which %s needs.", ", ".join(needed), version)
             series_files[needed] = path
             yield path, content

@@ -1,5 +1,6 @@
 import errno
 import json
+from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
@@ -256,6 +257,23 @@ def test_a_series_that_was_only_looked_at_stays_at_home_unless_it_is_an_index(
     assert ("gru" in tickercast.publish(site, "AAA").families) == goes_out
     assert bool(mentions(site, "HELD")) == on_purpose
     assert "gru" in tickercast.publish(site, "AAA", models="gru", extras=series).families
+
+
+def test_a_model_that_is_left_out_leaves_no_feature_on_the_site_and_no_forecast_in_the_ledger(
+    site, add_model
+):
+    prices = made_up_prices(60, "AAA", start=f"{datetime.now(UTC) - pd.Timedelta(weeks=13):%Y-%m-%d}")
+    store.save(replace(prices, other_columns=prices.bars[["volume"]].set_axis(["MYSIGNAL"], axis=1)))
+    imported("MYFUND", 1)
+    add_model("AAA", "gru", like="pretrained", extras=["MYFUND"], features=["MYSIGNAL"])
+
+    result = run("update", "AAA", "--to", site, "--retrain-after", 0)
+
+    assert (result.exit_code, "add MYFUND to the site's symbols" in result.stderr) == (0, True)
+    assert (mentions(site, "MYSIGNAL"), [entry.family for entry in book.entries("AAA")]) == (
+        [],
+        ["pretrained"],
+    )
 
 
 def test_python_takes_reading_options_as_keywords(site, demo):
