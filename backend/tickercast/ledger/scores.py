@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from tickercast.forecasts.contract import NORMAL_SCORES
-from tickercast.judge import score_recorded
 from tickercast.judge.losses import classify, covered
 from tickercast.judge.outcomes import outcomes_of
 from tickercast.judge.rules import BANDS, MIN_ORIGINS, RECORD_HORIZONS
+from tickercast.judge.track_record import score_recorded
 from tickercast.judge.verdicts import Fault, band_failure, non_overlapping
 from tickercast.ledger.book import Json, RecordedForecast, Standing
 from tickercast.prices.calendars import CALENDARS, close_time
