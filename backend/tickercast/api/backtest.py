@@ -117,7 +117,7 @@ def backtest(
         raise TickercastError(
             "`features` are for a family that is fitted here, such as gru. A stored model finds its own."
         )
-    bases = stored_bases() if fits else []
+    bases, total = stored_bases() if fits else [], Trial()
 
     def job(symbol: str) -> _Job:
         own, predictors = with_features_filled(symbols[symbol], columns), dict[str, Predictor]()
@@ -132,7 +132,7 @@ def backtest(
             else:
                 predictors[name] = model if isinstance(model, OwnPredictor) else placed[name]
             notes.update(dict.fromkeys(f"{name}: {note}" for note in describe_inputs(predictors[name], own)))
-        own_schedule = replace(schedule, horizons=ahead)
+        own_schedule = replace(schedule, horizons=ahead, with_traces=not total.traces)
         for name, fit in fits.items():
             started = fit.starting_at(own, int(choose_origins(own, predictors, own_schedule)[0]), bases)
             predictors[name] = Refitted(name, started, refit or len(own))
@@ -142,7 +142,6 @@ def backtest(
     jobs = Lazy({symbol: partial(job, symbol) for symbol in entries.symbols})
     one_network = named.keys() - {"walk", "drift", "average", *tables} == {PRETRAINED}
 
-    total = Trial()
     with _appending(forecasts) as append:
 
         def absorb(symbol: str, trial: Trial) -> list[tuple[object, ...]]:

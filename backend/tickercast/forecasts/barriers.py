@@ -4,7 +4,7 @@ The twin of web/src/forecasts/barriers.ts. Distances are positive, and `drift` i
 """
 
 import numpy as np
-from scipy.special import log_ndtr
+from scipy.special import log_ndtr, ndtr
 
 from tickercast.support.arrays import Floats
 
@@ -17,7 +17,8 @@ _LEAST_WIDTH = 1e-12
 
 def reaches(distance: Floats, drift: Floats) -> Floats:
     """The chance of reaching the barrier."""
-    return np.minimum(_image(distance, distance, drift), 1)
+    chance: Floats = np.minimum(ndtr(drift - distance) + _weighted(2 * drift * distance, -drift - distance), 1)
+    return chance
 
 
 def reaches_first(distance: Floats, other: Floats, drift: Floats) -> Floats:
@@ -32,8 +33,13 @@ def reaches_first(distance: Floats, other: Floats, drift: Floats) -> Floats:
 
 
 def _image(image: Floats, distance: Floats, drift: Floats) -> Floats:
-    """One term of the method of images. It is summed in logs, since a calm fund's drift is many spreads."""
-    direct = drift * (distance - image) + log_ndtr(drift - image)
-    mirrored = drift * (distance + image) + log_ndtr(-drift - image)
-    term: Floats = np.exp(np.minimum(direct, 0)) + np.exp(np.minimum(mirrored, 0))
+    """One term of the method of images."""
+    direct = _weighted(drift * (distance - image), drift - image)
+    term: Floats = direct + _weighted(drift * (distance + image), -drift - image)
     return term
+
+
+def _weighted(log_weight: Floats, score: Floats) -> Floats:
+    """A weight times the chance below a score. It is done in logs, since a calm fund's drift is many spreads."""
+    product: Floats = np.exp(np.minimum(log_weight + log_ndtr(score), 0))
+    return product

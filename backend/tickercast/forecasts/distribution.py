@@ -12,14 +12,16 @@ _SCORE_GAPS = np.diff(NORMAL_SCORES)
 
 def score_of(quantiles: Floats, log_return: Floats | float) -> Floats:
     """(..., levels) and (...) -> (...): how unusual a log return is, in a normal distribution's spreads."""
-    value = np.asarray(log_return)
-    # Summing along the short last axis, or gathering along it, is twice as slow.
-    lower = np.einsum("...l->...", (quantiles[..., 1:-1] < value[..., None]).view(np.uint8)).astype(int)
-    places = np.arange(0, quantiles.size, len(LEVELS)).reshape(quantiles.shape[:-1]) + lower
-    flat = quantiles.ravel()
-    low, high = flat[places], flat[places + 1]
+    value, days = np.asarray(log_return), quantiles.shape[:-1]
+    # With the levels first, each step runs along all the forecasts, which is several times as quick.
+    by_level = np.ascontiguousarray(quantiles.reshape(-1, len(LEVELS)).T)
+    inner = by_level[1:-1].reshape(len(LEVELS) - 2, *[1] * (value.ndim - len(days)), *days)
+    lower = (inner < value).view(np.uint8).sum(axis=0, dtype=np.uint8).astype(int)
+    count = by_level.shape[1]
+    places = lower * count + np.arange(count).reshape(days)
+    low, high = by_level.take(places), by_level.take(places + count)
     share = (value - low) / np.maximum(high - low, _NARROWEST)
-    score: Floats = NORMAL_SCORES[lower] + share * _SCORE_GAPS[lower]
+    score: Floats = NORMAL_SCORES.take(lower) + share * _SCORE_GAPS.take(lower)
     return score
 
 
@@ -37,8 +39,8 @@ def return_at_score(quantiles: Floats, score: Floats | float) -> Floats:
     return log_return
 
 
-def quantile_at(quantiles: Floats, level: float) -> Floats:
-    """(..., levels) -> (...): the log return with that chance at or under it."""
+def quantile_at(quantiles: Floats, level: Floats | float) -> Floats:
+    """(..., levels) -> (...) or (..., chances): the log return with each chance at or under it."""
     return return_at_score(quantiles, ndtri(level))
 
 

@@ -82,6 +82,8 @@ class Forecast:
         Between two horizons the median and the shape are linear in days, and the width follows `clock`,
         so a report widens its own day and none before it.
         """
+        if isinstance(horizon, int) and horizon in self.horizons:
+            return self.quantiles[:, self.horizons.index(horizon)].astype(float)
         days, grid = np.atleast_1d(horizon), np.array(self.horizons)
         upper = self._rows_for(days)
         quantiles = self.quantiles.take(upper, axis=1).astype(float, copy=False)
@@ -139,7 +141,7 @@ class Forecast:
         quantiles = self.quantiles_at(ahead)
         odds = distribution.odds(quantiles) if self.has_ranges else self.odds(ahead)
         return {
-            "symbol": np.full(len(rows), self.prices.symbol, object),
+            "symbol": np.array([self.prices.symbol], object).repeat(len(rows)),
             "origin": dates[rows],
             "horizon": days,
             "date": dates[rows + days],

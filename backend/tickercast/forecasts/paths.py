@@ -12,7 +12,7 @@ from tickercast.forecasts.distribution import return_at_score
 from tickercast.forecasts.forecast import Forecast
 from tickercast.prices.prices import COLUMNS, Prices
 from tickercast.spec import load_spec
-from tickercast.support.arrays import Bools, Floats, Ints
+from tickercast.support.arrays import Bools, Floats, Ints, trailing_sums
 
 _SPEC = load_spec("touches")
 _GAP_WINDOW: int = _SPEC["gapWindow"]
@@ -73,13 +73,13 @@ def _ordinary_days(days: int) -> Ints:
 def _gaps(prices: Prices, origins: Ints) -> tuple[Floats, Bools]:
     """Over the last year: the share of variance that came overnight, and whether most days lack a range."""
     first = max(int(origins.min()) - _GAP_WINDOW, 0)
-    bars = {name: prices.column(name)[first : origins.max() + 1] for name in COLUMNS}
+    rows = slice(first, origins.max() + 1)
+    bars = {name: prices.column(name)[rows] for name in COLUMNS if name != "volume"}
     by_day = np.log(bars["close"] / bars["open"])[1:]
     overnight = np.diff(np.log(bars["adj_close"])) - by_day
     ranged = (bars["high"] > bars["low"])[1:]
-    daily = np.nan_to_num([overnight**2, overnight**2 + by_day**2, ranged, np.ones(len(ranged))])
-    totals = np.concatenate([np.zeros((len(daily), 1)), daily.cumsum(axis=1)], axis=1)
-    ends = origins - first
-    in_gaps, in_all, with_range, days = totals[:, ends] - totals[:, np.maximum(ends - _GAP_WINDOW, 0)]
+    daily = np.fmax([overnight**2, overnight**2 + by_day**2, ranged], 0)  # zero for a day with no open
+    ends, days = origins - first, np.minimum(origins, _GAP_WINDOW)
+    in_gaps, in_all, with_range = trailing_sums(daily, ends, days)
     shares = np.divide(in_gaps, in_all, out=np.full(len(ends), _USUAL_GAP_SHARE), where=in_all > 0)
     return shares, 2 * with_range <= days

@@ -15,7 +15,7 @@ from tickercast.forecasts.signature import Signature
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.support.arrays import Floats, Ints
 
-BATCH = 256
+BATCH = 240
 
 
 @dataclass(frozen=True)

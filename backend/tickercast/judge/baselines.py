@@ -11,7 +11,7 @@ from tickercast.forecasts.forecast import Forecast
 from tickercast.judge.garch import garch
 from tickercast.judge.rules import WALK_WINDOW
 from tickercast.prices.prices import Prices
-from tickercast.support.arrays import Floats, Ints
+from tickercast.support.arrays import Floats, Ints, trailing_sums
 
 AVERAGE_WINDOW = 20
 MONTH = tuple(range(1, DEFAULT_HORIZON + 1))
@@ -19,8 +19,12 @@ MONTH = tuple(range(1, DEFAULT_HORIZON + 1))
 
 def walk_spread(log_closes: Floats, origins: Ints, window: int = WALK_WINDOW) -> Floats:
     """The sample standard deviation of the last `window` daily log returns, or of all there are."""
-    returns = pd.Series(np.diff(log_closes, prepend=np.nan))
-    return np.nan_to_num(returns.rolling(window, min_periods=2).std().to_numpy()[origins])
+    first = max(int(origins.min(initial=len(log_closes))) - window, 0)
+    returns = np.diff(log_closes[first : origins.max(initial=0) + 1])
+    counts = np.minimum(origins, window)
+    sums, squares = trailing_sums(np.array([returns, returns**2]), origins - first, counts)
+    variances = (squares - sums**2 / np.maximum(counts, 1)) / np.maximum(counts - 1, 1)
+    return np.sqrt(np.maximum(variances, 0) * (counts > 1))
 
 
 def walk(log_closes: Floats, origins: Ints, horizons: Sequence[int] = MONTH) -> Floats:

@@ -9,12 +9,14 @@ from tickercast.support.arrays import Bools, Floats, Ints
 
 DOWN, FLAT, UP = range(3)
 CLASSES = ("down", "flat", "up")
+_EDGE_LEVELS = (100 + np.outer([-1, 1], BANDS).ravel()) / 200
 
 
 def pinball(quantiles: Floats, outcomes: Floats, levels: Floats = LEVELS) -> Floats:
     """(..., levels) and (...) -> (...): the pinball loss of log returns, averaged over the levels."""
     error = outcomes[..., None] - quantiles
-    loss: Floats = (error * (levels - (error < 0))).mean(axis=-1)
+    # Products with a vector, since a sum along the short last axis takes several times as long.
+    loss: Floats = (error @ levels - np.minimum(error, 0) @ np.ones(len(levels))) / len(levels)
     return loss
 
 
@@ -32,11 +34,8 @@ def classify(log_returns: Floats) -> Ints:
 
 def band_edges(quantiles: Floats) -> tuple[Floats, Floats]:
     """(..., levels) -> the low and the high edges of the `BANDS`, each (..., bands)."""
-    low, high = (
-        np.stack([quantile_at(quantiles, (100 + side * band) / 200) for band in BANDS], axis=-1)
-        for side in (-1, 1)
-    )
-    return low, high
+    edges = quantile_at(quantiles, _EDGE_LEVELS)
+    return edges[..., : len(BANDS)], edges[..., len(BANDS) :]
 
 
 def covered(quantiles: Floats, outcomes: Floats) -> Bools:

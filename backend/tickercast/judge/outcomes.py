@@ -7,7 +7,7 @@ import numpy as np
 
 from tickercast.forecasts.contract import NORMAL_SCORES
 from tickercast.judge.baselines import walk_spread
-from tickercast.judge.losses import classify, pinball
+from tickercast.judge.losses import CLASSES, classify, pinball
 from tickercast.prices.calendars import day_numbers
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Floats, Ints
@@ -46,8 +46,8 @@ def outcomes_of(prices: Prices, origins: Ints, horizons: Sequence[int]) -> list[
     def at(horizon: int) -> Outcomes:
         rows = origins[origins + horizon < len(prices)]
         moves = log_closes[horizon:] - log_closes[:-horizon]
-        ended = np.zeros((len(prices), 3))
-        ended[np.arange(horizon, len(prices)), classify(moves)] = 1
+        classes, ended = classify(moves), np.maximum(rows - horizon + 1, 0)
+        counts = [np.flatnonzero(classes == kind).searchsorted(ended) for kind in range(len(CLASSES))]
         walk = spreads[: len(rows), None] * np.sqrt(horizon) * NORMAL_SCORES
         return Outcomes(
             horizon=horizon,
@@ -58,7 +58,7 @@ def outcomes_of(prices: Prices, origins: Ints, horizons: Sequence[int]) -> list[
             log_returns=moves[rows],
             last_returns=log_closes[rows + horizon] - log_closes[rows + horizon - 1],
             walk_losses=pinball(walk, moves[rows]),
-            past_counts=1 + ended.cumsum(axis=0)[rows],
+            past_counts=1.0 + np.array(counts).T,
         )
 
     return [at(horizon) for horizon in horizons]

@@ -39,10 +39,13 @@ class Tally:
         return bool(self.sums)
 
     def __add__(self, other: "Tally") -> "Tally":
-        days = self.days if np.array_equal(self.days, other.days) else np.union1d(self.days, other.days)
-        dated = np.zeros((len(days), len(DATED)))
-        for part in (self, other):
-            dated[np.searchsorted(days, part.days)] += part.dated
+        if np.array_equal(self.days, other.days):
+            days, dated = self.days, self.dated + other.dated
+        else:
+            days = np.union1d(self.days, other.days)
+            dated = np.zeros((len(days), len(DATED)))
+            for part in (self, other):
+                dated[np.searchsorted(days, part.days)] += part.dated
         names = self.sums | other.sums
         return Tally({name: self.sums.get(name, 0) + other.sums.get(name, 0) for name in names}, days, dated)
 
@@ -92,8 +95,8 @@ def tally(forecast: Forecast, outcomes: Outcomes, rivals: Mapping[str, Forecast]
         if not is_point(forecast):
             ranges, over_walk = _range_sums(forecast, outcomes, rivals or {})
             sums |= ranges
-    dated = [np.ones(count), outcomes.end_days, over_walk, *by_side, over_last, np.zeros((count, 2))]
-    return Tally(sums, outcomes.days, np.column_stack(dated))
+    dated = [np.ones(count), outcomes.end_days, over_walk, *by_side, over_last, *np.zeros((2, count))]
+    return Tally(sums, outcomes.days, np.array(dated).T)
 
 
 def with_touches(scores: Tally, forecast: Forecast, outcomes: Outcomes) -> Tally:
@@ -101,7 +104,7 @@ def with_touches(scores: Tally, forecast: Forecast, outcomes: Outcomes) -> Tally
     if not (scores and forecast.has_ranges) or isinstance(forecast, StatedForecast):
         return scores
     tried = separate(outcomes.origins, outcomes.horizon)
-    touches, dated = touches_of(forecast.take(tried), outcomes.horizon), scores.dated.copy()
+    touches, dated = touches_of(forecast.take(tried), outcomes.horizon), np.copy(scores.dated)
     dated[tried, -2:] = np.column_stack([np.ones(len(tried)), np.subtract(*touches.briers)])
     return Tally(scores.sums | touches.sums(), scores.days, dated)
 
@@ -157,7 +160,7 @@ def _range_sums(
 
     def losses_of(other: Floats) -> Floats:
         if not np.array_equal(levels, LEVELS):
-            other = np.column_stack([quantile_at(other, level) for level in levels])
+            other = quantile_at(other, levels)
         return pinball(other, happened, levels)
 
     if isinstance(forecast, StatedForecast):

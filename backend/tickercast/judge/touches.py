@@ -14,7 +14,6 @@ from tickercast.forecasts.forecast import Forecast
 from tickercast.forecasts.paths import Paths, paths_of
 from tickercast.forecasts.touches import touch_odds
 from tickercast.judge.baselines import walk_spread
-from tickercast.judge.rules import WALK_WINDOW
 from tickercast.prices.prices import Prices
 from tickercast.spec import load_spec
 from tickercast.support.arrays import Bools, Floats, Ints
@@ -51,16 +50,20 @@ class Touches:
             "touch_bands": np.array([self._in_bands(self.said), self._in_bands(self.calculator)]),
         }
 
-    def _in_bands(self, odds: Floats) -> list[list[float]]:
-        bands = [(odds >= low) & (odds < high) for low, high in TOUCH_BANDS.values()]
-        return [[inside.sum(), odds[inside].sum(), self.touched[inside].sum()] for inside in bands]
+    def _in_bands(self, odds: Floats) -> Floats:
+        """(bands, 3): how many odds lay in each, their sum, and how many of those prices were touched."""
+        odds, (lows, highs) = odds.ravel(), np.array([*TOUCH_BANDS.values()]).T[..., None]
+        parts = np.array([np.ones(len(odds)), odds, self.touched.ravel()])
+        sums: Floats = ((odds >= lows) & (odds < highs)) @ parts.T
+        return sums
 
 
 def separate(origins: Ints, horizon: int, least: int = _JUDGED_EVERY) -> Ints:
     """The positions of the first origin, and of each next one that starts once the one before has ended."""
-    following, kept = np.searchsorted(origins, origins + max(horizon, least)).tolist(), [0]
-    while following[kept[-1]] < len(following):
-        kept.append(following[kept[-1]])
+    following, kept, place = np.searchsorted(origins, origins + max(horizon, least)).tolist(), [], 0
+    while place < len(following):
+        kept.append(place)
+        place = following[place]
     return np.array(kept)
 
 
@@ -69,8 +72,7 @@ def touches_of(forecast: Forecast, horizon: int) -> Touches:
 
     It must have ranges, and each origin must have `horizon` rows after them.
     """
-    paths, unused = paths_of(forecast, horizon), max(forecast.origins[0] - WALK_WINDOW, 0)
-    log_closes, origins = forecast.prices.log_closes[unused:], forecast.origins - unused
+    paths, log_closes, origins = paths_of(forecast, horizon), forecast.prices.log_closes, forecast.origins
     usual = np.maximum(walk_spread(log_closes, origins), _LEAST_SPREAD) * np.sqrt(horizon)
     recent = np.maximum(walk_spread(log_closes, origins, _CALCULATOR_WINDOW), _LEAST_SPREAD**2) * np.sqrt(
         horizon

@@ -9,7 +9,7 @@ from tickercast.judge.outcomes import Outcomes
 from tickercast.judge.tally import NO_OPINION, Sums
 from tickercast.judge.touches import separate
 from tickercast.prices.prices import Prices
-from tickercast.support.arrays import Floats
+from tickercast.support.arrays import Floats, Ints
 
 LEAST_LEFT = 0.01
 """A short position can lose more than all; it counts as losing 99%, so that growth keeps a logarithm."""
@@ -25,7 +25,7 @@ def trade(forecast: Forecast, outcomes: Outcomes, cost: float) -> Sums:
     kept = separate(rows, outcomes.horizon, least=1)
     lean = _lean(forecast, outcomes.horizon)[kept]
     positions = np.sign(lean) * (np.abs(lean) > NO_OPINION)
-    fills = _fills(forecast.prices)[np.append(rows[kept], rows[kept[-1]] + outcomes.horizon)]
+    fills = _fills(forecast.prices, np.append(rows[kept], rows[kept[-1]] + outcomes.horizon))
     turnover = np.abs(np.diff(positions, prepend=0, append=0))
     gross = np.maximum(1 + positions * (fills[1:] / fills[:-1] - 1), LEAST_LEFT)
     growth = np.log(gross).sum() + turnover.sum() * np.log1p(-cost)
@@ -45,8 +45,8 @@ def _lean(forecast: Forecast, horizon: int) -> Floats:
     return forecast.odds(horizon)[:, UP] - forecast.odds(horizon)[:, DOWN]
 
 
-def _fills(prices: Prices) -> Floats:
-    """What an order sent after each close pays: the next open, or the next close where there is none."""
-    opens, closes, adjusted = map(prices.column, ("open", "close", "adj_close"))
-    first_prices = np.where(opens > 0, opens * adjusted / closes, adjusted)
-    return np.append(first_prices[1:], adjusted[-1])
+def _fills(prices: Prices, rows: Ints) -> Floats:
+    """What an order sent after each row's close pays: the next open, or the next close where there is none."""
+    following = np.minimum(rows + 1, len(prices) - 1)
+    opens, closes, adjusted = (prices.column(name)[following] for name in ("open", "close", "adj_close"))
+    return np.where((opens > 0) & (following > rows), opens * adjusted / closes, adjusted)

@@ -43,6 +43,7 @@ class Schedule:
     with_csv: bool
     onlookers: frozenset[str] = frozenset()
     """Models that nobody asked for, shown for comparison. They change no dates and no other's verdict."""
+    with_traces: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,7 +163,7 @@ def run_trial(
             if len(days[rows]):
                 part = {name: each.take(rows) for name, each in shared.items()}
                 tallies |= _tallies(part, [each.take(rows) for each in followed], schedule.cost)
-        for outcomes in filter(len, followed):
+        for outcomes in filter(len, followed if schedule.with_traces else ()):
             for name, forecast in shared.items():
                 if forecast.has_ranges and is_scored_at(forecast, outcomes.horizon):
                     trial.traces[name, outcomes.horizon] = _trace(forecast, outcomes, seen)

@@ -11,7 +11,7 @@ from tickercast.support.arrays import Floats
 from tickercast.support.errors import TickercastError
 from tickercast.support.quiet import silenced
 
-BATCH = 64
+BATCH = 60
 """Few enough forecasts for their working values to stay in the processor's cache."""
 
 
@@ -34,16 +34,18 @@ class _Graph:
         for source in sources:
             self._interpreter.resize_tensor_input(source["index"], (rows, *source["shape"][1:]))
         self._interpreter.allocate_tensors()
-        self._sources = [self._interpreter.tensor(source["index"]) for source in sources]
-        self._results = [self._interpreter.tensor(result["index"]) for result in results]
+        self._rows = rows
+        self._sources, self._results = ([tensor["index"] for tensor in each] for each in (sources, results))
 
     def run(self, inputs: Sequence[Floats]) -> list[Floats]:
-        """Run one batch. Any spare rows keep what they held, and their results are left behind."""
+        """Run one batch. A short one is filled up with its own rows."""
         count = len(inputs[0])
+        # NumPy's copy would hand Python's lock to another thread for each input, and then wait for it.
         for source, values in zip(self._sources, inputs, strict=True):
-            source()[:count] = values
+            full = values if count == self._rows else np.resize(values, (self._rows, *values.shape[1:]))
+            self._interpreter.set_tensor(source, full)
         self._interpreter.invoke()
-        return [result()[:count].copy() for result in self._results]
+        return [self._interpreter.get_tensor(result)[:count] for result in self._results]
 
 
 @lru_cache(maxsize=16)

@@ -1,7 +1,8 @@
 """The days that the pretrained model looks back on and ahead to, and sums over them.
 
-The sums are products with constants, and the masks are arithmetic: LiteRT takes several times as long over a
-reduction or a comparison.
+The masks are arithmetic, since LiteRT takes several times as long over a comparison. It adds up a long row
+five times as fast as it multiplies one by a column of weights, and a product costs it the same with one column
+as with eight.
 """
 
 from collections.abc import Sequence
@@ -31,21 +32,20 @@ def known_of(values: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
 
 def total(days: tf.Tensor) -> tf.Tensor:
     """(batch, days) -> (batch, 1)."""
-    return tf.matmul(days, np.ones((days.shape[1], 1), np.float32))
+    return tf.reduce_sum(days, 1, keepdims=True)
 
 
-def centred(values: tf.Tensor, known: tf.Tensor) -> tf.Tensor:
-    """(batch, days) less the mean of those known. The others hold zero, before and after."""
-    return values - total(values) / tf.maximum(total(known), 1.0) * known
+def centred(values: tf.Tensor, known: tf.Tensor, margin: float = 0) -> tf.Tensor:
+    """(batch, days) less the mean of those known and a margin. The others hold zero, before and after."""
+    return values - (total(values) / tf.maximum(total(known), 1.0) + margin) * known
 
 
 def weighted_sums(series: Sequence[tf.Tensor], weights: Floats) -> tf.Tensor:
-    """Series (batch, days) and weights (days, sums) -> (batch, series, sums).
+    """Series (batch, days) and weights (days, sums) -> (batch, series * sums).
 
-    One flat product serves them all, which keeps the graph small and is the quickest form in a browser.
+    The converters merge equal steps, so a series that is named twice is summed once.
     """
-    flat = tf.reshape(tf.concat(series, 1), (-1, len(weights)))
-    return tf.reshape(tf.matmul(flat, weights), (-1, len(series), weights.shape[1]))
+    return tf.concat([tf.matmul(one, weights) for one in series], 1)
 
 
 def curves(knots: Sequence[int], days: Floats) -> Floats:

@@ -14,11 +14,11 @@ from tickercast.networks.volatility import ALPHA, BETA, CALMEST, GAMMA, HISTORY,
 MONTHS, MONTH = 21, 26
 TWO_YEARS = MONTHS * MONTH
 """The weekdays that are searched for reports, in blocks that each have their own usual move and volume."""
-WEEK = 5
+WEEK, WEEKS_AT_ONCE = 5, 8
 HALF_LIVES = (0.3, 1, 2.5, 6, 15, 60)
-LONG_HALF_LIVES = (250, 1e6)
-"""A year, and all days alike. The filter tends to the geometric mean of their variances."""
-DRIFT_HALF_LIVES = (*SHORT_HALF_LIVES, *LONG_HALF_LIVES)
+LONG_HALF_LIFE = 250
+"""A year. The filter tends to the geometric mean of the variance at this pace and that of all days alike."""
+DRIFT_HALF_LIVES = (*SHORT_HALF_LIVES, LONG_HALF_LIFE, np.inf)
 _TO_STEPS = (np.eye(len(DRIFT_HALF_LIVES)) - np.eye(len(DRIFT_HALF_LIVES), k=-1)).astype(np.float32)
 _STEP_SCALES = np.array([*(4 * np.sqrt(DRIFT_HALF_LIVES[:-1])), 1], np.float32)
 """Noise alone sets a mean apart from one twice as slow by a quarter of a spread over its half-life's root."""
@@ -74,11 +74,10 @@ class History(Layer):
         moves = tf.clip_by_value(returns - drift * present, -LARGEST_RETURN, LARGEST_RETURN)
         sizes = tf.abs(moves)
 
-        weights = fading(HISTORY, LONG_HALF_LIVES)
-        days, least = tf.matmul(present, weights) + NO_DAYS, CALMEST * doubt + STEADIEST
-        usual = tf.matmul(sizes, weights) / days + least
-        long_runs = tf.matmul(tf.square(moves), weights) / days + tf.square(least)
-        drifts = tf.concat([steady.drifts, tf.matmul(returns, weights) / days * steady.trust], 1)
+        days, least = _long_sums(present) + NO_DAYS, CALMEST * doubt + STEADIEST
+        usual = _long_sums(sizes) / days + least
+        long_runs = _long_sums(tf.square(moves)) / days + tf.square(least)
+        drifts = tf.concat([steady.drifts, _long_sums(returns) / days * steady.trust], 1)
         days, long_run = days[:, 1:], tf.sqrt(long_runs[:, :1] * long_runs[:, 1:])
         variances = _filtered(moves[:, -RECENT:], lately, long_run)
         unit = tf.sqrt(variances[:, :1])
@@ -106,6 +105,11 @@ class History(Layer):
             "tick": steady.tick,
             "freedom": doubt * tf.square(steady.liveliness),
         }
+
+
+def _long_sums(days: tf.Tensor) -> tf.Tensor:
+    """(batch, HISTORY) -> (batch, 2): the sum with old days faded, and with all alike."""
+    return tf.concat([total(days * fading(HISTORY, [LONG_HALF_LIFE])[:, 0]), total(days)], 1)
 
 
 def _filtered(moves: tf.Tensor, present: tf.Tensor, long_run: tf.Tensor) -> tf.Tensor:
@@ -161,15 +165,15 @@ def _averages(
 
 def _moving(series: Sequence[tf.Tensor]) -> tf.Tensor:
     weights = fading(RECENT, HALF_LIVES)
-    return tf.reshape(weighted_sums(series, weights / weights.sum(0)), (-1, len(series) * len(HALF_LIVES)))
+    return weighted_sums(series, weights / weights.sum(0))
 
 
 def _habits(moves: tf.Tensor, present: tf.Tensor, days: tf.Tensor) -> tf.Tensor:
     """Follow-through in a day and in a week, unrest after falls, clustering, skew, unrest in falls, trend."""
     moves = tf.clip_by_value(moves, -LARGEST_HABIT, LARGEST_HABIT)
-    sizes, in_weeks = tf.abs(moves), np.ones((WEEK, 1), np.float32)
+    sizes, in_weeks = tf.abs(moves), np.eye(WEEKS_AT_ONCE, dtype=np.float32).repeat(WEEK, axis=0)
     weeks, unrest = (
-        tf.reshape(tf.matmul(tf.reshape(daily, (-1, WEEK)), weights), (-1, HISTORY // WEEK))
+        tf.reshape(tf.matmul(tf.reshape(daily, (-1, len(in_weeks))), weights), (-1, HISTORY // WEEK))
         for daily, weights in ((moves, in_weeks), (sizes - present, in_weeks / WEEK))
     )
     sums = [
@@ -196,12 +200,11 @@ def _standouts(bars: tf.Tensor, sizes: tf.Tensor, present: tf.Tensor) -> dict[st
     (gaps, _), (volume, has_volume) = known_of(gaps), known_of(volume)
     per_usual = total(present) / (total(sizes) + CALMEST)
     sizes = tf.minimum(sizes * per_usual, LARGEST_STANDOUT)
-    heavy = centred(volume, has_volume) - USUAL_VOLUME * has_volume
+    heavy, floor = centred(volume, has_volume, USUAL_VOLUME), ROOT_FROM**2
     scores = STANDOUT_MOVE * sizes + STANDOUT_GAP * per_usual * tf.abs(gaps) + STANDOUT_VOLUME * heavy
     # A root, so that three modest reports say more than one crash.
-    events = (
-        tf.sqrt(tf.clip_by_value(scores - STANDOUT_FROM, 0.0, LARGEST_STANDOUT) + ROOT_FROM**2) - ROOT_FROM
-    )
+    beyond = tf.clip_by_value(scores + (floor - STANDOUT_FROM), floor, floor + LARGEST_STANDOUT)
+    events = tf.sqrt(beyond) - ROOT_FROM
     return {"sizes": tf.reshape(sizes, (-1, TWO_YEARS)), "events": tf.reshape(events, (-1, TWO_YEARS))}
 
 

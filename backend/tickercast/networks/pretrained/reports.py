@@ -7,7 +7,7 @@ import numpy as np
 import tensorflow as tf
 
 from tickercast.networks.layer import Layer, fading
-from tickercast.networks.pretrained.days import RECENT, YEAR, known_of, share, weighted_sums
+from tickercast.networks.pretrained.days import RECENT, YEAR, known_of, share, total
 from tickercast.networks.pretrained.history import TWO_YEARS
 from tickercast.support.arrays import Floats
 
@@ -93,9 +93,10 @@ def _reactions(
 
     One made-up report is counted in, so that with no dates the logs are zero.
     """
-    days, days_after = past[:, -TWO_YEARS:], past[:, -TWO_YEARS - 1 : -1]
+    weights = fading(TWO_YEARS, [REACTION_HALF_LIFE])[:, 0]
+    days, days_after = past[:, -TWO_YEARS:] * weights, past[:, -TWO_YEARS - 1 : -1] * weights
     series = [sizes * days, events * days, sizes * days_after, events * days_after, days]
-    sums = tf.reshape(weighted_sums(series, fading(TWO_YEARS, [REACTION_HALF_LIFE])), (-1, len(series))) + 1
+    sums = tf.concat(list(map(total, series)), 1) + 1
     count = sums[:, -1:]
     on_the_day, day_after = tf.split(tf.math.log(sums[:, :-1] / count), 2, 1)
     return on_the_day, day_after, count

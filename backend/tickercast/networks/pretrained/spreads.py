@@ -102,7 +102,8 @@ def _by_trading_day(by_weekday: tf.Tensor, weekdays_ahead: tf.Tensor) -> tf.Tens
     chosen = tf.nn.relu(
         1 - tf.abs(tf.expand_dims(tf.minimum(weekdays_ahead, candidates[-1]), 1) - candidates)
     )
-    return tf.reduce_sum(tf.gather(by_weekday, candidates.astype(np.int32) - 1, axis=1) * chosen, 1)
+    shifted = tf.concat([by_weekday[:, shift : shift + NEAR] for shift in range(len(candidates))], 1)
+    return tf.reduce_sum(tf.reshape(shifted, (-1, *candidates.shape)) * chosen, 1)
 
 
 def _factor(logs: tf.Tensor) -> tf.Tensor:

@@ -40,7 +40,9 @@ def steadiness(returns: tf.Tensor, present: tf.Tensor) -> Steadiness:
     moved = share(sizes / UNMOVED - 1)
     inverses = moved / (sizes + TINY)
     series = [returns, returns * inverses, tf.square(returns), moved, inverses, present]
-    sums = weighted_sums(series, fading(RECENT, SHORT_HALF_LIVES))
+    sums = tf.reshape(
+        weighted_sums(series, fading(RECENT, SHORT_HALF_LIVES)), (-1, len(series), len(SHORT_HALF_LIVES))
+    )
     totals, _, _, moves, inverse_totals, days = tf.unstack(sums + TINY**2, axis=1)
     # The signs have a score of their own, which one devaluation does not undo.
     scores = tf.reshape(tf.square(sums[:, :2, 2:]) / (sums[:, 2:4, 1:-1] + TINY**2), (-1, 6))
