@@ -18,7 +18,7 @@ from entrants import HORIZONS, Entrant, Sample, from_peer, from_tickercast
 from inputs import Inputs
 from measuring import ONE_THREAD, duration
 from peer_setups import DECILES, PEERS, SETUPS
-from tickercast.judge import pinball
+from tickercast.judge.losses import pinball
 from tickercast.judge.scorecard import Scorecard
 
 MODELS = ("pretrained", "garch", "lstm", "gru", "conv-lstm", "seq2seq", *PEERS)

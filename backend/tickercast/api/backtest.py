@@ -203,6 +203,6 @@ def _appending(file: str | Path | None) -> Iterator[Callable[[bytes], object]]:
         return
     file = Path(file).expanduser()
     require("forecasts", file, not file.is_dir(), "a file, not a folder")
-    with atomically(file) as draft, draft.open("wb") as stream:
+    with atomically(file, durable=False) as draft, draft.open("wb") as stream:
         yield lambda text: stream.write(text.partition(b"\n")[2] if stream.tell() else text)
         keep_other_file(file, b"symbol,origin,horizon,")

@@ -12,7 +12,7 @@ import pandas as pd
 from tickercast import library
 from tickercast.api.extras import opener_with
 from tickercast.forecasts.contract import DEFAULT_HORIZON
-from tickercast.forecasts.forecast import Forecast, Predictor, joined_columns
+from tickercast.forecasts.forecast import Forecast, Predictor, table_of
 from tickercast.forecasts.horizons import DaysAhead, beyond_reach
 from tickercast.forecasts.latest import from_last_bar, require_history
 from tickercast.forecasts.paths import LEAST_DAYS
@@ -41,7 +41,7 @@ class Forecasts(BySymbol[Forecast]):
         return notes_by_symbol(self.values())
 
     def to_frame(self) -> pd.DataFrame:
-        return joined_columns([forecast.columns() for forecast in self.values()])
+        return pd.DataFrame(table_of([(made, made.horizons) for made in self.values()]), copy=False)
 
     def plot(self) -> "Figure":
         from tickercast.forecasts.plot import plot_fans  # noqa: PLC0415 (matplotlib is slow)
@@ -80,6 +80,8 @@ def forecast_each(
     """What `finish` makes of each symbol's forecast and the days asked for, or why it has none."""
     symbols, series = library.open_inputs(prices, extras, reading)
     require_symbols(symbols)
+    import scipy.special  # noqa: F401, PLC0415 (slow to import, so it is done while a large file is read)
+
     opener = opener_with(series)
 
     def job(symbol: str) -> _Job:

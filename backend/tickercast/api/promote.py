@@ -8,9 +8,8 @@ import numpy as np
 
 from tickercast import library, registry
 from tickercast.forecasts.forecast import Predictor
-from tickercast.judge import compare
 from tickercast.judge.contest import contest
-from tickercast.judge.track_record import first_unseen_row
+from tickercast.judge.track_record import compare, first_unseen_row
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.registry import Version
 from tickercast.registry.predictors import open_version

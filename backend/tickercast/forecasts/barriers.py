@@ -17,7 +17,9 @@ _LEAST_WIDTH = 1e-12
 
 def reaches(distance: Floats, drift: Floats) -> Floats:
     """The chance of reaching the barrier."""
-    chance: Floats = np.minimum(ndtr(drift - distance) + _weighted(2 * drift * distance, -drift - distance), 1)
+    chance: Floats = np.minimum(
+        ndtr(drift - distance) + _weighted(2 * drift * distance, -drift - distance), 1
+    )
     return chance
 
 
@@ -40,6 +42,6 @@ def _image(image: Floats, distance: Floats, drift: Floats) -> Floats:
 
 
 def _weighted(log_weight: Floats, score: Floats) -> Floats:
-    """A weight times the chance below a score. It is done in logs, since a calm fund's drift is many spreads."""
+    """A weight times the chance below a score: in logs, since a calm fund's drift is many spreads."""
     product: Floats = np.exp(np.minimum(log_weight + log_ndtr(score), 0))
     return product

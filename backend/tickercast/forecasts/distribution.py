@@ -1,7 +1,7 @@
 """The distribution behind a set of quantiles: linear in normal scores between and beyond the levels."""
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+import scipy
 
 from tickercast.forecasts.contract import FLAT_RETURNS, LEVELS, NORMAL_SCORES
 from tickercast.support.arrays import Floats
@@ -27,7 +27,7 @@ def score_of(quantiles: Floats, log_return: Floats | float) -> Floats:
 
 def chance_below(quantiles: Floats, log_return: Floats | float) -> Floats:
     """(..., levels) and (...) -> (...): the chance of a log return at or under the one given."""
-    chance: Floats = ndtr(score_of(quantiles, log_return))
+    chance: Floats = scipy.special.ndtr(score_of(quantiles, log_return))
     return chance
 
 
@@ -41,7 +41,7 @@ def return_at_score(quantiles: Floats, score: Floats | float) -> Floats:
 
 def quantile_at(quantiles: Floats, level: Floats | float) -> Floats:
     """(..., levels) -> (...) or (..., chances): the log return with each chance at or under it."""
-    return return_at_score(quantiles, ndtri(level))
+    return return_at_score(quantiles, scipy.special.ndtri(level))
 
 
 def odds(quantiles: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """What a predictor returns, and the table that users get from it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -82,14 +82,13 @@ class Forecast:
         Between two horizons the median and the shape are linear in days, and the width follows `clock`,
         so a report widens its own day and none before it.
         """
-        if isinstance(horizon, int) and horizon in self.horizons:
-            return self.quantiles[:, self.horizons.index(horizon)].astype(float)
-        days, grid = np.atleast_1d(horizon), np.array(self.horizons)
+        days = np.array(horizon, ndmin=1, copy=None)
         upper = self._rows_for(days)
         quantiles = self.quantiles.take(upper, axis=1).astype(float, copy=False)
-        if (between := grid[upper] != days).any():
+        if not set(days.tolist()).issubset(self.horizons):
+            between = np.take(self.horizons, upper) != days
             quantiles[:, between] = self._interpolated(days[between], upper[between])
-        return quantiles if np.ndim(horizon) else quantiles[:, 0]
+        return quantiles if isinstance(horizon, Sized) else quantiles[:, 0]
 
     def clock(self, days: int) -> Floats:
         """(origins, days): the variance that has built up by each coming day, on any scale."""
@@ -127,28 +126,7 @@ class Forecast:
 
     def to_frame(self, horizons: Sequence[int] | None = None) -> pd.DataFrame:
         """A row per origin and day ahead, with quantiles as prices on the scale of the quoted close."""
-        return pd.DataFrame(self.columns(horizons))
-
-    def columns(self, horizons: Sequence[int] | None = None) -> dict[str, NDArray[Any]]:
-        """The columns of `to_frame` as arrays, which are far quicker to join for a market's symbols."""
-        ahead = np.array([day for day in horizons or self.horizons if day <= self.days])
-        rows = np.repeat(self.origins, len(ahead))
-        days = np.tile(ahead, len(self.origins))
-        closes = self.prices.column("close")[rows]
-        dates = self.prices.dates.values
-        if (rows + days).max() >= len(dates):
-            dates = np.append(dates, dates_ahead(self.prices, int(ahead.max())).dates.values)
-        quantiles = self.quantiles_at(ahead)
-        odds = distribution.odds(quantiles) if self.has_ranges else self.odds(ahead)
-        return {
-            "symbol": np.array([self.prices.symbol], object).repeat(len(rows)),
-            "origin": dates[rows],
-            "horizon": days,
-            "date": dates[rows + days],
-            "origin_close": closes,
-            **dict(zip(ODDS_COLUMNS, odds.reshape(len(rows), -1).T, strict=True)),
-            **dict(zip(QUANTILE_COLUMNS, closes * np.exp(quantiles.reshape(len(rows), -1)).T, strict=True)),
-        }
+        return pd.DataFrame(table_of([(self, horizons or self.horizons)]))
 
     def plot(self) -> "Figure":
         """The recent history, with the fan of the last origin ahead of it."""
@@ -158,11 +136,13 @@ class Forecast:
 
     def _rows_for(self, days: Ints) -> Ints:
         """The first horizon at or after each day."""
-        if days.max() > self.days:
-            raise TickercastError(f"{beyond_reach(self.model, self.days)}. Received: {days.max()}.")
-        if days.min() < 1:
-            raise TickercastError(f"A forecast starts 1 trading day ahead. Received: {days.min()}.")
-        return np.searchsorted(self.horizons, days)
+        asked = days.ravel().tolist()
+        if max(asked) > self.days:
+            raise TickercastError(f"{beyond_reach(self.model, self.days)}. Received: {max(asked)}.")
+        if min(asked) < 1:
+            raise TickercastError(f"A forecast starts 1 trading day ahead. Received: {min(asked)}.")
+        rows: Ints = np.array(self.horizons).searchsorted(days)
+        return rows
 
     def _interpolated(self, days: Ints, upper: Ints) -> Floats:
         """The quantiles of days that lie between horizons.
@@ -185,11 +165,29 @@ class Forecast:
         return replace(self, **{name: make(name) for name in _PER_ORIGIN if getattr(self, name) is not None})
 
 
-def joined_columns(parts: Sequence[Mapping[str, NDArray[Any]]]) -> pd.DataFrame:
-    """Several forecasts' `columns` as one table."""
-    return pd.DataFrame(
-        {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}, copy=False
-    )
+def table_of(wanted: Sequence[tuple[Forecast, Sequence[int]]]) -> dict[str, NDArray[Any]]:
+    """The columns of `to_frame`, for forecasts that each have their days ahead. The sums take one pass."""
+    parts = [_rows_of(made, np.array([day for day in days if day <= made.days])) for made, days in wanted]
+    columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    quantiles = columns.pop("quantiles")
+    odds = columns.pop("odds") if "odds" in columns else distribution.odds(quantiles)
+    prices = columns["origin_close"] * np.exp(quantiles.T, order="C")
+    return columns | dict(zip([*ODDS_COLUMNS, *QUANTILE_COLUMNS], [*odds.T, *prices], strict=True))
+
+
+def _rows_of(made: Forecast, ahead: Ints) -> dict[str, NDArray[Any]]:
+    rows, ends = made.origins.repeat(len(ahead)), (made.origins[:, None] + ahead).ravel()
+    dates = made.prices.dates.values
+    if ends.max() >= len(dates):
+        dates = np.concatenate([dates, dates_ahead(made.prices, int(ahead.max())).dates.values])
+    return {
+        "symbol": np.array([made.prices.symbol], object).repeat(len(rows)),
+        "origin": dates[rows],
+        "horizon": ends - rows,
+        "date": dates[ends],
+        "origin_close": made.prices.column("close")[rows],
+        "quantiles": made.quantiles_at(ahead).reshape(len(rows), -1),
+    } | ({} if made.has_ranges else {"odds": made.odds(ahead).reshape(len(rows), -1)})
 
 
 class Predictor(Protocol):

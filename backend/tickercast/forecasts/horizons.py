@@ -17,7 +17,7 @@ LONGEST_YEAR = 366
 
 def year_of(prices: Prices) -> int:
     """The trading days in a year of this symbol."""
-    trades_every_day = len(set(weekdays(day_numbers(prices.dates)[-MIN_ROWS:]).tolist())) == 7
+    trades_every_day = len(set(weekdays(day_numbers(prices.dates, MIN_ROWS)).tolist())) == 7
     return YEAR_OF_EVERY_DAY if trades_every_day else YEAR
 
 

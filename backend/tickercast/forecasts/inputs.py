@@ -33,7 +33,7 @@ class ModelInputs:
         bars = log_bars(prices, extras, self._unseen)
         self._places: Ints = np.arange(bars.shape[1])
         if WEEKDAYS in shapes:
-            bars, self._places = with_holidays(bars, prices.dates[self._unseen :])
+            bars, self._places = with_holidays(bars, self._days[self._unseen :])
         self._bar_windows = windows(bars, self._window)
 
     def at(self, origins: Ints) -> dict[str, Floats]:
@@ -59,6 +59,8 @@ class ModelInputs:
     def _coming_reports(self, origins: Ints, days: int) -> Floats:
         """Each coming day's share of the next report. Later ones had not been announced at the origin."""
         shares = np.zeros((len(origins), days), np.float32)
+        if not self._prices.earnings:
+            return shares
         firsts, lasts = self._report_days
         following = np.searchsorted(lasts, self._days[origins], side="right")
         if (rows := np.flatnonzero(following < len(lasts))).size:
@@ -94,7 +96,7 @@ class ModelInputs:
         return day_numbers(self._ahead.dates)
 
     def _next_sessions(self, origins: Ints) -> Ints:
-        return np.searchsorted(self._sessions, self._days[origins], side="right")
+        return self._sessions.searchsorted(self._days[origins], side="right")
 
     @cached_property
     def _report_days(self) -> tuple[Ints, Ints]:

@@ -42,6 +42,6 @@ def from_last_bar(predictor: Predictor, prices: Prices) -> Forecast:
     require_history(prices)
     made = require_numbers(predictor.predict(prices, np.array([len(prices) - 1])), predictor.name)
     notes = describe_inputs(predictor, prices)
-    if predictor.cutoff is not None and prices.dates[-1] < predictor.cutoff:
+    if predictor.cutoff is not None and prices.dates.values[-1] < predictor.cutoff.to_datetime64():
         notes.append(f"In-sample: this model was trained on dates up to {predictor.cutoff.date()}.")
     return replace(made, notes=(*made.notes, *notes))

@@ -74,7 +74,7 @@ def _gaps(prices: Prices, origins: Ints) -> tuple[Floats, Bools]:
     """Over the last year: the share of variance that came overnight, and whether most days lack a range."""
     first = max(int(origins.min()) - _GAP_WINDOW, 0)
     rows = slice(first, origins.max() + 1)
-    bars = {name: prices.column(name)[rows] for name in COLUMNS if name != "volume"}
+    bars = {name: column[rows] for name, column in zip(COLUMNS, prices.columns(*COLUMNS), strict=True)}
     by_day = np.log(bars["close"] / bars["open"])[1:]
     overnight = np.diff(np.log(bars["adj_close"])) - by_day
     ranged = (bars["high"] > bars["low"])[1:]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtri
+import scipy
 
 from tickercast.forecasts.contract import LEVELS, NORMAL_SCORES
 from tickercast.forecasts.extras import require_current
@@ -15,7 +15,8 @@ from tickercast.forecasts.signature import Signature
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.support.arrays import Floats, Ints
 
-BATCH = 240
+BATCH = 180
+"""Origins at a time: whole batches for LiteRT, and under the 4 MB at which NumPy asks for huge pages."""
 
 
 @dataclass(frozen=True)
@@ -66,9 +67,9 @@ class Graph:
 
 def at_common_levels(quantiles: Floats, levels: Sequence[float]) -> Floats:
     """(..., levels) -> (..., LEVELS), linear in normal scores between and beyond the model's own."""
-    if np.array_equal(levels, LEVELS):
+    if list(levels) == LEVELS.tolist():
         return quantiles
-    scores = ndtri(levels)
+    scores = scipy.special.ndtri(levels)
     upper = np.clip(np.searchsorted(scores, NORMAL_SCORES), 1, len(scores) - 1)
     share = (NORMAL_SCORES - scores[upper - 1]) / (scores[upper] - scores[upper - 1])
     common: Floats = (1 - share) * quantiles[..., upper - 1] + share * quantiles[..., upper]

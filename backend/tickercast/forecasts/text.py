@@ -5,10 +5,11 @@ from datetime import date
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from tickercast.forecasts.big_days import BigDay
 from tickercast.forecasts.contract import DEFAULT_HORIZON
-from tickercast.forecasts.forecast import ODDS_COLUMNS, Forecast, joined_columns
+from tickercast.forecasts.forecast import ODDS_COLUMNS, Forecast, table_of
 from tickercast.prices.calendars import dates_ahead, describe_age
 from tickercast.prices.earnings import Report
 from tickercast.prices.notes import notes_on_prices, with_advice
@@ -89,7 +90,7 @@ def _days_shown(forecast: Forecast) -> list[int]:
 
 def _by_symbol(forecasts: Sequence[Forecast]) -> str:
     rows = []
-    for day in joined_columns([made.columns([made.days]) for made in forecasts]).to_dict("records"):
+    for day in pd.DataFrame(table_of([(made, [made.days]) for made in forecasts])).to_dict("records"):
         age = describe_age(day["origin"].date(), date.today())
         rows.append(
             [day["symbol"], format_price(day["origin_close"], day["origin_close"]), age, *_cells(day)]

@@ -102,7 +102,7 @@ def first_touch(paths: Paths, stops: Floats, targets: Floats) -> FirstTouch:
 
 
 def _approach(paths: Paths, levels: Floats) -> _Approach:
-    levels = levels[..., None]
+    levels = levels[..., None].repeat(paths.slips.shape[1], axis=-1)  # NumPy is slow to spread over few days.
     sides = _sides(levels)
     scores, drifts = sides * score_of(paths.quantiles, levels), -sides * score_of(paths.quantiles, 0.0)
     slips = paths.slips * (1 + _SLIP_GROWTH * np.clip(scores, 0, _FARTHEST_SCORE) ** 2)
@@ -127,7 +127,7 @@ def _one_close(paths: Paths) -> Bools:
 
 
 def _sides(levels: Floats) -> Floats:
-    return np.where(levels < 0, -1.0, 1.0)
+    return 1.0 - 2.0 * (levels < 0)
 
 
 def _rises(odds: Floats) -> Floats:

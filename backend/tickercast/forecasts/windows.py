@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
-from numpy.lib.stride_tricks import sliding_window_view
+from numpy.lib.stride_tricks import as_strided
 
 from tickercast.forecasts.contract import LONGEST_BREAK, MISSING
 from tickercast.forecasts.extras import known_on
-from tickercast.prices.calendars import day_numbers
 from tickercast.prices.prices import COLUMNS, ExtraSeries, Prices
 from tickercast.support.arrays import Floats, Ints
 
@@ -24,12 +22,11 @@ def log_bars(prices: Prices, extras: Sequence[ExtraSeries] = (), first: int = 0)
     same in every window. Then come the log of adjusted volume and, for each extra series, the inverse
     hyperbolic sine of its value (a logarithm that takes any sign) and the log of its volume.
     """
-    bars = {name: prices.column(name)[first:] for name in COLUMNS}
-    adjustment = bars["adj_close"] / bars["close"]
-    previous = np.concatenate([[np.nan], bars["adj_close"][:-1]])
+    *quoted, close, adjusted, volume = (column[first:] for column in prices.columns(*COLUMNS))
+    adjustment, previous = adjusted / close, np.concatenate([[np.nan], adjusted[:-1]])
     with np.errstate(divide="ignore", invalid="ignore"):
-        channels = [np.log(bars[name] * adjustment / previous) for name in ("open", "high", "low")]
-        channels += [np.log(bars["adj_close"] / previous), np.log(bars["volume"] / adjustment)]
+        channels = [*np.log(np.multiply(quoted, adjustment) / previous)]
+        channels += [np.log(adjusted / previous), np.log(volume / adjustment)]
         for extra in extras:
             known = known_on(prices, extra).iloc[first:]
             channels += [np.arcsinh(known["value"].to_numpy()), np.log(known["volume"].to_numpy())]
@@ -38,7 +35,7 @@ def log_bars(prices: Prices, extras: Sequence[ExtraSeries] = (), first: int = 0)
     return logs
 
 
-def with_holidays(bars: Floats, dates: pd.DatetimeIndex) -> tuple[Floats, Ints]:
+def with_holidays(bars: Floats, days: Ints) -> tuple[Floats, Ints]:
     """Space the bars out by weekday.
 
     This gives `bars` with a missing day for each weekday that has no row, and the place of each row among
@@ -46,7 +43,7 @@ def with_holidays(bars: Floats, dates: pd.DatetimeIndex) -> tuple[Floats, Ints]:
 
     A quarter is then 65 days on every exchange and in every year, however many holidays it has.
     """
-    places = weekday_places(day_numbers(dates))
+    places = weekday_places(days)
     spaced = np.full((len(bars), places[-1] + 1), MISSING, np.float32)
     spaced[:, places] = bars
     return spaced, places
@@ -59,18 +56,15 @@ def weekday_places(days: Ints) -> Ints:
 
 def weekday_steps(before: Ints, after: Ints) -> Ints:
     """The places by which a window that counts weekdays moves on, from each day to the row after it."""
-    steps: Ints = np.minimum(np.maximum(_weekdays_by(after) - _weekdays_by(before), 1), LONGEST_BREAK)
+    passed = np.busday_count((before + 1).view("datetime64[D]"), (after + 1).view("datetime64[D]"))
+    steps: Ints = np.minimum(np.maximum(passed, 1), LONGEST_BREAK)
     return steps
-
-
-def _weekdays_by(days: Ints) -> Ints:
-    """The weekdays from the Monday before 1970 to the end of each day."""
-    weeks = (days + 3) // 7
-    count: Ints = 5 * weeks + np.minimum(days + 4 - 7 * weeks, 5)
-    return count
 
 
 def windows(bars: Floats, window: int, padding: float = MISSING) -> Floats:
     """(channels, rows) -> a view (rows, channels, window): entry i ends on row i, oldest day first."""
     padded = np.concatenate([np.full((len(bars), window - 1), padding, bars.dtype), bars], axis=1)
-    return sliding_window_view(padded, window, axis=1).transpose(1, 0, 2)
+    to_channel, to_day = padded.strides
+    return as_strided(
+        padded, (bars.shape[1], len(bars), window), (to_day, to_channel, to_day), writeable=False
+    )

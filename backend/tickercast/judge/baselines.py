@@ -19,12 +19,11 @@ MONTH = tuple(range(1, DEFAULT_HORIZON + 1))
 
 def walk_spread(log_closes: Floats, origins: Ints, window: int = WALK_WINDOW) -> Floats:
     """The sample standard deviation of the last `window` daily log returns, or of all there are."""
-    first = max(int(origins.min(initial=len(log_closes))) - window, 0)
-    returns = np.diff(log_closes[first : origins.max(initial=0) + 1])
-    counts = np.minimum(origins, window)
-    sums, squares = trailing_sums(np.array([returns, returns**2]), origins - first, counts)
+    returns, counts = np.diff(log_closes), np.minimum(origins, window)
+    sums, squares = trailing_sums(np.array([returns, returns**2]), origins, counts)
     variances = (squares - sums**2 / np.maximum(counts, 1)) / np.maximum(counts - 1, 1)
-    return np.sqrt(np.maximum(variances, 0) * (counts > 1))
+    spreads: Floats = np.sqrt(np.maximum(variances, 0) * (counts > 1))
+    return spreads
 
 
 def walk(log_closes: Floats, origins: Ints, horizons: Sequence[int] = MONTH) -> Floats:

@@ -1,31 +1,17 @@
 """One model against a rival on the same days: whose loss is lower, and whether that is more than luck."""
 
-from typing import TypedDict
-
 import numpy as np
 
 from tickercast.forecasts.forecast import Forecast
 from tickercast.judge.losses import classify, covered, log_loss, pinball
 from tickercast.judge.outcomes import Outcomes, outcomes_of
-from tickercast.judge.rules import HORIZONS
+from tickercast.judge.rules import HORIZONS, Round
 from tickercast.judge.track_record import within_reach
 from tickercast.judge.verdicts import Evidence, holm, non_overlapping, t_test
 from tickercast.support.arrays import Floats
 
 LEAST_GAP = 0.005
 """Two fits of one network differ by up to this share of the loss, and may do so on every day."""
-
-
-class Round(TypedDict):
-    """A contest at one horizon."""
-
-    horizon: int
-    forecasts: int
-    loss: float
-    rival_loss: float
-    rival_cover90: float | None
-    verdict: str
-    p_value: float | None
 
 
 def contest(own: Forecast, rival: Forecast) -> list[Round]:

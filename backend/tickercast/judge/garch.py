@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
+import scipy
 
 from tickercast.forecasts.contract import LEVELS
 from tickercast.support.arrays import Floats, Ints
@@ -111,7 +111,7 @@ def _simulate(model: Garch, variances: Floats, horizons: Ints) -> Floats:
 
 def _shapes(model: Garch, variances: Floats, horizons: Ints) -> Floats:
     """Quantiles of the summed shocks from each of `variances`, in standard deviations."""
-    half = stdtrit(model.nu, (np.arange(PATHS // 2) + 0.5) / PATHS) * np.sqrt(1 - 2 / model.nu)
+    half = scipy.special.stdtrit(model.nu, (np.arange(PATHS // 2) + 0.5) / PATHS) * np.sqrt(1 - 2 / model.nu)
     draws = np.concatenate([half, -half[::-1]])[_strata(int(horizons[-1]))]
     totals = np.empty((len(variances), len(horizons), PATHS), np.float32)
     variance, total = variances[:, None], np.zeros(1)

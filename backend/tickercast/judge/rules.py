@@ -1,5 +1,7 @@
 """The judge's thresholds, which the browser's judge loads too."""
 
+from typing import TypedDict
+
 from tickercast.spec import load_spec
 
 _SPEC = load_spec("judge")
@@ -27,3 +29,15 @@ NEGLIGIBLE_LOSS: float = _SPEC["negligibleLoss"]
 """Rounding to 32 bits moves a loss by less, but so steadily that a t-test would call it skill."""
 LEAST_CHANCE: float = _SPEC["leastChance"]
 """Keeps the log loss finite when a model ruled out what then happened."""
+
+
+class Round(TypedDict):
+    """A contest at one horizon."""
+
+    horizon: int
+    forecasts: int
+    loss: float
+    rival_loss: float
+    rival_cover90: float | None
+    verdict: str
+    p_value: float | None

@@ -168,7 +168,7 @@ def _range_sums(
     sums: Sums = {
         "loss": losses.sum(),
         "walk_loss": walk_losses.sum(),
-        "under": (happened[:, None] <= quantiles[:count]).sum(axis=0),
+        "under": np.ones(count) @ (happened[:, None] <= quantiles[:count]),
         **_ratio("vs_walk", losses, walk_losses),
     }
     for band, (low, high) in own_bands(forecast, outcomes.horizon).items():

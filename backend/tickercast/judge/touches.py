@@ -14,6 +14,7 @@ from tickercast.forecasts.forecast import Forecast
 from tickercast.forecasts.paths import Paths, paths_of
 from tickercast.forecasts.touches import touch_odds
 from tickercast.judge.baselines import walk_spread
+from tickercast.judge.rules import WALK_WINDOW
 from tickercast.prices.prices import Prices
 from tickercast.spec import load_spec
 from tickercast.support.arrays import Bools, Floats, Ints
@@ -60,6 +61,8 @@ class Touches:
 
 def separate(origins: Ints, horizon: int, least: int = _JUDGED_EVERY) -> Ints:
     """The positions of the first origin, and of each next one that starts once the one before has ended."""
+    if max(horizon, least) == 1:
+        return np.arange(len(origins))
     following, kept, place = np.searchsorted(origins, origins + max(horizon, least)).tolist(), [], 0
     while place < len(following):
         kept.append(place)
@@ -72,7 +75,8 @@ def touches_of(forecast: Forecast, horizon: int) -> Touches:
 
     It must have ranges, and each origin must have `horizon` rows after them.
     """
-    paths, log_closes, origins = paths_of(forecast, horizon), forecast.prices.log_closes, forecast.origins
+    paths, unused = paths_of(forecast, horizon), max(forecast.origins[0] - WALK_WINDOW, 0)
+    log_closes, origins = forecast.prices.log_closes[unused:], forecast.origins - unused
     usual = np.maximum(walk_spread(log_closes, origins), _LEAST_SPREAD) * np.sqrt(horizon)
     recent = np.maximum(walk_spread(log_closes, origins, _CALCULATOR_WINDOW), _LEAST_SPREAD**2) * np.sqrt(
         horizon

@@ -46,7 +46,7 @@ def _lean(forecast: Forecast, horizon: int) -> Floats:
 
 
 def _fills(prices: Prices, rows: Ints) -> Floats:
-    """What an order sent after each row's close pays: the next open, or the next close where there is none."""
+    """What an order sent after each row's close pays: the next open, or that day's close if it has none."""
     following = np.minimum(rows + 1, len(prices) - 1)
-    opens, closes, adjusted = (prices.column(name)[following] for name in ("open", "close", "adj_close"))
+    opens, closes, adjusted = (column[following] for column in prices.columns("open", "close", "adj_close"))
     return np.where((opens > 0) & (following > rows), opens * adjusted / closes, adjusted)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tickercast.forecasts.contract import MEDIAN, MIN_ROWS
-from tickercast.forecasts.forecast import Forecast, Predictor
+from tickercast.forecasts.forecast import Forecast, Predictor, table_of
 from tickercast.forecasts.horizons import beyond_reach
 from tickercast.forecasts.latest import require_numbers
 from tickercast.judge.illusions import illusion_sums
@@ -24,6 +24,7 @@ from tickercast.prices.hindsight import without_hindsight
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Floats, Ints
 from tickercast.support.errors import TickercastError
+from tickercast.support.parallel import in_turn
 from tickercast.support.tables import csv_pieces
 
 REFITTED_ROWS = 500
@@ -153,7 +154,13 @@ def run_trial(
             trial.records[name] = record
     if schedule.with_csv:
         trial.csv = _csv(next(iter(forecasts.values())), schedule.horizons)
+    with in_turn:
+        _score(trial, forecasts, schedule)
+    return trial
 
+
+def _score(trial: Trial, forecasts: Mapping[str, Forecast], schedule: Schedule) -> None:
+    prices = forecasts["walk"].prices
     cutoffs = [cutoff for name, cutoff in trial.cutoffs.items() if name not in schedule.onlookers]
     for shared, horizons in _on_shared_days(forecasts, schedule.horizons):
         days = shared["walk"].origins
@@ -167,7 +174,6 @@ def run_trial(
             for name, forecast in shared.items():
                 if forecast.has_ranges and is_scored_at(forecast, outcomes.horizon):
                     trial.traces[name, outcomes.horizon] = _trace(forecast, outcomes, seen)
-    return trial
 
 
 def _shortfall(name: str, forecast: Forecast, schedule: Schedule) -> str:
@@ -231,4 +237,4 @@ def _csv(forecast: Forecast, horizons: tuple[int, ...]) -> bytes:
             f"`forecasts` saves the first model's, and {forecast.model} is not one that can be saved. "
             "Name another model first."
         )
-    return b"".join(csv_pieces(forecast.columns(horizons)))
+    return b"".join(csv_pieces(table_of([(forecast, horizons)])))

@@ -33,15 +33,18 @@ class DatesAhead:
     """The exchange or its holidays are unknown, so these are just the weekdays on which it trades."""
 
 
-def day_numbers(dates: pd.Index) -> Ints:
-    """Whole-number division is several times as quick as numpy's own change of unit."""
-    days: Ints = np.asarray(dates.values, "datetime64[us]").view(np.int64) // _DAY_MICROSECONDS
+def day_numbers(dates: pd.Index, last: int = 0) -> Ints:
+    """The dates as days: all, or the `last` so many."""
+    # Whole-number division is several times as quick as numpy's own change of unit.
+    days: Ints = np.asarray(dates.values[-last:], "datetime64[us]").view(np.int64) // _DAY_MICROSECONDS
     return days
 
 
 def dates_of(days: Ints) -> pd.DatetimeIndex:
     return pd.DatetimeIndex(
-        (days.astype(np.int64) * _DAY_MICROSECONDS).view("datetime64[us]"), name="date", copy=False
+        (days.astype(np.int64, copy=False) * _DAY_MICROSECONDS).view("datetime64[us]"),
+        name="date",
+        copy=False,
     )
 
 
@@ -90,12 +93,17 @@ def is_share(symbol: str, days: Ints) -> bool:
 
 def calendar_of(symbol: str, days: Ints) -> str:
     """The calendar that a file's own dates bear out: the symbol's if it fits, else the one that fits best."""
-    recent = days[-MARKETS["recentRows"] :]
-    named = calendar_for(symbol)
+    named, recent = calendar_for(symbol), days[-MARKETS["recentRows"] :].astype(np.int64)
+    # Any file name looks like a New York symbol, so there the holidays must bear it out.
+    return _best_calendar(named, named != MARKETS["plainSymbol"] or "." in symbol, recent.tobytes())
+
+
+@lru_cache(maxsize=64)
+def _best_calendar(named: str, is_trusted: bool, recent_days: bytes) -> str:
+    recent = np.frombuffer(recent_days, np.int64)
     if named:
         strays, holidays = _agreement(named, recent)
-        # Any file name looks like a New York symbol, so there the holidays must bear it out.
-        if named != MARKETS["plainSymbol"] or "." in symbol:
+        if is_trusted:
             if strays <= 4 * MARKETS["strayShare"] * len(recent):
                 return named
         elif strays == 0 and holidays > 0:
@@ -110,7 +118,7 @@ def calendar_of(symbol: str, days: Ints) -> str:
 
 def dates_ahead(prices: Prices, days: int) -> DatesAhead:
     """The next `days` trading dates after the last bar."""
-    recent = day_numbers(prices.dates)[-MARKETS["recentRows"] :]
+    recent = day_numbers(prices.dates, MARKETS["recentRows"])
     return _dates_after(recent.tobytes(), prices.calendar, days)
 
 

@@ -49,7 +49,8 @@ class History:
         return replace(prices, repairs=repairs, earnings=self.earnings, other_columns=others)
 
     def _other_columns(self, dates: pd.DatetimeIndex) -> pd.DataFrame | None:
-        headers = {name: name.removeprefix(OTHER) for name in self.rows.columns if name.startswith(OTHER)}
+        names = self.rows.columns.tolist()
+        headers = {name: name.removeprefix(OTHER) for name in names if name.startswith(OTHER)}
         if not headers:
             return None
         rows = self.rows.loc[~self.rows.index.duplicated(keep="last"), list(headers)].reindex(dates)

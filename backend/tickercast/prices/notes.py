@@ -20,7 +20,7 @@ def notes_on_prices(prices: Prices) -> list[Repair]:
     """Whatever was doubted, and whatever was changed near the last price. Each kind takes one note."""
     if not prices.repairs:
         return []
-    recent = iso_date(day_numbers(prices.dates)[-RULES["recentRows"] :][0])
+    recent = iso_date(day_numbers(prices.dates, RULES["recentRows"])[0])
     kinds: dict[tuple[str, bool], list[Repair]] = {}
     for repair in sorted(prices.repairs, key=lambda repair: repair.date, reverse=True):
         # A row with no date that can be read could be the last.

@@ -61,7 +61,11 @@ class Prices:
 
     def column(self, name: str) -> Floats:
         """One of `COLUMNS`, to read. It takes a tenth of the time of `bars[name]`."""
-        return self.bars.to_numpy()[:, self.bars.columns.get_loc(name)]
+        return self.columns(name)[0]
+
+    def columns(self, *names: str) -> list[Floats]:
+        values, place_of = self.bars.to_numpy(), self.bars.columns.get_loc
+        return [values[:, place_of(name)] for name in names]
 
     def rows_up_to(self, day: dt.date | str) -> int:
         """How many bars were known at the close of that day."""
@@ -73,7 +77,7 @@ class Prices:
 
     def tail(self, rows: int) -> "Prices":
         """The last `rows` bars, copied so that the others can be freed."""
-        return self._with_each(lambda table: table.iloc[-rows:].copy())
+        return self._with_each(lambda table: table[-rows:].copy())
 
     def to_frame(self) -> pd.DataFrame:
         return self.bars.copy()

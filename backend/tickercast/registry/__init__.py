@@ -8,14 +8,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from filelock import FileLock
-
 from tickercast.registry import checksums
 from tickercast.registry.card import Card
 from tickercast.registry.card import read_card as read_card
 from tickercast.support import stored
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import atomically, file_name, home, shipped, symbol_of
+from tickercast.support.locks import lock
 
 PRETRAINED = "pretrained"
 ANY_SYMBOL = "*"
@@ -134,7 +133,7 @@ def add(symbol: str, family: str, write: Callable[[Path], None]) -> Version:
     """Store the next version, which `write` puts in the empty folder that it is given."""
     folder = family_folder(symbol, family)
     folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / ".lock"):
+    with lock(folder / ".lock"):
         used = (path.name.removeprefix(_DELETED) for path in folder.iterdir())
         number = 1 + max((int(name) for name in used if name.isdecimal()), default=0)
         with atomically(folder / str(number)) as draft:

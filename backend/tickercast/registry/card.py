@@ -8,7 +8,7 @@ from typing import Any, Literal, NotRequired, TypedDict, cast
 import msgspec
 
 from tickercast.forecasts.signature import BARS, WEEKDAYS, Signature
-from tickercast.judge.contest import Round
+from tickercast.judge.rules import Round
 from tickercast.support import stored
 from tickercast.support.errors import TickercastError
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from tickercast.forecasts.extras import describe_lag
 from tickercast.forecasts.feature_columns import MOST_NAMED, describe_features
-from tickercast.judge.contest import Round
+from tickercast.judge.rules import Round
 from tickercast.prices.messages import some_of
 from tickercast.registry import Version
 from tickercast.registry.bases import describe_start

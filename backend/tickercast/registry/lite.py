@@ -12,7 +12,7 @@ from tickercast.support.errors import TickercastError
 from tickercast.support.quiet import silenced
 
 BATCH = 60
-"""Few enough forecasts for their working values to stay in the processor's cache."""
+"""Few enough forecasts for their working values to stay in the cache, in whole tiles of 6 or 10 rows."""
 
 
 def run(file: bytes, *inputs: Floats) -> list[Floats]:

@@ -7,8 +7,6 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import replace as changed
 from functools import cache
 
-from tenacity import RetryCallState, Retrying, retry_if_exception_type
-
 from tickercast.prices import store
 from tickercast.prices.earnings import Report
 from tickercast.prices.history import History
@@ -108,6 +106,8 @@ def _fetch_each(
 
 
 def _ask(source: Source, symbol: str, whole: bool) -> History:
+    from tenacity import RetryCallState, Retrying, retry_if_exception_type  # noqa: PLC0415 (slow to import)
+
     def patience(state: RetryCallState) -> float:
         limited = state.outcome is not None and isinstance(state.outcome.exception(), RateLimitError)
         return source.pause * state.attempt_number * (8 if limited else 1)

@@ -1,4 +1,4 @@
-"""Names for the array types that signatures use."""
+"""Names for the array types that signatures use, and steps that NumPy lacks or is slow to start."""
 
 from typing import Any
 
@@ -8,6 +8,11 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+
+
+def places_of(marks: Bools) -> Ints:
+    """Where a row of marks is true. `np.flatnonzero` takes longer to start than to search ten years."""
+    return marks.nonzero()[0]
 
 
 def trailing_sums(series: Floats, stops: Ints, counts: Ints) -> Floats:

@@ -1,14 +1,13 @@
 """A connection to a Dask cluster. Dask is optional and slow to import, so only `--scheduler` loads this."""
 
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
 from tickercast.support.errors import TickercastError
-from tickercast.support.parallel import cluster_pool
+from tickercast.support.parallel import Task, cluster_pool, in_order
 
 try:
     from distributed import Client, KilledWorker
@@ -25,7 +24,7 @@ def cluster(scheduler: str) -> Iterator[None]:
         client = Client(scheduler, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise TickercastError(f"No Dask scheduler answers at {scheduler}. Check the address.") from error
-    token = cluster_pool.set(partial(_in_order, client))
+    token = cluster_pool.set(partial(_on_cluster, client))
     try:
         with client:
             yield
@@ -37,15 +36,10 @@ def cluster(scheduler: str) -> Iterator[None]:
         cluster_pool.reset(token)
 
 
-def _in_order(client: Any, tasks: Iterator[Callable[[], Any]]) -> Iterator[Any]:
-    """Run tasks on the cluster, and yield their results in order.
+def _on_cluster(client: Any, tasks: Iterator[Task]) -> Iterator[Any]:
+    """Run tasks on the cluster, and give their results in order.
 
     This is not joblib's Dask back end, which waits for ever on a task that keeps killing its workers.
     """
-    pending, ahead = deque[Any](), TASKS_AHEAD_PER_WORKER * max(len(client.nthreads()), 1)
-    for task in tasks:
-        pending.append(client.submit(task, pure=False))
-        if len(pending) > ahead:
-            yield pending.popleft().result()
-    while pending:
-        yield pending.popleft().result()
+    ahead = TASKS_AHEAD_PER_WORKER * max(len(client.nthreads()), 1)
+    return in_order(partial(client.submit, pure=False), tasks, ahead)

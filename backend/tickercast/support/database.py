@@ -2,13 +2,12 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
-
-from filelock import FileLock
 
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import atomically
+from tickercast.support.locks import lock
 from tickercast.support.stored import check_format
 
 PATIENCE_SECONDS = 30
@@ -63,8 +62,8 @@ def _format_of(database: sqlite3.Connection) -> int:
     return int(database.execute("PRAGMA user_version").fetchone()[0])
 
 
-def _lock(file: Path) -> FileLock:
-    return FileLock(file.with_name(f".{file.name}.lock"))
+def _lock(file: Path) -> AbstractContextManager[object]:
+    return lock(file.with_name(f".{file.name}.lock"))
 
 
 def _damaged(file: Path) -> DamagedDatabaseError:

@@ -33,14 +33,17 @@ def symbol_of(name: str) -> str:
 
 
 @contextmanager
-def atomically(target: Path) -> Iterator[Path]:
-    """Yield a hidden path at which to make a file or a new folder; it becomes `target` in one step."""
+def atomically(target: Path, *, durable: bool = True) -> Iterator[Path]:
+    """Yield a hidden path at which to make a file or a new folder; it becomes `target` in one step.
+
+    Unless it need not be `durable`, it is on the disk by then, so that a power cut leaves the old or the new.
+    """
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".draft-{uuid.uuid4().hex}{target.suffix}")
     try:
         yield draft
         for file in draft.rglob("*") if draft.is_dir() else [draft]:
-            if file.is_file():
+            if durable and file.is_file():
                 with file.open("rb+") as written:
                     os.fsync(written.fileno())
         draft.replace(target)

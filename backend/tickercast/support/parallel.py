@@ -1,16 +1,15 @@
-"""The same work for many symbols, on threads or processes through joblib, or on a cluster."""
+"""The same work for many symbols, on threads, on processes through joblib, or on a cluster."""
 
 import os
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from contextvars import ContextVar
 from functools import partial
 from typing import Any, TypeVar
-
-import joblib
 
 from tickercast.support.errors import TickercastError
 from tickercast.support.progress import listening, track
@@ -22,15 +21,18 @@ WORTH_WORKERS_SECONDS = 25
 """A worker takes seconds to start, so work that is nearly done stays in this process."""
 QUICK_SECONDS = 0.25
 """A quicker item is a network's forecast, which uses every core without another 400 MB of TensorFlow each."""
-TIMED_BEFORE_THREADS = 3
+TIMED_BEFORE_THREADS = 2
 MOST_THREADS = 4
-"""About half of a network's backtest holds the interpreter's lock, so more would only wait."""
+"""About a third of a network's backtest holds the interpreter's lock, so more would only wait."""
 
-Pool = Callable[[Iterator[Callable[[], Any]]], Iterator[Any]]
+Task = Callable[[], Any]
+Pool = Callable[[Iterator[Task]], Iterator[Any]]
 """Runs tasks elsewhere, taking only a few ahead, and gives their results in order."""
 
 cluster_pool: ContextVar[Pool | None] = ContextVar("cluster_pool", default=None)
 """While this is set, it gets all the work."""
+in_turn = threading.Lock()
+"""For a long run of small NumPy steps. Two threads in one would swap the interpreter's lock at each step."""
 _one_task_at_a_time = threading.Lock()
 
 
@@ -52,9 +54,9 @@ def _results(function: Callable[[T], R], items: Mapping[str, T], threads: bool) 
     for done, name in enumerate(names):
         attempt, pool = _in_worker, cluster_pool.get()
         if not pool and done > 1 and _worth_processes(seconds / (done - 1), len(names) - done):
-            pool = partial(_on_cores, len(names) - done, backend="loky", inner_max_num_threads=1)
+            pool = partial(_on_processes, len(names) - done)
         elif not pool and threads and done == TIMED_BEFORE_THREADS:
-            attempt, pool = _attempt, partial(_on_cores, MOST_THREADS, backend="threading")
+            attempt, pool = _attempt, _on_threads
         if pool:
             yield from pool(partial(attempt, function, read(later)) for later in names[done:])
             return
@@ -65,9 +67,34 @@ def _results(function: Callable[[T], R], items: Mapping[str, T], threads: bool) 
         yield result
 
 
-def _on_cores(most: int, tasks: Iterator[Callable[[], Any]], **config: Any) -> Iterator[Any]:
-    with joblib.parallel_config(**config):
-        workers = joblib.Parallel(min(joblib.cpu_count(), most), return_as="generator", max_nbytes=None)
+def in_order(submit: Callable[[Task], Any], tasks: Iterator[Task], ahead: int) -> Iterator[Any]:
+    """The results of the futures that `submit` gives, with only so many waiting."""
+    pending = deque[Any]()
+    for task in tasks:
+        pending.append(submit(task))
+        if len(pending) > ahead:
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
+
+
+def _cores() -> int:
+    import joblib  # noqa: PLC0415 (slow to import)
+
+    return int(joblib.cpu_count())
+
+
+def _on_threads(tasks: Iterator[Task]) -> Iterator[Any]:
+    count = min(_cores(), MOST_THREADS)
+    with ThreadPoolExecutor(count) as threads:
+        yield from in_order(threads.submit, tasks, 2 * count)
+
+
+def _on_processes(most: int, tasks: Iterator[Task]) -> Iterator[Any]:
+    import joblib  # noqa: PLC0415 (slow to import)
+
+    with joblib.parallel_config(backend="loky", inner_max_num_threads=1):
+        workers = joblib.Parallel(min(_cores(), most), return_as="generator", max_nbytes=None)
     try:
         yield from workers(joblib.delayed(task)() for task in tasks)
     except BrokenExecutor as error:
@@ -80,7 +107,7 @@ def _on_cores(most: int, tasks: Iterator[Callable[[], Any]], **config: Any) -> I
 def _worth_processes(seconds_each: float, left: int) -> bool:
     if left < 2 or seconds_each * left < WORTH_WORKERS_SECONDS:
         return False
-    return (seconds_each > QUICK_SECONDS or "tensorflow" not in sys.modules) and joblib.cpu_count() > 1
+    return (seconds_each > QUICK_SECONDS or "tensorflow" not in sys.modules) and _cores() > 1
 
 
 def _in_worker(function: Callable[[T], R], item: T | TickercastError) -> R | TickercastError:

@@ -1,11 +1,10 @@
 """Progress of long work: a bar on a terminal, or whatever a caller such as the admin listens with."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
-
-from tqdm import tqdm
 
 T = TypeVar("T")
 Listener = Callable[[str, int, int], None]
@@ -25,10 +24,14 @@ def listening(listener: Listener) -> Iterator[None]:
 
 def track(steps: Iterable[T], label: str, total: int) -> Iterator[T]:
     listener = _listener.get()
-    if listener is None:
-        yield from tqdm(steps, desc=label, total=total, delay=1, leave=False, disable=None)
-        return
-    listener(label, 0, total)
-    for done, step in enumerate(steps, start=1):
-        yield step
-        listener(label, done, total)
+    if listener:
+        listener(label, 0, total)
+        for done, step in enumerate(steps, start=1):
+            yield step
+            listener(label, done, total)
+    elif sys.stderr and sys.stderr.isatty():
+        from tqdm import tqdm  # noqa: PLC0415 (slow to import)
+
+        yield from tqdm(steps, desc=label, total=total, delay=1, leave=False)
+    else:
+        yield from steps

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 Table = pd.DataFrame | Mapping[str, NDArray[Any]]
 ROWS_A_PIECE = 5000
+_FORMULA, _SEPARATOR = r"^[=+\-@\t\r]", r'[,"\r\n]'
 
 
 def write_csv(table: Table, file: IO[str]) -> None:
@@ -26,8 +27,8 @@ def csv_pieces(table: Table) -> Iterator[pa.Buffer]:
     columns = [_plain(pa.array(column, from_pandas=True)) for _, column in table.items()]
     # Arrow quotes every text or none, so it quotes only where some text needs it.
     quoting = {
-        "quoting_header": "needed" if _needs_quotes(names) else "none",
-        "quoting_style": "needed" if any(map(_needs_quotes, columns)) else "none",
+        "quoting_header": "needed" if _has(names, _SEPARATOR) else "none",
+        "quoting_style": "needed" if any(_has(column, _SEPARATOR) for column in columns) else "none",
     }
     rows = pa.table(columns, names.to_pylist())
 
@@ -57,14 +58,14 @@ def as_json(table: pd.DataFrame) -> bytes:
 def _plain(column: pa.Array) -> pa.Array:
     if pa.types.is_dictionary(column.type):
         column = column.cast(column.type.value_type)
-    if pa.types.is_timestamp(column.type) and column.equals(pc.floor_temporal(column, unit="day")):
-        return column.cast(pa.date32())
-    return pc.replace_substring_regex(column, r"^[=+\-@\t\r]", r"'\0") if _is_text(column) else column
+    if pa.types.is_timestamp(column.type) and (days := column.cast(pa.date32())).cast(column.type) == column:
+        return days
+    return pc.replace_substring_regex(column, _FORMULA, r"'\0") if _has(column, _FORMULA) else column
 
 
 def _is_text(column: pa.Array) -> bool:
     return bool(pa.types.is_string(column.type) or pa.types.is_large_string(column.type))
 
 
-def _needs_quotes(column: pa.Array) -> bool:
-    return _is_text(column) and bool(pc.any(pc.match_substring_regex(column.unique(), r'[,"\r\n]')).as_py())
+def _has(column: pa.Array, pattern: str) -> bool:
+    return _is_text(column) and bool(pc.any(pc.match_substring_regex(column.unique(), pattern)).as_py())

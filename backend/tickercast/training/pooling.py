@@ -12,6 +12,7 @@ from tickercast.forecasts.signature import WEEKDAYS
 from tickercast.forecasts.windows import CLOSE, HIGH, LOW, OPEN, OWN_CHANNELS, VOLUME, log_bars, with_holidays
 from tickercast.networks.pretrained.days import NEAR, YEAR
 from tickercast.networks.volatility import HISTORY
+from tickercast.prices.calendars import day_numbers
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Floats, Ints
 from tickercast.training.simulating import KINDS, simulate
@@ -86,7 +87,7 @@ class Pool:
         dates, every_row = prices.dates, np.arange(len(prices))
         shares = ModelInputs(prices, {WEEKDAYS: [OWN_CHANNELS, 1], "past_reports": [1]}).at(every_row)
         reports = shares["past_reports"][:, 0]
-        spaced, places = with_holidays(np.vstack([log_bars(prices), reports]), dates)
+        spaced, places = with_holidays(np.vstack([log_bars(prices), reports]), day_numbers(dates))
         past = np.pad(spaced, ((0, 0), (HISTORY - 1, 0)), constant_values=MISSING)
         past[OWN_CHANNELS] = past[OWN_CHANNELS].clip(0)
         returns = np.diff(prices.log_closes, prepend=np.nan)

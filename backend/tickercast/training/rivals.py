@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from tickercast.forecasts.forecast import Predictor
-from tickercast.judge.contest import Round, contest
+from tickercast.judge.contest import contest
+from tickercast.judge.rules import Round
 from tickercast.judge.track_record import first_unseen_row
 from tickercast.prices.prices import Prices
 

@@ -14,8 +14,8 @@ import pandas as pd
 from tickercast.families import Trunk
 from tickercast.forecasts.feature_columns import unused_columns
 from tickercast.forecasts.forecast import Predictor
-from tickercast.judge import score_model
 from tickercast.judge.leaks import likely_leaks
+from tickercast.judge.track_record import score_model
 from tickercast.networks.network import load_model
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.registry import KERAS_FILE, family_folder

@@ -11,7 +11,7 @@ import tickercast
 from serving import eventually
 from support import made_up_prices, save_csv
 from tickercast import registry
-from tickercast.judge import score_model
+from tickercast.judge.track_record import score_model
 from tickercast.registry.predictors import Opener
 
 MARKUP = "<img src=x onerror=alert(1)>"

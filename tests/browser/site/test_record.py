@@ -11,7 +11,7 @@ import tickercast
 from support import made_up_prices, save_csv
 from tickercast import registry
 from tickercast.forecasts.forecast import QUANTILE_COLUMNS
-from tickercast.judge import score_model
+from tickercast.judge.track_record import score_model
 from tickercast.registry.predictors import Opener
 
 

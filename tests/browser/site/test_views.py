@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from support import made_up_prices, run, save_csv
 from tickercast import registry
-from tickercast.judge import score_model
+from tickercast.judge.track_record import score_model
 from tickercast.publishing.built import built_site
 from tickercast.registry.predictors import Opener
 

@@ -7,6 +7,7 @@ import pytest
 
 from tickercast.forecasts.contract import MISSING
 from tickercast.forecasts.windows import log_bars, windows, with_holidays
+from tickercast.prices.calendars import day_numbers
 from tickercast.prices.prices import COLUMNS, ExtraSeries, Prices
 
 CASES = json.loads((Path(__file__).parents[2] / "cases" / "windows.json").read_text())
@@ -35,5 +36,7 @@ def test_windows_are_those_that_the_browser_cuts(case):
 
 @pytest.mark.parametrize("case", CASES["holidays"], ids=lambda case: case["name"])
 def test_holidays_are_those_that_the_browser_keeps(case):
-    spaced, places = with_holidays(np.ones((1, len(case["dates"]))), pd.to_datetime(case["dates"]))
+    spaced, places = with_holidays(
+        np.ones((1, len(case["dates"]))), day_numbers(pd.to_datetime(case["dates"]))
+    )
     assert places.tolist() == np.flatnonzero(spaced[0] != MISSING).tolist() == case["places"]

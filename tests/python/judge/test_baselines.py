@@ -6,7 +6,7 @@ from arch import arch_model
 
 from support import made_up_prices
 from tickercast.forecasts.contract import LEVELS, MEDIAN, NORMAL_SCORES
-from tickercast.judge.baselines import BASELINES, MONTH
+from tickercast.judge.baselines import BASELINES, MONTH, walk_spread
 from tickercast.judge.garch import garch
 
 
@@ -81,3 +81,14 @@ def test_garch_is_never_led_astray_by_a_long_halt():
     log_closes[300:] = log_closes[299]
     for origin in range(320, 800, 30):
         assert np.abs(garch(log_closes, np.array([origin]), MONTH)[..., MEDIAN]).max() < 0.2
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_walks_spread_is_exact_even_for_a_calm_fund_with_a_wild_past(seed):
+    random = np.random.default_rng(seed)
+    returns = np.concatenate([random.normal(0, 0.1, 2000), random.normal(2e-4, 1e-6, 400), np.zeros(300)])
+    log_closes = np.concatenate([[0], returns.cumsum()])
+    origins = np.array([2, 30, 250, 251, 2100, 2399, 2500, 2700])
+    direct = [np.diff(log_closes[max(row - 250, 0) : row + 1]).std(ddof=1) for row in origins]
+    assert walk_spread(log_closes, origins) == pytest.approx(direct, rel=1e-3, abs=0)
+    assert walk_spread(log_closes, np.array([0, 1])).tolist() == [0, 0]

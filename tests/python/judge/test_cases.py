@@ -10,7 +10,7 @@ import pytest
 
 from tickercast.forecasts.contract import NORMAL_SCORES
 from tickercast.forecasts.forecast import Forecast
-from tickercast.judge import score_model
+from tickercast.judge.track_record import score_model
 from tickercast.prices.prices import Prices
 
 CASES = json.loads((Path(__file__).parents[2] / "cases" / "scores.json").read_text())

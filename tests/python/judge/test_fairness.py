@@ -11,10 +11,11 @@ from support import made_up_prices
 from tickercast.families import HORIZON
 from tickercast.forecasts.contract import NORMAL_SCORES
 from tickercast.forecasts.forecast import Forecast
-from tickercast.judge import score_model
 from tickercast.judge.baselines import BASELINES, Baseline, walk
+from tickercast.judge.losses import pinball
 from tickercast.judge.outcomes import outcomes_of
 from tickercast.judge.tally import Tally, tally
+from tickercast.judge.track_record import score_model
 from tickercast.judge.trial import Schedule, choose_origins
 from tickercast.judge.verdicts import Evidence, against_both, holm, non_overlapping
 from tickercast.judge.walking import Refitted
@@ -47,7 +48,7 @@ def test_of_equally_good_forecasts_it_seldom_calls_one_better(horizon, symbols):
         total = Tally()
         for prices in correlated_market(random, symbols, 670):
             [outcomes] = outcomes_of(prices, origins, [horizon])
-            rival = tickercast.judge.pinball(down[:, horizon - 1], outcomes.log_returns)
+            rival = pinball(down[:, horizon - 1], outcomes.log_returns)
             total += tally(Forecast("up", prices, origins, up), replace(outcomes, walk_losses=rival))
         verdicts.append(total.evidence()["range"].verdict)
     assert 0.015 <= 1 - verdicts.count("no different") / trials <= 0.09

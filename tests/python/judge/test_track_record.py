@@ -5,8 +5,9 @@ import pytest
 
 from support import made_up_prices
 from tickercast.forecasts.contract import LEVELS, NORMAL_SCORES
-from tickercast.judge import compare, pinball, score_model, score_recorded
 from tickercast.judge.baselines import BASELINES
+from tickercast.judge.losses import pinball
+from tickercast.judge.track_record import compare, score_model, score_recorded
 
 WALK, AVERAGE = BASELINES["walk"], BASELINES["average"]
 

@@ -9,7 +9,7 @@ from scipy.signal import lfilter
 import tickercast
 from support import made_up_prices, run, save_csv
 from tickercast import TickercastError, registry
-from tickercast.judge import score_model
+from tickercast.judge.track_record import score_model
 from tickercast.prices.prices import ExtraSeries
 from tickercast.settings import Settings
 from tickercast.support.progress import listening

@@ -1,8 +1,7 @@
 """The days that the pretrained model looks back on and ahead to, and sums over them.
 
 The masks are arithmetic, since LiteRT takes several times as long over a comparison. It adds up a long row
-five times as fast as it multiplies one by a column of weights, and a product costs it the same with one column
-as with eight.
+five times as fast as it multiplies one by a column of weights, and takes as long over one column as eight.
 """
 
 from collections.abc import Sequence

@@ -70,16 +70,16 @@ def clean_series(name: str, rows: pd.DataFrame, options: ReadOptions = ReadOptio
 def _in_order(symbol: str, rows: pd.DataFrame, options: ReadOptions) -> Bars:
     """Oldest first, and cut at `as_of` before anything else is looked at."""
     days = day_numbers(rows.index)
-    given = dict(zip(rows.columns, _usable(rows.to_numpy(float).T), strict=True))
+    given = dict(zip(rows.columns.tolist(), _usable(rows.to_numpy(float).T), strict=True))
     columns = (given[role] if role in given else np.full(len(days), np.nan) for role in (*COLUMNS, "split"))
     bars = Bars(days, *columns)
-    if (days[1:] < days[:-1]).any():
+    if np.count_nonzero(days[1:] < days[:-1]):
         bars = bars.take(np.argsort(days, kind="stable"))
     if options.as_of and len(days):
         last = np.datetime64(options.as_of, "D").astype(int)
         if bars.days[0] > last:
             raise refusal("noneBefore", symbol=symbol, date=iso_date(last), first=iso_date(bars.days[0]))
-        bars = bars.without(bars.days > last)
+        bars = bars.take(bars.days <= last)
     if np.isnan(bars.close).all():
         bars.close = bars.adj_close.copy()
     return bars
@@ -89,6 +89,7 @@ def _usable(values: Floats) -> Floats:
     """A copy in which infinity is unknown, as is any size that no market has seen and that would overflow."""
     (least, most), usable = RULES["sizes"], values.copy()
     suspects = np.flatnonzero((usable > most) | (usable < least))
-    sizes = np.abs(usable.flat[suspects])
-    usable.flat[suspects[(sizes > most) | ((sizes < least) & (sizes > 0))]] = np.nan
+    if len(suspects):
+        sizes = np.abs(usable.flat[suspects])
+        usable.flat[suspects[(sizes > most) | ((sizes < least) & (sizes > 0))]] = np.nan
     return usable

@@ -8,7 +8,7 @@ from tickercast.prices.clean.bars import RULES, Bars, log_returns, report
 from tickercast.prices.clean.usual import JUMP, is_busy, is_few_ticks, usual_move
 from tickercast.prices.clean.values import outside_range
 from tickercast.prices.prices import Repair
-from tickercast.support.arrays import Bools, Floats
+from tickercast.support.arrays import Bools, Floats, places_of
 
 BAD = RULES["badCloses"]
 
@@ -18,24 +18,24 @@ def without_bad_closes(bars: Bars, repairs: list[Repair]) -> Bars:
         return bars
     at_odds = _at_odds_with_own_bar(bars)
     at_odds[-1] |= _last_is_in_another_unit(bars)
-    report(repairs, "badClose", bars.days[at_odds])
-    bars = bars.without(at_odds)
+    report(repairs, "badClose", bars.days[rows := places_of(at_odds)])
+    bars = bars.without(rows)
 
     returns = log_returns(bars.close)
     strays = np.zeros(len(returns), bool)
-    for row in np.flatnonzero(np.abs(returns) > JUMP):
+    for row in places_of(np.abs(returns) > JUMP):
         strays[row] = not strays[row - 1] and _is_stray(bars, returns, row)
     report(repairs, "spike", bars.days[strays])
     if abs(returns[-1]) > JUMP and not strays[-2] and _last_is_cut_short(bars):
         strays[-1] = True
         report(repairs, "cutShort", bars.days[-1:], close=int(bars.close[-1]))
-    return bars.without(strays)
+    return bars.without(places_of(strays))
 
 
 def _at_odds_with_own_bar(bars: Bars) -> Bools:
     """Closes far outside their day's range, where it is the range that follows on from a sound bar nearby."""
     at_odds = outside_range(bars, bars.close, RULES["farOutsideRange"])
-    if not at_odds.any():
+    if not np.count_nonzero(at_odds):
         return at_odds
     rows = np.arange(len(at_odds))
     sound = (bars.high >= bars.low) & ~outside_range(bars, bars.close, RULES["rounding"])

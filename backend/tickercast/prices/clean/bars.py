@@ -27,8 +27,8 @@ class Bars:
     def take(self, rows: Ints | Bools | slice) -> "Bars":
         return Bars(**{name: column[rows] for name, column in vars(self).items()})
 
-    def without(self, left_out: Bools) -> "Bars":
-        return self.take(~left_out) if left_out.any() else self
+    def without(self, rows: Ints) -> "Bars":
+        return self.take(np.delete(np.arange(len(self.days)), rows)) if len(rows) else self
 
 
 def log_returns(closes: Floats) -> Floats:

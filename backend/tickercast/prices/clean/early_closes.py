@@ -10,7 +10,7 @@ import numpy as np
 
 from tickercast.prices.clean.bars import RULES, Bars, report
 from tickercast.prices.prices import Repair
-from tickercast.support.arrays import Bools
+from tickercast.support.arrays import Bools, places_of
 
 EARLY = RULES["earlyCloses"]
 
@@ -28,7 +28,7 @@ def realign_early_closes(bars: Bars, raw: Bars, repairs: list[Repair]) -> Bars:
     starts = np.where(marked | np.isnan(bars.open), bars.close, bars.open)
     later = raw.open[(raw.days > bars.days[-1]) & (raw.open > 0) & np.isnan(raw.close)]
     ends = np.concatenate([starts[1:], later[:1]])
-    rows = np.flatnonzero(early[: len(ends)])
+    rows = places_of(early[: len(ends)])
     bars.adj_close[rows] *= ends[rows] / bars.close[rows]
     bars.close[rows] = ends[rows]
     bars.high, bars.low = np.maximum(bars.high, bars.close), np.minimum(bars.low, bars.close)
@@ -63,7 +63,7 @@ def _ranges_lead(bars: Bars, marked: Bools, early: Bools) -> bool:
     This tells them from bars whose unknown open was filled with the close, and from a foreign fund's,
     which moves mostly overnight.
     """
-    rows = np.flatnonzero((marked & early)[1:-1]) + 1
+    rows = places_of((marked & early)[1:-1]) + 1
     if len(rows) < max(EARLY["minRows"], EARLY["markedShare"] * (np.count_nonzero(early) - 2)):
         return False
     close = bars.close[rows]

@@ -9,19 +9,21 @@ from tickercast.prices.clean.bars import RULES, Bars, report
 from tickercast.prices.clean.usual import JUMP, USUAL, against_usual, range_against_usual
 from tickercast.prices.messages import message_for
 from tickercast.prices.prices import Repair
+from tickercast.support.arrays import places_of
 
 
 def notice_gaps(bars: Bars, repairs: list[Repair]) -> None:
-    steps = np.diff(bars.days)
-    report(repairs, "gap", bars.days[1:][steps > RULES["gapDays"]], days=steps.max(initial=0))
+    steps = bars.days[1:] - bars.days[:-1]
+    if (longest := steps.max(initial=0)) > RULES["gapDays"]:
+        report(repairs, "gap", bars.days[1:][steps > RULES["gapDays"]], days=longest)
 
 
 def notice_standstills(bars: Bars, repairs: list[Repair]) -> None:
     """Report the runs of equal closes, and doubt one that lasts to the end."""
-    starts = np.flatnonzero(np.concatenate([[True], bars.close[1:] != bars.close[:-1]]))
+    starts = places_of(np.concatenate([[True], bars.close[1:] != bars.close[:-1]]))
     lengths, since = starts[1:] - starts[:-1], starts[-1]
-    ends = starts[1:][lengths >= RULES["staleRows"]] - 1
-    report(repairs, "stale", bars.days[ends], days=lengths.max(initial=0))
+    if (longest := lengths.max(initial=0)) >= RULES["staleRows"]:
+        report(repairs, "stale", bars.days[starts[1:][lengths >= RULES["staleRows"]] - 1], days=longest)
     idle = bars.volume[-1] == 0 and bars.volume[since] > 0 and not bars.high[-1] > bars.low[-1]
     if len(bars.days) - since >= RULES["idleRows" if idle else "staleRows"]:
         message = message_for("halted", date=iso_date(bars.days[since]))

@@ -9,26 +9,28 @@ from tickercast.prices.calendars import DAY_SECONDS, iso_date
 from tickercast.prices.clean.bars import RULES, Bars, report
 from tickercast.prices.messages import refusal
 from tickercast.prices.prices import Repair
-from tickercast.support.arrays import Ints
+from tickercast.support.arrays import Ints, places_of
 
 
 def keep_past(symbol: str, bars: Bars, repairs: list[Repair]) -> Bars:
     """Leave out dates after today in UTC. No exchange, however far east, has closed on one."""
-    future = bars.days > time.time() // DAY_SECONDS
-    if len(future) and future[0]:
+    past = bars.days.searchsorted(int(time.time() // DAY_SECONDS), side="right")
+    if past == len(bars.days):
+        return bars
+    if not past:
         raise refusal("allFuture", symbol=symbol, first=iso_date(bars.days[0]))
-    report(repairs, "future", bars.days[future])
-    return bars.without(future)
+    report(repairs, "future", bars.days[past:])
+    return bars.take(slice(past))
 
 
 def keep_priced(symbol: str, bars: Bars, repairs: list[Repair]) -> Bars:
     priced = bars.close > 0
-    if not priced.any():
+    if not (count := np.count_nonzero(priced)):
         raise refusal("noPrices", symbol=symbol)
-    if priced.all():
+    if count == len(priced):
         return bars
     missing = np.isnan(bars.close)
-    _require_positive(symbol, bars.without(missing))
+    _require_positive(symbol, bars.take(~missing))
     # A dividend or a split has a row of its own beside the day's prices, and nothing is missing then.
     report(repairs, "missing", np.setdiff1d(bars.days[missing], bars.days[priced]))
     report(repairs, "nonPositive", bars.days[~priced & ~missing])
@@ -36,22 +38,22 @@ def keep_priced(symbol: str, bars: Bars, repairs: list[Repair]) -> Bars:
 
 
 def keep_one_a_day(symbol: str, bars: Bars, repairs: list[Repair]) -> Bars:
-    repeated = np.append(bars.days[1:] == bars.days[:-1], False)
-    rows = np.flatnonzero(repeated)
-    days = len(repeated) - len(rows)
+    rows = places_of(bars.days[1:] == bars.days[:-1])
+    days = len(bars.days) - len(rows)
     differing = days + np.count_nonzero(bars.close[rows] != bars.close[rows + 1])
     if differing >= max(RULES["intraday"]["minRows"], RULES["intraday"]["rowsPerDay"] * days):
         raise refusal("intraday", symbol=symbol)
     if days > RULES["maxRows"]:
         raise refusal("tooLong", symbol=symbol)
     report(repairs, "duplicate", bars.days[rows])
-    return bars.without(repeated)
+    return bars.without(rows)
 
 
 def require_daily(symbol: str, days: Ints) -> None:
     """Refuse bars that come at a regular longer step. A thinly traded stock's come at no regular one."""
     sparse = RULES["sparse"]
-    steps = np.diff(days[-sparse["recentRows"] :]).tolist()
+    recent = days[-sparse["recentRows"] :]
+    steps = (recent[1:] - recent[:-1]).tolist()
     if len(steps) + 1 < sparse["minRows"] or (usual := median_low(steps)) == 1:
         return
 

@@ -74,10 +74,11 @@ def measure_jump(bars: Bars, returns: Floats, row: int) -> Jump:
 def likeliest_split(jump: Jump) -> Split:
     when = "atOpen" if jump.at_open else "atClose"
     scale, real_jumps = SPLITS["miss"][when] * jump.usual_move, SPLITS["realJumps"]
-    ratios = np.append(ROUND_RATIOS, jump.ratio)
+    ratios = np.concatenate([ROUND_RATIOS, [jump.ratio]])
+    logs = np.log(ratios)
     least, density = SPLITS["otherRatios"]["reverse" if jump.size > 0 else "forward"]
-    fits = SHARES * _student(jump.size + np.log(ratios[:-1]), 0, scale, SPLITS["miss"]["tails"])
-    split = SPLITS["perDay"] * np.append(fits, density if abs(jump.size) > math.log(least) else 0)
+    fits = SHARES * _student(jump.size + logs[:-1], 0, scale, SPLITS["miss"]["tails"])
+    split = SPLITS["perDay"] * np.concatenate([fits, [density if abs(jump.size) > math.log(least) else 0]])
     real = real_jumps[when] / max(abs(jump.size), JUMP) ** real_jumps["power"]
     real += _student(jump.size, 0, scale, real_jumps["ordinaryTails"])
     volume, busy = SPLITS["volume"], 0.0
@@ -87,7 +88,7 @@ def likeliest_split(jump: Jump) -> Split:
         busy = volume["withRange"] * jump.range  # a wide day trades more, split or not
     if not math.isnan(jump.volume):
         in_money = _evidence(jump.volume - busy, volume["split"])
-        in_shares = _evidence(jump.volume - busy - np.log(ratios), volume["split"])
+        in_shares = _evidence(jump.volume - busy - logs, volume["split"])
         split *= volume["countedInMoney"] * in_money + (1 - volume["countedInMoney"]) * in_shares
         real *= _evidence(jump.volume, volume["real"])
     best = int(split.argmax())
@@ -136,5 +137,5 @@ def _evidence(value: Floats | float, shape: list[float]) -> Floats:
 
 def _student(value: Floats | float, centre: float, scale: float, tails: float) -> Floats:
     """Student's t density. Its constant barely changes with the tails, so one stands for all."""
-    density: Floats = 0.38 / scale * np.power(1 + ((value - centre) / scale) ** 2 / tails, -(tails + 1) / 2)
+    density: Floats = 0.38 / scale * (1 + ((value - centre) / scale) ** 2 / tails) ** (-(tails + 1) / 2)
     return density

@@ -22,16 +22,17 @@ from tickercast.prices.clean.usual import JUMP, is_busy, is_few_ticks
 from tickercast.prices.messages import message_for
 from tickercast.prices.options import Splits
 from tickercast.prices.prices import Repair
-from tickercast.support.arrays import Floats, Ints
+from tickercast.support.arrays import Floats, Ints, places_of
 
 RECENT: int = RULES["recentRows"]
 
 
 def listed_splits(raw: Bars, days: Ints) -> Floats:
     """Each kept row's listed ratio, or 1. A split listed on a day with no price falls on the next row."""
-    listed = np.flatnonzero((raw.split > 0) & (raw.split != 1) & (raw.days <= days[-1]))
     ratios = np.ones(len(days))
-    ratios[np.searchsorted(days, raw.days[listed])] = raw.split[listed]
+    if np.count_nonzero(listed := raw.split > 0):
+        listed &= (raw.split != 1) & (raw.days <= days[-1])
+        ratios[np.searchsorted(days, raw.days[listed])] = raw.split[listed]
     return ratios
 
 
@@ -41,7 +42,7 @@ def undo_splits(symbol: str, bars: Bars, adjusted: bool, choice: Splits, repairs
     `adjusted` says that the vendor gave an adjusted close, which is then overruled only on request.
     """
     returns = log_returns(bars.adj_close)
-    suspects = np.flatnonzero(((np.abs(returns) > JUMP) | (bars.split != 1))[1:]) + 1
+    suspects = places_of(((np.abs(returns) > JUMP) | (bars.split != 1))[1:]) + 1
     if not len(suspects):
         return
     can_split, ratios = is_share(symbol, bars.days), np.ones(len(returns))

@@ -18,7 +18,7 @@ def usual_move(returns: Floats, row: int) -> float:
     moves = moves[np.abs(moves) < JUMP]
     if len(moves) < USUAL["minMoves"]:
         return float(USUAL["unknownMove"])
-    return float(max(math.sqrt((moves**2).sum() / len(moves)), USUAL["leastMove"]))
+    return float(max(math.sqrt(moves.dot(moves) / len(moves)), USUAL["leastMove"]))
 
 
 def against_usual(values: Floats, row: int, rows: int = 1) -> float:
@@ -44,7 +44,8 @@ def is_busy(bars: Bars, row: int) -> bool:
 def is_few_ticks(bars: Bars, row: int, price: float, other: float) -> bool:
     """Whether two prices are only a few of the smallest steps that the close takes around the row apart."""
     ticks = RULES["ticks"]
-    steps = np.abs(np.diff(bars.close[max(0, row - ticks["rows"]) : row + RULES["recentRows"]]))
+    closes = bars.close[max(0, row - ticks["rows"]) : row + RULES["recentRows"]]
+    steps = np.abs(closes[1:] - closes[:-1])
     tick = steps[steps > 0].min(initial=math.inf)
     return bool(
         tick <= min(ticks["largest"], 2 * min(price, other)) and abs(price - other) < ticks["few"] * tick

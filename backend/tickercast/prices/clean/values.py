@@ -7,38 +7,36 @@ import numpy as np
 from tickercast.prices.clean.bars import RULES, Bars, log_returns, report
 from tickercast.prices.clean.usual import JUMP, against_usual, is_busy, is_few_ticks, usual_move
 from tickercast.prices.prices import Repair
-from tickercast.support.arrays import Bools, Floats
+from tickercast.support.arrays import Bools, Floats, Ints, places_of
 
 WICKS = RULES["wicks"]
 
 
 def repair_impossible(bars: Bars, repairs: list[Repair]) -> None:
     """Blank prices of zero or less, and put highs above lows."""
-    non_positive = (bars.open <= 0) | (bars.high <= 0) | (bars.low <= 0)
-    if non_positive.any():
+    if len(rows := places_of(np.fmin(np.fmin(bars.open, bars.high), bars.low) <= 0)):
         for column in (bars.open, bars.high, bars.low):
             column[column <= 0] = np.nan
+        report(repairs, "nonPositiveBar", bars.days[rows])
     bars.volume[bars.volume < 0] = np.nan
-    swapped = np.flatnonzero(bars.high < bars.low)
-    bars.high[swapped], bars.low[swapped] = bars.low[swapped], bars.high[swapped]
-    report(repairs, "nonPositiveBar", bars.days[non_positive])
-    report(repairs, "highBelowLow", bars.days[swapped])
+    if len(rows := places_of(bars.high < bars.low)):
+        bars.high[rows], bars.low[rows] = bars.low[rows], bars.high[rows]
+        report(repairs, "highBelowLow", bars.days[rows])
 
 
 def repair_ranges(bars: Bars, repairs: list[Repair]) -> None:
     """Make the rest of each bar agree with its close, which is trusted by now."""
     broken, doubted = _blank_far_wicks(bars)
-    widened = _any_outside(bars, RULES["rounding"])
-    if widened.any():
+    top, bottom, widened = _bodies(bars)
+    if len(widened):
         bad_range = outside_range(bars, bars.close, RULES["farOutsideRange"])
         bad_open = outside_range(bars, bars.open, RULES["farOutsideRange"])
         # An open that agrees with a wrong range is as wrong as the range.
         bars.open[bad_open != bad_range] = np.nan
         bars.high[bad_range] = bars.low[bad_range] = np.nan
         broken |= bad_open | bad_range
-        widened = _any_outside(bars, RULES["rounding"])
-    bars.high = np.maximum(bars.high, np.fmax(bars.open, bars.close))
-    bars.low = np.minimum(bars.low, np.fmin(bars.open, bars.close))
+        top, bottom, widened = _bodies(bars)
+    bars.high, bars.low = np.maximum(bars.high, top), np.minimum(bars.low, bottom)
     report(repairs, "brokenBar", bars.days[broken])
     report(repairs, "outsideRange", bars.days[widened])
     report(repairs, "wideBar", bars.days[doubted & ~broken])
@@ -49,8 +47,10 @@ def outside_range(bars: Bars, price: Floats, margin: float) -> Bools:
     return outside
 
 
-def _any_outside(bars: Bars, margin: float) -> Bools:
-    return outside_range(bars, bars.close, margin) | outside_range(bars, bars.open, margin)
+def _bodies(bars: Bars) -> tuple[Floats, Floats, Ints]:
+    """The higher and the lower of each open and close, and the rows where either is outside the range."""
+    top, bottom, slack = np.fmax(bars.open, bars.close), np.fmin(bars.open, bars.close), 1 + RULES["rounding"]
+    return top, bottom, places_of((top > bars.high * slack) | (bottom * slack < bars.low))
 
 
 def _blank_far_wicks(bars: Bars) -> tuple[Bools, Bools]:
@@ -62,10 +62,10 @@ def _blank_far_wicks(bars: Bars) -> tuple[Bools, Bools]:
     top, bottom, far = np.maximum(before, bars.close), np.minimum(before, bars.close), math.exp(JUMP)
     suspects = (np.fmax(bars.high, bars.open) > top * far) | (np.fmin(bars.low, bars.open) * far < bottom)
     blanked, doubted = np.zeros((2, len(top)), bool)
-    if not suspects.any():
+    if not np.count_nonzero(suspects):
         return blanked, doubted
     returns = log_returns(bars.close)
-    for row in np.flatnonzero(suspects & ~outside_range(bars, bars.close, RULES["farOutsideRange"])):
+    for row in places_of(suspects & ~outside_range(bars, bars.close, RULES["farOutsideRange"])):
         usual, busy = usual_move(returns, row), is_busy(bars, row)
         quiet = against_usual(bars.volume, row) < math.log(WICKS["quietVolume"])
         wrong = math.log(WICKS["quietFactor"] if quiet else RULES["misplacedPoint"])

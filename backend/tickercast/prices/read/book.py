@@ -84,6 +84,8 @@ def _cleaned(raw: Callable[[], History], options: ReadOptions) -> Prices:
 
 
 def _joined(parts: list[Part]) -> Part:
+    if len(parts) == 1:
+        return parts[0]
     roles = dict.fromkeys(role for part in parts for role in part.numbers)
     numbers = {
         role: np.concatenate([part.numbers.get(role, np.full(len(part.days), np.nan)) for part in parts])

@@ -70,7 +70,7 @@ def _part(whole: Part, labels: dict[str, Cells], rows: Ints) -> Part:
     name, currency = (
         text_at(labels[role], rows[-1]) if role in labels else "" for role in ("name", "currency")
     )
-    numbers = {role: values[rows] for role, values in whole.numbers.items()}
+    numbers = {role: values.take(rows) for role, values in whole.numbers.items()}
     times = None if whole.times is None else whole.times[rows]
     return replace(whole, days=whole.days[rows], numbers=numbers, name=name, currency=currency, times=times)
 

@@ -33,7 +33,7 @@ def parts_of_parquet(path: Path, request: ReadRequest) -> Parts:
             rows = sum(file.metadata.row_group(group).num_rows for group in groups)
             if rows * file.metadata.num_columns * BYTES_A_VALUE > MOST_BYTES:
                 raise refusal("unpacksTooLarge", name=path.name, limit=f"{LIMIT} at a time")
-            frame = file.read_row_groups(groups).to_pandas(date_as_object=False)
+            frame = file.read_row_groups(groups).to_pandas(date_as_object=False, split_blocks=True)
         return parts_of(table_of_frame(frame, path.name, symbol_of_file(path.name), request), request.options)
 
     with _opening(path):
@@ -54,6 +54,7 @@ def parts_of_parquet(path: Path, request: ReadRequest) -> Parts:
             loading(group + 1)  # on another core, while this group's symbols are worked on
         return found() if found else Part(np.zeros(0), {}, path.name)
 
+    loading(0)
     return ((symbol, partial(part, group, symbol)) for group in groups for symbol in symbols[group])
 
 

@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
 from tickercast.prices.read.numbers import Cells, distinct_texts
 from tickercast.prices.read.words import VOCABULARY
-from tickercast.support.arrays import Ints
+from tickercast.support.arrays import Ints, places_of
 
 
 def symbol_of_file(name: str) -> str:
@@ -28,17 +29,20 @@ def rows_by_symbol(labels: dict[str, Cells], rows: Ints, default: str) -> Iterat
         written = np.array([bool(symbol) for symbol in symbols], bool)[codes]
         codes = codes[np.maximum.accumulate(np.where(written, np.arange(len(rows)), 0))]
     kinds, series = _distinct(labels.get("series"), rows)
-    order = np.argsort(codes, kind="stable")
-    for own in np.split(order, np.flatnonzero(np.diff(codes[order])) + 1) if len(rows) else []:
-        symbol = symbols[codes[own[0]]] or default
-        present = [0] if len(kinds) == 1 else list(dict.fromkeys(series[own].tolist()))
+    if np.count_nonzero(codes[1:] < codes[:-1]):
+        order = np.argsort(codes, kind="stable")
+        rows, codes, series = rows[order], codes[order], series[order]
+    starts = places_of(codes[1:] != codes[:-1]) + 1
+    for start, stop in pairwise([0, *starts, len(rows)] if len(rows) else []):
+        symbol, own, own_series = symbols[codes[start]] or default, rows[start:stop], series[start:stop]
+        present = [0] if len(kinds) == 1 else list(dict.fromkeys(own_series.tolist()))
         main = [kind for kind in present if not re.fullmatch(VOCABULARY["sideSeries"], kinds[kind])]
         if len(main) == len(present) or len(present) == 1:
-            yield symbol, rows[own]
+            yield symbol, own
         elif main:  # India lists block deals and bonds under the symbol of the shares
-            yield symbol, rows[own[np.isin(series[own], main)]]
+            yield symbol, own[np.isin(own_series, main)]
         else:
-            yield from ((f"{symbol}-{kinds[kind]}", rows[own[series[own] == kind]]) for kind in present)
+            yield from ((f"{symbol}-{kinds[kind]}", own[own_series == kind]) for kind in present)
 
 
 def _distinct(cells: Cells | None, rows: Ints) -> tuple[list[str], Ints]:

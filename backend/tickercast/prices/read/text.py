@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, compress
 from typing import IO, TextIO
 
-import chardet
 import pyarrow as pa
 
 from tickercast.prices.messages import refusal
@@ -33,6 +32,8 @@ def decoded(file: IO[bytes], start: bytes, encoding: str | None = None) -> TextI
 
     `start` is the file's first bytes. Its long runs of digits are cut, as they would drown the letters.
     """
+    import chardet  # noqa: PLC0415 (slow to import, and frames, Parquet and the store need none)
+
     letters = re.sub(rb"([\t-~]{8})[\t-~]+([\t-~]{8})", rb"\1\2", start)
     encoding = encoding or chardet.detect(letters, include_encodings=VOCABULARY["encodings"])["encoding"]
     try:

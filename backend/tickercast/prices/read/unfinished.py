@@ -20,7 +20,7 @@ def without_unfinished(history: History, saved: float) -> History:
     `saved` is a Unix time. Where the exchange is unknown so is its close, and the row is only doubted.
     """
     days = day_numbers(history.rows.index)
-    if not len(days) or days.min() == (last := days.max()) or abs(saved / DAY_SECONDS - last) > 2:
+    if not len(days) or abs(saved / DAY_SECONDS - (last := days.max())) > 2 or days.min() == last:
         return history
     calendar = history.calendar or calendar_of(history.symbol, np.unique(days))
     # Copying and unpacking can give a file any older time, which says nothing of its last day.

@@ -15,7 +15,6 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
-from filelock import FileLock
 from numpy.typing import NDArray
 
 from tickercast.prices.earnings import Report
@@ -25,6 +24,7 @@ from tickercast.prices.prices import Prices, Repair
 from tickercast.support import stored
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import atomically, file_name, home, symbol_of
+from tickercast.support.locks import lock
 
 FORMAT = 2
 """Format 1 lacks `on_purpose`, `repairs` and `earnings`, and is read with their defaults."""
@@ -215,7 +215,7 @@ def sweep() -> None:
 def writing() -> Iterator[None]:
     """Keep other writers out, so that what is read inside is still true when it is saved. May be nested."""
     folder().mkdir(parents=True, exist_ok=True)
-    with FileLock(folder() / ".lock", is_singleton=True):
+    with lock(folder() / ".lock", nested=True):
         yield
 
 
