@@ -15,6 +15,7 @@ from tickercast.prices.read.numbers import distinct_texts, matches
 from tickercast.prices.read.symbols import rows_by_symbol
 from tickercast.support.arrays import Floats, Ints
 from tickercast.support.errors import TickercastError
+from tickercast.support.words import plural
 
 MOST_MODELS = 50
 """More columns than this are a table of something else, such as one column for each symbol."""
@@ -74,7 +75,10 @@ def models_in(grid: Grid, options: ReadOptions) -> list[WrittenForecasts]:
     for model, parts in columns.models.items():
         levels, values, notes = _quantiles_of(model, parts, numbers, grid.name)
         notes += [f"These columns are not taken for forecasts: {unused}."] if unused else []
-        for label, rows in _rows_by_model(grid, np.flatnonzero(dated & np.isfinite(values).all(axis=1))):
+        filled = np.isfinite(values) & dated[:, None]
+        if partial := int((filled.any(axis=1) & ~filled.all(axis=1)).sum()):
+            notes.append(f"Left out for an empty cell: {plural(partial, 'row')}.")
+        for label, rows in _rows_by_model(grid, np.flatnonzero(filled.all(axis=1))):
             symbols = {symbol.upper(): own for symbol, own in rows_by_symbol(labels, rows, "")}
             called = f"{label} {model}" if label and len(columns.models) > 1 else label or model
             found.append(WrittenForecasts(called, levels, values, facts, symbols, tuple(notes)))

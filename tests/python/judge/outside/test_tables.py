@@ -171,6 +171,12 @@ def test_a_forecast_of_another_price_is_not_scored_against_the_close():
         tickercast.backtest(PRICES, table[["Predicted open"]])
 
 
+def test_a_row_with_part_of_a_forecast_is_left_out_and_counted():
+    last = PRICES.bars["close"].shift()
+    table = pd.DataFrame({"prediction": last, "lower_90": 0.97 * last, "upper_90": 1.03 * last.iloc[:-2]})
+    assert "Left out for an empty cell: 2 rows." in " ".join(tickercast.backtest(PRICES, table).notes)
+
+
 def test_nixtlas_tables_hold_several_models_and_symbols(tmp_path):
     market, tables = [PRICES, made_up_prices(420, "OTHER", 1, "2020-01-02")], []
     for prices in market:
