@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tickercast import library, registry
+from tickercast.api.forecast import require_symbols
 from tickercast.api.promote import promote_pooled_if_earned
 from tickercast.forecasts.contract import MIN_ROWS
 from tickercast.judge import score_model
@@ -51,6 +52,7 @@ def pretrain(
         raise TickercastError("Only a model in the home folder can be the default. Leave out `output`.")
     options, inputs = ReadOptions.of(reading, KEYWORDS), library.several(prices)
     wanted = library.open_inputs(inputs, (), options)[0]
+    require_symbols(wanted)
     symbols = BySymbol(parallel.each(partial(_long_enough, settings=settings), wanted, "Reading"))
     write = partial(_fit_and_save, symbols, settings, _arguments(inputs, options))
     if output is not None:
