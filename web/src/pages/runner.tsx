@@ -11,6 +11,7 @@ import { seriesFromFile } from "../features/importing/series";
 import { formatDay, formatMoney, formatPercent, isoDate } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { useAsync } from "../ui/useAsync";
+import { ScrollingTable } from "../ui/ScrollingTable";
 
 const ANSWERS: Partial<Record<Question["kind"], [string, ReadOptions][]>> = {
   dayFirst: [
@@ -56,26 +57,24 @@ function Days({ days }: { days: DayAhead[] }) {
     ...odds.map((chance) => formatPercent(chance, 1)),
   ]);
   return (
-    <div class="card table-scroll" tabIndex={0} role="region" aria-label="The forecast for each day">
-      <table>
-        <thead>
+    <ScrollingTable label="The forecast for each day" class="card">
+      <thead>
+        <tr>
+          {["Date", "80% range from", "Middle", "80% range to", "Down", "Flat", "Up"].map((name) => (
+            <th class="number">{name}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((row) => (
           <tr>
-            {["Date", "80% range from", "Middle", "80% range to", "Down", "Flat", "Up"].map((name) => (
-              <th class="number">{name}</th>
+            {row.map((cell) => (
+              <td class="number">{cell}</td>
             ))}
           </tr>
-        </thead>
-        <tbody>
-          {rows.map((row) => (
-            <tr>
-              {row.map((cell) => (
-                <td class="number">{cell}</td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </div>
+        ))}
+      </tbody>
+    </ScrollingTable>
   );
 }
 

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { formatDay, formatPercent, formatShort } from "../../ui/format";
+import { ScrollingTable } from "../../ui/ScrollingTable";
 import type { ShownDay } from "./shown";
 
 function Table({ shown, ahead }: ShownDay) {
@@ -13,39 +14,37 @@ function Table({ shown, ahead }: ShownDay) {
         Low to high is the likely range. The middle is as likely to be too high as too low, and is no target.
         {hasOutcomes && " Actual closes are adjusted for splits and dividends."}
       </p>
-      <div class="table-scroll days" tabIndex={0} role="region" aria-label="The forecast for each day">
-        <table>
-          <thead>
-            <tr>
-              <th>{days.some(({ approximate }) => approximate) ? "Around" : "Date"}</th>
-              {columns.map((name) => (
-                <th key={name} class="number" data-column={name}>
-                  {name}
+      <ScrollingTable label="The forecast for each day" class="days">
+        <thead>
+          <tr>
+            <th>{days.some(({ approximate }) => approximate) ? "Around" : "Date"}</th>
+            {columns.map((name) => (
+              <th key={name} class="number" data-column={name}>
+                {name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {days.map(({ horizon, day, middle, range, odds, actual }) => {
+            const [low, high] = range(80);
+            const prices = [low, middle, high, ...(hasOutcomes ? [actual] : [])];
+            const [weekday, date, month] = formatDay(day, { weekday: true }).split(" ");
+            return (
+              <tr key={horizon}>
+                <th scope="row">
+                  <span class="weekday">{weekday}</span> {date} {month}
                 </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {days.map(({ horizon, day, middle, range, odds, actual }) => {
-              const [low, high] = range(80);
-              const prices = [low, middle, high, ...(hasOutcomes ? [actual] : [])];
-              const [weekday, date, month] = formatDay(day, { weekday: true }).split(" ");
-              return (
-                <tr key={horizon}>
-                  <th scope="row">
-                    <span class="weekday">{weekday}</span> {date} {month}
-                  </th>
-                  {[...prices.map(price), ...odds.map((chance) => formatPercent(chance))].map((cell, i) => (
-                    <td key={i} class="number" data-column={columns[i]}>
-                      {cell}
-                    </td>
-                  ))}
-                </tr>
-              );
-            })}
-          </tbody>
-        </table>
-      </div>
+                {[...prices.map(price), ...odds.map((chance) => formatPercent(chance))].map((cell, i) => (
+                  <td key={i} class="number" data-column={columns[i]}>
+                    {cell}
+                  </td>
+                ))}
+              </tr>
+            );
+          })}
+        </tbody>
+      </ScrollingTable>
     </div>
   );
 }

@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { type Question, type ReadOptions, type Role, ROLES } from "../../prices/options";
 import { Dialog } from "../../ui/Dialog";
 import { formatNumber, plural } from "../../ui/format";
+import { ScrollingTable } from "../../ui/ScrollingTable";
 import { useForm } from "../../ui/useForm";
 import { stopImporting } from "./importer";
 import { NotPrices } from "./NotPrices";
@@ -92,26 +93,24 @@ function Columns({ headers, samples, answer }: Extract<Question, { kind: "column
     <form class="stack" onSubmit={onSubmit}>
       <p>The headings don't say what each column holds. Only the date and the close are needed.</p>
       <NotPrices />
-      <div class="table-scroll sample-rows" tabIndex={0} role="region" aria-label="The first rows">
-        <table>
-          <thead>
-            <tr>
-              {names.map((name, i) => (
-                <th key={i}>{name}</th>
+      <ScrollingTable label="The first rows" class="sample-rows">
+        <thead>
+          <tr>
+            {names.map((name, i) => (
+              <th key={i}>{name}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {samples.slice(0, 3).map((row, i) => (
+            <tr key={i}>
+              {row.map((cell, j) => (
+                <td key={j}>{cell}</td>
               ))}
             </tr>
-          </thead>
-          <tbody>
-            {samples.slice(0, 3).map((row, i) => (
-              <tr key={i}>
-                {row.map((cell, j) => (
-                  <td key={j}>{cell}</td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+          ))}
+        </tbody>
+      </ScrollingTable>
       <div class="column-roles">
         {ROLES.map((role) => {
           const required = role === "date" || role === "close";

@@ -1,6 +1,7 @@
 import type { LiveScores, Prices } from "../../prices/prices";
 import { modelLabel } from "../../engine/models";
 import { dayOf, formatChange, formatDay, formatNumber, formatPercent, plural } from "../../ui/format";
+import { ScrollingTable } from "../../ui/ScrollingTable";
 
 function Cells({ scores }: { scores: LiveScores }) {
   if (scores.coverage)
@@ -37,27 +38,25 @@ export function LiveRecord({ prices, model }: { prices: Prices; model: string })
           guess.
         </p>
       </div>
-      <div class="table-scroll" tabIndex={0} role="group" aria-label="Live scores">
-        <table>
-          <thead>
-            <tr>
-              <th>Ahead</th>
-              <th class="number">Scored</th>
-              <th class="number">Accuracy</th>
-              <th class="number">90% held</th>
+      <ScrollingTable label="Live scores">
+        <thead>
+          <tr>
+            <th>Ahead</th>
+            <th class="number">Scored</th>
+            <th class="number">Accuracy</th>
+            <th class="number">90% held</th>
+          </tr>
+        </thead>
+        <tbody>
+          {record.horizons.map((scores) => (
+            <tr key={scores.horizon}>
+              <th scope="row">{plural(scores.horizon, "day")}</th>
+              <td class="number">{formatNumber(scores.forecasts)}</td>
+              <Cells scores={scores} />
             </tr>
-          </thead>
-          <tbody>
-            {record.horizons.map((scores) => (
-              <tr key={scores.horizon}>
-                <th scope="row">{plural(scores.horizon, "day")}</th>
-                <td class="number">{formatNumber(scores.forecasts)}</td>
-                <Cells scores={scores} />
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+          ))}
+        </tbody>
+      </ScrollingTable>
     </section>
   );
 }

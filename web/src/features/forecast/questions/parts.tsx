@@ -1,4 +1,5 @@
 import { decimalsFor, formatChance, formatChange } from "../../../ui/format";
+import { Meter } from "../../../ui/Meter";
 import { NumberField } from "../../../ui/NumberField";
 import { typedPrice } from "../../../ui/typedNumber";
 import { type Asked, askPrices, type PriceName } from "./asked";
@@ -32,9 +33,7 @@ export function Chances({ chances }: { chances: [label: string, chance: number][
           <dt>{label}</dt>
           <dd>
             {formatChance(chance)}
-            <span class="meter">
-              <i style={{ width: `${100 * chance}%` }} />
-            </span>
+            <Meter share={chance} />
           </dd>
         </div>
       ))}

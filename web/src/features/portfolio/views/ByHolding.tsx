@@ -1,5 +1,6 @@
 import { Dialog } from "../../../ui/Dialog";
 import { formatChange, formatDay, formatNumber } from "../../../ui/format";
+import { ScrollingTable } from "../../../ui/ScrollingTable";
 import { type Analysis, isCounted } from "../analysis";
 import { currencyOf } from "../currencies";
 import { grossOf, totalOf } from "../risk/assets";
@@ -42,30 +43,28 @@ export function ByHolding({ name, about, start, change, parts, analysis, onClose
         <span class="muted">{about}.</span> Your {money(total, currency, gross)} would become{" "}
         <b>{money(total + change, currency, gross)}</b>.
       </p>
-      <div class="table-scroll by-holding" tabIndex={0} role="region" aria-label="By holding">
-        <table>
-          <thead>
-            <tr>
-              <th>Holding</th>
-              <th class="number">Change</th>
+      <ScrollingTable label="By holding" class="by-holding">
+        <thead>
+          <tr>
+            <th>Holding</th>
+            <th class="number">Change</th>
+          </tr>
+        </thead>
+        <tbody>
+          {shown.map(({ row, value, change: own, standIn }) => (
+            <tr key={row.holding.symbol}>
+              <th scope="row">
+                {row.holding.symbol}
+                {standIn && <small>{(start ? "Stand-in: " : "") + sourceOf(standIn)}</small>}
+              </th>
+              <td class="number">
+                {signedMoney(own, currency, gross)}
+                <small>{formatChange(own / Math.abs(value), 0)}</small>
+              </td>
             </tr>
-          </thead>
-          <tbody>
-            {shown.map(({ row, value, change: own, standIn }) => (
-              <tr key={row.holding.symbol}>
-                <th scope="row">
-                  {row.holding.symbol}
-                  {standIn && <small>{(start ? "Stand-in: " : "") + sourceOf(standIn)}</small>}
-                </th>
-                <td class="number">
-                  {signedMoney(own, currency, gross)}
-                  <small>{formatChange(own / Math.abs(value), 0)}</small>
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+          ))}
+        </tbody>
+      </ScrollingTable>
       <p class="muted small">
         {parts.some(({ standIn }) => standIn) &&
           `${start ? "A holding with no prices from then follows a stand-in. " : ""}“× 2” means that it moves about twice as far as the market each day, going by its own past. `}

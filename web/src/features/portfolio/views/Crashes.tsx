@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { formatChange, formatDay, formatPercent, plural } from "../../../ui/format";
+import { Meter } from "../../../ui/Meter";
 import type { Analysis } from "../analysis";
 import type { Figures } from "../figures";
 import { marketFall, type Replay } from "../risk/crashes";
@@ -49,12 +50,7 @@ export function Crashes({ analysis, figures, past, day }: Props) {
       <b>{signedMoney(change, currency, gross)}</b>
       <small>{about}</small>
       <small>{total > 0 && formatChange(change / total, 0)}</small>
-      <span class="meter">
-        <i
-          class={change > 0 ? "offsets" : ""}
-          style={{ width: `${(100 * Math.abs(change)) / widest || 0}%` }}
-        />
-      </span>
+      <Meter share={change / widest} isGain={change > 0} />
     </>
   );
 

@@ -10,6 +10,7 @@ import { href } from "../../../ui/route";
 import { OriginBadge } from "../../symbol/OriginBadge";
 import { formatMoney, formatPercent, formatQuantity, plural } from "../../../ui/format";
 import { Icon } from "../../../ui/Icon";
+import { Meter } from "../../../ui/Meter";
 import { EditHolding } from "./HoldingForms";
 import { HoldingsActions } from "./KeptHoldings";
 import { riskShares, saveRisk } from "./saving";
@@ -84,12 +85,7 @@ export function Holdings({ rows, analysis, risk, isCurrent }: Props) {
           <small>{formatPercent(Math.abs(value) / gross)} of value</small>
         </td>
         <td class="risk-share">
-          <span class="meter">
-            <i
-              class={share < 0 ? "offsets" : ""}
-              style={{ width: `${(100 * Math.abs(share)) / widest || 0}%` }}
-            />
-          </span>
+          <Meter share={share / widest} isGain={share < 0} />
           {formatPercent(share)}
         </td>
       </>
