@@ -32,3 +32,13 @@ test.each([
 test("a coin's month is 30 days, where the model sees that far", () => {
   expect([365, 20].map((reach) => chosenDay(forecastOf(reach, "24/7"), {}).ahead)).toEqual([30, 20]);
 });
+
+test.each([
+  ["week", 5, 7],
+  ["month", 20, 30],
+  ["quarter", 63, 91],
+  ["year", 252, 365],
+])("one address asks a share and a coin each for its own %s", (days, ofShare, ofCoin) => {
+  expect(chosenDay(forecastOf(252), { days })).toEqual({ ahead: ofShare });
+  expect(chosenDay(forecastOf(365, "24/7"), { days })).toEqual({ ahead: ofCoin });
+});

@@ -4,7 +4,7 @@ import { dayOf, formatDay, isoDate, plural } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { type Params, route } from "../../ui/route";
 import { adjust } from "../../ui/selection";
-import { type Miss, spansOf } from "./chosenDay";
+import { horizonAsked, type Miss, SPAN_LABELS } from "./chosenDay";
 import type { Shown, ShownDay } from "./shown";
 
 interface SpansProps {
@@ -19,19 +19,20 @@ interface SpansProps {
 /** The usual spans and any date, which the address holds as `days` or `until`. */
 export function Spans({ prices, from, first, ahead, onChange }: SpansProps) {
   const { until, days } = route.value.params;
-  const spans = Object.entries(spansOf(prices));
   const picked = dayOf(until ?? "");
-  const pressed = picked ? undefined : spans.find(([, rows]) => rows === (Number(days) || ahead.horizon));
+  const rowsIn = (span?: string) => horizonAsked(prices, 0, { days: span });
+  const pressed =
+    !picked && Object.keys(SPAN_LABELS).find((span) => rowsIn(span) === (rowsIn(days) || ahead.horizon));
   return (
     <div class="segmented" role="group" aria-label="How far ahead">
-      {spans.map((span) => (
+      {Object.entries(SPAN_LABELS).map(([span, label]) => (
         <button
-          key={span[0]}
+          key={span}
           type="button"
           aria-pressed={span === pressed}
-          onClick={() => onChange({ days: span[1], until: undefined }, { replace: true })}
+          onClick={() => onChange({ days: span, until: undefined }, { replace: true })}
         >
-          {span[0]}
+          {label}
         </button>
       ))}
       <label class={pressed ? "any-date" : "any-date chosen"}>

@@ -1,5 +1,4 @@
-import { paramsOf } from "../../store/catalogue";
-import { href } from "../../ui/route";
+import { hrefOfView } from "../../ui/selection";
 import type { Subject } from "../symbol/subject";
 import { touchesInWords, verdictOf } from "../symbol/verdict";
 import { plural } from "../../ui/format";
@@ -7,7 +6,6 @@ import { Problem } from "../../ui/Problem";
 import type { Standing } from "./useRecord";
 
 export function VerdictCard({ subject, standing }: { subject: Subject; standing: Standing }) {
-  const { listing, model } = subject;
   const { horizon, isReady, scorecard, scores, error } = standing;
   return (
     <section class="card stack tight verdict">
@@ -23,9 +21,7 @@ export function VerdictCard({ subject, standing }: { subject: Subject; standing:
       <p class="muted small">
         {!isReady && !error && "Checking its past forecasts… "}
         {scores && `From ${plural(scores.forecasts, "forecast")}, ${plural(horizon, "day")} ahead. `}
-        <a href={href("record", { ...paramsOf(listing), model: model.name, days: horizon })}>
-          See the record
-        </a>
+        <a href={hrefOfView("record")}>See the record</a>
       </p>
     </section>
   );

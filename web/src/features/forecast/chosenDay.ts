@@ -3,24 +3,40 @@ import contract from "@spec/contract.json";
 import { type Dated, horizonUntil, yearOf } from "../../forecasts/horizons";
 import { dayNumber } from "../../prices/calendars";
 
-const TRADING_DAYS = { Week: 5, Month: contract.defaultHorizon, "3 months": 63, Year: contract.year };
-const EVERY_DAY: typeof TRADING_DAYS = { Week: 7, Month: 30, "3 months": 91, Year: contract.yearOfEveryDay };
+/** The spans that are one tap away. The address names them, since their days differ from symbol to symbol. */
+export const SPAN_LABELS = { week: "Week", month: "Month", quarter: "3 months", year: "Year" };
+type Spans = Record<keyof typeof SPAN_LABELS, number>;
 
-/** The spans that are one tap away, in rows. A coin has a row every day. */
-export const spansOf = (prices: Dated) => (yearOf(prices) === contract.year ? TRADING_DAYS : EVERY_DAY);
+const TRADING_DAYS: Spans = { week: 5, month: contract.defaultHorizon, quarter: 63, year: contract.year };
+const EVERY_DAY: Spans = { week: 7, month: 30, quarter: 91, year: contract.yearOfEveryDay };
+
+/** The spans in rows. A coin has a row every day. */
+export const spansOf = (prices: Dated): Spans =>
+  yearOf(prices) === contract.year ? TRADING_DAYS : EVERY_DAY;
+
+interface Asked {
+  /** A number, or a span's name. */
+  days?: string;
+  until?: string;
+}
+
+/** The rows after `origin` that are asked for. It is 0 for a date before the first, and NaN if none are. */
+export function horizonAsked(prices: Dated, origin: number, { days = "", until = "" }: Asked): number {
+  if (!Number.isNaN(dayNumber(until))) return horizonUntil(prices, origin, dayNumber(until));
+  return Object.hasOwn(SPAN_LABELS, days) ? spansOf(prices)[days as keyof Spans] : Number(days) || NaN;
+}
 
 /** Why the day shown is only the nearest to the one asked for. */
 export type Miss = "too soon" | "too far";
 
 export function chosenDay<T>(
   { days, prices, origin }: { days: T[]; prices: Dated; origin: number },
-  asked: { days?: string; until?: string },
+  asked: Asked,
 ): { ahead: T; miss?: Miss } {
   const last = days[days.length - 1];
-  const until = dayNumber(asked.until ?? "");
-  const isPastAYear = until - prices.days[origin] > contract.yearOfEveryDay;
-  const horizon = Number.isNaN(until) ? Number(asked.days) || NaN : horizonUntil(prices, origin, until);
+  const isPastAYear = dayNumber(asked.until ?? "") - prices.days[origin] > contract.yearOfEveryDay;
+  const horizon = horizonAsked(prices, origin, asked);
   if (horizon === 0) return { ahead: days[0], miss: "too soon" };
   if (horizon > days.length || isPastAYear) return { ahead: last, miss: "too far" };
-  return { ahead: days[horizon - 1] ?? days[spansOf(prices).Month - 1] ?? last };
+  return { ahead: days[horizon - 1] ?? days[spansOf(prices).month - 1] ?? last };
 }

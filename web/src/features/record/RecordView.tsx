@@ -7,26 +7,19 @@ import { ModelPicker, SymbolPage } from "../symbol/SymbolPage";
 import { scoredHorizon, scoresAt, verdictOf } from "../symbol/verdict";
 import { dayOf, formatDay, formatNumber, plural } from "../../ui/format";
 import { Segmented } from "../../ui/Segmented";
-import { horizonUntil } from "../../forecasts/horizons";
+import { horizonAsked } from "../forecast/chosenDay";
 import { recordHorizons } from "../../judge/scorecard";
-import type { Prices } from "../../prices/prices";
 import { LiveRecord } from "./LiveRecord";
 import { RecordChart } from "./RecordChart";
 import { Baselines, Coverage, Misses } from "./Scores";
 import { Touches } from "./Touches";
 import "./record.css";
 
-/** The same days ahead as the forecast shows for this address. */
-function daysAsked(prices: Prices): number {
-  const { days, until } = route.value.params;
-  const toDate = until ? horizonUntil(prices, prices.days.length - 1, dayOf(until)) : 0;
-  return toDate || Number(days) || contract.defaultHorizon;
-}
-
 function Record({ subject, record }: { subject: Subject; record: TrackRecord }) {
   const { model, prices } = subject;
   const horizons = recordHorizons(model.card);
-  const horizon = scoredHorizon(daysAsked(prices), horizons);
+  const asked = horizonAsked(prices, prices.days.length - 1, route.value.params);
+  const horizon = scoredHorizon(asked || contract.defaultHorizon, horizons);
   const [headline, ...details] = verdictOf(subject, record.scorecard, horizon);
   const scores = scoresAt(record.scorecard, horizon);
   const { origins } = record.forecast;

@@ -1,3 +1,4 @@
+import contract from "@spec/contract.json";
 import { useMemo, useState } from "preact/hooks";
 import { describeAge } from "../../prices/calendars";
 import { paramsOf } from "../../store/catalogue";
@@ -48,11 +49,13 @@ function Unusual({ usualness }: Row) {
 function Cells({ row, horizon }: { row: Row; horizon: number }) {
   const { listing, close, move, range, expected, odds, problem } = figuresOf(row, horizon);
   const price = (logReturn: number) => formatMoney(close * Math.exp(logReturn), "", close);
+  // Unless other days were chosen here, a symbol opens on its own month.
+  const days = horizon === contract.defaultHorizon ? undefined : horizon;
   return (
     <tr>
       <th scope="row">
         <StarButton listing={listing} />
-        <a href={href("forecast", { ...paramsOf(listing), days: horizon })}>{listing.symbol}</a>{" "}
+        <a href={href("forecast", { ...paramsOf(listing), days })}>{listing.symbol}</a>{" "}
         <OriginBadge {...listing} />
         <small>{listing.name}</small>
       </th>

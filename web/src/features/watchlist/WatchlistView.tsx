@@ -1,3 +1,4 @@
+import contract from "@spec/contract.json";
 import rules from "@spec/judge.json";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { listings, starred } from "../../store/catalogue";
@@ -22,7 +23,7 @@ export default function WatchlistView() {
   const [published] = modelsFor("");
   const [rows, setRows] = useState<Row[]>([]);
   const { days, filter = "" } = route.value.params;
-  const horizon = scoredHorizon(Number(days) || 20);
+  const horizon = scoredHorizon(Number(days) || contract.defaultHorizon);
   useLayoutEffect(() => setRows([]), [all]);
   const { error } = useAsync(
     async (signal) => {

@@ -53,7 +53,7 @@ export const rounded = (price: number, step: number): number =>
 /** The suggestions are a month's, so that they stay put while the date is changed. */
 export function groundOf(shown: Shown, paths: Paths): Ground {
   const { close, days } = shown;
-  const month = Math.min(spansOf(shown.prices).Month, days.length);
+  const month = Math.min(spansOf(shown.prices).month, days.length);
   const move = close * expectedMove(days[month - 1].quantiles);
   const step = 10 ** Math.max(Math.floor(Math.log10(move / STEPS)), -decimalsFor(close));
   const level = (side: "below" | "above") => priceTouched(paths, Math.max(...STOP_CHANCES), side, month);

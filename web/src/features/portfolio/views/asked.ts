@@ -31,7 +31,7 @@ export function calendarAsked(assets: Asset[], day: number) {
     : { calendar: markets.plainSymbol, days: Int32Array.of(day) };
   const origin = prices.days.length - 1;
   const days = sessionsAfter(prices, origin, yearOf(prices)).map((day, i) => ({ day, horizon: i + 1 }));
-  const asked = { days: String(days.length), ...route.value.params };
+  const asked = { days: "year", ...route.value.params };
   return { prices, days, ...chosenDay({ days, prices, origin }, asked) };
 }
 
