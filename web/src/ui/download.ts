@@ -15,8 +15,9 @@ function field(cell: Cell): string {
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-/** Save rows, header first. NaN is an empty cell, and text that a spreadsheet would run stays text. */
-export function downloadCsv(name: string, rows: Cell[][]): void {
-  const lines = rows.map((row) => `${row.map(field).join(",")}\n`);
-  download(name, new Blob(lines, { type: "text/csv" }));
-}
+/** NaN is an empty cell, and text that a spreadsheet would run stays text. */
+export const csvOf = (rows: Cell[][]): Blob =>
+  new Blob([rows.map((row) => `${row.map(field).join(",")}\n`).join("")], { type: "text/csv" });
+
+/** Save rows, header first. */
+export const downloadCsv = (name: string, rows: Cell[][]): void => download(name, csvOf(rows));

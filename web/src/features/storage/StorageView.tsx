@@ -9,35 +9,20 @@ import { FileButton } from "../../ui/FileButton";
 import { Icon } from "../../ui/Icon";
 import { Plans } from "../following/Plans";
 import { Agreements } from "../live/Agreements";
+import { pricesCsv } from "./pricesCsv";
 import { Replaced } from "./Replaced";
 import { href } from "../../ui/route";
 import { ConfirmDelete } from "../../ui/Confirm";
-import { type Cell, download, downloadCsv } from "../../ui/download";
+import { download } from "../../ui/download";
 import { dayOf, formatDay, isoDate, plural } from "../../ui/format";
 import { ExportOrDelete } from "../../ui/ExportOrDelete";
 import { Problem } from "../../ui/Problem";
 import { SavedRegressions } from "../lab/views/SavedRegressions";
 import { KeptHoldings } from "../portfolio/views/KeptHoldings";
 
-/** One file that this site, or `tickercast import`, reads back. */
 async function exportPrices(listings: Listing[]): Promise<void> {
-  const rows: Cell[][] = [
-    ["symbol", "date", "open", "high", "low", "close", "adj_close", "volume", "name", "currency"],
-  ];
-  for (const listing of listings) {
-    const { symbol, name, currency, days, open, high, low, close, adjClose, volume } =
-      await loadPrices(listing);
-    days.forEach((day, row) =>
-      rows.push([
-        symbol,
-        isoDate(day),
-        ...[open, high, low, close, adjClose, volume].map((column) => column[row]),
-        name,
-        currency,
-      ]),
-    );
-  }
-  downloadCsv(`${listings.length > 1 ? "prices" : listings[0].symbol}.csv`, rows);
+  const name = listings.length > 1 ? "prices" : listings[0].symbol;
+  download(`${name}.csv`, pricesCsv(await Promise.all(listings.map(loadPrices))));
 }
 
 async function saveBackup(): Promise<void> {
