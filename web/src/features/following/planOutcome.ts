@@ -1,10 +1,8 @@
 /** What has become of a saved plan, by the prices since it was made. */
 import { dayNumber } from "../../prices/calendars";
 import type { Prices } from "../../prices/prices";
+import { splitIn, splitOn } from "../../prices/quotedSplits";
 import type { SavedPlan } from "../../store/plans";
-
-/** A price that is rescaled by more than this was split. Less is a dividend, which moves no stop. */
-const SMALLEST_SPLIT = 1.08;
 
 export interface PlanOutcome {
   state: "open" | "stop" | "target" | "both" | "ended";
@@ -15,10 +13,8 @@ export interface PlanOutcome {
   target: number;
 }
 
-const splitIn = (ratio: number): number => (Math.max(ratio, 1 / ratio) > SMALLEST_SPLIT ? ratio : 1);
-
 export function planOutcome(plan: SavedPlan, prices: Prices): PlanOutcome {
-  const { days, close, adjClose } = prices;
+  const { days, close } = prices;
   const [from, until] = [dayNumber(plan.from), dayNumber(plan.until)];
   const origin = days.findLastIndex((day) => day <= from);
   // A source may restate its earlier closes after a split, or leave them and adjust only the adjusted ones.
@@ -30,7 +26,7 @@ export function planOutcome(plan: SavedPlan, prices: Prices): PlanOutcome {
     target: plan.target * scale,
   });
   for (let row = origin + 1; row < days.length && days[row] <= until; row++) {
-    if (row) scale *= splitIn(adjClose[row - 1] / close[row - 1] / (adjClose[row] / close[row]));
+    scale *= splitOn(prices, row);
     const [low, high] = [prices.low[row] || close[row], prices.high[row] || close[row]];
     const isTouched = (level: number) => (level < plan.entry ? low <= level * scale : high >= level * scale);
     const [isStopped, isWon] = [isTouched(plan.stop), isTouched(plan.target)];

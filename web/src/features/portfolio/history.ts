@@ -1,6 +1,7 @@
 /** The days that holdings share, and their prices on any day. */
 import contract from "@spec/contract.json";
 import type { Prices } from "../../prices/prices";
+import { splitOn } from "../../prices/quotedSplits";
 import { countBelow } from "../../support/sorted";
 
 export type History = Pick<Prices, "calendar" | "days" | "adjClose">;
@@ -16,19 +17,10 @@ export function closeOn({ days, adjClose }: History, day: number, oldest = OLDES
   return day - days[row] <= oldest ? adjClose[row] : NaN;
 }
 
-/** A day's change in the adjustment is a dividend up to this ratio, and a split from there: the smallest usual one is 11 for 10. */
-const LEAST_SPLIT = 1.09;
-
 /** The quoted close of a row, for a share as it is today: later splits are applied, and later dividends are not. */
-export function closeOfTodaysShare(
-  { close, adjClose }: Pick<Prices, "close" | "adjClose">,
-  row: number,
-): number {
-  let price = close[row];
-  for (let later = row + 1; later < close.length; later++) {
-    const step = close[later] / adjClose[later] / (close[later - 1] / adjClose[later - 1]);
-    if (Math.max(step, 1 / step) > LEAST_SPLIT) price *= step;
-  }
+export function closeOfTodaysShare(prices: Pick<Prices, "close" | "adjClose">, row: number): number {
+  let price = prices.close[row];
+  for (let later = row + 1; later < prices.close.length; later++) price *= splitOn(prices, later);
   return price;
 }
 
