@@ -85,11 +85,11 @@ function Caption({ shown, picture, day }: { shown: Shown; picture: Picture; day?
 }
 
 interface Props extends ShownDay {
-  levels: Level[];
+  levelsNow: () => Level[];
   handle: RefObject<PriceChart | null>;
 }
 
-export function FanChart({ shown, ahead, levels, handle }: Props) {
+export function FanChart({ shown, ahead, levelsNow, handle }: Props) {
   const { prices, origin } = shown;
   const { horizon } = ahead;
   const { span = "", style: asked } = route.value.params;
@@ -104,7 +104,7 @@ export function FanChart({ shown, ahead, levels, handle }: Props) {
   const range = ahead.middle ? ` Likely range ${when(ahead)}: ${rangeOf(shown, ahead)}.` : "";
   return (
     <Chart
-      {...{ picture, levels, frame, handle }}
+      {...{ picture, levelsNow, frame, handle }}
       label={`The price of ${prices.symbol}.${range}`}
       caption={(day) => <Caption shown={shown} picture={picture} day={day} />}
     />

@@ -17,13 +17,13 @@ import { SinceLastVisit } from "../following/SinceLastVisit";
 import type { Subject } from "../symbol/subject";
 import { SymbolPage } from "../symbol/SymbolPage";
 import { BigDaysNote } from "./BigDaysNote";
-import { chosenDay } from "./chosenDay";
+import { chosenDay, type Miss } from "./chosenDay";
 import { DateControl, OutOfReach } from "./DateControl";
 import { Details } from "./Details";
 import { DirectionCard } from "./DirectionCard";
 import { FanChart } from "./FanChart";
 import { Headline } from "./Headline";
-import { type Asked, askedPrices, groundOf, levelsOf } from "./questions/asked";
+import { askedOf, type Ground, groundOf, levelsOf } from "./questions/asked";
 import { SaveButtons } from "./SaveButtons";
 import type { Shown, ShownDay } from "./shown";
 import { useRecord } from "./useRecord";
@@ -61,33 +61,37 @@ async function makeForecast(subject: Subject, asof?: string, compare?: string): 
 }
 
 /** The questions under the forecast. Their code loads once there is a forecast to ask them of. */
-function Questions(asked: Asked) {
+function Questions(basis: ShownDay & Ground) {
   const { value: loaded, error } = useAsync(() => import("./questions/Questions"), []);
   return (
     <section class="card questions" aria-label="Questions">
-      {loaded ? <loaded.Questions {...asked} /> : error !== undefined && <Problem error={error} />}
+      {loaded ? <loaded.Questions {...basis} /> : error !== undefined && <Problem error={error} />}
     </section>
   );
 }
 
-/** The chart and the questions. They alone are redrawn while a level is dragged. */
-function Answers({ shown, chart }: { shown: Shown; chart: RefObject<PriceChart | null> }) {
-  const { ahead, miss } = chosenDay(shown, route.value.params);
+function Answers({
+  shown,
+  ahead,
+  miss,
+  chart,
+}: ShownDay & { miss?: Miss; chart: RefObject<PriceChart | null> }) {
   const ground = useMemo(() => {
     const quantiles = shown.days.map((day) => day.quantiles);
     return quantiles[0].length ? groundOf(shown, pathsOf(quantiles, shown.prices, shown.origin)) : undefined;
   }, [shown]);
-  const asked = ground && !miss ? { shown, ahead, ...ground, prices: askedPrices(shown, ground) } : undefined;
+  const basis = ground && !miss ? { shown, ahead, ...ground } : undefined;
+  const levelsNow = () => (basis ? levelsOf(askedOf(basis)) : []);
   return (
     <>
       {ground && <DateControl shown={shown} ahead={ahead} />}
       <section class="card stack outlook" aria-label="Forecast">
         {ground && miss && <OutOfReach shown={shown} miss={miss} />}
         <Headline shown={shown} ahead={ahead} />
-        <FanChart shown={shown} ahead={ahead} levels={asked ? levelsOf(asked) : []} handle={chart} />
+        <FanChart shown={shown} ahead={ahead} levelsNow={levelsNow} handle={chart} />
         <BigDaysNote shown={shown} ahead={ahead} />
       </section>
-      {asked && <Questions {...asked} />}
+      {basis && <Questions {...basis} />}
     </>
   );
 }
@@ -105,10 +109,10 @@ function Record({ shown, ahead }: ShownDay) {
 
 function Forecast({ shown, isCurrent }: { shown: Shown; isCurrent: boolean }) {
   const chart = useRef<PriceChart>(null);
-  const { ahead } = chosenDay(shown, route.value.params);
+  const { ahead, miss } = chosenDay(shown, route.value.params);
   return (
     <div class="forecast">
-      <Answers shown={shown} chart={chart} />
+      <Answers {...{ shown, ahead, miss, chart }} />
       <div class="stack afterword">
         <Record shown={shown} ahead={ahead} />
         <Details shown={shown} ahead={ahead} />

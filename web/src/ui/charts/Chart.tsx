@@ -15,7 +15,7 @@ const library = import("./PriceChart");
 interface Props {
   picture: Picture;
   marks?: Mark[];
-  levels?: Level[];
+  levelsNow?: () => Level[];
   /** The positions in sight, counted from the first bar. A new array resets the zoom. */
   frame: [from: number, to: number];
   /** What the chart shows, for those who can't see it. */
@@ -25,7 +25,7 @@ interface Props {
   handle?: RefObject<PriceChart | null>;
 }
 
-export function Chart({ picture, marks, levels, frame, label, caption, handle }: Props) {
+export function Chart({ picture, marks, levelsNow, frame, label, caption, handle }: Props) {
   const element = useRef<HTMLDivElement>(null);
   const [day, setDay] = useState<number>();
   const { value: chart, error } = useAsync(async (signal) => {
@@ -48,7 +48,7 @@ export function Chart({ picture, marks, levels, frame, label, caption, handle }:
         ) : (
           <div class="chart" ref={element} role="img" aria-label={label} />
         )}
-        {chart && levels && <Handles chart={chart} levels={levels} />}
+        {chart && levelsNow && <Handles chart={chart} levelsNow={levelsNow} />}
       </div>
     </figure>
   );

@@ -3,9 +3,11 @@ import type { Level } from "./picture";
 import type { PriceChart } from "./PriceChart";
 
 const KEY_STEPS: Record<string, number> = { ArrowUp: 1, ArrowDown: -1, PageUp: 10, PageDown: -10 };
+/** In pixels, as in chart.css. */
+const [GRIP_HEIGHT, GRIP_GAP] = [26, 4];
 
 function Handle({ chart, level }: { chart: PriceChart; level: Level }) {
-  const { label, value, text, remark, step, token, onMove, onSettle } = level;
+  const { label, value, text, remark, step, onMove, onSettle } = level;
   /** How far below the line the pointer took hold. */
   const grip = useRef<number>(undefined);
 
@@ -31,7 +33,7 @@ function Handle({ chart, level }: { chart: PriceChart; level: Level }) {
 
   return (
     <div
-      class={`handle ${token}-tone`}
+      class="handle"
       role="slider"
       tabIndex={0}
       aria-label={`${label} on the chart`}
@@ -45,32 +47,46 @@ function Handle({ chart, level }: { chart: PriceChart; level: Level }) {
         grip.current !== undefined && onMove(chart.priceAt(clientY - grip.current))
       }
       onKeyUp={onSettle}
+      onBlur={onSettle}
     >
       {label} <b>{text}</b> <small>{remark}</small>
     </div>
   );
 }
 
-/** A grip on each level's line, for a finger, a mouse or the arrow keys. */
-export function Handles({ chart, levels }: { chart: PriceChart; levels: Level[] }) {
+/** Put each line at its price. A grip that would cover the one before it moves aside. */
+function layOut(chart: PriceChart, lines: HTMLElement[], levels: Level[]): void {
+  const { width, height } = chart.paneSize();
+  const heights = levels.map(({ value }) => chart.heightOf(value));
+  const grips = lines.map((line) => line.firstElementChild as HTMLElement);
+  lines.forEach((line, i) => {
+    const isCrowded = Math.abs(heights[i] - heights[i - 1]) < GRIP_HEIGHT;
+    const isInSight = heights[i] > 0 && heights[i] < height;
+    grips[i].style.left = `${isCrowded ? grips[i - 1].offsetWidth + GRIP_GAP : 0}px`;
+    line.style.width = `${isInSight ? width : 0}px`;
+    line.style.translate = `0 ${heights[i]}px`;
+  });
+}
+
+/**
+ * A line for each level, with a grip for a finger, a mouse or the arrow keys. They lie over the chart's
+ * canvas, so that moving one draws nothing anew. `levelsNow` is called here, so only this follows a drag.
+ */
+export function Handles({ chart, levelsNow }: { chart: PriceChart; levelsNow: () => Level[] }) {
   const box = useRef<HTMLDivElement>(null);
+  const levels = levelsNow();
   useLayoutEffect(() => {
     // Set outside a render, since the chart moves them on every frame of a zoom.
-    chart.onLayout = () => {
-      const handles = [...(box.current?.children ?? [])] as HTMLElement[];
-      const heights = levels.map(({ value }) => chart.heightOf(value));
-      handles.forEach((handle, i) => {
-        const isCrowded = i > 0 && Math.abs(heights[i] - heights[i - 1]) < handle.offsetHeight;
-        handle.style.translate = `${isCrowded ? handles[i - 1].offsetWidth + 4 : 0}px calc(${heights[i]}px - 50%)`;
-      });
-    };
-    chart.showLevels(levels);
+    chart.onLayout = () => layOut(chart, [...(box.current?.children ?? [])] as HTMLElement[], levels);
+    chart.keepInSight(levels.map(({ value }) => value));
     chart.onLayout();
   });
   return (
-    <div class="handles" ref={box}>
+    <div ref={box}>
       {levels.map((level) => (
-        <Handle key={level.label} chart={chart} level={level} />
+        <div key={level.label} class={`level ${level.token}-tone`}>
+          <Handle chart={chart} level={level} />
+        </div>
       ))}
     </div>
   );

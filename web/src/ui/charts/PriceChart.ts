@@ -1,24 +1,26 @@
 import {
   AreaSeries,
   CandlestickSeries,
-  createChart,
+  createChartEx,
   createSeriesMarkers,
   CrosshairMode,
+  defaultHorzScaleBehavior,
   HistogramSeries,
-  type IChartApi,
+  type IChartApiBase,
   type ISeriesApi,
   type ISeriesMarkersPluginApi,
   LineSeries,
   LineStyle,
   type SeriesType,
   type Time,
+  type TimeMark,
   type UTCTimestamp,
 } from "lightweight-charts";
 import { color } from "../theme";
 import { formatDay, formatShort } from "../format";
 import { Bands } from "./bands";
 import { Guides } from "./guides";
-import type { Level, Mark, Picture } from "./picture";
+import type { Mark, Picture } from "./picture";
 
 const DAY_SECONDS = 86_400;
 /** The scale stretches to a level this many widths of the fan beyond it. A half-typed price lies further. */
@@ -26,9 +28,18 @@ const FURTHEST_FANS = 1.5;
 const QUIET = { priceLineVisible: false, lastValueVisible: false };
 const timeOf = (day: number) => (day * DAY_SECONDS) as UTCTimestamp;
 
+/** The library's dates, each moved in from the edge that would cut it. Itself, it does that only where the data ends. */
+class DateAxis extends defaultHorzScaleBehavior() {
+  /** This is called with the labels just before they are drawn. */
+  override maxTickMarkWeight(marks: TimeMark[]) {
+    for (const mark of marks) mark.needAlignCoordinate = true;
+    return super.maxTickMarkWeight(marks);
+  }
+}
+
 /** Draws a `Picture`, with zoom and a crosshair. The only code that knows the chart library. */
 export class PriceChart {
-  private readonly chart: IChartApi;
+  private readonly chart: IChartApiBase<Time>;
   private series: ISeriesApi<SeriesType>[] = [];
   private markers?: ISeriesMarkersPluginApi<Time>;
   /** The library can't label prices near 1e-9, so it is given them times this power of ten. */
@@ -36,13 +47,14 @@ export class PriceChart {
   private readonly guides: Guides;
   /** The lowest and highest price of the fan. */
   private extent = [0, 0];
+  private isHeld = false;
   /** Called whenever a price may have moved on the screen. */
   onLayout = (): void => undefined;
 
   constructor(element: HTMLElement, onPoint: (day: number | undefined) => void) {
     const { fontFamily } = getComputedStyle(element);
     this.guides = new Guides(`600 11px ${fontFamily}`, () => this.onLayout());
-    this.chart = createChart(element, {
+    this.chart = createChartEx<Time, DateAxis>(element, new DateAxis(), {
       autoSize: true,
       // Its logo needs inline styles; the footer credits the library instead.
       layout: { attributionLogo: false, fontSize: 11, fontFamily },
@@ -103,15 +115,17 @@ export class PriceChart {
     );
   }
 
-  showLevels(levels: Level[]): void {
+  /** Stretch the scale to these prices, as soon as it isn't held. */
+  keepInSight(prices: number[]): void {
     const [low, high] = this.extent;
     const room = FURTHEST_FANS * (high - low);
-    this.guides.prices = levels.map(({ value, token }) => ({
-      value: value * this.scale,
-      color: color(token),
-      isInScale: value > low - room && value < high + room,
-    }));
-    this.guides.redraw();
+    const near = prices.filter((price) => price > low - room && price < high + room);
+    this.guides.prices = near.map((price) => price * this.scale);
+    if (!this.isHeld) this.guides.redraw();
+  }
+
+  paneSize(): { width: number; height: number } {
+    return this.chart.paneSize();
   }
 
   /** Pixels from the top. A price that is out of sight is put at the edge. */
@@ -125,6 +139,7 @@ export class PriceChart {
 
   /** While a level is dragged, the scale must not move under the finger. */
   holdScale(isHeld: boolean): void {
+    this.isHeld = isHeld;
     this.chart.priceScale("right").applyOptions({ autoScale: !isHeld });
   }
 

@@ -1,5 +1,6 @@
 import { adjust } from "../../../ui/selection";
-import { type Asked, askedQuestion, QUESTIONS } from "./asked";
+import type { ShownDay } from "../shown";
+import { askedOf, askedQuestion, type Ground, QUESTIONS } from "./asked";
 import { Option } from "./Option";
 import { Reach } from "./Reach";
 import { Trade } from "./Trade";
@@ -17,7 +18,7 @@ function choose(question: string, tab: HTMLElement) {
     tab.scrollIntoView({ block: "center", behavior: "smooth" });
 }
 
-export function Questions(asked: Asked) {
+export function Questions(basis: ShownDay & Ground) {
   const question = askedQuestion();
   const Answer = ANSWERS[question];
   return (
@@ -35,7 +36,7 @@ export function Questions(asked: Asked) {
         ))}
       </div>
       <div class="stack answer">
-        <Answer {...asked} />
+        <Answer {...askedOf(basis)} />
       </div>
     </>
   );

@@ -1,5 +1,5 @@
 /** The question that the address asks, and the prices in it. Each price is also a level on the chart. */
-import { batch, signal } from "@preact/signals";
+import { signal } from "@preact/signals";
 import { expectedMove } from "../../../forecasts/options";
 import type { Paths } from "../../../forecasts/paths";
 import { priceTouched, STOP_CHANCES, touchOdds } from "../../../forecasts/touches";
@@ -34,6 +34,7 @@ const STEPS = 30;
 
 /** A level that is being dragged. It reaches the address when let go: Safari allows few changes a second. */
 const dragged = signal<Partial<AskedPrices>>({});
+route.subscribe(() => (dragged.value = {}));
 
 /** What every question starts from, worked out once for a forecast. */
 export interface Ground {
@@ -79,7 +80,7 @@ export function askedNumber(name: string): number | undefined {
 }
 
 /** A saved plan that is still open stands in for the suggested trade. */
-export function askedPrices(shown: Shown, { suggested }: Ground): AskedPrices {
+function askedPrices({ shown, suggested }: ShownDay & Ground): AskedPrices {
   const plan = isLatest(shown) && planOf(shown.listing);
   const outcome = plan && planOutcome(plan, shown.prices);
   const { stop, target } = outcome && outcome.state === "open" ? outcome : suggested;
@@ -88,6 +89,9 @@ export function askedPrices(shown: Shown, { suggested }: Ground): AskedPrices {
   const given = names.map((name) => [name, dragged.value[name] ?? askedNumber(name) ?? usual[name]]);
   return Object.fromEntries(given) as AskedPrices;
 }
+
+/** The prices as they are this instant. A component that calls this is redrawn on each move of a drag. */
+export const askedOf = (basis: ShownDay & Ground): Asked => ({ ...basis, prices: askedPrices(basis) });
 
 /** Put numbers in the address. A box that is empty or can't be read stays so: no suggestion takes its place. */
 export function ask(numbers: Record<string, number | undefined>): void {
@@ -102,11 +106,7 @@ export function askPrices({ prices: { stop, target } }: Asked, changed: Partial<
 
 export function levelsOf(asked: Asked): Level[] {
   const { shown, ahead, paths, prices, step } = asked;
-  const onSettle = () =>
-    batch(() => {
-      if (Object.keys(dragged.value).length) askPrices(asked, dragged.value);
-      dragged.value = {};
-    });
+  const onSettle = () => Object.keys(dragged.value).length > 0 && askPrices(asked, dragged.value);
   return Object.entries(LEVELS).flatMap(([name, { question, label, token }]) => {
     const value = prices[name as PriceName];
     if (question !== askedQuestion() || !value) return [];
