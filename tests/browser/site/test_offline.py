@@ -83,6 +83,18 @@ def test_a_new_publish_is_picked_up_whole(page, publish, tmp_path):
     page.get_by_role("button", name="Refresh").click()
     expect(page.locator("tbody")).to_contain_text("THIRD")
 
+    # Nor does a new tab, which takes a new version at once, cost this one what is half done.
+    page.get_by_role("button", name="Paste a table").click()
+    page.get_by_role("dialog").get_by_role("textbox").first.fill("half done")
+    publish_only("FOURTH", 3)
+    tab = page.context.new_page()
+    tab.goto(host.url)
+    expect(tab.get_by_role("heading", level=1)).to_have_text("FOURTH")
+    expect(page.get_by_role("dialog").get_by_role("textbox").first).to_have_value("half done")
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Refresh").click()
+    expect(page.locator("tbody")).to_contain_text("FOURTH")
+
 
 def test_a_large_site_is_saved_only_when_asked(page, publish, tmp_path, monkeypatch):
     large = tmp_path / "large"

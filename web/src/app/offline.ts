@@ -23,6 +23,8 @@ const isOurs = () => Boolean(workers?.controller?.scriptURL.startsWith(`${scope}
 export const isReturnVisit = isOurs();
 
 let isTouched = false;
+/** This tab has told a newer version to take over. */
+let isSwitching = false;
 for (const type of ["pointerdown", "keydown", "change", "drop"])
   addEventListener(type, () => (isTouched = true), true);
 
@@ -64,7 +66,7 @@ function follow(registration: ServiceWorkerRegistration, worker: ServiceWorker |
     if (worker?.state === "redundant" && offline.value.stage === "saving")
       offline.value = { stage: "failed" };
     if (worker?.state !== "installed" || !registration.active) return;
-    const takeOver = () => worker.postMessage("take over");
+    const takeOver = () => ((isSwitching = true), worker.postMessage("take over"));
     if (isTouched && offline.value.stage !== "saving") update.value = takeOver;
     else takeOver();
   };
@@ -78,9 +80,11 @@ export async function saveOffline({ agreed = false } = {}): Promise<void> {
   const wasOurs = isOurs();
   let hasWorker = wasOurs;
   workers.oncontrollerchange = () => {
-    // Another version has taken over, and this page's files are gone with the old one.
-    if (hasWorker) location.reload();
-    else void report();
+    // Where another version has taken over, this page's files are gone with the old one. Still, it is not
+    // for another tab to cut short what someone is doing in this one.
+    if (!hasWorker) void report();
+    else if (isSwitching || !isTouched) location.reload();
+    else update.value = () => location.reload();
     hasWorker = true;
   };
   if (agreed || !wasOurs) offline.value = { stage: "saving" };

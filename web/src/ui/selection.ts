@@ -18,7 +18,7 @@ export const selected = computed((): Listing | undefined => {
   const opening = catalogue.value.opening ?? "";
   return (
     (last && findListing(last.symbol, last.from)) ??
-    starred.value[0] ??
+    starred.peek()[0] ?? // Not followed, or a look at another star in another tab would change this one.
     findListing(opening) ??
     findListing(opening, "sample") ??
     listings.value[0]
