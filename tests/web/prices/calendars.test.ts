@@ -4,7 +4,7 @@ import cases from "../../cases/calendars.json";
 
 test.each(cases.ahead)("the days after $last on $calendar", ({ calendar, last, dates, approximate }) => {
   const prices = { calendar, days: Int32Array.of(dayNumber(last)) };
-  expect(datesAhead(prices, dates.length)).toMatchObject({ dates, approximate });
+  expect(datesAhead(prices, dates.length)).toEqual({ days: dates.map(dayNumber), approximate });
 });
 
 test.each(Object.entries(cases.symbols))("%s names its calendar", (symbol, calendar) => {
@@ -21,5 +21,7 @@ test.each(cases.weeks)("an unknown exchange keeps its latest week: $name", ({ sp
       (day) => week[weekday(day)] === "1",
     ),
   );
-  expect(datesAhead({ calendar: "", days: Int32Array.from(days) }, next.length).dates).toEqual(next);
+  expect(datesAhead({ calendar: "", days: Int32Array.from(days) }, next.length).days).toEqual(
+    next.map(dayNumber),
+  );
 });

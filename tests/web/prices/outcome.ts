@@ -22,7 +22,7 @@ export async function outcome(file: File, options: ReadOptions = {}): Promise<Re
       messages: prices.repairs.map(({ message }) => message),
       notes: notesOnPrices(prices).map(({ message }) => message),
       calendar: prices.calendar,
-      ahead: datesAhead(prices, 20).dates,
+      ahead: datesAhead(prices, 20).days.map(isoDate),
     };
   } catch (error) {
     if (error instanceof ReadError) return { error: error.message, ask: error.question?.kind };

@@ -3,6 +3,8 @@
  * Options are priced as European ones on a share that pays no dividend.
  */
 
+import contract from "@spec/contract.json";
+import { dot } from "../support/matrices";
 import { normalChance, type Quantiles, returnAtScore } from "./distribution";
 
 /** Implied volatilities are quoted by the calendar, whatever days the market is open. */
@@ -10,6 +12,11 @@ const DAYS_A_YEAR = 365;
 const SCORES = Array.from({ length: 801 }, (_, step) => -8 + step / 50);
 const DENSITIES = SCORES.map((score) => Math.exp(-(score ** 2) / 2));
 const WHOLE = DENSITIES.reduce((sum, density) => sum + density);
+/** Each quantile's part in the expected move. The mean distance from the median is linear in them. */
+const MOVE_WEIGHTS = contract.levels.map((level) => {
+  const alone = contract.levels.map((other) => Number(other === level));
+  return average((score) => Math.sign(score) * returnAtScore(alone, score)) / average(Math.abs);
+});
 /** Of the log return to expiry. There a call costs all but a millionth of the share. */
 const WIDEST_SPREAD = 10;
 const HALVINGS = 40;
@@ -35,8 +42,7 @@ export function yearsBetween(origin: number, expiry: number): number {
  * close is priced by the average move, so this is the figure to set beside it.
  */
 export function expectedMove(quantiles: Quantiles): number {
-  const median = returnAtScore(quantiles, 0);
-  return average((score) => Math.abs(returnAtScore(quantiles, score) - median)) / average(Math.abs);
+  return dot(MOVE_WEIGHTS, quantiles);
 }
 
 export function yearlyVolatility(quantiles: Quantiles, years: number): number {

@@ -16,8 +16,6 @@ export const DAY_MS = 86_400_000;
 
 export interface DatesAhead {
   days: number[];
-  /** The same days, as yyyy-mm-dd. */
-  dates: string[];
   /** The exchange or its holidays are unknown, so these are just the weekdays on which it trades. */
   approximate: boolean;
 }
@@ -75,17 +73,17 @@ export function calendarOf(symbol: string, days: Int32Array): string {
 /** The next `count` trading dates after the last bar. */
 export function datesAhead(prices: Pick<Prices, "days" | "calendar">, count: number): DatesAhead {
   const recent = prices.days.subarray(-markets.recentRows);
-  const week = latestWeek(recent);
+  let week: boolean[] | undefined;
   const days: number[] = [];
   let approximate = false;
   for (let day = recent[recent.length - 1] + 1; days.length < count; day++) {
     const known = prices.calendar in CALENDARS && covers(prices.calendar, day);
-    if (known ? isSession(prices.calendar, day) : week[weekday(day)]) {
+    if (known ? isSession(prices.calendar, day) : (week ??= latestWeek(recent))[weekday(day)]) {
       days.push(day);
       approximate ||= !known;
     }
   }
-  return { days, dates: days.map(isoDate), approximate };
+  return { days, approximate };
 }
 
 /** An unknown exchange closes as the UTC day ends. */
