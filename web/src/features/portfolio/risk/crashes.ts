@@ -135,8 +135,10 @@ function placeOfLeast(values: Float64Array): number {
 /** The worst end for a stretch's start, and then the worst start for that end, with what is left of the holdings. */
 function deepened(paths: ValuePath[], { start }: Stretch, within: Stretch): Stretch & { left: number } {
   const later = new Float64Array(Math.min(LONGEST_STRETCH, within.end - start) + 1);
-  for (const { value, levels } of paths)
-    for (let at = 0; at < later.length; at++) later[at] += (value * levels[start + at]) / levels[start];
+  for (const { value, levels } of paths) {
+    const units = value / levels[start];
+    for (let at = 0; at < later.length; at++) later[at] += units * levels[start + at];
+  }
   const end = start + placeOfLeast(later);
   const from = Math.max(end - LONGEST_STRETCH, within.start);
   const earlier = new Float64Array(end - from + 1);

@@ -14,6 +14,8 @@ const LEVELS = [MAIN_LEVEL, 99];
 const STEPS_A_SCORE = 32;
 /** No rank among a hundred thousand draws lies further out. */
 const FARTHEST_SCORE = 4.5;
+/** As many as an outlook draws. Each takes 12 MB with the most holdings. */
+const HORIZONS_KEPT = 4;
 
 export interface Simulation {
   assets: Asset[];
@@ -58,28 +60,41 @@ function growthOf(asset: Asset, horizon: number, year: number): Float64Array {
   );
 }
 
-function growthAt(growth: Float64Array, score: number): number {
-  const place = (score + FARTHEST_SCORE) * STEPS_A_SCORE;
-  const step = place | 0;
-  return growth[step] + (place - step) * (growth[step + 1] - growth[step]);
+/** The asset's return in each draw, from the normal scores of its outcomes. */
+function returnsOf(growth: Float64Array, scores: Float32Array): Float32Array {
+  const returns = new Float32Array(scores.length);
+  for (let draw = 0; draw < scores.length; draw++) {
+    const place = (scores[draw] + FARTHEST_SCORE) * STEPS_A_SCORE;
+    const step = place | 0;
+    returns[draw] = growth[step] + (place - step) * (growth[step + 1] - growth[step]) - 1;
+  }
+  return returns;
 }
 
-export function riskAt({ assets, draws }: Simulation, stakes: Stake[], horizon: number): Risk {
-  const count = draws.scores[0].length;
+const keptReturns = new WeakMap<Draws, Map<number, Float32Array[]>>();
+
+/** Each asset's return in each draw. They are kept, since a what-if changes only the stakes. */
+function returnsAt({ assets, draws }: Simulation, horizon: number): Float32Array[] {
+  const kept = keptReturns.get(draws) ?? new Map<number, Float32Array[]>();
   const year = yearAmong(assets);
-  const followed = assets.map((asset, i) => ({
-    growth: growthOf(asset, horizon, year),
-    scores: draws.scores[i],
-  }));
+  const returns =
+    kept.get(horizon) ?? assets.map((asset, i) => returnsOf(growthOf(asset, horizon, year), draws.scores[i]));
+  kept.delete(horizon);
+  keptReturns.set(draws, new Map([...kept, [horizon, returns] as const].slice(-HORIZONS_KEPT)));
+  return returns;
+}
+
+export function riskAt(simulation: Simulation, stakes: Stake[], horizon: number): Risk {
+  const returns = returnsAt(simulation, horizon);
+  const count = returns[0].length;
+  const still = new Float32Array(count);
 
   /** Add the stake's change in each of the `chosen` draws to `sums`. */
   function add({ value, security, currency }: Stake, chosen: Int32Array, sums: Float64Array): void {
-    const [first, second] = [security, currency].flatMap((place) => followed[place ?? -1] ?? []);
-    if (!first || !value) return;
+    const [own, rate] = [security, currency].map((place) => returns[place ?? -1] ?? still);
     for (let at = 0; at < chosen.length; at++) {
       const draw = chosen[at];
-      const inRate = second ? growthAt(second.growth, second.scores[draw]) : 1;
-      sums[at] += value * (growthAt(first.growth, first.scores[draw]) * inRate - 1);
+      sums[at] += value * (own[draw] + rate[draw] * (1 + own[draw]));
     }
   }
 
