@@ -49,6 +49,11 @@ export interface Prices {
   liveRecord?: LiveStanding[];
 }
 
+/** Every array of the prices, each with a value for each day. */
+export function columnsOf({ days, open, high, low, close, adjClose, volume, otherColumns = {} }: Prices) {
+  return [days, open, high, low, close, adjClose, volume, ...Object.values(otherColumns)];
+}
+
 export interface LiveStanding {
   model: string;
   since: string;

@@ -60,6 +60,7 @@ export async function importFiles(files: File[], how: Circumstances = {}, option
     importing.value = { stage: "reading", name };
     const taking = isNameless ? reader.takeAsOne(sought || undefined) : reader.take(symbols);
     const [taken, { save }] = await Promise.all([taking, import("./saving")]);
+    worker.terminate(); // Its copy of the file goes before storing makes another.
     if (!taken.histories.length) return refuse(taken.refusals[0]);
     if (worker !== current) return;
     const retry = (answer: Join) => void importFiles(files, { ...how, join: answer }, options);

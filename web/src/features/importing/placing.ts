@@ -2,9 +2,8 @@
 import contract from "@spec/contract.json";
 import { checkLength } from "../../forecasts/windows";
 import { type Join, type Joined, JoinError, joinPrices } from "../../prices/joining";
-import type { Prices } from "../../prices/prices";
+import { columnsOf, type Prices } from "../../prices/prices";
 
-const COLUMNS = ["days", "open", "high", "low", "close", "adjClose", "volume"] as const;
 /** A few rows that start later than this after a symbol's last are not its next ones. */
 const LONGEST_GAP_DAYS = 31;
 
@@ -33,18 +32,13 @@ export interface Placing {
 
 const lastDay = ({ days }: Prices): number => days[days.length - 1];
 
-const columnsOf = (prices: Prices) => [
-  ...COLUMNS.map((name) => prices[name]),
-  ...Object.values(prices.otherColumns ?? {}),
-];
-
 function isSame(a: Prices, b: Prices): boolean {
   const [ours, theirs] = [a, b].map(columnsOf);
   return (
     a.currency === b.currency &&
     a.name === b.name &&
     a.days.length === b.days.length &&
-    ours.length === theirs.length &&
+    `${Object.keys(a.otherColumns ?? {})}` === `${Object.keys(b.otherColumns ?? {})}` &&
     ours.every((column, place) => column.every((value, row) => Object.is(value, theirs[place][row])))
   );
 }
@@ -117,6 +111,7 @@ export async function place(histories: Prices[][], around: Surroundings): Promis
     for (let copy = 1; ; copy++) {
       const symbol = copy > 1 ? `${name} (${copy})` : name;
       const stored = placed.get(symbol) ?? (await around.find(symbol));
+      if (stored && isSame(stored, fresh)) return void result.symbols.push(symbol);
       const earlier = stored ?? (copy === 1 ? base : undefined);
       const joined = earlier && tryJoin(earlier, fresh, copy === 1 ? around.join : "ask");
       if (earlier && !joined) continue;

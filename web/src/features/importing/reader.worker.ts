@@ -1,5 +1,5 @@
-import { expose } from "comlink";
-import type { Prices } from "../../prices/prices";
+import { expose, transfer } from "comlink";
+import { columnsOf, type Prices } from "../../prices/prices";
 import {
   type PriceBook,
   type Question,
@@ -77,7 +77,9 @@ const reader = {
         (error: unknown) => refusals.push(refusal(error)),
       );
     }
-    return { histories, refusals };
+    // Handed over, since a copy of a large file's rows would be the most that the tab ever holds.
+    const buffers = histories.flat().flatMap((prices) => columnsOf(prices).map(({ buffer }) => buffer));
+    return transfer({ histories, refusals }, [...new Set(buffers)]);
   },
 
   /** Nameless files, as the pieces of one history. It takes the name `symbol`, if there is one. */
