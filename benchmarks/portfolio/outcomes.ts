@@ -27,7 +27,7 @@ interface Input {
   /** Each is scored, laid over the site's own. */
   settings: Partial<Settings>[];
   /** A fall, as a share of the gross, whose odds on the way to the last horizon are scored. */
-  fall: number | null;
+  fall: number;
 }
 
 const HISTORICAL_DAYS = 500;
@@ -72,7 +72,7 @@ function outcomesOf({ day, currency, held }: Case, all: Record<string, History>,
     const simulation = { assets, draws: drawsOf(assets, day, settings) };
     return real.map((outcome, at) => {
       const { horizon, change } = outcome;
-      const outlook = input.fall && at === real.length - 1 ? outlookOf(simulation, stakes, horizon) : undefined;
+      const outlook = at === real.length - 1 ? outlookOf(simulation, stakes, horizon) : undefined;
       const risk = outlook?.risk ?? riskAt(simulation, stakes, horizon);
       const lowest = Math.min(...Array.from({ length: horizon }, (_, row) => changeOver(origin, origin + row + 1)));
       return {
@@ -81,7 +81,7 @@ function outcomesOf({ day, currency, held }: Case, all: Record<string, History>,
         chance: countBelow(risk.changes, change) / risk.changes.length,
         pinball: pinball(change, (level) => changeAt(risk, level)),
         over_shortfall: -change / risk.tails[0].shortfall,
-        ...(outlook && input.fall && { on_the_way: chanceOnTheWay(outlook, input.fall), fell: lowest < -input.fall }),
+        ...(outlook && { on_the_way: chanceOnTheWay(outlook, input.fall), fell: lowest < -input.fall }),
       };
     });
   });

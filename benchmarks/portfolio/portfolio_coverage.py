@@ -25,6 +25,7 @@ from tickercast.prices.prices import Prices
 from tickercast.registry.predictors import Opener
 
 FIRST, SPLIT, LAST = map(pd.Timestamp, ("2006-01-01", "2020-01-01", "2030-01-01"))
+AFTER_CRASH = pd.Timestamp("2020-03-24")
 HORIZONS = [1, 5, 20, 60]
 FORECAST_DAYS = [1, 5, 7, 20, 29, 60, 87]
 """The horizons, and the days that a coin lives through in each."""
@@ -174,11 +175,12 @@ def show_coverage(outcomes: pd.DataFrame, *by: str) -> None:
     show(pd.DataFrame(rows))
 
 
-def show_falls(outcomes: pd.DataFrame) -> None:
+def show_falls(outcomes: pd.DataFrame, *by: str) -> None:
     scored = outcomes.dropna(subset="on_the_way").astype({"fell": float})
-    groups = scored.groupby(pd.cut(scored["on_the_way"], [0, 0.1, 0.2, 0.3, 1], include_lowest=True))
+    odds = pd.cut(scored["on_the_way"], [0, 0.1, 0.2, 0.3, 1], include_lowest=True)
+    groups = scored.groupby([*by, odds.rename(f"Down {FALL:.0%} within {HORIZONS[-1]} days")])
     table = groups.agg(cases=("fell", "size"), stated=("on_the_way", "mean"), happened=("fell", "mean"))
-    show(table.round(3).rename_axis(f"Down {FALL:.0%} within {HORIZONS[-1]} days").reset_index())
+    show(table.round(3).reset_index())
 
 
 def show_stand_ins(histories: dict[str, Any]) -> None:
@@ -191,24 +193,27 @@ def show_stand_ins(histories: dict[str, Any]) -> None:
 @click.command(help=__doc__)
 @click.argument("panel", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--cases", default=1400, help="Of each size.")
-@click.option("--choose", multiple=True, help="""Settings to try before 2020, such as '{"fall": 1.2}'.""")
+@click.option("--choose", multiple=True, help="""Settings to try before 2020, such as '{"steepness": 1}'.""")
 @click.option("--cache", default=tempfile.gettempdir(), type=Path, help="Where the forecasts are kept.")
 def main(panel: Path, cases: int, choose: tuple[str, ...], cache: Path) -> None:
     logging.disable(logging.WARNING)  # the cleaner's notes on each symbol
     prepared = cached(cache, panel, cases, *((FIRST, SPLIT) if choose else (SPLIT, LAST)))
     settings = [{"draws": CHOOSING_DRAWS} | json.loads(text) for text in choose] or [{}]
-    given = prepared | {"horizons": HORIZONS, "settings": settings, "fall": None if choose else FALL}
-    about = pd.DataFrame(prepared["cases"])[["kind", "size"]]
+    given = prepared | {"horizons": HORIZONS, "settings": settings, "fall": FALL}
+    about = pd.DataFrame(prepared["cases"])[["kind", "size", "day"]]
     outcomes = in_typescript("outcomes.ts", given).join(about, on="case")
     print(f"{len(about):,} portfolios of {len(prepared['histories']) - 2} symbols")
     if choose:
         outcomes["setting"] = [choose[index] for index in outcomes["setting"]]
         show_coverage(outcomes, "setting")
         show_coverage(outcomes, "horizon", "setting")
+        show_falls(outcomes, "setting")
         return
     show_coverage(outcomes, "size", "horizon")
     show_coverage(outcomes, "kind")
     show_falls(outcomes)
+    print(f"\nWithout the origins before {AFTER_CRASH:%F}, in or just before the crash of 2020:")
+    show_falls(outcomes[outcomes["day"] >= day_numbers(pd.DatetimeIndex([AFTER_CRASH]))[0]])
     show_stand_ins(prepared["histories"])
 
 

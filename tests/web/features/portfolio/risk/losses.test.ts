@@ -15,7 +15,7 @@ import { asset, MONDAY, noise, stakesOf, together, weekdays } from "../madeUp";
 vi.setConfig({ testTimeout: 60_000 });
 
 const SEEDED = { seed: 7, numRuns: 8 };
-const EVEN = { ...SETTINGS, fall: 1, halfLife: Infinity };
+const EVEN = { ...SETTINGS, steepness: 0, halfLife: Infinity };
 
 const simulated = (assets: Asset[], settings = SETTINGS) => ({
   assets,
@@ -101,6 +101,16 @@ describe("the total", () => {
   test("falls further than it rises, since holdings fall together", () => {
     const risk = oneDay(together(10, 0.3).map((own) => asset(own)));
     expect(-changeAt(risk, 0.02) / changeAt(risk, 0.98)).toBeGreaterThan(1.02);
+  });
+
+  test("has everyday losses no larger than the past shows, and a crash that spares few", () => {
+    const assets = together(30, 0.3).map((own) => asset(own));
+    const [risk, plain] = [SETTINGS, { ...SETTINGS, steepness: 0 }].map((each) =>
+      oneDay(assets, undefined, each),
+    );
+    expect(changeAt(risk, 0.25) / changeAt(plain, 0.25)).toBeLessThan(1);
+    expect(changeAt(plain, 0.01) / (30_000 * walked(0.01, 1))).toBeLessThan(0.65);
+    expect(changeAt(risk, 0.01) / (30_000 * walked(0.01, 1))).toBeGreaterThan(0.8);
   });
 
   test("gives a hedge a negative part", () => {

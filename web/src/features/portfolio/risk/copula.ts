@@ -8,8 +8,8 @@ export const SETTINGS = {
   draws: 10_000,
   /** Student's degrees of freedom. The fewer, the more often assets have their wildest days together. */
   freedom: 10,
-  /** How many times as much the shared move counts when it is a fall. */
-  fall: 1.4,
+  /** How fast a shared fall deepens past an ordinary one. The steepest that cost no pinball loss. */
+  steepness: 1.5,
   /** In days, of the weights of past returns. */
   halfLife: 125,
   seed: 1,
@@ -25,6 +25,8 @@ export interface Draws {
   span: number;
 }
 
+/** In spreads. Up to here assets fall together just as their past shows. */
+const ORDINARY_FALL = 1;
 /** Draws are ranked by counting them into this many bins, which is far quicker than sorting. */
 const BINS = 2 ** 16;
 
@@ -37,7 +39,6 @@ function luckOf({ draws, freedom, seed }: Settings) {
   const shocks: Float64Array[] = [];
   return {
     wildness: Float64Array.from({ length: draws }, () => 1 / Math.sqrt(variance())),
-    shared: column(),
     scoresByRank: Float32Array.from({ length: draws }, (_, rank) => scoreOfRank(rank, draws)),
     shocks(count: number) {
       while (shocks.length < count) shocks.push(column());
@@ -59,7 +60,10 @@ function scoresByRank(values: Float64Array, scores: Float32Array): Float32Array 
   return ranked;
 }
 
-/** A Student-t copula whose shared move counts for more in a fall, so that correlations rise there. */
+/**
+ * A Student-t copula whose shared move deepens in a large fall, so that correlations rise there. Deepening
+ * every fall would overstate the everyday losses, and still leave a crash too mild.
+ */
 function draw({ loadings, root }: Correlations, settings: Settings): Float32Array[] {
   const luck = lucks.get(settings) ?? luckOf(settings);
   lucks.set(settings, luck);
@@ -69,7 +73,9 @@ function draw({ loadings, root }: Correlations, settings: Settings): Float32Arra
   const alone = loadings.map((loading) => Math.sqrt(Math.max(1 - loading ** 2, 0)));
   const own = new Float64Array(root.length);
   for (let at = 0; at < settings.draws; at++) {
-    const shared = luck.shared[at] * (luck.shared[at] < 0 ? settings.fall : 1);
+    // The shared move takes each rank once, so that luck leaves out none of its few deep falls.
+    const score = luck.scoresByRank[at];
+    const shared = score - settings.steepness * Math.max(-score - ORDINARY_FALL, 0) ** 2;
     for (let i = 0; i < rows.length; i++) {
       own[i] = shocks[i][at];
       // Written out, since `dot` sees arrays of every kind and is slower for it.

@@ -25,8 +25,8 @@ export function Method({ analysis: { scenarios }, horizon }: { analysis: Analysi
           {reach < horizon &&
             `It sees ${plural(reach, "trading day")} ahead, and its range is widened from there. `}
           {formatNumber(scores[0].length)} outcomes are then drawn, in which holdings move together
-          {days.length > 0 && ` as they have since ${formatDay(days[0])}`}, and more so in a fall. The two
-          losses are the value at risk at 95% and at 99%.
+          {days.length > 0 && ` as they have since ${formatDay(days[0])}`}, and more so in a large fall. The
+          two losses are the value at risk at 95% and at 99%.
         </p>
         <p class="muted">
           A crash is replayed on what you hold today, with dividends where the prices include them. Press one
