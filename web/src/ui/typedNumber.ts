@@ -1,14 +1,19 @@
 /** Numbers as people type them into a box, with either decimal mark. Every box on the site reads through here. */
 import { type Mark, markOf, markVotes, toNumber } from "../prices/read/numbers";
 
+/** Made once, since boxes are filled on every move of a drag, and a formatter costs a hundred uses. */
+const [DEVICE, DIGITS] = [
+  new Intl.NumberFormat(),
+  new Intl.NumberFormat("en-US", { useGrouping: false, maximumSignificantDigits: 15 }),
+];
+
 /** The mark on this device's keypad. */
-export const keypadMark = (locale?: string): Mark => ((0.5).toLocaleString(locale).includes(",") ? "," : ".");
+export const keypadMark = (locale?: string): Mark =>
+  (locale ? new Intl.NumberFormat(locale) : DEVICE).format(0.5).includes(",") ? "," : ".";
 
 /** A number as it would be typed on this device, to put in a box. */
 export const asTyped = (value: number, locale?: string): string =>
-  value
-    .toLocaleString("en-US", { useGrouping: false, maximumSignificantDigits: 15 })
-    .replace(".", keypadMark(locale));
+  DIGITS.format(value).replace(".", keypadMark(locale));
 
 interface Hints {
   /** A number of about the size expected, such as the last price. */

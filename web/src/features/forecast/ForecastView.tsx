@@ -23,7 +23,7 @@ import { Details } from "./Details";
 import { DirectionCard } from "./DirectionCard";
 import { FanChart } from "./FanChart";
 import { Headline } from "./Headline";
-import { askedOf, type Ground, groundOf, levelsOf } from "./questions/asked";
+import { type Ground, groundOf, levelsOf } from "./questions/asked";
 import { SaveButtons } from "./SaveButtons";
 import type { Shown, ShownDay } from "./shown";
 import { useRecord } from "./useRecord";
@@ -81,7 +81,7 @@ function Answers({
     return quantiles[0].length ? groundOf(shown, pathsOf(quantiles, shown.prices, shown.origin)) : undefined;
   }, [shown]);
   const basis = ground && !miss ? { shown, ahead, ...ground } : undefined;
-  const levelsNow = () => (basis ? levelsOf(askedOf(basis)) : []);
+  const levelsNow = () => (basis ? levelsOf(basis) : []);
   return (
     <>
       {ground && <DateControl shown={shown} ahead={ahead} />}

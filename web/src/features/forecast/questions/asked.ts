@@ -32,9 +32,24 @@ export type AskedPrices = Record<PriceName, number>;
 /** A month's expected move is cut into at least this many steps of a drag. */
 const STEPS = 30;
 
+/** The answer follows a drag this often. Faster figures can't be read, and would hold the line back on a slow phone. */
+const ANSWER_EVERY_MS = 150;
+
 /** A level that is being dragged. It reaches the address when let go: Safari allows few changes a second. */
 const dragged = signal<Partial<AskedPrices>>({});
-route.subscribe(() => (dragged.value = {}));
+/** The same, as the answer last took it. */
+const answered = signal<Partial<AskedPrices>>({});
+let catchingUp: ReturnType<typeof setTimeout> | undefined;
+route.subscribe(() => (dragged.value = answered.value = {}));
+
+function drag(name: PriceName, price: number): void {
+  if (dragged.peek()[name] === price) return;
+  dragged.value = { [name]: price };
+  catchingUp ??= setTimeout(() => {
+    catchingUp = undefined;
+    answered.value = dragged.peek();
+  }, ANSWER_EVERY_MS);
+}
 
 /** What every question starts from, worked out once for a forecast. */
 export interface Ground {
@@ -80,18 +95,20 @@ export function askedNumber(name: string): number | undefined {
 }
 
 /** A saved plan that is still open stands in for the suggested trade. */
-function askedPrices({ shown, suggested }: ShownDay & Ground): AskedPrices {
+function askedPrices({ shown, suggested }: ShownDay & Ground, moved: Partial<AskedPrices>): AskedPrices {
   const plan = isLatest(shown) && planOf(shown.listing);
   const outcome = plan && planOutcome(plan, shown.prices);
   const { stop, target } = outcome && outcome.state === "open" ? outcome : suggested;
   const usual = { ...suggested, stop, target };
   const names = Object.keys(LEVELS) as PriceName[];
-  const given = names.map((name) => [name, dragged.value[name] ?? askedNumber(name) ?? usual[name]]);
+  const given = names.map((name) => [name, moved[name] ?? askedNumber(name) ?? usual[name]]);
   return Object.fromEntries(given) as AskedPrices;
 }
 
-/** The prices as they are this instant. A component that calls this is redrawn on each move of a drag. */
-export const askedOf = (basis: ShownDay & Ground): Asked => ({ ...basis, prices: askedPrices(basis) });
+export const askedOf = (basis: ShownDay & Ground): Asked => ({
+  ...basis,
+  prices: askedPrices(basis, answered.value),
+});
 
 /** Put numbers in the address. A box that is empty or can't be read stays so: no suggestion takes its place. */
 export function ask(numbers: Record<string, number | undefined>): void {
@@ -104,13 +121,15 @@ export function askPrices({ prices: { stop, target } }: Asked, changed: Partial<
   ask(askedQuestion() === "trade" ? { stop, target, ...changed } : changed);
 }
 
-export function levelsOf(asked: Asked): Level[] {
+/** The levels on the chart. A component that calls this is redrawn on each move of a drag. */
+export function levelsOf(basis: ShownDay & Ground): Level[] {
+  const asked = { ...basis, prices: askedPrices(basis, dragged.value) };
   const { shown, ahead, paths, prices, step } = asked;
   const onSettle = () => Object.keys(dragged.value).length > 0 && askPrices(asked, dragged.value);
   return Object.entries(LEVELS).flatMap(([name, { question, label, token }]) => {
     const value = prices[name as PriceName];
     if (question !== askedQuestion() || !value) return [];
-    const onMove = (moved: number) => (dragged.value = { [name]: rounded(moved, step) });
+    const onMove = (moved: number) => drag(name as PriceName, rounded(moved, step));
     const remark = `hit ${formatChance(touchOdds(paths, value, ahead.horizon))} of the time`;
     return { label, token, value, remark, text: formatMoney(value, "", shown.close), step, onMove, onSettle };
   });
