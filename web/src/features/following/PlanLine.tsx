@@ -17,7 +17,7 @@ export function PlanLine({ listing, plan, prices }: { listing: Listing; plan: Sa
     <li>
       <p>
         <a href={href("forecast", { ...paramsOf(listing), ask: "trade", ...asked })}>
-          {listing.symbol}, planned to {formatDay(dayOf(plan.until), { year: false })}
+          {listing.symbol}, planned to {formatDay(dayOf(plan.until))}
         </a>
         . {outcomeInWords(outcome, prices)}
       </p>

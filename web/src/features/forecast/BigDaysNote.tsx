@@ -5,7 +5,7 @@ import { Dialog } from "../../ui/Dialog";
 import { dayOf, formatDay, isoDate } from "../../ui/format";
 import { useForm } from "../../ui/useForm";
 import { reportInWords } from "../following/words";
-import { markedDayInWords, markedDays, reportsAhead } from "./markedDays";
+import { canReport, markedDayInWords, markedDays, reportsAhead } from "./markedDays";
 import { isLatest, type Shown, type ShownDay } from "./shown";
 import { shortDay } from "./words";
 
@@ -69,9 +69,6 @@ function EarningsForm({ shown, next, onClose }: { shown: Shown; next?: Report; o
     </Dialog>
   );
 }
-
-/** Indices, currencies, futures and coins report no earnings. */
-const canReport = ({ prices }: Shown) => !prices.calendar.startsWith("24/") && !/^\^|=/.test(prices.symbol);
 
 /** What the marks on the chart are, and the way to give the next earnings date. */
 export function BigDaysNote({ shown, ahead }: ShownDay) {

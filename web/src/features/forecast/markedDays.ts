@@ -13,6 +13,10 @@ export interface MarkedDay {
   report?: Report;
 }
 
+/** Indices, currencies, futures and coins report no earnings. */
+export const canReport = ({ prices }: Shown): boolean =>
+  !prices.calendar.startsWith("24/") && !/^\^|=/.test(prices.symbol);
+
 /** A report after the close moves the day after its date. */
 const dayMoved = (date: string, { time }: Report): number => dayNumber(date) + Number(time === "after");
 
@@ -39,14 +43,14 @@ export const nameOf = ({ report }: MarkedDay): string =>
   !report ? "Big day?" : report.first === report.last ? "Earnings" : "Earnings?";
 
 export function markedDayInWords(
-  { model }: Shown,
+  shown: Shown,
   { day, size, report }: MarkedDay,
 ): [what: string, effect: string] {
   const what = report
     ? reportInWords(report)
     : `A big day is likely around ${formatDay(day, { year: false })}.`;
   if (!size) {
-    const takesDates = "coming_reports" in model.card.inputs;
+    const takesDates = "coming_reports" in shown.model.card.inputs;
     return [
       what,
       takesDates
@@ -55,5 +59,6 @@ export function markedDayInWords(
     ];
   }
   const effect = `The range allows for ${formatNumber(size, 1)} times an ordinary day's move`;
-  return [what, report ? `${effect}.` : `${effect}, going by the rhythm of past big days, such as earnings.`];
+  const example = canReport(shown) ? ", such as earnings" : "";
+  return [what, report ? `${effect}.` : `${effect}, going by the rhythm of past big days${example}.`];
 }

@@ -70,7 +70,7 @@ function Verdict({ asked, option, value }: { asked: Asked; option: Contract; val
           even > 0 &&
           `A seller ends ahead ${isPut ? "above" : "below"} ${price(even)}: ${formatChance(1 - endsBeyond(asked, option, even))} of the time. `}
         {verdict === "cheap"
-          ? "That is unusual: check the expiry, the earnings date and the last price."
+          ? "Options are seldom cheap, so check the expiry, the earnings date and the last price."
           : "Options usually cost more than the move that follows. That is a seller's pay for the rare large loss."}
       </p>
     </div>
