@@ -7,15 +7,14 @@ Train to the painted result; the recipe is timed in classic_regression.html. Eac
 import argparse
 import json
 import shutil
-import tempfile
 from pathlib import Path
 from statistics import median
 
 import numpy as np
 import pandas as pd
 from hosting import Line, hosted
-from playwright.sync_api import Page, sync_playwright
-from visits import FLAGS, HERE, TFJS, TRAIN
+from playwright.sync_api import Page
+from visits import HERE, TFJS, TRAIN, chromium
 
 from tickercast.publishing.built import built_site
 
@@ -72,11 +71,10 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--epochs", type=int, default=100, help="of the classic recipe")
     asked = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        folder = shutil.copytree(built_site(), Path(scratch) / "site")
+    with chromium() as (browser, scratch):
+        folder = shutil.copytree(built_site(), scratch / "site")
         for file in [HERE / "classic_regression.html", *(f for each in PEER_FILES for f in TFJS.glob(each))]:
             shutil.copy(file, folder)
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
         page = browser.new_page(service_workers="block", viewport={"width": 1440, "height": 900})
         with hosted(folder, Line("loopback")) as address:
             ours = lab(page, address, asked.file, asked.backend, asked.runs)

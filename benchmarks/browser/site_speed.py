@@ -7,38 +7,26 @@ also counts the bytes that the first forecast loads from a site of one symbol, a
 
 import gzip
 import json
-import os
 import shutil
 import sys
-import tempfile
 from pathlib import Path
 from statistics import median
 from urllib.parse import urlsplit
 
-import numpy as np
 import pandas as pd
 from hosting import Line, hosted
-from playwright.sync_api import Browser, sync_playwright
-from visits import FLAGS, HERE, TFJS, VERDICT, go, pose_as_gpu, shows, visit
+from made_up import made_up
+from playwright.sync_api import Browser
+from visits import HERE, TFJS, VERDICT, chromium, go, pose_as_gpu, shows, visit
 
 from tickercast import registry
 from tickercast.api.publish import publish
 from tickercast.forecasts.windows import log_bars, windows
-from tickercast.prices.prices import COLUMNS, Prices
 from tickercast.publishing.built import CATALOGUE, built_site
 
 PEER_FILES = ("tfjs/dist/tf.min.js", "tfjs-vis/dist/*.umd.min.js", "tfjs-backend-wasm/dist/*wasm.min.js")
 LINES = (Line("loopback"), Line("4G (9 Mbit/s, 60 ms)", 9, 0.06), Line("3G (1.6 Mbit/s, 150 ms)", 1.6, 0.15))
 RUNS = 3
-
-
-def made_up(symbol: str, rows: int, end: pd.Timestamp, seed: int) -> Prices:
-    random = np.random.default_rng(seed)
-    close = 100 * np.exp((0.012 * random.standard_t(5, rows)).cumsum())
-    wicks = np.exp(0.01 * random.random((2, rows)))
-    columns = [close * wicks[0] / wicks[1], close * wicks[0], close / wicks[1], close, close, 1e6 * wicks[0]]
-    dates = pd.bdate_range(end=end, periods=rows, name="date")
-    return Prices(symbol, pd.DataFrame(dict(zip(COLUMNS, columns, strict=True)), index=dates))
 
 
 def cold(browser: Browser, folder: Path) -> None:
@@ -105,7 +93,5 @@ def views(browser: Browser, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        os.environ |= {"TICKERCAST_HOME": f"{scratch}/home", "TICKERCAST_OFFLINE": "1"}
-        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
-        {"cold": cold, "views": views}[sys.argv[1]](chromium, Path(scratch) / "site")
+    with chromium() as (browser, scratch):
+        {"cold": cold, "views": views}[sys.argv[1]](browser, scratch / "site")

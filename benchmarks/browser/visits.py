@@ -1,8 +1,13 @@
-"""What the browser benchmarks share: Chromium's flags, a timed visit, and a GPU that passes for real."""
+"""What the browser benchmarks share: Chromium, a timed visit, and a GPU that passes for real."""
 
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Browser, Page
+from playwright.sync_api import Browser, Page, sync_playwright
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
@@ -43,6 +48,14 @@ TRAIN = """(button) => new Promise((done) => {
   }).observe(status, { attributeFilter: ["aria-busy"] });
   button.click();
 })"""
+
+
+@contextmanager
+def chromium() -> Iterator[tuple[Browser, Path]]:
+    """A browser that reaches only loopback, and a scratch folder that also holds the home."""
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        os.environ |= {"TICKERCAST_HOME": f"{scratch}/home", "TICKERCAST_OFFLINE": "1"}
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS), Path(scratch)
 
 
 def visit(browser: Browser, address: str) -> tuple[Page, float]:
