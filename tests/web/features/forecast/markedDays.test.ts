@@ -7,12 +7,18 @@ import type { Report } from "../../../../web/src/prices/prices";
 const LAST = dayNumber("2024-03-01");
 const friday: Report = { first: "2024-03-08", last: "2024-03-08", time: "after" };
 
-function told(earnings: Report[], bigDays: object[], horizon = 20): string[] {
+function told(earnings: Report[], bigDays: object[], horizon = 20, calendar = "XNYS"): string[] {
   const days = Array.from({ length: 40 }, (_, i) => ({ day: LAST + 1 + i })).filter(
     ({ day }) => weekday(day) < 5,
   );
   const model = { card: { inputs: {} } };
-  const shown = { prices: { days: [LAST], earnings }, origin: 0, days, bigDays, model } as unknown as Shown;
+  const shown = {
+    prices: { symbol: "A", calendar, days: [LAST], earnings },
+    origin: 0,
+    days,
+    bigDays,
+    model,
+  } as unknown as Shown;
   return markedDays(shown, horizon).map(
     (marked) => `${nameOf(marked)} +${marked.day - LAST}: ${markedDayInWords(shown, marked).join(" ")}`,
   );
@@ -35,4 +41,10 @@ test("a big day that only the rhythm suggests, or an estimated report, is worded
     expect.stringMatching(/^Big day\? \+4: A big day is likely around 5 Mar/),
     expect.stringMatching(/^Earnings\? \+17: Earnings expected between 18 Mar and 22 Mar/),
   ]);
+});
+
+test("a coin's big day is not put down to earnings", () => {
+  const words = (calendar: string) => told([], [{ day: LAST + 4, size: 1.6 }], 20, calendar)[0];
+  expect(words("XNYS")).toContain("earnings");
+  expect(words("24/7")).not.toContain("earnings");
 });
