@@ -10,7 +10,7 @@ from tickercast import library, registry
 from tickercast.api.forecast import require_symbols
 from tickercast.api.promote import promote_pooled_if_earned
 from tickercast.forecasts.contract import MIN_ROWS
-from tickercast.judge import score_model
+from tickercast.judge.track_record import score_model
 from tickercast.library import PricesLike
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import Prices

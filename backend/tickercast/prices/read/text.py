@@ -30,11 +30,12 @@ _INVISIBLE = "\x1c\x1d\x1e\x1f\x85\ufeff"
 def decoded(file: IO[bytes], start: bytes, encoding: str | None = None) -> TextIO:
     """Open a binary file as text.
 
-    `start` is the file's first bytes. Its long runs of digits are cut, as they would drown the letters.
+    `start` is the file's first bytes. Its long runs of ASCII are cut, as digits would drown the letters. If
+    that is all there is, none is left, which spares chardet loading its tables.
     """
     import chardet  # noqa: PLC0415 (slow to import, and frames, Parquet and the store need none)
 
-    letters = re.sub(rb"([\t-~]{8})[\t-~]+([\t-~]{8})", rb"\1\2", start)
+    letters = re.sub(rb"\A[\t-~]++\Z|([\t-~]{8})[\t-~]+([\t-~]{8})", rb"\1\2", start)
     encoding = encoding or chardet.detect(letters, include_encodings=VOCABULARY["encodings"])["encoding"]
     try:
         return io.TextIOWrapper(file, encoding or "utf-8", errors="replace")
