@@ -35,4 +35,4 @@ def _trunk_with_shortcut(days: Any, units: Units) -> Any:
     return HEAD_GAIN * keras.ops.concatenate([trunk(days, units), days[:, -1]], axis=1)
 
 
-FAMILY = Family(_trunk_with_shortcut, (256, 128, 128, 64), window=64, epochs=12, rate=2e-3, any_length=True)
+FAMILY = Family(_trunk_with_shortcut, (256, 128, 128, 64), window=64, epochs=25, rate=1e-3, any_length=True)

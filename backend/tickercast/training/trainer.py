@@ -1,6 +1,7 @@
 """One network's optimiser and compiled steps. Features are worked out once, not in every epoch."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import keras
 import numpy as np
@@ -42,7 +43,9 @@ class Trainer:
         self._learned = [place for place, one in enumerate(model.variables) if id(one) in map(id, learned)]
         self.optimizer = Adam(learned)
         self._variables = [*(variable.value for variable in model.variables), *self.optimizer.variables]
-        self.untrained = self.state()
+        frozen = {id(variable.value) for variable in self._base.variables} if self._base else set()
+        self._changing = [place for place, one in enumerate(self._variables) if id(one) not in frozen]
+        self.untrained = [variable.numpy() for variable in self._variables]
         days = model.get_layer("trunk").input_shape[1:]
         bars = tf.TensorSpec(model.inputs[0].shape)
         self._features = tf.function(self._features_of, [bars], autograph=False)
@@ -51,11 +54,13 @@ class Trainer:
         self._any_length = days[0] is None
 
     def state(self) -> State:
-        return [variable.numpy() for variable in self._variables]
+        return _with(self.untrained, {place: self._variables[place].numpy() for place in self._changing})
 
     def restore(self, state: State) -> None:
-        for variable, value in zip(self._variables, state, strict=True):
-            variable.assign(value)
+        if len(state) != len(self._variables):
+            raise ValueError("The state is another network's.")
+        for place in self._changing:
+            self._variables[place].assign(state[place], read_value=False)
 
     def examples(self, prices: Prices, extras: Sequence[ExtraSeries], rows: range) -> Examples:
         """An example for each of `rows` but the last, whose targets end with them."""
@@ -78,19 +83,18 @@ class Trainer:
         """One pass. Gives its loss, and the state with the mean weights of its steps, which is less noisy."""
         order = random.permutation(len(examples.days))
         batches = np.resize(order, (-(-len(order) // BATCH), BATCH))
-        losses = []
-        totals: dict[int, Floats] = {place: np.zeros((), np.float32) for place in self._learned}
+        totals: list[Any] = [0] * (1 + len(self._learned))
         for batch in batches:
-            losses.append(self.step(examples.take(batch), random))
-            totals = {place: total + self._variables[place].numpy() for place, total in totals.items()}
-        means = {place: total / len(batches) for place, total in totals.items()}
-        return float(np.mean(losses)), [means.get(place, value) for place, value in enumerate(self.state())]
+            totals = list(map(np.add, totals, self.step(examples.take(batch), random)))
+        loss, *means = (total / len(batches) for total in totals)
+        return float(loss), _with(self.state(), dict(zip(self._learned, means, strict=True)))
 
-    def step(self, batch: Examples, random: np.random.Generator) -> float:
+    def step(self, batch: Examples, random: np.random.Generator) -> list[Floats]:
+        """Learn from one batch. Gives its loss and then the new weights, which are slow to read one by one."""
         if self._any_length:
             days = int(FEWEST_DAYS / (1 - random.random()))
             batch = batch._replace(days=batch.days[:, -days:])
-        return float(self._step(batch))
+        return [result.numpy() for result in self._step(batch)]
 
     def mean_loss(self, examples: Examples) -> float:
         return float(self.losses(examples, self.corrections(examples)).mean())
@@ -118,11 +122,15 @@ class Trainer:
         spreads = self.model.get_layer("filter")(bars)
         return self.model.get_layer("features")(bars, spreads), spreads
 
-    def _descend(self, examples: Examples) -> tf.Tensor:
+    def _descend(self, examples: Examples) -> list[tf.Tensor]:
         with tf.GradientTape() as tape:
             loss = self.loss(examples, self.correction(examples, training=True))
         self.optimizer.descend(tape, loss)
-        return loss
+        return [loss, *(self._variables[place].read_value() for place in self._learned)]
+
+
+def _with(state: State, changes: dict[int, Floats]) -> State:
+    return [changes.get(place, value) for place, value in enumerate(state)]
 
 
 def _specs(batch: int | None, days: tuple[int | None, int]) -> Examples:
