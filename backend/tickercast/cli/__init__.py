@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import logging
 import os
 import sys
@@ -68,6 +69,8 @@ class Commands(click.Group):
 def _take_over_process() -> None:
     """Settings for the whole process, which a command may choose and a library may not."""
     os.environ["KERAS_BACKEND"] = "tensorflow"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # The locale's may lack a symbol's letters.
     # NumPy and SciPy would each start a thread a core, which spin at first and get no large sum to share.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make a million lasting objects. Sweeping them, then and at exit, costs a sixth of a short run.

@@ -90,7 +90,7 @@ class Trainer:
         return float(loss), _with(self.state(), dict(zip(self._learned, means, strict=True)))
 
     def step(self, batch: Examples, random: np.random.Generator) -> list[Floats]:
-        """Learn from one batch. Gives its loss and then the new weights, which are slow to read one by one."""
+        """Learn from one batch. Gives its loss and then the new weights, which are slow to read singly."""
         if self._any_length:
             days = int(FEWEST_DAYS / (1 - random.random()))
             batch = batch._replace(days=batch.days[:, -days:])

@@ -179,3 +179,17 @@ def test_a_doubtful_last_price_is_told_beside_the_forecast_in_every_format(tmp_p
 
     assert note.message in run("forecast", file).stdout
     assert run("forecast", file, "--format", "csv").stderr.count(note.message) == 1
+
+
+def test_a_forecast_imports_nothing_that_only_other_work_needs(tmp_path):
+    made_up_prices().bars.to_parquet(file := tmp_path / "DEMO.parquet")
+    _, modules = started("forecast", file, "--format", "csv")
+    assert not modules & {"joblib", "tenacity", "filelock", "tqdm", "chardet", "tickercast.judge.tally"}
+
+
+def test_output_is_utf_8_whatever_the_locale(tmp_path, monkeypatch):
+    made_up_prices().bars.assign(symbol="贵州茅台").to_csv(file := tmp_path / "prices.csv")
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    command = [sys.executable, "-c", "from tickercast.cli import main; main()", "forecast", file]
+    for form in ("csv", "table"):
+        assert "贵州茅台" in subprocess.check_output([*command, "--format", form]).decode()

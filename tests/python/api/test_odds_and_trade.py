@@ -116,7 +116,9 @@ def test_an_option_s_table_warns_that_options_cost_more_and_of_far_strikes(file)
     near, far = (run("odds", file, "--price", price, "--iv", "40%").stdout for price in ("-3%", "-40%"))
     assert "put" in near
     assert "usually cost more" in near
-    assert ("too low" in near, "too low" in far) == (False, True)
+    assert ("no premium of its own" in near, "no premium of its own" in far) == (False, True)
+    rows = tickercast.odds(file, price=["-3%", "-40%"], iv="40%").to_frame()
+    assert rows[["fair_premium", "fair_volatility"]].isna().to_numpy().tolist() == [[False] * 2, [True] * 2]
 
 
 def test_notes_name_dividends_missing_ranges_and_borrowed_money(tmp_path):

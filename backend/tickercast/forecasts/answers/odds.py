@@ -36,10 +36,10 @@ def odds_rows(outlooks: Sequence[Outlook], levels: Sequence[Level], quote: Quote
     paths = joined([outlook.paths for outlook in outlooks])
     prices = np.array([[level.price(outlook.close) for outlook in outlooks] for level in levels])
     years = np.array([(outlook.date - outlook.origin).days for outlook in outlooks]) / options.DAYS_A_YEAR
-    quantiles = paths.quantiles[:, -1]
+    quantiles, beyond = paths.quantiles[:, -1], close_beyond_odds(paths, prices)
     columns = {
         "price": prices,
-        "p_close_beyond": close_beyond_odds(paths, prices),
+        "p_close_beyond": beyond,
         "p_touch": touch_odds(paths, prices),
         "origin_close": paths.closes,
         "expected_move": options.expected_move(quantiles),
@@ -48,7 +48,7 @@ def odds_rows(outlooks: Sequence[Outlook], levels: Sequence[Level], quote: Quote
     if quote:
         calls = prices >= paths.closes if quote.kind is None else np.full(prices.shape, quote.kind == "call")
         option = options.Option(calls, prices, paths.closes, years, quote.rate)
-        fair = options.fair_premium(option, quantiles)
+        fair = np.where(beyond >= LEVELS[0], options.fair_premium(option, quantiles), np.nan)
         given = np.full(prices.shape, quote.premium or quote.volatility)
         columns |= {
             "kind": np.where(calls, "call", "put"),
@@ -67,11 +67,11 @@ def odds_rows(outlooks: Sequence[Outlook], levels: Sequence[Level], quote: Quote
 
 
 def _on_far_strikes(rows: list[Row]) -> list[str]:
-    if all(row["p_close_beyond"] >= LEVELS[0] for row in rows):
+    if not any(np.isnan(row["fair_premium"]) for row in rows):
         return []
     return [
         f"The forecast knows little of moves rarer than {LEVELS[0]:.0%}, such as crashes, "
-        "so our premium for a strike that far off is too low."
+        "so it gives no premium of its own for a strike that far off."
     ]
 
 
