@@ -11,12 +11,15 @@ export function checkLength({ symbol, days }: Prices, rows = days.length): void 
   );
 }
 
-/** Twin of forecasts/windows.py: one array of 32-bit floats a channel, worked out in 64 bits. */
-export function logBars(prices: Prices, extras: Delayed[] = []): Float32Array[] {
+/**
+ * Twin of forecasts/windows.py: one array of 32-bit floats a channel, worked out in 64 bits. Rows before
+ * `from` are left at zero.
+ */
+export function logBars(prices: Prices, extras: Delayed[] = [], from = 0): Float32Array[] {
   const { days, close, adjClose, volume } = prices;
   const channel = (valueAt: (row: number) => number) => {
     const values = new Float32Array(days.length);
-    for (let row = 0; row < days.length; row++) {
+    for (let row = from; row < days.length; row++) {
       const value = valueAt(row);
       values[row] = Number.isFinite(value) ? value : contract.missing;
     }
