@@ -1,7 +1,8 @@
 """Opening price files in Chromium: `python benchmarks/browser/import_speed.py [MEGABYTES]`.
 
 One history of 20 years, and then a market of 100 MB by default, twice. Each is timed from choosing the file
-to its forecast on the page. Memory is the most that the tab's process held, its workers included.
+to its forecast on the page. Memory is the most that the tab's process held, its workers included:
+its own, as Chromium's task manager counts, and then with the code that it shares with other processes.
 """
 
 import shutil
@@ -40,16 +41,21 @@ def write_market(path: Path, megabytes: float) -> Path:
 
 
 @contextmanager
-def megabytes_held(browser: Browser) -> Iterator[list[float]]:
-    """Samples of the largest page's resident memory, from now on."""
+def megabytes_held(browser: Browser) -> Iterator[list[tuple[float, float]]]:
+    """Samples of the largest page's own and resident memory, from now on."""
     processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
     pages = [psutil.Process(one["id"]) for one in processes if one["type"] == "renderer"]
     tab = max(pages, key=lambda page: page.memory_info().rss)
-    samples, is_done = [tab.memory_info().rss / 1e6], threading.Event()
+
+    def held() -> tuple[float, float]:
+        memory = tab.memory_info()
+        return (memory.rss - memory.shared) / 1e6, memory.rss / 1e6
+
+    samples, is_done = [held()], threading.Event()
 
     def sample() -> None:
         while not is_done.wait(SAMPLE_SECONDS):
-            samples.append(tab.memory_info().rss / 1e6)
+            samples.append(held())
 
     threading.Thread(target=sample, daemon=True).start()
     yield samples
@@ -66,9 +72,10 @@ def bring(browser: Browser, page: Page, work: str, file: Path, symbol: str) -> N
             page.get_by_role("button", name="Import all").click(timeout=0)
         page.evaluate(f"painted(() => {shows(symbol)})")
         taken = time.perf_counter() - start
+    own, resident = map(max, zip(*held, strict=True))
     print(
         f"{work}: {taken:.2f} s, longest freeze {page.evaluate('Math.max(0, ...freezes)'):.0f} ms, "
-        f"{max(held):.0f} MB from {held[0]:.0f}"
+        f"{own:.0f} MB from {held[0][0]:.0f} ({resident:.0f} resident, from {held[0][1]:.0f})"
     )
 
 

@@ -39,7 +39,7 @@ export function partsOf(table: Table, options: ReadOptions, notes: Repair[] = []
   const labels: Labels = new Map(
     [...layout.labels, ...hidden].map(([role, at]) => [role, table.columns[at].distinct()]),
   );
-  return [...layout.groups].flatMap(([symbol, group]) => {
+  const parts = [...layout.groups].flatMap(([symbol, group]) => {
     const stamps = stampsIn.get(dateOf(layout, group)) as Stamps;
     const { days, times } = stamps;
     const { numbers, unreadable } = numbersOf(table, group, marks);
@@ -51,18 +51,22 @@ export function partsOf(table: Table, options: ReadOptions, notes: Repair[] = []
       ...dropMidpointSigns(table, group, days, numbers),
     ];
     const badCloses = new Set(unreadable.get("close"));
-    const kept = rowsWhere(table.length, (row) => isKnown(days[row]) && !badCloses.has(row));
+    function* kept() {
+      for (let row = 0; row < table.length; row++) if (isKnown(days[row]) && !badCloses.has(row)) yield row;
+    }
     Object.assign(
       numbers,
       otherNumbers(table, symbol, marks[group.get("close") ?? -1] ?? options.decimal ?? "."),
     );
     const whole = { days, times, numbers, repairs, source: table.name, name: "", currency: "" };
-    const bySymbol = rowsBySymbol(labels.get("symbol"), labels.get("series"), kept, symbol || table.symbol);
+    const bySymbol = rowsBySymbol(labels.get("symbol"), labels.get("series"), kept(), symbol || table.symbol);
     return bySymbol.map(([found, rows]): Parts[number] => [
       found,
       partOf.bind(undefined, whole, labels, rows),
     ]);
   });
+  table.columns.forEach((cells) => cells.free());
+  return parts;
 }
 
 function partOf(whole: Part, labels: Labels, rows: number[]): Part {
