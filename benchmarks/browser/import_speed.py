@@ -18,7 +18,7 @@ import psutil
 from hosting import Line, hosted
 from made_up import made_up
 from playwright.sync_api import Browser, Page
-from visits import VERDICT, chromium, shows, visit
+from visits import VERDICT, chromium, go, shows, visit
 
 from tickercast.publishing.built import built_site
 
@@ -63,7 +63,7 @@ def megabytes_held(browser: Browser) -> Iterator[list[tuple[float, float]]]:
 
 
 def bring(browser: Browser, page: Page, work: str, file: Path, symbol: str) -> None:
-    page.get_by_text(VERDICT).wait_for()
+    page.get_by_text(VERDICT).first.wait_for()
     page.evaluate("freezes.length = 0")
     with megabytes_held(browser) as held:
         start = time.perf_counter()
@@ -85,6 +85,9 @@ def main(browser: Browser, scratch: Path, megabytes: str = "100") -> None:
     with hosted(shutil.copytree(built_site(), scratch / "site"), Line("loopback")) as address:
         page, _ = visit(browser, f"{address}/index.html")
         bring(browser, page, f"{ROWS:,} rows", small, "MINE")
+        page.get_by_text(VERDICT).wait_for()
+        taken = go(page, "/record?symbol=MINE&from=file", "document.querySelector('.record-head')")
+        print(f"Its track record, after the verdict: {taken:.0f} ms")
         bring(browser, page, f"A market of {megabytes} MB", market, "S000")
         page.reload()
         bring(browser, page, "The same again", market, "S000")

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
-import { catalogue, fetchLive, loadPrices, type ModelListing } from "../../store/catalogue";
+import type { Prices } from "../../prices/prices";
+import { catalogue, fetchLive, type Listing, loadPrices, type ModelListing } from "../../store/catalogue";
 import { typedReports } from "../../store/earnings";
 import { choicesFor } from "../../store/jumps";
 import { modelLabel, modelsFor, openModel } from "../../engine/models";
@@ -21,6 +22,23 @@ import "./symbol.css";
 function chosenModel(symbol: string): ModelListing {
   const usable = modelsFor(symbol);
   return usable.find(({ name }) => name === route.value.params.model) ?? usable[0];
+}
+
+/** What a listing's prices depend on. Each is a new object whenever it changes. */
+const sourcesOf = (listing?: Listing) => [
+  listing,
+  listing && choicesFor(listing),
+  listing && typedReports(listing),
+];
+
+let lastShown: { sources: unknown[]; prices: Prices } | undefined;
+
+/** The same object from view to view, so that the track record that is kept with it is worked out once. */
+async function pricesOf(listing: Listing): Promise<Prices> {
+  const sources = sourcesOf(listing);
+  if (!lastShown?.sources.every((source, i) => source === sources[i]))
+    lastShown = { sources, prices: await loadPrices(listing) };
+  return lastShown.prices;
 }
 
 export function ModelPicker({ symbol }: { symbol: string }) {
@@ -63,11 +81,11 @@ export function SymbolPage<T>({ work, settings = [], banner, children }: Props<T
   const { value, latest, error } = useAsync(
     async (signal) => {
       if (!listing || !published) return undefined;
-      const [prices, model] = await Promise.all([loadPrices(listing), openModel(published)]);
+      const [prices, model] = await Promise.all([pricesOf(listing), openModel(published)]);
       const subject = { listing, prices, model };
       return { subject, result: await work(subject, signal) };
     },
-    [listing, listing && choicesFor(listing), listing && typedReports(listing), published, ...settings],
+    [...sourcesOf(listing), published, ...settings],
   );
 
   function body() {
