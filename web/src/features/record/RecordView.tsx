@@ -57,7 +57,7 @@ function Record({ subject, record }: { subject: Subject; record: TrackRecord }) 
         {scores?.range && <RecordChart record={record} horizon={horizon} />}
       </section>
       {scores && (
-        <div class="grid">
+        <div class="grid record-cards">
           {scores.range && <Coverage range={scores.range} />}
           {scores.touch && <Touches touch={scores.touch} />}
           <Baselines scores={scores} />

@@ -64,7 +64,7 @@ function layOut(chart: PriceChart, lines: HTMLElement[], levels: Level[]): void 
     const isInSight = heights[i] > 0 && heights[i] < height;
     grips[i].style.left = `${isCrowded ? grips[i - 1].offsetWidth + GRIP_GAP : 0}px`;
     line.style.width = `${isInSight ? width : 0}px`;
-    line.style.translate = `0 ${heights[i]}px`;
+    line.style.setProperty("--depth", `${heights[i]}px`);
   });
 }
 
