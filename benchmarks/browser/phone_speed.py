@@ -12,12 +12,12 @@ from statistics import median, quantiles
 import pandas as pd
 from hosting import Line, hosted
 from made_up import made_up
-from playwright.sync_api import Browser, CDPSession, Page
+from playwright.sync_api import Browser, CDPSession, Page, ViewportSize
 from visits import VERDICT, WATCH, chromium, go, shows
 
 from tickercast.api.publish import publish
 
-PHONE = {"width": 375, "height": 740}
+PHONE: ViewportSize = {"width": 375, "height": 740}
 STROKES, STROKE_PIXELS, PIXELS_A_SECOND = 2, 30, 60
 REPEATS = 7
 HOLDINGS = (15, 50)

@@ -14,11 +14,11 @@ const isSymbolView = computed(() => SYMBOL_VIEWS.includes(route.value.view));
 export const selected = computed((): Listing | undefined => {
   const { symbol, from } = route.value.params;
   if (symbol) return findListing(symbol, from);
-  const last = isSymbolView.value ? undefined : lastSeen.value;
+  // Stars are not followed, or a look at another one in another tab would change this tab's symbol.
+  const last = (isSymbolView.value ? undefined : lastSeen.value) ?? starred.peek()[0];
   const opening = catalogue.value.opening ?? "";
   return (
     (last && findListing(last.symbol, last.from)) ??
-    starred.peek()[0] ?? // Not followed, or a look at another star in another tab would change this one.
     findListing(opening) ??
     findListing(opening, "sample") ??
     listings.value[0]
