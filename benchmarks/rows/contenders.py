@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any
 from unittest.mock import patch
 
@@ -26,8 +25,7 @@ Timings = tuple[float, list[Curve]]
 """The seconds that only a process's first fit pays, then a curve for each order of the examples."""
 
 ORDERS = 3
-LONG_SECONDS = 10
-"""A fit that takes longer is made in one order only."""
+"""The lowest loss of one fit moves by 0.3% with the order of its examples, or even the number of threads."""
 PROBE = 0.3
 
 
@@ -91,9 +89,7 @@ class Problem:
 
     def _timings(self, fit: Callable[[list[Examples], int, int], Curve]) -> Timings:
         [(tracing, _)] = fit(self.few, 1, 0)
-        whole = partial(fit, self.parts, self.setup.family.epochs)
-        first = whole(0)
-        return tracing, [first, *map(whole, range(1, ORDERS if first[-1][0] < LONG_SECONDS else 1))]
+        return tracing, [fit(self.parts, self.setup.family.epochs, order) for order in range(ORDERS)]
 
 
 class Wrapped(keras.Model):  # type: ignore[misc]

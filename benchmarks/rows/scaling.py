@@ -65,7 +65,7 @@ def sizes_while_training(file: str) -> list[tuple[float, float]]:
 
 
 def many_models(inputs: Inputs) -> Iterator[Figure]:
-    file = inputs.file(inputs.symbols[: inputs.size(100, 15)])
+    file = inputs.file(inputs.symbols[: inputs.size(30, 10)])
     sizes, seconds = np.transpose(in_own_process(sizes_while_training, file, env={"LOKY_MAX_CPU_COUNT": "1"}))
     settled = len(sizes) // 5
     slope = np.polyfit(range(settled, len(sizes)), sizes[settled:], 1)[0]

@@ -5,7 +5,6 @@ Each side's time includes its tracing or warm-up, as a process's first fit does.
 
 import math
 from collections.abc import Iterator
-from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING
 
@@ -58,15 +57,15 @@ def against_pytorch(inputs: Inputs) -> Iterator[Figure]:
         yield compare(f"`{family}` on AMZN, against PyTorch", ours, theirs)
 
 
-def with_keras(files: dict[str, list[str]], epochs: int | None) -> "dict[str, tuple[Timings, Timings]]":
+def with_keras(family: str, file: str, extras: list[str], epochs: int | None) -> "tuple[Timings, Timings]":
     from rows.contenders import Problem
 
-    problems = {family: Problem(family, file, extras, epochs) for family, (file, *extras) in files.items()}
-    return {family: (problem.by_tickercast(), problem.by_keras()) for family, problem in problems.items()}
+    problem = Problem(family, file, extras, epochs)
+    return problem.by_tickercast(), problem.by_keras()
 
 
 def against_keras(inputs: Inputs) -> Iterator[Figure]:
-    files: dict[str, list[Path]] = {family: [inputs.classic("AMZN")] for family in FAMILIES}
-    files["direction"] = [inputs.classic("AAPL"), inputs.classic("GSPC")]
-    for family, timings in in_own_process(with_keras, files, 1 if inputs.quick else None).items():
-        yield compare(f"`{family}` on {files[family][0].stem}, against Keras's `fit`", *timings)
+    for family in FAMILIES:
+        file, *extras = map(inputs.classic, ("AAPL", "GSPC") if family == "direction" else ("AMZN",))
+        timings = in_own_process(with_keras, family, file, extras, 1 if inputs.quick else None)
+        yield compare(f"`{family}` on {file.stem}, against Keras's `fit`", *timings)
