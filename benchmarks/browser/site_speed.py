@@ -13,6 +13,7 @@ from pathlib import Path
 from statistics import median
 from urllib.parse import urlsplit
 
+import numpy as np
 import pandas as pd
 from hosting import Line, hosted
 from made_up import made_up
@@ -21,12 +22,23 @@ from visits import HERE, TFJS, VERDICT, chromium, go, pose_as_gpu, shows, visit
 
 from tickercast import registry
 from tickercast.api.publish import publish
-from tickercast.forecasts.windows import log_bars, windows
 from tickercast.publishing.built import CATALOGUE, built_site
 
 PEER_FILES = ("tfjs/dist/tf.min.js", "tfjs-vis/dist/*.umd.min.js", "tfjs-backend-wasm/dist/*wasm.min.js")
 LINES = (Line("loopback"), Line("4G (9 Mbit/s, 60 ms)", 9, 0.06), Line("3G (1.6 Mbit/s, 150 ms)", 1.6, 0.15))
 RUNS = 3
+
+
+def example_inputs(site: Path) -> dict[str, object]:
+    """The first of the model's test inputs, by name. The plain page is spared making its own."""
+    bundle = site / "models" / "pretrained"
+    card = json.loads((bundle / "card.json").read_bytes())
+    examples, inputs = card["test_vectors"]["input_shape"][0], {}
+    with (bundle / card["test_vectors"]["file"]).open("rb") as vectors:
+        for name, shape in card["inputs"].items():
+            batch = np.fromfile(vectors, "<f4", examples * np.prod(shape)).reshape(-1, *shape)
+            inputs[name] = batch[0].astype(float).round(5).tolist()
+    return inputs
 
 
 def cold(browser: Browser, folder: Path) -> None:
@@ -36,9 +48,8 @@ def cold(browser: Browser, folder: Path) -> None:
             shutil.copy(file, folder)
     shutil.copy(HERE / "plain.html", folder)
     prices = made_up("DEMO", 2500, pd.Timestamp("2022-12-28"), 0)
-    bars = windows(log_bars(prices), registry.pretrained().card["window"])[-1].astype(float).round(5)
     closes = prices.bars["close"].tail(63).tolist()
-    (folder / "window.json").write_text(json.dumps({"bars": bars.tolist(), "closes": closes}))
+    (folder / "window.json").write_text(json.dumps({"inputs": example_inputs(folder), "closes": closes}))
 
     pages = {"site": "index.html", "plain": "plain.html", "plain on wasm": "plain.html?wasm"}
     for line in LINES:
