@@ -24,7 +24,6 @@ from tickercast.prices.hindsight import without_hindsight
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Floats, Ints
 from tickercast.support.errors import TickercastError
-from tickercast.support.parallel import in_turn
 from tickercast.support.tables import csv_pieces
 
 REFITTED_ROWS = 500
@@ -154,13 +153,7 @@ def run_trial(
             trial.records[name] = record
     if schedule.with_csv:
         trial.csv = _csv(next(iter(forecasts.values())), schedule.horizons)
-    with in_turn:
-        _score(trial, forecasts, schedule)
-    return trial
 
-
-def _score(trial: Trial, forecasts: Mapping[str, Forecast], schedule: Schedule) -> None:
-    prices = forecasts["walk"].prices
     cutoffs = [cutoff for name, cutoff in trial.cutoffs.items() if name not in schedule.onlookers]
     for shared, horizons in _on_shared_days(forecasts, schedule.horizons):
         days = shared["walk"].origins
@@ -174,6 +167,7 @@ def _score(trial: Trial, forecasts: Mapping[str, Forecast], schedule: Schedule) 
             for name, forecast in shared.items():
                 if forecast.has_ranges and is_scored_at(forecast, outcomes.horizon):
                     trial.traces[name, outcomes.horizon] = _trace(forecast, outcomes, seen)
+    return trial
 
 
 def _shortfall(name: str, forecast: Forecast, schedule: Schedule) -> str:

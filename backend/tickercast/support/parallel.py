@@ -31,8 +31,6 @@ Pool = Callable[[Iterator[Task]], Iterator[Any]]
 
 cluster_pool: ContextVar[Pool | None] = ContextVar("cluster_pool", default=None)
 """While this is set, it gets all the work."""
-in_turn = threading.Lock()
-"""For a long run of small NumPy steps. Two threads in one would swap the interpreter's lock at each step."""
 _one_task_at_a_time = threading.Lock()
 
 
