@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 import pytest
+from matplotlib.image import imread
 from playwright.sync_api import expect
 
 import tickercast
@@ -84,6 +85,17 @@ def test_a_trade_is_sized_as_in_python_and_its_stop_can_be_dragged(phone, file, 
     expect(phone.locator(".sums")).to_contain_text("Sell short at")
     phone.get_by_label("Target", exact=True).fill("+6%")
     expect(phone.locator(".questions")).to_contain_text("so put the target below it")
+
+
+def test_a_saved_picture_shows_the_stop(phone, saved):
+    def rows_in_red():
+        red, green, blue = imread(saved(phone, "Save PNG")).T[:3]
+        return ((red > green + 0.3) & (red > blue + 0.3)).mean(axis=0) > 0.5
+
+    assert not rows_in_red().any()
+    phone.get_by_role("button", name="Plan a trade").tap()
+    expect(phone.get_by_label("Stop", exact=True)).to_be_visible()
+    assert rows_in_red().any()
 
 
 def test_an_options_premium_and_its_implied_volatility_get_one_verdict(phone, axe):

@@ -78,7 +78,7 @@ export function Handles({ chart, levelsNow }: { chart: PriceChart; levelsNow: ()
   useLayoutEffect(() => {
     // Set outside a render, since the chart moves them on every frame of a zoom.
     chart.onLayout = () => layOut(chart, [...(box.current?.children ?? [])] as HTMLElement[], levels);
-    chart.keepInSight(levels.map(({ value }) => value));
+    chart.keepInSight(levels);
     chart.onLayout();
   });
   return (

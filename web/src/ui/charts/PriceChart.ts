@@ -20,7 +20,7 @@ import { color } from "../theme";
 import { formatDay, formatShort } from "../format";
 import { Bands } from "./bands";
 import { Guides } from "./guides";
-import type { Mark, Picture } from "./picture";
+import type { Level, Mark, Picture } from "./picture";
 
 const DAY_SECONDS = 86_400;
 /** The scale stretches to a level this many widths of the fan beyond it. A half-typed price lies further. */
@@ -47,6 +47,7 @@ export class PriceChart {
   private readonly guides: Guides;
   /** The lowest and highest price of the fan. */
   private extent = [0, 0];
+  private levels: Level[] = [];
   private isHeld = false;
   /** Called whenever a price may have moved on the screen. */
   onLayout = (): void => undefined;
@@ -115,8 +116,10 @@ export class PriceChart {
     );
   }
 
-  /** Stretch the scale to these prices, as soon as it isn't held. */
-  keepInSight(prices: number[]): void {
+  /** Stretch the scale to these levels, as soon as it isn't held. */
+  keepInSight(levels: Level[]): void {
+    this.levels = levels;
+    const prices = levels.map(({ value }) => value);
     const [low, high] = this.extent;
     const room = FURTHEST_FANS * (high - low);
     const near = prices.filter((price) => price > low - room && price < high + room);
@@ -149,8 +152,20 @@ export class PriceChart {
     this.chart.timeScale().setVisibleLogicalRange({ from, to });
   }
 
+  /** The levels' own lines lie over the canvas, so they are drawn on it for the moment. */
   snapshot(): HTMLCanvasElement {
-    return this.chart.takeScreenshot();
+    const [fan] = this.series;
+    const lines = this.levels.map(({ label, value, token }) =>
+      fan.createPriceLine({
+        title: label,
+        price: value * this.scale,
+        color: color(token),
+        lineStyle: LineStyle.Solid,
+      }),
+    );
+    const canvas = this.chart.takeScreenshot();
+    for (const line of lines) fan.removePriceLine(line);
+    return canvas;
   }
 
   dispose(): void {
