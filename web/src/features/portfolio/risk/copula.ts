@@ -68,23 +68,24 @@ function draw({ loadings, root }: Correlations, settings: Settings): Float32Arra
   const luck = lucks.get(settings) ?? luckOf(settings);
   lucks.set(settings, luck);
   const shocks = luck.shocks(root.length);
-  const rows = root.map((row) => Float64Array.from(row));
-  const values = root.map(() => new Float64Array(settings.draws));
-  const alone = loadings.map((loading) => Math.sqrt(Math.max(1 - loading ** 2, 0)));
-  const own = new Float64Array(root.length);
-  for (let at = 0; at < settings.draws; at++) {
-    // The shared move takes each rank once, so that luck leaves out none of its few deep falls.
-    const score = luck.scoresByRank[at];
-    const shared = score - settings.steepness * Math.max(-score - ORDINARY_FALL, 0) ** 2;
-    for (let i = 0; i < rows.length; i++) {
-      own[i] = shocks[i][at];
-      // Written out, since `dot` sees arrays of every kind and is slower for it.
-      let rest = 0;
-      for (let j = 0, row = rows[i]; j <= i; j++) rest += row[j] * own[j];
-      values[i][at] = (loadings[i] * shared + alone[i] * rest) * luck.wildness[at];
-    }
-  }
-  return values.map((column) => scoresByRank(column, luck.scoresByRank));
+  // The shared move takes each rank once, so that luck leaves out none of its few deep falls.
+  const shared = Float64Array.from(
+    luck.scoresByRank,
+    (score) => score - settings.steepness * Math.max(-score - ORDINARY_FALL, 0) ** 2,
+  );
+  const values = new Float64Array(settings.draws);
+  return loadings.map((loading, i) => {
+    const alone = Math.sqrt(Math.max(1 - loading ** 2, 0));
+    values.fill(0);
+    for (let j = 0; j <= i; j++) addTimes(values, shocks[j], root[i][j]);
+    for (let at = 0; at < values.length; at++)
+      values[at] = (loading * shared[at] + alone * values[at]) * luck.wildness[at];
+    return scoresByRank(values, luck.scoresByRank);
+  });
+}
+
+function addTimes(totals: Float64Array, values: Float64Array, factor: number): void {
+  for (let at = 0; at < totals.length; at++) totals[at] += factor * values[at];
 }
 
 /** The same assets, in the same order, always give the same draws. Nothing after `origin` is used. */

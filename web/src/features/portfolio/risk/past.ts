@@ -22,24 +22,27 @@ export interface Past {
 /** NaN on days that the history doesn't cover. */
 function dailyLogs({ days, adjClose }: History, first: number, length: number): Float64Array {
   const logs = new Float64Array(length).fill(NaN);
-  days.forEach((day, row) => {
+  for (let row = 0; row < days.length; row++) {
+    const day = days[row];
     const end = days[row + 1] - day <= OLDEST_PRICE_DAYS ? days[row + 1] : day + 1;
     const log = Math.log(adjClose[row]);
     for (let at = Math.max(day - first, 0); at < end - first; at++) logs[at] = log;
-  });
+  }
   return logs;
 }
 
 /** Each day's average move among those that have one. */
 function averageMoves(logs: Float64Array[], length: number): Float64Array {
-  return new Float64Array(length).map((_, day) => {
-    let [total, count] = [0, 0];
-    for (const own of logs) {
+  const [totals, counts] = [new Float64Array(length), new Float64Array(length)];
+  for (const own of logs) {
+    for (let day = 1; day < length; day++) {
       const move = own[day] - own[day - 1];
-      if (!Number.isNaN(move)) [total, count] = [total + move, count + 1];
+      if (Number.isNaN(move)) continue;
+      totals[day] += move;
+      counts[day]++;
     }
-    return count ? total / count : NaN;
-  });
+  }
+  return totals.map((total, day) => total / counts[day]);
 }
 
 /** Levels that follow `moveOn` back from the first known day, and forwards through every later gap. */
@@ -50,7 +53,14 @@ function filled(logs: Float64Array, moveOn: (day: number) => number): Float64Arr
   for (let day = start; day > 0; day--) all[day - 1] = all[day] - moveOn(day);
   for (let day = start + 1; day < all.length; day++)
     if (Number.isNaN(all[day])) all[day] = all[day - 1] + moveOn(day);
-  return all.map(Math.exp);
+  for (let day = 0; day < all.length; day++) all[day] = Math.exp(all[day]);
+  return all;
+}
+
+function areKnown(logs: Float64Array): Uint8Array {
+  const marks = new Uint8Array(logs.length);
+  for (let day = 0; day < logs.length; day++) marks[day] = Number.isNaN(logs[day]) ? 0 : 1;
+  return marks;
 }
 
 export function pastOf(assets: Asset[], market: History): Past {
@@ -73,7 +83,7 @@ export function pastOf(assets: Asset[], market: History): Past {
   return {
     first,
     levels: logs.map((own, i) => filled(own, standIn(i))),
-    isOwn: logs.map((own) => new Uint8Array(length).map((_, day) => Number(!Number.isNaN(own[day])))),
+    isOwn: logs.map(areKnown),
     marketDays,
     sensitivities,
   };
