@@ -36,7 +36,7 @@ def symbol_of(name: str) -> str:
 def atomically(target: Path, *, durable: bool = True) -> Iterator[Path]:
     """Yield a hidden path at which to make a file or a new folder; it becomes `target` in one step.
 
-    Unless it need not be `durable`, it is on the disk by then, so that a power cut leaves the old or the new.
+    If `durable`, it is on the disk by then, so that a power cut leaves the old one or the new one whole.
     """
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".draft-{uuid.uuid4().hex}{target.suffix}")
