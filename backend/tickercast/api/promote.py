@@ -8,8 +8,8 @@ import numpy as np
 
 from tickercast import library, registry
 from tickercast.forecasts.forecast import Predictor
-from tickercast.judge.contest import contest
-from tickercast.judge.track_record import compare, first_unseen_row
+from tickercast.judge.contest import against
+from tickercast.judge.track_record import compare
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.registry import Version
 from tickercast.registry.predictors import open_version
@@ -105,15 +105,9 @@ def _rule(version: Version, prices: Prices, extras: Sequence[ExtraSeries], *, in
     )
     if found.first_loss <= found.second_loss:
         return Ruling(True, losses)
-    if in_doubt and not _is_worse_beyond_luck(contender, rival, prices):
+    if in_doubt and not any(each["verdict"] == "worse" for each in against(contender, rival, prices)):
         return Ruling(True, f"{losses} That is within luck.")
     return Ruling(False, losses)
-
-
-def _is_worse_beyond_luck(contender: Predictor, rival: Predictor, prices: Prices) -> bool:
-    origins = np.arange(first_unseen_row(prices, [contender.cutoff, rival.cutoff]), len(prices) - 1)
-    rounds = contest(contender.predict(prices, origins), rival.predict(prices, origins))
-    return any(each["verdict"] == "worse" for each in rounds)
 
 
 def _rule_pooled(version: Version, holder: Version, symbols: Iterable[Prices]) -> Ruling:

@@ -2,16 +2,27 @@
 
 import numpy as np
 
-from tickercast.forecasts.forecast import Forecast
+from tickercast.forecasts.forecast import Forecast, Predictor
 from tickercast.judge.losses import classify, covered, log_loss, pinball
 from tickercast.judge.outcomes import Outcomes, outcomes_of
 from tickercast.judge.rules import HORIZONS, Round
-from tickercast.judge.track_record import within_reach
+from tickercast.judge.track_record import first_unseen_row, within_reach
 from tickercast.judge.verdicts import Evidence, holm, non_overlapping, t_test
+from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Floats
 
 LEAST_GAP = 0.005
 """Two fits of one network differ by up to this share of the loss, and may do so on every day."""
+
+
+def against(
+    model: Predictor, rival: Predictor, prices: Prices, rival_prices: Prices | None = None
+) -> list[Round]:
+    """Score a model against a rival, on the days that neither saw."""
+    origins = np.arange(first_unseen_row(prices, [model.cutoff, rival.cutoff]), len(prices) - 1)
+    if not len(origins):
+        return []
+    return contest(model.predict(prices, origins), rival.predict(rival_prices or prices, origins))
 
 
 def contest(own: Forecast, rival: Forecast) -> list[Round]:

@@ -12,13 +12,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock
-
 from tickercast.publishing.built import CATALOGUE, OFFLINE_LIST, File, digest
 from tickercast.registry import KERAS_FILE
 from tickercast.support import stored
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import atomically, home
+from tickercast.support.locks import lock
 
 FORMAT = 1
 RECEIPT = ".tickercast-site.json"
@@ -55,7 +54,7 @@ def update_folder(folder: Path, files: Iterable[File]) -> None:
     is_new = not folder.exists()
     draft = folder / _DRAFT
     home().mkdir(parents=True, exist_ok=True)
-    with FileLock(home() / ".publish.lock"):
+    with lock(home() / ".publish.lock"):
         before = _read_receipt(folder)
         try:
             after = _stage(folder, files, before)

@@ -89,8 +89,7 @@ def fit_from(
         if epoch - np.argmin(point.validation_losses) >= PATIENCE and epoch >= 2 * PATIENCE:
             break
         trainer.restore(point.latest)
-        loss, averaged = trainer.epoch(training, np.random.default_rng([setup.seed, epoch]))
-        point.latest = trainer.state()
+        loss, point.latest, averaged = trainer.epoch(training, np.random.default_rng([setup.seed, epoch]))
         trainer.restore(averaged)
         validation_loss = trainer.mean_loss(held_out)
         if not max(loss, validation_loss) < DIVERGED * first_loss or np.isnan(validation_loss):

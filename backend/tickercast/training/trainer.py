@@ -79,15 +79,16 @@ class Trainer:
         known = np.isfinite(returns).astype(np.float32)
         return Examples(days, spreads, np.clip(np.nan_to_num(returns), -limit, limit), known)
 
-    def epoch(self, examples: Examples, random: np.random.Generator) -> tuple[float, State]:
-        """One pass. Gives its loss, and the state with the mean weights of its steps, which is less noisy."""
+    def epoch(self, examples: Examples, random: np.random.Generator) -> tuple[float, State, State]:
+        """One pass. Gives its loss, the state after it, and that with its steps' less noisy mean weights."""
         order = random.permutation(len(examples.days))
         batches = np.resize(order, (-(-len(order) // BATCH), BATCH))
         totals: list[Any] = [0] * (1 + len(self._learned))
         for batch in batches:
             totals = list(map(np.add, totals, self.step(examples.take(batch), random)))
         loss, *means = (total / len(batches) for total in totals)
-        return float(loss), _with(self.state(), dict(zip(self._learned, means, strict=True)))
+        latest = self.state()
+        return float(loss), latest, _with(latest, dict(zip(self._learned, means, strict=True)))
 
     def step(self, batch: Examples, random: np.random.Generator) -> list[Floats]:
         """Learn from one batch. Gives its loss and then the new weights, which are slow to read singly."""

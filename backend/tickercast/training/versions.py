@@ -14,6 +14,7 @@ import pandas as pd
 from tickercast.families import Trunk
 from tickercast.forecasts.feature_columns import unused_columns
 from tickercast.forecasts.forecast import Predictor
+from tickercast.judge.contest import against
 from tickercast.judge.leaks import likely_leaks
 from tickercast.judge.track_record import score_model
 from tickercast.networks.network import load_model
@@ -26,7 +27,6 @@ from tickercast.support.errors import TickercastError
 from tickercast.training import fitting
 from tickercast.training.examples import up_to_cutoff
 from tickercast.training.family_setup import FamilySetup
-from tickercast.training.rivals import against, with_blank_features
 from tickercast.training.saving import save
 from tickercast.training.trainer import Trainer
 
@@ -72,7 +72,7 @@ def train_version(
         "leaks": likely_leaks(prices, features),
     }
     if features and earlier is None:
-        blank = with_blank_features(prices)
+        blank = _with_blank_features(prices)
         without = fitting.fit(family, blank.head(len(seen)), settings, extras, features, base)
         facts["against_no_features"] = against(network, without, prices, blank)
     with tempfile.TemporaryDirectory() as scratch:
@@ -81,6 +81,12 @@ def train_version(
         checkpoint.unlink(missing_ok=True)
         gc.collect()  # An export leaves megabytes in cycles, which TensorFlow's large heap seldom frees.
         return {file.name: file.read_bytes() for file in Path(scratch).iterdir()}
+
+
+def _with_blank_features(prices: Prices) -> Prices:
+    """A constant column reaches the network as zeros, so the same network can be fitted without it."""
+    assert prices.other_columns is not None
+    return replace(prices, other_columns=prices.other_columns.fillna(0) * 0)
 
 
 def _reopen(files: Files) -> Trainer:

@@ -6,13 +6,13 @@ from pathlib import Path
 from secrets import token_urlsafe
 
 import msgspec
-from filelock import FileLock
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from tickercast.server.jobs import admin_folder
 from tickercast.support import stored
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import atomically
+from tickercast.support.locks import lock
 
 FORMAT = 1
 LINK_SECONDS = 3600
@@ -83,7 +83,7 @@ def _read() -> Secrets:
 
 def _save(**changes: str) -> Secrets:
     """Save these changes, with a new key or name in place of an empty one."""
-    with FileLock(admin_folder() / ".secrets.lock"), atomically(_file()) as draft:
+    with lock(admin_folder() / ".secrets.lock"), atomically(_file()) as draft:
         saved = msgspec.structs.replace(_read(), **changes)
         saved.cookie_key = saved.cookie_key or token_urlsafe(32)
         saved.sessions = saved.sessions or token_urlsafe(32)

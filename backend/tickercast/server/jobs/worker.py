@@ -12,10 +12,9 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 
-from filelock import FileLock
-
 from tickercast.server.jobs import admin_folder, files, queue, records
 from tickercast.support.errors import TickercastError
+from tickercast.support.locks import lock
 
 SECONDS_BETWEEN_LOOKS = 0.2
 """How long a job may wait unseen in an idle lane."""
@@ -27,7 +26,7 @@ def main() -> None:
     in_charge = threading.Event()
     watcher = threading.Thread(target=_end_with_the_server, args=[_take_the_pipe(), in_charge], daemon=True)
     watcher.start()
-    with FileLock(admin_folder() / ".worker.lock"):  # A second server's worker waits here.
+    with lock(admin_folder() / ".worker.lock"):  # A second server's worker waits here.
         records.interrupt(crashed=True)
         in_charge.set()
         rounds = [(partial(queue.run_waiting, lane), SECONDS_BETWEEN_LOOKS) for lane in queue.LANES]
