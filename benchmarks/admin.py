@@ -22,6 +22,7 @@ from tickercast.forecasts.contract import NORMAL_SCORES
 from tickercast.ledger import book
 from tickercast.prices import store
 from tickercast.prices.prices import COLUMNS, Prices
+from tickercast.prices.security import Security
 from tickercast.server.jobs import queue, records, tasks
 from tickercast.sources.source import utc_now
 
@@ -43,7 +44,9 @@ def fill_home(count: int) -> list[str]:
     for symbol in symbols:
         closes = 100 * np.exp(0.01 * random.normal(size=ROWS).cumsum())
         bars = pd.DataFrame(dict.fromkeys(COLUMNS, closes), dates).assign(volume=1e6)
-        prices = store.save(Prices(symbol, bars, calendar="XNYS", source="yahoo"), fetched_at=utc_now())
+        prices = store.save(
+            Prices(symbol, bars, Security(exchange="XNYS"), source="yahoo"), fetched_at=utc_now()
+        )
         shutil.copytree(shipped.folder, registry.family_folder(symbol, "lstm") / "1")
         registry.promote(registry.versions(symbol)[0])
         book.add(

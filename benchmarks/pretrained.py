@@ -48,17 +48,19 @@ def without(*columns: str) -> View:
 
     def view(model: Predictor, prices: Prices, origins: Ints) -> Forecast:
         bars = prices.bars.assign(**dict.fromkeys(columns, np.nan))
-        return model.predict(replace(prices, bars=bars, earnings=()), origins)
+        return model.predict(replace(prices, bars=bars).with_security(earnings=()), origins)
 
     return view
 
 
 def next_date_only(model: Predictor, prices: Prices, origins: Ints) -> Forecast:
     following = np.searchsorted(
-        [report.last for report in prices.earnings], prices.dates[origins].strftime("%Y-%m-%d")
+        [report.last for report in prices.security.earnings], prices.dates[origins].strftime("%Y-%m-%d")
     )
     parts = [
-        model.predict(replace(prices, earnings=prices.earnings[one : one + 1]), origins[following == one])
+        model.predict(
+            prices.with_security(earnings=prices.security.earnings[one : one + 1]), origins[following == one]
+        )
         for one in np.unique(following)
     ]
     return Forecast.joined(parts)
@@ -71,7 +73,7 @@ def from_the_last(rows: int) -> View:
         parts = []
         for some in np.split(origins, range(10, len(origins), 10)):
             first = some[0] + 1 - rows
-            short = replace(prices, bars=prices.bars.iloc[first : some[-1] + 1], earnings=())
+            short = replace(prices, bars=prices.bars.iloc[first : some[-1] + 1]).with_security(earnings=())
             parts.append(model.predict(short, some - first))
         return Forecast.joined(parts)
 
@@ -102,7 +104,7 @@ def outcomes(
     closes, horizons = prices.log_closes, np.array([*NEAR, *FAR])
     returns = pd.Series(closes).diff()
     unrest = (returns.rolling(20).std() / returns.rolling(250).std()).to_numpy()
-    reports = prices.dates.searchsorted([report.first for report in prices.earnings])
+    reports = prices.dates.searchsorted([report.first for report in prices.security.earnings])
     baselines = {"walk": walk(closes, origins, NEAR + FAR), "drift": drift(closes, origins, NEAR + FAR)}
     if with_garch:
         baselines["garch"] = garch(closes, origins, NEAR)
@@ -136,7 +138,7 @@ def outcomes(
 
 def panel_outcomes(model: Predictor, symbols: Iterable[Prices], views: dict[str, View]) -> pd.DataFrame:
     parts = (
-        outcomes(model, prices, unseen(model, prices), views | (DATED if prices.earnings else {}))
+        outcomes(model, prices, unseen(model, prices), views | (DATED if prices.security.earnings else {}))
         for prices in symbols
     )
     return pd.concat([rows for part in parts for rows in part], ignore_index=True)
@@ -268,7 +270,10 @@ def main(
         panel_outcomes(model, symbols.values(), {panel: everything}) for panel, symbols in panels.items()
     ]
     plain = pd.concat([views[views["view"] == NO_DATES].assign(view="us-stocks"), *others], ignore_index=True)
-    is_near, dated = plain["horizon"].isin(NEAR), [prices.symbol for prices in stocks if prices.earnings]
+    is_near, dated = (
+        plain["horizon"].isin(NEAR),
+        [prices.symbol for prices in stocks if prices.security.earnings],
+    )
     show(plain[is_near], ["view", "horizon"], near_scores)
     show(views[views["symbol"].isin(dated) & ~views["view"].isin(POORER)], ["view"], view_scores)
     print(big_days(model, stocks), end="\n\n")

@@ -106,7 +106,7 @@ def main(
             prices = replace(prices, bars=prices.bars.assign(open=np.nan, high=np.nan, low=np.nan))
         first = max(int(prices.dates.searchsorted(start)), LEAST_HISTORY)
         origins = np.arange(first, len(prices) - max(HORIZONS), STEP)
-        if not len(origins) or (earnings and not prices.earnings):
+        if not len(origins) or (earnings and not prices.security.earnings):
             continue
         forecast = opener_with(()).open(model, name, range(1, max(HORIZONS) + 1)).predict(prices, origins)
         for horizon in (horizon for horizon in HORIZONS if horizon <= forecast.days):

@@ -117,8 +117,8 @@ def chart(prices, zone="America/New_York", market_open=False, splits=None, **met
     result = {
         "meta": {
             "symbol": prices.symbol,
-            "longName": prices.name or f"{prices.symbol} Inc.",
-            "currency": prices.currency or "USD",
+            "longName": prices.security.name or f"{prices.symbol} Inc.",
+            "currency": prices.security.currency or "USD",
             "instrumentType": "EQUITY",
             "exchangeTimezoneName": zone,
             "regularMarketTime": session["start"] + 3600 if market_open else session["end"],

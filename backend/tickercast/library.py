@@ -58,7 +58,7 @@ def open_prices(
     for item in wanted:
         found: Mapping[str, Callable[[], Prices]]
         if isinstance(item, Prices):
-            found = {item.symbol: partial(_as_of, item, options)}
+            found = {item.symbol: partial(_as_told, item, options)}
         elif isinstance(item, Mapping):
             found = {str(key): partial(_named, item, key, options) for key in item}
         elif isinstance(item, pd.DataFrame | pd.Series):
@@ -127,7 +127,7 @@ def open_series(
         else:
             for prices in open_prices([item], options, now=now).values():
                 rows = prices.bars[["adj_close", "volume"]].rename(columns={"adj_close": "value"})
-                series.append(ExtraSeries(prices.symbol, rows, prices.calendar, is_prices=True))
+                series.append(ExtraSeries(prices.symbol, rows, prices.security.exchange, is_prices=True))
     return series
 
 
@@ -209,7 +209,7 @@ def _with_earnings(found: Mapping[str, Prices], given: GivenEarnings) -> Lazy[Pr
 
     def dated(symbol: str) -> Prices:
         prices = found[symbol]
-        return replace(prices, earnings=given.over(symbol, prices.earnings))
+        return prices.with_security(earnings=given.over(symbol, prices.security.earnings))
 
     return Lazy({symbol: partial(dated, symbol) for symbol in found})
 
@@ -217,7 +217,7 @@ def _with_earnings(found: Mapping[str, Prices], given: GivenEarnings) -> Lazy[Pr
 def _named(items: Mapping[str, _One], key: str, options: ReadOptions) -> Prices:
     if not isinstance(item := items[key], Prices):
         item = only(open_prices([item], replace(options, symbol=str(key))))
-    return replace(_as_of(item, options), symbol=str(key))
+    return replace(_as_told(item, options), symbol=str(key))
 
 
 def _frame_of(closes: pd.Series) -> pd.DataFrame:
@@ -245,7 +245,9 @@ def _cleaned(histories: Mapping[str, History], options: ReadOptions) -> Lazy[Pri
     return Lazy({symbol: partial(clean, symbol) for symbol in histories})
 
 
-def _as_of(prices: Prices, options: ReadOptions) -> Prices:
+def _as_told(prices: Prices, options: ReadOptions) -> Prices:
+    """Apply to cleaned prices the options that need no second cleaning."""
+    prices = replace(prices, security=options.security.filled_from(prices.security))
     if options.as_of is None:
         return prices
     rows = prices.rows_up_to(options.as_of)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from tickercast.prices.prices import COLUMNS, Prices
+from tickercast.prices.security import Security
 
 
 def made_up(symbol: str, rows: int, end: pd.Timestamp, seed: int) -> Prices:
@@ -12,4 +13,6 @@ def made_up(symbol: str, rows: int, end: pd.Timestamp, seed: int) -> Prices:
     wicks = np.exp(0.01 * random.random((2, rows)))
     columns = [close * wicks[0] / wicks[1], close * wicks[0], close / wicks[1], close, close, 1e6 * wicks[0]]
     dates = pd.bdate_range(end=end, periods=rows, name="date")
-    return Prices(symbol, pd.DataFrame(dict(zip(COLUMNS, columns, strict=True)), index=dates), currency="USD")
+    return Prices(
+        symbol, pd.DataFrame(dict(zip(COLUMNS, columns, strict=True)), index=dates), Security(currency="USD")
+    )

@@ -7,6 +7,6 @@ export const typed = (histories: Histories): Record<string, History> =>
   Object.fromEntries(
     Object.entries(histories).map(([symbol, { calendar, days, adjClose }]) => [
       symbol,
-      { calendar, days: Int32Array.from(days), adjClose: Float64Array.from(adjClose) },
+      { security: { exchange: calendar }, days: Int32Array.from(days), adjClose: Float64Array.from(adjClose) },
     ]),
   );

@@ -68,7 +68,7 @@ def symbols_of(file: Path, chosen: list[str] | None = None) -> list[Prices]:
 def history_of(prices: Prices, power: int = 1) -> dict[str, Any]:
     closes = prices.bars["adj_close"] ** power
     return {
-        "calendar": prices.calendar,
+        "calendar": prices.security.exchange,
         "days": day_numbers(prices.dates).tolist(),
         "adjClose": closes.tolist(),
     }

@@ -9,6 +9,7 @@ from inputs import Inputs, made_up_bars
 from measuring import Figure, cpu_seconds, duration
 from tickercast.prices import store
 from tickercast.prices.history import History
+from tickercast.prices.security import Security
 from tickercast.prices.store.saving import save_imported
 
 ROWS = 5000
@@ -20,7 +21,7 @@ def measure(inputs: Inputs) -> Iterator[Figure]:
 
     def bring(part: pd.DataFrame) -> None:
         for symbol in symbols:
-            save_imported(History(symbol, part, calendar="XNYS"))
+            save_imported(History(symbol, part, Security(exchange="XNYS")))
 
     def load() -> None:
         for symbol in symbols:

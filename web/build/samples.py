@@ -13,6 +13,7 @@ import pandas as pd
 from arch.data import nasdaq, sp500
 
 from tickercast.prices.prices import COLUMNS, Prices
+from tickercast.prices.security import Kind, Security
 from tickercast.publishing.pack import pack_prices
 from tickercast.support.home import file_name
 
@@ -32,7 +33,8 @@ INDICES = {"^GSPC": ("S&P 500", sp500), "^IXIC": ("NASDAQ Composite", nasdaq)}
 
 def sample(symbol: str, name: str, bars: pd.DataFrame, currency: str, source: str) -> Prices:
     bars = bars.assign(adj_close=bars["close"]).reindex(columns=COLUMNS).loc[START:].astype(float)
-    return Prices(symbol, bars, name, currency, "XNYS", source)
+    kind: Kind = "index" if symbol.startswith("^") else "stock"
+    return Prices(symbol, bars, Security(name=name, kind=kind, exchange="XNYS", currency=currency), source)
 
 
 def dataset(name: str) -> pd.DataFrame:
@@ -59,7 +61,12 @@ listings = []
 for prices in samples:
     path = f"samples/{file_name(prices.symbol.lstrip('^'))}.bin"
     (PUBLIC / path).write_bytes(pack_prices(prices))
-    about = {"symbol": prices.symbol, "from": "sample", "name": prices.name, "currency": prices.currency}
+    about = {
+        "symbol": prices.symbol,
+        "from": "sample",
+        "name": prices.security.name,
+        "currency": prices.security.currency,
+    }
     listings.append(about | {"last": f"{prices.dates[-1]:%Y-%m-%d}", "file": path})
 
 models = [{"name": name, "symbol": None, "folder": f"models/{name}"} for name in ("pretrained", "walk")]

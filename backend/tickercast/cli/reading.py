@@ -34,6 +34,10 @@ OPTIONS = {
         callback=_named_columns,
         help="Name a column by header or position: date=When, close=3. Repeatable.",
     ),
+    "currency": click.option(
+        "--currency", metavar="CODE", help="The prices' unit, such as USD, or GBp for pence."
+    ),
+    "lot": click.option("--lot", type=int, metavar="N", help="The number of shares that trade together."),
     "splits": click.option(
         "--splits",
         type=click.Choice(["auto", "undo", "keep"]),

@@ -44,7 +44,9 @@ def find_big_days(prices: Prices, surges: Floats) -> list[BigDay]:
         peak = int(run[surges[run - 1].argmax()])
         # A report after the close moves the next day, so the day before the run counts too.
         since, until = str(dates[run[0] - 1]), str(dates[run[-1]])
-        report = next((one for one in prices.earnings if one.first <= until and one.last >= since), None)
+        report = next(
+            (one for one in prices.security.earnings if one.first <= until and one.last >= since), None
+        )
         found.append(
             BigDay(peak, dates[peak], float(surges[peak - 1]), dates[run[0]], dates[run[-1]], report)
         )

@@ -23,11 +23,11 @@ def lag_of(prices: Prices, extra: ExtraSeries) -> int:
     Only the same exchange's prices are known to be out by the close. A stored model keeps the lag that it
     was trained with, unless that would now show it an exchange that closes later.
     """
-    if prices.calendar and extra.calendar and prices.calendar != extra.calendar:
+    if prices.security.exchange and extra.calendar and prices.security.exchange != extra.calendar:
         return 1
     if extra.lag is not None:
         return extra.lag
-    return 0 if extra.is_prices and prices.calendar and extra.calendar else 1
+    return 0 if extra.is_prices and prices.security.exchange and extra.calendar else 1
 
 
 def with_lags(prices: Prices, extras: Sequence[ExtraSeries]) -> list[ExtraSeries]:

@@ -49,7 +49,7 @@ class ModelInputs:
 
     def _past_reports(self, origins: Ints, window: int) -> Floats:
         """Each day's share of a report, place for place with the bars."""
-        if not self._prices.earnings:
+        if not self._prices.security.earnings:
             return np.zeros((len(origins), window), np.float32)
         spaced = np.zeros((1, self._places[-1] + 1), np.float32)
         spaced[0, self._places] = self._report_shares[self._unseen : len(self._days)]
@@ -59,7 +59,7 @@ class ModelInputs:
     def _coming_reports(self, origins: Ints, days: int) -> Floats:
         """Each coming day's share of the next report. Later ones had not been announced at the origin."""
         shares = np.zeros((len(origins), days), np.float32)
-        if not self._prices.earnings:
+        if not self._prices.security.earnings:
             return shares
         firsts, lasts = self._report_days
         following = np.searchsorted(lasts, self._days[origins], side="right")
@@ -73,7 +73,9 @@ class ModelInputs:
 
     def _report_time(self, origins: Ints, _: int) -> Floats:
         """The time of day of the first report on or after the origin."""
-        times = np.array([*(REPORT_TIMES[report.time] for report in self._prices.earnings), MISSING], float)
+        times = np.array(
+            [*(REPORT_TIMES[report.time] for report in self._prices.security.earnings), MISSING], float
+        )
         return times[np.searchsorted(self._report_days[1], self._days[origins]), None]
 
     def _calendar(self, origins: Ints, days: int) -> Floats:
@@ -101,7 +103,7 @@ class ModelInputs:
     @cached_property
     def _report_days(self) -> tuple[Ints, Ints]:
         """The first and the last day on which each report may fall."""
-        spans = [(report.first, report.last) for report in self._prices.earnings]
+        spans = [(report.first, report.last) for report in self._prices.security.earnings]
         firsts, lasts = np.array(spans, "datetime64[D]").reshape(-1, 2).astype(np.int64).T
         return firsts, lasts
 

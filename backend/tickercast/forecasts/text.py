@@ -39,7 +39,7 @@ def notes_on(forecast: Forecast) -> list[str]:
 
 def describe_close(prices: Prices, model: str) -> str:
     origin, close = prices.dates[-1].date(), prices.column("close")[-1]
-    amount = f"{format_price(close, close)} {prices.currency}".strip()
+    amount = f"{format_price(close, close)} {prices.security.currency}".strip()
     age = describe_age(origin, date.today())
     return f"{prices.symbol} closed at {amount} on {origin} (last price {age}). Model: {model}."
 
@@ -53,7 +53,7 @@ def _on_big_days(forecast: Forecast) -> list[str]:
     )
     due = [
         report
-        for report in forecast.prices.earnings
+        for report in forecast.prices.security.earnings
         if str(origin) < report.last and report.first <= str(end)
     ]
     return [f"{_report_words(report)}, which {forecast.model} doesn't allow for." for report in due[:1]]

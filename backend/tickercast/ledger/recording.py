@@ -84,7 +84,7 @@ def _is_stored(prices: Prices) -> bool:
 def _is_fresh(prices: Prices, now: datetime) -> bool:
     """Whether a forecast from the last bar still has days to come within the default horizon."""
     last_day = dates_ahead(prices, DEFAULT_HORIZON).dates[-1]
-    return len(prices) >= MIN_ROWS and now < close_time(prices.calendar, last_day)
+    return len(prices) >= MIN_ROWS and now < close_time(prices.security.exchange, last_day)
 
 
 def _entry(

@@ -43,7 +43,7 @@ def _rows_of(prices: Prices, entries: Sequence[RecordedForecast]) -> tuple[Ints,
     """Each origin's row, or -1, and the first row that had not closed when the forecast was recorded."""
     starts = prices.dates.get_indexer(pd.DatetimeIndex([entry.origin for entry in entries]))
     first = starts.min(initial=len(prices), where=starts >= 0)
-    closings = [_closing(prices.calendar, day) for day in prices.dates[first:].date]
+    closings = [_closing(prices.security.exchange, day) for day in prices.dates[first:].date]
     recorded = [entry.recorded_at.timestamp() for entry in entries]
     return starts, first + np.searchsorted(closings, recorded, side="right")
 

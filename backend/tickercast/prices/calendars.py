@@ -119,7 +119,7 @@ def _best_calendar(named: str, is_trusted: bool, recent_days: bytes) -> str:
 def dates_ahead(prices: Prices, days: int) -> DatesAhead:
     """The next `days` trading dates after the last bar."""
     recent = day_numbers(prices.dates, MARKETS["recentRows"])
-    return _dates_after(recent.tobytes(), prices.calendar, days)
+    return _dates_after(recent.tobytes(), prices.security.exchange, days)
 
 
 @lru_cache(maxsize=64)

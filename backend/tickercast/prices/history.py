@@ -1,14 +1,15 @@
 """One symbol's rows as a file or a source gave them, before any cleaning."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from tickercast.prices.clean import clean
-from tickercast.prices.earnings import Report
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import Prices, Repair
+from tickercast.prices.security import Security
 
 OTHER = "other:"
 """Before the header of a column that holds no price, so that it can't be taken for one."""
@@ -20,33 +21,26 @@ class History:
 
     symbol: str
     rows: pd.DataFrame
-    name: str = ""
-    currency: str = ""
-    calendar: str = ""
+    security: Security = Security()
+    """Only what a source, a file or the user said. Cleaning adds what the symbol and the dates show."""
     source: str = ""
     repairs: tuple[Repair, ...] = ()
     """What reading the file did or noticed."""
-    earnings: tuple[Report, ...] = ()
 
     @classmethod
     def of(cls, prices: Prices) -> "History":
-        about = prices.name, prices.currency, prices.calendar, prices.source
         others = prices.other_columns
         rows = prices.bars if others is None else prices.bars.join(others.add_prefix(OTHER))
-        return cls(prices.symbol, rows, *about, earnings=prices.earnings)
+        return cls(prices.symbol, rows, prices.security, prices.source)
+
+    def with_security(self, **facts: Any) -> "History":
+        """The same history, with these fields of its `Security` changed."""
+        return replace(self, security=replace(self.security, **facts))
 
     def clean(self, options: ReadOptions = ReadOptions()) -> Prices:
-        prices = clean(
-            self.symbol,
-            self.rows,
-            options,
-            name=self.name,
-            currency=self.currency,
-            calendar=self.calendar,
-            source=self.source,
-        )
+        prices = clean(self.symbol, self.rows, options, self.security, self.source)
         repairs, others = (*self.repairs, *prices.repairs), self._other_columns(prices.dates)
-        return replace(prices, repairs=repairs, earnings=self.earnings, other_columns=others)
+        return replace(prices, repairs=repairs, other_columns=others)
 
     def _other_columns(self, dates: pd.DatetimeIndex) -> pd.DataFrame | None:
         names = self.rows.columns.tolist()

@@ -52,13 +52,10 @@ def join(old: History, new: History, answer: Join = "ask") -> Joined:
     history = History(
         old.symbol,
         _with_spare_rows(rows, leader, other),
-        name=leader.history.name or other.history.name,
-        currency=leader.history.currency or other.history.currency,
-        calendar=leader.history.calendar or other.history.calendar,
+        leader.history.security.filled_from(other.history.security),
         source=new.source,
         repairs=_still_true(repairs, rows.index[-1]),
-        earnings=merged(old.earnings, new.earnings),
-    )
+    ).with_security(earnings=merged(old.security.earnings, new.security.earnings))
     alters = not old_leads and bool(len(agreed.overruled) or (agreed.scale != 1).any())
     return Joined(history, _note(old.symbol, len(rows) - len(sides[0].days), other.days, agreed), alters)
 

@@ -8,6 +8,8 @@ from datetime import date
 from numbers import Integral
 from typing import Any, Literal, get_args
 
+from tickercast.prices.security import Security
+from tickercast.prices.units import unit_of
 from tickercast.support.errors import TickercastError
 
 Splits = Literal["auto", "undo", "keep"]
@@ -41,6 +43,10 @@ class ReadOptions:
     """Report dates: a date, a range such as `2025-04-28..2025-05-02`, several of those, a file or a frame."""
     encoding: str | None = None
     """Of a text file, such as `shift_jis`, where the guess garbles its words."""
+    currency: str | None = None
+    """The unit that the prices are in, such as USD or GBp. It overrules the source, file and suffix."""
+    lot: int | None = None
+    """The number of shares that trade together. It overrules the exchange's usual lot."""
 
     def __post_init__(self) -> None:
         if self.as_of is not None:
@@ -51,9 +57,20 @@ class ReadOptions:
             raise _wrong("symbol", "a name such as AAPL", self.symbol)
         if self.columns is not None and not _names_columns(self.columns):
             raise _wrong("columns", 'headers or positions from 1, like {"close": "Last"}', self.columns)
+        if self.currency is not None:
+            if not (unit := unit_of(str(self.currency).strip())):
+                raise _wrong("currency", "a code such as USD, or GBp for pence", self.currency)
+            object.__setattr__(self, "currency", unit)
+        if self.lot is not None and not (isinstance(self.lot, Integral) and self.lot >= 1):
+            raise _wrong("lot", "a whole number of shares, such as 100", self.lot)
         for name, choices in _CHOICES.items():
             if not isinstance(value := getattr(self, name), Hashable) or value not in choices:
                 raise _wrong(name, " or ".join(repr(one) for one in choices if one is not None), value)
+
+    @property
+    def security(self) -> Security:
+        """What the user said of the security."""
+        return Security(currency=self.currency or "", lot=self.lot and int(self.lot))
 
     @classmethod
     def of(cls, keywords: Mapping[str, Any], others: Iterable[str] = ()) -> "ReadOptions":

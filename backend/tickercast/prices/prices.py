@@ -3,12 +3,12 @@
 import datetime as dt
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
-from tickercast.prices.earnings import Report
+from tickercast.prices.security import Security
 from tickercast.support.arrays import Floats
 
 COLUMNS = ("open", "high", "low", "close", "adj_close", "volume")
@@ -37,14 +37,10 @@ class Prices:
 
     symbol: str
     bars: pd.DataFrame
-    name: str = ""
-    currency: str = ""
-    calendar: str = ""
-    """An exchange_calendars name, or empty where the exchange is unknown."""
+    security: Security = Security()
+    """`head` keeps all its earnings dates, since those are announced ahead."""
     source: str = ""
     repairs: tuple[Repair, ...] = ()
-    earnings: tuple[Report, ...] = ()
-    """Past and coming reports, oldest first. `head` keeps them all, since a date is announced ahead."""
     other_columns: pd.DataFrame | None = None
     """The file's other columns of numbers by header, on the dates of `bars`. A model may take some."""
 
@@ -78,6 +74,10 @@ class Prices:
     def tail(self, rows: int) -> "Prices":
         """The last `rows` bars, copied so that the others can be freed."""
         return self._with_each(lambda table: table[-rows:].copy())
+
+    def with_security(self, **facts: Any) -> "Prices":
+        """The same prices, with these fields of their `Security` changed."""
+        return replace(self, security=replace(self.security, **facts))
 
     def to_frame(self) -> pd.DataFrame:
         return self.bars.copy()

@@ -56,7 +56,11 @@ def price_files(
 
     for prices, live_record in every:
         path, content = _named(pack_prices(prices, live_record))
-        listings.append(symbol_listing(prices.symbol, prices.name, prices.currency, prices.dates[-1], path))
+        listings.append(
+            symbol_listing(
+                prices.symbol, prices.security.name, prices.security.currency, prices.dates[-1], path
+            )
+        )
         yield path, content
         group.append(prices)
         if len(group) == _SYMBOLS_PER_PACK:

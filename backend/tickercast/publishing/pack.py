@@ -15,7 +15,7 @@ from tickercast.prices.calendars import day_numbers
 from tickercast.prices.history import OTHER
 from tickercast.prices.prices import ExtraSeries, Prices
 
-FORMAT = 1
+FORMAT = 2
 _ALIGNMENT = 8
 _EXACT = ("close", "adj_close", "value")
 """Columns that keep 64 bits. Models see the others only as rounded logarithms."""
@@ -37,13 +37,12 @@ def pack_series(extras: Iterable[ExtraSeries]) -> bytes:
 
 
 def _price_table(prices: Prices) -> tuple[dict[str, object], pd.DataFrame]:
-    about = {name: getattr(prices, name) for name in ("symbol", "name", "currency", "calendar", "source")}
+    about = {"symbol": prices.symbol, "security": asdict(prices.security), "source": prices.source}
     bars = prices.bars
     if bars["adj_close"].equals(bars["close"]):
         bars = bars.drop(columns="adj_close")
     if prices.other_columns is not None:
         bars = bars.join(prices.other_columns.add_prefix(OTHER))
-    about |= {"earnings": list(map(asdict, prices.earnings))} if prices.earnings else {}
     return about | {"repairs": list(map(asdict, prices.repairs))}, bars
 
 

@@ -6,6 +6,7 @@ import re
 import pandas as pd
 
 from tickercast.prices.history import History
+from tickercast.prices.security import Security
 from tickercast.sources.source import (
     ChangedFormError,
     Clock,
@@ -42,7 +43,10 @@ class Ecb(Source):
         # Its terms ask that it be named, and that a figure worked out from its own be marked as such.
         credit = "ECB reference rate" if base == EURO else "from the ECB's reference rates"
         rows = pd.DataFrame({"close": rates}).dropna().sort_index().rename_axis("date")
-        return History(symbol, rows, f"{base} in {quote} ({credit})", quote, CALENDAR, self.name)
+        security = Security(
+            name=f"{base} in {quote} ({credit})", kind="currency", exchange=CALENDAR, currency=quote
+        )
+        return History(symbol, rows, security, self.name)
 
     def _rates(self, currency: str) -> "pd.Series | float":
         if currency == EURO:

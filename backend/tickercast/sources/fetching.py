@@ -130,7 +130,7 @@ def _with_earnings(history: History, source: Source, replace: bool) -> History:
     """Prices are worth having without them. An estimate never takes the place of a date that is known."""
     known: tuple[Report, ...] = ()
     with suppress(TickercastError):
-        known = () if replace else store.read(history.symbol)[0].earnings
+        known = () if replace else store.read(history.symbol)[0].security.earnings
     try:
         reports = source.earnings(history.symbol, known)
     except TickercastError as error:
@@ -138,4 +138,4 @@ def _with_earnings(history: History, source: Source, replace: bool) -> History:
         return history
     exact = [report for report in known if report.is_exact]
     newer = (report for report in reports if report.is_exact or not any(map(report.is_near, exact)))
-    return changed(history, earnings=tuple(newer))
+    return history.with_security(earnings=tuple(newer))

@@ -21,6 +21,7 @@ from tickercast.prices.calendars import calendar_for
 from tickercast.prices.earnings import Report, merged
 from tickercast.prices.history import History
 from tickercast.prices.read.unfinished import finished_rows
+from tickercast.prices.security import Kind, Security
 from tickercast.sources.source import (
     ChangedFormError,
     Clock,
@@ -57,6 +58,17 @@ PAST_REPORTS = 100
 ENOUGH_REPORTS = 4
 """With a year of past dates stored, each next one adds itself, and the page is not asked for."""
 
+KINDS: dict[str, Kind] = {
+    "EQUITY": "stock",
+    "ETF": "fund",
+    "MUTUALFUND": "fund",
+    "MONEYMARKET": "fund",
+    "INDEX": "index",
+    "CURRENCY": "currency",
+    "CRYPTOCURRENCY": "coin",
+    "FUTURE": "future",
+}
+
 _turn = threading.Lock()  # yfinance has one session and one set of settings for the whole process
 
 
@@ -89,9 +101,12 @@ class Yahoo(Source):
             symbol,
             # Null rows are mostly holidays. Those at the end stay, for cleaning to report.
             rows[priced | (rows.index > rows.index[priced].max())],
-            name=facts.get("longName") or facts.get("shortName") or "",
-            currency=facts.get("currency") or "",
-            calendar=calendar,
+            Security(
+                name=facts.get("longName") or facts.get("shortName") or "",
+                kind=KINDS.get(facts.get("instrumentType", ""), ""),
+                exchange=calendar,
+                currency=facts.get("currency") or "",
+            ),
             source=self.name,
         )
 

@@ -76,7 +76,7 @@ class YahooPage(Source):
         finished = finished_rows(
             history.rows, history.rows.index <= last_session(calendar, self.now()), calendar
         )
-        return replace(history, rows=finished, calendar=calendar, source=self.name)
+        return replace(history, rows=finished, source=self.name).with_security(exchange=calendar)
 
     def close(self) -> None:
         if self._browser is not None:

@@ -48,7 +48,9 @@ class Pool:
         self._past: list[Floats] = []
         self._ahead: list[Floats] = []
         real = [self._add(prices, MIN_ROWS - 1) for prices in symbols]
-        weights = np.repeat([DATED_WEIGHT if one.earnings else 1 for one in symbols], [len(x) for x in real])
+        weights = np.repeat(
+            [DATED_WEIGHT if one.security.earnings else 1 for one in symbols], [len(x) for x in real]
+        )
         origins, chances = [*real], [weights / weights.sum() * (1 - sum(kind.share for kind in KINDS))]
         for kind in KINDS:
             made = [self._add(one.prices, one.first_origin) for one in simulate(kind, symbols, random)]

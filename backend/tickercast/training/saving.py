@@ -2,7 +2,6 @@
 
 import json
 import logging
-from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -86,7 +85,8 @@ def made_up_inputs(model: keras.Model) -> list[Floats]:
     quiet = Prices("", pd.DataFrame(1.0, days, COLUMNS))
     origin = np.array([len(days) - 10])
     both = [
-        ModelInputs(prices, shapes).at(origin) for prices in (replace(quiet, earnings=tuple(reports)), quiet)
+        ModelInputs(prices, shapes).at(origin)
+        for prices in (quiet.with_security(earnings=tuple(reports)), quiet)
     ]
     others = [np.concatenate([inputs[name] for inputs in both]) for name in list(shapes)[1:]]
     return [_made_up_windows(channels, window), *others]

@@ -54,7 +54,7 @@ def test_one_backup_restores_everything_but_secrets_in_a_new_profile(new_page, s
     other.goto(f"{site}?backend=wasm#/storage")
     for text, message in [
         (backup.read_text()[:-200], "is damaged, so nothing was restored"),
-        (json.dumps({"tickercastBackup": 2}), "newer version"),
+        (json.dumps({"tickercastBackup": 99}), "newer version"),
     ]:
         choose(other, "backup.json", text)
         expect(other.get_by_role("alert")).to_contain_text(message)
@@ -95,7 +95,7 @@ def test_two_tabs_keep_both_files_of_one_name_and_a_replacement_can_be_undone(pa
 
 def test_unreadable_entries_are_told_of_and_newer_ones_are_never_overwritten(page, site):
     page.goto(f"{site}?backend=wasm#/storage")
-    newer = {"format": 2, "value": "in a later form"}
+    newer = {"format": 99, "value": "in a later form"}
     for entry in (["listings", "DEMO", newer], ["prices", "DEMO", newer], ["holdings", "A", {"format": 1}]):
         page.evaluate(PUT, entry)
     page.reload()

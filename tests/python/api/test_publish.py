@@ -166,7 +166,7 @@ def test_a_pack_holds_the_whole_history_and_the_earnings_dates(site, tmp_path):
 
     [table] = json.loads(pack[4 : 4 + int.from_bytes(pack[:4], "little")])["tables"]
     assert table["rows"] == 5000
-    assert table["about"]["earnings"] == [{"first": "2023-04-27", "last": "2023-04-27", "time": "after"}]
+    assert table["about"]["security"]["earnings"] == [{"first": "2023-04-27", "last": "2023-04-27", "time": "after"}]
 
 
 def test_a_host_can_turn_off_the_browsers_own_fetching(site):

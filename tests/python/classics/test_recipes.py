@@ -83,7 +83,7 @@ def test_direction_finds_a_planted_signal_and_its_control_finds_nothing():
     index = made_up_prices(1500, "INDEX", seed=1)
     index = with_closes(index, np.exp(3 * index.log_closes))
     follower = with_closes(made_up_prices(1500), index.bars["close"].shift(1).bfill())
-    follower, index = (replace(prices, calendar="XNYS") for prices in (follower, index))
+    follower, index = (prices.with_security(exchange="XNYS") for prices in (follower, index))
     made = tickercast.reproduce("direction", follower, index, units=(16, 64), epochs=60, rate=0.01).to_dict()
     assert made["model"]["accuracy"] > 75 > 2 * made["baseline"]["accuracy"]
     assert made["control"]["accuracy"] == pytest.approx(33.3, abs=8)

@@ -16,13 +16,13 @@ from tickercast.registry.predictors import open_version
 
 
 def in_new_york(symbol, seed=0, rows=400):
-    prices = replace(made_up_prices(rows, symbol, seed, start="2021-01-04"), calendar="XNYS")
+    prices = made_up_prices(rows, symbol, seed, start="2021-01-04").with_security(exchange="XNYS")
     return replace(prices, bars=prices.bars.set_axis(dates_ahead(prices.head(30), rows).dates))
 
 
 def series_of(prices, **changes):
     rows = prices.bars[["adj_close", "volume"]].rename(columns={"adj_close": "value"})
-    return replace(ExtraSeries(prices.symbol, rows, prices.calendar), **changes)
+    return replace(ExtraSeries(prices.symbol, rows, prices.security.exchange), **changes)
 
 
 def test_only_the_same_exchanges_prices_are_used_on_their_own_day(tmp_path):
@@ -33,7 +33,7 @@ def test_only_the_same_exchanges_prices_are_used_on_their_own_day(tmp_path):
 
     assert (bars.calendar, values.calendar) == ("XNYS", "XNYS")
     assert [lag_of(prices, series) for series in (bars, values)] == [0, 1]
-    assert [lag_of(replace(prices, calendar=other), bars) for other in ("XLON", "")] == [1, 1]
+    assert [lag_of(prices.with_security(exchange=other), bars) for other in ("XLON", "")] == [1, 1]
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_only_the_same_exchanges_prices_are_used_on_their_own_day(tmp_path):
     ids=["late", "same day", "never a later exchange's day", "format 1"],
 )
 def test_a_stored_model_keeps_the_lag_that_it_was_trained_with(lags, is_prices, calendar, lag):
-    prices = replace(in_new_york("DEMO"), calendar=calendar)
+    prices = in_new_york("DEMO").with_security(exchange=calendar)
     version = stand_in_model("DEMO", "gru", extras=["^INDEX"], lags=lags)
 
     [series] = open_version(version, [series_of(in_new_york("index"), is_prices=is_prices)]).extras

@@ -38,7 +38,9 @@ def history(earnings=()):
     about = CASES["history"]
     days = pd.bdate_range(about["first"], about["last"], name="date").drop(pd.to_datetime(about["closed"]))
     reports = tuple(Report(*report) for report in earnings)
-    return Prices("DEMO", pd.DataFrame(1.0, days, COLUMNS), calendar=about["calendar"], earnings=reports)
+    return Prices("DEMO", pd.DataFrame(1.0, days, COLUMNS)).with_security(
+        exchange=about["calendar"], earnings=reports
+    )
 
 
 def normal(medians, widths):

@@ -19,7 +19,7 @@ def frame(table, columns):
 
 @pytest.mark.parametrize("case", CASES["cases"], ids=lambda case: case["name"])
 def test_windows_are_those_that_the_browser_cuts(case):
-    prices = Prices("DEMO", frame(case["prices"], COLUMNS), calendar=case["prices"]["calendar"])
+    prices = Prices("DEMO", frame(case["prices"], COLUMNS)).with_security(exchange=case["prices"]["calendar"])
     extras = [
         ExtraSeries("X", frame(extra, ("value", "volume")), extra["calendar"], is_prices=True)
         for extra in case["extras"]

@@ -41,7 +41,7 @@ def test_prices_keep_their_rows_and_where_they_came_from():
 
 @since_format_2
 def test_earnings_dates_and_the_copy_to_go_back_to_are_kept(stored):
-    assert store.load("OWN.B").earnings == (Report("2018-03-15", "2018-03-15"),)
+    assert store.load("OWN.B").security.earnings == (Report("2018-03-15", "2018-03-15"),)
     assert run("undo", "OWN.B").exit_code == 0
     assert store.load("OWN.B").bars.to_numpy() == pytest.approx(made_up_prices(30, seed=2).bars.to_numpy())
 

@@ -96,7 +96,7 @@ def test_thirty_days_replayed_through_update_score_as_worked_out_independently(t
 
 
 def test_a_day_that_had_closed_when_the_forecast_was_recorded_is_not_scored():
-    prices = replace(made_up_prices(60), calendar="XNYS")
+    prices = made_up_prices(60).with_security(exchange="XNYS")
     monday = prices.dates[prices.dates.day_of_week == 0][3]
     before, after = (entry_at(monday, hour=24 + hour) for hour in (20.9, 21))  # New York closes at 21:00 UTC.
 
@@ -105,7 +105,7 @@ def test_a_day_that_had_closed_when_the_forecast_was_recorded_is_not_scored():
 
 
 def test_an_unknown_exchange_is_taken_to_close_first_in_the_world():
-    prices = replace(made_up_prices(60), calendar="")
+    prices = made_up_prices(60).with_security(exchange="")
     monday = prices.dates[prices.dates.day_of_week == 0][3]
     entries = [entry_at(monday, hour=hour) for hour in (23, 24 + 6)]  # Tokyo may have closed by then.
 

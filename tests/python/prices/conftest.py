@@ -45,7 +45,7 @@ def outcome():
             "repairs": [repair.kind + "?" * repair.doubtful for repair in prices.repairs],
             "messages": [repair.message for repair in prices.repairs],
             "notes": [note.message for note in notes_on_prices(prices)],
-            "calendar": prices.calendar,
+            "calendar": prices.security.exchange,
             "ahead": list(dates_ahead(prices, 20).dates.strftime("%Y-%m-%d")),
         }
 

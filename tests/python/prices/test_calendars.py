@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -28,7 +27,7 @@ def test_the_shared_calendars_are_those_of_exchange_calendars():
 
 @pytest.mark.parametrize("case", CASES["ahead"], ids=lambda case: case["calendar"])
 def test_forecast_dates_follow_the_calendar(case):
-    prices = replace(made_up_prices(1, start=case["last"]), calendar=case["calendar"])
+    prices = made_up_prices(1, start=case["last"]).with_security(exchange=case["calendar"])
     ahead = calendars.dates_ahead(prices, len(case["dates"]))
     assert (list(ahead.dates.strftime("%Y-%m-%d")), ahead.approximate) == (case["dates"], case["approximate"])
 
@@ -41,7 +40,7 @@ def test_a_symbol_or_its_zone_names_its_calendar():
 @pytest.mark.parametrize("name", ["XNYS", "XBOM", "XLON", "24/7"])
 def test_a_files_dates_outweigh_a_name_that_looks_american(name):
     sessions = exchange_calendars.get_calendar(name, start="2023-01-03", end="2023-12-29").sessions
-    assert on_dates("PRICES", sessions).calendar == name
+    assert on_dates("PRICES", sessions).security.exchange == name
 
 
 @pytest.mark.parametrize("case", CASES["weeks"], ids=lambda case: case["name"])
@@ -57,7 +56,7 @@ def test_an_unknown_exchange_keeps_the_files_own_weekdays():
         "TASI", pd.bdate_range("2024-01-07", "2024-05-30", freq="C", weekmask="Sun Mon Tue Wed Thu")
     )
     ahead = calendars.dates_ahead(prices, 2)
-    assert (prices.calendar, list(ahead.dates.day_name()), ahead.approximate) == (
+    assert (prices.security.exchange, list(ahead.dates.day_name()), ahead.approximate) == (
         "",
         ["Sunday", "Monday"],
         True,

@@ -1,6 +1,5 @@
 """Earnings dates as users give them."""
 
-from dataclasses import replace
 from datetime import date
 
 import pandas as pd
@@ -15,7 +14,7 @@ PRICES = made_up_prices(60)
 
 
 def dates_given(earnings, prices=PRICES, **options):
-    return [str(report) for report in tickercast.load(prices, earnings=earnings, **options).earnings]
+    return [str(report) for report in tickercast.load(prices, earnings=earnings, **options).security.earnings]
 
 
 @pytest.mark.parametrize(
@@ -55,7 +54,9 @@ def test_a_file_is_read_as_people_save_it(tmp_path, content):
 
 
 def test_a_date_replaces_only_its_own_quarters_and_a_table_replaces_all(caplog):
-    known = replace(PRICES, earnings=(Report("2018-01-25", "2018-01-25"), Report("2018-04-23", "2018-04-27")))
+    known = PRICES.with_security(
+        earnings=(Report("2018-01-25", "2018-01-25"), Report("2018-04-23", "2018-04-27"))
+    )
     assert dates_given("2018-05-03", known) == ["2018-01-25", "2018-05-03"]
     assert dates_given({"OTHER": "2018-05-03"}, known) == []
     assert "name none of these symbols: DEMO" in caplog.text

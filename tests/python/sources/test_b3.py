@@ -81,7 +81,7 @@ def test_only_cash_quotes_are_read_and_prices_are_for_one_share(tmp_path, conten
     }
     big = found["BIGG3"]
     assert big.bars.iloc[0].tolist() == [20.49, 20.52, 20.48, 20.5, 20.5, 9000]
-    assert (big.name, big.currency, big.calendar) == ("GRANDE AÇÃO", "BRL", "BVMF")
+    assert (big.security.name, big.security.currency, big.security.exchange) == ("GRANDE AÇÃO", "BRL", "BVMF")
 
 
 @pytest.mark.parametrize(

@@ -39,8 +39,8 @@ def test_any_pair_comes_from_the_euros_rates_with_the_ecb_named(ecb):
     np.testing.assert_allclose(euro.bars["close"], DOLLARS)
     np.testing.assert_allclose(cross.bars["close"], (DOLLARS / POUNDS).drop(DOLLARS.index[7]))
     np.testing.assert_allclose(store.load("USDEUR").bars["close"], 1 / DOLLARS)
-    assert (euro.name, euro.currency) == ("EUR in USD (ECB reference rate)", "USD")
-    assert cross.name == "GBP in USD (from the ECB's reference rates)"
+    assert (euro.security.name, euro.security.currency) == ("EUR in USD (ECB reference rate)", "USD")
+    assert cross.security.name == "GBP in USD (from the ECB's reference rates)"
     assert len(ecb.requests) == 2
 
 

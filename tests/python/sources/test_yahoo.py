@@ -97,13 +97,13 @@ def test_a_recorded_rewrite_of_the_past_replaces_it(replay, names, column, day, 
     [
         ("ocdo-l-2020-pence", "GBp", "XLON"),
         ("btc-usd-2020-nulls", "USD", "24/7"),
-        ("adh-null-currency", "", None),
+        ("adh-null-currency", "USD", "XNYS"),
     ],
 )
 def test_recorded_units_and_calendars_are_kept(replay, name, currency, calendar):
     prices = store.load(replay(name).symbol)
-    assert prices.currency == currency
-    assert calendar in (None, prices.calendar)
+    assert prices.security.currency == currency
+    assert prices.security.exchange == calendar
 
 
 def test_bars_keep_their_exchanges_dates_and_facts(yahoo):
@@ -113,7 +113,11 @@ def test_bars_keep_their_exchanges_dates_and_facts(yahoo):
     prices = store.load("DEMO.AX")
     assert list(prices.dates) == list(served.dates)
     np.testing.assert_allclose(prices.bars, served.bars)
-    assert (prices.name, prices.currency, prices.calendar) == ("DEMO.AX Inc.", "AUD", "XASX")
+    assert (prices.security.name, prices.security.currency, prices.security.exchange) == (
+        "DEMO.AX Inc.",
+        "AUD",
+        "XASX",
+    )
 
 
 def test_null_and_unfinished_bars_are_never_stored(yahoo):

@@ -19,7 +19,7 @@ PRICES = made_up_prices(300)
 def fetched_dates(symbol="DEMO"):
     [outcome] = library.fetch([symbol], now=lambda: pd.Timestamp("2019-02-26", tz="UTC"))
     assert outcome.error is None
-    return list(map(str, store.load(symbol).earnings))
+    return list(map(str, store.load(symbol).security.earnings))
 
 
 def earnings_page(*rows):
@@ -84,7 +84,7 @@ def test_update_moves_an_estimate_but_no_estimate_moves_a_known_date(yahoo):
     assert fetched_dates() == ["2019-04-22..2019-04-26"]
     yahoo.announce("DEMO", "2019-04-30 20:00")
     run("update")
-    assert list(map(str, store.load("DEMO").earnings)) == ["2019-04-30 after"]
+    assert list(map(str, store.load("DEMO").security.earnings)) == ["2019-04-30 after"]
 
     set_earnings("DEMO", parse_reports("2019-05-02"))
     yahoo.announce("DEMO", "2019-04-22 12:00", estimate=True)
@@ -119,4 +119,4 @@ def test_a_failure_to_get_dates_keeps_the_known_ones_and_stops_no_forecast(yahoo
     released.set()
 
     assert (result.exit_code, "earnings dates could not be refreshed" in result.stderr) == (0, True)
-    assert list(map(str, store.load("DEMO").earnings)) == ["2019-04-25 after"]
+    assert list(map(str, store.load("DEMO").security.earnings)) == ["2019-04-25 after"]

@@ -53,7 +53,7 @@ def source(site):
 def test_a_recorded_page_imports_as_a_file(market_data, name, symbol, rows, closes):
     assert run("import", market_data / "yahoo-pages" / f"{name}.html").exit_code == 0
     prices = store.load(symbol)
-    assert (len(prices), ends(prices.bars), prices.currency) == (rows, closes, "USD")
+    assert (len(prices), ends(prices.bars), prices.security.currency) == (rows, closes, "USD")
     assert np.abs(np.diff(prices.log_closes)).max() < 0.2
 
 
@@ -65,7 +65,11 @@ def test_a_saved_page_gives_its_finished_bars_and_events(tmp_path):
         '<tr><td colspan="7">*Close price adjusted for splits.</td></tr>',
     ]
     history = read_page(history_page("DEMO.L", ROWS + events, "As of 1:49PM. Market Open."), "page")
-    assert (history.symbol, history.name, history.calendar) == ("DEMO.L", "Made Up, Inc.", "XLON")
+    assert (history.symbol, history.security.name, history.security.exchange) == (
+        "DEMO.L",
+        "Made Up, Inc.",
+        "XLON",
+    )
     assert history.rows["split"].dropna().to_dict() == {pd.Timestamp("2018-02-01"): 10}
     np.testing.assert_allclose(history.clean().bars, PRICES.bars.iloc[:-1], atol=0.005)
 

@@ -1,6 +1,5 @@
 """A family on top of the pretrained model."""
 
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -18,7 +17,7 @@ SMALL = {"units": (8,), "window": 5, "epochs": 4, "rate": 0.02}
 def test_with_nothing_to_learn_it_is_the_pretrained_model_to_a_year_with_its_reports():
     prices = made_up_prices(1500)
     day = str((prices.dates[-1] + np.timedelta64(14, "D")).date())
-    prices = replace(prices, earnings=(Report(day, day, "before"),))
+    prices = prices.with_security(earnings=(Report(day, day, "before"),))
     trained = tickercast.train("lstm", prices, **SMALL)
     assert "on top of the pretrained model (pretrained@0)" in repr(trained)
     ours, theirs = (

@@ -109,7 +109,7 @@ def test_the_shipped_model_is_small_and_has_seen_nothing_since_2019():
 
 
 def with_reports(prices, *reports):
-    return replace(prices, earnings=tuple(Report(*report) for report in reports))
+    return prices.with_security(earnings=tuple(Report(*report) for report in reports))
 
 
 def latest(prices):

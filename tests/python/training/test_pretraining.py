@@ -1,7 +1,6 @@
 """Making a pooled model, and when it becomes the default."""
 
 import shutil
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -75,7 +74,7 @@ def test_the_pool_gives_the_inputs_that_a_forecast_gets():
 
     plain = made_up_prices(700)
     days = plain.dates[5::63].strftime("%Y-%m-%d")
-    prices = replace(plain, earnings=tuple(Report(day, day) for day in days))
+    prices = plain.with_security(earnings=tuple(Report(day, day) for day in days))
     origins = np.array([29, 130, 131, 132, 600])
     pooled, returns = Pool([prices], np.random.default_rng(0)).examples(origins - 29)
     for name, expected in ModelInputs(prices, INPUTS).at(origins).items():

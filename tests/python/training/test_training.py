@@ -48,7 +48,7 @@ def test_conv_lstm_finds_a_signal_that_is_too_old_for_its_shortcut_and_invents_n
 
 @pytest.mark.parametrize(("calendar", "found"), [("XNYS", True), ("XTKS", False)])
 def test_a_series_that_tells_tomorrow_counts_on_its_own_date_only_from_the_same_exchange(calendar, found):
-    prices = replace(made_up_prices(2000), calendar="XNYS")
+    prices = made_up_prices(2000).with_security(exchange="XNYS")
     hint = np.append(np.diff(prices.log_closes), 0) + np.random.default_rng(1).normal(0, 0.02, 2000)
     series = ExtraSeries("HINT", pd.DataFrame({"value": hint, "volume": np.nan}, prices.dates), calendar)
     series = replace(series, is_prices=True)

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { securityFrom } from "../../../web/src/prices/security";
 import { featureSeries } from "../../../web/src/forecasts/featureColumns";
 import { joinPrices } from "../../../web/src/prices/joining";
 import type { Prices } from "../../../web/src/prices/prices";
@@ -7,7 +8,7 @@ function pricesWith(columns: Record<string, number[]>, firstDay = 19_000): Price
   const days = Int32Array.from(Object.values(columns)[0], (_, row) => firstDay + row);
   const close = Float64Array.from(days, (day) => 100 + Math.sin(day));
   const entries = Object.entries(columns).map(([name, values]) => [name, Float64Array.from(values)]);
-  const about = { symbol: "DEMO", name: "", currency: "", calendar: "", source: "", repairs: [] };
+  const about = { symbol: "DEMO", security: securityFrom(), source: "", repairs: [] };
   const bars = { open: close, high: close, low: close, close, adjClose: close, volume: close };
   return { ...about, ...bars, days, otherColumns: Object.fromEntries(entries) };
 }

@@ -1,5 +1,6 @@
 import contract from "@spec/contract.json";
 import { expect, test } from "vitest";
+import { securityFrom } from "../../../web/src/prices/security";
 import { bigDays } from "../../../web/src/forecasts/bigDays";
 import { asTrained, knownOn, requireCurrent } from "../../../web/src/forecasts/extras";
 import { atCommonLevels, quantilesAt, type ModelOutputs } from "../../../web/src/forecasts/forecast";
@@ -8,7 +9,8 @@ import { inputsOf } from "../../../web/src/forecasts/inputs";
 import { sizeOf } from "../../../web/src/forecasts/signature";
 import { bandFailure } from "../../../web/src/judge/verdicts";
 import { dayNumber, isoDate, weekday } from "../../../web/src/prices/calendars";
-import type { Prices, Report } from "../../../web/src/prices/prices";
+import type { Prices } from "../../../web/src/prices/prices";
+import type { Report } from "../../../web/src/prices/security";
 import cases from "../../cases/forecasts.json";
 
 const SHAPES = {
@@ -30,13 +32,10 @@ function history(reports: string[][] = [], last = cases.history.last): Prices {
   const earnings = reports.map(([first, last, time]) => ({ first, last, time }) as Report);
   return {
     symbol: "DEMO",
-    name: "",
-    currency: "",
     source: "",
     repairs: [],
-    calendar,
+    security: securityFrom({ exchange: calendar, earnings }),
     days,
-    earnings,
     ...bars,
   };
 }
@@ -119,7 +118,10 @@ test("an extra series is the one named, is current, and keeps the lag that it wa
     volume: prices.volume,
   };
   const rowUsed = (lags: number[] | null, calendar = "XNYS") =>
-    knownOn({ ...prices, calendar }, asTrained({ extras: ["^GSPC"], lags }, [index])[0])[last];
+    knownOn(
+      { ...prices, security: securityFrom({ exchange: calendar }) },
+      asTrained({ extras: ["^GSPC"], lags }, [index])[0],
+    )[last];
 
   expect([rowUsed([0]), rowUsed([1]), rowUsed(null), rowUsed([0], "XTKS")]).toEqual([
     last,

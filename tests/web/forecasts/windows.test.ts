@@ -1,5 +1,6 @@
 import contract from "@spec/contract.json";
 import { expect, test } from "vitest";
+import { securityFrom } from "../../../web/src/prices/security";
 import { dayNumber } from "../../../web/src/prices/calendars";
 import { cutWindow, logBars, withHolidays } from "../../../web/src/forecasts/windows";
 import { cases, holidays } from "../../cases/windows.json";
@@ -18,11 +19,9 @@ test.each(cases)("$name", ({ prices, extras, origin, window }) => {
   ].map(column);
   const about = {
     symbol: "DEMO",
-    name: "",
-    currency: "",
     source: "",
     repairs: [],
-    calendar: prices.calendar,
+    security: securityFrom({ exchange: prices.calendar }),
   };
   const bars = logBars(
     { ...about, days: daysOf(prices.dates), open, high, low, close, adjClose, volume },

@@ -3,7 +3,7 @@ import { calendarFor, datesAhead, dayNumber, describeAge, weekday } from "../../
 import cases from "../../cases/calendars.json";
 
 test.each(cases.ahead)("the days after $last on $calendar", ({ calendar, last, dates, approximate }) => {
-  const prices = { calendar, days: Int32Array.of(dayNumber(last)) };
+  const prices = { security: { exchange: calendar }, days: Int32Array.of(dayNumber(last)) };
   expect(datesAhead(prices, dates.length)).toEqual({ days: dates.map(dayNumber), approximate });
 });
 
@@ -21,7 +21,7 @@ test.each(cases.weeks)("an unknown exchange keeps its latest week: $name", ({ sp
       (day) => week[weekday(day)] === "1",
     ),
   );
-  expect(datesAhead({ calendar: "", days: Int32Array.from(days) }, next.length).days).toEqual(
+  expect(datesAhead({ security: { exchange: "" }, days: Int32Array.from(days) }, next.length).days).toEqual(
     next.map(dayNumber),
   );
 });

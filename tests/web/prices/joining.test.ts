@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { securityFrom } from "../../../web/src/prices/security";
 import { dayNumber } from "../../../web/src/prices/calendars";
 import { type Join, JoinError, joinPrices } from "../../../web/src/prices/joining";
 import type { Prices } from "../../../web/src/prices/prices";
@@ -7,7 +8,7 @@ import cases from "../../cases/joining.json";
 function pricesOf(given: { start: number; close: number[]; adjClose?: number[]; volume?: number[] }): Prices {
   const unknown = Float64Array.from(given.close, () => NaN);
   return {
-    ...{ symbol: "DEMO", name: "", currency: "", calendar: "", source: "", repairs: [] },
+    ...{ symbol: "DEMO", security: securityFrom(), source: "", repairs: [] },
     ...{ open: unknown, high: unknown, low: unknown },
     days: Int32Array.from(given.close, (_, row) => dayNumber("2024-01-01") + given.start + row),
     close: Float64Array.from(given.close),

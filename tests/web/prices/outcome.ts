@@ -21,7 +21,7 @@ export async function outcome(file: File, options: ReadOptions = {}): Promise<Re
       repairs: prices.repairs.map(({ kind, doubtful }) => kind + (doubtful ? "?" : "")),
       messages: prices.repairs.map(({ message }) => message),
       notes: notesOnPrices(prices).map(({ message }) => message),
-      calendar: prices.calendar,
+      calendar: prices.security.exchange,
       ahead: datesAhead(prices, 20).days.map(isoDate),
     };
   } catch (error) {

@@ -115,7 +115,7 @@ describe("Binance", () => {
     expect(
       [prices.open, prices.high, prices.low, prices.close, prices.volume].map(([first]) => first),
     ).toEqual([100.5, 104, 99, 103.25, 10438.37]);
-    expect(prices).toMatchObject({ name: "Bitcoin", currency: "USDT", calendar: "24/7" });
+    expect(prices.security).toMatchObject({ name: "Bitcoin", currency: "USDT", exchange: "24/7" });
     expect(new Date(dueAt)).toEqual(new Date("2024-03-08T00:00Z"));
     at("2024-03-08T00:00Z");
     expect((await fetched("BTC-USD", replies.binance.success)).prices.days).toHaveLength(3);
@@ -155,7 +155,10 @@ describe("Frankfurter", () => {
   test("a cross rate is worked out from the euro's, on the days that both have", async () => {
     const { prices } = await fetched("IDR/USD", success);
     expect([...prices.close]).toEqual([1.085 / 17100, 1.0875 / 17080]);
-    expect(prices).toMatchObject({ name: "IDR in USD (from the ECB's reference rates)", currency: "USD" });
+    expect(prices.security).toMatchObject({
+      name: "IDR in USD (from the ECB's reference rates)",
+      currency: "USD",
+    });
     expect(asked[0].url.href).toBe("https://api.frankfurter.dev/v1/1999-01-04..?base=EUR&symbols=IDR%2CUSD");
   });
 
@@ -211,7 +214,7 @@ describe("Twelve Data", () => {
     const { prices, dueAt } = await fetched("ACME", weeks);
     expect([isoDate(Math.max(...prices.days)), prices.volume.at(-1)]).toEqual([last, volume]);
     expect(new Date(dueAt)).toEqual(new Date(due));
-    expect(prices).toMatchObject({ currency: "USD", source: "NASDAQ, through Twelve Data" });
+    expect(prices).toMatchObject({ security: { currency: "USD" }, source: "NASDAQ, through Twelve Data" });
   });
 
   test("where the exchange's hours are unknown, a day is finished once its date has passed there", async () => {

@@ -1,7 +1,8 @@
 /** The coming days on which a model expects unusually large moves, and why. */
 import contract from "@spec/contract.json";
 import { isoDate } from "../prices/calendars";
-import type { Prices, Report } from "../prices/prices";
+import type { Prices } from "../prices/prices";
+import type { Report } from "../prices/security";
 import { partOf, type ModelOutputs } from "./forecast";
 import { sessionsAfter } from "./horizons";
 
@@ -32,7 +33,7 @@ export function bigDays(forecast: ModelOutputs & { prices: Prices }, days: numbe
     const horizon = surges.indexOf(size, start) + 1;
     // A report after the close moves the next day, so the day before the run counts too.
     const [since, until] = [dates[start], dates[stop]].map(isoDate);
-    const report = prices.earnings?.find(({ first, last }) => first <= until && last >= since);
+    const report = prices.security.earnings?.find(({ first, last }) => first <= until && last >= since);
     found.push({ horizon, day: dates[horizon], size, first: dates[start + 1], last: dates[stop], report });
   }
   return found;

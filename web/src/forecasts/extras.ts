@@ -26,9 +26,9 @@ export function asTrained(
 }
 
 /** A model keeps the lag that it was trained with, unless that would show it an exchange that closes later. */
-function lagOf({ calendar }: Prices, extra: Delayed): number {
-  if (calendar && extra.calendar && calendar !== extra.calendar) return 1;
-  return extra.lag ?? (calendar && extra.calendar ? 0 : 1);
+function lagOf({ security: { exchange } }: Prices, extra: Delayed): number {
+  if (exchange && extra.calendar && exchange !== extra.calendar) return 1;
+  return extra.lag ?? (exchange && extra.calendar ? 0 : 1);
 }
 
 /** The latest row of `extra` that was known at each close of `prices`, or -1. */

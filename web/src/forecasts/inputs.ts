@@ -21,7 +21,8 @@ function spanOf(days: ArrayLike<number>, { first, last }: { first: number; last:
 
 /** A `Fill` for each of the shapes, in their order, for any origins from the row `first` on. */
 export function inputsOf(prices: Prices, shapes: Shapes, extras: Delayed[] = [], first = 0): Fill[] {
-  const { days, earnings = [] } = prices;
+  const { days } = prices;
+  const { earnings } = prices.security;
   const window = Math.max(shapes.bars?.[1] ?? 0, shapes.weekdays?.[1] ?? 0);
   const rows = logBars(prices, extras, Math.max(first + 1 - window, 0));
   const [bars, places] = shapes.weekdays ? withHolidays(rows, days) : [rows, days.map((_, row) => row)];

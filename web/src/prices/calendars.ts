@@ -4,7 +4,7 @@
  */
 import calendars from "@spec/calendars.json";
 import markets from "@spec/markets.json";
-import type { Prices } from "./prices";
+import type { Dated } from "./prices";
 
 type Calendar = Omit<typeof calendars.XNYS, "otherCloses"> & { otherCloses: Record<string, number> };
 const CALENDARS: Record<string, Calendar> = calendars;
@@ -71,14 +71,14 @@ export function calendarOf(symbol: string, days: Int32Array): string {
 }
 
 /** The next `count` trading dates after the last bar. */
-export function datesAhead(prices: Pick<Prices, "days" | "calendar">, count: number): DatesAhead {
+export function datesAhead(prices: Dated, count: number): DatesAhead {
   const recent = prices.days.subarray(-markets.recentRows);
   let week: boolean[] | undefined;
   const days: number[] = [];
   let approximate = false;
   for (let day = recent[recent.length - 1] + 1; days.length < count; day++) {
-    const known = prices.calendar in CALENDARS && covers(prices.calendar, day);
-    if (known ? isSession(prices.calendar, day) : (week ??= latestWeek(recent))[weekday(day)]) {
+    const known = prices.security.exchange in CALENDARS && covers(prices.security.exchange, day);
+    if (known ? isSession(prices.security.exchange, day) : (week ??= latestWeek(recent))[weekday(day)]) {
       days.push(day);
       approximate ||= !known;
     }

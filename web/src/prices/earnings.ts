@@ -1,6 +1,6 @@
 /** The days on which a company reports its earnings, as far as they are known. */
 import { dayNumber } from "./calendars";
-import type { Report } from "./prices";
+import type { Report } from "./security";
 
 /** Under half a quarter: two dates that are this near each other are for one report. */
 const SAME_QUARTER_DAYS = 40;

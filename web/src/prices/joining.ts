@@ -6,6 +6,7 @@ import { type Agreement, agreement, type Join, nextPlaces, rowsByDay, joinMessag
 import { isoDate } from "./calendars";
 import { countRows, someOf } from "./messages";
 import type { Prices, Repair } from "./prices";
+import { securityFrom } from "./security";
 
 export { type Join, JoinError } from "./agreement";
 
@@ -38,12 +39,9 @@ export function joinPrices(old: Prices, fresh: Prices, answer: Join = "ask"): Jo
     ]);
   const prices: Prices = {
     ...old,
-    name: leader.name || other.name,
-    currency: leader.currency || other.currency,
-    calendar: leader.calendar || other.calendar,
+    security: securityFrom({ earnings: fresh.security.earnings }, leader.security, other.security),
     source: fresh.source,
     repairs: stillTrue([...other.repairs, ...leader.repairs], days[days.length - 1]),
-    earnings: fresh.earnings ?? old.earnings,
     days,
     open: column("open"),
     high: column("high"),

@@ -1,3 +1,5 @@
+import type { Security } from "./security";
+
 /** Before the header of a column that holds no price, so that it can't be taken for one. */
 export const OTHER = "other:";
 
@@ -12,14 +14,6 @@ export interface Repair {
   ratio?: number;
 }
 
-/** An earnings report. The days are yyyy-mm-dd, and are equal where the date is known and not just estimated. */
-export interface Report {
-  first: string;
-  last: string;
-  /** Before the open or during trading, which moves that day's close, or after the close. */
-  time: "before" | "after" | "unknown";
-}
-
 /**
  * One symbol's cleaned daily bars, oldest first. `close` is as quoted, and `open`, `high`, `low` and
  * `volume` are on its scale; `adjClose` is what models see. Both closes are positive in every row. Any
@@ -27,10 +21,7 @@ export interface Report {
  */
 export interface Prices {
   symbol: string;
-  name: string;
-  currency: string;
-  /** An exchange_calendars name, or empty where the exchange is unknown. */
-  calendar: string;
+  security: Security;
   source: string;
   repairs: Repair[];
   /** Days since 1970-01-01. */
@@ -43,10 +34,14 @@ export interface Prices {
   volume: Float64Array;
   /** The file's other columns of numbers by header, row for row. A model may take some. */
   otherColumns?: Record<string, Float64Array>;
-  /** Past and coming reports, oldest first. */
-  earnings?: Report[];
   /** How each model's published forecasts have done, from the publisher's ledger. */
   liveRecord?: LiveStanding[];
+}
+
+/** Enough of the prices to know their trading days, past and coming. */
+export interface Dated {
+  days: Int32Array;
+  security: Pick<Security, "exchange">;
 }
 
 /** Every array of the prices, each with a value for each day. */

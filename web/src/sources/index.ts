@@ -43,7 +43,7 @@ export async function download({ service, symbol }: Instrument, asking: Asking):
   const prices = clean(symbol, rows, {}, about);
   const now = Date.now();
   const [next] = datesAhead(prices, 1).days;
-  const wait = 1000 * (secondsToClose(prices.calendar, next, now / 1000) + 60 * delayMinutes);
+  const wait = 1000 * (secondsToClose(prices.security.exchange, next, now / 1000) + 60 * delayMinutes);
   return {
     prices,
     isWhole: asking.since === undefined && !isCutShort,

@@ -2,9 +2,8 @@
 import { stringify, unflatten } from "devalue";
 import { isSecretTable } from "./collection";
 import { type Change, readTable, tableNames } from "./database";
+import { FORMAT, upgraded } from "./migrations";
 import { UNDO_TABLE, writeUndoably, type Written } from "./undo";
-
-const FORMAT = 1;
 
 /** What was replaced is left out too: it would undo changes in a browser that never saw them. */
 const isBackedUp = (table: string): boolean => !isSecretTable(table) && table !== UNDO_TABLE;
@@ -22,11 +21,11 @@ export async function makeBackup(): Promise<Blob> {
 function entriesOf(text: string): { format?: number; entries?: Change[] } {
   try {
     const { tickercastBackup: format, entries: flat } = JSON.parse(text);
-    if (format !== FORMAT) return { format };
+    if (!(format >= 1 && format <= FORMAT)) return { format };
     const entries = unflatten(flat) as Change[];
     const isSound = ({ table, key, value }: Change) =>
       typeof table === "string" && typeof key === "string" && value != null && isBackedUp(table);
-    return entries.every(isSound) ? { entries } : {};
+    return entries.every(isSound) ? { entries: entries.map((entry) => upgraded(entry, format)) } : {};
   } catch {
     return {};
   }

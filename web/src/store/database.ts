@@ -4,8 +4,8 @@
  */
 import { signal } from "@preact/signals";
 import { createStore, delMany, entries, get, getMany, keys, setMany, type UseStore } from "idb-keyval";
+import { FORMAT, upgraded } from "./migrations";
 
-const FORMAT = 1;
 /** Sites under one origin share IndexedDB, so each keeps to its own path. */
 const PREFIX = `tickercast:${new URL(".", location.href).pathname}:`;
 
@@ -58,8 +58,10 @@ const isNewer = (stored: Stored): boolean => (stored?.format ?? 0) > FORMAT;
 const isSameEntry = (a: Change, b: Change): boolean => a.table === b.table && a.key === b.key;
 
 function unwrap<T>(entry: Change, stored: Stored, isSound: IsSound<T>): T | undefined {
-  if (stored?.format === FORMAT && stored.value != null && isSound(stored.value as T))
-    return stored.value as T;
+  if (stored?.format && stored.value != null && !isNewer(stored)) {
+    const value = upgraded({ ...entry, value: stored.value }, stored.format).value as T;
+    if (isSound(value)) return value;
+  }
   if (isNewer(stored)) hasNewer.value = true;
   else if (stored !== undefined && !damaged.peek().some((known) => isSameEntry(known, entry)))
     damaged.value = [...damaged.peek(), entry];

@@ -1,6 +1,7 @@
 /** Earnings dates that the user typed. They stay on this device, and overrule those that came with the prices. */
 import { merged } from "../prices/earnings";
-import type { Prices, Report } from "../prices/prices";
+import type { Prices } from "../prices/prices";
+import type { Report } from "../prices/security";
 import { collection } from "./collection";
 import { keyOf, type ListingId } from "./listing";
 
@@ -22,4 +23,6 @@ export function changeReports(listing: ListingId, added: Report[], removed?: Rep
 }
 
 export const withReports = (prices: Prices, typed?: Report[]): Prices =>
-  typed ? { ...prices, earnings: merged(prices.earnings ?? [], typed) } : prices;
+  typed
+    ? { ...prices, security: { ...prices.security, earnings: merged(prices.security.earnings, typed) } }
+    : prices;

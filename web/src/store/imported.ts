@@ -29,7 +29,8 @@ export async function loadImport(symbol: string): Promise<Prices> {
 }
 
 export function storing(prices: Prices): Change[] {
-  const { symbol, name, currency, days } = prices;
+  const { symbol, days } = prices;
+  const { name, currency } = prices.security;
   const listing: Listing = { symbol, from: "file", name, currency, last: isoDate(days[days.length - 1]) };
   return [
     { table: HISTORIES, key: symbol, value: prices },

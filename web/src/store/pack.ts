@@ -1,6 +1,6 @@
 import { type ExtraSeries, OTHER, type Prices } from "../prices/prices";
 
-const FORMAT = 1;
+const FORMAT = 2;
 const ARRAYS = { i4: Int32Array, f4: Float32Array, f8: Float64Array };
 const ALIGNMENT = 8;
 

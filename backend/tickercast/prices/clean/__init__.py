@@ -18,6 +18,8 @@ from tickercast.prices.clean.values import repair_impossible, repair_ranges
 from tickercast.prices.messages import refusal
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import COLUMNS, ExtraSeries, Prices, Repair
+from tickercast.prices.recognising import recognise
+from tickercast.prices.security import Security
 from tickercast.support.arrays import Floats
 
 
@@ -25,10 +27,7 @@ def clean(
     symbol: str,
     rows: pd.DataFrame,
     options: ReadOptions = ReadOptions(),
-    *,
-    name: str = "",
-    currency: str = "",
-    calendar: str = "",
+    security: Security = Security(),
     source: str = "",
 ) -> Prices:
     """Turn raw rows into `Prices`, with a note of each repair.
@@ -50,8 +49,8 @@ def clean(
     notice_standstills(bars, repairs)
     notice_part_day(bars, repairs)
     frame = frame_of({column: getattr(bars, column) for column in COLUMNS}, bars.days)
-    calendar = calendar or calendar_of(symbol, bars.days)
-    return Prices(symbol, frame, name, currency, calendar, source, tuple(repairs))
+    security = recognise(symbol, bars.days, options.security.filled_from(security))
+    return Prices(symbol, frame, security, source, tuple(repairs))
 
 
 def clean_series(name: str, rows: pd.DataFrame, options: ReadOptions = ReadOptions()) -> ExtraSeries:

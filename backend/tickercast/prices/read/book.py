@@ -13,6 +13,8 @@ from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import Prices, Repair
 from tickercast.prices.read.intraday import Numbers, added_up, are_within_days, closes_in
 from tickercast.prices.read.unfinished import without_unfinished
+from tickercast.prices.security import Security
+from tickercast.prices.units import unit_of
 from tickercast.support.arrays import Floats
 from tickercast.support.lazy import Lazy
 
@@ -71,7 +73,8 @@ def _raw(symbol: str, makers: list[Callable[[], Part]], saved: float) -> History
         daily.insert(0, replace(rows, days=days, numbers=numbers, repairs=rows.repairs + notes))
     whole = _joined(daily)
     frame, repairs = frame_of(whole.numbers, whole.days.astype(np.int64)), tuple(whole.repairs)
-    history = History(symbol, frame, whole.name, whole.currency, source=whole.source, repairs=repairs)
+    security = Security(name=whole.name, currency=unit_of(whole.currency))
+    history = History(symbol, frame, security, whole.source, repairs)
     return without_unfinished(history, saved)
 
 

@@ -16,6 +16,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from tickercast.prices.history import History
+from tickercast.prices.security import Security
 from tickercast.support.errors import TickercastError
 from tickercast.support.lazy import Lazy
 
@@ -72,7 +73,8 @@ def histories(quotes: pd.DataFrame) -> Lazy[History]:
     rows, names = quotes.set_index("date")[[*_PRICES, "volume"]], quotes["name"].to_numpy()
 
     def history(symbol: str, places: NDArray[np.intp]) -> History:
-        return History(symbol, rows.take(places), names[places[-1]], "BRL", "BVMF", "b3")
+        security = Security(name=names[places[-1]], exchange="BVMF", currency="BRL")
+        return History(symbol, rows.take(places), security, "b3")
 
     groups = {str(symbol): np.asarray(places) for symbol, places in quotes.groupby("symbol").indices.items()}
     for tickers in _sharing_an_isin(quotes):

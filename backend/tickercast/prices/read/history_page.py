@@ -50,13 +50,10 @@ def read_page(html: str, name: str, options: ReadOptions = ReadOptions()) -> His
         first = f"{rows.index[0]:%Y-%m-%d}"
         repairs += (Repair("missing", first, f"The page had not yet loaded its rows from before {first}."),)
     currency = re.search(r"Currency in (\w{3})\b", text)
-    return replace(
-        history,
-        rows=rows,
+    return replace(history, rows=rows, repairs=repairs).with_security(
         name=company,
-        currency=currency[1] if currency else history.currency,
-        calendar=calendar_for(symbol) if company and not options.symbol else "",
-        repairs=repairs,
+        currency=currency[1] if currency else history.security.currency,
+        exchange=calendar_for(symbol) if company and not options.symbol else "",
     )
 
 

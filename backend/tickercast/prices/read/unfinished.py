@@ -22,7 +22,7 @@ def without_unfinished(history: History, saved: float) -> History:
     days = day_numbers(history.rows.index)
     if not len(days) or abs(saved / DAY_SECONDS - (last := days.max())) > 2 or days.min() == last:
         return history
-    calendar = history.calendar or calendar_of(history.symbol, np.unique(days))
+    calendar = history.security.exchange or calendar_of(history.symbol, np.unique(days))
     # Copying and unpacking can give a file any older time, which says nothing of its last day.
     if not 0 < seconds_to_close(calendar, last, saved) <= DAY_SECONDS:
         return history

@@ -21,13 +21,14 @@ from tickercast.prices.earnings import Report
 from tickercast.prices.history import History
 from tickercast.prices.options import ReadOptions, Splits
 from tickercast.prices.prices import Prices, Repair
+from tickercast.prices.security import Dividend, Kind, Security
 from tickercast.support import stored
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import atomically, file_name, home, symbol_of
 from tickercast.support.locks import lock
 
-FORMAT = 2
-"""Format 1 lacks `on_purpose`, `repairs` and `earnings`, and is read with their defaults."""
+FORMAT = 3
+"""Earlier formats lack some of the footer's keys, and are read with their defaults."""
 _KEY = b"tickercast"
 _CHECKSUM = b"tickercast.crc32"
 _SUFFIX = ".parquet"
@@ -71,6 +72,11 @@ class _Details:
 
     repairs: tuple[Repair, ...] = ()
     earnings: tuple[Report, ...] = ()
+    id: str = ""
+    isin: str = ""
+    kind: Kind = ""
+    lot: int | None = None
+    dividends: tuple[Dividend, ...] | None = None
 
 
 def folder() -> Path:
@@ -131,10 +137,9 @@ def read(symbol: str, file: Path | None = None) -> tuple[History, StoredSymbol]:
             raise DamagedError(symbol)
         details = stored.decode_part(footer[_KEY], _Details)
     dates = pd.DatetimeIndex(columns.pop("date"), name="date")
-    about = found.name, found.currency, found.calendar, found.source
-    return History(
-        found.symbol, pd.DataFrame(columns, dates), *about, details.repairs, details.earnings
-    ), found
+    facts = {fact: value for fact, value in vars(details).items() if fact != "repairs"}
+    security = Security(name=found.name, currency=found.currency, exchange=found.calendar, **facts)
+    return History(found.symbol, pd.DataFrame(columns, dates), security, found.source, details.repairs), found
 
 
 def load(symbol: str, options: ReadOptions = ReadOptions()) -> Prices:
@@ -163,9 +168,10 @@ def save(
     cleaned = history.clean(ReadOptions(splits=splits))
     summary = {
         "symbol": history.symbol,
-        "name": history.name,
-        "currency": history.currency,
-        "calendar": history.calendar,
+        **{
+            "calendar" if fact == "exchange" else fact: value
+            for fact, value in vars(history.security).items()
+        },
         "source": history.source,
         "rows": len(cleaned),
         "first": cleaned.dates[0].date(),
@@ -174,7 +180,6 @@ def save(
         "splits": splits,
         "on_purpose": on_purpose,
         "repairs": [repair for repair in history.repairs if repair.kind != "joined"],
-        "earnings": history.earnings,
     }
     columns: dict[str, NDArray[Any]] = {"date": history.rows.index.to_numpy("datetime64[us]")}
     columns |= {str(name): column.to_numpy(float) for name, column in history.rows.items()}

@@ -34,7 +34,9 @@ def import_each(paths: Sequence[Path], options: ReadOptions, replace: bool) -> I
     yield from (Outcome(path.name, error) for path, error in failures.items())
     for symbol in track(histories, "Importing", len(histories)):
         try:
-            history = changed(histories[symbol], symbol=symbol.strip(), earnings=earnings.of(symbol))
+            history = changed(histories[symbol], symbol=symbol.strip())
+            history = changed(history, security=options.security.filled_from(history.security))
+            history = history.with_security(earnings=earnings.of(symbol))
             yield save_imported(_up_to(history, options), options, replace=replace)
         except TickercastError as error:
             yield Outcome(symbol, error)
@@ -54,7 +56,7 @@ def _import_earnings(earnings: GivenEarnings, only: str | None, replace: bool) -
     for symbol in symbols:
         try:
             with store.writing():
-                known = () if replace else store.read(symbol)[0].earnings
+                known = () if replace else store.read(symbol)[0].security.earnings
                 outcome = set_earnings(symbol, merged(known, earnings.of(symbol)))
             yield changed(
                 outcome, notes=(f"Earnings dates added: {len(earnings.of(symbol)):,}.", *outcome.notes)

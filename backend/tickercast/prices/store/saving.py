@@ -127,7 +127,7 @@ def set_earnings(symbol: str, reports: Iterable[Report]) -> Outcome:
     """Make these the symbol's only earnings dates."""
     with earlier.keeping(symbol, "earnings"):
         old, found = store.read(symbol)
-        new = changed(old, earnings=tuple(sorted(set(reports))))
+        new = old.with_security(earnings=tuple(sorted(set(reports))))
         return Outcome.of(_save_like(new, found), _moved_reports(old, new))
 
 
@@ -216,8 +216,10 @@ def _lacking(old: History, reply: History) -> str:
 
 
 def _moved_reports(old: History, new: History) -> str:
-    kept = {(report.first, report.last) for report in new.earnings}
+    kept = {(report.first, report.last) for report in new.security.earnings}
     gone = [
-        report.first for report in old.earnings if report.is_exact and (report.first, report.last) not in kept
+        report.first
+        for report in old.security.earnings
+        if report.is_exact and (report.first, report.last) not in kept
     ]
     return f"Replaced the earnings dates {some_of(gone[-3:], len(gone))}." if gone else ""

@@ -108,7 +108,7 @@ def test_one_day_files_join_into_histories(tmp_path):
     for day, close in (("310124", 11), ("300124", 10)):
         (tmp_path / f"EQ{day}.CSV").write_text(f"SC_CODE,SC_NAME,CLOSE\n1,One Ltd,{close}\n2,Two Ltd,0\n")
     book = read_files(list(tmp_path.glob("EQ*")))
-    assert (book["1"].name, list(book["1"].bars["close"])) == ("One Ltd", [10, 11])
+    assert (book["1"].security.name, list(book["1"].bars["close"])) == ("One Ltd", [10, 11])
     with pytest.raises(TickercastError, match="2 has no closing prices"):
         book["2"]
 

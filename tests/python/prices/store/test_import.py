@@ -170,7 +170,7 @@ def test_earnings_dates_are_stored_with_the_symbol_and_outlast_newer_rows(bring,
     moved = run("import", "--earnings", "2018-07-31 after", "--symbol", "demo")
 
     assert "Replaced the earnings dates 2018-07-26" in moved.stderr
-    assert list(map(str, library.load("DEMO").earnings)) == ["2018-04-26", "2018-07-31 after"]
+    assert list(map(str, library.load("DEMO").security.earnings)) == ["2018-04-26", "2018-07-31 after"]
     assert "--symbol" in run("import", "--earnings", "2018-07-31").stderr
     assert run("import", "--earnings", tmp_path / "dates.csv").stdout.startswith("DEMO: 300 rows")
 

@@ -150,10 +150,10 @@ def test_earnings_dates_are_typed_shown_moved_and_removed(admin):
     assert "Replaced the earnings dates 2018-04-25" in admin.send(path, day="2018-04-26", when="after").text
     assert admin.send(path, day="2018-10-09", latest="2018-10-01").status_code == 400
 
-    assert [*map(str, store.load("DEMO").earnings)] == ["2018-04-26 after", "2018-07-23..2018-07-27"]
+    assert [*map(str, store.load("DEMO").security.earnings)] == ["2018-04-26 after", "2018-07-23..2018-07-27"]
     assert "2018-04-26 after the close" in text_at(admin, "symbol?symbol=DEMO")
     admin.send("symbol/earnings/remove", symbol="DEMO", day="2018-07-23")
-    assert [*map(str, store.load("DEMO").earnings)] == ["2018-04-26 after"]
+    assert [*map(str, store.load("DEMO").security.earnings)] == ["2018-04-26 after"]
 
 
 @pytest.mark.parametrize(

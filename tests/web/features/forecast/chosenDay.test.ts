@@ -7,7 +7,7 @@ function forecastOf(reach: number, calendar = "XNYS") {
   const past = Int32Array.from({ length: 90 }, (_, i) => dayNumber("2024-03-01") - 89 + i);
   const days = calendar === "24/7" ? past : past.filter((day) => weekday(day) < 5);
   return {
-    prices: { days, calendar },
+    prices: { days, security: { exchange: calendar } },
     origin: days.length - 1,
     days: Array.from({ length: reach }, (_, i) => i + 1),
   };

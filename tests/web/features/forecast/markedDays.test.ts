@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { markedDayInWords, markedDays, nameOf } from "../../../../web/src/features/forecast/markedDays";
 import type { Shown } from "../../../../web/src/features/forecast/shown";
 import { dayNumber, weekday } from "../../../../web/src/prices/calendars";
-import type { Report } from "../../../../web/src/prices/prices";
+import type { Report } from "../../../../web/src/prices/security";
 
 const LAST = dayNumber("2024-03-01");
 const friday: Report = { first: "2024-03-08", last: "2024-03-08", time: "after" };
@@ -13,7 +13,7 @@ function told(earnings: Report[], bigDays: object[], horizon = 20, calendar = "X
   );
   const model = { card: { inputs: {} } };
   const shown = {
-    prices: { symbol: "A", calendar, days: [LAST], earnings },
+    prices: { symbol: "A", days: [LAST], security: { exchange: calendar, earnings } },
     origin: 0,
     days,
     bigDays,

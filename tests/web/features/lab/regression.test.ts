@@ -3,6 +3,7 @@ import { memory } from "@tensorflow/tfjs-core";
 import { randomLcg, randomNormal } from "d3-random";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
+import { securityFrom } from "../../../../web/src/prices/security";
 import type { Prices } from "../../../../web/src/prices/prices";
 import { descend, isSound } from "../../../../web/src/features/lab/descent";
 import { COLUMNS, examplesOf, INPUTS, type Question } from "../../../../web/src/features/lab/examples";
@@ -23,7 +24,7 @@ function madeUp(rows: number, level = 100, seed = 0.5): Prices {
     low[row] = Math.min(open[row], close[row]) / Math.exp(Math.abs(normal()));
     volume[row] = 1e7 * Math.exp(20 * normal());
   }
-  const about = { symbol: "DEMO", name: "", currency: "", calendar: "", source: "", repairs: [] };
+  const about = { symbol: "DEMO", security: securityFrom(), source: "", repairs: [] };
   const days = Int32Array.from(close.keys());
   return { ...about, days, open, high, low, close, adjClose: close.slice(), volume };
 }

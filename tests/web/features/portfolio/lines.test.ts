@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Listing } from "../../../../web/src/store/catalogue";
-import { currencyOf, inWholes } from "../../../../web/src/features/portfolio/currencies";
+import { currencyOf, inWholes } from "../../../../web/src/prices/units";
 import { cash, type Holding } from "../../../../web/src/features/portfolio/holdings";
 import { bookOf, disagrees, type Setting } from "../../../../web/src/features/portfolio/lines";
 

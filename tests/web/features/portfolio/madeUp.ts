@@ -27,7 +27,7 @@ export function asset(shocks: number[], more: Partial<Asset> = {}, spread = 0.01
     contract.normalScores.map((score) => spread * Math.sqrt(day) * score),
   );
   return {
-    calendar: "XNYS",
+    security: { exchange: "XNYS" },
     days: weekdays(shocks.length),
     adjClose: Float64Array.from(shocks, (shock) => 100 * Math.exp((level += 0.01 * shock))),
     forecast: { output: "quantiles", origins: [0], horizons, values: Float64Array.from(quantiles) },

@@ -33,10 +33,10 @@ async function moveNews(prices: Prices, since: number): Promise<string | undefin
   const [[low, high], actual] = [ahead?.range(80) ?? [], ahead?.actual ?? NaN];
   if (!(actual < low || actual > high)) return;
   const move = `${formatChange(actual / prices.close[origin] - 1)} since ${formatDay(prices.days[origin], { year: false })}`;
-  return `At ${formatMoney(prices.close[last], prices.currency)} (${move}), it is ${actual < low ? "below" : "above"} its likely range.`;
+  return `At ${formatMoney(prices.close[last], prices.security.currency)} (${move}), it is ${actual < low ? "below" : "above"} its likely range.`;
 }
 
-function reportNews({ earnings = [] }: Prices): string | undefined {
+function reportNews({ security: { earnings } }: Prices): string | undefined {
   const next = earnings.find(({ last }) => dayOf(last) >= today());
   return next && dayOf(next.first) <= today() + NOTICE_DAYS ? reportInWords(next) : undefined;
 }

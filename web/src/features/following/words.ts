@@ -1,4 +1,5 @@
-import type { Prices, Report } from "../../prices/prices";
+import type { Prices } from "../../prices/prices";
+import type { Report } from "../../prices/security";
 import { dayOf, formatDay, formatMoney } from "../../ui/format";
 import type { PlanOutcome } from "./planOutcome";
 
@@ -13,7 +14,7 @@ export function reportInWords({ first, last, time }: Report): string {
     : `Earnings expected between ${from} and ${to}.`;
 }
 
-export function outcomeInWords(outcome: PlanOutcome, { currency }: Prices): string {
+export function outcomeInWords(outcome: PlanOutcome, { security: { currency } }: Prices): string {
   const day = formatDay(outcome.day, { year: false });
   const [stop, target] = [outcome.stop, outcome.target].map((price) => formatMoney(price, currency));
   return {

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Report } from "../../prices/prices";
+import type { Report } from "../../prices/security";
 import { changeReports, typedReports } from "../../store/earnings";
 import { Dialog } from "../../ui/Dialog";
 import { dayOf, formatDay, isoDate } from "../../ui/format";

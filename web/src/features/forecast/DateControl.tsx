@@ -1,5 +1,5 @@
 import contract from "@spec/contract.json";
-import type { Prices } from "../../prices/prices";
+import type { Dated } from "../../prices/prices";
 import { dayOf, formatDay, isoDate, plural } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { type Params, route } from "../../ui/route";
@@ -8,7 +8,7 @@ import { horizonAsked, type Miss, SPAN_LABELS } from "./chosenDay";
 import type { Shown, ShownDay } from "./shown";
 
 interface SpansProps {
-  prices: Pick<Prices, "days" | "calendar">;
+  prices: Dated;
   /** The day that is forecast from, and the first one that can be chosen. */
   from: number;
   first: number;

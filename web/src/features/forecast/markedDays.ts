@@ -1,6 +1,6 @@
 /** The days ahead that call for a mark on the chart and a sentence under it. */
 import { dayNumber } from "../../prices/calendars";
-import type { Report } from "../../prices/prices";
+import type { Report } from "../../prices/security";
 import { formatDay, formatNumber } from "../../ui/format";
 import { reportInWords } from "../following/words";
 import { isLatest, type Shown } from "./shown";
@@ -15,14 +15,15 @@ export interface MarkedDay {
 
 /** Indices, currencies, futures and coins report no earnings. */
 export const canReport = ({ prices }: Shown): boolean =>
-  !prices.calendar.startsWith("24/") && !/^\^|=/.test(prices.symbol);
+  !prices.security.exchange.startsWith("24/") && !/^\^|=/.test(prices.symbol);
 
 /** A report after the close moves the day after its date. */
 const dayMoved = (date: string, { time }: Report): number => dayNumber(date) + Number(time === "after");
 
 /** The reports whose move is still to come. */
 export function reportsAhead(shown: Shown): Report[] {
-  const { earnings = [], days } = shown.prices;
+  const { days } = shown.prices;
+  const { earnings } = shown.prices.security;
   return isLatest(shown)
     ? earnings.filter((report) => dayMoved(report.last, report) > days[shown.origin])
     : [];

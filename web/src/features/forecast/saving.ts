@@ -41,7 +41,7 @@ export function saveImage(shown: Shown, chart: HTMLCanvasElement): void {
     context.fillStyle = color(token);
     context.fillText(text, margin, y, chart.width);
   };
-  write(`${prices.symbol} ${prices.name}`, 36 * unit, 20, "ink");
+  write(`${prices.symbol} ${prices.security.name}`, 36 * unit, 20, "ink");
   write(
     `${modelLabel(model.name)} forecast from ${formatDay(prices.days[origin])}${ranges}`,
     58 * unit,

@@ -3,7 +3,7 @@ import { formatDay, formatMoney } from "../../ui/format";
 import type { Shown } from "./shown";
 
 export const money = ({ prices, close }: Shown, value: number): string =>
-  formatMoney(value, prices.currency, close);
+  formatMoney(value, prices.security.currency, close);
 
 /** `$109.21 to $143.48` */
 export const rangeOf = (shown: Shown, ahead: DayAhead): string =>

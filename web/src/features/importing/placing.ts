@@ -35,8 +35,8 @@ const lastDay = ({ days }: Prices): number => days[days.length - 1];
 function isSame(a: Prices, b: Prices): boolean {
   const [ours, theirs] = [a, b].map(columnsOf);
   return (
-    a.currency === b.currency &&
-    a.name === b.name &&
+    a.security.currency === b.security.currency &&
+    a.security.name === b.security.name &&
     a.days.length === b.days.length &&
     `${Object.keys(a.otherColumns ?? {})}` === `${Object.keys(b.otherColumns ?? {})}` &&
     ours.every((column, place) => column.every((value, row) => Object.is(value, theirs[place][row])))

@@ -1,4 +1,5 @@
 /** Fetch prices and store them, by the rules for any prices that are brought in. */
+import { securityFrom } from "../../prices/security";
 import { dayNumber } from "../../prices/calendars";
 import { download, SERVICES } from "../../sources";
 import type { Instrument } from "../../sources/service";
@@ -32,7 +33,10 @@ export async function add(instrument: Instrument, how: Circumstances, older?: Li
   const { prices, feed } = await ask(instrument, how);
   // No service gives earnings dates. A sample's stop years ago.
   const published = older?.from === "site" ? await loadPrices(older).catch(() => undefined) : undefined;
-  const fresh = { ...prices, name: prices.name || (older?.name ?? ""), earnings: published?.earnings };
+  const fresh = {
+    ...prices,
+    security: securityFrom(prices.security, { name: older?.name, earnings: published?.security.earnings }),
+  };
   const { symbols, changed, notes, doubt, tooFew } = await place([[fresh]], { find: findImport });
   if (!symbols.length)
     throw new Error(
@@ -64,8 +68,9 @@ export const refresh = (listing: Listing, how: Circumstances & { isForced?: bool
 /** Put the service's whole history in the place of stored prices that it disagrees with. */
 export async function replace(listing: Listing, instrument: Instrument): Promise<Written> {
   const { prices, feed } = await ask(instrument, {});
-  const { earnings } = (await findImport(listing.symbol)) ?? {};
-  const fresh = { ...prices, symbol: listing.symbol, name: prices.name || listing.name, earnings };
+  const { earnings } = (await findImport(listing.symbol))?.security ?? {};
+  const security = securityFrom(prices.security, { name: listing.name, earnings });
+  const fresh = { ...prices, symbol: listing.symbol, security };
   const label = `Replaced ${listing.symbol} with the prices of ${feed.service}`;
   return saveImports([fresh], label, [feeding(listing, feed)]);
 }

@@ -37,7 +37,7 @@ export function StarredPrices({ ready }: { ready: Promise<unknown> }) {
 export function CurrentPricesLink({ listing, prices }: { listing: Listing; prices: Prices }) {
   if (!servicesOn.value || feedOf(listing) || !mayBeServed(listing.symbol)) return null;
   const [next] = datesAhead(prices, 1).days;
-  if (secondsToClose(prices.calendar, next, Date.now() / 1000) > 0) return null;
+  if (secondsToClose(prices.security.exchange, next, Date.now() / 1000) > 0) return null;
   const { view, params } = route.value;
   const address = href(view, { symbol: listing.symbol, from: "current", days: params.days, ask: params.ask });
   return <a href={address}>Get current prices</a>;

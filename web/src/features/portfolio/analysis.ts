@@ -5,7 +5,8 @@ import { today } from "../../prices/calendars";
 import type { Prices } from "../../prices/prices";
 import { loadPrices } from "../../store/catalogue";
 import { formatDay } from "../../ui/format";
-import { currencyOf, inWholes, rateOf, type Rates } from "./currencies";
+import { rateOf, type Rates } from "./currencies";
+import { currencyOf, inWholes } from "../../prices/units";
 import { type Exchange, exchangeOf } from "./exchange";
 import type { Scenarios } from "./figures";
 import { closeOfTodaysShare, commonDays, FEWEST_COMMON_DAYS, overlapping } from "./history";
@@ -78,9 +79,9 @@ async function securitiesOf(
     const jobs = group.map(({ prices }) => ({ prices, origins: [countBelow(prices.days, day)] }));
     (await forecastMany(model, jobs, signal)).forEach(
       ({ prices, origins, output, horizons, values, spreads }, i) => {
-        const { calendar, days, adjClose } = prices;
+        const { security, days, adjClose } = prices;
         securities.set(group[i], {
-          calendar,
+          security,
           days,
           adjClose,
           forecast: { origins, output, horizons, values, spreads },

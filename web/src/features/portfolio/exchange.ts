@@ -53,7 +53,11 @@ export function crossed(series: Series, from: string, to: string): History {
   const own = [...series].filter(([pair]) => pair.split("/").includes(from));
   const days = Int32Array.from(new Set(own.flatMap(([, history]) => [...history.days]))).sort();
   const rates = Float64Array.from(days, (day) => rateOf(from, to, ratesOn(series, day)) ?? NaN);
-  return { calendar: "24/5", days: days.filter((_, row) => rates[row]), adjClose: rates.filter(Boolean) };
+  return {
+    security: { exchange: "24/5" },
+    days: days.filter((_, row) => rates[row]),
+    adjClose: rates.filter(Boolean),
+  };
 }
 
 /**

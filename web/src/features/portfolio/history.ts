@@ -1,10 +1,10 @@
 /** The days that holdings share, and their prices on any day. */
 import contract from "@spec/contract.json";
-import type { Prices } from "../../prices/prices";
+import type { Dated, Prices } from "../../prices/prices";
 import { splitOn } from "../../prices/quotedSplits";
 import { countBelow } from "../../support/sorted";
 
-export type History = Pick<Prices, "calendar" | "days" | "adjClose">;
+export type History = Dated & Pick<Prices, "adjClose">;
 
 /** As many as a forecast needs. */
 export const FEWEST_COMMON_DAYS = contract.minRows;

@@ -1,6 +1,6 @@
 /** Each holding with its prices and its currency: what can be summed, and what keeps the rest out. */
 
-import { currencyOf, inWholes, unitOf } from "./currencies";
+import { currencyOf, inWholes, unitOf } from "../../prices/units";
 import type { Holding } from "./holdings";
 import { type Match, matcher, type Sources } from "./matching";
 

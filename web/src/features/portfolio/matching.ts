@@ -1,7 +1,8 @@
 /** Which prices a holding means. A guess is only ever offered: T and T.TO are different companies. */
 import type { Listing } from "../../store/catalogue";
 import { wordsOf } from "../../prices/read/words";
-import { currencyOf, DOLLAR_COINS, unitOf } from "./currencies";
+import { DOLLAR_COINS } from "./currencies";
+import { currencyOf, unitOf } from "../../prices/units";
 import type { Holding } from "./holdings";
 
 const LEGAL_FORMS = /^(the|inc|corp|corporation|co|company|ltd|limited|plc|ag|se|sa|nv|and)$/;

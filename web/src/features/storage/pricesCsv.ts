@@ -8,7 +8,7 @@ const HEADER = ["symbol", "date", "open", "high", "low", "close", "adj_close", "
 export function pricesCsv(histories: Prices[]): Blob {
   const others = [...new Set(histories.flatMap(({ otherColumns = {} }) => Object.keys(otherColumns)))];
   // A part for each symbol, so that the cells of all are never in memory together.
-  const parts = histories.map(({ symbol, name, currency, days, otherColumns, ...bars }) =>
+  const parts = histories.map(({ symbol, security, days, otherColumns, ...bars }) =>
     csvOf(
       Array.from(days, (day, row) => [
         symbol,
@@ -16,8 +16,8 @@ export function pricesCsv(histories: Prices[]): Blob {
         ...[bars.open, bars.high, bars.low, bars.close, bars.adjClose, bars.volume].map(
           (column) => column[row],
         ),
-        name,
-        currency,
+        security.name,
+        security.currency,
         ...others.map((header) => otherColumns?.[header]?.[row] ?? NaN),
       ]),
     ),

@@ -16,7 +16,8 @@ const STALE_DAYS = 5;
 export function Heading({ listing, prices }: Subject) {
   const last = prices.days.length - 1;
   const day = prices.days[last];
-  const { symbol, name } = prices;
+  const { symbol } = prices;
+  const { name } = prices.security;
   return (
     <div class="symbol-head">
       <div class="symbol-name">
@@ -27,7 +28,7 @@ export function Heading({ listing, prices }: Subject) {
         <StarButton listing={listing} onChange={() => adjust({}, { replace: true })} />
       </div>
       <p class="last-price">
-        <b>{formatMoney(prices.close[last], prices.currency)}</b>{" "}
+        <b>{formatMoney(prices.close[last], prices.security.currency)}</b>{" "}
         <Change by={prices.adjClose[last] / prices.adjClose[last - 1] - 1} decimals={2} />
       </p>
       <div class="row muted small">

@@ -8,6 +8,8 @@ import { calendarOf, dayNumber, isoDate } from "../calendars";
 import { refusal } from "../messages";
 import type { ExtraSeries, Prices, Repair } from "../prices";
 import type { ReadOptions } from "../options";
+import { recognise } from "../recognising";
+import type { Security } from "../security";
 import { settleAdjusted } from "./adjusted";
 import { withoutBadCloses } from "./badCloses";
 import { NUMBER_ROLES, pick, rowsWhere, take, type Bars, type NumberRole } from "./bars";
@@ -19,7 +21,7 @@ import { repairImpossible, repairRanges } from "./values";
 
 /** In any order. `split` is new shares for each old one. */
 export type RawRows = { days: ArrayLike<number> } & Partial<Record<NumberRole, ArrayLike<number>>>;
-type About = Partial<Pick<Prices, "name" | "currency" | "calendar" | "source">>;
+type About = Partial<Security> & { source?: string };
 
 export function clean(symbol: string, rows: RawRows, options: ReadOptions = {}, about: About = {}): Prices {
   const repairs: Repair[] = [];
@@ -37,14 +39,10 @@ export function clean(symbol: string, rows: RawRows, options: ReadOptions = {}, 
   noticeStandstills(bars, repairs);
   noticePartDay(bars, repairs);
   const { days, open, high, low, close, adj_close: adjClose, volume } = bars;
-  const { name = "", currency = "", source = "" } = about;
-  const calendar = about.calendar || calendarOf(symbol, days);
   return {
     symbol,
-    name,
-    currency,
-    calendar,
-    source,
+    security: recognise(symbol, days, about),
+    source: about.source ?? "",
     repairs,
     days,
     open,

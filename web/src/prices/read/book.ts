@@ -1,4 +1,5 @@
 /** The symbols that some files hold, each put together and cleaned only when it is asked for. */
+import { unitOf } from "../units";
 import { clean, cleanSeries } from "../clean";
 import { NUMBER_ROLES } from "../clean/bars";
 import { refusal, someOf } from "../messages";
@@ -66,7 +67,7 @@ export function bookOf(found: Parts, name: string, options: ReadOptions, saved: 
     series: (symbol) => cleanSeries(symbol, raw(symbol).rows, options),
     prices(symbol) {
       const { rows, about, repairs } = raw(symbol);
-      const prices = clean(symbol, rows, options, about);
+      const prices = clean(symbol, rows, options, { ...about, currency: unitOf(about.currency) });
       const others = otherColumnsOn(prices.days, about.days, about.numbers);
       return { ...prices, ...others, repairs: [...repairs, ...prices.repairs] };
     },

@@ -57,7 +57,7 @@ def add_earnings(form: EarningsForm) -> ResponseReturnValue:
     typed = [replace(report, time=form.when.data)]
     with store.writing():
         known = store.load(request.args["symbol"])
-        outcome = saving.set_earnings(known.symbol, earnings.merged(known.earnings, typed))
+        outcome = saving.set_earnings(known.symbol, earnings.merged(known.security.earnings, typed))
     return _told(outcome, f"Added the earnings date {form.day.data}.")
 
 
@@ -65,7 +65,9 @@ def add_earnings(form: EarningsForm) -> ResponseReturnValue:
 def remove_earnings() -> ResponseReturnValue:
     with store.writing():
         known, day = store.load(request.form["symbol"]), request.form["day"]
-        saving.set_earnings(known.symbol, [report for report in known.earnings if report.first != day])
+        saving.set_earnings(
+            known.symbol, [report for report in known.security.earnings if report.first != day]
+        )
     flash(f"Removed the earnings date {day}.", "good")
     return go(".show", symbol=known.symbol)
 

@@ -73,7 +73,7 @@ test("a young holding is never flat, though it never met the market or never fol
 test("a later history of the market carries the shipped one on", () => {
   const end = market.days.at(-1) ?? NaN;
   const fund = {
-    calendar: "XNYS",
+    security: { exchange: "XNYS" },
     days: Int32Array.of(end - 1, end, end + 1),
     adjClose: Float64Array.of(9, 10, 11),
   };

@@ -150,7 +150,7 @@ describe("the total", () => {
 
   test("gives a coin a year of its days for a year of a share's, and only beside a share", () => {
     const coin = asset(noise(1), {
-      calendar: "24/7",
+      security: { exchange: "24/7" },
       days: Int32Array.from({ length: 300 }, (_, i) => MONDAY + i),
     });
     const lows = (assets: Asset[]) =>
@@ -219,7 +219,9 @@ describe("the past that is used", () => {
     const shocks = noise(1, 301);
     const [early, late] = [asset(shocks.slice(1)), asset(shocks.slice(0, -1))];
     expect(valueAtRisk([early, late], undefined, EVEN) / valueAtRisk([early])).toBeLessThan(1.5);
-    expect(valueAtRisk([early, { ...late, calendar: "XHKG" }]) / valueAtRisk([early])).toBeGreaterThan(1.8);
+    expect(
+      valueAtRisk([early, { ...late, security: { exchange: "XHKG" } }]) / valueAtRisk([early]),
+    ).toBeGreaterThan(1.8);
   });
 
   test("is not ruled by one bad row that two holdings share", () => {

@@ -20,7 +20,7 @@ const VERDICTS = {
   cheap: "Cheaper than our forecast",
 };
 
-const rateName = ({ shown }: Asked) => `interest ${shown.prices.currency}`;
+const rateName = ({ shown }: Asked) => `interest ${shown.prices.security.currency}`;
 
 /** Unless the user says otherwise, it is the one that is out of the money. */
 function contractOf(asked: Asked): Contract {

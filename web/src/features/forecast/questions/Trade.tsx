@@ -10,7 +10,7 @@ import { Problem } from "../../../ui/Problem";
 import { Segmented } from "../../../ui/Segmented";
 import { typedNumber } from "../../../ui/typedNumber";
 import { PlanLine } from "../../following/PlanLine";
-import { currencyOf } from "../../portfolio/currencies";
+import { currencyOf } from "../../../prices/units";
 import { OddsBar } from "../../symbol/OddsBar";
 import { isLatest } from "../shown";
 import { money, shortDay } from "../words";
@@ -21,9 +21,9 @@ const RISK = "risk";
 
 /** The account in the symbol's currency, which is pounds where its prices are in pence. */
 function accountOf({ shown }: Asked) {
-  const currency = currencyOf(shown.prices.currency);
+  const currency = currencyOf(shown.prices.security.currency);
   const name = `account ${currency}`;
-  const unitsEach = currency === shown.prices.currency ? 1 : 100;
+  const unitsEach = currency === shown.prices.security.currency ? 1 : 100;
   return { currency, name, unitsEach, size: preference(name), percent: preference(RISK) };
 }
 
@@ -114,7 +114,7 @@ function Size({ asked, plan }: { asked: Asked; plan: TradePlan }) {
   const { shown } = asked;
   const amount = (units: number) =>
     size ? formatMoney(units / unitsEach, currency, 100) : money(shown, units);
-  const unit = shown.prices.calendar === "24/7" ? "unit" : "share";
+  const unit = shown.prices.security.exchange === "24/7" ? "unit" : "share";
   if (!plan.shares) {
     return (
       <p class="notice warn">
@@ -183,7 +183,7 @@ function planFor(asked: Asked): TradePlan {
   const { shown, ahead, paths, prices } = asked;
   const { size, percent, unitsEach } = accountOf(asked);
   const sizing = { account: size && size * unitsEach, risk: percent && percent / 100 };
-  const fractional = shown.prices.calendar === "24/7";
+  const fractional = shown.prices.security.exchange === "24/7";
   return planTrade(paths, { stop: prices.stop, target: prices.target, ...sizing, fractional }, ahead.horizon);
 }
 

@@ -1,6 +1,7 @@
 /** What one row of a table of holdings is: a lot, cash, a total, or nothing that can be read. */
 import { isWrittenDate } from "../../../prices/read/dates";
-import { CURRENCIES, hasHundredths, unitIn, unitOf } from "../currencies";
+import { CURRENCIES, hasHundredths, unitIn } from "../currencies";
+import { unitOf } from "../../../prices/units";
 import { cash, type Holding } from "../holdings";
 import { isMoney } from "./amounts";
 import { kindOf, type Role } from "./columns";

@@ -42,8 +42,8 @@ export function movesOf(assets: Asset[], origin: number): Moves {
   const securities = priced.filter(({ isCurrency }) => !isCurrency);
   const days = priced.length ? sharedDays(securities.length ? securities : priced, origin) : new Int32Array();
   // Where no exchange is known, trading on just the same days stands for it.
-  const exchangeOf = ({ calendar, days: own }: History) =>
-    calendar || own.slice(countBelow(own, days[0]), countBelow(own, origin + 1)).join();
+  const exchangeOf = ({ security, days: own }: History) =>
+    security.exchange || own.slice(countBelow(own, days[0]), countBelow(own, origin + 1)).join();
   const span = new Set(priced.map(exchangeOf)).size > 1 ? SPAN_ACROSS_EXCHANGES : 1;
   const returns = assets.map((asset) => {
     const closes = Array.from(days, (day) => closeOn(asset, day));

@@ -19,7 +19,7 @@ export function carriedOn(market: History, later: History): History {
   const [from, scale] = [countBelow(later.days, end + 1), closeOn(market, end) / closeOn(later, end)];
   if (Number.isNaN(scale)) return market;
   return {
-    calendar: market.calendar,
+    security: market.security,
     days: Int32Array.from([...market.days, ...later.days.subarray(from)]),
     adjClose: Float64Array.from([
       ...market.adjClose,

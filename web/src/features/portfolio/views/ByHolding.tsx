@@ -2,7 +2,7 @@ import { Dialog } from "../../../ui/Dialog";
 import { formatChange, formatDay, formatNumber } from "../../../ui/format";
 import { ScrollingTable } from "../../../ui/ScrollingTable";
 import { type Analysis, isCounted } from "../analysis";
-import { currencyOf } from "../currencies";
+import { currencyOf } from "../../../prices/units";
 import { grossOf, totalOf } from "../risk/assets";
 import type { Part, Replay } from "../risk/crashes";
 import { MARKET_NAME } from "../risk/market";

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
-import { CURRENCIES, HUNDREDTHS, rateOf } from "../currencies";
+import { CURRENCIES, rateOf } from "../currencies";
+import { HUNDREDTHS } from "../../../prices/units";
 import { cash, identified } from "../holdings";
 import type { Line } from "../lines";
 import type { Analysis } from "../analysis";

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { notesOnPrices } from "../../../prices/notes";
 import { paramsOf } from "../../../store/catalogue";
 import { type Analysis, isCounted, type Row } from "../analysis";
-import { currencyOf, inWholes } from "../currencies";
+import { currencyOf, inWholes } from "../../../prices/units";
 import { disagrees } from "../lines";
 import { grossOf } from "../risk/assets";
 import { MAIN_LEVEL, type Risk } from "../risk/losses";

@@ -27,8 +27,8 @@ export function lossAsked(gross: number, currency: string): number {
 export function calendarAsked(assets: Asset[], day: number) {
   const own = calendarAmong(assets);
   const prices = own
-    ? { calendar: own.calendar, days: own.days.subarray(0, countBelow(own.days, day + 1)) }
-    : { calendar: markets.plainSymbol, days: Int32Array.of(day) };
+    ? { security: own.security, days: own.days.subarray(0, countBelow(own.days, day + 1)) }
+    : { security: { exchange: markets.plainSymbol }, days: Int32Array.of(day) };
   const origin = prices.days.length - 1;
   const days = sessionsAfter(prices, origin, yearOf(prices)).map((day, i) => ({ day, horizon: i + 1 }));
   const asked = { days: "year", ...route.value.params };

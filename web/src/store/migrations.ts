@@ -1,0 +1,27 @@
+/** Values that earlier releases stored, in today's form. The database and backups both pass through here. */
+import type { Prices } from "../prices/prices";
+import { recognise } from "../prices/recognising";
+import type { Security } from "../prices/security";
+
+export const FORMAT = 2;
+
+type Entry = { table: string; value?: unknown };
+type FlatPrices = Omit<Prices, "security"> & Partial<Security> & { calendar: string };
+
+/** Format 1 kept a security's facts among the columns. */
+function withSecurity({ name, currency, calendar, earnings, ...prices }: FlatPrices): Prices {
+  // That calendar may have been a guess from the dates, which is no ground for a unit or a lot.
+  const security = recognise(prices.symbol, prices.days, { name, currency, earnings });
+  return { ...prices, security: { ...security, exchange: calendar || security.exchange } };
+}
+
+/** Bring an entry of an earlier format up to date. One that is damaged is left for its reader to refuse. */
+export function upgraded<T extends Entry>(entry: T, format: number): T {
+  if (format === FORMAT) return entry;
+  const value = entry.value as Partial<FlatPrices> & { before?: Entry[] };
+  if (entry.table === "prices" && value?.days?.length && typeof value.symbol === "string")
+    return { ...entry, value: withSecurity(value as FlatPrices) };
+  if (entry.table === "replaced" && Array.isArray(value?.before))
+    return { ...entry, value: { ...value, before: value.before.map((one) => upgraded(one, format)) } };
+  return entry;
+}
