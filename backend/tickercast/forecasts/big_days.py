@@ -8,7 +8,7 @@ import numpy as np
 
 from tickercast.forecasts.contract import BIG_DAY
 from tickercast.prices.calendars import dates_ahead
-from tickercast.prices.earnings import Report
+from tickercast.prices.earnings import EarningsDate
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Floats
 
@@ -24,7 +24,7 @@ class BigDay:
     first: dt.date
     last: dt.date
     """The run's ends."""
-    report: Report | None
+    report: EarningsDate | None
     """The report that explains it. With none, only the rhythm of past big days suggests it."""
 
     @property

@@ -11,7 +11,7 @@ from tickercast.forecasts.big_days import BigDay
 from tickercast.forecasts.contract import DEFAULT_HORIZON
 from tickercast.forecasts.forecast import ODDS_COLUMNS, Forecast, table_of
 from tickercast.prices.calendars import dates_ahead, describe_age
-from tickercast.prices.earnings import Report
+from tickercast.prices.earnings import EarningsDate
 from tickercast.prices.notes import notes_on_prices, with_advice
 from tickercast.prices.prices import Prices
 
@@ -67,7 +67,7 @@ def _big_day_words(big: BigDay) -> str:
     return f"A big day is likely {when}, going by past quarters. Expect moves {size}."
 
 
-def _report_words(report: Report) -> str:
+def _report_words(report: EarningsDate) -> str:
     if not report.is_exact:
         return f"Earnings are expected between {report.first} and {report.last}"
     time = {"before": ", before the close", "after": ", after the close", "unknown": ""}[report.time]

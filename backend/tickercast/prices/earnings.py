@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
-ReportTime = Literal["before", "after", "unknown"]
+EarningsTime = Literal["before", "after", "unknown"]
 """Before the open or during trading, which moves that day's close, or after the close."""
 
 SAME_QUARTER_DAYS = 40
@@ -13,12 +13,12 @@ SAME_QUARTER_DAYS = 40
 
 
 @dataclass(frozen=True, order=True)
-class Report:
+class EarningsDate:
     """One report. The days are yyyy-mm-dd, and are equal where the date is known and not just estimated."""
 
     first: str
     last: str
-    time: ReportTime = "unknown"
+    time: EarningsTime = "unknown"
 
     def __str__(self) -> str:
         days = self.first if self.is_exact else f"{self.first}..{self.last}"
@@ -28,14 +28,14 @@ class Report:
     def is_exact(self) -> bool:
         return self.first == self.last
 
-    def is_near(self, other: "Report") -> bool:
+    def is_near(self, other: "EarningsDate") -> bool:
         apart = date.fromisoformat(max(self.first, other.first)) - date.fromisoformat(
             min(self.last, other.last)
         )
         return apart.days <= SAME_QUARTER_DAYS
 
 
-def merged(known: Iterable[Report], newer: Iterable[Report]) -> tuple[Report, ...]:
+def merged(known: Iterable[EarningsDate], newer: Iterable[EarningsDate]) -> tuple[EarningsDate, ...]:
     """Known and newer reports in order, each newer date in the place of the one known for its quarter."""
     newer = set(newer)
     return tuple(sorted(newer | {report for report in known if not any(map(report.is_near, newer))}))

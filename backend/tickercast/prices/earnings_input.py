@@ -13,7 +13,7 @@ from typing import Any
 import pandas as pd
 
 from tickercast.prices.calendars import iso_date
-from tickercast.prices.earnings import Report, ReportTime, merged
+from tickercast.prices.earnings import EarningsDate, EarningsTime, merged
 from tickercast.prices.read.dates import is_written_date
 from tickercast.prices.read.days import to_days
 from tickercast.prices.read.text import SAMPLE_BYTES, decoded, rows_of_text
@@ -31,7 +31,7 @@ _HEADERS = {
     "date": re.compile(r"(report(ed)?|earnings|announcement)?(date|day)"),
     "time": re.compile(r"(report|earnings|earningscall)?(time|timeof(the)?day|timing|when|hour)"),
 }
-_TIMES: dict[ReportTime, re.Pattern[str]] = {
+_TIMES: dict[EarningsTime, re.Pattern[str]] = {
     "before": re.compile(r"(time)?(before|pre|during).*|bmo|dmh|am"),
     "after": re.compile(r"(time)?(after|post).*|amc|pm"),
     "unknown": re.compile(r"|unknown|(time)?notsupplied|tns|tas|tb[ad]|nan?|none|null"),
@@ -44,13 +44,13 @@ _CLOSING_HOUR = 16
 class GivenEarnings:
     """Either dates for whichever symbol is in hand, or a table that names its symbols."""
 
-    dates: tuple[Report, ...] = ()
-    by_symbol: Mapping[str, tuple[Report, ...]] | None = field(default=None, repr=False)
+    dates: tuple[EarningsDate, ...] = ()
+    by_symbol: Mapping[str, tuple[EarningsDate, ...]] | None = field(default=None, repr=False)
 
-    def of(self, symbol: str) -> tuple[Report, ...]:
+    def of(self, symbol: str) -> tuple[EarningsDate, ...]:
         return self.dates if self.by_symbol is None else self.by_symbol.get(symbol.upper(), ())
 
-    def over(self, symbol: str, known: Iterable[Report]) -> tuple[Report, ...]:
+    def over(self, symbol: str, known: Iterable[EarningsDate]) -> tuple[EarningsDate, ...]:
         """A symbol's reports, once these are laid over the `known` ones.
 
         A date adds to what is known of a symbol. A table is the whole truth, even where it is silent.
@@ -76,13 +76,13 @@ def read_earnings(given: Any, day_first: bool | None = None) -> GivenEarnings:
     return GivenEarnings(_reports(given))
 
 
-def parse_reports(typed: str) -> tuple[Report, ...]:
-    """Dates as `str(Report)` writes them, with commas or line breaks between. Never taken for a file."""
+def parse_reports(typed: str) -> tuple[EarningsDate, ...]:
+    """Read dates as `EarningsDate` prints them, with commas or line breaks between. Never a file name."""
     return tuple(sorted({_typed_report(part.strip()) for part in re.split(r"[,;\n]", typed) if part.strip()}))
 
 
-def _reports(given: Any) -> tuple[Report, ...]:
-    if isinstance(given, Report):
+def _reports(given: Any) -> tuple[EarningsDate, ...]:
+    if isinstance(given, EarningsDate):
         return (given,)
     if isinstance(given, date):
         return parse_reports(given.isoformat()[:10])
@@ -91,7 +91,7 @@ def _reports(given: Any) -> tuple[Report, ...]:
     return tuple(sorted({report for item in given for report in _reports(item)}))
 
 
-def _typed_report(text: str) -> Report:
+def _typed_report(text: str) -> EarningsDate:
     match = _TYPED.fullmatch(text)
     time = _time_of(match["time"] or "") if match else None
     if match is None or time is None:
@@ -106,7 +106,7 @@ def _typed_report(text: str) -> Report:
             f"An earnings range runs from its first day to its last, at most {LONGEST_RANGE_DAYS} days "
             f"later. Received: {text}."
         )
-    return Report(first, last, time)
+    return EarningsDate(first, last, time)
 
 
 def _not_a_date(text: str, nor: str = "") -> TickercastError:
@@ -116,7 +116,7 @@ def _not_a_date(text: str, nor: str = "") -> TickercastError:
     )
 
 
-def _time_of(text: str) -> ReportTime | None:
+def _time_of(text: str) -> EarningsTime | None:
     if clock := _CLOCK.fullmatch(text.strip()):
         hour = int(clock[1]) % 12 + 12 * (clock[2].lower() == "pm") if clock[2] else int(clock[1])
         return "after" if hour >= _CLOSING_HOUR else "before" if hour else "unknown"
@@ -148,7 +148,7 @@ def _from_table(rows: list[list[str]], name: str, day_first: bool | None) -> Giv
     }
     texts = list(dict.fromkeys(cells["date"] for cells in body.values() if cells["date"]))
     days = dict(zip(texts, to_days(texts, name, day_first), strict=True)) if texts else {}
-    found: defaultdict[str, dict[str, Report]] = defaultdict(dict)
+    found: defaultdict[str, dict[str, EarningsDate]] = defaultdict(dict)
     for number, cells in body.items():
         if not cells["date"]:
             continue
@@ -160,7 +160,7 @@ def _from_table(rows: list[list[str]], name: str, day_first: bool | None) -> Giv
                 f'{name}, row {number}: write "{cells["time"]}" as before, after or nothing.'
             )
         day = iso_date(days[cells["date"]])
-        found[cells.get("symbol", "").upper()][day] = Report(day, day, time)
+        found[cells.get("symbol", "").upper()][day] = EarningsDate(day, day, time)
     by_symbol = {symbol: tuple(sorted(reports.values())) for symbol, reports in found.items()}
     return GivenEarnings(by_symbol=by_symbol) if "symbol" in places else GivenEarnings(by_symbol.get("", ()))
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from typing import Literal
 
-from tickercast.prices.earnings import Report
+from tickercast.prices.earnings import EarningsDate
 
 Kind = Literal["stock", "fund", "index", "currency", "coin", "future", ""]
 
@@ -33,7 +33,7 @@ class Security:
     """The number of shares that trade together."""
     dividends: tuple[Dividend, ...] | None = None
     """Past payments, oldest first. Empty where it is known to have paid none."""
-    earnings: tuple[Report, ...] = ()
+    earnings: tuple[EarningsDate, ...] = ()
     """Past and coming earnings dates, oldest first."""
 
     @property

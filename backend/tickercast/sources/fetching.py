@@ -8,7 +8,7 @@ from dataclasses import replace as changed
 from functools import cache
 
 from tickercast.prices import store
-from tickercast.prices.earnings import Report
+from tickercast.prices.earnings import EarningsDate
 from tickercast.prices.history import History
 from tickercast.prices.store.saving import Outcome, check_not_imported, save_fetched
 from tickercast.sources.catalog import DEFAULT_SOURCE, SOURCES, open_source
@@ -128,7 +128,7 @@ def _ask(source: Source, symbol: str, whole: bool) -> History:
 
 def _with_earnings(history: History, source: Source, replace: bool) -> History:
     """Prices are worth having without them. An estimate never takes the place of a date that is known."""
-    known: tuple[Report, ...] = ()
+    known: tuple[EarningsDate, ...] = ()
     with suppress(TickercastError):
         known = () if replace else store.read(history.symbol)[0].security.earnings
     try:

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import pandas as pd
 
-from tickercast.prices.earnings import Report
+from tickercast.prices.earnings import EarningsDate
 from tickercast.prices.history import History
 from tickercast.support.errors import TickercastError
 
@@ -109,7 +109,7 @@ class Source(ABC):
         """What replaces the stored rows, for a source whose `history` leaves out what is stored already."""
         return self.history(symbol)
 
-    def earnings(self, symbol: str, known: Sequence[Report]) -> tuple[Report, ...]:
+    def earnings(self, symbol: str, known: Sequence[EarningsDate]) -> tuple[EarningsDate, ...]:
         """Report dates of the symbol whose history was just given. Those `known` need not be among them."""
         return ()
 

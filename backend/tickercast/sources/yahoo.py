@@ -18,7 +18,7 @@ from peewee import PeeweeException
 from yfinance import exceptions
 
 from tickercast.prices.calendars import calendar_for
-from tickercast.prices.earnings import Report, merged
+from tickercast.prices.earnings import EarningsDate, merged
 from tickercast.prices.history import History
 from tickercast.prices.read.unfinished import finished_rows
 from tickercast.prices.security import Kind, Security
@@ -110,7 +110,7 @@ class Yahoo(Source):
             source=self.name,
         )
 
-    def earnings(self, symbol: str, known: Sequence[Report]) -> tuple[Report, ...]:
+    def earnings(self, symbol: str, known: Sequence[EarningsDate]) -> tuple[EarningsDate, ...]:
         if (zone := self._company_zones.get(symbol)) is None:
             return ()
         if self._earnings_outage:  # Asking on would cost the other symbols their prices too.
@@ -157,14 +157,14 @@ def _chart(ticker: Any) -> tuple[Any, Mapping[str, Any]]:
     return table, ticker.history_metadata
 
 
-def _next_report(ticker: Any, zone: str, calendar: str) -> tuple[Report, ...]:
+def _next_report(ticker: Any, zone: str, calendar: str) -> tuple[EarningsDate, ...]:
     address = f"{ADDRESS}/v10/finance/quoteSummary/{ticker.ticker}"
     reply = yfinance.data.YfData().get(address, {"modules": "calendarEvents", "formatted": "false"})
     check_status("Yahoo", reply.status_code)
     return next_report(reply.json(), zone, calendar)
 
 
-def _past_reports(ticker: Any, zone: str, calendar: str) -> tuple[Report, ...]:
+def _past_reports(ticker: Any, zone: str, calendar: str) -> tuple[EarningsDate, ...]:
     return past_reports(ticker.get_earnings_dates(limit=PAST_REPORTS), zone, calendar)
 
 

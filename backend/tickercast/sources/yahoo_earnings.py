@@ -6,13 +6,13 @@ from typing import Any
 import pandas as pd
 
 from tickercast.prices.calendars import close_time
-from tickercast.prices.earnings import Report, ReportTime, merged
+from tickercast.prices.earnings import EarningsDate, EarningsTime, merged
 
 ESTIMATE_DAYS = 4
 """A lone estimated date is taken to be right to within so many days either way."""
 
 
-def next_report(reply: Mapping[str, Any], zone: str, calendar: str) -> tuple[Report, ...]:
+def next_report(reply: Mapping[str, Any], zone: str, calendar: str) -> tuple[EarningsDate, ...]:
     """The next report, from the `calendarEvents` of a quote summary.
 
     yfinance's own reading drops the time of day.
@@ -24,24 +24,24 @@ def next_report(reply: Mapping[str, Any], zone: str, calendar: str) -> tuple[Rep
         return ()
     first, last = moments[0], moments[-1]
     if first.date() != last.date():
-        return (Report(_day(first), _day(last)),)
+        return (EarningsDate(_day(first), _day(last)),)
     if earnings.get("isEarningsDateEstimate"):
         margin = pd.Timedelta(days=ESTIMATE_DAYS)
-        return (Report(_day(first - margin), _day(last + margin)),)
-    return (Report(_day(first), _day(first), _time_of(first, calendar)),)
+        return (EarningsDate(_day(first - margin), _day(last + margin)),)
+    return (EarningsDate(_day(first), _day(first), _time_of(first, calendar)),)
 
 
-def past_reports(table: pd.DataFrame | None, zone: str, calendar: str) -> tuple[Report, ...]:
+def past_reports(table: pd.DataFrame | None, zone: str, calendar: str) -> tuple[EarningsDate, ...]:
     """The past reports on the earnings page.
 
     Its rows with no reported figure are guesses. It repeats some quarters.
     """
-    reports: tuple[Report, ...] = ()
+    reports: tuple[EarningsDate, ...] = ()
     for moment in [] if table is None else sorted(table.index[table["Reported EPS"].notna()], reverse=True):
         local = moment.tz_convert(zone)
-        timed = Report(_day(local), _day(local), _time_of(local, calendar))
+        timed = EarningsDate(_day(local), _day(local), _time_of(local, calendar))
         # The page gives New York's time, and midnight there for a date whose time it doesn't know.
-        reports = merged(reports, [timed if moment.hour else Report(_day(moment), _day(moment))])
+        reports = merged(reports, [timed if moment.hour else EarningsDate(_day(moment), _day(moment))])
     return reports
 
 
@@ -49,7 +49,7 @@ def _day(moment: pd.Timestamp) -> str:
     return f"{moment:%Y-%m-%d}"
 
 
-def _time_of(moment: pd.Timestamp, calendar: str) -> ReportTime:
+def _time_of(moment: pd.Timestamp, calendar: str) -> EarningsTime:
     if not calendar:
         return "unknown"
     return "after" if moment >= close_time(calendar, moment.date()) else "before"

@@ -18,7 +18,7 @@ from tickercast.forecasts.inputs import ModelInputs
 from tickercast.forecasts.signature import WEEKDAYS
 from tickercast.forecasts.windows import CHANNELS_PER_EXTRA, CLOSE, HIGH, LOW, OWN_CHANNELS, VOLUME
 from tickercast.networks.network import Network, graph_of, load_model, signature_of
-from tickercast.prices.earnings import Report
+from tickercast.prices.earnings import EarningsDate
 from tickercast.prices.prices import COLUMNS, Prices
 from tickercast.registry import KERAS_FILE, LITE_FILE, PRETRAINED
 from tickercast.registry.card import FORMAT
@@ -81,7 +81,7 @@ def made_up_inputs(model: keras.Model) -> list[Floats]:
     shapes = signature_of(model)["inputs"]
     channels, window = next(iter(shapes.values()))
     days = pd.bdate_range("2015-01-01", periods=window + QUARTER, name="date")
-    reports = [Report(day, day, "after") for day in days[::-QUARTER][::-1].strftime("%Y-%m-%d")]
+    reports = [EarningsDate(day, day, "after") for day in days[::-QUARTER][::-1].strftime("%Y-%m-%d")]
     quiet = Prices("", pd.DataFrame(1.0, days, COLUMNS))
     origin = np.array([len(days) - 10])
     both = [

@@ -17,7 +17,7 @@ from tickercast.forecasts.inputs import ModelInputs
 from tickercast.forecasts.running import at_common_levels
 from tickercast.forecasts.text import notes_on
 from tickercast.judge.verdicts import band_failure
-from tickercast.prices.earnings import Report
+from tickercast.prices.earnings import EarningsDate
 from tickercast.prices.prices import COLUMNS, Prices
 
 CASES = json.loads((Path(__file__).parents[2] / "cases" / "forecasts.json").read_text())
@@ -37,7 +37,7 @@ def each(part):
 def history(earnings=()):
     about = CASES["history"]
     days = pd.bdate_range(about["first"], about["last"], name="date").drop(pd.to_datetime(about["closed"]))
-    reports = tuple(Report(*report) for report in earnings)
+    reports = tuple(EarningsDate(*report) for report in earnings)
     return Prices("DEMO", pd.DataFrame(1.0, days, COLUMNS)).with_security(
         exchange=about["calendar"], earnings=reports
     )

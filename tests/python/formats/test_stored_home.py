@@ -14,7 +14,7 @@ from tickercast.api.promote import ruling_on
 from tickercast.api.update import last_update
 from tickercast.ledger import book, public_record
 from tickercast.prices import store
-from tickercast.prices.earnings import Report
+from tickercast.prices.earnings import EarningsDate
 from tickercast.publishing.plan import SitePlan, load_plan
 from tickercast.server.jobs import records
 
@@ -41,7 +41,7 @@ def test_prices_keep_their_rows_and_where_they_came_from():
 
 @since_format_2
 def test_earnings_dates_and_the_copy_to_go_back_to_are_kept(stored):
-    assert store.load("OWN.B").security.earnings == (Report("2018-03-15", "2018-03-15"),)
+    assert store.load("OWN.B").security.earnings == (EarningsDate("2018-03-15", "2018-03-15"),)
     assert run("undo", "OWN.B").exit_code == 0
     assert store.load("OWN.B").bars.to_numpy() == pytest.approx(made_up_prices(30, seed=2).bars.to_numpy())
 

@@ -7,7 +7,7 @@ import pytest
 
 import tickercast
 from support import made_up_prices, run, save_csv
-from tickercast.prices.earnings import Report
+from tickercast.prices.earnings import EarningsDate
 from tickercast.support.errors import TickercastError
 
 PRICES = made_up_prices(60)
@@ -55,7 +55,7 @@ def test_a_file_is_read_as_people_save_it(tmp_path, content):
 
 def test_a_date_replaces_only_its_own_quarters_and_a_table_replaces_all(caplog):
     known = PRICES.with_security(
-        earnings=(Report("2018-01-25", "2018-01-25"), Report("2018-04-23", "2018-04-27"))
+        earnings=(EarningsDate("2018-01-25", "2018-01-25"), EarningsDate("2018-04-23", "2018-04-27"))
     )
     assert dates_given("2018-05-03", known) == ["2018-01-25", "2018-05-03"]
     assert dates_given({"OTHER": "2018-05-03"}, known) == []

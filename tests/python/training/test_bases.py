@@ -1,13 +1,12 @@
 """A family on top of the pretrained model."""
 
-
 import numpy as np
 import pytest
 
 import tickercast
 from support import made_up_prices, run, save_csv
 from tickercast import registry
-from tickercast.prices.earnings import Report
+from tickercast.prices.earnings import EarningsDate
 from tickercast.registry.predictors import open_version
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_converter")]
@@ -17,7 +16,7 @@ SMALL = {"units": (8,), "window": 5, "epochs": 4, "rate": 0.02}
 def test_with_nothing_to_learn_it_is_the_pretrained_model_to_a_year_with_its_reports():
     prices = made_up_prices(1500)
     day = str((prices.dates[-1] + np.timedelta64(14, "D")).date())
-    prices = prices.with_security(earnings=(Report(day, day, "before"),))
+    prices = prices.with_security(earnings=(EarningsDate(day, day, "before"),))
     trained = tickercast.train("lstm", prices, **SMALL)
     assert "on top of the pretrained model (pretrained@0)" in repr(trained)
     ours, theirs = (

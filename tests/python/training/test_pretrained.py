@@ -14,7 +14,7 @@ from tickercast.forecasts.distribution import chance_below
 from tickercast.judge.baselines import walk
 from tickercast.judge.losses import pinball
 from tickercast.prices.calendars import dates_ahead
-from tickercast.prices.earnings import Report
+from tickercast.prices.earnings import EarningsDate
 from tickercast.prices.prices import Prices
 from tickercast.registry.predictors import Opener, open_version
 
@@ -109,7 +109,7 @@ def test_the_shipped_model_is_small_and_has_seen_nothing_since_2019():
 
 
 def with_reports(prices, *reports):
-    return prices.with_security(earnings=tuple(Report(*report) for report in reports))
+    return prices.with_security(earnings=tuple(EarningsDate(*report) for report in reports))
 
 
 def latest(prices):

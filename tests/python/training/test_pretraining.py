@@ -10,7 +10,7 @@ from support import made_up_prices, run, save_csv
 from tickercast import registry
 from tickercast.api.promote import promote_pooled_if_earned
 from tickercast.forecasts.inputs import ModelInputs
-from tickercast.prices.earnings import Report
+from tickercast.prices.earnings import EarningsDate
 from tickercast.support.errors import TickercastError
 
 
@@ -74,7 +74,7 @@ def test_the_pool_gives_the_inputs_that_a_forecast_gets():
 
     plain = made_up_prices(700)
     days = plain.dates[5::63].strftime("%Y-%m-%d")
-    prices = plain.with_security(earnings=tuple(Report(day, day) for day in days))
+    prices = plain.with_security(earnings=tuple(EarningsDate(day, day) for day in days))
     origins = np.array([29, 130, 131, 132, 600])
     pooled, returns = Pool([prices], np.random.default_rng(0)).examples(origins - 29)
     for name, expected in ModelInputs(prices, INPUTS).at(origins).items():

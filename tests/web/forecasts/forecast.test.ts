@@ -10,7 +10,7 @@ import { sizeOf } from "../../../web/src/forecasts/signature";
 import { bandFailure } from "../../../web/src/judge/verdicts";
 import { dayNumber, isoDate, weekday } from "../../../web/src/prices/calendars";
 import type { Prices } from "../../../web/src/prices/prices";
-import type { Report } from "../../../web/src/prices/security";
+import type { EarningsDate } from "../../../web/src/prices/security";
 import cases from "../../cases/forecasts.json";
 
 const SHAPES = {
@@ -29,7 +29,7 @@ function history(reports: string[][] = [], last = cases.history.last): Prices {
   ).filter((day) => weekday(day) < 5 && !closed.includes(isoDate(day)));
   const ones = new Float64Array(days.length).fill(1);
   const bars = { open: ones, high: ones, low: ones, close: ones, adjClose: ones, volume: ones };
-  const earnings = reports.map(([first, last, time]) => ({ first, last, time }) as Report);
+  const earnings = reports.map(([first, last, time]) => ({ first, last, time }) as EarningsDate);
   return {
     symbol: "DEMO",
     source: "",

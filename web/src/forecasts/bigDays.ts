@@ -2,7 +2,7 @@
 import contract from "@spec/contract.json";
 import { isoDate } from "../prices/calendars";
 import type { Prices } from "../prices/prices";
-import type { Report } from "../prices/security";
+import type { EarningsDate } from "../prices/security";
 import { partOf, type ModelOutputs } from "./forecast";
 import { sessionsAfter } from "./horizons";
 
@@ -16,7 +16,7 @@ export interface BigDay {
   first: number;
   last: number;
   /** The report that explains it. With none, only the rhythm of past big days suggests it. */
-  report?: Report;
+  report?: EarningsDate;
 }
 
 /** Among the first `days` after the `index`-th origin. None from a model that doesn't say. */

@@ -9,7 +9,7 @@ export interface Dividend {
 }
 
 /** An earnings report. The days are yyyy-mm-dd, and are equal where the date is known and not just estimated. */
-export interface Report {
+export interface EarningsDate {
   first: string;
   last: string;
   /** Before the open or during trading, which moves that day's close, or after the close. */
@@ -32,7 +32,7 @@ export interface Security {
   /** Past payments, oldest first. Empty where it is known to have paid none. */
   dividends: Dividend[] | null;
   /** Past and coming earnings dates, oldest first. */
-  earnings: Report[];
+  earnings: EarningsDate[];
 }
 
 /** Make a record from several that tell of one security. For each fact, the first that knows it counts. */

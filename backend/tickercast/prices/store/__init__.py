@@ -17,7 +17,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from tickercast.prices.earnings import Report
+from tickercast.prices.earnings import EarningsDate
 from tickercast.prices.history import History
 from tickercast.prices.options import ReadOptions, Splits
 from tickercast.prices.prices import Prices, Repair
@@ -71,7 +71,7 @@ class _Details:
     """The rest of the footer, which a listing has no use for."""
 
     repairs: tuple[Repair, ...] = ()
-    earnings: tuple[Report, ...] = ()
+    earnings: tuple[EarningsDate, ...] = ()
     id: str = ""
     isin: str = ""
     kind: Kind = ""

@@ -10,7 +10,7 @@ from datetime import date, datetime
 
 from tickercast.prices import store
 from tickercast.prices.agreement import JoinError
-from tickercast.prices.earnings import Report
+from tickercast.prices.earnings import EarningsDate
 from tickercast.prices.history import History
 from tickercast.prices.joining import join
 from tickercast.prices.messages import count_rows, some_of
@@ -123,7 +123,7 @@ def save_imported(
         return Outcome.of(prices, joined.note, published, _moved_reports(old, joined.history))
 
 
-def set_earnings(symbol: str, reports: Iterable[Report]) -> Outcome:
+def set_earnings(symbol: str, reports: Iterable[EarningsDate]) -> Outcome:
     """Make these the symbol's only earnings dates."""
     with earlier.keeping(symbol, "earnings"):
         old, found = store.read(symbol)

@@ -2,12 +2,12 @@ import { expect, test } from "vitest";
 import { markedDayInWords, markedDays, nameOf } from "../../../../web/src/features/forecast/markedDays";
 import type { Shown } from "../../../../web/src/features/forecast/shown";
 import { dayNumber, weekday } from "../../../../web/src/prices/calendars";
-import type { Report } from "../../../../web/src/prices/security";
+import type { EarningsDate } from "../../../../web/src/prices/security";
 
 const LAST = dayNumber("2024-03-01");
-const friday: Report = { first: "2024-03-08", last: "2024-03-08", time: "after" };
+const friday: EarningsDate = { first: "2024-03-08", last: "2024-03-08", time: "after" };
 
-function told(earnings: Report[], bigDays: object[], horizon = 20, calendar = "XNYS"): string[] {
+function told(earnings: EarningsDate[], bigDays: object[], horizon = 20, calendar = "XNYS"): string[] {
   const days = Array.from({ length: 40 }, (_, i) => ({ day: LAST + 1 + i })).filter(
     ({ day }) => weekday(day) < 5,
   );
@@ -36,7 +36,7 @@ test("a report after Friday's close marks Monday, even for a model that takes no
 });
 
 test("a big day that only the rhythm suggests, or an estimated report, is worded as a guess", () => {
-  const estimate: Report = { first: "2024-03-18", last: "2024-03-22", time: "unknown" };
+  const estimate: EarningsDate = { first: "2024-03-18", last: "2024-03-22", time: "unknown" };
   expect(told([estimate], [{ day: LAST + 4, size: 1.6 }])).toEqual([
     expect.stringMatching(/^Big day\? \+4: A big day is likely around 5 Mar/),
     expect.stringMatching(/^Earnings\? \+17: Earnings expected between 18 Mar and 22 Mar/),

@@ -1,11 +1,11 @@
 import type { Prices } from "../../prices/prices";
-import type { Report } from "../../prices/security";
+import type { EarningsDate } from "../../prices/security";
 import { dayOf, formatDay, formatMoney } from "../../ui/format";
 import type { PlanOutcome } from "./planOutcome";
 
 const TIMES = { before: ", before the open", after: ", after the close", unknown: "" };
 
-export function reportInWords({ first, last, time }: Report): string {
+export function reportInWords({ first, last, time }: EarningsDate): string {
   const [from, to] = [first, last].map((date) =>
     formatDay(dayOf(date), { weekday: first === last, year: false }),
   );

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Report } from "../../prices/security";
+import type { EarningsDate } from "../../prices/security";
 import { changeReports, typedReports } from "../../store/earnings";
 import { Dialog } from "../../ui/Dialog";
 import { dayOf, formatDay, isoDate } from "../../ui/format";
@@ -9,21 +9,21 @@ import { canReport, markedDayInWords, markedDays, reportsAhead } from "./markedD
 import { isLatest, type Shown, type ShownDay } from "./shown";
 import { shortDay } from "./words";
 
-const TIMES: Record<Report["time"], string> = {
+const TIMES: Record<EarningsDate["time"], string> = {
   unknown: "Not sure",
   before: "Before the open",
   after: "After the close",
 };
 const FURTHEST_DAYS = 366;
 
-function EarningsForm({ shown, next, onClose }: { shown: Shown; next?: Report; onClose: () => void }) {
+function EarningsForm({ shown, next, onClose }: { shown: Shown; next?: EarningsDate; onClose: () => void }) {
   const { listing, prices, origin } = shown;
   const typed = typedReports(listing)?.find(({ first }) => first === next?.first);
   const [earliest, latest] = [prices.days[origin], prices.days[origin] + FURTHEST_DAYS];
   const { onSubmit, problem } = useForm(({ date, time }) => {
     if (!(dayOf(date) >= earliest && dayOf(date) <= latest))
       throw new Error(`Choose a day from the last price, ${formatDay(earliest)}, to a year after it.`);
-    void changeReports(listing, [{ first: date, last: date, time: time as Report["time"] }], typed);
+    void changeReports(listing, [{ first: date, last: date, time: time as EarningsDate["time"] }], typed);
     onClose();
   });
   return (

@@ -1,6 +1,6 @@
 /** The days ahead that call for a mark on the chart and a sentence under it. */
 import { dayNumber } from "../../prices/calendars";
-import type { Report } from "../../prices/security";
+import type { EarningsDate } from "../../prices/security";
 import { formatDay, formatNumber } from "../../ui/format";
 import { reportInWords } from "../following/words";
 import { isLatest, type Shown } from "./shown";
@@ -10,7 +10,7 @@ export interface MarkedDay {
   day: number;
   /** Its move, as a multiple of an ordinary day's. Without one, the model expects nothing unusual. */
   size?: number;
-  report?: Report;
+  report?: EarningsDate;
 }
 
 /** Indices, currencies, futures and coins report no earnings. */
@@ -18,10 +18,10 @@ export const canReport = ({ prices }: Shown): boolean =>
   !prices.security.exchange.startsWith("24/") && !/^\^|=/.test(prices.symbol);
 
 /** A report after the close moves the day after its date. */
-const dayMoved = (date: string, { time }: Report): number => dayNumber(date) + Number(time === "after");
+const dayMoved = (date: string, { time }: EarningsDate): number => dayNumber(date) + Number(time === "after");
 
 /** The reports whose move is still to come. */
-export function reportsAhead(shown: Shown): Report[] {
+export function reportsAhead(shown: Shown): EarningsDate[] {
   const { days } = shown.prices;
   const { earnings } = shown.prices.security;
   return isLatest(shown)
