@@ -1,10 +1,10 @@
-"""`tickercast forecast`, `odds` and `trade`"""
+"""`tickercast forecast`, and the options and the printing that `odds` and `trade` share with it."""
 
 import logging
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import click
 
@@ -14,10 +14,17 @@ from tickercast.cli.reading import log_repairs_from, reading_options
 from tickercast.prices.options import ReadOptions
 
 if TYPE_CHECKING:
-    from tickercast.api.forecast import Forecasts
-    from tickercast.forecasts.answers.outlook import Answers
+    import pandas as pd
 
-Results = TypeVar("Results", bound="Forecasts | Answers")
+
+class Printable(Protocol):
+    @property
+    def notes(self) -> list[str]: ...
+
+    def to_frame(self) -> "pd.DataFrame": ...
+
+
+Results = TypeVar("Results", bound=Printable)
 
 _FORECAST_OPTIONS = (
     click.argument("prices", nargs=-1, required=True),
@@ -32,7 +39,7 @@ _FORECAST_OPTIONS = (
 )
 
 
-def _forecast_options(command: Command) -> Command:
+def forecast_options(command: Command) -> Command:
     for option in reversed(_FORECAST_OPTIONS):
         command = option(command)
     return command
@@ -40,57 +47,19 @@ def _forecast_options(command: Command) -> Command:
 
 @click.command()
 @plot_option
-@_forecast_options
+@forecast_options
 def forecast_command(form: str, plot: Path | None, reading: ReadOptions, **options: Any) -> None:
     """Forecast symbols or price files."""
     from tickercast.api.forecast import forecast
 
-    forecasts = _shown(forecast, options | vars(reading), form)
+    forecasts = print_results(forecast, options | vars(reading), form)
     if plot:
         save_plot(forecasts.plot(), plot)
     if forecasts.failures:
         sys.exit(1)
 
 
-@click.command()
-@click.option("--price", multiple=True, required=True, metavar="P", help="182.5, -5% or +10%. Repeatable.")
-@click.option("--iv", metavar="PERCENT", help="The implied volatility of an option struck at the price: 35%.")
-@click.option("--premium", metavar="AMOUNT", help="Or that option's premium, for one share.")
-@click.option("--kind", type=click.Choice(["call", "put"]), help="By default, the one out of the money.")
-@click.option(
-    "--interest", metavar="PERCENT", help="The yearly interest rate, for the option. 0% by default."
-)
-@_forecast_options
-def odds_command(form: str, reading: ReadOptions, **options: Any) -> None:
-    """The odds of touching a price, and of closing beyond it."""
-    from tickercast.api.odds import odds
-
-    if _shown(odds, options | vars(reading), form).failures:
-        sys.exit(1)
-
-
-@click.command()
-@click.option(
-    "--stop",
-    required=True,
-    metavar="P",
-    help="95, -5%, or 1-in-10 for the stop that is touched so often. Above the last price, it means a short.",
-)
-@click.option("--target", required=True, metavar="P", help="110 or +10%.")
-@click.option(
-    "--account", metavar="AMOUNT", help="The account's size. Without it, the plan is for one share."
-)
-@click.option("--risk", metavar="PERCENT", help="How much of the account to lose at the stop. 1% by default.")
-@_forecast_options
-def trade_command(form: str, reading: ReadOptions, **options: Any) -> None:
-    """Size a trade, with the odds of its stop and its target."""
-    from tickercast.api.trade import trade
-
-    if _shown(trade, options | vars(reading), form).failures:
-        sys.exit(1)
-
-
-def _shown(answer: Callable[..., Results], options: dict[str, Any], form: str) -> Results:
+def print_results(answer: Callable[..., Results], options: dict[str, Any], form: str) -> Results:
     """Print the results. A table holds its notes, and beside CSV and JSON they go to standard error."""
     from tickercast.support.tables import as_json, write_csv
 
