@@ -20,7 +20,7 @@ from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.prices.read import read_frame, read_series
 from tickercast.prices.read.files import is_table, read_histories
-from tickercast.prices.read.words import term_of
+from tickercast.prices.read.vocabulary import term_of
 from tickercast.prices.store.importing import import_each
 from tickercast.prices.store.saving import Outcome
 from tickercast.sources.fetching import fetch_all

@@ -12,7 +12,7 @@ from tickercast import registry
 from tickercast.forecasts.feature_columns import unused_columns
 from tickercast.prices import store
 from tickercast.prices.prices import ExtraSeries, Prices
-from tickercast.prices.read.symbols import symbol_of_file
+from tickercast.prices.read.tickers import symbol_of_file
 from tickercast.publishing.built import CATALOGUE
 from tickercast.registry import Version
 from tickercast.support import stored

@@ -1,24 +1,25 @@
 import json
 import subprocess
 from pathlib import Path
+from subprocess import PIPE
 
 import pytest
 
+from tickercast.library import open_file
 from tickercast.prices.calendars import dates_ahead
 from tickercast.prices.notes import notes_on_prices
-from tickercast.prices.read import ReadOptions, read_file
+from tickercast.prices.options import ReadOptions
 from tickercast.support.errors import TickercastError
 
 ROOT = Path(__file__).parents[3]
-RUN_BROWSER_READER = """
-import { json } from "node:stream/consumers";
-import { createServer } from "vite";
-const server = { middlewareMode: true, ws: false, watch: null };
-const quiet = { logLevel: "error", optimizeDeps: { noDiscovery: true } };
-const vite = await createServer({ configFile: "vitest.config.ts", server, ...quiet });
-const { outcomes } = await vite.ssrLoadModule("/tests/web/prices/outcomes.ts");
-console.log(JSON.stringify(await outcomes(await json(process.stdin))));
-await vite.close();
+FACTS = ("isin", "name", "kind", "exchange", "currency", "lot")
+BUNDLE_AND_RUN = """
+import { build } from "vite";
+const outDir = process.argv[1];
+const output = { entryFileNames: "outcomes.mjs", chunkFileNames: "[name]-[hash].mjs" };
+const bundle = { ssr: "tests/web/prices/outcomes.ts", outDir, rolldownOptions: { output } };
+await build({ configFile: "vitest.config.ts", logLevel: "error", ssr: { noExternal: true }, build: bundle });
+await import(`${outDir}/outcomes.mjs`);
 """
 
 
@@ -33,12 +34,12 @@ def outcome():
     def read(path, options=None):
         names = {"dayFirst": "day_first", "asOf": "as_of"}
         try:
-            book = read_file(path, ReadOptions(**{names.get(k, k): v for k, v in (options or {}).items()}))
-            prices = book[next(iter(book))]
+            found = open_file(path, ReadOptions(**{names.get(k, k): v for k, v in (options or {}).items()}))
+            prices = found[next(iter(found))]
         except TickercastError as error:
             return {"error": str(error)}
         return {
-            "symbols": list(book),
+            "symbols": list(found),
             "date": list(prices.dates.strftime("%Y-%m-%d")),
             **listed(prices.bars),
             "others": {} if prices.other_columns is None else listed(prices.other_columns),
@@ -46,6 +47,7 @@ def outcome():
             "messages": [repair.message for repair in prices.repairs],
             "notes": [note.message for note in notes_on_prices(prices)],
             "calendar": prices.security.exchange,
+            "security": {fact: getattr(prices.security, fact) for fact in FACTS},
             "ahead": list(dates_ahead(prices, 20).dates.strftime("%Y-%m-%d")),
         }
 
@@ -53,16 +55,25 @@ def outcome():
 
 
 @pytest.fixture(scope="session")
-def agreed(outcome):
+def browser_outcomes(tmp_path_factory):
+    """The same from the site's reader, which is bundled and started once. It answers a line with a line."""
+    command = ["node", "--input-type=module", "-e", BUNDLE_AND_RUN, tmp_path_factory.mktemp("reader")]
+    with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, encoding="utf-8", cwd=ROOT) as node:
+
+        def read(jobs):
+            print(json.dumps([(str(path), options) for path, options in jobs]), file=node.stdin, flush=True)
+            return json.loads(node.stdout.readline())
+
+        yield read
+
+
+@pytest.fixture(scope="session")
+def agreed(outcome, browser_outcomes):
     """Read each (path, options) in both languages, require the same outcome, and return the outcomes."""
 
     def read(jobs):
-        command = ["node", "--input-type=module", "-e", RUN_BROWSER_READER]
-        given = json.dumps([(str(path), options) for path, options in jobs])
-        ran = subprocess.run(command, input=given, capture_output=True, encoding="utf-8", cwd=ROOT)
-        assert ran.returncode == 0, ran.stderr
         outcomes = [outcome(*job) for job in jobs]
-        for job, python, browser in zip(jobs, outcomes, json.loads(ran.stdout), strict=True):
+        for job, python, browser in zip(jobs, outcomes, browser_outcomes(jobs), strict=True):
             if "error" in browser:  # the command adds the option to use
                 assert python.get("error", "").startswith(browser["error"]), (
                     job,

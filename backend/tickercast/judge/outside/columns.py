@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from tickercast.forecasts.forecast import ODDS_COLUMNS
-from tickercast.prices.read.words import TERMS, key_of
+from tickercast.prices.read.vocabulary import TERMS, key_of
 
 Parts = dict[float | str, int]
 """One model's columns, by quantile level, or as `point`, `lower`, `upper` or one of the `ODDS_COLUMNS`."""

@@ -12,7 +12,7 @@ from tickercast.judge.outside.columns import PROPHET_BAND, Parts, band_levels, f
 from tickercast.prices.messages import some_of
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.read.numbers import distinct_texts, matches
-from tickercast.prices.read.symbols import rows_by_symbol
+from tickercast.prices.read.tickers import rows_by_symbol
 from tickercast.support.arrays import Floats, Ints
 from tickercast.support.errors import TickercastError
 from tickercast.support.words import plural

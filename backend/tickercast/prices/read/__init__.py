@@ -18,17 +18,17 @@ from tickercast.prices.messages import message_for, refusal, some_of
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import ExtraSeries, Repair
 from tickercast.prices.read.archives import LIMIT, MOST_BYTES, unpacking
-from tickercast.prices.read.book import Book, Parts
 from tickercast.prices.read.columns import parts_of
 from tickercast.prices.read.frames import table_of_frame
 from tickercast.prices.read.layout import ReadRequest
+from tickercast.prices.read.panel import Parts, PricePanel
 from tickercast.prices.read.parquet import parts_of_parquet
 from tickercast.prices.read.sheets import sheets_of
 from tickercast.prices.read.table import Sheet, Table, blocks_of, lay_out, table_of
 from tickercast.support.errors import TickercastError
 
 __all__ = [
-    "Book",
+    "PricePanel",
     "ReadOptions",
     "read_file",
     "read_files",
@@ -41,44 +41,46 @@ FRAME = "The frame"
 Source = str | Path | Sequence[str | Path] | pd.DataFrame
 
 
-def read_file(path: str | Path, options: ReadOptions = ReadOptions()) -> Book:
+def read_file(path: str | Path, options: ReadOptions = ReadOptions()) -> PricePanel:
     return read_files([path], options)
 
 
-def read_files(paths: Sequence[str | Path], options: ReadOptions = ReadOptions()) -> Book:
-    """Read several files into one book.
+def read_files(paths: Sequence[str | Path], options: ReadOptions = ReadOptions()) -> PricePanel:
+    """Read several files into one panel.
 
     A symbol's rows in all the files are one history, as an exchange's one-day files need.
     """
-    return _book_of(paths, ReadRequest(options))
+    return _panel_of(paths, ReadRequest(options))
 
 
-def read_frame(frame: pd.DataFrame, options: ReadOptions = ReadOptions()) -> Book:
+def read_frame(frame: pd.DataFrame, options: ReadOptions = ReadOptions()) -> PricePanel:
     """A frame as yfinance returns it, or any other with dates and closes."""
-    return _book_of(frame, ReadRequest(options))
+    return _panel_of(frame, ReadRequest(options))
 
 
-def read_rows(rows: Iterable[list[str]], name: str, options: ReadOptions = ReadOptions()) -> Book:
+def read_rows(rows: Iterable[list[str]], name: str, options: ReadOptions = ReadOptions()) -> PricePanel:
     """A table's cells as text, such as a web page's. `name` stands for a file's."""
-    return Book(_parts_of_sheets([Sheet(name, blocks_of(rows))], name, ReadRequest(options)), name, options)
+    return PricePanel(
+        _parts_of_sheets([Sheet(name, blocks_of(rows))], name, ReadRequest(options)), name, options
+    )
 
 
 def read_series(source: Source, options: ReadOptions = ReadOptions()) -> list[ExtraSeries]:
     """Each symbol's closes or, in a table with no close, each column of numbers."""
     options = replace(options, symbol=None, columns=None)  # those two speak of the prices
-    book = _book_of(source, ReadRequest(options, any_numbers=True))
-    return [clean_series(name, book.raw(name).rows, options) for name in book]
+    panel = _panel_of(source, ReadRequest(options, any_numbers=True))
+    return [clean_series(name, panel.raw(name).rows, options) for name in panel]
 
 
-def _book_of(source: Source, request: ReadRequest) -> Book:
+def _panel_of(source: Source, request: ReadRequest) -> PricePanel:
     options = request.options
     if isinstance(source, pd.DataFrame):
         table = table_of_frame(source, FRAME, "SERIES" if request.any_numbers else "PRICES", request)
-        return Book(parts_of(table, options), FRAME, options, saved=time.time())
+        return PricePanel(parts_of(table, options), FRAME, options, saved=time.time())
     paths = [Path(path) for path in ([source] if isinstance(source, str | Path) else source)]
     parts = [part for path in paths for part in _parts_of_file(path, request)]
     name = paths[0].name if len(paths) == 1 else "This set of files"
-    return Book(parts, name, options, saved=max(path.stat().st_mtime for path in paths))
+    return PricePanel(parts, name, options, saved=max(path.stat().st_mtime for path in paths))
 
 
 def _parts_of_file(path: Path, request: ReadRequest) -> Parts:

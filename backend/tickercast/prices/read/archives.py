@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from typing import IO, cast
 
 from tickercast.prices.messages import refusal
-from tickercast.prices.read.words import VOCABULARY
+from tickercast.prices.read.vocabulary import VOCABULARY
 
 MOST_BYTES = 2 * 1024**3
 LIMIT = "2 GB"

@@ -12,13 +12,12 @@ from tickercast.prices.calendars import DAY_SECONDS, iso_date
 from tickercast.prices.messages import count_rows, message_for, refusal
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import Repair
-from tickercast.prices.read.book import Part, Parts
 from tickercast.prices.read.dates import day_in_file_name
-from tickercast.prices.read.days import Stamps, stamps_of
+from tickercast.prices.read.days import Timestamps, stamps_of
+from tickercast.prices.read.decimal_marks import decimal_marks
 from tickercast.prices.read.inference import BAR, RULES, Columns, could_be_bars
 from tickercast.prices.read.intraday import Numbers
 from tickercast.prices.read.layout import ask_for_columns
-from tickercast.prices.read.marks import decimal_marks
 from tickercast.prices.read.numbers import (
     ANY_POWER,
     LARGEST_PRICE_POWER,
@@ -30,9 +29,10 @@ from tickercast.prices.read.numbers import (
     to_numbers,
 )
 from tickercast.prices.read.other_columns import other_numbers
-from tickercast.prices.read.symbols import rows_by_symbol
+from tickercast.prices.read.panel import Part, Parts
 from tickercast.prices.read.table import Table
-from tickercast.prices.read.words import VOCABULARY, key_of
+from tickercast.prices.read.tickers import rows_by_symbol
+from tickercast.prices.read.vocabulary import VOCABULARY, key_of
 from tickercast.support.arrays import Bools, Floats, Ints
 
 UNREADABLE_SHARE = 0.05
@@ -42,24 +42,24 @@ UNREADABLE_ROWS = 2
 
 def parts_of(table: Table, options: ReadOptions, notes: Sequence[Repair] = ()) -> Parts:
     """Each symbol in a table, with the means to read its rows. `notes` are about the file as a whole."""
-    layout, stamps_in = table.layout, cache(partial(_stamps, table, options))
-    first = stamps_in(layout.date_of(next(iter(layout.groups.values()))))
+    layout, timestamps_in = table.layout, cache(partial(_timestamps_at, table, options))
+    first = timestamps_in(layout.date_of(next(iter(layout.groups.values()))))
     marks = decimal_marks(table, options.decimal)
     hidden = _hidden_symbols(table, first)
     labels = {role: table.columns[column] for role, column in (layout.labels | hidden).items()}
     for symbol, group in layout.groups.items():
-        stamps = stamps_in(layout.date_of(group))
+        timestamps = timestamps_in(layout.date_of(group))
         numbers, unreadable = _numbers(table, group, marks)
         repairs = [
             *notes,
-            *stamps.repairs,
-            *_account_for_unreadable(table, group, stamps.days, numbers, unreadable),
-            *_account_for_inferred(table, layout.inferred | hidden, stamps, numbers),
-            *_drop_midpoint_signs(table, group, stamps.days, numbers),
+            *timestamps.repairs,
+            *_report_unreadable(table, group, timestamps.days, numbers, unreadable),
+            *_report_inferred(table, layout.inferred | hidden, timestamps, numbers),
+            *_drop_midpoint_signs(table, group, timestamps.days, numbers),
         ]
-        kept = ~np.isnan(stamps.days) & ~unreadable.get("close", np.False_)
+        kept = ~np.isnan(timestamps.days) & ~unreadable.get("close", np.False_)
         numbers |= other_numbers(table, symbol, marks.get(group.get("close", -1), options.decimal or "."))
-        whole = Part(stamps.days, numbers, table.name, repairs=repairs, times=stamps.times)
+        whole = Part(timestamps.days, numbers, table.name, repairs=repairs, times=timestamps.times)
         for found, rows in rows_by_symbol(labels, np.flatnonzero(kept), symbol or table.symbol):
             yield found, partial(_part, whole, labels, rows)
 
@@ -75,24 +75,24 @@ def _part(whole: Part, labels: dict[str, Cells], rows: Ints) -> Part:
     return replace(whole, days=whole.days[rows], numbers=numbers, name=name, currency=currency, times=times)
 
 
-def _stamps(table: Table, options: ReadOptions, date: int | None) -> Stamps:
+def _timestamps_at(table: Table, options: ReadOptions, date: int | None) -> Timestamps:
     if date is None:
-        return Stamps(
+        return Timestamps(
             np.full(len(next(iter(table.columns.values()))), day_in_file_name(table.name)), None, []
         )
     clock = None if table.layout.sample.clock is None else table.columns[table.layout.sample.clock]
     return stamps_of(table.columns[date], clock, table.name, options.day_first)
 
 
-def _hidden_symbols(table: Table, stamps: Stamps) -> Columns:
+def _hidden_symbols(table: Table, timestamps: Timestamps) -> Columns:
     """Find a column of symbols that no header names.
 
     Where dates repeat, a column under an unknown header that tells those rows apart holds the symbols.
     """
     if not table.layout.sample.keys:
         return {}
-    dated = ~np.isnan(stamps.days)
-    moments = (DAY_SECONDS * stamps.days + (0 if stamps.times is None else stamps.times))[dated]
+    dated = ~np.isnan(timestamps.days)
+    moments = (DAY_SECONDS * timestamps.days + (0 if timestamps.times is None else timestamps.times))[dated]
     distinct, codes = np.unique(moments, return_inverse=True)
     repeats = len(codes) - len(distinct)
     for column in table.layout.sample.keys if repeats > RULES["repeatedShare"] * len(codes) else ():
@@ -132,7 +132,7 @@ def _numbers(table: Table, group: Columns, marks: dict[int, str]) -> tuple[Numbe
     return numbers, unreadable
 
 
-def _account_for_unreadable(
+def _report_unreadable(
     table: Table, group: Columns, days: Floats, numbers: Numbers, unreadable: dict[str, Bools]
 ) -> Iterator[Repair]:
     """Report the few cells that cannot be read, and refuse a table that has many."""
@@ -154,14 +154,16 @@ def _account_for_unreadable(
             )
 
 
-def _account_for_inferred(
-    table: Table, inferred: Columns, stamps: Stamps, numbers: Numbers
+def _report_inferred(
+    table: Table, inferred: Columns, timestamps: Timestamps, numbers: Numbers
 ) -> Iterator[Repair]:
     """Say what the first rows' numbers told, and ask after all if the later ones belie it."""
     header = table.layout.header
     is_one_history = "symbol" not in table.layout.labels | inferred
     if is_one_history and inferred.keys() & set(BAR) and numbers.keys() >= set(BAR):
-        rows = np.lexsort([stamps.days] if stamps.times is None else [stamps.times, stamps.days])
+        rows = np.lexsort(
+            [timestamps.days] if timestamps.times is None else [timestamps.times, timestamps.days]
+        )
         bars = (np.where(numbers[role] > 0, numbers[role], np.nan)[rows] for role in BAR)
         if not could_be_bars(*bars):
             raise ask_for_columns("noClose", table.name, header)

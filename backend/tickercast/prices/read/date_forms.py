@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from tickercast.prices.read.words import VOCABULARY, key_of, words_of
+from tickercast.prices.read.vocabulary import VOCABULARY, key_of, words_of
 from tickercast.spec import load_spec
 
 LONGEST_DATE = 80

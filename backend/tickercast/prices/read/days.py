@@ -21,7 +21,7 @@ DIVIDING_HOUR = 11
 """A later hour in UTC may be the next day in Asia, and an earlier one the day before in America."""
 
 
-class Stamps(NamedTuple):
+class Timestamps(NamedTuple):
     days: Floats
     """Since 1970, or NaN."""
     times: Floats | None
@@ -29,11 +29,11 @@ class Stamps(NamedTuple):
     repairs: list[Repair]
 
 
-def stamps_of(dates: Cells, clock: Cells | None, name: str, day_first: bool | None) -> Stamps:
+def stamps_of(dates: Cells, clock: Cells | None, name: str, day_first: bool | None) -> Timestamps:
     """Read each row's day and time. `clock` is a column of times beside the dates."""
     texts, codes = distinct_texts(dates)
     readings = readings_of(texts)
-    days, repairs = _chosen(texts, readings, name, day_first), []
+    days, repairs = _choose_date_order(texts, readings, name, day_first), []
     if (buddhist := _as_buddhist(texts, days, name, day_first)) is not None:
         days, last = buddhist, np.nanargmax(buddhist)
         message = message_for("buddhistYears", example=text_at(texts, last), date=iso_date(days[last]))
@@ -42,7 +42,7 @@ def stamps_of(dates: Cells, clock: Cells | None, name: str, day_first: bool | No
         clocks, clock_codes = distinct_texts(clock)
         times = seconds_of(clocks.to_pylist())[clock_codes]
     elif np.isnan(readings.times).all():
-        return Stamps(days[codes], None, repairs)
+        return Timestamps(days[codes], None, repairs)
     else:
         times = readings.times[codes]
     return _in_local_time(days[codes], np.nan_to_num(times), repairs)
@@ -58,7 +58,7 @@ def likeliest_days(readings: Readings) -> Floats:
     return days
 
 
-def _chosen(texts: Cells, readings: Readings, name: str, day_first: bool | None) -> Floats:
+def _choose_date_order(texts: Cells, readings: Readings, name: str, day_first: bool | None) -> Floats:
     by_day, by_month, by_year = (readings.days[order] for order in range(3))
     only_day = np.flatnonzero(~np.isnan(by_day) & np.isnan(by_month))
     only_month = np.flatnonzero(np.isnan(by_day) & ~np.isnan(by_month))
@@ -93,7 +93,7 @@ def _as_buddhist(texts: Cells, days: Floats, name: str, day_first: bool | None) 
     """Thailand writes 2024 as 67. Read as 1967, its bars fall on weekends."""
     if ((days >= YEAR_1980) & (days < YEAR_2030)).any() or not (days < YEAR_1980).any():
         return None
-    buddhist = _chosen(texts, readings_of(texts, BUDDHIST_CENTURY), name, day_first)
+    buddhist = _choose_date_order(texts, readings_of(texts, BUDDHIST_CENTURY), name, day_first)
     differs = (np.abs(buddhist - days) > 0).any()
     return buddhist if differs and _weekend_days(buddhist) <= _weekend_days(days) else None
 
@@ -102,7 +102,7 @@ def _weekend_days(days: Floats) -> int:
     return int(((days + 3) % 7 >= 5).sum())
 
 
-def _in_local_time(days: Floats, times: Floats, repairs: list[Repair]) -> Stamps:
+def _in_local_time(days: Floats, times: Floats, repairs: list[Repair]) -> Timestamps:
     """Midnight in Mumbai is the evening before in UTC. Bars that fall on weekends give such a zone away."""
     dated = ~np.isnan(days)
     hours = (24 * (days[dated] + 3) + times[dated] // 3600).astype(int)
@@ -117,7 +117,7 @@ def _in_local_time(days: Floats, times: Floats, repairs: list[Repair]) -> Stamps
     earlier = range(-1, -1 - DIVIDING_HOUR, -1) if on_weekends(0) > 2 or times.any() else ()
     shift = min([0, *later, *earlier], key=on_weekends)
     if 4 * on_weekends(shift) >= on_weekends(0):
-        return Stamps(days, times, repairs)
+        return Timestamps(days, times, repairs)
     carried, times = np.divmod(times + 3600 * shift, DAY_SECONDS)
     note = Repair("movedDates", iso_date(np.nanmin(days + carried)), message_for("movedDates"))
-    return Stamps(days + carried, times, [*repairs, note])
+    return Timestamps(days + carried, times, [*repairs, note])

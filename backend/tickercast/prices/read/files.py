@@ -51,10 +51,10 @@ def read_histories(
         groups[reader, path if reader in (_read_page, _refuse) else None].append(path)
     holders = defaultdict(list)
     for (reader, _), group in groups.items():
-        for book in attempt(reader, group):
-            for symbol in book:
-                holders[symbol].append(book)
-    return Lazy({symbol: partial(_joined, symbol, books, options) for symbol, books in holders.items()})
+        for panel in attempt(reader, group):
+            for symbol in panel:
+                holders[symbol].append(panel)
+    return Lazy({symbol: partial(_joined, symbol, panels, options) for symbol, panels in holders.items()})
 
 
 def is_table(path: Path) -> bool:
@@ -93,7 +93,7 @@ def _read_tables(paths: Sequence[Path], options: ReadOptions) -> Lazy[History]:
         found = together.raw(symbol)
         # Long files may have been saved either side of a split, or be of two securities.
         if len(paths) > 1 and len(found.rows) > ROWS_IN_A_DAY_FILE * len(paths):
-            return _joined(symbol, [book for book in file_by_file() if symbol in book], options)
+            return _joined(symbol, [panel for panel in file_by_file() if symbol in panel], options)
         return found
 
     return Lazy({symbol: partial(history, symbol) for symbol in together})
@@ -121,5 +121,5 @@ def _read_cotahist(paths: Sequence[Path], options: ReadOptions) -> Lazy[History]
     return Lazy({code: histories.makers[code]})
 
 
-def _joined(symbol: str, books: Sequence[Mapping[str, History]], options: ReadOptions) -> History:
-    return join_all((book[symbol] for book in books), options.join)
+def _joined(symbol: str, panels: Sequence[Mapping[str, History]], options: ReadOptions) -> History:
+    return join_all((panel[symbol] for panel in panels), options.join)

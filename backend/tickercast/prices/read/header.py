@@ -6,7 +6,7 @@ from itertools import pairwise, starmap
 
 from tickercast.prices.read.dates import are_written_dates, readings_of
 from tickercast.prices.read.numbers import are_numbers
-from tickercast.prices.read.words import VOCABULARY, Term, term_of
+from tickercast.prices.read.vocabulary import VOCABULARY, Term, term_of
 
 Rows = list[list[str]]
 Blocks = tuple[tuple[int, range], ...]
@@ -75,7 +75,9 @@ def find_header(head: Rows) -> Header:
     for row in (at + 1, at - 1):
         if 0 <= row < len(head) and _gives_symbols(head[row], names, date):
             symbols = [cell(head[row], column) for column in range(len(names))]
-            return Header(_spread(names, symbols), _spread(symbols, names), max(at, row) + 1, rows, date)
+            return Header(
+                _fill_merged(names, symbols), _fill_merged(symbols, names), max(at, row) + 1, rows, date
+            )
     return Header(names, [], start, rows, date)
 
 
@@ -194,13 +196,13 @@ def _gives_symbols(row: list[str], names: list[str], date: int | None) -> bool:
     return bool(closes) and (len(set(closes)) < len(closes) or bool(lead and lead.role == "symbol"))
 
 
-def _spread(texts: list[str], partners: list[str]) -> list[str]:
+def _fill_merged(texts: list[str], partners: list[str]) -> list[str]:
     """Copy each merged header cell across its columns.
 
     A merged cell is saved once, and stands for the empty ones after it.
     """
-    spread = list(texts)
-    for column in range(1, len(spread)):
-        if not spread[column] and partners[column]:
-            spread[column] = spread[column - 1]
-    return spread
+    filled = list(texts)
+    for column in range(1, len(filled)):
+        if not filled[column] and partners[column]:
+            filled[column] = filled[column - 1]
+    return filled

@@ -9,8 +9,8 @@ from tickercast.prices.history import History
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import Repair
 from tickercast.prices.read import read_rows
-from tickercast.prices.read.markup import parse, tables_in, text_in
-from tickercast.prices.read.symbols import symbol_of_file
+from tickercast.prices.read.html_tables import parse, tables_in, text_in
+from tickercast.prices.read.tickers import symbol_of_file
 from tickercast.support.errors import TickercastError
 
 if TYPE_CHECKING:

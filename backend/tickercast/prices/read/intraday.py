@@ -13,7 +13,7 @@ EARLY_SHARE = 0.1
 """Days may end early, as Fridays do for currencies. One that ends before this share of them is not over."""
 
 
-def are_within_days(days: Floats, times: Floats, closes: Floats) -> bool:
+def is_intraday(days: Floats, times: Floats, closes: Floats) -> bool:
     """Several rows a day, each at its own time. Rows that differ at one time are several symbols'."""
     fewest = max(RULES["fewestWithinDays"], RULES["rowsPerDay"] * len(np.unique(days)))
     if len(days) < fewest:
@@ -24,7 +24,7 @@ def are_within_days(days: Floats, times: Floats, closes: Floats) -> bool:
     return bool(len(days) - repeats.sum() >= fewest and clashes.sum() <= RULES["repeatedShare"] * len(days))
 
 
-def added_up(days: Floats, times: Floats, numbers: Numbers) -> tuple[Floats, Numbers, list[Repair]]:
+def to_daily_bars(days: Floats, times: Floats, numbers: Numbers) -> tuple[Floats, Numbers, list[Repair]]:
     """Of rows at one time the last counts, and rows with no close don't."""
     rows = np.lexsort((times, days))
     rows = rows[~np.isnan(closes_in(numbers)[rows])]

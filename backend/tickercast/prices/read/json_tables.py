@@ -11,7 +11,7 @@ from tickercast.prices.messages import refusal
 from tickercast.prices.read.dates import is_written_date
 from tickercast.prices.read.header import Rows
 from tickercast.prices.read.table import Sheet, blocks_of
-from tickercast.prices.read.words import TICKER, is_not_a_price, term_of
+from tickercast.prices.read.vocabulary import TICKER, is_not_a_price, term_of
 
 DEEPEST = 12
 LONGEST_LIST_IN_A_RECORD = 8

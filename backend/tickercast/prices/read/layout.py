@@ -18,7 +18,14 @@ from tickercast.prices.read.inference import (
 )
 from tickercast.prices.read.numbers import are_numbers
 from tickercast.prices.read.sample import Sample, sample_of
-from tickercast.prices.read.words import TICKER, VOCABULARY, Term, is_not_a_price, is_ticker, key_of
+from tickercast.prices.read.vocabulary import (
+    TICKER,
+    VOCABULARY,
+    Term,
+    is_not_a_price,
+    is_ticker_header,
+    key_of,
+)
 from tickercast.support.errors import TickercastError
 
 LABELS = ("symbol", "name", "series", "currency")
@@ -199,7 +206,7 @@ def _with_prices(layout: Layout, groups: Groups, others: list[int], any_numbers:
     if len(headed) == 1 and (any_numbers or not (known or is_not_a_price(names[0]))):
         return replace(layout, groups={"": {"close": headed[0]}})
     prices = [column for column in prices_in(logs) if column in headed] if known.keys() <= {"volume"} else []
-    are_tickers = len(known) < max(2, len(names) / 5) and all(map(is_ticker, names))
+    are_tickers = len(known) < max(2, len(names) / 5) and all(map(is_ticker_header, names))
     if len(set(names)) == len(names) > 1 and (any_numbers or are_tickers or prices == headed):
         # A symbol that was listed late has no number among the first rows.
         wide = [at for at in range(len(header.names)) if at in headed or _is_late_listing(header, at)]
@@ -217,7 +224,7 @@ def _is_unknown(term: Term | None) -> bool:
 def _inferred_bar(header: Header, logs: Logs, known: Columns) -> Columns:
     """What the numbers add to the headers, if they agree with them."""
     bar = bar_in(logs, known.get("close"))
-    if not bar and not all(is_ticker(header.names[column]) for column in logs):
+    if not bar and not all(is_ticker_header(header.names[column]) for column in logs):
         bar = bar_in_usual_order(logs)
     if not bar or any(known[role] != bar.get(role) for role in BAR if role in known):
         return {}
@@ -233,4 +240,4 @@ def _lone_columns(header: Header, numeric: list[int]) -> Groups:
 
 
 def _is_late_listing(header: Header, column: int) -> bool:
-    return is_ticker(header.names[column]) and not any(cell(row, column) for row in header.samples)
+    return is_ticker_header(header.names[column]) and not any(cell(row, column) for row in header.samples)

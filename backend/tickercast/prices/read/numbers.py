@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tickercast.prices.read.words import VOCABULARY
+from tickercast.prices.read.vocabulary import VOCABULARY
 from tickercast.support.arrays import Bools, Floats, Ints
 
 Cells: TypeAlias = pa.Array | pa.ChunkedArray
@@ -95,17 +95,17 @@ def to_numbers(cells: Cells, mark: str, largest_power: int = ANY_POWER) -> Float
     rest = pc.ascii_trim(cells, "0123456789")
     left, lengths = np.asarray(pc.binary_length(rest)), np.asarray(pc.binary_length(cells))
     bare = ((left == 0) | np.asarray(pc.equal(rest, mark))) & (lengths > left)
-    dressed = np.flatnonzero(~bare & (lengths > 0))
+    formatted = np.flatnonzero(~bare & (lengths > 0))
     digits = cells if bare.all() else pc.if_else(bare, cells, "nan")
     pointed = digits if mark == "." else pc.replace_substring(digits, mark, ".")
     values: Floats = np.asarray(pointed.cast(pa.float64())).copy()
-    if len(dressed):
-        texts, codes = distinct_texts(cells.take(dressed))
-        values[dressed] = _dressed_numbers(texts, mark, largest_power)[codes]
+    if len(formatted):
+        texts, codes = distinct_texts(cells.take(formatted))
+        values[formatted] = _parse_formatted_numbers(texts, mark, largest_power)[codes]
     return values
 
 
-def _dressed_numbers(cells: Cells, mark: str, largest_power: int) -> Floats:
+def _parse_formatted_numbers(cells: Cells, mark: str, largest_power: int) -> Floats:
     cells = tidy(cells)
     digits = pc.utf8_rtrim(pc.utf8_ltrim(cells, _AROUND_DIGITS), _AROUND_DIGITS + ".,")
     for group in _GROUP_MARKS[mark]:

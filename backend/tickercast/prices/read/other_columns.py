@@ -3,8 +3,8 @@
 import numpy as np
 
 from tickercast.prices.history import OTHER
+from tickercast.prices.read.decimal_marks import mark_of
 from tickercast.prices.read.intraday import Numbers
-from tickercast.prices.read.marks import mark_of
 from tickercast.prices.read.numbers import is_text, mark_votes, to_numbers
 from tickercast.prices.read.table import Table
 

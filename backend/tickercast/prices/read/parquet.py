@@ -14,12 +14,12 @@ import pyarrow.parquet as pq
 
 from tickercast.prices.messages import refusal
 from tickercast.prices.read.archives import LIMIT, MOST_BYTES
-from tickercast.prices.read.book import Part, Parts
 from tickercast.prices.read.columns import parts_of
 from tickercast.prices.read.frames import table_of_frame
 from tickercast.prices.read.layout import ReadRequest
-from tickercast.prices.read.symbols import symbol_in, symbol_of_file
-from tickercast.prices.read.words import term_of
+from tickercast.prices.read.panel import Part, Parts
+from tickercast.prices.read.tickers import symbol_in, symbol_of_file
+from tickercast.prices.read.vocabulary import term_of
 from tickercast.support.background import in_background
 
 MOST_ROWS_OF_A_SYMBOL = 10_000_000

@@ -10,7 +10,7 @@ from tickercast.prices.read.dates import readings_of, seconds_of
 from tickercast.prices.read.days import likeliest_days
 from tickercast.prices.read.header import Header, cell
 from tickercast.prices.read.inference import RULES, Logs, logs_of
-from tickercast.prices.read.words import Term
+from tickercast.prices.read.vocabulary import Term
 
 MOST_KEYS = 3
 

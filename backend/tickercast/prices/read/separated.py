@@ -14,7 +14,7 @@ MOST_CELLS = 50_000_000
 """In one piece of text. More come only of one very long line among many short ones."""
 
 
-def evened(text: str, separator: str) -> tuple[str, str]:
+def strip_padding(text: str, separator: str) -> tuple[str, str]:
     """The text without the spaces that pad its cells, and the one character that then separates them."""
     if separator.startswith(" "):
         text = "\n".join(line.strip() for line in text.split("\n"))

@@ -7,11 +7,11 @@ from typing import IO, Any
 
 from tickercast.prices.messages import refusal
 from tickercast.prices.read import archives
+from tickercast.prices.read.html_tables import sheets_of_page, sheets_of_spreadsheet_xml
 from tickercast.prices.read.json_tables import sheets_of_json
-from tickercast.prices.read.markup import sheets_of_page, sheets_of_spreadsheet_xml
 from tickercast.prices.read.table import Sheet
 from tickercast.prices.read.text import SAMPLE_BYTES, decoded, pieces_of, sheet_of_text
-from tickercast.prices.read.words import VOCABULARY
+from tickercast.prices.read.vocabulary import VOCABULARY
 from tickercast.prices.read.workbook import sheets_of_workbook
 
 SIGNATURE_BYTES = 4096

@@ -15,8 +15,8 @@ from tickercast.prices.read.header import DATE_COLUMNS, HEAD_ROWS, Rows
 from tickercast.prices.read.inference import BAR, could_be_bars
 from tickercast.prices.read.layout import Layout, ReadRequest, find_layout
 from tickercast.prices.read.numbers import Cells, are_numbers
-from tickercast.prices.read.symbols import symbol_of_file
-from tickercast.prices.read.words import VOCABULARY, key_of, term_of
+from tickercast.prices.read.tickers import symbol_of_file
+from tickercast.prices.read.vocabulary import VOCABULARY, key_of, term_of
 
 Block: TypeAlias = pa.Table
 """Some rows of text. A row that is shorter than the others ends in nulls."""

@@ -13,10 +13,10 @@ from tickercast.prices.messages import refusal
 from tickercast.prices.read.dates import are_written_dates
 from tickercast.prices.read.header import HEAD_ROWS, SAMPLE_ROWS, Rows
 from tickercast.prices.read.numbers import are_numbers, matches
-from tickercast.prices.read.page import table_in_page
-from tickercast.prices.read.separated import are_well_quoted, evened, split
+from tickercast.prices.read.pasted_page import table_in_page
+from tickercast.prices.read.separated import are_well_quoted, split, strip_padding
 from tickercast.prices.read.table import Block, Sheet, blocks_of, rows_of
-from tickercast.prices.read.words import TERMS, VOCABULARY, key_of
+from tickercast.prices.read.vocabulary import TERMS, VOCABULARY, key_of
 
 SAMPLE_BYTES = 200_000
 SEPARATORS = ("\t", ";", ",", "|", "  ", " ")
@@ -98,7 +98,7 @@ def _unquoted(lines: str) -> str:
 
 def _split_each(lines: list[str], separator: str) -> Rows:
     """The cells of those lines whose quotes fit this separator."""
-    text, separator = evened("\n".join(lines), separator)
+    text, separator = strip_padding("\n".join(lines), separator)
     lines = text.split("\n")
     block = split("\n".join(compress(lines, are_well_quoted(lines, separator))), separator)
     return rows_of(block) if block else []
@@ -122,7 +122,7 @@ def _is_header(text: str) -> bool:
 
 def _block_of(piece: str, separator: str, name: str) -> Block:
     """Refuses quotes that are never closed, or that swallow rows."""
-    text, character = evened(piece, separator)
+    text, character = strip_padding(piece, separator)
     if '"' in text and not all(are_well_quoted([text], character)):
         raise refusal("strayQuote", name=name)
     block = split(text, character)

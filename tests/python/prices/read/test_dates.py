@@ -6,7 +6,7 @@ from babel.dates import format_date
 
 from tickercast.prices.read.date_forms import MONTHS
 from tickercast.prices.read.dates import readings_of
-from tickercast.prices.read.words import VOCABULARY, key_of
+from tickercast.prices.read.vocabulary import VOCABULARY, key_of
 from tickercast.spec import load_spec
 
 DATES = [date(2024, month, 13 + month) for month in range(1, 13)]

@@ -1,6 +1,6 @@
 /** Which prices a holding means. A guess is only ever offered: T and T.TO are different companies. */
 import type { Listing } from "../../store/catalogue";
-import { wordsOf } from "../../prices/read/words";
+import { wordsOf } from "../../prices/read/vocabulary";
 import { DOLLAR_COINS } from "./currencies";
 import { currencyOf, unitOf } from "../../prices/units";
 import type { Holding } from "./holdings";

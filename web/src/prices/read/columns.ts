@@ -7,19 +7,19 @@ import { pick, rowsWhere, type NumberRole } from "../clean/bars";
 import { countRows, refusal, messageFor } from "../messages";
 import type { ReadOptions } from "../options";
 import type { Repair } from "../prices";
-import type { Part, Parts } from "./book";
+import type { Part, Parts } from "./panel";
 import type { Distinct } from "./cells";
 import { DAY, dayInFileName, isKnown } from "./dates";
-import { stampsOf, type Stamps } from "./days";
+import { stampsOf, type Timestamps } from "./days";
 import { BAR, couldBeBars, type Columns } from "./inference";
 import { inOrder, type Numbers } from "./intraday";
 import { askForColumns, dateOf } from "./layout";
-import { decimalMarks } from "./marks";
+import { decimalMarks } from "./decimalMarks";
 import { ANY_POWER, LARGEST_PRICE_POWER, toNumber, type Mark } from "./numbers";
 import { otherNumbers } from "./otherColumns";
-import { rowsBySymbol } from "./symbols";
+import { rowsBySymbol } from "./tickers";
 import type { Table } from "./table";
-import { keyOf, type AnyRole } from "./words";
+import { keyOf, type AnyRole } from "./vocabulary";
 
 /** Past this, and a few rows for totals and typos, the fault is in how the file is read. */
 const UNREADABLE_SHARE = 0.05;
@@ -33,21 +33,21 @@ type Labels = Map<AnyRole, Distinct>;
 export function partsOf(table: Table, options: ReadOptions, notes: Repair[] = []): Parts {
   const { layout } = table;
   const dates = new Set([...layout.groups.values()].map((group) => dateOf(layout, group)));
-  const stampsIn = new Map([...dates].map((date) => [date, stampsAt(table, options, date)]));
+  const timestampsIn = new Map([...dates].map((date) => [date, timestampsAt(table, options, date)]));
   const marks = decimalMarks(table, options.decimal);
-  const hidden = hiddenSymbols(table, [...stampsIn.values()][0]);
+  const hidden = hiddenSymbols(table, [...timestampsIn.values()][0]);
   const labels: Labels = new Map(
     [...layout.labels, ...hidden].map(([role, at]) => [role, table.columns[at].distinct()]),
   );
   const parts = [...layout.groups].flatMap(([symbol, group]) => {
-    const stamps = stampsIn.get(dateOf(layout, group)) as Stamps;
-    const { days, times } = stamps;
+    const timestamps = timestampsIn.get(dateOf(layout, group)) as Timestamps;
+    const { days, times } = timestamps;
     const { numbers, unreadable } = numbersOf(table, group, marks);
     const repairs = [
       ...notes,
-      ...stamps.repairs,
-      ...accountForUnreadable(table, group, days, numbers, unreadable),
-      ...accountForInferred(table, new Map([...(layout.inferred ?? []), ...hidden]), stamps, numbers),
+      ...timestamps.repairs,
+      ...reportUnreadable(table, group, days, numbers, unreadable),
+      ...reportInferred(table, new Map([...(layout.inferred ?? []), ...hidden]), timestamps, numbers),
       ...dropMidpointSigns(table, group, days, numbers),
     ];
     const badCloses = new Set(unreadable.get("close"));
@@ -88,7 +88,11 @@ function partOf(whole: Part, labels: Labels, rows: number[]): Part {
   };
 }
 
-function stampsAt({ layout, columns, name, length }: Table, options: ReadOptions, date?: number): Stamps {
+function timestampsAt(
+  { layout, columns, name, length }: Table,
+  options: ReadOptions,
+  date?: number,
+): Timestamps {
   if (date === undefined) return { days: new Float64Array(length).fill(dayInFileName(name)), repairs: [] };
   return stampsOf(columns[date], columns[layout.sample.clock ?? -1], name, options.dayFirst);
 }
@@ -97,7 +101,7 @@ function stampsAt({ layout, columns, name, length }: Table, options: ReadOptions
  * Find a column of symbols that no header names. Where dates repeat, a column under an unknown header that
  * tells those rows apart holds the symbols.
  */
-function hiddenSymbols({ layout, columns }: Table, { days, times }: Stamps): Columns {
+function hiddenSymbols({ layout, columns }: Table, { days, times }: Timestamps): Columns {
   if (!layout.sample.keys.length) return new Map();
   const moments = days.map((day, row) => DAY * day + (times?.[row] ?? 0));
   const repeatsIn = (values: Float64Array) =>
@@ -146,7 +150,7 @@ function numbersOf(
 }
 
 /** Report the few cells that cannot be read, and refuse a table that has many. */
-function accountForUnreadable(
+function reportUnreadable(
   table: Table,
   group: Columns,
   days: Float64Array,
@@ -183,10 +187,10 @@ function accountForUnreadable(
 }
 
 /** Say what the first rows' numbers told, and ask after all if the later ones belie it. */
-function accountForInferred(
+function reportInferred(
   table: Table,
   inferred: Columns,
-  { days, times }: Stamps,
+  { days, times }: Timestamps,
   numbers: Numbers,
 ): Repair[] {
   const { header } = table.layout;

@@ -1,7 +1,7 @@
 /** Where a date's parts stand in a cell. Cells that differ only in their digits share one form. */
 import names from "@spec/months.json";
 import vocabulary from "@spec/vocabulary.json";
-import { keyOf, wordsOf } from "./words";
+import { keyOf, wordsOf } from "./vocabulary";
 
 const LONGEST_DATE = 80;
 const FORMS_KEPT = 4096;

@@ -13,7 +13,7 @@ const [YEAR_1980, YEAR_2030] = [3652, 21915];
 const DIVIDING_HOUR = 11;
 const WEEK_HOURS = 168;
 
-export interface Stamps {
+export interface Timestamps {
   /** Since 1970, or NaN. */
   days: Float64Array;
   /** Seconds since each day began, if the table has times. */
@@ -21,37 +21,47 @@ export interface Stamps {
   repairs: Repair[];
 }
 
-function spread(values: Float64Array, codes: Int32Array): Float64Array {
+function forEachRow(values: Float64Array, codes: Int32Array): Float64Array {
   const rows = new Float64Array(codes.length);
   codes.forEach((code, row) => (rows[row] = values[code]));
   return rows;
 }
 
 /** Read each row's day and time. `clock` is a column of times beside the dates. */
-export function stampsOf(dates: Cells, clock: Cells | undefined, name: string, dayFirst?: boolean): Stamps {
+export function stampsOf(
+  dates: Cells,
+  clock: Cells | undefined,
+  name: string,
+  dayFirst?: boolean,
+): Timestamps {
   const { texts, codes } = dates.distinct();
   const readings = readingsOf(texts);
-  const usual = chosen(texts, readings, name, dayFirst);
+  const usual = chooseDateOrder(texts, readings, name, dayFirst);
   const buddhist = asBuddhist(texts, usual, name, dayFirst);
-  const stamps: Stamps = { days: spread(buddhist ?? usual, codes), repairs: [] };
+  const timestamps: Timestamps = { days: forEachRow(buddhist ?? usual, codes), repairs: [] };
   if (buddhist) {
     const last = leastBy(upTo(texts.length), (row) => (isKnown(buddhist[row]) ? -buddhist[row] : Infinity));
     const message = messageFor("buddhistYears", {
       example: texts[last].trim(),
       date: isoDate(buddhist[last]),
     });
-    stamps.repairs.push({ kind: "buddhistYears", date: "", message, doubtful: false });
+    timestamps.repairs.push({ kind: "buddhistYears", date: "", message, doubtful: false });
   }
   const clocks = clock?.distinct();
-  if (!clocks && !readings.times.some(isKnown)) return stamps;
+  if (!clocks && !readings.times.some(isKnown)) return timestamps;
   const times = (clocks ? secondsOf(clocks.texts) : readings.times).map((time) => time || 0);
-  return inLocalTime(stamps.days, spread(times, clocks?.codes ?? codes), stamps.repairs);
+  return inLocalTime(timestamps.days, forEachRow(times, clocks?.codes ?? codes), timestamps.repairs);
 }
 
 /** Good enough to put some rows in order, and never a reason to ask. */
 export const likeliestDays = ({ days }: Readings): Float64Array => leastBy(days, disorder);
 
-function chosen(texts: string[], readings: Readings, name: string, dayFirst?: boolean): Float64Array {
+function chooseDateOrder(
+  texts: string[],
+  readings: Readings,
+  name: string,
+  dayFirst?: boolean,
+): Float64Array {
   const [byDay, byMonth, byYear] = readings.days;
   const first = (test: (row: number) => boolean) => texts.find((_, row) => test(row))?.trim();
   const onlyDay = first((row) => isKnown(byDay[row]) && !isKnown(byMonth[row]));
@@ -84,14 +94,14 @@ function disorder(days: Float64Array): number {
 /** Thailand writes 2024 as 67. Read as 1967, its bars fall on weekends. */
 function asBuddhist(texts: string[], days: Float64Array, name: string, dayFirst?: boolean) {
   if (days.some((day) => day >= YEAR_1980 && day < YEAR_2030) || !days.some((day) => day < YEAR_1980)) return;
-  const buddhist = chosen(texts, readingsOf(texts, BUDDHIST_CENTURY), name, dayFirst);
+  const buddhist = chooseDateOrder(texts, readingsOf(texts, BUDDHIST_CENTURY), name, dayFirst);
   const weekendDays = (some: Float64Array) => count(some, (day) => weekday(day) >= 5);
   const differs = buddhist.some((day, row) => Math.abs(day - days[row]) > 0);
   return differs && weekendDays(buddhist) <= weekendDays(days) ? buddhist : undefined;
 }
 
 /** Midnight in Mumbai is the evening before in UTC. Bars that fall on weekends give such a zone away. */
-function inLocalTime(days: Float64Array, times: Float64Array, repairs: Repair[]): Stamps {
+function inLocalTime(days: Float64Array, times: Float64Array, repairs: Repair[]): Timestamps {
   const week = new Int32Array(WEEK_HOURS); // bars in each hour from Monday's first
   days.forEach((day, row) => week[(24 * weekday(day) + Math.floor(times[row] / 3600)) % WEEK_HOURS]++);
   const onWeekends = (hoursLater: number) =>

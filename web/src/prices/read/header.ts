@@ -3,7 +3,7 @@ import vocabulary from "@spec/vocabulary.json";
 import { count, leastBy, upTo } from "../../support/lists";
 import { datedIn, isWrittenDate, readingsOf } from "./dates";
 import { isNumber } from "./numbers";
-import { termOf, type AnyRole, type Term } from "./words";
+import { termOf, type AnyRole, type Term } from "./vocabulary";
 
 export type Rows = string[][];
 /** How far down a file the table must have begun. */
@@ -72,8 +72,8 @@ export function findHeader(head: Rows): Header {
   const symbols = names.map((_, column) => cell(head[row], column));
   return {
     ...header,
-    names: spread(names, symbols),
-    symbols: spread(symbols, names),
+    names: fillMerged(names, symbols),
+    symbols: fillMerged(symbols, names),
     firstRow: Math.max(at, row) + 1,
   };
 }
@@ -196,7 +196,7 @@ function givesSymbols(row: string[], names: string[], date?: number): boolean {
  * Copy each merged header cell across its columns. A merged cell is saved once, and stands for the empty ones
  * after it.
  */
-function spread(texts: string[], partners: string[]): string[] {
+function fillMerged(texts: string[], partners: string[]): string[] {
   let last = "";
   return texts.map((text, column) => (last = text || (partners[column] ? last : "")));
 }

@@ -8,35 +8,35 @@ import { groupBy } from "../../support/lists";
 import { refusal, messageFor, someOf } from "../messages";
 import { ReadError, type ReadOptions } from "../options";
 import type { ExtraSeries } from "../prices";
-import { bookOf, type Parts, type PriceBook } from "./book";
+import { panelOf, type Parts, type PricePanel } from "./panel";
 import { partsOf } from "./columns";
 import type { Rows } from "./header";
-import type { Request } from "./layout";
+import type { ReadRequest } from "./layout";
 import { sheetsIn } from "./sheets";
 import { layOut, tableOf, type Table } from "./table";
 
 export { ReadError, type Question, type ReadOptions, type Role } from "../options";
-export type { PriceBook } from "./book";
+export type { PricePanel } from "./panel";
 export { isNumber, markOf, markVotes, toNumber } from "./numbers";
-export { symbolOf } from "./symbols";
-export { keyOf } from "./words";
+export { symbolOfFile } from "./tickers";
+export { keyOf } from "./vocabulary";
 
 /**
- * Read several files into one book. A symbol's rows in all the files are one history, as an exchange's
+ * Read several files into one panel. A symbol's rows in all the files are one history, as an exchange's
  * one-day files need.
  */
-export async function readFiles(files: File[], options: ReadOptions = {}): Promise<PriceBook> {
+export async function readFiles(files: File[], options: ReadOptions = {}): Promise<PricePanel> {
   const parts: Parts[] = [];
   for (const file of files) parts.push(await partsOfFile(file, { options }));
   const name = files.length === 1 ? files[0].name : "This set of files";
-  return bookOf(parts.flat(), name, options, Math.max(...files.map((file) => file.lastModified)) / 1000);
+  return panelOf(parts.flat(), name, options, Math.max(...files.map((file) => file.lastModified)) / 1000);
 }
 
 /** Each symbol's closes or, in a table with no close, each column of numbers. */
 export async function readSeries(file: File, options: ReadOptions = {}): Promise<ExtraSeries[]> {
   const parts = await partsOfFile(file, { options, anyNumbers: true });
-  const book = bookOf(parts, file.name, options, file.lastModified / 1000);
-  return book.symbols.map(book.series);
+  const panel = panelOf(parts, file.name, options, file.lastModified / 1000);
+  return panel.symbols.map(panel.series);
 }
 
 /** All the cells of a small file. Only a workbook's sheets and JSON's tables have titles. */
@@ -51,7 +51,7 @@ export async function sheetsOf(file: File): Promise<{ title: string; rows: Rows 
 }
 
 /** Sheets with no table of prices are passed over. Those that would share a symbol go by their titles. */
-async function partsOfFile(file: File, request: Request): Promise<Parts> {
+async function partsOfFile(file: File, request: ReadRequest): Promise<Parts> {
   const tables: (Table & { title?: string })[] = [];
   const errors = new Map<string, ReadError>();
   for await (const sheet of sheetsIn(file, file.name)) {

@@ -2,7 +2,7 @@
 import rules from "@spec/inference.json";
 import { count, leastBy, pairsOf } from "../../support/lists";
 import { markVotes, toNumber } from "./numbers";
-import type { AnyRole } from "./words";
+import type { AnyRole } from "./vocabulary";
 import { sum } from "../../support/matrices";
 import { median } from "../../support/sorted";
 

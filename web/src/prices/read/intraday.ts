@@ -25,7 +25,7 @@ export function inOrder(days: Float64Array, times?: Float64Array): Int32Array {
 }
 
 /** Several rows a day, each at its own time. Rows that differ at one time are several symbols'. */
-export function areWithinDays(days: Float64Array, times: Float64Array, numbers: Numbers): boolean {
+export function isIntraday(days: Float64Array, times: Float64Array, numbers: Numbers): boolean {
   const fewest = Math.max(rules.fewestWithinDays, rules.rowsPerDay * new Set(days).size);
   if (days.length < fewest) return false;
   const [rows, closes] = [inOrder(days, times), closesIn(numbers)];
@@ -39,7 +39,7 @@ export function areWithinDays(days: Float64Array, times: Float64Array, numbers: 
 }
 
 /** Of rows at one time the last counts, and rows with no close don't. */
-export function addedUp(days: Float64Array, times: Float64Array, numbers: Numbers) {
+export function toDailyBars(days: Float64Array, times: Float64Array, numbers: Numbers) {
   const closes = closesIn(numbers);
   const rows = inOrder(days, times)
     .filter((row) => isKnown(closes[row]))

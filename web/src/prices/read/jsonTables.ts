@@ -4,7 +4,7 @@ import { refusal } from "../messages";
 import { isWrittenDate } from "./dates";
 import type { Rows } from "./header";
 import type { Sheet } from "./table";
-import { isNotAPrice, isTicker, termOf } from "./words";
+import { isNotAPrice, isTicker, termOf } from "./vocabulary";
 
 const DEEPEST = 12;
 const LONGEST_LIST_IN_A_RECORD = 8;

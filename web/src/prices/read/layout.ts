@@ -8,14 +8,14 @@ import { cell, findHeader, samplesOf, termsOf, textsOf, type Header, type Rows }
 import { BAR, barIn, barInUsualOrder, pricesIn, volumeIn, type Columns, type Logs } from "./inference";
 import { isNumber } from "./numbers";
 import { logsIn, sampleOf, type Sample } from "./sample";
-import { isNotAPrice, isTicker, isTickerHeader, keyOf, type AnyRole, type Term } from "./words";
+import { isNotAPrice, isTicker, isTickerHeader, keyOf, type AnyRole, type Term } from "./vocabulary";
 
 const LABELS: AnyRole[] = ["symbol", "name", "series", "currency"];
 /** The number columns of each symbol that the header names, or of "" where it names none. */
 type Groups = Map<string, Columns>;
 
 /** What is wanted of a table. */
-export interface Request {
+export interface ReadRequest {
   options: ReadOptions;
   /** With no close, each column of numbers is a series of its own. */
   anyNumbers?: boolean;
@@ -59,7 +59,7 @@ const hasClose = (columns: Columns): boolean => columns.has("close") || columns.
 const closeIn = (column: number): Columns => new Map([["close", column]]);
 const alone = (...parts: Columns[]): Groups => new Map([["", new Map(parts.flatMap((part) => [...part]))]]);
 
-export function findLayout(head: Rows, name: string, request: Request): Layout {
+export function findLayout(head: Rows, name: string, request: ReadRequest): Layout {
   let header = findHeader(head);
   const terms = termsOf(header.names);
   const numeric = numericColumns(header, terms, name);

@@ -5,7 +5,7 @@ import { isKnown, readingsOf, secondsOf } from "./dates";
 import { likeliestDays } from "./days";
 import { textsOf, type Header } from "./header";
 import { logsOf, type Logs } from "./inference";
-import type { Term } from "./words";
+import type { Term } from "./vocabulary";
 
 const MOST_KEYS = 3;
 

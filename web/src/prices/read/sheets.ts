@@ -30,7 +30,7 @@ export async function* sheetsIn(file: Blob, name: string, depth = 0): AsyncGener
   if (!kind) return yield await sheetOfText(piecesOf(file, encoding, name), name);
   const document = decoded(await bytesOf(file));
   if (kind === "json") return yield* sheetsOfJson(document, name);
-  if (kind === "page") return yield* (await import("./markup")).sheetsOfPage(document, name);
+  if (kind === "page") return yield* (await import("./htmlTables")).sheetsOfPage(document, name);
   yield* (await import("./workbook")).sheetsOfWorkbook(document.trimStart(), name);
 }
 

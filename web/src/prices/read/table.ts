@@ -6,11 +6,11 @@ import { refusal } from "../messages";
 import { Cells } from "./cells";
 import { DATE_COLUMNS, HEAD_ROWS, isFilled, samplesOf, type Rows } from "./header";
 import { BAR, couldBeBars } from "./inference";
-import { findLayout, usedBy, type Layout, type Request } from "./layout";
+import { findLayout, usedBy, type Layout, type ReadRequest } from "./layout";
 import { isNumber } from "./numbers";
 import { logsIn } from "./sample";
-import { symbolOf } from "./symbols";
-import { keyOf, termOf } from "./words";
+import { symbolOfFile } from "./tickers";
+import { keyOf, termOf } from "./vocabulary";
 
 /** A text file, one of a workbook's sheets, or one table in JSON or on a web page. */
 export interface Sheet {
@@ -47,7 +47,7 @@ export async function* mapped<T, U>(items: AsyncIterable<T>, change: (item: T) =
 }
 
 /** The layout that the sheet's first rows show, and all its rows. */
-export async function layOut(sheet: Sheet, request: Request): Promise<[Layout, AsyncIterable<Rows>]> {
+export async function layOut(sheet: Sheet, request: ReadRequest): Promise<[Layout, AsyncIterable<Rows>]> {
   const blocks = chain(sheet.blocks);
   let seen: Rows = [];
   for (let next; seen.length < HEAD_ROWS && !(next = await blocks.next()).done;)
@@ -90,7 +90,7 @@ function widthOf({ hasDecimalPoints }: Sheet, { header, sample, groups }: Layout
 
 export async function tableOf(sheet: Sheet, layout: Layout, blocks: AsyncIterable<Rows>): Promise<Table> {
   const { name, hasDecimalPoints } = sheet;
-  const symbol = sheet.symbol || symbolOf(name);
+  const symbol = sheet.symbol || symbolOfFile(name);
   const [{ firstRow, date }, width] = [layout.header, widthOf(sheet, layout)];
   const isOneRowADay = !(
     layout.labels.has("symbol") ||

@@ -6,9 +6,9 @@ import { refusal } from "../messages";
 import { isWrittenDate } from "./dates";
 import { HEAD_ROWS, SAMPLE_ROWS, type Rows } from "./header";
 import { isNumber } from "./numbers";
-import { tableInPage } from "./page";
+import { tableInPage } from "./pastedPage";
 import { chain, mapped, type Sheet } from "./table";
-import { keyOf, TERMS } from "./words";
+import { keyOf, TERMS } from "./vocabulary";
 
 export const SAMPLE_BYTES = 200_000;
 const SEPARATORS = ["\t", ";", ",", "|", "  ", " "];

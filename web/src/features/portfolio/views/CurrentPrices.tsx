@@ -1,7 +1,7 @@
 /** Bringing held symbols and exchange rates up to date: from the backend under `serve`, and else from a service. */
 import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import { isTicker } from "../../../prices/read/words";
+import { isTicker } from "../../../prices/read/vocabulary";
 import { catalogue, fetchLive, listings } from "../../../store/catalogue";
 import { HeldPrices } from "../../live/HeldPrices";
 import { DOLLAR_COINS, pairOf } from "../currencies";

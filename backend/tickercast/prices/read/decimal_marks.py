@@ -8,7 +8,7 @@ from tickercast.prices.messages import refusal
 from tickercast.prices.read.header import cell
 from tickercast.prices.read.numbers import is_text, mark_votes, matches
 from tickercast.prices.read.table import Table
-from tickercast.prices.read.words import VOCABULARY, key_of
+from tickercast.prices.read.vocabulary import VOCABULARY, key_of
 
 
 def decimal_marks(table: Table, given: str | None) -> dict[int, str]:

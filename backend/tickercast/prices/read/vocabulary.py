@@ -75,7 +75,7 @@ def _is_volume(header: str) -> bool:
     )
 
 
-def is_ticker(text: str) -> bool:
+def is_ticker_header(text: str) -> bool:
     """AAPL, or as Bloomberg writes it, AAPL US Equity."""
     return bool(TICKER.fullmatch(re.sub(VOCABULARY["tickerEndings"], "", text)))
 

@@ -11,7 +11,7 @@ from tickercast.prices.history import History
 from tickercast.prices.messages import refusal, some_of
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import Prices, Repair
-from tickercast.prices.read.intraday import Numbers, added_up, are_within_days, closes_in
+from tickercast.prices.read.intraday import Numbers, closes_in, is_intraday, to_daily_bars
 from tickercast.prices.read.unfinished import without_unfinished
 from tickercast.prices.security import Security
 from tickercast.prices.units import unit_of
@@ -36,7 +36,7 @@ class Part:
 Parts = Iterable[tuple[str, Callable[[], Part]]]
 
 
-class Book(Lazy[Prices]):
+class PricePanel(Lazy[Prices]):
     def __init__(self, parts: Parts, name: str, options: ReadOptions, saved: float = 0) -> None:
         """`saved` is the Unix time at which the prices were taken, if that is known."""
         self._parts: dict[str, list[Callable[[], Part]]] = {}
@@ -66,10 +66,10 @@ def _raw(symbol: str, makers: list[Callable[[], Part]], saved: float) -> History
     daily: list[Part] = []
     within_days: list[Part] = []
     for part in (make() for make in makers):
-        (within_days if _is_intraday(part) else daily).append(part)
+        (within_days if _has_intraday_rows(part) else daily).append(part)
     if within_days:  # together, since one day's rows may lie in two files
         rows, times = _joined(within_days), np.concatenate([np.asarray(part.times) for part in within_days])
-        days, numbers, notes = added_up(rows.days, times, rows.numbers)
+        days, numbers, notes = to_daily_bars(rows.days, times, rows.numbers)
         daily.insert(0, replace(rows, days=days, numbers=numbers, repairs=rows.repairs + notes))
     whole = _joined(daily)
     frame, repairs = frame_of(whole.numbers, whole.days.astype(np.int64)), tuple(whole.repairs)
@@ -78,8 +78,8 @@ def _raw(symbol: str, makers: list[Callable[[], Part]], saved: float) -> History
     return without_unfinished(history, saved)
 
 
-def _is_intraday(part: Part) -> bool:
-    return part.times is not None and are_within_days(part.days, part.times, closes_in(part.numbers))
+def _has_intraday_rows(part: Part) -> bool:
+    return part.times is not None and is_intraday(part.days, part.times, closes_in(part.numbers))
 
 
 def _cleaned(raw: Callable[[], History], options: ReadOptions) -> Prices:

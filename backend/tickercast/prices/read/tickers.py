@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from tickercast.prices.read.numbers import Cells, distinct_texts
-from tickercast.prices.read.words import VOCABULARY
+from tickercast.prices.read.vocabulary import VOCABULARY
 from tickercast.support.arrays import Ints, places_of
 
 

@@ -1,7 +1,7 @@
 """The table in a web page that was copied as text, menus and all."""
 
 from tickercast.prices.read.dates import is_written_date
-from tickercast.prices.read.words import TERMS, key_of
+from tickercast.prices.read.vocabulary import TERMS, key_of
 
 PAGE_LINES = 3000
 """How far down a page its table must have begun."""
@@ -19,10 +19,10 @@ def table_in_page(text: str) -> str | None:
         first = next((at for at in below if _is_dated(head[at])), None)
         if first is None:
             continue
-        mended = _mended(head[start:first], len(head[first].rstrip().split("\t")))
-        if not mended and start < _HEADER_LINES:
+        header = _rejoin_header(head[start:first], len(head[first].rstrip().split("\t")))
+        if not header and start < _HEADER_LINES:
             break
-        above = mended or head[start - 2 : first]  # "Date" may end a tall header
+        above = header or head[start - 2 : first]  # "Date" may end a tall header
         return "\n".join(line for line in above + text.split("\n")[first:] if "\t" in line)
     return None
 
@@ -31,7 +31,7 @@ def _is_dated(line: str) -> bool:
     return "\t" in line and is_written_date(line.split("\t")[0].strip())
 
 
-def _mended(lines: list[str], width: int) -> list[str]:
+def _rejoin_header(lines: list[str], width: int) -> list[str]:
     """Put a pasted header back on one line.
 
     A button or a tooltip in a header cell is copied with a line break, and perhaps with its words.

@@ -1,6 +1,6 @@
 /** The table in a web page that was copied as text, menus and all. */
 import { isWrittenDate } from "./dates";
-import { keyOf, TERMS } from "./words";
+import { keyOf, TERMS } from "./vocabulary";
 
 /** How far down a page its table must have begun. */
 const PAGE_LINES = 3000;
@@ -16,7 +16,7 @@ export function tableInPage(text: string): string | undefined {
     if (TERMS.get(keyOf(line.slice(0, 100).split("\t")[0]))?.role !== "date") continue;
     const first = start + 1 + head.slice(start + 1, start + HEADER_LINES).findIndex(isDated);
     if (first === start) continue;
-    const header = mended(head.slice(start, first), head[first].trimEnd().split("\t").length);
+    const header = rejoinHeader(head.slice(start, first), head[first].trimEnd().split("\t").length);
     if (!header && start < HEADER_LINES) break;
     const above = header ? [header] : head.slice(start - 2, first); // "Date" may end a tall header
     return above.concat(text.split("\n").slice(first)).filter(hasTab).join("\n");
@@ -27,7 +27,7 @@ export function tableInPage(text: string): string | undefined {
  * Put a pasted header back on one line. A button or a tooltip in a header cell is copied with a line break,
  * and perhaps with its words.
  */
-function mended(lines: string[], width: number): string | undefined {
+function rejoinHeader(lines: string[], width: number): string | undefined {
   if (lines[0].split("\t").length >= width) return undefined;
   const cells = lines.flatMap((line) => line.split("\t").map((text) => text.trim())).filter(Boolean);
   const known = cells.filter((text) => TERMS.has(keyOf(text)));

@@ -6,7 +6,7 @@ import { refusal, someOf } from "../messages";
 import type { ExtraSeries, Prices, Repair } from "../prices";
 import type { ReadOptions } from "../options";
 import { unknowns } from "./dates";
-import { addedUp, areWithinDays, type Numbers } from "./intraday";
+import { toDailyBars, isIntraday, type Numbers } from "./intraday";
 import { otherColumnsOn } from "./otherColumns";
 import { withoutUnfinished } from "./unfinished";
 
@@ -25,14 +25,14 @@ export interface Part {
 export type Parts = [symbol: string, part: () => Part][];
 
 /** A bad symbol throws only when it is asked for. */
-export interface PriceBook {
+export interface PricePanel {
   symbols: string[];
   prices(symbol: string): Prices;
   series(symbol: string): ExtraSeries;
 }
 
-/** Gather what was read into a book of symbols. `saved` is the Unix time at which the prices were taken. */
-export function bookOf(found: Parts, name: string, options: ReadOptions, saved: number): PriceBook {
+/** Gather what was read into a panel of symbols. `saved` is the Unix time at which the prices were taken. */
+export function panelOf(found: Parts, name: string, options: ReadOptions, saved: number): PricePanel {
   let makers = new Map<string, (() => Part)[]>();
   for (const [symbol, part] of found) {
     if (!makers.get(symbol)?.push(part)) makers.set(symbol, [part]);
@@ -76,10 +76,10 @@ export function bookOf(found: Parts, name: string, options: ReadOptions, saved: 
 
 /** Rows within days are added up together, since one day's may lie in two files. */
 function inDays(parts: Part[]): Part[] {
-  const withinDays = parts.filter(({ days, times, numbers }) => times && areWithinDays(days, times, numbers));
+  const withinDays = parts.filter(({ days, times, numbers }) => times && isIntraday(days, times, numbers));
   if (!withinDays.length) return parts;
   const rows = joined(withinDays);
-  const daily = addedUp(
+  const daily = toDailyBars(
     rows.days,
     column(withinDays, (part) => part.times),
     rows.numbers,

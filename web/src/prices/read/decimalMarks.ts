@@ -4,7 +4,7 @@ import { refusal } from "../messages";
 import { cell, samplesOf, textsOf } from "./header";
 import { markOf, markVotes, type Mark } from "./numbers";
 import type { Table } from "./table";
-import { keyOf } from "./words";
+import { keyOf } from "./vocabulary";
 
 /** A column's own cells decide; else the other columns'; else any cell among the first rows. */
 export function decimalMarks(table: Table, given?: Mark): Mark[] {

@@ -6,7 +6,7 @@ import type { Distinct } from "./cells";
 const SIDE_SERIES = new RegExp(vocabulary.sideSeries);
 
 /** PETR4.SA.csv and PETR4.SA (1).csv, as a browser saves a second copy, are both PETR4.SA. */
-export const symbolOf = (name: string): string =>
+export const symbolOfFile = (name: string): string =>
   name.replace(new RegExp(vocabulary.fileEndings, "i"), "") || name;
 
 /** A cell's symbol, without the marks that keep a spreadsheet from reading '000001 as a number. */
