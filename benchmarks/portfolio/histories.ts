@@ -1,9 +1,9 @@
-import type { History } from "../../web/src/features/portfolio/history";
+import type { PriceSeries } from "../../web/src/risk/series";
 
 /** By symbol, as JSON carries them. */
 export type Histories = Record<string, { calendar: string; days: number[]; adjClose: number[] }>;
 
-export const typed = (histories: Histories): Record<string, History> =>
+export const typed = (histories: Histories): Record<string, PriceSeries> =>
   Object.fromEntries(
     Object.entries(histories).map(([symbol, { calendar, days, adjClose }]) => [
       symbol,

@@ -1,12 +1,12 @@
 /** Puts the cases of portfolio_coverage.py through the site's own maths. */
 import contract from "@spec/contract.json";
-import { currencyAsset } from "../../web/src/features/portfolio/exchange";
-import { closeOn, commonDays, type History } from "../../web/src/features/portfolio/history";
-import type { Asset, Stake } from "../../web/src/features/portfolio/risk/assets";
-import { drawsOf, SETTINGS, type Settings } from "../../web/src/features/portfolio/risk/copula";
-import { changeAt, riskAt } from "../../web/src/features/portfolio/risk/losses";
-import { dailySpread } from "../../web/src/features/portfolio/risk/market";
-import { chanceOnTheWay, outlookOf } from "../../web/src/features/portfolio/risk/outlook";
+import { currencyAsset } from "../../web/src/risk/exchangeRates";
+import { closeOn, commonDays, type PriceSeries } from "../../web/src/risk/series";
+import type { Asset, Position } from "../../web/src/risk/assets";
+import { drawsOf, SETTINGS, type Settings } from "../../web/src/risk/copula";
+import { changeAt, riskAt } from "../../web/src/risk/losses";
+import { dailyVolatility } from "../../web/src/risk/market";
+import { chanceOnTheWay, projectionOf } from "../../web/src/risk/projection";
 import { mean, sum } from "../../web/src/support/matrices";
 import { type Histories, typed } from "./histories";
 import { countBelow } from "../../web/src/support/sorted";
@@ -41,14 +41,14 @@ function quantileOf(sorted: Float64Array, level: number): number {
   return sorted[row] + (place - row) * (sorted[row + 1] - sorted[row]);
 }
 
-function outcomesOf({ day, currency, held }: Case, all: Record<string, History>, input: Input, tried: Settings[]) {
+function outcomesOf({ day, currency, held }: Case, all: Record<string, PriceSeries>, input: Input, tried: Settings[]) {
   const assets: Asset[] = held.map(({ symbol, quantiles }) => ({
     ...all[symbol],
     forecast: { output: "quantiles", origins: [0], horizons: input.forecastDays, values: Float32Array.from(quantiles) },
   }));
   const days = commonDays(assets);
-  if (currency) assets.push(currencyAsset(all[currency], dailySpread(all[currency], day)));
-  const stakes = held.map(({ value }, i): Stake => ({ value, security: i, currency: currency ? held.length : undefined }));
+  if (currency) assets.push(currencyAsset(all[currency], dailyVolatility(all[currency], day)));
+  const positions = held.map(({ value }, i): Position => ({ value, priceAsset: i, rateAsset: currency ? held.length : undefined }));
 
   const now = countBelow(days, day);
   const near = days.subarray(Math.max(now - HISTORICAL_DAYS, 0), now + Math.max(...input.horizons) + 1);
@@ -72,8 +72,8 @@ function outcomesOf({ day, currency, held }: Case, all: Record<string, History>,
     const simulation = { assets, draws: drawsOf(assets, day, settings) };
     return real.map((outcome, at) => {
       const { horizon, change } = outcome;
-      const outlook = at === real.length - 1 ? outlookOf(simulation, stakes, horizon) : undefined;
-      const risk = outlook?.risk ?? riskAt(simulation, stakes, horizon);
+      const projection = at === real.length - 1 ? projectionOf(simulation, positions, horizon) : undefined;
+      const risk = projection?.risk ?? riskAt(simulation, positions, horizon);
       const lowest = Math.min(...Array.from({ length: horizon }, (_, row) => changeOver(origin, origin + row + 1)));
       return {
         ...outcome,
@@ -81,7 +81,7 @@ function outcomesOf({ day, currency, held }: Case, all: Record<string, History>,
         chance: countBelow(risk.changes, change) / risk.changes.length,
         pinball: pinball(change, (level) => changeAt(risk, level)),
         over_shortfall: -change / risk.tails[0].shortfall,
-        ...(outlook && { on_the_way: chanceOnTheWay(outlook, input.fall), fell: lowest < -input.fall }),
+        ...(projection && { on_the_way: chanceOnTheWay(projection, input.fall), fell: lowest < -input.fall }),
       };
     });
   });

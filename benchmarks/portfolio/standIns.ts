@@ -1,7 +1,7 @@
 /** Each symbol's fall in a crash, beside its stand-in's had its prices begun a year after that crash. */
-import { closeOn } from "../../web/src/features/portfolio/history";
-import { CRASHES } from "../../web/src/features/portfolio/risk/crashes";
-import { sensitivityOf } from "../../web/src/features/portfolio/risk/market";
+import { closeOn } from "../../web/src/risk/series";
+import { CRASHES } from "../../web/src/risk/crashes";
+import { sensitivityOf } from "../../web/src/risk/market";
 import { type Histories, typed } from "./histories";
 import { countBelow } from "../../web/src/support/sorted";
 

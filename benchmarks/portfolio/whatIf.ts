@@ -1,11 +1,11 @@
 /** The CPU time of a what-if with 50 holdings of 20 years: `node benchmarks/portfolio/run.js benchmarks/portfolio/whatIf.ts`. */
 import contract from "@spec/contract.json";
 import { randomLcg, randomNormal } from "d3-random";
-import { figuresOf } from "../../web/src/features/portfolio/figures";
-import type { Asset } from "../../web/src/features/portfolio/risk/assets";
-import { drawsOf } from "../../web/src/features/portfolio/risk/copula";
-import { chanceOnTheWay } from "../../web/src/features/portfolio/risk/outlook";
-import { pastOf } from "../../web/src/features/portfolio/risk/past";
+import { figuresOf } from "../../web/src/risk/figures";
+import type { Asset } from "../../web/src/risk/assets";
+import { drawsOf } from "../../web/src/risk/copula";
+import { chanceOnTheWay } from "../../web/src/risk/projection";
+import { pastOf } from "../../web/src/risk/past";
 
 const [HOLDINGS, ROWS, RUNS] = [50, 5200, 15];
 const MONDAY_IN_2005 = 12_786;
@@ -18,7 +18,7 @@ function madeUp(): Asset {
   let level = 0;
   const values = Float64Array.from(contract.normalScores, (score) => 0.014 * score);
   return {
-    calendar: "XNYS",
+    security: { exchange: "XNYS" },
     days,
     adjClose: Float64Array.from(shared, (move) => Math.exp((level += move + normal()))),
     forecast: { output: "quantiles", origins: [0], horizons: [1], values },
@@ -38,9 +38,9 @@ function medianMs(work: (run: number) => unknown): number {
 export default function whatIf() {
   const [market, ...assets] = Array.from({ length: HOLDINGS + 1 }, madeUp);
   const prepare = () => ({ assets, draws: drawsOf(assets, days[ROWS - 1]), past: pastOf(assets, market) });
-  const stakes = (run: number) => assets.map((_, security) => ({ security, value: security ? 1000 : 100 * run }));
+  const positions = (run: number) => assets.map((_, priceAsset) => ({ priceAsset, value: priceAsset ? 1000 : 100 * run }));
   const recompute = (scenarios: ReturnType<typeof prepare>, run: number) =>
-    chanceOnTheWay(figuresOf(scenarios, stakes(run), contract.year), 5000);
+    chanceOnTheWay(figuresOf(scenarios, positions(run), contract.year), 5000);
   const prepared = prepare();
   return {
     "ms to change amounts": medianMs((run) => recompute(prepared, run)),

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { Listing } from "../../../../web/src/store/catalogue";
 import { currencyOf, inWholes } from "../../../../web/src/prices/units";
-import { cash, type Holding } from "../../../../web/src/features/portfolio/holdings";
+import { cash, type Holding } from "../../../../web/src/risk/holdings";
 import { bookOf, disagrees, type Setting } from "../../../../web/src/features/portfolio/lines";
 
 const listing = (symbol: string, currency: string, more: Partial<Listing> = {}): Listing => ({

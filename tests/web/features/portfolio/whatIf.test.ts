@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { cash, merged } from "../../../../web/src/features/portfolio/holdings";
-import { totalOf } from "../../../../web/src/features/portfolio/risk/assets";
+import { cash, merged } from "../../../../web/src/risk/holdings";
+import { totalOf } from "../../../../web/src/risk/assets";
 import { type Step, trialOf } from "../../../../web/src/features/portfolio/whatIf";
 
 const rows = [
@@ -10,8 +10,8 @@ const rows = [
   { holding: cash(500, "USD"), worth: 1, unit: "USD" },
   { holding: { symbol: "NEW", quantity: 0 }, worth: 70, unit: "USD" },
 ];
-const stakes = rows.map(({ holding, worth }) => ({ value: holding.quantity * worth }));
-const tried = (...steps: Step[]) => trialOf({ rows, stakes, currency: "USD" }, steps);
+const positions = rows.map(({ holding, worth }) => ({ value: holding.quantity * worth }));
+const tried = (...steps: Step[]) => trialOf({ rows, positions, currency: "USD" }, steps);
 
 const kept = (...steps: Step[]) =>
   merged([...rows.slice(0, 3).map(({ holding }) => holding), ...tried(...steps).changes]);
@@ -54,8 +54,8 @@ test("trades change the total only by the new money, and what is kept is what wa
   );
   const worths = Object.fromEntries(rows.map(({ holding, worth }) => [holding.symbol, worth]));
   const property = fc.property(fc.array(step, { maxLength: 4 }), (steps) => {
-    const after = totalOf(tried(...steps).stakes);
-    expect(after).toBeCloseTo(totalOf(stakes) + tried(...steps).newMoney, 1);
+    const after = totalOf(tried(...steps).positions);
+    expect(after).toBeCloseTo(totalOf(positions) + tried(...steps).newMoney, 1);
     expect(
       totalOf(kept(...steps).map(({ symbol, quantity }) => ({ value: quantity * worths[symbol] }))),
     ).toBeCloseTo(after, 4);

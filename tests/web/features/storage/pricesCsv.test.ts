@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { pricesCsv } from "../../../../web/src/features/storage/pricesCsv";
 import { isoDate } from "../../../../web/src/prices/calendars";
 import { readFiles } from "../../../../web/src/prices/read";
-import { weekdays } from "../portfolio/madeUp";
+import { weekdays } from "../../risk/madeUp";
 
 async function read(name: string, content: BlobPart) {
   const book = await readFiles([new File([content], name)]);

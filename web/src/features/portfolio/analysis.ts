@@ -5,14 +5,14 @@ import { today } from "../../prices/calendars";
 import type { Prices } from "../../prices/prices";
 import { loadPrices } from "../../store/catalogue";
 import { formatDay } from "../../ui/format";
-import { rateOf, type Rates } from "./currencies";
+import { rateOf, type Rates } from "../../risk/currencies";
 import { currencyOf, inWholes } from "../../prices/units";
-import { type Exchange, exchangeOf } from "./exchange";
-import type { Scenarios } from "./figures";
-import { closeOfTodaysShare, commonDays, FEWEST_COMMON_DAYS, overlapping } from "./history";
+import { type ExchangeRate, exchangeRateOf } from "../../risk/exchangeRates";
+import type { Scenarios } from "../../risk/figures";
+import { closeOfTodaysShare, commonDays, FEWEST_COMMON_DAYS, overlapping } from "../../risk/series";
 import type { Book, Line } from "./lines";
 import { loadMarket, loadSeries } from "./loading";
-import type { Asset, Stake } from "./risk/assets";
+import type { Asset, Position } from "../../risk/assets";
 import { inBackground } from "./worker";
 import { countBelow } from "../../support/sorted";
 
@@ -31,12 +31,12 @@ export interface Row extends Line {
 
 export interface Analysis extends Omit<Book, "lines"> {
   rows: Row[];
-  /** For each row. One that is not in the total stakes nothing. */
-  stakes: Stake[];
+  /** For each row. One that is not in the total has no value. */
+  positions: Position[];
   /** The day that everything is valued and forecast from. */
   day: number;
   /** Of each other currency that has a rate. */
-  exchanges: Map<string, Exchange>;
+  exchanges: Map<string, ExchangeRate>;
   /** Undefined if nothing in the total can move. */
   scenarios?: Scenarios;
 }
@@ -110,9 +110,9 @@ export async function analyse(
   const links = new Map([...typed, ...[...series.keys()].map((pair) => [pair, 1] as const)]);
   const day = settleDay(priced().filter(({ unit }) => rateOf(currencyOf(unit), book.currency, links)));
 
-  const exchanges = new Map<string, Exchange>();
+  const exchanges = new Map<string, ExchangeRate>();
   for (const currency of foreign) {
-    const exchange = exchangeOf(currency, book.currency, day, series, typed);
+    const exchange = exchangeRateOf(currency, book.currency, day, series, typed);
     if (exchange) exchanges.set(currency, exchange);
   }
   for (const row of rows.filter(isUsable)) {
@@ -127,16 +127,16 @@ export async function analyse(
   const assets: Asset[] = [];
   const placeOf = (asset?: Asset) =>
     asset && (assets.includes(asset) ? assets.indexOf(asset) : assets.push(asset) - 1);
-  const stakes = rows.map((row): Stake => {
+  const positions = rows.map((row): Position => {
     if (row.worth === undefined) return { value: 0 };
-    const [security, currency] = [securities.get(row), exchanges.get(currencyOf(row.unit))?.asset].map(
+    const [priceAsset, rateAsset] = [securities.get(row), exchanges.get(currencyOf(row.unit))?.asset].map(
       placeOf,
     );
-    return { value: row.holding.quantity * row.worth, security, currency };
+    return { value: row.holding.quantity * row.worth, priceAsset, rateAsset };
   });
   signal.throwIfAborted();
   const drawn = assets.length
     ? await inBackground((worker) => worker.simulate(assets, day, market))
     : undefined;
-  return { ...book, rows, stakes, day, exchanges, scenarios: drawn && { assets, ...drawn } };
+  return { ...book, rows, positions, day, exchanges, scenarios: drawn && { assets, ...drawn } };
 }

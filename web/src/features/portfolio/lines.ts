@@ -1,7 +1,7 @@
 /** Each holding with its prices and its currency: what can be summed, and what keeps the rest out. */
 
 import { currencyOf, inWholes, unitOf } from "../../prices/units";
-import type { Holding } from "./holdings";
+import type { Holding } from "../../risk/holdings";
 import { type Match, matcher, type Sources } from "./matching";
 
 /** Further apart than this, a broker's price and ours are unlikely to be of one security. */

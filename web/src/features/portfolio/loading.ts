@@ -2,10 +2,10 @@
 import { type Listing, listings, loadPrices } from "../../store/catalogue";
 import { unpackPrices } from "../../store/pack";
 import { fetchFile, remembered } from "../../support/site";
-import { pairOf } from "./currencies";
-import { pairIn, type Series } from "./exchange";
-import type { History } from "./history";
-import { carriedOn } from "./risk/market";
+import { pairOf } from "../../risk/currencies";
+import { pairIn, type RateSeries } from "../../risk/exchangeRates";
+import type { PriceSeries } from "../../risk/series";
+import { carriedOn } from "../../risk/market";
 
 /** Made by web/build/samples.py. Every site has it, whatever is published. */
 const MARKET_FILE = "market/sp500.bin";
@@ -14,7 +14,7 @@ const MARKET_SYMBOL = /^\^?(GSPC|SPX|SPY|VOO|IVV)$/i;
 /** Most rates are quoted against one of these, so they link the rest. */
 const LINKING_CURRENCIES = ["USD", "EUR"];
 
-const shipped = remembered<History>(1);
+const shipped = remembered<PriceSeries>(1);
 
 const freshestLast = (found: Listing[]): Listing[] => found.toSorted((a, b) => a.last.localeCompare(b.last));
 
@@ -22,10 +22,10 @@ const freshestLast = (found: Listing[]): Listing[] => found.toSorted((a, b) => a
  * A listing's prices. Undefined where the prices won't load: the page then says what it lacks, as if they
  * were not listed.
  */
-const historyOf = (listing: Listing): Promise<History | undefined> =>
+const historyOf = (listing: Listing): Promise<PriceSeries | undefined> =>
   loadPrices(listing).catch(() => undefined);
 
-export async function loadMarket(): Promise<History> {
+export async function loadMarket(): Promise<PriceSeries> {
   const market = await shipped(
     MARKET_FILE,
     async () => unpackPrices(await (await fetchFile(MARKET_FILE)).arrayBuffer())[0],
@@ -38,7 +38,7 @@ export async function loadMarket(): Promise<History> {
 }
 
 /** The listed series that may link some currencies to the total's. */
-export async function loadSeries(foreign: string[], total: string): Promise<Series> {
+export async function loadSeries(foreign: string[], total: string): Promise<RateSeries> {
   const useful = foreign.length ? [...foreign, total, ...LINKING_CURRENCIES] : [];
   const byPair = new Map<string, Listing>();
   for (const listing of freshestLast(listings.peek())) {

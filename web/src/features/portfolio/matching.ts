@@ -1,9 +1,9 @@
 /** Which prices a holding means. A guess is only ever offered: T and T.TO are different companies. */
 import type { Listing } from "../../store/catalogue";
 import { wordsOf } from "../../prices/read/vocabulary";
-import { DOLLAR_COINS } from "./currencies";
+import { DOLLAR_COINS } from "../../risk/currencies";
 import { currencyOf, unitOf } from "../../prices/units";
-import type { Holding } from "./holdings";
+import type { Holding } from "../../risk/holdings";
 
 const LEGAL_FORMS = /^(the|inc|corp|corporation|co|company|ltd|limited|plc|ag|se|sa|nv|and)$/;
 /** What brokers put after a name. A class is left in, since each has its own price. */

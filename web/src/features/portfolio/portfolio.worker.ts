@@ -1,16 +1,16 @@
 import { expose } from "comlink";
 import { type Question, ReadError } from "../../prices/read";
-import type { History } from "./history";
+import type { PriceSeries } from "../../risk/series";
 import { type Answers, type Found, readHoldings } from "./read";
-import type { Asset } from "./risk/assets";
-import { drawsOf } from "./risk/copula";
-import { pastOf } from "./risk/past";
+import type { Asset } from "../../risk/assets";
+import { drawsOf } from "../../risk/copula";
+import { pastOf } from "../../risk/past";
 
 /** Plain data, since an error loses its fields on the way out of a worker. */
 export type Read = Found | { message: string; question?: Question };
 
 const work = {
-  simulate: (assets: Asset[], origin: number, market: History) => ({
+  simulate: (assets: Asset[], origin: number, market: PriceSeries) => ({
     draws: drawsOf(assets, origin),
     past: pastOf(assets, market),
   }),

@@ -1,7 +1,7 @@
-/** Trades that are only tried: what they would change in the holdings, and in the stakes. */
+/** Trades that are only tried: what they would change in the holdings, and in the positions. */
 import type { Analysis, Row } from "./analysis";
-import { cash, type Holding, keyOfHolding } from "./holdings";
-import type { Stake } from "./risk/assets";
+import { cash, type Holding, keyOfHolding } from "../../risk/holdings";
+import type { Position } from "../../risk/assets";
 
 /** From this many up, shares are traded whole. Under it that would miss the amount by too much. */
 const FEWEST_WHOLE_SHARES = 10;
@@ -25,7 +25,7 @@ export interface Trial {
   /** What to add to the saved holdings, to keep the trial. */
   changes: Holding[];
   /** Those of the rows, and then the change in cash. */
-  stakes: Stake[];
+  positions: Position[];
   /** What the purchases need beyond the proceeds and the cash that is held. */
   newMoney: number;
 }
@@ -39,7 +39,7 @@ export const rowFor = (rows: Row[], symbol: string): Row | undefined =>
   rows.find(({ holding }) => keyOfHolding(holding) === keyOfHolding({ symbol }));
 
 export function trialOf(
-  { rows, stakes, currency }: Pick<Analysis, "rows" | "stakes" | "currency">,
+  { rows, positions, currency }: Pick<Analysis, "rows" | "positions" | "currency">,
   steps: Step[],
 ): Trial {
   const traded = new Map<Row, number>();
@@ -65,12 +65,12 @@ export function trialOf(
   const changes = [...traded].map(([{ holding }, quantity]) => ({ ...holding, quantity }));
   const after = rows.map((row, i) => {
     const quantity = row.holding.quantity + (traded.get(row) ?? 0);
-    return { ...stakes[i], value: quantity * (row.worth ?? 0) };
+    return { ...positions[i], value: quantity * (row.worth ?? 0) };
   });
   return {
     trades,
     changes: [...changes, cash(toCash, currency)].filter(({ quantity }) => quantity),
-    stakes: [...after, { value: toCash }],
+    positions: [...after, { value: toCash }],
     newMoney,
   };
 }

@@ -2,7 +2,7 @@
 import { markOf, markVotes, toNumber } from "../../../prices/read";
 import type { Mark } from "../../../prices/read/numbers";
 import { asTyped, typedNumber } from "../../../ui/typedNumber";
-import { unitIn } from "../currencies";
+import { unitIn } from "../../../risk/currencies";
 import words from "./words.json";
 
 const SHARE_UNITS = new RegExp(` ?(${words.shareUnits})\\.?$`, "i");

@@ -1,6 +1,6 @@
 /** Which column of a broker's table holds what. */
 import { isNumber, keyOf } from "../../../prices/read";
-import { unitIn } from "../currencies";
+import { unitIn } from "../../../risk/currencies";
 import words from "./words.json";
 
 export type Role = keyof typeof words.columns;

@@ -3,7 +3,7 @@ import { countRows, messageFor, someOf } from "../../../prices/messages";
 import { isNumber, markOf, markVotes, ReadError } from "../../../prices/read";
 import type { Mark } from "../../../prices/read/numbers";
 import { currencyOf } from "../../../prices/units";
-import { type Holding, keyOfHolding, merged } from "../holdings";
+import { type Holding, keyOfHolding, merged } from "../../../risk/holdings";
 import { amountOf, bareAmount, readsTwoWays } from "./amounts";
 import { MENTIONS_CASH, type Reading, readingOf } from "./lots";
 import { type Rows, rowsOf } from "./rows";

@@ -1,8 +1,8 @@
 /** What one row of a table of holdings is: a lot, cash, a total, or nothing that can be read. */
 import { isWrittenDate } from "../../../prices/read/dates";
-import { CURRENCIES, hasHundredths, unitIn } from "../currencies";
+import { CURRENCIES, hasHundredths, unitIn } from "../../../risk/currencies";
 import { unitOf } from "../../../prices/units";
-import { cash, type Holding } from "../holdings";
+import { cash, type Holding } from "../../../risk/holdings";
 import { isMoney } from "./amounts";
 import { kindOf, type Role } from "./columns";
 import { isContract } from "./contracts";

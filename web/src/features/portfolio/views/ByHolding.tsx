@@ -3,10 +3,10 @@ import { formatChange, formatDay, formatNumber } from "../../../ui/format";
 import { ScrollingTable } from "../../../ui/ScrollingTable";
 import { type Analysis, isCounted } from "../analysis";
 import { currencyOf } from "../../../prices/units";
-import { grossOf, totalOf } from "../risk/assets";
-import type { Part, Replay } from "../risk/crashes";
-import { MARKET_NAME } from "../risk/market";
-import { money, signedMoney } from "./words";
+import { grossOf, totalOf } from "../../../risk/assets";
+import type { Part, Replay } from "../../../risk/crashes";
+import { MARKET_NAME } from "../../../risk/market";
+import { money, signedMoney } from "./labels";
 
 interface Props extends Replay {
   name: string;
@@ -28,10 +28,10 @@ function sourceOf({ times, until, after }: NonNullable<Part["standIn"]>): string
 
 /** One crash, holding by holding, the largest loss first. */
 export function ByHolding({ name, about, start, change, parts, analysis, onClose }: Props) {
-  const { rows, stakes, currency } = analysis;
-  const [total, gross] = [totalOf(stakes), grossOf(stakes)];
+  const { rows, positions, currency } = analysis;
+  const [total, gross] = [totalOf(positions), grossOf(positions)];
   const shown = rows
-    .map((row, i) => ({ row, value: stakes[i].value, ...parts[i] }))
+    .map((row, i) => ({ row, value: positions[i].value, ...parts[i] }))
     .filter(({ row }) => isCounted(row))
     .sort((a, b) => a.change - b.change);
   const unrated = new Set(

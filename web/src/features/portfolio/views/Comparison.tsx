@@ -1,12 +1,12 @@
 import { formatChance, formatDay, formatPercent } from "../../../ui/format";
-import { type Figures, WORST_STRETCH } from "../figures";
-import { totalOf } from "../risk/assets";
-import { CRASHES, marketFall } from "../risk/crashes";
-import { changeAt } from "../risk/losses";
-import { chanceOnTheWay } from "../risk/outlook";
-import type { Past } from "../risk/past";
-import { lossAsked, marketFallShare } from "./asked";
-import { money, oneTimeIn, signedMoney } from "./words";
+import { type Figures, WORST_STRETCH } from "../../../risk/figures";
+import { totalOf } from "../../../risk/assets";
+import { CRASHES, marketFall } from "../../../risk/crashes";
+import { changeAt } from "../../../risk/losses";
+import { chanceOnTheWay } from "../../../risk/projection";
+import type { Past } from "../../../risk/past";
+import { chosenLoss, marketFallShare } from "./questionState";
+import { money, oneTimeIn, signedMoney } from "./labels";
 
 interface Props {
   before: Figures;
@@ -20,7 +20,7 @@ interface Props {
 type Line = [label: string, figure: (figures: Figures) => string];
 
 export function Comparison({ before, after, past, currency, day }: Props) {
-  const loss = lossAsked(before.gross, currency);
+  const loss = chosenLoss(before.gross, currency);
   const amount = (value: number) => money(value, currency, before.gross);
   const change = (value: number) => signedMoney(value, currency, before.gross);
   const share = marketFallShare.value;
@@ -29,7 +29,7 @@ export function Comparison({ before, after, past, currency, day }: Props) {
       ["Total", ({ total }) => amount(total)],
       [
         "Of which cash",
-        ({ stakes }) => amount(totalOf(stakes.filter(({ security }) => security === undefined))),
+        ({ positions }) => amount(totalOf(positions.filter(({ priceAsset }) => priceAsset === undefined))),
       ],
     ],
     [`By ${formatDay(day)}`]: [
@@ -47,7 +47,7 @@ export function Comparison({ before, after, past, currency, day }: Props) {
       ]),
       [
         `The market falls ${formatPercent(share)}`,
-        ({ stakes }) => change(marketFall(past, stakes, share).change),
+        ({ positions }) => change(marketFall(past, positions, share).change),
       ],
     ],
   };

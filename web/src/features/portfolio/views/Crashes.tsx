@@ -3,14 +3,14 @@ import { useState } from "preact/hooks";
 import { formatChange, formatDay, formatPercent, plural } from "../../../ui/format";
 import { Meter } from "../../../ui/Meter";
 import type { Analysis } from "../analysis";
-import type { Figures } from "../figures";
-import { marketFall, type Replay } from "../risk/crashes";
-import { MARKET_NAME } from "../risk/market";
-import type { Past } from "../risk/past";
-import { marketFallShare } from "./asked";
+import type { Figures } from "../../../risk/figures";
+import { marketFall, type Replay } from "../../../risk/crashes";
+import { MARKET_NAME } from "../../../risk/market";
+import type { Past } from "../../../risk/past";
+import { marketFallShare } from "./questionState";
 import { ByHolding } from "./ByHolding";
 import { Method } from "./Method";
-import { money, oneTimeIn, signedMoney } from "./words";
+import { money, oneTimeIn, signedMoney } from "./labels";
 import "./crashes.css";
 
 /** In percent. */
@@ -29,14 +29,14 @@ interface Props {
 /** The forecast's bad cases and the crashes, as bars on one scale. */
 export function Crashes({ analysis, figures, past, day }: Props) {
   const { currency } = analysis;
-  const { risk, crashes, stakes, total, gross } = figures;
+  const { risk, crashes, positions, total, gross } = figures;
   const [opened, open] = useState<number>();
   const replays: (Replay & { name: string; about: string })[] = [
     ...crashes.map((crash) => ({ ...crash, about: `${formatDay(crash.start)} to ${formatDay(crash.end)}` })),
     {
       name: `The market falls ${formatPercent(marketFallShare.value)}`,
       about: `Each holding follows the ${MARKET_NAME}`,
-      ...marketFall(past, stakes, marketFallShare.value),
+      ...marketFall(past, positions, marketFallShare.value),
     },
   ];
   const widest = Math.max(

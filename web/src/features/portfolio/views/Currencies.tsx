@@ -1,21 +1,21 @@
 import { useState } from "preact/hooks";
-import { CURRENCIES, rateOf } from "../currencies";
+import { CURRENCIES, rateOf } from "../../../risk/currencies";
 import { HUNDREDTHS } from "../../../prices/units";
-import { cash, identified } from "../holdings";
+import { cash, identified } from "../../../risk/holdings";
 import type { Line } from "../lines";
 import type { Analysis } from "../analysis";
-import type { Exchange } from "../exchange";
-import { OLDEST_PRICE_DAYS } from "../history";
+import type { ExchangeRate } from "../../../risk/exchangeRates";
+import { OLDEST_PRICE_DAYS } from "../../../risk/series";
 import { formatDay, formatPercent } from "../../../ui/format";
 import { href } from "../../../ui/route";
 import { typedAmount } from "../read/amounts";
 import { asTyped } from "../../../ui/typedNumber";
-import { changeHoldings, rates, setRate, setTotalCurrency } from "../store";
+import { changeHoldings, rates, setRate, setTotalCurrency } from "../../../store/holdings";
 import { Problem } from "../../../ui/Problem";
 import { useForm } from "../../../ui/useForm";
 import { catalogue } from "../../../store/catalogue";
 import { asked, getPrices } from "./CurrentPrices";
-import { symbolsOf } from "./words";
+import { symbolsOf } from "./labels";
 
 export function UnitSelect({ name, unit = "" }: { name: string; unit?: string }) {
   const [chosen, choose] = useState(unit);
@@ -88,9 +88,9 @@ function Rate({ from, to }: { from: string; to: string }) {
 }
 
 /** Where a rate comes from, and how its risk is known. */
-function sourceOf({ day, assumedSpread }: Exchange): string {
-  const risk = assumedSpread
-    ? `With no history of this rate, it is taken to move about ${formatPercent(assumedSpread)} in a year.`
+function sourceOf({ day, assumedVolatility }: ExchangeRate): string {
+  const risk = assumedVolatility
+    ? `With no history of this rate, it is taken to move about ${formatPercent(assumedVolatility)} in a year.`
     : "Its ups and downs are in the figures.";
   return day ? `The rate of ${formatDay(day)}. ${risk}` : risk;
 }
@@ -115,7 +115,7 @@ function Foreign({
 }: {
   from: string;
   to: string;
-  exchange?: Exchange;
+  exchange?: ExchangeRate;
   day: number;
 }) {
   const isCurrent = exchange?.day !== undefined && day - exchange.day <= OLDEST_PRICE_DAYS;

@@ -4,8 +4,8 @@ import { useEffect } from "preact/hooks";
 import { isTicker } from "../../../prices/read/vocabulary";
 import { catalogue, fetchLive, listings } from "../../../store/catalogue";
 import { HeldPrices } from "../../live/HeldPrices";
-import { DOLLAR_COINS, pairOf } from "../currencies";
-import { pairIn } from "../exchange";
+import { DOLLAR_COINS, pairOf } from "../../../risk/currencies";
+import { pairIn } from "../../../risk/exchangeRates";
 import type { Book } from "../lines";
 
 const FETCHING = "Getting its prices…";

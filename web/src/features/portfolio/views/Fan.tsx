@@ -1,8 +1,8 @@
 import { band, returnAtScore } from "../../../forecasts/distribution";
 import { Key } from "../../../ui/charts/Chart";
 import { formatDay } from "../../../ui/format";
-import type { Figures } from "../figures";
-import { money } from "./words";
+import type { Figures } from "../../../risk/figures";
+import { money } from "./labels";
 import "./fan.css";
 
 /** Widest first. */

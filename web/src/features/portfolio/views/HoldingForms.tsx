@@ -1,12 +1,12 @@
 import type { InputHTMLAttributes } from "preact";
 import { useId, useMemo } from "preact/hooks";
 import { catalogue, findListing, listings } from "../../../store/catalogue";
-import { unitIn } from "../currencies";
-import { cash, type Holding, identified, keyOfHolding } from "../holdings";
+import { unitIn } from "../../../risk/currencies";
+import { cash, type Holding, identified, keyOfHolding } from "../../../risk/holdings";
 import type { Line } from "../lines";
 import { typedAmount, typedShares } from "../read/amounts";
 import { asTyped } from "../../../ui/typedNumber";
-import { changeHoldings, replaceHoldings } from "../store";
+import { changeHoldings, replaceHoldings } from "../../../store/holdings";
 import { Dialog } from "../../../ui/Dialog";
 import { Icon } from "../../../ui/Icon";
 import { UnitSelect } from "./Currencies";

@@ -4,8 +4,8 @@ import { paramsOf } from "../../../store/catalogue";
 import { type Analysis, isCounted, type Row } from "../analysis";
 import { currencyOf, inWholes } from "../../../prices/units";
 import { disagrees } from "../lines";
-import { grossOf } from "../risk/assets";
-import { MAIN_LEVEL, type Risk } from "../risk/losses";
+import { grossOf } from "../../../risk/assets";
+import { MAIN_LEVEL, type Risk } from "../../../risk/losses";
 import { href } from "../../../ui/route";
 import { OriginBadge } from "../../symbol/OriginBadge";
 import { formatMoney, formatPercent, formatQuantity, plural } from "../../../ui/format";
@@ -14,7 +14,7 @@ import { Meter } from "../../../ui/Meter";
 import { EditHolding } from "./HoldingForms";
 import { HoldingsActions } from "./KeptHoldings";
 import { riskShares, saveRisk } from "./saving";
-import { money, sharesOf, whyLeftOut } from "./words";
+import { money, sharesOf, whyLeftOut } from "./labels";
 
 /** Laying out more rows than this at once would make the page stutter. */
 const PAGE = 50;
@@ -61,7 +61,7 @@ function ownValue({ holding, price, unit }: Row): string {
 export function Holdings({ rows, analysis, risk, isCurrent }: Props) {
   const [editing, setEditing] = useState<Row>();
   const [limit, setLimit] = useState(PAGE);
-  const gross = grossOf(analysis?.stakes ?? []);
+  const gross = grossOf(analysis?.positions ?? []);
   const shares = analysis && risk ? riskShares(analysis, risk) : [];
   const widest = Math.max(...shares.map((share) => Math.abs(share) || 0));
   const sorted = rows

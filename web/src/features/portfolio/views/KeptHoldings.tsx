@@ -1,9 +1,21 @@
 import { useState } from "preact/hooks";
-import { deleteAll, exportHoldings, holdings } from "../store";
+import { deleteAll, holdings } from "../../../store/holdings";
 import { href } from "../../../ui/route";
 import { ConfirmDelete } from "../../../ui/Confirm";
 import { plural } from "../../../ui/format";
 import { ExportOrDelete } from "../../../ui/ExportOrDelete";
+import { downloadCsv } from "../../../ui/download";
+
+/** A file that "Import holdings" reads back. */
+function exportHoldings(): void {
+  const rows = (holdings.peek() ?? []).map(({ symbol, quantity, name = "", unit = "" }) => [
+    symbol,
+    quantity,
+    name,
+    unit,
+  ]);
+  downloadCsv("holdings.csv", [["symbol", "quantity", "name", "priced_in"], ...rows]);
+}
 
 export function HoldingsActions() {
   const [isAsking, setAsking] = useState(false);

@@ -1,8 +1,8 @@
 import { catalogue } from "../../../store/catalogue";
-import { CURRENCIES } from "../currencies";
-import { cash, identified } from "../holdings";
+import { CURRENCIES } from "../../../risk/currencies";
+import { cash, identified } from "../../../risk/holdings";
 import type { Book, Line } from "../lines";
-import { changeHoldings } from "../store";
+import { changeHoldings } from "../../../store/holdings";
 import { href } from "../../../ui/route";
 import { OriginBadge } from "../../symbol/OriginBadge";
 import { plural } from "../../../ui/format";

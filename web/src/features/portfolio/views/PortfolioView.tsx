@@ -1,7 +1,7 @@
 import { listings } from "../../../store/catalogue";
 import { hasAgreed } from "../../../store/services";
 import { Problem } from "../../../ui/Problem";
-import { changeHoldings, holdings, isUnsaved, totalCurrency } from "../store";
+import { changeHoldings, holdings, isUnsaved, totalCurrency } from "../../../store/holdings";
 import { Currencies, needsCurrency } from "./Currencies";
 import { CurrentPrices } from "./CurrentPrices";
 import { AddHolding } from "./HoldingForms";

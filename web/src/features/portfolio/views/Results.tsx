@@ -1,8 +1,8 @@
 import { useMemo } from "preact/hooks";
 import { route } from "../../../ui/route";
 import { type Analysis, isCounted } from "../analysis";
-import { figuresOf } from "../figures";
-import { calendarAsked } from "./asked";
+import { figuresOf } from "../../../risk/figures";
+import { chosenCalendar } from "./questionState";
 import { Crashes } from "./Crashes";
 import { Holdings } from "./Holdings";
 import { CashOnly, Summary } from "./Summary";
@@ -10,10 +10,10 @@ import { WhatIf } from "./WhatIf";
 
 /** The analysis on the page. `isCurrent` is false while the analysis is the one from before a change. */
 export function Results({ analysis, isCurrent }: { analysis: Analysis; isCurrent: boolean }) {
-  const { scenarios, stakes, rows, day } = analysis;
-  const calendar = useMemo(() => calendarAsked(scenarios?.assets ?? [], day), [analysis, route.value]);
+  const { scenarios, positions, rows, day } = analysis;
+  const calendar = useMemo(() => chosenCalendar(scenarios?.assets ?? [], day), [analysis, route.value]);
   const { horizon } = calendar.ahead;
-  const figures = useMemo(() => scenarios && figuresOf(scenarios, stakes, horizon), [analysis, horizon]);
+  const figures = useMemo(() => scenarios && figuresOf(scenarios, positions, horizon), [analysis, horizon]);
   const hasTotal = rows.some(isCounted);
   return (
     <>

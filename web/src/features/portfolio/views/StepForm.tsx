@@ -6,7 +6,7 @@ import { typedNumber } from "../../../ui/typedNumber";
 import type { Row } from "../analysis";
 import type { Step, Trade } from "../whatIf";
 import { SymbolField } from "./HoldingForms";
-import { money, sharesOf, whyLeftOut } from "./words";
+import { money, sharesOf, whyLeftOut } from "./labels";
 
 /** In percent. */
 const SLIDER_STEP = 5;

@@ -6,13 +6,13 @@ import { typedNumber } from "../../../ui/typedNumber";
 import { Spans } from "../../forecast/DateControl";
 import { Change } from "../../symbol/Change";
 import { type Analysis, isCounted, type Row } from "../analysis";
-import type { Figures } from "../figures";
-import { totalOf } from "../risk/assets";
-import { chanceAtEnd, changeAt } from "../risk/losses";
-import { chanceOnTheWay } from "../risk/outlook";
-import { type Calendar, lossAsked, typedLoss } from "./asked";
+import type { Figures } from "../../../risk/figures";
+import { totalOf } from "../../../risk/assets";
+import { chanceAtEnd, changeAt } from "../../../risk/losses";
+import { chanceOnTheWay } from "../../../risk/projection";
+import { type Calendar, chosenLoss, typedLoss } from "./questionState";
 import { Fan } from "./Fan";
-import { money, signedMoney, symbolsOf } from "./words";
+import { money, signedMoney, symbolsOf } from "./labels";
 
 /** Holidays differ by this much. A longer gap means that some prices are old. */
 const ORDINARY_LAG_DAYS = 5;
@@ -57,7 +57,7 @@ export function CashOnly({ analysis }: Pick<Props, "analysis">) {
       <dl class="stats">
         <div>
           <dt>Total, all in cash</dt>
-          <dd>{money(totalOf(analysis.stakes), analysis.currency)}</dd>
+          <dd>{money(totalOf(analysis.positions), analysis.currency)}</dd>
         </div>
       </dl>
       <Caveats {...analysis} />
@@ -66,7 +66,7 @@ export function CashOnly({ analysis }: Pick<Props, "analysis">) {
 }
 
 function LossOdds({ analysis: { currency }, figures, calendar: { ahead } }: Props) {
-  const loss = lossAsked(figures.gross, currency);
+  const loss = chosenLoss(figures.gross, currency);
   const base = figures.total > 0 ? figures.total : figures.gross;
   const read = (text: string) =>
     text.includes("%")
@@ -139,7 +139,7 @@ export function Summary({ analysis, figures, calendar }: Props) {
         currency={currency}
         from={day}
         to={ahead.day}
-        loss={lossAsked(gross, currency)}
+        loss={chosenLoss(gross, currency)}
       />
       <LossOdds {...{ analysis, figures, calendar }} />
     </section>

@@ -5,18 +5,18 @@ import { formatDay } from "../../../ui/format";
 import { Problem } from "../../../ui/Problem";
 import { useForm } from "../../../ui/useForm";
 import { type Analysis, isCounted, type Row } from "../analysis";
-import { type Figures, figuresOf } from "../figures";
-import { type Holding, merged } from "../holdings";
+import { type Figures, figuresOf } from "../../../risk/figures";
+import { type Holding, merged } from "../../../risk/holdings";
 import { matcher } from "../matching";
-import { yearAmong } from "../risk/losses";
-import { holdings, replaceHoldings } from "../store";
+import { yearAmong } from "../../../risk/losses";
+import { holdings, replaceHoldings } from "../../../store/holdings";
 import { rowFor, type Step, trialOf } from "../whatIf";
-import type { Calendar } from "./asked";
+import type { Calendar } from "./questionState";
 import { Comparison } from "./Comparison";
 import { forgetNotices } from "./importing";
 import { StepForm } from "./StepForm";
 import { sourcesNow, useAnalysis } from "./useAnalysis";
-import { money, symbolsOf } from "./words";
+import { money, symbolsOf } from "./labels";
 import "./whatIf.css";
 
 const FIRST_SHARE = 0.5;
@@ -69,10 +69,10 @@ function useTrial({ analysis, figures, calendar }: Props) {
       Math.round((calendar.ahead.horizon * yearAmong(scenarios.assets)) / calendar.days.length) || 1;
     const isSameBasis =
       basis.day === analysis.day && analysis.rows.every((row, i) => row.worth === basis.rows[i].worth);
-    const before = (isSameBasis && figures) || figuresOf(scenarios, basis.stakes, horizon);
+    const before = (isSameBasis && figures) || figuresOf(scenarios, basis.positions, horizon);
     return {
       trial,
-      compared: { before, after: figuresOf(scenarios, trial.stakes, horizon), past: scenarios.past },
+      compared: { before, after: figuresOf(scenarios, trial.positions, horizon), past: scenarios.past },
     };
   }, [basis, typedSteps.value, figures, calendar]);
   return { ...tried, steps, basis, error, isWaiting: !!widened && !value && error === undefined };

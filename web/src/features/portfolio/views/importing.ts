@@ -1,9 +1,9 @@
 import { signal } from "@preact/signals";
 import type { Question } from "../../../prices/read";
-import { withEarlierChoices } from "../holdings";
+import { withEarlierChoices } from "../../../risk/holdings";
 import type { Read } from "../portfolio.worker";
 import type { Answers, Found } from "../read";
-import { holdings, lastReplacement, replaceHoldings } from "../store";
+import { holdings, lastReplacement, replaceHoldings } from "../../../store/holdings";
 import { inBackground } from "../worker";
 import { plural } from "../../../ui/format";
 

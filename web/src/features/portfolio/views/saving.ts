@@ -3,9 +3,9 @@ import { farHorizons, horizons } from "@spec/judge.json";
 import { type Cell, downloadCsv } from "../../../ui/download";
 import { isoDate } from "../../../ui/format";
 import { type Analysis, isCounted } from "../analysis";
-import { totalOf } from "../risk/assets";
-import { changeAt, MAIN_LEVEL, type Risk, riskAt, yearAmong } from "../risk/losses";
-import { whyLeftOut } from "./words";
+import { totalOf } from "../../../risk/assets";
+import { changeAt, MAIN_LEVEL, type Risk, riskAt, yearAmong } from "../../../risk/losses";
+import { whyLeftOut } from "./labels";
 
 /** Of the expected shortfall, for each row. NaN where there is none to share, as in a perfect hedge. */
 export function riskShares({ rows }: Analysis, { tails: [{ shortfall }], parts }: Risk): number[] {
@@ -13,8 +13,8 @@ export function riskShares({ rows }: Analysis, { tails: [{ shortfall }], parts }
 }
 
 function recordsOf(analysis: Analysis, risk: Risk): Record<string, Cell>[] {
-  const { rows, stakes, currency, day } = analysis;
-  const [total, shares] = [totalOf(stakes), riskShares(analysis, risk)];
+  const { rows, positions, currency, day } = analysis;
+  const [total, shares] = [totalOf(positions), riskShares(analysis, risk)];
   const common = { origin: isoDate(day), horizon: risk.horizon, currency };
   const ofTotal = [
     ...risk.tails.flatMap(({ level, valueAtRisk, shortfall }) => [
@@ -37,7 +37,7 @@ function recordsOf(analysis: Analysis, risk: Risk): Record<string, Cell>[] {
       symbol: row.holding.symbol,
       ...common,
       quantity: row.holding.quantity,
-      value: isCounted(row) ? stakes[i].value : NaN,
+      value: isCounted(row) ? positions[i].value : NaN,
       risk_share: shares[i],
       [`es${MAIN_LEVEL}`]: risk.parts[i] || NaN,
       note: whyLeftOut(row),
@@ -50,12 +50,12 @@ function recordsOf(analysis: Analysis, risk: Risk): Record<string, Cell>[] {
  * and then one for each holding.
  */
 export function saveRisk(analysis: Analysis, shown: number): void {
-  const { scenarios, stakes, day } = analysis;
+  const { scenarios, positions, day } = analysis;
   if (!scenarios) return;
   const saved = [...new Set([...horizons, ...farHorizons, yearAmong(scenarios.assets), shown])].sort(
     (a, b) => a - b,
   );
-  const records = saved.flatMap((horizon) => recordsOf(analysis, riskAt(scenarios, stakes, horizon)));
+  const records = saved.flatMap((horizon) => recordsOf(analysis, riskAt(scenarios, positions, horizon)));
   const columns = Object.keys(records[0]);
   downloadCsv(`portfolio-${isoDate(day)}.csv`, [
     columns,

@@ -4,10 +4,10 @@ import { catalogue, listings } from "../../../store/catalogue";
 import { useAsync } from "../../../ui/useAsync";
 import { fetchedListing } from "../../live/fetched";
 import { analyse } from "../analysis";
-import type { Holding } from "../holdings";
+import type { Holding } from "../../../risk/holdings";
 import { bookOf } from "../lines";
 import type { Sources } from "../matching";
-import { rates } from "../store";
+import { rates } from "../../../store/holdings";
 
 export const sourcesNow = (): Sources => ({
   listings: listings.value,

@@ -4,8 +4,8 @@ import { signal } from "@preact/signals";
 import { sessionsAfter, yearOf } from "../../../forecasts/horizons";
 import { route } from "../../../ui/route";
 import { chosenDay } from "../../forecast/chosenDay";
-import type { Asset } from "../risk/assets";
-import { calendarAmong } from "../risk/losses";
+import type { Asset } from "../../../risk/assets";
+import { calendarAmong } from "../../../risk/losses";
 import { countBelow } from "../../../support/sorted";
 
 const USUAL_LOSS = 0.1;
@@ -16,7 +16,7 @@ export const typedLoss = signal<{ amount: number; currency: string } | undefined
 export const marketFallShare = signal(USUAL_MARKET_FALL);
 
 /** The typed loss, or else a round amount near a tenth of the holdings. */
-export function lossAsked(gross: number, currency: string): number {
+export function chosenLoss(gross: number, currency: string): number {
   const typed = typedLoss.value;
   return typed?.currency === currency && typed.amount > 0
     ? typed.amount
@@ -24,7 +24,7 @@ export function lossAsked(gross: number, currency: string): number {
 }
 
 /** The trading days of the coming year, and the one that the address asks for: by default, the last. */
-export function calendarAsked(assets: Asset[], day: number) {
+export function chosenCalendar(assets: Asset[], day: number) {
   const own = calendarAmong(assets);
   const prices = own
     ? { security: own.security, days: own.days.subarray(0, countBelow(own.days, day + 1)) }
@@ -35,4 +35,4 @@ export function calendarAsked(assets: Asset[], day: number) {
   return { prices, days, ...chosenDay({ days, prices, origin }, asked) };
 }
 
-export type Calendar = ReturnType<typeof calendarAsked>;
+export type Calendar = ReturnType<typeof chosenCalendar>;

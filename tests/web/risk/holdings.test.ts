@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { closeOfTodaysShare } from "../../../../web/src/features/portfolio/history";
-import { cash, identified, withEarlierChoices } from "../../../../web/src/features/portfolio/holdings";
+import { closeOfTodaysShare } from "../../../web/src/risk/series";
+import { cash, identified, withEarlierChoices } from "../../../web/src/risk/holdings";
 
 const isin = { symbol: "US1912161007", name: "COCA-COLA CO", quantity: 5 };
 const inCanada = { symbol: "T", quantity: 1, quote: { price: 24, unit: "CAD" } };

@@ -1,10 +1,10 @@
 /** The days that holdings share, and their prices on any day. */
 import contract from "@spec/contract.json";
-import type { Dated, Prices } from "../../prices/prices";
-import { splitOn } from "../../prices/quotedSplits";
-import { countBelow } from "../../support/sorted";
+import type { Dated, Prices } from "../prices/prices";
+import { splitOn } from "../prices/quotedSplits";
+import { countBelow } from "../support/sorted";
 
-export type History = Dated & Pick<Prices, "adjClose">;
+export type PriceSeries = Dated & Pick<Prices, "adjClose">;
 
 /** As many as a forecast needs. */
 export const FEWEST_COMMON_DAYS = contract.minRows;
@@ -12,7 +12,7 @@ export const FEWEST_COMMON_DAYS = contract.minRows;
 export const OLDEST_PRICE_DAYS = 10;
 
 /** The last adjusted close by a day. NaN if there is none, or it is more than `oldest` days old. */
-export function closeOn({ days, adjClose }: History, day: number, oldest = OLDEST_PRICE_DAYS): number {
+export function closeOn({ days, adjClose }: PriceSeries, day: number, oldest = OLDEST_PRICE_DAYS): number {
   const row = countBelow(days, day + 1) - 1;
   return day - days[row] <= oldest ? adjClose[row] : NaN;
 }
@@ -32,11 +32,11 @@ function shared(days: Int32Array, others: Int32Array): Int32Array {
   });
 }
 
-export const commonDays = (histories: History[]): Int32Array =>
+export const commonDays = (histories: PriceSeries[]): Int32Array =>
   histories.map(({ days }) => days).reduce(shared);
 
 /** As many of the histories as share enough days: those that reach the busiest end, the longest first. */
-export function overlapping<T extends History>(histories: T[]): T[] {
+export function overlapping<T extends PriceSeries>(histories: T[]): T[] {
   const ends = [...new Set(histories.map(({ days }) => days[days.length - 1]))].sort((a, b) => b - a);
   const reaching = (end: number) =>
     histories.filter(({ days }) => days[days.length - 1] >= end && days[FEWEST_COMMON_DAYS - 1] <= end);

@@ -1,11 +1,10 @@
 /** The holdings and exchange rates that are kept on this device. */
 import { computed, signal } from "@preact/signals";
-import { collection } from "../../store/collection";
-import { type Change, readTable, write } from "../../store/database";
-import { isReplacement, UNDO_TABLE, writeUndoably } from "../../store/undo";
-import { downloadCsv } from "../../ui/download";
-import { DOLLAR_COINS, pairOf } from "./currencies";
-import { type Holding, keyOfHolding, merged } from "./holdings";
+import { collection } from "./collection";
+import { type Change, readTable, write } from "./database";
+import { isReplacement, UNDO_TABLE, writeUndoably } from "./undo";
+import { DOLLAR_COINS, pairOf } from "../risk/currencies";
+import { type Holding, keyOfHolding, merged } from "../risk/holdings";
 
 const stored = collection<Holding>(
   "holdings",
@@ -71,15 +70,4 @@ export const setTotalCurrency = (currency: string): Promise<void> => choices.cha
 
 export function setRate(from: string, to: string, rate?: number): void {
   void storedRates.change(rate ? [[pairOf(from, to), rate]] : [], [pairOf(from, to), pairOf(to, from)]);
-}
-
-/** A file that "Import holdings" reads back. */
-export function exportHoldings(): void {
-  const rows = (holdings.peek() ?? []).map(({ symbol, quantity, name = "", unit = "" }) => [
-    symbol,
-    quantity,
-    name,
-    unit,
-  ]);
-  downloadCsv("holdings.csv", [["symbol", "quantity", "name", "priced_in"], ...rows]);
 }

@@ -1,5 +1,5 @@
 /** Every asset's price on every calendar day of the past, with stand-ins where it had none. */
-import { type History, OLDEST_PRICE_DAYS } from "../history";
+import { type PriceSeries, OLDEST_PRICE_DAYS } from "./series";
 import type { Asset } from "./assets";
 import { sensitivityOf } from "./market";
 
@@ -20,7 +20,7 @@ export interface Past {
 }
 
 /** NaN on days that the history doesn't cover. */
-function dailyLogs({ days, adjClose }: History, first: number, length: number): Float64Array {
+function dailyLogs({ days, adjClose }: PriceSeries, first: number, length: number): Float64Array {
   const logs = new Float64Array(length).fill(NaN);
   for (let row = 0; row < days.length; row++) {
     const day = days[row];
@@ -63,7 +63,7 @@ function areKnown(logs: Float64Array): Uint8Array {
   return marks;
 }
 
-export function pastOf(assets: Asset[], market: History): Past {
+export function pastOf(assets: Asset[], market: PriceSeries): Past {
   const marketDays: Past["marketDays"] = [market.days[0], market.days[market.days.length - 1]];
   const priced = assets.filter(({ days, isCurrency }) => days.length && !isCurrency);
   const last = Math.max(marketDays[1], ...priced.map(({ days }) => days[days.length - 1]));

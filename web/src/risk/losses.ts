@@ -1,11 +1,11 @@
 /** From each asset's forecast to the total's, on one day ahead. */
 import contract from "@spec/contract.json";
-import { returnAtScore } from "../../../forecasts/distribution";
-import { quantilesAt, reachOf } from "../../../forecasts/forecast";
-import { yearOf } from "../../../forecasts/horizons";
-import type { Asset, Stake } from "./assets";
+import { returnAtScore } from "../forecasts/distribution";
+import { quantilesAt, reachOf } from "../forecasts/forecast";
+import { yearOf } from "../forecasts/horizons";
+import type { Asset, Position } from "./assets";
 import type { Draws } from "./copula";
-import { countBelow } from "../../../support/sorted";
+import { countBelow } from "../support/sorted";
 
 /** The confidence, in percent, of the shortfall that is shared out among the holdings. */
 export const MAIN_LEVEL = 95;
@@ -14,7 +14,7 @@ const LEVELS = [MAIN_LEVEL, 99];
 const STEPS_A_SCORE = 32;
 /** No rank among a hundred thousand draws lies further out. */
 const FARTHEST_SCORE = 4.5;
-/** As many as an outlook draws. Each takes 12 MB with the most holdings. */
+/** As many as a projection draws. Each takes 12 MB with the most holdings. */
 const HORIZONS_KEPT = 4;
 
 export interface Simulation {
@@ -28,7 +28,7 @@ export interface Risk {
   changes: Float64Array;
   /** Losses are positive. */
   tails: { level: number; valueAtRisk: number; shortfall: number }[];
-  /** Each stake's average loss in the draws behind the main shortfall. They add up to it. */
+  /** Each position's average loss in the draws behind the main shortfall. They add up to it. */
   parts: number[];
 }
 
@@ -73,7 +73,7 @@ function returnsOf(growth: Float64Array, scores: Float32Array): Float32Array {
 
 const keptReturns = new WeakMap<Draws, Map<number, Float32Array[]>>();
 
-/** Each asset's return in each draw. They are kept, since a what-if changes only the stakes. */
+/** Each asset's return in each draw. They are kept, since a what-if changes only the positions. */
 function returnsAt({ assets, draws }: Simulation, horizon: number): Float32Array[] {
   const kept = keptReturns.get(draws) ?? new Map<number, Float32Array[]>();
   const year = yearAmong(assets);
@@ -84,14 +84,14 @@ function returnsAt({ assets, draws }: Simulation, horizon: number): Float32Array
   return returns;
 }
 
-export function riskAt(simulation: Simulation, stakes: Stake[], horizon: number): Risk {
+export function riskAt(simulation: Simulation, positions: Position[], horizon: number): Risk {
   const returns = returnsAt(simulation, horizon);
   const count = returns[0].length;
   const still = new Float32Array(count);
 
-  /** Add the stake's change in each of the `chosen` draws to `sums`. */
-  function add({ value, security, currency }: Stake, chosen: Int32Array, sums: Float64Array): void {
-    const [own, rate] = [security, currency].map((place) => returns[place ?? -1] ?? still);
+  /** Add the position's change in each of the `chosen` draws to `sums`. */
+  function add({ value, priceAsset, rateAsset }: Position, chosen: Int32Array, sums: Float64Array): void {
+    const [own, rate] = [priceAsset, rateAsset].map((place) => returns[place ?? -1] ?? still);
     for (let at = 0; at < chosen.length; at++) {
       const draw = chosen[at];
       sums[at] += value * (own[draw] + rate[draw] * (1 + own[draw]));
@@ -100,7 +100,7 @@ export function riskAt(simulation: Simulation, stakes: Stake[], horizon: number)
 
   const every = new Int32Array(count).map((_, draw) => draw);
   const totals = new Float64Array(count);
-  for (const stake of stakes) add(stake, every, totals);
+  for (const position of positions) add(position, every, totals);
   const changes = totals.toSorted();
   const tailSize = (level: number) => (count * (100 - level)) / 100;
   const meanLoss = (losses: Float64Array) => -losses.reduce((sum, change) => sum + change) / losses.length;
@@ -114,9 +114,9 @@ export function riskAt(simulation: Simulation, stakes: Stake[], horizon: number)
       valueAtRisk: -changeAt({ changes }, 1 - level / 100),
       shortfall: meanLoss(changes.subarray(0, tailSize(level))),
     })),
-    parts: stakes.map((stake) => {
+    parts: positions.map((position) => {
       const own = new Float64Array(worst.length);
-      add(stake, worst, own);
+      add(position, worst, own);
       return meanLoss(own);
     }),
   };

@@ -1,9 +1,9 @@
 /** How assets have moved together: each one's tie to their shared move, and what is left between pairs. */
-import { normalScore } from "../../../forecasts/distribution";
-import { choleskyRoot, dot, sum } from "../../../support/matrices";
-import { closeOn, type History } from "../history";
+import { normalScore } from "../forecasts/distribution";
+import { choleskyRoot, dot, sum } from "../support/matrices";
+import { closeOn, type PriceSeries } from "./series";
 import type { Asset } from "./assets";
-import { countBelow } from "../../../support/sorted";
+import { countBelow } from "../support/sorted";
 
 export const WINDOW = 500;
 /** Exchanges close at different hours, so one day's news lands on different dates. A week holds it all. */
@@ -28,7 +28,7 @@ export interface Correlations {
 }
 
 /** The last days up to `origin` on which all traded that had begun to, so that a young one costs the rest no history. */
-function sharedDays(histories: History[], origin: number): Int32Array {
+function sharedDays(histories: PriceSeries[], origin: number): Int32Array {
   const oldest = histories.reduce((best, next) => (next.days[0] < best.days[0] ? next : best));
   return oldest.days
     .subarray(0, countBelow(oldest.days, origin + 1))
@@ -42,7 +42,7 @@ export function movesOf(assets: Asset[], origin: number): Moves {
   const securities = priced.filter(({ isCurrency }) => !isCurrency);
   const days = priced.length ? sharedDays(securities.length ? securities : priced, origin) : new Int32Array();
   // Where no exchange is known, trading on just the same days stands for it.
-  const exchangeOf = ({ security, days: own }: History) =>
+  const exchangeOf = ({ security, days: own }: PriceSeries) =>
     security.exchange || own.slice(countBelow(own, days[0]), countBelow(own, origin + 1)).join();
   const span = new Set(priced.map(exchangeOf)).size > 1 ? SPAN_ACROSS_EXCHANGES : 1;
   const returns = assets.map((asset) => {
@@ -53,7 +53,7 @@ export function movesOf(assets: Asset[], origin: number): Moves {
 }
 
 /** The normal score in the middle of one of `count` equally likely steps. */
-export const scoreOfRank = (rank: number, count: number): number => normalScore((rank + 0.5) / count);
+export const zScoreOfRank = (rank: number, count: number): number => normalScore((rank + 0.5) / count);
 
 /**
  * Returns as scores. They go by rank, so that one bad row or one takeover doesn't set a correlation. Ties
@@ -66,7 +66,7 @@ function scoresOf(returns: number[]): number[] {
     const first = countBelow(sorted, value);
     let last = first;
     while (sorted[last + 1] === value) last++;
-    return scoreOfRank((first + last) / 2, sorted.length);
+    return zScoreOfRank((first + last) / 2, sorted.length);
   });
 }
 
@@ -93,7 +93,7 @@ export function correlationsOf(assets: Asset[], { returns, span }: Moves, halfLi
     loadings.push(loading);
     return unitLength(mine.map((value, row) => value - loading * all[row]));
   });
-  // With as many assets as days, half of what the pairs show is luck.
+  // With as many assets as days, half of what the pairs show is chance.
   const days = ((span > 1 ? WORTH_OF_OVERLAPPING : 1) * sum(weights) ** 2) / dot(weights, weights) || 0;
   const trust = days / (days + assets.length);
   return {

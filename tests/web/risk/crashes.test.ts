@@ -1,20 +1,15 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { currencyAsset } from "../../../../../web/src/features/portfolio/exchange";
-import { closeOn } from "../../../../../web/src/features/portfolio/history";
-import {
-  CRASHES,
-  marketFall,
-  replay,
-  worstStretch,
-} from "../../../../../web/src/features/portfolio/risk/crashes";
-import { carriedOn } from "../../../../../web/src/features/portfolio/risk/market";
-import { pastOf } from "../../../../../web/src/features/portfolio/risk/past";
-import { dayNumber } from "../../../../../web/src/prices/calendars";
-import { unpackPrices } from "../../../../../web/src/store/pack";
-import { asset, noise, stakesOf, together, weekdays } from "../madeUp";
-import { countBelow } from "../../../../../web/src/support/sorted";
+import { currencyAsset } from "../../../web/src/risk/exchangeRates";
+import { closeOn } from "../../../web/src/risk/series";
+import { CRASHES, marketFall, replay, worstStretch } from "../../../web/src/risk/crashes";
+import { carriedOn } from "../../../web/src/risk/market";
+import { pastOf } from "../../../web/src/risk/past";
+import { dayNumber } from "../../../web/src/prices/calendars";
+import { unpackPrices } from "../../../web/src/store/pack";
+import { asset, noise, positionsOf, together, weekdays } from "./madeUp";
+import { countBelow } from "../../../web/src/support/sorted";
 
 const shipped = (path: string) =>
   asset([], unpackPrices(Uint8Array.from(readFileSync(`web/public/${path}.bin`)).buffer)[0]);
@@ -32,10 +27,10 @@ function geared(times: number, isKept: (day: number) => boolean) {
 
 test("the shipped market has each crash, and the samples need no stand-in", () => {
   const past = pastOf([market, shipped("samples/JPM")], market);
-  const replays = CRASHES.map((crash) => replay(past, stakesOf(100, 100), crash));
+  const replays = CRASHES.map((crash) => replay(past, positionsOf(100, 100), crash));
   expect(replays.map(({ parts }) => parts[0].change.toFixed(1))).toEqual(["-56.8", "-33.9", "-25.4"]);
   expect(replays.flatMap(({ parts }) => parts.filter(({ standIn }) => standIn))).toEqual([]);
-  expect(worstStretch(past, stakesOf(100))).toEqual({ start: crisis.start, end: crisis.end });
+  expect(worstStretch(past, positionsOf(100))).toEqual({ start: crisis.start, end: crisis.end });
 });
 
 test.each([
@@ -49,14 +44,14 @@ test.each([
 ])("a holding whose history %s follows the market in 2008, and says so", (_, isKept, part) => {
   for (const times of [2, -1]) {
     const past = pastOf([geared(times, isKept)], market);
-    const [{ change, standIn }] = replay(past, stakesOf(100), crisis).parts;
+    const [{ change, standIn }] = replay(past, positionsOf(100), crisis).parts;
     expect(change).toBeCloseTo(
       100 * ((closeOn(market, crisis.end) / closeOn(market, crisis.start)) ** times - 1),
       5,
     );
     expect(standIn).toEqual({ times: expect.closeTo(times, 6), ...part });
-    expect(replay(past, stakesOf(100), covid).parts[0].standIn).toBeUndefined();
-    expect(marketFall(past, stakesOf(100), 0.2).change).toBeCloseTo(100 * (0.8 ** times - 1), 5);
+    expect(replay(past, positionsOf(100), covid).parts[0].standIn).toBeUndefined();
+    expect(marketFall(past, positionsOf(100), 0.2).change).toBeCloseTo(100 * (0.8 ** times - 1), 5);
   }
 });
 
@@ -65,7 +60,7 @@ test("a young holding is never flat, though it never met the market or never fol
     noise(1).map((shock) => 3 * shock),
     { days: weekdays(300, 0, MONDAY_IN_2023) },
   );
-  const { parts } = replay(pastOf([unmet, asset(noise(2))], market), stakesOf(100, 100), crisis);
+  const { parts } = replay(pastOf([unmet, asset(noise(2))], market), positionsOf(100, 100), crisis);
   expect(parts[0].change).toBeLessThan(-70);
   expect(parts[1].change).toBeLessThan(-5);
 });
@@ -84,8 +79,12 @@ test("a currency's moves count in a crash, and their lack is told", () => {
   const rates = [geared(-1, () => true), geared(1, (day) => day > covid.end)].map((one) =>
     currencyAsset(one, 0.01),
   );
-  const stakes = [{ value: 100, security: 0, currency: 1 }, { value: 100, currency: 2 }, { value: 100 }];
-  expect(replay(pastOf([market, ...rates], market), stakes, covid).parts).toMatchObject([
+  const positions = [
+    { value: 100, priceAsset: 0, rateAsset: 1 },
+    { value: 100, rateAsset: 2 },
+    { value: 100 },
+  ];
+  expect(replay(pastOf([market, ...rates], market), positions, covid).parts).toMatchObject([
     { change: expect.closeTo(0), lacksRates: false },
     { change: 0, lacksRates: true },
     { change: 0, lacksRates: false },
@@ -108,10 +107,10 @@ test("the worst stretch is as bad as any that trying every pair of days finds, t
               0,
             ),
           );
-      const [past, stakes] = [pastOf(assets, market), stakesOf(...values)];
-      const stretch = worstStretch(past, stakes) ?? covid;
+      const [past, positions] = [pastOf(assets, market), positionsOf(...values)];
+      const stretch = worstStretch(past, positions) ?? covid;
       expect(countBelow(assets[0].days, stretch.start + 1)).toBeGreaterThan(0);
-      expect(replay(past, stakes, stretch).change / least).toBeCloseTo(1, 1);
+      expect(replay(past, positions, stretch).change / least).toBeCloseTo(1, 1);
     },
   );
   fc.assert(property, { seed: 2, numRuns: 12 });

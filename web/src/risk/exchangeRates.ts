@@ -2,9 +2,9 @@
 import contract from "@spec/contract.json";
 import markets from "@spec/markets.json";
 import { rateOf, type Rates } from "./currencies";
-import { closeOn, FEWEST_COMMON_DAYS, type History, OLDEST_PRICE_DAYS } from "./history";
-import type { Asset } from "./risk/assets";
-import { dailySpread } from "./risk/market";
+import { closeOn, FEWEST_COMMON_DAYS, type PriceSeries, OLDEST_PRICE_DAYS } from "./series";
+import type { Asset } from "./assets";
+import { dailyVolatility } from "./market";
 
 const CODE = `(${markets.currencies})`;
 /** EURUSD=X, EUR/USD and EUR_USD; and Yahoo's JPY=X, which is the price of a dollar. */
@@ -12,7 +12,7 @@ const PAIR = new RegExp(`^(?:${CODE}[-/_]?${CODE}(?:=?X)?|${CODE}=X)$`);
 /** Offline, a series this old is still nearer the truth than leaving holdings out. */
 const OLDEST_RATE_DAYS = 92;
 /** How far a rate with no series is taken to move in a year: about what the large floating currencies do. */
-export const USUAL_YEARLY_SPREAD = 0.1;
+export const USUAL_YEARLY_VOLATILITY = 0.1;
 /** Currencies that their issuers hold to another, and how far they have moved against it in a year. */
 const PEGS: Record<string, string> = {
   HKD: "USD",
@@ -22,19 +22,19 @@ const PEGS: Record<string, string> = {
   USDC: "USD",
   DKK: "EUR",
 };
-const PEGGED_YEARLY_SPREAD = 0.01;
+const PEGGED_YEARLY_VOLATILITY = 0.01;
 
 /** Each history under its `pairOf`. */
-export type Series = ReadonlyMap<string, History>;
+export type RateSeries = ReadonlyMap<string, PriceSeries>;
 
-export interface Exchange {
+export interface ExchangeRate {
   /** What one of the currency is worth in the total's. */
   rate: number;
   /** The day of a rate that comes from series. Undefined for a typed one. */
   day?: number;
   asset: Asset;
   /** How far it moves in a year, where no series shows that. */
-  assumedSpread?: number;
+  assumedVolatility?: number;
 }
 
 /** The two currencies that a symbol prices, if it is an exchange rate: the first in the second. */
@@ -43,13 +43,13 @@ export function pairIn(symbol: string): [from: string, to: string] | undefined {
   return (to ?? perDollar) ? [from, to ?? perDollar] : undefined;
 }
 
-function ratesOn(series: Series, day: number, oldest?: number): Rates {
+function ratesOn(series: RateSeries, day: number, oldest?: number): Rates {
   const rates = [...series].map(([pair, history]) => [pair, closeOn(history, day, oldest)] as const);
   return new Map(rates.filter(([, rate]) => rate));
 }
 
 /** One currency in another, on every day that a chain of series links them. */
-export function crossed(series: Series, from: string, to: string): History {
+export function crossed(series: RateSeries, from: string, to: string): PriceSeries {
   const own = [...series].filter(([pair]) => pair.split("/").includes(from));
   const days = Int32Array.from(new Set(own.flatMap(([, history]) => [...history.days]))).sort();
   const rates = Float64Array.from(days, (day) => rateOf(from, to, ratesOn(series, day)) ?? NaN);
@@ -63,8 +63,8 @@ export function crossed(series: Series, from: string, to: string): History {
 /**
  * An exchange rate as an asset. A rate is taken to wander with no drift, as far as it has in the last year.
  */
-export function currencyAsset(history: History, spread: number): Asset {
-  const values = Float64Array.from(contract.normalScores, (score) => score * spread);
+export function currencyAsset(history: PriceSeries, volatility: number): Asset {
+  const values = Float64Array.from(contract.normalScores, (score) => score * volatility);
   return {
     ...history,
     isCurrency: true,
@@ -73,13 +73,13 @@ export function currencyAsset(history: History, spread: number): Asset {
 }
 
 /** A current series comes before a typed rate, and that before an old series. Undefined with none of them. */
-export function exchangeOf(
+export function exchangeRateOf(
   from: string,
   to: string,
   day: number,
-  series: Series,
+  series: RateSeries,
   typed: Rates,
-): Exchange | undefined {
+): ExchangeRate | undefined {
   const history = crossed(series, from, to);
   const known = history.days.filter((one) => one <= day);
   const age = day - (known.at(-1) ?? -Infinity);
@@ -88,8 +88,15 @@ export function exchangeOf(
   const rate = byHand ?? closeOn(history, day, OLDEST_RATE_DAYS);
   if (!rate) return undefined;
   const isPegged = (PEGS[from] ?? from) === (PEGS[to] ?? to);
-  const usual = isPegged ? PEGGED_YEARLY_SPREAD : USUAL_YEARLY_SPREAD;
-  const assumedSpread = known.length < FEWEST_COMMON_DAYS ? usual : undefined;
-  const spread = assumedSpread ? assumedSpread / Math.sqrt(contract.year) : dailySpread(history, day);
-  return { rate, day: byHand ? undefined : day - age, asset: currencyAsset(history, spread), assumedSpread };
+  const usual = isPegged ? PEGGED_YEARLY_VOLATILITY : USUAL_YEARLY_VOLATILITY;
+  const assumedVolatility = known.length < FEWEST_COMMON_DAYS ? usual : undefined;
+  const volatility = assumedVolatility
+    ? assumedVolatility / Math.sqrt(contract.year)
+    : dailyVolatility(history, day);
+  return {
+    rate,
+    day: byHand ? undefined : day - age,
+    asset: currencyAsset(history, volatility),
+    assumedVolatility,
+  };
 }

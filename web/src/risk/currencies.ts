@@ -1,5 +1,5 @@
 /** The currencies that holdings may be in, and the rates between them. */
-import { currencyOf, HUNDREDTHS, unitOf } from "../../prices/units";
+import { currencyOf, HUNDREDTHS, unitOf } from "../prices/units";
 
 export const CURRENCIES =
   "USD EUR GBP AUD BRL CAD CHF CNY CZK DKK HKD HUF IDR ILS INR JPY KRW MXN NOK NZD PLN SEK SGD THB TRY TWD ZAR".split(

@@ -1,16 +1,16 @@
 import { randomLcg, randomNormal } from "d3-random";
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
-import { currencyAsset } from "../../../../../web/src/features/portfolio/exchange";
-import { commonDays, overlapping } from "../../../../../web/src/features/portfolio/history";
-import type { Asset } from "../../../../../web/src/features/portfolio/risk/assets";
-import { drawsOf, SETTINGS } from "../../../../../web/src/features/portfolio/risk/copula";
-import { correlationsOf, movesOf } from "../../../../../web/src/features/portfolio/risk/correlations";
-import { chanceAtEnd, changeAt, riskAt } from "../../../../../web/src/features/portfolio/risk/losses";
-import { chanceOnTheWay, outlookOf } from "../../../../../web/src/features/portfolio/risk/outlook";
-import { normalScore } from "../../../../../web/src/forecasts/distribution";
-import { dot, scaleOf, sum } from "../../../../../web/src/support/matrices";
-import { asset, MONDAY, noise, stakesOf, together, weekdays } from "../madeUp";
+import { currencyAsset } from "../../../web/src/risk/exchangeRates";
+import { commonDays, overlapping } from "../../../web/src/risk/series";
+import type { Asset } from "../../../web/src/risk/assets";
+import { drawsOf, SETTINGS } from "../../../web/src/risk/copula";
+import { correlationsOf, movesOf } from "../../../web/src/risk/correlations";
+import { chanceAtEnd, changeAt, riskAt } from "../../../web/src/risk/losses";
+import { chanceOnTheWay, projectionOf } from "../../../web/src/risk/projection";
+import { normalScore } from "../../../web/src/forecasts/distribution";
+import { dot, scaleOf, sum } from "../../../web/src/support/matrices";
+import { asset, MONDAY, noise, positionsOf, together, weekdays } from "./madeUp";
 
 vi.setConfig({ testTimeout: 60_000 });
 
@@ -22,10 +22,10 @@ const simulated = (assets: Asset[], settings = SETTINGS) => ({
   draws: drawsOf(assets, assets[0].days.at(-1) ?? NaN, settings),
 });
 const oneDay = (assets: Asset[], values = assets.map(() => 1000), settings = SETTINGS) =>
-  riskAt(simulated(assets, settings), stakesOf(...values), 1);
+  riskAt(simulated(assets, settings), positionsOf(...values), 1);
 const valueAtRisk = (...given: Parameters<typeof oneDay>) => oneDay(...given).tails[0].valueAtRisk;
-const walked = (chance: number, days: number, spread = 0.01) =>
-  Math.expm1(spread * Math.sqrt(days) * normalScore(chance));
+const walked = (chance: number, days: number, volatility = 0.01) =>
+  Math.expm1(volatility * Math.sqrt(days) * normalScore(chance));
 
 const amounts = fc.integer({ min: -1e6, max: 1e6 }).filter(Boolean);
 const portfolios = fc
@@ -40,7 +40,7 @@ describe("the total", () => {
     const property = fc.property(amounts, fc.integer({ min: 1, max: 80 }), (value, permille) => {
       const simulation = simulated([asset(noise(1), {}, permille / 1000)]);
       for (const horizon of [1, 5, 20, 252]) {
-        const risk = riskAt(simulation, stakesOf(value), horizon);
+        const risk = riskAt(simulation, positionsOf(value), horizon);
         for (const chance of [0.01, 0.1, 0.9]) {
           const expected = value * walked(value > 0 ? chance : 1 - chance, horizon, permille / 1000);
           expect(changeAt(risk, chance) / expected).toBeCloseTo(1, 3);
@@ -154,7 +154,7 @@ describe("the total", () => {
       days: Int32Array.from({ length: 300 }, (_, i) => MONDAY + i),
     });
     const lows = (assets: Asset[]) =>
-      [1, 5, 252].map((days) => changeAt(riskAt(simulated(assets), stakesOf(1000), days), 0.1));
+      [1, 5, 252].map((days) => changeAt(riskAt(simulated(assets), positionsOf(1000), days), 0.1));
     const lowAfter = (days: number) => expect.closeTo(1000 * walked(0.1, days), 1);
     expect(lows([coin])).toEqual([1, 5, 252].map(lowAfter));
     expect(lows([coin, asset(noise(2))])).toEqual([1, 7, 365].map(lowAfter));
@@ -165,27 +165,27 @@ describe("the total", () => {
     const loss = (shocks: number[]) => {
       const simulation = simulated([share, currencyAsset(asset(shocks), 0.01)]);
       return (
-        riskAt(simulation, [{ value: 1000, security: 0, currency: 1 }], 1).tails[0].valueAtRisk /
+        riskAt(simulation, [{ value: 1000, priceAsset: 0, rateAsset: 1 }], 1).tails[0].valueAtRisk /
         valueAtRisk([share])
       );
     };
     expect(loss(noise(1))).toBeCloseTo(2, 1);
     expect(loss(noise(1).map((shock) => -shock))).toBeCloseTo(0, 1);
-    const cash = riskAt(simulated([currencyAsset(share, 0.01)]), [{ value: 1000, currency: 0 }], 20);
+    const cash = riskAt(simulated([currencyAsset(share, 0.01)]), [{ value: 1000, rateAsset: 0 }], 20);
     expect(changeAt(cash, 0.05)).toBeCloseTo(1000 * walked(0.05, 20), 1);
   });
 });
 
 test.each([1000, -1000])("the odds of a loss on the way are those of a walk's closes (%i)", (value) => {
-  const outlook = outlookOf(simulated([asset(noise(1))]), stakesOf(value), 100);
+  const projection = projectionOf(simulated([asset(noise(1))]), positionsOf(value), 100);
   const step = randomNormal.source(randomLcg(3))(0, 0.01);
   const falls = Array.from({ length: 8000 }, () => {
     for (let day = 0, level = 0; day < 100; day++) if (value * Math.expm1((level += step())) < -100) return 1;
     return 0;
   });
-  expect(Math.abs(chanceOnTheWay(outlook, 100) - sum(falls) / falls.length)).toBeLessThan(0.02);
-  expect(chanceAtEnd(outlook.risk, 100)).toBeLessThan(0.6 * chanceOnTheWay(outlook, 100));
-  expect(chanceOnTheWay(outlookOf(simulated([asset(noise(1))]), stakesOf(0), 100), 100)).toBe(0);
+  expect(Math.abs(chanceOnTheWay(projection, 100) - sum(falls) / falls.length)).toBeLessThan(0.02);
+  expect(chanceAtEnd(projection.risk, 100)).toBeLessThan(0.6 * chanceOnTheWay(projection, 100));
+  expect(chanceOnTheWay(projectionOf(simulated([asset(noise(1))]), positionsOf(0), 100), 100)).toBe(0);
 });
 
 test("unrelated holdings still have their worst days together, far more often than by chance", () => {

@@ -1,7 +1,7 @@
 /** What today's holdings would lose if a stretch of the past came again, or if the market fell. */
-import { dayNumber } from "../../../prices/calendars";
-import { sum } from "../../../support/matrices";
-import { grossOf, type Stake } from "./assets";
+import { dayNumber } from "../prices/calendars";
+import { sum } from "../support/matrices";
+import { grossOf, type Position } from "./assets";
 import type { Past } from "./past";
 
 export interface Stretch {
@@ -33,35 +33,35 @@ export interface Part {
 
 export interface Replay {
   change: number;
-  /** For each stake. */
+  /** For each position. */
   parts: Part[];
 }
 
 const replayOf = (parts: Part[]): Replay => ({ change: sum(parts.map(({ change }) => change)), parts });
 
-export function replay(past: Past, stakes: Stake[], { start, end }: Stretch): Replay {
+export function replay(past: Past, positions: Position[], { start, end }: Stretch): Replay {
   const { first, levels, isOwn, marketDays, sensitivities } = past;
   const [from, to] = [start - first, end - first];
   const growth = (asset?: number) => (asset === undefined ? 1 : levels[asset][to] / levels[asset][from]);
   const lacks = (asset?: number) => asset !== undefined && !(isOwn[asset][from] && isOwn[asset][to]);
 
-  function standIn(security: number): Part["standIn"] {
-    const own = isOwn[security].subarray(from, to + 1);
+  function standIn(priceAsset: number): Part["standIn"] {
+    const own = isOwn[priceAsset].subarray(from, to + 1);
     const lacking = own[0] ? end : start;
     const isMarket = lacking >= marketDays[0] && lacking <= marketDays[1];
     const [begins, ends] = [own.indexOf(1), own.lastIndexOf(1)];
     return {
-      times: isMarket ? sensitivities[security] : undefined,
+      times: isMarket ? sensitivities[priceAsset] : undefined,
       until: begins > 0 ? start + begins : undefined,
       after: begins === 0 ? start + ends : undefined,
     };
   }
 
   return replayOf(
-    stakes.map(({ value, security, currency }) => ({
-      change: value * (growth(security) * growth(currency) - 1),
-      standIn: lacks(security) ? standIn(security as number) : undefined,
-      lacksRates: lacks(currency),
+    positions.map(({ value, priceAsset, rateAsset }) => ({
+      change: value * (growth(priceAsset) * growth(rateAsset) - 1),
+      standIn: lacks(priceAsset) ? standIn(priceAsset as number) : undefined,
+      lacksRates: lacks(rateAsset),
     })),
   );
 }
@@ -70,34 +70,36 @@ export function replay(past: Past, stakes: Stake[], { start, end }: Stretch): Re
  * What a fall of the market would cost. `share` is the market's fall, under 1. Exchange rates stay as they
  * are.
  */
-export function marketFall({ sensitivities }: Past, stakes: Stake[], share: number): Replay {
+export function marketFall({ sensitivities }: Past, positions: Position[], share: number): Replay {
   return replayOf(
-    stakes.map(({ value, security }) => {
-      if (security === undefined) return { change: 0 };
-      const times = sensitivities[security];
+    positions.map(({ value, priceAsset }) => {
+      if (priceAsset === undefined) return { change: 0 };
+      const times = sensitivities[priceAsset];
       return { change: value * ((1 - share) ** times - 1), standIn: { times } };
     }),
   );
 }
 
-/** A stake's value today, and its levels in the total's currency. */
+/** A position's value today, and its levels in the total's currency. */
 type ValuePath = { value: number; levels: Float64Array };
 
-function valuePathsOf({ levels }: Past, stakes: Stake[]): ValuePath[] {
-  return stakes.flatMap(({ value, security, currency }) => {
-    const [own, rate] = [security, currency].flatMap((place) => (place === undefined ? [] : [levels[place]]));
+function valuePathsOf({ levels }: Past, positions: Position[]): ValuePath[] {
+  return positions.flatMap(({ value, priceAsset, rateAsset }) => {
+    const [own, rate] = [priceAsset, rateAsset].flatMap((place) =>
+      place === undefined ? [] : [levels[place]],
+    );
     return own && value ? [{ value, levels: rate ? own.map((level, day) => level * rate[day]) : own }] : [];
   });
 }
 
 /** The rows in which holdings worth half of the whole, or more, had prices of their own. */
-function ownRows({ isOwn }: Past, stakes: Stake[]): Stretch | undefined {
-  const moving = stakes.filter(
-    ({ value, security, currency }) => value && (security ?? currency) !== undefined,
+function ownRows({ isOwn }: Past, positions: Position[]): Stretch | undefined {
+  const moving = positions.filter(
+    ({ value, priceAsset, rateAsset }) => value && (priceAsset ?? rateAsset) !== undefined,
   );
   const known = new Float64Array(isOwn[0].length);
-  for (const { value, security, currency } of moving) {
-    const own = isOwn[(security ?? currency) as number];
+  for (const { value, priceAsset, rateAsset } of moving) {
+    const own = isOwn[(priceAsset ?? rateAsset) as number];
     for (let day = 0; day < known.length; day++) known[day] += own[day] * Math.abs(value);
   }
   const half = grossOf(moving) / 2;
@@ -149,10 +151,10 @@ function deepened(paths: ValuePath[], { start }: Stretch, within: Stretch): Stre
 }
 
 /** The stretch of their own history that would cost today's holdings the most. Undefined if they never fell. */
-export function worstStretch(past: Past, stakes: Stake[]): Stretch | undefined {
-  const within = ownRows(past, stakes);
+export function worstStretch(past: Past, positions: Position[]): Stretch | undefined {
+  const within = ownRows(past, positions);
   if (!within || within.end === within.start) return undefined;
-  const paths = valuePathsOf(past, stakes);
+  const paths = valuePathsOf(past, positions);
   const crashes = CRASHES.map(({ start, end }) => ({ start: start - past.first, end: end - past.first }));
   const seeds = [...likelyStretches(paths, within), ...crashes].filter(
     ({ start }) => start >= within.start && start < within.end,

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { rateOf } from "../../../../web/src/features/portfolio/currencies";
-import { exchangeOf, pairIn } from "../../../../web/src/features/portfolio/exchange";
-import { returnAtScore } from "../../../../web/src/forecasts/distribution";
+import { rateOf } from "../../../web/src/risk/currencies";
+import { exchangeRateOf, pairIn } from "../../../web/src/risk/exchangeRates";
+import { returnAtScore } from "../../../web/src/forecasts/distribution";
 import { asset, noise } from "./madeUp";
 
 const [pound, yen] = [asset(noise(1)), asset(noise(2))];
@@ -11,8 +11,8 @@ const series = new Map([
 ]);
 const last = pound.days[299];
 const typed = new Map([["GBP/USD", 1.25]]);
-const yearly = (...given: Parameters<typeof exchangeOf>) =>
-  returnAtScore(exchangeOf(...given)?.asset.forecast.values ?? [], 1) * Math.sqrt(252);
+const yearly = (...given: Parameters<typeof exchangeRateOf>) =>
+  returnAtScore(exchangeRateOf(...given)?.asset.forecast.values ?? [], 1) * Math.sqrt(252);
 
 test("a rate is known by any of its usual names, and no share is one", () => {
   expect(["EURUSD=X", "eur/usd", "EURUSD", "EUR_USD"].map(pairIn)).toEqual(Array(4).fill(["EUR", "USD"]));
@@ -27,12 +27,12 @@ test("a rate is known by any of its usual names, and no share is one", () => {
 test("typed rates serve either way round, two fix a third, and none is assumed", () => {
   const rates = new Map([...typed, ["USD/HKD", 8]]);
   expect(["USD", "HKD", "EUR"].map((from) => rateOf(from, "GBP", rates))).toEqual([0.8, 0.1, undefined]);
-  expect(exchangeOf("EUR", "USD", last, series, typed)).toBeUndefined();
+  expect(exchangeRateOf("EUR", "USD", last, series, typed)).toBeUndefined();
 });
 
 test("series are crossed on the holdings' day, and see nothing after it", () => {
   const day = pound.days[200];
-  expect(exchangeOf("GBP", "JPY", day, series, typed)).toMatchObject({
+  expect(exchangeRateOf("GBP", "JPY", day, series, typed)).toMatchObject({
     day,
     rate: expect.closeTo(pound.adjClose[200] * yen.adjClose[200]),
   });
@@ -42,16 +42,16 @@ test("series are crossed on the holdings' day, and see nothing after it", () => 
 });
 
 test("a typed rate takes over from an old series, which still gives the risk", () => {
-  expect(exchangeOf("GBP", "USD", last + 30, series, typed)).toMatchObject({
+  expect(exchangeRateOf("GBP", "USD", last + 30, series, typed)).toMatchObject({
     rate: 1.25,
     day: undefined,
-    assumedSpread: undefined,
+    assumedVolatility: undefined,
   });
-  expect(exchangeOf("GBP", "USD", last + 30, series, new Map())).toMatchObject({
+  expect(exchangeRateOf("GBP", "USD", last + 30, series, new Map())).toMatchObject({
     rate: pound.adjClose[299],
     day: last,
   });
-  expect(exchangeOf("GBP", "USD", last + 300, series, new Map())).toBeUndefined();
+  expect(exchangeRateOf("GBP", "USD", last + 300, series, new Map())).toBeUndefined();
 });
 
 test("a rate with no series still has a risk, which is small for a peg", () => {

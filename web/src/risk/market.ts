@@ -1,8 +1,8 @@
 /** The market that stands in for a holding on days when it had no prices, and how far each holding follows it. */
 import contract from "@spec/contract.json";
-import { dot, scaleOf } from "../../../support/matrices";
-import { closeOn, type History } from "../history";
-import { countBelow } from "../../../support/sorted";
+import { dot, scaleOf } from "../support/matrices";
+import { closeOn, type PriceSeries } from "./series";
+import { countBelow } from "../support/sorted";
 
 export const MARKET_NAME = "S&P 500";
 const WEEK = 7;
@@ -11,10 +11,10 @@ const FEWEST_WEEKS = 26;
 /** In a fall, this share of what the market doesn't explain of a holding's variance moves with it too. */
 const RISE_IN_A_FALL = 0.3;
 /** For a holding with too few weeks beside the market's: a usual share's correlation, and the market's usual year. */
-const USUAL = { correlation: 0.5, yearlySpread: 0.17 };
+const USUAL = { correlation: 0.5, yearlyVolatility: 0.17 };
 
 /** The market's history, carried on by a later one of the same market. */
-export function carriedOn(market: History, later: History): History {
+export function carriedOn(market: PriceSeries, later: PriceSeries): PriceSeries {
   const end = market.days[market.days.length - 1];
   const [from, scale] = [countBelow(later.days, end + 1), closeOn(market, end) / closeOn(later, end)];
   if (Number.isNaN(scale)) return market;
@@ -29,14 +29,14 @@ export function carriedOn(market: History, later: History): History {
 }
 
 /** The standard deviation of a day's log return, over the last year of rows up to `origin`. */
-export function dailySpread({ days, adjClose }: History, origin = Infinity): number {
+export function dailyVolatility({ days, adjClose }: PriceSeries, origin = Infinity): number {
   const closes = adjClose.subarray(0, countBelow(days, origin + 1)).subarray(-contract.year);
   const returns = closes.slice(1).map((close, row) => Math.log(close / closes[row]));
   return Math.sqrt(dot(returns, returns) / returns.length);
 }
 
 /** Both histories' returns in the last weeks that they share. Weeks, since exchanges close at different hours. */
-function weeksOf(histories: History[]): number[][] {
+function weeksOf(histories: PriceSeries[]): number[][] {
   const weeks: number[][] = [];
   const first = Math.max(...histories.map(({ days }) => days[0]));
   let day = Math.min(...histories.map(({ days }) => days[days.length - 1]));
@@ -48,7 +48,7 @@ function weeksOf(histories: History[]): number[][] {
 }
 
 /** How many times the market's log return a holding's is taken to be, in a fall. */
-export function sensitivityOf(holding: History, market: History): number {
+export function sensitivityOf(holding: PriceSeries, market: PriceSeries): number {
   const inAFall = (correlation: number) => correlation + RISE_IN_A_FALL * (1 - correlation ** 2);
   const [own, markets] = weeksOf([holding, market]).map((returns) => {
     const { mean } = scaleOf(returns);
@@ -56,7 +56,8 @@ export function sensitivityOf(holding: History, market: History): number {
   });
   if (own.length < FEWEST_WEEKS)
     return (
-      (inAFall(USUAL.correlation) * dailySpread(holding) * Math.sqrt(contract.year)) / USUAL.yearlySpread
+      (inAFall(USUAL.correlation) * dailyVolatility(holding) * Math.sqrt(contract.year)) /
+      USUAL.yearlyVolatility
     );
   const [ownSize, marketSize] = [own, markets].map((returns) => Math.sqrt(dot(returns, returns)));
   return ownSize && (inAFall(dot(own, markets) / (ownSize * marketSize)) * ownSize) / marketSize;

@@ -1,13 +1,13 @@
 /** Which outcomes of several assets come together, apart from how large each is. */
 import { randomGamma, randomLcg, randomNormal } from "d3-random";
 import type { Asset } from "./assets";
-import { type Correlations, correlationsOf, movesOf, scoreOfRank } from "./correlations";
+import { type Correlations, correlationsOf, movesOf, zScoreOfRank } from "./correlations";
 
 /** Chosen by benchmarks/portfolio/portfolio_coverage.py, on origins before 2020. */
 export const SETTINGS = {
   draws: 10_000,
   /** Student's degrees of freedom. The fewer, the more often assets have their wildest days together. */
-  freedom: 10,
+  degreesOfFreedom: 10,
   /** How fast a shared fall deepens past an ordinary one. The steepest that cost no pinball loss. */
   steepness: 1.5,
   /** In days, of the weights of past returns. */
@@ -25,21 +25,21 @@ export interface Draws {
   span: number;
 }
 
-/** In spreads. Up to here assets fall together just as their past shows. */
+/** In standard deviations. Up to here assets fall together just as their past shows. */
 const ORDINARY_FALL = 1;
 /** Draws are ranked by counting them into this many bins, which is far quicker than sorting. */
 const BINS = 2 ** 16;
 
 /** The random numbers, which depend on no prices. A later asset leaves those of the earlier ones as they are. */
-function luckOf({ draws, freedom, seed }: Settings) {
+function randomDrawsOf({ draws, degreesOfFreedom, seed }: Settings) {
   const source = randomLcg(seed);
   const normal = randomNormal.source(source)();
-  const variance = randomGamma.source(source)(freedom / 2, 2 / freedom);
+  const variance = randomGamma.source(source)(degreesOfFreedom / 2, 2 / degreesOfFreedom);
   const column = () => Float64Array.from({ length: draws }, normal);
   const shocks: Float64Array[] = [];
   return {
-    wildness: Float64Array.from({ length: draws }, () => 1 / Math.sqrt(variance())),
-    scoresByRank: Float32Array.from({ length: draws }, (_, rank) => scoreOfRank(rank, draws)),
+    mixingScales: Float64Array.from({ length: draws }, () => 1 / Math.sqrt(variance())),
+    scoresByRank: Float32Array.from({ length: draws }, (_, rank) => zScoreOfRank(rank, draws)),
     shocks(count: number) {
       while (shocks.length < count) shocks.push(column());
       return shocks.slice(0, count);
@@ -47,7 +47,7 @@ function luckOf({ draws, freedom, seed }: Settings) {
   };
 }
 
-const lucks = new WeakMap<Settings, ReturnType<typeof luckOf>>();
+const keptDraws = new WeakMap<Settings, ReturnType<typeof randomDrawsOf>>();
 
 /** Every rank is used once, so each asset keeps exactly its own forecast. */
 function scoresByRank(values: Float64Array, scores: Float32Array): Float32Array {
@@ -65,12 +65,12 @@ function scoresByRank(values: Float64Array, scores: Float32Array): Float32Array 
  * every fall would overstate the everyday losses, and still leave a crash too mild.
  */
 function draw({ loadings, root }: Correlations, settings: Settings): Float32Array[] {
-  const luck = lucks.get(settings) ?? luckOf(settings);
-  lucks.set(settings, luck);
-  const shocks = luck.shocks(root.length);
+  const random = keptDraws.get(settings) ?? randomDrawsOf(settings);
+  keptDraws.set(settings, random);
+  const shocks = random.shocks(root.length);
   // The shared move takes each rank once, so that luck leaves out none of its few deep falls.
   const shared = Float64Array.from(
-    luck.scoresByRank,
+    random.scoresByRank,
     (score) => score - settings.steepness * Math.max(-score - ORDINARY_FALL, 0) ** 2,
   );
   const values = new Float64Array(settings.draws);
@@ -79,8 +79,8 @@ function draw({ loadings, root }: Correlations, settings: Settings): Float32Arra
     values.fill(0);
     for (let j = 0; j <= i; j++) addTimes(values, shocks[j], root[i][j]);
     for (let at = 0; at < values.length; at++)
-      values[at] = (loading * shared[at] + alone * values[at]) * luck.wildness[at];
-    return scoresByRank(values, luck.scoresByRank);
+      values[at] = (loading * shared[at] + alone * values[at]) * random.mixingScales[at];
+    return scoresByRank(values, random.scoresByRank);
   });
 }
 

@@ -1,9 +1,9 @@
 /** The total's way to a day ahead: its fan, and the odds of a loss somewhere along it. */
 import contract from "@spec/contract.json";
-import { quantilesAt } from "../../../forecasts/forecast";
-import { pathsOf } from "../../../forecasts/paths";
-import { touchOdds } from "../../../forecasts/touches";
-import { grossOf, type Stake } from "./assets";
+import { quantilesAt } from "../forecasts/forecast";
+import { pathsOf } from "../forecasts/paths";
+import { touchOdds } from "../forecasts/touches";
+import { grossOf, type Position } from "./assets";
 import { chanceAtEnd, changeAt, type Risk, riskAt, type Simulation } from "./losses";
 
 /** The total is drawn on these days of the way, and the days between follow as any forecast's do. */
@@ -12,7 +12,7 @@ const [ONE, UNKNOWN] = [Float64Array.of(1), Float64Array.of(NaN)];
 /** A total has closes, but no highs and lows. */
 const CLOSES_ONLY = { open: UNKNOWN, high: UNKNOWN, low: UNKNOWN, close: ONE, adjClose: ONE };
 
-export interface Outlook {
+export interface Projection {
   /** On the last day. */
   risk: Risk;
   /** For each day ahead, the quantiles of the change in the total, as shares of `gross`. */
@@ -20,10 +20,10 @@ export interface Outlook {
   gross: number;
 }
 
-export function outlookOf(simulation: Simulation, stakes: Stake[], horizon: number): Outlook {
+export function projectionOf(simulation: Simulation, positions: Position[], horizon: number): Projection {
   const horizons = [...WAYPOINTS.filter((day) => day < horizon), horizon];
-  const risks = horizons.map((day) => riskAt(simulation, stakes, day));
-  const gross = grossOf(stakes) || 1;
+  const risks = horizons.map((day) => riskAt(simulation, positions, day));
+  const gross = grossOf(positions) || 1;
   const quantiles = risks.flatMap((risk) => contract.levels.map((level) => changeAt(risk, level) / gross));
   const said = { output: "quantiles" as const, origins: [0], horizons, values: Float64Array.from(quantiles) };
   const fan = Array.from({ length: horizon }, (_, day) => quantilesAt(said, day + 1));
@@ -34,7 +34,7 @@ export function outlookOf(simulation: Simulation, stakes: Stake[], horizon: numb
  * The chance that some day's close is down by `loss`. The odds of a touch go by ranks, so shares of the
  * gross serve as well as log returns, and a total below zero is no obstacle.
  */
-export function chanceOnTheWay({ risk, fan, gross }: Outlook, loss: number): number {
+export function chanceOnTheWay({ risk, fan, gross }: Projection, loss: number): number {
   if (risk.changes[0] === risk.changes.at(-1)) return 0;
   const touched = touchOdds(pathsOf(fan, CLOSES_ONLY), Math.exp(-loss / gross), risk.horizon);
   return Math.max(touched || 0, chanceAtEnd(risk, loss));

@@ -1,6 +1,6 @@
 import contract from "@spec/contract.json";
 import { randomLcg, randomNormal } from "d3-random";
-import type { Asset } from "../../../../web/src/features/portfolio/risk/assets";
+import type { Asset } from "../../../web/src/risk/assets";
 
 export const MONDAY = 18_001;
 
@@ -10,7 +10,7 @@ export const weekdays = (count: number, skipped = 0, first = MONDAY) =>
 export const noise = (seed: number, length = 300) =>
   Array.from({ length }, randomNormal.source(randomLcg(seed))());
 
-/** Series that share `correlation` of their variance. */
+/** RateSeries that share `correlation` of their variance. */
 export const together = (count: number, correlation: number, length = 300) =>
   Array.from({ length: count }, (_, i) => {
     const market = noise(1000, length);
@@ -20,11 +20,11 @@ export const together = (count: number, correlation: number, length = 300) =>
   });
 
 /** Prices that move 1% for each shock, with a random walk's forecast for 1 and 20 days. */
-export function asset(shocks: number[], more: Partial<Asset> = {}, spread = 0.01): Asset {
+export function asset(shocks: number[], more: Partial<Asset> = {}, volatility = 0.01): Asset {
   let level = 0;
   const horizons = [1, 20];
   const quantiles = horizons.flatMap((day) =>
-    contract.normalScores.map((score) => spread * Math.sqrt(day) * score),
+    contract.normalScores.map((score) => volatility * Math.sqrt(day) * score),
   );
   return {
     security: { exchange: "XNYS" },
@@ -35,4 +35,5 @@ export function asset(shocks: number[], more: Partial<Asset> = {}, spread = 0.01
   };
 }
 
-export const stakesOf = (...values: number[]) => values.map((value, security) => ({ value, security }));
+export const positionsOf = (...values: number[]) =>
+  values.map((value, priceAsset) => ({ value, priceAsset }));
