@@ -11,11 +11,13 @@ import pandas as pd
 
 from tickercast import library
 from tickercast.api.extras import opener_with
+from tickercast.forecasts.answers.amounts import Typed, parse_money, parse_share
 from tickercast.forecasts.contract import DEFAULT_HORIZON
-from tickercast.forecasts.forecast import Forecast, Predictor, table_of
+from tickercast.forecasts.forecast import Predictor, table_of
 from tickercast.forecasts.horizons import DaysAhead, beyond_reach
 from tickercast.forecasts.latest import from_last_bar, require_history
 from tickercast.forecasts.paths import LEAST_DAYS
+from tickercast.forecasts.quoted import NO_OVERRIDES, Overrides, QuotedForecast, quoted
 from tickercast.forecasts.text import describe, notes_by_symbol
 from tickercast.library import Extra, PricesLike
 from tickercast.prices.options import ReadOptions, parse_day
@@ -35,7 +37,7 @@ R = TypeVar("R")
 _Job = tuple[Prices, Predictor, int]
 
 
-class Forecasts(BySymbol[Forecast]):
+class Forecasts(BySymbol[QuotedForecast]):
     @property
     def notes(self) -> list[str]:
         return notes_by_symbol(self.values())
@@ -59,14 +61,25 @@ def forecast(
     extras: "Extra | Sequence[Extra]" = (),
     *,
     until: date | str | None = None,
+    spot: Typed | None = None,
+    dividend_yield: Typed | None = None,
     **reading: Any,
 ) -> Forecasts:
     """Forecast symbols, files or frames for each day to `horizon` (20) or to the date `until`, up to a year.
 
-    `reading` is `as_of`, `earnings` and the like.
+    The prices are quoted ones: expected dividends, or a yearly `dividend_yield`, come off them. They start
+    from the last close, or from `spot`, the price now. `reading` is `as_of`, `earnings` and the like.
     """
-    ahead = DaysAhead(horizon, parse_day("until", until))
-    return Forecasts(forecast_each(prices, str(model), ahead, extras, ReadOptions.of(reading), _day_by_day))
+    ahead, overrides = DaysAhead(horizon, parse_day("until", until)), parse_overrides(spot, dividend_yield)
+    options = ReadOptions.of(reading)
+    return Forecasts(forecast_each(prices, str(model), ahead, extras, options, _day_by_day, overrides))
+
+
+def parse_overrides(spot: Typed | None, dividend_yield: Typed | None) -> Overrides:
+    """Read the price now and the yearly dividend yield, as they were typed."""
+    if dividend_yield is not None:
+        dividend_yield = parse_share("dividend_yield", dividend_yield, within=(-1e-9, 1), plain_up_to=0.2)
+    return Overrides(None if spot is None else parse_money("spot", spot), dividend_yield)
 
 
 def forecast_each(
@@ -75,11 +88,16 @@ def forecast_each(
     ahead: DaysAhead,
     extras: "Extra | Sequence[Extra]",
     reading: ReadOptions,
-    finish: Callable[[Forecast, int], R],
+    finish: Callable[[QuotedForecast, int], R],
+    overrides: Overrides = NO_OVERRIDES,
 ) -> Iterator[tuple[str, R | TickercastError]]:
-    """What `finish` makes of each symbol's forecast and the days asked for, or why it has none."""
+    """What `finish` makes of each symbol's quoted forecast and the days asked for, or why it has none."""
     symbols, series = library.open_inputs(prices, extras, reading)
     require_symbols(symbols)
+    if overrides.spot is not None and len(symbols) > 1:
+        raise TickercastError(
+            f"`spot` is one symbol's price now. Received: {len(symbols)} symbols. Name one."
+        )
     import scipy.special  # noqa: F401, PLC0415 (slow to import, so it is done while a large file is read)
 
     opener = opener_with(series)
@@ -90,7 +108,7 @@ def forecast_each(
         return own, opener.open(model, own.symbol, range(1, max(days, LEAST_DAYS) + 1)), days
 
     jobs = Lazy({symbol: partial(job, symbol) for symbol in symbols})
-    return parallel.each(partial(_run, finish=finish), jobs, "Forecasting")
+    return parallel.each(partial(_run, finish=finish, overrides=overrides), jobs, "Forecasting")
 
 
 def require_symbols(symbols: Mapping[str, Prices]) -> None:
@@ -98,7 +116,7 @@ def require_symbols(symbols: Mapping[str, Prices]) -> None:
         raise TickercastError("No prices were given. Name at least one symbol, file or frame.")
 
 
-def _run(job: _Job, finish: Callable[[Forecast, int], R]) -> R:
+def _run(job: _Job, finish: Callable[[QuotedForecast, int], R], overrides: Overrides) -> R:
     prices, predictor, days = job
     made = from_last_bar(predictor, prices)
     # The default horizon is no request for more than a classifier's one day.
@@ -107,10 +125,10 @@ def _run(job: _Job, finish: Callable[[Forecast, int], R]) -> R:
             f"{beyond_reach(made.model, made.days)}, and {days} were asked for. "
             "Choose a nearer day, or a model that reaches a year, such as garch."
         )
-    return finish(made, days)
+    return finish(quoted(made, days, overrides), days)
 
 
-def _day_by_day(made: Forecast, days: int) -> Forecast:
+def _day_by_day(made: QuotedForecast, days: int) -> QuotedForecast:
     if days > made.days:
         made = replace(made, notes=(*made.notes, f"{beyond_reach(made.model, made.days)}."))
     recent = made.prices.tail(ROWS_KEPT)

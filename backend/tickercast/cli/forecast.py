@@ -9,7 +9,15 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 import click
 
 from tickercast.cli.advice import in_flags
-from tickercast.cli.options import Command, format_option, plot_option, save_plot, with_option
+from tickercast.cli.options import (
+    Command,
+    dividend_yield_option,
+    format_option,
+    plot_option,
+    save_plot,
+    spot_option,
+    with_option,
+)
 from tickercast.cli.reading import log_repairs_from, reading_options
 from tickercast.prices.options import ReadOptions
 
@@ -47,6 +55,8 @@ def forecast_options(command: Command) -> Command:
 
 @click.command()
 @plot_option
+@spot_option
+@dividend_yield_option
 @forecast_options
 def forecast_command(form: str, plot: Path | None, reading: ReadOptions, **options: Any) -> None:
     """Forecast symbols or price files."""

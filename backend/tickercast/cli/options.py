@@ -27,6 +27,12 @@ features_option = click.option(
     metavar="A,B",
     help="Columns of the price file for a family to see, such as rsi,sentiment.",
 )
+spot_option = click.option(
+    "--spot", metavar="P", help="The price now, to start from in place of the last close."
+)
+dividend_yield_option = click.option(
+    "--dividend-yield", metavar="PERCENT", help="The yearly dividend yield, in place of what the prices show."
+)
 with_option = click.option(
     "--with", "extras", multiple=True, metavar="PRICES", help="An extra series for the model. Repeatable."
 )

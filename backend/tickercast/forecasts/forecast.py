@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 import numpy as np
 import pandas as pd
@@ -68,6 +68,11 @@ class Forecast:
         return self.horizons[-1]
 
     @property
+    def starts(self) -> Floats:
+        """(origins,): the quoted prices that the returns are measured from."""
+        return self.prices.column("close")[self.origins]
+
+    @property
     def has_ranges(self) -> bool:
         return self.class_odds is None
 
@@ -112,7 +117,7 @@ class Forecast:
         """The forecasts from some of the origins, by their positions."""
         return self._with_each(lambda name: getattr(self, name)[rows])
 
-    def up_to(self, days: int) -> "Forecast":
+    def up_to(self, days: int) -> Self:
         """The same forecast with a row for every day to this one, and none beyond."""
         every_day = np.arange(1, days + 1)
         return replace(
@@ -127,6 +132,10 @@ class Forecast:
     def to_frame(self, horizons: Sequence[int] | None = None) -> pd.DataFrame:
         """A row per origin and day ahead, with quantiles as prices on the scale of the quoted close."""
         return pd.DataFrame(table_of([(self, horizons or self.horizons)]))
+
+    def last_columns(self, ahead: Ints) -> dict[str, NDArray[Any]]:
+        """The columns that follow the quantiles in `to_frame`, for these days ahead."""
+        return {}
 
     def plot(self) -> "Figure":
         """The recent history, with the fan of the last origin ahead of it."""
@@ -167,12 +176,17 @@ class Forecast:
 
 def table_of(wanted: Sequence[tuple[Forecast, Sequence[int]]]) -> dict[str, NDArray[Any]]:
     """The columns of `to_frame`, for forecasts that each have their days ahead. The sums take one pass."""
-    parts = [_rows_of(made, np.array([day for day in days if day <= made.days])) for made, days in wanted]
-    columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    reached = [(made, np.array([day for day in days if day <= made.days])) for made, days in wanted]
+    columns = _stacked([_rows_of(made, ahead) for made, ahead in reached])
     quantiles = columns.pop("quantiles")
     odds = columns.pop("odds") if "odds" in columns else distribution.odds(quantiles)
-    prices = columns["origin_close"] * np.exp(quantiles.T, order="C")
-    return columns | dict(zip([*ODDS_COLUMNS, *QUANTILE_COLUMNS], [*odds.T, *prices], strict=True))
+    prices = columns.pop("start") * np.exp(quantiles.T, order="C")
+    columns |= dict(zip([*ODDS_COLUMNS, *QUANTILE_COLUMNS], [*odds.T, *prices], strict=True))
+    return columns | _stacked([made.last_columns(ahead) for made, ahead in reached])
+
+
+def _stacked(parts: Sequence[dict[str, NDArray[Any]]]) -> dict[str, NDArray[Any]]:
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
 def _rows_of(made: Forecast, ahead: Ints) -> dict[str, NDArray[Any]]:
@@ -186,6 +200,7 @@ def _rows_of(made: Forecast, ahead: Ints) -> dict[str, NDArray[Any]]:
         "horizon": ends - rows,
         "date": dates[ends],
         "origin_close": made.prices.column("close")[rows],
+        "start": made.starts.repeat(len(ahead)),
         "quantiles": made.quantiles_at(ahead).reshape(len(rows), -1),
     } | ({} if made.has_ranges else {"odds": made.odds(ahead).reshape(len(rows), -1)})
 

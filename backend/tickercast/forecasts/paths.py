@@ -33,16 +33,19 @@ class Paths:
     """The days ahead of several closes: one symbol's at many origins, or many symbols' at one."""
 
     closes: Floats
-    """(origins,), as quoted."""
+    """(origins,): the quoted prices that the paths start from. A spot stands in for its close."""
     closes_only: Bools
     """(origins,): the prices have no highs and lows, so only a close counts as a touch."""
     quantiles: Floats
     """(origins, days, levels), as log returns."""
     slips: Floats
     """(origins, days): the average log distance past a near level at which a stop is filled that day."""
+    dividends: Floats
+    """(origins, days): the cash for each share that goes ex-dividend. It is already off the quantiles."""
 
     def until(self, horizon: int) -> "Paths":
-        return Paths(self.closes, self.closes_only, self.quantiles[:, :horizon], self.slips[:, :horizon])
+        by_day = (part[:, :horizon] for part in (self.quantiles, self.slips, self.dividends))
+        return Paths(self.closes, self.closes_only, *by_day)
 
 
 def paths_of(forecast: Forecast, horizon: int) -> Paths:
@@ -55,8 +58,8 @@ def paths_of(forecast: Forecast, horizon: int) -> Paths:
     surges = np.maximum(variances - _SURGE_FROM * variances[:, _ordinary_days(variances.shape[1])], 0)
     in_gaps = gap_shares[:, None] * (variances - surges) + _SURGE_GAP_SHARE * surges
     slips = np.where(closes_only[:, None], _SLIP_CLOSES_ONLY * variances, _SLIP_WITH_RANGES * in_gaps)
-    closes = prices.column("close")[origins]
-    return Paths(closes, closes_only, quantiles, slips / np.sqrt(variances)).until(horizon)
+    slips /= np.sqrt(variances)
+    return Paths(forecast.starts, closes_only, quantiles, slips, np.zeros_like(slips)).until(horizon)
 
 
 def joined(several: Sequence[Paths]) -> Paths:

@@ -39,6 +39,8 @@ class FirstTouch:
     neither: Floats
     fills: Floats
     """The average price at which the stop is filled, when it comes first."""
+    dividends: Floats
+    """The average dividends for each share by then."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,9 +98,12 @@ def first_touch(paths: Paths, stops: Floats, targets: Floats) -> FirstTouch:
         either = np.maximum(either, decided[..., day])
         stop_first = np.maximum(stop_first + weights[..., day], either - target.touched[..., day])
         stop_first = np.minimum(stop_first, stop.touched[..., day])
-    slip = np.average(stop.slips, axis=-1, weights=weights + _LEAST_WEIGHT)
+    slip, paid = (
+        np.average(np.broadcast_to(daily, weights.shape), axis=-1, weights=weights + _LEAST_WEIGHT)
+        for daily in (stop.slips, paths.dividends.cumsum(axis=-1))
+    )
     target_first = np.maximum(either - stop_first, 0)
-    return FirstTouch(stop_first, target_first, 1 - either, stops * np.exp(_sides(levels) * slip))
+    return FirstTouch(stop_first, target_first, 1 - either, stops * np.exp(_sides(levels) * slip), paid)
 
 
 def _approach(paths: Paths, levels: Floats) -> _Approach:

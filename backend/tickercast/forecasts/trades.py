@@ -18,7 +18,7 @@ _ROUNDING = 1 + 1e-12
 
 @dataclass(frozen=True, eq=False)
 class TradePlan:
-    """Each is (origins,). Money is for the whole position, entered at the last close."""
+    """Each is (origins,). Money is for the whole position, entered at the price that the paths start from."""
 
     shares: Floats
     cost: Floats
@@ -27,8 +27,10 @@ class TradePlan:
     neither: Floats
     loss_at_stop: Floats
     loss_if_stopped: Floats
-    """The average, with gaps through the stop."""
+    """The average, with gaps through the stop, and the dividends that were paid or received by then."""
     gain_at_target: Floats
+    dividends: Floats
+    """What the position receives if it is held to the last day. It is negative for a short, who pays."""
 
 
 def shares_for(amount: float, closes: Floats, stops: Floats, fractional: Bools) -> Floats:
@@ -41,6 +43,7 @@ def shares_for(amount: float, closes: Floats, stops: Floats, fractional: Bools) 
 def plan_trade(paths: Paths, stops: Floats, targets: Floats, shares: Floats) -> TradePlan:
     """A stop above the last close means a short. The target lies on the other side."""
     first = first_touch(paths, stops, targets)
+    held = np.where(stops > paths.closes, -shares, shares)
     return TradePlan(
         shares=shares,
         cost=shares * paths.closes,
@@ -48,6 +51,7 @@ def plan_trade(paths: Paths, stops: Floats, targets: Floats, shares: Floats) -> 
         target_first=first.target,
         neither=first.neither,
         loss_at_stop=shares * np.abs(stops - paths.closes),
-        loss_if_stopped=shares * np.abs(first.fills - paths.closes),
+        loss_if_stopped=held * (paths.closes - first.fills - first.dividends),
         gain_at_target=shares * np.abs(targets - paths.closes),
+        dividends=held * paths.dividends.sum(axis=-1) + 0.0,  # Adding zero turns -0 into 0.
     )

@@ -14,7 +14,7 @@ from tickercast.prices.notes import notes_on_prices
 
 HEADER = (
     "symbol,origin,horizon,date,origin_close,p_down,p_flat,p_up,q0.01,q0.025,q0.05,q0.1,q0.2,q0.3,q0.4,"
-    "q0.5,q0.6,q0.7,q0.8,q0.9,q0.95,q0.975,q0.99"
+    "q0.5,q0.6,q0.7,q0.8,q0.9,q0.95,q0.975,q0.99,spot,dividends"
 )
 
 

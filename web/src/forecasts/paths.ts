@@ -13,7 +13,7 @@ export type Bars = Pick<Prices, "open" | "high" | "low" | "close" | "adjClose">;
 
 /** The days ahead of one close. */
 export interface Paths {
-  /** As quoted. */
+  /** The quoted price that the paths start from. A spot stands in for its close. */
   close: number;
   /** The prices have no highs and lows, so only a close counts as a touch. */
   closesOnly: boolean;
@@ -21,6 +21,8 @@ export interface Paths {
   quantiles: readonly Quantiles[];
   /** For each day ahead: the average log distance past a near level at which a stop is filled. */
   slips: number[];
+  /** For each day ahead: the cash for each share that goes ex-dividend. It is already off the quantiles. */
+  dividends: number[];
 }
 
 /** Give every day of the forecast: it takes four for a report on the first two to show. */
@@ -40,7 +42,7 @@ export function pathsOf(quantiles: readonly Quantiles[], bars: Bars, origin = ba
     const inGaps = gapShare * (variance - surge) + spec.surgeGapShare * surge;
     return (spec.withRanges.slip * inGaps) / Math.sqrt(variance);
   });
-  return { close: bars.close[origin], closesOnly, quantiles, slips };
+  return { close: bars.close[origin], closesOnly, quantiles, slips, dividends: slips.map(() => 0) };
 }
 
 /** Over the last year: the share of variance that came overnight, and whether most days lack a range. */

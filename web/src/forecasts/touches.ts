@@ -20,6 +20,8 @@ export interface FirstTouch {
   neither: number;
   /** The average price at which the stop is filled, when it comes first. */
   fill: number;
+  /** The average dividends for each share by then. */
+  dividends: number;
 }
 
 /** A level as seen from one day. */
@@ -70,7 +72,7 @@ export function firstTouch(
   const stops = approach(paths, level, horizon);
   const targets = approach(paths, Math.log(targetPrice / paths.close), horizon);
   const [stoppedRise, wonRise, decidedRise] = [rises(), rises(), rises()];
-  let [either, stopFirst, weights, slips] = [0, 0, 0, 0];
+  let [either, stopFirst, weights, slips, paidSoFar, paid] = [0, 0, 0, 0, 0, 0];
   stops.forEach((stop, day) => {
     const target = targets[day];
     const before = (one: Approach, other: Approach) =>
@@ -84,9 +86,17 @@ export function firstTouch(
     stopFirst = clamp(stopFirst + weight, either - target.touched, stop.touched);
     weights += weight + LEAST_WEIGHT;
     slips += (weight + LEAST_WEIGHT) * stop.slip;
+    paidSoFar += paths.dividends[day];
+    paid += (weight + LEAST_WEIGHT) * paidSoFar;
   });
   const fill = stopPrice * Math.exp((sideOf(level) * slips) / weights);
-  return { stop: stopFirst, target: Math.max(either - stopFirst, 0), neither: 1 - either, fill };
+  return {
+    stop: stopFirst,
+    target: Math.max(either - stopFirst, 0),
+    neither: 1 - either,
+    fill,
+    dividends: paid / weights,
+  };
 }
 
 function approach(paths: Paths, level: number, horizon: number): Approach[] {

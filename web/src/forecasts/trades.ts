@@ -19,7 +19,7 @@ export interface Trade {
   fractional?: boolean;
 }
 
-/** Money is for the whole position, entered at the last close. */
+/** Money is for the whole position, entered at the price that the paths start from. */
 export interface TradePlan {
   short: boolean;
   shares: number;
@@ -28,9 +28,11 @@ export interface TradePlan {
   targetFirst: number;
   neither: number;
   lossAtStop: number;
-  /** The average, with gaps through the stop. */
+  /** The average, with gaps through the stop, and the dividends that were paid or received by then. */
   lossIfStopped: number;
   gainAtTarget: number;
+  /** What the position receives if it is held to the last day. It is negative for a short, who pays. */
+  dividends: number;
 }
 
 /** Why these prices make no trade, if they don't. */
@@ -51,6 +53,7 @@ export function planTrade(paths: Paths, trade: Trade, horizon: number): TradePla
   const shares =
     account === undefined ? 1 : Math.floor(((account * risk) / from(stop)) * units * ROUNDING) / units;
   const first = firstTouch(paths, stop, target, horizon);
+  const held = stop > paths.close ? -shares : shares;
   return {
     short: stop > paths.close,
     shares,
@@ -59,7 +62,8 @@ export function planTrade(paths: Paths, trade: Trade, horizon: number): TradePla
     targetFirst: first.target,
     neither: first.neither,
     lossAtStop: shares * from(stop),
-    lossIfStopped: shares * from(first.fill),
+    lossIfStopped: held * (paths.close - first.fill - first.dividends),
     gainAtTarget: shares * from(target),
+    dividends: paths.dividends.slice(0, horizon).reduce((sum, amount) => sum + held * amount, 0),
   };
 }

@@ -3,6 +3,7 @@ import contract from "@spec/contract.json";
 import { forecast } from "../../engine/engine";
 import { modelsFor, openModel } from "../../engine/models";
 import { daysAhead } from "../../engine/outlook";
+import { quoted } from "../../forecasts/quoted";
 import { today } from "../../prices/calendars";
 import type { Prices } from "../../prices/prices";
 import { loadPrices } from "../../store/catalogue";
@@ -29,7 +30,8 @@ async function moveNews(prices: Prices, since: number): Promise<string | undefin
   const last = prices.days.length - 1;
   if (origin === last || origin < contract.minRows - 1) return;
   const model = await openModel(modelsFor(prices.symbol)[0]);
-  const ahead = daysAhead(await forecast(model, prices, [origin]), 0, last - origin)[last - origin - 1];
+  const made = await forecast(model, prices, [origin]);
+  const ahead = daysAhead(made, quoted(made, last - origin))[last - origin - 1];
   const [[low, high], actual] = [ahead?.range(80) ?? [], ahead?.actual ?? NaN];
   if (!(actual < low || actual > high)) return;
   const move = `${formatChange(actual / prices.close[origin] - 1)} since ${formatDay(prices.days[origin], { year: false })}`;

@@ -6,7 +6,7 @@ import { modelsFor, openModel } from "../../engine/models";
 import { daysAhead } from "../../engine/outlook";
 import { bigDays } from "../../forecasts/bigDays";
 import { yearOf } from "../../forecasts/horizons";
-import { pathsOf } from "../../forecasts/paths";
+import { quoted, quotedPaths } from "../../forecasts/quoted";
 import type { Prices } from "../../prices/prices";
 import type { PriceChart } from "../../ui/charts/PriceChart";
 import { dayOf } from "../../ui/format";
@@ -44,15 +44,14 @@ async function makeForecast(subject: Subject, asof?: string, compare?: string): 
   const { prices, model } = subject;
   const origin = originOf(prices, asof);
   const made = await forecast(model, prices, [origin]);
-  const days = daysAhead(made, 0, yearOf(prices));
+  const quote = quoted(made, yearOf(prices));
+  const days = daysAhead(made, quote);
   const rival = modelsFor(prices.symbol).find(({ name }) => name === compare && name !== model.name);
-  const other = rival && {
-    name: rival.name,
-    days: daysAhead(await forecast(await openModel(rival), prices, [origin]), 0, days.length),
-  };
+  const rivals = rival && (await forecast(await openModel(rival), prices, [origin]));
+  const other = rivals && { name: rivals.model.name, days: daysAhead(rivals, quoted(rivals, days.length)) };
   return {
     ...subject,
-    origin,
+    ...quote,
     close: prices.close[origin],
     days,
     bigDays: bigDays(made, days.length),
@@ -76,10 +75,10 @@ function Answers({
   miss,
   chart,
 }: ShownDay & { miss?: Miss; chart: RefObject<PriceChart | null> }) {
-  const ground = useMemo(() => {
-    const quantiles = shown.days.map((day) => day.quantiles);
-    return quantiles[0].length ? groundOf(shown, pathsOf(quantiles, shown.prices, shown.origin)) : undefined;
-  }, [shown]);
+  const ground = useMemo(
+    () => (shown.quantiles[0].length ? groundOf(shown, quotedPaths(shown)) : undefined),
+    [shown],
+  );
   const basis = ground && !miss ? { shown, ahead, ...ground } : undefined;
   const levelsNow = () => (basis ? levelsOf(basis) : []);
   return (

@@ -12,14 +12,16 @@ const fileName = ({ prices, model, origin }: Shown) =>
 
 /** The columns of `tickercast forecast --format csv`. */
 export function saveCsv(shown: Shown, horizon: number): void {
-  const { prices, origin, close, days } = shown;
+  const { prices, origin, close, start, days, dividends } = shown;
+  let paid = 0;
   downloadCsv(`${fileName(shown)}.csv`, [
-    [...COLUMNS, ...contract.levels.map((level) => `q${level}`)],
+    [...COLUMNS, ...contract.levels.map((level) => `q${level}`), "spot", "dividends"],
     ...days
       .slice(0, horizon)
       .map(({ horizon, day, odds, quantiles }) => [
         ...[prices.symbol, isoDate(prices.days[origin]), horizon, isoDate(day), close, ...odds],
-        ...contract.levels.map((_, level) => close * Math.exp(quantiles[level])),
+        ...contract.levels.map((_, level) => start * Math.exp(quantiles[level])),
+        ...[start, (paid += dividends.amounts[horizon - 1])],
       ]),
   ]);
 }

@@ -1,11 +1,11 @@
 import type { DayAhead } from "../../engine/outlook";
 import type { BigDay } from "../../forecasts/bigDays";
+import type { QuotedForecast } from "../../forecasts/quoted";
 import type { Subject } from "../symbol/subject";
 
 /** A forecast as the page shows it. */
-export interface Shown extends Subject {
-  /** The row that it was made from, and that row's quoted close. */
-  origin: number;
+export interface Shown extends Subject, QuotedForecast {
+  /** The origin's quoted close. Answers start from `start`. */
   close: number;
   /** As far as the model sees, up to a year. */
   days: DayAhead[];
