@@ -8,6 +8,7 @@ import { Footer } from "./Footer";
 import { href, route } from "../ui/route";
 import { hrefOfView, selected, SYMBOL_VIEWS } from "../ui/selection";
 import { theme, toggleTheme } from "../ui/theme";
+import { UndoToast } from "./UndoToast";
 import { Unreadable } from "./Unreadable";
 import { VIEWS } from "./views";
 import "./app.css";
@@ -64,6 +65,7 @@ export function App() {
         <StarredPrices ready={ready} />
         <CurrentView key={name} name={name} />
       </main>
+      <UndoToast />
       <Footer />
     </>
   );

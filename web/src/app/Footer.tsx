@@ -60,7 +60,7 @@ export function Footer() {
       <RunningOn />
       <Offline />
       {update.value && (
-        <p class="update row" role="status">
+        <p class="toast row" role="status">
           This site has been updated.
           <button type="button" class="button primary" onClick={update.value}>
             Refresh

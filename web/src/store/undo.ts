@@ -1,50 +1,125 @@
-/** Changes that replace something of the user's. What was there is stored first, so they can be undone. */
-import { type Change, readEntry, readKeys, write } from "./database";
+/** Changes that can be undone. Whatever replaces or deletes something of the user's is written here. */
+import { signal } from "@preact/signals";
+import { type Change, readEntry, readKeys, readTable, write } from "./database";
 
 export const UNDO_TABLE = "replaced";
-/** Each may hold whole price histories. */
+/** Of each kind, since a change to prices may hold whole histories. */
 export const MOST_UNDOS = 20;
+/** A portfolio makes sense only as a whole, so a change to any of these keeps all that they held. */
+export const PORTFOLIO_TABLES = ["holdings", "rates", "portfolio"];
 const UNDID = "Undid: ";
 
-export interface Replacement {
+export interface UndoEntry {
   /** What was done, as in "Joined new rows to AAPL". */
   label: string;
   /** The changes that put back what was there. */
   before: Change[];
+  /** The tables that held nothing but what `before` has. */
+  wholeTables?: string[];
+  /** The key of the entry that this one undid. */
+  undid?: string;
 }
 
 export interface Written {
   isStored: boolean;
   /** How many values were replaced or deleted. */
   replaced: number;
-  /** What `undo` takes, if there were any. It starts with the time. */
+  /** What `undo` takes, unless nothing changed. It starts with the time. */
   undoKey?: string;
 }
 
-export async function writeUndoably(label: string, changes: Change[]): Promise<Written> {
+/** This tab's latest change, if it replaced or deleted something. */
+export const lastChange = signal<{ label: string; undoKey: string } | undefined>(undefined);
+
+export const isReplacement = ({ label, before }: UndoEntry): boolean =>
+  typeof label === "string" && Array.isArray(before);
+
+export const isUndoing = (label: string): boolean => label.startsWith(UNDID);
+
+let queue: Promise<unknown> = Promise.resolve();
+let lastTime = 0;
+
+/** Run one change after another, so that each keeps what the one before it left. */
+function inTurn<T>(work: () => Promise<T>): Promise<T> {
+  const result = queue.then(work);
+  queue = result.catch(() => undefined);
+  return result;
+}
+
+/** Each kind has its own allowance, so that small changes never push out the only copy of some prices. */
+function kindOf(replaced: Change[]): string {
+  if (replaced.some(({ table }) => table === "prices")) return "prices";
+  return replaced[0]?.table ?? "additions";
+}
+
+async function entriesIn(table: string): Promise<Change[]> {
+  return [...(await readTable(table))].map(([key, value]) => ({ table, key, value }));
+}
+
+async function record(label: string, changes: Change[], undid?: string): Promise<Written> {
+  if (!changes.length) return { isStored: true, replaced: 0 };
   const before = await Promise.all(
     changes.map(async ({ table, key }) => ({ table, key, value: await readEntry(table, key) })),
   );
-  const replaced = before.filter(({ value }) => value !== undefined).length;
-  if (!replaced) return { isStored: await write(changes), replaced };
-  const undoKey = `${new Date().toISOString()} ${Math.random()}`;
-  const oldest = (await readKeys(UNDO_TABLE)).slice(0, 1 - MOST_UNDOS);
-  const isStored = await write([
-    { table: UNDO_TABLE, key: undoKey, value: { label, before } satisfies Replacement },
-    ...oldest.map((key) => ({ table: UNDO_TABLE, key })),
+  const replaced = before.filter(({ value }) => value !== undefined);
+  const wholeTables = changes.some(({ table }) => PORTFOLIO_TABLES.includes(table)) ? PORTFOLIO_TABLES : [];
+  const kept = [
+    ...before.filter(({ table }) => !wholeTables.includes(table)),
+    ...(await Promise.all(wholeTables.map(entriesIn))).flat(),
+  ];
+  const kind = kindOf(replaced);
+  lastTime = Math.max(Date.now(), lastTime + 1);
+  const undoKey = `${new Date(lastTime).toISOString()} ${Math.random()} ${kind}`;
+  const alike = (await readKeys(UNDO_TABLE)).filter((key) => (key.split(" ")[2] ?? "prices") === kind);
+  const writing = write([
+    { table: UNDO_TABLE, key: undoKey, value: { label, before: kept, wholeTables, undid } },
+    ...alike.slice(0, 1 - MOST_UNDOS).map((key) => ({ table: UNDO_TABLE, key })),
     ...changes,
   ]);
-  return { isStored, replaced, undoKey };
+  lastChange.value = replaced.length || undid ? { label, undoKey } : undefined;
+  return { isStored: await writing, replaced: replaced.length, undoKey };
 }
 
-export const isReplacement = ({ label, before }: Replacement): boolean =>
-  typeof label === "string" && Array.isArray(before);
+/** Make changes, after storing what they replace. `label` says what is done. */
+export const writeUndoably = (label: string, changes: Change[]): Promise<Written> =>
+  inTurn(() => record(label, changes));
 
-/** Put back what was there. That replaces what is there now, so it can be undone in its turn. */
-export async function undo(key: string): Promise<void> {
-  const replacement = await readEntry(UNDO_TABLE, key, isReplacement);
-  if (!replacement) return;
-  const { label, before } = replacement;
-  await writeUndoably(label.startsWith(UNDID) ? label.slice(UNDID.length) : UNDID + label, before);
-  await write([{ table: UNDO_TABLE, key }]);
+const thingOf = ({ table, key }: Change): string =>
+  PORTFOLIO_TABLES.includes(table) ? table : `${table} ${key}`;
+
+/**
+ * The keys of the entries that undoing one takes back, oldest first: itself, and the later ones that changed the
+ * same things. Without those, it would leave a mix that never existed.
+ */
+export function undoneWith(key: string, entries: ReadonlyMap<string, UndoEntry>): string[] {
+  const touched = new Set<string>();
+  return [...entries.keys()].sort().filter((other) => {
+    if (other < key) return false;
+    const { before, wholeTables = [] } = entries.get(other) as UndoEntry;
+    const things = [...wholeTables, ...before.map(thingOf)];
+    if (other !== key && !things.some((thing) => touched.has(thing))) return false;
+    for (const thing of things) touched.add(thing);
+    return true;
+  });
 }
+
+/** Put things back as they were just before a change. That is a change too, so it can be undone in its turn. */
+export const undo = (key: string): Promise<unknown> =>
+  inTurn(async () => {
+    const entries = await readTable(UNDO_TABLE, isReplacement);
+    const label = entries.get(key)?.label;
+    if (label === undefined) return void (lastChange.value = undefined);
+    let changes: Change[] = [];
+    for (const later of undoneWith(key, entries).reverse()) {
+      const { before, wholeTables = [] } = entries.get(later) as UndoEntry;
+      const present = (await Promise.all(wholeTables.map(entriesIn))).flat();
+      changes = [
+        ...changes.filter(({ table }) => !wholeTables.includes(table)),
+        ...present.map(({ table, key }) => ({ table, key })),
+        ...before,
+      ];
+    }
+    const lastOfEach = new Map(changes.map((change) => [`${change.table} ${change.key}`, change]));
+    const undoing = isUndoing(label) ? label.slice(UNDID.length) : UNDID + label;
+    return record(undoing, [...lastOfEach.values()], key);
+  });

@@ -32,11 +32,6 @@ function Stage({ state }: { state: Importing }) {
       <div class="notice row">
         <p role="status">{state.notes.join(" ")}</p>
         <Offers offers={state.offers} />
-        {state.undo && (
-          <button type="button" class="link" onClick={state.undo}>
-            Undo
-          </button>
-        )}
       </div>
     ) : null;
   }

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import type { Question, ReadOptions } from "../../prices/options";
 import type { Prices } from "../../prices/prices";
-import { undo, type Written } from "../../store/undo";
+import { isUndoing, lastChange, type Written } from "../../store/undo";
 import type { Refusal } from "./reader.worker";
 
 /** Something that the user may choose to do instead. */
@@ -10,7 +10,7 @@ export interface Offer {
   accept: () => unknown;
 }
 
-type Done = { stage: "done"; notes: string[]; offers?: Offer[]; undo?: () => Promise<void> };
+type Done = { stage: "done"; notes: string[]; offers?: Offer[] };
 
 /** Where opening a file has got to. Unless it is `done`, whatever was on the page is not that file's. */
 export type Importing =
@@ -22,17 +22,14 @@ export type Importing =
 
 export const importing = signal<Importing>({ stage: "done", notes: [] });
 
-/** The stage that tells of a change to the stored prices, and offers to undo it if it replaced any. */
-export function doneWith(notes: string[], { isStored, undoKey }: Written, onUndone?: () => void): Done {
+// What is said of a change stops being true once it is undone.
+lastChange.subscribe((change) => {
+  if (change && isUndoing(change.label) && importing.peek().stage === "done")
+    importing.value = { stage: "done", notes: [] };
+});
+
+/** The stage that tells of a change to the stored prices. */
+export function doneWith(notes: string[], { isStored }: Written): Done {
   const unstored = "This browser won't store these prices, so they will be gone when the page closes.";
-  async function takeBack(key: string) {
-    await undo(key);
-    onUndone?.();
-    importing.value = { stage: "done", notes: ["Undone."] };
-  }
-  return {
-    stage: "done",
-    notes: isStored ? notes : [...notes, unstored],
-    undo: undoKey ? () => takeBack(undoKey) : undefined,
-  };
+  return { stage: "done", notes: isStored ? notes : [...notes, unstored] };
 }

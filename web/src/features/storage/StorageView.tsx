@@ -10,7 +10,7 @@ import { Icon } from "../../ui/Icon";
 import { Plans } from "../following/Plans";
 import { Agreements } from "../live/Agreements";
 import { pricesCsv } from "./pricesCsv";
-import { Replaced } from "./Replaced";
+import { UndoList } from "./UndoList";
 import { href } from "../../ui/route";
 import { ConfirmDelete } from "../../ui/Confirm";
 import { download } from "../../ui/download";
@@ -109,7 +109,7 @@ export default function StorageView() {
       <KeptHoldings />
       <Plans />
       <SavedRegressions />
-      <Replaced />
+      <UndoList />
       {doomed && (
         <ConfirmDelete
           title={`Delete ${doomed.length > 1 ? plural(doomed.length, "symbol") : doomed[0].symbol}?`}

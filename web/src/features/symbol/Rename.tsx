@@ -12,7 +12,7 @@ const show = (symbol: string) => setParams({ symbol, from: "file" }, { replace: 
 async function rename(symbol: string, name: string, note: string) {
   importing.value = { stage: "reading", name: symbol };
   const done = await renameImport(symbol, name).then(
-    (written) => doneWith([note], written, () => show(symbol)),
+    (written) => doneWith([note], written),
     (error: Error) => ({ stage: "failed" as const, message: error.message }),
   );
   batch(() => {
