@@ -12,6 +12,7 @@ import pandas as pd
 
 from tickercast.forecasts.extras import series_called
 from tickercast.prices import store
+from tickercast.prices.earnings import merged, note_on_year
 from tickercast.prices.earnings_input import GivenEarnings, read_earnings
 from tickercast.prices.history import History
 from tickercast.prices.messages import some_of
@@ -202,14 +203,19 @@ def _distinct(names: Iterable[str]) -> list[str]:
 
 
 def _with_earnings(found: Mapping[str, Prices], given: GivenEarnings) -> Lazy[Prices]:
-    if given.by_symbol is not None and not any(map(given.of, found)):
+    if given.by_symbol is not None and not any(map(given.names, found)):
         log.warning(
             "The earnings dates name none of these symbols: %s.", some_of(list(found)[:8], len(found))
         )
 
     def dated(symbol: str) -> Prices:
         prices = found[symbol]
-        return prices.with_security(earnings=given.over(symbol, prices.security.earnings))
+        own = given.of(symbol, prices.security.exchange)
+        if note := note_on_year(own, prices.dates[-1]):
+            log.warning("%s: %s", symbol, note)
+        # A date adds to what is known. A table is the whole truth, even where it is silent.
+        known = prices.security.earnings if given.by_symbol is None else ()
+        return prices.with_security(earnings=merged(known, own))
 
     return Lazy({symbol: partial(dated, symbol) for symbol in found})
 

@@ -1,61 +1,78 @@
-"""Earnings dates as users give them: typed, in a file, or in a frame."""
+"""Read earnings dates as users give them: typed, in a file, or in a frame."""
 
 import io
 import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from datetime import date
+from dataclasses import dataclass, field, replace
+from datetime import UTC, date, datetime
+from itertools import pairwise
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import pandas as pd
 
 from tickercast.prices.calendars import iso_date
-from tickercast.prices.earnings import EarningsDate, EarningsTime, merged
+from tickercast.prices.earnings import EarningsDate
+from tickercast.prices.earnings_times import Clock, read_time, split_clock
 from tickercast.prices.read.dates import is_written_date
 from tickercast.prices.read.days import to_days
 from tickercast.prices.read.text import SAMPLE_BYTES, decoded, rows_of_text
 from tickercast.support.errors import TickercastError
 
 LARGEST_FILE = 50 * 1024**2
-"""Twenty years of every US stock's reports take about 15 MB."""
+"""Twenty years of every US stock's dates take about 15 MB."""
 LONGEST_RANGE_DAYS = 45
 """A longer range says no more than the quarter's rhythm does."""
+FIRST_YEAR, YEARS_AHEAD = 1950, 2
+"""A year outside these is mistyped, whatever the prices."""
+MONTH_DAYS = 31
 
 _DAY = r"\d{4}-\d\d-\d\d"
-_TYPED = re.compile(rf"(?P<first>{_DAY})(?:\s*(?:\.\.|to|–)\s*(?P<last>{_DAY}))?(?:[\s:]+(?P<time>\D+))?")
-_HEADERS = {
-    "symbol": re.compile(r"(act)?(symbol|ticker|code)"),
-    "date": re.compile(r"(report(ed)?|earnings|announcement)?(date|day)"),
-    "time": re.compile(r"(report|earnings|earningscall)?(time|timeof(the)?day|timing|when|hour)"),
-}
-_TIMES: dict[EarningsTime, re.Pattern[str]] = {
-    "before": re.compile(r"(time)?(before|pre|during).*|bmo|dmh|am"),
-    "after": re.compile(r"(time)?(after|post).*|amc|pm"),
-    "unknown": re.compile(r"|unknown|(time)?notsupplied|tns|tas|tb[ad]|nan?|none|null"),
-}
-_CLOCK = re.compile(r"(?i)(\d\d?):\d\d(?::\d\d)?\s*([ap]m)?.*")
-_CLOSING_HOUR = 16
+_TYPED = re.compile(rf"(?P<first>{_DAY})(?:\s*(?:\.\.|to|–)\s*(?P<last>{_DAY}))?(?:[\s:T]+(?P<time>.+))?")
+_HEADERS = [
+    ("symbol", re.compile(r"(act)?(symbol|ticker|code)")),
+    ("date", re.compile(r"(report(ed)?|earnings|announcement)(date(time)?|day)")),
+    ("date", re.compile(r"date(time)?|day|timestamp")),
+    ("time", re.compile(r"(report|earnings|earningscall)?(time|timeof(the)?day|timing|when|hour)")),
+    ("event", re.compile(r"eventtype")),
+]
+"""Where two columns could have a role, the earlier pattern wins."""
+
+
+@dataclass(frozen=True)
+class GivenDate:
+    """A date as it was written. Its clock time can be judged only once the exchange is known."""
+
+    written: EarningsDate
+    clock: Clock | None = None
+
+    def at(self, exchange: str) -> EarningsDate:
+        if self.clock is None:
+            return self.written
+        timed = self.clock.on(date.fromisoformat(self.written.first), exchange)
+        if not self.written.is_exact:
+            return replace(self.written, time=timed.time)
+        return timed if self.written.time == "unknown" else replace(timed, time=self.written.time)
 
 
 @dataclass(frozen=True)
 class GivenEarnings:
     """Either dates for whichever symbol is in hand, or a table that names its symbols."""
 
-    dates: tuple[EarningsDate, ...] = ()
-    by_symbol: Mapping[str, tuple[EarningsDate, ...]] | None = field(default=None, repr=False)
+    dates: tuple[GivenDate, ...] = ()
+    by_symbol: Mapping[str, tuple[GivenDate, ...]] | None = field(default=None, repr=False)
 
-    def of(self, symbol: str) -> tuple[EarningsDate, ...]:
-        return self.dates if self.by_symbol is None else self.by_symbol.get(symbol.upper(), ())
+    def names(self, symbol: str) -> bool:
+        return bool(self.dates if self.by_symbol is None else self.by_symbol.get(symbol.upper()))
 
-    def over(self, symbol: str, known: Iterable[EarningsDate]) -> tuple[EarningsDate, ...]:
-        """A symbol's reports, once these are laid over the `known` ones.
-
-        A date adds to what is known of a symbol. A table is the whole truth, even where it is silent.
-        """
-        return merged(known if self.by_symbol is None else (), self.of(symbol))
+    def of(self, symbol: str, exchange: str) -> tuple[EarningsDate, ...]:
+        """A symbol's dates on its exchange, in order. Of two for one day, the one with a time is kept."""
+        given = self.dates if self.by_symbol is None else self.by_symbol.get(symbol.upper(), ())
+        timed_last = sorted((one.at(exchange) for one in given), key=lambda one: one.time != "unknown")
+        return tuple(sorted({(one.first, one.last): one for one in timed_last}.values()))
 
 
 def read_earnings(given: Any, day_first: bool | None = None) -> GivenEarnings:
@@ -64,36 +81,36 @@ def read_earnings(given: Any, day_first: bool | None = None) -> GivenEarnings:
     `given` is a date, typed dates, a list of those, a dict of them by symbol, a file or a frame.
     """
     if isinstance(given, pd.DataFrame):
-        cells = given.reset_index().astype(str).fillna("")
+        cells = given.reset_index(allow_duplicates=True).astype(str).fillna("")
         return _from_table(
             [list(map(str, cells.columns)), *cells.to_numpy().tolist()], "The frame", day_first
         )
     if isinstance(given, Mapping):
-        return GivenEarnings(by_symbol={str(symbol).upper(): _reports(given[symbol]) for symbol in given})
-    is_typed = isinstance(given, str) and re.fullmatch(r"[^/\\]*", given) and _TYPED.match(given.strip())
-    if isinstance(given, Path) or (isinstance(given, str) and (not is_typed or given.endswith(".csv"))):
+        return GivenEarnings(by_symbol={str(symbol).upper(): _dates(given[symbol]) for symbol in given})
+    if isinstance(given, Path) or (isinstance(given, str) and not _is_typed(given.strip())):
         return _from_file(Path(given).expanduser(), day_first)
-    return GivenEarnings(_reports(given))
+    return GivenEarnings(_dates(given))
 
 
-def parse_reports(typed: str) -> tuple[EarningsDate, ...]:
+def parse_earnings(typed: str) -> tuple[EarningsDate, ...]:
     """Read dates as `EarningsDate` prints them, with commas or line breaks between. Never a file name."""
-    return tuple(sorted({_typed_report(part.strip()) for part in re.split(r"[,;\n]", typed) if part.strip()}))
+    return GivenEarnings(_dates(typed)).of("", exchange="")
 
 
-def _reports(given: Any) -> tuple[EarningsDate, ...]:
-    if isinstance(given, EarningsDate):
-        return (given,)
-    if isinstance(given, date):
-        return parse_reports(given.isoformat()[:10])
-    if isinstance(given, str) or not isinstance(given, Iterable):
-        return parse_reports(str(given))
-    return tuple(sorted({report for item in given for report in _reports(item)}))
+def _is_typed(text: str) -> bool:
+    """Whether a text gives dates, and is not the path of a file whose name starts with one."""
+    return bool(re.match(_DAY, text)) and not re.search(r"[/\\]|\.csv$", split_clock(text)[0])
 
 
-def _typed_report(text: str) -> EarningsDate:
+def _dates(given: Any) -> tuple[GivenDate, ...]:
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return tuple(one for item in given for one in _dates(item))
+    return tuple(_typed_date(part.strip()) for part in re.split(r"[,;\n]", str(given)) if part.strip())
+
+
+def _typed_date(text: str) -> GivenDate:
     match = _TYPED.fullmatch(text)
-    time = _time_of(match["time"] or "") if match else None
+    time = read_time(match["time"] or "") if match else None
     if match is None or time is None:
         raise _not_a_date(text)
     first, last = match["first"], match["last"] or match["first"]
@@ -101,12 +118,20 @@ def _typed_report(text: str) -> EarningsDate:
         days = (date.fromisoformat(last) - date.fromisoformat(first)).days
     except ValueError:
         raise _not_a_date(text) from None
+    _check_year(first)
     if not 0 <= days <= LONGEST_RANGE_DAYS:
         raise TickercastError(
             f"An earnings range runs from its first day to its last, at most {LONGEST_RANGE_DAYS} days "
             f"later. Received: {text}."
         )
-    return EarningsDate(first, last, time)
+    if isinstance(time, Clock):
+        return GivenDate(EarningsDate(first, last), time)
+    return GivenDate(EarningsDate(first, last, time))
+
+
+def _check_year(day: str, place: str = "") -> None:
+    if not FIRST_YEAR <= int(day[:4]) <= date.today().year + YEARS_AHEAD:
+        raise TickercastError(f"{place}{day} cannot be an earnings date. Check its year.")
 
 
 def _not_a_date(text: str, nor: str = "") -> TickercastError:
@@ -114,17 +139,6 @@ def _not_a_date(text: str, nor: str = "") -> TickercastError:
         f"{text[:80]!r} is not an earnings date{nor}. Write one like 2025-04-30, add before or after for the "
         "time of day, or give a range like 2025-04-28..2025-05-02."
     )
-
-
-def _time_of(text: str) -> EarningsTime | None:
-    if clock := _CLOCK.fullmatch(text.strip()):
-        hour = int(clock[1]) % 12 + 12 * (clock[2].lower() == "pm") if clock[2] else int(clock[1])
-        return "after" if hour >= _CLOSING_HOUR else "before" if hour else "unknown"
-    return next((time for time, words in _TIMES.items() if words.fullmatch(_letters(text))), None)
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.lower())
 
 
 def _from_file(path: Path, day_first: bool | None) -> GivenEarnings:
@@ -146,40 +160,70 @@ def _from_table(rows: list[list[str]], name: str, day_first: bool | None) -> Giv
         for number, row in enumerate(rows[start + 1 :], start + 2)
         if row != rows[start] and not _is_remark(row)
     }
-    texts = list(dict.fromkeys(cells["date"] for cells in body.values() if cells["date"]))
-    days = dict(zip(texts, to_days(texts, name, day_first), strict=True)) if texts else {}
-    found: defaultdict[str, dict[str, EarningsDate]] = defaultdict(dict)
+    dates = _read_dates({cells["date"]: None for cells in body.values() if cells["date"]}, name, day_first)
+    found: defaultdict[str, list[GivenDate]] = defaultdict(list)
     for number, cells in body.items():
-        if not cells["date"]:
-            continue
-        time = _time_of(cells.get("time", ""))
-        if math.isnan(days[cells["date"]]):
-            raise TickercastError(f'{name}, row {number}: write "{cells["date"]}" as a date like 2025-04-30.')
-        if time is None:
-            raise TickercastError(
-                f'{name}, row {number}: write "{cells["time"]}" as before, after or nothing.'
-            )
-        day = iso_date(days[cells["date"]])
-        found[cells.get("symbol", "").upper()][day] = EarningsDate(day, day, time)
-    by_symbol = {symbol: tuple(sorted(reports.values())) for symbol, reports in found.items()}
+        # yfinance lists calls and shareholders' meetings too.
+        if cells["date"] and cells.get("event", "").lower() not in ("call", "meeting"):
+            given = _row_date(cells, *dates[cells["date"]], f"{name}, row {number}: ")
+            found[cells.get("symbol", "").upper()].append(given)
+    if len(rows[start]) > len(places) and _is_frequent(found.values()):
+        raise TickercastError(
+            f"{name} has a row every month or more often, as prices do. Give a row for each earnings date."
+        )
+    by_symbol = {symbol: tuple(given) for symbol, given in found.items()}
     return GivenEarnings(by_symbol=by_symbol) if "symbol" in places else GivenEarnings(by_symbol.get("", ()))
+
+
+def _read_dates(
+    texts: Iterable[str], name: str, day_first: bool | None
+) -> dict[str, tuple[str, Clock | None]]:
+    """Each text's day, which is empty if it can't be read, and its clock time."""
+    parts = {text: split_clock(_unix_time_written(text)) for text in texts}
+    days = to_days([day for day, _ in parts.values()], name, day_first) if parts else ()
+    return {
+        text: ("" if math.isnan(day) else iso_date(day), clock)
+        for (text, (_, clock)), day in zip(parts.items(), days, strict=True)
+    }
+
+
+def _unix_time_written(text: str) -> str:
+    is_unix_time = re.fullmatch(r"1\d{9}(000)?", text)
+    return str(datetime.fromtimestamp(int(text[:10]), UTC)) if is_unix_time else text
+
+
+def _row_date(cells: dict[str, str], day: str, clock: Clock | None, place: str) -> GivenDate:
+    if not day:
+        raise TickercastError(f'{place}write "{cells["date"]}" as a date like 2025-04-30.')
+    _check_year(day, place)
+    if (time := read_time(cells.get("time", ""))) is None:
+        raise TickercastError(f'{place}write "{cells["time"]}" as before, after or nothing.')
+    if isinstance(time, Clock):
+        return GivenDate(EarningsDate(day, day), time)
+    return GivenDate(EarningsDate(day, day, time), clock)
+
+
+def _is_frequent(symbols: Iterable[list[GivenDate]]) -> bool:
+    days = (sorted({date.fromisoformat(one.written.first) for one in given}) for given in symbols)
+    gaps = [(later - earlier).days for own in days for earlier, later in pairwise(own)]
+    return len(gaps) > 2 and median(gaps) <= MONTH_DAYS
 
 
 def _is_remark(row: list[str]) -> bool:
     """Whether a row is only words, such as a line under the table that names its source."""
     filled = [cell.strip() for cell in row if cell.strip()]
-    return len(filled) == 1 and not filled[0].isdigit() and not is_written_date(filled[0])
+    return len(filled) == 1 and not filled[0].isdigit() and not is_written_date(split_clock(filled[0])[0])
 
 
 def _header(rows: list[list[str]], name: str) -> tuple[int, dict[str, int]]:
-    """The first row that names a column of dates, and the place of each known column in it."""
+    """Find the first row that names a column of dates, and the place of each known column in it."""
     for start, row in enumerate(rows):
-        places = {
-            role: place
-            for place, cell in reversed(list(enumerate(row)))
-            for role, words in _HEADERS.items()
-            if words.fullmatch(_letters(cell))
-        }
-        if "date" in places and ("symbol" in places or len(row) <= len(places)):
+        places: dict[str, int] = {}
+        for role, words in _HEADERS:
+            for place, cell in enumerate(row):
+                if words.fullmatch(re.sub(r"[\W_]", "", cell.lower())):
+                    places.setdefault(role, place)
+        # A title such as "Date: 2025-04-01" may stand above the table.
+        if "date" in places and not any(map(is_written_date, row)):
             return start, places
     raise TickercastError(f"{name} needs a header of symbol,date, and perhaps time, to give earnings dates.")

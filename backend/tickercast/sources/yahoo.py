@@ -35,7 +35,7 @@ from tickercast.sources.source import (
     utc_now,
 )
 from tickercast.sources.symbols import unknown_to_yahoo
-from tickercast.sources.yahoo_earnings import next_report, past_reports
+from tickercast.sources.yahoo_earnings import next_earnings, past_earnings
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import home
 
@@ -53,9 +53,9 @@ COLUMNS = {
 }
 EARNINGS_SECONDS = 5
 """The longest wait for each reply about earnings, since a forecast is waiting too."""
-PAST_REPORTS = 100
+MOST_PAST_DATES = 100
 """The most that Yahoo's page gives at once."""
-ENOUGH_REPORTS = 4
+ENOUGH_PAST_DATES = 4
 """With a year of past dates stored, each next one adds itself, and the page is not asked for."""
 
 KINDS: dict[str, Kind] = {
@@ -94,8 +94,8 @@ class Yahoo(Source):
         rows = table.rename(columns=COLUMNS).reindex(columns=list(COLUMNS.values())).astype(float)
         rows.index = pd.DatetimeIndex(table.index.tz_localize(None).normalize(), name="date")
         rows["split"] = rows["split"].where(rows["split"] > 0)
-        calendar = calendar_for(symbol, facts["exchangeTimezoneName"])
-        rows = finished_rows(rows, rows.index != _unfinished_day(facts, self.now()), calendar)
+        exchange = calendar_for(symbol, facts["exchangeTimezoneName"])
+        rows = finished_rows(rows, rows.index != _unfinished_day(facts, self.now()), exchange)
         priced = rows["close"].notna()
         return History(
             symbol,
@@ -104,7 +104,7 @@ class Yahoo(Source):
             Security(
                 name=facts.get("longName") or facts.get("shortName") or "",
                 kind=KINDS.get(facts.get("instrumentType", ""), ""),
-                exchange=calendar,
+                exchange=exchange,
                 currency=facts.get("currency") or "",
             ),
             source=self.name,
@@ -115,19 +115,21 @@ class Yahoo(Source):
             return ()
         if self._earnings_outage:  # Asking on would cost the other symbols their prices too.
             raise self._earnings_outage
-        calendar, today = calendar_for(symbol, zone), f"{self.now():%Y-%m-%d}"
+        exchange, today = calendar_for(symbol, zone), f"{self.now():%Y-%m-%d}"
         try:
-            coming = self._ask(symbol, partial(_next_report, zone=zone, calendar=calendar), EARNINGS_SECONDS)
+            coming = self._ask(
+                symbol, partial(_next_earnings, zone=zone, exchange=exchange), EARNINGS_SECONDS
+            )
         except OutageError as error:
             self._earnings_outage = error
             raise
-        past = [report for report in known if report.last < today]
-        if not coming or (len(past) >= ENOUGH_REPORTS and past[-1].is_exact):
+        past = [one for one in known if one.last < today]
+        if not coming or (len(past) >= ENOUGH_PAST_DATES and past[-1].is_exact):
             return coming
         with suppress(TickercastError):  # The page breaks often, and the next date is what matters most.
-            found = self._ask(symbol, partial(_past_reports, zone=zone, calendar=calendar), EARNINGS_SECONDS)
-            exact = [report for report in known if report.is_exact]
-            return merged(coming, (report for report in found if not any(map(report.is_near, exact))))
+            found = self._ask(symbol, partial(_past_earnings, zone=zone, exchange=exchange), EARNINGS_SECONDS)
+            exact = [one for one in known if one.is_exact]
+            return merged(coming, (one for one in found if not any(map(one.is_near, exact))))
         return coming
 
     def _ask(self, symbol: str, question: Callable[[Any], T], seconds: float | None = None) -> T:
@@ -157,15 +159,15 @@ def _chart(ticker: Any) -> tuple[Any, Mapping[str, Any]]:
     return table, ticker.history_metadata
 
 
-def _next_report(ticker: Any, zone: str, calendar: str) -> tuple[EarningsDate, ...]:
+def _next_earnings(ticker: Any, zone: str, exchange: str) -> tuple[EarningsDate, ...]:
     address = f"{ADDRESS}/v10/finance/quoteSummary/{ticker.ticker}"
     reply = yfinance.data.YfData().get(address, {"modules": "calendarEvents", "formatted": "false"})
     check_status("Yahoo", reply.status_code)
-    return next_report(reply.json(), zone, calendar)
+    return next_earnings(reply.json(), zone, exchange)
 
 
-def _past_reports(ticker: Any, zone: str, calendar: str) -> tuple[EarningsDate, ...]:
-    return past_reports(ticker.get_earnings_dates(limit=PAST_REPORTS), zone, calendar)
+def _past_earnings(ticker: Any, zone: str, exchange: str) -> tuple[EarningsDate, ...]:
+    return past_earnings(ticker.get_earnings_dates(limit=MOST_PAST_DATES), zone, exchange)
 
 
 @contextmanager

@@ -1,22 +1,20 @@
-"""Yahoo's two accounts of earnings dates, as reports on the exchange's own days."""
+"""Read Yahoo's two accounts of earnings dates, on the exchange's own days."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
-from tickercast.prices.calendars import close_time
-from tickercast.prices.earnings import EarningsDate, EarningsTime, merged
+from tickercast.prices.earnings import EarningsDate, merged
+from tickercast.prices.earnings_times import earnings_at
 
 ESTIMATE_DAYS = 4
 """A lone estimated date is taken to be right to within so many days either way."""
 
 
-def next_report(reply: Mapping[str, Any], zone: str, calendar: str) -> tuple[EarningsDate, ...]:
-    """The next report, from the `calendarEvents` of a quote summary.
-
-    yfinance's own reading drops the time of day.
-    """
+def next_earnings(reply: Mapping[str, Any], zone: str, exchange: str) -> tuple[EarningsDate, ...]:
+    """Read the next date from a quote summary's `calendarEvents`. yfinance would drop its time of day."""
     [result] = (reply.get("quoteSummary") or {}).get("result") or [{}]
     earnings = result.get("calendarEvents", {}).get("earnings", {})
     moments = sorted(pd.Timestamp(seconds, unit="s", tz=zone) for seconds in earnings.get("earningsDate", []))
@@ -24,32 +22,26 @@ def next_report(reply: Mapping[str, Any], zone: str, calendar: str) -> tuple[Ear
         return ()
     first, last = moments[0], moments[-1]
     if first.date() != last.date():
-        return (EarningsDate(_day(first), _day(last)),)
+        return (_between(first, last),)
     if earnings.get("isEarningsDateEstimate"):
         margin = pd.Timedelta(days=ESTIMATE_DAYS)
-        return (EarningsDate(_day(first - margin), _day(last + margin)),)
-    return (EarningsDate(_day(first), _day(first), _time_of(first, calendar)),)
+        return (_between(first - margin, last + margin),)
+    return (_exactly(first, zone, exchange),)
 
 
-def past_reports(table: pd.DataFrame | None, zone: str, calendar: str) -> tuple[EarningsDate, ...]:
-    """The past reports on the earnings page.
-
-    Its rows with no reported figure are guesses. It repeats some quarters.
-    """
-    reports: tuple[EarningsDate, ...] = ()
+def past_earnings(table: pd.DataFrame | None, zone: str, exchange: str) -> tuple[EarningsDate, ...]:
+    """Read the past dates from the earnings page, which repeats some quarters and guesses coming ones."""
+    dates: tuple[EarningsDate, ...] = ()
     for moment in [] if table is None else sorted(table.index[table["Reported EPS"].notna()], reverse=True):
-        local = moment.tz_convert(zone)
-        timed = EarningsDate(_day(local), _day(local), _time_of(local, calendar))
-        # The page gives New York's time, and midnight there for a date whose time it doesn't know.
-        reports = merged(reports, [timed if moment.hour else EarningsDate(_day(moment), _day(moment))])
-    return reports
+        dates = merged(dates, [_exactly(moment, zone, exchange)])
+    return dates
 
 
-def _day(moment: pd.Timestamp) -> str:
-    return f"{moment:%Y-%m-%d}"
+def _between(first: pd.Timestamp, last: pd.Timestamp) -> EarningsDate:
+    return EarningsDate(str(first.date()), str(last.date()))
 
 
-def _time_of(moment: pd.Timestamp, calendar: str) -> EarningsTime:
-    if not calendar:
-        return "unknown"
-    return "after" if moment >= close_time(calendar, moment.date()) else "before"
+def _exactly(moment: pd.Timestamp, zone: str, exchange: str) -> EarningsDate:
+    if exchange or not moment.hour:
+        return earnings_at(moment, exchange)
+    return replace(earnings_at(moment.tz_convert(zone), exchange), time="unknown")

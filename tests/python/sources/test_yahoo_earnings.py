@@ -10,7 +10,7 @@ from fakes import page_reply, reply
 from support import made_up_prices, run
 from tickercast import library
 from tickercast.prices import store
-from tickercast.prices.earnings_input import parse_reports
+from tickercast.prices.earnings_input import parse_earnings
 from tickercast.prices.store.saving import set_earnings
 
 PRICES = made_up_prices(300)
@@ -51,6 +51,7 @@ def test_a_recorded_reply_gives_its_dates(yahoo, market_data, caplog, name, date
     ("symbol", "zone", "moment", "estimate", "dates"),
     [
         ("DEMO", "America/New_York", "2019-04-25 20:00", False, "2019-04-25 after"),
+        ("DEMO", "America/New_York", "2019-02-28 20:00", False, "2019-02-28 after"),
         ("DEMO", "America/New_York", "2019-04-25 12:30", False, "2019-04-25 before"),
         ("DEMO", "America/New_York", "2019-04-25 20:00", True, "2019-04-21..2019-04-29"),
         ("DEMO.AX", "Australia/Sydney", "2019-04-23 22:30", False, "2019-04-24 before"),
@@ -86,7 +87,7 @@ def test_update_moves_an_estimate_but_no_estimate_moves_a_known_date(yahoo):
     run("update")
     assert list(map(str, store.load("DEMO").security.earnings)) == ["2019-04-30 after"]
 
-    set_earnings("DEMO", parse_reports("2019-05-02"))
+    set_earnings("DEMO", parse_earnings("2019-05-02"))
     yahoo.announce("DEMO", "2019-04-22 12:00", estimate=True)
     assert fetched_dates() == ["2019-05-02"]
 

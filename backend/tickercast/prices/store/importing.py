@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace as changed
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from tickercast.prices import store
-from tickercast.prices.earnings import merged
+from tickercast.prices.calendars import calendar_of, day_numbers
+from tickercast.prices.earnings import merged, note_on_year
 from tickercast.prices.earnings_input import GivenEarnings, read_earnings
 from tickercast.prices.history import History
 from tickercast.prices.options import ReadOptions
@@ -36,10 +38,19 @@ def import_each(paths: Sequence[Path], options: ReadOptions, replace: bool) -> I
         try:
             history = changed(histories[symbol], symbol=symbol.strip())
             history = changed(history, security=options.security.filled_from(history.security))
-            history = history.with_security(earnings=earnings.of(symbol))
-            yield save_imported(_up_to(history, options), options, replace=replace)
+            given = earnings.of(symbol, _exchange_of(history)) if earnings.names(symbol) else ()
+            history = _up_to(history.with_security(earnings=given), options)
+            outcome = save_imported(history, options, replace=replace)
+            note = note_on_year(given, history.rows.index.max())
+            yield changed(outcome, notes=(*outcome.notes, note)) if note else outcome
         except TickercastError as error:
             yield Outcome(symbol, error)
+
+
+def _exchange_of(history: History) -> str:
+    return history.security.exchange or calendar_of(
+        history.symbol, np.unique(day_numbers(history.rows.index))
+    )
 
 
 def _up_to(history: History, options: ReadOptions) -> History:
@@ -56,10 +67,9 @@ def _import_earnings(earnings: GivenEarnings, only: str | None, replace: bool) -
     for symbol in symbols:
         try:
             with store.writing():
-                known = () if replace else store.read(symbol)[0].security.earnings
-                outcome = set_earnings(symbol, merged(known, earnings.of(symbol)))
-            yield changed(
-                outcome, notes=(f"Earnings dates added: {len(earnings.of(symbol)):,}.", *outcome.notes)
-            )
+                history = store.read(symbol)[0]
+                given = earnings.of(symbol, _exchange_of(history))
+                outcome = set_earnings(symbol, merged(() if replace else history.security.earnings, given))
+            yield changed(outcome, notes=(f"Earnings dates added: {len(given):,}.", *outcome.notes))
         except TickercastError as error:
             yield Outcome(symbol, error)

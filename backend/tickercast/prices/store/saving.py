@@ -10,7 +10,7 @@ from datetime import date, datetime
 
 from tickercast.prices import store
 from tickercast.prices.agreement import JoinError
-from tickercast.prices.earnings import EarningsDate
+from tickercast.prices.earnings import EarningsDate, note_on_year
 from tickercast.prices.history import History
 from tickercast.prices.joining import join
 from tickercast.prices.messages import count_rows, some_of
@@ -128,7 +128,8 @@ def set_earnings(symbol: str, reports: Iterable[EarningsDate]) -> Outcome:
     with earlier.keeping(symbol, "earnings"):
         old, found = store.read(symbol)
         new = old.with_security(earnings=tuple(sorted(set(reports))))
-        return Outcome.of(_save_like(new, found), _moved_reports(old, new))
+        prices, added = _save_like(new, found), set(new.security.earnings) - set(old.security.earnings)
+        return Outcome.of(prices, _moved_reports(old, new), note_on_year(added, prices.dates[-1]))
 
 
 def rename(symbol: str, name: str) -> Outcome:

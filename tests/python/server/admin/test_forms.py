@@ -13,7 +13,7 @@ from bs4 import BeautifulSoup
 from support import made_up_prices
 from tickercast import registry
 from tickercast.prices import store
-from tickercast.prices.earnings_input import parse_reports
+from tickercast.prices.earnings_input import parse_earnings
 from tickercast.prices.store import saving
 from tickercast.server.admin.wording import FIELDS, PHRASES
 from tickercast.server.jobs import records, tasks
@@ -62,7 +62,7 @@ def _home_with_something_on_every_page(add_version):
         fetched_at=datetime.now(UTC),
     )
     store.save(made_up_prices(400, "OWN", seed=1))
-    saving.set_earnings("DEMO", parse_reports("2019-04-25"))
+    saving.set_earnings("DEMO", parse_earnings("2019-04-25"))
     saving.remove(store.save(made_up_prices(60, "GONE")).symbol)
     _, current, _, deleted = (add_version("DEMO") for _ in range(4))
     registry.promote(current)

@@ -1,50 +1,71 @@
 import { expect, test } from "vitest";
-import { markedDayInWords, markedDays, nameOf } from "../../../../web/src/features/forecast/markedDays";
+import { markedDays, markedDaysInWords } from "../../../../web/src/features/forecast/markedDays";
 import type { Shown } from "../../../../web/src/features/forecast/shown";
 import { dayNumber, weekday } from "../../../../web/src/prices/calendars";
-import type { EarningsDate } from "../../../../web/src/prices/security";
+import { securityFrom, type EarningsDate } from "../../../../web/src/prices/security";
 
 const LAST = dayNumber("2024-03-01");
-const friday: EarningsDate = { first: "2024-03-08", last: "2024-03-08", time: "after" };
+const on = (first: string, time: EarningsDate["time"], last = first): EarningsDate => ({ first, last, time });
+const friday = on("2024-03-08", "after");
+const guess = { day: LAST + 4, size: 1.6 };
 
-function told(earnings: EarningsDate[], bigDays: object[], horizon = 20, calendar = "XNYS"): string[] {
-  const days = Array.from({ length: 40 }, (_, i) => ({ day: LAST + 1 + i })).filter(
+function told(earnings: EarningsDate[], bigDays: object[], horizon = 20, exchange = "XNYS") {
+  const days = Array.from({ length: 80 }, (_, i) => ({ day: LAST + 1 + i })).filter(
     ({ day }) => weekday(day) < 5,
   );
-  const model = { card: { inputs: {} } };
   const shown = {
-    prices: { symbol: "A", days: [LAST], security: { exchange: calendar, earnings } },
+    prices: { symbol: "A", days: [LAST], security: securityFrom({ exchange, earnings }) },
     origin: 0,
     days,
     bigDays,
-    model,
+    model: { card: { inputs: {} } },
   } as unknown as Shown;
-  return markedDays(shown, horizon).map(
-    (marked) => `${nameOf(marked)} +${marked.day - LAST}: ${markedDayInWords(shown, marked).join(" ")}`,
-  );
+  const marks = markedDays(shown, horizon).map(({ name, day }) => `${name} +${day - LAST}`);
+  return { marks, ...markedDaysInWords(shown, horizon) };
 }
 
-test("a report that the model widens for is told once, with its size", () => {
-  expect(told([friday], [{ day: LAST + 10, size: 2.54, report: friday }])).toEqual([
-    "Earnings +10: Earnings on Fri 8 Mar, after the close. The range allows for 2.5 times an ordinary day's move.",
-  ]);
+test("earnings that the model widens for are told once, with their size", () => {
+  expect(told([friday], [{ day: LAST + 10, size: 2.54, report: friday }])).toEqual({
+    marks: ["Earnings +10"],
+    lead: expect.stringContaining("Fri 8 Mar, after the close"),
+    rest: expect.stringContaining("2.5 times"),
+  });
 });
 
-test("a report after Friday's close marks Monday, even for a model that takes no dates", () => {
-  expect(told([friday], [])).toEqual([expect.stringMatching(/^Earnings \+10: .*doesn't use the date/)]);
-  expect(told([friday], [], 5)).toEqual([]);
+test("earnings after Friday's close mark Monday, even for a model that takes no dates", () => {
+  expect(told([friday], [])).toMatchObject({
+    marks: ["Earnings +10"],
+    rest: expect.stringContaining("doesn't use"),
+  });
+  expect(told([friday], [], 5)).toEqual({ marks: [], rest: expect.stringContaining("falls after") });
 });
 
-test("a big day that only the rhythm suggests, or an estimated report, is worded as a guess", () => {
-  const estimate: EarningsDate = { first: "2024-03-18", last: "2024-03-22", time: "unknown" };
-  expect(told([estimate], [{ day: LAST + 4, size: 1.6 }])).toEqual([
-    expect.stringMatching(/^Big day\? \+4: A big day is likely around 5 Mar/),
-    expect.stringMatching(/^Earnings\? \+17: Earnings expected between 18 Mar and 22 Mar/),
-  ]);
+test("a known date leads a guess that comes sooner, and is still told when only the guess is in view", () => {
+  const { marks, lead, rest } = told([friday], [guess]);
+  expect(marks).toEqual(["Volatile day +4", "Earnings +10"]);
+  expect([lead, rest]).toEqual([expect.stringContaining("8 Mar"), expect.stringContaining("5 Mar")]);
+  expect(told([friday], [guess], 3).rest).toMatch(/8 Mar.*falls after/);
 });
 
-test("a coin's big day is not put down to earnings", () => {
-  const words = (calendar: string) => told([], [{ day: LAST + 4, size: 1.6 }], 20, calendar)[0];
-  expect(words("XNYS")).toContain("earnings");
-  expect(words("24/7")).not.toContain("earnings");
+test("earnings at an unknown time on the chosen day may fall before it", () => {
+  const unsure = on("2024-03-08", "unknown");
+  const { marks, rest } = told([unsure], [{ day: LAST + 10, size: 2, report: unsure }], 5);
+  expect([marks, rest]).toEqual([["Earnings +7"], expect.stringContaining("may fall before")]);
+});
+
+test.each(["unknown", "before", "after"] as const)("Saturday's earnings, %s, fall before Monday", (time) => {
+  const saturday = on("2024-03-09", time);
+  const { marks, rest } = told([saturday], [{ day: LAST + 11, size: 2, report: saturday }], 6);
+  expect([marks, rest]).toEqual([["Earnings +10"], expect.not.stringContaining("fall")]);
+});
+
+test("earnings on the day of the last price are ahead unless they came before its close", () => {
+  expect(told([on("2024-03-01", "unknown")], []).marks).toEqual(["Earnings +3"]);
+  expect(told([on("2024-03-01", "before")], []).marks).toEqual([]);
+});
+
+test("an estimate or a guess is only likely, and a coin's big day is not put down to earnings", () => {
+  expect(told([on("2024-03-18", "unknown", "2024-03-22")], []).marks).toEqual(["Likely earnings +17"]);
+  expect(told([], [guess]).marks).toEqual(["Likely earnings +4"]);
+  expect(told([], [guess], 20, "24/7").marks).toEqual(["Volatile day +4"]);
 });

@@ -1,29 +1,29 @@
+import { furthestDays } from "@spec/earnings.json";
 import { useState } from "preact/hooks";
+import { isWithinYear } from "../../prices/earnings";
 import type { EarningsDate } from "../../prices/security";
 import { changeReports, typedReports } from "../../store/earnings";
 import { Dialog } from "../../ui/Dialog";
-import { dayOf, formatDay, isoDate } from "../../ui/format";
+import { formatDay, isoDate } from "../../ui/format";
 import { useForm } from "../../ui/useForm";
-import { reportInWords } from "../following/words";
-import { canReport, markedDayInWords, markedDays, reportsAhead } from "./markedDays";
+import { earningsAhead, hasEarnings, markedDaysInWords } from "./markedDays";
 import { isLatest, type Shown, type ShownDay } from "./shown";
-import { shortDay } from "./words";
 
 const TIMES: Record<EarningsDate["time"], string> = {
   unknown: "Not sure",
   before: "Before the open",
   after: "After the close",
 };
-const FURTHEST_DAYS = 366;
 
 function EarningsForm({ shown, next, onClose }: { shown: Shown; next?: EarningsDate; onClose: () => void }) {
   const { listing, prices, origin } = shown;
   const typed = typedReports(listing)?.find(({ first }) => first === next?.first);
-  const [earliest, latest] = [prices.days[origin], prices.days[origin] + FURTHEST_DAYS];
+  const [earliest, latest] = [prices.days[origin], prices.days[origin] + furthestDays];
   const { onSubmit, problem } = useForm(({ date, time }) => {
-    if (!(dayOf(date) >= earliest && dayOf(date) <= latest))
+    const chosen = { first: date, last: date, time: time as EarningsDate["time"] };
+    if (!isWithinYear(chosen, earliest))
       throw new Error(`Choose a day from the last price, ${formatDay(earliest)}, to a year after it.`);
-    void changeReports(listing, [{ first: date, last: date, time: time as EarningsDate["time"] }], typed);
+    void changeReports(listing, [chosen], typed);
     onClose();
   });
   return (
@@ -73,23 +73,13 @@ function EarningsForm({ shown, next, onClose }: { shown: Shown; next?: EarningsD
 /** What the marks on the chart are, and the way to give the next earnings date. */
 export function BigDaysNote({ shown, ahead }: ShownDay) {
   const [isEditing, setEditing] = useState(false);
-  const [soonest, ...later] = markedDays(shown, ahead.horizon);
-  const [next] = reportsAhead(shown);
-  const [what, effect] = soonest ? markedDayInWords(shown, soonest) : [];
-  const canEdit = isLatest(shown) && (next || canReport(shown));
-  if (!soonest && !canEdit) return null;
+  const [next] = earningsAhead(shown);
+  const { lead, rest } = markedDaysInWords(shown, ahead.horizon);
+  const canEdit = isLatest(shown) && (next || hasEarnings(shown));
+  if (!lead && !canEdit) return null;
   return (
-    <div class={soonest ? "big-days notice warn" : "big-days muted small"}>
-      {soonest ? (
-        <>
-          <strong>{what}</strong> {effect}{" "}
-          {later.length > 0 && `More may follow around ${later.map(shortDay).join(", ")}. `}
-        </>
-      ) : next ? (
-        `${reportInWords(next)} That falls after this date. `
-      ) : (
-        "No earnings date is known. "
-      )}
+    <div class={lead ? "big-days notice warn" : "big-days muted small"}>
+      {lead && <strong>{lead}</strong>} {rest}{" "}
       {canEdit && (
         <button type="button" class="link" onClick={() => setEditing(true)}>
           {next ? "Change the date" : "Add the earnings date"}

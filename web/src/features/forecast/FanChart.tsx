@@ -6,7 +6,7 @@ import type { Level, Picture } from "../../ui/charts/picture";
 import type { PriceChart } from "../../ui/charts/PriceChart";
 import { formatCompact, formatDay, formatMoney } from "../../ui/format";
 import { route } from "../../ui/route";
-import { markedDays, nameOf } from "./markedDays";
+import { markedDays } from "./markedDays";
 import type { Shown, ShownDay } from "./shown";
 import { rangeOf, when } from "./words";
 
@@ -38,7 +38,7 @@ function pictureOf(shown: Shown, horizon: number, first: number, style: Picture[
     lines: [0, 1]
       .map((side) => ({ points: [start, ...edge(side)], token: "warn", dashed: true }))
       .filter(({ points }) => points.length > 1),
-    flags: markedDays(shown, horizon).map((big) => ({ day: big.day, label: nameOf(big) })),
+    flags: markedDays(shown, horizon).map(({ day, name }) => ({ day, label: name })),
   };
 }
 

@@ -1,5 +1,6 @@
 /** The days ahead that call for a mark on the chart and a sentence under it. */
-import { dayNumber } from "../../prices/calendars";
+import { isoDate } from "../../prices/calendars";
+import { isNear, timing } from "../../prices/earnings";
 import type { EarningsDate } from "../../prices/security";
 import { formatDay, formatNumber } from "../../ui/format";
 import { reportInWords } from "../following/words";
@@ -8,58 +9,81 @@ import { isLatest, type Shown } from "./shown";
 export interface MarkedDay {
   /** The trading day that should move most. */
   day: number;
+  name: "Earnings" | "Likely earnings" | "Volatile day";
   /** Its move, as a multiple of an ordinary day's. Without one, the model expects nothing unusual. */
   size?: number;
-  report?: EarningsDate;
+  earnings?: EarningsDate;
 }
 
 /** Indices, currencies, futures and coins report no earnings. */
-export const canReport = ({ prices }: Shown): boolean =>
-  !prices.security.exchange.startsWith("24/") && !/^\^|=/.test(prices.symbol);
+export const hasEarnings = ({ prices }: Shown): boolean =>
+  ["stock", ""].includes(prices.security.kind) && !prices.security.exchange.startsWith("24/");
 
-/** A report after the close moves the day after its date. */
-const dayMoved = (date: string, { time }: EarningsDate): number => dayNumber(date) + Number(time === "after");
-
-/** The reports whose move is still to come. */
-export function reportsAhead(shown: Shown): EarningsDate[] {
-  const { days } = shown.prices;
-  const { earnings } = shown.prices.security;
+/** The earnings whose move may be still to come. */
+export function earningsAhead(shown: Shown): EarningsDate[] {
+  const { days, security } = shown.prices;
   return isLatest(shown)
-    ? earnings.filter((report) => dayMoved(report.last, report) > days[shown.origin])
+    ? security.earnings.filter((earnings) => timing(earnings, days[shown.origin]) !== "before")
     : [];
 }
 
-/** The model's big days up to `horizon`, and the reports that it makes little of, soonest first. */
+/** The earnings that may come by `horizon`, and the model's other big days up to then, soonest first. */
 export function markedDays(shown: Shown, horizon: number): MarkedDay[] {
-  const quiet = reportsAhead(shown).flatMap((report) => {
-    const moved = shown.days.find(({ day }) => day >= dayMoved(report.first, report));
-    return moved && !shown.bigDays.some((big) => big.report === report) ? { day: moved.day, report } : [];
+  const days = shown.days.slice(0, horizon).map(({ day }) => day);
+  const known = new Set([...earningsAhead(shown), ...shown.bigDays.flatMap(({ report }) => report ?? [])]);
+  const dated = [...known].flatMap((earnings): MarkedDay[] => {
+    const possible = days.filter(
+      (day, at) => timing(earnings, day) !== "after" && !(at && timing(earnings, days[at - 1]) === "before"),
+    );
+    const big = shown.bigDays.find(({ report }) => report === earnings);
+    const day = possible.find((one) => one === big?.day) ?? possible.at(0);
+    const name = earnings.first === earnings.last ? "Earnings" : "Likely earnings";
+    return day === undefined ? [] : [{ day, name, size: big?.size, earnings }];
   });
-  const all: MarkedDay[] = [...shown.bigDays, ...quiet].sort((a, b) => a.day - b.day);
-  const isRepeat = ({ report }: MarkedDay, i: number) => report && report === all[i - 1]?.report;
-  return all.filter((marked, i) => marked.day <= shown.days[horizon - 1].day && !isRepeat(marked, i));
+  const guessed = shown.bigDays
+    .filter(({ day, report }) => !report && days.includes(day))
+    .map(({ day, size }): MarkedDay => ({ day, size, name: nameOfGuess(shown, day) }));
+  return [...dated, ...guessed].sort((a, b) => a.day - b.day);
 }
 
-export const nameOf = ({ report }: MarkedDay): string =>
-  !report ? "Big day?" : report.first === report.last ? "Earnings" : "Earnings?";
+/** A big day is put down to earnings only if that quarter's date is not known to be another. */
+function nameOfGuess(shown: Shown, day: number): MarkedDay["name"] {
+  const guess: EarningsDate = { first: isoDate(day), last: isoDate(day), time: "unknown" };
+  const isTaken = shown.prices.security.earnings.some((earnings) => isNear(earnings, guess));
+  return hasEarnings(shown) && !isTaken ? "Likely earnings" : "Volatile day";
+}
 
-export function markedDayInWords(
-  shown: Shown,
-  { day, size, report }: MarkedDay,
-): [what: string, effect: string] {
-  const what = report
-    ? reportInWords(report)
-    : `A big day is likely around ${formatDay(day, { year: false })}.`;
-  if (!size) {
-    const takesDates = "coming_reports" in shown.model.card.inputs;
-    return [
-      what,
-      takesDates
-        ? "The range allows for it."
-        : "This model doesn't use the date, so allow for a larger move.",
-    ];
+/** Say what is marked up to `horizon`. A known date leads, and is told even if it falls later. */
+export function markedDaysInWords(shown: Shown, horizon: number): { lead?: string; rest: string } {
+  const marked = markedDays(shown, horizon);
+  const main = marked.find(({ earnings }) => earnings) ?? marked.at(0);
+  const next = earningsAhead(shown).at(0);
+  const later = next && !main?.earnings ? `${reportInWords(next)} That falls after this date.` : "";
+  if (!main) return { rest: later || "No earnings date is known." };
+
+  const { name, earnings } = main;
+  const others = marked.filter((other) => other !== main).map(dayInWords);
+  const isUnsure = earnings && timing(earnings, shown.days[horizon - 1].day) === "perhaps";
+  const rest = [
+    isUnsure && "That may fall before this date's close, or after it.",
+    effectInWords(shown, main),
+    others.length > 0 && `Larger moves may also come around ${others.join(", ")}.`,
+    later,
+  ];
+  return {
+    lead: earnings ? reportInWords(earnings) : `${name} around ${dayInWords(main)}.`,
+    rest: rest.filter(Boolean).join(" "),
+  };
+}
+
+function effectInWords({ model }: Shown, { size, earnings }: MarkedDay): string {
+  if (size) {
+    const reason = earnings ? "" : ", going by when past large moves came";
+    return `The range allows for ${formatNumber(size, 1)} times an ordinary day's move${reason}.`;
   }
-  const effect = `The range allows for ${formatNumber(size, 1)} times an ordinary day's move`;
-  const example = canReport(shown) ? ", such as earnings" : "";
-  return [what, report ? `${effect}.` : `${effect}, going by the rhythm of past big days${example}.`];
+  return "coming_reports" in model.card.inputs
+    ? "The range allows for it."
+    : "This model doesn't use the date, so allow for a larger move.";
 }
+
+const dayInWords = ({ day }: MarkedDay): string => formatDay(day, { year: false });

@@ -9,7 +9,7 @@ from wtforms.validators import DataRequired, InputRequired, Optional
 
 from tickercast.api import symbols
 from tickercast.prices import earnings, store
-from tickercast.prices.earnings_input import parse_reports
+from tickercast.prices.earnings_input import parse_earnings
 from tickercast.prices.store import earlier, saving
 from tickercast.server.admin import charts
 from tickercast.server.admin.forms import AdminForm, go, receives, stripped
@@ -53,7 +53,7 @@ def chart() -> ResponseReturnValue:
 @pages.post("/earnings")
 @receives(EarningsForm, show)
 def add_earnings(form: EarningsForm) -> ResponseReturnValue:
-    [report] = parse_reports(f"{form.day.data}..{form.latest.data or form.day.data}")
+    [report] = parse_earnings(f"{form.day.data}..{form.latest.data or form.day.data}")
     typed = [replace(report, time=form.when.data)]
     with store.writing():
         known = store.load(request.args["symbol"])
