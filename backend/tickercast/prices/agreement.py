@@ -11,9 +11,13 @@ import numpy as np
 
 from tickercast.prices.calendars import iso_date
 from tickercast.prices.options import Join
+from tickercast.prices.security import Security
+from tickercast.prices.units import currency_of
 from tickercast.spec import load_spec
 from tickercast.support.arrays import Bools, Floats, Ints
 from tickercast.support.errors import TickercastError
+
+Doubt = Literal["differ", "step", "volume", "facts", "unproven"]
 
 RULES = load_spec("joining")
 _SPLITS = np.array([*RULES["splits"], *(1 / ratio for ratio in RULES["splits"])])
@@ -22,8 +26,8 @@ _ADVICE_ON_A_STEP = "Say which: `join=split`, `join=as-is`, or another name with
 
 
 class JoinError(TickercastError):
-    def __init__(self, kind: Literal["differ", "step", "volume"], **values: object) -> None:
-        self.reason = join_message(kind, **values)
+    def __init__(self, kind: Doubt, **values: object) -> None:
+        self.kind, self.reason = kind, join_message(kind, **values)
         super().__init__(f"{self.reason} {_ADVICE_ON_A_STEP if kind == 'step' else _ADVICE}")
 
 
@@ -56,8 +60,7 @@ def agreement(symbol: str, leader: Closes, other: Closes, answer: Join) -> Agree
 
     Raises `JoinError` where the closes leave a doubt that `answer` doesn't settle.
     """
-    shared, here, there = np.intersect1d(leader.days, other.days, return_indices=True)
-    ratios = _explained_ratios(leader.close[here], other.close[there])
+    shared, _, ratios = _shared_days(leader, other)
     agrees = ~np.isnan(ratios)
     differing, corrections = int((~agrees).sum()), RULES["corrections"]
     allowed = min(agrees.sum(), max(corrections["days"], corrections["share"] * len(shared)))
@@ -72,6 +75,41 @@ def agreement(symbol: str, leader: Closes, other: Closes, answer: Join) -> Agree
     return Agreement(shared[:0], shared, scale)
 
 
+def same_security(one: Closes, another: Closes) -> bool:
+    """Whether the closes alone show that two histories are of one security, whatever they are called.
+
+    It asks more than a join under one name does. Two money funds both stay at 1.00, and two share classes
+    have one history up to the day on which they part.
+    """
+    rule, (_, closes, ratios) = RULES["identity"], _shared_days(one, another)
+    differs = np.isnan(ratios)
+    return bool(
+        (~differs).sum() >= rule["days"]
+        and len(set(closes[~differs])) >= rule["prices"]
+        and differs.sum() <= max(1, rule["differingShare"] * len(ratios))
+        and differs[-rule["days"] :].sum() <= 1
+    )
+
+
+def require_evidence(
+    symbol: str, leader: Ints, other: Ints, facts: tuple[Security, Security], is_vouched: bool
+) -> None:
+    """Refuse two histories that share no close, unless something else shows that they are one.
+
+    An ordinary step between them is not enough, since one pair of unrelated stocks in 30 has that.
+    """
+    ours, theirs = facts
+    for one, another in (ours.isin, theirs.isin), (currency_of(ours.currency), currency_of(theirs.currency)):
+        if one and another and one != another:
+            raise JoinError("facts", symbol=symbol, one=one, another=another)
+    rule, (here, there) = RULES["nextRows"], seam(leader, other)
+    follows = (
+        min(len(leader), len(other)) <= rule["rows"] and abs(leader[here] - other[there]) <= rule["days"]
+    )
+    if not (is_vouched or follows or (ours.isin and theirs.isin)):
+        raise JoinError("unproven", symbol=symbol)
+
+
 def next_places(known: Ints, days: Ints) -> Ints:
     """For each day, the place of the first known day on or after it, or else of the last."""
     return np.minimum(np.searchsorted(known, days), len(known) - 1)
@@ -84,6 +122,12 @@ def seam(leader: Ints, other: Ints) -> tuple[int, int]:
     nearest = np.where(np.abs(leader[before] - other) < np.abs(leader[after] - other), before, after)
     there = int(np.argmin(np.abs(leader[nearest] - other)))
     return int(nearest[there]), there
+
+
+def _shared_days(leader: Closes, other: Closes) -> tuple[Ints, Floats, Floats]:
+    """The days that both have, the leader's closes on them, and their explained ratios."""
+    shared, here, there = np.intersect1d(leader.days, other.days, return_indices=True)
+    return shared, leader.close[here], _explained_ratios(leader.close[here], other.close[there])
 
 
 def _explained_ratios(leader: Floats, other: Floats) -> Floats:

@@ -37,6 +37,10 @@ class History:
         """The same history, with these fields of its `Security` changed."""
         return replace(self, security=replace(self.security, **facts))
 
+    def is_listed(self, options: ReadOptions) -> bool:
+        """Whether its file gives its symbol, which is then more than a file's name or a typed label."""
+        return options.symbol is None and not self.source.upper().startswith(self.symbol.upper())
+
     def clean(self, options: ReadOptions = ReadOptions()) -> Prices:
         prices = clean(self.symbol, self.rows, options, self.security, self.source)
         repairs, others = (*self.repairs, *prices.repairs), self._other_columns(prices.dates)

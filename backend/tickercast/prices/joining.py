@@ -9,13 +9,25 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from tickercast.prices.agreement import Agreement, Closes, agreement, join_message, next_places, seam
+from tickercast.prices.agreement import (
+    RULES,
+    Agreement,
+    Closes,
+    JoinError,
+    agreement,
+    join_message,
+    next_places,
+    require_evidence,
+    seam,
+)
 from tickercast.prices.calendars import dates_of, day_numbers, frame_of, iso_date
 from tickercast.prices.earnings import merged
 from tickercast.prices.history import History
 from tickercast.prices.messages import count_rows, some_of
-from tickercast.prices.options import Join
+from tickercast.prices.options import Join, ReadOptions
 from tickercast.prices.prices import Prices, Repair
+from tickercast.prices.security import Dividend
+from tickercast.prices.units import HUNDREDTHS, currency_of
 from tickercast.support.arrays import Floats, Ints
 
 PRICE_COLUMNS = ["open", "high", "low", "close"]
@@ -31,15 +43,26 @@ class Joined:
     """What was joined, rescaled and overruled."""
     alters: bool
     """Whether any of the old history's closes changed."""
+    is_converted: bool
+    """Whether the new history was in another unit."""
 
 
-def join(old: History, new: History, answer: Join = "ask") -> Joined:
-    """Every date of either. Where both have a date, the one that reaches later wins; in a tie, `new`."""
+def join(old: History, new: History, answer: Join = "ask", *, is_vouched: bool = False) -> Joined:
+    """Every date of either. Where both have a date, the one that reaches later wins; in a tie, `new`.
+
+    `is_vouched` says that more than a name links the two, such as a source or a file that lists the symbol.
+    """
     # Cleaning refuses weekly or intraday bars, which a join would hide.
     sides = [_Side.of(old), _Side.of(new)]
+    unit, factor = _unit_between(*sides)
+    if unit:
+        new = _converted(new, unit, factor)
+        sides[1] = _Side.of(new)
     old_leads = sides[0].days[-1] > sides[1].days[-1]
     leader, other = sides if old_leads else sides[::-1]
     agreed = agreement(old.symbol, leader.closes, other.closes, answer)
+    if answer == "ask" and not len(agreed.days):
+        require_evidence(old.symbol, leader.days, other.days, (old.security, new.security), is_vouched)
 
     if other.days[-1] < leader.days[0]:  # Such as an exchange's next day, for thousands of symbols.
         rows = pd.concat([_rescaled(other.rows, agreed), leader.rows])
@@ -55,9 +78,17 @@ def join(old: History, new: History, answer: Join = "ask") -> Joined:
         leader.history.security.filled_from(other.history.security),
         source=new.source,
         repairs=_still_true(repairs, rows.index[-1]),
-    ).with_security(earnings=merged(old.security.earnings, new.security.earnings))
+    ).with_security(
+        id=old.security.id,
+        currency=new.security.currency or old.security.currency,
+        dividends=_dividends(leader, other, agreed),
+        earnings=merged(old.security.earnings, new.security.earnings),
+    )
     alters = not old_leads and bool(len(agreed.overruled) or (agreed.scale != 1).any())
-    return Joined(history, _note(old.symbol, len(rows) - len(sides[0].days), other.days, agreed), alters)
+    note = _note(old.symbol, len(rows) - len(sides[0].days), other.days, agreed)
+    return Joined(
+        history, f"{note} {join_message('converted', unit=unit)}" if unit else note, alters, bool(unit)
+    )
 
 
 @dataclass(frozen=True)
@@ -106,6 +137,41 @@ class _Side:
     def undone(self) -> list[Repair]:
         found = () if "adj_close" in self.rows else self.cleaned.repairs
         return [repair for repair in found if repair.kind in _IN_ADJUSTED_CLOSE]
+
+
+def _unit_between(old: _Side, new: _Side) -> tuple[str, float]:
+    """The old unit and the factor that brings new prices to it, if one is in pence and one in pounds.
+
+    A rise by a hundred is otherwise left to be a reverse split, which penny shares do have.
+    """
+    (here, there), rule = seam(old.days, new.days), RULES["hundredfold"]
+    ratio = old.rows["close"].iloc[here] / new.rows["close"].iloc[there]
+    units = [side.cleaned.security.currency for side in (old, new)]
+    for hundredth in HUNDREDTHS:
+        whole = currency_of(hundredth)
+        if rule["least"] < ratio < rule["most"] and {hundredth, whole} & {*units}:
+            return hundredth, 100
+        if rule["least"] < 1 / ratio < rule["most"] and units[0] == whole:
+            return whole, 0.01
+    return "", 1
+
+
+def _converted(history: History, unit: str, factor: float) -> History:
+    rows, paid = history.rows, history.security.dividends
+    prices = {name: rows[name] * factor for name in [*PRICE_COLUMNS, "adj_close"] if name in rows}
+    dividends = paid and tuple(replace(one, amount=one.amount * factor) for one in paid)
+    return replace(history, rows=rows.assign(**prices)).with_security(currency=unit, dividends=dividends)
+
+
+def _dividends(leader: _Side, other: _Side, agreed: Agreement) -> tuple[Dividend, ...] | None:
+    """The leader's payments, after those that only the other's rows can know of, on the leader's scale."""
+    ours, theirs = leader.history.security.dividends, other.history.security.dividends
+    if theirs is None:
+        return ours
+    kept = [one for one in theirs if ours is None or one.date < iso_date(leader.days[0])]
+    scales = agreed.scale[next_places(other.days, day_numbers(pd.DatetimeIndex([one.date for one in kept])))]
+    scaled = (replace(one, amount=float(one.amount * scale)) for one, scale in zip(kept, scales, strict=True))
+    return tuple({one.date: one for one in sorted((*scaled, *(ours or ())))}.values())
 
 
 def _rescaled(rows: pd.DataFrame, agreed: Agreement) -> pd.DataFrame:
@@ -170,13 +236,23 @@ def _note(symbol: str, added: int, other_days: Ints, agreed: Agreement) -> str:
     return " ".join(parts)
 
 
-def join_all(histories: Iterable[History], answer: Join) -> History:
+def join_all(histories: Iterable[History], options: ReadOptions) -> History:
     """Join the histories of files that are opened together. What was done is among the repairs."""
     whole, *later = histories
     if later:
         whole, *later = sorted([whole, *later], key=lambda history: history.rows.index.max())
     for history in later:
-        joined = join(whole, history, answer)
-        said = Repair("joined", f"{history.rows.index.min():%Y-%m-%d}", joined.note)
+        joined, doubt = _join_given_together(whole, history, options)
+        said = Repair("joined", f"{history.rows.index.min():%Y-%m-%d}", doubt or joined.note, bool(doubt))
         whole = replace(joined.history, repairs=(*joined.history.repairs, said))
     return whole
+
+
+def _join_given_together(old: History, new: History, options: ReadOptions) -> tuple[Joined, str]:
+    """Whoever gives two files under one name means them as one, so a lack of evidence is only a doubt."""
+    try:
+        return join(old, new, options.join, is_vouched=new.is_listed(options)), ""
+    except JoinError as error:
+        if error.kind != "unproven":
+            raise
+    return join(old, new, is_vouched=True), join_message("assumed", symbol=old.symbol)

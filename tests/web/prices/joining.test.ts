@@ -1,14 +1,20 @@
 import { expect, test } from "vitest";
-import { securityFrom } from "../../../web/src/prices/security";
+import { type Security, securityFrom } from "../../../web/src/prices/security";
 import { dayNumber } from "../../../web/src/prices/calendars";
-import { type Join, JoinError, joinPrices } from "../../../web/src/prices/joining";
+import { type Join, JoinError, joinPrices, sameSecurity } from "../../../web/src/prices/joining";
 import type { Prices } from "../../../web/src/prices/prices";
 import cases from "../../cases/joining.json";
 
-function pricesOf(given: { start: number; close: number[]; adjClose?: number[]; volume?: number[] }): Prices {
+function pricesOf(given: {
+  start: number;
+  close: number[];
+  adjClose?: number[];
+  volume?: number[];
+  security?: Partial<Security>;
+}): Prices {
   const unknown = Float64Array.from(given.close, () => NaN);
   return {
-    ...{ symbol: "DEMO", security: securityFrom(), source: "", repairs: [] },
+    ...{ symbol: "DEMO", security: securityFrom(given.security), source: "", repairs: [] },
     ...{ open: unknown, high: unknown, low: unknown },
     days: Int32Array.from(given.close, (_, row) => dayNumber("2024-01-01") + given.start + row),
     close: Float64Array.from(given.close),
@@ -18,7 +24,10 @@ function pricesOf(given: { start: number; close: number[]; adjClose?: number[]; 
 }
 
 test.each(cases)("$name", (given) => {
-  const join = () => joinPrices(pricesOf(given.old), pricesOf(given.new), given.answer as Join | undefined);
+  const join = () =>
+    joinPrices(pricesOf(given.old), pricesOf(given.new), given.answer as Join | undefined, given.vouched);
+  if (given.same !== undefined)
+    expect(sameSecurity(pricesOf(given.old), pricesOf(given.new))).toBe(given.same);
   if (given.refused) {
     expect(join).toThrow(JoinError);
     expect(join).toThrow(given.refused);
@@ -29,5 +38,7 @@ test.each(cases)("$name", (given) => {
     const expected = given[name]?.map((value): unknown => (value ? expect.closeTo(value, 2) : NaN));
     if (expected) expect([...prices[name]]).toEqual(expected);
   }
+  expect(prices.security.currency).toBe(given.currency ?? prices.security.currency);
+  expect(prices.security.dividends?.map(({ amount }) => amount)).toEqual(given.dividends);
   expect([alters, note]).toEqual([given.alters, given.note ?? note]);
 });

@@ -7,11 +7,14 @@ import rules from "@spec/joining.json";
 import { isoDate } from "./calendars";
 import { ReadError } from "./options";
 import type { Prices } from "./prices";
+import type { Security } from "./security";
+import { currencyOf } from "./units";
 import { median } from "../support/sorted";
 
 /** Where two histories don't clearly agree: refuse, or join them at a `split`, or `as-is`. */
 export type Join = "ask" | "split" | "as-is";
 type Closes = Pick<Prices, "days" | "close" | "volume">;
+type Rows = Pick<Prices, "days" | "close">;
 type Values = Record<string, string | number>;
 
 /** How the other history fits the leader, which is the one that reaches later. */
@@ -33,7 +36,7 @@ export class JoinError extends ReadError {
   /** What the user may answer, besides keeping the two apart. */
   readonly answers: Exclude<Join, "ask">[];
 
-  constructor(kind: "differ" | "step" | "volume", values: Values) {
+  constructor(kind: "differ" | "step" | "volume" | "facts" | "unproven", values: Values) {
     super(joinMessage(kind, values));
     this.answers = kind === "step" ? ["split", "as-is"] : ["as-is"];
   }
@@ -41,12 +44,7 @@ export class JoinError extends ReadError {
 
 /** Throws `JoinError` where the closes leave a doubt that `answer` doesn't settle. */
 export function agreement(symbol: string, leader: Closes, other: Closes, answer: Join): Agreement {
-  const [ours, theirs] = [rowsByDay(leader), rowsByDay(other)];
-  const shared = [...leader.days].filter((day) => theirs.has(day));
-  const ratios = explainedRatios(
-    shared.map((day) => leader.close[ours.get(day) ?? 0]),
-    shared.map((day) => other.close[theirs.get(day) ?? 0]),
-  );
+  const { shared, ratios } = sharedDays(leader, other);
   const days = shared.filter((_, place) => ratios[place] > 0);
   const overruled = shared.filter((_, place) => !(ratios[place] > 0));
   const { corrections } = rules;
@@ -61,6 +59,41 @@ export function agreement(symbol: string, leader: Closes, other: Closes, answer:
     throw new JoinError("differ", { symbol, differing: overruled.length, shared: shared.length });
   const scale = seamScale(symbol, leader, other, shared.length, answer);
   return { days: [], overruled: shared, scale: Array.from(other.days, () => scale) };
+}
+
+/**
+ * Whether the closes alone show that two histories are of one security, whatever they are called. It asks more
+ * than a join under one name does. Two money funds both stay at 1.00, and two share classes have one history
+ * up to the day on which they part.
+ */
+export function sameSecurity(one: Rows, another: Rows): boolean {
+  const [rule, { closes, ratios }] = [rules.identity, sharedDays(one, another)];
+  const agreeing = closes.filter((_, place) => ratios[place] > 0);
+  return (
+    agreeing.length >= rule.days &&
+    new Set(agreeing).size >= rule.prices &&
+    ratios.length - agreeing.length <= Math.max(1, rule.differingShare * ratios.length) &&
+    ratios.slice(-rule.days).filter(Number.isNaN).length <= 1
+  );
+}
+
+/**
+ * Refuse two histories that share no close, unless something else shows that they are one. An ordinary step
+ * between them is not enough, since one pair of unrelated stocks in 30 has that.
+ */
+export function requireEvidence(
+  symbol: string,
+  leader: Int32Array,
+  other: Int32Array,
+  [ours, theirs]: Security[],
+  isVouched: boolean,
+): void {
+  for (const [one, another] of [[ours.isin, theirs.isin], [ours.currency, theirs.currency].map(currencyOf)])
+    if (one && another && one !== another) throw new JoinError("facts", { symbol, one, another });
+  const [rule, [here, there]] = [rules.nextRows, seam(leader, other)];
+  const follows =
+    Math.min(leader.length, other.length) <= rule.rows && Math.abs(leader[here] - other[there]) <= rule.days;
+  if (!(isVouched || follows || (ours.isin && theirs.isin))) throw new JoinError("unproven", { symbol });
 }
 
 export const rowsByDay = ({ days }: Pick<Prices, "days">): Map<number, number> =>
@@ -87,6 +120,15 @@ export function seam(leader: Int32Array, other: Int32Array): [number, number] {
 }
 
 const distance = (one: number, another: number): number => Math.abs(Math.log(one / another));
+
+/** The days that both have, the leader's closes on them, and their explained ratios. */
+function sharedDays(leader: Rows, other: Rows): { shared: number[]; closes: number[]; ratios: number[] } {
+  const [ours, theirs] = [rowsByDay(leader), rowsByDay(other)];
+  const shared = [...leader.days].filter((day) => theirs.has(day));
+  const closes = shared.map((day) => leader.close[ours.get(day) ?? 0]);
+  const otherCloses = shared.map((day) => other.close[theirs.get(day) ?? 0]);
+  return { shared, closes, ratios: explainedRatios(closes, otherCloses) };
+}
 
 /** Each shared day's ratio, if it is 1, a split's, or that of a neighbouring day. Otherwise NaN. */
 function explainedRatios(leader: number[], other: number[]): number[] {

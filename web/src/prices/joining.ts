@@ -2,13 +2,25 @@
  * Two histories of one symbol as one, although a split or a dividend may have rescaled one of them. The twin
  * of prices/joining.py, which joins raw rows. Here they are cleaned.
  */
-import { type Agreement, agreement, type Join, nextPlaces, rowsByDay, joinMessage, seam } from "./agreement";
-import { isoDate } from "./calendars";
+import rules from "@spec/joining.json";
+import {
+  type Agreement,
+  agreement,
+  type Join,
+  nextPlaces,
+  requireEvidence,
+  rowsByDay,
+  joinMessage,
+  seam,
+} from "./agreement";
+import { dayNumber, isoDate } from "./calendars";
 import { countRows, someOf } from "./messages";
 import type { Prices, Repair } from "./prices";
-import { securityFrom } from "./security";
+import { recognise } from "./recognising";
+import { type Dividend, type Security, securityFrom } from "./security";
+import { HUNDREDTHS } from "./units";
 
-export { type Join, JoinError } from "./agreement";
+export { type Join, JoinError, sameSecurity } from "./agreement";
 
 const DATES_NAMED = 3;
 
@@ -23,11 +35,21 @@ export interface Joined {
 /** Values by day. Of several, the first that knows a day gives it. */
 type Column = Map<number, number>;
 
-/** Every date of either. Where both have a date, the one that reaches later wins; in a tie, `fresh`. */
-export function joinPrices(old: Prices, fresh: Prices, answer: Join = "ask"): Joined {
+/**
+ * Every date of either. Where both have a date, the one that reaches later wins; in a tie, the `given` one.
+ * `isVouched` says that more than a name links the two, such as a source or a file that lists the symbol.
+ */
+export function joinPrices(old: Prices, given: Prices, answer: Join = "ask", isVouched = false): Joined {
+  const [unit, factor] = unitBetween(old, given);
+  const fresh = unit ? converted(given, unit, factor) : given;
   const oldLeads = old.days[old.days.length - 1] > fresh.days[fresh.days.length - 1];
   const [leader, other] = oldLeads ? [old, fresh] : [fresh, old];
   const agreed = agreement(old.symbol, leader, other, answer);
+  const facts = [stated(old), unit ? fresh.security : stated(fresh)];
+  if (answer === "ask" && !agreed.days.length)
+    requireEvidence(old.symbol, leader.days, other.days, facts, isVouched);
+  const currency = facts[1].currency || old.security.currency;
+  const { id } = old.security;
   const days = Int32Array.from(new Set([...leader.days, ...other.days])).sort();
   const combined = (columns: Column[]) =>
     Float64Array.from(days, (day) => columns.find((column) => column.has(day))?.get(day) ?? NaN);
@@ -39,7 +61,11 @@ export function joinPrices(old: Prices, fresh: Prices, answer: Join = "ask"): Jo
     ]);
   const prices: Prices = {
     ...old,
-    security: securityFrom({ earnings: fresh.security.earnings }, leader.security, other.security),
+    security: securityFrom(
+      { id, currency, dividends: dividends(leader, other, agreed), earnings: fresh.security.earnings },
+      leader.security,
+      other.security,
+    ),
     source: fresh.source,
     repairs: stillTrue([...other.repairs, ...leader.repairs], days[days.length - 1]),
     days,
@@ -58,7 +84,61 @@ export function joinPrices(old: Prices, fresh: Prices, answer: Join = "ask"): Jo
     prices.otherColumns = { ...prices.otherColumns, [header]: values };
   }
   const alters = !oldLeads && (agreed.overruled.length > 0 || agreed.scale.some((scale) => scale !== 1));
-  return { prices, note: note(old.symbol, days.length - old.days.length, other.days, agreed), alters };
+  const said = note(old.symbol, days.length - old.days.length, other.days, agreed);
+  return { prices, note: unit ? `${said} ${joinMessage("converted", { unit })}` : said, alters };
+}
+
+/** Its security, less a currency that cleaning may only have guessed from the symbol and the dates. */
+function stated({ symbol, days, security }: Prices): Security {
+  return security.currency === recognise(symbol, days, {}).currency
+    ? { ...security, currency: "" }
+    : security;
+}
+
+/**
+ * The old prices' unit and the factor that brings the fresh ones to it, if one is in pence and one in pounds.
+ * A rise by a hundred is otherwise left to be a reverse split, which penny shares do have.
+ */
+function unitBetween(old: Prices, fresh: Prices): [string, number] {
+  const [[here, there], { least, most }] = [seam(old.days, fresh.days), rules.hundredfold];
+  const ratio = old.close[here] / fresh.close[there];
+  const units = [old.security.currency, fresh.security.currency];
+  for (const [hundredth, { currency: whole }] of HUNDREDTHS) {
+    if (least < ratio && ratio < most && (units.includes(hundredth) || units.includes(whole)))
+      return [hundredth, 100];
+    if (least < 1 / ratio && 1 / ratio < most && units[0] === whole) return [whole, 0.01];
+  }
+  return ["", 1];
+}
+
+function converted(prices: Prices, currency: string, factor: number): Prices {
+  const [open, high, low, close, adjClose] = (["open", "high", "low", "close", "adjClose"] as const).map(
+    (name) => prices[name].map((price) => price * factor),
+  );
+  const paid = prices.security.dividends?.map(({ date, amount }) => ({ date, amount: amount * factor }));
+  return {
+    ...prices,
+    open,
+    high,
+    low,
+    close,
+    adjClose,
+    security: { ...prices.security, currency, dividends: paid ?? null },
+  };
+}
+
+/** The leader's payments, after those that only the other's rows can know of, on the leader's scale. */
+function dividends(leader: Prices, other: Prices, { scale }: Agreement): Dividend[] | null {
+  const [ours, theirs] = [leader.security.dividends, other.security.dividends];
+  if (!theirs) return ours;
+  const kept = theirs.filter(({ date }) => !ours || date < isoDate(leader.days[0]));
+  const places = nextPlaces(
+    other.days,
+    Int32Array.from(kept, ({ date }) => dayNumber(date)),
+  );
+  const scaled = kept.map(({ date, amount }, at) => ({ date, amount: amount * scale[places[at]] }));
+  const byDate = new Map([...scaled, ...(ours ?? [])].map((one) => [one.date, one]));
+  return [...byDate.values()].sort((a, b) => a.date.localeCompare(b.date));
 }
 
 function columnOf(

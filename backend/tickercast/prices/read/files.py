@@ -122,4 +122,4 @@ def _read_cotahist(paths: Sequence[Path], options: ReadOptions) -> Lazy[History]
 
 
 def _joined(symbol: str, panels: Sequence[Mapping[str, History]], options: ReadOptions) -> History:
-    return join_all((panel[symbol] for panel in panels), options.join)
+    return join_all((panel[symbol] for panel in panels), options)

@@ -83,7 +83,7 @@ def save_fetched(history: History, now: datetime, *, replace: bool, on_purpose: 
                 return Outcome.of(prices, _replaced(found), _moved_reports(old, history))
         check_not_imported(history.symbol, history.source)
         try:
-            joined = join(old, history, _answer(old, history, "ask"))
+            joined = join(old, history, _answer(old, history, "ask"), is_vouched=True)
         except JoinError as error:
             raise TickercastError(
                 f"{error.reason} The stored one was kept. Fetch with `replace=True` to take the new one."
@@ -110,7 +110,9 @@ def save_imported(
             notes = _replaced(found), ended if found.fetched_at else "", _moved_reports(old, history)
             return Outcome.of(prices, *notes)
         try:
-            joined = join(old, history, _answer(old, history, options.join))
+            joined = join(
+                old, history, _answer(old, history, options.join), is_vouched=history.is_listed(options)
+            )
         except JoinError as error:
             raise TickercastError(f"{error} `replace=True` puts the new one in the other's place.") from error
         prices = store.save(

@@ -43,7 +43,8 @@ def test_pieces_of_a_history_add_up_to_it_in_any_order(bring, seed):
     random = np.random.default_rng(seed)
     cuts = [0, *sorted(random.choice(np.arange(1, 300), 3, replace=False)), 300]
     for piece in random.permutation(4):
-        assert bring(BARS.iloc[cuts[piece] : cuts[piece + 1] + random.choice([0, 1, 40])]).exit_code == 0
+        bars = BARS.iloc[cuts[piece] : cuts[piece + 1] + random.choice([0, 1, 40])]
+        assert bring(bars, "--join", "as-is").exit_code == 0
     assert_stored(BARS)
 
 
@@ -65,7 +66,7 @@ def test_rows_saved_before_a_split_are_rescaled_to_those_saved_after(bring, orde
 def test_a_later_dividend_leaves_no_step_where_the_files_meet(bring, start):
     after = BARS.assign(adj_close=BARS["close"] * np.where(np.arange(300) < 250, 0.95, 1))
     bring(BARS.iloc[:200])
-    bring(after.iloc[start:])
+    bring(after.iloc[start:], "--join", "as-is")
     assert_stored(after)
 
 
@@ -110,6 +111,26 @@ def test_files_that_share_no_day_are_checked_when_they_are_given_together(tmp_pa
     BARS.iloc[:200].to_csv(paths[0])
     (BARS.iloc[200:] * 1.8).to_csv(paths[1])
     assert "share too few days" in run("forecast", *paths).stderr
+
+
+def test_long_files_that_only_meet_are_asked_about_or_doubted(bring, tmp_path):
+    bring(BARS.iloc[:200])
+    asked = bring(BARS.iloc[200:])
+    assert (asked.exit_code, "--join as-is" in asked.stderr, len(store.load("DEMO"))) == (1, True, 200)
+
+    BARS.iloc[:200].to_csv(tmp_path / "DEMO (1).csv")
+    [together] = library.open_files([tmp_path / "DEMO.csv", tmp_path / "DEMO (1).csv"]).values()
+    assert (len(together), [(one.kind, one.doubtful) for one in together.repairs]) == (
+        300,
+        [("joined", True)],
+    )
+
+
+def test_a_file_that_lists_its_symbol_needs_no_shared_day(tmp_path):
+    for year, bars in {2018: BARS.iloc[:200], 2019: BARS.iloc[200:]}.items():
+        bars.assign(symbol="DEMO").to_csv(tmp_path / f"{year}.csv")
+        run("import", tmp_path / f"{year}.csv")
+    assert_stored(BARS)
 
 
 @pytest.mark.parametrize("ratio", [4, 1.25, 0.1])

@@ -71,9 +71,15 @@ export async function place(histories: Prices[][], around: Surroundings): Promis
   const placed = new Map<string, Prices>();
   const result: Placing = { symbols: [], changed: [], created: [], notes: [], tooFew: [] };
 
-  function tryJoin(old: Prices, fresh: Prices, answer?: Join, mayDiffer = false): Joined | undefined {
+  function tryJoin(
+    old: Prices,
+    fresh: Prices,
+    answer?: Join,
+    mayDiffer = false,
+    isVouched = false,
+  ): Joined | undefined {
     try {
-      return joinPrices(old, fresh, answer);
+      return joinPrices(old, fresh, answer, isVouched);
     } catch (error) {
       if (!(error instanceof JoinError)) throw error;
       if (!mayDiffer || error.answers.includes("split")) result.doubt ??= error;
@@ -87,7 +93,7 @@ export async function place(histories: Prices[][], around: Surroundings): Promis
       const symbol = commonName(whole?.symbol ?? "", piece.symbol);
       // Files of two names that plainly differ are two symbols, and call for no word.
       const joined =
-        whole && tryJoin({ ...whole, symbol }, piece, around.join, whole.symbol !== piece.symbol);
+        whole && tryJoin({ ...whole, symbol }, piece, around.join, whole.symbol !== piece.symbol, true);
       if (joined) result.notes.push(joined.note);
       wholes.splice(wholes.length - (joined ? 1 : 0), 1, joined?.prices ?? piece);
     }
