@@ -21,11 +21,13 @@ from tickercast.prices.read import read_file
 RATIOS: dict[str, list[float]] = {
     "2:1 to 20:1": [2, 2, 2, 3, 4, 5, 7, 10, 20],
     "2, 3, 4, 5 and 10 to 1": [2, 3, 4, 5, 10],
+    "2:1 alone": [2],
     "1:2 to 1:20": [1 / 2, 1 / 3, 1 / 4, 1 / 5, 1 / 8, 1 / 10, 1 / 20],
     "3:2": [1.5],
 }
 CRASHES = (0.5, 0.9)
 FORMS = {"full bars": ["open", "high", "low", "close", "volume"], "closes only": ["close"]}
+REAL_FALL = 0.45
 PLANTED_EACH = 3
 
 
@@ -41,7 +43,10 @@ def trials(
     """What was tried on one symbol, and whether it happened."""
     untouched = clean(symbol, rows)
     returns = np.diff(untouched.log_closes, prepend=np.nan)
-    yield "untouched symbols given a split", any(repair.kind == "split" for repair in untouched.repairs)
+    undone = [repair.date for repair in untouched.repairs if repair.kind == "split"]
+    yield "untouched symbols given a split", bool(undone)
+    for day in rows.index[rows["close"].pct_change() < -REAL_FALL]:
+        yield f"real falls of over {REAL_FALL:.0%} undone", f"{day:%Y-%m-%d}" in undone
 
     # What cleaning leaves out or undoes anyway is not at issue, so plant in its output.
     scale = untouched.bars["adj_close"] / untouched.bars["close"]

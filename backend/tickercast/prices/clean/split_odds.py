@@ -1,7 +1,8 @@
-"""Split or real move? Weigh one day's jump, from its own bar and the bars before it.
+"""Weigh whether one day's jump is a split or a real move.
 
 A split opens very near a round ratio of the last close, on a day of ordinary range, with volume scaled by
-that ratio. A crash opens anywhere, swings widely and trades many times its usual volume.
+that ratio. A crash opens anywhere, swings widely, trades many times its usual volume, and is followed by
+volatile days.
 """
 
 import math
@@ -9,8 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tickercast.prices.calendars import iso_date
 from tickercast.prices.clean.bars import RULES, Bars
-from tickercast.prices.clean.usual import JUMP, against_usual, range_against_usual, usual_move
+from tickercast.prices.clean.usual import JUMP, USUAL, against_usual, range_against_usual, usual_move
 from tickercast.support.arrays import Floats
 
 SPLITS = RULES["splits"]
@@ -104,17 +106,15 @@ def is_sure(jump: Jump, split: Split, recent: bool) -> bool:
     more_shares = jump.volume > math.log(split.ratio) - SPLITS["volume"]["shortfall"] and (
         scaled or not recent
     )
-    shown = jump.has_bar and more_shares and split.odds > SPLITS["sure"] and is_likely(jump, split)
+    shown = jump.has_bar and more_shares and split.odds > SPLITS["sure"] and fits_ratio(jump, split)
     return shown or jump.size > math.log(SPLITS["sureRise"])
 
 
-def is_likely(jump: Jump, split: Split) -> bool:
-    """Whether to take a jump for a split, short of being sure.
+def fits_ratio(jump: Jump, split: Split) -> bool:
+    """Whether a jump is near enough to a split's ratio to be undone.
 
     Crashes come in every size, so the less else there is to go by, the closer a round ratio must fit.
     """
-    if split.odds <= 0:
-        return False
     if jump.size > (0 if jump.has_bar else math.log(SPLITS["likelyRise"])):
         return True
     common = split.is_round and split.ratio not in SPLITS["rareRatios"]
@@ -123,6 +123,26 @@ def is_likely(jump: Jump, split: Split) -> bool:
     if jump.volume >= math.log(split.ratio) / 2:
         return _fits(jump, split, "moreShares")
     return split.is_round and _fits(jump, split, "open" if common else "openRareRatio")
+
+
+def crash_evidence(jump: Jump, bars: Bars, returns: Floats, row: int) -> float:
+    """The log odds that the days around a fall add for a crash. It needs the 20 rows that follow.
+
+    The terms are the volatility afterwards, a slide in the days before, and a day on which the S&P 500 fell
+    over 5%. A rise gets none, since reverse splits come in just such bad times.
+    """
+    if jump.size > 0:
+        return 0
+    crash = SPLITS["crash"]
+    rows, weight = crash["fallBefore"]
+    evidence = weight * max(-returns[max(1, row - rows) : row].sum(), 0)
+    evidence += crash["marketFall"] * (iso_date(bars.days[row]) in crash["marketFalls"])
+    for rows, weight in crash["volatilityAfter"]:
+        moves = np.minimum(np.abs(returns[row + 1 : row + 1 + rows]), JUMP)
+        volatility = max(math.sqrt(moves.dot(moves) / rows), USUAL["leastMove"])
+        evidence += weight * math.log(volatility / crash["ordinaryVolatility"])
+    # A bar's range and volume have already told part of the same story.
+    return float(evidence * (crash["shareWithBar"] if jump.has_bar else 1))
 
 
 def _fits(jump: Jump, split: Split, evidence: str) -> bool:

@@ -13,7 +13,8 @@ from tickercast.prices.clean.split_odds import (
     SPLITS,
     Jump,
     Split,
-    is_likely,
+    crash_evidence,
+    fits_ratio,
     is_sure,
     likeliest_split,
     measure_jump,
@@ -88,7 +89,8 @@ def _weigh(
     )
     if not open_question or _is_to_and_fro(returns, ratios, row, sure):
         return None
-    likely = sure or (is_likely(jump, split) and not recent and not adjusted)
+    plausible = fits_ratio(jump, split) and not recent and not adjusted
+    likely = sure or (plausible and split.odds > crash_evidence(jump, bars, returns, row))
     undone = choice == "undo" or (choice == "auto" and likely)
     return _told(split, date, returns[row], undone, sure and undone)
 

@@ -6,6 +6,7 @@ import pytest
 
 from support import made_up_prices
 from tickercast.prices.clean import clean
+from tickercast.prices.hindsight import without_hindsight
 from tickercast.prices.notes import notes_on_prices
 
 PRICES = ["open", "high", "low", "close"]
@@ -29,6 +30,18 @@ def with_last(rows, **values):
     rows = rows.copy()
     rows.loc[rows.index[-1], list(values)] = list(values.values())
     return rows
+
+
+def crashed(rows):
+    """The price halves exactly, and then swings by 15% a day."""
+    return scaled(scaled(rows, slice(QUIET_ROW), 2), slice(QUIET_ROW + 1, QUIET_ROW + 7, 2), 1.15)
+
+
+def volatile_halving(day):
+    """A halving on that day, among closes that move 3% a day."""
+    moves = np.where(np.arange(100) == 50, np.log(0.5), 0.03 * (-1) ** np.arange(100))
+    days = pd.bdate_range(end=pd.Timestamp(day) + pd.offsets.BDay(49), periods=100)
+    return pd.DataFrame({"close": 80 * np.exp(moves.cumsum())}, days)
 
 
 def penny_closes():
@@ -73,6 +86,8 @@ KEPT = {
         for fall in (50, 57, 67, 75, 80, 90)
     },
     "a halving 20 rows from the end": ("A", split(CLOSES, 280, 2), ["jump"]),
+    "a halving that wild days follow": ("A", crashed(CLOSES), ["jump"]),
+    "a halving on a day when the market crashed": ("A", volatile_halving("2020-03-09"), ["jump"]),
     "an earlier fall of 57%": ("A", split(CLOSES, QUIET_ROW, 1 / 0.43), []),
     "an earlier fall to a rare ratio": ("A", split(CLOSES, QUIET_ROW, 7), ["jump"]),
     "a last bar down 80% on ordinary volume": ("A", scaled(BARS, [-1], 0.2), ["jump"]),
@@ -142,6 +157,30 @@ def test_a_split_is_undone_at_once_in_bars_and_after_20_rows_in_closes(ratio):
         assert kinds(prices) == ["split"]
 
 
+def test_the_same_halving_on_an_ordinary_day_is_a_split():
+    assert kinds(clean("A", volatile_halving("2019-03-11"))) == ["split"]
+
+
+def test_a_reverse_split_is_undone_even_if_wild_days_follow():
+    assert kinds(clean("A", split(crashed(CLOSES), QUIET_ROW, 1 / 20))) == ["split"]
+
+
+@pytest.mark.parametrize("rows", [split(CLOSES, QUIET_ROW, 2), crashed(CLOSES)], ids=["split", "crash"])
+def test_no_backtest_origin_sees_a_history_that_later_rows_changed(rows):
+    prices = clean("A", rows)
+    for origin in without_hindsight(prices, np.arange(QUIET_ROW - 1, QUIET_ROW + 23)):
+        then = clean("A", rows.iloc[: origin + 1])
+        assert np.diff(then.log_closes) == pytest.approx(np.diff(prices.log_closes[: origin + 1]))
+
+
+@pytest.mark.parametrize("symbol", ["OXY", "ALNY", "SLCA", "OPCH", "SGMO"])
+def test_real_crashes_near_a_round_ratio_are_kept(market_data, symbol):
+    rows = pd.read_parquet(market_data / "panel" / "us-stocks.parquet", filters=[("symbol", "==", symbol)])
+    rows = rows.set_index(pd.DatetimeIndex(rows["date"]))
+    for columns in (["close"], [*PRICES, "volume"]):
+        assert "split" not in kinds(clean(symbol, rows[columns]))
+
+
 @pytest.mark.parametrize("rows", [BARS, CLOSES], ids=["bars", "closes"])
 def test_a_split_at_an_unusual_ratio_leaves_no_false_move(rows):
     prices = clean("A", split(rows, QUIET_ROW, 1 / 190))
@@ -197,6 +236,7 @@ def test_both_languages_agree_on_all_of_these(agreed, tmp_path):
     files = [("A", rows) for rows, *_ in LEFT_OUT.values()] + [case[:2] for case in KEPT.values()]
     files += [("A", BARS.assign(adj_close=adjusted)) for adjusted in ADJUSTED.values()]
     files += [("A", split(rows, QUIET_ROW, ratio)) for rows in (BARS, CLOSES) for ratio in (3, 1 / 190)]
+    files += [("A", volatile_halving("2019-03-11")), ("A", crashed(BARS))]
     files += [("A", penny_closes()), ("A", split(split(CLOSES, 299, 5), 285, 2))]
     paths = [tmp_path / str(at) / f"{symbol}.csv" for at, (symbol, _) in enumerate(files)]
     for path, (_, rows) in zip(paths, files, strict=True):

@@ -1,10 +1,12 @@
 /**
- * Split or real move? Weigh one day's jump, from its own bar and the bars before it.
+ * Weigh whether one day's jump is a split or a real move.
  *
  * A split opens very near a round ratio of the last close, on a day of ordinary range, with volume scaled
- * by that ratio. A crash opens anywhere, swings widely and trades many times its usual volume.
+ * by that ratio. A crash opens anywhere, swings widely, trades many times its usual volume, and is followed
+ * by volatile days.
  */
-import { recentRows, splits as SPLITS } from "@spec/cleaning.json";
+import { recentRows, splits as SPLITS, usual as USUAL } from "@spec/cleaning.json";
+import { isoDate } from "../calendars";
 import type { Bars } from "./bars";
 import { againstUsual, JUMP, rangeAgainstUsual, usualMove } from "./usual";
 
@@ -86,22 +88,43 @@ export function likeliestSplit(jump: Jump): Split {
 export function isSure(jump: Jump, split: Split, recent: boolean): boolean {
   const scaled = jump.volumeSince / Math.log(split.ratio) > SPLITS.volume.recentShare;
   const moreShares = jump.volume > Math.log(split.ratio) - SPLITS.volume.shortfall && (scaled || !recent);
-  const shown = hasBar(jump) && moreShares && split.odds > SPLITS.sure && isLikely(jump, split);
+  const shown = hasBar(jump) && moreShares && split.odds > SPLITS.sure && fitsRatio(jump, split);
   return shown || jump.size > Math.log(SPLITS.sureRise);
 }
 
 /**
- * Whether to take a jump for a split, short of being sure. Crashes come in every size, so the less else
- * there is to go by, the closer a round ratio must fit.
+ * Whether a jump is near enough to a split's ratio to be undone. Crashes come in every size, so the less
+ * else there is to go by, the closer a round ratio must fit.
  */
-export function isLikely(jump: Jump, split: Split): boolean {
-  if (split.odds <= 0) return false;
+export function fitsRatio(jump: Jump, split: Split): boolean {
   if (jump.size > (hasBar(jump) ? 0 : Math.log(SPLITS.likelyRise))) return true;
   const { within } = SPLITS;
   const common = split.isRound && !SPLITS.rareRatios.includes(split.ratio);
   if (!hasBar(jump)) return common && fits(jump, split, within.close);
   if (jump.volume >= Math.log(split.ratio) / 2) return fits(jump, split, within.moreShares);
   return split.isRound && fits(jump, split, common ? within.open : within.openRareRatio);
+}
+
+/**
+ * The log odds that the days around a fall add for a crash. It needs the 20 rows that follow.
+ *
+ * The terms are the volatility afterwards, a slide in the days before, and a day on which the S&P 500 fell
+ * over 5%. A rise gets none, since reverse splits come in just such bad times.
+ */
+export function crashEvidence(jump: Jump, bars: Bars, returns: Float64Array, row: number): number {
+  if (jump.size > 0) return 0;
+  const { crash } = SPLITS;
+  const [rowsBefore, fallWeight] = crash.fallBefore;
+  const fall = returns.subarray(Math.max(1, row - rowsBefore), row).reduce((sum, move) => sum - move, 0);
+  let odds = fallWeight * Math.max(fall, 0);
+  if (crash.marketFalls.includes(isoDate(bars.days[row]))) odds += crash.marketFall;
+  for (const [rows, weight] of crash.volatilityAfter) {
+    const moves = returns.subarray(row + 1, row + 1 + rows).map((move) => Math.min(Math.abs(move), JUMP));
+    const volatility = Math.max(Math.hypot(...moves) / Math.sqrt(rows), USUAL.leastMove);
+    odds += weight * Math.log(volatility / crash.ordinaryVolatility);
+  }
+  // A bar's range and volume have already told part of the same story.
+  return odds * (hasBar(jump) ? crash.shareWithBar : 1);
 }
 
 /** Whether what the split leaves of the jump is within so many usual moves, and within a fixed size. */

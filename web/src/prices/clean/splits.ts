@@ -9,7 +9,16 @@ import { messageFor } from "../messages";
 import type { ReadOptions } from "../options";
 import type { Repair } from "../prices";
 import { logReturns, report, type Bars } from "./bars";
-import { hasBar, isLikely, isSure, likeliestSplit, measureJump, type Jump, type Split } from "./splitOdds";
+import {
+  crashEvidence,
+  fitsRatio,
+  hasBar,
+  isSure,
+  likeliestSplit,
+  measureJump,
+  type Jump,
+  type Split,
+} from "./splitOdds";
 import { isBusy, isFewTicks, JUMP } from "./usual";
 
 type Choice = ReadOptions["splits"];
@@ -82,7 +91,8 @@ function weigh(
   const openQuestion =
     split.odds > (adjusted ? 0 : SPLITS.unlikely) || (recent && !hasBar(jump) && !adjusted);
   if (!openQuestion || isToAndFro(returns, ratios, row, sure)) return;
-  const likely = sure || (isLikely(jump, split) && !recent && !adjusted);
+  const plausible = fitsRatio(jump, split) && !recent && !adjusted;
+  const likely = sure || (plausible && split.odds > crashEvidence(jump, bars, returns, row));
   const undone = choice === "undo" || (choice === "auto" && likely);
   return told(split, date, returns[row], undone, sure && undone);
 }
