@@ -1,4 +1,4 @@
-"""What is shown beside a forecast. The twin of web/src/prices/notes.ts."""
+"""Choose the repairs to show beside a forecast. The twin of web/src/prices/notes.ts."""
 
 import logging
 from collections.abc import Mapping
@@ -17,7 +17,7 @@ _OTHER_READING = {"split": "keep", "jump": "undo"}
 
 
 def notes_on_prices(prices: Prices) -> list[Repair]:
-    """Whatever was doubted, and whatever was changed near the last price. Each kind takes one note."""
+    """List the doubtful repairs and those near the last price, with one note for each kind."""
     if not prices.repairs:
         return []
     recent = iso_date(day_numbers(prices.dates, RULES["recentRows"])[0])

@@ -1,10 +1,10 @@
-/** What is shown beside a forecast. The twin of backend/tickercast/prices/notes.py. */
+/** Choose the repairs to show beside a forecast. The twin of backend/tickercast/prices/notes.py. */
 import { recentRows } from "@spec/cleaning.json";
 import { isoDate } from "./calendars";
 import { DATES_NAMED, messageFor, someOf } from "./messages";
 import type { Prices, Repair } from "./prices";
 
-/** Whatever was doubted, and whatever was changed near the last price. Each kind takes one note. */
+/** List the doubtful repairs and those near the last price, with one note for each kind. */
 export function notesOnPrices({ days, repairs }: Pick<Prices, "days" | "repairs">): Repair[] {
   const recent = isoDate(days[Math.max(0, days.length - recentRows)]);
   const kinds = new Map<string, Repair[]>();

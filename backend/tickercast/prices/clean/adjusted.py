@@ -1,8 +1,8 @@
-"""The vendor's adjusted close, where it can be used."""
+"""Check the vendor's adjusted close, and fall back on the quoted one where it can't be used."""
 
 import numpy as np
 
-from tickercast.prices.clean.bars import RULES, Bars, log_returns, report
+from tickercast.prices.clean.bars import RULES, Bars, add_repair, log_returns
 from tickercast.prices.clean.usual import JUMP
 from tickercast.prices.prices import Repair
 from tickercast.support.arrays import Floats
@@ -16,18 +16,18 @@ def settle_adjusted(bars: Bars, repairs: list[Repair]) -> bool:
     # Subtracting dividends takes old prices below zero, and inflates every move on the way there.
     subtracted = np.count_nonzero(bars.adj_close < 0) >= RULES["negative"]["strays"]
     if subtracted or not known.any():
-        report(repairs, "quotedCloses", bars.days[: len(known) * subtracted])
+        add_repair(repairs, "quotedCloses", bars.days[: len(known) * subtracted])
         bars.adj_close = bars.close.copy()
         return False
     if not known.all():
         latest = np.maximum.accumulate(np.where(known, np.arange(len(known)), known.argmax()))
         bars.adj_close = np.where(known, bars.adj_close, bars.close * (bars.adj_close / bars.close)[latest])
-        report(repairs, "adjusted", bars.days[~known])
+        add_repair(repairs, "adjusted", bars.days[~known])
 
     quoted, adjusted = log_returns(bars.close), log_returns(bars.adj_close)
     sound_from = _end_of_distortion(quoted, adjusted)
     bars.adj_close[:sound_from] = bars.close[:sound_from] * (bars.adj_close / bars.close)[sound_from]
-    report(repairs, "quotedCloses", bars.days[:sound_from])
+    add_repair(repairs, "quotedCloses", bars.days[:sound_from])
 
     # An adjustment takes a jump out of the prices. It never puts one in.
     rows = np.flatnonzero(np.abs(adjusted) > JUMP)
@@ -36,12 +36,12 @@ def settle_adjusted(bars: Bars, repairs: list[Repair]) -> bool:
         bars.adj_close[row:] *= (
             bars.close[row] / bars.close[row - 1] / (bars.adj_close[row] / bars.adj_close[row - 1])
         )
-    report(repairs, "adjustedJump", bars.days[rows])
+    add_repair(repairs, "adjustedJump", bars.days[rows])
     return True
 
 
 def _end_of_distortion(quoted: Floats, adjusted: Floats) -> int:
-    """The row that ends the last spell in which the two closes keep moving differently, or 0.
+    """Find the last row of the last stretch in which the two closes keep moving differently, or 0.
 
     Dividends part them on a few days a year. Rounding or subtraction near zero does so on most days.
     """

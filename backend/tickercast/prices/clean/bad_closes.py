@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from tickercast.prices.clean.bars import RULES, Bars, log_returns, report
-from tickercast.prices.clean.usual import JUMP, is_busy, is_few_ticks, usual_move
+from tickercast.prices.clean.bars import RULES, Bars, add_repair, log_returns
+from tickercast.prices.clean.usual import JUMP, has_heavy_volume, is_few_ticks, recent_volatility
 from tickercast.prices.clean.values import outside_range
 from tickercast.prices.prices import Repair
 from tickercast.support.arrays import Bools, Floats, places_of
@@ -16,24 +16,24 @@ BAD = RULES["badCloses"]
 def without_bad_closes(bars: Bars, repairs: list[Repair]) -> Bars:
     if len(bars.days) < BAD["minRows"]:
         return bars
-    at_odds = _at_odds_with_own_bar(bars)
+    at_odds = _contradicts_bar(bars)
     at_odds[-1] |= _last_is_in_another_unit(bars)
-    report(repairs, "badClose", bars.days[rows := places_of(at_odds)])
+    add_repair(repairs, "badClose", bars.days[rows := places_of(at_odds)])
     bars = bars.without(rows)
 
     returns = log_returns(bars.close)
-    strays = np.zeros(len(returns), bool)
+    spikes = np.zeros(len(returns), bool)
     for row in places_of(np.abs(returns) > JUMP):
-        strays[row] = not strays[row - 1] and _is_stray(bars, returns, row)
-    report(repairs, "spike", bars.days[strays])
-    if abs(returns[-1]) > JUMP and not strays[-2] and _last_is_cut_short(bars):
-        strays[-1] = True
-        report(repairs, "cutShort", bars.days[-1:], close=int(bars.close[-1]))
-    return bars.without(places_of(strays))
+        spikes[row] = not spikes[row - 1] and _is_spike(bars, returns, row)
+    add_repair(repairs, "spike", bars.days[spikes])
+    if abs(returns[-1]) > JUMP and not spikes[-2] and _last_is_cut_short(bars):
+        spikes[-1] = True
+        add_repair(repairs, "cutShort", bars.days[-1:], close=int(bars.close[-1]))
+    return bars.without(places_of(spikes))
 
 
-def _at_odds_with_own_bar(bars: Bars) -> Bools:
-    """Closes far outside their day's range, where it is the range that follows on from a sound bar nearby."""
+def _contradicts_bar(bars: Bars) -> Bools:
+    """Mark the closes far outside their day's range, where a sound bar nearby agrees with the range."""
     at_odds = outside_range(bars, bars.close, RULES["farOutsideRange"])
     if not np.count_nonzero(at_odds):
         return at_odds
@@ -61,7 +61,7 @@ def _last_is_in_another_unit(bars: Bars) -> bool:
     return bool(((_is_unit(move) and steady) or alone) and not bars.split[-1] > 0)
 
 
-def _is_stray(bars: Bars, returns: Floats, row: int) -> bool:
+def _is_spike(bars: Bars, returns: Floats, row: int) -> bool:
     """Whether a jump is one bad close. The other prices ignore it, and no rush of trading bears it out."""
     size, reach = abs(returns[row]), RULES["recentRows"]
     if not (_is_taken_back(bars, returns, row) or _slips_from_open(bars, row)):
@@ -71,7 +71,7 @@ def _is_stray(bars: Bars, returns: Floats, row: int) -> bool:
         return not _is_unit(returns[row - 1])
     return not (
         jumps_nearby > BAD["mostJumps"]
-        or is_busy(bars, row)
+        or has_heavy_volume(bars, row)
         or is_few_ticks(bars, row, bars.close[row], bars.close[row - 1])
     )
 
@@ -80,7 +80,7 @@ def _is_taken_back(bars: Bars, returns: Floats, row: int) -> bool:
     """Whether the next bar, all day, is where it would be had this close never been."""
     if row + 1 == len(returns):
         return False
-    size, usual = returns[row], usual_move(returns, row)
+    size, usual = returns[row], recent_volatility(returns, row)
     reached = math.log((bars.high if size > 0 else bars.low)[row + 1] / bars.close[row - 1]) / size
     left = abs(size + returns[row + 1])
     slack = min(BAD["backWithinMoves"] * usual, BAD["backWithinShare"] * abs(size))

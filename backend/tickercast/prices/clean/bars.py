@@ -1,4 +1,4 @@
-"""The columns that the cleaning steps pass along, and their report."""
+"""The columns that the cleaning steps pass along, and their list of repairs."""
 
 from dataclasses import dataclass
 
@@ -38,8 +38,8 @@ def log_returns(closes: Floats) -> Floats:
     return returns
 
 
-def report(repairs: list[Repair], kind: str, when: Ints, **values: object) -> None:
-    """Add one line for all the days, if any, on which this kind of thing happened. The latest come first."""
+def add_repair(repairs: list[Repair], kind: str, when: Ints, **values: object) -> None:
+    """Add one repair that names the days, latest first, on which this happened. With no days, add none."""
     if len(when):
         dates = [iso_date(day) for day in when[::-1][:DATES_NAMED]]
         message = message_for(kind, rows=count_rows(len(when)), dates=some_of(dates, len(when)), **values)

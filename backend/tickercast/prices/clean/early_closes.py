@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from tickercast.prices.clean.bars import RULES, Bars, report
+from tickercast.prices.clean.bars import RULES, Bars, add_repair
 from tickercast.prices.prices import Repair
 from tickercast.support.arrays import Bools, places_of
 
@@ -32,10 +32,10 @@ def realign_early_closes(bars: Bars, raw: Bars, repairs: list[Repair]) -> Bars:
     bars.adj_close[rows] *= ends[rows] / bars.close[rows]
     bars.close[rows] = ends[rows]
     bars.high, bars.low = np.maximum(bars.high, bars.close), np.minimum(bars.low, bars.close)
-    report(repairs, "earlyCloses", bars.days[rows])
+    add_repair(repairs, "earlyCloses", bars.days[rows])
     if len(later) or not early[-1]:
         return bars
-    report(repairs, "noCloseYet", bars.days[-1:])
+    add_repair(repairs, "noCloseYet", bars.days[-1:])
     return bars.take(slice(-1))
 
 

@@ -1,4 +1,4 @@
-"""Which rows are kept, and whether they are daily bars at all."""
+"""Choose the rows to keep, and refuse those that are not daily prices."""
 
 import time
 from statistics import median_low
@@ -6,7 +6,7 @@ from statistics import median_low
 import numpy as np
 
 from tickercast.prices.calendars import DAY_SECONDS, iso_date
-from tickercast.prices.clean.bars import RULES, Bars, report
+from tickercast.prices.clean.bars import RULES, Bars, add_repair
 from tickercast.prices.messages import refusal
 from tickercast.prices.prices import Repair
 from tickercast.support.arrays import Ints, places_of
@@ -19,7 +19,7 @@ def keep_past(symbol: str, bars: Bars, repairs: list[Repair]) -> Bars:
         return bars
     if not past:
         raise refusal("allFuture", symbol=symbol, first=iso_date(bars.days[0]))
-    report(repairs, "future", bars.days[past:])
+    add_repair(repairs, "future", bars.days[past:])
     return bars.take(slice(past))
 
 
@@ -32,8 +32,8 @@ def keep_priced(symbol: str, bars: Bars, repairs: list[Repair]) -> Bars:
     missing = np.isnan(bars.close)
     _require_positive(symbol, bars.take(~missing))
     # A dividend or a split has a row of its own beside the day's prices, and nothing is missing then.
-    report(repairs, "missing", np.setdiff1d(bars.days[missing], bars.days[priced]))
-    report(repairs, "nonPositive", bars.days[~priced & ~missing])
+    add_repair(repairs, "missing", np.setdiff1d(bars.days[missing], bars.days[priced]))
+    add_repair(repairs, "nonPositive", bars.days[~priced & ~missing])
     return bars.take(priced)
 
 
@@ -45,7 +45,7 @@ def keep_one_a_day(symbol: str, bars: Bars, repairs: list[Repair]) -> Bars:
         raise refusal("intraday", symbol=symbol)
     if days > RULES["maxRows"]:
         raise refusal("tooLong", symbol=symbol)
-    report(repairs, "duplicate", bars.days[rows])
+    add_repair(repairs, "duplicate", bars.days[rows])
     return bars.without(rows)
 
 

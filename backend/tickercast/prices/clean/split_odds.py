@@ -12,7 +12,7 @@ import numpy as np
 
 from tickercast.prices.calendars import iso_date
 from tickercast.prices.clean.bars import RULES, Bars
-from tickercast.prices.clean.usual import JUMP, USUAL, against_usual, range_against_usual, usual_move
+from tickercast.prices.clean.usual import JUMP, USUAL, against_usual, range_against_usual, recent_volatility
 from tickercast.support.arrays import Floats
 
 SPLITS = RULES["splits"]
@@ -27,13 +27,13 @@ class Jump:
     ratio: float
     """The last close over the open, or over the close where the open is unknown."""
     at_open: bool
-    usual_move: float
+    volatility: float
     range: float
     """Like `volume`, the log of the day's over the usual; NaN where unknown."""
     volume: float
     volume_since: float
     """As `volume`, over the rows from the jump on."""
-    swing: float
+    log_range: float
     """The day's own log range."""
 
     @property
@@ -65,17 +65,17 @@ def measure_jump(bars: Bars, returns: Floats, row: int) -> Jump:
         / bars.adj_close[row]
         * (bars.close[row] / bars.open[row] if at_open else 1),
         at_open=at_open,
-        usual_move=usual_move(returns, row),
+        volatility=recent_volatility(returns, row),
         range=range_against_usual(bars, row),
         volume=against_usual(bars.volume, row),
         volume_since=against_usual(bars.volume, row, RULES["recentRows"]),
-        swing=math.log(bars.high[row] / bars.low[row]),
+        log_range=math.log(bars.high[row] / bars.low[row]),
     )
 
 
 def likeliest_split(jump: Jump) -> Split:
     when = "atOpen" if jump.at_open else "atClose"
-    scale, real_jumps = SPLITS["miss"][when] * jump.usual_move, SPLITS["realJumps"]
+    scale, real_jumps = SPLITS["miss"][when] * jump.volatility, SPLITS["realJumps"]
     ratios = np.concatenate([ROUND_RATIOS, [jump.ratio]])
     logs = np.log(ratios)
     least, density = SPLITS["otherRatios"]["reverse" if jump.size > 0 else "forward"]
@@ -86,7 +86,7 @@ def likeliest_split(jump: Jump) -> Split:
     volume, busy = SPLITS["volume"], 0.0
     if not math.isnan(jump.range):
         split *= _evidence(jump.range, SPLITS["range"]["split"])
-        real *= _evidence(math.log(jump.swing), SPLITS["range"]["real"])
+        real *= _evidence(math.log(jump.log_range), SPLITS["range"]["real"])
         busy = volume["withRange"] * jump.range  # a wide day trades more, split or not
     if not math.isnan(jump.volume):
         in_money = _evidence(jump.volume - busy, volume["split"])
@@ -148,7 +148,7 @@ def crash_evidence(jump: Jump, bars: Bars, returns: Floats, row: int) -> float:
 def _fits(jump: Jump, split: Split, evidence: str) -> bool:
     """Whether what the split leaves of the jump is within so many usual moves, and within a fixed size."""
     moves, size = SPLITS["within"][evidence]
-    return bool(abs(jump.size + math.log(split.ratio)) < min(moves * jump.usual_move, size))
+    return bool(abs(jump.size + math.log(split.ratio)) < min(moves * jump.volatility, size))
 
 
 def _evidence(value: Floats | float, shape: list[float]) -> Floats:

@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from tickercast.prices.calendars import is_share, iso_date
-from tickercast.prices.clean.bars import RULES, Bars, log_returns, report
+from tickercast.prices.clean.bars import RULES, Bars, add_repair, log_returns
 from tickercast.prices.clean.split_odds import (
     SPLITS,
     Jump,
@@ -19,7 +19,7 @@ from tickercast.prices.clean.split_odds import (
     likeliest_split,
     measure_jump,
 )
-from tickercast.prices.clean.usual import JUMP, is_busy, is_few_ticks
+from tickercast.prices.clean.usual import JUMP, has_heavy_volume, is_few_ticks
 from tickercast.prices.messages import message_for
 from tickercast.prices.options import Splits
 from tickercast.prices.prices import Repair
@@ -50,31 +50,31 @@ def undo_splits(symbol: str, bars: Bars, adjusted: bool, choice: Splits, repairs
     unit_changes, unexplained = [], []
     for row in suspects.tolist():
         date, listed = iso_date(bars.days[row]), bars.split[row]
-        if listed != 1 and _bears_out(measure_jump(bars, returns, row), listed, adjusted):
+        if listed != 1 and _matches_listed(measure_jump(bars, returns, row), listed, adjusted):
             ratios[row] = listed
             repairs.append(
-                Repair("split", date, message_for("listedSplit", ratio=_written(listed), date=date))
+                Repair("split", date, message_for("listedSplit", ratio=_format_ratio(listed), date=date))
             )
         elif abs(returns[row]) <= JUMP:
             continue
-        elif can_split and (found := _weigh(bars, returns, ratios, row, adjusted, choice)):
+        elif can_split and (found := _judge_jump(bars, returns, ratios, row, adjusted, choice)):
             ratios[row] = 1 if found.kind == "jump" else found.ratio
             if found.kind == "units":
                 unit_changes.append(row)
             else:
                 repairs.append(found)
-        elif row >= len(returns) - RECENT and not is_busy(bars, row):
+        elif row >= len(returns) - RECENT and not has_heavy_volume(bars, row):
             unexplained.append(row)
-    report(repairs, "units", bars.days[unit_changes])
-    report(repairs, "largeMove", bars.days[unexplained])
+    add_repair(repairs, "units", bars.days[unit_changes])
+    add_repair(repairs, "largeMove", bars.days[unexplained])
     if (ratios != 1).any():
         bars.adj_close[:-1] /= np.cumprod(ratios[:0:-1])[::-1]
 
 
-def _weigh(
+def _judge_jump(
     bars: Bars, returns: Floats, ratios: Floats, row: int, adjusted: bool, choice: Splits
 ) -> Repair | None:
-    """What to make of an unlisted jump, or None if it is no split. `ratios` has the earlier ones undone."""
+    """Decide whether an unlisted jump is a split. None if it surely isn't. `ratios` has earlier splits."""
     if is_few_ticks(bars, row, bars.close[row], bars.close[row - 1]):
         return None
     jump, date = measure_jump(bars, returns, row), iso_date(bars.days[row])
@@ -87,15 +87,15 @@ def _weigh(
     open_question = split.odds > (0 if adjusted else SPLITS["unlikely"]) or (
         recent and not jump.has_bar and not adjusted
     )
-    if not open_question or _is_to_and_fro(returns, ratios, row, sure):
+    if not open_question or _is_whipsaw(returns, ratios, row, sure):
         return None
     plausible = fits_ratio(jump, split) and not recent and not adjusted
     likely = sure or (plausible and split.odds > crash_evidence(jump, bars, returns, row))
     undone = choice == "undo" or (choice == "auto" and likely)
-    return _told(split, date, returns[row], undone, sure and undone)
+    return _repair_for(split, date, returns[row], undone, sure and undone)
 
 
-def _is_to_and_fro(returns: Floats, ratios: Floats, row: int, sure: bool) -> bool:
+def _is_whipsaw(returns: Floats, ratios: Floats, row: int, sure: bool) -> bool:
     """Whether a jump takes back one that was kept or, unless sure, is itself taken back or one of many."""
 
     def real_moves(rows: int) -> Floats:
@@ -114,23 +114,23 @@ def _is_to_and_fro(returns: Floats, ratios: Floats, row: int, sure: bool) -> boo
     return not sure and (restless or any_opposite(returns[row + 1 : row + RECENT + 1]))
 
 
-def _told(split: Split, date: str, move: float, undone: bool, sure: bool) -> Repair:
+def _repair_for(split: Split, date: str, move: float, undone: bool, sure: bool) -> Repair:
     wording = "split" if sure else "doubtfulSplit" if undone else "jump"
     percent = f"{math.floor(100 * math.expm1(move) + 0.5):+d}%"
-    message = message_for(wording, ratio=_written(split.ratio, split.is_round), date=date, move=percent)
+    message = message_for(wording, ratio=_format_ratio(split.ratio, split.is_round), date=date, move=percent)
     if undone and not split.is_round:
         message += " " + message_for("unknownRatio")
     return Repair("split" if undone else "jump", date, message, not sure, split.ratio)
 
 
-def _bears_out(jump: Jump, ratio: float, adjusted: bool) -> bool:
+def _matches_listed(jump: Jump, ratio: float, adjusted: bool) -> bool:
     """Whether prices really jump by a listed ratio. Many vendors list splits that they have undone."""
     size = abs(math.log(ratio))
-    least = max(SPLITS["listedMoves"] * jump.usual_move, JUMP * adjusted)
+    least = max(SPLITS["listedMoves"] * jump.volatility, JUMP * adjusted)
     return bool(size > least and abs(jump.size + math.log(ratio)) < size / 2)
 
 
-def _written(ratio: float, is_exact: bool = True) -> str:
+def _format_ratio(ratio: float, is_exact: bool = True) -> str:
     new, old = (ratio, 1.0) if ratio > 1 else (1.0, 1 / ratio)
     if not is_exact:
         return f"roughly {math.floor(new + 0.5)}:{math.floor(old + 0.5)}"

@@ -1,4 +1,4 @@
-"""What was usual before a row, to judge that row by."""
+"""Measure the usual volatility, volume and range before a row, to judge that row by."""
 
 import math
 from statistics import median
@@ -12,7 +12,7 @@ USUAL = RULES["usual"]
 JUMP: float = RULES["smallestJump"]
 
 
-def usual_move(returns: Floats, row: int) -> float:
+def recent_volatility(returns: Floats, row: int) -> float:
     """The root mean square of the returns before the row, jumps aside."""
     moves = returns[max(1, row - USUAL["rows"]) : row]
     moves = moves[np.abs(moves) < JUMP]
@@ -36,7 +36,7 @@ def range_against_usual(bars: Bars, row: int) -> float:
     return against_usual(np.log(bars.high[recent] / bars.low[recent]), row - recent.start)
 
 
-def is_busy(bars: Bars, row: int) -> bool:
+def has_heavy_volume(bars: Bars, row: int) -> bool:
     """Whether the day traded so much that its prices are borne out."""
     return against_usual(bars.volume, row) > math.log(USUAL["busyVolume"])
 

@@ -1,11 +1,17 @@
-"""Repairs within a bar: an open, a high or a low that cannot be right."""
+"""Repair an open, a high or a low that cannot be right."""
 
 import math
 
 import numpy as np
 
-from tickercast.prices.clean.bars import RULES, Bars, log_returns, report
-from tickercast.prices.clean.usual import JUMP, against_usual, is_busy, is_few_ticks, usual_move
+from tickercast.prices.clean.bars import RULES, Bars, add_repair, log_returns
+from tickercast.prices.clean.usual import (
+    JUMP,
+    against_usual,
+    has_heavy_volume,
+    is_few_ticks,
+    recent_volatility,
+)
 from tickercast.prices.prices import Repair
 from tickercast.support.arrays import Bools, Floats, Ints, places_of
 
@@ -17,11 +23,11 @@ def repair_impossible(bars: Bars, repairs: list[Repair]) -> None:
     if len(rows := places_of(np.fmin(np.fmin(bars.open, bars.high), bars.low) <= 0)):
         for column in (bars.open, bars.high, bars.low):
             column[column <= 0] = np.nan
-        report(repairs, "nonPositiveBar", bars.days[rows])
+        add_repair(repairs, "nonPositiveBar", bars.days[rows])
     bars.volume[bars.volume < 0] = np.nan
     if len(rows := places_of(bars.high < bars.low)):
         bars.high[rows], bars.low[rows] = bars.low[rows], bars.high[rows]
-        report(repairs, "highBelowLow", bars.days[rows])
+        add_repair(repairs, "highBelowLow", bars.days[rows])
 
 
 def repair_ranges(bars: Bars, repairs: list[Repair]) -> None:
@@ -37,9 +43,9 @@ def repair_ranges(bars: Bars, repairs: list[Repair]) -> None:
         broken |= bad_open | bad_range
         top, bottom, widened = _bodies(bars)
     bars.high, bars.low = np.maximum(bars.high, top), np.minimum(bars.low, bottom)
-    report(repairs, "brokenBar", bars.days[broken])
-    report(repairs, "outsideRange", bars.days[widened])
-    report(repairs, "wideBar", bars.days[doubted & ~broken])
+    add_repair(repairs, "brokenBar", bars.days[broken])
+    add_repair(repairs, "outsideRange", bars.days[widened])
+    add_repair(repairs, "wideBar", bars.days[doubted & ~broken])
 
 
 def outside_range(bars: Bars, price: Floats, margin: float) -> Bools:
@@ -54,7 +60,7 @@ def _bodies(bars: Bars) -> tuple[Floats, Floats, Ints]:
 
 
 def _blank_far_wicks(bars: Bars) -> tuple[Bools, Bools]:
-    """The rows where a price far beyond the close and the close before is blanked, and where it is doubted.
+    """Blank wrong prices far beyond the last two closes. Returns the blanked rows and the doubted ones.
 
     It is wrong if it is further than a flash crash goes, or very far on a day of ordinary volume.
     """
@@ -66,7 +72,7 @@ def _blank_far_wicks(bars: Bars) -> tuple[Bools, Bools]:
         return blanked, doubted
     returns = log_returns(bars.close)
     for row in places_of(suspects & ~outside_range(bars, bars.close, RULES["farOutsideRange"])):
-        usual, busy = usual_move(returns, row), is_busy(bars, row)
+        usual, busy = recent_volatility(returns, row), has_heavy_volume(bars, row)
         quiet = against_usual(bars.volume, row) < math.log(WICKS["quietVolume"])
         wrong = math.log(WICKS["quietFactor"] if quiet else RULES["misplacedPoint"])
         wrong = wrong if busy else min(wrong, WICKS["sureMoves"] * usual)

@@ -1,7 +1,7 @@
-/** The vendor's adjusted close, where it can be used. */
+/** Check the vendor's adjusted close, and fall back on the quoted one where it can't be used. */
 import { adjusted as ADJUSTED, negative } from "@spec/cleaning.json";
 import type { Repair } from "../prices";
-import { logReturns, pick, report, rowsWhere, type Bars } from "./bars";
+import { logReturns, pick, addRepair, rowsWhere, type Bars } from "./bars";
 import { JUMP } from "./usual";
 
 /** Give every row an adjusted close, and say whether they are the vendor's. */
@@ -10,7 +10,7 @@ export function settleAdjusted({ days, close, adj_close: adjClose }: Bars, repai
   // Subtracting dividends takes old prices below zero, and inflates every move on the way there.
   const subtracted = adjClose.filter((value) => value < 0).length >= negative.strays;
   if (subtracted || latest < 0) {
-    if (subtracted) report(repairs, "quotedCloses", days);
+    if (subtracted) addRepair(repairs, "quotedCloses", days);
     adjClose.set(close);
     return false;
   }
@@ -24,12 +24,12 @@ export function settleAdjusted({ days, close, adj_close: adjClose }: Bars, repai
       filled.push(day);
     }
   });
-  report(repairs, "adjusted", filled);
+  addRepair(repairs, "adjusted", filled);
 
   const [quoted, adjusted] = [logReturns(close), logReturns(adjClose)];
   const soundFrom = endOfDistortion(quoted, adjusted);
   for (let row = 0; row < soundFrom; row++) adjustAs(row, soundFrom);
-  report(repairs, "quotedCloses", days.subarray(0, soundFrom));
+  addRepair(repairs, "quotedCloses", days.subarray(0, soundFrom));
 
   // An adjustment takes a jump out of the prices. It never puts one in.
   const rows = rowsWhere(
@@ -40,12 +40,12 @@ export function settleAdjusted({ days, close, adj_close: adjClose }: Bars, repai
     const factor = close[row] / close[row - 1] / (adjClose[row] / adjClose[row - 1]);
     for (let later = row; later < days.length; later++) adjClose[later] *= factor;
   }
-  report(repairs, "adjustedJump", pick(days, rows));
+  addRepair(repairs, "adjustedJump", pick(days, rows));
   return true;
 }
 
 /**
- * The row that ends the last spell in which the two closes keep moving differently, or 0. Dividends part
+ * Find the last row of the last stretch in which the two closes keep moving differently, or 0. Dividends part
  * them on a few days a year. Rounding or subtraction near zero does so on most days.
  */
 function endOfDistortion(quoted: Float64Array, adjusted: Float64Array): number {

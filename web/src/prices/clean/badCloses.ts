@@ -8,8 +8,8 @@ import {
   splits,
 } from "@spec/cleaning.json";
 import type { Repair } from "../prices";
-import { logReturns, pick, report, rowsWhere, without, type Bars } from "./bars";
-import { isBusy, isFewTicks, JUMP, usualMove } from "./usual";
+import { logReturns, pick, addRepair, rowsWhere, without, type Bars } from "./bars";
+import { hasHeavyVolume, isFewTicks, JUMP, recentVolatility } from "./usual";
 import { isOutside } from "./values";
 
 export function withoutBadCloses(given: Bars, repairs: Repair[]): Bars {
@@ -19,20 +19,20 @@ export function withoutBadCloses(given: Bars, repairs: Repair[]): Bars {
     count,
     (row) => isAtOddsWithOwnBar(given, row) || (row === count - 1 && isInAnotherUnit(given, row)),
   );
-  report(repairs, "badClose", pick(given.days, atOdds));
+  addRepair(repairs, "badClose", pick(given.days, atOdds));
   const bars = without(given, atOdds);
 
   const returns = logReturns(bars.close);
-  const strays: number[] = [];
-  const jumps = (row: number) => Math.abs(returns[row]) > JUMP && strays.at(-1) !== row - 1;
-  returns.forEach((_, row) => jumps(row) && isStray(bars, returns, row) && strays.push(row));
-  report(repairs, "spike", pick(bars.days, strays));
+  const spikes: number[] = [];
+  const jumps = (row: number) => Math.abs(returns[row]) > JUMP && spikes.at(-1) !== row - 1;
+  returns.forEach((_, row) => jumps(row) && isSpike(bars, returns, row) && spikes.push(row));
+  addRepair(repairs, "spike", pick(bars.days, spikes));
   const last = returns.length - 1;
   if (jumps(last) && isCutShort(bars, last)) {
-    strays.push(last);
-    report(repairs, "cutShort", [bars.days[last]], { close: bars.close[last] });
+    spikes.push(last);
+    addRepair(repairs, "cutShort", [bars.days[last]], { close: bars.close[last] });
   }
-  return without(bars, strays);
+  return without(bars, spikes);
 }
 
 /** Whether a close is far outside its day's range, where it is the range that follows on from a sound bar. */
@@ -59,20 +59,20 @@ function isInAnotherUnit({ high, close, adj_close: adjusted, split }: Bars, row:
 }
 
 /** Whether a jump is one bad close. The other prices ignore it, and no rush of trading bears it out. */
-function isStray(bars: Bars, returns: Float64Array, row: number): boolean {
+function isSpike(bars: Bars, returns: Float64Array, row: number): boolean {
   if (!isTakenBack(bars, returns, row) && !slipsFromOpen(bars, row)) return false;
   if (isUnit(returns[row])) return !isUnit(returns[row - 1]);
   const nearby = returns.subarray(Math.max(0, row - recentRows), row + recentRows);
   return !(
     nearby.filter((move) => Math.abs(move) > JUMP).length > BAD.mostJumps ||
-    isBusy(bars, row) ||
+    hasHeavyVolume(bars, row) ||
     isFewTicks(bars, row, bars.close[row], bars.close[row - 1])
   );
 }
 
 /** Whether the next bar, all day, is where it would be had this close never been. */
 function isTakenBack({ high, low, close }: Bars, returns: Float64Array, row: number): boolean {
-  const [size, usual] = [returns[row], usualMove(returns, row)];
+  const [size, usual] = [returns[row], recentVolatility(returns, row)];
   const reached = Math.log((size > 0 ? high : low)[row + 1] / close[row - 1]) / size;
   const left = Math.abs(size + returns[row + 1]);
   const slack = Math.min(BAD.backWithinMoves * usual, BAD.backWithinShare * Math.abs(size));

@@ -1,4 +1,4 @@
-/** The columns that the cleaning steps pass along, and their report. */
+/** The columns that the cleaning steps pass along, and their list of repairs. */
 import { isoDate } from "../calendars";
 import { countRows, DATES_NAMED, messageFor, someOf, type MessageKey, type Values } from "../messages";
 import type { Repair } from "../prices";
@@ -37,8 +37,8 @@ export function without(bars: Bars, rows: number[]): Bars {
 export const logReturns = (closes: Float64Array): Float64Array =>
   closes.map((close, row) => (row ? Math.log(close / closes[row - 1]) : 0));
 
-/** Add one line for all the days, if any, on which this kind of thing happened. The latest come first. */
-export function report(
+/** Add one repair that names the days, latest first, on which this happened. With no days, add none. */
+export function addRepair(
   repairs: Repair[],
   kind: MessageKey,
   when: ArrayLike<number>,

@@ -6,7 +6,7 @@
  */
 import { earlyCloses as EARLY } from "@spec/cleaning.json";
 import type { Repair } from "../prices";
-import { pick, report, rowsWhere, without, type Bars } from "./bars";
+import { pick, addRepair, rowsWhere, without, type Bars } from "./bars";
 
 /**
  * Give each such bar the next one's start for its close. The last bar takes the open of a later row of
@@ -29,9 +29,9 @@ export function realignEarlyCloses(bars: Bars, raw: Bars, repairs: Repair[]): Ba
     bars.adj_close[row] *= start / close[row];
     [close[row], high[row], low[row]] = [start, Math.max(high[row], start), Math.min(low[row], start)];
   }
-  report(repairs, "earlyCloses", pick(days, rows));
+  addRepair(repairs, "earlyCloses", pick(days, rows));
   if (later || !early[last]) return bars;
-  report(repairs, "noCloseYet", [days[last]]);
+  addRepair(repairs, "noCloseYet", [days[last]]);
   return without(bars, [last]);
 }
 

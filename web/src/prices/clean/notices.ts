@@ -1,25 +1,27 @@
-/** What is reported and left as it is: a halt is real, and any price put in its place would be made up. */
+/** Note gaps, halts and unfinished days. Nothing is changed, since a filled-in price would be made up. */
 import { gapDays, idleRows, partDay, staleRows, usual } from "@spec/cleaning.json";
 import { isoDate } from "../calendars";
 import { messageFor } from "../messages";
 import type { Repair } from "../prices";
-import { pick, report, rowsWhere, type Bars } from "./bars";
+import { pick, addRepair, rowsWhere, type Bars } from "./bars";
 import { againstUsual, JUMP, rangeAgainstUsual } from "./usual";
 
 const largest = (values: number[]): number => values.reduce((most, value) => Math.max(most, value), 0);
 
 export function noticeGaps({ days }: Bars, repairs: Repair[]): void {
   const gaps = rowsWhere(days.length, (row) => days[row] - days[row - 1] > gapDays);
-  report(repairs, "gap", pick(days, gaps), { days: largest(gaps.map((row) => days[row] - days[row - 1])) });
+  addRepair(repairs, "gap", pick(days, gaps), {
+    days: largest(gaps.map((row) => days[row] - days[row - 1])),
+  });
 }
 
-/** Report the runs of equal closes, and doubt one that lasts to the end. */
+/** Note the runs of equal closes, and doubt one that lasts to the end. */
 export function noticeStandstills({ days, high, low, close, volume }: Bars, repairs: Repair[]): void {
   const last = days.length - 1;
   const ends = rowsWhere(last, (row) => close[row] !== close[row + 1]);
   const lengths = ends.map((row, run) => row - (ends[run - 1] ?? -1));
   const stale = ends.filter((_, run) => lengths[run] >= staleRows);
-  report(repairs, "stale", pick(days, stale), { days: largest(lengths) });
+  addRepair(repairs, "stale", pick(days, stale), { days: largest(lengths) });
   const since = (ends.at(-1) ?? -1) + 1;
   const idle = volume[last] === 0 && volume[since] > 0 && !(high[last] > low[last]);
   if (days.length - since >= (idle ? idleRows : staleRows)) {
@@ -39,6 +41,6 @@ export function noticePartDay(bars: Bars, repairs: Repair[]): void {
   if (!(volume < Math.log(partDay.volume)) || asQuiet > partDay.asQuiet || rescaled > JUMP) return;
   const wide = rangeAgainstUsual(bars, last) > Math.log(partDay.range);
   if (!wide || volume < Math.log(partDay.volumeAlone)) {
-    report(repairs, "partDay", [bars.days[last]], { share: Math.round(100 * Math.exp(volume)) });
+    addRepair(repairs, "partDay", [bars.days[last]], { share: Math.round(100 * Math.exp(volume)) });
   }
 }

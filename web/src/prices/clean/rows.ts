@@ -1,9 +1,9 @@
-/** Which rows are kept, and whether they are daily bars at all. */
+/** Choose the rows to keep, and refuse those that are not daily prices. */
 import { intraday, maxRows, negative, periods, sparse } from "@spec/cleaning.json";
 import { DAY_MS, isoDate } from "../calendars";
 import { refusal } from "../messages";
 import type { Repair } from "../prices";
-import { pick, report, rowsWhere, take, without, type Bars } from "./bars";
+import { pick, addRepair, rowsWhere, take, without, type Bars } from "./bars";
 
 /** Leave out dates after today in UTC. No exchange, however far east, has closed on one. */
 export function keepPast(symbol: string, bars: Bars, repairs: Repair[]): Bars {
@@ -11,7 +11,7 @@ export function keepPast(symbol: string, bars: Bars, repairs: Repair[]): Bars {
   const today = Date.now() / DAY_MS;
   if (days[0] > today) throw refusal("allFuture", { symbol, first: isoDate(days[0]) });
   const future = rowsWhere(days.length, (row) => days[row] > today);
-  report(repairs, "future", pick(days, future));
+  addRepair(repairs, "future", pick(days, future));
   return without(bars, future);
 }
 
@@ -26,8 +26,8 @@ export function keepPriced(symbol: string, bars: Bars, repairs: Repair[]): Bars 
   const missing = new Set(pick(days, blank));
   for (const row of priced) missing.delete(days[row]);
   const nonPositive = days.filter((_, row) => close[row] <= 0);
-  report(repairs, "missing", [...missing]);
-  report(repairs, "nonPositive", nonPositive);
+  addRepair(repairs, "missing", [...missing]);
+  addRepair(repairs, "nonPositive", nonPositive);
   return take(bars, priced);
 }
 
@@ -40,7 +40,7 @@ export function keepOneADay(symbol: string, bars: Bars, repairs: Repair[]): Bars
     throw refusal("intraday", { symbol });
   }
   if (count > maxRows) throw refusal("tooLong", { symbol });
-  report(repairs, "duplicate", pick(days, repeated));
+  addRepair(repairs, "duplicate", pick(days, repeated));
   return without(bars, repeated);
 }
 

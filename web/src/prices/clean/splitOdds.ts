@@ -8,7 +8,7 @@
 import { recentRows, splits as SPLITS, usual as USUAL } from "@spec/cleaning.json";
 import { isoDate } from "../calendars";
 import type { Bars } from "./bars";
-import { againstUsual, JUMP, rangeAgainstUsual, usualMove } from "./usual";
+import { againstUsual, JUMP, rangeAgainstUsual, recentVolatility } from "./usual";
 
 const ROUND_RATIOS = [...SPLITS.forward, ...SPLITS.reverse.map(([ratio, share]) => [1 / ratio, share])];
 
@@ -18,14 +18,14 @@ export interface Jump {
   /** That move in log price. */
   size: number;
   atOpen: boolean;
-  usualMove: number;
+  volatility: number;
   /** Like `volume`, the log of the day's over the usual; NaN where unknown. */
   range: number;
   volume: number;
   /** As `volume`, over the rows from the jump on. */
   volumeSince: number;
   /** The day's own log range. */
-  swing: number;
+  logRange: number;
 }
 
 export interface Split {
@@ -46,11 +46,11 @@ export function measureJump(bars: Bars, returns: Float64Array, row: number): Jum
     ratio,
     size: -Math.log(ratio),
     atOpen,
-    usualMove: usualMove(returns, row),
+    volatility: recentVolatility(returns, row),
     range: rangeAgainstUsual(bars, row),
     volume: againstUsual(volume, row),
     volumeSince: againstUsual(volume, row, recentRows),
-    swing: Math.log(high[row] / low[row]),
+    logRange: Math.log(high[row] / low[row]),
   };
 }
 
@@ -59,7 +59,7 @@ export const hasBar = (jump: Jump): boolean => jump.atOpen && !Number.isNaN(jump
 export function likeliestSplit(jump: Jump): Split {
   const when = jump.atOpen ? "atOpen" : "atClose";
   const { miss, realJumps, range, volume } = SPLITS;
-  const scale = miss[when] * jump.usualMove;
+  const scale = miss[when] * jump.volatility;
   const [least, density] = SPLITS.otherRatios[jump.size > 0 ? "reverse" : "forward"];
   const candidates = ROUND_RATIOS.map(([ratio, share]) => [
     ratio,
@@ -72,10 +72,10 @@ export function likeliestSplit(jump: Jump): Split {
     const inShares = (1 - volume.countedInMoney) * evidence(surplus - Math.log(ratio), volume.split);
     return SPLITS.perDay * fit * evidence(jump.range, range.split) * (inMoney + inShares);
   });
-  const swing = Number.isNaN(jump.range) ? NaN : Math.log(jump.swing);
+  const logOfRange = Number.isNaN(jump.range) ? NaN : Math.log(jump.logRange);
   const rare = realJumps[when] / Math.max(Math.abs(jump.size), JUMP) ** realJumps.power;
   const ordinary = student(jump.size, 0, scale, realJumps.ordinaryTails);
-  const real = (rare + ordinary) * evidence(swing, range.real) * evidence(jump.volume, volume.real);
+  const real = (rare + ordinary) * evidence(logOfRange, range.real) * evidence(jump.volume, volume.real);
   const best = split.indexOf(Math.max(...split));
   const odds = Math.log(split.reduce((sum, chance) => sum + chance) / real);
   return { ratio: candidates[best][0], isRound: best < ROUND_RATIOS.length, odds };
@@ -129,7 +129,7 @@ export function crashEvidence(jump: Jump, bars: Bars, returns: Float64Array, row
 
 /** Whether what the split leaves of the jump is within so many usual moves, and within a fixed size. */
 const fits = (jump: Jump, split: Split, [moves, size]: number[]): boolean =>
-  Math.abs(jump.size + Math.log(split.ratio)) < Math.min(moves * jump.usualMove, size);
+  Math.abs(jump.size + Math.log(split.ratio)) < Math.min(moves * jump.volatility, size);
 
 /** What is unknown favours neither side. */
 const evidence = (value: number, [centre, scale]: number[]): number =>

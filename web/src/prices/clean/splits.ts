@@ -8,7 +8,7 @@ import { isoDate, isShare } from "../calendars";
 import { messageFor } from "../messages";
 import type { ReadOptions } from "../options";
 import type { Repair } from "../prices";
-import { logReturns, report, type Bars } from "./bars";
+import { logReturns, addRepair, type Bars } from "./bars";
 import {
   crashEvidence,
   fitsRatio,
@@ -19,7 +19,7 @@ import {
   type Jump,
   type Split,
 } from "./splitOdds";
-import { isBusy, isFewTicks, JUMP } from "./usual";
+import { hasHeavyVolume, isFewTicks, JUMP } from "./usual";
 
 type Choice = ReadOptions["splits"];
 
@@ -52,26 +52,27 @@ export function undoSplits(
   const [unitChanges, unexplained]: number[][] = [[], []];
   for (let row = 1; row < closes.length; row++) {
     const listed = bars.split[row];
-    if (listed !== 1 && bearsOut(measureJump(bars, returns, row), listed, adjusted)) {
+    if (listed !== 1 && matchesListed(measureJump(bars, returns, row), listed, adjusted)) {
       ratios[row] = listed;
       const date = isoDate(bars.days[row]);
-      const message = messageFor("listedSplit", { ratio: written(listed), date });
+      const message = messageFor("listedSplit", { ratio: formatRatio(listed), date });
       repairs.push({ kind: "split", date, message, doubtful: false });
     } else if (Math.abs(returns[row]) > JUMP) {
-      const found = canSplit ? weigh(bars, returns, ratios, row, adjusted, choice) : undefined;
+      const found = canSplit ? judgeJump(bars, returns, ratios, row, adjusted, choice) : undefined;
       if (found && found.kind !== "jump") ratios[row] = found.ratio;
       if (found?.kind === "units") unitChanges.push(bars.days[row]);
       else if (found) repairs.push(found);
-      else if (row >= closes.length - recentRows && !isBusy(bars, row)) unexplained.push(bars.days[row]);
+      else if (row >= closes.length - recentRows && !hasHeavyVolume(bars, row))
+        unexplained.push(bars.days[row]);
     }
   }
-  report(repairs, "units", unitChanges);
-  report(repairs, "largeMove", unexplained);
+  addRepair(repairs, "units", unitChanges);
+  addRepair(repairs, "largeMove", unexplained);
   for (let row = closes.length - 1, later = 1; row > 0; row--) closes[row - 1] /= later *= ratios[row];
 }
 
-/** What to make of an unlisted jump, or nothing if it is no split. `ratios` has the earlier ones undone. */
-function weigh(
+/** Decide whether an unlisted jump is a split. Nothing if it surely isn't. `ratios` has earlier splits. */
+function judgeJump(
   bars: Bars,
   returns: Float64Array,
   ratios: Float64Array,
@@ -90,15 +91,15 @@ function weigh(
   // Closes alone never rule a split out, and near the end the user must be able to say so.
   const openQuestion =
     split.odds > (adjusted ? 0 : SPLITS.unlikely) || (recent && !hasBar(jump) && !adjusted);
-  if (!openQuestion || isToAndFro(returns, ratios, row, sure)) return;
+  if (!openQuestion || isWhipsaw(returns, ratios, row, sure)) return;
   const plausible = fitsRatio(jump, split) && !recent && !adjusted;
   const likely = sure || (plausible && split.odds > crashEvidence(jump, bars, returns, row));
   const undone = choice === "undo" || (choice === "auto" && likely);
-  return told(split, date, returns[row], undone, sure && undone);
+  return repairFor(split, date, returns[row], undone, sure && undone);
 }
 
 /** Whether a jump takes back one that was kept or, unless sure, is itself taken back or one of many. */
-function isToAndFro(returns: Float64Array, ratios: Float64Array, row: number, sure: boolean): boolean {
+function isWhipsaw(returns: Float64Array, ratios: Float64Array, row: number, sure: boolean): boolean {
   function realMoves(rows: number): Float64Array {
     const start = Math.max(0, row - rows);
     return returns.subarray(start, row).filter((_, at) => ratios[start + at] === 1);
@@ -111,10 +112,16 @@ function isToAndFro(returns: Float64Array, ratios: Float64Array, row: number, su
   return !sure && (jumps >= SPLITS.restless.jumps || takenBack);
 }
 
-function told(split: Split, date: string, move: number, undone: boolean, sure: boolean): Required<Repair> {
+function repairFor(
+  split: Split,
+  date: string,
+  move: number,
+  undone: boolean,
+  sure: boolean,
+): Required<Repair> {
   const percent = Math.round(100 * Math.expm1(move));
   const values = {
-    ratio: written(split.ratio, split.isRound),
+    ratio: formatRatio(split.ratio, split.isRound),
     date,
     move: `${percent < 0 ? "" : "+"}${percent}%`,
   };
@@ -124,13 +131,13 @@ function told(split: Split, date: string, move: number, undone: boolean, sure: b
 }
 
 /** Whether prices really jump by a listed ratio. Many vendors list splits that they have undone. */
-function bearsOut(jump: Jump, ratio: number, adjusted: boolean): boolean {
+function matchesListed(jump: Jump, ratio: number, adjusted: boolean): boolean {
   const size = Math.abs(Math.log(ratio));
-  const least = Math.max(SPLITS.listedMoves * jump.usualMove, adjusted ? JUMP : 0);
+  const least = Math.max(SPLITS.listedMoves * jump.volatility, adjusted ? JUMP : 0);
   return size > least && Math.abs(jump.size + Math.log(ratio)) < size / 2;
 }
 
-function written(ratio: number, isExact = true): string {
+function formatRatio(ratio: number, isExact = true): string {
   const shares = ratio > 1 ? [ratio, 1] : [1, 1 / ratio];
   if (!isExact) return `roughly ${shares.map(Math.round).join(":")}`;
   return shares.map((count) => Number((shares[0] % 1 === 0.5 ? 2 * count : count).toPrecision(4))).join(":");

@@ -1,11 +1,11 @@
-/** What was usual before a row, to judge that row by. */
+/** Measure the usual volatility, volume and range before a row, to judge that row by. */
 import { recentRows, smallestJump, ticks, usual as USUAL } from "@spec/cleaning.json";
 import type { Bars } from "./bars";
 
 export const JUMP = smallestJump;
 
 /** The root mean square of the returns before the row, jumps aside. */
-export function usualMove(returns: Float64Array, row: number): number {
+export function recentVolatility(returns: Float64Array, row: number): number {
   const moves = returns.subarray(Math.max(1, row - USUAL.rows), row).filter((move) => Math.abs(move) < JUMP);
   if (moves.length < USUAL.minMoves) return USUAL.unknownMove;
   const squares = moves.reduce((sum, move) => sum + move ** 2, 0);
@@ -29,12 +29,12 @@ export function againstUsual(values: Float64Array, row: number, rows = 1): numbe
 /** The day's log range over the usual, as `againstUsual` gives it. */
 export function rangeAgainstUsual({ high, low }: Bars, row: number): number {
   const start = Math.max(0, row - USUAL.rows);
-  const swings = high.subarray(start, row + 1).map((top, at) => Math.log(top / low[start + at]));
-  return againstUsual(swings, row - start);
+  const logRanges = high.subarray(start, row + 1).map((top, at) => Math.log(top / low[start + at]));
+  return againstUsual(logRanges, row - start);
 }
 
 /** Whether the day traded so much that its prices are borne out. */
-export const isBusy = ({ volume }: Bars, row: number): boolean =>
+export const hasHeavyVolume = ({ volume }: Bars, row: number): boolean =>
   againstUsual(volume, row) > Math.log(USUAL.busyVolume);
 
 /** Whether two prices are only a few of the smallest steps that the close takes around the row apart. */

@@ -1,8 +1,8 @@
-/** Repairs within a bar: an open, a high or a low that cannot be right. */
+/** Repair an open, a high or a low that cannot be right. */
 import { farOutsideRange, misplacedPoint, rounding, wicks as WICKS } from "@spec/cleaning.json";
 import type { Repair } from "../prices";
-import { logReturns, report, type Bars } from "./bars";
-import { againstUsual, isBusy, isFewTicks, JUMP, usualMove } from "./usual";
+import { logReturns, addRepair, type Bars } from "./bars";
+import { againstUsual, hasHeavyVolume, isFewTicks, JUMP, recentVolatility } from "./usual";
 
 const FAR = Math.exp(JUMP);
 
@@ -20,8 +20,8 @@ export function repairImpossible({ days, open, high, low, volume }: Bars, repair
       [high[row], low[row]] = [low[row], high[row]];
     }
   });
-  report(repairs, "nonPositiveBar", nonPositive);
-  report(repairs, "highBelowLow", swapped);
+  addRepair(repairs, "nonPositiveBar", nonPositive);
+  addRepair(repairs, "highBelowLow", swapped);
 }
 
 /** Make the rest of each bar agree with its close, which is trusted by now. */
@@ -45,9 +45,9 @@ export function repairRanges(bars: Bars, repairs: Repair[]): void {
     high[row] = Math.max(high[row], close[row], open[row] || close[row]);
     low[row] = Math.min(low[row], close[row], open[row] || close[row]);
   });
-  report(repairs, "brokenBar", broken);
-  report(repairs, "outsideRange", widened);
-  report(repairs, "wideBar", doubted);
+  addRepair(repairs, "brokenBar", broken);
+  addRepair(repairs, "outsideRange", widened);
+  addRepair(repairs, "wideBar", doubted);
 }
 
 export const isOutside = ({ high, low }: Bars, row: number, price: number, margin: number): boolean =>
@@ -65,10 +65,10 @@ function blankFarWicks(bars: Bars, returns: Float64Array, row: number): "blanked
   for (const column of [open, high, low]) {
     if (!(column[row] > top * FAR || column[row] * FAR < bottom)) continue;
     const nearest = column[row] > top ? top : bottom;
-    const [wick, usual] = [Math.abs(Math.log(column[row] / nearest)), usualMove(returns, row)];
+    const [wick, usual] = [Math.abs(Math.log(column[row] / nearest)), recentVolatility(returns, row)];
     if (wick <= WICKS.leastMoves * usual || isFewTicks(bars, row, column[row], nearest)) continue;
     const quiet = againstUsual(volume, row) < Math.log(WICKS.quietVolume);
-    const busy = isBusy(bars, row);
+    const busy = hasHeavyVolume(bars, row);
     if (
       wick > Math.log(quiet ? WICKS.quietFactor : misplacedPoint) ||
       (!busy && wick > WICKS.sureMoves * usual)
