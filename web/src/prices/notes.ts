@@ -18,6 +18,13 @@ export function notesOnPrices({ days, repairs }: Pick<Prices, "days" | "repairs"
   return [...kinds.values()].map(summedUp);
 }
 
+/** List the jumps that may be splits or real moves, among those that change the return from `start` to `end`. */
+export const doubtfulJumps = ({ repairs }: Pick<Prices, "repairs">, start: number, end: number): Repair[] =>
+  repairs.filter(
+    ({ kind, doubtful, date }) =>
+      doubtful && (kind === "split" || kind === "jump") && date > isoDate(start) && date <= isoDate(end),
+  );
+
 function summedUp([latest, ...earlier]: Repair[]): Repair {
   if (!earlier.length) return latest;
   const dates = earlier.slice(0, DATES_NAMED).map(({ date }) => date || "undated");

@@ -1,7 +1,8 @@
 import { Dialog } from "../../../ui/Dialog";
 import { formatChange, formatDay, formatNumber } from "../../../ui/format";
 import { ScrollingTable } from "../../../ui/ScrollingTable";
-import { type Analysis, isCounted } from "../analysis";
+import { type Analysis, isCounted, type Row } from "../analysis";
+import { doubtfulJumps } from "../../../prices/notes";
 import { currencyOf } from "../../../prices/units";
 import { grossOf, totalOf } from "../../../risk/assets";
 import type { Part, Replay } from "../../../risk/crashes";
@@ -11,8 +12,9 @@ import { money, signedMoney } from "./labels";
 interface Props extends Replay {
   name: string;
   about: string;
-  /** Its first day, if it is a stretch of the past. */
+  /** Its first and last day, if it is a stretch of the past. */
   start?: number;
+  end?: number;
   analysis: Analysis;
   onClose: () => void;
 }
@@ -27,7 +29,7 @@ function sourceOf({ times, until, after }: NonNullable<Part["standIn"]>): string
 }
 
 /** One crash, holding by holding, the largest loss first. */
-export function ByHolding({ name, about, start, change, parts, analysis, onClose }: Props) {
+export function ByHolding({ name, about, start, end, change, parts, analysis, onClose }: Props) {
   const { rows, positions, currency } = analysis;
   const [total, gross] = [totalOf(positions), grossOf(positions)];
   const shown = rows
@@ -37,6 +39,7 @@ export function ByHolding({ name, about, start, change, parts, analysis, onClose
   const unrated = new Set(
     shown.filter(({ lacksRates }) => lacksRates).map(({ row }) => currencyOf(row.unit)),
   );
+  const doubtsOn = ({ prices }: Row) => (prices && start && end ? doubtfulJumps(prices, start, end) : []);
   return (
     <Dialog title={name} onClose={onClose}>
       <p>
@@ -56,6 +59,9 @@ export function ByHolding({ name, about, start, change, parts, analysis, onClose
               <th scope="row">
                 {row.holding.symbol}
                 {standIn && <small>{(start ? "Stand-in: " : "") + sourceOf(standIn)}</small>}
+                {doubtsOn(row).map(({ message }) => (
+                  <small key={message}>{message}</small>
+                ))}
               </th>
               <td class="number">
                 {signedMoney(own, currency, gross)}

@@ -2,9 +2,10 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { formatChange, formatDay, formatPercent, plural } from "../../../ui/format";
 import { Meter } from "../../../ui/Meter";
-import type { Analysis } from "../analysis";
+import { doubtfulJumps } from "../../../prices/notes";
+import { type Analysis, isCounted } from "../analysis";
 import type { Figures } from "../../../risk/figures";
-import { marketFall, type Replay } from "../../../risk/crashes";
+import { marketFall, type Replay, type Stretch } from "../../../risk/crashes";
 import { MARKET_NAME } from "../../../risk/market";
 import type { Past } from "../../../risk/past";
 import { marketFallShare } from "./questionState";
@@ -17,6 +18,13 @@ import "./crashes.css";
 const [LEAST_FALL, MOST_FALL] = [1, 80];
 
 const monthOf = (day: number): string => formatDay(day).replace(/^\d+ /, "");
+
+/** The holdings with a jump in that time which cleaning could not tell from a split. */
+const symbolsInDoubt = ({ rows }: Analysis, { start, end }: Stretch): string =>
+  rows
+    .filter((row) => isCounted(row) && row.prices && doubtfulJumps(row.prices, start, end).length)
+    .map(({ holding }) => holding.symbol)
+    .join(", ");
 
 interface Props {
   analysis: Analysis;
@@ -60,9 +68,15 @@ export function Crashes({ analysis, figures, past, day }: Props) {
       ? `${monthOf(crashes[at].start)} to ${monthOf(crashes[at].end)}`
       : replays[at].about;
     const standIns = at < crashes.length ? parts.filter(({ standIn }) => standIn).length : 0;
+    const doubted = crashes[at] ? symbolsInDoubt(analysis, crashes[at]) : "";
+    const remarks = [
+      about,
+      standIns && plural(standIns, "stand-in"),
+      doubted && `${doubted}: split or real move?`,
+    ];
     return (
       <button key={at} type="button" class="setback" aria-haspopup="dialog" onClick={() => open(at)}>
-        {bar(name, standIns ? `${about} · ${plural(standIns, "stand-in")}` : about, change)}
+        {bar(name, remarks.filter(Boolean).join(" · "), change)}
       </button>
     );
   }
