@@ -72,6 +72,10 @@ def join(old: History, new: History, answer: Join = "ask", *, is_vouched: bool =
     if "adj_close" in rows:
         rows["adj_close"] = _adjusted(leader, other, agreed)
         repairs += [repair for side in sides for repair in side.undone]
+        # A few adjusted closes that equal the quoted ones don't show that a long history paid no dividend.
+        longer = max((leader, other), key=lambda side: len(side.days))
+        if "adj_close" not in longer.rows and rows["adj_close"].equals(rows["close"]):
+            del rows["adj_close"]
     history = History(
         old.symbol,
         _with_spare_rows(rows, leader, other),

@@ -72,8 +72,12 @@ class Prices:
         return self if rows >= len(self) else self._with_each(lambda table: table.iloc[:rows])
 
     def tail(self, rows: int) -> "Prices":
-        """The last `rows` bars, copied so that the others can be freed."""
-        return self._with_each(lambda table: table[-rows:].copy())
+        """The last `rows` bars and their dividends, copied so that the others can be freed."""
+        recent = self._with_each(lambda table: table[-rows:].copy())
+        if not (paid := self.security.dividends):
+            return recent
+        first = f"{recent.dates[0]:%Y-%m-%d}"
+        return recent.with_security(dividends=tuple(one for one in paid if one.date >= first))
 
     def with_security(self, **facts: Any) -> "Prices":
         """The same prices, with these fields of their `Security` changed."""

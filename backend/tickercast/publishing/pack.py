@@ -28,8 +28,7 @@ def pack_prices(prices: Prices, live_record: object = None) -> bytes:
 
 def pack_recent(many: Iterable[Prices], rows: int) -> bytes:
     """The last `rows` bars of several symbols, so that a watchlist takes few requests."""
-    tables = ((about, bars.iloc[-rows:]) for about, bars in map(_price_table, many))
-    return _pack(tables, exact=())
+    return _pack((_price_table(prices.tail(rows)) for prices in many), exact=())
 
 
 def pack_series(extras: Iterable[ExtraSeries]) -> bytes:

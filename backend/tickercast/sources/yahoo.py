@@ -21,7 +21,7 @@ from tickercast.prices.calendars import calendar_for
 from tickercast.prices.earnings import EarningsDate, merged
 from tickercast.prices.history import History
 from tickercast.prices.read.unfinished import finished_rows
-from tickercast.prices.security import Kind, Security
+from tickercast.prices.security import Dividend, Kind, Security
 from tickercast.sources.source import (
     ChangedFormError,
     Clock,
@@ -97,6 +97,7 @@ class Yahoo(Source):
         exchange = calendar_for(symbol, facts["exchangeTimezoneName"])
         rows = finished_rows(rows, rows.index != _unfinished_day(facts, self.now()), exchange)
         priced = rows["close"].notna()
+        paid = table["Dividends"][table["Dividends"] > 0]
         return History(
             symbol,
             # Null rows are mostly holidays. Those at the end stay, for cleaning to report.
@@ -106,6 +107,7 @@ class Yahoo(Source):
                 kind=KINDS.get(facts.get("instrumentType", ""), ""),
                 exchange=exchange,
                 currency=facts.get("currency") or "",
+                dividends=tuple(Dividend(f"{day:%Y-%m-%d}", float(amount)) for day, amount in paid.items()),
             ),
             source=self.name,
         )

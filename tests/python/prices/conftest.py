@@ -1,5 +1,6 @@
 import json
 import subprocess
+from dataclasses import asdict
 from pathlib import Path
 from subprocess import PIPE
 
@@ -48,6 +49,7 @@ def outcome():
             "notes": [note.message for note in notes_on_prices(prices)],
             "calendar": prices.security.exchange,
             "security": {fact: getattr(prices.security, fact) for fact in FACTS},
+            "dividends": None if (paid := prices.security.dividends) is None else list(map(asdict, paid)),
             "ahead": list(dates_ahead(prices, 20).dates.strftime("%Y-%m-%d")),
         }
 

@@ -25,6 +25,7 @@ export async function outcome(file: File, options: ReadOptions = {}): Promise<Re
       notes: notesOnPrices(prices).map(({ message }) => message),
       calendar: prices.security.exchange,
       security: { isin, name, kind, exchange, currency, lot },
+      dividends: prices.security.dividends,
       ahead: datesAhead(prices, 20).days.map(isoDate),
     };
   } catch (error) {

@@ -76,6 +76,9 @@ export function joinPrices(old: Prices, given: Prices, answer: Join = "ask", isV
     adjClose: combined(adjusted(leader, other, agreed)),
     volume: column("volume", -1),
   };
+  // A few rows without a dividend don't show that a long history paid none.
+  const longer = other.days.length > leader.days.length ? other : leader;
+  if (!longer.security.dividends && !prices.security.dividends?.length) prices.security.dividends = null;
   for (const header of Object.keys({ ...other.otherColumns, ...leader.otherColumns })) {
     const [ours, theirs] = [leader, other].map(
       ({ otherColumns }) => otherColumns?.[header] ?? new Float64Array(),

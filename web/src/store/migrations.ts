@@ -1,4 +1,5 @@
 /** Values that earlier releases stored, in today's form. The database and backups both pass through here. */
+import { listedDividends, settleDividends } from "../prices/clean/dividends";
 import type { Prices } from "../prices/prices";
 import { recognise } from "../prices/recognising";
 import type { Security } from "../prices/security";
@@ -10,8 +11,18 @@ type FlatPrices = Omit<Prices, "security"> & Partial<Security> & { calendar: str
 
 /** Format 1 kept a security's facts among the columns. */
 function withSecurity({ name, currency, calendar, earnings, ...prices }: FlatPrices): Prices {
+  const { days, close, adjClose, otherColumns, repairs } = prices;
   // That calendar may have been a guess from the dates, which is no ground for a unit or a lot.
-  const security = recognise(prices.symbol, prices.days, { name, currency, earnings });
+  const security = recognise(prices.symbol, days, {
+    name,
+    currency,
+    earnings,
+    dividends: listedDividends(days, otherColumns),
+  });
+  // Closes that were given alone were copied to the adjusted ones, so only a gap with dividends in it tells.
+  const [bars, listed] = [{ days, close, adj_close: adjClose }, security.dividends];
+  const inGap = settleDividends(bars, true, security, repairs);
+  security.dividends = inGap?.length || listed ? inGap : settleDividends(bars, false, security, repairs);
   return { ...prices, security: { ...security, exchange: calendar || security.exchange } };
 }
 

@@ -3,6 +3,8 @@
 Later rows can show that a row was bad, or that a jump was no split. Neither tells a model of a later price.
 """
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -10,6 +12,7 @@ from tickercast.prices.calendars import calendar_of, day_numbers, frame_of, iso_
 from tickercast.prices.clean.adjusted import settle_adjusted
 from tickercast.prices.clean.bad_closes import without_bad_closes
 from tickercast.prices.clean.bars import RULES, Bars
+from tickercast.prices.clean.dividends import listed_dividends, settle_dividends
 from tickercast.prices.clean.early_closes import realign_early_closes
 from tickercast.prices.clean.notices import notice_gaps, notice_part_day, notice_standstills
 from tickercast.prices.clean.rows import keep_one_a_day, keep_past, keep_priced, require_daily
@@ -48,8 +51,11 @@ def clean(
     notice_gaps(bars, repairs)
     notice_standstills(bars, repairs)
     notice_part_day(bars, repairs)
+    given = options.security.filled_from(security).filled_from(Security(dividends=listed_dividends(rows)))
+    security = recognise(symbol, bars.days, given)
+    has_both = adjusted and "close" in rows and bool(rows["close"].count())
+    security = replace(security, dividends=settle_dividends(bars, has_both, security, repairs))
     frame = frame_of({column: getattr(bars, column) for column in COLUMNS}, bars.days)
-    security = recognise(symbol, bars.days, options.security.filled_from(security))
     return Prices(symbol, frame, security, source, tuple(repairs))
 
 

@@ -2,6 +2,7 @@
 import { unitOf } from "../units";
 import { clean, cleanSeries } from "../clean";
 import { NUMBER_ROLES } from "../clean/bars";
+import { listedDividends } from "../clean/dividends";
 import { refusal, someOf } from "../messages";
 import type { ExtraSeries, Prices, Repair } from "../prices";
 import type { ReadOptions } from "../options";
@@ -67,7 +68,8 @@ export function panelOf(found: Parts, name: string, options: ReadOptions, saved:
     series: (symbol) => cleanSeries(symbol, raw(symbol).rows, options),
     prices(symbol) {
       const { rows, about, repairs } = raw(symbol);
-      const prices = clean(symbol, rows, options, { ...about, currency: unitOf(about.currency) });
+      const dividends = listedDividends(about.days, about.numbers);
+      const prices = clean(symbol, rows, options, { ...about, dividends, currency: unitOf(about.currency) });
       const others = otherColumnsOn(prices.days, about.days, about.numbers);
       return { ...prices, ...others, repairs: [...repairs, ...prices.repairs] };
     },
