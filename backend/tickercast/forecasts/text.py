@@ -54,7 +54,7 @@ def _on_big_days(forecast: Forecast) -> list[str]:
     due = [
         report
         for report in forecast.prices.security.earnings
-        if str(origin) < report.last and report.first <= str(end)
+        if report.timing(origin) != "before" and report.timing(end) != "after"
     ]
     return [f"{_report_words(report)}, which {forecast.model} doesn't allow for." for report in due[:1]]
 

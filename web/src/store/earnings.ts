@@ -4,11 +4,12 @@ import type { Prices } from "../prices/prices";
 import type { EarningsDate } from "../prices/security";
 import { collection } from "./collection";
 import { keyOf, type ListingId } from "./listing";
+import { writeUndoably } from "./undo";
 
 const stored = collection<EarningsDate[]>(
   "earnings",
-  (reports) =>
-    Array.isArray(reports) && reports.every((one) => typeof one?.first === "string" && one.last >= one.first),
+  (dates) =>
+    Array.isArray(dates) && dates.every((one) => typeof one?.first === "string" && one.last >= one.first),
 );
 
 export const earningsReady = stored.ready;
@@ -16,14 +17,14 @@ export const earningsReady = stored.ready;
 export const typedReports = (listing: ListingId): EarningsDate[] | undefined =>
   stored.items.value?.get(keyOf(listing));
 
-export function changeReports(
-  listing: ListingId,
-  added: EarningsDate[],
-  removed?: EarningsDate,
-): Promise<void> {
+/** Add and remove typed dates. A date that is replaced or removed can be brought back with Undo. */
+export async function changeEarnings(listing: ListingId, added: EarningsDate[], removed?: EarningsDate) {
   const rest = (typedReports(listing) ?? []).filter(({ first }) => first !== removed?.first);
-  const reports = merged(rest, added);
-  return stored.change(reports.length ? [[keyOf(listing), reports]] : [], [keyOf(listing)]);
+  const dates = merged(rest, added);
+  const label = `${added.length ? "Changed" : "Removed"} an earnings date of ${listing.symbol}`;
+  await writeUndoably(label, [
+    { table: stored.table, key: keyOf(listing), value: dates.length ? dates : undefined },
+  ]);
 }
 
 export const withReports = (prices: Prices, typed?: EarningsDate[]): Prices =>

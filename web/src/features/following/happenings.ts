@@ -11,7 +11,7 @@ import type { Listing } from "../../store/listing";
 import { planOf } from "../../store/plans";
 import { dayOf, formatChange, formatDay, formatMoney } from "../../ui/format";
 import { planOutcome } from "./planOutcome";
-import { outcomeInWords, reportInWords } from "./words";
+import { outcomeInWords, earningsInWords } from "./words";
 
 /** A report is news from this many days before it. */
 const NOTICE_DAYS = 14;
@@ -40,7 +40,7 @@ async function moveNews(prices: Prices, since: number): Promise<string | undefin
 
 function reportNews({ security: { earnings } }: Prices): string | undefined {
   const next = earnings.find(({ last }) => dayOf(last) >= today());
-  return next && dayOf(next.first) <= today() + NOTICE_DAYS ? reportInWords(next) : undefined;
+  return next && dayOf(next.first) <= today() + NOTICE_DAYS ? earningsInWords(next) : undefined;
 }
 
 export async function happenings(listing: Listing, since: string): Promise<string[]> {

@@ -5,7 +5,7 @@ import type { PlanOutcome } from "./planOutcome";
 
 const TIMES = { before: ", before the open", after: ", after the close", unknown: "" };
 
-export function reportInWords({ first, last, time }: EarningsDate): string {
+export function earningsInWords({ first, last, time }: EarningsDate): string {
   const [from, to] = [first, last].map((date) =>
     formatDay(dayOf(date), { weekday: first === last, year: false }),
   );

@@ -2,7 +2,7 @@ import { furthestDays } from "@spec/earnings.json";
 import { useState } from "preact/hooks";
 import { isWithinYear } from "../../prices/earnings";
 import type { EarningsDate } from "../../prices/security";
-import { changeReports, typedReports } from "../../store/earnings";
+import { changeEarnings, typedReports } from "../../store/earnings";
 import { Dialog } from "../../ui/Dialog";
 import { formatDay, isoDate } from "../../ui/format";
 import { useForm } from "../../ui/useForm";
@@ -23,7 +23,7 @@ function EarningsForm({ shown, next, onClose }: { shown: Shown; next?: EarningsD
     const chosen = { first: date, last: date, time: time as EarningsDate["time"] };
     if (!isWithinYear(chosen, earliest))
       throw new Error(`Choose a day from the last price, ${formatDay(earliest)}, to a year after it.`);
-    void changeReports(listing, [chosen], typed);
+    void changeEarnings(listing, [chosen], typed);
     onClose();
   });
   return (
@@ -59,7 +59,7 @@ function EarningsForm({ shown, next, onClose }: { shown: Shown; next?: EarningsD
             <button
               type="button"
               class="button danger"
-              onClick={() => (changeReports(listing, [], typed), onClose())}
+              onClick={() => (changeEarnings(listing, [], typed), onClose())}
             >
               Remove my date
             </button>

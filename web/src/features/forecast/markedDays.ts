@@ -3,7 +3,7 @@ import { isoDate } from "../../prices/calendars";
 import { isNear, timing } from "../../prices/earnings";
 import type { EarningsDate } from "../../prices/security";
 import { formatDay, formatNumber } from "../../ui/format";
-import { reportInWords } from "../following/words";
+import { earningsInWords } from "../following/words";
 import { isLatest, type Shown } from "./shown";
 
 export interface MarkedDay {
@@ -58,7 +58,7 @@ export function markedDaysInWords(shown: Shown, horizon: number): { lead?: strin
   const marked = markedDays(shown, horizon);
   const main = marked.find(({ earnings }) => earnings) ?? marked.at(0);
   const next = earningsAhead(shown).at(0);
-  const later = next && !main?.earnings ? `${reportInWords(next)} That falls after this date.` : "";
+  const later = next && !main?.earnings ? `${earningsInWords(next)} That falls after this date.` : "";
   if (!main) return { rest: later || "No earnings date is known." };
 
   const { name, earnings } = main;
@@ -71,7 +71,7 @@ export function markedDaysInWords(shown: Shown, horizon: number): { lead?: strin
     later,
   ];
   return {
-    lead: earnings ? reportInWords(earnings) : `${name} around ${dayInWords(main)}.`,
+    lead: earnings ? earningsInWords(earnings) : `${name} around ${dayInWords(main)}.`,
     rest: rest.filter(Boolean).join(" "),
   };
 }
