@@ -49,8 +49,7 @@ class QuotedForecast(Forecast):
         return self.quantiles + _drops(self.dividends, self.start)
 
     def up_to(self, days: int) -> Self:
-        dividends = replace(self.dividends, amounts=self.dividends.amounts[:days])
-        return replace(super().up_to(days), dividends=dividends)
+        return replace(super().up_to(days), dividends=self.dividends.up_to(days))
 
     def paths(self, horizon: int) -> Paths:
         """The quoted price's paths over the next `horizon` days, with their dividends."""
@@ -70,7 +69,7 @@ def quoted(forecast: Forecast, days: int, overrides: Overrides = NO_OVERRIDES) -
     """
     daily = forecast.up_to(min(max(days, LEAST_DAYS), forecast.days))
     start = overrides.spot or float(forecast.starts[0])
-    dividends = expected_dividends(forecast.prices, daily.days, start, overrides.dividend_yield)
+    dividends = expected_dividends(forecast.prices, daily.days, overrides.spot, overrides.dividend_yield)
     parts: dict[str, Any] = vars(daily) | {"quantiles": daily.quantiles - _drops(dividends, start)}
     return QuotedForecast(**parts, spot=overrides.spot, dividends=dividends)
 

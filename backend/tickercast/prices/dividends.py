@@ -1,6 +1,6 @@
 """The dividends that a security is expected to pay. The twin of web/src/prices/dividends.ts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -20,6 +20,9 @@ _YEAR_DAYS = 365
 class ExpectedDividends:
     amounts: Floats
     """(days,): the cash for each share that goes ex-dividend on each coming trading day."""
+    least: Floats
+    most: Floats
+    """(days,): the total by each day, if the payments come as late, or as early, as they well may."""
     yearly_yield: float
     """A year's dividends, as a share of the price now."""
     basis: Literal["known", "typed", "unknown"]
@@ -27,41 +30,57 @@ class ExpectedDividends:
     coming: tuple[Dividend, ...] = ()
     """The payments of the next year and more, however few `amounts` are. Empty without a schedule."""
 
+    def up_to(self, days: int) -> "ExpectedDividends":
+        return replace(self, amounts=self.amounts[:days], least=self.least[:days], most=self.most[:days])
+
 
 def expected_dividends(
-    prices: Prices, days: int, price: float, typed_yield: float | None = None
+    prices: Prices, days: int, spot: float | None = None, typed_yield: float | None = None
 ) -> ExpectedDividends:
-    """The dividends of the `days` trading days after the last bar, when the price is now `price`.
+    """The dividends of the `days` trading days after the last bar, less any that `spot` has already lost.
 
     A typed yield is paid on the days of the schedule, or evenly where there is none.
     """
-    schedule = None if prices.security.dividends is None else _schedule(prices)
-    payments, total = schedule or ([], 0.0)
-    if typed_yield is None and not payments:
-        return ExpectedDividends(np.zeros(days), 0.0, "known" if schedule else "unknown")
+    schedule, price = _schedule(prices), spot or float(prices.column("close")[-1])
+    if typed_yield is None and not (schedule and schedule.coming):
+        return ExpectedDividends(*np.zeros((3, days)), 0.0, "known" if schedule else "unknown")
     sessions = day_numbers(dates_ahead(prices, days).dates)
-    if typed_yield is not None and not (typed_yield and payments):
-        passed = np.diff(sessions, prepend=day_numbers(prices.dates, 1))
-        return ExpectedDividends(passed * typed_yield * price / _YEAR_DAYS, typed_yield, "typed")
-    scale = 1 if typed_yield is None else typed_yield * price / total
-    due, cash = (
-        np.array([paid.day for paid in payments]),
-        scale * np.array([paid.amount for paid in payments]),
+    if not (schedule and schedule.coming) or typed_yield == 0:
+        yearly = typed_yield or 0.0
+        totals = (sessions - day_numbers(prices.dates, 1)) * yearly * price / _YEAR_DAYS
+        return ExpectedDividends(np.diff(totals, prepend=0), totals, totals, yearly, "typed")
+    yearly = typed_yield or schedule.yearly_total / price
+    payments = schedule.coming[1:] if spot and paid_since_close(prices, spot) else schedule.coming
+    due = np.array([paid.day for paid in payments])
+    cash = np.array([paid.amount for paid in payments]) * yearly * price / schedule.yearly_total
+    on_time, late, early = (
+        np.bincount(sessions.searchsorted(due + shift), cash, days)[:days]
+        for shift in (0, schedule.leeway, -schedule.leeway)
     )
-    amounts = np.bincount(sessions.searchsorted(due), cash, days)[:days]
     coming = tuple(map(Dividend, map(iso_date, due), cash.tolist()))
-    return ExpectedDividends(
-        amounts, scale * total / price, "known" if typed_yield is None else "typed", coming
-    )
+    basis: Literal["known", "typed"] = "known" if typed_yield is None else "typed"
+    return ExpectedDividends(on_time, late.cumsum(), early.cumsum(), yearly, basis, coming)
+
+
+def paid_since_close(prices: Prices, spot: float) -> float:
+    """The dividend that is due on the next trading day, if the price now has dropped by half of it or more."""
+    schedule = _schedule(prices)
+    if not (schedule and schedule.coming):
+        return 0.0
+    day, amount = schedule.coming[0]
+    is_due = day <= day_numbers(dates_ahead(prices, 1).dates)[0]
+    return amount if is_due and spot <= prices.column("close")[-1] - amount / 2 else 0.0
 
 
 def _schedule(prices: Prices) -> Schedule | None:
     """The schedule as it is known at the last bar, or None where the rows leave it in doubt."""
+    if prices.security.dividends is None:
+        return None
     days = day_numbers(prices.dates)
     past, today = _recent_payments(prices, days), int(days[-1])
     shows_a_year = today - days[0] >= _SPEC["daysToShowNone"]
     if not past:
-        return Schedule([], 0.0) if shows_a_year else None
+        return Schedule([], 0.0, 0) if shows_a_year else None
     # One payment alone is a yearly one only if the rows don't reach back to a year without it.
     if len(past) == 1 and (not shows_a_year or past[0].day - days[0] > _YEAR_DAYS + _SPEC["slackDays"]):
         return None

@@ -38,7 +38,7 @@ export function quoted(
   const [index, length] = [origins.length - 1, Math.min(days, reachOf(forecast))];
   const origin = origins[index];
   const start = spot ?? prices.close[origin];
-  const dividends = expectedDividends(prices, origin, length, start, dividendYield);
+  const dividends = expectedDividends(prices, origin, length, spot, dividendYield);
   const totalReturns = Array.from({ length }, (_, day) =>
     output === "odds" ? [] : quantilesAt(forecast, day + 1, index),
   );

@@ -10,6 +10,9 @@ const YEAR_DAYS = 365;
 export interface ExpectedDividends {
   /** The cash for each share that goes ex-dividend on each coming trading day. */
   amounts: number[];
+  /** The total by each day, if the payments come as late, or as early, as they well may. */
+  least: number[];
+  most: number[];
   /** A year's dividends, as a share of the price now. */
   yearlyYield: number;
   /** Where it is unknown, the amounts and the yield are zero. */
@@ -19,47 +22,54 @@ export interface ExpectedDividends {
 }
 
 /**
- * The dividends of the `days` trading days after the row `origin`, when the price is now `price`. A typed
- * yield is paid on the days of the schedule, or evenly where there is none.
+ * The dividends of the `days` trading days after the row `origin`, less any that `spot` has already lost. A
+ * typed yield is paid on the days of the schedule, or evenly where there is none.
  */
 export function expectedDividends(
   prices: Prices,
   origin: number,
   days: number,
-  price: number,
+  spot?: number,
   typedYield?: number,
 ): ExpectedDividends {
-  const { security } = prices;
-  const schedule = security.dividends ? scheduleAt(prices, origin) : undefined;
+  const [schedule, price] = [scheduleAt(prices, origin), spot ?? prices.close[origin]];
   const basis = typedYield !== undefined ? "typed" : schedule ? "known" : "unknown";
-  const sessions = [
-    prices.days[origin],
-    ...datesAhead({ days: prices.days.subarray(0, origin + 1), security }, days).days,
-  ];
-  const bySession = (paid: (after: number, until: number) => number) =>
-    sessions.slice(1).map((day, i) => paid(sessions[i], day));
+  const sessions = sessionsAfter(prices, origin, days);
+  const byDay = (totals: number[]) => totals.map((total, day) => total - (totals[day - 1] ?? 0));
   if (!schedule?.coming.length || typedYield === 0) {
     const yearlyYield = typedYield ?? 0;
-    const amounts = bySession((after, until) => ((until - after) * yearlyYield * price) / YEAR_DAYS);
-    return { amounts, yearlyYield, basis, coming: [] };
+    const totals = sessions.map((day) => ((day - prices.days[origin]) * yearlyYield * price) / YEAR_DAYS);
+    return { amounts: byDay(totals), least: totals, most: totals, yearlyYield, basis, coming: [] };
   }
   const yearlyYield = typedYield ?? schedule.yearlyTotal / price;
-  const scale = typedYield ? (typedYield * price) / schedule.yearlyTotal : 1;
-  const amounts = bySession((after, until) =>
-    schedule.coming.reduce(
-      (sum, { day, amount }) => (after < day && day <= until ? sum + scale * amount : sum),
-      0,
+  const payments = schedule.coming
+    .slice(spot && paidSinceClose(prices, origin, spot) ? 1 : 0)
+    .map(({ day, amount }) => ({ day, amount: (amount * yearlyYield * price) / schedule.yearlyTotal }));
+  const [onTime, least, most] = [0, schedule.leeway, -schedule.leeway].map((shift) =>
+    sessions.map((session) =>
+      payments.reduce((sum, { day, amount }) => sum + (day + shift <= session ? amount : 0), 0),
     ),
   );
-  const coming = schedule.coming.map(({ day, amount }) => ({ date: isoDate(day), amount: scale * amount }));
-  return { amounts, yearlyYield, basis, coming };
+  const coming = payments.map(({ day, amount }) => ({ date: isoDate(day), amount }));
+  return { amounts: byDay(onTime), least, most, yearlyYield, basis, coming };
 }
+
+/** The dividend that is due on the next trading day, if the price now has dropped by half of it or more. */
+export function paidSinceClose(prices: Prices, origin: number, spot: number): number {
+  const next = scheduleAt(prices, origin)?.coming.at(0);
+  const isDue = next && next.day <= sessionsAfter(prices, origin, 1)[0];
+  return isDue && spot <= prices.close[origin] - next.amount / 2 ? next.amount : 0;
+}
+
+const sessionsAfter = ({ days, security }: Prices, origin: number, count: number): number[] =>
+  datesAhead({ days: days.subarray(0, origin + 1), security }, count).days;
 
 /** The schedule as it was known at a row, or none where the rows leave it in doubt. */
 function scheduleAt(prices: Prices, origin: number): Schedule | undefined {
+  if (!prices.security.dividends) return undefined;
   const [past, first, today] = [recentPayments(prices, origin), prices.days[0], prices.days[origin]];
   const showsAYear = today - first >= spec.daysToShowNone;
-  if (!past.length) return showsAYear ? { coming: [], yearlyTotal: 0 } : undefined;
+  if (!past.length) return showsAYear ? { coming: [], yearlyTotal: 0, leeway: 0 } : undefined;
   // One payment alone is a yearly one only if the rows don't reach back to a year without it.
   if (past.length === 1 && (!showsAYear || past[0].day - first > YEAR_DAYS + spec.slackDays))
     return undefined;
