@@ -43,7 +43,8 @@ def expected_dividends(
     """
     schedule, price = _schedule(prices), spot or float(prices.column("close")[-1])
     if typed_yield is None and not (schedule and schedule.coming):
-        return ExpectedDividends(*np.zeros((3, days)), 0.0, "known" if schedule else "unknown")
+        none = np.zeros(days)
+        return ExpectedDividends(none, none, none, 0.0, "known" if schedule else "unknown")
     sessions = day_numbers(dates_ahead(prices, days).dates)
     if not (schedule and schedule.coming) or typed_yield == 0:
         yearly = typed_yield or 0.0
@@ -54,7 +55,7 @@ def expected_dividends(
     due = np.array([paid.day for paid in payments])
     cash = np.array([paid.amount for paid in payments]) * yearly * price / schedule.yearly_total
     on_time, late, early = (
-        np.bincount(sessions.searchsorted(due + shift), cash, days)[:days]
+        np.bincount(sessions.searchsorted(due + shift), cash, days)[:days].astype(float)
         for shift in (0, schedule.leeway, -schedule.leeway)
     )
     coming = tuple(map(Dividend, map(iso_date, due), cash.tolist()))
@@ -63,7 +64,7 @@ def expected_dividends(
 
 
 def paid_since_close(prices: Prices, spot: float) -> float:
-    """The dividend that is due on the next trading day, if the price now has dropped by half of it or more."""
+    """The dividend that is due on the next trading day, if the price now has dropped by half of it."""
     schedule = _schedule(prices)
     if not (schedule and schedule.coming):
         return 0.0

@@ -54,7 +54,7 @@ export function expectedDividends(
   return { amounts: byDay(onTime), least, most, yearlyYield, basis, coming };
 }
 
-/** The dividend that is due on the next trading day, if the price now has dropped by half of it or more. */
+/** The dividend that is due on the next trading day, if the price now has dropped by half of it. */
 export function paidSinceClose(prices: Prices, origin: number, spot: number): number {
   const next = scheduleAt(prices, origin)?.coming.at(0);
   const isDue = next && next.day <= sessionsAfter(prices, origin, 1)[0];

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from tickercast.prices.calendars import day_numbers, iso_date
-from tickercast.prices.clean.bars import Bars, log_returns, report
+from tickercast.prices.clean.bars import Bars, add_repair, log_returns
 from tickercast.prices.prices import Repair
 from tickercast.prices.security import Dividend, Security
 from tickercast.spec import load_spec
@@ -77,7 +77,7 @@ def _add_back_payouts(bars: Bars, repairs: list[Repair]) -> bool:
     if np.count_nonzero(recent) < _CASH_FUND["fewest"] or 2 * creep < recent.mean():
         return False
     bars.adj_close *= np.exp(payouts.cumsum() - payouts.sum())
-    report(repairs, "payouts", bars.days[payouts != 0])
+    add_repair(repairs, "payouts", bars.days[payouts != 0])
     return True
 
 

@@ -8,7 +8,7 @@ import spec from "@spec/dividends.json";
 import { dayNumber, isoDate } from "../calendars";
 import type { Repair } from "../prices";
 import { type Dividend, mayBeShare, type Security } from "../security";
-import { type Bars, logReturns, report, rowsWhere } from "./bars";
+import { addRepair, type Bars, logReturns, rowsWhere } from "./bars";
 
 const { gap: GAP, listed: LISTED, cashFund: CASH_FUND } = spec;
 const HEADERS = new RegExp(spec.headers);
@@ -75,7 +75,7 @@ function addBackPayouts(bars: Closes, repairs: Repair[]): boolean {
   if (lately.filter(Boolean).length < CASH_FUND.fewest || 2 * creep < meanOf(lately)) return false;
   for (let row = payouts.length - 1, later = 0; row >= 0; later += payouts[row--])
     bars.adj_close[row] *= Math.exp(-later);
-  report(
+  addRepair(
     repairs,
     "payouts",
     bars.days.filter((_, row) => payouts[row]),
