@@ -13,7 +13,8 @@ from urllib3.exceptions import HTTPError as LostDriverError
 from tickercast.prices.calendars import calendar_for, last_session
 from tickercast.prices.history import History
 from tickercast.prices.options import ReadOptions
-from tickercast.prices.read.history_page import CONSENT_FORM, MORE_TO_COME, NoTableError, read_page
+from tickercast.prices.read import read_sheets
+from tickercast.prices.read.html_tables import YAHOO, sheets_of_page
 from tickercast.prices.read.unfinished import finished_rows
 from tickercast.sources.browser import first_line, start_browser
 from tickercast.sources.source import (
@@ -28,9 +29,11 @@ from tickercast.sources.source import (
     utc_now,
 )
 from tickercast.sources.symbols import unknown_to_yahoo
+from tickercast.support.errors import TickercastError
 
 ADDRESS = "https://finance.yahoo.com"
 HOSTS = ("*.yahoo.com", "*.yimg.com")
+CONSENT_FORM = f"form.{YAHOO['consentForm']}"
 SINCE_1927 = -1_356_998_400
 MOST_SCROLLS = 600
 """At 100 rows each, more than any symbol has."""
@@ -47,6 +50,10 @@ _LOOK = """return {
 _REFUSE_COOKIES = """const form = document.querySelector(arguments[0]);
 (form.querySelector("[name=reject]") ?? form.querySelector("[name=agree]"))?.click()"""
 _SCROLL = "scrollTo(0, document.documentElement.scrollHeight)"
+
+
+class ConsentError(TickercastError):
+    """Yahoo kept showing its cookie question in place of the page."""
 
 
 class YahooPage(Source):
@@ -103,7 +110,11 @@ class YahooPage(Source):
             raise unknown_to_yahoo(symbol)
         if page["failed"]:
             raise untrusted("Yahoo") if "ERR_CERT" in self.browser.page_source else no_network("Yahoo")
-        if not page["wall"] and self._wait(lambda page: page["rows"] > 1, self.patience):
+        if page["wall"]:
+            raise ConsentError(
+                "Yahoo's cookie consent page would not go away. Fetch the symbol with `source=yahoo`."
+            )
+        if self._wait(lambda page: page["rows"] > 1, self.patience):
             self._scroll_to_the_end()
         return self.browser.page_source
 
@@ -116,7 +127,7 @@ class YahooPage(Source):
                 return
 
     def _look(self) -> Any:
-        return self.browser.execute_script(_LOOK, MORE_TO_COME, CONSENT_FORM)
+        return self.browser.execute_script(_LOOK, YAHOO["moreToCome"], CONSENT_FORM)
 
     def _wait(self, is_so: Any, seconds: float) -> bool:
         with suppress(TimeoutException):
@@ -129,9 +140,10 @@ class YahooPage(Source):
 def _read_history(html: str, symbol: str) -> History:
     changed = ChangedFormError("Yahoo's history page has changed, and cannot be read. Use `source=yahoo`.")
     try:
-        history = read_page(html, f"The page for {symbol}", ReadOptions(symbol=symbol))
-    except NoTableError as error:
+        name = f"The page for {symbol}"
+        history = read_sheets(sheets_of_page(html, name), name, ReadOptions(symbol=symbol)).raw(symbol)
+    except TickercastError as error:
         raise changed from error
     if not {"open", "high", "low", "close", "adj_close"} <= set(history.rows):
         raise changed
-    return history
+    return replace(history, rows=history.rows.sort_index(kind="stable"))

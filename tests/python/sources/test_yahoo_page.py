@@ -10,7 +10,7 @@ from fakes import CONSENT_WALL, FakeYahooSite, history_page, page_reply, page_ro
 from support import made_up_prices, run
 from tickercast import library
 from tickercast.prices import store
-from tickercast.prices.read.history_page import ConsentError, read_page
+from tickercast.prices.read import read_file
 from tickercast.sources import browser
 from tickercast.sources.source import (
     ChangedFormError,
@@ -20,7 +20,7 @@ from tickercast.sources.source import (
     RateLimitError,
     UnknownSymbolError,
 )
-from tickercast.sources.yahoo_page import YahooPage
+from tickercast.sources.yahoo_page import ConsentError, YahooPage
 from tickercast.support.errors import TickercastError
 
 PRICES = made_up_prices(250)
@@ -64,7 +64,8 @@ def test_a_saved_page_gives_its_finished_bars_and_events(tmp_path):
         "<tr><td>Dec 29, 2017</td>" + "<td>-</td>" * 6 + "</tr>",
         '<tr><td colspan="7">*Close price adjusted for splits.</td></tr>',
     ]
-    history = read_page(history_page("DEMO.L", ROWS + events, "As of 1:49PM. Market Open."), "page")
+    (tmp_path / "page.html").write_text(history_page("DEMO.L", ROWS + events, "As of 1:49PM. Market Open."))
+    history = read_file(tmp_path / "page.html").raw("DEMO.L")
     assert (history.symbol, history.security.name, history.security.exchange) == (
         "DEMO.L",
         "Made Up, Inc.",
@@ -86,7 +87,7 @@ def test_a_saved_page_works_wherever_a_file_does(tmp_path):
     ("html", "words"),
     [
         (CONSENT_WALL, "consent page"),
-        (history_page("DEMO", ROWS).replace("table", "div"), "no table of prices"),
+        (history_page("DEMO", ROWS).replace("table", "div"), "holds no prices"),
         (history_page("DEMO", ROWS).replace("2018", "soon"), "page.html"),
         (history_page("DEMO", []), "page.html"),
     ],

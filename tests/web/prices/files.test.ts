@@ -13,6 +13,7 @@ test.each(cases)("$name", async ({ text, file, options, expect: expected }) => {
   const found = await outcome(new File([text], file ?? "demo.csv"), options as ReadOptions);
   for (const [key, value] of Object.entries(expected)) {
     if (key === "error") expect(found.error).toContain(value);
+    else if (key === "security") expect(found[key]).toMatchObject(value);
     else if (key === "adj_close")
       expect(found[key]).toEqual(value.map((one: number) => expect.closeTo(one, 9)));
     else expect(found[key], String(found.error ?? key)).toEqual(value);

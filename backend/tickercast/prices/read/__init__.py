@@ -24,7 +24,7 @@ from tickercast.prices.read.layout import ReadRequest
 from tickercast.prices.read.panel import Parts, PricePanel
 from tickercast.prices.read.parquet import parts_of_parquet
 from tickercast.prices.read.sheets import sheets_of
-from tickercast.prices.read.table import Sheet, Table, blocks_of, lay_out, table_of
+from tickercast.prices.read.table import Sheet, Table, lay_out, table_of
 from tickercast.support.errors import TickercastError
 
 __all__ = [
@@ -33,8 +33,8 @@ __all__ = [
     "read_file",
     "read_files",
     "read_frame",
-    "read_rows",
     "read_series",
+    "read_sheets",
 ]
 
 FRAME = "The frame"
@@ -58,11 +58,9 @@ def read_frame(frame: pd.DataFrame, options: ReadOptions = ReadOptions()) -> Pri
     return _panel_of(frame, ReadRequest(options))
 
 
-def read_rows(rows: Iterable[list[str]], name: str, options: ReadOptions = ReadOptions()) -> PricePanel:
-    """A table's cells as text, such as a web page's. `name` stands for a file's."""
-    return PricePanel(
-        _parts_of_sheets([Sheet(name, blocks_of(rows))], name, ReadRequest(options)), name, options
-    )
+def read_sheets(sheets: Iterable[Sheet], name: str, options: ReadOptions = ReadOptions()) -> PricePanel:
+    """Read tables that came from no file, such as a fetched page's. `name` stands for a file's."""
+    return PricePanel(_parts_of_sheets(sheets, name, ReadRequest(options)), name, options)
 
 
 def read_series(source: Source, options: ReadOptions = ReadOptions()) -> list[ExtraSeries]:
@@ -100,15 +98,17 @@ def _parts_of_file(path: Path, request: ReadRequest) -> Parts:
 
 def _parts_of_sheets(sheets: Iterable[Sheet], name: str, request: ReadRequest) -> Parts:
     """Sheets with no table of prices are passed over. Those that would share a symbol go by their titles."""
-    tables: list[tuple[Table, str]] = []
+    tables: list[tuple[Table, Sheet]] = []
     errors: dict[str, TickercastError] = {}
     for sheet in sheets:
+        if sheet.is_fallback and tables and tables[-1][0].name == sheet.name:
+            continue
         try:
             layout, blocks = lay_out(sheet, request)
         except TickercastError as error:
             errors.setdefault(sheet.name, error)
         else:
-            tables.append((table_of(sheet, layout, blocks), sheet.title))
+            tables.append((table_of(sheet, layout, blocks), replace(sheet, blocks=())))
     if not tables:
         raise next(iter(errors.values()), refusal("noTable", name=name))
     sharing = Counter((table.name, table.symbol) for table, _ in tables)
@@ -118,6 +118,6 @@ def _parts_of_sheets(sheets: Iterable[Sheet], name: str, request: ReadRequest) -
         if unread
         else []
     )
-    for table, title in tables:
-        symbol = title if title and sharing[table.name, table.symbol] > 1 else table.symbol
-        yield from parts_of(replace(table, symbol=symbol), request.options, notes)
+    for table, sheet in tables:
+        symbol = sheet.title if sheet.title and sharing[table.name, table.symbol] > 1 else table.symbol
+        yield from parts_of(replace(table, symbol=symbol), request.options, [*notes, *sheet.notes])

@@ -10,12 +10,12 @@ from pathlib import PurePosixPath
 from typing import IO, cast
 
 from tickercast.prices.messages import refusal
+from tickercast.prices.read.inference import RULES
 from tickercast.prices.read.vocabulary import VOCABULARY
 
 MOST_BYTES = 2 * 1024**3
 LIMIT = "2 GB"
-ENOUGH_TO_JUDGE = 32 * 1024**2
-"""Unpacked bytes that show how tightly the rest is packed."""
+PACKING = RULES["tightestPacking"]
 
 
 def gunzipped(file: IO[bytes], name: str) -> IO[bytes]:
@@ -24,12 +24,11 @@ def gunzipped(file: IO[bytes], name: str) -> IO[bytes]:
     file.seek(0)
     unpacked = gzip.GzipFile(mode="rb", fileobj=file)
     with unpacking(name):
-        while unpacked.read(1024**2):
+        while unpacked.read(1024**2) and unpacked.tell() <= MOST_BYTES:
             expected = unpacked.tell() * size / file.tell()
-            if unpacked.tell() > MOST_BYTES or (
-                unpacked.tell() > ENOUGH_TO_JUDGE and expected > 1.25 * MOST_BYTES
-            ):
+            if unpacked.tell() > PACKING["fromBytes"] and expected > 1.25 * MOST_BYTES:
                 raise refusal("unpacksTooLarge", name=name, limit=LIMIT)
+    _check_size(unpacked.tell(), size, name)
     unpacked.seek(0)
     return cast(IO[bytes], unpacked)
 
@@ -37,11 +36,18 @@ def gunzipped(file: IO[bytes], name: str) -> IO[bytes]:
 def open_zip(file: IO[bytes], name: str) -> zipfile.ZipFile:
     with unpacking(name):
         archive = zipfile.ZipFile(file)
-    if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
-        raise refusal("unpacksTooLarge", name=name, limit=LIMIT)
+    _check_size(sum(member.file_size for member in archive.infolist()), file.seek(0, 2), name)
     if any(member.flag_bits & 1 for member in archive.infolist()):
         raise refusal("locked", name=name)
     return archive
+
+
+def _check_size(unpacked: int, packed: int, name: str) -> None:
+    """Prices pack to about a fifth. What packs far tighter is filler, and would take gigabytes to read."""
+    if unpacked > MOST_BYTES:
+        raise refusal("unpacksTooLarge", name=name, limit=LIMIT)
+    if unpacked > max(PACKING["fromBytes"], PACKING["ratio"] * packed):
+        raise refusal("repetitive", name=name)
 
 
 def is_workbook(archive: zipfile.ZipFile) -> bool:

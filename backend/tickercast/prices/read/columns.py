@@ -15,9 +15,10 @@ from tickercast.prices.prices import Repair
 from tickercast.prices.read.dates import day_in_file_name
 from tickercast.prices.read.days import Timestamps, stamps_of
 from tickercast.prices.read.decimal_marks import decimal_marks
+from tickercast.prices.read.facts import SHARED, Facts, facts_in_close
 from tickercast.prices.read.inference import BAR, RULES, Columns, could_be_bars
-from tickercast.prices.read.intraday import Numbers
-from tickercast.prices.read.layout import ask_for_columns
+from tickercast.prices.read.intraday import Numbers, closes_in
+from tickercast.prices.read.layout import Layout, ask_for_columns
 from tickercast.prices.read.numbers import (
     ANY_POWER,
     LARGEST_PRICE_POWER,
@@ -32,7 +33,7 @@ from tickercast.prices.read.other_columns import other_numbers
 from tickercast.prices.read.panel import Part, Parts
 from tickercast.prices.read.table import Table
 from tickercast.prices.read.tickers import rows_by_symbol
-from tickercast.prices.read.vocabulary import VOCABULARY, key_of
+from tickercast.prices.read.vocabulary import VOCABULARY, is_ticker_header, key_of
 from tickercast.support.arrays import Bools, Floats, Ints
 
 UNREADABLE_SHARE = 0.05
@@ -47,9 +48,11 @@ def parts_of(table: Table, options: ReadOptions, notes: Sequence[Repair] = ()) -
     marks = decimal_marks(table, options.decimal)
     hidden = _hidden_symbols(table, first)
     labels = {role: table.columns[column] for role, column in (layout.labels | hidden).items()}
-    for symbol, group in layout.groups.items():
+    read = {symbol: _numbers(table, group, marks) for symbol, group in layout.groups.items()}
+    symbols = _symbols_with_prices(layout, {symbol: numbers for symbol, (numbers, _) in read.items()})
+    for symbol in symbols:
+        group, (numbers, unreadable) = layout.groups[symbol], read[symbol]
         timestamps = timestamps_in(layout.date_of(group))
-        numbers, unreadable = _numbers(table, group, marks)
         repairs = [
             *notes,
             *timestamps.repairs,
@@ -59,20 +62,45 @@ def parts_of(table: Table, options: ReadOptions, notes: Sequence[Repair] = ()) -
         ]
         kept = ~np.isnan(timestamps.days) & ~unreadable.get("close", np.False_)
         numbers |= other_numbers(table, symbol, marks.get(group.get("close", -1), options.decimal or "."))
-        whole = Part(timestamps.days, numbers, table.name, repairs=repairs, times=timestamps.times)
-        for found, rows in rows_by_symbol(labels, np.flatnonzero(kept), symbol or table.symbol):
-            yield found, partial(_part, whole, labels, rows)
+        default = table.symbol if len(symbols) == 1 < len(read) else symbol or table.symbol
+        found = list(rows_by_symbol(labels, np.flatnonzero(kept), default))
+        facts = _table_facts(table, symbol, is_alone=len(found) == len(symbols) == 1)
+        whole = Part(timestamps.days, numbers, table.name, facts, repairs, timestamps.times)
+        columns = [
+            (field, table.columns[at])
+            for field, at in layout.fact_columns
+            if len(symbols) < 2 or field in SHARED
+        ]
+        for own, rows in found:
+            yield own, partial(_part, whole, columns, rows)
 
 
-def _part(whole: Part, labels: dict[str, Cells], rows: Ints) -> Part:
+def _symbols_with_prices(layout: Layout, numbers: dict[str, Numbers]) -> list[str]:
+    """Leave out a wide table's columns that never hold a price, unless they are tickers among several."""
+    is_wide = all(layout.header.names[min(group.values())] == name for name, group in layout.groups.items())
+    empty = {symbol for symbol, own in numbers.items() if is_wide and np.isnan(closes_in(own)).all()}
+    are_several = len(numbers) - len(empty) > 1
+    kept = [name for name in numbers if name not in empty or (are_several and is_ticker_header(name))]
+    return kept or list(numbers)
+
+
+def _table_facts(table: Table, symbol: str, is_alone: bool) -> Facts:
+    """What a symbol's close and the text around the table say. Several symbols can't share a name."""
+    header, group = table.layout.header, table.layout.groups[symbol]
+    close = group.get("close", group.get("adj_close", 0))
+    around = [*table.facts, *table.layout.titles, ("isin", table.name)]
+    in_close = facts_in_close(header.names[close], header.texts(close)[:2])
+    return in_close + [fact for fact in around if is_alone or fact[0] in SHARED]
+
+
+def _part(whole: Part, fact_columns: list[tuple[str, Cells]], rows: Ints) -> Part:
     if whole.days[rows[0]] > whole.days[rows[-1]]:
         rows = rows[::-1]  # so that of two rows for one day, the newer is last either way
-    name, currency = (
-        text_at(labels[role], rows[-1]) if role in labels else "" for role in ("name", "currency")
-    )
+    # A fact may be written in the first row only.
+    facts = [(field, text_at(cells, row)) for field, cells in fact_columns for row in (rows[-1], rows[0])]
     numbers = {role: values.take(rows) for role, values in whole.numbers.items()}
     times = None if whole.times is None else whole.times[rows]
-    return replace(whole, days=whole.days[rows], numbers=numbers, name=name, currency=currency, times=times)
+    return replace(whole, days=whole.days[rows], numbers=numbers, facts=facts + whole.facts, times=times)
 
 
 def _timestamps_at(table: Table, options: ReadOptions, date: int | None) -> Timestamps:

@@ -70,10 +70,11 @@ def read_quotes(*paths: Path) -> pd.DataFrame:
 
 def histories(quotes: pd.DataFrame) -> Lazy[History]:
     quotes = quotes.drop_duplicates(["symbol", "date"], keep="last").sort_values("date", kind="stable")
-    rows, names = quotes.set_index("date")[[*_PRICES, "volume"]], quotes["name"].to_numpy()
+    rows = quotes.set_index("date")[[*_PRICES, "volume"]]
+    names, isins = quotes.reindex(columns=["name", "isin"], fill_value="").fillna("").to_numpy().T
 
     def history(symbol: str, places: NDArray[np.intp]) -> History:
-        security = Security(name=names[places[-1]], exchange="BVMF", currency="BRL")
+        security = Security(isin=isins[places[-1]], name=names[places[-1]], exchange="BVMF", currency="BRL")
         return History(symbol, rows.take(places), security, "b3")
 
     groups = {str(symbol): np.asarray(places) for symbol, places in quotes.groupby("symbol").indices.items()}

@@ -1,11 +1,9 @@
-"""Any file on disk as histories: tables, saved web pages and COTAHIST files."""
+"""Any file on disk as histories: tables of every kind, and COTAHIST files."""
 
 import os
-from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
-from io import BytesIO
 from pathlib import Path
 from typing import NoReturn
 
@@ -13,16 +11,11 @@ from tickercast.prices.history import History
 from tickercast.prices.joining import join_all
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.read import cotahist, read_files
-from tickercast.prices.read.history_page import read_page
-from tickercast.prices.read.sheets import kind_of_text
-from tickercast.prices.read.text import SAMPLE_BYTES, decoded
-from tickercast.prices.read.unfinished import without_unfinished
 from tickercast.support.errors import TickercastError
 from tickercast.support.lazy import Lazy
 
 Reader = Callable[[Sequence[Path], ReadOptions], Mapping[str, History]]
 
-LARGEST_PAGE = 50 * 1024**2
 ROWS_IN_A_DAY_FILE = 3
 """An exchange may list a symbol more than once a day, as on two boards."""
 
@@ -48,7 +41,7 @@ def read_histories(
     groups: dict[tuple[Reader, Path | None], list[Path]] = defaultdict(list)
     for path in dict.fromkeys(paths):
         reader = _reader_for(path)
-        groups[reader, path if reader in (_read_page, _refuse) else None].append(path)
+        groups[reader, path if reader is _refuse else None].append(path)
     holders = defaultdict(list)
     for (reader, _), group in groups.items():
         for panel in attempt(reader, group):
@@ -64,13 +57,8 @@ def is_table(path: Path) -> bool:
 def _reader_for(path: Path) -> Reader:
     if not os.access(path, os.R_OK) or path.is_dir():
         return _refuse
-    if not path.is_file():
-        return _read_tables  # a pipe, which a look at its start would use up
-    if cotahist.is_cotahist(path):
-        return _read_cotahist
-    with path.open("rb") as file:
-        start = file.peek().removeprefix(BOM_UTF8).decode("latin-1")
-    return _read_page if kind_of_text(start) == "page" else _read_tables
+    # A look at the start of a pipe would use it up.
+    return _read_cotahist if path.is_file() and cotahist.is_cotahist(path) else _read_tables
 
 
 def _refuse(paths: Sequence[Path], options: ReadOptions) -> NoReturn:
@@ -97,16 +85,6 @@ def _read_tables(paths: Sequence[Path], options: ReadOptions) -> Lazy[History]:
         return found
 
     return Lazy({symbol: partial(history, symbol) for symbol in together})
-
-
-def _read_page(paths: Sequence[Path], options: ReadOptions) -> dict[str, History]:
-    [path] = paths
-    if path.stat().st_size > LARGEST_PAGE:
-        raise TickercastError(f"{path.name} is over the limit of 50 MB for a web page.")
-    content = path.read_bytes()
-    with decoded(BytesIO(content), content[:SAMPLE_BYTES], options.encoding) as text:
-        history = read_page(text.read(), path.name, options)
-    return {history.symbol: without_unfinished(history, path.stat().st_mtime)}
 
 
 def _read_cotahist(paths: Sequence[Path], options: ReadOptions) -> Lazy[History]:

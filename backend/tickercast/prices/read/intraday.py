@@ -6,6 +6,7 @@ from tickercast.prices.calendars import iso_date
 from tickercast.prices.messages import count_rows, message_for
 from tickercast.prices.prices import Repair
 from tickercast.prices.read.inference import RULES
+from tickercast.prices.read.regular_hours import regular_session
 from tickercast.support.arrays import Floats, Ints
 
 Numbers = dict[str, Floats]
@@ -24,18 +25,27 @@ def is_intraday(days: Floats, times: Floats, closes: Floats) -> bool:
     return bool(len(days) - repeats.sum() >= fewest and clashes.sum() <= RULES["repeatedShare"] * len(days))
 
 
-def to_daily_bars(days: Floats, times: Floats, numbers: Numbers) -> tuple[Floats, Numbers, list[Repair]]:
-    """Of rows at one time the last counts, and rows with no close don't."""
+def to_daily_bars(
+    days: Floats, times: Floats, numbers: Numbers, symbol: str, exchange: str
+) -> tuple[Floats, Numbers, list[Repair]]:
+    """Add up each day's regular session. Of rows at one time the last counts, if it has a close."""
     rows = np.lexsort((times, days))
     rows = rows[~np.isnan(closes_in(numbers)[rows])]
     if not len(rows):
         return days, numbers, []
     rows = rows[np.append((np.diff(days[rows]) != 0) | (np.diff(times[rows]) != 0), True)]
+    volumes = np.nan_to_num(numbers["volume"][rows]) if "volume" in numbers else np.zeros(len(rows))
+    inside = regular_session(days[rows], times[rows], volumes, symbol, exchange)
+    rows, outside = rows[inside], np.count_nonzero(~inside)
     starts = np.flatnonzero(np.append(True, np.diff(days[rows]) != 0))
     ends = np.append(starts[1:], len(rows)) - 1
     daily = {role: _for_each_day(role, values[rows], starts, ends) for role, values in numbers.items()}
     days, endings = days[rows[ends]], times[rows[ends]]
     repairs = [Repair("addedUp", "", message_for("addedUp", rows=count_rows(len(rows))))]
+    if outside:
+        repairs.append(
+            Repair("extendedHours", "", message_for("extendedHours", rows=count_rows(int(outside))))
+        )
     if len(days) > 1 and endings[-1] < np.sort(endings[:-1])[int(EARLY_SHARE * (len(days) - 1))]:
         last = iso_date(days[-1])
         repairs.append(Repair("endsEarly", last, message_for("endsEarly", date=last), doubtful=True))

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from tickercast.prices.messages import refusal
 from tickercast.prices.read.dates import is_written_date
+from tickercast.prices.read.facts import Facts, field_of
 from tickercast.prices.read.header import Rows
 from tickercast.prices.read.table import Sheet, blocks_of
 from tickercast.prices.read.vocabulary import TICKER, is_not_a_price, term_of
@@ -29,18 +30,46 @@ class Series(NamedTuple):
 
 def sheets_of_json(text: str, name: str) -> Iterator[Sheet]:
     series: list[Series] = []
-    symbols: list[tuple[Path, str]] = []
-    _gather(_parsed(text, name), (), series, symbols)
+    scalars: list[tuple[Path, str]] = []
+    _gather(_parsed(text, name), (), series, scalars)
+    symbols = [(path, value) for path, value in scalars if re.search("(?i)symbol$|ticker$", path[-1])]
+    scopes = _facts_by_scope(scalars)
     tables = defaultdict(list)
-    for path, rows in _tables(series):
+    found = list(_tables(series))
+    are_keyed = (
+        len({_ticker_in(path) for path, _ in found} - {""}) > 1
+    )  # {"AAPL": {"prices": ...}, "MSFT": ...}
+    for path, rows in found:
         title = _last_name(path)
         if not is_not_a_price(title) and not ((term := term_of(title)) and term.role == "volume"):
-            tables[title if TICKER.fullmatch(title) else _nearest(symbols, path) or ""].append((title, rows))
+            key = _ticker_in(path) if are_keyed or TICKER.fullmatch(title) else ""
+            tables[key or _nearest(symbols, path) or ""].append((path, rows))
     for symbol, own in tables.items():
         longest = max(len(rows) for _, rows in own)
-        for title, rows in own:
+        for path, rows in own:
             if 2 * len(rows) > longest:  # shorter ones list such things as splits
-                yield Sheet(name, blocks_of(rows), title, symbol, has_decimal_points=True)
+                facts = [fact for depth in range(len(path), 0, -1) for fact in scopes.get(path[:depth], [])]
+                yield Sheet(
+                    name, blocks_of(rows), _last_name(path), symbol, has_decimal_points=True, facts=facts
+                )
+
+
+def _facts_by_scope(scalars: list[tuple[Path, str]]) -> dict[Path, Facts]:
+    """The facts that hold for the tables under each path.
+
+    A block such as "meta" also speaks for the tables beside it, unless another such block disagrees.
+    """
+    values: dict[tuple[Path, str], set[str]] = defaultdict(set)
+    for path, value in scalars:
+        if field_of(path[-1]):
+            is_block = len(path) > 2 and not TICKER.fullmatch(path[-2])
+            for scope in [path[:-1], path[:-2]] if is_block else [path[:-1]]:
+                values[scope, path[-1]].add(value)
+    scopes: dict[Path, Facts] = defaultdict(list)
+    for (scope, key), stated in values.items():
+        if len(stated) == 1:
+            scopes[scope].append((field_of(key) or "", stated.pop()))
+    return scopes
 
 
 def _parsed(text: str, name: str) -> Any:
@@ -53,9 +82,9 @@ def _parsed(text: str, name: str) -> Any:
         raise refusal("damaged", name=name) from error
 
 
-def _gather(node: Any, path: Path, series: list[Series], symbols: list[tuple[Path, str]]) -> None:
-    if isinstance(node, str) and re.search("(?i)symbol$|ticker$", path[-1]):
-        symbols.append((path, node))
+def _gather(node: Any, path: Path, series: list[Series], scalars: list[tuple[Path, str]]) -> None:
+    if text := _text_of(node):
+        scalars.append((path, text))
     if not isinstance(node, list | dict) or not node or len(path) > DEEPEST:
         return
     keys, items = ([], node) if isinstance(node, list) else (list(node), list(node.values()))
@@ -63,7 +92,7 @@ def _gather(node: Any, path: Path, series: list[Series], symbols: list[tuple[Pat
         series.append(Series(path, items, keys))
         return
     for key, item in zip(keys or map(str, range(len(items))), items, strict=True):
-        _gather(item, (*path, key), series, symbols)
+        _gather(item, (*path, key), series, scalars)
 
 
 def _is_series(node: list[Any] | dict[str, Any]) -> bool:
@@ -132,6 +161,10 @@ def _nearest(found: list[tuple[Path, Any]], path: Path) -> Any:
         return len(list(takewhile(bool, map(str.__eq__, path, other))))
 
     return max(found, key=lambda pair: shared_keys(pair[0]), default=((), None))[1]
+
+
+def _ticker_in(path: Path) -> str:
+    return next((key for key in reversed(path) if TICKER.fullmatch(key) and not key.isdigit()), "")
 
 
 def _last_name(path: Path) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from tickercast.prices.messages import refusal, some_of
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.read.dates import day_in_file_name
+from tickercast.prices.read.facts import Facts, facts_in_titles, field_of
 from tickercast.prices.read.header import Header, Rows, cell, find_header, terms_of
 from tickercast.prices.read.inference import (
     BAR,
@@ -29,7 +30,6 @@ from tickercast.prices.read.vocabulary import (
 from tickercast.support.errors import TickercastError
 
 LABELS = ("symbol", "name", "series", "currency")
-UNFILLED = VOCABULARY["unfilledCells"]
 Groups = dict[str, Columns]
 """The number columns of each symbol that the header names, or of "" where it names none."""
 
@@ -55,6 +55,10 @@ class Layout:
     """Those that their numbers told."""
     others: Groups = field(default_factory=dict)
     """Each symbol's other columns of numbers, by header."""
+    fact_columns: tuple[tuple[str, int], ...] = ()
+    """The columns that may describe the security, each with the field that it names."""
+    titles: Facts = field(default_factory=list)
+    """What the rows above the header say of it."""
 
     def date_of(self, group: Columns) -> int | None:
         """A table that stands beside others has its own."""
@@ -66,6 +70,7 @@ class Layout:
             column for group in (*self.groups.values(), *self.others.values()) for column in group.values()
         }
         others = {*map(self.date_of, self.groups.values()), self.sample.clock, *self.sample.keys}
+        others |= {column for _, column in self.fact_columns}
         return {*numbers, *self.labels.values(), *(column for column in others if column is not None)}
 
 
@@ -103,12 +108,20 @@ def find_layout(head: Rows, name: str, request: ReadRequest) -> Layout:
     if not layout.groups:
         raise ask_for_columns("noClose", name, header)
     # A long average is empty in all the first rows.
-    blank = [
-        at
-        for at in range(len(terms))
-        if at not in taken and all(cell(row, at).upper() in UNFILLED for row in header.samples)
-    ]
-    return replace(layout, others=_other_columns(layout, sorted({*others, *blank})))
+    blank = [at for at in range(len(terms)) if at not in taken and _starts_empty(header, at)]
+    return replace(
+        layout,
+        others=_other_columns(layout, sorted({*others, *blank})),
+        fact_columns=_fact_columns(header, labels),
+        titles=facts_in_titles(head[: max(0, header.first_row - any(header.names))]),
+    )
+
+
+def _fact_columns(header: Header, labels: Columns) -> tuple[tuple[str, int], ...]:
+    """A column of names that stands in for the symbols is not counted again."""
+    named = [(role, labels[role]) for role in ("name", "currency") if role in labels]
+    found = [(fact, at) for at, name in enumerate(header.names) if (fact := field_of(name))]
+    return (*named, *(pair for pair in found if pair not in named and pair != ("name", labels.get("symbol"))))
 
 
 def _other_columns(layout: Layout, spare: list[int]) -> Groups:
@@ -203,14 +216,17 @@ def _with_prices(layout: Layout, groups: Groups, others: list[int], any_numbers:
 
     headed = [column for column in others if header.names[column] or not any(header.names)]
     names = [header.names[column] for column in headed]
+    # A symbol that was listed late, or has been delisted, has no number among the first rows.
+    late = [at for at, name in enumerate(header.names) if name and _starts_empty(header, at)]
+    late = [at for at in late if at not in layout.labels.values() and not is_not_a_price(header.names[at])]
+    wide = {header.names[column]: {"close": column} for column in sorted(headed + late)}
     if len(headed) == 1 and (any_numbers or not (known or is_not_a_price(names[0]))):
-        return replace(layout, groups={"": {"close": headed[0]}})
+        is_wide = len(wide) > 1 and not layout.labels and (any_numbers or all(map(is_ticker_header, wide)))
+        return replace(layout, groups=wide if is_wide else {"": {"close": headed[0]}})
     prices = [column for column in prices_in(logs) if column in headed] if known.keys() <= {"volume"} else []
     are_tickers = len(known) < max(2, len(names) / 5) and all(map(is_ticker_header, names))
     if len(set(names)) == len(names) > 1 and (any_numbers or are_tickers or prices == headed):
-        # A symbol that was listed late has no number among the first rows.
-        wide = [at for at in range(len(header.names)) if at in headed or _is_late_listing(header, at)]
-        return replace(layout, groups={header.names[column]: {"close": column} for column in wide})
+        return replace(layout, groups=wide)
     if len(prices) == 1:
         return replace(layout, groups={"": known | {"close": prices[0]}}, inferred={"close": prices[0]})
     return layout
@@ -239,5 +255,5 @@ def _lone_columns(header: Header, numeric: list[int]) -> Groups:
     return {title: {"close": column} for title, column in zip(titles, numeric, strict=True)}
 
 
-def _is_late_listing(header: Header, column: int) -> bool:
-    return is_ticker_header(header.names[column]) and not any(cell(row, column) for row in header.samples)
+def _starts_empty(header: Header, column: int) -> bool:
+    return all(cell(row, column).upper() in VOCABULARY["unfilledCells"] for row in header.samples)

@@ -11,10 +11,9 @@ from tickercast.prices.history import History
 from tickercast.prices.messages import refusal, some_of
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import Prices, Repair
+from tickercast.prices.read.facts import Facts, security_of
 from tickercast.prices.read.intraday import Numbers, closes_in, is_intraday, to_daily_bars
 from tickercast.prices.read.unfinished import without_unfinished
-from tickercast.prices.security import Security
-from tickercast.prices.units import unit_of
 from tickercast.support.arrays import Floats
 from tickercast.support.lazy import Lazy
 
@@ -26,8 +25,7 @@ class Part:
     days: Floats
     numbers: Numbers
     source: str
-    name: str = ""
-    currency: str = ""
+    facts: Facts = field(default_factory=list)
     repairs: list[Repair] = field(default_factory=list)
     times: Floats | None = None
     """Seconds since each day began."""
@@ -67,13 +65,13 @@ def _raw(symbol: str, makers: list[Callable[[], Part]], saved: float) -> History
     within_days: list[Part] = []
     for part in (make() for make in makers):
         (within_days if _has_intraday_rows(part) else daily).append(part)
+    security = security_of([*(daily or within_days)[-1].facts, ("isin", symbol)])
     if within_days:  # together, since one day's rows may lie in two files
         rows, times = _joined(within_days), np.concatenate([np.asarray(part.times) for part in within_days])
-        days, numbers, notes = to_daily_bars(rows.days, times, rows.numbers)
+        days, numbers, notes = to_daily_bars(rows.days, times, rows.numbers, symbol, security.exchange)
         daily.insert(0, replace(rows, days=days, numbers=numbers, repairs=rows.repairs + notes))
     whole = _joined(daily)
     frame, repairs = frame_of(whole.numbers, whole.days.astype(np.int64)), tuple(whole.repairs)
-    security = Security(name=whole.name, currency=unit_of(whole.currency))
     history = History(symbol, frame, security, whole.source, repairs)
     return without_unfinished(history, saved)
 

@@ -18,12 +18,11 @@ from tickercast.prices.read.columns import parts_of
 from tickercast.prices.read.frames import table_of_frame
 from tickercast.prices.read.layout import ReadRequest
 from tickercast.prices.read.panel import Part, Parts
+from tickercast.prices.read.table import MOST_ROWS_OF_A_SYMBOL
 from tickercast.prices.read.tickers import symbol_in, symbol_of_file
 from tickercast.prices.read.vocabulary import term_of
 from tickercast.support.background import in_background
 
-MOST_ROWS_OF_A_SYMBOL = 10_000_000
-"""Nineteen years of a coin's minute bars."""
 BYTES_A_VALUE = 8
 
 

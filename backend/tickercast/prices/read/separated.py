@@ -21,8 +21,8 @@ def strip_padding(text: str, separator: str) -> tuple[str, str]:
         if separator == "  ":
             return re.sub(" {2,}", "\t", text), "\t"
         return re.sub(r"(?i)\b(adj\.?) ", r"\1_", re.sub(" +", " ", text)), " "
-    if ' "' in text:
-        text = re.sub(f'(?m)(^|[{separator}]) +"', r'\1"', text)
+    if ' "' in text or '\t"' in text:
+        text = re.sub(f'(?m)(^|[{separator}])[^\\S\n{separator}]+"', r'\1"', text)
     if '" ' in text or '"\t' in text:
         text = re.sub(f'(?m)"[^\\S\n{separator}]+(?=[{separator}]|$)', '"', text)
     return text, separator

@@ -2,27 +2,21 @@
 
 import io
 import re
-from collections.abc import Iterator
-from typing import IO, Any
+from collections.abc import Iterable, Iterator
+from typing import IO, Any, TextIO
 
 from tickercast.prices.messages import refusal
 from tickercast.prices.read import archives
-from tickercast.prices.read.html_tables import sheets_of_page, sheets_of_spreadsheet_xml
 from tickercast.prices.read.json_tables import sheets_of_json
 from tickercast.prices.read.table import Sheet
 from tickercast.prices.read.text import SAMPLE_BYTES, decoded, pieces_of, sheet_of_text
 from tickercast.prices.read.vocabulary import VOCABULARY
-from tickercast.prices.read.workbook import sheets_of_workbook
+from tickercast.prices.read.workbook import check_sheets, sheets_of_spreadsheet_xml, sheets_of_workbook
 
 SIGNATURE_BYTES = 4096
-LARGEST_DOCUMENT = 200 * 1024**2
-"""JSON and markup are parsed whole, and then take ten times their size."""
+DOCUMENT_MEGABYTES = {"json": 200, "spreadsheetXml": 200, "page": 50}
+"""These are parsed whole, and then take many times their size."""
 DEEPEST_ARCHIVE = 2
-_DOCUMENT_READERS = {
-    "json": sheets_of_json,
-    "spreadsheetXml": sheets_of_spreadsheet_xml,
-    "page": sheets_of_page,
-}
 
 
 def sheets_of(source: Any, name: str, encoding: str | None, depth: int = 0) -> Iterator[Sheet]:
@@ -46,17 +40,23 @@ def sheets_of(source: Any, name: str, encoding: str | None, depth: int = 0) -> I
             yield Sheet(name, [])
             return
     with decoded(file, start, encoding) as text:
-        if kind := kind_of_text(start[:SIGNATURE_BYTES].decode(text.encoding, "replace")):
-            if len(document := text.read(LARGEST_DOCUMENT + 1)) > LARGEST_DOCUMENT:
-                raise refusal("tooLarge", name=name, limit="200 MB for JSON or a page")
-            yield from _DOCUMENT_READERS[kind](document, name)
+        if kind := _kind_of(
+            start[:SIGNATURE_BYTES].decode(text.encoding, "replace").lstrip("\ufeff").lower(), "textKinds"
+        ):
+            yield from _sheets_of_document(text, kind, name)
         else:
             yield sheet_of_text(pieces_of(text, name), name)
 
 
-def kind_of_text(start: str) -> str | None:
-    """The kind of document that starts like this, or None for a plain table."""
-    return _kind_of(start.lstrip("\ufeff").lower(), "textKinds")
+def _sheets_of_document(text: TextIO, kind: str, name: str) -> Iterable[Sheet]:
+    largest = DOCUMENT_MEGABYTES[kind] * 1024**2
+    if len(document := text.read(largest + 1)) > largest:
+        raise refusal("tooLarge", name=name, limit=f"{DOCUMENT_MEGABYTES[kind]} MB for its kind")
+    if kind == "page":
+        from tickercast.prices.read.html_tables import sheets_of_page  # noqa: PLC0415 (slow to import)
+
+        return sheets_of_page(document, name)
+    return (sheets_of_json if kind == "json" else sheets_of_spreadsheet_xml)(document, name)
 
 
 def _kind_of(start: str, kinds: str) -> str | None:
@@ -72,5 +72,7 @@ def _sheets_of_packed(
         for member, its_name in archives.members_of(archive):
             yield from sheets_of(member, its_name, encoding, depth + 1)
     else:
+        if kind == "zip":
+            check_sheets(archive, name)
         file.seek(0)
         yield from sheets_of_workbook(file, name)

@@ -1,7 +1,7 @@
 """A sheet's cells, gathered into the columns that matter."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
 from typing import TypeAlias
 
@@ -11,6 +11,8 @@ import pyarrow.compute as pc
 
 from tickercast.prices.clean.bars import RULES
 from tickercast.prices.messages import refusal
+from tickercast.prices.prices import Repair
+from tickercast.prices.read.facts import Facts
 from tickercast.prices.read.header import DATE_COLUMNS, HEAD_ROWS, Rows
 from tickercast.prices.read.inference import BAR, could_be_bars
 from tickercast.prices.read.layout import Layout, ReadRequest, find_layout
@@ -21,6 +23,8 @@ from tickercast.prices.read.vocabulary import VOCABULARY, key_of, term_of
 Block: TypeAlias = pa.Table
 """Some rows of text. A row that is shorter than the others ends in nulls."""
 ROWS_AT_ONCE = 2000
+MOST_ROWS_OF_A_SYMBOL = 10_000_000
+"""Nineteen years of a coin's minute bars."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,11 @@ class Sheet:
     """If the file names one outside the table."""
     has_decimal_points: bool = False
     """Its kind of file never writes 5.124 for five thousand."""
+    facts: Facts = field(default_factory=list)
+    """What the file says of the security outside the table."""
+    notes: tuple[Repair, ...] = ()
+    is_fallback: bool = False
+    """It is read only if no earlier sheet of its file held prices."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +57,7 @@ class Table:
     columns: dict[int, Cells]
     """By position. Text, or from a frame also numbers and dates."""
     has_decimal_points: bool = True
+    facts: Facts = field(default_factory=list)
 
 
 def blocks_of(rows: Iterable[list[str]]) -> Iterator[Block]:
@@ -101,7 +111,7 @@ def _with_whole_dates(block: Block, parts: list[int]) -> Block:
 
 def table_of(sheet: Sheet, layout: Layout, blocks: Iterator[Block]) -> Table:
     symbol, width = sheet.symbol or symbol_of_file(sheet.name), _width(sheet, layout)
-    is_one_row_a_day = not ("symbol" in layout.labels or layout.sample.keys or layout.sample.has_many_a_day)
+    is_one_symbol = not ("symbol" in layout.labels or layout.sample.keys)
     pieces: dict[int, list[pa.Array]] = {column: [] for column in layout.used}
     done = filled = 0
     for whole in blocks:
@@ -113,10 +123,12 @@ def table_of(sheet: Sheet, layout: Layout, blocks: Iterator[Block]) -> Table:
         for column, gathered in pieces.items():
             gathered.append(_cells(block, column))
         filled += pc.sum(pc.not_equal(_cells(block, layout.date or 0), ""), min_count=0).as_py()
-        if is_one_row_a_day and filled > 2 * RULES["maxRows"]:
+        if is_one_symbol and not layout.sample.has_many_a_day and filled > 2 * RULES["maxRows"]:
             raise refusal("tooLong", symbol=symbol)
+        if is_one_symbol and done > MOST_ROWS_OF_A_SYMBOL:
+            raise refusal("tooManyBars", name=sheet.name)
     columns = {column: pa.chunked_array(gathered, pa.string()) for column, gathered in pieces.items()}
-    return Table(sheet.name, symbol, layout, columns, sheet.has_decimal_points)
+    return Table(sheet.name, symbol, layout, columns, sheet.has_decimal_points, sheet.facts)
 
 
 def _width(sheet: Sheet, layout: Layout) -> int:

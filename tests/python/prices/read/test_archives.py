@@ -10,9 +10,9 @@ from tickercast.prices.read import archives
 TABLE = b"Date,Close\n2024-01-30,10.5\n2024-01-31,11.25\n"
 
 
-def zipped(members):
+def zipped(members, method=zipfile.ZIP_DEFLATED):
     file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(file, "w", method) as archive:
         for name, content in members.items():
             archive.writestr(name, content)
     return file.getvalue()
@@ -59,6 +59,24 @@ def test_archives_give_the_files_in_them_and_bad_ones_their_cause(read):
     assert "damaged" in cut_zip["error"]
     assert "inside archives" in deep["error"]
     assert "notes.txt holds no prices" in empty["error"]
+
+
+def test_a_changed_digit_fails_its_checksum(read):
+    with zipfile.ZipFile(io.BytesIO(workbook())) as book:
+        parts = {name: book.read(name) for name in book.namelist()}
+    files = {
+        "A.zip": zipped({"A.csv": TABLE}, zipfile.ZIP_STORED),
+        "A.xlsx": zipped(parts, zipfile.ZIP_STORED),
+    }
+    assert [found["close"] for found in read(files)] == [[10.5, 11.25]] * 2
+    for found in read({name: content.replace(b"11.25", b"11.75") for name, content in files.items()}):
+        assert "damaged" in found["error"]
+
+
+def test_an_archive_of_filler_is_refused_unread(read):
+    content = b"symbol,date,close\n" + b"A,2024-01-30,1\n" * 2_500_000
+    for found in read({"A.gz": gzip.compress(content), "A.zip": zipped({"A.csv": content})}):
+        assert "100 times its size" in found["error"]
 
 
 def test_an_archive_that_unpacks_past_the_limit_is_refused(read, monkeypatch):

@@ -37,12 +37,34 @@ def test_shared_case(case, outcome, tmp_path):
     for key, expected in case["expect"].items():
         if key == "error":
             assert expected in found.get("error", "")
+        elif key == "security":
+            assert expected.items() <= found["security"].items()
         elif key != "ask":
             assert found.get(key) == (pytest.approx(expected) if key == "adj_close" else expected), found
 
 
 def test_both_languages_agree_on_every_detail_of_the_shared_cases(agreed, tmp_path):
     assert len(agreed([save(case, tmp_path / str(at)) for at, case in enumerate(CASES)])) == len(CASES)
+
+
+def test_a_deeply_nested_page_is_refused(agreed, tmp_path):
+    (tmp_path / "A.html").write_text("<table><tr><td>" * 25_000 + "</td></tr></table>" * 25_000)
+    (tmp_path / "B.html").write_text("<html>" + "<div>" * 100_000)
+    for found in agreed([(path, {}) for path in tmp_path.glob("*.html")]):
+        assert "nested too deeply" in found["error"]
+
+
+def test_a_stray_cell_is_named_and_a_far_formatted_one_is_harmless(agreed, tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Date", "Close"], ["2024-02-01", 1.5], ["2024-02-02", 1.25]):
+        book.active.append(row)
+    book.active["BZ1048576"].number_format = "0.00"
+    book.save(tmp_path / "formatted.xlsx")
+    book.active["BZ1048576"] = "x"
+    book.save(tmp_path / "stray.xlsx")
+    formatted, stray = agreed([(tmp_path / name, {}) for name in ("formatted.xlsx", "stray.xlsx")])
+    assert formatted["close"] == [1.5, 1.25]
+    assert "BZ1048576" in stray["error"]
 
 
 def test_the_encoding_is_told_however_late_it_first_matters(agreed, tmp_path):

@@ -1,28 +1,34 @@
 /** The files in a gzip or zip archive. One that unpacks past the limit is refused before any is read. */
+import { tightestPacking } from "@spec/inference.json";
 import { workbookParts } from "@spec/vocabulary.json";
-import { unzipSync, type UnzipFileInfo } from "fflate";
+import { unzipSync, ZipPassThrough, type UnzipFileInfo } from "fflate";
 import { refusal } from "../messages";
-import { LIMIT, MOST_BYTES } from "./limits";
 
+/** How large a file may be, packed or unpacked. */
+export const MOST_MEGABYTES = 100;
 /** A workbook's XML takes several times the room of the same rows as text. */
-const WORKBOOK_MB = 500;
+const WORKBOOK_MEGABYTES = 500;
+const DIRECTORY_ENTRY = 0x02014b50;
+
+/** Prices pack to about a fifth. What packs far tighter is filler, and would take gigabytes to read. */
+function checkSize(unpacked: number, packed: number, name: string, megabytes = MOST_MEGABYTES): void {
+  if (unpacked > megabytes * 1024 ** 2) throw refusal("unpacksTooLarge", { name, limit: `${megabytes} MB` });
+  if (unpacked > Math.max(tightestPacking.fromBytes, tightestPacking.ratio * packed))
+    throw refusal("repetitive", { name });
+}
 
 /** The size that a gzip file states is only modulo 4 GB, so it is measured as it is unpacked. */
 export async function gunzipped(file: Blob, name: string): Promise<Blob> {
-  let unpacked = 0;
+  let size = 0;
   const meter = new TransformStream<Uint8Array, Uint8Array>({
     transform: (bytes, stream) =>
-      (unpacked += bytes.length) > MOST_BYTES ? stream.error() : stream.enqueue(bytes),
+      (size += bytes.length) > MOST_MEGABYTES * 1024 ** 2 ? stream.error() : stream.enqueue(bytes),
   });
-  try {
-    return await new Response(
-      file.stream().pipeThrough(new DecompressionStream("gzip")).pipeThrough(meter),
-    ).blob();
-  } catch {
-    throw unpacked > MOST_BYTES
-      ? refusal("unpacksTooLarge", { name, limit: LIMIT })
-      : refusal("damaged", { name });
-  }
+  const stream = file.stream().pipeThrough(new DecompressionStream("gzip")).pipeThrough(meter);
+  const unpacked = await new Response(stream).blob().catch(() => undefined);
+  checkSize(size, file.size, name);
+  if (!unpacked) throw refusal("damaged", { name });
+  return unpacked;
 }
 
 /**
@@ -31,7 +37,7 @@ export async function gunzipped(file: Blob, name: string): Promise<Blob> {
 export function membersOf(bytes: Uint8Array, name: string): File[] | undefined {
   function unzipped(filter: (member: UnzipFileInfo) => boolean) {
     try {
-      return unzipSync(bytes, { filter });
+      return Object.entries(unzipSync(bytes, { filter }));
     } catch {
       throw refusal("damaged", { name });
     }
@@ -39,14 +45,29 @@ export function membersOf(bytes: Uint8Array, name: string): File[] | undefined {
   const listed: UnzipFileInfo[] = [];
   unzipped((member) => !listed.push(member));
   const isWorkbook = listed.some((member) => workbookParts.includes(member.name));
-  if (
-    listed.reduce((sum, member) => sum + member.originalSize, 0) >
-    (isWorkbook ? WORKBOOK_MB * 1024 ** 2 : MOST_BYTES)
-  ) {
-    throw refusal("unpacksTooLarge", { name, limit: isWorkbook ? `${WORKBOOK_MB} MB` : LIMIT });
-  }
+  const size = listed.reduce((sum, member) => sum + member.originalSize, 0);
+  checkSize(size, bytes.length, name, isWorkbook ? WORKBOOK_MEGABYTES : MOST_MEGABYTES);
   if (bytes[6] & 1) throw refusal("locked", { name }); // the first member's flags
-  if (isWorkbook) return undefined;
-  const members = Object.entries(unzipped((member) => !/(^|\/)\.[^/]*$|\/$/.test(member.name)));
-  return members.map(([path, content]) => new File([content as BlobPart], path.replace(/.*\//, "")));
+  const members = unzipped((member) => !/(^|\/)\.[^/]*$|\/$/.test(member.name));
+  const stated = statedChecksums(bytes, listed.length);
+  if (!members.every(([, content]) => stated.has(checksumOf(content)))) throw refusal("damaged", { name });
+  return isWorkbook
+    ? undefined
+    : members.map(([path, content]) => new File([content as BlobPart], path.replace(/.*\//, "")));
+}
+
+/** The CRC-32s in the directory that ends a zip. Neither fflate nor SheetJS reads them. */
+function statedChecksums(bytes: Uint8Array, entries: number): Set<number> {
+  const [view, checksums] = [new DataView(bytes.buffer, bytes.byteOffset, bytes.length), [] as number[]];
+  for (let at = bytes.length - 20; at >= 0 && checksums.length < entries; at--) {
+    if (view.getUint32(at, true) === DIRECTORY_ENTRY) checksums.push(view.getInt32(at + 16, true));
+  }
+  return new Set(checksums);
+}
+
+/** fflate gives a CRC-32 only of what it packs. */
+function checksumOf(content: Uint8Array): number {
+  const packer = Object.assign(new ZipPassThrough(""), { ondata() {} });
+  packer.push(content, true);
+  return packer.crc | 0;
 }

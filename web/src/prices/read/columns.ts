@@ -11,15 +11,17 @@ import type { Part, Parts } from "./panel";
 import type { Distinct } from "./cells";
 import { DAY, dayInFileName, isKnown } from "./dates";
 import { stampsOf, type Timestamps } from "./days";
+import { factsInClose, SHARED, type Facts } from "./facts";
+import { textsOf } from "./header";
 import { BAR, couldBeBars, type Columns } from "./inference";
-import { inOrder, type Numbers } from "./intraday";
-import { askForColumns, dateOf } from "./layout";
+import { closesIn, inOrder, type Numbers } from "./intraday";
+import { askForColumns, dateOf, type Layout } from "./layout";
 import { decimalMarks } from "./decimalMarks";
 import { ANY_POWER, LARGEST_PRICE_POWER, toNumber, type Mark } from "./numbers";
 import { otherNumbers } from "./otherColumns";
 import { rowsBySymbol } from "./tickers";
 import type { Table } from "./table";
-import { keyOf, type AnyRole } from "./vocabulary";
+import { isTickerHeader, keyOf, type AnyRole } from "./vocabulary";
 
 /** Past this, and a few rows for totals and typos, the fault is in how the file is read. */
 const UNREADABLE_SHARE = 0.05;
@@ -27,7 +29,7 @@ const UNREADABLE_ROWS = 2;
 const EVENT = new RegExp(vocabulary.eventRows, "i");
 
 type Unreadable = Map<AnyRole, number[]>;
-type Labels = Map<AnyRole, Distinct>;
+type FactColumns = (readonly [field: string, texts: Distinct])[];
 
 /** Each symbol in a table, with the means to read its rows. `notes` are about the file as a whole. */
 export function partsOf(table: Table, options: ReadOptions, notes: Repair[] = []): Parts {
@@ -36,15 +38,24 @@ export function partsOf(table: Table, options: ReadOptions, notes: Repair[] = []
   const timestampsIn = new Map([...dates].map((date) => [date, timestampsAt(table, options, date)]));
   const marks = decimalMarks(table, options.decimal);
   const hidden = hiddenSymbols(table, [...timestampsIn.values()][0]);
-  const labels: Labels = new Map(
-    [...layout.labels, ...hidden].map(([role, at]) => [role, table.columns[at].distinct()]),
+  const labels = new Map([...layout.labels, ...hidden]);
+  const [symbols, series] = [labels.get("symbol"), labels.get("series")].map((at) =>
+    table.columns[at ?? -1]?.distinct(),
   );
-  const parts = [...layout.groups].flatMap(([symbol, group]) => {
+  const factTexts = layout.factColumns.map(([field, at]) => [field, table.columns[at].distinct()] as const);
+  const read = [...layout.groups].map(([symbol, group]) => ({
+    symbol,
+    group,
+    ...numbersOf(table, group, marks),
+  }));
+  const priced = symbolsWithPrices(layout, read);
+  const factColumns = factTexts.filter(([field]) => priced.length < 2 || SHARED.includes(field));
+  const parts = priced.flatMap(({ symbol, group, numbers, unreadable }) => {
     const timestamps = timestampsIn.get(dateOf(layout, group)) as Timestamps;
     const { days, times } = timestamps;
-    const { numbers, unreadable } = numbersOf(table, group, marks);
     const repairs = [
       ...notes,
+      ...(table.notes ?? []),
       ...timestamps.repairs,
       ...reportUnreadable(table, group, days, numbers, unreadable),
       ...reportInferred(table, new Map([...(layout.inferred ?? []), ...hidden]), timestamps, numbers),
@@ -58,22 +69,41 @@ export function partsOf(table: Table, options: ReadOptions, notes: Repair[] = []
       numbers,
       otherNumbers(table, symbol, marks[group.get("close") ?? -1] ?? options.decimal ?? "."),
     );
-    const whole = { days, times, numbers, repairs, source: table.name, name: "", currency: "" };
-    const bySymbol = rowsBySymbol(labels.get("symbol"), labels.get("series"), kept(), symbol || table.symbol);
-    return bySymbol.map(([found, rows]): Parts[number] => [
-      found,
-      partOf.bind(undefined, whole, labels, rows),
-    ]);
+    const fallback = priced.length === 1 && read.length > 1 ? table.symbol : symbol || table.symbol;
+    const found = rowsBySymbol(symbols, series, kept(), fallback);
+    const facts = tableFacts(table, group, found.length === 1 && priced.length < 2);
+    const whole = { days, times, numbers, repairs, source: table.name, facts };
+    return found.map(([own, rows]): Parts[number] => [own, partOf.bind(undefined, whole, factColumns, rows)]);
   });
   table.columns.forEach((cells) => cells.free());
   return parts;
 }
 
-function partOf(whole: Part, labels: Labels, rows: number[]): Part {
+/** Leave out a wide table's columns that never hold a price, unless they are tickers among several. */
+function symbolsWithPrices<T extends { symbol: string; numbers: Numbers }>(
+  { header, groups }: Layout,
+  read: T[],
+): T[] {
+  const isWide = [...groups].every(([symbol, group]) => header.names[Math.min(...group.values())] === symbol);
+  const filled = new Set(read.filter(({ numbers }) => !isWide || closesIn(numbers).some(isKnown)));
+  const kept = read.filter((one) => filled.has(one) || (filled.size > 1 && isTickerHeader(one.symbol)));
+  return kept.length ? kept : read;
+}
+
+/** What a symbol's close and the text around the table say. Several symbols can't share a name. */
+function tableFacts({ layout, facts = [], name }: Table, group: Columns, isAlone: boolean): Facts {
+  const close = group.get("close") ?? group.get("adj_close") ?? 0;
+  const around: Facts = [...facts, ...layout.titles, ["isin", name]];
+  const inClose = factsInClose(layout.header.names[close], textsOf(layout.header, close).slice(0, 2));
+  return [...inClose, ...around.filter(([field]) => isAlone || SHARED.includes(field))];
+}
+
+function partOf(whole: Part, factColumns: FactColumns, rows: number[]): Part {
   // So that of two rows for one day, the newer is last either way.
   if (whole.days[rows[0]] > whole.days[rows[rows.length - 1]]) rows = rows.toReversed();
-  const [name, currency] = [labels.get("name"), labels.get("currency")].map(
-    (label) => label?.texts[label.codes[rows[rows.length - 1]]].trim() ?? "",
+  // A fact may be written in the first row only.
+  const facts = factColumns.flatMap(([field, { texts, codes }]): Facts =>
+    [rows[rows.length - 1], rows[0]].map((row) => [field, texts[codes[row]]]),
   );
   const numbers = Object.fromEntries(
     (Object.entries(whole.numbers) as [string, Float64Array][]).map(([role, all]) => [role, pick(all, rows)]),
@@ -83,8 +113,7 @@ function partOf(whole: Part, labels: Labels, rows: number[]): Part {
     days: pick(whole.days, rows),
     times: whole.times && pick(whole.times, rows),
     numbers,
-    name,
-    currency,
+    facts: [...facts, ...whole.facts],
   };
 }
 

@@ -42,7 +42,8 @@ export async function readSeries(file: File, options: ReadOptions = {}): Promise
 /** All the cells of a small file. Only a workbook's sheets and JSON's tables have titles. */
 export async function sheetsOf(file: File): Promise<{ title: string; rows: Rows }[]> {
   const sheets = [];
-  for await (const { title = "", blocks } of sheetsIn(file, file.name)) {
+  for await (const { title = "", blocks, isFallback } of sheetsIn(file, file.name)) {
+    if (isFallback) continue;
     const gathered: Rows[] = [];
     for await (const block of blocks) gathered.push(block);
     sheets.push({ title, rows: gathered.flat() });
@@ -52,14 +53,15 @@ export async function sheetsOf(file: File): Promise<{ title: string; rows: Rows 
 
 /** Sheets with no table of prices are passed over. Those that would share a symbol go by their titles. */
 async function partsOfFile(file: File, request: ReadRequest): Promise<Parts> {
-  const tables: (Table & { title?: string })[] = [];
+  const tables: Table[] = [];
   const errors = new Map<string, ReadError>();
   for await (const sheet of sheetsIn(file, file.name)) {
+    if (sheet.isFallback && tables.at(-1)?.name === sheet.name) continue;
     const laidOut = await layOut(sheet, request).catch((error: unknown) => {
       if (!(error instanceof ReadError)) throw error;
       if (!errors.has(sheet.name)) errors.set(sheet.name, error);
     });
-    if (laidOut) tables.push({ ...(await tableOf(sheet, ...laidOut)), title: sheet.title });
+    if (laidOut) tables.push(await tableOf(sheet, ...laidOut));
   }
   if (!tables.length) throw errors.values().next().value ?? refusal("noTable", { name: file.name });
   for (const sharing of groupBy(tables, ({ name, symbol }) => `${name}/${symbol}`).values()) {

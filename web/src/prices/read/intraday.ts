@@ -6,13 +6,15 @@ import type { NumberRole } from "../clean/bars";
 import { countRows, messageFor } from "../messages";
 import type { Repair } from "../prices";
 import { isKnown } from "./dates";
+import { regularSession } from "./regularHours";
 
 export type Numbers = Partial<Record<NumberRole | `other:${string}`, Float64Array>>;
 
 /** Days may end early, as Fridays do for currencies. One that ends before this share of them is not over. */
 const EARLY_SHARE = 0.1;
 
-const closesIn = (numbers: Numbers): Float64Array => numbers.close ?? numbers.adj_close ?? new Float64Array();
+export const closesIn = (numbers: Numbers): Float64Array =>
+  numbers.close ?? numbers.adj_close ?? new Float64Array();
 
 /** The rows, oldest first. Those with no date come last. */
 export function inOrder(days: Float64Array, times?: Float64Array): Int32Array {
@@ -38,16 +40,33 @@ export function isIntraday(days: Float64Array, times: Float64Array, numbers: Num
   return days.length - count(rows, repeats) >= fewest && clashes <= rules.repeatedShare * days.length;
 }
 
-/** Of rows at one time the last counts, and rows with no close don't. */
-export function toDailyBars(days: Float64Array, times: Float64Array, numbers: Numbers) {
+/** Add up each day's regular session. Of rows at one time the last counts, if it has a close. */
+export function toDailyBars(
+  days: Float64Array,
+  times: Float64Array,
+  numbers: Numbers,
+  symbol: string,
+  exchange?: string,
+) {
   const closes = closesIn(numbers);
-  const rows = inOrder(days, times)
+  const priced = inOrder(days, times)
     .filter((row) => isKnown(closes[row]))
     .filter((row, at, all) => days[row] !== days[all[at + 1]] || times[row] !== times[all[at + 1]]);
-  if (!rows.length) return { days, numbers, repairs: [] };
+  if (!priced.length) return { days, numbers, repairs: [] };
+  const bars = Array.from(priced, (row) => ({
+    day: days[row],
+    minute: times[row] / 60,
+    volume: numbers.volume?.[row] || 0,
+  }));
+  const inside = regularSession(bars, symbol, exchange);
+  const rows = priced.filter((_, at) => inside?.[at] ?? true);
   const byDay = [...groupBy(rows, (row) => days[row]).values()];
   const message = messageFor("addedUp", { rows: countRows(rows.length) });
   const repairs: Repair[] = [{ kind: "addedUp", date: "", message, doubtful: false }];
+  if (rows.length < priced.length) {
+    const message = messageFor("extendedHours", { rows: countRows(priced.length - rows.length) });
+    repairs.push({ kind: "extendedHours", date: "", message, doubtful: false });
+  }
   const endings = Float64Array.from(byDay, (own) => times[own[own.length - 1]]);
   const earlier = endings.slice(0, -1).sort();
   if (endings[earlier.length] < earlier[Math.floor(EARLY_SHARE * earlier.length)]) {

@@ -2,6 +2,7 @@
 import { groupBy, leastBy } from "../../support/lists";
 import { refusal } from "../messages";
 import { isWrittenDate } from "./dates";
+import { fieldOf, type Facts } from "./facts";
 import type { Rows } from "./header";
 import type { Sheet } from "./table";
 import { isNotAPrice, isTicker, termOf } from "./vocabulary";
@@ -22,24 +23,57 @@ const isNode = (value: unknown): value is object => typeof value === "object" &&
 const isRecord = (value: unknown): value is object => isNode(value) && !Array.isArray(value);
 const isDigits = (text: string): boolean => /^[0-9]+$/.test(text);
 const lastName = (path: Path): string => path.findLast((key) => !isDigits(key)) ?? "";
+const tickerIn = (path: Path): string => path.findLast((key) => isTicker(key) && !isDigits(key)) ?? "";
 const textOf = (value: unknown): string => (["string", "number"].includes(typeof value) ? String(value) : "");
 
 export function sheetsOfJson(text: string, name: string): Sheet[] {
   const series: Series[] = [];
-  const symbols: [Path, string][] = [];
-  gather(parsed(text, name), [], series, symbols);
-  const tables = tablesIn(series)
+  const scalars: [Path, string][] = [];
+  gather(parsed(text, name), [], series, scalars);
+  const symbols = scalars.filter(([path]) => /symbol$|ticker$/i.test(path[path.length - 1]));
+  const scopes = factsByScope(scalars);
+  const found = tablesIn(series);
+  // As in {"AAPL": {"prices": ...}, "MSFT": ...}.
+  const areKeyed = new Set(found.map(([path]) => tickerIn(path)).filter(Boolean)).size > 1;
+  const tables = found
     .map(([path, rows]) => ({ path, rows, title: lastName(path) }))
     .filter(({ title }) => !isNotAPrice(title) && termOf(title)?.role !== "volume");
-  const bySymbol = groupBy(tables, ({ title, path }) =>
-    isTicker(title) ? title : (nearest(symbols, path) ?? ""),
+  const bySymbol = groupBy(
+    tables,
+    ({ title, path }) =>
+      (areKeyed || isTicker(title) ? tickerIn(path) : "") || (nearest(symbols, path) ?? ""),
   );
   return [...bySymbol].flatMap(([symbol, own]) => {
     const longest = own.reduce((most, { rows }) => Math.max(most, rows.length), 0);
     // Shorter ones list such things as splits.
     const long = own.filter(({ rows }) => 2 * rows.length > longest);
-    return long.map(({ title, rows }) => ({ name, title, symbol, blocks: [rows], hasDecimalPoints: true }));
+    return long.map(({ title, rows, path }) => {
+      const facts = path.flatMap((_, up) => scopes.get(path.slice(0, path.length - up).join("\0")) ?? []);
+      return { name, title, symbol, blocks: [rows], hasDecimalPoints: true, facts };
+    });
   });
+}
+
+/**
+ * The facts that hold for the tables under each path. A block such as "meta" also speaks for the tables
+ * beside it, unless another such block disagrees.
+ */
+function factsByScope(scalars: [Path, string][]): Map<string, Facts> {
+  const stated = scalars.flatMap(([path, value]) => {
+    const [key, field] = [path[path.length - 1], fieldOf(path[path.length - 1])];
+    const isBlock = path.length > 2 && !isTicker(path[path.length - 2]);
+    const scopes = (isBlock ? [-1, -2] : [-1]).map((end) => path.slice(0, end).join("\0"));
+    return field ? scopes.map((scope) => ({ scope, key, field, value })) : [];
+  });
+  const scopes = new Map<string, Facts>();
+  for (const [{ scope, field, value }, ...others] of groupBy(
+    stated,
+    (one) => `${one.scope}\0${one.key}`,
+  ).values()) {
+    if (others.every((other) => other.value === value))
+      scopes.set(scope, [...(scopes.get(scope) ?? []), [field, value]]);
+  }
+  return scopes;
 }
 
 /** A list of the one value, or of the records on each line. A code fence or a comment is dropped. */
@@ -52,8 +86,8 @@ function parsed(text: string, name: string): unknown {
   }
 }
 
-function gather(node: unknown, path: Path, series: Series[], symbols: [Path, string][]): void {
-  if (typeof node === "string" && /symbol$|ticker$/i.test(path[path.length - 1])) symbols.push([path, node]);
+function gather(node: unknown, path: Path, series: Series[], scalars: [Path, string][]): void {
+  if (textOf(node)) scalars.push([path, textOf(node)]);
   if (!isNode(node) || path.length > DEEPEST) return;
   const items: unknown[] = Object.values(node);
   if (
@@ -63,7 +97,7 @@ function gather(node: unknown, path: Path, series: Series[], symbols: [Path, str
   ) {
     series.push({ path, items, keys: Array.isArray(node) ? [] : Object.keys(node) });
   } else {
-    for (const [key, item] of Object.entries(node)) gather(item, [...path, key], series, symbols);
+    for (const [key, item] of Object.entries(node)) gather(item, [...path, key], series, scalars);
   }
 }
 

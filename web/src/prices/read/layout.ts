@@ -4,6 +4,7 @@ import { count, upTo } from "../../support/lists";
 import { refusal, someOf, type MessageKey, type Values } from "../messages";
 import type { ReadError, ReadOptions } from "../options";
 import { dayInFileName } from "./dates";
+import { factsInTitles, fieldOf, type Facts } from "./facts";
 import { cell, findHeader, samplesOf, termsOf, textsOf, type Header, type Rows } from "./header";
 import { BAR, barIn, barInUsualOrder, pricesIn, volumeIn, type Columns, type Logs } from "./inference";
 import { isNumber } from "./numbers";
@@ -34,6 +35,10 @@ export interface Layout extends Priced {
   sample: Sample;
   /** Each symbol's other columns of numbers, by header. */
   others: Map<string, Map<string, number>>;
+  /** The columns that may describe the security, each with the field that it names. */
+  factColumns: [field: string, column: number][];
+  /** What the rows above the header say of it. */
+  titles: Facts;
 }
 
 /** A table that stands beside others has its own. */
@@ -43,9 +48,15 @@ export const dateOf = ({ header }: Layout, group: Columns): number | undefined =
 export function usedBy(layout: Layout): number[] {
   const own = [...layout.groups.values()].flatMap((group) => [dateOf(layout, group), ...group.values()]);
   const others = [...layout.others.values()].flatMap((group) => [...group.values()]);
-  return [...own, ...others, ...layout.labels.values(), layout.sample.clock, ...layout.sample.keys].filter(
-    (at) => at !== undefined,
-  );
+  const facts = layout.factColumns.map(([, column]) => column);
+  return [
+    ...own,
+    ...others,
+    ...facts,
+    ...layout.labels.values(),
+    layout.sample.clock,
+    ...layout.sample.keys,
+  ].filter((at) => at !== undefined);
 }
 
 export function askForColumns(key: MessageKey, name: string, header: Header, values: Values = {}): ReadError {
@@ -90,13 +101,32 @@ export function findLayout(head: Rows, name: string, request: ReadRequest): Layo
   const sample = sampleOf(header, terms, symbol, taken);
   const others = numeric.filter((at) => !taken.has(at) && at !== sample.clock && terms[at]?.role !== "date");
   known = new Map([...known, ...named]);
-  const priced = inGroups(groups, known) ?? pricesOf(header, sample, known, others, request.anyNumbers);
+  const priced =
+    inGroups(groups, known) ?? pricesOf({ header, sample, labels }, known, others, request.anyNumbers);
   if (!priced?.groups.size) throw askForColumns("noClose", name, header);
   // A long average is empty in all the first rows.
-  const isBlank = (at: number) =>
-    samplesOf(header).every((row) => vocabulary.unfilledCells.includes(cell(row, at).toUpperCase()));
-  const spare = upTo(terms.length).filter((at) => others.includes(at) || (!taken.has(at) && isBlank(at)));
-  return { header, labels, sample, ...priced, others: otherColumns(header, priced.groups, spare) };
+  const spare = upTo(terms.length).filter(
+    (at) => others.includes(at) || (!taken.has(at) && startsEmpty(header, at)),
+  );
+  return {
+    header,
+    labels,
+    sample,
+    ...priced,
+    others: otherColumns(header, priced.groups, spare),
+    factColumns: factColumns(header, labels),
+    titles: factsInTitles(head.slice(0, Math.max(0, header.firstRow - Number(header.names.some(Boolean))))),
+  };
+}
+
+/** A column of names that stands in for the symbols is not counted again. */
+function factColumns({ names }: Header, labels: Columns): Layout["factColumns"] {
+  const named = [...labels].filter(([role]) => role === "name" || role === "currency");
+  const found = names.map((name, at): [string, number] => [fieldOf(name) ?? "", at]);
+  return [
+    ...named,
+    ...found.filter(([field, at]) => field && !(field === "name" && at === labels.get("symbol"))),
+  ];
 }
 
 /** Beside several symbols' prices, a column must stand under its own symbol. */
@@ -176,8 +206,7 @@ function inGroups(groups: Groups, known: Columns): Priced | undefined {
 
 /** Find the columns of prices: by the headers as far as they go, and then by the numbers. */
 function pricesOf(
-  header: Header,
-  sample: Sample,
+  { header, sample, labels }: Pick<Layout, "header" | "sample" | "labels">,
   known: Columns,
   others: number[],
   anyNumbers = false,
@@ -200,18 +229,23 @@ function pricesOf(
 
   const headed = others.filter((column) => header.names[column] || !header.names.some(Boolean));
   const names = headed.map((column) => header.names[column]);
+  // A symbol that was listed late, or has been delisted, has no number among the first rows.
+  const isLate = (name: string, at: number) =>
+    name && startsEmpty(header, at) && ![...labels.values()].includes(at) && !isNotAPrice(name);
+  const wide: Groups = new Map(
+    header.names.flatMap((name, at) =>
+      headed.includes(at) || isLate(name, at) ? [[name, closeIn(at)] as const] : [],
+    ),
+  );
   if (headed.length === 1 && (anyNumbers || !(known.size || isNotAPrice(names[0])))) {
-    return { groups: alone(closeIn(headed[0])) };
+    const isWide = wide.size > 1 && !labels.size && (anyNumbers || [...wide.keys()].every(isTickerHeader));
+    return { groups: isWide ? wide : alone(closeIn(headed[0])) };
   }
   const hasNoBar = [...known.keys()].every((role) => role === "volume");
   const prices = hasNoBar ? pricesIn(logs).filter((column) => headed.includes(column)) : [];
   const areTickers = known.size < Math.max(2, names.length / 5) && names.every(isTickerHeader);
   const areDistinct = names.length > 1 && new Set(names).size === names.length;
-  if (areDistinct && (anyNumbers || areTickers || prices.length === headed.length)) {
-    // A symbol that was listed late has no number among the first rows.
-    const wide = upTo(header.names.length).filter((at) => headed.includes(at) || isLateListing(header, at));
-    return { groups: new Map(wide.map((column) => [header.names[column], closeIn(column)])) };
-  }
+  if (areDistinct && (anyNumbers || areTickers || prices.length === headed.length)) return { groups: wide };
   if (prices.length === 1) return { groups: alone(known, closeIn(prices[0])), inferred: closeIn(prices[0]) };
 }
 
@@ -231,5 +265,5 @@ function loneColumns({ symbols }: Header, numeric: number[]): Groups {
   return groups.size === numeric.length ? groups : new Map();
 }
 
-const isLateListing = (header: Header, column: number): boolean =>
-  isTickerHeader(header.names[column]) && !samplesOf(header).some((row) => cell(row, column));
+const startsEmpty = (header: Header, column: number): boolean =>
+  samplesOf(header).every((row) => vocabulary.unfilledCells.includes(cell(row, column).toUpperCase()));

@@ -1,5 +1,4 @@
 /** The symbols that some files hold, each put together and cleaned only when it is asked for. */
-import { unitOf } from "../units";
 import { clean, cleanSeries } from "../clean";
 import { NUMBER_ROLES } from "../clean/bars";
 import { listedDividends } from "../clean/dividends";
@@ -7,6 +6,7 @@ import { refusal, someOf } from "../messages";
 import type { ExtraSeries, Prices, Repair } from "../prices";
 import type { ReadOptions } from "../options";
 import { unknowns } from "./dates";
+import { securityOf, type Facts } from "./facts";
 import { toDailyBars, isIntraday, type Numbers } from "./intraday";
 import { otherColumnsOn } from "./otherColumns";
 import { withoutUnfinished } from "./unfinished";
@@ -16,8 +16,7 @@ export interface Part {
   days: Float64Array;
   numbers: Numbers;
   source: string;
-  name: string;
-  currency: string;
+  facts: Facts;
   repairs: Repair[];
   /** Seconds since each day began. */
   times?: Float64Array;
@@ -55,21 +54,28 @@ export function panelOf(found: Parts, name: string, options: ReadOptions, saved:
   }
 
   function raw(symbol: string) {
-    const about = joined(inDays(partsOf(symbol).map((make) => make())));
+    const parts = partsOf(symbol).map((make) => make());
+    const security = securityOf([...parts[parts.length - 1].facts, ["isin", symbol]]);
+    const about = joined(inDays(parts, symbol, security.exchange));
     const all = Object.fromEntries(
       NUMBER_ROLES.map((role) => [role, about.numbers[role] ?? unknowns(about.days.length)]),
     );
-    const [rows, unfinished] = withoutUnfinished(symbol, { days: about.days, ...all }, saved);
-    return { rows, about, repairs: [...about.repairs, ...unfinished] };
+    const [rows, unfinished] = withoutUnfinished(
+      symbol,
+      { days: about.days, ...all },
+      saved,
+      security.exchange,
+    );
+    return { rows, about, security, repairs: [...about.repairs, ...unfinished] };
   }
 
   return {
     symbols: [...makers.keys()],
     series: (symbol) => cleanSeries(symbol, raw(symbol).rows, options),
     prices(symbol) {
-      const { rows, about, repairs } = raw(symbol);
+      const { rows, about, security, repairs } = raw(symbol);
       const dividends = listedDividends(about.days, about.numbers);
-      const prices = clean(symbol, rows, options, { ...about, dividends, currency: unitOf(about.currency) });
+      const prices = clean(symbol, rows, options, { ...security, dividends, source: about.source });
       const others = otherColumnsOn(prices.days, about.days, about.numbers);
       return { ...prices, ...others, repairs: [...repairs, ...prices.repairs] };
     },
@@ -77,7 +83,7 @@ export function panelOf(found: Parts, name: string, options: ReadOptions, saved:
 }
 
 /** Rows within days are added up together, since one day's may lie in two files. */
-function inDays(parts: Part[]): Part[] {
+function inDays(parts: Part[], symbol: string, exchange?: string): Part[] {
   const withinDays = parts.filter(({ days, times, numbers }) => times && isIntraday(days, times, numbers));
   if (!withinDays.length) return parts;
   const rows = joined(withinDays);
@@ -85,6 +91,8 @@ function inDays(parts: Part[]): Part[] {
     rows.days,
     column(withinDays, (part) => part.times),
     rows.numbers,
+    symbol,
+    exchange,
   );
   const others = parts.filter((part) => !withinDays.includes(part));
   return [{ ...rows, ...daily, repairs: [...rows.repairs, ...daily.repairs] }, ...others];

@@ -1,9 +1,8 @@
 /** Any file's sheets of text cells. Its first bytes tell its kind, whatever its name. */
 import { kinds, otherKinds, textKinds } from "@spec/vocabulary.json";
 import { refusal } from "../messages";
-import { gunzipped, membersOf } from "./archives";
+import { gunzipped, membersOf, MOST_MEGABYTES } from "./archives";
 import { sheetsOfJson } from "./jsonTables";
-import { LIMIT, MOST_BYTES } from "./limits";
 import type { Sheet } from "./table";
 import { encodingOf, piecesOf, SAMPLE_BYTES, sheetOfText } from "./text";
 
@@ -15,7 +14,8 @@ const kindOf = <Kind extends string>(start: string, patterns: Record<Kind, strin
   (Object.keys(patterns) as Kind[]).find((kind) => new RegExp(patterns[kind]).test(start));
 
 export async function* sheetsIn(file: Blob, name: string, depth = 0): AsyncGenerator<Sheet> {
-  if (file.size > MOST_BYTES) throw refusal("tooLarge", { name, limit: LIMIT });
+  if (file.size > MOST_MEGABYTES * 1024 ** 2)
+    throw refusal("tooLarge", { name, limit: `${MOST_MEGABYTES} MB` });
   const start = await bytesOf(file.slice(0, SAMPLE_BYTES));
   const signature = String.fromCharCode(...start.subarray(0, SIGNATURE_BYTES));
   const packing = kindOf(signature, kinds);

@@ -3,7 +3,9 @@ import { maxRows } from "@spec/cleaning.json";
 import { dateParts } from "@spec/vocabulary.json";
 import { count } from "../../support/lists";
 import { refusal } from "../messages";
+import type { Repair } from "../prices";
 import { Cells } from "./cells";
+import type { Facts } from "./facts";
 import { DATE_COLUMNS, HEAD_ROWS, isFilled, samplesOf, type Rows } from "./header";
 import { BAR, couldBeBars } from "./inference";
 import { findLayout, usedBy, type Layout, type ReadRequest } from "./layout";
@@ -24,18 +26,20 @@ export interface Sheet {
   symbol?: string;
   /** Its kind of file never writes 5.124 for five thousand. */
   hasDecimalPoints?: boolean;
+  /** What the file says of the security outside the table. */
+  facts?: Facts;
+  notes?: Repair[];
+  /** It is read only if no earlier sheet of its file held prices. */
+  isFallback?: boolean;
 }
 
-export interface Table {
-  /** What messages call it. */
-  name: string;
+export interface Table extends Omit<Sheet, "blocks"> {
   /** For rows that name none. */
   symbol: string;
   layout: Layout;
   /** By position; only those that the layout uses. */
   columns: Cells[];
   length: number;
-  hasDecimalPoints?: boolean;
 }
 
 export async function* chain<T>(...sources: (AsyncIterable<T> | Iterable<T>)[]): AsyncGenerator<T> {
@@ -89,7 +93,7 @@ function widthOf({ hasDecimalPoints }: Sheet, { header, sample, groups }: Layout
 }
 
 export async function tableOf(sheet: Sheet, layout: Layout, blocks: AsyncIterable<Rows>): Promise<Table> {
-  const { name, hasDecimalPoints } = sheet;
+  const { name, title, hasDecimalPoints, facts, notes } = sheet;
   const symbol = sheet.symbol || symbolOfFile(name);
   const [{ firstRow, date }, width] = [layout.header, widthOf(sheet, layout)];
   const isOneRowADay = !(
@@ -110,5 +114,5 @@ export async function tableOf(sheet: Sheet, layout: Layout, blocks: AsyncIterabl
     filled += count(rows, (row) => row[date ?? 0]);
     if (isOneRowADay && filled > 2 * maxRows) throw refusal("tooLong", { symbol });
   }
-  return { name, symbol, layout, columns, length: done - firstRow, hasDecimalPoints };
+  return { name, title, symbol, layout, columns, length: done - firstRow, hasDecimalPoints, facts, notes };
 }

@@ -93,7 +93,9 @@ function split(text: string, separator: string): Papa.ParseResult<string[]> {
     if (separator === " ") text = text.replace(/ +/g, " ").replace(/\b(adj\.?) /gi, "$1_");
     else [text, separator] = [text.replace(/ {2,}/g, "\t"), "\t"];
   } else if (text.includes('"')) {
-    text = text.replace(new RegExp(`(^|[${separator}]) +"`, "gm"), '$1"').replace(/"[^\S\n\t]+$/gm, '"');
+    const padding = `[^\\S\n${separator}]+`;
+    text = text.replace(new RegExp(`(^|[${separator}])${padding}"`, "gm"), '$1"');
+    text = text.replace(new RegExp(`"${padding}$`, "gm"), '"');
   }
   return Papa.parse<string[]>(text, { delimiter: separator, newline: "\n" });
 }

@@ -11,11 +11,16 @@ const DAY = 86_400;
  * Leave out a last row that was saved before its day had closed. `saved` is a Unix time. Where the exchange
  * is unknown so is its close, and the row is only doubted.
  */
-export function withoutUnfinished(symbol: string, rows: RawRows, saved: number): [RawRows, Repair[]] {
+export function withoutUnfinished(
+  symbol: string,
+  rows: RawRows,
+  saved: number,
+  exchange?: string,
+): [RawRows, Repair[]] {
   const days = Int32Array.from(rows.days).sort();
   const last = days[days.length - 1];
   if (days[0] === last || Math.abs(saved / DAY - last) > 2) return [rows, []];
-  const calendar = calendarOf(symbol, Int32Array.from(new Set(days)));
+  const calendar = exchange || calendarOf(symbol, Int32Array.from(new Set(days)));
   const seconds = secondsToClose(calendar, last, saved);
   // Copying and unpacking can give a file any older time, which says nothing of its last day.
   if (seconds <= 0 || seconds > DAY) return [rows, []];

@@ -1,28 +1,37 @@
 /** The sheets of an Excel or OpenDocument workbook. Loaded only when someone opens one. */
-import { read, type CellObject } from "@e965/xlsx";
+import { read, utils, type CellObject, type WorkBook } from "@e965/xlsx";
+import { strayCell } from "@spec/inference.json";
+import { count } from "../../support/lists";
 import { refusal } from "../messages";
 import type { Rows } from "./header";
 import type { Sheet } from "./table";
 
 const PLAIN_VALUES = { dense: true, raw: true, cellDates: true, UTC: true, cellText: false, cellHTML: false };
 
-function tablesIn(content: Uint8Array | string, name: string): [title: string, rows: Rows][] {
+export function sheetsOfWorkbook(content: Uint8Array | string, name: string): Sheet[] {
+  const { SheetNames, Sheets } = open(content, name);
+  return SheetNames.map((title) => {
+    return { name, title, blocks: [rowsOf(Sheets[title]["!data"] ?? [], name)], hasDecimalPoints: true };
+  });
+}
+
+function open(content: Uint8Array | string, name: string): WorkBook {
   try {
-    const book = read(content, { ...PLAIN_VALUES, type: typeof content === "string" ? "string" : "array" });
-    return book.SheetNames.map((title) => {
-      const rows: (CellObject | undefined)[][] = book.Sheets[title]["!data"] ?? [];
-      const width = rows.reduce((widest, row) => Math.max(widest, row.length), 0);
-      const texts = (row?: (CellObject | undefined)[]) =>
-        row ? Array.from({ length: width }, (_, at) => textOf(row[at])) : [];
-      return [title, Array.from(rows, texts)];
-    });
+    return read(content, { ...PLAIN_VALUES, type: typeof content === "string" ? "string" : "array" });
   } catch (error) {
     throw refusal(/password|encrypt/i.test(String(error)) ? "locked" : "damaged", { name });
   }
 }
 
-export const sheetsOfWorkbook = (content: Uint8Array | string, name: string): Sheet[] =>
-  tablesIn(content, name).map(([title, rows]) => ({ name, title, blocks: [rows], hasDecimalPoints: true }));
+/** Fill in a sparse sheet's cells, or refuse one that is vast and nearly empty. */
+function rowsOf(rows: (CellObject | undefined)[][], name: string): Rows {
+  const width = rows.reduce((widest, row) => Math.max(widest, row.length), 0);
+  const filled = rows.reduce((sum, row) => sum + count(row), 0);
+  if (width * rows.length > Math.max(strayCell.leastArea, filled / strayCell.filledShare)) {
+    throw refusal("strayCell", { name, cell: utils.encode_cell({ r: rows.length - 1, c: width - 1 }) });
+  }
+  return Array.from(rows, (row) => (row ? Array.from({ length: width }, (_, at) => textOf(row[at])) : []));
+}
 
 function textOf(cell?: CellObject): string {
   const value = cell?.t === "e" ? "" : (cell?.v ?? "");
