@@ -42,7 +42,7 @@ test("earnings after Friday's close mark Monday, even for a model that takes no 
 
 test("a known date leads a guess that comes sooner, and is still told when only the guess is in view", () => {
   const { marks, lead, rest } = told([friday], [guess]);
-  expect(marks).toEqual(["Volatile day +4", "Earnings +10"]);
+  expect(marks).toEqual(["Earnings +10", "Volatile day +4"]);
   expect([lead, rest]).toEqual([expect.stringContaining("8 Mar"), expect.stringContaining("5 Mar")]);
   expect(told([friday], [guess], 3).rest).toMatch(/8 Mar.*falls after/);
 });

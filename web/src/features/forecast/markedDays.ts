@@ -27,7 +27,7 @@ export function earningsAhead(shown: Shown): EarningsDate[] {
     : [];
 }
 
-/** The earnings that may come by `horizon`, and the model's other big days up to then, soonest first. */
+/** The earnings that may come by `horizon`, and after them the model's other big days up to then. */
 export function markedDays(shown: Shown, horizon: number): MarkedDay[] {
   const days = shown.days.slice(0, horizon).map(({ day }) => day);
   const known = new Set([...earningsAhead(shown), ...shown.bigDays.flatMap(({ report }) => report ?? [])]);
@@ -43,7 +43,7 @@ export function markedDays(shown: Shown, horizon: number): MarkedDay[] {
   const guessed = shown.bigDays
     .filter(({ day, report }) => !report && days.includes(day))
     .map(({ day, size }): MarkedDay => ({ day, size, name: nameOfGuess(shown, day) }));
-  return [...dated, ...guessed].sort((a, b) => a.day - b.day);
+  return [...dated, ...guessed];
 }
 
 /** A big day is put down to earnings only if that quarter's date is not known to be another. */
@@ -56,13 +56,16 @@ function nameOfGuess(shown: Shown, day: number): MarkedDay["name"] {
 /** Say what is marked up to `horizon`. A known date leads, and is told even if it falls later. */
 export function markedDaysInWords(shown: Shown, horizon: number): { lead?: string; rest: string } {
   const marked = markedDays(shown, horizon);
-  const main = marked.find(({ earnings }) => earnings) ?? marked.at(0);
+  const main = marked.at(0);
   const next = earningsAhead(shown).at(0);
   const later = next && !main?.earnings ? `${earningsInWords(next)} That falls after this date.` : "";
   if (!main) return { rest: later || "No earnings date is known." };
 
   const { name, earnings } = main;
-  const others = marked.filter((other) => other !== main).map(dayInWords);
+  const others = marked
+    .slice(1)
+    .sort((a, b) => a.day - b.day)
+    .map(dayInWords);
   const isUnsure = earnings && timing(earnings, shown.days[horizon - 1].day) === "perhaps";
   const rest = [
     isUnsure && "That may fall before this date's close, or after it.",

@@ -11,6 +11,7 @@ const LABEL_GAP = 5;
 /** Dashed lines down the chart on named days, and the prices that its scale must reach. */
 export class Guides implements ISeriesPrimitive<Time> {
   prices: number[] = [];
+  /** Where two labels would overlap, the one that is listed first is shown. */
   days: { time: Time; label: string; color: string }[] = [];
   private host?: SeriesAttachedParameter<Time>;
   private readonly views = [{ renderer: () => this.renderer() }];
@@ -46,7 +47,7 @@ export class Guides implements ISeriesPrimitive<Time> {
           context.setLineDash([4, 4]);
           context.lineWidth = 1.25;
           [context.font, context.textAlign, context.textBaseline] = [this.font, "right", "top"];
-          let labelledTo = -Infinity;
+          const labelled: [left: number, right: number][] = [];
           for (const { time, label, color } of this.days) {
             const x = chart.timeScale().timeToCoordinate(time);
             if (x === null) continue;
@@ -55,9 +56,10 @@ export class Guides implements ISeriesPrimitive<Time> {
             context.moveTo(x, 0);
             context.lineTo(x, height);
             context.stroke();
-            const hasRoom = x - context.measureText(label).width - 2 * LABEL_GAP > labelledTo;
-            if (hasRoom) context.fillText(label, x - LABEL_GAP, 2);
-            labelledTo = x;
+            const start = x - context.measureText(label).width - 2 * LABEL_GAP;
+            if (labelled.some(([left, right]) => start <= right && x >= left)) continue;
+            context.fillText(label, x - LABEL_GAP, 2);
+            labelled.push([start, x]);
           }
           this.onLayout();
         }),
