@@ -11,7 +11,7 @@ import pandas as pd
 
 from tickercast import library
 from tickercast.api.extras import opener_with
-from tickercast.forecasts.answers.amounts import Typed, parse_money, parse_share
+from tickercast.forecasts.answers.amounts import Typed, parse_money, parse_percent
 from tickercast.forecasts.contract import DEFAULT_HORIZON
 from tickercast.forecasts.forecast import Predictor, table_of
 from tickercast.forecasts.horizons import DaysAhead, beyond_reach
@@ -78,7 +78,7 @@ def forecast(
 def parse_overrides(spot: Typed | None, dividend_yield: Typed | None) -> Overrides:
     """Read the price now and the yearly dividend yield, as they were typed."""
     if dividend_yield is not None:
-        dividend_yield = parse_share("dividend_yield", dividend_yield, within=(-1e-9, 1), plain_up_to=0.2)
+        dividend_yield = parse_percent("dividend_yield", dividend_yield)
     return Overrides(None if spot is None else parse_money("spot", spot), dividend_yield)
 
 

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Sequence
 from datetime import date
+from functools import partial
 from typing import Any
 
-from tickercast.api.forecast import forecast_each
-from tickercast.forecasts.answers.amounts import Level, Typed, parse_level, parse_money, parse_share
-from tickercast.forecasts.answers.outlook import outlook_of
-from tickercast.forecasts.answers.trade import Order, Trades
+from tickercast.api.forecast import forecast_each, parse_overrides
+from tickercast.forecasts.answers.amounts import Typed, TypedPrice, parse_money, parse_percent, parse_price
+from tickercast.forecasts.answers.horizon import at_horizon
+from tickercast.forecasts.answers.results import Answers, answer_all
+from tickercast.forecasts.answers.text import describe_trades
+from tickercast.forecasts.answers.trade import USUAL_RISK, Order, answer_trades
 from tickercast.forecasts.horizons import DaysAhead
-from tickercast.forecasts.trades import RISK
 from tickercast.library import Extra, PricesLike
 from tickercast.prices.options import ReadOptions, parse_day
 from tickercast.settings import require
@@ -31,31 +33,36 @@ def trade(
     horizon: int | None = None,
     until: date | str | None = None,
     model: str = "pretrained",
+    spot: Typed | None = None,
+    dividend_yield: Typed | None = None,
     extras: "Extra | Sequence[Extra]" = (),
     **reading: Any,
-) -> Trades:
-    """The shares, the odds of stop first, target first and neither, and the average loss if stopped.
+) -> Answers:
+    """Size a trade, with the odds of stop first, target first and neither, and the average loss if stopped.
 
-    The trade is entered at the last close, and is a short if `stop` is above that. Prices may be relative
-    ("-5%"), and `stop="1-in-10"` is the stop that is touched so often. Shares are sized to lose `risk` (1%)
-    of `account` at the stop; with no account, there is one. `reading` is `as_of`, `earnings` and the like.
+    It is entered at the last close, or at `spot`, and is a short if `stop` is above that. Prices may be
+    relative ("-5%"), and `stop="1-in-10"` is the stop that is touched so often. Shares are sized, in whole
+    lots, to lose `risk` (1%) of `account` at the stop; with no account, there is one. Money is in the whole
+    currency: pounds, for prices in pence. `reading` is `as_of`, `earnings` and the like.
     """
     if account is None and risk is not None:
         raise TickercastError("`risk` is a share of the account. Give `account` too.")
     order = Order(
         stop=_parse_stop(stop),
-        target=parse_level("target", target),
+        target=parse_price("target", target),
         account=None if account is None else parse_money("account", account),
-        risk=RISK if risk is None else parse_share("risk", risk, within=(0, 1), plain_up_to=0.1),
+        risk=USUAL_RISK if risk is None else parse_percent("risk", risk),
     )
-    ahead = DaysAhead(horizon, parse_day("until", until))
-    return Trades(
-        forecast_each(prices, str(model), ahead, extras, ReadOptions.of(reading), outlook_of), order
+    ahead, overrides = DaysAhead(horizon, parse_day("until", until)), parse_overrides(spot, dividend_yield)
+    forecasts = dict(
+        forecast_each(prices, str(model), ahead, extras, ReadOptions.of(reading), at_horizon, overrides)
     )
+    answers = answer_all(forecasts, partial(answer_trades, order=order))
+    return Answers(answers, partial(describe_trades, account=order.account))
 
 
-def _parse_stop(stop: Typed) -> Level | float:
+def _parse_stop(stop: Typed) -> TypedPrice | float:
     if not (often := _ONE_IN.fullmatch(str(stop).strip())):
-        return parse_level("stop", stop)
+        return parse_price("stop", stop)
     require("stop", stop, 2 <= float(often[1]) <= _RAREST_STOP, f"from 1-in-2 to 1-in-{_RAREST_STOP}")
     return 1 / float(often[1])

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from tickercast.cli.forecast import forecast_options, print_results
+from tickercast.cli.options import dividend_yield_option, spot_option
 from tickercast.prices.options import ReadOptions
 
 
@@ -15,8 +16,15 @@ from tickercast.prices.options import ReadOptions
 @click.option("--premium", metavar="AMOUNT", help="Or that option's premium, for one share.")
 @click.option("--kind", type=click.Choice(["call", "put"]), help="By default, the one out of the money.")
 @click.option(
-    "--interest", metavar="PERCENT", help="The yearly interest rate, for the option. 0% by default."
+    "--interest", metavar="PERCENT", help="The yearly rate, in place of the currency's built-in one."
 )
+@click.option(
+    "--exercise",
+    type=click.Choice(["american", "european"]),
+    help="By default, American for most stocks and funds, and European for an index.",
+)
+@spot_option
+@dividend_yield_option
 @forecast_options
 def odds_command(form: str, reading: ReadOptions, **options: Any) -> None:
     """The odds of touching a price, and of closing beyond it."""
@@ -31,13 +39,17 @@ def odds_command(form: str, reading: ReadOptions, **options: Any) -> None:
     "--stop",
     required=True,
     metavar="P",
-    help="95, -5%, or 1-in-10 for the stop that is touched so often. Above the last price, it means a short.",
+    help="95, -5%, or 1-in-10 for the stop that is touched so often. Above the price, it means a short.",
 )
 @click.option("--target", required=True, metavar="P", help="110 or +10%.")
 @click.option(
-    "--account", metavar="AMOUNT", help="The account's size. Without it, the plan is for one share."
+    "--account",
+    metavar="AMOUNT",
+    help="The account's size: in pounds for prices in pence. Without it, the plan is for one share.",
 )
 @click.option("--risk", metavar="PERCENT", help="How much of the account to lose at the stop. 1% by default.")
+@spot_option
+@dividend_yield_option
 @forecast_options
 def trade_command(form: str, reading: ReadOptions, **options: Any) -> None:
     """Size a trade, with the odds of its stop and its target."""

@@ -1,4 +1,4 @@
-"""A trade's size, odds and losses. The twin of web/src/forecasts/trades.ts."""
+"""A trade's odds and results. The twin of web/src/forecasts/trades.ts."""
 
 from dataclasses import dataclass
 
@@ -6,14 +6,7 @@ import numpy as np
 
 from tickercast.forecasts.paths import Paths
 from tickercast.forecasts.touches import first_touch
-from tickercast.spec import load_spec
-from tickercast.support.arrays import Bools, Floats
-
-_SPEC = load_spec("touches")
-RISK: float = _SPEC["risk"]
-_FRACTIONS: int = 10 ** _SPEC["fractionDigits"]
-_ROUNDING = 1 + 1e-12
-"""Keeps 100 ÷ (10 − 9.9) at 1,000 shares, where floats would leave 999."""
+from tickercast.support.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,13 +24,6 @@ class TradePlan:
     gain_at_target: Floats
     dividends: Floats
     """What the position receives if it is held to the last day. It is negative for a short, who pays."""
-
-
-def shares_for(amount: float, closes: Floats, stops: Floats, fractional: Bools) -> Floats:
-    """The most shares that lose no more than `amount` between the close and the stop."""
-    units = np.where(fractional, _FRACTIONS, 1)
-    shares: Floats = np.floor(amount / np.abs(closes - stops) * units * _ROUNDING) / units
-    return shares
 
 
 def plan_trade(paths: Paths, stops: Floats, targets: Floats, shares: Floats) -> TradePlan:

@@ -55,9 +55,9 @@ def test_a_trade_is_sized_as_in_python_and_its_stop_can_be_dragged(phone, file, 
     phone.get_by_label("Stop", exact=True).fill("-4%")
     phone.get_by_label("Target", exact=True).fill("+6%")
     phone.get_by_label("Your account").fill("54,321")
-    phone.get_by_label("Share to risk").fill("0,5")
+    phone.get_by_label("Risk per trade").fill("0,5")
 
-    stop, target = (round(made_up_prices(300).bars["close"].iloc[-1] * share, 2) for share in (0.96, 1.06))
+    stop, target = ("-4%", "+6%")
     plan = tickercast.trade(file, stop, target, account=54_321, risk="0.5%").to_frame().iloc[0]
     chances = [f"{chance:.0%}" for chance in (plan.p_stop_first, plan.p_neither, plan.p_target_first)]
     expect(figures(phone, ".thirds")).to_have_text(chances)
@@ -80,8 +80,8 @@ def test_a_trade_is_sized_as_in_python_and_its_stop_can_be_dragged(phone, file, 
     phone.wait_for_url(re.compile(f"stop={dragged:g}&"))
 
     phone.get_by_role("button", name="Sell short").tap()
-    phone.get_by_role("button", name="1 time in 10").tap()
-    expect(handle).to_have_attribute("aria-valuetext", re.compile("hit 10% of the time"))
+    phone.get_by_role("button", name="10%").tap()
+    expect(handle).to_have_attribute("aria-valuetext", re.compile("10% chance"))
     expect(phone.locator(".sums")).to_contain_text("Sell short at")
     phone.get_by_label("Target", exact=True).fill("+6%")
     expect(phone.locator(".questions")).to_contain_text("so put the target below it")
@@ -99,21 +99,21 @@ def test_a_saved_picture_shows_the_stop(phone, saved):
 
 
 def test_an_options_premium_and_its_implied_volatility_get_one_verdict(phone, axe):
-    phone.get_by_role("button", name="Is this option dear?").tap()
+    phone.get_by_role("button", name="Options").tap()
     phone.get_by_label("Strike", exact=True).fill("-5%")
     phone.get_by_label("Or implied volatility").fill("80")
     verdict = phone.locator(".option-verdict")
-    expect(verdict).to_contain_text(re.compile("Dearer.*usually cost more than the move"))
-    premium = verdict.get_by_text("Costs").inner_text().removeprefix("Costs ")
+    expect(verdict).to_contain_text(re.compile("Overpriced.*usually cost more than the move"))
+    premium = verdict.get_by_text("Premium").inner_text().removeprefix("Premium ")
 
-    phone.get_by_label("Premium a share").fill(premium)
+    phone.get_by_label("Premium", exact=True).fill(premium)
     expect(phone.get_by_label("Or implied volatility")).to_have_value("")
     assert float(verdict.locator("dd").first.inner_text()[:-1]) == pytest.approx(80, abs=0.2)
     touched, expired = (int(text[:-1]) for text in figures(phone, ".chances").all_inner_texts())
     assert 0 < expired < touched
     assert axe(phone) == []
 
-    phone.get_by_label("Premium a share").fill("350")
+    phone.get_by_label("Premium", exact=True).fill("350")
     expect(phone.locator(".questions")).to_contain_text("not for a contract of 100")
 
 

@@ -10,9 +10,10 @@ from scipy.stats import norm
 import tickercast
 from support import made_up_prices, run, save_csv
 from tickercast import TickercastError
-from tickercast.forecasts.answers.outlook import outlook_of
+from tickercast.forecasts.answers.horizon import at_horizon
 from tickercast.forecasts.contract import NORMAL_SCORES
 from tickercast.forecasts.forecast import Forecast
+from tickercast.forecasts.quoted import quoted
 
 ODDS = "symbol,origin,horizon,date,price,p_close_beyond,p_touch"
 TRADE = "symbol,origin,horizon,stop,target,shares,p_stop_first,p_target_first,p_neither,loss_if_stopped"
@@ -80,7 +81,7 @@ def test_a_suggested_stop_is_touched_as_often_as_it_says(target):
     (row,) = planned["DEMO"]
     assert (row["stop"] < CLOSE) == (target == "+8%")
     assert tickercast.odds(PRICES, row["stop"])["DEMO"][0]["p_touch"] == pytest.approx(0.1, abs=1e-4)
-    assert f"({row['stop'] / CLOSE - 1:+.1%}) is touched 1 time in 10" in repr(planned)
+    assert f"({row['stop'] / CLOSE - 1:+.1%}) has a 10% chance" in repr(planned)
 
 
 def test_a_coin_is_bought_in_parts_and_reaches_a_calendar_year():
@@ -95,16 +96,29 @@ def test_a_report_tomorrow_deepens_the_loss_of_a_trade_for_one_day():
     spreads = np.sqrt(np.cumsum(np.square([0.06, 0.01, 0.01, 0.01])))
     quantiles = np.outer(spreads, NORMAL_SCORES)[None]
     slips = [
-        outlook_of(Forecast("made up", PRICES, np.array([299]), known), 1).paths.slips[0, 0]
+        at_horizon(quoted(Forecast("made up", PRICES, np.array([299]), known), 1), 1).paths.slips[0, 0]
         for known in (quantiles, quantiles[:, :1])
     ]
     assert slips[0] > 1.25 * slips[1]
 
 
-def test_an_option_priced_at_the_walk_s_volatility_is_neither_dear_nor_cheap(file):
+def test_an_option_priced_at_the_walk_s_volatility_is_fair(file):
     spread = np.diff(PRICES.log_closes)[-250:].std(ddof=1) * np.sqrt(20)
     premium = CLOSE * (2 * norm.cdf(spread / 2) - 1)
-    result = run("odds", file, "--model", "walk", "--price", "0%", "--premium", premium, "--format", "json")
+    result = run(
+        "odds",
+        file,
+        "--model",
+        "walk",
+        "--price",
+        "0%",
+        "--premium",
+        premium,
+        "--interest",
+        0,
+        "--format",
+        "json",
+    )
     (row,) = json.loads(result.stdout)
     yearly = spread / np.sqrt((pd.Timestamp(row["date"]) - pd.Timestamp(row["origin"])).days / 365)
     found = [row[name] for name in ("implied_volatility", "fair_volatility", "volatility")]
@@ -121,13 +135,12 @@ def test_an_option_s_table_warns_that_options_cost_more_and_of_far_strikes(file)
     assert rows[["fair_premium", "fair_volatility"]].isna().to_numpy().tolist() == [[False] * 2, [True] * 2]
 
 
-def test_notes_name_dividends_missing_ranges_and_borrowed_money(tmp_path):
-    bars = PRICES.bars[["close", "adj_close"]].copy()
-    bars.iloc[:-100, 1] *= 0.98
+def test_notes_name_missing_ranges_and_borrowed_money(tmp_path):
+    bars = PRICES.bars[["close"]]
     file = save_csv(replace(PRICES, bars=bars), tmp_path)
     result = run("trade", file, "--stop", "-0.5%", "--target", "+1%", "--account", 10_000, "--format", "csv")
     assert len(table_of(result)) == 1
-    for words in ("paid 2.0% in dividends", "only a day's close counts", "times the account"):
+    for words in ("only a day's close counts", "times the account"):
         assert words in result.stderr
     assert "Even one share" in repr(tickercast.trade(PRICES, "-50%", "+1%", account=100))
 
@@ -155,6 +168,8 @@ def test_a_symbol_on_the_wrong_side_of_its_stop_is_skipped_and_the_rest_are_done
         ("odds --price 90 --price 95 --premium 1", "for one option"),
         ("odds --price -5% --premium 5000", "not for a contract"),
         ("odds --price -20% --premium 0.01 --kind call", "No volatility"),
+        ("odds --price 90 --iv 35% --interest 4", "as in 4%"),
+        ("odds --price 90 --exercise european", "Add its --premium"),
         ("trade --stop 5% --target 10%", "opposite sides"),
         ("trade --stop 0% --target 10% --account 1000", "opposite sides"),
         ("trade --stop 1-in-10 --target 0%", "opposite sides"),
@@ -181,4 +196,4 @@ def test_a_price_that_never_moves_has_no_stop_to_suggest():
 def test_a_model_without_ranges_is_refused():
     classifier = Forecast.of_odds("direction", PRICES, np.array([299]), np.full((1, 1, 3), 1 / 3))
     with pytest.raises(TickercastError, match="not of a price"):
-        outlook_of(classifier, 1)
+        at_horizon(quoted(classifier, 1), 1)

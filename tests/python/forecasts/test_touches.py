@@ -10,7 +10,7 @@ from tickercast.forecasts.contract import NORMAL_SCORES
 from tickercast.forecasts.forecast import Forecast
 from tickercast.forecasts.paths import joined, paths_of
 from tickercast.forecasts.touches import close_beyond_odds, first_touch, price_touched, touch_odds
-from tickercast.forecasts.trades import plan_trade, shares_for
+from tickercast.forecasts.trades import plan_trade
 from tickercast.prices.prices import Prices
 
 CASES = json.loads((Path(__file__).parents[2] / "cases" / "touches.json").read_text(encoding="utf-8"))
@@ -48,10 +48,7 @@ def column(*prices):
 def test_the_cases_shared_with_the_browser_hold(case):
     paths, trade = paths_in(case, CASES["shape"]), case["trade"]
     stop, target = both = column(trade["stop"], trade["target"])
-    shares = np.ones(1)
-    if "account" in trade:
-        shares = shares_for(trade["account"] * trade["risk"], paths.closes, stop, "fractional" in trade)
-    plan = plan_trade(paths, stop, target, shares)
+    plan = plan_trade(paths, stop, target, np.array([case["plan"]["shares"]]))
     found = {
         "touch": touch_odds(paths, both),
         "closeBeyond": close_beyond_odds(paths, both),
@@ -185,7 +182,3 @@ def test_later_bars_do_not_change_an_earlier_origin():
     both = paths_of(Forecast("made up", prices_of(GAPLESS + GAPPY), np.array([2, 7]), quantiles), 5)
     assert both.slips[0] == pytest.approx(0, abs=1e-12)
     assert both.slips[1].min() > 1e-3
-
-
-def test_rounding_does_not_cost_a_share():
-    assert shares_for(100, np.array([10.0]), np.array([9.7, 9.9, 10.8]), False).tolist() == [333, 1000, 125]

@@ -1,11 +1,13 @@
 /**
- * A forecast in an option trader's terms. The twin of forecasts/options.py.
- * Options are priced as European ones on a share that pays no dividend.
+ * Option premiums and implied volatilities, and a forecast in those terms. The twin of forecasts/options.py.
+ * Dividends on their days follow the escrowed model: their value today is set aside, and the rest of the
+ * share's price moves at random.
  */
 
 import contract from "@spec/contract.json";
 import { dot } from "../support/matrices";
-import { normalChance, type Quantiles, returnAtScore } from "./distribution";
+import { type Quantiles, returnAtScore } from "./distribution";
+import { americanValue, black, type Exchange } from "./lattice";
 
 /** Implied volatilities are quoted by the calendar, whatever days the market is open. */
 const DAYS_A_YEAR = 365;
@@ -18,18 +20,30 @@ const MOVE_WEIGHTS = contract.levels.map((level) => {
   return average((score) => Math.sign(score) * returnAtScore(alone, score)) / average(Math.abs);
 });
 /** Of the log return to expiry. There a call costs all but a millionth of the share. */
-const WIDEST_SPREAD = 10;
-const HALVINGS = 40;
-/** As a share of the close. Under it, rounding would pass for a volatility. */
+const WIDEST_DEVIATION = 10;
+const HALVINGS = 36;
+/** An American option's implied volatility is found to this share of itself. */
+const PRECISION = 1e-4;
+/** As a share of the spot price. Under it, rounding would pass for a volatility. */
 const LEAST_TIME_VALUE = 1e-10;
+
+/** What the premiums of one expiry depend on, besides volatility. */
+export interface Market {
+  spot: number;
+  years: number;
+  /** Yearly interest, compounded continuously. */
+  rate: number;
+  /** Paid evenly through the year, on top of `dividends`. */
+  dividendYield: number;
+  /** For each payment up to expiry, the years until its ex-dividend day, and its amount for one share. */
+  dividends: [years: number, amount: number][];
+}
 
 export interface Option {
   kind: "call" | "put";
   strike: number;
-  close: number;
-  years: number;
-  /** Yearly interest, compounded continuously. */
-  rate?: number;
+  american: boolean;
+  market: Market;
 }
 
 /** Between two days counted from 1970. */
@@ -38,8 +52,8 @@ export function yearsBetween(origin: number, expiry: number): number {
 }
 
 /**
- * The spread of the normal walk that moves as far on average as the forecast. An option struck at the last
- * close is priced by the average move, so this is the figure to set beside it.
+ * The standard deviation of the normal walk that moves as far on average as the forecast. An option struck at
+ * the spot price is priced by the average move, so this is the figure to set beside it.
  */
 export function expectedMove(quantiles: Quantiles): number {
   return dot(MOVE_WEIGHTS, quantiles);
@@ -49,42 +63,108 @@ export function yearlyVolatility(quantiles: Quantiles, years: number): number {
   return expectedMove(quantiles) / Math.sqrt(years);
 }
 
-/** Black and Scholes's price. */
-export function premiumAt(option: Option, volatility: number): number {
-  const { sign, strike } = today(option);
-  const spread = volatility * Math.sqrt(option.years);
-  const above = Math.log(option.close / strike) / spread + spread / 2;
-  return sign * (option.close * normalChance(sign * above) - strike * normalChance(sign * (above - spread)));
+/** Make the function that prices the option at any yearly volatility. */
+export function pricerOf(option: Option): (volatility: number) => number {
+  const { years, dividends } = option.market;
+  const held = atExpiry(option);
+  const times = dividends.map(([due]) => due / years);
+  const early = mayExerciseEarly(option) && americanValue((time) => exchangeAt(option, time), times);
+  return (volatility) => {
+    const deviation = volatility * Math.sqrt(years);
+    return Math.max(black(held, deviation), early ? early(deviation) : 0);
+  };
 }
 
-/** The yearly volatility at which the option is worth the premium. NaN if there is none. */
+/** Find the yearly volatility at which the option is worth the premium. NaN if there is none. */
 export function impliedVolatility(option: Option, premium: number): number {
-  const { sign, strike } = today(option);
-  const highest = WIDEST_SPREAD / Math.sqrt(option.years);
-  const least = Math.max(sign * (option.close - strike), 0) + LEAST_TIME_VALUE * option.close;
-  if (!(premium > least && premium < premiumAt(option, highest))) return NaN;
-  let step = highest / 2;
-  let volatility = step;
-  for (let halving = 0; halving < HALVINGS; halving++) {
-    step /= 2;
-    volatility += premiumAt(option, volatility) < premium ? step : -step;
-  }
-  return volatility;
+  const { spot, years } = option.market;
+  if (!(premium > leastPremium(option) + LEAST_TIME_VALUE * spot)) return NaN;
+  const european = blackDeviation(atExpiry(option), premium) / Math.sqrt(years);
+  return european && mayExerciseEarly(option) ? americanVolatility(option, premium, european) : european;
+}
+
+/** What the option is worth with no volatility at all: the best that exercising it can be sure of. */
+export function leastPremium(option: Option): number {
+  const { years, dividends } = option.market;
+  const early = option.american ? [0, ...dividends.map(([due]) => due / years)] : [];
+  const exchanges = [atExpiry(option), ...early.map((time) => exchangeAt(option, time))];
+  return Math.max(0, ...exchanges.map(([received, given]) => received - given));
 }
 
 /**
- * The average payout under the forecast for the expiry. The forecast's drift is taken out, so that a call
- * does not look cheap just because stocks tend to rise.
+ * Make the function that finds the volatility which gives a strike its average payout under the expiry's
+ * forecast. The drift is taken out, so that a call does not look cheap just because stocks tend to rise.
  */
-export function fairPremium(option: Option, quantiles: Quantiles): number {
-  const { sign, strike } = today(option);
-  const growth = (score: number) => Math.exp(returnAtScore(quantiles, score));
-  const start = option.close / average(growth);
-  return average((score) => Math.max(sign * (start * growth(score) - strike), 0));
+export function fairVolatilityOf(market: Market, quantiles: Quantiles): (strike: number) => number {
+  const growths = SCORES.map((score) => Math.exp(returnAtScore(quantiles, score)));
+  const meanGrowth = dot(growths, DENSITIES) / WHOLE;
+  return (quotedStrike) => {
+    const [strike, share] = atExpiry({ kind: "put", strike: quotedStrike, american: false, market });
+    // A call and a put have one volatility. That of the one out of the money is not lost in rounding.
+    const sign = strike > share ? 1 : -1;
+    let payouts = 0;
+    for (let step = 0; step < growths.length; step++)
+      payouts += Math.max(sign * ((share / meanGrowth) * growths[step] - strike), 0) * DENSITIES[step];
+    const exchange: Exchange = [Math.min(strike, share), Math.max(strike, share)];
+    return blackDeviation(exchange, payouts / WHOLE) / Math.sqrt(market.years);
+  };
 }
 
-function today({ kind, strike, years, rate = 0 }: Option) {
-  return { sign: kind === "call" ? 1 : -1, strike: strike * Math.exp(-rate * years) };
+/** Today's value of the dividends whose time, as a share of the time to expiry, `counts`. */
+function dividendsWorth({ dividends, rate, years }: Market, counts = (_time: number) => true): number {
+  let sum = 0;
+  for (const [due, amount] of dividends) if (counts(due / years)) sum += amount * Math.exp(-rate * due);
+  return sum;
+}
+
+/**
+ * What exercising at this time exchanges. Dividends still to come go with the share, so they count against the
+ * strike. At the moment of one, a call is exercised just before it, and a put just after.
+ */
+function exchangeAt({ kind, strike, market }: Option, time: number): Exchange {
+  const { spot, years, rate, dividendYield } = market;
+  const coming = dividendsWorth(market, (due) => (kind === "call" ? due >= time : due > time));
+  const share = (spot - dividendsWorth(market)) * Math.exp(-dividendYield * years * time);
+  const cash = strike * Math.exp(-rate * years * time) - coming;
+  return kind === "call" ? [share, cash] : [cash, share];
+}
+
+/** The same for an option that is held past every dividend. */
+function atExpiry(option: Option): Exchange {
+  const [cash, share] = exchangeAt({ ...option, kind: "put" }, 1);
+  return option.kind === "call" ? [share, cash] : [cash, share];
+}
+
+/** Exercising early pays only to collect a dividend, or interest on the strike. */
+function mayExerciseEarly({ american, kind, market: { rate, dividendYield, dividends } }: Option): boolean {
+  return american && (kind === "call" ? dividendYield > 0 || dividends.length > 0 || rate < 0 : rate > 0);
+}
+
+/** Invert Black's formula by bisection. NaN for a premium that is too high for any volatility. */
+function blackDeviation(exchange: Exchange, premium: number): number {
+  let step = WIDEST_DEVIATION / 2;
+  let deviation = step;
+  for (let halving = 0; halving < HALVINGS; halving++) {
+    step /= 2;
+    deviation += black(exchange, deviation) < premium ? step : -step;
+  }
+  return deviation < WIDEST_DEVIATION - 2 * step ? deviation : NaN;
+}
+
+/** Search down from the European volatility by the secant method, and bisect where that strays. */
+function americanVolatility(option: Option, premium: number, european: number): number {
+  const premiumAt = pricerOf(option);
+  let [low, high, guess] = [0, european, 0.98 * european];
+  let [last, lastExcess] = [european, premiumAt(european) - premium];
+  for (let step = 0; step < HALVINGS && Math.abs(guess - last) > PRECISION * guess; step++) {
+    const excess = premiumAt(guess) - premium;
+    if (excess < 0) low = guess;
+    else high = guess;
+    const secant = guess - (excess * (guess - last)) / (excess - lastExcess);
+    [last, lastExcess] = [guess, excess];
+    guess = secant > low && secant <= high * (1 + PRECISION) ? secant : (low + high) / 2;
+  }
+  return guess;
 }
 
 /** Over a normal score. */

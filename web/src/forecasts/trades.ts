@@ -1,22 +1,13 @@
-/** A trade's size, odds and losses. The twin of forecasts/trades.py. */
+/** A trade's odds and results. The twin of forecasts/trades.py. */
 
-import spec from "@spec/touches.json";
 import type { Paths } from "./paths";
 import { firstTouch } from "./touches";
-
-/** Keeps 100 ÷ (10 − 9.9) at 1,000 shares, where floats would leave 999. */
-const ROUNDING = 1 + 1e-12;
 
 export interface Trade {
   /** Above the last close, it means a short. */
   stop: number;
   target: number;
-  /** Without one, the plan is for a single share. */
-  account?: number;
-  /** The share of the account to lose at the stop. */
-  risk?: number;
-  /** Parts of a share can be traded, as of a coin. */
-  fractional?: boolean;
+  shares: number;
 }
 
 /** Money is for the whole position, entered at the price that the paths start from. */
@@ -35,23 +26,10 @@ export interface TradePlan {
   dividends: number;
 }
 
-/** Why these prices make no trade, if they don't. */
-export function tradeProblem(close: number, stop: number, target: number): string | undefined {
-  if (!(stop > 0 && target > 0)) return "The stop and the target must be prices above zero.";
-  if (stop === close) return "Put the stop below the last price to buy, or above it to sell short.";
-  if (stop < close && target <= close) return "With the stop below the last price, put the target above it.";
-  if (stop > close && target >= close) {
-    return "A stop above the last price means selling short, so put the target below it.";
-  }
-}
-
-/** Work out a trade's odds, size and losses. Its prices must have no `tradeProblem`. */
+/** Work out a trade's odds and results. Its stop and its target lie on opposite sides of the price. */
 export function planTrade(paths: Paths, trade: Trade, horizon: number): TradePlan {
-  const { stop, target, account, risk = spec.risk, fractional = false } = trade;
+  const { stop, target, shares } = trade;
   const from = (price: number) => Math.abs(price - paths.close);
-  const units = fractional ? 10 ** spec.fractionDigits : 1;
-  const shares =
-    account === undefined ? 1 : Math.floor(((account * risk) / from(stop)) * units * ROUNDING) / units;
   const first = firstTouch(paths, stop, target, horizon);
   const held = stop > paths.close ? -shares : shares;
   return {

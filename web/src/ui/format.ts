@@ -48,6 +48,10 @@ export const formatCompact = (value: number): string => format(value, { notation
 export const formatPercent = (share: number, decimals = 0): string =>
   format(share, { style: "percent", ...digits(decimals) });
 
+/** An interest rate, with only the decimals that it has: 0.03875 is `3.875%`. */
+export const formatRate = (rate: number): string =>
+  format(rate, { style: "percent", maximumFractionDigits: 3 });
+
 /** A relative change, with its sign: 0.025 is `+2.5%`. */
 export const formatChange = (change: number, decimals = 1): string =>
   format(change, { style: "percent", signDisplay: "exceptZero", ...digits(decimals) });

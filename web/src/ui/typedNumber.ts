@@ -1,4 +1,5 @@
 /** Numbers as people type them into a box, with either decimal mark. Every box on the site reads through here. */
+import { type PercentName, percentProblem } from "../forecasts/answers/amounts";
 import { type Mark, markOf, markVotes, toNumber } from "../prices/read/numbers";
 
 /** Made once, since boxes are filled on every move of a drag, and a formatter costs a hundred uses. */
@@ -6,6 +7,8 @@ const [DEVICE, DIGITS] = [
   new Intl.NumberFormat(),
   new Intl.NumberFormat("en-US", { useGrouping: false, maximumSignificantDigits: 15 }),
 ];
+
+const LARGEST_AMOUNT = 1e15;
 
 /** The mark on this device's keypad. */
 export const keypadMark = (locale?: string): Mark =>
@@ -33,6 +36,25 @@ export function typedNumber(text: string, { near, locale }: Hints = {}): number 
   const [point, comma] = [toNumber(text, "."), toNumber(text, ",")];
   const distance = (value: number) => Math.abs(Math.log(Math.abs(value / near)));
   return distance(comma) < distance(point) ? comma : point;
+}
+
+/** Both readings of text such as 1,094, whose mark may be for decimals or for thousands: the smaller first. */
+export function bothReadings(text: string): [number, number] | undefined {
+  if (!markVotes([text]).example) return undefined;
+  const [point, comma] = [toNumber(text, "."), toNumber(text, ",")];
+  return Math.abs(point) < Math.abs(comma) ? [point, comma] : [comma, point];
+}
+
+/** An amount of money of about the size `near`, or a sentence that says what is needed. */
+export function typedAmount(text: string, near: number): number | string {
+  const amount = text.includes("%") ? NaN : typedNumber(text, { near });
+  return amount > 0 && amount <= LARGEST_AMOUNT ? amount : "Type an amount above zero.";
+}
+
+/** A number of percent, or a sentence that says what is wrong with it or asks what was meant. */
+export function typedPercent(name: PercentName, text: string): number | string {
+  const percent = bothReadings(text)?.[0] ?? typedNumber(text);
+  return percentProblem(name, percent, text.includes("%")) ?? percent;
 }
 
 /** A price above zero, which may be given as a move from `last`: −5% or +10%. NaN for anything else. */

@@ -1,29 +1,35 @@
-"""Prices and percentages as people type them: 182.5, -5%, 1%."""
+"""Prices and percentages as people type them: 182.5, -5%, 1%.
+
+The twin of web/src/forecasts/answers/amounts.ts.
+"""
 
 import math
 from dataclasses import dataclass
 
+from tickercast.spec import load_spec
 from tickercast.support.errors import TickercastError
 
 Typed = float | str
 
+_PERCENTAGES: dict[str, dict[str, float]] = load_spec("answers")["percentages"]
+
 
 @dataclass(frozen=True)
-class Level:
-    """A price, or a change from each symbol's last close."""
+class TypedPrice:
+    """A price, or a change from the price that each symbol's answer starts from."""
 
     value: float
-    relative: bool
+    is_change: bool
 
-    def price(self, close: float) -> float:
-        return close * (1 + self.value) if self.relative else self.value
+    def price(self, start: float) -> float:
+        return start * (1 + self.value) if self.is_change else self.value
 
 
-def parse_level(name: str, typed: Typed) -> Level:
+def parse_price(name: str, typed: Typed) -> TypedPrice:
     value, in_percent = _number(typed)
     if not value > (-1 if in_percent else 0):
         raise _refusal(name, "a price above zero, such as 182.5, or a change such as -5% or +10%", typed)
-    return Level(value, in_percent)
+    return TypedPrice(value, in_percent)
 
 
 def parse_money(name: str, typed: Typed) -> float:
@@ -33,14 +39,14 @@ def parse_money(name: str, typed: Typed) -> float:
     return value
 
 
-def parse_share(name: str, typed: Typed, *, within: tuple[float, float], plain_up_to: float) -> float:
-    """A percentage, or a plain fraction small enough that it cannot be a percentage without its sign."""
-    value, in_percent = _number(typed)
-    if not in_percent and abs(value) > plain_up_to:
+def parse_percent(name: str, typed: Typed) -> float:
+    """Read a percentage, or a plain fraction that is too small to be a percentage without its sign."""
+    (value, in_percent), limits = _number(typed), _PERCENTAGES[name]
+    if not in_percent and abs(value) > limits["fractionsUpTo"]:
         raise _refusal(name, f"written with its percent sign, as in {value:g}%", typed)
-    least, most = within
-    if not least < value <= most:
-        raise _refusal(name, f"a percentage above {least:.0%}, up to {most:,.0%}", typed)
+    least, most = limits["least"], limits["most"]
+    if not least <= value <= most:
+        raise _refusal(name, f"a percentage from {100 * least:g}% up to {most:,.0%}", typed)
     return value
 
 

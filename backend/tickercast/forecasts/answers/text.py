@@ -1,114 +1,171 @@
-"""Odds and trades as tables for people to read."""
+"""Odds, options and trades as tables and notes for people to read."""
 
 from collections.abc import Sequence
 from datetime import date
 
 import numpy as np
 
-from tickercast.forecasts.answers.outlook import Answers, Outlook, Row
+from tickercast.forecasts.answers.assumptions import Assumptions
+from tickercast.forecasts.answers.horizon import HorizonForecast
+from tickercast.forecasts.answers.interest import Interest
+from tickercast.forecasts.answers.results import Answer, Row
+from tickercast.forecasts.contract import LEVELS
 from tickercast.forecasts.text import format_price, format_table
 from tickercast.forecasts.touches import STOP_CHANCES, price_touched
 from tickercast.prices.calendars import describe_age
 from tickercast.support.words import plural
 
-DISCLAIMER = "Dividends and fees are left out. Not investment advice."
+DISCLAIMER = "Fees are left out. Not investment advice."
 NO_EDGE = "A further target pays more, but is reached less often. These odds are not a reason to trade."
 OPTIONS_COST_MORE = (
     "Options usually cost more than the move that follows, as the seller bears the risk of a crash.\n"
-    "So a higher premium than ours is not in itself a reason to sell."
+    "So a premium above fair value is not in itself a reason to sell."
 )
 
 
-def describe_odds(answers: Answers) -> str:
-    """One symbol with its expected move in a sentence, or many side by side."""
-    rows = [row for own in answers.values() for row in own]
+def describe_odds(answers: list[Answer], notes: list[str]) -> str:
+    """Show one symbol with its expected move in a sentence, or many side by side."""
+    rows = [row for answer in answers for row in answer.rows]
     first, several = rows[0], len(answers) > 1
     cells = [
         (_symbol_cells(row) if several else {})
         | {
-            "Price": _price(row, "price"),
-            "Change": _change(row, "price"),
+            "Price": _price(row, row["price"]),
+            "Change": _change(row, row["price"]),
             "Touches it": _chance(row["p_touch"]),
             "Closes beyond it": _chance(row["p_close_beyond"]),
         }
         | ({"Expected move": f"±{row['expected_move']:.1%}"} if several else {})
         for row in rows
     ]
-    parts = [_title(list(answers.outlooks.values())), _table(cells)]
+    parts = [_title(answers), _table(cells)]
     if not several:
-        move = format_price(first["expected_move"] * first["origin_close"], first["origin_close"])
+        move = first["expected_move"]
+        amount = _price(first, move * first["spot"])
         parts.append(
-            f"The expected move is ±{first['expected_move']:.1%} (±{move}), which holds about 7 times in 10. "
-            f"That is a yearly volatility of {first['volatility']:.1%}."
+            f"The expected move, one standard deviation, is ±{move:.1%} (±{amount}), with about a 70% "
+            f"chance of holding. That is a yearly volatility of {first['volatility']:.1%}."
         )
     if "kind" in first:
         parts += [_table([_option_cells(row, several) for row in rows]), OPTIONS_COST_MORE]
-    return "\n\n".join([*parts, "\n".join([*answers.notes, DISCLAIMER])])
+    return "\n\n".join([*parts, "\n".join([*notes, DISCLAIMER])])
 
 
-def describe_trades(answers: Answers, account: float | None) -> str:
-    """One trade outcome by outcome, or many side by side."""
-    rows, outlooks = [row for (row,) in answers.values()], list(answers.outlooks.values())
-    if len(rows) > 1:
-        parts = [_table([_trade_cells(row) for row in rows])]
+def describe_trades(answers: list[Answer], notes: list[str], account: float | None) -> str:
+    """Show one trade outcome by outcome, or many side by side."""
+    if len(answers) > 1:
+        parts = [_table([_trade_cells(answer.rows[0]) for answer in answers])]
     else:
-        parts = [_order(rows[0], account), _table(_outcome_cells(rows[0])), _stops(outlooks[0], rows[0])]
-    return "\n\n".join([_title(outlooks), *parts, "\n".join([*answers.notes, NO_EDGE, DISCLAIMER])])
+        forecast, (row,) = answers[0].forecast, answers[0].rows
+        parts = [_order(row, account), _table(_outcome_cells(row)), _stops(forecast, row)]
+    return "\n\n".join([_title(answers), *parts, "\n".join([*notes, NO_EDGE, DISCLAIMER])])
 
 
-def _title(outlooks: Sequence[Outlook]) -> str:
-    first = outlooks[0]
-    if len(outlooks) == 1:
+def notes_on_options(assumed: Assumptions, doubts: Sequence[str]) -> list[str]:
+    """Say what the options were priced with, and why any of them has no verdict."""
+    style = "American" if assumed.american else "European"
+    notes = [f"Options are priced as {style}, with {_interest(assumed.interest)}."]
+    if "farStrike" in doubts:
+        notes.append(
+            f"The forecast knows little of moves rarer than {LEVELS[0]:.0%}, such as crashes, "
+            "so it gives no premium of its own for a strike that far off."
+        )
+    if "guess" in doubts:
+        guessed = {
+            "`interest`": assumed.interest.basis != "typed",
+            "`dividend_yield`": assumed.dividend_yield is None,
+        }
+        wanted = " and ".join(name for name, is_guess in guessed.items() if is_guess)
+        notes.append(f"There is no verdict, since it depends on a guess. Give {wanted}.")
+    if "dividendDays" in doubts:
+        notes.append(
+            "There is no verdict, since the day on which a dividend falls could explain this premium. "
+            "Give the option's `iv`."
+        )
+    return notes
+
+
+def impossible_premium(row: Row) -> str:
+    return (
+        f"No volatility makes a {row['kind']} struck at {row['price']:g} worth {row['premium']:g} when "
+        f"{row['symbol']} is at {_price(row, row['spot'])}. Give `premium` for one share, not for a "
+        "contract, and check `kind`. If the price has moved, give `spot`."
+    )
+
+
+def format_amount(amount: float, currency: str) -> str:
+    digits = f"{amount:.3g}" if 0 < amount < 0.1 else f"{amount:,.2f}"
+    return f"{digits} {currency}".strip()
+
+
+def _interest(interest: Interest) -> str:
+    rate = f"{100 * interest.rate:.4g}% interest"
+    if interest.basis == "typed":
+        return rate
+    if not interest.date:
+        return f"{rate}, a guess: no rate is built in for its currency"
+    guess = ", so a guess for this date" if interest.basis == "guess" else ""
+    return f"{rate}, the built-in rate of {interest.date}{guess}"
+
+
+def _title(answers: list[Answer]) -> str:
+    first = answers[0].forecast
+    if len(answers) == 1:
         return f"{first.heading}\nUp to {first.date.date()}, {plural(first.horizon, 'trading day')} on."
-    days = " or ".join(map(str, sorted({outlook.horizon for outlook in outlooks})))
+    days = " or ".join(map(str, sorted({answer.forecast.horizon for answer in answers})))
     return f"Up to trading day {days} after each last close. Model: {first.model}."
 
 
 def _symbol_cells(row: Row) -> dict[str, str]:
     age = describe_age(row["origin"].date(), date.today())
-    return {"Symbol": row["symbol"], "Close": _price(row, "origin_close"), "Last price": age}
+    return {"Symbol": row["symbol"], "Close": _price(row, row["origin_close"]), "Last price": age}
 
 
 def _option_cells(row: Row, with_symbol: bool) -> dict[str, str]:
     return ({"Symbol": row["symbol"]} if with_symbol else {}) | {
-        "Option": f"{_price(row, 'price')} {row['kind']}",
-        "Premium": _price(row, "premium"),
-        "Our premium": _price(row, "fair_premium"),
-        "Implied volatility": f"{row['implied_volatility']:.1%}",
-        "Ours at that strike": "-" if np.isnan(row["fair_volatility"]) else f"{row['fair_volatility']:.1%}",
+        "Option": f"{format_price(row['price'], row['spot'])} {row['kind']}",
+        "Premium": _price(row, row["premium"]),
+        "Fair value": _price(row, row["fair_premium"]),
+        "Implied volatility": _volatility(row["implied_volatility"]),
+        "Ours": _volatility(row["fair_volatility"]),
+        "Breakeven": _price(row, row["breakeven"]),
+        "Verdict": row["verdict"].capitalize() or "-",
     }
 
 
 def _order(row: Row, account: float | None) -> str:
+    if not row["shares"]:
+        return "No position is small enough for that risk."
     side = "Sell short" if _is_short(row) else "Buy"
-    order = f"{side} {_shares(row)} share{'s' * (row['shares'] != 1)} for {_money(row['cost'])}."
+    order = f"{side} {_shares(row)} share{'s' * (row['shares'] != 1)} for {_money(row, row['cost'])}."
     if account is None:
-        return f"{order} Give the account's size to have the shares worked out."
-    return f"{order} That risks {row['loss_at_stop'] / account:.2%} of the account at the stop."
+        order += " Give the account's size to have the shares worked out."
+    else:
+        order += f" That risks {row['loss_at_stop'] / account:.2%} of the account at the stop."
+    if row["dividends"]:
+        verb = "pays" if _is_short(row) else "receives"
+        order += f"\nHeld to the last day, it {verb} {_money(row, abs(row['dividends']))} in dividends."
+    return order
 
 
 def _outcome_cells(row: Row) -> list[dict[str, str]]:
-    loss = f"-{_money(row['loss_if_stopped'])} with gaps, -{_money(row['loss_at_stop'])} without"
+    stop, target = row["stop"], row["target"]
+    average, exact = _result(row, -row["loss_if_stopped"]), _result(row, -row["loss_at_stop"])
+    loss = f"{average} on average, {exact} at the stop"
+    gain = _result(row, row["gain_at_target"])
     outcomes = (
-        ("Stop", _price(row, "stop"), _change(row, "stop"), _chance(row["p_stop_first"]), loss),
-        (
-            "Target",
-            _price(row, "target"),
-            _change(row, "target"),
-            _chance(row["p_target_first"]),
-            f"+{_money(row['gain_at_target'])}",
-        ),
+        ("Stop", _price(row, stop), _change(row, stop), _chance(row["p_stop_first"]), loss),
+        ("Target", _price(row, target), _change(row, target), _chance(row["p_target_first"]), gain),
         ("Neither", "", "", _chance(row["p_neither"]), "still open"),
     )
-    headings = ("Touched first", "Price", "Change", "Odds", "Average result")
+    headings = ("Touched first", "Price", "Change", "Odds", "Result")
     return [dict(zip(headings, outcome, strict=True)) for outcome in outcomes]
 
 
-def _stops(outlook: Outlook, row: Row) -> str:
-    stops = price_touched(outlook.paths, np.array(STOP_CHANCES)[:, None], np.array(_is_short(row)))
+def _stops(forecast: HorizonForecast, row: Row) -> str:
+    stops = price_touched(forecast.paths, np.array(STOP_CHANCES)[:, None], np.array(_is_short(row)))
     return "\n".join(
-        f"A stop at {format_price(stop, outlook.close)} ({stop / outlook.close - 1:+.1%}) "
-        f"is touched 1 time in {1 / chance:.0f} by then."
+        f"A stop at {_price(row, stop)} ({_change(row, stop)}) has a {chance:.0%} chance of being hit."
         for chance, (stop,) in zip(STOP_CHANCES, stops, strict=True)
     )
 
@@ -116,33 +173,41 @@ def _stops(outlook: Outlook, row: Row) -> str:
 def _trade_cells(row: Row) -> dict[str, str]:
     return _symbol_cells(row) | {
         "Shares": _shares(row) + " short" * _is_short(row),
-        "Stop": _price(row, "stop"),
-        "Target": _price(row, "target"),
+        "Stop": _price(row, row["stop"]),
+        "Target": _price(row, row["target"]),
         "Stop first": _chance(row["p_stop_first"]),
         "Target first": _chance(row["p_target_first"]),
         "Neither": _chance(row["p_neither"]),
-        "Loss if stopped": _money(row["loss_if_stopped"]),
+        "Loss if stopped": _money(row, row["loss_if_stopped"]),
     }
 
 
 def _is_short(row: Row) -> bool:
-    return bool(row["stop"] > row["origin_close"])
+    return bool(row["stop"] > row["spot"])
 
 
 def _shares(row: Row) -> str:
     return f"{row['shares']:,f}".rstrip("0").rstrip(".")
 
 
-def _money(amount: float) -> str:
-    return f"{amount:.3g}" if 0 < amount < 0.1 else f"{amount:,.2f}"
+def _money(row: Row, amount: float) -> str:
+    return format_amount(amount, row["account_currency"])
 
 
-def _price(row: Row, name: str) -> str:
-    return format_price(row[name], row["origin_close"])
+def _result(row: Row, amount: float) -> str:
+    return ("-" if amount < 0 else "+" if amount else "") + _money(row, abs(amount))
 
 
-def _change(row: Row, name: str) -> str:
-    return f"{row[name] / row['origin_close'] - 1:+.1%}"
+def _price(row: Row, price: float) -> str:
+    return "-" if np.isnan(price) else f"{format_price(price, row['spot'])} {row['currency']}".strip()
+
+
+def _change(row: Row, price: float) -> str:
+    return f"{price / row['spot'] - 1:+.1%}"
+
+
+def _volatility(volatility: float) -> str:
+    return "-" if np.isnan(volatility) else f"{volatility:.1%}"
 
 
 def _chance(chance: float) -> str:

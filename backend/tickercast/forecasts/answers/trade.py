@@ -1,85 +1,104 @@
-"""How many shares, and what are the odds of the stop and of the target?"""
+"""A trade's size, odds and results in the account's currency.
 
+The twin of web/src/forecasts/answers/trade.ts.
+"""
+
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from tickercast.forecasts.answers.amounts import Level
-from tickercast.forecasts.answers.outlook import Answer, Answers, Outlook
-from tickercast.forecasts.answers.text import describe_trades
+from tickercast.forecasts.answers.amounts import TypedPrice
+from tickercast.forecasts.answers.horizon import HorizonForecast
+from tickercast.forecasts.answers.results import Answer, Row
+from tickercast.forecasts.answers.text import format_amount
 from tickercast.forecasts.paths import joined
 from tickercast.forecasts.touches import price_touched
-from tickercast.forecasts.trades import plan_trade, shares_for
+from tickercast.forecasts.trades import plan_trade
+from tickercast.prices.units import currency_of, in_wholes
+from tickercast.spec import load_spec
 from tickercast.support.errors import TickercastError
 
-_TIGHTEST_STOP = 1e-6
-"""As a share of the close. Nearer is the close itself, which a file may hold as 170.729996."""
+_SPEC = load_spec("answers")
+USUAL_RISK: float = _SPEC["usualRisk"]
+_FRACTIONS: int = 10 ** _SPEC["fractionDigits"]
+_TIGHTEST_STOP: float = _SPEC["tightestStop"]
+"""As a share of the price. Nearer is the price itself, which a file may hold as 170.729996."""
+_ROUNDING = 1 + 1e-12
+"""Keeps 100 ÷ (10 − 9.9) at 1,000 shares, where floats would leave 999."""
 
 
 @dataclass(frozen=True)
 class Order:
-    stop: Level | float
+    stop: TypedPrice | float
     """A float is the chance with which the stop is to be touched."""
-    target: Level
+    target: TypedPrice
     account: float | None
+    """In the whole currency: pounds, where prices are in pence. Without one, the plan is for one share."""
     risk: float
 
 
-class Trades(Answers):
-    def __init__(self, outlooks: Iterator[tuple[str, Outlook | TickercastError]], order: Order) -> None:
-        super().__init__(outlooks, lambda batch: _trade_rows(batch, order))
-        self.account = order.account
-
-    def __repr__(self) -> str:
-        return describe_trades(self, self.account)
-
-
-def _trade_rows(outlooks: Sequence[Outlook], order: Order) -> Iterator[Answer]:
-    paths = joined([outlook.paths for outlook in outlooks])
-    targets = np.array([order.target.price(outlook.close) for outlook in outlooks])
-    if isinstance(order.stop, Level):
-        stops = np.array([order.stop.price(outlook.close) for outlook in outlooks])
+def answer_trades(forecasts: Sequence[HorizonForecast], order: Order) -> Iterator[Answer | TickercastError]:
+    """Give each symbol one row."""
+    paths = joined([forecast.paths for forecast in forecasts])
+    targets = np.array([order.target.price(forecast.start) for forecast in forecasts])
+    if isinstance(order.stop, TypedPrice):
+        stops = np.array([order.stop.price(forecast.start) for forecast in forecasts])
     else:
         stops = price_touched(paths, np.array(order.stop), above=targets < paths.closes)
-    shares = np.ones(len(outlooks))
-    # A stop at the close makes endless shares, and is refused below.
-    with np.errstate(divide="ignore", invalid="ignore"):
-        if order.account:
-            coins = np.array([outlook.is_coin for outlook in outlooks])
-            shares = shares_for(order.account * order.risk, paths.closes, stops, coins)
-        plan = plan_trade(paths, stops, targets, shares)
-    columns = {
-        "stop": stops,
-        "target": targets,
-        "shares": shares,
-        "p_stop_first": plan.stop_first,
-        "p_target_first": plan.target_first,
-        "p_neither": plan.neither,
-        "loss_if_stopped": plan.loss_if_stopped,
-        "origin_close": paths.closes,
-        "cost": plan.cost,
-        "loss_at_stop": plan.loss_at_stop,
-        "gain_at_target": plan.gain_at_target,
-    }
-    for place, outlook in enumerate(outlooks):
-        row = {name: getattr(outlook, name) for name in ("symbol", "origin", "horizon")}
-        row |= {name: float(column[place]) for name, column in columns.items()} | {"date": outlook.date}
-        if problem := _problem(outlook, order, row["stop"], row["target"]):
-            yield TickercastError(f"{outlook.symbol} closed at {outlook.close:g}. {problem}")
-        else:
-            outlook.notes.extend(_on_size(row["shares"], row["cost"], order.account))
-            yield [row]
+    with np.errstate(divide="ignore", invalid="ignore"):  # A stop at the price is refused below.
+        one_share = plan_trade(paths, stops, targets, np.ones(len(forecasts)))
+    for place, forecast in enumerate(forecasts):
+        stop, target, unit = float(stops[place]), float(targets[place]), forecast.security.currency
+        if problem := _problem(forecast.start, order, stop, target):
+            yield TickercastError(f"{forecast.symbol} is at {forecast.start:g}. {problem}")
+            continue
+        shares = _size(forecast, order, stop)
+        money = {name: in_wholes(shares * float(each[place]), unit) for name, each in vars(one_share).items()}
+        row = {
+            "symbol": forecast.symbol,
+            "origin": forecast.origin,
+            "horizon": forecast.horizon,
+            "stop": stop,
+            "target": target,
+            "shares": shares,
+            "p_stop_first": float(one_share.stop_first[place]),
+            "p_target_first": float(one_share.target_first[place]),
+            "p_neither": float(one_share.neither[place]),
+            "loss_if_stopped": money["loss_if_stopped"],
+            "origin_close": forecast.origin_close,
+            "cost": money["cost"],
+            "loss_at_stop": money["loss_at_stop"],
+            "gain_at_target": money["gain_at_target"],
+            "date": forecast.date,
+            "dividends": money["dividends"],
+            "spot": forecast.start,
+            "currency": unit,
+            "account_currency": currency_of(unit),
+        }
+        yield Answer(forecast, [row], _notes_on_size(forecast, order.account, row))
 
 
-def _problem(outlook: Outlook, order: Order, stop: float, target: float) -> str | None:
-    close = outlook.close
-    at_close = abs(stop / close - 1) < _TIGHTEST_STOP
-    if at_close and not isinstance(order.stop, Level):
+def _size(forecast: HorizonForecast, order: Order, stop: float) -> float:
+    """The most shares that lose no more than the order's risk at the stop: whole lots, or parts of a coin."""
+    if order.account is None:
+        return 1.0
+    security = forecast.security
+    most = order.account * order.risk / in_wholes(abs(forecast.start - stop), security.currency) * _ROUNDING
+    if forecast.trades_every_day and not security.lot:
+        return math.floor(most * _FRACTIONS) / _FRACTIONS
+    lot = security.lot or 1
+    return float(most // lot * lot)
+
+
+def _problem(start: float, order: Order, stop: float, target: float) -> str | None:
+    at_start = abs(stop / start - 1) < _TIGHTEST_STOP
+    if at_start and not isinstance(order.stop, TypedPrice):
         return (
             "It moves so little against this trade that no stop is touched that often. Give `stop` a price."
         )
-    if at_close or (stop - close) * (target - close) >= 0:
+    if at_start or (stop - start) * (target - start) >= 0:
         return (
             "`stop` and `target` must lie on opposite sides of that: -5% and +10% to buy, or +5% and -10% "
             f"to sell short. Received: {stop:g} and {target:g}."
@@ -87,9 +106,30 @@ def _problem(outlook: Outlook, order: Order, stop: float, target: float) -> str 
     return None
 
 
-def _on_size(shares: float, cost: float, account: float | None) -> list[str]:
-    if not shares:
-        return ["Even one share would risk more than that share of the account."]
-    if account and cost > account:
-        return [f"The position is {cost / account:,.1f} times the account, so it needs borrowed money."]
-    return []
+def _notes_on_size(forecast: HorizonForecast, account: float | None, row: Row) -> list[str]:
+    if account is None:
+        return []
+    security, notes = forecast.security, []
+    lot = security.lot or 1
+    if not row["shares"]:
+        least = in_wholes(lot * abs(row["spot"] - row["stop"]), security.currency)
+        notes.append(
+            f"Even one {f'lot of {lot:,} shares' if lot > 1 else 'share'} would lose "
+            f"{format_amount(least, row['account_currency'])} at the stop, which is {least / account:.2%} of "
+            "the account. Raise `risk`, or move `stop` nearer."
+        )
+    elif lot > 1:
+        notes.append(f"It trades in lots of {lot:,} shares. `lot` changes that.")
+    if row["cost"] > account:
+        notes.append(
+            f"The position is {row['cost'] / account:,.1f} times the account, so it needs borrowed money."
+        )
+    if not security.lot and security.exchange in _SPEC["exchangesWithOwnLots"]:
+        notes.append(
+            "On its exchange each stock has its own board lot, and this one's is unknown. Give `lot`."
+        )
+    if not security.currency:
+        notes.append(
+            "The prices name no currency, so the account is taken to be in their unit. Give `currency`."
+        )
+    return notes

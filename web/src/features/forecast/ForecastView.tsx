@@ -23,7 +23,7 @@ import { Details } from "./Details";
 import { DirectionCard } from "./DirectionCard";
 import { FanChart } from "./FanChart";
 import { Headline } from "./Headline";
-import { type Ground, groundOf, levelsOf } from "./questions/asked";
+import { type Defaults, defaultsFor, levelsOf } from "./questions/state";
 import { SaveButtons } from "./SaveButtons";
 import type { Shown, ShownDay } from "./shown";
 import { useRecord } from "./useRecord";
@@ -60,7 +60,7 @@ async function makeForecast(subject: Subject, asof?: string, compare?: string): 
 }
 
 /** The questions under the forecast. Their code loads once there is a forecast to ask them of. */
-function Questions(basis: ShownDay & Ground) {
+function Questions(basis: ShownDay & Defaults) {
   const { value: loaded, error } = useAsync(() => import("./questions/Questions"), []);
   return (
     <section class="card questions" aria-label="Questions">
@@ -75,17 +75,17 @@ function Answers({
   miss,
   chart,
 }: ShownDay & { miss?: Miss; chart: RefObject<PriceChart | null> }) {
-  const ground = useMemo(
-    () => (shown.quantiles[0].length ? groundOf(shown, quotedPaths(shown)) : undefined),
+  const defaults = useMemo(
+    () => (shown.quantiles[0].length ? defaultsFor(shown, quotedPaths(shown)) : undefined),
     [shown],
   );
-  const basis = ground && !miss ? { shown, ahead, ...ground } : undefined;
+  const basis = defaults && !miss ? { shown, ahead, ...defaults } : undefined;
   const levelsNow = () => (basis ? levelsOf(basis) : []);
   return (
     <>
-      {ground && <DateControl shown={shown} ahead={ahead} />}
+      {defaults && <DateControl shown={shown} ahead={ahead} />}
       <section class="card stack outlook" aria-label="Forecast">
-        {ground && miss && <OutOfReach shown={shown} miss={miss} />}
+        {defaults && miss && <OutOfReach shown={shown} miss={miss} />}
         <Headline shown={shown} ahead={ahead} />
         <FanChart shown={shown} ahead={ahead} levelsNow={levelsNow} handle={chart} />
         <BigDaysNote shown={shown} ahead={ahead} />

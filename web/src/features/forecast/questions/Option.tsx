@@ -1,169 +1,223 @@
-import contract from "@spec/contract.json";
-import { chanceBelow } from "../../../forecasts/distribution";
-import { type Option as Contract, yearlyVolatility, yearsBetween } from "../../../forecasts/options";
-import { closeBeyondOdds, touchOdds } from "../../../forecasts/touches";
-import { preference, setPreference } from "../../../store/preferences";
-import { formatChance, formatDay, formatPercent } from "../../../ui/format";
+import { type Assumptions, assumptionsFor } from "../../../forecasts/answers/assumptions";
+import type { Interest } from "../../../forecasts/answers/interest";
+import {
+  chanceInTheMoney,
+  type Doubt,
+  judgeVolatility,
+  type Quote,
+  usualKind,
+  type Valuation,
+  valuerOf,
+  type Verdict,
+} from "../../../forecasts/answers/valuation";
+import { type Option as Contract, yearlyVolatility } from "../../../forecasts/options";
+import { touchOdds } from "../../../forecasts/touches";
+import { currencyOf } from "../../../prices/units";
+import { dayOf, formatChance, formatDay, formatPercent, formatRate } from "../../../ui/format";
 import { NumberField } from "../../../ui/NumberField";
 import { route } from "../../../ui/route";
 import { Segmented } from "../../../ui/Segmented";
-import { typedNumber } from "../../../ui/typedNumber";
 import { adjust } from "../../../ui/selection";
+import { asTyped, typedAmount, typedPercent } from "../../../ui/typedNumber";
+import type { Shown } from "../shown";
 import { money } from "../words";
-import { ask, type Asked, askedNumber } from "./asked";
-import { type OptionValue, optionValue } from "./optionValue";
 import { Chances, PriceField, touchCaveat } from "./parts";
+import { numberInAddress, putInAddress, type QuestionState } from "./state";
+import { asShare, usePreference } from "./usePreference";
+
+type Kind = Contract["kind"];
 
 const VERDICTS = {
-  dear: "Dearer than our forecast",
-  fair: "About fair, within our margin of error",
-  cheap: "Cheaper than our forecast",
+  overpriced: "Overpriced, by our forecast",
+  fair: "Fairly priced, within our margin of error",
+  underpriced: "Underpriced, by our forecast",
 };
 
-const rateName = ({ shown }: Asked) => `interest ${shown.prices.security.currency}`;
+const adviceOn = (verdict: Verdict): string =>
+  verdict === "underpriced"
+    ? "Options are seldom underpriced, so check the expiry, the earnings date and the price now."
+    : "Options usually cost more than the move that follows. That is a seller's pay for the rare large loss.";
 
-/** Unless the user says otherwise, it is the one that is out of the money. */
-function contractOf(asked: Asked): Contract {
-  const { shown, ahead, prices } = asked;
-  const { kind } = route.value.params;
+function explain(doubt: Doubt, kind: Kind, { interest, dividendYield }: Assumptions): string {
+  const guessed = [
+    interest.basis !== "typed" && "the interest rate",
+    dividendYield === undefined && "the dividend yield",
+  ];
   return {
-    kind: kind === "put" || kind === "call" ? kind : prices.strike > shown.close ? "call" : "put",
-    strike: prices.strike,
-    close: shown.close,
-    years: yearsBetween(shown.prices.days[shown.origin], ahead.day),
-    rate: (preference(rateName(asked)) ?? 0) / 100,
-  };
+    impossible: `That can't be the price of this ${kind}. Give it for one share, not for a contract of 100, and check the strike and the price now.`,
+    farStrike:
+      "There is under a 1% chance that the price ends this far off. Such a strike is priced by crashes and takeovers, which the model can't foresee, so it gives no verdict.",
+    guess: `It depends on a guess. Type ${guessed.filter(Boolean).join(" and ")}, or the option's implied volatility.`,
+    dividendDays:
+      "The day on which a dividend falls could explain this premium. Type the option's implied volatility.",
+  }[doubt];
 }
 
-/** The odds of ending where the option pays, were its strike at `price`. */
-function endsBeyond({ shown, ahead }: Asked, { kind }: Contract, price: number): number {
-  const below = price > 0 ? chanceBelow(ahead.quantiles, Math.log(price / shown.close)) : 0;
-  return kind === "put" ? below : 1 - below;
+function describeInterest({ rate, basis, date }: Interest): string {
+  const words = `${formatRate(rate)} interest`;
+  if (basis === "typed") return words;
+  if (!date) return `${words}, a guess`;
+  return `${words}, the rate of ${formatDay(dayOf(date))}${basis === "guess" ? " and so a guess for this date" : ""}`;
 }
 
-/** Past the forecast's outermost quantile. */
-const isBeyondSight = ({ paths, prices, ahead }: Asked): boolean =>
-  closeBeyondOdds(paths, prices.strike, ahead.horizon) < contract.levels[0];
+interface ValuedProps {
+  shown: Shown;
+  kind: Kind;
+  assumed: Assumptions;
+  valuation: Valuation;
+}
 
-function Verdict({ asked, option, value }: { asked: Asked; option: Contract; value: OptionValue }) {
-  const { market, ours, premiums, verdict } = value;
-  const price = (amount: number) => money(asked.shown, amount);
-  const isPut = option.kind === "put";
-  const even = option.strike + (isPut ? -1 : 1) * (premiums?.market ?? 0);
+function Valued({ shown, kind, assumed, valuation }: ValuedProps) {
+  const { verdict, doubt, breakeven, pProfit } = valuation;
+  const why = doubt && explain(doubt, kind, assumed);
+  if (doubt === "impossible" || doubt === "farStrike") return <p class="notice warn">{why}</p>;
   return (
     <div class="notice stack tight option-verdict" aria-live="polite">
-      <strong>{VERDICTS[verdict]}</strong>
+      <strong>{verdict ? VERDICTS[verdict] : "No verdict"}</strong>
+      {why && <p>{why}</p>}
       <dl class="stats">
         <div>
-          <dt>The market's volatility</dt>
-          <dd>{formatPercent(market, 1)}</dd>
-          {premiums && <dd>Costs {price(premiums.market)}</dd>}
+          <dt>Implied volatility</dt>
+          <dd>{formatPercent(valuation.impliedVolatility, 1)}</dd>
+          <dd>Premium {money(shown, valuation.premium)}</dd>
         </div>
         <div>
-          <dt>Ours{premiums && ", at this strike"}</dt>
-          <dd>{formatPercent(ours, 1)}</dd>
-          {premiums && <dd>Pays {price(premiums.ours)} on average</dd>}
+          <dt>Ours, at this strike</dt>
+          <dd>{formatPercent(valuation.fairVolatility, 1)}</dd>
+          <dd>Fair value {money(shown, valuation.fairPremium)}</dd>
         </div>
       </dl>
-      <p class="small">
-        {premiums &&
-          even > 0 &&
-          `A seller ends ahead ${isPut ? "above" : "below"} ${price(even)}: ${formatChance(1 - endsBeyond(asked, option, even))} of the time. `}
-        {verdict === "cheap"
-          ? "Options are seldom cheap, so check the expiry, the earnings date and the last price."
-          : "Options usually cost more than the move that follows. That is a seller's pay for the rare large loss."}
-      </p>
+      {breakeven > 0 && (
+        <p>
+          Breakeven {money(shown, breakeven)} · {formatChance(pProfit)} chance of profit for a buyer,{" "}
+          {formatChance(1 - pProfit)} for a seller
+        </p>
+      )}
+      {verdict && <p class="small">{adviceOn(verdict)}</p>}
     </div>
   );
 }
 
-function hintFor({ strike, kind }: Contract, premium?: number): string {
-  if (!premium)
-    return "Type a strike and its premium, or just an implied volatility. Options usually cost more than the move that follows.";
-  if (!strike) return "Type the strike that this premium is for.";
-  return `That can't be the price of this ${kind}. Give it for one share, not for a contract of 100, and check the strike.`;
+/** What can be said before there is both a strike and a quote. */
+function WithoutContract({ quote, ours }: { quote?: Quote; ours: number }) {
+  if (!quote) return <p class="notice">Type a strike and its premium, or just an implied volatility.</p>;
+  if ("premium" in quote) return <p class="notice">Type the strike that this premium is for.</p>;
+  const verdict = judgeVolatility(quote.volatility, ours);
+  return (
+    <div class="notice stack tight option-verdict" aria-live="polite">
+      <strong>{VERDICTS[verdict]}</strong>
+      <p>
+        The implied volatility is {formatPercent(quote.volatility, 1)}, and ours is {formatPercent(ours, 1)}.
+      </p>
+      <p class="small">{adviceOn(verdict)}</p>
+    </div>
+  );
 }
 
-export function Option(asked: Asked) {
-  const { shown, ahead, paths } = asked;
-  const option = contractOf(asked);
-  const { strike, kind, years } = option;
-  const [premium, percent] = [askedNumber("premium"), askedNumber("iv")];
-  const value = optionValue(option, ahead.quantiles, { premium, volatility: percent && percent / 100 });
-  const positive = (near: number) => (text: string) => Math.max(typedNumber(text, { near }), 0) || NaN;
+function QuoteFields({ state, kind }: { state: QuestionState; kind: Kind }) {
+  const { start, prices } = state.shown;
+  return (
+    <div class="pair">
+      <Segmented
+        label="Kind of option"
+        options={[
+          ["put", "Put"],
+          ["call", "Call"],
+        ]}
+        value={kind}
+        onChange={(chosen) => adjust({ kind: chosen }, { replace: true })}
+      />
+      <PriceField state={state} name="strike" label="Strike" />
+      <NumberField
+        label="Premium"
+        suffix={prices.security.currency}
+        placeholder="For one share"
+        value={numberInAddress("premium")}
+        read={(text) => typedAmount(text, start / 50)}
+        onChange={(typed) => putInAddress({ premium: typed, iv: undefined })}
+      />
+      <NumberField
+        label="Or implied volatility"
+        suffix="%"
+        value={numberInAddress("iv")}
+        read={(text) => typedPercent("iv", text)}
+        onChange={(typed) => putInAddress({ iv: typed, premium: undefined })}
+      />
+    </div>
+  );
+}
+
+function quoteInAddress(): Quote | undefined {
+  const [premium, volatility] = [numberInAddress("premium"), asShare(numberInAddress("iv"))];
+  return premium ? { premium } : volatility ? { volatility } : undefined;
+}
+
+const chosenOf = <T extends string>(name: string, choices: T[]): T | undefined =>
+  choices.find((choice) => choice === route.value.params[name]);
+
+export function Option(state: QuestionState) {
+  const { shown, ahead, paths } = state;
+  const [{ strike }, { horizon }] = [state.prices, ahead];
+  const [percent, setPercent] = usePreference(`interest ${currencyOf(shown.prices.security.currency)}`);
+  const isRateRefused = Number.isNaN(percent);
+  const assumed = assumptionsFor(shown, horizon, {
+    interest: isRateRefused ? undefined : asShare(percent),
+    exercise: chosenOf("exercise", ["american", "european"]),
+  });
+  const kind = chosenOf("kind", ["put", "call"]) ?? usualKind(strike, shown.start);
+  const quote = quoteInAddress();
+  const valuation = quote && strike > 0 && valuerOf(shown, horizon, assumed)(kind, strike, quote);
+  const ours = yearlyVolatility(shown.totalReturns[horizon - 1], assumed.market.years);
   return (
     <>
       <p>
         To an expiry on <b>{formatDay(ahead.day, { weekday: true })}</b>, we expect a yearly volatility of{" "}
-        <b>{formatPercent(yearlyVolatility(ahead.quantiles, years), 1)}</b>.{" "}
+        <b>{formatPercent(ours, 1)}</b>.{" "}
         <label class="link" for="any-date">
           Change the expiry
         </label>
       </p>
-      <div class="pair">
-        <Segmented
-          label="Kind of option"
-          options={[
-            ["put", "Put"],
-            ["call", "Call"],
-          ]}
-          value={kind}
-          onChange={(chosen) => adjust({ kind: chosen }, { replace: true })}
-        />
-        <PriceField asked={asked} name="strike" label="Strike" />
-        <NumberField
-          label="Premium a share"
-          value={premium}
-          read={positive(shown.close / 50)}
-          onChange={(typed) => ask({ premium: typed, iv: undefined })}
-        />
-        <NumberField
-          label="Or implied volatility"
-          suffix="%"
-          value={percent}
-          read={positive(30)}
-          onChange={(typed) => ask({ iv: typed, premium: undefined })}
-        />
-      </div>
-      {isBeyondSight(asked) ? (
-        <p class="notice warn">
-          The price ends this far off less than 1 time in 100. Such a strike is priced by crashes and
-          takeovers, which the model can't foresee, so it gives no verdict.
-        </p>
-      ) : value ? (
-        <Verdict {...{ asked, option, value }} />
+      <QuoteFields state={state} kind={kind} />
+      {valuation ? (
+        !isRateRefused && <Valued {...{ shown, kind, assumed, valuation }} />
       ) : (
-        <p class="notice">{hintFor(option, premium)}</p>
+        <WithoutContract quote={quote} ours={ours} />
       )}
       {strike > 0 && (
         <Chances
           chances={[
-            ["Touches the strike", touchOdds(paths, strike, ahead.horizon)],
-            [`Expires ${kind === "put" ? "below" : "above"} it`, endsBeyond(asked, option, strike)],
+            ["Touches the strike", touchOdds(paths, strike, horizon)],
+            ["Expires in the money", chanceInTheMoney(shown, horizon, kind, strike)],
           ]}
         />
       )}
-      <details class="small">
-        <summary class="muted">
-          From the close of {money(shown, shown.close)}, with no dividend and{" "}
-          {option.rate ? `${formatPercent(option.rate, 1)} interest` : "no interest"}
-        </summary>
-        <div class="stack tight">
-          <p class="muted">
-            Use a premium from that same close. {touchCaveat(asked)} Interest makes calls dearer and puts
-            cheaper, the more so the later they expire.
-          </p>
-          <NumberField
-            label="Yearly interest"
-            suffix="%"
-            value={preference(rateName(asked))}
-            read={(text) =>
-              Math.abs(typedNumber(text, { near: 4 })) <= 100 ? typedNumber(text, { near: 4 }) : NaN
-            }
-            onChange={(typed) => setPreference(rateName(asked), typed)}
-          />
-        </div>
-      </details>
+      <div class="pair">
+        <Segmented
+          label="Exercise"
+          options={[
+            ["american", "American"],
+            ["european", "European"],
+          ]}
+          value={assumed.american ? "american" : "european"}
+          onChange={(exercise) => adjust({ exercise }, { replace: true })}
+        />
+        <NumberField
+          label="Interest rate"
+          suffix="%"
+          placeholder={asTyped(100 * assumed.interest.rate)}
+          value={percent}
+          read={(text) => typedPercent("interest", text)}
+          onChange={setPercent}
+        />
+      </div>
+      <p class="muted small">
+        Priced from {money(shown, shown.start)}, so use a premium from that moment, with{" "}
+        {describeInterest(assumed.interest)}.{" "}
+        {assumed.dividendYield === undefined
+          ? "The dividend yield is unknown, and the figures assume none."
+          : `The dividend yield is ${formatPercent(assumed.dividendYield, 1)}.`}{" "}
+        {touchCaveat(state)}
+      </p>
     </>
   );
 }

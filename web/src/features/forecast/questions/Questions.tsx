@@ -1,6 +1,6 @@
 import { adjust } from "../../../ui/selection";
 import type { ShownDay } from "../shown";
-import { askedOf, askedQuestion, type Ground, QUESTIONS } from "./asked";
+import { questionState, currentQuestion, type Defaults, QUESTIONS } from "./state";
 import { Option } from "./Option";
 import { Reach } from "./Reach";
 import { Trade } from "./Trade";
@@ -18,8 +18,8 @@ function choose(question: string, tab: HTMLElement) {
     tab.scrollIntoView({ block: "center", behavior: "smooth" });
 }
 
-export function Questions(basis: ShownDay & Ground) {
-  const question = askedQuestion();
+export function Questions(basis: ShownDay & Defaults) {
+  const question = currentQuestion();
   const Answer = ANSWERS[question];
   return (
     <>
@@ -36,7 +36,7 @@ export function Questions(basis: ShownDay & Ground) {
         ))}
       </div>
       <div class="stack answer">
-        <Answer {...askedOf(basis)} />
+        <Answer {...questionState(basis)} />
       </div>
     </>
   );

@@ -1,15 +1,15 @@
 import { closeBeyondOdds, touchOdds } from "../../../forecasts/touches";
 import { shortDay } from "../words";
-import type { Asked } from "./asked";
+import type { QuestionState } from "./state";
 import { Chances, PriceField, touchCaveat } from "./parts";
 
-export function Reach(asked: Asked) {
-  const { shown, ahead, paths, prices } = asked;
+export function Reach(state: QuestionState) {
+  const { shown, ahead, paths, prices } = state;
   const { price } = prices;
-  const side = price < shown.close ? "below" : "above";
+  const side = price < shown.start ? "below" : "above";
   return (
     <>
-      <PriceField asked={asked} name="price" label="Price" />
+      <PriceField state={state} name="price" label="Price" />
       {price ? (
         <Chances
           chances={[
@@ -20,7 +20,7 @@ export function Reach(asked: Asked) {
       ) : (
         <p class="notice">Type a price, or a move such as −5%.</p>
       )}
-      <p class="muted small">Type a price, or drag its line on the chart. {touchCaveat(asked)}</p>
+      <p class="muted small">Type a price, or drag its line on the chart. {touchCaveat(state)}</p>
     </>
   );
 }

@@ -1,36 +1,32 @@
-import spec from "@spec/touches.json";
 import { useState } from "preact/hooks";
+import {
+  answerTrade,
+  type Order,
+  type SizedTrade,
+  tradeProblem,
+  tradesInParts,
+  USUAL_RISK,
+} from "../../../forecasts/answers/trade";
 import { priceTouched, STOP_CHANCES } from "../../../forecasts/touches";
-import { planTrade, type TradePlan, tradeProblem } from "../../../forecasts/trades";
+import { currencyOf } from "../../../prices/units";
 import { planOf, setPlan } from "../../../store/plans";
-import { preference, setPreference } from "../../../store/preferences";
-import { formatChance, formatMoney, formatQuantity, isoDate } from "../../../ui/format";
+import { formatChance, formatMoney, formatPercent, formatQuantity, isoDate } from "../../../ui/format";
 import { NumberField } from "../../../ui/NumberField";
 import { Problem } from "../../../ui/Problem";
 import { Segmented } from "../../../ui/Segmented";
-import { typedNumber } from "../../../ui/typedNumber";
+import { typedAmount, typedPercent } from "../../../ui/typedNumber";
 import { PlanLine } from "../../following/PlanLine";
-import { currencyOf } from "../../../prices/units";
 import { OddsBar } from "../../symbol/OddsBar";
 import { isLatest } from "../shown";
 import { money, shortDay } from "../words";
-import { type Asked, askPrices, rounded } from "./asked";
+import { type QuestionState, setPrices, rounded } from "./state";
 import { PriceField, touchCaveat } from "./parts";
+import { asShare, usePreference } from "./usePreference";
 
-const RISK = "risk";
-
-/** The account in the symbol's currency, which is pounds where its prices are in pence. */
-function accountOf({ shown }: Asked) {
-  const currency = currencyOf(shown.prices.security.currency);
-  const name = `account ${currency}`;
-  const unitsEach = currency === shown.prices.security.currency ? 1 : 100;
-  return { currency, name, unitsEach, size: preference(name), percent: preference(RISK) };
-}
-
-function Levels(asked: Asked) {
-  const { shown, ahead, paths, prices, step } = asked;
-  const isShort = prices.stop > shown.close;
-  const mirrored = (price: number) => rounded(shown.close ** 2 / price, step);
+function StopAndTarget(state: QuestionState) {
+  const { shown, ahead, paths, prices, step } = state;
+  const isShort = prices.stop > shown.start;
+  const mirrored = (price: number) => rounded(shown.start ** 2 / price, step);
   const suggest = (chance: number) => priceTouched(paths, chance, isShort ? "above" : "below", ahead.horizon);
   return (
     <>
@@ -43,23 +39,23 @@ function Levels(asked: Asked) {
         value={isShort}
         onChange={(short) =>
           short === isShort ||
-          askPrices(asked, { stop: mirrored(prices.stop), target: mirrored(prices.target) })
+          setPrices(state, { stop: mirrored(prices.stop), target: mirrored(prices.target) })
         }
       />
       <div class="pair">
-        <PriceField asked={asked} name="stop" label="Stop" />
-        <PriceField asked={asked} name="target" label="Target" />
+        <PriceField state={state} name="stop" label="Stop" />
+        <PriceField state={state} name="target" label="Target" />
       </div>
       <p class="row small muted suggestions">
-        Suggest a stop hit
+        Suggest a stop, by its chance of being hit
         {STOP_CHANCES.map((chance) => (
           <button
             key={chance}
             type="button"
             class="chip"
-            onClick={() => askPrices(asked, { stop: rounded(suggest(chance), step) })}
+            onClick={() => setPrices(state, { stop: rounded(suggest(chance), step) })}
           >
-            1 time in {Math.round(1 / chance)}
+            {formatPercent(chance)}
           </button>
         ))}
       </p>
@@ -67,7 +63,7 @@ function Levels(asked: Asked) {
   );
 }
 
-function Odds({ plan, by }: { plan: TradePlan; by: string }) {
+function Odds({ plan, by }: { plan: SizedTrade; by: string }) {
   const odds: [number, number, number] = [plan.stopFirst, plan.neither, plan.targetFirst];
   return (
     <div class="stack tight">
@@ -84,52 +80,36 @@ function Odds({ plan, by }: { plan: TradePlan; by: string }) {
   );
 }
 
-function Account(asked: Asked) {
-  const { currency, name, size, percent } = accountOf(asked);
-  const within = (value: number, most: number) => (value > 0 && value <= most ? value : NaN);
-  return (
-    <div class="pair">
-      <NumberField
-        label="Your account"
-        suffix={currency}
-        placeholder="Its size"
-        value={size}
-        read={(text) => within(typedNumber(text, { near: 10_000 }), 1e15)}
-        onChange={(value) => setPreference(name, value)}
-      />
-      <NumberField
-        label="Share to risk"
-        suffix="%"
-        placeholder={String(100 * spec.risk)}
-        value={percent}
-        read={(text) => within(typedNumber(text, { near: 1 }), 100)}
-        onChange={(value) => setPreference(RISK, value)}
-      />
-    </div>
-  );
-}
-
-function Size({ asked, plan }: { asked: Asked; plan: TradePlan }) {
-  const { currency, unitsEach, size } = accountOf(asked);
-  const { shown } = asked;
-  const amount = (units: number) =>
-    size ? formatMoney(units / unitsEach, currency, 100) : money(shown, units);
-  const unit = shown.prices.security.exchange === "24/7" ? "unit" : "share";
-  if (!plan.shares) {
+function Size({
+  state: { shown, ahead },
+  order,
+  plan,
+}: {
+  state: QuestionState;
+  order: Order;
+  plan: SizedTrade;
+}) {
+  const { account } = order;
+  const { lot } = shown.prices.security;
+  const amount = (value: number) => formatMoney(value, plan.currency, account ? 100 : plan.cost);
+  const unit = tradesInParts(shown.prices) ? "unit" : "share";
+  if (account && !plan.shares) {
     return (
       <p class="notice warn">
-        Even one {unit} would risk more than that. Risk more, or move the stop nearer.
+        Even one {lot && lot > 1 ? `lot of ${formatQuantity(lot)} shares` : unit} would lose{" "}
+        {amount(plan.leastLoss)} at the stop, which is {formatPercent(plan.leastLoss / account, 2)} of your
+        account. Risk more, or move the stop nearer.
       </p>
     );
   }
-  const each = size ? "" : `, a ${unit}`;
+  const each = account ? "" : `, a ${unit}`;
   return (
     <>
       <dl class="sums" aria-live="polite">
-        {size && (
+        {account && (
           <div>
             <dt>
-              {plan.short ? "Sell short" : "Buy"} at {money(shown, shown.close)}
+              {plan.short ? "Sell short" : "Buy"} at {money(shown, shown.start)}
               <small>{amount(plan.cost)} in all</small>
             </dt>
             <dd>{`${formatQuantity(plan.shares)} ${unit}${plan.shares === 1 ? "" : "s"}`}</dd>
@@ -138,7 +118,9 @@ function Size({ asked, plan }: { asked: Asked; plan: TradePlan }) {
         <div>
           <dt>
             Average loss if stopped{each}
-            <small>{amount(plan.lossAtStop)} at the stop, plus gaps past it</small>
+            <small>
+              {amount(plan.lossAtStop)} at the stop, with gaps past it{plan.dividends ? " and dividends" : ""}
+            </small>
           </dt>
           <dd>{amount(plan.lossIfStopped)}</dd>
         </div>
@@ -146,17 +128,30 @@ function Size({ asked, plan }: { asked: Asked; plan: TradePlan }) {
           <dt>Gain at the target{each}</dt>
           <dd>{amount(plan.gainAtTarget)}</dd>
         </div>
+        {plan.dividends !== 0 && (
+          <div>
+            <dt>
+              Dividends that you {plan.short ? "pay" : "receive"}
+              {each}
+              <small>If it is still open on {shortDay(ahead)}</small>
+            </dt>
+            <dd>{amount(Math.abs(plan.dividends))}</dd>
+          </div>
+        )}
       </dl>
-      {size && plan.cost > size * unitsEach && (
+      {plan.needsBorrowing && (
         <p class="notice warn">
           That many cost more than your whole account. Risk less, or move the stop further off.
         </p>
+      )}
+      {account && plan.isLotUnknown && (
+        <p class="notice">On this exchange each stock has its own board lot. Set this one's below.</p>
       )}
     </>
   );
 }
 
-function Save({ shown, ahead, prices: { stop, target } }: Asked) {
+function Save({ shown, ahead, prices: { stop, target } }: QuestionState) {
   const [isRefused, setRefused] = useState(false);
   const [from, until] = [shown.prices.days[shown.origin], ahead.day].map(isoDate);
   const saved = planOf(shown.listing);
@@ -179,26 +174,44 @@ function Save({ shown, ahead, prices: { stop, target } }: Asked) {
   );
 }
 
-function planFor(asked: Asked): TradePlan {
-  const { shown, ahead, paths, prices } = asked;
-  const { size, percent, unitsEach } = accountOf(asked);
-  const sizing = { account: size && size * unitsEach, risk: percent && percent / 100 };
-  const fractional = shown.prices.security.exchange === "24/7";
-  return planTrade(paths, { stop: prices.stop, target: prices.target, ...sizing, fractional }, ahead.horizon);
-}
-
-export function Trade(asked: Asked) {
-  const { shown, ahead, prices } = asked;
-  const problem = tradeProblem(shown.close, prices.stop, prices.target);
-  const plan = problem ? undefined : planFor(asked);
+export function Trade(state: QuestionState) {
+  const { shown, ahead, paths, prices } = state;
+  const currency = currencyOf(shown.prices.security.currency);
+  const [account, setAccount] = usePreference(`account ${currency}`);
+  const [percent, setPercent] = usePreference("risk");
+  const canSize = !Number.isNaN(account) && !Number.isNaN(percent);
+  const order = {
+    stop: prices.stop,
+    target: prices.target,
+    ...(canSize && { account, risk: asShare(percent) }),
+  };
+  const problem = tradeProblem(shown.start, order);
+  const plan = problem ? undefined : answerTrade(shown.prices, paths, ahead.horizon, order);
   const saved = isLatest(shown) && planOf(shown.listing);
   return (
     <>
-      <Levels {...asked} />
+      <StopAndTarget {...state} />
       {plan ? <Odds plan={plan} by={shortDay(ahead)} /> : <p class="notice warn">{problem}</p>}
-      <Account {...asked} />
-      {plan && <Size asked={asked} plan={plan} />}
-      {plan && isLatest(shown) && <Save {...asked} />}
+      <div class="pair">
+        <NumberField
+          label="Your account"
+          suffix={currency}
+          placeholder="Its size"
+          value={account}
+          read={(text) => typedAmount(text, 10_000)}
+          onChange={setAccount}
+        />
+        <NumberField
+          label="Risk per trade"
+          suffix="%"
+          placeholder={String(100 * USUAL_RISK)}
+          value={percent}
+          read={(text) => typedPercent("risk", text)}
+          onChange={setPercent}
+        />
+      </div>
+      {plan && canSize && <Size {...{ state, order, plan }} />}
+      {plan && isLatest(shown) && <Save {...state} />}
       {saved && (
         <ul class="entries">
           <PlanLine listing={shown.listing} plan={saved} prices={shown.prices} />
@@ -206,7 +219,7 @@ export function Trade(asked: Asked) {
       )}
       <p class="muted small">
         No choice of stop and target gives you an edge: a nearer target is hit more often, and pays less.{" "}
-        {touchCaveat(asked)}
+        {touchCaveat(state)}
       </p>
     </>
   );

@@ -2,24 +2,19 @@ import { decimalsFor, formatChance, formatChange } from "../../../ui/format";
 import { Meter } from "../../../ui/Meter";
 import { NumberField } from "../../../ui/NumberField";
 import { typedPrice } from "../../../ui/typedNumber";
-import { type Asked, askPrices, type PriceName } from "./asked";
+import { type QuestionState, setPrices, type PriceName } from "./state";
 
-/** A move such as −5% is rounded to a price that an order could name. */
-function priceOf(text: string, close: number): number {
-  const price = typedPrice(text, close);
-  return text.includes("%") ? Number(price.toFixed(decimalsFor(close))) : price;
-}
-
-/** A price's box, which shows how far it is from the last close. It takes a move too, such as −5%. */
-export function PriceField({ asked, name, label }: { asked: Asked; name: PriceName; label: string }) {
-  const [{ close }, value] = [asked.shown, asked.prices[name]];
+/** A price's box, which shows how far it is from the price now. It takes a move too, such as −5%. */
+export function PriceField({ state, name, label }: { state: QuestionState; name: PriceName; label: string }) {
+  const [{ start }, value] = [state.shown, state.prices[name]];
   return (
     <NumberField
       label={label}
       value={value || undefined}
-      suffix={value ? formatChange(value / close - 1) : undefined}
-      read={(text) => priceOf(text, close)}
-      onChange={(price) => askPrices(asked, { [name]: price ?? NaN })}
+      suffix={value ? formatChange(value / start - 1) : undefined}
+      decimals={decimalsFor(start) + 1}
+      read={(text) => typedPrice(text, start)}
+      onChange={(price) => setPrices(state, { [name]: price ?? NaN })}
     />
   );
 }
@@ -42,9 +37,8 @@ export function Chances({ chances }: { chances: [label: string, chance: number][
 }
 
 /** What the odds of a touch leave out. */
-export function touchCaveat({ paths }: Asked): string {
-  const closes = paths.closesOnly
-    ? "These prices have no highs or lows, so only a close counts as a touch: a real order is hit more often. "
+export function touchCaveat({ paths }: QuestionState): string {
+  return paths.closesOnly
+    ? "These prices have no highs or lows, so only a close counts as a touch: a real order is hit more often."
     : "";
-  return `${closes}A dividend that is due is left out: it lowers the price by its amount.`;
 }

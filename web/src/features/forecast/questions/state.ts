@@ -1,4 +1,4 @@
-/** The question that the address asks, and the prices in it. Each price is also a level on the chart. */
+/** The question that the address asks, and the prices in it. Each price is also a line on the chart. */
 import { signal } from "@preact/signals";
 import { expectedMove } from "../../../forecasts/options";
 import type { Paths } from "../../../forecasts/paths";
@@ -15,7 +15,7 @@ import { isLatest, type Shown, type ShownDay } from "../shown";
 export const QUESTIONS = {
   reach: "Will it get there?",
   trade: "Plan a trade",
-  option: "Is this option dear?",
+  option: "Options",
 };
 export type Question = keyof typeof QUESTIONS;
 
@@ -27,7 +27,7 @@ const LEVELS = {
 } as const;
 export type PriceName = keyof typeof LEVELS;
 /** NaN where what was typed is no price. Only the strike can be left out. */
-export type AskedPrices = Record<PriceName, number>;
+export type QuestionPrices = Record<PriceName, number>;
 
 /** A month's expected move is cut into at least this many steps of a drag. */
 const STEPS = 30;
@@ -36,9 +36,9 @@ const STEPS = 30;
 const ANSWER_EVERY_MS = 150;
 
 /** A level that is being dragged. It reaches the address when let go: Safari allows few changes a second. */
-const dragged = signal<Partial<AskedPrices>>({});
+const dragged = signal<Partial<QuestionPrices>>({});
 /** The same, as the answer last took it. */
-const answered = signal<Partial<AskedPrices>>({});
+const answered = signal<Partial<QuestionPrices>>({});
 let catchingUp: ReturnType<typeof setTimeout> | undefined;
 route.subscribe(() => (dragged.value = answered.value = {}));
 
@@ -52,29 +52,29 @@ function drag(name: PriceName, price: number): void {
 }
 
 /** What every question starts from, worked out once for a forecast. */
-export interface Ground {
+export interface Defaults {
   paths: Paths;
   /** A round amount that is small beside the price's moves. */
   step: number;
-  suggested: AskedPrices;
+  suggested: QuestionPrices;
 }
 
-export interface Asked extends ShownDay, Ground {
-  prices: AskedPrices;
+export interface QuestionState extends ShownDay, Defaults {
+  prices: QuestionPrices;
 }
 
 export const rounded = (price: number, step: number): number =>
   Number((Math.max(1, Math.round(price / step)) * step).toPrecision(12));
 
 /** The suggestions are a month's, so that they stay put while the date is changed. */
-export function groundOf(shown: Shown, paths: Paths): Ground {
-  const { close, days } = shown;
+export function defaultsFor(shown: Shown, paths: Paths): Defaults {
+  const { start, days } = shown;
   const month = Math.min(spansOf(shown.prices).month, days.length);
-  const move = close * expectedMove(days[month - 1].quantiles);
-  const step = 10 ** Math.max(Math.floor(Math.log10(move / STEPS)), -decimalsFor(close));
+  const move = start * expectedMove(days[month - 1].quantiles);
+  const step = 10 ** Math.max(Math.floor(Math.log10(move / STEPS)), -decimalsFor(start));
   const level = (side: "below" | "above") => priceTouched(paths, Math.max(...STOP_CHANCES), side, month);
-  const [stop, target] = [Math.min(level("below"), close - step), Math.max(level("above"), close + step)];
-  const price = rounded(close + Math.max(move, 10 * step), 10 * step);
+  const [stop, target] = [Math.min(level("below"), start - step), Math.max(level("above"), start + step)];
+  const price = rounded(start + Math.max(move, 10 * step), 10 * step);
   return {
     paths,
     step,
@@ -82,55 +82,61 @@ export function groundOf(shown: Shown, paths: Paths): Ground {
   };
 }
 
-export function askedQuestion(): Question {
+export function currentQuestion(): Question {
   const { params } = route.value;
   const named = Object.entries(LEVELS).find(([name]) => params[name])?.[1].question;
   return Object.hasOwn(QUESTIONS, params.ask ?? "") ? (params.ask as Question) : (named ?? "reach");
 }
 
 /** A number in the address, which is NaN where its box holds none. */
-export function askedNumber(name: string): number | undefined {
+export function numberInAddress(name: string): number | undefined {
   const text = route.value.params[name];
   return text === undefined ? undefined : Number(text) > 0 && Number(text) < Infinity ? Number(text) : NaN;
 }
 
 /** A saved plan that is still open stands in for the suggested trade. */
-function askedPrices({ shown, suggested }: ShownDay & Ground, moved: Partial<AskedPrices>): AskedPrices {
+function currentPrices(
+  { shown, suggested }: ShownDay & Defaults,
+  moved: Partial<QuestionPrices>,
+): QuestionPrices {
   const plan = isLatest(shown) && planOf(shown.listing);
   const outcome = plan && planOutcome(plan, shown.prices);
   const { stop, target } = outcome && outcome.state === "open" ? outcome : suggested;
   const usual = { ...suggested, stop, target };
   const names = Object.keys(LEVELS) as PriceName[];
-  const given = names.map((name) => [name, moved[name] ?? askedNumber(name) ?? usual[name]]);
-  return Object.fromEntries(given) as AskedPrices;
+  const given = names.map((name) => [name, moved[name] ?? numberInAddress(name) ?? usual[name]]);
+  return Object.fromEntries(given) as QuestionPrices;
 }
 
-export const askedOf = (basis: ShownDay & Ground): Asked => ({
+export const questionState = (basis: ShownDay & Defaults): QuestionState => ({
   ...basis,
-  prices: askedPrices(basis, answered.value),
+  prices: currentPrices(basis, answered.value),
 });
 
 /** Put numbers in the address. A box that is empty or can't be read stays so: no suggestion takes its place. */
-export function ask(numbers: Record<string, number | undefined>): void {
+export function putInAddress(numbers: Record<string, number | undefined>): void {
   const params = Object.entries(numbers).map(([name, value]) => [name, Number.isNaN(value) ? "" : value]);
-  adjust({ ask: askedQuestion(), ...Object.fromEntries(params) }, { replace: true });
+  adjust({ ask: currentQuestion(), ...Object.fromEntries(params) }, { replace: true });
 }
 
 /** A stop and a target go into the address together, so that a link holds the whole trade. */
-export function askPrices({ prices: { stop, target } }: Asked, changed: Partial<AskedPrices>): void {
-  ask(askedQuestion() === "trade" ? { stop, target, ...changed } : changed);
+export function setPrices(
+  { prices: { stop, target } }: QuestionState,
+  changed: Partial<QuestionPrices>,
+): void {
+  putInAddress(currentQuestion() === "trade" ? { stop, target, ...changed } : changed);
 }
 
 /** The levels on the chart. A component that calls this is redrawn on each move of a drag. */
-export function levelsOf(basis: ShownDay & Ground): Level[] {
-  const asked = { ...basis, prices: askedPrices(basis, dragged.value) };
-  const { shown, ahead, paths, prices, step } = asked;
-  const onSettle = () => Object.keys(dragged.value).length > 0 && askPrices(asked, dragged.value);
+export function levelsOf(basis: ShownDay & Defaults): Level[] {
+  const state = { ...basis, prices: currentPrices(basis, dragged.value) };
+  const { shown, ahead, paths, prices, step } = state;
+  const onSettle = () => Object.keys(dragged.value).length > 0 && setPrices(state, dragged.value);
   return Object.entries(LEVELS).flatMap(([name, { question, label, token }]) => {
     const value = prices[name as PriceName];
-    if (question !== askedQuestion() || !value) return [];
+    if (question !== currentQuestion() || !value) return [];
     const onMove = (moved: number) => drag(name as PriceName, rounded(moved, step));
-    const remark = `hit ${formatChance(touchOdds(paths, value, ahead.horizon))} of the time`;
-    return { label, token, value, remark, text: formatMoney(value, "", shown.close), step, onMove, onSettle };
+    const remark = `${formatChance(touchOdds(paths, value, ahead.horizon))} chance of a touch`;
+    return { label, token, value, remark, text: formatMoney(value, "", shown.start), step, onMove, onSettle };
   });
 }

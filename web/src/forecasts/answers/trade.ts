@@ -1,0 +1,75 @@
+/** A trade's size, odds and results in the account's currency. The twin of forecasts/answers/trade.py. */
+import spec from "@spec/answers.json";
+import contract from "@spec/contract.json";
+import type { Prices } from "../../prices/prices";
+import { currencyOf, inWholes } from "../../prices/units";
+import { yearOf } from "../horizons";
+import type { Paths } from "../paths";
+import { planTrade, type TradePlan } from "../trades";
+
+export const USUAL_RISK = spec.usualRisk;
+const FRACTIONS = 10 ** spec.fractionDigits;
+/** Keeps 100 ÷ (10 − 9.9) at 1,000 shares, where floats would leave 999. */
+const ROUNDING = 1 + 1e-12;
+
+export interface Order {
+  /** Above the price, it means a short. */
+  stop: number;
+  target: number;
+  /** In the whole currency: pounds, where prices are in pence. Without one, the plan is for one share. */
+  account?: number;
+  /** The share of the account to lose at the stop. */
+  risk?: number;
+}
+
+/** Its money is in `currency`. */
+export interface SizedTrade extends TradePlan {
+  currency: string;
+  /** What one lot, or one share, would lose at the stop. */
+  leastLoss: number;
+  needsBorrowing: boolean;
+  /** On its exchange each stock has its own board lot, and this one's is unknown. */
+  isLotUnknown: boolean;
+}
+
+/** Say why these prices make no trade, if they don't. */
+export function tradeProblem(start: number, { stop, target }: Order): string | undefined {
+  if (!(stop > 0 && target > 0)) return "The stop and the target must be prices above zero.";
+  if (Math.abs(stop / start - 1) < spec.tightestStop)
+    return "Put the stop below the price now to buy, or above it to sell short.";
+  if (stop < start && target <= start) return "With the stop below the price now, put the target above it.";
+  if (stop > start && target >= start)
+    return "A stop above the price now means selling short, so put the target below it.";
+}
+
+export const tradesInParts = (prices: Prices): boolean =>
+  yearOf(prices) === contract.yearOfEveryDay && !prices.security.lot;
+
+/** Size a trade that has no `tradeProblem`, and work out its odds and results. */
+export function answerTrade(prices: Prices, paths: Paths, horizon: number, order: Order): SizedTrade {
+  const { currency: unit, lot, exchange } = prices.security;
+  const lossEach = inWholes(Math.abs(paths.close - order.stop), unit);
+  const plan = planTrade(paths, { ...order, shares: sizeOf(prices, order, lossEach) }, horizon);
+  const cost = inWholes(plan.cost, unit);
+  return {
+    ...plan,
+    currency: currencyOf(unit),
+    cost,
+    lossAtStop: inWholes(plan.lossAtStop, unit),
+    lossIfStopped: inWholes(plan.lossIfStopped, unit),
+    gainAtTarget: inWholes(plan.gainAtTarget, unit),
+    dividends: inWholes(plan.dividends, unit),
+    leastLoss: (lot ?? 1) * lossEach,
+    needsBorrowing: cost > (order.account ?? Infinity),
+    isLotUnknown: !lot && spec.exchangesWithOwnLots.includes(exchange),
+  };
+}
+
+/** The most shares that lose no more than the order's risk at the stop: whole lots, or parts of a coin. */
+function sizeOf(prices: Prices, { account, risk = USUAL_RISK }: Order, lossEach: number): number {
+  if (account === undefined) return 1;
+  const most = ((account * risk) / lossEach) * ROUNDING;
+  if (tradesInParts(prices)) return Math.floor(most * FRACTIONS) / FRACTIONS;
+  const lot = prices.security.lot ?? 1;
+  return Math.floor(most / lot) * lot;
+}
