@@ -35,7 +35,7 @@ def sheets_of_json(text: str, name: str) -> Iterator[Sheet]:
     symbols = [(path, value) for path, value in scalars if re.search("(?i)symbol$|ticker$", path[-1])]
     scopes = _facts_by_scope(scalars)
     tables = defaultdict(list)
-    found = list(_tables(series))
+    found = [(path, rows) for path, rows in _tables(series) if len(rows[0]) > 1]
     are_keyed = (
         len({_ticker_in(path) for path, _ in found} - {""}) > 1
     )  # {"AAPL": {"prices": ...}, "MSFT": ...}

@@ -32,7 +32,7 @@ export function sheetsOfJson(text: string, name: string): Sheet[] {
   gather(parsed(text, name), [], series, scalars);
   const symbols = scalars.filter(([path]) => /symbol$|ticker$/i.test(path[path.length - 1]));
   const scopes = factsByScope(scalars);
-  const found = tablesIn(series);
+  const found = tablesIn(series).filter(([, [first]]) => first.length > 1);
   // As in {"AAPL": {"prices": ...}, "MSFT": ...}.
   const areKeyed = new Set(found.map(([path]) => tickerIn(path)).filter(Boolean)).size > 1;
   const tables = found

@@ -1,5 +1,5 @@
 /** A text file's cells, whatever its encoding and separator. */
-import { encodings } from "@spec/vocabulary.json";
+import { browserEncodings } from "@spec/vocabulary.json";
 import Papa from "papaparse";
 import { count, leastBy } from "../../support/lists";
 import { refusal } from "../messages";
@@ -11,27 +11,26 @@ import { chain, mapped, type Sheet } from "./table";
 import { keyOf, TERMS } from "./vocabulary";
 
 export const SAMPLE_BYTES = 200_000;
+const HEADER_BYTES = 4096;
 const SEPARATORS = ["\t", ";", ",", "|", "  ", " "];
 /** Bytes that are split at once: few, so that their cells are freed while young. */
 const PIECE = 32_000;
 const LONGEST_LINE = 2_000_000;
 const LINES_IN_A_CELL = 100;
-const LABELS: Record<string, string> = encodings;
+/** By chardet's names. Where it names an ISO encoding, files are in the Windows one that extends it. */
+const ENCODINGS: Record<string, string> = browserEncodings;
 
 /**
- * Detect a file's encoding. `start` is a file's first bytes. Its long runs of digits are cut, as they would
- * drown the letters.
+ * Detect a file's encoding from its first bytes. A header is too little text for chardet to be sure of, so
+ * the encoding that shows the most known headers comes before its favourite.
  */
 export async function encodingOf(start: Uint8Array): Promise<string> {
-  // The detector is twice the size of the whole first page, so it is fetched only for what isn't UTF-8.
   if (!/[\0\ufffd]/.test(new TextDecoder().decode(start, { stream: true }))) return "utf-8";
-  const { detect } = await import("jschardet");
-  const letters = Array.from(start, (byte) => String.fromCharCode(byte)).join("");
-  const found = detect(letters.replace(/([\t-~]{8})[\t-~]+([\t-~]{8})/g, "$1$2"), {
-    detectEncodings: Object.keys(LABELS),
-  });
-  const label = LABELS[found.encoding?.toLowerCase() ?? ""] ?? "utf-8";
-  return label === "utf-16le" && start[0] === 0xfe ? "utf-16be" : label; // TextDecoder ignores the order mark
+  const { analyse } = await import("chardet");
+  const likeliest = analyse(start).flatMap(({ name }) => ENCODINGS[name] ?? []);
+  const known = (encoding: string) =>
+    count(new TextDecoder(encoding).decode(start.subarray(0, HEADER_BYTES)).split(/[\n\t;,|]/), isHeader);
+  return leastBy([...new Set([...likeliest, ...Object.values(ENCODINGS)])], (one) => -known(one));
 }
 
 /** Runs of whole lines, cut outside quotes, each without its last line break. */
