@@ -17,7 +17,7 @@ import pandas as pd
 from tickercast.prices.calendars import iso_date
 from tickercast.prices.earnings import EarningsDate
 from tickercast.prices.earnings_times import Clock, read_time, split_clock
-from tickercast.prices.read.dates import is_written_date
+from tickercast.prices.read.dates import is_written_date, readings_of
 from tickercast.prices.read.days import to_days
 from tickercast.prices.read.text import SAMPLE_BYTES, decoded, rows_of_text
 from tickercast.support.errors import TickercastError
@@ -180,11 +180,18 @@ def _read_dates(
 ) -> dict[str, tuple[str, Clock | None]]:
     """Each text's day, which is empty if it can't be read, and its clock time."""
     parts = {text: split_clock(_unix_time_written(text)) for text in texts}
-    days = to_days([day for day, _ in parts.values()], name, day_first) if parts else ()
+    if not (dates := [written for written, _ in parts.values()]):
+        return {}
+    # The price reader knows more forms of local time, such as 16.30 and a spreadsheet's fraction of a day.
+    read = zip(parts.items(), to_days(dates, name, day_first), readings_of(dates).times, strict=True)
     return {
-        text: ("" if math.isnan(day) else iso_date(day), clock)
-        for (text, (_, clock)), day in zip(parts.items(), days, strict=True)
+        text: ("" if math.isnan(day) else iso_date(day), clock or _local_clock(seconds))
+        for (text, (_, clock)), day, seconds in read
     }
+
+
+def _local_clock(seconds: float) -> Clock | None:
+    return None if math.isnan(seconds) else Clock(datetime.fromtimestamp(seconds, UTC).time())
 
 
 def _unix_time_written(text: str) -> str:

@@ -50,9 +50,18 @@ def test_dates_can_be_typed_or_given_as_objects(given, dates):
         b"date,time\n2018-01-25,\n2018-04-26,4:05 PM\n",
         b"Earnings Date,EPS Estimate,Reported EPS,Event Type\n2018-05-15 10:00:00-04:00,,,Meeting\n"
         b"2018-04-26 16:30:00-04:00,1.1,,Earnings\n2018-01-25 00:00:00-05:00,1.0,1.05,Earnings\n",
+        b"date;eps\n25.01.2018;1,0\n26.04.2018 16.30;1,1\n",
         b"Date,2018-03-01\ndate,earnings_date,flag\n2018-03-01,1524774600,1\n2018-03-01,2018-01-25,1\n",
     ],
-    ids=["plain", "a spreadsheet's", "a vendor's", "one symbol's", "yfinance's", "a title and extra columns"],
+    ids=[
+        "plain",
+        "a spreadsheet's",
+        "a vendor's",
+        "one symbol's",
+        "yfinance's",
+        "a dotted time",
+        "a title and extra columns",
+    ],
 )
 def test_a_file_is_read_as_people_save_it(tmp_path, content):
     (tmp_path / "dates.csv").write_bytes(content)
