@@ -128,7 +128,7 @@ def backtest(
             if name in fits:
                 predictors[name] = Refitted(name, fits[name], refit or len(own))
             elif isinstance(model, str):
-                predictors[name] = opener.open(model, own.symbol, ahead)
+                predictors[name] = opener.open(model, own, ahead)
             else:
                 predictors[name] = model if isinstance(model, OwnPredictor) else placed[name]
             notes.update(dict.fromkeys(f"{name}: {note}" for note in describe_inputs(predictors[name], own)))

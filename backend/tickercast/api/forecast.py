@@ -105,7 +105,7 @@ def forecast_each(
     def job(symbol: str) -> _Job:
         require_history(own := symbols[symbol])
         days = ahead.days_for(own)
-        return own, opener.open(model, own.symbol, range(1, max(days, LEAST_DAYS) + 1)), days
+        return own, opener.open(model, own, range(1, max(days, LEAST_DAYS) + 1)), days
 
     jobs = Lazy({symbol: partial(job, symbol) for symbol in symbols})
     return parallel.each(partial(_run, finish=finish, overrides=overrides), jobs, "Forecasting")

@@ -78,12 +78,10 @@ def _opened(version: Version, extras: Sequence[ExtraSeries] = ()) -> Predictor:
 
 def _rule(version: Version, prices: Prices, extras: Sequence[ExtraSeries], *, in_doubt: bool) -> Ruling:
     """`in_doubt` says whether to promote where the days that neither saw don't settle it."""
-    holder = registry.current(version.symbol, version.family)
-    if leaks := version.card.get("leaks"):
-        return Ruling(
-            False, f"{', '.join(leaks)} seems to give the future away, so its scores prove nothing."
-        )
-    if holder is None or holder == version:
+    holder = registry.current(prices, version.family)
+    if objection := registry.objection_to(version):
+        return Ruling(False, objection)
+    if holder is None or holder.folder == version.folder:
         return _UNOPPOSED
     if holder.bundle_files() and not version.bundle_files():
         return Ruling(False, f"It is not exported, so the site would lose version {holder.number}.")

@@ -96,7 +96,7 @@ def publish(
     built = built_catalogue()
     sampled = built["symbols"] if samples or not names else []
     _opening(opening, names + [listing["symbol"] for listing in sampled])
-    needs = _with_series(_chosen_models(families, names), given_series, names, site, required=bool(families))
+    needs = _with_series(_chosen_models(families, opened), given_series, names, site, required=bool(families))
     versions, drafts = list(needs), list[ledger.Draft]()
     series = list({one.name: one for own in needs.values() for one in own}.values())
     personal: list[str] = []
@@ -192,12 +192,12 @@ def _opening(wanted: str | None, symbols: list[str]) -> str:
     return matches[0]
 
 
-def _chosen_models(families: Sequence[str], symbols: list[str]) -> list[Version]:
+def _chosen_models(families: Sequence[str], symbols: Mapping[str, Prices]) -> list[Version]:
     """The versions to publish.
 
     The random walk is always among them: it is the baseline, and forecasts any file.
     """
-    available = current_models(set(symbols))
+    available = current_models(symbols)
     known = dict.fromkeys(version.family for version in available)
     for family in families:
         if family not in known:

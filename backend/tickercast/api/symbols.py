@@ -1,4 +1,4 @@
-"""Remove or rename a stored symbol, and keep the saved publishing choices true."""
+"""Remove or rename a stored symbol, and say what else that changes."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -7,7 +7,7 @@ from tickercast import registry
 from tickercast.prices import store
 from tickercast.prices.messages import some_of
 from tickercast.prices.store import saving
-from tickercast.publishing.plan import load_plan, save_plan
+from tickercast.publishing.plan import SitePlan, followed, load_pinned_plan, save_plan
 from tickercast.support.errors import TickercastError
 
 MODELS_NAMED = 3
@@ -15,38 +15,45 @@ MODELS_NAMED = 3
 
 def remove(symbols: list[str], *, for_good: bool = False) -> list[str]:
     """Take symbols out of the store. Returns what else that changes, as warnings."""
-    # Left chosen, a symbol would publish whatever file next takes its name.
-    unchosen = [symbol for symbol in symbols if _change_in_plan(symbol, "")]
+    versions, plan = registry.versions(), _saved_with_ids()
+    chosen = {*map(str.upper, followed(plan)[0].symbols or ())}
+    leaving = [symbol for symbol in symbols if symbol.upper() in chosen]
     for symbol in symbols:
         saving.remove(symbol, for_good=for_good)
-    told = "is taken out of the Publish page’s choices. If you restore it, choose it again."
-    return [*(f"{symbol} {told}" for symbol in unchosen), *_models_that_lack(symbols)]
+    if for_good:
+        _forget_in_plan(plan, symbols)
+    told = "leaves the site at the next publish or update" + ("." if for_good else ", unless you restore it.")
+    return [*(f"{symbol} {told}" for symbol in leaving), *_models_that_lack(symbols, versions)]
 
 
 def rename(symbol: str, name: str) -> tuple[saving.Outcome, list[str]]:
     """Give imported prices another name. Also returns what else that changes, as warnings."""
+    versions, plan = registry.versions(), _saved_with_ids()
     outcome = saving.rename(symbol, name)
-    _change_in_plan(symbol, outcome.symbol)
-    return outcome, _models_that_lack([symbol])
+    renamed, gone = followed(plan)
+    if renamed.symbols:  # Its id would find it all the same, but people read the file.
+        names = list(dict.fromkeys([*renamed.symbols, *gone]))
+        save_plan(replace(renamed, symbols=names, ids=plan.ids | renamed.ids))
+    return outcome, _models_that_lack([symbol], versions)
 
 
-def _change_in_plan(old: str, new: str) -> bool:
-    """Put `new`, or nothing if that is empty, where the plan names `old`. Says whether it did."""
-
-    def changed(name: str) -> str:
-        return new if name.upper() == old.upper() else name
-
-    plan = load_plan()
-    symbols = plan.symbols and [*filter(None, map(changed, plan.symbols))]
-    updated = replace(plan, symbols=symbols, opening=changed(plan.opening))
-    if updated != plan:
-        save_plan(updated)
-    return updated != plan
+def _saved_with_ids() -> SitePlan:
+    """Write down which security each chosen name stands for, while the store can still tell."""
+    if (plan := load_pinned_plan()).symbols:
+        save_plan(plan)
+    return plan
 
 
-def _models_that_lack(symbols: list[str]) -> list[str]:
+def _forget_in_plan(plan: SitePlan, symbols: list[str]) -> None:
+    gone = {*map(str.upper, followed(plan)[1])} & {*map(str.upper, symbols)}
+    if plan.symbols and gone:
+        kept = [name for name in plan.symbols if name.upper() not in gone]
+        save_plan(replace(plan, symbols=kept, opening="" if plan.opening.upper() in gone else plan.opening))
+
+
+def _models_that_lack(symbols: list[str], versions: list[registry.Version]) -> list[str]:
     needy: dict[str, list[str]] = {symbol.upper(): [] for symbol in symbols if not store.has(symbol)}
-    for version in registry.versions():
+    for version in versions:
         with suppress(TickercastError):
             for name in needy.keys() & map(str.upper, version.card["extras"] if version.is_current else ()):
                 needy[name].append(str(version))

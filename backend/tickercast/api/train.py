@@ -96,7 +96,7 @@ def train(
     def job(symbol: str) -> _Job:
         own, used, columns, files = symbols[symbol], series, asked, None
         if resume:
-            earlier = registry.find(name, symbol)
+            earlier = registry.find(name, own)
             files = {file.name: file.read_bytes() for file in earlier.folder.iterdir()}
             used = as_trained(earlier.card, library.find_series(earlier.card["extras"], given))
             columns = _same_features(earlier, asked)
@@ -111,13 +111,17 @@ def train(
             if isinstance(files, TickercastError):
                 yield symbol, files
                 continue
-            version = registry.add(symbol, name, partial(_write, files))
+            own = symbols[symbol]
+            version = registry.add(own, name, partial(_write, files))
             if leaks := version.card["leaks"]:
                 log.warning("%s: likely to give the future away: %s.", symbol, ", ".join(leaks))
-            if promote:
-                registry.promote(version)
-            elif promote is None:
-                _offer(version, symbols[symbol], series)
+            if promote is None:
+                _offer(version, own, series)
+            elif promote:
+                try:
+                    registry.promote(version)
+                except TickercastError as error:
+                    log.warning("%s", error)
             yield symbol, version
 
     return Trained(stored())

@@ -29,7 +29,12 @@ HEADERS = [
 @click.option("--promote", metavar="MODEL", help="Make a version, such as AAPL/lstm@2, the current one.")
 @click.option("--delete", metavar="MODEL", help="Delete a version.")
 @click.option("--restore", metavar="MODEL", help="Bring back a version deleted in the last 30 days.")
-def models_command(symbol: str | None, promote: str | None, delete: str | None, restore: str | None) -> None:
+@click.option(
+    "--despite-leak", is_flag=True, help="Promote it even if a feature seems to give the future away."
+)
+def models_command(
+    symbol: str | None, promote: str | None, delete: str | None, restore: str | None, despite_leak: bool
+) -> None:
     """List the models with their scores and training times."""
     from tickercast import registry
 
@@ -37,7 +42,7 @@ def models_command(symbol: str | None, promote: str | None, delete: str | None, 
     if restore:
         registry.restore(_chosen(restore, symbol, registry.deleted(symbol)))
     if promote:
-        registry.promote(registry.find_stored(promote, symbol))
+        registry.promote(registry.find_stored(promote, symbol), despite_leak=despite_leak)
     if delete:
         registry.delete(version := registry.find_stored(delete, symbol))
         click.echo(f"Deleted {version}. To undo that: tickercast models --restore {version}", err=True)

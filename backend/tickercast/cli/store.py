@@ -92,7 +92,7 @@ def list_command(form: str) -> None:
         log.info("Nothing is stored yet. Try `tickercast fetch AAPL` or `tickercast import FILE`.")
     rows = [
         (
-            *(entry.symbol, entry.name, entry.currency, entry.rows, str(entry.first), str(entry.last)),
+            *(entry.symbol, entry.name, entry.unit, entry.rows, str(entry.first), str(entry.last)),
             describe_age(entry.last, today),
             entry.source if entry.fetched_at else "imported",
             "yes" if entry.is_chosen else "if named",
@@ -108,7 +108,7 @@ def list_command(form: str) -> None:
 @click.argument("symbols", nargs=-1, required=True, metavar="SYMBOL...")
 @click.option("--for-good", is_flag=True, help="Delete the earlier copies too, so that it can't be undone.")
 def remove_command(symbols: tuple[str, ...], for_good: bool) -> None:
-    """Take symbols' prices out of the store. Their trained models stay."""
+    """Take symbols' prices out of the store. Their trained models stay, for that security only."""
     from tickercast.api.symbols import remove
     from tickercast.prices import store
     from tickercast.prices.store import earlier
@@ -145,16 +145,17 @@ def undo_command(symbol: str, listed: bool, number: int | None) -> None:
     rows = [
         (
             copy.number,
-            held.rows,
-            str(held.first),
-            str(held.last),
+            copy.entry.rows,
+            str(copy.entry.first),
+            str(copy.entry.last),
             copy.replaced_by,
             f"{copy.at:%Y-%m-%d %H:%M}",
+            copy.details,
         )
         for copy in copies
-        for held in [copy.entry]
     ]
-    return _show(pd.DataFrame(rows, columns=["copy", "rows", "first", "last", "until", "at (UTC)"]), "table")
+    columns = ["copy", "rows", "first", "last", "until", "at (UTC)", "holds"]
+    return _show(pd.DataFrame(rows, columns=columns), "table")
 
 
 @click.command("rank")

@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import cache
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Any, Literal, NotRequired, TypedDict
 
 import numpy as np
 
+from tickercast.prices.fingerprint import Fingerprint
 from tickercast.support import stored
 from tickercast.support.arrays import Floats
 from tickercast.support.database import transaction
@@ -36,6 +37,20 @@ CREATE TABLE IF NOT EXISTS standings (
 """
 _FORMAT_2 = "ALTER TABLE forecasts ADD COLUMN horizons TEXT; ALTER TABLE forecasts ADD COLUMN output TEXT"
 """Both are null in the rows of format 1, which hold 20 days of quantiles or the next day's odds."""
+_FORMAT_3 = f"""
+CREATE TABLE wider (
+    symbol TEXT NOT NULL COLLATE NOCASE, family TEXT NOT NULL, origin TEXT NOT NULL,
+    version INTEGER NOT NULL, recorded_at TEXT NOT NULL, walk_spread REAL NOT NULL,
+    days INTEGER NOT NULL, outputs BLOB NOT NULL, horizons TEXT, output TEXT,
+    security TEXT NOT NULL, fingerprint TEXT,
+    PRIMARY KEY (symbol, family, origin, security)
+);
+INSERT INTO wider SELECT *, '', NULL FROM forecasts;
+DROP TABLE forecasts;
+ALTER TABLE wider RENAME TO forecasts;
+{_SCHEMA}
+"""
+"""Two securities may have one name on one day. A key is widened by copying, which drops the triggers."""
 
 
 class Standing(TypedDict):
@@ -62,6 +77,10 @@ class RecordedForecast:
     """(horizons, levels) of log returns, or (horizons, 3) odds from a classifier."""
     horizons: tuple[int, ...]
     has_ranges: bool = True
+    security: str = ""
+    """The id of the security that it was made for."""
+    fingerprint: Fingerprint | None = field(default_factory=Fingerprint)
+    """The last returns that it was made from. Formats 1 and 2 have none."""
 
     def at(self, horizon: int) -> Floats:
         said: Floats = self.outputs[self.horizons.index(horizon)]
@@ -69,13 +88,14 @@ class RecordedForecast:
 
 
 def add(new: Iterable[RecordedForecast], standings: Mapping[str, list[Standing]] | None = None) -> None:
-    """Add entries and replace standings. The first forecast of a symbol, family and origin stands."""
+    """Add entries and replace standings. The first forecast of a security, family and origin stands."""
     rows = [
         (
             *(entry.symbol, entry.family, entry.origin.isoformat(), entry.version),
             *(entry.recorded_at.isoformat(), entry.walk_spread),
             *(len(entry.outputs), entry.outputs.astype("<f4").tobytes()),
             *(",".join(map(str, entry.horizons)), "quantiles" if entry.has_ranges else "odds"),
+            *(entry.security, entry.fingerprint and stored.encode_part(entry.fingerprint).decode()),
         )
         for entry in new
     ]
@@ -84,16 +104,19 @@ def add(new: Iterable[RecordedForecast], standings: Mapping[str, list[Standing]]
         for symbol, own in (standings or {}).items()
         for one in own
     ]
-    if rows or scores:
+    if rows or scores or (standings and _file().exists()):
         with _open() as database:
             database.executemany(
-                "INSERT OR IGNORE INTO forecasts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows
+                "INSERT OR IGNORE INTO forecasts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows
+            )
+            database.executemany(
+                "DELETE FROM standings WHERE symbol = ?", [(one,) for one in standings or ()]
             )
             database.executemany("INSERT OR REPLACE INTO standings VALUES (?, ?, ?, ?)", scores)
 
 
 def entries(symbol: str) -> list[RecordedForecast]:
-    """A symbol's recorded forecasts, by family and oldest first."""
+    """The forecasts recorded under a name, whoever had it, by family and oldest first."""
     return list(
         map(_entry, _read("SELECT * FROM forecasts WHERE symbol = ? ORDER BY family, origin", symbol))
     )
@@ -122,6 +145,8 @@ def _entry(row: sqlite3.Row) -> RecordedForecast:
         np.frombuffer(row["outputs"], "<f4").reshape(row["days"], -1).astype(float),
         _horizons(row["horizons"], row["days"]),
         row["output"] == "quantiles" if row["output"] else row["days"] > 1,
+        row["security"],
+        stored.decode_part(row["fingerprint"], Fingerprint) if row["fingerprint"] else None,
     )
 
 
@@ -138,7 +163,7 @@ def _read(query: str, *values: str) -> list[sqlite3.Row]:
 
 
 def _open() -> AbstractContextManager[sqlite3.Connection]:
-    return transaction(_file(), _SCHEMA, _FORMAT_2)
+    return transaction(_file(), _SCHEMA, _FORMAT_2, _FORMAT_3)
 
 
 def _file() -> Path:

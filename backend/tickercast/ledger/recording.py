@@ -1,7 +1,6 @@
 """What publishing asks of the ledger. Nothing here fetches: prices and extra series are handed in."""
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -13,6 +12,7 @@ from tickercast.judge.baselines import walk_spread
 from tickercast.judge.rules import RECORD_HORIZONS
 from tickercast.judge.track_record import within_reach
 from tickercast.ledger import book, scores
+from tickercast.ledger.attribution import entries_of, fingerprint_of
 from tickercast.prices import store
 from tickercast.prices.calendars import close_time, dates_ahead
 from tickercast.prices.prices import ExtraSeries, Prices
@@ -26,6 +26,7 @@ class Draft:
     """What the ledger will hold of one symbol, once its site is out."""
 
     symbol: str
+    is_stored: bool
     record: list[book.Standing] = field(default_factory=list)
     """The symbol's record so far, with the new entries counted."""
     entries: list[book.RecordedForecast] = field(default_factory=list)
@@ -33,19 +34,23 @@ class Draft:
     """Why each forecast that should be among the entries is not."""
     is_passed_over: bool = False
     """Its prices are too old or too few for a forecast to count."""
+    former_names: list[str] = field(default_factory=list)
+    """Its standings under these give way to `record`."""
 
 
 def draft(
     prices: Prices, versions: Sequence[Version], extras: Sequence[ExtraSeries], now: Callable[[], datetime]
 ) -> Draft:
     """Work out what these models say from the last bar. Nothing is written until `commit`."""
-    new = Draft(prices.symbol)
-    if not _is_stored(prices):
+    new = Draft(prices.symbol, _is_stored(prices))
+    if not new.is_stored:
         return new
-    earlier = book.entries(prices.symbol)
+    earlier, others = entries_of(prices)
+    new.former_names = [name for name in store.entry(prices.symbol).former_names if not store.has(name)]
     origin = prices.dates[-1].date()
     # Each entry holds the walk's spread, so the walk needs none of its own.
-    recorded = {entry.family for entry in earlier if entry.origin == origin} | {"walk"}
+    standing = [*earlier, *(entry for entry in others if entry.security == prices.security.id)]
+    recorded = {entry.family for entry in standing if entry.origin == origin} | {"walk"}
     new.is_passed_over = not _is_fresh(prices, now())
     for version in () if new.is_passed_over else versions:
         if version.family not in recorded and version.symbol in (ANY_SYMBOL, prices.symbol):
@@ -62,12 +67,13 @@ def draft(
 def commit(drafts: Iterable[Draft]) -> None:
     """Write the drafts' entries and standings, all or none."""
     drafts = list(drafts)
-    book.add((entry for one in drafts for entry in one.entries), {one.symbol: one.record for one in drafts})
+    standings: dict[str, list[book.Standing]] = {name: [] for one in drafts for name in one.former_names}
+    standings |= {one.symbol: one.record for one in drafts if one.is_stored}
+    book.add((entry for one in drafts for entry in one.entries), standings)
 
 
 def public_record(prices: Prices) -> list[book.Standing]:
-    entries = book.entries(prices.symbol)
-    return scores.standings(prices, entries) if entries and _is_stored(prices) else []
+    return scores.standings(prices, entries_of(prices)[0]) if _is_stored(prices) else []
 
 
 def _is_stored(prices: Prices) -> bool:
@@ -75,10 +81,8 @@ def _is_stored(prices: Prices) -> bool:
 
     Only a stored symbol is followed from day to day. A file that shares its name is not.
     """
-    with suppress(TickercastError):
-        found = store.entry(prices.symbol)
-        return (found.rows, found.last) == (len(prices), prices.dates[-1].date())
-    return False
+    found = store.entry_holding(prices)
+    return found is not None and found.last == prices.dates[-1].date()
 
 
 def _is_fresh(prices: Prices, now: datetime) -> bool:
@@ -104,4 +108,6 @@ def _entry(
         outputs[0].astype(np.float32).astype(float),
         tuple(days.tolist()),
         made.has_ranges,
+        prices.security.id,
+        fingerprint_of(prices),
     )

@@ -95,6 +95,19 @@ def join(old: History, new: History, answer: Join = "ask", *, is_vouched: bool =
     )
 
 
+def are_joinable(old: History, new: History) -> bool:
+    """Whether two histories under one name would be joined with no question asked."""
+    try:
+        return bool(join(old, new))
+    except JoinError:
+        return False
+
+
+def closes_of(history: History) -> Closes:
+    """The closes that cleaning keeps, on the scale that they came on."""
+    return _Side.of(history).closes
+
+
 @dataclass(frozen=True)
 class _Side:
     history: History
@@ -218,11 +231,11 @@ def _with_spare_rows(rows: pd.DataFrame, leader: _Side, other: _Side) -> pd.Data
 
 
 def _still_true(repairs: list[Repair], last: pd.Timestamp) -> tuple[Repair, ...]:
-    """A day that was left out as unfinished is no longer missing once the rows reach it."""
+    """A day that was left out as unfinished or still to come is no longer missing once the rows reach it."""
     return tuple(
         repair
         for repair in dict.fromkeys(repairs)
-        if repair.kind != "unfinished" or repair.date > f"{last:%Y-%m-%d}"
+        if repair.kind not in ("unfinished", "future") or repair.date > f"{last:%Y-%m-%d}"
     )
 
 

@@ -55,6 +55,11 @@ class Prices:
     def log_closes(self) -> Floats:
         return np.log(self.column("adj_close"))
 
+    @property
+    def last_closes(self) -> tuple[float, ...]:
+        """The last three, as quoted."""
+        return tuple(self.column("close")[-3:].tolist())
+
     def column(self, name: str) -> Floats:
         """One of `COLUMNS`, to read. It takes a tenth of the time of `bars[name]`."""
         return self.columns(name)[0]

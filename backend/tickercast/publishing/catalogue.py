@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
@@ -11,10 +12,12 @@ from typing import Any
 from tickercast import registry
 from tickercast.forecasts.feature_columns import unused_columns
 from tickercast.prices import store
+from tickercast.prices.history import History
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.prices.read.tickers import symbol_of_file
+from tickercast.prices.security import Security
 from tickercast.publishing.built import CATALOGUE
-from tickercast.registry import Version
+from tickercast.registry import Version, owners
 from tickercast.support import stored
 from tickercast.support.errors import TickercastError
 
@@ -57,9 +60,23 @@ def published_listings(folder: Path) -> Listings:
     return found
 
 
-def symbol_listing(symbol: str, name: str, currency: str, last: date, file: str) -> dict[str, Any]:
-    about = {"symbol": symbol, "from": "site", "name": name, "currency": currency}
-    return about | {"last": f"{last:%Y-%m-%d}", "file": file}
+def symbol_listing(
+    symbol: str, security: Security, last: date, closes: Sequence[float], file: str
+) -> dict[str, Any]:
+    """`closes` are the last few, by which the site tells which symbol a nameless file continues."""
+    about = {
+        "symbol": symbol,
+        "from": "site",
+        "id": security.id,
+        "isin": security.isin,
+        "name": security.name,
+        "currency": security.currency,
+    }
+    return about | {
+        "last": f"{last:%Y-%m-%d}",
+        "closes": [float(f"{close:.6g}") for close in closes],
+        "file": file,
+    }
 
 
 def model_listing(version: Version, folder: str, extras: str | None) -> dict[str, Any]:
@@ -69,13 +86,13 @@ def model_listing(version: Version, folder: str, extras: str | None) -> dict[str
     )
 
 
-def current_models(symbols: Collection[str] | None = None) -> list[Version]:
-    """The pretrained model, the random walk, and the current exported models of these symbols, or of all."""
-    own = [
-        version
-        for version in registry.versions()
-        if version.symbol != registry.ANY_SYMBOL and (symbols is None or version.symbol in symbols)
-    ]
+def current_models(symbols: Mapping[str, Prices] | None = None) -> list[Version]:
+    """The pretrained model, the walk, and the current exported models of these securities, or of all."""
+    own = registry.versions() if symbols is None else []
+    for name in filter(owners.may_have_models, symbols or ()):
+        with suppress(TickercastError):  # Prices that can't be had are named when they are published.
+            own += registry.versions((symbols or {})[name])
+    own = [version for version in own if version.symbol != registry.ANY_SYMBOL]
     pooled = registry.pretrained()
     return [
         pooled if pooled.bundle_files() else registry.shipped_version(registry.PRETRAINED),
@@ -102,6 +119,7 @@ def public_prices(prices: Prices, versions: Sequence[Version]) -> Prices:
         if repair.kind != "passedOver"
     )
     public = replace(prices, source="a file" if is_file else prices.source, repairs=repairs)
+    public = public.with_security(id=prices.security.id or store.first_id(History.of(prices)))
     return _with_public_columns(public, versions)
 
 

@@ -57,9 +57,7 @@ def price_files(
     for prices, live_record in every:
         path, content = _named(pack_prices(prices, live_record))
         listings.append(
-            symbol_listing(
-                prices.symbol, prices.security.name, prices.security.currency, prices.dates[-1], path
-            )
+            symbol_listing(prices.symbol, prices.security, prices.dates[-1], prices.last_closes, path)
         )
         yield path, content
         group.append(prices)

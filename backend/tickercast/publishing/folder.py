@@ -18,6 +18,7 @@ from tickercast.support import stored
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import atomically, home
 from tickercast.support.locks import lock
+from tickercast.support.progress import stop_if_cancelled
 
 FORMAT = 1
 RECEIPT = ".tickercast-site.json"
@@ -58,6 +59,7 @@ def update_folder(folder: Path, files: Iterable[File]) -> None:
         before = _read_receipt(folder)
         try:
             after = _stage(folder, files, before)
+            stop_if_cancelled()
             _write_receipt(
                 folder, {path: before.get(path, []) + after.get(path, []) for path in before | after}
             )

@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 from tickercast import ledger, library, registry
 from tickercast.prices import store
+from tickercast.prices.security import Security
 from tickercast.prices.store import earlier
 from tickercast.publishing.built import built_catalogue
 from tickercast.publishing.catalogue import current_models, model_listing, public_bundle, symbol_listing
@@ -98,7 +99,13 @@ def _fetch_if_none() -> None:
 def _listing(entry: store.StoredSymbol) -> dict[str, Any]:
     assert entry.last is not None
     file = f"stored/prices/{_in_url(entry.symbol)}?v={zlib.crc32(repr(entry).encode()):x}"
-    return symbol_listing(entry.symbol, entry.name, entry.currency, entry.last, file)
+    return symbol_listing(
+        entry.symbol,
+        Security(id=entry.id, isin=entry.isin, name=entry.name, currency=entry.unit),
+        entry.last,
+        entry.last_closes,
+        file,
+    )
 
 
 def _model(version: Version) -> dict[str, Any]:

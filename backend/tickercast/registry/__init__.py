@@ -4,21 +4,23 @@ import logging
 import os
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from tickercast.registry import checksums
+from tickercast.registry import checksums, owners
 from tickercast.registry.card import Card
 from tickercast.registry.card import read_card as read_card
+from tickercast.registry.owners import ANY_SYMBOL as ANY_SYMBOL
+from tickercast.registry.owners import Owner
 from tickercast.support import stored
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import atomically, file_name, home, shipped, symbol_of
 from tickercast.support.locks import lock
+from tickercast.support.progress import stop_if_cancelled
 
 PRETRAINED = "pretrained"
-ANY_SYMBOL = "*"
-"""Where pooled models are kept. Their version 0 is the shipped one."""
 KERAS_FILE = "model.keras"
 LITE_FILE = "model.tflite"
 DAYS_RESTORABLE = 30
@@ -52,7 +54,12 @@ class Version:
     @property
     def is_current(self) -> bool:
         is_kept = self.number > 0 or self == shipped_version(self.family)
-        return is_kept and self.number == _current_number(self.symbol, self.family)
+        return is_kept and self.number == _current_number(self.pointer)
+
+    @property
+    def pointer(self) -> Path:
+        """The file that names its family's current version."""
+        return (self.folder.parent if self.number else family_folder(ANY_SYMBOL, self.family)) / _POINTER_FILE
 
     def bundle_files(self) -> list[Path]:
         """What a browser needs. Nothing, if it is damaged or was trained where it can't be exported."""
@@ -69,15 +76,15 @@ class Version:
         return [self.folder / "card.json", self.folder / "model.json", *sorted(self.folder.glob("*.bin"))]
 
 
-def family_folder(symbol: str, family: str) -> Path:
-    return home() / "models" / file_name(symbol) / file_name(family)
+def family_folder(symbol: Owner, family: str) -> Path:
+    return owners.folder_of(symbol)[1] / file_name(family)
 
 
 def shipped_version(family: str) -> Version:
     return Version(ANY_SYMBOL, family, 0, shipped("models") / family)
 
 
-def versions(symbol: str | None = None, family: str | None = None) -> list[Version]:
+def versions(symbol: Owner | None = None, family: str | None = None) -> list[Version]:
     """The versions in the home folder, oldest first within each symbol and family."""
     return _listed(symbol, family)
 
@@ -88,16 +95,15 @@ def symbol_called(name: str) -> str:
     return name if name in known else next((one for one in known if one.upper() == name.upper()), name)
 
 
-def current(symbol: str, family: str) -> Version | None:
-    number = _current_number(symbol, family)
-    return next((version for version in versions(symbol, family) if version.number == number), None)
+def current(symbol: Owner, family: str) -> Version | None:
+    return next((version for version in versions(symbol, family) if version.is_current), None)
 
 
 def pretrained() -> Version:
     return current(ANY_SYMBOL, PRETRAINED) or shipped_version(PRETRAINED)
 
 
-def find(name: str, symbol: str | None = None) -> Version:
+def find(name: str, symbol: Owner | None = None) -> Version:
     """The version called `[SYMBOL/]FAMILY[@NUMBER]`, or the model in the folder `name`."""
     if (Path(name) / "card.json").is_file() and Path(name).name != name:
         return _in_folder(Path(name))
@@ -107,7 +113,10 @@ def find(name: str, symbol: str | None = None) -> Version:
         return shipped_version(family)
     if rest == PRETRAINED:
         return pretrained()
-    symbol = ANY_SYMBOL if family == PRETRAINED else symbol_called(owner) if owner else symbol
+    if family == PRETRAINED:
+        symbol = ANY_SYMBOL
+    elif owner and owner != _name_of(symbol):
+        symbol = symbol_called(owner)
     matches = [v for v in versions(symbol, family) if (str(v.number) == number if number else v.is_current)]
     if len(matches) == 1:
         return matches[0]
@@ -115,7 +124,7 @@ def find(name: str, symbol: str | None = None) -> Version:
         raise TickercastError(f"Several symbols have such a model. Name one, as in {matches[0]}.")
     if (Path(name) / "card.json").is_file():
         return _in_folder(Path(name))
-    whose = f" for {symbol}" if symbol not in (None, ANY_SYMBOL) else ""
+    whose = f" for {_name_of(symbol)}" if symbol not in (None, ANY_SYMBOL) else ""
     raise TickercastError(
         f"There is no model {rest}{whose}. Train one, or choose from {_some_names(symbol)}."
     )
@@ -129,9 +138,11 @@ def find_stored(name: str, symbol: str | None = None) -> Version:
     return version
 
 
-def add(symbol: str, family: str, write: Callable[[Path], None]) -> Version:
+def add(owner: Owner, family: str, write: Callable[[Path], None]) -> Version:
     """Store the next version, which `write` puts in the empty folder that it is given."""
-    folder = family_folder(symbol, family)
+    symbol, folder = owners.folder_of(owner)
+    owners.claim(folder, owner)
+    folder /= file_name(family)
     folder.mkdir(parents=True, exist_ok=True)
     with lock(folder / ".lock"):
         used = (path.name.removeprefix(_DELETED) for path in folder.iterdir())
@@ -143,10 +154,21 @@ def add(symbol: str, family: str, write: Callable[[Path], None]) -> Version:
     return Version(symbol, family, number, folder / str(number))
 
 
-def promote(version: Version) -> None:
-    """Make this the version that its family's name stands for."""
-    pointer = family_folder(version.symbol, version.family) / _POINTER_FILE
-    stored.write(pointer, _Pointer(version.number), _POINTER_FORMAT)
+def objection_to(version: Version) -> str:
+    """Why a version should not be published whatever its scores, or nothing. A damaged card raises."""
+    leaks = ", ".join(version.card.get("leaks", ()))
+    return f"{leaks} seems to give the future away, so its scores prove nothing." if leaks else ""
+
+
+def promote(version: Version, *, despite_leak: bool = False) -> None:
+    """Make this the version that its family's name stands for. Nothing else does, so the guards are here."""
+    if (objection := objection_to(version)) and not despite_leak:
+        raise TickercastError(
+            f"{version} was not made current: {objection} To overrule that, run "
+            f"`tickercast models --promote {version} --despite-leak`."
+        )
+    stop_if_cancelled()
+    stored.write(version.pointer, _Pointer(version.number), _POINTER_FORMAT)
 
 
 def delete(version: Version) -> None:
@@ -175,23 +197,30 @@ def restore(version: Version) -> Version:
     folder = version.folder.replace(version.folder.with_name(str(version.number)))
     restored = Version(version.symbol, version.family, version.number, folder)
     if (folder / _POINTER_FILE).exists():
-        if not (folder.parent / _POINTER_FILE).exists():
-            promote(restored)
+        if not restored.pointer.exists():
+            with suppress(TickercastError):  # Its card may be damaged.
+                promote(restored, despite_leak=True)
         (folder / _POINTER_FILE).unlink()
     return restored
 
 
-def _listed(symbol: str | None, family: str | None, prefix: str = "") -> list[Version]:
-    pattern = "/".join("*" if name is None else file_name(name) for name in (symbol, family))
+def _listed(owner: Owner | None, family: str | None, prefix: str = "") -> list[Version]:
+    folders = owners.all_folders().items() if owner is None else [owners.folder_of(owner)]
     found = [
-        Version(symbol_of(path.parent.parent.name), symbol_of(path.parent.name), int(number), path)
-        for path in (home() / "models").glob(f"{pattern}/{prefix}*")
+        Version(symbol, symbol_of(path.parent.name), int(number), path)
+        for symbol, folder in folders
+        if os.path.isdir(folder)  # noqa: PTH112 (pathlib raises on a very long name)
+        for path in folder.glob(f"{'*' if family is None else file_name(family)}/{prefix}*")
         if (number := path.name.removeprefix(prefix)).isdecimal()
     ]
     return sorted(found, key=lambda version: (version.symbol, version.family, version.number))
 
 
-def _some_names(symbol: str | None) -> str:
+def _name_of(owner: Owner | None) -> str | None:
+    return owner if owner is None or isinstance(owner, str) else owner.symbol
+
+
+def _some_names(symbol: Owner | None) -> str:
     return ", ".join([PRETRAINED, *map(str, versions(symbol)[-5:])])
 
 
@@ -199,8 +228,7 @@ def _in_folder(folder: Path) -> Version:
     return Version(ANY_SYMBOL, read_card(folder)["family"], 0, folder.resolve())
 
 
-def _current_number(symbol: str, family: str) -> int:
-    pointer = family_folder(symbol, family) / _POINTER_FILE
+def _current_number(pointer: Path) -> int:
     try:
         return stored.read(pointer, _Pointer, _POINTER_FORMAT).version
     except FileNotFoundError:

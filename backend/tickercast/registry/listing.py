@@ -37,7 +37,7 @@ def _row(version: Version) -> dict[str, Any]:
     except TickercastError:
         return {"model": f"{version} (damaged)"}
     row = {
-        "model": str(version),
+        "model": f"{version} (likely leak)" if card.get("leaks") else str(version),
         "current": version.is_current,
         "cutoff": card["cutoff"],
         "seconds": card["seconds"],

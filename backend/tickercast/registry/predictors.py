@@ -48,7 +48,7 @@ class Opener:
         self._find_series = find_series
         self._shared: dict[str, Predictor] = {}
 
-    def open(self, name: str, symbol: str, horizons: Sequence[int] = MONTH) -> Predictor:
+    def open(self, name: str, symbol: str | Prices, horizons: Sequence[int] = MONTH) -> Predictor:
         """Open a model by name.
 
         `name` is a baseline, `pretrained`, a family, `[SYMBOL/]FAMILY@NUMBER` or a model's folder.

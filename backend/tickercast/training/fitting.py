@@ -40,6 +40,7 @@ class Fit:
     network: Network
     state: State
     history: dict[str, list[float]]
+    checkpoint_file: Path | None
 
 
 def fit(
@@ -61,7 +62,7 @@ def fit_from(
     prices: Prices,
     extras: Sequence[ExtraSeries],
     features: Sequence[str] = (),
-    checkpoint_file: Path | None = None,
+    checkpoints: Path | None = None,
     on_epoch: OnEpoch | None = None,
 ) -> Fit:
     """Go on from the trainer's present state, which also competes for the best one."""
@@ -77,7 +78,8 @@ def fit_from(
     trainer.optimizer.rate.assign(setup.family.rate)
     trainer.model.get_layer("output").width.assign(1.0)
     first_loss, start = trainer.mean_loss(held_out), trainer.state()
-    digest = joblib.hash([training, held_out, start, setup.seed, setup.settings]) if checkpoint_file else ""
+    digest = joblib.hash([training, held_out, start, setup.seed, setup.settings]) if checkpoints else ""
+    checkpoint_file = checkpoints / f"{digest}.npz" if checkpoints else None  # No other fit overwrites it.
     point = Checkpoint.load(checkpoint_file, digest) if checkpoint_file else None
     if point is None:
         point = Checkpoint(digest, start, start, [], [first_loss])
@@ -85,7 +87,7 @@ def fit_from(
         log.info("%s: going on from the checkpoint after epoch %d.", prices.symbol, len(point.losses))
 
     remaining = range(len(point.losses), epochs)
-    for epoch in track(remaining, f"Training {setup.name} on {prices.symbol}", len(remaining)):
+    for epoch in track(remaining, f"Training {setup.name} on {prices.symbol}", epochs, remaining.start):
         if epoch - np.argmin(point.validation_losses) >= PATIENCE and epoch >= 2 * PATIENCE:
             break
         trainer.restore(point.latest)
@@ -111,5 +113,8 @@ def fit_from(
     weights, seconds = trainer.model.get_weights(), time.perf_counter() - started
     network = Network(setup.name, trainer.model, prices.dates[-1], extras, weights, seconds, features)
     return Fit(
-        network, trainer.state(), {"loss": point.losses, "validation_loss": point.validation_losses[1:]}
+        network,
+        trainer.state(),
+        {"loss": point.losses, "validation_loss": point.validation_losses[1:]},
+        checkpoint_file,
     )

@@ -19,11 +19,12 @@ from tickercast.judge.leaks import likely_leaks
 from tickercast.judge.track_record import score_model
 from tickercast.networks.network import load_model
 from tickercast.prices.prices import ExtraSeries, Prices
-from tickercast.registry import KERAS_FILE, family_folder
+from tickercast.registry import KERAS_FILE
 from tickercast.registry.bases import Base, fair_base
 from tickercast.registry.card import Card, parse_card
 from tickercast.settings import Settings
 from tickercast.support.errors import TickercastError
+from tickercast.support.home import home
 from tickercast.training import fitting
 from tickercast.training.examples import up_to_cutoff
 from tickercast.training.family_setup import FamilySetup
@@ -56,8 +57,8 @@ def train_version(
         trainer, card = _reopen(earlier), parse_card(earlier["card.json"], "The earlier version")
         setup, base_name = FamilySetup.of(family, _carried_over(card, settings)), card.get("base")
         cutoff = max(cutoff, pd.Timestamp(card["cutoff"] or cutoff))
-    checkpoint = family_folder(prices.symbol, setup.name) / "checkpoint.npz"
-    fit = fitting.fit_from(trainer, setup, seen, extras, features, checkpoint, on_epoch)
+    checkpoints = home() / "models" / ".checkpoints"
+    fit = fitting.fit_from(trainer, setup, seen, extras, features, checkpoints, on_epoch)
     network = replace(fit.network, cutoff=cutoff)
     facts = {
         "symbols": [prices.symbol],
@@ -78,7 +79,8 @@ def train_version(
     with tempfile.TemporaryDirectory() as scratch:
         save(network, Path(scratch), facts)
         np.savez(Path(scratch) / OPTIMIZER_FILE, *fit.state[len(trainer.model.variables) :])
-        checkpoint.unlink(missing_ok=True)
+        if fit.checkpoint_file:
+            fit.checkpoint_file.unlink(missing_ok=True)
         gc.collect()  # An export leaves megabytes in cycles, which TensorFlow's large heap seldom frees.
         return {file.name: file.read_bytes() for file in Path(scratch).iterdir()}
 

@@ -166,7 +166,9 @@ def test_a_pack_holds_the_whole_history_and_the_earnings_dates(site, tmp_path):
 
     [table] = json.loads(pack[4 : 4 + int.from_bytes(pack[:4], "little")])["tables"]
     assert table["rows"] == 5000
-    assert table["about"]["security"]["earnings"] == [{"first": "2023-04-27", "last": "2023-04-27", "time": "after"}]
+    assert table["about"]["security"]["earnings"] == [
+        {"first": "2023-04-27", "last": "2023-04-27", "time": "after"}
+    ]
 
 
 def test_a_host_can_turn_off_the_browsers_own_fetching(site):
@@ -292,7 +294,7 @@ def test_a_removed_symbol_does_not_publish_the_next_file_of_its_name(site):
     imported("AAA"), imported("DATA", 1)
     save_plan(SitePlan(folder=str(site), symbols=["AAA", "DATA"]))
 
-    assert "DATA is taken out of the Publish page" in run("remove", "data").stderr
+    assert "DATA leaves the site" in run("remove", "data").stderr
     imported("DATA", 2)
 
     assert tickercast.update().site.own == ["AAA"]

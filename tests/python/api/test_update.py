@@ -99,7 +99,7 @@ def test_a_deleted_model_is_reported_and_keeps_no_prices_off_the_site(tmp_path):
     assert list(listed(tmp_path / "site")) == ["DEMO"]
 
 
-@pytest.mark.parametrize("slip", [{"symbols": "AAPL"}, {"update_at": "25:00"}, {"titel": ""}, {"format": 2}])
+@pytest.mark.parametrize("slip", [{"symbols": "AAPL"}, {"update_at": "25:00"}, {"titel": ""}, {"format": 99}])
 def test_a_slip_in_the_plan_is_named(home, slip):
     home.mkdir()
     (home / "plan.json").write_text(json.dumps({"format": 1} | slip))

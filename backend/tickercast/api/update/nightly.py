@@ -15,7 +15,7 @@ from tickercast.api.update.retraining import continue_models
 from tickercast.api.update.site import publish_plan, symbols_of
 from tickercast.library import several
 from tickercast.publishing.folder import site_folder
-from tickercast.publishing.plan import SitePlan, load_plan, plan_of
+from tickercast.publishing.plan import SitePlan, load_pinned_plan, plan_of
 from tickercast.sources.source import Clock, utc_now
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import home
@@ -48,10 +48,10 @@ def update(
 def _follow_plan(
     sources: Mapping[str, str | None], changes: dict[str, Any], now: Clock, done: Update
 ) -> None:
-    plan, named = load_plan(), list(sources)
+    plan, named = load_pinned_plan(), list(sources)
     if named and changes.get("folder"):
         opening = plan.opening if plan.opening.upper() in map(str.upper, named) else ""
-        plan = replace(plan, symbols=named, opening=opening)
+        plan = replace(plan, symbols=named, opening=opening, ids={})
     plan = _changed(plan, changes)
     folder = site_folder(plan.folder) if plan.folder else None
     with _alone():

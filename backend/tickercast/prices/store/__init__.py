@@ -3,7 +3,9 @@
 Rows are cleaned when they are loaded, so `as_of` cuts them first and a better cleaner serves old data.
 """
 
+import hashlib
 import os
+import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,17 +14,21 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from tickercast.prices.calendars import DAY_SECONDS, day_numbers
 from tickercast.prices.earnings import EarningsDate
 from tickercast.prices.history import History
 from tickercast.prices.options import ReadOptions, Splits
 from tickercast.prices.prices import Prices, Repair
+from tickercast.prices.recognising import recognise
 from tickercast.prices.security import Dividend, Kind, Security
 from tickercast.support import stored
+from tickercast.support.arrays import Floats, Ints
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import atomically, file_name, home, symbol_of
 from tickercast.support.locks import lock
@@ -33,6 +39,7 @@ _KEY = b"tickercast"
 _CHECKSUM = b"tickercast.crc32"
 _SUFFIX = ".parquet"
 _LONGEST_NAME = 200
+_ROWS_IN_AN_ID = 20
 
 
 class DamagedError(TickercastError):
@@ -47,6 +54,7 @@ class StoredSymbol:
     symbol: str
     name: str = ""
     currency: str = ""
+    """As a source, a file or the user gave it. `unit` is the one to show."""
     calendar: str = ""
     source: str = ""
     rows: int = 0
@@ -59,6 +67,21 @@ class StoredSymbol:
     """False where it was fetched only because someone looked at it, as a private holding may be."""
     problem: str = ""
     """Why the file cannot be read. Only then are `first` and `last` None."""
+    id: str = ""
+    """Empty in formats 1 and 2, for which `id_of` works it out."""
+    isin: str = ""
+    former_names: tuple[str, ...] = ()
+    """Its models and recorded forecasts may be kept under these."""
+    recognised_currency: str = ""
+    last_closes: tuple[float, ...] = ()
+
+    @property
+    def unit(self) -> str:
+        """What its prices are quoted in. Formats 1 and 2 leave only the symbol and exchange to go by."""
+        if self.id or self.last is None:
+            return self.recognised_currency
+        known = Security(currency=self.currency, exchange=self.calendar)
+        return recognise(self.symbol, day_numbers(pd.DatetimeIndex([self.last])), known).currency
 
     @property
     def is_chosen(self) -> bool:
@@ -72,8 +95,6 @@ class _Details:
 
     repairs: tuple[Repair, ...] = ()
     earnings: tuple[EarningsDate, ...] = ()
-    id: str = ""
-    isin: str = ""
     kind: Kind = ""
     lot: int | None = None
     dividends: tuple[Dividend, ...] | None = None
@@ -109,19 +130,44 @@ def entry_or_problem(symbol: str, file: Path | None = None) -> StoredSymbol:
         return StoredSymbol(symbol.upper(), problem=str(error))
 
 
+def entry_holding(prices: Prices) -> StoredSymbol | None:
+    """The stored symbol that these prices were loaded from. A file that shares its name has none."""
+    with suppress(TickercastError):
+        if prices.security.id and id_of(found := entry(prices.symbol)) == prices.security.id:
+            return found
+    return None
+
+
+def id_of(found: StoredSymbol, file: Path | None = None) -> str:
+    return found.id or read(found.symbol, file)[0].security.id
+
+
+def first_id(history: History, salt: str = "") -> str:
+    """An id from a history's name and first returns, so that a fresh home folder gives the same one again."""
+    closes = history.rows.filter(regex="^(adj_)?close$").sort_index(axis=1).iloc[:, -1]
+    closes = closes[closes > 0].sort_index(kind="stable").iloc[:_ROWS_IN_AN_ID]
+    percents = np.round(100 * np.diff(np.log(closes.to_numpy()))) + 0
+    content = f"{history.symbol.upper()} {closes.index[0]:%Y-%m-%d} {percents.tolist()} {salt}"
+    return hashlib.sha256(content.encode()).hexdigest()[:16]
+
+
+def symbols() -> list[str]:
+    """The stored symbols' names in capitals, from their files' names alone."""
+    return sorted(symbol_of(name.removesuffix(_SUFFIX)) for name in _file_names())
+
+
 def listing() -> list[StoredSymbol]:
     """Every stored symbol, in alphabetical order."""
     place, entries = folder(), []
-    for name in os.listdir(place) if place.is_dir() else []:  # noqa: PTH208 (paths would double the time)
-        if name.endswith(_SUFFIX) and not name.startswith("."):
-            symbol = symbol_of(name.removesuffix(_SUFFIX))
-            try:
-                entries.append(_entry_in(pq.read_metadata(f"{place}/{name}"), symbol))
-            except FileNotFoundError:
-                continue  # removed meanwhile
-            except (*_DAMAGE, TickercastError) as error:
-                problem = error if isinstance(error, TickercastError) else DamagedError(symbol)
-                entries.append(StoredSymbol(symbol, problem=str(problem)))
+    for name in _file_names():
+        symbol = symbol_of(name.removesuffix(_SUFFIX))
+        try:
+            entries.append(_entry_in(pq.read_metadata(f"{place}/{name}"), symbol))
+        except FileNotFoundError:
+            continue  # removed meanwhile
+        except (*_DAMAGE, TickercastError) as error:
+            problem = error if isinstance(error, TickercastError) else DamagedError(symbol)
+            entries.append(StoredSymbol(symbol, problem=str(problem)))
     return sorted(entries, key=lambda found: found.symbol.upper())
 
 
@@ -138,13 +184,30 @@ def read(symbol: str, file: Path | None = None) -> tuple[History, StoredSymbol]:
         details = stored.decode_part(footer[_KEY], _Details)
     dates = pd.DatetimeIndex(columns.pop("date"), name="date")
     facts = {fact: value for fact, value in vars(details).items() if fact != "repairs"}
-    security = Security(name=found.name, currency=found.currency, exchange=found.calendar, **facts)
-    return History(found.symbol, pd.DataFrame(columns, dates), security, found.source, details.repairs), found
+    security = Security(
+        found.id, found.isin, found.name, currency=found.currency, exchange=found.calendar, **facts
+    )
+    history = History(found.symbol, pd.DataFrame(columns, dates), security, found.source, details.repairs)
+    return history if found.id else history.with_security(id=first_id(history)), found
+
+
+def raw_closes(symbol: str) -> tuple[Ints, Floats]:
+    """The days and positive closes, neither cleaned nor checked, in a fraction of the time of `read`."""
+    with _reading(symbol, None) as path, pq.ParquetFile(path) as parquet:
+        column = "close" if "close" in parquet.schema.names else "adj_close"
+        table = parquet.read(["date", column], use_threads=False)
+    days, closes = table["date"].to_numpy().astype("datetime64[D]").astype(np.int64), table[column].to_numpy()
+    rows = np.argsort(days, kind="stable")
+    rows = rows[np.isfinite(closes[rows]) & (closes[rows] > 0)]
+    return days[rows], closes[rows]
 
 
 def load(symbol: str, options: ReadOptions = ReadOptions()) -> Prices:
     history, found = read(symbol)
-    prices = history.clean(replace(options, splits=found.splits) if options.splits == "auto" else options)
+    options = replace(options, splits=found.splits) if options.splits == "auto" else options
+    prices = history.clean(options)
+    if found.last and prices.dates[-1].date() > found.last:  # Formats 1 and 2 kept rows from the future.
+        prices = history.clean(replace(options, as_of=found.last))
     if options.as_of is None:
         return prices
     later = {repair for repair in history.repairs if repair.date > f"{prices.dates[-1]:%Y-%m-%d}"}
@@ -157,6 +220,7 @@ def save(
     fetched_at: datetime | None = None,
     splits: Splits = "auto",
     on_purpose: bool = True,
+    former_names: tuple[str, ...] = (),
 ) -> Prices:
     """Write a symbol's history in one step, and return it cleaned. What won't clean is not stored.
 
@@ -166,6 +230,7 @@ def save(
     if not can_hold(history.symbol):
         raise TickercastError(f"{history.symbol[:40]!r} cannot be a symbol. Give a short name with `symbol`.")
     cleaned = history.clean(ReadOptions(splits=splits))
+    history = _without_future(history, cleaned).with_security(id=history.security.id or first_id(history))
     summary = {
         "symbol": history.symbol,
         **{
@@ -179,6 +244,9 @@ def save(
         "fetched_at": fetched_at.astimezone(UTC).isoformat(timespec="microseconds") if fetched_at else None,
         "splits": splits,
         "on_purpose": on_purpose,
+        "last_closes": cleaned.last_closes,
+        "former_names": former_names,
+        "recognised_currency": cleaned.security.currency,
         "repairs": [repair for repair in history.repairs if repair.kind != "joined"],
     }
     columns: dict[str, NDArray[Any]] = {"date": history.rows.index.to_numpy("datetime64[us]")}
@@ -192,7 +260,7 @@ def save(
     ):
         writer.write_table(table)
         writer.add_key_value_metadata({_KEY: footer, _CHECKSUM: _checksum(footer, columns)})
-    return cleaned
+    return cleaned.with_security(id=history.security.id)
 
 
 def remove(symbol: str) -> None:
@@ -222,6 +290,22 @@ def writing() -> Iterator[None]:
     folder().mkdir(parents=True, exist_ok=True)
     with lock(folder() / ".lock", nested=True):
         yield
+
+
+def _file_names() -> list[str]:
+    names = os.listdir(folder()) if folder().is_dir() else []  # noqa: PTH208 (paths would double the time)
+    return [name for name in names if name.endswith(_SUFFIX) and not name.startswith(".")]
+
+
+def _without_future(history: History, cleaned: Prices) -> History:
+    """Rows dated after today are wrong, and would pass for real ones once those days had come."""
+    is_past = day_numbers(history.rows.index) <= time.time() // DAY_SECONDS
+    if is_past.all():
+        return history
+    said = (repair for repair in cleaned.repairs if repair.kind == "future")
+    return replace(
+        history, rows=history.rows[is_past], repairs=tuple(dict.fromkeys([*history.repairs, *said]))
+    )
 
 
 _DAMAGE = (OSError, pa.ArrowException, ValueError, LookupError, TypeError)

@@ -14,9 +14,12 @@ from tickercast.prices.earnings_input import GivenEarnings, read_earnings
 from tickercast.prices.history import History
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.read.files import read_histories
+from tickercast.prices.store.finding import SymbolFinder
 from tickercast.prices.store.saving import Outcome, save_imported, set_earnings
 from tickercast.support.errors import TickercastError
 from tickercast.support.progress import track
+
+_FOUND = "The rows of {label} are those of the stored {name}. To store a file apart, name it with `symbol`."
 
 
 def import_each(paths: Sequence[Path], options: ReadOptions, replace: bool) -> Iterator[Outcome]:
@@ -34,15 +37,20 @@ def import_each(paths: Sequence[Path], options: ReadOptions, replace: bool) -> I
     failures: dict[Path, TickercastError] = {}
     histories = read_histories(paths, options, failures)
     yield from (Outcome(path.name, error) for path, error in failures.items())
+    finder = SymbolFinder()
     for symbol in track(histories, "Importing", len(histories)):
         try:
             history = changed(histories[symbol], symbol=symbol.strip())
             history = changed(history, security=options.security.filled_from(history.security))
             given = earnings.of(symbol, _exchange_of(history)) if earnings.names(symbol) else ()
             history = _up_to(history.with_security(earnings=given), options)
-            outcome = save_imported(history, options, replace=replace)
-            note = note_on_year(given, history.rows.index.max())
-            yield changed(outcome, notes=(*outcome.notes, note)) if note else outcome
+            # A typed name is the user's choice, and a file of several symbols tells them apart itself.
+            is_label = options.symbol is None and (len(histories) == 1 or not history.is_listed(options))
+            name = (finder.symbol_for(history) if is_label else None) or history.symbol
+            outcome = save_imported(changed(history, symbol=name), options, replace=replace)
+            found = _FOUND.format(label=history.symbol, name=name) if name != history.symbol else ""
+            notes = found, *outcome.notes, note_on_year(given, history.rows.index.max())
+            yield changed(outcome, notes=tuple(filter(None, notes)))
         except TickercastError as error:
             yield Outcome(symbol, error)
 

@@ -1,16 +1,16 @@
 """Every change that users make to the store. Each says what it replaced, and can be undone."""
 
 import logging
-import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from dataclasses import replace as changed
 from datetime import date, datetime
+from typing import Any
 
 from tickercast.prices import store
 from tickercast.prices.agreement import JoinError
-from tickercast.prices.earnings import EarningsDate, note_on_year
+from tickercast.prices.earnings import EarningsDate, merged, note_on_year
 from tickercast.prices.history import History
 from tickercast.prices.joining import join
 from tickercast.prices.messages import count_rows, some_of
@@ -18,12 +18,15 @@ from tickercast.prices.options import Join, ReadOptions
 from tickercast.prices.prices import Prices, Repair
 from tickercast.prices.store import earlier
 from tickercast.support.errors import TickercastError
-from tickercast.support.home import atomically
+from tickercast.support.progress import stop_if_cancelled
 
 log = logging.getLogger(__name__)
 
 EXCHANGE_SOURCE = "b3"
 """Its files are the exchange's own, so a symbol in them is one security however far its price jumps."""
+_ANOTHER = "These rows seem to be another security's, so the old models, ledger and site choices don't apply."
+
+_Held = tuple[History, store.StoredSymbol]
 
 
 @dataclass(frozen=True)
@@ -74,13 +77,9 @@ def check_not_imported(symbol: str, source: str) -> None:
 def save_fetched(history: History, now: datetime, *, replace: bool, on_purpose: bool) -> Outcome:
     """A reply is joined to the stored rows, so that a session which the source has lost is not."""
     with _saving(history) as before:
-        if before is None:
-            return Outcome.of(store.save(history, fetched_at=now, on_purpose=on_purpose))
+        if before is None or replace:
+            return _put_in_place(history, before, fetched_at=now, on_purpose=on_purpose or before is not None)
         old, found = before
-        if replace:
-            with earlier.keeping(history.symbol, "fetch"):
-                prices = store.save(history, fetched_at=now)
-                return Outcome.of(prices, _replaced(found), _moved_reports(old, history))
         check_not_imported(history.symbol, history.source)
         try:
             joined = join(old, history, _answer(old, history, "ask"), is_vouched=True)
@@ -92,7 +91,7 @@ def save_fetched(history: History, now: datetime, *, replace: bool, on_purpose: 
         moved = _moved_reports(old, joined.history)
         with nullcontext() if is_routine and not moved else earlier.keeping(history.symbol, "fetch"):
             on_purpose = on_purpose or found.on_purpose
-            prices = store.save(joined.history, fetched_at=now, splits=found.splits, on_purpose=on_purpose)
+            prices = _save_like(joined.history, changed(found, fetched_at=now, on_purpose=on_purpose))
         return Outcome.of(prices, "" if is_routine else joined.note, _lacking(old, history), moved)
 
 
@@ -100,27 +99,22 @@ def save_imported(
     history: History, options: ReadOptions = ReadOptions(), *, replace: bool = False
 ) -> Outcome:
     """Rows that are joined to a fetched symbol leave it as refreshed and as published as it was."""
-    with _saving(history) as before, earlier.keeping(history.symbol, "import"):
-        if before is None:
-            return Outcome.of(store.save(history, splits=options.splits))
+    with _saving(history) as before:
+        if before is None or replace:
+            return _put_in_place(history, before, splits=options.splits)
         old, found = before
-        if replace:
-            ended = f"It is no longer refreshed from {found.source}, nor published unless it is named."
-            prices = store.save(history, splits=options.splits)
-            notes = _replaced(found), ended if found.fetched_at else "", _moved_reports(old, history)
-            return Outcome.of(prices, *notes)
         try:
             joined = join(
                 old, history, _answer(old, history, options.join), is_vouched=history.is_listed(options)
             )
         except JoinError as error:
             raise TickercastError(f"{error} `replace=True` puts the new one in the other's place.") from error
-        prices = store.save(
-            changed(joined.history, source=found.source) if found.fetched_at else joined.history,
-            fetched_at=found.fetched_at,
-            splits=found.splits if options.splits == "auto" else options.splits,
-            on_purpose=found.on_purpose,
-        )
+        # On the user's word alone, the rows may be anything, so the copy is kept as long as a replaced one.
+        with earlier.keeping(history.symbol, "import" if options.join == "ask" else "replace"):
+            prices = _save_like(
+                changed(joined.history, source=found.source) if found.fetched_at else joined.history,
+                found if options.splits == "auto" else changed(found, splits=options.splits),
+            )
         published = "It is a fetched symbol, so these rows are published with it." if found.is_chosen else ""
         return Outcome.of(prices, joined.note, published, _moved_reports(old, joined.history))
 
@@ -135,18 +129,15 @@ def set_earnings(symbol: str, reports: Iterable[EarningsDate]) -> Outcome:
 
 
 def rename(symbol: str, name: str) -> Outcome:
+    """Its models, its recorded forecasts and its earlier copies go with it."""
     name = name.strip()
-    with earlier.keeping(symbol, "rename"):
+    with store.writing():
         history, found = store.read(symbol)
         if found.fetched_at:
             raise TickercastError(f"{found.symbol} is fetched under that name, so it cannot take another.")
-        is_another = name.upper() != symbol.upper()
-        if is_another and store.has(name):
+        if name.upper() != symbol.upper() and store.has(name):
             raise TickercastError(f"{name} is already stored. Choose another name, or remove that first.")
-        prices = _save_like(changed(history, symbol=name), found)
-        if is_another:
-            store.remove(symbol)
-        return Outcome.of(prices)
+        return Outcome.of(_succeed(found, changed(history, symbol=name), found, "rename"))
 
 
 def remove(symbol: str, *, for_good: bool = False) -> None:
@@ -163,33 +154,117 @@ def remove(symbol: str, *, for_good: bool = False) -> None:
 
 def undo(symbol: str, number: int | None = None) -> Outcome:
     """Bring back an earlier copy, by default the newest. What it replaces becomes the newest in turn."""
-    with earlier.keeping(symbol, "undo") as before:
-        copy = next((copy for copy in before if number in (None, copy.number)), None)
+    with store.writing():
+        copies = earlier.copies(symbol)
+        copy = next((copy for copy in copies if number in (None, copy.number)), None)
         if copy is None:
-            numbers = ", ".join(str(copy.number) for copy in before)
+            numbers = ", ".join(str(copy.number) for copy in copies)
             raise TickercastError(
-                f"{symbol} has no copy {number}. It has {numbers}."
-                if before
+                f"{symbol} has no copy {number} to bring back. It has {numbers}."
+                if copies
                 else f"{symbol} has nothing to undo."
             )
-        store.read(symbol, copy.file)  # A damaged copy must not take a sound file's place.
-        with atomically(store.path_of(symbol)) as draft:
-            shutil.copyfile(copy.file, draft)
         said = f"Brought back what it held before the {copy.replaced_by} of {copy.at:%Y-%m-%d %H:%M} UTC."
-        return Outcome.of(store.load(symbol), said)
+        history, held = store.read(symbol, copy.file)  # A damaged copy must not take a sound file's place.
+        current, taken = _stored(symbol), ""
+        is_its_own = current is not None and current[0].security.id == history.security.id
+        if held.symbol.upper() != symbol.upper() and (store.has(held.symbol) or not is_its_own):
+            taken = f"It was then called {held.symbol}."
+            names = (*held.former_names, held.symbol)
+            history, held = changed(history, symbol=symbol), changed(held, former_names=names)
+        if current and is_its_own:
+            return Outcome.of(_succeed(current[1], history, held, "undo"), said, taken)
+        with earlier.keeping(symbol, "undo"):
+            return Outcome.of(_save_like(history, held), said, taken)
+
+
+def _succeed(
+    current: store.StoredSymbol, history: History, found: store.StoredSymbol, change: earlier.Change
+) -> Prices:
+    """Put another state of one security, perhaps under another name, in the place of its `current` one."""
+    names = dict.fromkeys([*found.former_names, *current.former_names, current.symbol])
+    former = tuple(name for name in names if name != history.symbol)
+    moves = history.symbol.upper() != current.symbol.upper()
+    with earlier.keeping(current.symbol, change):
+        prices = _save_like(history, changed(found, former_names=former))
+        if moves:
+            store.remove(current.symbol)
+    if moves:
+        earlier.move(current.symbol, history.symbol, history.security.id)
+    return prices
+
+
+def _put_in_place(history: History, before: _Held | None, **settings: Any) -> Outcome:
+    """Store rows without joining them. They take the identity of a security that they match."""
+    old, found = before or (None, None)
+    history = changed(history, symbol=found.symbol) if found else history
+    identified, former_names = _identified(history, before)
+    is_another = old is not None and old.security.id != identified.security.id
+    # An upload may only correct a misread file, but a source that sends other rows means another company.
+    if old and not (is_another and "fetched_at" in settings):
+        identified = identified.with_security(earnings=_with_known_dates(old, identified))
+    with earlier.keeping(history.symbol, "replace"):
+        prices = store.save(identified, former_names=former_names, **settings)
+    if not (old and found):
+        return Outcome.of(prices)
+    ended = f"It is no longer refreshed from {found.source}, nor published unless it is named."
+    return Outcome.of(
+        prices,
+        f"Replaced the stored {count_rows(found.rows)}, {found.first} to {found.last}.",
+        _ANOTHER if is_another else "",
+        ended if found.fetched_at and "fetched_at" not in settings else "",
+        _moved_reports(old, identified),
+    )
+
+
+def _identified(history: History, before: _Held | None) -> tuple[History, tuple[str, ...]]:
+    """The history with its id and former names, which are those of any holder of its name that it joins."""
+    tried: set[str] = set()
+    for old, found in _holders(history.symbol, before):
+        if old.security.id in tried:
+            continue
+        tried.add(old.security.id)
+        with suppress(TickercastError):
+            currency = "" if join(old, history).is_converted else old.security.currency
+            lasting = changed(old.security, currency=currency, dividends=None, earnings=())
+            security = changed(history.security.filled_from(lasting), id=old.security.id)
+            return changed(history, security=security), found.former_names
+    if tried:  # Two securities may start alike, as share classes do.
+        history.clean()  # It says so if the rows are unusable.
+        salts = map(str, ["", *range(len(tried))])
+        unused = next(one for salt in salts if (one := store.first_id(history, salt)) not in tried)
+        return history.with_security(id=unused), ()
+    return history, ()
+
+
+def _holders(symbol: str, before: _Held | None) -> Iterator[_Held]:
+    """What has been stored under a name, newest first."""
+    if before:
+        yield before
+    for copy in earlier.copies(symbol):
+        with suppress(TickercastError):
+            yield store.read(symbol, copy.file)
+
+
+def _with_known_dates(old: History, new: History) -> tuple[EarningsDate, ...]:
+    """The old and the new earnings dates. An estimate never takes the place of a date that is known."""
+    ours, theirs = old.security.earnings, new.security.earnings
+    exact = merged(*([one for one in dates if one.is_exact] for dates in (ours, theirs)))
+    return merged(merged(ours, theirs), exact)
 
 
 @contextmanager
-def _saving(history: History) -> Iterator[tuple[History, store.StoredSymbol] | None]:
+def _saving(history: History) -> Iterator[_Held | None]:
     """Yield what is stored under the history's symbol, which stays true until the block ends."""
     try:
         with store.writing():
+            stop_if_cancelled()
             yield _stored(history.symbol)
     except OSError as error:
         raise NotSavedError(history, error) from error
 
 
-def _stored(symbol: str) -> tuple[History, store.StoredSymbol] | None:
+def _stored(symbol: str) -> _Held | None:
     try:
         return store.read(symbol) if store.has(symbol) else None
     except store.DamagedError:
@@ -198,15 +273,17 @@ def _stored(symbol: str) -> tuple[History, store.StoredSymbol] | None:
 
 
 def _save_like(history: History, found: store.StoredSymbol) -> Prices:
-    return store.save(history, fetched_at=found.fetched_at, splits=found.splits, on_purpose=found.on_purpose)
+    return store.save(
+        history,
+        fetched_at=found.fetched_at,
+        splits=found.splits,
+        on_purpose=found.on_purpose,
+        former_names=found.former_names,
+    )
 
 
 def _answer(old: History, new: History, given: Join) -> Join:
     return "as-is" if old.source == new.source == EXCHANGE_SOURCE else given
-
-
-def _replaced(found: store.StoredSymbol) -> str:
-    return f"Replaced the stored {count_rows(found.rows)}, {found.first} to {found.last}."
 
 
 def _lacking(old: History, reply: History) -> str:

@@ -50,7 +50,10 @@ class DecimalField(FloatField):  # type: ignore[misc]
     widget = TextInput()  # A browser's number box drops a comma as it is typed, and so makes 0,01 into 1.
 
     def process_formdata(self, valuelist: list[str]) -> None:
-        super().process_formdata([typed.replace(",", ".") for typed in valuelist])
+        try:
+            super().process_formdata([typed.replace(",", ".") for typed in valuelist])
+        except ValueError:
+            raise ValueError("Type a number, such as 0.001.") from None
 
 
 class WholeNumberField(IntegerField):  # type: ignore[misc]
@@ -59,6 +62,12 @@ class WholeNumberField(IntegerField):  # type: ignore[misc]
     def __init__(self, *arguments: Any, least: int, **options: Any) -> None:
         super().__init__(*arguments, render_kw={"min": least}, **options)
         self.least = least
+
+    def process_formdata(self, valuelist: list[str]) -> None:
+        try:
+            super().process_formdata(valuelist)
+        except ValueError:
+            raise ValueError(f"Type a whole number from {self.least} up.") from None
 
     def pre_validate(self, form: Form) -> None:
         # WTForms's NumberRange raises on a number too long for a float.

@@ -6,7 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from tickercast.prices import store
-from tickercast.support.home import file_name, home, symbol_of
+from tickercast.registry import owners
+from tickercast.support.home import home, symbol_of
 
 
 def symbols() -> list[store.StoredSymbol]:
@@ -25,11 +26,7 @@ def readable_symbols() -> list[store.StoredSymbol]:
 
 
 def symbols_with_models() -> list[str]:
-    return sorted(symbol_of(folder.name) for folder in _files(home() / "models"))
-
-
-def has_models(symbol: str) -> bool:
-    return bool(symbol) and os.path.isdir(home() / "models" / file_name(symbol))  # noqa: PTH112 (long names raise)
+    return list(owners.all_folders(symbols()))
 
 
 def promoted_families() -> list[str]:

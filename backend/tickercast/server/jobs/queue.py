@@ -59,7 +59,7 @@ def _lane(job: records.JobOutline) -> str:
 
 def _run(job: records.Job) -> None:
     run = RunningJob(job)
-    with _logging_to(run), progress.listening(run.step):
+    with _logging_to(run), progress.listening(run.step, run.stop_if_cancelled):
         state, message = _attempt(job, run)
     _until_saved(run.save)(state=state, message=message, finished=time.time())
 

@@ -70,10 +70,20 @@ class Job(JobOutline):
 
 
 def create(kind: str, title: str, arguments: Json) -> int:
+    """Queue a job, and return its number. A repeat of an open one, as from a double click, is that job."""
+    request = kind, title, _encoded(arguments)
     with _open() as database:
+        database.execute("BEGIN IMMEDIATE")
+        # A job with no arguments follows the saved plan, which may have changed since the last one.
+        same = database.execute(
+            "SELECT id FROM jobs WHERE state IN ('queued', 'running') AND NOT cancelling "
+            "AND kind = ? AND title = ? AND arguments = ? AND arguments != '{}'",
+            request,
+        ).fetchone()
+        if same:
+            return int(same["id"])
         database.execute(
-            "INSERT INTO jobs (kind, title, arguments, created) VALUES (?, ?, ?, ?)",
-            (kind, title, _encoded(arguments), time.time()),
+            "INSERT INTO jobs (kind, title, arguments, created) VALUES (?, ?, ?, ?)", (*request, time.time())
         )
         return int(database.execute("SELECT last_insert_rowid()").fetchone()[0])
 
@@ -107,7 +117,7 @@ def change(number: int, was: tuple[State, ...], **values: object) -> bool:
 
 
 def cancel(number: int) -> None:
-    """A queued job ends now, and a running one at its next step."""
+    """A queued job ends now, and a running one at its next step or before it commits."""
     if not change(number, ("queued",), state="cancelled", finished=time.time()):
         change(number, ("running",), cancelling=True)
 

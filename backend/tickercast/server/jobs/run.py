@@ -32,7 +32,8 @@ class RunningJob(logging.Handler):
         self._thread, self._saved_at = get_ident(), 0.0
         self._lines: list[tuple[float, str]] = []
         self._progress: records.Json = {}
-        self._first_step_at: dict[str, float] = {}
+        self._clocks: dict[str, tuple[int, float]] = {}
+        """For each label, the step at which timing began, and when."""
 
     def emit(self, record: logging.LogRecord) -> None:
         if record.thread != self._thread:  # The other lane has a log of its own.
@@ -44,12 +45,20 @@ class RunningJob(logging.Handler):
 
     def step(self, label: str, done: int, total: int) -> None:
         self._progress = {"label": label, "done": done, "total": total}
-        if done <= 1:  # The first step pays for starting up, so the clock starts after it.
-            self._first_step_at[label] = time.monotonic()
+        is_first = done == 0 or label not in self._clocks
+        if is_first:  # The first step pays for starting up, so the clock starts after it.
+            self._clocks[label] = done + 1, 0.0
+        elif done == self._clocks[label][0]:
+            self._clocks[label] = done, time.monotonic()
         else:
-            pace = (time.monotonic() - self._first_step_at[label]) / (done - 1)
-            self._progress["seconds_left"] = pace * (total - done)
-        if (self._save_now_and_then(at_once=done == 0) or done == 0) and records.find(self.number).cancelling:
+            first, started = self._clocks[label]
+            self._progress["seconds_left"] = (time.monotonic() - started) / (done - first) * (total - done)
+        # After its last step, a job may have done all that it was asked. Any later commit checks for itself.
+        if self._save_now_and_then(at_once=is_first) and (done < total or is_first):
+            self.stop_if_cancelled()
+
+    def stop_if_cancelled(self) -> None:
+        if records.find(self.number).cancelling:
             raise CancelledError
 
     def save(self, **values: object) -> None:

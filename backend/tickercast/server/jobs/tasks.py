@@ -24,7 +24,7 @@ from tickercast.prices import store
 from tickercast.prices.messages import some_of
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.store.saving import Outcome
-from tickercast.publishing.plan import SitePlan, save_site_choices
+from tickercast.publishing.plan import SitePlan, is_superseded, save_site_choices
 from tickercast.registry.findings import findings_of
 from tickercast.server.jobs import files
 from tickercast.server.jobs.run import RunningJob
@@ -102,7 +102,7 @@ def train(
                 made[symbol] = {"number": version.number, "findings": list(findings_of(version.card))}
                 run.save()
             if promote and "promoted" not in made[symbol]:
-                version = registry.find(f"{family}@{made[symbol]['number']}", symbol)
+                version = registry.find(f"{family}@{made[symbol]['number']}", prices)
                 made[symbol] |= vars(promote_if_earned(version, prices))
         except TickercastError as error:
             failures.append(_about(symbol, error))
@@ -196,6 +196,10 @@ def promote(run: RunningJob, symbol: str, family: str, number: int) -> str:
 @task
 def publish(run: RunningJob, plan: dict[str, Any]) -> str:
     """The nightly update follows these choices only once they have made a site."""
+    if is_superseded(SitePlan(**plan)):
+        raise TickercastError(
+            "Newer choices have been saved, so nothing was published. Use the Publish page."
+        )
     done = _publish(plan, Path(plan["folder"]))
     save_site_choices(SitePlan(**plan))
     return _reported(done, f"The site in {plan['folder']}")
@@ -203,6 +207,7 @@ def publish(run: RunningJob, plan: dict[str, Any]) -> str:
 
 @task
 def preview(run: RunningJob, plan: dict[str, Any]) -> str:
+    shutil.rmtree(files.preview(), ignore_errors=True)  # Or it would be told what the last preview held.
     done = _publish(plan, files.preview(), record=False)
     run.result["made_site"] = True
     return _reported(done, "The preview")
@@ -273,6 +278,7 @@ def _stored(run: RunningJob, outcomes: Sequence[Outcome]) -> str:
     for note in notes:
         log.info("%s", note)
     run.result["notes"] = _first_of(notes, MOST_NOTES_SHOWN)
+    run.result["repaired"] = [outcome.symbol for outcome in good if outcome.repairs]
     run.result["stored"] = [outcome.symbol for outcome in good]
     message = f"Stored {plural(len(good), 'symbol')}."
     failures = [_about(outcome.symbol, outcome.error) for outcome in outcomes if outcome.error]

@@ -17,10 +17,33 @@ def stored():
     return store.path_of("DEMO").read_bytes()
 
 
-def test_a_replacement_names_the_earnings_dates_that_go_with_it(stored):
+def test_a_replacement_keeps_the_typed_earnings_dates(stored):
     run("import", "--earnings", "2018-04-26", "--symbol", "DEMO")
-    outcome = saving.save_imported(History.of(PRICES), replace=True)
-    assert "Replaced the earnings dates 2018-04-26." in outcome.notes
+    saving.save_imported(History.of(PRICES), replace=True)
+    assert [str(one) for one in store.load("DEMO").security.earnings] == ["2018-04-26"]
+
+
+def test_small_edits_never_push_out_the_rows_before_a_wrong_upload(stored):
+    saving.save_imported(History.of(made_up_prices(70, seed=1)), replace=True)
+    for day in range(1, 13):
+        run("import", "--earnings", f"2018-04-{day:02}", "--symbol", "DEMO")
+
+    copies = earlier.copies("DEMO")
+    assert len({copy.details for copy in copies}) == len(copies)
+    saving.undo("DEMO", copies[-1].number)
+    assert store.path_of("DEMO").read_bytes() == stored
+
+
+def test_an_undo_that_was_killed_can_be_asked_for_again(stored):
+    saving.save_imported(History.of(PRICES))
+    # It was killed after it had kept a copy, and before it had brought anything back.
+    earlier.copies("DEMO")[0].file.with_name("2.undo.parquet").write_bytes(store.path_of("DEMO").read_bytes())
+    assert saving.undo("DEMO").rows == 60
+
+
+def test_undo_takes_back_a_rename(stored):
+    saving.rename("DEMO", "NEW")
+    assert (earlier.removed(), saving.undo("NEW").symbol, store.symbols()) == ([], "DEMO", ["DEMO"])
 
 
 @pytest.mark.parametrize(
@@ -55,7 +78,7 @@ def test_an_undo_can_be_undone_and_an_older_copy_can_be_chosen(stored):
     assert [saving.undo("DEMO").rows for _ in range(2)] == [70, 80]
     assert run("undo", "DEMO", "--list").stdout.splitlines()[-1].split()[:2] == ["1", "60"]
     assert "60 rows" in run("undo", "DEMO", "--to", 1).stdout
-    assert "no copy 9. It has 5, 4" in run("undo", "DEMO", "--to", 9).stderr
+    assert "no copy 9 to bring back. It has 5, 4" in run("undo", "DEMO", "--to", 9).stderr
 
 
 def test_what_changes_nothing_leaves_no_copy(stored, yahoo):

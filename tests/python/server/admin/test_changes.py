@@ -81,7 +81,7 @@ def test_a_removed_symbol_keeps_its_ledger_page_and_can_be_restored(admin, tmp_p
 
     assert "Recorded 1 forecast" in text_at(admin, "jobs/2")
 
-    assert "choose it again" in admin.send("symbol/remove", symbol="DEMO").text
+    assert "unless you restore it" in admin.send("symbol/remove", symbol="DEMO").text
     assert "no longer stored" in text_at(admin, "ledger/symbol?symbol=DEMO")
     assert "pretrained@0" in text_at(admin, "ledger/symbol?symbol=DEMO")
     assert "Removed DEMO Before it was removed" in text_at(admin, "")
@@ -130,8 +130,8 @@ def test_a_model_that_is_left_out_is_named_with_what_to_do(admin, add_version):
 
 
 def test_an_upload_is_renamed_in_the_plan_too_but_not_onto_another(admin):
-    for name in ("HistoricalData", "TAKEN"):
-        upload(admin, made_up_prices(60).bars, name)
+    for seed, name in enumerate(["HistoricalData", "TAKEN"]):
+        upload(admin, made_up_prices(60, seed=seed).bars, name)
     save_plan(SitePlan(symbols=["HistoricalData", "TAKEN"], opening="HistoricalData"))
 
     assert "already stored" in admin.send("symbol/rename?symbol=HistoricalData", new_name="taken").text

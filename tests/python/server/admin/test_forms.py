@@ -29,6 +29,8 @@ TYPED = {
     "date_column": "1",
     "close_column": "close",
     "encoding": "utf-8",
+    "currency": "GBp",
+    "lot": "100",
     "epochs": "1",
     "rate": "0,01",
     "units": "3, 2",

@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 
 from support import made_up_prices
 from tickercast.prices import store
-from tickercast.publishing.plan import load_plan
+from tickercast.publishing.plan import followed, load_plan
 from tickercast.server.admin.charts import price_chart
 from tickercast.server.jobs import records
 
@@ -80,7 +80,7 @@ def test_any_name_works_on_every_page_and_stays_text(admin, add_version, tmp_pat
     packed = zipfile.ZipFile(io.BytesIO(admin.get("/admin/models/download", query_string=which).data))
     assert {"model.json", "model.keras", "card.json"} <= set(packed.namelist())
     admin.send("symbol/remove", symbol=symbol)
-    assert (store.listing(), load_plan().symbols) == ([], [])
+    assert (store.listing(), followed(load_plan())[1]) == ([], [symbol])
     assert sorted(path.name for path in tmp_path.iterdir()) == ["home", "site"]
 
 

@@ -98,15 +98,18 @@ def test_a_killed_fetch_keeps_the_stored_prices_and_then_finishes(yahoo, servers
     assert says_it_was_interrupted(servers[-1], number)
 
 
-def test_a_killed_training_resumes_from_its_checkpoint_ahead_of_the_jobs_that_waited(servers):
+def test_a_killed_training_resumes_from_its_checkpoint_ahead_of_the_jobs_that_waited(servers, home):
     store.save(made_up_prices(6000, start="2000-01-03"))
     number = servers[-1].queue("training", family="gru", symbol="DEMO", units="8", epochs=8, promote="on")
     waiting = servers[-1].queue("publishing", action="preview", symbols="ticked", symbol="DEMO")
-    checkpoint, seen = registry.family_folder("DEMO", "gru") / "checkpoint.npz", [b""]
+    folder, seen = home / "models" / ".checkpoints", [[]]
+
+    def checkpoints():
+        return [file.read_bytes() for file in folder.glob("[!.]*")]
 
     for victim in ("worker", "server"):
-        eventually(lambda: checkpoint.exists() and checkpoint.read_bytes() != seen[-1])
-        kill(victim, servers, lambda: seen.append(checkpoint.read_bytes()))
+        eventually(lambda: checkpoints() != seen[-1])
+        kill(victim, servers, lambda: seen.append(checkpoints()))
 
     assert (finished(number).state, "gru" in finished(waiting).message) == ("done", True)
     epochs = re.findall(r"checkpoint after epoch (\d)", str(records.lines(number)))

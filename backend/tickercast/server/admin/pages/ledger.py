@@ -10,6 +10,7 @@ from flask.typing import ResponseReturnValue
 
 from tickercast.forecasts.distribution import quantile_at
 from tickercast.ledger import book, scores
+from tickercast.ledger.attribution import entries_of
 from tickercast.prices import store
 from tickercast.server.admin.paging import paged
 
@@ -24,6 +25,8 @@ class LedgerLine:
     band: tuple[float, float] | None
     outcome: float | None
     is_open: bool
+    is_set_aside: bool
+    """It was made from other prices than those that are stored now."""
 
 
 @pages.get("")
@@ -46,11 +49,11 @@ def index() -> ResponseReturnValue:
 def show() -> ResponseReturnValue:
     """A symbol whose prices are gone keeps its forecasts, and its scores as they were last published."""
     symbol = request.args["symbol"]
-    entries = book.entries(symbol)
-    page = paged(sorted(entries, key=lambda entry: entry.origin, reverse=True), size=30)
-    if store.has(symbol):
-        prices = store.load(symbol)
-        standings, last_day = scores.standings(prices, entries), prices.dates[-1].date()
+    prices = store.load(symbol) if store.has(symbol) else None
+    own, others = entries_of(prices) if prices else (book.entries(symbol), [])
+    page = paged(sorted([*own, *others], key=lambda entry: entry.origin, reverse=True), size=30)
+    if prices:
+        standings, last_day = scores.standings(prices, own), prices.dates[-1].date()
         moves = np.expm1(scores.outcomes(prices, page.items, 1))
     else:
         standings = [one for one in book.standings() if one["symbol"].upper() == symbol.upper()]
@@ -60,8 +63,12 @@ def show() -> ResponseReturnValue:
         symbol=symbol,
         has_prices=store.has(symbol),
         standings=standings,
+        set_aside=len(others),
         page=page,
-        lines=[_line(entry, move, last_day) for entry, move in zip(page.items, moves, strict=True)],
+        lines=[
+            _line(entry, move, last_day, entry in others)
+            for entry, move in zip(page.items, moves, strict=True)
+        ],
     )
 
 
@@ -76,9 +83,11 @@ def _pooled(own: list[book.Json]) -> book.Json:
     }
 
 
-def _line(entry: book.RecordedForecast, move: float, last_day: date) -> LedgerLine:
+def _line(entry: book.RecordedForecast, move: float, last_day: date, is_set_aside: bool) -> LedgerLine:
     band = None
     if entry.has_ranges:
         low, high = (float(np.expm1(quantile_at(entry.at(1), level))) for level in (0.05, 0.95))
         band = low, high
-    return LedgerLine(entry, band, None if np.isnan(move) else move, entry.origin >= last_day)
+    return LedgerLine(
+        entry, band, None if np.isnan(move) or is_set_aside else move, entry.origin >= last_day, is_set_aside
+    )

@@ -137,8 +137,7 @@ def promote() -> ResponseReturnValue:
 def choose() -> ResponseReturnValue:
     """Roll back, or promote without the comparison."""
     version = _chosen()
-    registry.read_card(version.folder)
-    registry.promote(version)
+    registry.promote(version, despite_leak=bool(request.form.get("despite_leak")))
     flash(f"Version {version.number} is now the current {version.family}. Publish to put it online.", "good")
     return go(".show", symbol=version.symbol)
 
@@ -195,11 +194,11 @@ def _name(version: Version) -> str:
 
 def _versions(symbol: str) -> list[Version]:
     shipped = [registry.shipped_version(PRETRAINED)] if symbol == ANY_SYMBOL else []
-    return shipped + registry.versions(symbol) if listings.has_models(symbol) else shipped
+    return shipped + registry.versions(symbol) if symbol else shipped
 
 
 def _deleted(symbol: str) -> list[Version]:
-    return registry.deleted(symbol) if listings.has_models(symbol) else []
+    return registry.deleted(symbol) if symbol else []
 
 
 def _chosen(among: Callable[[str], list[Version]] = _versions) -> Version:

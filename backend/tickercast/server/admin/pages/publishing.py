@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, replace
 from datetime import UTC, datetime, time
+from pathlib import Path
 
 from flask import Blueprint, abort, flash, render_template, request
 from flask.typing import ResponseReturnValue
@@ -9,8 +10,8 @@ from wtforms import BooleanField, RadioField, SelectMultipleField, StringField, 
 from wtforms.validators import InputRequired, Length, Optional
 
 from tickercast.publishing.built import built_catalogue
-from tickercast.publishing.folder import site_folder
-from tickercast.publishing.plan import SitePlan, load_plan, save_plan
+from tickercast.publishing.folder import RECEIPT, site_folder
+from tickercast.publishing.plan import SitePlan, followed, load_pinned_plan, load_plan, pinned, save_plan
 from tickercast.registry import PRETRAINED
 from tickercast.server.admin import listings
 from tickercast.server.admin.forms import (
@@ -62,8 +63,21 @@ class SiteForm(AdminForm):
         models = self.model.data if self.models.data == "ticked" else None
         if symbols == [] or models == []:
             raise TickercastError(f"Tick at least one {'symbol' if symbols == [] else 'model'} to publish.")
-        return replace(
-            load_plan(),
+        entries = listings.readable_symbols()
+        if (
+            symbols is None
+            and entries
+            and not self.samples.data
+            and not any(one.is_chosen for one in entries)
+        ):
+            raise TickercastError(
+                "Your symbols were all uploaded or only viewed, so none would be published. "
+                "Tick those to publish, or choose “Add the samples”."
+            )
+        chosen = replace(
+            load_pinned_plan(),
+            ids={},
+            chosen_on=datetime.now(UTC).isoformat(timespec="microseconds"),
             folder=self.folder.data and _full_folder(self.folder.data),
             symbols=symbols,
             models=models,
@@ -72,6 +86,7 @@ class SiteForm(AdminForm):
             samples=self.samples.data,
             live_services=self.live_services.data,
         )
+        return pinned(chosen)
 
 
 class NightlyForm(AdminForm):
@@ -88,9 +103,9 @@ class NightlyForm(AdminForm):
 @pages.get("/publishing")
 def index() -> ResponseReturnValue:
     """The Publish page. With `?job=`, the form holds that job's choices in place of the saved ones."""
-    saved, job = load_plan(), request.args.get("job", type=int)
+    saved, job = load_pinned_plan(), request.args.get("job", type=int)
     tried = records.find(job).arguments.get("plan") if job else None
-    plan, entries = SitePlan(**tried) if tried else saved, listings.readable_symbols()
+    plan, entries = followed(SitePlan(**tried) if tried else saved)[0], listings.readable_symbols()
     by_default = [entry for entry in entries if entry.is_chosen]
     choices = asdict(plan) | {
         "symbols": "ticked" if entries and (plan.symbols is not None or not by_default) else "all",
@@ -133,7 +148,7 @@ def nightly(form: NightlyForm) -> ResponseReturnValue:
     if form.scheduled.data and form.time.data is None:
         raise TickercastError(f"Give the time of day, such as {USUAL_TIME}.")
     at, now = f"{form.time.data:%H:%M}" if form.scheduled.data else "", datetime.now(UTC).isoformat()
-    save_plan(replace(load_plan(), update_at=at, scheduled_on=now, retrain_after=form.rows.data))
+    save_plan(replace(load_pinned_plan(), update_at=at, scheduled_on=now, retrain_after=form.rows.data))
     if request.form.get("action") == "update":
         return watch(queue.submit("Update", tasks.update))
     flash(f"The update will run every day at {at} UTC." if at else "No update is scheduled.", "good")
@@ -142,9 +157,20 @@ def nightly(form: NightlyForm) -> ResponseReturnValue:
 
 @pages.get("/preview/<path:path>")
 def preview(path: str) -> ResponseReturnValue:
+    return _site_file(files.preview(), path)
+
+
+@pages.get("/site/<path:path>")
+def published(path: str) -> ResponseReturnValue:
+    """The site in the saved folder, as its host would serve it."""
+    folder = Path(load_plan().folder).expanduser()
+    return _site_file(folder, path) if folder.is_absolute() and (folder / RECEIPT).is_file() else abort(404)
+
+
+def _site_file(folder: Path, path: str) -> ResponseReturnValue:
     if path == "sw.js":  # It would keep a copy that outlives both the next preview and signing out.
         abort(404)
-    response = send_site_file(files.preview().resolve(), path)
+    response = send_site_file(folder.resolve(), path)
     response.headers["Content-Security-Policy"] = "frame-ancestors 'self'"  # Its pages carry their own.
     return response
 

@@ -78,7 +78,7 @@ def rename(form: RenameForm) -> ResponseReturnValue:
     old = request.args["symbol"]
     outcome, warnings = symbols.rename(old, form.new_name.data)
     _warn(warnings)
-    return _told(outcome, f"Renamed {old} to {outcome.symbol}. Any models and ledger stay under {old}.")
+    return _told(outcome, f"Renamed {old} to {outcome.symbol}, with its models and ledger.")
 
 
 @pages.post("/remove")

@@ -6,12 +6,20 @@ from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 from flask_wtf.file import FileRequired, MultipleFileField
 from wtforms import BooleanField, SelectField, StringField
-from wtforms.validators import DataRequired
+from wtforms.validators import DataRequired, Optional
 
+from tickercast.prices.options import ReadOptions
 from tickercast.prices.store import earlier
 from tickercast.server.admin import listings
 from tickercast.server.admin.access import takes_uploads
-from tickercast.server.admin.forms import AdminForm, TickedSymbols, receives, stripped, watch
+from tickercast.server.admin.forms import (
+    AdminForm,
+    TickedSymbols,
+    WholeNumberField,
+    receives,
+    stripped,
+    watch,
+)
 from tickercast.server.admin.paging import paged
 from tickercast.server.admin.uploads import FileForm, keep_uploads
 from tickercast.server.admin.wording import named
@@ -46,6 +54,8 @@ class UploadForm(FileForm):
     name = StringField("Symbol", filters=[stripped])
     date_column = StringField("Date column", filters=[stripped])
     close_column = StringField("Close column", filters=[stripped])
+    currency = StringField("Currency", filters=[stripped])
+    lot = WholeNumberField("Shares in a lot", [Optional()], least=1)
     encoding = StringField("Text encoding", filters=[stripped])
     splits = SelectField(
         "A jump that may be a split",
@@ -53,8 +63,8 @@ class UploadForm(FileForm):
         default="auto",
     )
     join = SelectField(
-        "A jump from the stored rows",
-        choices={"ask": "Ask me", "split": "It is a split", "as-is": "It is a real move"},
+        "A doubtful join to the stored rows",
+        choices={"ask": "Ask me", "split": "It is a split", "as-is": "It is one security, as it is"},
         default="ask",
     )
     replace = BooleanField("Replace what is stored")
@@ -67,6 +77,8 @@ class UploadForm(FileForm):
             **self.notation(),
             "columns": given or None,
             "encoding": self.encoding.data or None,
+            "currency": ReadOptions(currency=self.currency.data or None).currency,
+            "lot": self.lot.data,
             "splits": self.splits.data,
             "join": self.join.data,
         }

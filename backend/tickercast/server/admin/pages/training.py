@@ -42,7 +42,12 @@ class TrainForm(AdminForm):
     rate = DecimalField("Learning rate", [Optional()])
     units = StringField(
         "Layer sizes",
-        [Optional(), Regexp(r"\d{1,9}([\s,]+\d{1,9})*$", message="Type whole numbers, such as 64, 32.")],
+        [
+            Optional(),
+            Regexp(
+                r"[1-9]\d{0,8}([\s,]+[1-9]\d{0,8})*$", message="Type whole numbers from 1 up, such as 64, 32."
+            ),
+        ],
         filters=[stripped],
     )
     window = WholeNumberField("Window, in days", [Optional()], least=1)

@@ -1,0 +1,74 @@
+"""Find the stored symbol that new rows belong to, by their contents."""
+
+from contextlib import suppress
+from functools import cached_property
+
+import numpy as np
+
+from tickercast.prices import store
+from tickercast.prices.agreement import RULES, same_security
+from tickercast.prices.fingerprint import rows_to_sample
+from tickercast.prices.history import History
+from tickercast.prices.joining import are_joinable, closes_of
+from tickercast.support.arrays import Floats, Ints
+from tickercast.support.errors import TickercastError
+
+CANDIDATES = 5
+"""How many of the nearest stored symbols are compared in full."""
+
+
+class SymbolFinder:
+    """Reads a sample of every stored symbol's returns once, however many files are then looked up."""
+
+    def __init__(self) -> None:
+        self._symbols = store.symbols()
+
+    def symbol_for(self, history: History) -> str | None:
+        """The stored symbol that is this history's security. One of its own name comes first."""
+        closes = closes_of(history) if len(history.rows) >= RULES["identity"]["days"] else None
+        if closes is None or not self._symbols:
+            return None
+        with suppress(TickercastError):
+            if are_joinable(store.read(history.symbol)[0], history):
+                return history.symbol
+        isin = history.security.isin
+        for symbol in [
+            *self._nearest(closes.days, closes.close),
+            *(self._by_isin.get(isin, []) if isin else []),
+        ]:
+            with suppress(TickercastError):
+                old = store.read(symbol)[0]
+                has_its_isin = bool(isin) and old.security.isin == isin
+                if same_security(closes_of(old), closes) or (has_its_isin and are_joinable(old, history)):
+                    return old.symbol
+        return None
+
+    def _nearest(self, days: Ints, closes: Floats) -> list[str]:
+        owners, sampled_days, returns = self._samples
+        rows = np.minimum(np.searchsorted(days, sampled_days), len(days) - 1)
+        shared = (days[rows] == sampled_days) & (rows > 0)
+        errors = np.abs(np.log(closes[rows] / closes[rows - 1]) - returns)[shared]
+        # Errors are capped, so that one split can't outweigh every other day.
+        totals = np.bincount(owners[shared], np.minimum(errors, 0.01), len(self._symbols))
+        counts = np.bincount(owners[shared], minlength=len(self._symbols))
+        means = (totals + 0.001) / np.maximum(counts, 1e-9)
+        return [self._symbols[place] for place in np.argsort(means)[:CANDIDATES] if counts[place]]
+
+    @cached_property
+    def _samples(self) -> tuple[Ints, Ints, Floats]:
+        """For each sampled return: the place of its symbol, its day and its size."""
+        parts = [(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))]
+        for place, symbol in enumerate(self._symbols):
+            with suppress(TickercastError):
+                days, closes = store.raw_closes(symbol)
+                rows = rows_to_sample(len(days))[: len(days) - 1]
+                parts.append((np.full(len(rows), place), days[rows], np.log(closes[rows] / closes[rows - 1])))
+        owners, days, returns = map(np.concatenate, zip(*parts, strict=True))
+        return owners, days, returns
+
+    @cached_property
+    def _by_isin(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for entry in store.listing():
+            found.setdefault(entry.isin, []).append(entry.symbol)
+        return found
