@@ -68,7 +68,7 @@ def test_another_security_is_not_joined_and_a_replacement_is_told_and_undone(adm
     assert "“Replace what is stored”" in text_at(admin, f"jobs/{refused.id}")
     replaced = upload(admin, other.bars, replace="on")
     assert "Replaced the stored 60 rows" in text_at(admin, f"jobs/{replaced.id}")
-    assert "Before an upload" in text_at(admin, "symbol?symbol=DEMO")
+    assert "Before its rows were replaced" in text_at(admin, "symbol?symbol=DEMO")
 
     admin.send("symbol/undo", symbol="DEMO", number=1)
 
