@@ -67,7 +67,8 @@ for prices in samples:
         "name": prices.security.name,
         "currency": prices.security.currency,
     }
-    listings.append(about | {"last": f"{prices.dates[-1]:%Y-%m-%d}", "file": path})
+    latest = prices.bars["close"].iloc[-3:].tolist()
+    listings.append(about | {"last": f"{prices.dates[-1]:%Y-%m-%d}", "closes": latest, "file": path})
 
 models = [{"name": name, "symbol": None, "folder": f"models/{name}"} for name in ("pretrained", "walk")]
 catalogue = {"format": 1, "title": "tickercast", "opening": "AAPL", "symbols": listings, "models": models}

@@ -45,7 +45,7 @@ def test_one_backup_restores_everything_but_secrets_in_a_new_profile(new_page, s
         ("of-a-view-never-loaded", "key", ["anything"]),
         ("secret-keys", "service", "hunter2"),
     ]:
-        page.evaluate(PUT, [table, key, {"format": 1, "value": value}])
+        page.evaluate(PUT, [table, key, {"format": 2, "value": value}])
     page.get_by_role("link", name="Your data").click()
     backup = saved(page, "Download a backup")
     assert "hunter2" not in backup.read_text()
@@ -61,9 +61,9 @@ def test_one_backup_restores_everything_but_secrets_in_a_new_profile(new_page, s
     other.get_by_label("Restore a backup").set_input_files(backup)
 
     other.get_by_text("Restored tickercast-backup").wait_for()
-    stored = page.evaluate(READ_TABLES)
-    del stored["secret-keys"]
-    assert other.evaluate(READ_TABLES) == stored
+    stored, restored = page.evaluate(READ_TABLES), other.evaluate(READ_TABLES)
+    del stored["secret-keys"], stored["replaced"], restored["replaced"]
+    assert restored == stored
     expect(other.get_by_role("link", name="1 holding")).to_be_visible()
     other.get_by_role("link", name="SAP").click()
     expect(other.locator(".last-price")).to_contain_text("€")

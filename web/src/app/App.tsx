@@ -1,5 +1,6 @@
 import { useEffect, useErrorBoundary } from "preact/hooks";
 import { catalogue, loadCatalogue } from "../store/catalogue";
+import { carryNotes, keepReconciled } from "../store/reconciling";
 import { StarredPrices } from "../features/live/onDemand";
 import { Icon } from "../ui/Icon";
 import { Problem } from "../ui/Problem";
@@ -13,7 +14,7 @@ import { Unreadable } from "./Unreadable";
 import { VIEWS } from "./views";
 import "./app.css";
 
-const ready = loadCatalogue();
+const ready = loadCatalogue().then(carryNotes).then(keepReconciled);
 
 function CurrentView({ name }: { name: string }) {
   const [crash] = useErrorBoundary();

@@ -36,7 +36,10 @@ export class JoinError extends ReadError {
   /** What the user may answer, besides keeping the two apart. */
   readonly answers: Exclude<Join, "ask">[];
 
-  constructor(kind: "differ" | "step" | "volume" | "facts" | "unproven", values: Values) {
+  constructor(
+    readonly kind: "differ" | "step" | "volume" | "facts" | "unproven",
+    values: Values,
+  ) {
     super(joinMessage(kind, values));
     this.answers = kind === "step" ? ["split", "as-is"] : ["as-is"];
   }

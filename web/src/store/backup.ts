@@ -1,9 +1,11 @@
 /** Everything that this browser stores for the site, secrets aside, as one file. */
 import { stringify, unflatten } from "devalue";
+import type { Prices } from "../prices/prices";
 import { isSecretTable } from "./collection";
 import { type Change, readTable, tableNames } from "./database";
+import { HISTORIES, isHistory } from "./imported";
 import { FORMAT, upgraded } from "./migrations";
-import { UNDO_TABLE, writeUndoably, type Written } from "./undo";
+import { UNDO_TABLE } from "./undo";
 
 /** What was replaced is left out too: it would undo changes in a browser that never saw them. */
 const isBackedUp = (table: string): boolean => !isSecretTable(table) && table !== UNDO_TABLE;
@@ -18,23 +20,28 @@ export async function makeBackup(): Promise<Blob> {
   });
 }
 
+const isSound = ({ table, key, value }: Change) =>
+  typeof table === "string" &&
+  typeof key === "string" &&
+  value != null &&
+  isBackedUp(table) &&
+  (table !== HISTORIES || isHistory(value as Prices));
+
 function entriesOf(text: string): { format?: number; entries?: Change[] } {
   try {
     const { tickercastBackup: format, entries: flat } = JSON.parse(text);
     if (!(format >= 1 && format <= FORMAT)) return { format };
-    const entries = unflatten(flat) as Change[];
-    const isSound = ({ table, key, value }: Change) =>
-      typeof table === "string" && typeof key === "string" && value != null && isBackedUp(table);
-    return entries.every(isSound) ? { entries: entries.map((entry) => upgraded(entry, format)) } : {};
+    const entries = (unflatten(flat) as Change[]).map((entry) => upgraded(entry, format));
+    return entries.every(isSound) ? { entries } : {};
   } catch {
     return {};
   }
 }
 
-/** Add a backup to what is here. Where both have a thing, the backup's takes its place. */
-export async function restoreBackup(file: File): Promise<Written> {
+/** A backup's entries, in today's format. */
+export async function readBackup(file: File): Promise<Change[]> {
   const { format = 0, entries } = entriesOf(await file.text());
   if (format > FORMAT) throw new Error(`${file.name} was saved by a newer version of this site.`);
   if (!entries) throw new Error(`${file.name} is damaged, so nothing was restored. Use another backup.`);
-  return writeUndoably(`Restored ${file.name}`, entries);
+  return entries;
 }

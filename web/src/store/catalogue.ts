@@ -3,9 +3,11 @@ import { imported, importsReady, loadImport } from "./imported";
 import { choicesFor, choicesReady, withChoices } from "./jumps";
 import { earningsReady, typedReports, withReports } from "./earnings";
 import { planOf, plansReady } from "./plans";
-import type { Listing } from "./listing";
+import { idByName, type Listing, spellingOf } from "./listing";
+import { withOwnRows } from "./ownRows";
 import { starOf, starsReady } from "./stars";
 import { unpackPrices } from "./pack";
+import { dayNumber } from "../prices/calendars";
 import type { Prices } from "../prices/prices";
 import { fetchFile, remembered } from "../support/site";
 
@@ -43,8 +45,42 @@ export const catalogue = signal<Catalogue>({
   models: [],
 });
 
-/** Imported, published and sample symbols, in that order. */
-export const listings = computed(() => [...imported.value, ...catalogue.value.symbols]);
+/** A symbol as the site lists it, with its last three closes. */
+type Published = Omit<Listing, "id"> & { id?: string; closes?: number[] };
+
+function listingFrom({ id, closes, ...listing }: Published): Listing {
+  const fingerprint = closes && Float32Array.of(dayNumber(listing.last), ...closes);
+  return { ...listing, id: id || idByName(listing), fingerprint };
+}
+
+function combined(published: Listing, own?: Listing): Listing {
+  if (!own) return published;
+  const fingerprint = Float32Array.from([...(published.fingerprint ?? []), ...(own.fingerprint ?? [])]);
+  return { ...published, ownRows: own.symbol, last: [published.last, own.last].sort()[1], fingerprint };
+}
+
+/**
+ * Imported, published and sample symbols, in that order, and each security once. The user's rows of a published
+ * symbol are part of it, and a sample gives way to either.
+ */
+export const listings = computed((): Listing[] => {
+  const own = new Map(imported.value.map((listing) => [listing.id, listing]));
+  const [site, samples] = ["site", "sample"].map((kind) =>
+    catalogue.value.symbols.filter(({ from }) => from === kind),
+  );
+  const [ids, names] = [
+    new Set(site.map(({ id }) => id)),
+    new Set(site.map(({ symbol }) => spellingOf(symbol))),
+  ];
+  return [
+    ...imported.value.filter(({ id }) => !ids.has(id)),
+    ...site.map((listing) => combined(listing, own.get(listing.id))),
+    ...samples.filter(({ id, symbol }) => !own.has(id) && !names.has(spellingOf(symbol))),
+  ];
+});
+
+export const listingWithId = (id?: string): Listing | undefined =>
+  listings.value.find((listing) => listing.id === id);
 
 /** The starred symbols that can be opened, the one last looked at first. */
 export const starred = computed(() => {
@@ -67,18 +103,20 @@ export async function loadCatalogue(): Promise<void> {
     plansReady,
     starsReady,
   ]);
-  const loaded = (await response.json()) as Catalogue;
+  const loaded = (await response.json()) as Omit<Catalogue, "symbols"> & { symbols: Published[] };
   if (loaded.format !== FORMAT)
     throw new Error("This site was published by another version. Reload the page.");
-  catalogue.value = loaded;
+  catalogue.value = { ...loaded, symbols: loaded.symbols.map(listingFrom) };
 }
 
+/** The listing that an address names. A link to a sample that has given way still opens it. */
 export function findListing(symbol: string, from = "site"): Listing | undefined {
-  const ofKind = listings.value.filter((listing) => listing.from === from);
-  return (
+  const ofKind = [...imported.value, ...catalogue.value.symbols].filter((listing) => listing.from === from);
+  const found =
     ofKind.find((listing) => listing.symbol === symbol) ??
-    ofKind.find((listing) => listing.symbol === symbol.toUpperCase())
-  );
+    ofKind.find((listing) => listing.symbol.toUpperCase() === symbol.toUpperCase());
+  const isShared = found && from !== "sample" && listingWithId(found.id)?.ownRows;
+  return isShared ? listingWithId(found.id) : found;
 }
 
 /** Have the backend fetch a symbol that is missing or behind, and list it. Only where `catalogue.live`. */
@@ -88,30 +126,34 @@ export async function fetchLive(symbol: string): Promise<Listing> {
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify({ symbol }),
   });
-  const { listing: fresh, error } = (await response.json()) as { listing?: Listing; error?: string };
-  if (!fresh) throw new Error(error);
-  const known = findListing(fresh.symbol);
+  const { listing, error } = (await response.json()) as { listing?: Published; error?: string };
+  if (!listing) throw new Error(error);
+  const fresh = listingFrom(listing);
+  const known = catalogue.value.symbols.find(
+    ({ symbol, from }) => symbol === fresh.symbol && from === "site",
+  );
   if (known && known.file === fresh.file) return known;
-  const others = catalogue.value.symbols.filter((listing) => listing !== known);
+  const others = catalogue.value.symbols.filter((other) => other !== known);
   catalogue.value = { ...catalogue.value, symbols: [fresh, ...others] };
   return fresh;
 }
 
 const packs = remembered<Prices[]>(32);
 
-async function fromPack(file: string | undefined, listing: Listing): Promise<Prices> {
+/** A listing's prices, with nothing that was typed. They are what new rows are compared with and joined to. */
+export async function loadRows(listing: Listing, file = listing.file): Promise<Prices> {
   if (!file) return loadImport(listing.symbol);
   const pack = await packs(file, async () => unpackPrices(await (await fetchFile(file)).arrayBuffer()));
   const prices = pack.find(({ symbol }) => symbol === listing.symbol);
   if (!prices) throw new Error(`The prices of ${listing.symbol} are no longer here. Reload the page.`);
-  return prices;
+  return listing.ownRows ? withOwnRows(prices, await loadImport(listing.ownRows)) : prices;
 }
 
 const load = async (file: string | undefined, listing: Listing) =>
-  withReports(withChoices(await fromPack(file, listing), choicesFor(listing)), typedReports(listing));
+  withReports(withChoices(await loadRows(listing, file), choicesFor(listing)), typedReports(listing));
 
 export const loadPrices = (listing: Listing): Promise<Prices> => load(listing.file, listing);
 
 /** Enough rows for the pretrained model's last two forecasts. Far quicker over many symbols. */
 export const loadRecentPrices = (listing: Listing): Promise<Prices> =>
-  load(listing.recent ?? listing.file, listing);
+  load((!listing.ownRows && listing.recent) || listing.file, listing);

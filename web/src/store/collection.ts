@@ -17,11 +17,17 @@ export interface Collection<T> {
 
 export const isSecretTable = (table: string): boolean => table.startsWith(SECRET);
 
+const loaded: Collection<unknown>["items"][] = [];
+
+/** Whether any collection that is in memory has an entry under this key. */
+export const isKeyInUse = (key: string): boolean => loaded.some((items) => items.peek()?.has(key));
+
 /** Every collection is in the backup, unless it `isSecret`. */
 export function collection<T>(name: string, isSound: IsSound<T>, { isSecret = false } = {}): Collection<T> {
   const table = isSecret ? SECRET + name : name;
   const items = signal<ReadonlyMap<string, T> | undefined>(undefined);
   const isUnsaved = signal(false);
+  loaded.push(items);
 
   async function read() {
     items.value = await readTable(table, isSound);

@@ -2,7 +2,7 @@
  * What outlasts the page: named tables of keyed values, in IndexedDB. Every change passes through `write`,
  * so other tabs hear of it, and what the browser refuses to store lasts until the page closes.
  */
-import { signal } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import { createStore, delMany, entries, get, getMany, keys, setMany, type UseStore } from "idb-keyval";
 import { FORMAT, upgraded } from "./migrations";
 
@@ -112,12 +112,17 @@ export function onChange(table: string, listener: (changes?: Change[]) => void):
 async function persist(changes: Change[], tables: string[]): Promise<true> {
   const changesTo = (table: string) => changes.filter((change) => change.table === table);
   const keyOf = ({ key }: Change) => key;
-  for (const table of tables) {
-    const values = changesTo(table).filter(({ value }) => value !== undefined);
-    if (!values.length) continue;
-    const known = await getMany<Stored>(values.map(keyOf), storeOf(table));
-    if (known.some(isNewer)) throw new Error("A newer version saved this.");
-    const wrapped = values.map(({ key, value }): [string, Stored] => [key, { format: FORMAT, value }]);
+  const valuesFor = (table: string) => changesTo(table).filter(({ value }) => value !== undefined);
+  const filled = tables.filter((table) => valuesFor(table).length);
+  const known = await Promise.all(
+    filled.map((table) => getMany<Stored>(valuesFor(table).map(keyOf), storeOf(table))),
+  );
+  if (known.flat().some(isNewer)) throw new Error("A newer version saved this.");
+  for (const table of filled) {
+    const wrapped = valuesFor(table).map(({ key, value }): [string, Stored] => [
+      key,
+      { format: FORMAT, value },
+    ]);
     await setMany(wrapped, storeOf(table));
   }
   for (const table of tables) {
@@ -135,8 +140,11 @@ export async function write(changes: Change[]): Promise<boolean> {
   const isLatest = (change: Change) => unsavedIn(change.table).get(change.key) === change;
   const latest = changes.filter(isLatest);
   const tables = [...new Set(latest.map(({ table }) => table))];
-  for (const [table, listener] of listeners)
-    if (tables.includes(table)) listener(latest.filter((change) => change.table === table));
+  // No view sees half of a change.
+  batch(() => {
+    for (const [table, listener] of listeners)
+      if (tables.includes(table)) listener(latest.filter((change) => change.table === table));
+  });
 
   lastWrite = lastWrite.then(() => orElse(false, () => persist(latest, tables)));
   if (!(await lastWrite)) return false;
@@ -144,4 +152,13 @@ export async function write(changes: Change[]): Promise<boolean> {
   damaged.value = damaged.peek().filter((entry) => !latest.some((change) => isSameEntry(change, entry)));
   otherTabs.postMessage(tables);
   return true;
+}
+
+/** Delete all that this browser keeps for the site, readable or not, with no way back. */
+export async function deleteEverything(): Promise<boolean> {
+  const changes: Change[] = [];
+  for (const table of await tableNames())
+    for (const key of [...(await readKeys(table)), ...unsavedIn(table).keys()]) changes.push({ table, key });
+  hasNewer.value = false;
+  return write(changes);
 }

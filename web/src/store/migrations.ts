@@ -3,6 +3,7 @@ import { listedDividends, settleDividends } from "../prices/clean/dividends";
 import type { Prices } from "../prices/prices";
 import { recognise } from "../prices/recognising";
 import type { Security } from "../prices/security";
+import { idByName } from "./listing";
 
 export const FORMAT = 2;
 
@@ -23,7 +24,8 @@ function withSecurity({ name, currency, calendar, earnings, ...prices }: FlatPri
   const [bars, listed] = [{ days, close, adj_close: adjClose }, security.dividends];
   const inGap = settleDividends(bars, true, security, repairs);
   security.dividends = inGap?.length || listed ? inGap : settleDividends(bars, false, security, repairs);
-  return { ...prices, security: { ...security, exchange: calendar || security.exchange } };
+  const id = idByName({ symbol: prices.symbol, from: "file" });
+  return { ...prices, security: { ...security, id, exchange: calendar || security.exchange } };
 }
 
 /** Bring an entry of an earlier format up to date. One that is damaged is left for its reader to refuse. */
@@ -32,6 +34,8 @@ export function upgraded<T extends Entry>(entry: T, format: number): T {
   const value = entry.value as Partial<FlatPrices> & { before?: Entry[] };
   if (entry.table === "prices" && value?.days?.length && typeof value.symbol === "string")
     return { ...entry, value: withSecurity(value as FlatPrices) };
+  if (entry.table === "listings" && typeof value?.symbol === "string")
+    return { ...entry, value: { ...value, id: idByName({ symbol: value.symbol, from: "file" }) } };
   if (entry.table === "replaced" && Array.isArray(value?.before))
     return { ...entry, value: { ...value, before: value.before.map((one) => upgraded(one, format)) } };
   return entry;

@@ -24,7 +24,8 @@ export const planOf = (listing: ListingId): SavedPlan | undefined => plans.items
 
 /** Save a plan. With no plan, the saved one is deleted. Either can be undone. */
 export async function setPlan(listing: ListingId, plan?: SavedPlan): Promise<boolean> {
-  const label = `${plan ? "Replaced" : "Deleted"} the plan for ${listing.symbol}`;
+  const verb = !plan ? "Deleted" : planOf(listing) ? "Replaced" : "Saved";
+  const label = `${verb} the plan for ${listing.symbol}`;
   const { isStored } = await writeUndoably(label, [{ table: plans.table, key: keyOf(listing), value: plan }]);
   return isStored;
 }

@@ -41,7 +41,8 @@ export const agree = (matter: Matter, key?: string): Promise<void> => agreements
 /** The key goes with it. */
 export const withdraw = (matter: Matter): Promise<void> => agreements.change([], [matter]);
 
-export const feedOf = (listing: ListingId): Feed | undefined => feeds.items.value?.get(keyOf(listing));
+export const feedOf = (listing: Pick<ListingId, "id">): Feed | undefined =>
+  feeds.items.value?.get(keyOf(listing));
 
 /** A listing's feed as it is on the disk, which another tab may have changed this instant. */
 export const readFeed = (listing: ListingId) => readEntry(feeds.table, keyOf(listing), isFeed);

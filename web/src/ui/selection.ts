@@ -1,6 +1,13 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
-import { catalogue, findListing, type Listing, listings, paramsOf, starred } from "../store/catalogue";
-import { keyOf } from "../store/listing";
+import {
+  catalogue,
+  findListing,
+  type Listing,
+  listings,
+  listingWithId,
+  paramsOf,
+  starred,
+} from "../store/catalogue";
 import { isStarred, setStar } from "../store/stars";
 import { href, navigate, type Params, type Route, route, setParams } from "./route";
 
@@ -18,9 +25,9 @@ export const selected = computed((): Listing | undefined => {
   const last = (isSymbolView.value ? undefined : lastSeen.value) ?? starred.peek()[0];
   const opening = catalogue.value.opening ?? "";
   return (
-    (last && findListing(last.symbol, last.from)) ??
+    listingWithId(last?.id) ??
     findListing(opening) ??
-    findListing(opening, "sample") ??
+    listingWithId(findListing(opening, "sample")?.id) ??
     listings.value[0]
   );
 });
@@ -37,6 +44,13 @@ effect(() => {
   if (untracked(() => isStarred(listing))) void setStar(listing, true);
 });
 
+// The address follows a security to its new name, after an undo or a change in another tab too.
+effect(() => {
+  const [{ symbol }, last] = [route.value.params, lastSeen.peek()];
+  const renamed = !selected.value && symbol === last?.symbol && listingWithId(last?.id);
+  if (renamed && renamed.symbol !== symbol) setParams(paramsOf(renamed), { replace: true });
+});
+
 /** A view's address. The views about one symbol share it, with the model and the horizon. */
 export function hrefOfView(view: string): string {
   if (!SYMBOL_VIEWS.includes(view) || !selected.value) return href(view);
@@ -50,7 +64,8 @@ export function select(listing: Pick<Listing, "symbol" | "from">): void {
   const { view, params } = route.peek();
   if (!SYMBOL_VIEWS.includes(view)) return navigate("forecast", paramsOf(listing));
   const open = selected.peek();
-  if (open && keyOf(open) === keyOf(listing)) return adjust({ asof: undefined });
+  if (open && open === findListing(listing.symbol, listing.from))
+    return adjust({ ...paramsOf(listing), asof: undefined });
   const { days, until, ask, model, compare } = params;
   navigate(view, { ...paramsOf(listing), days, until, ask, model, compare });
 }

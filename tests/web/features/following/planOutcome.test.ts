@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { planOutcome } from "../../../../web/src/features/following/planOutcome";
-import { dayNumber } from "../../../../web/src/prices/calendars";
+import { dayNumber, isoDate } from "../../../../web/src/prices/calendars";
 import type { Prices } from "../../../../web/src/prices/prices";
+import { securityFrom } from "../../../../web/src/prices/security";
 
 const FIRST = dayNumber("2024-03-04");
 const long = { entry: 100, stop: 95, target: 110, from: "2024-03-04", until: "2024-03-07" };
@@ -9,7 +10,8 @@ const short = { ...long, stop: 105, target: 90 };
 
 function pricesOf(close: number[], others: Partial<Record<"low" | "high" | "adjClose", number[]>> = {}) {
   const { low = close.map(() => NaN), high = low, adjClose = close } = others;
-  return { days: close.map((_, row) => FIRST + row), close, low, high, adjClose } as unknown as Prices;
+  const days = Int32Array.from(close, (_, row) => FIRST + row);
+  return { days, security: securityFrom(), close, low, high, adjClose } as unknown as Prices;
 }
 
 test.each([
@@ -34,4 +36,17 @@ test.each([
 test("a split sets off no stop, whether or not the source restates its closes", () => {
   for (const prices of [pricesOf([100, 51], { adjClose: [50, 51] }), pricesOf([50, 51])])
     expect(planOutcome(long, prices)).toMatchObject({ state: "open", stop: 47.5, target: 55 });
+});
+
+test.each([
+  ["XNYS", ["2024-03-27", "2024-03-28", "2024-04-01"], []],
+  ["XNYS", ["2024-03-27", "2024-04-01"], ["2024-03-28"]],
+  ["XNYS", ["2024-04-01", "2024-04-02"], ["2024-03-28"]],
+  ["", ["2024-03-27", "2024-04-01"], []],
+  ["", ["2024-03-27", "2024-04-02"], ["2024-03-28", "2024-03-29", "2024-04-01"]],
+])("on the exchange '%s', rows of %j leave %j unseen", (exchange, dates, unseen) => {
+  const days = Int32Array.from(dates, dayNumber);
+  const prices = { ...pricesOf(dates.map(() => 100)), days, security: securityFrom({ exchange }) };
+  const outcome = planOutcome({ ...long, from: "2024-03-27", until: "2024-05-01" }, prices);
+  expect(outcome.unseen.map(isoDate)).toEqual(unseen);
 });

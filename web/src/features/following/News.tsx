@@ -1,6 +1,8 @@
 import { catalogue, fetchLive, paramsOf } from "../../store/catalogue";
 import { typedReports } from "../../store/earnings";
 import { keyOf, type Listing } from "../../store/listing";
+import { choicesFor } from "../../store/jumps";
+import { planOf } from "../../store/plans";
 import { href } from "../../ui/route";
 import { useAsync } from "../../ui/useAsync";
 import { happenings } from "./happenings";
@@ -45,7 +47,7 @@ export function News({ followed }: { followed: Listing[] }) {
       await noteVisits(visitsIn(items));
       return items;
     },
-    [JSON.stringify(followed.map((listing) => [listing, typedReports(listing)]))],
+    [JSON.stringify(followed.map((one) => [one, typedReports(one), choicesFor(one), planOf(one)]))],
   );
   useAsync(async () => {
     for (const listing of followed) await refresh(listing);

@@ -1,5 +1,5 @@
 /** What has become of a saved plan, by the prices since it was made. */
-import { dayNumber } from "../../prices/calendars";
+import { datesAhead, dayNumber } from "../../prices/calendars";
 import type { Prices } from "../../prices/prices";
 import { splitIn, splitOn } from "../../prices/quotedSplits";
 import type { SavedPlan } from "../../store/plans";
@@ -11,6 +11,23 @@ export interface PlanOutcome {
   /** As quoted on that day, so after any split. */
   stop: number;
   target: number;
+  /** The trading days up to then that have no row. The stop or the target may have been touched on them. */
+  unseen: number[];
+}
+
+/** Where the exchange's holidays are unknown, a break of up to this many weekdays is taken for one. */
+const LONGEST_HOLIDAY = 2;
+
+function missingDays({ days, security }: Prices, from: number, to: number): number[] {
+  const before = Int32Array.from([...days.filter((day) => day < from), from]);
+  const { days: ahead, approximate } = datesAhead({ days: before, security }, Math.max(to - from, 0));
+  const present = new Set(days.subarray(before.length - 1));
+  const breaks: number[][] = [[]];
+  for (const day of ahead.filter((day) => day <= to)) {
+    if (present.has(day)) breaks.push([]);
+    else breaks[breaks.length - 1].push(day);
+  }
+  return breaks.filter(({ length }) => !approximate || length > LONGEST_HOLIDAY).flat();
 }
 
 export function planOutcome(plan: SavedPlan, prices: Prices): PlanOutcome {
@@ -24,6 +41,7 @@ export function planOutcome(plan: SavedPlan, prices: Prices): PlanOutcome {
     day,
     stop: plan.stop * scale,
     target: plan.target * scale,
+    unseen: missingDays(prices, from, day),
   });
   for (let row = origin + 1; row < days.length && days[row] <= until; row++) {
     scale *= splitOn(prices, row);

@@ -44,7 +44,7 @@ function Settings({ shown }: { shown: Shown }) {
           value={asof ?? latest}
           // A year passes through 0002 and 0020 as it is typed, so the address takes whatever is there.
           onChange={({ currentTarget: { value } }) =>
-            value && adjust({ asof: value, until: undefined }, { replace: Boolean(asof) })
+            value && adjust({ asof: value }, { replace: Boolean(asof) })
           }
         />
       </label>

@@ -17,7 +17,7 @@ import { SinceLastVisit } from "../following/SinceLastVisit";
 import type { Subject } from "../symbol/subject";
 import { SymbolPage } from "../symbol/SymbolPage";
 import { BigDaysNote } from "./BigDaysNote";
-import { chosenDay, type Miss } from "./chosenDay";
+import type { Miss } from "./chosenDay";
 import { DateControl, OutOfReach } from "./DateControl";
 import { Details } from "./Details";
 import { DirectionCard } from "./DirectionCard";
@@ -26,6 +26,7 @@ import { Headline } from "./Headline";
 import { type Defaults, defaultsFor, levelsOf } from "./questions/state";
 import { SaveButtons } from "./SaveButtons";
 import type { Shown, ShownDay } from "./shown";
+import { useChosenDay } from "./useChosenDay";
 import { useRecord } from "./useRecord";
 import { VerdictCard } from "./VerdictCard";
 import "./forecast.css";
@@ -108,7 +109,7 @@ function Record({ shown, ahead }: ShownDay) {
 
 function Forecast({ shown, isCurrent }: { shown: Shown; isCurrent: boolean }) {
   const chart = useRef<PriceChart>(null);
-  const { ahead, miss } = chosenDay(shown, route.value.params);
+  const { ahead, miss } = useChosenDay(shown);
   return (
     <div class="forecast">
       <Answers {...{ shown, ahead, miss, chart }} />

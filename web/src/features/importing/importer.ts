@@ -3,9 +3,10 @@ import { wrap } from "comlink";
 import type { Join } from "../../prices/joining";
 import type { ReadOptions } from "../../prices/options";
 import { plural } from "../../ui/format";
-import { select } from "../../ui/selection";
+import { route } from "../../ui/route";
+import { select, selected, SYMBOL_VIEWS } from "../../ui/selection";
 import type { Reader, Refusal } from "./reader.worker";
-import { doneWith, type Importing, importing } from "./status";
+import { type Importing, importing } from "./status";
 
 /** How the files came. */
 export interface Circumstances {
@@ -31,14 +32,7 @@ addEventListener("hashchange", () => importing.peek().stage === "reading" || sto
 /** A backup opens with this key, whatever the file is called. */
 const isBackup = async (file: File) => /^\s*\{\s*"tickercastBackup"/.test(await file.slice(0, 100).text());
 
-async function restore(file: File): Promise<Importing> {
-  const { restoreBackup } = await import("../../store/backup");
-  const written = await restoreBackup(file);
-  const overlap = written.replaced
-    ? " Where this browser had the same thing, the backup's took its place."
-    : "";
-  return doneWith([`Restored ${file.name}.${overlap}`], written);
-}
+const restore = async (file: File) => (await import("./restoring")).restoreBackup(file);
 
 /** Read files on this device, ask what is unclear, store their prices and show them. A backup is restored. */
 export async function importFiles(files: File[], how: Circumstances = {}, options: ReadOptions = {}) {
@@ -64,12 +58,9 @@ export async function importFiles(files: File[], how: Circumstances = {}, option
     if (!taken.histories.length) return refuse(taken.refusals[0]);
     if (worker !== current) return;
     const retry = (answer: Join) => void importFiles(files, { ...how, join: answer }, options);
-    const { symbol, next } = await save(taken, { name, isNameless, join, retry });
+    const open = SYMBOL_VIEWS.includes(route.peek().view) ? selected.peek() : undefined;
+    const { symbol, next } = await save(taken, { name, sought, isNameless, open, join, retry });
     if (worker !== current) return;
-    if (next.stage === "done" && sought && isNameless)
-      next.notes.push(
-        `The file names no symbol, so it is kept as ${symbol}. If it is another's, press Rename.`,
-      );
     batch(() => {
       if (symbol) select({ symbol, from: "file" });
       stopImporting(next.stage === "failed" ? { ...next, edit } : next);

@@ -1,28 +1,30 @@
-/** Where prices that were just read go: onto those of their name if the two agree, and beside them if not. */
+/** Where prices that were just read go: onto those of their security if it is listed, and else under a free name. */
 import contract from "@spec/contract.json";
 import { checkLength } from "../../forecasts/windows";
-import { type Join, type Joined, JoinError, joinPrices } from "../../prices/joining";
+import { type Join, type Joined, JoinError, joinPrices, sameSecurity } from "../../prices/joining";
 import { columnsOf, type Prices } from "../../prices/prices";
+import { listings } from "../../store/catalogue";
+import { candidatesFor, isCalled, rowsOf, sampleOf } from "../../store/identity";
+import { imported, withId } from "../../store/imported";
+import type { Listing, ListingId } from "../../store/listing";
 
 /** A few rows that start later than this after a symbol's last are not its next ones. */
 const LONGEST_GAP_DAYS = 31;
 
 export interface Surroundings {
-  /** The stored prices of a symbol. */
-  find: (symbol: string) => Promise<Prices | undefined>;
-  /** The prices on the page, which a few rows of its symbol, or of none, are taken to continue. */
-  open?: Prices;
+  /** The symbol on the page, which a few rows of its name, or of none, are taken to continue. */
+  open?: Listing;
   isNameless?: boolean;
+  /** A source, or a column of the file, gives each symbol. That is evidence, where a file's name is none. */
+  isVouched?: boolean;
   /** The user's answer to an earlier `doubt`. */
   join?: Join;
 }
 
 export interface Placing {
-  /** In order, those that were placed. Only the `changed` ones need storing. */
-  symbols: string[];
+  /** In order, where each was placed, and the id that it came with. Only the `changed` ones need storing. */
+  places: (ListingId & { givenId: string })[];
   changed: Prices[];
-  /** Those that have a name which was free. */
-  created: string[];
   notes: string[];
   /** Why two histories were kept apart, and what the user may answer. */
   doubt?: JoinError;
@@ -32,7 +34,9 @@ export interface Placing {
 
 const lastDay = ({ days }: Prices): number => days[days.length - 1];
 
-function isSame(a: Prices, b: Prices): boolean {
+const newId = (): string => crypto.getRandomValues(new BigUint64Array(1))[0].toString(16);
+
+export function isSame(a: Prices, b: Prices): boolean {
   const [ours, theirs] = [a, b].map(columnsOf);
   return (
     a.security.currency === b.security.currency &&
@@ -50,14 +54,6 @@ function commonName(earlier: string, later: string): string {
   return parting < 0 ? earlier : first.slice(0, parting).join("") || later;
 }
 
-function agree(old: Prices, fresh: Prices): boolean {
-  try {
-    return Boolean(joinPrices(old, fresh));
-  } catch {
-    return false;
-  }
-}
-
 function lengthProblem(prices: Prices): string | undefined {
   try {
     checkLength(prices);
@@ -66,75 +62,135 @@ function lengthProblem(prices: Prices): string | undefined {
   }
 }
 
+function tryJoin(...given: Parameters<typeof joinPrices>): Joined | JoinError {
+  try {
+    return joinPrices(...given);
+  } catch (error) {
+    if (error instanceof JoinError) return error;
+    throw error;
+  }
+}
+
+/** Join the pieces of one history as far as they agree, and tell `result` of it. */
+function gathered(pieces: Prices[], answer: Join | undefined, result: Placing): Prices[] {
+  const wholes: Prices[] = [];
+  for (const piece of pieces.toSorted((a, b) => lastDay(a) - lastDay(b))) {
+    const whole = wholes.at(-1);
+    const symbol = commonName(whole?.symbol ?? "", piece.symbol);
+    const joined = whole && tryJoin({ ...whole, symbol }, piece, answer, true);
+    if (joined && !(joined instanceof JoinError)) {
+      result.notes.push(joined.note);
+      wholes[wholes.length - 1] = joined.prices;
+      continue;
+    }
+    // Files of two names that plainly differ are two symbols, and call for no word.
+    if (whole?.symbol === piece.symbol || joined?.kind === "step") result.doubt ??= joined;
+    wholes.push(piece);
+  }
+  return wholes;
+}
+
 /** Each history is given as its pieces, one from each file. */
-export async function place(histories: Prices[][], around: Surroundings): Promise<Placing> {
-  const placed = new Map<string, Prices>();
-  const result: Placing = { symbols: [], changed: [], created: [], notes: [], tooFew: [] };
+export async function place(histories: Prices[][], around: Surroundings = {}): Promise<Placing> {
+  const result: Placing = { places: [], changed: [], notes: [], tooFew: [] };
+  const wholes = histories.flatMap((pieces) => gathered(pieces, around.join, result));
+  const listed = listings.peek().filter(({ from }) => from !== "sample");
+  const ids = new Set(listed.map(({ id }) => id));
+  const names = new Set(imported.peek().map(({ symbol }) => symbol.toUpperCase()));
+  /** By id, with the symbol that each came under. */
+  const placed = new Map<string, { prices: Prices; cameAs: string }>();
 
-  function tryJoin(
-    old: Prices,
-    fresh: Prices,
-    answer?: Join,
-    mayDiffer = false,
-    isVouched = false,
-  ): Joined | undefined {
-    try {
-      return joinPrices(old, fresh, answer, isVouched);
-    } catch (error) {
-      if (!(error instanceof JoinError)) throw error;
-      if (!mayDiffer || error.answers.includes("split")) result.doubt ??= error;
-    }
+  function freeName(name: string): string {
+    let symbol = name;
+    for (let copy = 2; names.has(symbol.toUpperCase()); copy++) symbol = `${name} (${copy})`;
+    return symbol;
   }
 
-  function gathered(pieces: Prices[]): Prices[] {
-    const wholes: Prices[] = [];
-    for (const piece of pieces.toSorted((a, b) => lastDay(a) - lastDay(b))) {
-      const whole = wholes.at(-1);
-      const symbol = commonName(whole?.symbol ?? "", piece.symbol);
-      // Files of two names that plainly differ are two symbols, and call for no word.
-      const joined =
-        whole && tryJoin({ ...whole, symbol }, piece, around.join, whole.symbol !== piece.symbol, true);
-      if (joined) result.notes.push(joined.note);
-      wholes.splice(wholes.length - (joined ? 1 : 0), 1, joined?.prices ?? piece);
-    }
-    return wholes;
+  const latestRows = async (listing: Listing) => placed.get(listing.id)?.prices ?? rowsOf(listing);
+
+  /** Two symbols that are given together are two securities, however alike their prices. */
+  function isAnothers(listing: Listing, rows: Prices, fresh: Prices): boolean {
+    const { cameAs = fresh.symbol } = placed.get(listing.id) ?? {};
+    if (histories.length === 1 || (cameAs === fresh.symbol && isCalled(listing, fresh.symbol))) return false;
+    return (
+      cameAs !== fresh.symbol ||
+      wholes.some((one) => isCalled(listing, one.symbol) && sameSecurity(rows, one))
+    );
   }
 
-  /** The page's prices, if these are too few to stand alone and follow on from them. */
-  async function continued(fresh: Prices): Promise<Prices | undefined> {
+  /** The page's symbol, if these rows are too few to stand alone and follow on from it. */
+  async function continued(fresh: Prices): Promise<Listing[]> {
     const { open, isNameless } = around;
-    if (!open || histories.length > 1 || fresh.days.length >= contract.minRows) return undefined;
-    const namesake = await around.find(fresh.symbol);
-    if (namesake && agree(namesake, fresh)) return undefined;
-    const isOfIt = isNameless || fresh.symbol.toUpperCase() === open.symbol.toUpperCase();
-    const isNext = fresh.days[0] <= lastDay(open) + LONGEST_GAP_DAYS && lastDay(fresh) >= lastDay(open);
-    return isOfIt && isNext ? { ...open, liveRecord: undefined } : undefined;
+    if (!open || histories.length > 1 || fresh.days.length >= contract.minRows) return [];
+    const rows = (isNameless || isCalled(open, fresh.symbol)) && (await rowsOf(open));
+    return rows && fresh.days[0] <= lastDay(rows) + LONGEST_GAP_DAYS && lastDay(fresh) >= lastDay(rows)
+      ? [open]
+      : [];
   }
 
-  async function placeOne(fresh: Prices): Promise<void> {
-    const base = await continued(fresh);
-    const name = base?.symbol ?? fresh.symbol;
-    for (let copy = 1; ; copy++) {
-      const symbol = copy > 1 ? `${name} (${copy})` : name;
-      const stored = placed.get(symbol) ?? (await around.find(symbol));
-      if (stored && isSame(stored, fresh)) return void result.symbols.push(symbol);
-      const earlier = stored ?? (copy === 1 ? base : undefined);
-      const joined = earlier && tryJoin(earlier, fresh, copy === 1 ? around.join : "ask");
-      if (earlier && !joined) continue;
-      const prices = joined?.prices ?? { ...fresh, symbol };
-      const message = lengthProblem(joined ? prices : fresh);
-      if (message) return void result.tooFew.push({ message, tooFew: fresh });
-      result.symbols.push(symbol);
-      if (stored && isSame(stored, prices)) return;
-      placed.set(symbol, prices);
-      if (!stored) result.created.push(symbol);
-      if (joined) result.notes.push(joined.note);
-      else if (copy > 1)
-        result.notes.push(`These prices are kept as “${symbol}”, and your “${name}” is unchanged.`);
-      return;
+  /** Join the rows to the listing that their contents show or, failing that, to one that the page or their name suggests. */
+  async function joinToListed(fresh: Prices): Promise<[Listing, Prices, Joined] | undefined> {
+    const candidates = candidatesFor(fresh, listed);
+    for (const listing of candidates) {
+      const rows = await latestRows(listing);
+      if (rows && sameSecurity(rows, fresh) && !isAnothers(listing, rows, fresh))
+        return [listing, rows, joinPrices(rows, fresh, "as-is")];
     }
+    const namesakes = candidates.filter((listing) => isCalled(listing, fresh.symbol));
+    let doubt: JoinError | undefined;
+    for (const listing of [...(await continued(fresh)), ...namesakes]) {
+      const rows = await latestRows(listing);
+      if (!rows || isAnothers(listing, rows, fresh)) continue;
+      const joined = tryJoin(
+        rows,
+        fresh,
+        around.join,
+        around.isVouched || (listing === around.open && fresh.days.length < contract.minRows),
+      );
+      if (!(joined instanceof JoinError)) return [listing, rows, joined];
+      doubt ??= joined;
+    }
+    result.doubt ??= doubt;
   }
 
-  for (const pieces of histories) for (const whole of gathered(pieces)) await placeOne(whole);
-  return { ...result, changed: [...placed.values()] };
+  function keep(fresh: Prices, prices: Prices, isChanged: boolean): void {
+    const { symbol, security } = prices;
+    result.places.push({ id: security.id, symbol, from: "file", givenId: fresh.security.id });
+    placed.set(security.id, { prices, cameAs: fresh.symbol });
+    if (isChanged) result.changed = [...result.changed.filter((other) => other.symbol !== symbol), prices];
+    ids.add(security.id);
+    names.add(symbol.toUpperCase());
+  }
+
+  async function placeAsNew(fresh: Prices): Promise<void> {
+    const message = lengthProblem(fresh);
+    if (message) return void result.tooFew.push({ message, tooFew: fresh });
+    // Prices that take a sample's id take its place and its notes, and its name if they have none.
+    const sample = fresh.security.id ? undefined : await sampleOf(fresh);
+    const [id, name] = [
+      sample?.id ?? fresh.security.id,
+      (around.isNameless && sample?.symbol) || fresh.symbol,
+    ];
+    const symbol = freeName(name);
+    keep(fresh, withId({ ...fresh, symbol }, id && !ids.has(id) ? id : newId()), true);
+    if (symbol !== name)
+      result.notes.push(`These prices are kept as “${symbol}”, and your “${name}” is unchanged.`);
+    else if (name !== fresh.symbol)
+      result.notes.push(`These are the prices of ${name}, and take the place of its sample.`);
+  }
+
+  for (const fresh of wholes) {
+    const [listing, rows, joined] = (await joinToListed(fresh)) ?? [];
+    if (!listing || !rows || !joined) {
+      await placeAsNew(fresh);
+      continue;
+    }
+    const stored =
+      placed.get(listing.id)?.prices.symbol ?? imported.peek().find(({ id }) => id === listing.id)?.symbol;
+    const symbol = stored ?? freeName(listing.symbol);
+    const isNew = !isSame(rows, fresh) && !isSame(rows, joined.prices);
+    keep(fresh, withId({ ...joined.prices, symbol, liveRecord: undefined }, listing.id), isNew || !stored);
+    if (isNew) result.notes.push(joined.note);
+  }
+  return result;
 }

@@ -1,11 +1,10 @@
 /** Store prices that were just read, and say what came of it. */
 import type { Join } from "../../prices/joining";
-import type { Prices } from "../../prices/prices";
-import { loadPrices } from "../../store/catalogue";
-import { deleteImports, findImport, saveImports } from "../../store/imported";
+import { symbolOfFile } from "../../prices/read/tickers";
+import { listings } from "../../store/catalogue";
+import { saveImports } from "../../store/imported";
+import { undo } from "../../store/undo";
 import { plural } from "../../ui/format";
-import { selected, SYMBOL_VIEWS } from "../../ui/selection";
-import { route } from "../../ui/route";
 import { place, type Surroundings } from "./placing";
 import type { Taken } from "./reader.worker";
 import { doneWith, type Importing, type Offer } from "./status";
@@ -14,16 +13,13 @@ import { doneWith, type Importing, type Offer } from "./status";
 const NOTES_SHOWN = 3;
 const ANSWERS = { split: "It was a split: join them", "as-is": "Join them as they are" };
 
-interface Saving extends Pick<Surroundings, "isNameless" | "join"> {
+interface Saving extends Omit<Surroundings, "isVouched"> {
   /** What the files are called. */
   name: string;
+  /** The symbol that the user went to get, which was given to prices that name none. */
+  sought?: string;
   /** Import them again, with an answer to whether they join. */
-  retry: (join: Join) => void;
-}
-
-async function pricesOnPage(): Promise<Prices | undefined> {
-  const listing = SYMBOL_VIEWS.includes(route.peek().view) ? selected.peek() : undefined;
-  return listing && loadPrices(listing).catch(() => undefined);
+  retry: (join: Join) => unknown;
 }
 
 /** Store the prices that were read. `symbol` is the one to show, unless none could be stored. */
@@ -31,28 +27,39 @@ export async function save(
   { histories, refusals }: Taken,
   saving: Saving,
 ): Promise<{ symbol?: string; next: Importing }> {
-  const around = { ...saving, find: findImport, open: await pricesOnPage() };
-  const { symbols, changed, created, notes: told, doubt, tooFew } = await place(histories, around);
+  const isVouched =
+    !saving.isNameless && histories.flat().every(({ symbol, source }) => symbol !== symbolOfFile(source));
+  const { places, changed, notes: told, doubt, tooFew } = await place(histories, { ...saving, isVouched });
   const refused = [...tooFew, ...refusals];
   // Long histories that differ day after day are two securities, and nobody should be invited to join them.
-  const isAsked = histories.length === 1 && (tooFew.length > 0 || doubt?.answers.includes("split"));
-  const offers = (isAsked ? (doubt?.answers ?? []) : []).map((join): Offer => ({
-    label: ANSWERS[join],
-    accept: () => deleteImports(created).then(() => saving.retry(join)),
-  }));
-  if (!symbols.length)
-    return {
-      next: doubt ? { stage: "failed", message: doubt.message, offers } : { stage: "failed", ...refused[0] },
-    };
+  const isAsked = histories.length === 1 && (tooFew.length > 0 || doubt?.kind !== "differ");
+  const offersAfter = (undoKey?: string) =>
+    (isAsked ? (doubt?.answers ?? []) : []).map((join): Offer => ({
+      label: ANSWERS[join],
+      accept: async () => (undoKey && (await undo(undoKey)), saving.retry(join)),
+    }));
+  if (!places.length) {
+    const failure = doubt ? { message: doubt.message, offers: offersAfter() } : refused[0];
+    return { next: { stage: "failed", ...failure } };
+  }
 
+  const isListed = ({ id }: { id: string }) =>
+    listings.peek().some((one) => one.id === id && one.from !== "sample");
+  const isNew = !places.some(isListed);
   const subject = changed.length === 1 ? changed[0].symbol : plural(changed.length, "symbol");
-  const written = await saveImports(changed, `Updated ${subject} from ${saving.name}`);
+  const written = await saveImports(
+    changed,
+    `${isNew ? "Imported" : "Updated"} ${subject} from ${saving.name}`,
+  );
+  const offers = offersAfter(written.undoKey);
   const notes = [...(doubt && changed.length ? [doubt.message] : []), ...told.slice(0, NOTES_SHOWN)];
   if (told.length > NOTES_SHOWN) notes.push(`Likewise for ${told.length - NOTES_SHOWN} more.`);
-  const count = new Set(symbols).size;
+  const [{ symbol }, count] = [places[0], new Set(places.map(({ id }) => id)).size];
   if (count > 1) notes.push(`Imported ${plural(count, "symbol")}. The watchlist has them all.`);
-  if (!changed.length) notes.push("You already had all these prices.");
+  if (!changed.length) notes.push(`You already had all these prices${count > 1 ? "" : `, as ${symbol}`}.`);
   if (refused.length && !offers.length)
     notes.push(`Left out ${plural(refused.length, "symbol")}. ${refused[0].message}`);
-  return { symbol: symbols[0], next: { ...doneWith(notes, written), offers: created.length ? offers : [] } };
+  if (saving.isNameless && isNew && symbol === saving.sought)
+    notes.push(`The file names no symbol, so it is kept as ${symbol}. If it is another's, press Rename.`);
+  return { symbol, next: { ...doneWith(notes, written), offers } };
 }

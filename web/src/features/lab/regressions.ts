@@ -1,5 +1,8 @@
 /** Regressions that are kept on this device, or in a file. */
 import { collection } from "../../store/collection";
+import { findListing, type Listing, listingWithId } from "../../store/catalogue";
+import { idByName } from "../../store/listing";
+import { writeUndoably, type Written } from "../../store/undo";
 import { COLUMNS, INPUTS, type Question } from "./examples";
 import { formulaOf, type Line } from "./line";
 import type { Settings } from "./training";
@@ -11,6 +14,8 @@ export interface Regression extends Question, Line {
   name: string;
   symbol: string;
   from: string;
+  /** The id of the security that it learned from. Those that 2.0 saved have none. */
+  securityId?: string;
   /** The latest date among its training rows. */
   cutoff: string;
   settings: Settings;
@@ -51,6 +56,19 @@ export function saveRegression(regression: Regression): string {
   void regressions.change([[name, { ...regression, name }]]);
   return name;
 }
+
+export function deleteRegressions(names: string[]): Promise<Written> {
+  const label = `Deleted ${names.length > 1 ? `${names.length} regressions` : `the regression “${names[0]}”`}`;
+  return writeUndoably(
+    label,
+    names.map((key) => ({ table: regressions.table, key })),
+  );
+}
+
+/** The symbol that a regression learned from, if it is on this device. */
+export const listingOf = (regression: Regression): Listing | undefined =>
+  listingWithId(regression.securityId ?? idByName(regression)) ??
+  findListing(regression.symbol, regression.from);
 
 /** Each `formula` repeats its model in the columns' own units, for use in a spreadsheet. */
 export function fileOf(chosen: Regression[]): Blob {

@@ -6,7 +6,6 @@ import { type Instrument, isTrouble } from "../../sources/service";
 import { findListing } from "../../store/catalogue";
 import { type ListingId, paramsOf } from "../../store/listing";
 import { hasAgreed } from "../../store/services";
-import { isStarred, setStar } from "../../store/stars";
 import { Problem } from "../../ui/Problem";
 import { setParams } from "../../ui/route";
 import { useAsync } from "../../ui/useAsync";
@@ -26,13 +25,9 @@ export interface Props {
 }
 
 /** Open the fetched prices in the place of this address, fetching them first if need be. */
-async function open(instrument: Instrument, { symbol, from }: Props, hints: string[], signal: AbortSignal) {
+async function open(instrument: Instrument, { symbol }: Props, hints: string[], signal: AbortSignal) {
   const older = findListing(symbol) ?? findListing(symbol, "sample");
-  function show(listing: ListingId) {
-    if (from === "current" && older && isStarred(older))
-      void Promise.all([setStar(listing, true), setStar(older, false)]);
-    setParams(paramsOf(listing), { replace: true });
-  }
+  const show = (listing: ListingId) => setParams(paramsOf(listing), { replace: true });
   const known = listingOf(instrument);
   if (known) return show(known);
   const { listing, notes, written } = await add(instrument, { signal }, older);

@@ -1,13 +1,13 @@
 /** Finding the stored prices that came from a service. */
 import { coinCalled, instrumentFor } from "../../sources";
 import type { Instrument } from "../../sources/service";
-import { imported } from "../../store/imported";
+import { listings } from "../../store/catalogue";
 import type { Listing } from "../../store/listing";
 import { feedOf } from "../../store/services";
 
 /** The listing that holds an instrument's fetched prices. It may have been renamed since. */
 export const listingOf = ({ service, symbol }: Instrument): Listing | undefined =>
-  imported.value.find((listing) => {
+  listings.value.find((listing) => {
     const feed = feedOf(listing);
     return feed?.service === service && feed.symbol === symbol;
   });

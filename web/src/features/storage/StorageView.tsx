@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { type Listing, loadPrices, paramsOf } from "../../store/catalogue";
-import { deleteImports, imported } from "../../store/imported";
+import { deleteImports } from "../../store/editing";
+import { imported } from "../../store/imported";
 import { ImportStatus } from "../importing/ImportStatus";
 import { importFiles } from "../importing/importer";
 import { today } from "../../prices/calendars";
@@ -9,7 +10,9 @@ import { FileButton } from "../../ui/FileButton";
 import { Icon } from "../../ui/Icon";
 import { Plans } from "../following/Plans";
 import { Agreements } from "../live/Agreements";
+import { DeleteEverything } from "./DeleteEverything";
 import { pricesCsv } from "./pricesCsv";
+import { Typed } from "./Typed";
 import { UndoList } from "./UndoList";
 import { href } from "../../ui/route";
 import { ConfirmDelete } from "../../ui/Confirm";
@@ -109,15 +112,17 @@ export default function StorageView() {
       <KeptHoldings />
       <Plans />
       <SavedRegressions />
+      <Typed />
       <UndoList />
+      <DeleteEverything />
       {doomed && (
         <ConfirmDelete
           title={`Delete ${doomed.length > 1 ? plural(doomed.length, "symbol") : doomed[0].symbol}?`}
-          onDelete={() => void deleteImports(doomed.map(({ symbol }) => symbol)).catch(setError)}
+          onDelete={() => void deleteImports(doomed).catch(setError)}
           onClose={() => setDoomed(undefined)}
         >
-          This removes the prices from this browser, with their stars and plans. Your original files are not
-          touched.
+          This removes your prices from this browser, with the star and plan of any symbol that this site
+          doesn't publish. Your original files are not touched.
         </ConfirmDelete>
       )}
     </>

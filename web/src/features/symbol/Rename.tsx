@@ -1,22 +1,19 @@
 import { batch } from "@preact/signals";
 import { useState } from "preact/hooks";
-import { findListing } from "../../store/catalogue";
-import { renameImport } from "../../store/imported";
+import { holderOf, renameImport } from "../../store/editing";
 import { Dialog } from "../../ui/Dialog";
 import { setParams } from "../../ui/route";
 import { useForm } from "../../ui/useForm";
 import { doneWith, importing } from "../importing/status";
 
-const show = (symbol: string) => setParams({ symbol, from: "file" }, { replace: true });
-
-async function rename(symbol: string, name: string, note: string) {
+async function rename(symbol: string, name: string) {
   importing.value = { stage: "reading", name: symbol };
   const done = await renameImport(symbol, name).then(
-    (written) => doneWith([note], written),
+    (written) => doneWith(written.note ? [written.note] : [], written),
     (error: Error) => ({ stage: "failed" as const, message: error.message }),
   );
   batch(() => {
-    if (done.stage === "done") show(name);
+    if (done.stage === "done") setParams({ symbol: name, from: "file" }, { replace: true });
     importing.value = done;
   });
 }
@@ -25,13 +22,11 @@ async function rename(symbol: string, name: string, note: string) {
 export function Rename({ symbol }: { symbol: string }) {
   const [typed, setTyped] = useState<string>();
   const name = typed?.trim() ?? "";
-  const holder = findListing(name, "file")?.symbol;
-  const taken = holder === symbol ? undefined : holder;
+  const taken = holderOf(name, symbol)?.symbol;
   const { onSubmit, problem } = useForm(() => {
     if (!name) throw new Error("Type a symbol or a name.");
     setTyped(undefined);
-    if (taken) void rename(symbol, taken, `These prices took the place of your earlier “${taken}”.`);
-    else if (name !== symbol) void rename(symbol, name, `Renamed to “${name}”.`);
+    if (name !== symbol) void rename(symbol, taken ?? name);
   });
   return (
     <>
@@ -55,7 +50,8 @@ export function Rename({ symbol }: { symbol: string }) {
             </label>
             {taken && (
               <p class="notice warn" role="status">
-                You already have prices called “{taken}”. These would replace them, which you can undo.
+                You already have prices called “{taken}”. If they are of this security, the two are joined. If
+                not, they are deleted with their star and plan. You can undo either.
               </p>
             )}
             {problem}

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { useMemo, useRef, useState } from "preact/hooks";
-import { findListing, type Listing, paramsOf } from "../../../store/catalogue";
+import { findListing, paramsOf } from "../../../store/catalogue";
 import type { Prices } from "../../../prices/prices";
 import type { Figure } from "../../../ui/figures/figure";
 import { Figures } from "../../../ui/figures/Figures";
@@ -16,7 +16,7 @@ import {
   type Question,
 } from "../examples";
 import { scoresOf } from "../line";
-import type { Regression } from "../regressions";
+import { listingOf, type Regression } from "../regressions";
 import { DEFAULTS } from "../training";
 import { href, type Params, route } from "../../../ui/route";
 import { adjust } from "../../../ui/selection";
@@ -33,7 +33,7 @@ import { formulaText, titleOf } from "./words";
 import "./lab.css";
 
 /** A saved regression is shown in place of a trained one while its question is asked of the prices that it was loaded on. */
-const opened = signal<{ regression: Regression; on: Listing } | undefined>(undefined);
+const opened = signal<{ regression: Regression; on: string } | undefined>(undefined);
 
 const addressOf = ({ target, inputs, split }: Question): Params => ({ target, inputs: inputs.join(), split });
 
@@ -81,7 +81,7 @@ function NoOpens({ prices }: { prices: Prices }) {
 function Lab({ listing, prices }: Subject) {
   const question = questionOf(prices);
   const asked = JSON.stringify(addressOf(question));
-  const regression = opened.value?.on === listing ? opened.value.regression : undefined;
+  const regression = opened.value?.on === listing.id ? opened.value.regression : undefined;
   const loaded = regression && JSON.stringify(addressOf(regression)) === asked ? regression : undefined;
   const { examples, problem } = useMemo(() => attempt(prices, question), [prices, asked]);
   const [settings, setSettings] = useState(DEFAULTS);
@@ -113,6 +113,7 @@ function Lab({ listing, prices }: Subject) {
         name: `${prices.symbol}, ${titleOf(question)}`,
         symbol: listing.symbol,
         from: listing.from,
+        securityId: listing.id,
         cutoff: isoDate(latestOf(examples.train).day),
         settings: { rate: settings.rate, epochs: progress.history.length - 1 },
         ...question,
@@ -125,8 +126,9 @@ function Lab({ listing, prices }: Subject) {
     figures.current = figuresOf(question, examples, line, progress?.history.slice(0, shownEpoch + 1));
 
   function load(regression: Regression) {
-    opened.value = { regression, on: listing };
-    adjust(addressOf(regression));
+    const on = listingOf(regression) ?? listing;
+    opened.value = { regression, on: on.id };
+    adjust({ ...paramsOf(on), ...addressOf(regression) });
     scrollTo(0, 0);
   }
 

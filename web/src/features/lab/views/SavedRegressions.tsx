@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { fileOf, type Regression, regressions } from "../regressions";
+import { deleteRegressions, fileOf, type Regression, regressions } from "../regressions";
 import { ConfirmDelete } from "../../../ui/Confirm";
 import { download } from "../../../ui/download";
 import { plural } from "../../../ui/format";
@@ -28,7 +28,7 @@ function Actions({ chosen, all = false }: { chosen: Regression[]; all?: boolean 
         <ConfirmDelete
           title={`Delete ${subject}?`}
           onClose={() => setAsking(false)}
-          onDelete={() => regressions.change([], names)}
+          onDelete={() => deleteRegressions(names)}
         >
           This removes only what is in this browser. Files that you downloaded are not touched.
         </ConfirmDelete>

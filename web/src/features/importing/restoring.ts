@@ -1,0 +1,51 @@
+/** Add a backup to what is here. Its prices find their securities as any others do, and its notes follow them. */
+import { stringify } from "devalue";
+import type { Prices } from "../../prices/prices";
+import { readBackup } from "../../store/backup";
+import { type Change, readEntry } from "../../store/database";
+import { HISTORIES, LISTINGS, saveImports } from "../../store/imported";
+import { withNewIds } from "../../store/notes";
+import { place } from "./placing";
+import { doneWith, type Importing } from "./status";
+
+const NOTES_SHOWN = 3;
+
+/** What the user would call the things in each table. The others hold nothing that was typed. */
+const KINDS: Record<string, string | undefined> = {
+  holdings: "holdings",
+  rates: "exchange rates",
+  portfolio: "choice of currency",
+  plans: "plans",
+  earnings: "earnings dates",
+  jumps: "choices about splits",
+  preferences: "typed figures",
+  regressions: "regressions",
+};
+
+export async function restoreBackup(file: File): Promise<Importing> {
+  const entries = await readBackup(file);
+  const histories = entries.filter(({ table }) => table === HISTORIES).map(({ value }) => [value as Prices]);
+  const { places, changed, notes: told } = await place(histories);
+  const newIds = new Map(places.map(({ givenId, id }) => [givenId, id]));
+  const others = entries.filter(({ table }) => table !== HISTORIES && table !== LISTINGS);
+
+  const changes: Change[] = [];
+  const overruled = new Set<string>();
+  for (const change of others.map((entry) => withNewIds(entry, newIds))) {
+    const here = await readEntry(change.table, change.key);
+    if (stringify(here) === stringify(change.value)) continue;
+    changes.push(change);
+    const kind = KINDS[change.table];
+    if (here !== undefined && kind) overruled.add(kind);
+  }
+
+  const written = await saveImports(changed, `Opened the backup ${file.name}`, changes);
+  const notes = [`Restored ${file.name}.`, ...told.slice(0, NOTES_SHOWN)];
+  if (told.length > NOTES_SHOWN) notes.push(`Likewise for ${told.length - NOTES_SHOWN} more.`);
+  if (!written.undoKey) notes.push("This browser already had all of it.");
+  if (overruled.size) {
+    const kinds = new Intl.ListFormat("en-GB").format(overruled);
+    notes.push(`Where the two differed, the backup's ${kinds} took the place of this browser's.`);
+  }
+  return doneWith(notes, written);
+}

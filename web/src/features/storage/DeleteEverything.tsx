@@ -1,0 +1,34 @@
+import { useState } from "preact/hooks";
+import { deleteEverything } from "../../store/database";
+import { lastChange } from "../../store/undo";
+import { deviceSettings } from "../../support/deviceSettings";
+import { ConfirmDelete } from "../../ui/Confirm";
+import { importing } from "../importing/status";
+
+async function deleteAndTell(): Promise<void> {
+  lastChange.value = undefined;
+  for (const key of Object.keys(deviceSettings() ?? {}))
+    if (key.startsWith("tickercast.")) deviceSettings()?.removeItem(key);
+  const note = (await deleteEverything())
+    ? "Everything that this browser kept for the site is deleted."
+    : "This browser refused the change. Clear this site's data in its settings.";
+  importing.value = { stage: "done", notes: [note] };
+  scrollTo(0, 0);
+}
+
+export function DeleteEverything() {
+  const [isAsking, setAsking] = useState(false);
+  return (
+    <div>
+      <button type="button" class="button danger" onClick={() => setAsking(true)}>
+        Delete everything
+      </button>
+      {isAsking && (
+        <ConfirmDelete title="Delete everything?" onDelete={deleteAndTell} onClose={() => setAsking(false)}>
+          This removes your prices, holdings, plans, stars, typed figures and keys from this browser, with the
+          copies kept for undoing. Only a backup can bring them back.
+        </ConfirmDelete>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,58 @@
+import { listings } from "../../store/catalogue";
+import { typedReports } from "../../store/earnings";
+import { choicesFor } from "../../store/jumps";
+import { keyOf, type Listing } from "../../store/listing";
+import { deletePreference, preferences } from "../../store/preferences";
+import { isStarred } from "../../store/stars";
+import { writeUndoably } from "../../store/undo";
+import { formatQuantity, plural } from "../../ui/format";
+import { Icon } from "../../ui/Icon";
+
+function Bin({ subject, onClick }: { subject: string; onClick: () => unknown }) {
+  return (
+    <button type="button" class="button quiet" aria-label={`Delete ${subject}`} onClick={onClick}>
+      <Icon name="trash" />
+    </button>
+  );
+}
+
+function notesLine(listing: Listing) {
+  const [dates, jumps] = [typedReports(listing) ?? [], Object.keys(choicesFor(listing) ?? {})];
+  const notes = [
+    isStarred(listing) && "a star",
+    dates.length && plural(dates.length, "earnings date"),
+    jumps.length && `your reading of ${plural(jumps.length, "jump")}`,
+  ].filter(Boolean);
+  if (!notes.length) return [];
+  const subject = `your notes on ${listing.symbol}`;
+  const changes = ["stars", "earnings", "jumps"].map((table) => ({ table, key: keyOf(listing) }));
+  return (
+    <li key={keyOf(listing)}>
+      <span>
+        {listing.symbol}: {notes.join(", ")}
+      </span>
+      <Bin subject={subject} onClick={() => writeUndoably(`Deleted ${subject}`, changes)} />
+    </li>
+  );
+}
+
+/** The small things that are kept: figures such as an account's size, stars and typed dates. */
+export function Typed() {
+  const lines = [
+    ...[...(preferences.value ?? [])].map(([name, figure]) => (
+      <li key={name}>
+        <span>
+          Your {name.trim()}: {formatQuantity(figure)}
+        </span>
+        <Bin subject={`your ${name}`} onClick={() => deletePreference(name)} />
+      </li>
+    )),
+    ...listings.value.flatMap(notesLine),
+  ];
+  return lines.length ? (
+    <section class="card stack tight" aria-label="What you typed and starred">
+      <h2>What you typed and starred</h2>
+      <ul class="entries">{lines}</ul>
+    </section>
+  ) : null;
+}

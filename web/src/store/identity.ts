@@ -1,0 +1,48 @@
+/** Which listed security some prices are of. Their rows are the evidence, and their name only a hint. */
+import { JoinError, joinPrices, sameSecurity } from "../prices/joining";
+import type { Prices } from "../prices/prices";
+import { catalogue, listings, loadRows } from "./catalogue";
+import { matcherOf } from "./fingerprint";
+import { type Listing, spellingOf } from "./listing";
+
+/** Undefined where they can't be had, as when a published symbol isn't saved for use offline. */
+export const rowsOf = (listing: Listing): Promise<Prices | undefined> =>
+  loadRows(listing).catch(() => undefined);
+
+export const isCalled = ({ symbol, ownRows = symbol }: Listing, name: string): boolean =>
+  [symbol, ownRows].some((own) => spellingOf(own) === spellingOf(name));
+
+/** The listings that prices may be of, by their name or their moves: namesakes first, and the user's own before others. */
+export function candidatesFor(prices: Prices, among = listings.peek()): Listing[] {
+  const matches = matcherOf(prices);
+  const namesakes = among.filter((listing) => isCalled(listing, prices.symbol));
+  // What 2.0 stored has no fingerprint until it has been read once.
+  const alike = among.filter(({ fingerprint, from }) =>
+    fingerprint ? matches(fingerprint) : from === "file",
+  );
+  return [...new Set([...namesakes, ...alike])];
+}
+
+/** Whether their shared days, their currencies or their ISINs show two securities. */
+export function areTwo(one: Prices, another: Prices): boolean {
+  try {
+    joinPrices(one, another, "ask", true);
+    return false;
+  } catch (error) {
+    if (!(error instanceof JoinError)) throw error;
+    return error.kind === "differ" || error.kind === "facts";
+  }
+}
+
+/** The sample that gives way to these prices. One that ends before they start has only its name to go by. */
+export async function sampleOf(prices: Prices): Promise<Listing | undefined> {
+  const samples = listings.peek().filter(({ from }) => from === "sample");
+  for (const sample of candidatesFor(prices, samples)) {
+    const rows = await rowsOf(sample);
+    if (rows && (isCalled(sample, prices.symbol) ? !areTwo(rows, prices) : sameSecurity(rows, prices)))
+      return sample;
+  }
+}
+
+export const isPublished = (id: string): boolean =>
+  catalogue.peek().symbols.some((listing) => listing.id === id && listing.from === "site");
