@@ -68,7 +68,8 @@ def _last_step(exchange: Exchange, deviations: Floats, start: float, ends: Float
 
 
 def _growths(spacing: float, deviations: Floats) -> Floats:
-    return np.exp(np.outer(spacing * np.arange(-_SIDE, _SIDE + 1), deviations))
+    growths: Floats = np.exp(np.outer(spacing * np.arange(-_SIDE, _SIDE + 1), deviations))
+    return growths
 
 
 def _refined(values: Floats) -> Floats:

@@ -83,7 +83,7 @@ def implied_volatility(options: Options, premiums: Floats) -> Floats:
     """Find the yearly volatility at which each option is worth its premium. NaN if there is none."""
     market = options.market
     premiums = np.broadcast_to(premiums, options.strikes.shape)
-    volatilities = _black_deviation(*_at_expiry(options), premiums) / np.sqrt(market.years)
+    volatilities: Floats = _black_deviation(*_at_expiry(options), premiums) / np.sqrt(market.years)
     volatilities[~(premiums > least_premium(options) + _LEAST_TIME_VALUE * market.spot)] = np.nan
     if (early := _may_exercise_early(options) & ~np.isnan(volatilities)).any():
         volatilities[early] = _american_volatility(options.take(early), premiums[early], volatilities[early])
@@ -146,7 +146,8 @@ def _may_exercise_early(options: Options) -> Bools:
     """Exercising early pays only to collect a dividend, or interest on the strike."""
     market = options.market
     pays = market.dividend_yield > 0 or bool(market.dividends)
-    return options.american & np.where(options.calls, pays or market.rate < 0, market.rate > 0)
+    early: Bools = options.american & np.where(options.calls, pays or market.rate < 0, market.rate > 0)
+    return early
 
 
 def _black_deviation(received: Floats, given: Floats, premiums: Floats) -> Floats:

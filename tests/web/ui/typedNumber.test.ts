@@ -1,6 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { asTyped, typedNumber, typedPrice } from "../../../web/src/ui/typedNumber";
+import {
+  asTyped,
+  bothReadings,
+  typedNumber,
+  typedPercent,
+  typedPrice,
+} from "../../../web/src/ui/typedNumber";
 
 test.each([
   ["130,5", 125, 130.5],
@@ -36,4 +42,24 @@ test("a number put in a box reads back as itself", () => {
     }),
     { seed: 1 },
   );
+});
+
+test("text with two readings gives both, for the box to ask about", () => {
+  for (const text of ["1,094", "1.094"]) expect(bothReadings(text)).toEqual([1.094, 1094]);
+  for (const text of ["1094", "1,09", "0.125", "1,094.5", "abc"]) expect(bothReadings(text)).toBeUndefined();
+});
+
+test.each([
+  ["iv", "38", 38],
+  ["iv", "0.38%", 0.38],
+  ["iv", "0.38", expect.stringMatching(/38%.*0\.38%/)],
+  ["interest", "3,875", 3.875],
+  ["interest", "0", 0],
+  ["interest", "-0.5", -0.5],
+  ["interest", "0.04", expect.stringMatching(/4%.*0\.04%/)],
+  ["risk", "0,5", 0.5],
+  ["risk", "250", expect.stringContaining("100%")],
+  ["risk", "soon", expect.stringContaining("100%")],
+] as const)("in a box of percent for %s, “%s” is read right or asked about", (name, text, read) => {
+  expect(typedPercent(name, text)).toEqual(read);
 });

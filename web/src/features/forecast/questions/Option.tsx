@@ -13,6 +13,7 @@ import {
 import { type Option as Contract, yearlyVolatility } from "../../../forecasts/options";
 import { touchOdds } from "../../../forecasts/touches";
 import { currencyOf } from "../../../prices/units";
+import { preference } from "../../../store/preferences";
 import { dayOf, formatChance, formatDay, formatPercent, formatRate } from "../../../ui/format";
 import { NumberField } from "../../../ui/NumberField";
 import { route } from "../../../ui/route";
@@ -155,10 +156,14 @@ function quoteInAddress(): Quote | undefined {
 const chosenOf = <T extends string>(name: string, choices: T[]): T | undefined =>
   choices.find((choice) => choice === route.value.params[name]);
 
+/** A rate is remembered for its currency. Release 2.0 kept one for pence apart from that for pounds. */
+const interestName = (unit: string): string =>
+  `interest ${preference(`interest ${unit}`) === undefined ? currencyOf(unit) : unit}`;
+
 export function Option(state: QuestionState) {
   const { shown, ahead, paths } = state;
   const [{ strike }, { horizon }] = [state.prices, ahead];
-  const [percent, setPercent] = usePreference(`interest ${currencyOf(shown.prices.security.currency)}`);
+  const [percent, setPercent] = usePreference(interestName(shown.prices.security.currency));
   const isRateRefused = Number.isNaN(percent);
   const assumed = assumptionsFor(shown, horizon, {
     interest: isRateRefused ? undefined : asShare(percent),

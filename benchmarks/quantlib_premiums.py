@@ -1,13 +1,24 @@
 """QuantLib's option premiums, which the tests and the benchmark of verdicts check ours against."""
 
+from collections.abc import Sequence
+
 import QuantLib as ql
 
 TODAY, DAY_COUNT = ql.Date(2, 1, 2024), ql.Actual365Fixed()
 
 
 def quantlib_premium(
-    kind, strike, days, volatility, *, spot=100.0, rate=0.0, dividend_yield=0.0, dividends=(), american=True
-):
+    kind: str,
+    strike: float,
+    days: int,
+    volatility: float,
+    *,
+    spot: float = 100.0,
+    rate: float = 0.0,
+    dividend_yield: float = 0.0,
+    dividends: Sequence[tuple[int, float]] = (),
+    american: bool = True,
+) -> float:
     """Price an option that expires in `days`. `dividends` are pairs of days ahead and amounts."""
     ql.Settings.instance().evaluationDate = TODAY
     process = ql.BlackScholesMertonProcess(
@@ -33,4 +44,4 @@ def quantlib_premium(
         ql.AmericanExercise(TODAY, expiry) if american else ql.EuropeanExercise(expiry),
     )
     option.setPricingEngine(engine)
-    return option.NPV()
+    return float(option.NPV())

@@ -1,0 +1,111 @@
+/** From what is typed to the answer. The commands run the same cases, in tests/python/api/test_answer_cases.py. */
+import contract from "@spec/contract.json";
+import { expect, test } from "vitest";
+import type { PercentName } from "../../../web/src/forecasts/answers/amounts";
+import { assumptionsFor, type Exercise } from "../../../web/src/forecasts/answers/assumptions";
+import { answerTrade, tradeProblem } from "../../../web/src/forecasts/answers/trade";
+import { usualKind, valuerOf } from "../../../web/src/forecasts/answers/valuation";
+import { quoted, quotedPaths } from "../../../web/src/forecasts/quoted";
+import { touchOdds } from "../../../web/src/forecasts/touches";
+import { dayNumber, weekday } from "../../../web/src/prices/calendars";
+import type { Prices } from "../../../web/src/prices/prices";
+import { type Security, securityFrom } from "../../../web/src/prices/security";
+import { typedAmount, typedPercent, typedPrice } from "../../../web/src/ui/typedNumber";
+import cases from "../../cases/answers.json";
+
+interface Case {
+  name: string;
+  security: string;
+  horizon: number;
+  typed: Record<string, string | undefined>;
+  answer?: Record<string, unknown>;
+  refused?: string;
+}
+
+function pricesOf(name: string): Prices {
+  const made = cases.securities[name as keyof typeof cases.securities];
+  const days: number[] = [];
+  for (let day = dayNumber(made.origin); days.length < cases.rows; day--)
+    if (made.everyDay || weekday(day) < 5) days.unshift(day);
+  const close = Float64Array.from(days, (_, row) => made.close * Math.exp(cases.step * (row % 2)));
+  const none = close.map(() => NaN);
+  const security = securityFrom(made.security as Partial<Security>);
+  const bars = { open: none, high: none, low: none, close, adjClose: close, volume: none };
+  return { symbol: "DEMO", security, source: "", repairs: [], days: Int32Array.from(days), ...bars };
+}
+
+/** The boxes of a case. One that is refused throws its name. */
+function boxesOf({ typed }: Case) {
+  function read(name: string, reader: (text: string) => number | string): number | undefined {
+    const value = typed[name] === undefined ? undefined : reader(typed[name]);
+    if (typeof value === "string" || Number.isNaN(value)) throw new Error(name);
+    return value;
+  }
+  return {
+    amount: (name: string) => read(name, (text) => typedAmount(text, 100)),
+    price: (name: string, start: number) => read(name, (text) => typedPrice(text, start)) ?? NaN,
+    share(name: PercentName) {
+      const percent = read(name, (text) => typedPercent(name, text));
+      return percent && percent / 100;
+    },
+  };
+}
+
+/** The walk's forecast, whose volatility is that of the last 250 steps. */
+function forecastOf(each: Case) {
+  const [prices, { amount, share }] = [pricesOf(each.security), boxesOf(each)];
+  const horizons = Array.from({ length: contract.year }, (_, day) => day + 1);
+  const daily = cases.step * Math.sqrt(250 / 249);
+  const values = Float64Array.from(
+    horizons.flatMap((day) => contract.normalScores.map((score) => score * daily * Math.sqrt(day))),
+  );
+  const made = { prices, output: "quantiles" as const, horizons, origins: [cases.rows - 1], values };
+  return quoted(made, contract.year, { spot: amount("spot"), dividendYield: share("dividend_yield") });
+}
+
+function odds(each: Case) {
+  const [forecast, { amount, price, share }, { horizon, typed }] = [forecastOf(each), boxesOf(each), each];
+  const [strike, premium] = [price("price", forecast.start), amount("premium")];
+  const exercise = typed.exercise as Exercise | undefined;
+  const assumed = assumptionsFor(forecast, horizon, { interest: share("interest"), exercise });
+  const kind = (typed.kind as "call" | "put" | undefined) ?? usualKind(strike, forecast.start);
+  const quote = premium ? { premium } : { volatility: share("iv") ?? NaN };
+  const valuation = valuerOf(forecast, horizon, assumed)(kind, strike, quote);
+  if (valuation.doubt === "impossible") throw new Error("premium");
+  return {
+    ...valuation,
+    kind,
+    verdict: valuation.verdict ?? "",
+    pTouch: touchOdds(quotedPaths(forecast), strike, horizon),
+    exercise: assumed.american ? "american" : "european",
+    interest: assumed.interest.rate,
+    dividendYield: assumed.dividendYield ?? NaN,
+  };
+}
+
+function trade(each: Case) {
+  const [forecast, { amount, price, share }] = [forecastOf(each), boxesOf(each)];
+  const [stop, target] = [price("stop", forecast.start), price("target", forecast.start)];
+  const order = { stop, target, account: amount("account"), risk: share("risk") };
+  if (tradeProblem(forecast.start, order)) throw new Error("stop");
+  const plan = answerTrade(forecast.prices, quotedPaths(forecast), each.horizon, order);
+  return {
+    ...plan,
+    pStopFirst: plan.stopFirst,
+    pTargetFirst: plan.targetFirst,
+    accountCurrency: plan.currency,
+  };
+}
+
+const inCamelCase = (name: string) => name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+const near = (value: unknown): unknown =>
+  typeof value === "number" ? expect.closeTo(value, 4) : (value ?? NaN);
+
+test.each([
+  ...cases.odds.map((each: Case) => ({ ...each, ask: odds })),
+  ...cases.trade.map((each: Case) => ({ ...each, ask: trade })),
+])("the cases shared with Python hold: $name", ({ ask, answer = {}, ...each }) => {
+  if (each.refused) return expect(() => ask(each)).toThrow(each.refused);
+  const expected = Object.entries(answer).map(([name, value]) => [inCamelCase(name), near(value)]);
+  expect(ask(each)).toMatchObject(Object.fromEntries(expected));
+});
