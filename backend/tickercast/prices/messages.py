@@ -1,5 +1,6 @@
 """What reading and cleaning say. The browser words them from the same files."""
 
+from tickercast.prices.prices import Repair
 from tickercast.spec import load_spec
 from tickercast.support.errors import TickercastError
 from tickercast.support.words import plural
@@ -18,6 +19,11 @@ HINTS = {
 
 def message_for(key: str, **values: object) -> str:
     return str(WORDINGS[key]).format(**values)
+
+
+def repair_for(key: str, day: str = "", **values: object) -> Repair:
+    """Make the repair whose kind is also its message's key."""
+    return Repair(key, day, message_for(key, **{"date": day} | values))
 
 
 def refusal(key: str, **values: object) -> TickercastError:

@@ -2,6 +2,7 @@
 import reading from "@spec/messages.json";
 import cleaning from "@spec/repairs.json";
 import { ReadError, type Question } from "./options";
+import type { Repair } from "./prices";
 
 const messages = { ...reading, ...cleaning };
 
@@ -13,6 +14,11 @@ export type Values = Record<string, string | number>;
 
 export const messageFor = (key: MessageKey, values: Values): string =>
   messages[key].replace(/\{(\w+)\}/g, (_, name: string) => String(values[name]));
+
+/** Make the repair whose kind is also its message's key. */
+export function repairFor(key: MessageKey, values: Values = {}, date = ""): Repair {
+  return { kind: key, date, message: messageFor(key, { date, ...values }), doubtful: false };
+}
 
 export const refusal = (key: MessageKey, values: Values, question?: Question): ReadError =>
   new ReadError(messageFor(key, values), question);

@@ -15,7 +15,7 @@ from tickercast.prices.messages import refusal
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.read.archives import unpacking
 from tickercast.prices.read.dates import are_written_dates
-from tickercast.prices.read.days import stamps_of
+from tickercast.prices.read.days import timestamps_of
 from tickercast.prices.read.frames import cells_of
 from tickercast.prices.read.header import HEAD_ROWS
 from tickercast.prices.read.numbers import (
@@ -27,7 +27,7 @@ from tickercast.prices.read.numbers import (
     text_at,
     to_numbers,
 )
-from tickercast.prices.read.sheets import sheets_of
+from tickercast.prices.read.sheets import sheets_in
 from tickercast.prices.read.table import Block, rows_of
 from tickercast.support.arrays import Bools, Floats
 from tickercast.support.errors import TickercastError
@@ -75,7 +75,7 @@ class Grid:
             # The reader takes times at weekends for a sign of another zone, but cutoffs fall there anyway.
             if role == "origin" and found and not is_in_utc:
                 cells = pc.replace_substring_regex(cells.cast(pa.string()), _TIME, "")
-            stamps = stamps_of(cells, None, self.name, day_first)
+            stamps = timestamps_of(cells, None, self.name, day_first)
             found[role], is_in_utc = stamps.days, any(one.kind == "movedDates" for one in stamps.repairs)
         return found
 
@@ -123,7 +123,7 @@ def grid_of_file(path: Path) -> Grid:
         with path.open("rb") as file, unpacking(path.name):
             if file.peek().startswith(b"PAR1"):
                 return grid_of_frame(pd.read_parquet(path), path.name)
-            for sheet in sheets_of(file, path.name, None):
+            for sheet in sheets_in(file, path.name, None):
                 blocks = list(sheet.blocks)
                 if blocks and (
                     grid := _grid_of(pa.concat_tables(blocks, promote_options="default"), path.name)

@@ -14,16 +14,16 @@ from pathlib import Path
 import pandas as pd
 
 from tickercast.prices.clean import clean_series
-from tickercast.prices.messages import message_for, refusal, some_of
+from tickercast.prices.messages import refusal, repair_for, some_of
 from tickercast.prices.options import ReadOptions
-from tickercast.prices.prices import ExtraSeries, Repair
+from tickercast.prices.prices import ExtraSeries
 from tickercast.prices.read.archives import LIMIT, MOST_BYTES, unpacking
 from tickercast.prices.read.columns import parts_of
 from tickercast.prices.read.frames import table_of_frame
 from tickercast.prices.read.layout import ReadRequest
 from tickercast.prices.read.panel import Parts, PricePanel
 from tickercast.prices.read.parquet import parts_of_parquet
-from tickercast.prices.read.sheets import sheets_of
+from tickercast.prices.read.sheets import sheets_in
 from tickercast.prices.read.table import Sheet, Table, lay_out, table_of
 from tickercast.support.errors import TickercastError
 
@@ -82,22 +82,18 @@ def _panel_of(source: Source, request: ReadRequest) -> PricePanel:
 
 
 def _parts_of_file(path: Path, request: ReadRequest) -> Parts:
-    if not path.exists() or path.is_dir():
-        raise TickercastError(
-            f"{path} is a folder. Name the files in it." if path.is_dir() else f"There is no file {path}."
-        )
     if path.stat().st_size > MOST_BYTES:
         raise refusal("tooLarge", name=path.name, limit=LIMIT)
     with io.BufferedReader(io.FileIO(path)) as file, unpacking(path.name):
         if file.peek().startswith(b"PAR1"):
             return parts_of_parquet(path, request)
         return list(
-            _parts_of_sheets(sheets_of(file, path.name, request.options.encoding), path.name, request)
+            _parts_of_sheets(sheets_in(file, path.name, request.options.encoding), path.name, request)
         )
 
 
 def _parts_of_sheets(sheets: Iterable[Sheet], name: str, request: ReadRequest) -> Parts:
-    """Sheets with no table of prices are passed over. Those that would share a symbol go by their titles."""
+    """Read each sheet that holds prices. Those that would share a symbol go by their titles."""
     tables: list[tuple[Table, Sheet]] = []
     errors: dict[str, TickercastError] = {}
     for sheet in sheets:
@@ -113,11 +109,7 @@ def _parts_of_sheets(sheets: Iterable[Sheet], name: str, request: ReadRequest) -
         raise next(iter(errors.values()), refusal("noTable", name=name))
     sharing = Counter((table.name, table.symbol) for table, _ in tables)
     unread = [file for file in errors if not any(table.name == file for table, _ in tables)]
-    notes = (
-        [Repair("passedOver", "", message_for("passedOver", files=some_of(unread[:3], len(unread))))]
-        if unread
-        else []
-    )
+    notes = [repair_for("passedOver", files=some_of(unread[:3], len(unread)))] if unread else []
     for table, sheet in tables:
         symbol = sheet.title if sheet.title and sharing[table.name, table.symbol] > 1 else table.symbol
         yield from parts_of(replace(table, symbol=symbol), request.options, [*notes, *sheet.notes])

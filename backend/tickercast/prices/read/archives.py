@@ -19,7 +19,7 @@ PACKING = RULES["tightestPacking"]
 
 
 def gunzipped(file: IO[bytes], name: str) -> IO[bytes]:
-    """The size that a gzip file states is only modulo 4 GB, so it is unpacked once to be measured."""
+    """Unpack a gzip file and measure it, since the size that it states is only modulo 4 GB."""
     size = file.seek(0, 2)
     file.seek(0)
     unpacked = gzip.GzipFile(mode="rb", fileobj=file)
@@ -43,7 +43,7 @@ def open_zip(file: IO[bytes], name: str) -> zipfile.ZipFile:
 
 
 def _check_size(unpacked: int, packed: int, name: str) -> None:
-    """Prices pack to about a fifth. What packs far tighter is filler, and would take gigabytes to read."""
+    """Refuse an archive that is too large, or packed so tightly that it must be filler."""
     if unpacked > MOST_BYTES:
         raise refusal("unpacksTooLarge", name=name, limit=LIMIT)
     if unpacked > max(PACKING["fromBytes"], PACKING["ratio"] * packed):
@@ -55,7 +55,7 @@ def is_workbook(archive: zipfile.ZipFile) -> bool:
 
 
 def members_of(archive: zipfile.ZipFile) -> Iterator[tuple[IO[bytes], str]]:
-    """Each with its name. Folders and hidden files, such as macOS adds, are left out."""
+    """Open a zip's files, with their names. Folders and hidden files, such as macOS adds, are skipped."""
     for member in archive.infolist():
         if not re.search(r"(^|/)\.[^/]*$|/$", member.filename):
             yield archive.open(member), PurePosixPath(member.filename).name

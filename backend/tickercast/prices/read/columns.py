@@ -9,12 +9,13 @@ import numpy as np
 import pyarrow as pa
 
 from tickercast.prices.calendars import DAY_SECONDS, iso_date
-from tickercast.prices.messages import count_rows, message_for, refusal
+from tickercast.prices.history import OTHER
+from tickercast.prices.messages import count_rows, message_for, refusal, repair_for
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import Repair
 from tickercast.prices.read.dates import day_in_file_name
-from tickercast.prices.read.days import Timestamps, stamps_of
-from tickercast.prices.read.decimal_marks import decimal_marks
+from tickercast.prices.read.days import Timestamps, timestamps_of
+from tickercast.prices.read.decimal_marks import decimal_marks, mark_of
 from tickercast.prices.read.facts import SHARED, Facts, facts_in_close
 from tickercast.prices.read.inference import BAR, RULES, Columns, could_be_bars
 from tickercast.prices.read.intraday import Numbers, closes_in
@@ -25,11 +26,11 @@ from tickercast.prices.read.numbers import (
     Cells,
     distinct_texts,
     is_text,
+    mark_votes,
     matches,
     text_at,
     to_numbers,
 )
-from tickercast.prices.read.other_columns import other_numbers
 from tickercast.prices.read.panel import Part, Parts
 from tickercast.prices.read.table import Table
 from tickercast.prices.read.tickers import rows_by_symbol
@@ -61,7 +62,7 @@ def parts_of(table: Table, options: ReadOptions, notes: Sequence[Repair] = ()) -
             *_drop_midpoint_signs(table, group, timestamps.days, numbers),
         ]
         kept = ~np.isnan(timestamps.days) & ~unreadable.get("close", np.False_)
-        numbers |= other_numbers(table, symbol, marks.get(group.get("close", -1), options.decimal or "."))
+        numbers |= _other_numbers(table, symbol, marks.get(group.get("close", -1), options.decimal or "."))
         default = table.symbol if len(symbols) == 1 < len(read) else symbol or table.symbol
         found = list(rows_by_symbol(labels, np.flatnonzero(kept), default))
         facts = _table_facts(table, symbol, is_alone=len(found) == len(symbols) == 1)
@@ -109,7 +110,7 @@ def _timestamps_at(table: Table, options: ReadOptions, date: int | None) -> Time
             np.full(len(next(iter(table.columns.values()))), day_in_file_name(table.name)), None, []
         )
     clock = None if table.layout.sample.clock is None else table.columns[table.layout.sample.clock]
-    return stamps_of(table.columns[date], clock, table.name, options.day_first)
+    return timestamps_of(table.columns[date], clock, table.name, options.day_first)
 
 
 def _hidden_symbols(table: Table, timestamps: Timestamps) -> Columns:
@@ -160,6 +161,21 @@ def _numbers(table: Table, group: Columns, marks: dict[int, str]) -> tuple[Numbe
     return numbers, unreadable
 
 
+def _other_numbers(table: Table, symbol: str, usual_mark: str) -> Numbers:
+    """Read the columns that hold no prices, such as indicators. They never cause a refusal or a note."""
+    numbers: Numbers = {}
+    for header, column in table.layout.others.get(symbol, {}).items():
+        cells = table.columns[column]
+        if is_text(cells):
+            [(votes, _)] = mark_votes([cells])
+            values = to_numbers(cells, mark_of(votes) or usual_mark)
+        else:
+            values = np.asarray(cells.cast("f8", False))
+        if not np.isnan(values).all():
+            numbers[OTHER + header] = values
+    return numbers
+
+
 def _report_unreadable(
     table: Table, group: Columns, days: Floats, numbers: Numbers, unreadable: dict[str, Bools]
 ) -> Iterator[Repair]:
@@ -177,9 +193,8 @@ def _report_unreadable(
             if essential and (too_many or not (dated & priced).any()):
                 raise refusal("badDates" if role == "date" else "badCloses", name=table.name, **where)
             wording = "unreadable" if essential else "unreadableValue"
-            yield Repair(
-                "unreadable", "", message_for(wording, rows=count_rows(len(rows)), role=role, **where)
-            )
+            message = message_for(wording, rows=count_rows(len(rows)), role=role, **where)
+            yield Repair("unreadable", "", message)
 
 
 def _report_inferred(
@@ -198,15 +213,13 @@ def _report_inferred(
     if inferred:
         names = {role: header.names[at][:30] or f"column {at + 1}" for role, at in inferred.items()}
         listed = (f"{role} is {names[role]}" for role in ("symbol", *BAR, "volume") if role in names)
-        yield Repair("inferred", "", message_for("inferred", columns=", ".join(listed)))
+        yield repair_for("inferred", columns=", ".join(listed))
 
 
 def _drop_midpoint_signs(table: Table, group: Columns, days: Floats, numbers: Numbers) -> Iterator[Repair]:
-    """CRSP gives a day with no trade the midpoint of bid and ask, and a minus sign to show it."""
+    """Drop the minus sign with which CRSP marks a close that is the midpoint of bid and ask."""
     if "close" in group and key_of(table.layout.header.names[group["close"]]) in VOCABULARY["signedCloses"]:
         signed = days[(numbers["close"] < 0) & ~np.isnan(days)]
         numbers["close"] = np.abs(numbers["close"])
         if len(signed):
-            yield Repair(
-                "midpoints", iso_date(signed.min()), message_for("midpoints", rows=count_rows(len(signed)))
-            )
+            yield repair_for("midpoints", iso_date(signed.min()), rows=count_rows(len(signed)))

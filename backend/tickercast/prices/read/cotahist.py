@@ -117,7 +117,7 @@ def _opened(path: Path) -> Iterator[IO[bytes]]:
 
 
 def _blocks(path: Path) -> Iterator[pa.Table]:
-    """A few thousand lines at a time stay in the processor's cache, and memory stays flat."""
+    """Read a file's quotes a few thousand lines at a time, so that memory stays flat."""
     with _opened(path) as text:
         header = text.readline(2 * WIDTH)
         if not header.startswith(_OPENING) or len(header.rstrip(b"\r\n")) != WIDTH:

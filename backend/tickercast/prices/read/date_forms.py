@@ -83,7 +83,7 @@ def _blanked(shape: str, found: re.Match[str]) -> str:
 
 
 def _run_together(digits: Digits) -> Form:
-    """240131, 1130131 (in Taiwan's years), 20240131, 31012024 or 20240131093000."""
+    """Split digits such as 240131, 1130131 (in Taiwan's years), 31012024 or 20240131093000."""
     if len(digits) == 6:
         return Form(_orders([digits[:2], digits[2:4], digits[4:]]))
     if len(digits) not in (7, 8, 12, 14):

@@ -39,7 +39,7 @@ class Readings(NamedTuple):
 
 
 def readings_of(texts: Cells | Sequence[str], short_era: int = 0) -> Readings:
-    """Years of two digits count from `short_era`, or without one are 1950 to 2049."""
+    """Read cells as dates. Two-digit years count from the short era, or else are 1950 to 2049."""
     readings = Readings(np.full((3, len(texts)), np.nan), np.full(len(texts), np.nan))
     numbers = np.full(len(texts), np.nan)
     groups = list(_by_shape(texts))
@@ -142,7 +142,7 @@ def _days(years: Ints, months: Ints, days: Ints) -> Floats:
 
 
 def _with_numbers(readings: Readings, numbers: Floats) -> Readings:
-    """Large numbers are Unix times unless they spell dates, and those of five digits a spreadsheet's days."""
+    """Read large numbers that spell no dates as Unix times, and five digits as a spreadsheet's days."""
     given = np.isfinite(numbers)
     sizes = np.sort(np.abs(numbers[given]))
     if len(sizes) and sizes[len(sizes) // 2] >= 1e8 and readings.dated[given].mean() < 0.9:
@@ -157,7 +157,7 @@ def _with_numbers(readings: Readings, numbers: Floats) -> Readings:
 
 
 def _unix_seconds(numbers: Floats, usual: float) -> Floats:
-    """Binance changed from milliseconds to microseconds. Since 2001, each time's size shows its own unit."""
+    """Convert Unix times to seconds. Binance changed its unit midway, so each time's size tells."""
     units = np.select([numbers >= unit * 1e8 for unit in (1e9, 1e6, 1e3)], [1e9, 1e6, 1e3], 1)
     if not ((numbers >= units * 1e9) & (numbers < units * 4e9)).all():
         units[:] = next(unit for unit in (1e9, 1e6, 1e3, 1) if usual >= unit * 1e8)
@@ -165,7 +165,7 @@ def _unix_seconds(numbers: Floats, usual: float) -> Floats:
 
 
 def seconds_of(texts: list[str]) -> Floats:
-    """Of a column of times alone: 9:30, 9:30:00 AM, or digits such as 930 and 093000. NaN for any other."""
+    """Read times such as 9:30, 9:30:00 AM, 930 or 093000 as seconds. Any other text gives NaN."""
     texts = [text.strip() for text in texts]
     width = 4 if max(map(len, texts), default=0) <= 4 else 6
     written = [f"19700101 {text.zfill(width) if text.isdigit() else text}" for text in texts]

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tickercast.prices.calendars import DAY_SECONDS, iso_date
-from tickercast.prices.messages import message_for, refusal
+from tickercast.prices.messages import refusal, repair_for
 from tickercast.prices.prices import Repair
 from tickercast.prices.read.dates import BUDDHIST_LEAD, Readings, readings_of, seconds_of
 from tickercast.prices.read.numbers import Cells, distinct_texts, matches, text_at
@@ -29,15 +29,14 @@ class Timestamps(NamedTuple):
     repairs: list[Repair]
 
 
-def stamps_of(dates: Cells, clock: Cells | None, name: str, day_first: bool | None) -> Timestamps:
+def timestamps_of(dates: Cells, clock: Cells | None, name: str, day_first: bool | None) -> Timestamps:
     """Read each row's day and time. `clock` is a column of times beside the dates."""
     texts, codes = distinct_texts(dates)
     readings = readings_of(texts)
     days, repairs = _choose_date_order(texts, readings, name, day_first), []
     if (buddhist := _as_buddhist(texts, days, name, day_first)) is not None:
         days, last = buddhist, np.nanargmax(buddhist)
-        message = message_for("buddhistYears", example=text_at(texts, last), date=iso_date(days[last]))
-        repairs.append(Repair("buddhistYears", "", message))
+        repairs = [repair_for("buddhistYears", example=text_at(texts, last), date=iso_date(days[last]))]
     if clock is not None:
         clocks, clock_codes = distinct_texts(clock)
         times = seconds_of(clocks.to_pylist())[clock_codes]
@@ -49,11 +48,11 @@ def stamps_of(dates: Cells, clock: Cells | None, name: str, day_first: bool | No
 
 
 def to_days(texts: Sequence[str], name: str, day_first: bool | None) -> Floats:
-    return stamps_of(pa.array(texts, pa.string()), None, name, day_first).days
+    return timestamps_of(pa.array(texts, pa.string()), None, name, day_first).days
 
 
 def likeliest_days(readings: Readings) -> Floats:
-    """Good enough to put some rows in order, and never a reason to ask."""
+    """Guess the days without asking, which is good enough to put a sample of rows in order."""
     days: Floats = min(readings.days, key=_disorder)
     return days
 
@@ -76,7 +75,7 @@ def _choose_date_order(texts: Cells, readings: Readings, name: str, day_first: b
 
 
 def _unswapped(texts: Cells, days: Floats) -> Floats:
-    """A spreadsheet of the other convention takes 01/02 for the wrong date, and leaves 13/02 as text."""
+    """Swap back the days and months that a spreadsheet mixed up, as it does 01/02 but not 13/02."""
     iso = "^([0-9]{4})-([0-9]{2})-([0-9]{2})"
     days, rows = days.copy(), np.flatnonzero(matches(texts, iso))
     days[rows] = readings_of(pc.replace_substring_regex(texts.take(rows), iso, r"\1-\3-\2")).days[0]
@@ -84,13 +83,13 @@ def _unswapped(texts: Cells, days: Floats) -> Floats:
 
 
 def _disorder(days: Floats) -> tuple[int, float]:
-    """Unreadable cells, then the distance walked. Read as years, the days of 24-01-31 jump about."""
+    """Score a reading of dates, lowest best: by its unreadable cells, then by how far it jumps about."""
     known = days[~np.isnan(days)]
     return len(days) - len(known), np.abs(np.diff(known)).sum()
 
 
 def _as_buddhist(texts: Cells, days: Floats, name: str, day_first: bool | None) -> Floats | None:
-    """Thailand writes 2024 as 67. Read as 1967, its bars fall on weekends."""
+    """Read 67 as the Thai year for 2024, if reading it as 1967 would put more bars on weekends."""
     if ((days >= YEAR_1980) & (days < YEAR_2030)).any() or not (days < YEAR_1980).any():
         return None
     buddhist = _choose_date_order(texts, readings_of(texts, BUDDHIST_CENTURY), name, day_first)
@@ -103,7 +102,7 @@ def _weekend_days(days: Floats) -> int:
 
 
 def _in_local_time(days: Floats, times: Floats, repairs: list[Repair]) -> Timestamps:
-    """Midnight in Mumbai is the evening before in UTC. Bars that fall on weekends give such a zone away."""
+    """Shift times to the exchange's zone, if as written they put bars on weekends."""
     dated = ~np.isnan(days)
     hours = (24 * (days[dated] + 3) + times[dated] // 3600).astype(int)
     week = np.bincount(hours % 168, minlength=168)  # bars in each hour from Monday's first
@@ -119,5 +118,5 @@ def _in_local_time(days: Floats, times: Floats, repairs: list[Repair]) -> Timest
     if 4 * on_weekends(shift) >= on_weekends(0):
         return Timestamps(days, times, repairs)
     carried, times = np.divmod(times + 3600 * shift, DAY_SECONDS)
-    note = Repair("movedDates", iso_date(np.nanmin(days + carried)), message_for("movedDates"))
+    note = repair_for("movedDates", iso_date(np.nanmin(days + carried)))
     return Timestamps(days + carried, times, [*repairs, note])

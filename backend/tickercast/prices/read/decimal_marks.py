@@ -12,7 +12,7 @@ from tickercast.prices.read.vocabulary import VOCABULARY, key_of
 
 
 def decimal_marks(table: Table, given: str | None) -> dict[int, str]:
-    """A column's own cells decide; else the other columns'; else any cell among the first rows."""
+    """Choose each column's decimal mark by its cells, or else other columns', or else the first rows'."""
     roles = {column: role for group in table.layout.groups.values() for role, column in group.items()}
     written = [column for column in roles if is_text(table.columns[column])]
     votes = dict(zip(written, mark_votes([table.columns[column] for column in written]), strict=True))
@@ -36,7 +36,7 @@ def mark_of(votes: int) -> str:
 
 
 def _may_group_with_points(table: Table, column: int) -> bool:
-    """Every price is like 5.124. A program means a decimal by that, but a page may mean thousands."""
+    """Whether prices that are all like 5.124 may mean thousands, as on a page but not from a program."""
     header, date = table.layout.header, table.layout.date
     if date is not None and key_of(cell(header.names, date)) in VOCABULARY["decimalCommaDateHeaders"]:
         return True

@@ -1,6 +1,7 @@
 """What a file says of its security: in columns, JSON fields, headers, or titles above the table."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -72,7 +73,7 @@ def facts_in_close(header: str, cells: list[str]) -> Facts:
 
 
 def _units(phrases: list[str]) -> Iterator[tuple[str, str]]:
-    """With no label, only a well-known unit counts: COP is also a ticker, and ADJ is no currency."""
+    """Find well-known units in unlabelled text. Not any code will do: COP is also a ticker."""
     for phrase in map(str.strip, phrases):
         for text in (phrase, phrase.split(" ")[0]):
             if unit_of(text) in _USUAL_UNITS and text != "P":  # Datastream's (P) is for price
@@ -92,7 +93,9 @@ def _parse(field: str, text: str) -> str | int | None:
         )
     if field in ("kind", "exchange"):
         return (_KINDS if field == "kind" else _EXCHANGES).get(key_of(text))
-    return unit_of(text) if field == "currency" else text
+    if field == "currency":
+        return unit_of(text)
+    return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", unicodedata.normalize("NFC", text)).strip()
 
 
 def _has_check_digit(isin: str) -> bool:

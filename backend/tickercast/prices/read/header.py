@@ -9,7 +9,7 @@ from tickercast.prices.read.numbers import are_numbers
 from tickercast.prices.read.vocabulary import VOCABULARY, Term, term_of
 
 Rows = list[list[str]]
-Blocks = tuple[tuple[int, range], ...]
+SideBySide = tuple[tuple[int, range], ...]
 """For each table, its column of dates and all its columns."""
 HEAD_ROWS = 200
 """How far down a file the table must have begun."""
@@ -30,7 +30,7 @@ class Header:
     rows: Rows
     """The first of those under it that are not empty."""
     date: int | None
-    blocks: Blocks = ()
+    side_by_side: SideBySide = ()
     """Tables that stand side by side."""
 
     @property
@@ -46,7 +46,7 @@ def cell(row: list[str], column: int) -> str:
 
 
 def terms_of(names: list[str]) -> list[Term | None]:
-    """O, H, L and C are also tickers, so they count only all together."""
+    """Look up each header's meaning. O, H, L and C are also tickers, so they count only together."""
     initials = VOCABULARY["initials"] if set("ohlc") <= {name.lower() for name in names} else {}
     terms = [Term(initials[name.lower()], 0) if name.lower() in initials else term_of(name) for name in names]
     prefixes = {
@@ -67,11 +67,13 @@ def find_header(head: Rows) -> Header:
     date = _date_column(names, samples)
     if at is None:
         names = [""] * max(map(len, samples), default=0)
-        return Header(names, [], start, rows, date, _blocks(names, samples, date))
+        return Header(names, [], start, rows, date, _side_by_side(names, samples, date))
     if _lacks_first_name(names, samples, date):
         names = ["", *names]
-    if blocks := _blocks(names, samples, date):
-        return Header(names, _titles(head[: at + 1], blocks, len(names)), start, rows, date, blocks)
+    if side_by_side := _side_by_side(names, samples, date):
+        return Header(
+            names, _titles(head[: at + 1], side_by_side, len(names)), start, rows, date, side_by_side
+        )
     for row in (at + 1, at - 1):
         if 0 <= row < len(head) and _gives_symbols(head[row], names, date):
             symbols = [cell(head[row], column) for column in range(len(names))]
@@ -116,7 +118,7 @@ def _dated(texts: list[str]) -> list[bool]:
 
 
 def _date_column(names: list[str], samples: Rows) -> int | None:
-    """Named dates first, then written ones. A bare number is a date only by its name, place or form."""
+    """Find the column of dates: by its header, or else by written dates, or else by bare numbers."""
     terms = dict(enumerate(terms_of(names)))
     for row in samples[:2]:  # a header of several rows may name its dates last
         if row and (term := term_of(row[0].strip())) and term.role == "date":
@@ -141,15 +143,15 @@ def _date_column(names: list[str], samples: Rows) -> int | None:
 
 
 def _are_bare_dates(texts: list[str], is_first: bool) -> bool:
-    """Past the first column, a price or a volume may spell a date, but not row after row in order."""
+    """Whether bare numbers are dates. A price or a volume may spell one, but not row after row in order."""
     if not is_first:
         in_order = texts in (sorted(texts), sorted(texts, reverse=True))
         texts = [text if len(text) == 8 or (in_order and len(text) in (6, 10, 13)) else "" for text in texts]
     return 2 * sum(_dated(texts)) > len(texts)
 
 
-def _blocks(names: list[str], samples: Rows, date: int | None) -> Blocks:
-    """Each has numbers on one side of its dates, and either all have a close or none has a known word."""
+def _side_by_side(names: list[str], samples: Rows, date: int | None) -> SideBySide:
+    """Find tables side by side: each has its own dates, and all have a close or none has a known word."""
     if date is None or date >= len(names) or len(names) < 4:
         return ()
     terms, width = terms_of(names), len(names)
@@ -170,19 +172,21 @@ def _blocks(names: list[str], samples: Rows, date: int | None) -> Blocks:
     return tuple(zip(dates, spans, strict=True)) if are_tables else ()
 
 
-def _titles(rows: Rows, blocks: Blocks, width: int) -> list[str]:
-    """Each column's symbol, from the nearest row that has a different word of its own over every block."""
+def _titles(rows: Rows, side_by_side: SideBySide, width: int) -> list[str]:
+    """Each column's symbol, from the nearest row that has a different word of its own over every table."""
     for row in reversed(rows):
-        words = [{text for at in span if (text := cell(row, at)) and not term_of(text)} for _, span in blocks]
+        words = [
+            {text for at in span if (text := cell(row, at)) and not term_of(text)} for _, span in side_by_side
+        ]
         titles = [own.pop() for own in words if len(own) == 1]
-        if len(set(titles)) == len(blocks):
-            over = {at: title for title, (_, span) in zip(titles, blocks, strict=True) for at in span}
+        if len(set(titles)) == len(side_by_side):
+            over = {at: title for title, (_, span) in zip(titles, side_by_side, strict=True) for at in span}
             return [over.get(column, "") for column in range(width)]
     return []
 
 
 def _lacks_first_name(names: list[str], samples: Rows, date: int | None) -> bool:
-    """R and pandas may write no header over the row names, which puts each name one column early."""
+    """Whether the header is one column short, as when R or pandas writes none over the row names."""
     if date is None or date >= len(names) or ((term := term_of(names[date])) and term.role == "date"):
         return False
     return 2 * sum(len(row) == len(names) + 1 and bool(row[-1]) for row in samples) > len(samples)

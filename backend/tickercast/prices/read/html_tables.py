@@ -7,8 +7,7 @@ from typing import Any
 from bs4 import BeautifulSoup, Tag
 
 from tickercast.prices.calendars import calendar_for
-from tickercast.prices.messages import message_for, refusal
-from tickercast.prices.prices import Repair
+from tickercast.prices.messages import refusal, repair_for
 from tickercast.prices.read.facts import facts_in_titles
 from tickercast.prices.read.header import Rows
 from tickercast.prices.read.table import Sheet, blocks_of
@@ -53,7 +52,7 @@ def sheets_of_page(html: str, name: str) -> list[Sheet]:
         if notice and "market open" in _text_in(notice).lower():
             tables = list(map(_without_newest_bar, tables))
     facts += facts_in_titles([title] for title in titles)
-    notes = (Repair("missing", "", message_for("partlyLoaded")),) if YAHOO["moreToCome"] in text else ()
+    notes = (repair_for("partlyLoaded"),) if YAHOO["moreToCome"] in text else ()
     return [
         Sheet(name, blocks_of(rows), symbol=symbol, facts=facts, notes=notes, is_fallback=at > 0)
         for at, rows in enumerate(tables)
@@ -86,7 +85,7 @@ def _cells_in(row: Tag) -> list[str]:
 
 
 def _without_newest_bar(rows: Rows) -> Rows:
-    """While the market is open, Yahoo's top row is the day so far. A dividend's row may stand above it."""
+    """Drop Yahoo's top row of prices, which is the day so far. A dividend's row may stand above it."""
     newest = next((row for row in rows[1:] if all(row) and len(row) == len(rows[0])), None)
     return [row for row in rows if row is not newest]
 

@@ -17,7 +17,7 @@ RULES = load_spec("inference")
 
 
 def logs_of(texts: dict[int, list[str]]) -> Logs:
-    """Leaves out the columns that are mostly not above zero, and those that count the rows."""
+    """Take the logs of the columns that are mostly above zero, but not of one that counts the rows."""
     cells = {column: pa.array(values, pa.string()) for column, values in texts.items()}
     votes = [vote for vote, _ in mark_votes(list(cells.values()))]
     logs = {}
@@ -30,7 +30,7 @@ def logs_of(texts: dict[int, list[str]]) -> Logs:
 
 
 def bar_in(logs: Logs, close: int | None = None) -> Columns:
-    """The high and the low hold the other two, and the open lies near the close before. Empty if unclear."""
+    """Find a bar's columns: the high and low hold the others, and the open is near the last close."""
     logs = dict(list(logs.items())[: RULES["mostColumns"]])
     widths = {}
     for high, low in permutations(logs, 2):
@@ -61,7 +61,7 @@ def bar_in(logs: Logs, close: int | None = None) -> Columns:
 
 
 def bar_in_usual_order(logs: Logs) -> Columns:
-    """For rows too few or too flat to tell: four neighbours that fit open, high, low and close."""
+    """Find four neighbours that fit open, high, low and close, where rows are too few or flat to tell."""
     columns = list(logs)
     for start in range(len(columns) - len(BAR) + 1):
         four = columns[start : start + len(BAR)]
@@ -74,7 +74,7 @@ def bar_in_usual_order(logs: Logs) -> Columns:
 
 
 def could_be_bars(opening: Floats, high: Floats, low: Floats, close: Floats) -> bool:
-    """The high and low hold the open and close, and the closes lie no nearer the open before."""
+    """Whether the high and low hold the open and close, and the closes lie no nearer the open before."""
     held = min(_share_held(opening, high, low), _share_held(close, high, low))
     nearer = _known(np.sign(_steps(close, opening) - _steps(opening, close)))
     return bool(held >= RULES["held"] and nearer.sum() >= -RULES["contraryShare"] * len(nearer))
@@ -136,7 +136,7 @@ def _repeats_a_day_later(values: Floats, logs: Logs) -> bool:
 
 
 def _open_and_close(inside: Logs, width: float, known_close: int | None) -> Columns:
-    """Of closes that hardly differ, such as the last price and the bid, the first is taken."""
+    """Tell the open from the close. Of closes that hardly differ, such as last and bid, the first wins."""
     gaps = {pair: _steps(inside[pair[0]], inside[pair[1]]) for pair in permutations(inside, 2)}
     opening, nearest = min(gaps, key=lambda pair: np.nansum(gaps[pair]) / max(1, len(_known(gaps[pair]))))
     closes = [column for column in inside if column != opening]
@@ -165,7 +165,7 @@ def _gains(one: Floats, other: Floats) -> Floats:
 
 
 def _is_smaller(one: Floats, other: Floats) -> bool:
-    """Row by row, and by more than luck would have it."""
+    """Whether one column is smaller row by row, by more than chance would make it."""
     gains = _gains(one, other)
     return bool(gains.sum() > RULES["standardErrors"] * np.sqrt((gains**2).sum()))
 

@@ -1,9 +1,11 @@
 """Rows within a day, added up to daily bars."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from tickercast.prices.calendars import iso_date
-from tickercast.prices.messages import count_rows, message_for
+from tickercast.prices.messages import count_rows, repair_for
 from tickercast.prices.prices import Repair
 from tickercast.prices.read.inference import RULES
 from tickercast.prices.read.regular_hours import regular_session
@@ -15,7 +17,7 @@ EARLY_SHARE = 0.1
 
 
 def is_intraday(days: Floats, times: Floats, closes: Floats) -> bool:
-    """Several rows a day, each at its own time. Rows that differ at one time are several symbols'."""
+    """Whether each day has several rows at their own times. Clashes at one time mean several symbols."""
     fewest = max(RULES["fewestWithinDays"], RULES["rowsPerDay"] * len(np.unique(days)))
     if len(days) < fewest:
         return False
@@ -41,14 +43,11 @@ def to_daily_bars(
     ends = np.append(starts[1:], len(rows)) - 1
     daily = {role: _for_each_day(role, values[rows], starts, ends) for role, values in numbers.items()}
     days, endings = days[rows[ends]], times[rows[ends]]
-    repairs = [Repair("addedUp", "", message_for("addedUp", rows=count_rows(len(rows))))]
+    repairs = [repair_for("addedUp", rows=count_rows(len(rows)))]
     if outside:
-        repairs.append(
-            Repair("extendedHours", "", message_for("extendedHours", rows=count_rows(int(outside))))
-        )
+        repairs.append(repair_for("extendedHours", rows=count_rows(int(outside))))
     if len(days) > 1 and endings[-1] < np.sort(endings[:-1])[int(EARLY_SHARE * (len(days) - 1))]:
-        last = iso_date(days[-1])
-        repairs.append(Repair("endsEarly", last, message_for("endsEarly", date=last), doubtful=True))
+        repairs.append(replace(repair_for("endsEarly", iso_date(days[-1])), doubtful=True))
         return days[:-1], {role: values[:-1] for role, values in daily.items()}, repairs
     return days, daily, repairs
 

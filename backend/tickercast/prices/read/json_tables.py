@@ -12,6 +12,7 @@ from tickercast.prices.read.dates import is_written_date
 from tickercast.prices.read.facts import Facts, field_of
 from tickercast.prices.read.header import Rows
 from tickercast.prices.read.table import Sheet, blocks_of
+from tickercast.prices.read.tickers import symbol_in
 from tickercast.prices.read.vocabulary import TICKER, is_not_a_price, term_of
 
 DEEPEST = 12
@@ -32,7 +33,9 @@ def sheets_of_json(text: str, name: str) -> Iterator[Sheet]:
     series: list[Series] = []
     scalars: list[tuple[Path, str]] = []
     _gather(_parsed(text, name), (), series, scalars)
-    symbols = [(path, value) for path, value in scalars if re.search("(?i)symbol$|ticker$", path[-1])]
+    symbols = [
+        (path, symbol_in(text)) for path, text in scalars if re.search("(?i)symbol$|ticker$", path[-1])
+    ]
     scopes = _facts_by_scope(scalars)
     tables = defaultdict(list)
     found = [(path, rows) for path, rows in _tables(series) if len(rows[0]) > 1]

@@ -61,8 +61,10 @@ class Layout:
     """What the rows above the header say of it."""
 
     def date_of(self, group: Columns) -> int | None:
-        """A table that stands beside others has its own."""
-        return next((date for date, span in self.header.blocks if min(group.values()) in span), self.date)
+        """Find a group's column of dates. A table that stands beside others has its own."""
+        return next(
+            (date for date, span in self.header.side_by_side if min(group.values()) in span), self.date
+        )
 
     @property
     def used(self) -> set[int]:
@@ -86,7 +88,7 @@ def find_layout(head: Rows, name: str, request: ReadRequest) -> Layout:
     chosen = request.options.columns or {}
     named = {role: _column_named(role, wanted, name, header) for role, wanted in chosen.items()}
     if "date" in named:
-        header = replace(header, date=named.pop("date"), blocks=())
+        header = replace(header, date=named.pop("date"), side_by_side=())
     groups = _known_groups(header, terms, {header.date, *named.values()} - {named.get("close")})
     labels = {role: groups[""].pop(role) for role in LABELS if role in groups[""]}
     labels |= {role: named.pop(role) for role in LABELS if role in named}
@@ -100,7 +102,7 @@ def find_layout(head: Rows, name: str, request: ReadRequest) -> Layout:
     if "close" in named and groups[""].get("close") != named["close"]:  # the bar that is known is not its own
         groups[""] = {role: column for role, column in groups[""].items() if role == "volume"}
     groups[""] |= named
-    taken = {header.date, *dict(header.blocks), *labels.values(), *named.values()}
+    taken = {header.date, *dict(header.side_by_side), *labels.values(), *named.values()}
     layout = Layout(header, header.date, labels, sample_of(header, terms, labels.get("symbol"), taken))
     taken |= {layout.sample.clock, *(at for at, term in enumerate(terms) if term and term.role == "date")}
     others = [column for column in numeric if column not in taken]
@@ -118,14 +120,14 @@ def find_layout(head: Rows, name: str, request: ReadRequest) -> Layout:
 
 
 def _fact_columns(header: Header, labels: Columns) -> tuple[tuple[str, int], ...]:
-    """A column of names that stands in for the symbols is not counted again."""
+    """Find the columns that describe the security, but not names that stand in for the symbols."""
     named = [(role, labels[role]) for role in ("name", "currency") if role in labels]
     found = [(fact, at) for at, name in enumerate(header.names) if (fact := field_of(name))]
     return (*named, *(pair for pair in found if pair not in named and pair != ("name", labels.get("symbol"))))
 
 
 def _other_columns(layout: Layout, spare: list[int]) -> Groups:
-    """Beside several symbols' prices, a column must stand under its own symbol."""
+    """Give each spare column to its symbol. Among several symbols, it must stand under its own."""
     header, others = layout.header, Groups()
     priced = {column for group in layout.groups.values() for column in group.values()}
     for column in spare:
@@ -201,8 +203,8 @@ def _with_prices(layout: Layout, groups: Groups, others: list[int], any_numbers:
     if groups and not _has_close(known):
         shared = known if len(groups) == 1 else {}
         return replace(layout, groups={symbol: shared | group for symbol, group in groups.items()})
-    if header.blocks:
-        return replace(layout, groups={"": known} if _has_close(known) else _lone_columns(header, others))
+    if header.side_by_side:
+        return replace(layout, groups={"": known} if _has_close(known) else _one_close_each(header, others))
 
     terms = terms_of(header.names)
     unknown = [at for at in others if _is_unknown(terms[at]) and not is_not_a_price(header.names[at])]
@@ -247,8 +249,8 @@ def _inferred_bar(header: Header, logs: Logs, known: Columns) -> Columns:
     return {role: column for role, column in (bar | volume_in(logs, bar)).items() if role not in known}
 
 
-def _lone_columns(header: Header, numeric: list[int]) -> Groups:
-    """Of titled tables side by side, each with one column of numbers."""
+def _one_close_each(header: Header, numeric: list[int]) -> Groups:
+    """Take the one column of numbers in each of several titled tables for its close."""
     titles = [header.symbols[column] for column in numeric] if header.symbols else []
     if len(set(titles)) != len(numeric):
         return {}

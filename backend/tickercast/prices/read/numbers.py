@@ -42,7 +42,7 @@ def _pattern(mark: str, largest_power: int | None = None) -> str:
 
 
 def tidy(cells: Cells) -> Cells:
-    """Plain digits and spaces, in lower case."""
+    """Normalise text to plain digits and spaces, in lower case."""
     if pc.all(pc.string_is_ascii(cells)).as_py() is False:
         cells = pc.replace_substring_regex(pc.utf8_lower(cells), _FOREIGN, "¤")
         cells = pc.replace_substring_regex(pc.utf8_normalize(cells, "NFKC"), "[\u200b-\u200f\ufeff]", "")
@@ -91,7 +91,7 @@ def mark_votes(columns: Sequence[Cells]) -> list[tuple[int, str]]:
 
 
 def to_numbers(cells: Cells, mark: str, largest_power: int = ANY_POWER) -> Floats:
-    """NaN where a cell is no number. Only those with more than digits and a mark are looked at closely."""
+    """Read cells as numbers, or NaN. Only those with more than digits and a mark take the slow path."""
     rest = pc.ascii_trim(cells, "0123456789")
     left, lengths = np.asarray(pc.binary_length(rest)), np.asarray(pc.binary_length(cells))
     bare = ((left == 0) | np.asarray(pc.equal(rest, mark))) & (lengths > left)

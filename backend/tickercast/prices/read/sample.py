@@ -27,7 +27,7 @@ class Sample:
     """In a table with no symbol column that is known, those that could turn out to be one."""
 
     def logs(self, columns: list[int]) -> Logs:
-        """An empty row parts the symbols, so that none is compared with another."""
+        """Take the logs of these columns, with an empty row between symbols so that none are compared."""
         rows = [row for run in self.runs for row in [*(self.header.rows[at] for at in run), []]][:-1]
         return logs_of({column: [cell(row, column) for row in rows] for column in columns})
 
@@ -62,7 +62,7 @@ def sample_of(header: Header, terms: list[Term | None], symbol: int | None, take
 
 
 def _is_clock(texts: list[str], term: Term | None, follows_the_date: bool) -> bool:
-    """Bare digits are a time only under such a header, or with none, straight after the date."""
+    """Whether a column holds times. Bare digits do only under such a header, or just after the date."""
     may_be_bare = follows_the_date or (term and term.role == "date")
     pattern = r"[0-9]{1,2}:[0-9]{2}.{0,12}" + ("|[0-9]{1,6}" if may_be_bare else "")
     return all(re.fullmatch(pattern, text) for text in texts) and not np.isnan(seconds_of(texts)).any()

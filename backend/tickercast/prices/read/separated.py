@@ -29,7 +29,7 @@ def strip_padding(text: str, separator: str) -> tuple[str, str]:
 
 
 def are_well_quoted(texts: list[str], separator: str) -> list[bool]:
-    """A quote that opens a cell must close it."""
+    """Whether, in each text, every quote that opens a cell also closes it."""
     cell = f'(?:"(?:[^"]|"")*"|[^"{separator}\n][^{separator}\n]*)?'
     found = pc.match_substring_regex(pa.array(texts, pa.string()), f"^{cell}(?:[{separator}\n]{cell})*$")
     return list(found.to_pylist())

@@ -19,7 +19,7 @@ DOCUMENT_MEGABYTES = {"json": 200, "spreadsheetXml": 200, "page": 50}
 DEEPEST_ARCHIVE = 2
 
 
-def sheets_of(source: Any, name: str, encoding: str | None, depth: int = 0) -> Iterator[Sheet]:
+def sheets_in(source: Any, name: str, encoding: str | None, depth: int = 0) -> Iterator[Sheet]:
     """The tables in a file of any kind.
 
     `source` is a binary file. Each sheet must be read before the next is asked for.
@@ -67,10 +67,10 @@ def _sheets_of_packed(
     file: IO[bytes], kind: str, name: str, encoding: str | None, depth: int
 ) -> Iterator[Sheet]:
     if kind == "gzip":
-        yield from sheets_of(archives.gunzipped(file, name), name, encoding, depth + 1)
+        yield from sheets_in(archives.gunzipped(file, name), name, encoding, depth + 1)
     elif kind == "zip" and not archives.is_workbook(archive := archives.open_zip(file, name)):
         for member, its_name in archives.members_of(archive):
-            yield from sheets_of(member, its_name, encoding, depth + 1)
+            yield from sheets_in(member, its_name, encoding, depth + 1)
     else:
         if kind == "zip":
             check_sheets(archive, name)

@@ -100,7 +100,7 @@ def _date_parts(names: list[str]) -> list[int]:
 
 
 def _with_whole_dates(block: Block, parts: list[int]) -> Block:
-    """The three are joined in the first one's column, and the other two are emptied."""
+    """Join the year, month and day in the first one's column, and empty the other two."""
     if block.num_columns <= max(parts):
         return block
     whole = pc.binary_join_element_wise(*(block[column] for column in parts), " ")
@@ -132,7 +132,7 @@ def table_of(sheet: Sheet, layout: Layout, blocks: Iterator[Block]) -> Table:
 
 
 def _width(sheet: Sheet, layout: Layout) -> int:
-    """Every row may have cells past the last header, if no comma split them off and the bars are sound."""
+    """Count the columns. Rows may run past the header, if no comma split them and the bars are sound."""
     named, group = len(layout.header.names), next(iter(layout.groups.values()))
     filled = min(map(len, layout.header.samples))
     if filled <= named or sheet.has_decimal_points:

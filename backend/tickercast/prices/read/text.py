@@ -84,7 +84,7 @@ def sheet_of_text(pieces: Iterator[str], name: str) -> Sheet:
     separator = max(SEPARATORS, key=lambda candidate: _characters_in_values(sample, candidate))
     blocks = _without_cut_cell(_block_of(piece, separator, name) for piece in pieces)
     if separator.startswith(" "):
-        blocks = blocks_of(_aligned(chain.from_iterable(map(rows_of, blocks)), sample, separator))
+        blocks = blocks_of(_cut_ragged_rows(chain.from_iterable(map(rows_of, blocks)), sample, separator))
     return Sheet(name, blocks, has_decimal_points=separator == ",")
 
 
@@ -105,7 +105,7 @@ def _split_each(lines: list[str], separator: str) -> Rows:
 
 
 def _characters_in_values(sample: list[str], separator: str) -> int:
-    """The right separator leaves the most text in cells that are wholly a number, a date or a header."""
+    """Score a separator by how much text it leaves in cells that are a number, a date or a header."""
     if not any(separator in line for line in sample):
         return 0
     rows = [row for row in _split_each(sample, separator) if len(row) > 1]
@@ -121,7 +121,7 @@ def _is_header(text: str) -> bool:
 
 
 def _block_of(piece: str, separator: str, name: str) -> Block:
-    """Refuses quotes that are never closed, or that swallow rows."""
+    """Split text into cells, and refuse quotes that are never closed or that swallow rows."""
     text, character = strip_padding(piece, separator)
     if '"' in text and not all(are_well_quoted([text], character)):
         raise refusal("strayQuote", name=name)
@@ -149,8 +149,8 @@ def _without_cut_cell(blocks: Iterator[Block]) -> Iterator[Block]:
     yield block
 
 
-def _aligned(rows: Iterable[list[str]], sample: list[str], separator: str) -> Iterator[list[str]]:
-    """Spaces can't mark an empty cell, so in a row of another length only the first cell's place is known."""
+def _cut_ragged_rows(rows: Iterable[list[str]], sample: list[str], separator: str) -> Iterator[list[str]]:
+    """Cut a row of unusual length to its first cell, since spaces can't mark which cell is empty."""
     [(width, _)] = Counter(map(len, _split_each(sample, separator))).most_common(1)
     for row in rows:
         lacks_first_name = len(row) == width - 1 and not re.search("[0-9]", "".join(row))

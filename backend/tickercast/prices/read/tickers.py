@@ -13,7 +13,7 @@ from tickercast.support.arrays import Ints, places_of
 
 
 def symbol_of_file(name: str) -> str:
-    """PETR4.SA.csv and PETR4.SA (1).csv, as a browser saves a second copy, are both PETR4.SA."""
+    """Name a symbol by its file: PETR4.SA.csv and a second copy, PETR4.SA (1).csv, are both PETR4.SA."""
     return re.sub(VOCABULARY["fileEndings"], "", name, flags=re.IGNORECASE) or name
 
 

@@ -76,7 +76,7 @@ def _is_volume(header: str) -> bool:
 
 
 def is_ticker_header(text: str) -> bool:
-    """AAPL, or as Bloomberg writes it, AAPL US Equity."""
+    """Whether a header is a ticker: AAPL, or as Bloomberg writes it, AAPL US Equity."""
     return bool(TICKER.fullmatch(re.sub(VOCABULARY["tickerEndings"], "", text)))
 
 

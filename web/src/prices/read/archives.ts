@@ -10,14 +10,14 @@ export const MOST_MEGABYTES = 100;
 const WORKBOOK_MEGABYTES = 500;
 const DIRECTORY_ENTRY = 0x02014b50;
 
-/** Prices pack to about a fifth. What packs far tighter is filler, and would take gigabytes to read. */
+/** Refuse an archive that is too large, or packed so tightly that it must be filler. */
 function checkSize(unpacked: number, packed: number, name: string, megabytes = MOST_MEGABYTES): void {
   if (unpacked > megabytes * 1024 ** 2) throw refusal("unpacksTooLarge", { name, limit: `${megabytes} MB` });
   if (unpacked > Math.max(tightestPacking.fromBytes, tightestPacking.ratio * packed))
     throw refusal("repetitive", { name });
 }
 
-/** The size that a gzip file states is only modulo 4 GB, so it is measured as it is unpacked. */
+/** Unpack a gzip file and measure it, since the size that it states is only modulo 4 GB. */
 export async function gunzipped(file: Blob, name: string): Promise<Blob> {
   let size = 0;
   const meter = new TransformStream<Uint8Array, Uint8Array>({

@@ -4,21 +4,20 @@ import vocabulary from "@spec/vocabulary.json";
 import { count } from "../../support/lists";
 import { isoDate } from "../calendars";
 import { pick, rowsWhere, type NumberRole } from "../clean/bars";
-import { countRows, refusal, messageFor } from "../messages";
+import { countRows, refusal, repairFor } from "../messages";
 import type { ReadOptions } from "../options";
-import type { Repair } from "../prices";
+import { OTHER, type Repair } from "../prices";
 import type { Part, Parts } from "./panel";
 import type { Distinct } from "./cells";
 import { DAY, dayInFileName, isKnown } from "./dates";
-import { stampsOf, type Timestamps } from "./days";
+import { timestampsOf, type Timestamps } from "./days";
 import { factsInClose, SHARED, type Facts } from "./facts";
 import { textsOf } from "./header";
 import { BAR, couldBeBars, type Columns } from "./inference";
 import { closesIn, inOrder, type Numbers } from "./intraday";
 import { askForColumns, dateOf, type Layout } from "./layout";
 import { decimalMarks } from "./decimalMarks";
-import { ANY_POWER, LARGEST_PRICE_POWER, toNumber, type Mark } from "./numbers";
-import { otherNumbers } from "./otherColumns";
+import { ANY_POWER, LARGEST_PRICE_POWER, markOf, markVotes, toNumber, type Mark } from "./numbers";
 import { rowsBySymbol } from "./tickers";
 import type { Table } from "./table";
 import { isTickerHeader, keyOf, type AnyRole } from "./vocabulary";
@@ -123,7 +122,7 @@ function timestampsAt(
   date?: number,
 ): Timestamps {
   if (date === undefined) return { days: new Float64Array(length).fill(dayInFileName(name)), repairs: [] };
-  return stampsOf(columns[date], columns[layout.sample.clock ?? -1], name, options.dayFirst);
+  return timestampsOf(columns[date], columns[layout.sample.clock ?? -1], name, options.dayFirst);
 }
 
 /**
@@ -178,6 +177,18 @@ function numbersOf(
   return { numbers, unreadable };
 }
 
+/** Read the columns that hold no prices, such as indicators. They never cause a refusal or a note. */
+function otherNumbers(table: Table, symbol: string, usualMark: Mark): Numbers {
+  const numbers: Numbers = {};
+  for (const [header, column] of table.layout.others.get(symbol) ?? []) {
+    const [cells, values] = [table.columns[column], new Float64Array(table.length)];
+    const mark = markOf(markVotes(cells).votes) ?? usualMark;
+    cells.forEach((text, row) => void (values[row] = toNumber(text, mark, ANY_POWER)));
+    if (values.some(Number.isFinite)) numbers[`${OTHER}${header}`] = values;
+  }
+  return numbers;
+}
+
 /** Report the few cells that cannot be read, and refuse a table that has many. */
 function reportUnreadable(
   table: Table,
@@ -206,12 +217,8 @@ function reportUnreadable(
     if (essential && (tooMany || !days.some((_, row) => dated(row) && priced(row)))) {
       throw refusal(role === "date" ? "badDates" : "badCloses", { name: table.name, ...where });
     }
-    const message = messageFor(essential ? "unreadable" : "unreadableValue", {
-      rows: countRows(rows.length),
-      role,
-      ...where,
-    });
-    return [{ kind: "unreadable", date: "", message, doubtful: false }];
+    const values = { rows: countRows(rows.length), role, ...where };
+    return { ...repairFor(essential ? "unreadable" : "unreadableValue", values), kind: "unreadable" };
   });
 }
 
@@ -236,11 +243,10 @@ function reportInferred(
     const at = inferred.get(role);
     return at === undefined ? [] : `${role} is ${header.names[at].slice(0, 30) || `column ${at + 1}`}`;
   });
-  const message = messageFor("inferred", { columns: listed.join(", ") });
-  return listed.length ? [{ kind: "inferred", date: "", message, doubtful: false }] : [];
+  return listed.length ? [repairFor("inferred", { columns: listed.join(", ") })] : [];
 }
 
-/** CRSP gives a day with no trade the midpoint of bid and ask, and a minus sign to show it. */
+/** Drop the minus sign with which CRSP marks a close that is the midpoint of bid and ask. */
 function dropMidpointSigns(
   { layout }: Table,
   group: Columns,
@@ -251,6 +257,7 @@ function dropMidpointSigns(
   if (!closes || !vocabulary.signedCloses.includes(keyOf(header))) return [];
   const signed = days.filter((day, row) => closes[row] < 0 && isKnown(day)).sort();
   numbers.close = closes.map(Math.abs);
-  const message = messageFor("midpoints", { rows: countRows(signed.length) });
-  return signed.length ? [{ kind: "midpoints", date: isoDate(signed[0]), message, doubtful: false }] : [];
+  return signed.length
+    ? [repairFor("midpoints", { rows: countRows(signed.length) }, isoDate(signed[0]))]
+    : [];
 }

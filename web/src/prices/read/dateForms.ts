@@ -79,7 +79,7 @@ function formOfShape(shape: string): Form {
   return { ...written(blanked(shape, found)), clock, halfDay, isZoned: Boolean(found[4]) };
 }
 
-/** 240131, 1130131 (in Taiwan's years), 20240131, 31012024 or 20240131093000. */
+/** Split digits such as 240131, 1130131 (in Taiwan's years), 31012024 or 20240131093000. */
 function runTogether(digits: Digits): Form {
   if (![6, 7, 8, 12, 14].includes(digits.length)) return NO_DATE;
   const date = digits.slice(0, 8);

@@ -24,7 +24,7 @@ export const isKnown = (value: number): boolean => !Number.isNaN(value);
 export const datedIn = ({ days, times }: Readings): boolean[] =>
   Array.from(times, (_, row) => days.some((order) => isKnown(order[row])));
 
-/** Years of two digits count from `shortEra`, or without one are 1950 to 2049. */
+/** Read cells as dates. Two-digit years count from the short era, or else are 1950 to 2049. */
 export function readingsOf(cells: string[], shortEra = 0): Readings {
   const readings = { days: [0, 1, 2].map(() => unknowns(cells.length)), times: unknowns(cells.length) };
   const numbers = unknowns(cells.length);
@@ -92,7 +92,7 @@ function dayOf(year: number, month: number, day: number): number {
   return day <= 28 || time < Date.UTC(year, month, 1) ? time / (1000 * DAY) : NaN;
 }
 
-/** Large numbers are Unix times unless they spell dates, and those of five digits a spreadsheet's days. */
+/** Read large numbers that spell no dates as Unix times, and five digits as a spreadsheet's days. */
 function withNumbers(readings: Readings, numbers: Float64Array): Readings {
   const given = numbers.filter(Number.isFinite);
   const usual = given.map(Math.abs).sort()[given.length >> 1];
@@ -109,7 +109,7 @@ function withNumbers(readings: Readings, numbers: Float64Array): Readings {
   return readings;
 }
 
-/** Binance changed from milliseconds to microseconds. Since 2001, each time's size shows its own unit. */
+/** Convert Unix times to seconds. Binance changed its unit midway, so each time's size tells. */
 function inSeconds(numbers: Float64Array, usual: number): (number: number) => number {
   const unitOf = (size: number) => UNIX_UNITS.find((unit) => size >= unit * 1e8) ?? 1;
   const areRecent = numbers.every(
@@ -121,7 +121,7 @@ function inSeconds(numbers: Float64Array, usual: number): (number: number) => nu
   };
 }
 
-/** Of a column of times alone: 9:30, 9:30:00 AM, or digits such as 930 and 093000. NaN for any other. */
+/** Read times such as 9:30, 9:30:00 AM, 930 or 093000 as seconds. Any other text gives NaN. */
 export function secondsOf(cells: string[]): Float64Array {
   const texts = cells.map((text) => text.trim());
   const width = texts.every((text) => text.length <= 4) ? 4 : 6;

@@ -1,7 +1,7 @@
 /** The day that each row means. A cell may have several readings, and the whole column chooses among them. */
 import { count, leastBy, upTo } from "../../support/lists";
 import { isoDate, weekday } from "../calendars";
-import { refusal, messageFor } from "../messages";
+import { refusal, repairFor } from "../messages";
 import type { Repair } from "../prices";
 import type { Cells } from "./cells";
 import { BUDDHIST_LEAD, DAY, isKnown, readingsOf, secondsOf, type Readings } from "./dates";
@@ -28,7 +28,7 @@ function forEachRow(values: Float64Array, codes: Int32Array): Float64Array {
 }
 
 /** Read each row's day and time. `clock` is a column of times beside the dates. */
-export function stampsOf(
+export function timestampsOf(
   dates: Cells,
   clock: Cells | undefined,
   name: string,
@@ -41,11 +41,8 @@ export function stampsOf(
   const timestamps: Timestamps = { days: forEachRow(buddhist ?? usual, codes), repairs: [] };
   if (buddhist) {
     const last = leastBy(upTo(texts.length), (row) => (isKnown(buddhist[row]) ? -buddhist[row] : Infinity));
-    const message = messageFor("buddhistYears", {
-      example: texts[last].trim(),
-      date: isoDate(buddhist[last]),
-    });
-    timestamps.repairs.push({ kind: "buddhistYears", date: "", message, doubtful: false });
+    const latest = { example: texts[last].trim(), date: isoDate(buddhist[last]) };
+    timestamps.repairs.push(repairFor("buddhistYears", latest));
   }
   const clocks = clock?.distinct();
   if (!clocks && !readings.times.some(isKnown)) return timestamps;
@@ -53,7 +50,7 @@ export function stampsOf(
   return inLocalTime(timestamps.days, forEachRow(times, clocks?.codes ?? codes), timestamps.repairs);
 }
 
-/** Good enough to put some rows in order, and never a reason to ask. */
+/** Guess the days without asking, which is good enough to put a sample of rows in order. */
 export const likeliestDays = ({ days }: Readings): Float64Array => leastBy(days, disorder);
 
 function chooseDateOrder(
@@ -77,21 +74,21 @@ function chooseDateOrder(
   return dayFirst === false ? byMonth : byDay;
 }
 
-/** A spreadsheet of the other convention takes 01/02 for the wrong date, and leaves 13/02 as text. */
+/** Swap back the days and months that a spreadsheet mixed up, as it does 01/02 but not 13/02. */
 function unswapped(texts: string[], days: Float64Array): Float64Array {
   const iso = /^([0-9]{4})-([0-9]{2})-([0-9]{2})/;
   const swapped = texts.map((text) => (iso.test(text) ? text.replace(iso, "$1-$3-$2") : ""));
   return readingsOf(swapped).days[0].map((day, row) => (swapped[row] ? day : days[row]));
 }
 
-/** Unreadable cells, then the distance walked. Read as years, the days of 24-01-31 jump about. */
+/** Score a reading of dates, lowest best: by its unreadable cells, then by how far it jumps about. */
 function disorder(days: Float64Array): number {
   const known = days.filter(isKnown);
   const walked = known.reduce((sum, day, row) => sum + (row && Math.abs(day - known[row - 1])), 0);
   return (days.length - known.length) * 1e11 + walked;
 }
 
-/** Thailand writes 2024 as 67. Read as 1967, its bars fall on weekends. */
+/** Read 67 as the Thai year for 2024, if reading it as 1967 would put more bars on weekends. */
 function asBuddhist(texts: string[], days: Float64Array, name: string, dayFirst?: boolean) {
   if (days.some((day) => day >= YEAR_1980 && day < YEAR_2030) || !days.some((day) => day < YEAR_1980)) return;
   const buddhist = chooseDateOrder(texts, readingsOf(texts, BUDDHIST_CENTURY), name, dayFirst);
@@ -100,7 +97,7 @@ function asBuddhist(texts: string[], days: Float64Array, name: string, dayFirst?
   return differs && weekendDays(buddhist) <= weekendDays(days) ? buddhist : undefined;
 }
 
-/** Midnight in Mumbai is the evening before in UTC. Bars that fall on weekends give such a zone away. */
+/** Shift times to the exchange's zone, if as written they put bars on weekends. */
 function inLocalTime(days: Float64Array, times: Float64Array, repairs: Repair[]): Timestamps {
   const week = new Int32Array(WEEK_HOURS); // bars in each hour from Monday's first
   days.forEach((day, row) => week[(24 * weekday(day) + Math.floor(times[row] / 3600)) % WEEK_HOURS]++);
@@ -124,9 +121,6 @@ function inLocalTime(days: Float64Array, times: Float64Array, repairs: Repair[])
   return {
     days: moved,
     times: times.map((time, row) => time + 3600 * shift - DAY * carried[row]),
-    repairs: [
-      ...repairs,
-      { kind: "movedDates", date, message: messageFor("movedDates", {}), doubtful: false },
-    ],
+    repairs: [...repairs, repairFor("movedDates", {}, date)],
   };
 }

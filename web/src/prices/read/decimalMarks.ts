@@ -6,7 +6,7 @@ import { markOf, markVotes, type Mark } from "./numbers";
 import type { Table } from "./table";
 import { keyOf } from "./vocabulary";
 
-/** A column's own cells decide; else the other columns'; else any cell among the first rows. */
+/** Choose each column's decimal mark by its cells, or else other columns', or else the first rows'. */
 export function decimalMarks(table: Table, given?: Mark): Mark[] {
   const { layout, columns, name } = table;
   const ballots = [...layout.groups.values()].flatMap((group) =>
@@ -28,7 +28,7 @@ export function decimalMarks(table: Table, given?: Mark): Mark[] {
   return marks;
 }
 
-/** Every price is like 5.124. That is a decimal where a program wrote it, and else may be an index's level. */
+/** Whether prices that are all like 5.124 may mean thousands, as on a page but not from a program. */
 function mayGroupWithPoints({ layout, columns, hasDecimalPoints }: Table, column: number): boolean {
   const { header } = layout;
   const { date, names } = header;

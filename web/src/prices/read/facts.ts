@@ -71,7 +71,7 @@ export function factsInClose(header: string, cells: string[]): Facts {
   ]);
 }
 
-/** With no label, only a well-known unit counts: COP is also a ticker, and ADJ is no currency. */
+/** Find well-known units in unlabelled text. Not any code will do: COP is also a ticker. */
 const units = (phrases: string[]): Facts =>
   phrases
     .flatMap((phrase) => [phrase.trim(), phrase.trim().split(" ")[0]])
@@ -85,7 +85,11 @@ function parse(field: string, text: string): string | number | undefined {
     return Number(/^([0-9][0-9,]{0,6})(\.0+)?( |株|股|$)/.exec(text)?.[1].replaceAll(",", ""));
   if (field === "kind" || field === "exchange")
     return (field === "kind" ? KINDS : EXCHANGES).get(keyOf(text));
-  return field === "currency" ? unitOf(text) : text;
+  if (field === "currency") return unitOf(text);
+  return text
+    .normalize()
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim();
 }
 
 /** Whether an ISIN passes Luhn's check, with its letters written as 10 to 35. */

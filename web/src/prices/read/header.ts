@@ -24,10 +24,10 @@ export interface Header {
   rows: Rows;
   date?: number;
   /** Tables that stand side by side. */
-  blocks: Block[];
+  sideBySide: TableColumns[];
 }
 
-interface Block {
+interface TableColumns {
   date: number;
   columns: number[];
 }
@@ -41,7 +41,7 @@ const widest = (rows: Rows): number => Math.max(0, ...rows.map((row) => row.leng
 const dated = (texts: string[]): boolean[] => datedIn(readingsOf(texts));
 const isClose = (term?: Term): boolean => term?.role === "close" || term?.role === "adj_close";
 
-/** O, H, L and C are also tickers, so they count only all together. */
+/** Look up each header's meaning. O, H, L and C are also tickers, so they count only together. */
 export function termsOf(names: string[]): (Term | undefined)[] {
   const lower = names.map((name) => name.toLowerCase());
   const initials = [..."ohlc"].every((letter) => lower.includes(letter));
@@ -63,10 +63,11 @@ export function findHeader(head: Rows): Header {
   const date = dateColumn(names, samples);
   if (at === undefined) names = upTo(widest(samples)).map(() => "");
   else if (lacksFirstName(names, samples, date)) names = ["", ...names];
-  const blocks = blocksOf(names, samples, date);
-  const header = { names, symbols: [], firstRow, rows, date, blocks };
+  const sideBySide = findSideBySide(names, samples, date);
+  const header = { names, symbols: [], firstRow, rows, date, sideBySide };
   if (at === undefined) return header;
-  if (blocks.length) return { ...header, symbols: titlesOf(head.slice(0, at + 1), blocks, names.length) };
+  if (sideBySide.length)
+    return { ...header, symbols: titlesOf(head.slice(0, at + 1), sideBySide, names.length) };
   const row = [at + 1, at - 1].find((near) => head[near] && givesSymbols(head[near], names, date));
   if (row === undefined) return header;
   const symbols = names.map((_, column) => cell(head[row], column));
@@ -112,7 +113,7 @@ function rowAboveDates(head: Rows): [number | undefined, number] {
   return [best, best === undefined ? start : best + 1];
 }
 
-/** Named dates first, then written ones. A bare number is a date only by its name, place or form. */
+/** Find the column of dates: by its header, or else by written dates, or else by bare numbers. */
 function dateColumn(names: string[], samples: Rows): number | undefined {
   const terms = termsOf(names);
   // A header of several rows may name its dates last.
@@ -138,7 +139,7 @@ function dateColumn(names: string[], samples: Rows): number | undefined {
   );
 }
 
-/** Past the first column, a price or a volume may spell a date, but not row after row in order. */
+/** Whether bare numbers are dates. A price or a volume may spell one, but not row after row in order. */
 function areBareDates(texts: string[], isFirst: boolean): boolean {
   const isInOrder = [texts, texts.toReversed()].some((some) =>
     some.every((text, at) => !at || some[at - 1] <= text),
@@ -147,8 +148,8 @@ function areBareDates(texts: string[], isFirst: boolean): boolean {
   return 2 * count(dated(texts.map((text) => (fits(text) ? text : "")))) > texts.length;
 }
 
-/** Each has numbers on one side of its dates, and either all have a close or none has a known word. */
-function blocksOf(names: string[], samples: Rows, date?: number): Block[] {
+/** Find tables side by side: each has its own dates, and all have a close or none has a known word. */
+function findSideBySide(names: string[], samples: Rows, date?: number): TableColumns[] {
   if (date === undefined || date >= names.length || names.length < 4) return [];
   const [terms, all] = [termsOf(names), upTo(names.length)];
   const top = samples.find((row) => dated([cell(row, date)])[0]) ?? [];
@@ -157,29 +158,29 @@ function blocksOf(names: string[], samples: Rows, date?: number): Block[] {
   if (dates.length < 2) return [];
   const datesLead = numbersIn(all.slice(dates[dates.length - 1] + 1)) > 0;
   const edges = datesLead ? dates : [0, ...dates.map((at) => at + 1)];
-  const blocks = dates.map((own, at) => ({ date: own, columns: all.slice(edges[at], edges[at + 1]) }));
-  const others = blocks.map(({ columns }) => columns.filter((at) => !dates.includes(at)));
+  const sideBySide = dates.map((own, at) => ({ date: own, columns: all.slice(edges[at], edges[at + 1]) }));
+  const others = sideBySide.map(({ columns }) => columns.filter((at) => !dates.includes(at)));
   const sizes = new Set(others.map(numbersIn));
   const isAlike =
     others.every((own) => own.some((at) => isClose(terms[at]))) || !others.flat().some((at) => terms[at]);
   // One table may also have a second date after its prices, such as the time of the close.
-  return isAlike && !sizes.has(0) && (datesLead || sizes.size === 1) ? blocks : [];
+  return isAlike && !sizes.has(0) && (datesLead || sizes.size === 1) ? sideBySide : [];
 }
 
-/** Each column's symbol, from the nearest row that has a different word of its own over every block. */
-function titlesOf(rows: Rows, blocks: Block[], width: number): string[] {
+/** Each column's symbol, from the nearest row that has a different word of its own over every table. */
+function titlesOf(rows: Rows, sideBySide: TableColumns[], width: number): string[] {
   for (const row of rows.toReversed()) {
-    const titles = blocks.flatMap(({ columns }) => {
+    const titles = sideBySide.flatMap(({ columns }) => {
       const words = new Set(columns.map((at) => cell(row, at)).filter((text) => text && !termOf(text)));
       return words.size === 1 ? [...words] : [];
     });
-    if (new Set(titles).size < blocks.length) continue;
-    return upTo(width).map((at) => titles[blocks.findIndex(({ columns }) => columns.includes(at))] ?? "");
+    if (new Set(titles).size < sideBySide.length) continue;
+    return upTo(width).map((at) => titles[sideBySide.findIndex(({ columns }) => columns.includes(at))] ?? "");
   }
   return [];
 }
 
-/** R and pandas may write no header over the row names, which puts each name one column early. */
+/** Whether the header is one column short, as when R or pandas writes none over the row names. */
 function lacksFirstName(names: string[], samples: Rows, date?: number): boolean {
   if (date === undefined || date >= names.length || termOf(names[date])?.role === "date") return false;
   return 2 * count(samples.map((row) => row.length === names.length + 1 && row.at(-1))) > samples.length;

@@ -3,7 +3,7 @@ import { hiddenMarkup, yahooPage as yahoo } from "@spec/vocabulary.json";
 import { DomHandler, DomUtils, Parser } from "htmlparser2";
 import { count } from "../../support/lists";
 import { calendarFor } from "../calendars";
-import { messageFor, refusal } from "../messages";
+import { refusal, repairFor } from "../messages";
 import { factsInTitles, type Facts } from "./facts";
 import type { Rows } from "./header";
 import type { Sheet } from "./table";
@@ -51,8 +51,7 @@ export function sheetsOfPage(html: string, name: string): Sheet[] {
     if (notice && /market open/i.test(textIn(notice.children))) tables = tables.map(withoutNewestBar);
   }
   facts.push(...factsInTitles(titles.map((title) => [title])));
-  const note = { kind: "missing", date: "", message: messageFor("partlyLoaded", {}), doubtful: false };
-  const notes = text.includes(yahoo.moreToCome) ? [note] : [];
+  const notes = text.includes(yahoo.moreToCome) ? [repairFor("partlyLoaded")] : [];
   return tables.map((rows, at) => ({ name, blocks: [rows], symbol, facts, notes, isFallback: at > 0 }));
 }
 
@@ -83,7 +82,7 @@ function cellsIn(row: Element): string[] {
   });
 }
 
-/** While the market is open, Yahoo's top row is the day so far. A dividend's row may stand above it. */
+/** Drop Yahoo's top row of prices, which is the day so far. A dividend's row may stand above it. */
 function withoutNewestBar(rows: Rows): Rows {
   const newest = rows.slice(1).find((row) => row.every(Boolean) && row.length === rows[0].length);
   return rows.filter((row) => row !== newest);

@@ -5,7 +5,7 @@
  * which column holds what, and read the dates and numbers. Nothing here touches the DOM, so it runs in a worker.
  */
 import { groupBy } from "../../support/lists";
-import { refusal, messageFor, someOf } from "../messages";
+import { refusal, repairFor, someOf } from "../messages";
 import { ReadError, type ReadOptions } from "../options";
 import type { ExtraSeries } from "../prices";
 import { panelOf, type Parts, type PricePanel } from "./panel";
@@ -51,7 +51,7 @@ export async function sheetsOf(file: File): Promise<{ title: string; rows: Rows 
   return sheets;
 }
 
-/** Sheets with no table of prices are passed over. Those that would share a symbol go by their titles. */
+/** Read each sheet that holds prices. Those that would share a symbol go by their titles. */
 async function partsOfFile(file: File, request: ReadRequest): Promise<Parts> {
   const tables: Table[] = [];
   const errors = new Map<string, ReadError>();
@@ -68,7 +68,7 @@ async function partsOfFile(file: File, request: ReadRequest): Promise<Parts> {
     for (const table of sharing.length > 1 ? sharing : []) table.symbol = table.title || table.symbol;
   }
   const unread = [...errors.keys()].filter((name) => !tables.some((table) => table.name === name));
-  const message = messageFor("passedOver", { files: someOf(unread.slice(0, 3), unread.length) });
-  const notes = unread.length ? [{ kind: "passedOver", date: "", message, doubtful: false }] : [];
+  const files = someOf(unread.slice(0, 3), unread.length);
+  const notes = unread.length ? [repairFor("passedOver", { files })] : [];
   return tables.flatMap((table) => partsOf(table, request.options, notes));
 }

@@ -21,7 +21,7 @@ const usualStep = (values: Float64Array) => knownMedian(steps(known(values), kno
 const positionsOf = (roles: Partial<Record<AnyRole, Column>>): Columns =>
   new Map(Object.entries(roles).map(([role, [position]]) => [role as AnyRole, position]));
 
-/** Leaves out the columns that are mostly not above zero, and those that count the rows. */
+/** Take the logs of the columns that are mostly above zero, but not of one that counts the rows. */
 export function logsOf(texts: [column: number, cells: string[]][]): Logs {
   const votes = texts.map(([, cells]) => markVotes(cells).votes);
   const total = votes.reduce((all, own) => all + own, 0);
@@ -40,7 +40,7 @@ export function logsOf(texts: [column: number, cells: string[]][]): Logs {
   return logs;
 }
 
-/** The high and the low hold the other two, and the open lies near the close before. */
+/** Find a bar's columns: the high and low hold the others, and the open is near the last close. */
 export function barIn(logs: Logs, close?: number): Columns | undefined {
   const columns = [...logs].slice(0, rules.mostColumns);
   const pairs = pairsOf(columns).flatMap(([high, low]) => {
@@ -73,7 +73,7 @@ export function barIn(logs: Logs, close?: number): Columns | undefined {
   return withoutOpen.length === 1 ? withoutOpen[0] : undefined;
 }
 
-/** For rows too few or too flat to tell: four neighbours that fit open, high, low and close. */
+/** Find four neighbours that fit open, high, low and close, where rows are too few or flat to tell. */
 export function barInUsualOrder(logs: Logs): Columns | undefined {
   const columns = [...logs];
   for (let start = 0; start + BAR.length <= columns.length; start++) {
@@ -85,7 +85,7 @@ export function barInUsualOrder(logs: Logs): Columns | undefined {
   }
 }
 
-/** The high and low hold the open and close, and the closes lie no nearer the open before. */
+/** Whether the high and low hold the open and close, and the closes lie no nearer the open before. */
 export function couldBeBars([open, high, low, close]: Float64Array[]): boolean {
   const held = Math.min(shareHeld(open, high, low), shareHeld(close, high, low));
   const nearer = known(minus(steps(close, open), steps(open, close)).map(Math.sign));
@@ -134,7 +134,7 @@ const repeatsADayLater = ([, values]: Column, columns: Column[]): boolean =>
     ([, other]) => count(steps(values, other), (step) => step === 0) > rules.held * (values.length - 1),
   );
 
-/** Of closes that hardly differ, such as the last price and the bid, the first is taken. */
+/** Tell the open from the close. Of closes that hardly differ, such as last and bid, the first wins. */
 function openAndClose(inside: Column[], width: number, knownClose?: number) {
   const gaps = (open: Column, close: Column) => steps(open[1], close[1]);
   const [open, nearest] = leastBy(pairsOf(inside), (pair) => {
@@ -164,7 +164,7 @@ const leads = (values: Float64Array, middle: Float64Array): boolean =>
 const gainsOf = (one: Float64Array, other: Float64Array) =>
   known(minus(other, one).map((gain) => Math.round(gain * 1e12) / 1e12));
 
-/** Row by row, and by more than luck would have it. */
+/** Whether one column is smaller row by row, by more than chance would make it. */
 function isSmaller(one: Float64Array, other: Float64Array): boolean {
   const gains = gainsOf(one, other);
   return sum(gains) > rules.standardErrors * Math.sqrt(sum(gains.map((gain) => gain ** 2)));

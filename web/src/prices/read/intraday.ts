@@ -3,8 +3,7 @@ import rules from "@spec/inference.json";
 import { count, groupBy } from "../../support/lists";
 import { isoDate } from "../calendars";
 import type { NumberRole } from "../clean/bars";
-import { countRows, messageFor } from "../messages";
-import type { Repair } from "../prices";
+import { countRows, repairFor } from "../messages";
 import { isKnown } from "./dates";
 import { regularSession } from "./regularHours";
 
@@ -26,7 +25,7 @@ export function inOrder(days: Float64Array, times?: Float64Array): Int32Array {
     .sort((one, other) => moments[one] - moments[other] || one - other);
 }
 
-/** Several rows a day, each at its own time. Rows that differ at one time are several symbols'. */
+/** Whether each day has several rows at their own times. Clashes at one time mean several symbols. */
 export function isIntraday(days: Float64Array, times: Float64Array, numbers: Numbers): boolean {
   const fewest = Math.max(rules.fewestWithinDays, rules.rowsPerDay * new Set(days).size);
   if (days.length < fewest) return false;
@@ -61,28 +60,19 @@ export function toDailyBars(
   const inside = regularSession(bars, symbol, exchange);
   const rows = priced.filter((_, at) => inside?.[at] ?? true);
   const byDay = [...groupBy(rows, (row) => days[row]).values()];
-  const message = messageFor("addedUp", { rows: countRows(rows.length) });
-  const repairs: Repair[] = [{ kind: "addedUp", date: "", message, doubtful: false }];
-  if (rows.length < priced.length) {
-    const message = messageFor("extendedHours", { rows: countRows(priced.length - rows.length) });
-    repairs.push({ kind: "extendedHours", date: "", message, doubtful: false });
-  }
+  const repairs = [repairFor("addedUp", { rows: countRows(rows.length) })];
+  const outside = priced.length - rows.length;
+  if (outside) repairs.push(repairFor("extendedHours", { rows: countRows(outside) }));
   const endings = Float64Array.from(byDay, (own) => times[own[own.length - 1]]);
   const earlier = endings.slice(0, -1).sort();
   if (endings[earlier.length] < earlier[Math.floor(EARLY_SHARE * earlier.length)]) {
-    const date = isoDate(days[rows[rows.length - 1]]);
-    repairs.push({ kind: "endsEarly", date, message: messageFor("endsEarly", { date }), doubtful: true });
+    repairs.push({ ...repairFor("endsEarly", {}, isoDate(days[rows[rows.length - 1]])), doubtful: true });
     byDay.pop();
   }
-  const daily = (Object.entries(numbers) as [string, Float64Array][]).map(([role, values]) => [
-    role,
-    Float64Array.from(byDay, (own) =>
-      forTheDay(
-        role,
-        own.map((row) => values[row]),
-      ),
-    ),
-  ]);
+  const daily = Object.entries(numbers).map(([role, all]) => {
+    const valuesIn = (own: number[]) => own.map((row) => all?.[row] ?? NaN);
+    return [role, Float64Array.from(byDay, (own) => forTheDay(role, valuesIn(own)))];
+  });
   return {
     days: Float64Array.from(byDay, ([row]) => days[row]),
     numbers: Object.fromEntries(daily) as Numbers,

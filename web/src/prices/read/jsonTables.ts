@@ -5,6 +5,7 @@ import { isWrittenDate } from "./dates";
 import { fieldOf, type Facts } from "./facts";
 import type { Rows } from "./header";
 import type { Sheet } from "./table";
+import { symbolIn } from "./tickers";
 import { isNotAPrice, isTicker, termOf } from "./vocabulary";
 
 const DEEPEST = 12;
@@ -41,7 +42,7 @@ export function sheetsOfJson(text: string, name: string): Sheet[] {
   const bySymbol = groupBy(
     tables,
     ({ title, path }) =>
-      (areKeyed || isTicker(title) ? tickerIn(path) : "") || (nearest(symbols, path) ?? ""),
+      (areKeyed || isTicker(title) ? tickerIn(path) : "") || symbolIn(nearest(symbols, path) ?? ""),
   );
   return [...bySymbol].flatMap(([symbol, own]) => {
     const longest = own.reduce((most, { rows }) => Math.max(most, rows.length), 0);
@@ -80,7 +81,7 @@ function factsByScope(scalars: [Path, string][]): Map<string, Facts> {
 function parsed(text: string, name: string): unknown {
   const values = text.replace(/^(?:```|\/\/).*/gm, "").replace(/}\s*\n{/g, "},{");
   try {
-    return JSON.parse(`[${values.replace(/([:,[]\s*)NaN(?=\s*[,\]}])/g, "$1null")}]`); // as Python writes
+    return JSON.parse(`[${values.replace(/([:,[]\s*)(?:NaN|-?Infinity)(?=\s*[,\]}])/g, "$1null")}]`); // as Python writes
   } catch {
     throw refusal("damaged", { name });
   }

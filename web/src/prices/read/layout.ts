@@ -41,9 +41,9 @@ export interface Layout extends Priced {
   titles: Facts;
 }
 
-/** A table that stands beside others has its own. */
+/** Find a group's column of dates. A table that stands beside others has its own. */
 export const dateOf = ({ header }: Layout, group: Columns): number | undefined =>
-  header.blocks.find(({ columns }) => columns.includes(Math.min(...group.values())))?.date ?? header.date;
+  header.sideBySide.find(({ columns }) => columns.includes(Math.min(...group.values())))?.date ?? header.date;
 
 export function usedBy(layout: Layout): number[] {
   const own = [...layout.groups.values()].flatMap((group) => [dateOf(layout, group), ...group.values()]);
@@ -78,7 +78,7 @@ export function findLayout(head: Rows, name: string, request: ReadRequest): Layo
   for (const [role, wanted] of Object.entries(request.options.columns ?? {})) {
     if (wanted) named.set(role as AnyRole, columnNamed(role, wanted, name, header));
   }
-  if (named.has("date")) header = { ...header, date: pop(named, "date"), blocks: [] };
+  if (named.has("date")) header = { ...header, date: pop(named, "date"), sideBySide: [] };
   const spoken = new Set([header.date, ...named.values()].filter((column) => column !== named.get("close")));
   const groups = knownGroups(header, terms, spoken);
   let known = pop(groups, "") ?? new Map<AnyRole, number>();
@@ -96,7 +96,7 @@ export function findLayout(head: Rows, name: string, request: ReadRequest): Layo
   if (named.has("close") && known.get("close") !== named.get("close")) {
     known = new Map([...known].filter(([role]) => role === "volume")); // the bar that is known is not its own
   }
-  const dates = [header.date, ...header.blocks.map(({ date }) => date)];
+  const dates = [header.date, ...header.sideBySide.map(({ date }) => date)];
   const taken = new Set([...dates, ...labels.values(), ...named.values()]);
   const sample = sampleOf(header, terms, symbol, taken);
   const others = numeric.filter((at) => !taken.has(at) && at !== sample.clock && terms[at]?.role !== "date");
@@ -119,7 +119,7 @@ export function findLayout(head: Rows, name: string, request: ReadRequest): Layo
   };
 }
 
-/** A column of names that stands in for the symbols is not counted again. */
+/** Find the columns that describe the security, but not names that stand in for the symbols. */
 function factColumns({ names }: Header, labels: Columns): Layout["factColumns"] {
   const named = [...labels].filter(([role]) => role === "name" || role === "currency");
   const found = names.map((name, at): [string, number] => [fieldOf(name) ?? "", at]);
@@ -129,7 +129,7 @@ function factColumns({ names }: Header, labels: Columns): Layout["factColumns"] 
   ];
 }
 
-/** Beside several symbols' prices, a column must stand under its own symbol. */
+/** Give each spare column to its symbol. Among several symbols, it must stand under its own. */
 function otherColumns({ names, symbols }: Header, groups: Groups, spare: number[]): Layout["others"] {
   const priced = new Set([...groups.values()].flatMap((group) => [...group.values()]));
   const others = new Map([...groups.keys()].map((symbol) => [symbol, new Map<string, number>()]));
@@ -211,7 +211,8 @@ function pricesOf(
   others: number[],
   anyNumbers = false,
 ): Priced | undefined {
-  if (header.blocks.length) return { groups: hasClose(known) ? alone(known) : loneColumns(header, others) };
+  if (header.sideBySide.length)
+    return { groups: hasClose(known) ? alone(known) : oneCloseEach(header, others) };
 
   const terms = termsOf(header.names);
   // What looks like a symbol in HIGH_1 is none, where no close has it.
@@ -259,8 +260,8 @@ function inferredBar(header: Header, logs: Logs, known: Columns): Columns {
   return new Map([...bar].filter(([role]) => !known.has(role)));
 }
 
-/** Of titled tables side by side, each with one column of numbers. */
-function loneColumns({ symbols }: Header, numeric: number[]): Groups {
+/** Take the one column of numbers in each of several titled tables for its close. */
+function oneCloseEach({ symbols }: Header, numeric: number[]): Groups {
   const groups: Groups = new Map(symbols.length ? numeric.map((at) => [symbols[at], closeIn(at)]) : []);
   return groups.size === numeric.length ? groups : new Map();
 }

@@ -31,7 +31,7 @@ function pattern(mark: Mark): RegExp {
 
 const PATTERNS = { ".": pattern("."), ",": pattern(",") };
 
-/** Plain digits and spaces, in lower case. */
+/** Normalise text to plain digits and spaces, in lower case. */
 function tidy(text: string): string {
   if (/[^ -~€£]/.test(text)) {
     text = text.toLowerCase().replace(FOREIGN, "¤");
@@ -63,7 +63,7 @@ export function markVotes(cells: Texts): { votes: number; example: string } {
 /** The mark that the votes choose, if they choose. */
 export const markOf = (votes: number): Mark | undefined => (votes > 0 ? "." : votes < 0 ? "," : undefined);
 
-/** NaN where the text is no number. */
+/** Read text as a number, or NaN. */
 export function toNumber(text: string, mark: Mark, largestPower = ANY_POWER): number {
   if (mark === "." && PLAIN.test(text)) return Number(text);
   const match = PATTERNS[mark].exec(tidy(text));

@@ -1,14 +1,12 @@
 /** The symbols that some files hold, each put together and cleaned only when it is asked for. */
 import { clean, cleanSeries } from "../clean";
-import { NUMBER_ROLES } from "../clean/bars";
 import { listedDividends } from "../clean/dividends";
 import { refusal, someOf } from "../messages";
-import type { ExtraSeries, Prices, Repair } from "../prices";
+import { OTHER, type ExtraSeries, type Prices, type Repair } from "../prices";
 import type { ReadOptions } from "../options";
 import { unknowns } from "./dates";
 import { securityOf, type Facts } from "./facts";
 import { toDailyBars, isIntraday, type Numbers } from "./intraday";
-import { otherColumnsOn } from "./otherColumns";
 import { withoutUnfinished } from "./unfinished";
 
 /** What one table has of one symbol. */
@@ -56,16 +54,9 @@ export function panelOf(found: Parts, name: string, options: ReadOptions, saved:
   function raw(symbol: string) {
     const parts = partsOf(symbol).map((make) => make());
     const security = securityOf([...parts[parts.length - 1].facts, ["isin", symbol]]);
-    const about = joined(inDays(parts, symbol, security.exchange));
-    const all = Object.fromEntries(
-      NUMBER_ROLES.map((role) => [role, about.numbers[role] ?? unknowns(about.days.length)]),
-    );
-    const [rows, unfinished] = withoutUnfinished(
-      symbol,
-      { days: about.days, ...all },
-      saved,
-      security.exchange,
-    );
+    const about = joined(withDailyBars(parts, symbol, security.exchange));
+    const all = { days: about.days, ...about.numbers };
+    const [rows, unfinished] = withoutUnfinished(symbol, all, saved, security.exchange);
     return { rows, about, security, repairs: [...about.repairs, ...unfinished] };
   }
 
@@ -82,20 +73,30 @@ export function panelOf(found: Parts, name: string, options: ReadOptions, saved:
   };
 }
 
-/** Rows within days are added up together, since one day's may lie in two files. */
-function inDays(parts: Part[], symbol: string, exchange?: string): Part[] {
+/** Add up all the parts' intraday rows together, since one day's may lie in two files. */
+function withDailyBars(parts: Part[], symbol: string, exchange?: string): Part[] {
   const withinDays = parts.filter(({ days, times, numbers }) => times && isIntraday(days, times, numbers));
   if (!withinDays.length) return parts;
   const rows = joined(withinDays);
-  const daily = toDailyBars(
-    rows.days,
-    column(withinDays, (part) => part.times),
-    rows.numbers,
-    symbol,
-    exchange,
-  );
+  const times = column(withinDays, (part) => part.times);
+  const daily = toDailyBars(rows.days, times, rows.numbers, symbol, exchange);
   const others = parts.filter((part) => !withinDays.includes(part));
   return [{ ...rows, ...daily, repairs: [...rows.repairs, ...daily.repairs] }, ...others];
+}
+
+/** The other columns by header, with a value for each of `kept`. Of two rows for one day, the last counts. */
+function otherColumnsOn(kept: Int32Array, days: Float64Array, numbers: Numbers) {
+  const others = Object.entries(numbers).filter(([name]) => name.startsWith(OTHER));
+  if (!others.length) return {};
+  const rows = new Map(Array.from(days, (day, row) => [day, row]));
+  const columns = others.map(
+    ([name, values]) =>
+      [
+        name.slice(OTHER.length),
+        Float64Array.from(kept, (day) => values?.[rows.get(day) ?? -1] ?? NaN),
+      ] as const,
+  );
+  return { otherColumns: Object.fromEntries(columns.filter(([, values]) => values.some(Number.isFinite))) };
 }
 
 function joined(parts: Part[]): Part {

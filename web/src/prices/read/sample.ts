@@ -19,7 +19,7 @@ export interface Sample {
   keys: number[];
 }
 
-/** An empty row parts the symbols, so that none is compared with another. */
+/** Take the logs of these columns, with an empty row between symbols so that none are compared. */
 export function logsIn(header: Header, { runs }: Sample, columns: number[]): Logs {
   const texts = (column: number) => runs.flatMap((run) => [...textsOf(header, column, run), ""]).slice(0, -1);
   return logsOf(columns.map((column) => [column, texts(column)]));
@@ -64,7 +64,7 @@ export function sampleOf(
   return { runs: [...runs.values()], hasManyADay, clock, keys };
 }
 
-/** Bare digits are a time only under such a header, or with none, straight after the date. */
+/** Whether a column holds times. Bare digits do only under such a header, or just after the date. */
 function isClock(texts: string[], term: Term | undefined, followsTheDate: boolean): boolean {
   const mayBeBare = followsTheDate || term?.role === "date";
   const fits = (text: string) =>

@@ -79,7 +79,7 @@ function withWholeDate(row: string[], parts: number[]): string[] {
   return row.map((text, at) => (at === parts[0] ? whole : parts.includes(at) ? "" : text));
 }
 
-/** Every row may have cells past the last header, if no comma split them off and the bars are sound. */
+/** Count the columns. Rows may run past the header, if no comma split them and the bars are sound. */
 function widthOf({ hasDecimalPoints }: Sheet, { header, sample, groups }: Layout): number {
   const [named, [group]] = [header.names.length, groups.values()];
   const filled = Math.min(...samplesOf(header).map((row) => row.length));

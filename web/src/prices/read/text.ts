@@ -77,7 +77,7 @@ export async function sheetOfText(pieces: AsyncGenerator<string>, name: string):
   }
   const separator = leastBy(SEPARATORS, (candidate) => -charactersInValues(sample, candidate));
   let blocks = withoutCutCell(mapped(all, (piece) => rowsOf(piece, separator, name)));
-  if (separator.startsWith(" ")) blocks = mapped(blocks, aligner(sample, separator));
+  if (separator.startsWith(" ")) blocks = mapped(blocks, raggedRowCutter(sample, separator));
   return { name, blocks, hasDecimalPoints: separator === "," };
 }
 
@@ -105,7 +105,7 @@ const splitEach = (lines: string[], separator: string): Rows =>
 
 const isHeader = (text: string): boolean => !text.includes(",") && TERMS.has(keyOf(text));
 
-/** The right separator leaves the most text in cells that are wholly a number, a date or a header. */
+/** Score a separator by how much text it leaves in cells that are a number, a date or a header. */
 function charactersInValues(sample: string[], separator: string): number {
   if (!sample.some((line) => line.includes(separator))) return 0;
   return splitEach(sample, separator)
@@ -115,7 +115,7 @@ function charactersInValues(sample: string[], separator: string): number {
     .join("").length;
 }
 
-/** Refuses quotes that are never closed, or that swallow rows. */
+/** Split text into cells, and refuse quotes that are never closed or that swallow rows. */
 function rowsOf(piece: string, separator: string, name: string): Rows {
   const swallowed = new RegExp(`\n.*[0-9] ?[${separator}] ?[0-9]`);
   const { data, errors } = split(piece, separator);
@@ -137,8 +137,8 @@ async function* withoutCutCell(blocks: AsyncIterable<Rows>): AsyncGenerator<Rows
   yield held;
 }
 
-/** Spaces can't mark an empty cell, so in a row of another length only the first cell's place is known. */
-function aligner(sample: string[], separator: string): (rows: Rows) => Rows {
+/** Cut a row of unusual length to its first cell, since spaces can't mark which cell is empty. */
+function raggedRowCutter(sample: string[], separator: string): (rows: Rows) => Rows {
   const widths = splitEach(sample, separator).map((row) => row.length);
   const width = leastBy(widths, (one) => -count(widths, (other) => other === one));
   const lacksFirstName = (row: string[]) => row.length === width - 1 && !/[0-9]/.test(row.join(""));

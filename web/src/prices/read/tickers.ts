@@ -5,12 +5,12 @@ import type { Distinct } from "./cells";
 
 const SIDE_SERIES = new RegExp(vocabulary.sideSeries);
 
-/** PETR4.SA.csv and PETR4.SA (1).csv, as a browser saves a second copy, are both PETR4.SA. */
+/** Name a symbol by its file: PETR4.SA.csv and a second copy, PETR4.SA (1).csv, are both PETR4.SA. */
 export const symbolOfFile = (name: string): string =>
   name.replace(new RegExp(vocabulary.fileEndings, "i"), "") || name;
 
 /** A cell's symbol, without the marks that keep a spreadsheet from reading '000001 as a number. */
-const symbolIn = (text: string): string =>
+export const symbolIn = (text: string): string =>
   text
     .normalize("NFKC")
     .trim()

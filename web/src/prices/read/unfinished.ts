@@ -4,8 +4,7 @@ import type { RawRows } from "../clean";
 import { pick, rowsWhere } from "../clean/bars";
 import { messageFor } from "../messages";
 import type { Repair } from "../prices";
-
-const DAY = 86_400;
+import { DAY } from "./dates";
 
 /**
  * Leave out a last row that was saved before its day had closed. `saved` is a Unix time. Where the exchange

@@ -15,7 +15,7 @@ const LONGEST_HEADER = 200;
 
 export const isTicker = (text: string): boolean => /^\^?[A-Z0-9][A-Z0-9.=&/-]{0,19}$/.test(text);
 
-/** AAPL, or as Bloomberg writes it, AAPL US Equity. */
+/** Whether a header is a ticker: AAPL, or as Bloomberg writes it, AAPL US Equity. */
 export const isTickerHeader = (text: string): boolean =>
   isTicker(text.replace(new RegExp(vocabulary.tickerEndings), ""));
 
