@@ -1,5 +1,5 @@
 /** The site's layers, top first. Each imports only from those after it. */
-const LAYERS = "pages app features ui engine store sources judge risk forecasts prices support".split(" ");
+const LAYERS = "pages app features ui engine store sources risk judge forecasts prices support".split(" ");
 
 const inside = (folders) => `^web/src/(${folders.join("|")})/`;
 

@@ -88,6 +88,10 @@ def test_one_holding_has_its_own_forecast_and_a_second_spreads_the_risk(page, si
     page.get_by_role("button", name="Remove").press("Enter")
     expect(row(page, "XOM")).to_have_count(0)
     assert figures().loc["Total"].equals(alone)
+    add(page, "KO", -1000)
+    expect(row(page, "KO")).to_have_count(0)
+    page.get_by_role("button", name="Undo").click()
+    expect(row(page, "KO")).to_contain_text("1,000 ×")
 
 
 def test_a_crash_is_replayed_and_a_trade_is_tried_then_kept_and_undone(page, site, figures, axe):
@@ -109,6 +113,7 @@ def test_a_crash_is_replayed_and_a_trade_is_tried_then_kept_and_undone(page, sit
     before, after = trial.get_by_role("row", name="2008 crisis").get_by_role("cell").all_inner_texts()
     assert before != after
     assert figures().loc["Total"].equals(saved_total)
+    expect(trial.get_by_role("row", name=re.compile(r"worst stretch of \d{4} to 2022"))).to_be_visible()
     assert axe(page) == []
 
     trial.get_by_role("button", name="Keep it").click()
@@ -141,7 +146,6 @@ def test_a_brokers_file_is_read_kept_exported_and_deleted_on_a_phone(new_page, s
     assert "'=1+1,3," in exported
     assert ",'@fund," in exported
     page.get_by_role("button", name="Delete holdings").click()
-    page.get_by_role("dialog").get_by_role("button", name="Delete").click()
     page.get_by_role("link", name="Portfolio").click()
     expect(page.get_by_role("button", name="Try an example")).to_be_visible()
     page.reload()
@@ -218,11 +222,20 @@ def test_currencies_and_dates_are_never_mixed_in_silence_even_offline(new_page, 
         value = sum(count * closes[symbol.replace("_", ".")][day] for symbol, count in shares.items())
         return [f"{day:%Y-%m-%d}", currency, pytest.approx(value, rel=1e-5)]
 
-    paste(page, "US 10\nVOD.L 300\nANY 7\nLATE 1")
+    paste(page, "US 10")
+    trial = page.get_by_role("region", name="What if")
+    trial.get_by_role("button", name="Swap").click()
+    trial.get_by_label("Buy", exact=True).fill("ANY")
+    trial.get_by_role("button", name="Confirm").click()
+    expect(trial).to_contain_text("Buys ")
+    trial.get_by_role("button", name="Drop it").click()
+
+    paste(page, "VOD.L 300\nANY 7\nLATE 1")
+    page.get_by_role("button", name="Add to them").click()
     expect(row(page, "VOD.L")).to_contain_text("Left out: no exchange rate")
     expect(row(page, "ANY")).to_contain_text("Left out: its currency is unknown")
     expect(page.get_by_text("Not the whole portfolio")).to_be_visible()
-    page.get_by_label("1 GBP =").fill("1.25")
+    page.get_by_label("1 GBP =").fill("1,250")
     page.keyboard.press("Enter")
     expect(row(page, "LATE")).to_contain_text("share fewer than 30 days")
     assert total() == expected(closes["US"].index[-1], "USD", US=10, VOD_L=3 * 1.25)
@@ -235,6 +248,11 @@ def test_currencies_and_dates_are_never_mixed_in_silence_even_offline(new_page, 
     page.reload()
     expect(page.get_by_label("1 USD =")).to_have_value("0.8")
     assert total() == expected(closes["ANY"].index[-1], "GBP", US=8, VOD_L=3, ANY=7 * 0.8)
+    before, exported = total(), saved(page, "Export holdings").read_text(encoding="utf-8")
+    page.get_by_role("button", name="Delete holdings").click()
+    page.get_by_role("button", name="Try an example").wait_for()
+    import_text(page, exported)
+    assert total() == before
     page.get_by_text("How this is worked out").click()
     expect(page.get_by_text("holdings move together as they have since")).to_be_visible()
 

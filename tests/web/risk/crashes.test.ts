@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { currencyAsset } from "../../../web/src/risk/exchangeRates";
 import { closeOn } from "../../../web/src/risk/series";
-import { CRASHES, marketFall, replay, worstStretch } from "../../../web/src/risk/crashes";
+import { CRASHES, marketFall, ownDays, replay, worstStretch } from "../../../web/src/risk/crashes";
 import { carriedOn } from "../../../web/src/risk/market";
 import { pastOf } from "../../../web/src/risk/past";
 import { dayNumber } from "../../../web/src/prices/calendars";
@@ -115,3 +115,13 @@ test("the worst stretch is as bad as any that trying every pair of days finds, t
   );
   fc.assert(property, { seed: 2, numRuns: 12 });
 }, 60_000);
+
+test("selling some of a young holding is judged on the same years as keeping it", () => {
+  const young = geared(1, (day) => day > covid.end + 180);
+  const past = pastOf([shipped("samples/JPM"), young], market);
+  const [before, after] = [positionsOf(100, 120), positionsOf(100, 60)];
+  const lossOf = (positions: typeof before, searched = ownDays(past, positions)) =>
+    -replay(past, positions, worstStretch(past, positions, searched) ?? covid).change;
+  expect(lossOf(after)).toBeGreaterThan(lossOf(before));
+  expect(lossOf(after, ownDays(past, before))).toBeLessThan(lossOf(before));
+});

@@ -35,6 +35,10 @@ test("series are crossed on the holdings' day, and see nothing after it", () => 
   expect(exchangeRateOf("GBP", "JPY", day, series, typed)).toMatchObject({
     day,
     rate: expect.closeTo(pound.adjClose[200] * yen.adjClose[200]),
+    legs: [
+      { to: "USD", rate: pound.adjClose[200] },
+      { to: "JPY", rate: yen.adjClose[200] },
+    ],
   });
   const cut = new Map([["GBP/USD", asset(noise(1, 201))]]);
   expect(yearly("GBP", "USD", day, series, typed)).toBe(yearly("GBP", "USD", day, cut, typed));

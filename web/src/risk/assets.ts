@@ -1,4 +1,4 @@
-/** What the sums of risk work on. Every amount is in the total's currency. */
+/** The assets and positions that risk is worked out from. Every amount is in the total's currency. */
 import type { ModelOutputs } from "../forecasts/forecast";
 import { sum } from "../support/matrices";
 import type { PriceSeries } from "./series";

@@ -1,4 +1,4 @@
-/** Which outcomes of several assets come together, apart from how large each is. */
+/** Draw from a copula, which says which outcomes of several assets come together, and not how large each is. */
 import { randomGamma, randomLcg, randomNormal } from "d3-random";
 import type { Asset } from "./assets";
 import { type Correlations, correlationsOf, movesOf, zScoreOfRank } from "./correlations";

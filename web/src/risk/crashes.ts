@@ -92,8 +92,8 @@ function valuePathsOf({ levels }: Past, positions: Position[]): ValuePath[] {
   });
 }
 
-/** The rows in which holdings worth half of the whole, or more, had prices of their own. */
-function ownRows({ isOwn }: Past, positions: Position[]): Stretch | undefined {
+/** The days on which holdings worth half of the whole, or more, had prices of their own. */
+export function ownDays({ first, isOwn }: Past, positions: Position[]): Stretch | undefined {
   const moving = positions.filter(
     ({ value, priceAsset, rateAsset }) => value && (priceAsset ?? rateAsset) !== undefined,
   );
@@ -104,7 +104,9 @@ function ownRows({ isOwn }: Past, positions: Position[]): Stretch | undefined {
   }
   const half = grossOf(moving) / 2;
   const start = known.findIndex((value) => value > 0 && value >= half);
-  return start < 0 ? undefined : { start, end: known.findLastIndex((value) => value >= half) };
+  return start < 0
+    ? undefined
+    : { start: first + start, end: first + known.findLastIndex((value) => value >= half) };
 }
 
 /** Each year's deepest fall of a portfolio that is kept at today's weights: where the worst stretch may lie. */
@@ -150,11 +152,19 @@ function deepened(paths: ValuePath[], { start }: Stretch, within: Stretch): Stre
   return { start: from + worst, end, left: earlier[worst] };
 }
 
-/** The stretch of their own history that would cost today's holdings the most. Undefined if they never fell. */
-export function worstStretch(past: Past, positions: Position[]): Stretch | undefined {
-  const within = ownRows(past, positions);
-  if (!within || within.end === within.start) return undefined;
+/** The stretch of the `searched` days that would cost today's holdings the most. Undefined if they never fell. */
+export function worstStretch(
+  past: Past,
+  positions: Position[],
+  searched = ownDays(past, positions),
+): Stretch | undefined {
   const paths = valuePathsOf(past, positions);
+  if (!searched || !paths.length) return undefined;
+  const within = {
+    start: Math.max(searched.start - past.first, 0),
+    end: Math.min(searched.end - past.first, past.levels[0].length - 1),
+  };
+  if (within.end <= within.start) return undefined;
   const crashes = CRASHES.map(({ start, end }) => ({ start: start - past.first, end: end - past.first }));
   const seeds = [...likelyStretches(paths, within), ...crashes].filter(
     ({ start }) => start >= within.start && start < within.end,

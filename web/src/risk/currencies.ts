@@ -1,10 +1,18 @@
 /** The currencies that holdings may be in, and the rates between them. */
 import { currencyOf, HUNDREDTHS, unitOf } from "../prices/units";
 
-export const CURRENCIES =
-  "USD EUR GBP AUD BRL CAD CHF CNY CZK DKK HKD HUF IDR ILS INR JPY KRW MXN NOK NZD PLN SEK SGD THB TRY TWD ZAR".split(
-    " ",
-  );
+/** Roughly how many of each make a dollar. That only tells 1,094 from 1094, and never values anything. */
+// prettier-ignore
+const ROUGHLY_A_DOLLAR: Record<string, number> = {
+  USD: 1, EUR: 1, GBP: 1, AUD: 1.5, BRL: 5, CAD: 1.5, CHF: 1, CNY: 7, CZK: 20, DKK: 7, HKD: 8, HUF: 300,
+  IDR: 15_000, ILS: 4, INR: 80, JPY: 130, KRW: 1300, MXN: 20, NOK: 10, NZD: 1.5, PLN: 4, SEK: 10, SGD: 1.5,
+  THB: 35, TRY: 20, TWD: 30, ZAR: 15,
+};
+
+export const CURRENCIES = Object.keys(ROUGHLY_A_DOLLAR);
+
+/** The size to expect of a rate. NaN for a currency that is not listed. */
+export const roughRate = (from: string, to: string): number => ROUGHLY_A_DOLLAR[to] / ROUGHLY_A_DOLLAR[from];
 
 /** Coins that stand for a US dollar, in which exchanges quote other coins. */
 export const DOLLAR_COINS = ["USDT", "USDC"];
@@ -15,27 +23,42 @@ export function unitIn(text: string): string {
   return words.map(unitOf).find((unit) => CURRENCIES.includes(unit) || HUNDREDTHS.has(unit)) ?? "";
 }
 
-export const hasHundredths = (unit: string): boolean =>
-  [...HUNDREDTHS.values()].some(({ currency }) => currency === currencyOf(unit));
+/** The hundredths of a currency, where an exchange quotes in them: GBp for GBP. Otherwise "". */
+export const hundredthsOf = (unit: string): string =>
+  [...HUNDREDTHS].find(([, { currency }]) => currency === currencyOf(unit))?.[0] ?? "";
 
 /** What one of `from` is worth in `to`, under the key that `pairOf` gives. */
 export type Rates = ReadonlyMap<string, number>;
 
 export const pairOf = (from: string, to: string): string => `${from}/${to}`;
 
-/** What one of each currency is worth in `currency`, by the shortest chain of rates that leads there. */
-function worthIn(currency: string, rates: Rates): Map<string, number> {
-  const worth = new Map([[currency, 1]]);
-  for (const [known, value] of worth) {
-    for (const [pair, rate] of rates) {
-      const [from, to] = pair.split("/");
-      if (to === known && !worth.has(from)) worth.set(from, value * rate);
-      if (from === known && !worth.has(to)) worth.set(to, value / rate);
-    }
-  }
-  return worth;
+export const inverseOf = (pair: string): string => pair.split("/").reverse().join("/");
+
+/** One rate for each two currencies. Where both a pair and its inverse are given, the first by name counts. */
+export const withoutInverses = (rates: Rates): Rates =>
+  new Map([...rates].filter(([pair]) => !(rates.has(inverseOf(pair)) && inverseOf(pair) < pair)));
+
+/** One step of a conversion: what one of `from` is worth in `to`. */
+export interface Leg {
+  from: string;
+  to: string;
+  rate: number;
 }
 
-/** What one of `from` is worth in `to`. Undefined without a rate: none is ever assumed. */
+/** The shortest chain of rates from one currency to another. Undefined without one: no rate is ever assumed. */
+export function chainOf(from: string, to: string, rates: Rates): Leg[] | undefined {
+  const chains = new Map<string, Leg[]>([[to, []]]);
+  for (const [known, rest] of chains) {
+    for (const [pair, rate] of rates) {
+      const [base, quoted] = pair.split("/");
+      if (quoted === known && !chains.has(base)) chains.set(base, [{ from: base, to: known, rate }, ...rest]);
+      if (base === known && !chains.has(quoted))
+        chains.set(quoted, [{ from: quoted, to: known, rate: 1 / rate }, ...rest]);
+    }
+  }
+  return chains.get(from);
+}
+
+/** What one of `from` is worth in `to`, if any chain of rates leads there. */
 export const rateOf = (from: string, to: string, rates: Rates): number | undefined =>
-  worthIn(to, rates).get(from);
+  chainOf(from, to, rates)?.reduce((product, { rate }) => product * rate, 1);

@@ -1,7 +1,7 @@
 /** Exchange rates and their risk: from currency series where there are some, and else as typed. */
 import contract from "@spec/contract.json";
 import markets from "@spec/markets.json";
-import { rateOf, type Rates } from "./currencies";
+import { chainOf, type Leg, rateOf, type Rates } from "./currencies";
 import { closeOn, FEWEST_COMMON_DAYS, type PriceSeries, OLDEST_PRICE_DAYS } from "./series";
 import type { Asset } from "./assets";
 import { dailyVolatility } from "./market";
@@ -32,6 +32,8 @@ export interface ExchangeRate {
   rate: number;
   /** The day of a rate that comes from series. Undefined for a typed one. */
   day?: number;
+  /** The rates that it comes from. There are several if it is crossed through another currency. */
+  legs: Leg[];
   asset: Asset;
   /** How far it moves in a year, where no series shows that. */
   assumedVolatility?: number;
@@ -83,8 +85,8 @@ export function exchangeRateOf(
   const history = crossed(series, from, to);
   const known = history.days.filter((one) => one <= day);
   const age = day - (known.at(-1) ?? -Infinity);
-  const byHand =
-    age > OLDEST_PRICE_DAYS ? rateOf(from, to, new Map([...ratesOn(series, day), ...typed])) : undefined;
+  const withTyped = new Map([...ratesOn(series, day), ...typed]);
+  const byHand = age > OLDEST_PRICE_DAYS ? rateOf(from, to, withTyped) : undefined;
   const rate = byHand ?? closeOn(history, day, OLDEST_RATE_DAYS);
   if (!rate) return undefined;
   const isPegged = (PEGS[from] ?? from) === (PEGS[to] ?? to);
@@ -95,6 +97,7 @@ export function exchangeRateOf(
     : dailyVolatility(history, day);
   return {
     rate,
+    legs: chainOf(from, to, byHand ? withTyped : ratesOn(series, day - age)) ?? [],
     day: byHand ? undefined : day - age,
     asset: currencyAsset(history, volatility),
     assumedVolatility,

@@ -1,13 +1,13 @@
-/** All that the page says of one set of positions. A what-if works these out again, and nothing else. */
+/** Work out every figure of one set of positions. A what-if repeats this step, and no other. */
 import { type Position, totalOf } from "./assets";
-import { CRASHES, type Replay, replay, type Stretch, worstStretch } from "./crashes";
+import { CRASHES, ownDays, type Replay, replay, type Stretch, worstStretch } from "./crashes";
 import type { Simulation } from "./losses";
 import { type Projection, projectionOf } from "./projection";
 import type { Past } from "./past";
 
 export const WORST_STRETCH = "Their own worst stretch";
 
-/** What the assets may do and have done, whatever is staked on them. */
+/** What the assets may do and have done, however much of each is held. */
 export interface Scenarios extends Simulation {
   past: Past;
 }
@@ -20,14 +20,23 @@ export interface Figures extends Projection {
   positions: Position[];
   total: number;
   crashes: Crash[];
+  /** The days in which the worst stretch was looked for. */
+  searched?: Stretch;
 }
 
-export function figuresOf(scenarios: Scenarios, positions: Position[], horizon: number): Figures {
-  const worst = worstStretch(scenarios.past, positions);
+/** To compare two sets of positions, give the second the days that were `searched` for the first. */
+export function figuresOf(
+  scenarios: Scenarios,
+  positions: Position[],
+  horizon: number,
+  searched = ownDays(scenarios.past, positions),
+): Figures {
+  const worst = worstStretch(scenarios.past, positions, searched);
   const stretches = worst ? [...CRASHES, { name: WORST_STRETCH, ...worst }] : CRASHES;
   return {
     ...projectionOf(scenarios, positions, horizon),
     positions,
+    searched,
     total: totalOf(positions),
     crashes: stretches.map((stretch) => ({ ...stretch, ...replay(scenarios.past, positions, stretch) })),
   };

@@ -1,16 +1,23 @@
-const MOST_HOLDINGS = 300;
-const ISIN = /^[A-Z]{2}[A-Z\d]{9}\d$/;
+/** What someone holds, and how lots, accounts and later imports add up. */
+import { currencyOf } from "../prices/units";
+import { areDifferent, type Identity, isIsin, namesAgree } from "./identity";
 
-export interface Holding {
-  /** As the user or the broker wrote it. For cash, a label that names its currency. */
+const MOST_HOLDINGS = 300;
+/** What sets a holding apart from another of its symbol, as in "AAL (GBP)". */
+const QUALIFIER = / \(([A-Z]{3,4}|\d+)\)$/;
+
+/** The `isin`, `name` and `currency` say which security it is. They come from a broker, or from its prices. */
+export interface Holding extends Omit<Identity, "id"> {
+  /** Its label, which no other holding has. For cash, one that names the currency. */
   symbol: string;
   /** Shares, negative for a short; or an amount of cash. */
   quantity: number;
   isCash?: boolean;
-  name?: string;
-  /** The currency of the cash, or of prices that name none. */
+  /** The `id` of the prices that it has found. */
+  securityId?: string;
+  /** The currency of the cash, or what the user says that its prices are in. */
   unit?: string;
-  /** The broker's price and its currency, which show a symbol that means something else here. */
+  /** The broker's price and its currency. They show the unit of our prices, or that those are another security's. */
   quote?: { price: number; unit: string };
   /** The user has chosen an old sample's prices over current ones. */
   usesSample?: boolean;
@@ -27,56 +34,110 @@ export const cash = (quantity: number, unit: string): Holding => ({
   unit,
 });
 
+/** Whether a symbol is a US money market fund's, whose shares are dollars. Only those end in XX. */
+export const isMoneyFund = (symbol: string): boolean => /^[A-Z]{3}XX$/i.test(symbol);
+
+/** All that is known of which security a holding is, under its plain symbol. */
+export function identityOf({
+  symbol,
+  isCash,
+  securityId: id,
+  isin,
+  name,
+  currency,
+  quote,
+}: Holding): Identity {
+  if (isCash) return { symbol };
+  const plain = symbol.replace(QUALIFIER, "");
+  return { symbol: plain, id, name, isin: isIsin(plain) ? plain : isin, currency: currency || quote?.unit };
+}
+
 /**
  * What an import called a holding. It includes the broker's currency, since T in Canadian dollars says
  * nothing of T in US dollars.
  */
-const aliasOf = (holding: Holding): string => `${keyOfHolding(holding)} ${holding.quote?.unit ?? ""}`;
+const aliasOf = (holding: Holding): string =>
+  `${keyOfHolding(identityOf(holding))} ${holding.quote?.unit ?? ""}`;
+
+const joined = (...lists: (string[] | undefined)[]): string[] | undefined =>
+  lists.some(Boolean) ? [...new Set(lists.flatMap((list) => list ?? []))] : undefined;
 
 /** A holding, once the user has said what it means. */
 export const identified = (holding: Holding, meaning: Partial<Holding>): Holding => ({
   ...holding,
-  quote: undefined,
+  isin: identityOf(holding).isin,
   ...meaning,
   quantity: holding.quantity,
-  aliases: [...new Set([...(holding.aliases ?? []), ...(meaning.aliases ?? []), aliasOf(holding)])],
+  aliases: joined(holding.aliases, meaning.aliases, [aliasOf(holding)]),
 });
+
+/** Whether two holdings are lots of one security. */
+function areLots(a: Holding, b: Holding): boolean {
+  if (a.securityId && b.securityId) return a.securityId === b.securityId;
+  const [one, other] = [a, b].map(identityOf);
+  return keyOfHolding(one) === keyOfHolding(other) && !areDifferent(one, other);
+}
 
 /** Imported holdings, with what the user has already said of those that are `held`. */
 export function withEarlierChoices(imported: Holding[], held: Holding[]): Holding[] {
   return imported.map((holding) => {
-    const same = held.find((earlier) => keyOfHolding(earlier) === keyOfHolding(holding));
+    const { isin } = identityOf(holding);
+    const same = held.find((earlier) => areLots(earlier, holding));
     // Holdings that were stored without aliases still have the broker's name.
-    const namesakes = held.filter(({ name }) => name && name === holding.name && ISIN.test(holding.symbol));
+    const namesakes = held.filter(({ name }) => name && name === holding.name && isIsin(holding.symbol));
     const meant =
-      held.find(({ aliases }) => aliases?.includes(aliasOf(holding))) ??
-      (same || namesakes.length !== 1 || ISIN.test(namesakes[0].symbol) ? undefined : namesakes[0]);
-    const { symbol, isCash, unit, usesSample, aliases } = meant ?? same ?? holding;
-    const chosen = { unit: holding.unit || unit, usesSample, aliases };
-    return meant ? identified(holding, { ...chosen, symbol, isCash }) : { ...holding, ...chosen };
+      held.find((earlier) =>
+        isin && earlier.isin
+          ? isin === earlier.isin
+          : earlier.aliases?.includes(aliasOf(holding)) && namesAgree(earlier, holding) !== false,
+      ) ?? (same || namesakes.length !== 1 || isIsin(namesakes[0].symbol) ? undefined : namesakes[0]);
+    const earlier = meant ?? same;
+    if (!earlier) return holding;
+    const { quantity, quote, unit } = holding;
+    return { ...holding, ...earlier, quantity, quote: quote ?? earlier.quote, unit: unit || earlier.unit };
   });
 }
 
-/** Lots of one symbol become one holding, and a position that is closed becomes none. */
-export function merged(lots: Holding[]): Holding[] {
-  const bySymbol = new Map<string, Holding>();
+function added(earlier: Holding, lot: Holding): Holding {
+  // 0.1 + 0.2 − 0.3 shares are none, and 15 digits keep any quantity that a broker does.
+  const sum = earlier.quantity + lot.quantity;
+  const quantity = Math.abs(sum / lot.quantity) < 1e-12 ? 0 : Number(sum.toPrecision(15));
+  const known = Object.fromEntries(Object.entries(earlier).filter(([, fact]) => fact));
+  return { ...lot, ...known, aliases: joined(earlier.aliases, lot.aliases), quantity };
+}
+
+/** A label that none of the `others` has: AAL, or else AAL (GBP), or else AAL (2). */
+function labelOf(holding: Holding, others: Holding[]): string {
+  const isFree = (symbol: string) => others.every((other) => keyOfHolding(other) !== symbol.toUpperCase());
+  if (isFree(holding.symbol)) return holding.symbol;
+  const { symbol, currency = "" } = identityOf(holding);
+  const qualifiers = [currencyOf(currency), ...others.map((_, at) => at + 2)].filter(Boolean);
+  return qualifiers.map((qualifier) => `${symbol} (${qualifier})`).find(isFree) as string;
+}
+
+/** Add up the lots of each security, and drop closed positions. Two securities of one symbol stay apart. */
+export function summed(lots: Holding[]): Holding[] {
+  const bySymbol = new Map<string, Holding[]>();
   for (const lot of lots) {
-    const earlier = bySymbol.get(keyOfHolding(lot));
-    // 0.1 + 0.2 − 0.3 shares are none, and 15 digits keep any quantity that a broker does.
-    const sum = (earlier?.quantity ?? 0) + lot.quantity;
-    const quantity = Math.abs(sum / lot.quantity) < 1e-12 ? 0 : Number(sum.toPrecision(15));
-    const aliases = lot.aliases
-      ? [...new Set([...(earlier?.aliases ?? []), ...lot.aliases])]
-      : earlier?.aliases;
-    bySymbol.set(keyOfHolding(lot), {
-      ...lot,
-      ...earlier,
-      unit: earlier?.unit || lot.unit,
-      aliases,
-      quantity,
-    });
+    const key = keyOfHolding(identityOf(lot));
+    const namesakes = bySymbol.get(key) ?? [];
+    const at = namesakes.findIndex((earlier) => areLots(earlier, lot));
+    if (at < 0) namesakes.push({ ...lot, symbol: labelOf(lot, namesakes) });
+    else namesakes[at] = added(namesakes[at], lot);
+    bySymbol.set(key, namesakes);
   }
-  const holdings = [...bySymbol.values()].filter(({ quantity }) => quantity !== 0);
+  return [...bySymbol.values()].flatMap((namesakes) => {
+    const open = namesakes.filter(({ quantity }) => quantity !== 0);
+    // Once its namesake has gone, a holding has its plain symbol again.
+    return open.length === 1 && open[0].securityId
+      ? { ...open[0], symbol: identityOf(open[0]).symbol }
+      : open;
+  });
+}
+
+/** Sum the lots, and refuse more holdings than a portfolio can have. */
+export function merged(lots: Holding[]): Holding[] {
+  const holdings = summed(lots);
   if (holdings.length <= MOST_HOLDINGS) return holdings;
   throw new Error(`A portfolio can have ${MOST_HOLDINGS} holdings, and this has more. Keep the largest.`);
 }

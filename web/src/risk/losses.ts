@@ -1,4 +1,4 @@
-/** From each asset's forecast to the total's, on one day ahead. */
+/** Turn each asset's forecast into the total's, with its value at risk, on one day ahead. */
 import contract from "@spec/contract.json";
 import { returnAtScore } from "../forecasts/distribution";
 import { quantilesAt, reachOf } from "../forecasts/forecast";

@@ -1,4 +1,4 @@
-/** The total's way to a day ahead: its fan, and the odds of a loss somewhere along it. */
+/** Project the total to a day ahead: its range on each day, and the odds of a loss on the way. */
 import contract from "@spec/contract.json";
 import { quantilesAt } from "../forecasts/forecast";
 import { pathsOf } from "../forecasts/paths";

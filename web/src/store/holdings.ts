@@ -1,10 +1,13 @@
-/** The holdings and exchange rates that are kept on this device. */
+/** The holdings and exchange rates that are kept on this device. Every change to them can be undone. */
 import { computed, signal } from "@preact/signals";
+import { DOLLAR_COINS, inverseOf, pairOf, type Rates, withoutInverses } from "../risk/currencies";
+import { type Holding, keyOfHolding, merged, summed } from "../risk/holdings";
+import type { TotalSettings } from "../risk/holdingsTable";
+import { catalogue, listings } from "./catalogue";
 import { collection } from "./collection";
-import { type Change, readTable, write } from "./database";
-import { isReplacement, UNDO_TABLE, writeUndoably } from "./undo";
-import { DOLLAR_COINS, pairOf } from "../risk/currencies";
-import { type Holding, keyOfHolding, merged } from "../risk/holdings";
+import type { Change } from "./database";
+import { matcher, tiedTo } from "./matching";
+import { writeUndoably } from "./undo";
 
 const stored = collection<Holding>(
   "holdings",
@@ -15,59 +18,108 @@ const choices = collection<string>("portfolio", (choice) => typeof choice === "s
 
 /** The browser refused a change, so it lasts only until the page closes. */
 export const isUnsaved = signal(false);
-/** What was last replaced on this page, and the key that undoes it. */
-export const lastReplacement = signal<{ label: string; undoKey: string } | undefined>(undefined);
 export const totalCurrency = computed(() => choices.items.value?.get("currency"));
+export const typedRates = computed(() => withoutInverses(storedRates.items.value ?? new Map()));
 /** As typed. Until another rate is, a coin that stands for a dollar is worth one. */
-export const rates = computed(() => {
-  const typed = new Map(storedRates.items.value);
-  for (const pair of DOLLAR_COINS.map((coin) => pairOf(coin, "USD"))) typed.set(pair, typed.get(pair) ?? 1);
-  return typed;
+export const rates = computed((): Rates => {
+  const typed = typedRates.value;
+  const untyped = DOLLAR_COINS.map((coin) => pairOf(coin, "USD")).filter(
+    (pair) => !typed.has(inverseOf(pair)),
+  );
+  return new Map([...typed, ...untyped.map((pair) => [pair, typed.get(pair) ?? 1] as const)]);
 });
 
-/** By symbol with the cash last, so that the order they came in changes no draw. Undefined until read. */
+const match = computed(() => matcher({ listings: listings.value, isLive: !!catalogue.value.live }));
+
+function tied(holding: Holding): Holding {
+  const listing = holding.isCash ? undefined : match.value(holding).listing;
+  return listing ? tiedTo(holding, listing) : holding;
+}
+
+/** By symbol with the cash last, so that the order they came in changes no draw. */
+const inOrder = (some: Iterable<Holding>): Holding[] =>
+  [...some].sort((a, b) => Number(!!a.isCash) - Number(!!b.isCash) || a.symbol.localeCompare(b.symbol, "en"));
+
+/** Each under its security's present symbol. Undefined until read. */
 export const holdings = computed(
-  () =>
-    stored.items.value &&
-    [...stored.items.value.values()].sort(
-      (a, b) => Number(!!a.isCash) - Number(!!b.isCash) || a.symbol.localeCompare(b.symbol, "en"),
-    ),
+  () => stored.items.value && inOrder(summed(inOrder(stored.items.value.values()).map(tied))),
 );
 
-/** The entries to write, to take some holdings out and put others in. One that is already held grows. */
-function changesFor(added: Holding[], removed: Holding[]): Change[] {
+/** Store which security each holding has found. A holding that is not yet tied would lose it in a rename. */
+export async function tieHoldings(): Promise<void> {
+  await stored.ready;
+  const found = [...(stored.items.peek() ?? [])].flatMap(([key, holding]): [string, Holding][] => {
+    const now = holding.securityId ? undefined : tied(holding);
+    return now?.securityId ? [[key, now]] : [];
+  });
+  if (found.length) await stored.change(found);
+}
+
+let lastChange: Promise<unknown> = Promise.all([stored.ready, storedRates.ready, choices.ready]);
+
+/** Make one change after another, so that each starts from what the one before it left. */
+function change(label: string, changes: () => Change[]): Promise<void> {
+  const done = lastChange.then(async () => {
+    if (!(await writeUndoably(label, changes())).isStored) isUnsaved.value = true;
+  });
+  lastChange = done.catch(() => undefined);
+  return done;
+}
+
+function holdingChanges(added: Holding[], removed: Holding[]): Change[] {
   const gone = new Set(removed.map(keyOfHolding));
   const kept = (holdings.peek() ?? []).filter((holding) => !gone.has(keyOfHolding(holding)));
-  const after = new Map(merged([...kept, ...added]).map((holding) => [keyOfHolding(holding), holding]));
-  const keys = new Set([...removed, ...added].map(keyOfHolding));
-  return [...keys].map((key) => ({ table: stored.table, key, value: after.get(key) }));
+  const after = new Map(merged([...kept, ...added.map(tied)]).map((one) => [keyOfHolding(one), one]));
+  const before = stored.items.peek() ?? new Map<string, Holding>();
+  return [...new Set([...before.keys(), ...after.keys()])]
+    .filter((key) => JSON.stringify(before.get(key)) !== JSON.stringify(after.get(key)))
+    .map((key) => ({ table: stored.table, key, value: after.get(key) }));
 }
 
-export function changeHoldings(added: Holding[], removed: Holding[] = []): void {
-  // Undoing from here on would take this change with it.
-  lastReplacement.value = undefined;
-  void write(changesFor(added, removed)).then((isStored) => (isUnsaved.value ||= !isStored));
+/** A pair and its inverse are one fact, so whatever writes the one deletes the other. */
+export function replacingInverses(changes: Change[]): Change[] {
+  const ofRates = changes.filter(({ table, value }) => table === storedRates.table && value !== undefined);
+  const written = withoutInverses(new Map(ofRates.map(({ key, value }) => [key, value as number])));
+  const inverses = [...written.keys()].map(inverseOf).filter((key) => !written.has(key));
+  return [
+    ...changes.filter(({ table, key }) => table !== storedRates.table || !inverses.includes(key)),
+    ...inverses.map((key) => ({ table: storedRates.table, key })),
+  ];
 }
 
-/** A change that loses something. `label` says what was done, here and under "Your data". */
-export async function replaceHoldings(label: string, added: Holding[], removed: Holding[]): Promise<void> {
-  const { isStored, undoKey } = await writeUndoably(label, changesFor(added, removed));
-  isUnsaved.value ||= !isStored;
-  lastReplacement.value = undoKey ? { label, undoKey } : undefined;
+const settingChanges = ({ currency, rates: typed }: TotalSettings): Change[] =>
+  replacingInverses([
+    ...(currency ? [{ table: choices.table, key: "currency", value: currency }] : []),
+    ...[...typed].map(([key, value]) => ({ table: storedRates.table, key, value })),
+  ]);
+
+/**
+ * Take some holdings out and put others in. One that is already held grows. `label` says what is done.
+ * Throws at once if there would be too many.
+ */
+export function changeHoldings(
+  label: string,
+  added: Holding[],
+  removed: Holding[] = [],
+  settings: TotalSettings = { rates: new Map() },
+): Promise<void> {
+  holdingChanges(added, removed);
+  return change(label, () => [...holdingChanges(added, removed), ...settingChanges(settings)]);
 }
 
-/** The copies that were kept for undoing go too. */
-export async function deleteAll(): Promise<void> {
-  changeHoldings([], holdings.peek());
-  for (const table of [storedRates, choices]) void table.change([], [...(table.items.peek()?.keys() ?? [])]);
-  const copies = [...(await readTable(UNDO_TABLE, isReplacement))].filter(([, { before }]) =>
-    before.some(({ table }) => table === stored.table),
+export const deleteHoldings = (): Promise<void> =>
+  change("Deleted your holdings and exchange rates", () =>
+    [stored, storedRates, choices].flatMap(({ table, items }) =>
+      [...(items.peek()?.keys() ?? [])].map((key) => ({ table, key })),
+    ),
   );
-  await write(copies.map(([key]) => ({ table: UNDO_TABLE, key })));
-}
 
-export const setTotalCurrency = (currency: string): Promise<void> => choices.change([["currency", currency]]);
+export const setTotalCurrency = (currency: string): Promise<void> =>
+  change(`Put the total in ${currency}`, () => settingChanges({ currency, rates: new Map() }));
 
-export function setRate(from: string, to: string, rate?: number): void {
-  void storedRates.change(rate ? [[pairOf(from, to), rate]] : [], [pairOf(from, to), pairOf(to, from)]);
-}
+/** Without a `rate`, the typed one is deleted. */
+export const setRate = (from: string, to: string, rate?: number): Promise<void> =>
+  change(rate ? `Set 1 ${from} to ${rate} ${to}` : `Deleted the rate of ${from} to ${to}`, () => [
+    { table: storedRates.table, key: pairOf(from, to), value: rate },
+    { table: storedRates.table, key: pairOf(to, from) },
+  ]);

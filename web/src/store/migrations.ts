@@ -3,6 +3,9 @@ import { listedDividends, settleDividends } from "../prices/clean/dividends";
 import type { Prices } from "../prices/prices";
 import { recognise } from "../prices/recognising";
 import type { Security } from "../prices/security";
+import { HUNDREDTHS } from "../prices/units";
+import { hundredthsOf } from "../risk/currencies";
+import type { Holding } from "../risk/holdings";
 import { idByName } from "./listing";
 
 export const FORMAT = 2;
@@ -28,6 +31,15 @@ function withSecurity({ name, currency, calendar, earnings, ...prices }: FlatPri
   return { ...prices, security: { ...security, id, exchange: calendar || security.exchange } };
 }
 
+/** Format 1 copied a broker's currency into `unit`, where it would now overrule the pence of a London symbol. */
+function withBrokersUnit(holding: Holding): Holding {
+  const { symbol, unit = "", quote, aliases } = holding;
+  const isBrokers = quote?.unit === unit || aliases?.some((alias) => alias.endsWith(` ${unit}`));
+  const mayBePence = HUNDREDTHS.has(recognise(symbol, new Int32Array(), {}).currency);
+  if (!unit || !isBrokers || !mayBePence || hundredthsOf(unit)) return holding;
+  return { ...holding, unit: undefined, quote: quote ?? { price: NaN, unit } };
+}
+
 /** Bring an entry of an earlier format up to date. One that is damaged is left for its reader to refuse. */
 export function upgraded<T extends Entry>(entry: T, format: number): T {
   if (format === FORMAT) return entry;
@@ -36,6 +48,8 @@ export function upgraded<T extends Entry>(entry: T, format: number): T {
     return { ...entry, value: withSecurity(value as FlatPrices) };
   if (entry.table === "listings" && typeof value?.symbol === "string")
     return { ...entry, value: { ...value, id: idByName({ symbol: value.symbol, from: "file" }) } };
+  if (entry.table === "holdings" && typeof value?.symbol === "string")
+    return { ...entry, value: withBrokersUnit(value as Holding) };
   if (entry.table === "replaced" && Array.isArray(value?.before))
     return { ...entry, value: { ...value, before: value.before.map((one) => upgraded(one, format)) } };
   return entry;

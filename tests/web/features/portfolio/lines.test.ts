@@ -2,9 +2,11 @@ import { expect, test } from "vitest";
 import type { Listing } from "../../../../web/src/store/catalogue";
 import { currencyOf, inWholes } from "../../../../web/src/prices/units";
 import { cash, type Holding } from "../../../../web/src/risk/holdings";
-import { bookOf, disagrees, type Setting } from "../../../../web/src/features/portfolio/lines";
+import { linesOf, portfolioOf } from "../../../../web/src/features/portfolio/lines";
+import type { Sources } from "../../../../web/src/store/matching";
 
 const listing = (symbol: string, currency: string, more: Partial<Listing> = {}): Listing => ({
+  id: `${more.from ?? "site"} ${symbol}`,
   symbol,
   currency,
   from: "site",
@@ -26,11 +28,13 @@ const LISTINGS = [
   listing("OTHER", "", { from: "file" }),
 ];
 
-const lines = (held: (string | Holding)[], setting: Partial<Setting> = {}) =>
-  bookOf(
-    held.map((one) => (typeof one === "string" ? { symbol: one, quantity: 1 } : one)),
-    { listings: LISTINGS, isLive: false, ...setting },
-  ).lines;
+const lines = (held: (string | Holding)[], setting: Partial<Sources> = {}) =>
+  portfolioOf(
+    linesOf(
+      held.map((one) => (typeof one === "string" ? { symbol: one, quantity: 1 } : one)),
+      { listings: LISTINGS, isLive: false, ...setting },
+    ),
+  ).rows;
 
 const lacking = (...given: Parameters<typeof lines>) => lines(...given).map(({ lacks }) => lacks);
 
@@ -46,8 +50,7 @@ test("pence count as hundredths of a pound", () => {
 
 test("the total is in the commonest currency, unless any other is wanted", () => {
   const held = ["VOD.L", "BRK-B", "RIO"].map((symbol) => ({ symbol, quantity: 1 }));
-  const currencyIf = (wanted?: string) =>
-    bookOf(held, { listings: LISTINGS, isLive: false, wanted }).currency;
+  const currencyIf = (wanted?: string) => portfolioOf(lines(held), wanted).currency;
   expect([undefined, "GBP", "EUR"].map(currencyIf)).toEqual(["USD", "GBP", "EUR"]);
 });
 
@@ -94,9 +97,41 @@ test("the freshest prices are used, and a sample stands in for a live symbol onl
   expect(lacking([{ symbol: "AAPL", quantity: 1, usesSample: true }], { isLive: true })).toEqual([undefined]);
 });
 
-test("a broker's price that is far from ours is noticed, pence allowed for", () => {
-  const at = (price: number, unit: string) =>
-    disagrees(lines([{ symbol: "VOD.L", quantity: 1, quote: { price, unit } }])[0], 70);
-  expect([at(0.71, "GBP"), at(71, "GBp"), at(71, ""), at(0.71, "")]).toEqual([false, false, false, false]);
-  expect([at(71, "GBP"), at(9, "")]).toEqual([true, true]);
+test("a namesake is never taken, and the broker's currency picks among the markets", () => {
+  const american = listing("AAL", "USD", { name: "American Airlines Group" });
+  const anglo = { symbol: "AAL", name: "ANGLO AMERICAN", quantity: 1 };
+  const inPounds = { symbol: "AAL", quantity: 1, quote: { price: 30, unit: "GBP" } };
+  const namesake = { lacks: "prices", isNamesake: true };
+  expect(lines([anglo, inPounds], { listings: [american] })).toMatchObject([namesake, namesake]);
+  const listings = [american, listing("AAL.L", "GBp"), listing("AAL.JO", "ZAc")];
+  expect(lines([inPounds], { listings })[0].suggestion?.symbol).toBe("AAL.L");
+  expect(lacking([{ ...anglo, name: "AMERN AIRLS GROUP INC" }], { listings })).toEqual([undefined]);
+  expect(
+    lacking([{ ...inPounds, symbol: "AAL.L", quote: { price: 38, unit: "USD" } }], { listings }),
+  ).toEqual([undefined]);
+});
+
+test.each([
+  ["US0000000011", "ANOTHER NAME ALTOGETHER", "BYISIN"],
+  ["US0000000029", "COCA-COLA COMPANY (THE", "KO"],
+  ["US0000000037", "JP MORGAN CHASE & CO. COMMON STO", "JPM"],
+  ["US0000000045", "AMAZON.COM INC. - COM", "AMZN"],
+  ["US0000000052", "INTERNATIONAL BUSINESS MACH", "IBM"],
+  ["NL0000000068", "ASML HOLDING", "ASML.AS"],
+  ["US0000000078", "APPLE HOSPITALITY REIT", undefined],
+])("%s, %s is offered %s", (symbol, name, offered) => {
+  const names = {
+    KO: "The Coca-Cola Company",
+    JPM: "JPMorgan Chase",
+    AMZN: "Amazon",
+    AAPL: "Apple Inc.",
+    IBM: "International Business Machines",
+    "ASML.AS": "",
+  };
+  const listings = [
+    listing("BYISIN", "USD", { isin: "US0000000011", name: "Some Company" }),
+    ...Object.entries(names).map(([ticker, own]) => listing(ticker, "USD", { name: own })),
+  ];
+  const [line] = lines([{ symbol, name, quantity: 1 }], { listings });
+  expect([line.listing, line.suggestion?.symbol]).toEqual([undefined, offered]);
 });

@@ -192,11 +192,6 @@ test("money typed as shares is refused", () => {
   expect(typedShares("12 shares")).toBe(12);
 });
 
-test("a broker's pounds are not taken for the currency of the prices, which may be pence", async () => {
-  const { holdings } = await read("Symbol,Quantity,Currency\nVOD.L,10,GBP\nSAP.DE,5,eur");
-  expect(holdings.map(({ unit }) => unit)).toEqual(["", "EUR"]);
-});
-
 test("what reads two ways is asked", async () => {
   const marks = "Symbol;Quantity\nKO;1.250";
   await expect(read(marks)).rejects.toMatchObject({ question: { kind: "decimal", example: "1.250" } });

@@ -5,6 +5,7 @@ import type { ReadOptions } from "../../prices/options";
 import { plural } from "../../ui/format";
 import { route } from "../../ui/route";
 import { select, selected, SYMBOL_VIEWS } from "../../ui/selection";
+import { isBackup } from "../../support/backupFile";
 import type { Reader, Refusal } from "./reader.worker";
 import { type Importing, importing } from "./status";
 
@@ -30,7 +31,6 @@ export function stopImporting(next: Importing = { stage: "done", notes: [] }): v
 addEventListener("hashchange", () => importing.peek().stage === "reading" || stopImporting());
 
 /** A backup opens with this key, whatever the file is called. */
-const isBackup = async (file: File) => /^\s*\{\s*"tickercastBackup"/.test(await file.slice(0, 100).text());
 
 const restore = async (file: File) => (await import("./restoring")).restoreBackup(file);
 

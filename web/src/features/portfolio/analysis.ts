@@ -5,12 +5,16 @@ import { today } from "../../prices/calendars";
 import type { Prices } from "../../prices/prices";
 import { loadPrices } from "../../store/catalogue";
 import { formatDay } from "../../ui/format";
-import { rateOf, type Rates } from "../../risk/currencies";
+import { rateOf } from "../../risk/currencies";
 import { currencyOf, inWholes } from "../../prices/units";
 import { type ExchangeRate, exchangeRateOf } from "../../risk/exchangeRates";
+import { identityOf } from "../../risk/holdings";
+import { areDifferent } from "../../risk/identity";
+import type { TotalSettings } from "../../risk/holdingsTable";
 import type { Scenarios } from "../../risk/figures";
 import { closeOfTodaysShare, commonDays, FEWEST_COMMON_DAYS, overlapping } from "../../risk/series";
-import type { Book, Line } from "./lines";
+import { disagrees, unitOfPrices } from "../../risk/brokerPrice";
+import { type Line, type Portfolio, portfolioOf } from "./lines";
 import { loadMarket, loadSeries } from "./loading";
 import type { Asset, Position } from "../../risk/assets";
 import { inBackground } from "./worker";
@@ -27,16 +31,17 @@ export interface Row extends Line {
   price?: number;
   /** Of one share or one unit of cash, in the total's currency. Undefined if it is not in the total. */
   worth?: number;
+  /** The broker's price is far from ours, both on the day that it is valued and on its last. */
+  isDoubted?: boolean;
 }
 
-export interface Analysis extends Omit<Book, "lines"> {
-  rows: Row[];
+export interface Analysis extends Portfolio<Row> {
   /** For each row. One that is not in the total has no value. */
   positions: Position[];
   /** The day that everything is valued and forecast from. */
   day: number;
   /** Of each other currency that has a rate. */
-  exchanges: Map<string, ExchangeRate>;
+  exchangeRates: Map<string, ExchangeRate>;
   /** Undefined if nothing in the total can move. */
   scenarios?: Scenarios;
 }
@@ -46,11 +51,16 @@ type Priced = Row & { prices: Prices };
 export const isCounted = ({ worth }: Row): boolean => worth !== undefined;
 
 async function rowOf(line: Line): Promise<Row> {
-  if (!line.listing) return { ...line };
+  const { holding, listing } = line;
+  if (!listing) return { ...line };
   try {
-    const prices = await loadPrices(line.listing);
+    const prices = await loadPrices(listing);
     checkLength(prices);
-    return { ...line, prices, price: prices.close.at(-1) };
+    // A listing from before 3.0 may lack the currency that its prices show.
+    const loaded = { ...listing, currency: prices.security.currency };
+    if (!listing.currency && areDifferent({ ...identityOf(holding), id: "" }, loaded))
+      return { holding, unit: "", lacks: "prices", suggestion: loaded, isNamesake: true };
+    return { ...line, prices, unit: unitOfPrices(holding, prices), price: prices.close.at(-1) };
   } catch (error) {
     return { ...line, problem: (error as Error).message };
   }
@@ -67,7 +77,8 @@ function settleDay(rows: Priced[]): number {
   return shared.length ? (commonDays(shared).at(-1) as number) : today();
 }
 
-async function securitiesOf(
+/** Forecast each row's prices from `day`. */
+async function assetsOf(
   rows: Priced[],
   day: number,
   model: Model,
@@ -93,43 +104,46 @@ async function securitiesOf(
 }
 
 export async function analyse(
-  { lines, ...book }: Book,
-  typed: Rates,
+  lines: Line[],
+  { currency: wanted, rates: typed }: TotalSettings,
   model: Model,
   signal: AbortSignal,
 ): Promise<Analysis> {
-  const foreign = book.currencies.filter((currency) => currency !== book.currency);
-  const [rows, series, market] = await Promise.all([
-    Promise.all(lines.map(rowOf)),
-    loadSeries(foreign, book.currency),
-    loadMarket(),
-  ]);
+  const [loaded, market] = await Promise.all([Promise.all(lines.map(rowOf)), loadMarket()]);
+  const { rows, currency, currencies } = portfolioOf(loaded, wanted);
+  const foreign = currencies.filter((one) => one !== currency);
+  const series = await loadSeries(foreign, currency);
   const isUsable = ({ lacks, problem }: Row) => !lacks && !problem;
   const priced = () => rows.filter((row): row is Priced => isUsable(row) && !!row.prices);
   // A holding that no rate can bring into the total must not hold its date back.
   const links = new Map([...typed, ...[...series.keys()].map((pair) => [pair, 1] as const)]);
-  const day = settleDay(priced().filter(({ unit }) => rateOf(currencyOf(unit), book.currency, links)));
+  const day = settleDay(priced().filter(({ unit }) => rateOf(currencyOf(unit), currency, links)));
 
-  const exchanges = new Map<string, ExchangeRate>();
-  for (const currency of foreign) {
-    const exchange = exchangeRateOf(currency, book.currency, day, series, typed);
-    if (exchange) exchanges.set(currency, exchange);
+  const exchangeRates = new Map<string, ExchangeRate>();
+  for (const from of foreign) {
+    const found = exchangeRateOf(from, currency, day, series, typed);
+    if (found) exchangeRates.set(from, found);
   }
+  const worthOf = (from: string) => (from === currency ? 1 : exchangeRates.get(from)?.rate);
   for (const row of rows.filter(isUsable)) {
-    const rate = currencyOf(row.unit) === book.currency ? 1 : exchanges.get(currencyOf(row.unit))?.rate;
-    if (row.prices && rate) row.price = closeOfTodaysShare(row.prices, countBelow(row.prices.days, day));
-    if (rate) row.worth = inWholes(row.price ?? 1, row.unit) * rate;
+    const { holding, prices, unit } = row;
+    const rate = worthOf(currencyOf(unit));
+    if (prices && rate) {
+      row.price = closeOfTodaysShare(prices, countBelow(prices.days, day));
+      row.isDoubted = disagrees(holding, [row.price, prices.close[prices.close.length - 1]], unit, worthOf);
+    }
+    if (rate) row.worth = inWholes(row.price ?? 1, unit) * rate;
     else row.lacks = "rate";
   }
 
   // Assets take their places as the rows first need them, so a row that is added at the end moves none.
-  const securities = await securitiesOf(priced(), day, model, signal);
+  const securities = await assetsOf(priced(), day, model, signal);
   const assets: Asset[] = [];
   const placeOf = (asset?: Asset) =>
     asset && (assets.includes(asset) ? assets.indexOf(asset) : assets.push(asset) - 1);
   const positions = rows.map((row): Position => {
     if (row.worth === undefined) return { value: 0 };
-    const [priceAsset, rateAsset] = [securities.get(row), exchanges.get(currencyOf(row.unit))?.asset].map(
+    const [priceAsset, rateAsset] = [securities.get(row), exchangeRates.get(currencyOf(row.unit))?.asset].map(
       placeOf,
     );
     return { value: row.holding.quantity * row.worth, priceAsset, rateAsset };
@@ -138,5 +152,13 @@ export async function analyse(
   const drawn = assets.length
     ? await inBackground((worker) => worker.simulate(assets, day, market))
     : undefined;
-  return { ...book, rows, positions, day, exchanges, scenarios: drawn && { assets, ...drawn } };
+  return {
+    rows,
+    currency,
+    currencies,
+    positions,
+    day,
+    exchangeRates,
+    scenarios: drawn && { assets, ...drawn },
+  };
 }

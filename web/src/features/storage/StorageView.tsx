@@ -21,7 +21,7 @@ import { dayOf, formatDay, isoDate, plural } from "../../ui/format";
 import { ExportOrDelete } from "../../ui/ExportOrDelete";
 import { Problem } from "../../ui/Problem";
 import { SavedRegressions } from "../lab/views/SavedRegressions";
-import { KeptHoldings } from "../portfolio/views/KeptHoldings";
+import { KeptHoldings } from "./KeptHoldings";
 
 async function exportPrices(listings: Listing[]): Promise<void> {
   const name = listings.length > 1 ? "prices" : listings[0].symbol;

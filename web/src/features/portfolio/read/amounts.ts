@@ -2,11 +2,13 @@
 import { markOf, markVotes, toNumber } from "../../../prices/read";
 import type { Mark } from "../../../prices/read/numbers";
 import { asTyped, typedNumber } from "../../../ui/typedNumber";
-import { unitIn } from "../../../risk/currencies";
-import words from "./words.json";
+import { roughRate, unitIn } from "../../../risk/currencies";
+import vocabulary from "./vocabulary.json";
 
-const SHARE_UNITS = new RegExp(` ?(${words.shareUnits})\\.?$`, "i");
+const SHARE_UNITS = new RegExp(` ?(${vocabulary.shareUnits})\\.?$`, "i");
 const LARGEST = 1e15;
+/** A rate that is this many times off its usual size is upside down, or has lost its decimal mark. */
+const MOST_TIMES_OFF = 30;
 
 /** An amount without "shares" after it, and with a bookkeeper's trailing minus in front. */
 export const bareAmount = (text: string): string =>
@@ -40,4 +42,17 @@ export function typedAmount(text: string, locale?: string): number {
   if (readsTwoWays(text) && text.includes("."))
     throw new Error(`Write ${text} as ${text.replace(".", "")} or as ${text.replace(".", ",")}.`);
   throw new Error(`“${text}” is not a number other than zero. Write it like 25 or ${asTyped(0.5, locale)}.`);
+}
+
+/** Read a typed exchange rate. Its usual size shows that 1,094 is about one dollar a euro, and 1,350 many won. */
+export function typedRate(text: string, from: string, to: string, locale?: string): number {
+  const near = roughRate(from, to);
+  if (!near && readsTwoWays(text))
+    throw new Error(`Write ${text} as ${amountOf(text.replace(/[.,]/, ""))}, or for a decimal as ${text}0.`);
+  const rate = text.includes("%") ? NaN : typedNumber(text, { near, locale });
+  if (!(rate > 0 && rate < LARGEST))
+    throw new Error(`“${text}” is not a number above zero. Write it like ${asTyped(1.25, locale)}.`);
+  if (Math.max(rate / near, near / rate) > MOST_TIMES_OFF)
+    throw new Error(`1 ${from} is nowhere near ${text} ${to}. Check which way round the rate is.`);
+  return rate;
 }

@@ -1,9 +1,9 @@
 /** Which column of a broker's table holds what. */
 import { isNumber, keyOf } from "../../../prices/read";
 import { unitIn } from "../../../risk/currencies";
-import words from "./words.json";
+import vocabulary from "./vocabulary.json";
 
-export type Role = keyof typeof words.columns;
+export type Role = keyof typeof vocabulary.columns;
 
 export interface Layout {
   /** All empty in a table with no header. */
@@ -11,8 +11,12 @@ export interface Layout {
   columns: Partial<Record<Role, number>>;
 }
 
+export type Table = Layout & { rows: string[][] };
+
 const LONGEST_HEADER = 60;
-const ROLES = Object.entries(words.columns).map(
+/** The sections of a statement that list what is held. */
+const OPEN_POSITIONS = new RegExp(`(${vocabulary.openPositions})(?![a-zü])`, "i");
+const ROLES = Object.entries(vocabulary.columns).map(
   ([role, list]) => [role as Role, list.split(", ").map(keyOf)] as const,
 );
 const KNOWN = new Set(["date", ...ROLES.flatMap(([, known]) => known)]);
@@ -24,21 +28,28 @@ function keysOf(header: string): string[] {
   return [header, header.replace(/[([].*/, ""), withoutUnit.join("")].map(keyOf);
 }
 
-/** The layout that a row gives, if it is a header of holdings. `below` tells words from numbers. */
-export function layoutOf(row: string[], below: string[][]): Layout | undefined {
-  if (row.length < 2 || row.some(isNumber)) return undefined;
+/** The columns whose headers are understood. `below` tells words from numbers. */
+export function columnsOf(row: string[], below: string[][]): Layout["columns"] {
   const keys = row.map(keysOf);
   const columns: Layout["columns"] = {};
+  const isAmount = (text: string) => /^[^\p{L}]*\d/u.test(text) || isNumber(text);
   // "Holding" may head the names or the quantities, and "Position" the quantities or long and short.
   const suits = (role: Role, column: number) =>
     !["name", "quantity"].includes(role) ||
     below.every((cells) => !cells[column]) ||
-    below.some((cells) => cells[column] && /^[^\p{L}]*\d/u.test(cells[column]) === (role === "quantity"));
+    below.some((cells) => cells[column] && isAmount(cells[column]) === (role === "quantity"));
   for (const [role, known] of ROLES) {
     const isFree = (column: number) => !Object.values(columns).includes(column) && suits(role, column);
     const found = known.map((word) => keys.findIndex((own, column) => own.includes(word) && isFree(column)));
     columns[role] = found.find((column) => column >= 0);
   }
+  return columns;
+}
+
+/** The layout that a row gives, if it is a header of holdings. */
+export function layoutOf(row: string[], below: string[][]): Layout | undefined {
+  if (row.length < 2 || row.some(isNumber)) return undefined;
+  const columns = columnsOf(row, below);
   const isNamed = (columns.symbol ?? columns.name) !== undefined;
   return isNamed && columns.quantity !== undefined ? { headers: row, columns } : undefined;
 }
@@ -58,7 +69,7 @@ export const USABLE_KINDS = ["holdings", "purchases", "amounts"] as const;
 
 /** Tables of prices, trades and dividends also have names and numbers. */
 export function kindOf({ headers, columns }: Layout): (typeof USABLE_KINDS)[number] | "trades" | "prices" {
-  const isOtherSection = headers[1] === "Header" && !/positions|forex balances/i.test(headers[0]);
+  const isOtherSection = headers[1] === "Header" && !OPEN_POSITIONS.test(headers[0]);
   if (isOtherSection || has(headers, /^(settle(ment)?date|proceeds|orderid|tradeid)$/)) return "trades";
   if (isOfPrices(headers)) return "prices";
   if (has(headers, /^(transactiontype|transcode|action|buysell|bs)$/)) return "purchases";

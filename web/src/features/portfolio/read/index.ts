@@ -2,12 +2,15 @@
 import { countRows, messageFor, someOf } from "../../../prices/messages";
 import { isNumber, markOf, markVotes, ReadError } from "../../../prices/read";
 import type { Mark } from "../../../prices/read/numbers";
-import { currencyOf } from "../../../prices/units";
-import { type Holding, keyOfHolding, merged } from "../../../risk/holdings";
+import { settingsIn, type TotalSettings } from "../../../risk/holdingsTable";
+import { type Holding, identityOf, keyOfHolding, merged } from "../../../risk/holdings";
+import { groupBy } from "../../../support/lists";
 import { amountOf, bareAmount, readsTwoWays } from "./amounts";
-import { MENTIONS_CASH, type Reading, readingOf } from "./lots";
+import type { Table } from "./columns";
+import { exportedCells, MENTIONS_CASH, type Reading, readingOf, withoutPurchases } from "./lots";
+import { markByProduct } from "./products";
 import { type Rows, rowsOf } from "./rows";
-import { type Chosen, notHoldings, type Table, tablesOf } from "./tables";
+import { type Chosen, notHoldings, tablesOf } from "./tables";
 
 /** What a user may say about a file. */
 export interface Answers {
@@ -17,6 +20,8 @@ export interface Answers {
 
 export interface Found {
   holdings: Holding[];
+  /** Only the site's own export has any. */
+  settings: TotalSettings;
   /** What was added up or skipped. */
   notes: string[];
   /** A sentence for each cause, which names what is not among the holdings. */
@@ -28,13 +33,14 @@ const CAUSES = {
   unreadable: "with no symbol, or no readable quantity or side",
   money: "in money or percent, not shares",
   contract: "of options, futures or bonds, which can't be forecast",
+  block: "of funds that are priced for 10,000 units",
 };
 
 function markIn({ rows, columns }: Table): Mark | undefined {
   const voted = (cells: string[]) => markOf(markVotes(cells.map(bareAmount)).votes);
   const quantities = rows.map((row) => row[columns.quantity ?? 0] ?? "");
   const isOurExport = columns.pricedIn !== undefined && !quantities.join("").includes(",");
-  return isOurExport ? "." : (voted(quantities) ?? voted(rows.flat()));
+  return isOurExport ? "." : (voted(quantities) ?? voted(rows.flat()) ?? markByProduct(rows, columns));
 }
 
 function readingsOf(table: Table, name: string, decimal?: Mark): Reading[] {
@@ -57,9 +63,8 @@ function readingsOf(table: Table, name: string, decimal?: Mark): Reading[] {
   }
   // A statement that sums each holding and then lists its lots would count it twice.
   const isSummed = table.rows.some((row) => row.includes("Summary"));
-  return table.rows
-    .filter((row) => !(isSummed && row.includes("Lot")))
-    .map((row) => readingOf(row, table, amount));
+  const rows = table.rows.filter((row) => !(isSummed && row.includes("Lot")));
+  return withoutPurchases(rows.map((row) => readingOf(row, table, amount)));
 }
 
 const lotsIn = (readings: Reading[]): Holding[] => readings.flatMap((one) => ("lot" in one ? [one.lot] : []));
@@ -76,17 +81,6 @@ function withoutRepeats(sheets: Reading[][]): Reading[][] {
   return sheets.filter(
     (_, at) => !sums.some((_, other) => covers(other, at) && (other < at || !covers(at, other))),
   );
-}
-
-/** One symbol in two currencies is two securities, as RIO is in London and in Sydney. */
-function apartByCurrency(lots: Holding[]): Holding[] {
-  const first = new Map<string, string>();
-  return lots.map((lot) => {
-    const currency = currencyOf(lot.quote?.unit ?? "");
-    if (!first.get(keyOfHolding(lot))) first.set(keyOfHolding(lot), currency);
-    const isOther = currency && first.get(keyOfHolding(lot)) !== currency;
-    return isOther ? { ...lot, symbol: `${lot.symbol} (${currency})` } : lot;
-  });
 }
 
 /** Whether a statement gives its cash in a summary, apart from the holdings. */
@@ -111,7 +105,7 @@ export async function readHoldings(file: File, answers: Answers = {}): Promise<F
       "kind" in one && one.kind === kind ? [one.label || "a row with no symbol"] : [],
     );
   if (labels("sale").length) throw notHoldings(name, "trades");
-  const lots = apartByCurrency(lotsIn(readings));
+  const lots = lotsIn(readings);
   const inMoney = labels("money");
   // Then the bare numbers in the same column are likely to be money too.
   if (inMoney.length > lots.length)
@@ -128,14 +122,22 @@ export async function readHoldings(file: File, answers: Answers = {}): Promise<F
     );
   if (!holdings.some(({ isCash }) => isCash) && hasCashApart(sheets, tables.flat()))
     leftOut.push("Left out the cash, which the file lists apart from the holdings. Add it as “cash”.");
-  const keys = lots.filter(({ isCash }) => !isCash).map(keyOfHolding);
-  const repeated = [...new Set(keys.filter((key, at) => keys.indexOf(key) < at))];
+  const [ofLots, ofHoldings] = [lots, holdings].map((all) =>
+    groupBy(
+      all.filter(({ isCash }) => !isCash),
+      (one) => keyOfHolding(identityOf(one)),
+    ),
+  );
+  const repeated = [...ofLots].filter(([key, own]) => own.length > (ofHoldings.get(key)?.length ?? 1));
   const totals = labels("total");
   const notes = [
-    repeated.length && `Added up the lots of ${some(repeated)}.`,
+    repeated.length && `Added up the lots of ${some(repeated.map(([key]) => key))}.`,
     bySheet.some((sheet) => lotsIn(sheet).length && !counted.includes(sheet)) &&
       "Skipped a tab that repeats another's holdings.",
     totals.length && `Skipped ${countRows(totals.length)} of totals.`,
   ];
-  return { holdings, notes: notes.filter((note) => typeof note === "string"), leftOut };
+  const settings = settingsIn(
+    tables.flat().flatMap((table) => table.rows.map((row) => exportedCells(row, table))),
+  );
+  return { holdings, settings, notes: notes.filter((note) => typeof note === "string"), leftOut };
 }

@@ -1,5 +1,6 @@
 import Papa from "papaparse";
 import { ReadError, sheetsOf } from "../../../prices/read";
+import { isBackup } from "../../../support/backupFile";
 import { layoutOf } from "./columns";
 import { typedRows } from "./typed";
 
@@ -8,8 +9,11 @@ const SEPARATORS = ["\t", ";", ",", "|"];
 
 export type Rows = string[][];
 
+/** Japanese brokers write letters and digits at full width, which normalising undoes. */
 const tidy = (rows: Rows): Rows =>
-  Array.from(rows, (row) => row.map((text) => text.trim())).filter((row) => row.some(Boolean));
+  Array.from(rows, (row) => row.map((text) => text.normalize("NFKC").trim())).filter((row) =>
+    row.some(Boolean),
+  );
 
 const hasHeader = (rows: Rows): boolean => rows.some((row) => layoutOf(row, []));
 
@@ -19,6 +23,8 @@ const splitAtHeader = (text: string): Rows | undefined =>
 
 /** Each sheet's rows that have anything in them. */
 export async function rowsOf(file: File): Promise<{ sheets: Rows[]; isWorkbook: boolean }> {
+  if (await isBackup(file))
+    throw new ReadError(`${file.name} is a backup, not a list of holdings. Restore it under Your data.`);
   if (file.size > MOST_BYTES) throw new ReadError(`${file.name} is over 2 MB. Export only your holdings.`);
   const text = await file.text();
   const typed = typedRows(text);

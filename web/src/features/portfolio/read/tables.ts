@@ -1,12 +1,14 @@
 /** The tables of holdings in a sheet, among its titles, notes and other tables. */
 import { isNumber, ReadError } from "../../../prices/read";
+import { unitIn } from "../../../risk/currencies";
 import { bareAmount } from "./amounts";
-import { isHeader, isOfPrices, kindOf, type Layout, layoutOf, USABLE_KINDS } from "./columns";
+import { MENTIONS_CASH } from "./lots";
+import { columnsByProduct } from "./products";
+import { columnsOf, isHeader, isOfPrices, kindOf, layoutOf, type Table, USABLE_KINDS } from "./columns";
 import type { Rows } from "./rows";
 
 const SAMPLE_ROWS = 5;
 
-export type Table = Layout & { rows: Rows };
 /** Counted from 0. */
 export type Chosen = { symbol: number; quantity: number };
 
@@ -25,9 +27,27 @@ function tablesUnderHeaders(rows: Rows): Table[] {
   return tables;
 }
 
-/** Two columns need no header. With more, or with one that is not understood, the user says which is which. */
+const isAmount = (text = "") => isNumber(bareAmount(text));
+
+/** A list of nothing but balances, which has no column of symbols or of shares. */
+function cashTable(rows: Rows, headers: string[]): Table | undefined {
+  const isCash = (text: string) => MENTIONS_CASH.test(text) || unitIn(text) === text;
+  const areAccounts = /^(account|konto)\b.*(balance|saldo|stand)/i.test(headers.join());
+  function isBalance(row: string[]): boolean {
+    const words = row.filter((text) => text && !isAmount(text));
+    return row.filter(isAmount).length === 1 && (areAccounts ? words.slice(1) : words).every(isCash);
+  }
+  const balances = rows.filter((row) => row.some(isAmount));
+  if (!balances.every(isBalance)) return undefined;
+  return {
+    headers: ["", "", ""],
+    columns: { symbol: 0, quantity: 1, currency: 2 },
+    rows: balances.map((row) => ["Cash", ...row.filter(isAmount), unitIn([...row, ...headers].join(" "))]),
+  };
+}
+
+/** Two columns need no header. With more, the arithmetic may show which is which, or else the user says. */
 function tableWithoutHeader(all: Rows, name: string, chosen?: Chosen): Table {
-  const isAmount = (text = "") => isNumber(bareAmount(text));
   const hasAmount = (row: string[]) => row.filter(Boolean).length > 1 && row.some((text) => isAmount(text));
   const start = all.findIndex(hasAmount);
   if (start < 0)
@@ -44,6 +64,10 @@ function tableWithoutHeader(all: Rows, name: string, chosen?: Chosen): Table {
     const [symbol, quantity] = samples.some((row) => isAmount(row[used[1]])) ? used : used.toReversed();
     return { headers, columns: { symbol, quantity }, rows };
   }
+  const balances = cashTable(rows, headers);
+  if (balances) return balances;
+  const columns = columnsByProduct(rows, columnsOf(headers, samples));
+  if (columns) return { headers, columns, rows };
   const message = `${name} doesn't show which columns are the symbol and the number of shares.`;
   throw new ReadError(message, { kind: "columns", headers, samples });
 }

@@ -2,14 +2,14 @@
 import { isNumber } from "../../../prices/read";
 import { bareAmount } from "./amounts";
 import { isHeader, layoutOf } from "./columns";
-import words from "./words.json";
+import vocabulary from "./vocabulary.json";
 
 const HEADER = ["Symbol", "Quantity", "Side"];
 const BULLET = /^([-–•*]|\d{1,3}[.)])\s+(?=\p{L})/u;
 const SIDE = /(?:^|[\s,;])\(?((?:sold |sell )?short|long|buy|sell|sold)\)?(?=$|[\s,;])/i;
 /** As in "10 shares of KO", "KO x10" and "KO - 10". In lower case only, since X and ST are tickers. */
 const FILLER = new RegExp(
-  `\\s(?:(?:${words.shareUnits})(?: of)?|[-–—=x×])\\s|(?<=\\d)[x×]\\s|\\s[x×](?=\\d)`,
+  `\\s(?:(?:${vocabulary.shareUnits})(?: of)?|[-–—=x×])\\s|(?<=\\d)[x×]\\s|\\s[x×](?=\\d)`,
   "g",
 );
 const GAP = /[\s,;:=]+/g;

@@ -76,7 +76,7 @@ export function ByHolding({ name, about, start, end, change, parts, analysis, on
           `${start ? "A holding with no prices from then follows a stand-in. " : ""}“× 2” means that it moves about twice as far as the market each day, going by its own past. `}
         {unrated.size > 0 &&
           `There are no rates for ${[...unrated].join(" or ")} from then, so currency moves are left out.`}
-        {!start && analysis.exchanges.size > 0 && "Exchange rates stay as they are."}
+        {!start && analysis.exchangeRates.size > 0 && "Exchange rates stay as they are."}
       </p>
     </Dialog>
   );

@@ -1,4 +1,4 @@
-import { formatChance, formatDay, formatPercent } from "../../../ui/format";
+import { formatChance, formatDay, formatPercent, isoDate } from "../../../ui/format";
 import { type Figures, WORST_STRETCH } from "../../../risk/figures";
 import { totalOf } from "../../../risk/assets";
 import { CRASHES, marketFall } from "../../../risk/crashes";
@@ -24,6 +24,9 @@ export function Comparison({ before, after, past, currency, day }: Props) {
   const amount = (value: number) => money(value, currency, before.gross);
   const change = (value: number) => signedMoney(value, currency, before.gross);
   const share = marketFallShare.value;
+  const years =
+    after.searched && [after.searched.start, after.searched.end].map((one) => isoDate(one).slice(0, 4));
+  const worst = years ? `${WORST_STRETCH} of ${[...new Set(years)].join(" to ")}` : WORST_STRETCH;
   const groups: Record<string, Line[]> = {
     Today: [
       ["Total", ({ total }) => amount(total)],
@@ -41,7 +44,7 @@ export function Comparison({ before, after, past, currency, day }: Props) {
       [`Down ${amount(loss)} at some point`, (figures) => formatChance(chanceOnTheWay(figures, loss))],
     ],
     "If a crash came again": [
-      ...[...CRASHES, { name: WORST_STRETCH }].map(({ name }, at): Line => [
+      ...[...CRASHES, { name: worst }].map(({ name }, at): Line => [
         name,
         ({ crashes }) => change(crashes[at]?.change ?? 0),
       ]),

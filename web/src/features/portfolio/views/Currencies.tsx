@@ -1,5 +1,5 @@
-import { useState } from "preact/hooks";
-import { CURRENCIES, rateOf } from "../../../risk/currencies";
+import { useEffect, useState } from "preact/hooks";
+import { CURRENCIES, hundredthsOf, type Leg } from "../../../risk/currencies";
 import { HUNDREDTHS } from "../../../prices/units";
 import { cash, identified } from "../../../risk/holdings";
 import type { Line } from "../lines";
@@ -8,20 +8,33 @@ import type { ExchangeRate } from "../../../risk/exchangeRates";
 import { OLDEST_PRICE_DAYS } from "../../../risk/series";
 import { formatDay, formatPercent } from "../../../ui/format";
 import { href } from "../../../ui/route";
-import { typedAmount } from "../read/amounts";
+import { typedRate } from "../read/amounts";
 import { asTyped } from "../../../ui/typedNumber";
-import { changeHoldings, rates, setRate, setTotalCurrency } from "../../../store/holdings";
+import { changeHoldings, setRate, setTotalCurrency } from "../../../store/holdings";
 import { Problem } from "../../../ui/Problem";
 import { useForm } from "../../../ui/useForm";
 import { catalogue } from "../../../store/catalogue";
-import { asked, getPrices } from "./CurrentPrices";
+import { fetchNotes, getPrices } from "./CurrentPrices";
 import { symbolsOf } from "./labels";
 
-export function UnitSelect({ name, unit = "" }: { name: string; unit?: string }) {
+export function UnitSelect({
+  name,
+  unit = "",
+  required,
+}: {
+  name: string;
+  unit?: string;
+  required?: boolean;
+}) {
   const [chosen, choose] = useState(unit);
   const units = new Set([...CURRENCIES.slice(0, 3), ...HUNDREDTHS.keys(), ...CURRENCIES, unit]);
   return (
-    <select name={name} value={chosen} onChange={(event) => choose(event.currentTarget.value)}>
+    <select
+      name={name}
+      required={required}
+      value={chosen}
+      onChange={(event) => choose(event.currentTarget.value)}
+    >
       <option value="">Choose…</option>
       {[...units].filter(Boolean).map((one) => (
         <option key={one} value={one}>
@@ -32,14 +45,27 @@ export function UnitSelect({ name, unit = "" }: { name: string; unit?: string })
   );
 }
 
-function Unknown({ lines, currency }: { lines: Line[]; currency: string }) {
-  const { onSubmit } = useForm(({ unit }) => {
-    const before = lines.map(({ holding }) => holding);
-    changeHoldings(
-      before.map((holding) => (holding.isCash ? identified(holding, cash(0, unit)) : { ...holding, unit })),
-      before,
-    );
-  });
+/** Store the unit that the user gives for some holdings. */
+export function setUnit(lines: Line[], unit: string): void {
+  const before = lines.map(({ holding }) => holding);
+  const after = before.map((one) => (one.isCash ? identified(one, cash(0, unit)) : { ...one, unit }));
+  void changeHoldings(`Put ${symbolsOf(lines)} in ${unit}`, after, before);
+}
+
+/** Asks for the currency of prices that name none. It offers the broker's, or else the total's. */
+export function AskCurrency({
+  lines,
+  currency,
+  onChoose = setUnit,
+}: {
+  lines: Line[];
+  currency: string;
+  onChoose?: typeof setUnit;
+}) {
+  const { onSubmit } = useForm(({ unit }) => onChoose(lines, unit));
+  const quoted = lines[0].holding.quote?.unit;
+  // A broker's pounds don't say whether the prices are in pounds or in pence.
+  const offered = quoted ? (hundredthsOf(quoted) ? "" : quoted) : currency;
   const isOne = lines.length === 1;
   return (
     <form class="stack tight" onSubmit={onSubmit}>
@@ -49,7 +75,7 @@ function Unknown({ lines, currency }: { lines: Line[]; currency: string }) {
       </p>
       <div class="row">
         <label class="row">
-          {isOne ? "It is in" : "They are all in"} <UnitSelect name="unit" unit={currency} />
+          {isOne ? "It is in" : "They are all in"} <UnitSelect name="unit" unit={offered} required />
         </label>
         <button class="button primary">Confirm</button>
       </div>
@@ -57,14 +83,17 @@ function Unknown({ lines, currency }: { lines: Line[]; currency: string }) {
   );
 }
 
-function Rate({ from, to }: { from: string; to: string }) {
+const shown = (rate: number): string => asTyped(Number(rate.toPrecision(6)));
+
+function RateField({ from, to, rate }: { from: string; to: string; rate?: number }) {
   const [error, setError] = useState<unknown>();
-  const rate = rateOf(from, to, rates.value);
+  const [typed, setTyped] = useState<string>();
+  useEffect(() => setTyped(undefined), [rate]);
   function save(text: string) {
     try {
-      const typed = text.trim() ? typedAmount(text) : undefined;
-      if (typed && typed < 0) throw new Error("An exchange rate is above zero.");
-      setRate(from, to, typed);
+      void setRate(from, to, text.trim() ? typedRate(text, from, to) : undefined);
+      // Once its own rate is deleted, a currency may still have one through another.
+      if (!text.trim()) setTyped(undefined);
       setError(undefined);
     } catch (thrown) {
       setError(thrown);
@@ -77,7 +106,8 @@ function Rate({ from, to }: { from: string; to: string }) {
         <input
           inputMode="decimal"
           autocomplete="off"
-          defaultValue={rate ? asTyped(Number(rate.toPrecision(6))) : ""}
+          value={typed ?? (rate ? shown(rate) : "")}
+          onInput={(event) => setTyped(event.currentTarget.value)}
           onChange={(event) => save(event.currentTarget.value)}
         />
         {to}
@@ -87,12 +117,15 @@ function Rate({ from, to }: { from: string; to: string }) {
   );
 }
 
+const equation = ({ from, to, rate }: Leg): string => `1 ${from} = ${shown(rate)} ${to}`;
+
 /** Where a rate comes from, and how its risk is known. */
-function sourceOf({ day, assumedVolatility }: ExchangeRate): string {
+function sourceOf({ day, legs, assumedVolatility }: ExchangeRate): string {
   const risk = assumedVolatility
     ? `With no history of this rate, it is taken to move about ${formatPercent(assumedVolatility)} in a year.`
     : "Its ups and downs are in the figures.";
-  return day ? `The rate of ${formatDay(day)}. ${risk}` : risk;
+  const crossing = legs.length > 1 && `It follows from ${legs.map(equation).join(" and ")}.`;
+  return [day && `The rate of ${formatDay(day)}.`, crossing, risk].filter(Boolean).join(" ");
 }
 
 function BringRates({ symbol }: { symbol: string }) {
@@ -102,31 +135,29 @@ function BringRates({ symbol }: { symbol: string }) {
       <button type="button" class="link" onClick={() => getPrices([symbol])}>
         Get this rate's history
       </button>{" "}
-      {asked.value.get(symbol)}
+      {fetchNotes.value.get(symbol)}
     </>
   );
 }
 
-function Foreign({
+/** One currency's rate: shown if a current series gives it, and else to be typed. */
+export function ForeignRate({
   from,
-  to,
-  exchange,
-  day,
+  analysis: { currency: to, day, exchangeRates },
 }: {
   from: string;
-  to: string;
-  exchange?: ExchangeRate;
-  day: number;
+  analysis: Analysis;
 }) {
+  const exchange = exchangeRates.get(from);
   const isCurrent = exchange?.day !== undefined && day - exchange.day <= OLDEST_PRICE_DAYS;
   return (
     <div class="stack tight">
       {isCurrent ? (
         <p>
-          1 {from} = <b>{asTyped(Number(exchange.rate.toPrecision(5)))}</b> {to}
+          1 {from} = <b>{shown(exchange.rate)}</b> {to}
         </p>
       ) : (
-        <Rate from={from} to={to} />
+        <RateField from={from} to={to} rate={exchange?.rate} />
       )}
       <p class="muted small">
         {exchange && sourceOf(exchange)} {!isCurrent && <BringRates symbol={`${from}${to}=X`} />}
@@ -140,12 +171,12 @@ export const needsCurrency = ({ rows }: Analysis): boolean =>
   rows.some(({ lacks }) => lacks === "currency" || lacks === "rate");
 
 export function Currencies({ analysis }: { analysis: Analysis }) {
-  const { rows, currency, currencies, exchanges, day } = analysis;
+  const { rows, currency, currencies } = analysis;
   const [unknown, unrated] = ["currency", "rate"].map((what) => rows.filter(({ lacks }) => lacks === what));
   if (!unknown.length && !currency) return null;
   return (
     <section class="card stack currencies" aria-label="Currencies">
-      {unknown.length > 0 && <Unknown key={currency} lines={unknown} currency={currency} />}
+      {unknown.length > 0 && <AskCurrency key={currency} lines={unknown} currency={currency} />}
       {currency && (
         <div class="row spread">
           {unrated.length ? (
@@ -166,16 +197,7 @@ export function Currencies({ analysis }: { analysis: Analysis }) {
         </div>
       )}
       {currencies.map(
-        (from) =>
-          from !== currency && (
-            <Foreign
-              key={from + currency}
-              from={from}
-              to={currency}
-              exchange={exchanges.get(from)}
-              day={day}
-            />
-          ),
+        (from) => from !== currency && <ForeignRate key={from + currency} from={from} analysis={analysis} />,
       )}
     </section>
   );

@@ -6,16 +6,18 @@ import { catalogue, fetchLive, listings } from "../../../store/catalogue";
 import { HeldPrices } from "../../live/HeldPrices";
 import { DOLLAR_COINS, pairOf } from "../../../risk/currencies";
 import { pairIn } from "../../../risk/exchangeRates";
-import type { Book } from "../lines";
+import { identityOf } from "../../../risk/holdings";
+import type { Portfolio } from "../lines";
 
 const FETCHING = "Getting its prices…";
 
 /** What became of each symbol that the backend was asked for. */
-export const asked = signal<ReadonlyMap<string, string>>(new Map());
+export const fetchNotes = signal<ReadonlyMap<string, string>>(new Map());
 
 /** One at a time, as the source prefers. Only what looks like a ticker is sent. */
 export async function getPrices(symbols: string[]): Promise<void> {
-  const note = (symbol: string, text: string) => (asked.value = new Map(asked.value).set(symbol, text));
+  const note = (symbol: string, text: string) =>
+    (fetchNotes.value = new Map(fetchNotes.value).set(symbol, text));
   const tickers = symbols.map((symbol) => symbol.toUpperCase()).filter(isTicker);
   for (const symbol of tickers) note(symbol, FETCHING);
   for (const symbol of tickers)
@@ -39,7 +41,7 @@ const publishedRate = (from: string, to: string) =>
  * Gets the holdings' current prices. Only symbols are passed on, never a quantity. What the backend has
  * stored is refreshed once a visit.
  */
-export function CurrentPrices({ book: { lines, currency, currencies } }: { book: Book }) {
+export function CurrentPrices({ rows: lines, currency, currencies }: Portfolio) {
   const foreign = currencies.filter((one) => one !== currency && !DOLLAR_COINS.includes(one));
   useEffect(() => {
     const used = [
@@ -47,13 +49,13 @@ export function CurrentPrices({ book: { lines, currency, currencies } }: { book:
       ...foreign.map((from) => publishedRate(from, currency)),
     ];
     const stored = used.flatMap((listing) => (listing?.from === "site" ? [listing.symbol] : []));
-    if (catalogue.value.live) void getPrices(stored.filter((symbol) => !asked.value.has(symbol)));
-  }, [lines]);
+    if (catalogue.value.live) void getPrices(stored.filter((symbol) => !fetchNotes.value.has(symbol)));
+  }, [lines, currency, foreign.join()]);
   const unpublished = lines.filter(
     ({ holding, listing }) => !holding.isCash && !holding.usesSample && listing?.from !== "site",
   );
   const pairs = foreign
     .filter((from) => !publishedRate(from, currency))
     .map((from) => pairOf(from, currency));
-  return <HeldPrices symbols={[...unpublished.map(({ holding }) => holding.symbol), ...pairs]} />;
+  return <HeldPrices symbols={[...unpublished.map(({ holding }) => identityOf(holding).symbol), ...pairs]} />;
 }

@@ -1,13 +1,15 @@
 import type { InputHTMLAttributes } from "preact";
 import { useId, useMemo } from "preact/hooks";
 import { catalogue, findListing, listings } from "../../../store/catalogue";
+import { isUnitKnown } from "../../../risk/brokerPrice";
 import { unitIn } from "../../../risk/currencies";
-import { cash, type Holding, identified, keyOfHolding } from "../../../risk/holdings";
-import type { Line } from "../lines";
+import { cash, type Holding, identified, isMoneyFund, keyOfHolding } from "../../../risk/holdings";
+import type { Row } from "../analysis";
 import { typedAmount, typedShares } from "../read/amounts";
 import { asTyped } from "../../../ui/typedNumber";
-import { changeHoldings, replaceHoldings } from "../../../store/holdings";
+import { changeHoldings } from "../../../store/holdings";
 import { Dialog } from "../../../ui/Dialog";
+import { formatQuantity } from "../../../ui/format";
 import { Icon } from "../../../ui/Icon";
 import { UnitSelect } from "./Currencies";
 import { getPrices } from "./CurrentPrices";
@@ -78,15 +80,19 @@ function holdingOf({ symbol: typed, quantity: amount, short }: Record<string, st
   const symbol = typed.trim();
   if (/^(cash( \w{3})?|\w{3} cash)$/i.test(symbol) && !findListing(symbol))
     return cash(signed(typedAmount(amount), short), unitIn(`${symbol} ${amount}`));
+  if (isMoneyFund(symbol)) return cash(signed(typedAmount(amount), short), "USD");
   const quantity = signed(typedShares(amount), short);
   if (catalogue.value.live) void getPrices([symbol]);
   const listed = listings.value.find((listing) => keyOfHolding(listing) === symbol.toUpperCase());
   return { symbol: listed?.symbol ?? symbol.toUpperCase(), quantity };
 }
 
+const described = ({ symbol, quantity }: Holding): string => `${formatQuantity(quantity)} ${symbol}`;
+
 export function AddHolding() {
   const { onSubmit, problem } = useForm((fields, form) => {
-    changeHoldings([holdingOf(fields)]);
+    const holding = holdingOf(fields);
+    void changeHoldings(`Added ${described(holding)}`, [holding]);
     form.reset();
     form.querySelector("input")?.focus();
   });
@@ -106,20 +112,21 @@ export function AddHolding() {
   );
 }
 
-function edited({ holding, listing }: Line, fields: Record<string, string>): Holding {
-  const { symbol, quantity: amount, unit = holding.unit ?? "", short } = fields;
+function edited({ holding, listing, unit: shown }: Row, fields: Record<string, string>): Holding {
+  const { symbol, quantity: amount, unit = shown, short } = fields;
   if (holding.isCash) return { ...holding, ...cash(signed(typedAmount(amount), short), unit) };
-  if (symbol === holding.symbol)
-    return { ...holding, quantity: signed(typedShares(amount), short), unit, quote: undefined };
+  if (symbol.trim().toUpperCase() === keyOfHolding(holding))
+    return { ...holding, quantity: signed(typedShares(amount), short), ...(unit !== shown && { unit }) };
   const other = holdingOf(fields);
   // A new symbol for a holding that had prices is another holding, not a name for the same one.
-  return listing ? other : identified({ ...holding, quantity: other.quantity }, other);
+  return listing ? other : identified({ ...holding, quantity: other.quantity, securityId: undefined }, other);
 }
 
-export function EditHolding({ line, onClose }: { line: Line; onClose: () => void }) {
-  const { holding, listing } = line;
+export function EditHolding({ line, onClose }: { line: Row; onClose: () => void }) {
+  const { holding, prices } = line;
   const { onSubmit, problem } = useForm((fields) => {
-    changeHoldings([edited(line, fields)], [holding]);
+    const changed = edited(line, fields);
+    void changeHoldings(`Changed ${described(holding)} to ${described(changed)}`, [changed], [holding]);
     onClose();
   });
   return (
@@ -127,10 +134,10 @@ export function EditHolding({ line, onClose }: { line: Line; onClose: () => void
       <form class="stack" onSubmit={onSubmit}>
         {!holding.isCash && <SymbolField defaultValue={holding.symbol} />}
         <QuantityField label={holding.isCash ? "Amount" : "Shares"} amount={Math.abs(holding.quantity)} />
-        {(holding.isCash || listing?.currency === "") && (
+        {(holding.isCash || (prices && !isUnitKnown(prices.security))) && (
           <label class="field">
             <span>Currency</span>
-            <UnitSelect name="unit" unit={holding.unit} />
+            <UnitSelect name="unit" unit={line.unit} />
           </label>
         )}
         <ShortBox holding={holding} />
@@ -140,7 +147,7 @@ export function EditHolding({ line, onClose }: { line: Line; onClose: () => void
           <button
             type="button"
             class="button danger"
-            onClick={() => (replaceHoldings(`Removed ${holding.symbol}`, [], [holding]), onClose())}
+            onClick={() => (changeHoldings(`Removed ${described(holding)}`, [], [holding]), onClose())}
           >
             <Icon name="trash" />
             Remove

@@ -3,7 +3,7 @@ import { notesOnPrices } from "../../../prices/notes";
 import { paramsOf } from "../../../store/catalogue";
 import { type Analysis, isCounted, type Row } from "../analysis";
 import { currencyOf, inWholes } from "../../../prices/units";
-import { disagrees } from "../lines";
+import { changeHoldings } from "../../../store/holdings";
 import { grossOf } from "../../../risk/assets";
 import { MAIN_LEVEL, type Risk } from "../../../risk/losses";
 import { href } from "../../../ui/route";
@@ -12,8 +12,8 @@ import { formatMoney, formatPercent, formatQuantity, plural } from "../../../ui/
 import { Icon } from "../../../ui/Icon";
 import { Meter } from "../../../ui/Meter";
 import { EditHolding } from "./HoldingForms";
-import { HoldingsActions } from "./KeptHoldings";
-import { riskShares, saveRisk } from "./saving";
+import { HoldingsActions } from "../../../ui/HoldingsActions";
+import { riskShares, saveRisk } from "./riskCsv";
 import { money, sharesOf, whyLeftOut } from "./labels";
 
 /** Laying out more rows than this at once would make the page stutter. */
@@ -25,6 +25,12 @@ interface Props {
   risk?: Risk;
   /** False while the figures are those from before a change. */
   isCurrent: boolean;
+}
+
+/** The unit stays as it is shown, though the broker's price may have been what showed it. */
+function dropBrokerPrice({ holding, unit }: Row): void {
+  const quote = { price: NaN, unit: holding.quote?.unit ?? "" };
+  void changeHoldings(`Accepted our price of ${holding.symbol}`, [{ ...holding, quote, unit }], [holding]);
 }
 
 function Name({ row }: { row: Row }) {
@@ -41,10 +47,13 @@ function Name({ row }: { row: Row }) {
       {!holding.isCash && (
         <small>{[shares, listing?.name || holding.name].filter(Boolean).join(" · ")}</small>
       )}
-      {holding.quote && prices && disagrees(row, prices.close[prices.close.length - 1]) && (
+      {holding.quote && row.isDoubted && (
         <small class="doubt">
           Your file has it at {formatMoney(holding.quote.price, holding.quote.unit)}. Check the symbol, the
-          currency and the date.
+          currency and the date.{" "}
+          <button type="button" class="link" onClick={() => dropBrokerPrice(row)}>
+            Ours is right
+          </button>
         </small>
       )}
       {doubt && <small class="doubt">{doubt.message}</small>}

@@ -1,17 +1,18 @@
+import { useSignalEffect } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import type { Question } from "../../../prices/read";
 import type { Answers, Found } from "../read";
 import { amountOf } from "../read/amounts";
 import { keyOfHolding } from "../../../risk/holdings";
-import { holdings, lastReplacement } from "../../../store/holdings";
-import { undo } from "../../../store/undo";
+import { holdings } from "../../../store/holdings";
+import { isUndoing, lastChange } from "../../../store/undo";
 import { Dialog } from "../../../ui/Dialog";
 import { FileButton } from "../../../ui/FileButton";
 import { plural } from "../../../ui/format";
 import { Icon } from "../../../ui/Icon";
 import { Problem } from "../../../ui/Problem";
 import { useDrop } from "../../../ui/useDrop";
-import { dismiss, forgetNotices, importHoldings, importing, take } from "./importing";
+import { dismiss, importHoldings, importing, take } from "./importing";
 import { symbolsOf } from "./labels";
 import { useForm } from "../../../ui/useForm";
 
@@ -86,7 +87,7 @@ function Decimal({ example, answer }: { example: string; answer: Answer }) {
   );
 }
 
-function ReplaceOrAdd({ found }: { found: Found }) {
+function ReplaceOrAdd({ found, name }: { found: Found; name: string }) {
   const held = holdings.value ?? [];
   const imported = new Set(found.holdings.map(keyOfHolding));
   const gone = held.filter((holding) => !imported.has(keyOfHolding(holding))).map((holding) => ({ holding }));
@@ -97,10 +98,10 @@ function ReplaceOrAdd({ found }: { found: Found }) {
         You already have {plural(held.length, "holding")} here.{" "}
         {gone.length > 0 && `Replacing them removes ${symbolsOf(gone)}.`}
       </p>
-      <button type="button" class="button" onClick={() => take(found, { replace: true })}>
+      <button type="button" class="button" onClick={() => take(found, name, { replace: true })}>
         Replace them
       </button>
-      <button type="button" class="button" onClick={() => take(found, { replace: false })}>
+      <button type="button" class="button" onClick={() => take(found, name, { replace: false })}>
         Add to them, as another account
       </button>
     </Dialog>
@@ -111,7 +112,7 @@ export function ImportHoldings() {
   const [isPasting, setPasting] = useState(false);
   const isOver = useDrop(importHoldings);
   const state = importing.value;
-  useEffect(() => forgetNotices, []);
+  useEffect(() => dismiss, []);
   return (
     <div class="toolbar">
       <FileButton onFiles={importHoldings}>Import holdings</FileButton>
@@ -121,7 +122,7 @@ export function ImportHoldings() {
       </button>
       {isOver && <div class="drop-here">Drop your holdings file. It stays on this device.</div>}
       {isPasting && <Paste onClose={() => setPasting(false)} />}
-      {state.stage === "choosing" && <ReplaceOrAdd found={state.found} />}
+      {state.stage === "choosing" && <ReplaceOrAdd {...state} />}
       {state.stage === "asking" && (
         <Dialog title="One question first" onClose={dismiss}>
           {state.question.kind === "columns" ? (
@@ -135,23 +136,16 @@ export function ImportHoldings() {
   );
 }
 
-/** What the last import or replacement did, with the way back. */
-export function ChangeNotice() {
-  const [state, replaced] = [importing.value, lastReplacement.value];
+/** What the last import did, until something is undone. */
+export function ImportNotice() {
+  useSignalEffect(() => void (isUndoing(lastChange.value?.label ?? "") && dismiss()));
+  const state = importing.value;
   if (state.stage === "failed") return <Problem error={state.error} />;
   const { notes = [], leftOut = [] } = state.stage === "done" && holdings.value?.length ? state : {};
-  if (!notes.length && !replaced) return null;
+  if (!notes.length) return null;
   return (
     <p class={`notice ${leftOut.length ? "warn" : ""}`} role="status">
-      {notes.join(" ")} <strong>{leftOut.join(" ")}</strong>{" "}
-      {replaced && (
-        <>
-          {replaced.label}.{" "}
-          <button type="button" class="link" onClick={() => (forgetNotices(), undo(replaced.undoKey))}>
-            Undo
-          </button>
-        </>
-      )}
+      {notes.join(" ")} <strong>{leftOut.join(" ")}</strong>
     </p>
   );
 }

@@ -1,53 +1,67 @@
 import { catalogue } from "../../../store/catalogue";
 import { CURRENCIES } from "../../../risk/currencies";
-import { cash, identified } from "../../../risk/holdings";
-import type { Book, Line } from "../lines";
+import { cash, identified, identityOf, isMoneyFund } from "../../../risk/holdings";
+import type { Line } from "../lines";
 import { changeHoldings } from "../../../store/holdings";
+import { accepted } from "../../../store/matching";
 import { href } from "../../../ui/route";
 import { OriginBadge } from "../../symbol/OriginBadge";
 import { plural } from "../../../ui/format";
-import { asked, getPrices } from "./CurrentPrices";
+import { fetchNotes, getPrices } from "./CurrentPrices";
+import { symbolsOf } from "./labels";
 
+/** Of the holdings that have no match to offer. */
 const SHOWN = 6;
 
-function accept({ holding, suggestion }: Line) {
-  if (!suggestion) return;
-  const { symbol, from } = suggestion;
-  changeHoldings([identified(holding, { symbol, usesSample: from === "sample" })], [holding]);
+function accept(lines: Line[]) {
+  const meant = lines.flatMap(({ holding, suggestion }) => (suggestion ? accepted(holding, suggestion) : []));
+  const held = lines.map(({ holding }) => holding);
+  void changeHoldings(`Chose the prices of ${symbolsOf(lines)}`, meant, held);
 }
 
 function Missing({ line }: { line: Line }) {
-  const { holding, suggestion } = line;
-  const code = holding.symbol.toUpperCase();
+  const { holding, suggestion, isNamesake } = line;
+  const { symbol, currency } = identityOf(holding);
+  const code = symbol.toUpperCase();
+  const cashIn = isMoneyFund(code) ? "USD" : CURRENCIES.find((one) => one === code);
+  const other =
+    suggestion && [suggestion.name || suggestion.symbol, suggestion.currency].filter(Boolean).join(", in ");
   return (
     <li class="row spread">
       <p>
-        <b>{holding.symbol}</b> <span class="muted small">{holding.name}</span>
-        <small>{asked.value.get(code)}</small>
+        <b>{holding.symbol}</b>{" "}
+        <span class="muted small">
+          {[holding.name, suggestion && currency].filter(Boolean).join(", in ")}
+        </span>
+        <small>{fetchNotes.value.get(code)}</small>
         {suggestion && (
           <small>
-            Is it {[suggestion.name || suggestion.symbol, suggestion.currency].filter(Boolean).join(", in ")}?{" "}
+            {isNamesake
+              ? `The prices here are of ${other}, which looks like another security.`
+              : `Is it ${other}?`}{" "}
             <OriginBadge {...suggestion} />
           </small>
         )}
       </p>
       {suggestion ? (
-        <button type="button" class="button" onClick={() => accept(line)}>
-          <span>Use {suggestion.symbol}</span>
+        <button type="button" class="button" onClick={() => accept([line])}>
+          <span>
+            Use {suggestion.symbol}
+            {isNamesake && " anyway"}
+          </span>
         </button>
-      ) : CURRENCIES.includes(code) ? (
+      ) : cashIn ? (
         <button
           type="button"
           class="button"
-          onClick={() => changeHoldings([identified(holding, cash(0, code))], [holding])}
+          onClick={() =>
+            changeHoldings(`Counted ${code} as cash`, [identified(holding, cash(0, cashIn))], [holding])
+          }
         >
           It is cash
         </button>
       ) : (
-        <a
-          href={href("forecast", { symbol: holding.symbol })}
-          aria-label={`Bring its prices: ${holding.symbol}`}
-        >
+        <a href={href("forecast", { symbol })} aria-label={`Bring its prices: ${holding.symbol}`}>
           Bring its prices
         </a>
       )}
@@ -55,15 +69,22 @@ function Missing({ line }: { line: Line }) {
   );
 }
 
-export function MissingPrices({ book }: { book: Book }) {
-  const missing = book.lines.filter(({ lacks }) => lacks === "prices");
+export function MissingPrices({ lines }: { lines: Line[] }) {
+  const missing = lines.filter(({ lacks }) => lacks === "prices");
   if (!missing.length) return null;
-  const symbols = missing.map(({ holding }) => holding.symbol);
-  const shown = missing.toSorted((a, b) => Number(!a.suggestion) - Number(!b.suggestion)).slice(0, SHOWN);
+  const symbols = missing.map(({ holding }) => identityOf(holding).symbol);
+  const likely = missing.filter(({ suggestion, isNamesake }) => suggestion && !isNamesake);
+  const others = missing.filter((line) => !likely.includes(line));
+  const shown = [...likely, ...others.filter((line, at) => line.suggestion ?? at < SHOWN)];
   return (
     <section class="card stack tight" aria-label="Holdings with no prices">
       <div class="row spread">
         <h2>No prices here for {plural(missing.length, "holding")}</h2>
+        {likely.length > 1 && (
+          <button type="button" class="button primary" onClick={() => accept(likely)}>
+            Accept {likely.length} matches
+          </button>
+        )}
         {catalogue.value.live && (
           <button type="button" class="button primary" onClick={() => getPrices(symbols)}>
             Get current prices
@@ -75,7 +96,9 @@ export function MissingPrices({ book }: { book: Book }) {
           <Missing key={line.holding.symbol} line={line} />
         ))}
       </ul>
-      {missing.length > SHOWN && <p class="muted small">The rest are marked among the holdings below.</p>}
+      {missing.length > shown.length && (
+        <p class="muted small">The rest are marked among the holdings below.</p>
+      )}
     </section>
   );
 }

@@ -1,12 +1,14 @@
+import { useEffect } from "preact/hooks";
 import { listings } from "../../../store/catalogue";
 import { hasAgreed } from "../../../store/services";
 import { Problem } from "../../../ui/Problem";
-import { changeHoldings, holdings, isUnsaved, totalCurrency } from "../../../store/holdings";
+import { changeHoldings, holdings, isUnsaved, tieHoldings, totalCurrency } from "../../../store/holdings";
+import { portfolioOf } from "../lines";
 import { Currencies, needsCurrency } from "./Currencies";
 import { CurrentPrices } from "./CurrentPrices";
 import { AddHolding } from "./HoldingForms";
 import { Holdings } from "./Holdings";
-import { ChangeNotice, ImportHoldings } from "./ImportHoldings";
+import { ImportNotice, ImportHoldings } from "./ImportHoldings";
 import { MissingPrices } from "./MissingPrices";
 import { Results } from "./Results";
 import { useAnalysis } from "./useAnalysis";
@@ -27,7 +29,7 @@ function Empty() {
         what a crash would cost, and what selling some would change.
       </p>
       {example.length > 1 && (
-        <button type="button" class="button" onClick={() => changeHoldings(example)}>
+        <button type="button" class="button" onClick={() => changeHoldings("Added an example", example)}>
           Try an example
         </button>
       )}
@@ -37,10 +39,12 @@ function Empty() {
 
 export default function PortfolioView() {
   const held = holdings.value;
-  const { book, value, latest, error } = useAnalysis(held, totalCurrency.value);
+  const { lines, value, latest, error } = useAnalysis(held, totalCurrency.value);
+  useEffect(() => void tieHoldings(), [held]);
+  const portfolio = { ...(latest ?? portfolioOf(lines, totalCurrency.value)), rows: lines };
 
   // Someone who lacks nothing and hasn't said yes is not asked ahead of their figures on every visit.
-  const isFetchingFirst = hasAgreed("holdings") || (latest?.rows ?? book.lines).some(({ lacks }) => lacks);
+  const isFetchingFirst = hasAgreed("holdings") || (latest?.rows ?? lines).some(({ lacks }) => lacks);
   if (!held) return null;
   return (
     <>
@@ -52,7 +56,7 @@ export default function PortfolioView() {
         <ImportHoldings />
       </div>
       <AddHolding />
-      <ChangeNotice />
+      <ImportNotice />
       {isUnsaved.value && (
         <p class="notice warn">
           This browser won't store your holdings. Export them before you close the page.
@@ -61,9 +65,9 @@ export default function PortfolioView() {
       {error !== undefined && <Problem error={error} />}
       {held.length ? (
         <>
-          {isFetchingFirst && <CurrentPrices book={book} />}
+          {isFetchingFirst && <CurrentPrices {...portfolio} />}
           <div class="grid to-settle">
-            <MissingPrices book={book} />
+            <MissingPrices lines={value?.rows ?? lines} />
             {latest && needsCurrency(latest) && <Currencies analysis={latest} />}
           </div>
           <div class="results stack" aria-busy={!value && error === undefined}>
@@ -72,11 +76,11 @@ export default function PortfolioView() {
             ) : (
               <>
                 {error === undefined && <div class="skeleton portfolio-waiting" />}
-                <Holdings rows={book.lines} isCurrent={false} />
+                <Holdings rows={lines} isCurrent={false} />
               </>
             )}
           </div>
-          {!isFetchingFirst && <CurrentPrices book={book} />}
+          {!isFetchingFirst && <CurrentPrices {...portfolio} />}
           {latest && !needsCurrency(latest) && <Currencies analysis={latest} />}
         </>
       ) : (

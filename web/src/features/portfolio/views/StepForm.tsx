@@ -4,7 +4,7 @@ import { NumberField } from "../../../ui/NumberField";
 import { href } from "../../../ui/route";
 import { typedNumber } from "../../../ui/typedNumber";
 import type { Row } from "../analysis";
-import type { Step, Trade } from "../whatIf";
+import type { Step, Trade } from "../../../risk/whatIf";
 import { SymbolField } from "./HoldingForms";
 import { money, sharesOf, whyLeftOut } from "./labels";
 
@@ -83,7 +83,6 @@ export function StepForm(props: Props) {
             label={currency ? `For, in ${currency}` : "For"}
             value={step.amount}
             placeholder={step.amount === undefined && props.trade?.shares ? "Proceeds" : "Amount"}
-
             read={(text) => (text.includes("%") ? NaN : Math.abs(typedNumber(text)))}
             onChange={(amount) => onChange({ ...step, amount })}
           />

@@ -107,7 +107,6 @@ export function Summary({ analysis, figures, calendar }: Props) {
     total > 0 ? <Change by={amount / total} /> : signedMoney(amount, currency, gross);
   return (
     <section class="card stack total" aria-label="The total">
-      {" "}
       <div class="ahead">
         <Spans prices={prices} from={day} first={days[0].day} ahead={ahead} onChange={setParams} />
       </div>

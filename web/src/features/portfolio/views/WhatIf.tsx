@@ -1,19 +1,20 @@
 import { computed, signal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
-
-import { formatDay } from "../../../ui/format";
+import { formatDay, formatQuantity } from "../../../ui/format";
 import { Problem } from "../../../ui/Problem";
 import { useForm } from "../../../ui/useForm";
 import { type Analysis, isCounted, type Row } from "../analysis";
+import type { Line } from "../lines";
 import { type Figures, figuresOf } from "../../../risk/figures";
-import { type Holding, merged } from "../../../risk/holdings";
-import { matcher } from "../matching";
+import { type Holding } from "../../../risk/holdings";
+import { matcher } from "../../../store/matching";
 import { yearAmong } from "../../../risk/losses";
-import { holdings, replaceHoldings } from "../../../store/holdings";
-import { rowFor, type Step, trialOf } from "../whatIf";
+import { changeHoldings } from "../../../store/holdings";
+import { rowFor, type Step, trialOf } from "../../../risk/whatIf";
 import type { Calendar } from "./questionState";
 import { Comparison } from "./Comparison";
-import { forgetNotices } from "./importing";
+import { AskCurrency, ForeignRate, setUnit } from "./Currencies";
+import { dismiss } from "./importing";
 import { StepForm } from "./StepForm";
 import { sourcesNow, useAnalysis } from "./useAnalysis";
 import { money, symbolsOf } from "./labels";
@@ -23,6 +24,8 @@ const FIRST_SHARE = 0.5;
 
 /** They outlast a visit to another view, such as to bring a symbol's prices. */
 const typedSteps = signal<Step[]>([]);
+/** What the user says of the currency of symbols that are not held yet. */
+const typedUnits = signal<ReadonlyMap<string, string>>(new Map());
 const match = computed(() => matcher(sourcesNow()));
 
 /** The steps under the names that the holdings have, and the holdings that they would bring in, as yet with no shares. */
@@ -37,6 +40,7 @@ function resolved(typed: Step[], { rows }: Analysis): { steps: Step[]; fresh: Ho
       fresh.set(listing.symbol, {
         symbol: listing.symbol,
         quantity: 0,
+        unit: typedUnits.value.get(listing.symbol),
         usesSample: listing.from === "sample",
       });
     return { ...step, symbol: held?.holding.symbol ?? listing.symbol };
@@ -53,7 +57,7 @@ interface Props {
 
 function useTrial({ analysis, figures, calendar }: Props) {
   const { steps, fresh } = resolved(typedSteps.value, analysis);
-  const symbols = fresh.map(({ symbol }) => symbol).join();
+  const symbols = fresh.map(({ symbol, unit }) => `${symbol} ${unit}`).join();
   const widened = useMemo(
     () => (symbols ? [...analysis.rows.map(({ holding }) => holding), ...fresh] : undefined),
     [analysis, symbols],
@@ -72,10 +76,37 @@ function useTrial({ analysis, figures, calendar }: Props) {
     const before = (isSameBasis && figures) || figuresOf(scenarios, basis.positions, horizon);
     return {
       trial,
-      compared: { before, after: figuresOf(scenarios, trial.positions, horizon), past: scenarios.past },
+      compared: {
+        before,
+        after: figuresOf(scenarios, trial.positions, horizon, before.searched),
+        past: scenarios.past,
+      },
     };
   }, [basis, typedSteps.value, figures, calendar]);
   return { ...tried, steps, basis, error, isWaiting: !!widened && !value && error === undefined };
+}
+
+/** Asks for the currency or the rate that a purchase needs, unless the page already does. */
+function Unsettled({ analysis, basis }: { analysis: Analysis; basis: Analysis }) {
+  const lacking = (what: Line["lacks"]) =>
+    basis.rows.filter(({ lacks }, i) => lacks === what && analysis.rows[i]?.lacks !== what);
+  function choose([line]: Line[], unit: string) {
+    if (line.holding.quantity) setUnit([line], unit);
+    else typedUnits.value = new Map(typedUnits.value).set(line.holding.symbol, unit);
+  }
+  const added = basis.currencies.filter(
+    (one) => one !== basis.currency && !analysis.currencies.includes(one),
+  );
+  return (
+    <>
+      {lacking("currency").map((line) => (
+        <AskCurrency key={line.holding.symbol} lines={[line]} currency={basis.currency} onChoose={choose} />
+      ))}
+      {added.map((from) => (
+        <ForeignRate key={from} from={from} analysis={basis} />
+      ))}
+    </>
+  );
 }
 
 export function WhatIf(props: Props) {
@@ -98,9 +129,11 @@ export function WhatIf(props: Props) {
     ["Swap", [sale, purchase]],
   ];
   const { onSubmit, problem } = useForm(() => {
-    merged([...(holdings.peek() ?? []), ...trial.changes]); // It refuses too many, while the steps are still there.
-    forgetNotices();
-    void replaceHoldings("Kept a what-if", trial.changes, []);
+    const traded = trial.changes.map(
+      ({ symbol, quantity }) => `${quantity > 0 ? "+" : ""}${formatQuantity(quantity)} ${symbol}`,
+    );
+    void changeHoldings(`Kept a what-if: ${traded.join(", ")}`, trial.changes);
+    dismiss();
     typedSteps.value = [];
     scrollTo({ top: 0 });
   });
@@ -141,6 +174,7 @@ export function WhatIf(props: Props) {
                 }
               />
             ))}
+            <Unsettled analysis={analysis} basis={basis} />
             {trial.newMoney > 0 && (
               <p class="notice">
                 This needs {money(trial.newMoney, basis.currency)} of new money, beyond your cash.

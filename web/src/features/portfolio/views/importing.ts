@@ -1,9 +1,11 @@
 import { signal } from "@preact/signals";
 import type { Question } from "../../../prices/read";
+import { inverseOf } from "../../../risk/currencies";
 import { withEarlierChoices } from "../../../risk/holdings";
 import type { Read } from "../portfolio.worker";
 import type { Answers, Found } from "../read";
-import { holdings, lastReplacement, replaceHoldings } from "../../../store/holdings";
+import { changeHoldings, holdings, totalCurrency, typedRates } from "../../../store/holdings";
+import { listings } from "../../../store/catalogue";
 import { inBackground } from "../worker";
 import { plural } from "../../../ui/format";
 
@@ -11,41 +13,58 @@ import { plural } from "../../../ui/format";
 export type Importing =
   | { stage: "done"; notes: string[]; leftOut?: string[] }
   | { stage: "asking"; question: Question; answer: (answers: Answers) => void }
-  | { stage: "choosing"; found: Found }
+  | { stage: "choosing"; found: Found; name: string }
   | { stage: "failed"; error: unknown };
 
 export const importing = signal<Importing>({ stage: "done", notes: [] });
 
 export const dismiss = (): void => void (importing.value = { stage: "done", notes: [] });
 
-export function forgetNotices(): void {
-  dismiss();
-  lastReplacement.value = undefined;
+/** Another account's file adds rates, but changes neither those that are here nor the total's currency. */
+function addedSettings({ settings: { currency, rates } }: Found): Found["settings"] {
+  const isNew = (pair: string) => ![pair, inverseOf(pair)].some((one) => typedRates.peek().has(one));
+  return {
+    currency: totalCurrency.peek() ?? currency,
+    rates: new Map([...rates].filter(([pair]) => isNew(pair))),
+  };
 }
 
-export async function take(found: Found, { replace }: { replace: boolean }): Promise<void> {
+/** Take what was found in the file of this `name`, in place of the holdings or as another account. */
+export async function take(found: Found, name: string, { replace }: { replace: boolean }): Promise<void> {
   const held = holdings.peek() ?? [];
-  const label = `${replace ? "Replaced" : "Added to"} your ${plural(held.length, "earlier holding")}`;
+  const source = `${plural(found.holdings.length, "holding")} from ${name.replace(/^The /, "the ")}`;
+  const label = replace && held.length ? `Replaced your holdings with ${source}` : `Added ${source}`;
   const notes = [`Imported ${plural(found.holdings.length, "holding")}.`, ...found.notes];
   dismiss();
   try {
-    await replaceHoldings(label, found.holdings, replace ? held : []);
+    await changeHoldings(
+      label,
+      found.holdings,
+      replace ? held : [],
+      replace ? found.settings : addedSettings(found),
+    );
     importing.value = { stage: "done", notes, leftOut: found.leftOut };
   } catch (error) {
     importing.value = { stage: "failed", error };
   }
 }
 
+/** An export from another device names prices that this one never had, so those go by their symbols. */
+function withKnownIds({ holdings: imported }: Found): Found["holdings"] {
+  const known = new Set(listings.peek().map(({ id }) => id));
+  return imported.map((one) => (known.has(one.securityId ?? "") ? one : { ...one, securityId: undefined }));
+}
+
 export async function importHoldings(files: File[], answers: Answers = {}): Promise<void> {
-  forgetNotices();
+  dismiss();
   try {
     if (files.length > 1) throw new Error("Import one file of holdings at a time.");
     const read = await inBackground<Read>((worker) => worker.read(files[0], answers));
     if ("holdings" in read) {
       const held = holdings.peek() ?? [];
-      if (!held.length) return take(read, { replace: false });
-      const found = { ...read, holdings: withEarlierChoices(read.holdings, held) };
-      importing.value = { stage: "choosing", found };
+      const found = { ...read, holdings: withEarlierChoices(withKnownIds(read), held) };
+      if (held.length) importing.value = { stage: "choosing", found, name: files[0].name };
+      else await take(found, files[0].name, { replace: true });
     } else if (read.question) {
       const answer = (more: Answers) => void importHoldings(files, { ...answers, ...more });
       importing.value = { stage: "asking", question: read.question, answer };

@@ -5,8 +5,8 @@ import { useAsync } from "../../../ui/useAsync";
 import { fetchedListing } from "../../live/fetched";
 import { analyse } from "../analysis";
 import type { Holding } from "../../../risk/holdings";
-import { bookOf } from "../lines";
-import type { Sources } from "../matching";
+import { linesOf } from "../lines";
+import type { Sources } from "../../../store/matching";
 import { rates } from "../../../store/holdings";
 
 export const sourcesNow = (): Sources => ({
@@ -15,15 +15,15 @@ export const sourcesNow = (): Sources => ({
   fetched: fetchedListing,
 });
 
-/** Some holdings' book at once, and their analysis when it is ready. `wanted` is the total's currency. */
-export function useAnalysis(held: Holding[] | undefined, wanted?: string) {
-  const setting = { ...sourcesNow(), wanted };
-  const book = useMemo(() => bookOf(held ?? [], setting), [held, ...Object.values(setting)]);
-  const typed = rates.value;
+/** Some holdings' lines at once, and their analysis when it is ready. `currency` is the total's. */
+export function useAnalysis(held: Holding[] | undefined, currency?: string) {
+  const sources = sourcesNow();
+  const lines = useMemo(() => linesOf(held ?? [], sources), [held, ...Object.values(sources)]);
+  const settings = { currency, rates: rates.value };
   const analysis = useAsync(
     async (signal) =>
-      book.lines.length ? analyse(book, typed, await openModel(modelsFor("")[0]), signal) : undefined,
-    [book, typed],
+      lines.length ? analyse(lines, settings, await openModel(modelsFor("")[0]), signal) : undefined,
+    [lines, currency, settings.rates],
   );
-  return { book, ...analysis };
+  return { lines, ...analysis };
 }

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { cash, merged } from "../../../../web/src/risk/holdings";
-import { totalOf } from "../../../../web/src/risk/assets";
-import { type Step, trialOf } from "../../../../web/src/features/portfolio/whatIf";
+import { cash, merged } from "../../../web/src/risk/holdings";
+import { totalOf } from "../../../web/src/risk/assets";
+import { type Step, trialOf } from "../../../web/src/risk/whatIf";
 
 const rows = [
   { holding: { symbol: "KO", quantity: 101.5 }, worth: 60, unit: "USD" },

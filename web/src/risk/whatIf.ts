@@ -1,11 +1,16 @@
 /** Trades that are only tried: what they would change in the holdings, and in the positions. */
-import type { Analysis, Row } from "./analysis";
-import { cash, type Holding, keyOfHolding } from "../../risk/holdings";
-import type { Position } from "../../risk/assets";
+import { cash, type Holding, keyOfHolding } from "./holdings";
+import type { Position } from "./assets";
 
 /** From this many up, shares are traded whole. Under it that would miss the amount by too much. */
 const FEWEST_WHOLE_SHARES = 10;
 const FINEST = 1e6;
+
+/** A holding, with what one share of it is worth in the total's currency if it is in the total. */
+interface Valued {
+  holding: Holding;
+  worth?: number;
+}
 
 export type Step =
   /** `share` is of what is held. For a short, it is bought back. */
@@ -35,14 +40,14 @@ function tradable(shares: number): number {
   return Math.trunc(Number((shares * steps).toPrecision(12))) / steps;
 }
 
-export const rowFor = (rows: Row[], symbol: string): Row | undefined =>
+export const rowFor = <Row extends Valued>(rows: Row[], symbol: string): Row | undefined =>
   rows.find(({ holding }) => keyOfHolding(holding) === keyOfHolding({ symbol }));
 
 export function trialOf(
-  { rows, positions, currency }: Pick<Analysis, "rows" | "positions" | "currency">,
+  { rows, positions, currency }: { rows: Valued[]; positions: Position[]; currency: string },
   steps: Step[],
 ): Trial {
-  const traded = new Map<Row, number>();
+  const traded = new Map<Valued, number>();
   let [proceeds, spent] = [0, 0];
   const trades = steps.map((step) => {
     const row = rowFor(rows, step.symbol);

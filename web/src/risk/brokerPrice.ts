@@ -1,0 +1,59 @@
+/** What the price in a broker's file shows of ours: their unit, or that they are another security's. */
+import contract from "@spec/contract.json";
+import type { Prices } from "../prices/prices";
+import type { Security } from "../prices/security";
+import { currencyOf, HUNDREDTHS, inWholes } from "../prices/units";
+import { hundredthsOf } from "./currencies";
+import type { Holding } from "./holdings";
+
+/** Further apart than this, a broker's price and ours are unlikely to be of one security. */
+const PRICE_FACTOR = 2;
+/** A file seldom says its date, so it may be of any of this many last closes. */
+const RECENT_ROWS = 3 * contract.year;
+
+const areNear = (a: number, b: number): boolean => Math.abs(Math.log(a / b)) <= Math.log(PRICE_FACTOR);
+
+/** The unit, of the broker's currency and its hundredths, in which our closes come to the broker's price. */
+function unitShownBy(
+  { price, unit }: NonNullable<Holding["quote"]>,
+  closes: Float64Array,
+): string | undefined {
+  const units = [currencyOf(unit), hundredthsOf(unit)].filter(Boolean);
+  const fitting = (close: number) =>
+    units.find((one) => areNear(inWholes(close, one), inWholes(price, unit)));
+  return fitting(closes.subarray(-RECENT_ROWS).findLast(fitting) ?? NaN);
+}
+
+/**
+ * Whether the unit of some prices is beyond doubt. London quotes most securities in pence, but many funds in pounds
+ * or dollars. So hundredths may be just a guess from the symbol, unless a source has described the security.
+ */
+export const isUnitKnown = ({ currency, kind }: Security): boolean =>
+  Boolean(currency && (kind || !HUNDREDTHS.has(currency)));
+
+/** The unit of a holding's prices, or "" if the user must be asked. */
+export function unitOfPrices({ unit, quote }: Holding, prices: Pick<Prices, "security" | "close">): string {
+  const { currency } = prices.security;
+  if (isUnitKnown(prices.security)) return currency;
+  const shown = unit || (quote && unitShownBy(quote, prices.close));
+  if (shown || !quote?.unit) return shown || currency;
+  if (!currency) return hundredthsOf(quote.unit) ? "" : quote.unit;
+  return quote.price || currencyOf(quote.unit) === currencyOf(currency) ? currency : "";
+}
+
+/**
+ * Whether the broker's price is far from each of these `closes`, which are in `unit`. `rateOf` gives what one of a
+ * currency is worth. Without a rate, nothing can be said.
+ */
+export function disagrees(
+  { quote }: Holding,
+  closes: number[],
+  unit: string,
+  rateOf: (currency: string) => number | undefined,
+): boolean {
+  if (!quote?.price) return false;
+  const [theirs, ours] = [quote.unit || unit, unit].map(currencyOf);
+  const rate = theirs === ours ? 1 : (rateOf(theirs) ?? NaN) / (rateOf(ours) ?? NaN);
+  const prices = (quote.unit ? [quote.unit] : [unit, ""]).map((of) => rate * inWholes(quote.price, of));
+  return rate > 0 && !prices.some((price) => closes.some((close) => areNear(price, inWholes(close, unit))));
+}
