@@ -18,6 +18,7 @@ from tickercast.forecasts.horizons import DaysAhead, beyond_reach
 from tickercast.forecasts.latest import from_last_bar, require_history
 from tickercast.forecasts.paths import LEAST_DAYS
 from tickercast.forecasts.quoted import NO_OVERRIDES, Overrides, QuotedForecast, quoted
+from tickercast.forecasts.spot import from_spot
 from tickercast.forecasts.text import describe, notes_by_symbol
 from tickercast.library import Extra, PricesLike
 from tickercast.prices.options import ReadOptions, parse_day
@@ -40,7 +41,7 @@ _Job = tuple[Prices, Predictor, int]
 class Forecasts(BySymbol[QuotedForecast]):
     @property
     def notes(self) -> list[str]:
-        return notes_by_symbol(self.values())
+        return notes_by_symbol(list(self.values()))
 
     def to_frame(self) -> pd.DataFrame:
         return pd.DataFrame(table_of([(made, made.horizons) for made in self.values()]), copy=False)
@@ -125,6 +126,8 @@ def _run(job: _Job, finish: Callable[[QuotedForecast, int], R], overrides: Overr
             f"{beyond_reach(made.model, made.days)}, and {days} were asked for. "
             "Choose a nearer day, or a model that reaches a year, such as garch."
         )
+    if overrides.spot is not None:
+        made = from_spot(predictor, made, overrides.spot)
     return finish(quoted(made, days, overrides), days)
 
 

@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from tickercast.forecasts.distribution import quantile_at
+from tickercast.prices.quoted_splits import without_splits
 from tickercast.support.arrays import Floats
 from tickercast.support.drawing import BLUE, INK, label_dates, open_frame
 
@@ -39,12 +40,17 @@ def plot_fans(forecasts: Sequence[Forecast]) -> Figure:
 
 def _draw_fan(axes: Axes, forecast: Forecast) -> None:
     bars = forecast.prices.bars.iloc[: forecast.origins[-1] + 1].tail(DAYS_SHOWN)
-    close = bars["close"].iloc[-1]
-    axes.plot(bars["adj_close"] * close / bars["adj_close"].iloc[-1], color=INK, label="Close")
+    axes.plot(
+        bars.index,
+        without_splits(bars["close"].to_numpy(), bars["adj_close"].to_numpy()),
+        color=INK,
+        label="Close",
+    )
+    axes.set_ylabel(forecast.prices.security.currency, parse_math=False)
     dates = [bars.index[-1], *forecast.to_frame()["date"].tail(len(forecast.horizons))]
 
     def line(level: float) -> Floats:
-        return np.asarray(close * np.exp([0, *quantile_at(forecast.quantiles[-1], level)]))
+        return np.asarray(forecast.starts[-1] * np.exp([0, *quantile_at(forecast.quantiles[-1], level)]))
 
     for depth, band in enumerate((90, 80, 50), start=1):
         low, high = line(0.5 - band / 200), line(0.5 + band / 200)

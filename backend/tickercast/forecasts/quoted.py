@@ -46,10 +46,11 @@ class QuotedForecast(Forecast):
     @property
     def total_returns(self) -> Floats:
         """(1, days, levels): the log returns with dividends put back, for volatilities and fair values."""
-        return self.quantiles + _drops(self.dividends, self.start)
+        return self.quantiles + dividend_drops(self.dividends.amounts.cumsum(), self.start)
 
     def up_to(self, days: int) -> Self:
-        return replace(super().up_to(days), dividends=self.dividends.up_to(days))
+        dividends = replace(self.dividends, amounts=self.dividends.amounts[:days])
+        return replace(super().up_to(days), dividends=dividends)
 
     def paths(self, horizon: int) -> Paths:
         """The quoted price's paths over the next `horizon` days, with their dividends."""
@@ -65,16 +66,18 @@ class QuotedForecast(Forecast):
 def quoted(forecast: Forecast, days: int, overrides: Overrides = NO_OVERRIDES) -> QuotedForecast:
     """Take the expected dividends off a forecast from the last bar, for `days` or as far as it reaches.
 
-    It keeps a few days more where `days` is too few for `paths`.
+    It keeps a few days more where `days` is too few for `paths`. With a spot, give it `spot.from_spot`'s.
     """
     daily = forecast.up_to(min(max(days, LEAST_DAYS), forecast.days))
     start = overrides.spot or float(forecast.starts[0])
     dividends = expected_dividends(forecast.prices, daily.days, overrides.spot, overrides.dividend_yield)
-    parts: dict[str, Any] = vars(daily) | {"quantiles": daily.quantiles - _drops(dividends, start)}
+    parts: dict[str, Any] = vars(daily) | {
+        "quantiles": daily.quantiles - dividend_drops(dividends.amounts.cumsum(), start)
+    }
     return QuotedForecast(**parts, spot=overrides.spot, dividends=dividends)
 
 
-def _drops(dividends: ExpectedDividends, start: float) -> Floats:
-    """(days, 1): how far the dividends have lowered the log price by each day."""
-    drops: Floats = dividends.amounts.cumsum()[:, None] / start
+def dividend_drops(paid: Floats, start: Floats | float) -> Floats:
+    """(days,) -> (days, 1): how far the dividends that are paid by each day lower the log price."""
+    drops: Floats = (paid / start)[:, None]
     return drops

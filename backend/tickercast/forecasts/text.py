@@ -1,6 +1,6 @@
 """Forecasts as a table for people to read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
 from typing import Any
 
@@ -10,27 +10,40 @@ import pandas as pd
 from tickercast.forecasts.big_days import BigDay
 from tickercast.forecasts.contract import DEFAULT_HORIZON
 from tickercast.forecasts.forecast import ODDS_COLUMNS, Forecast, table_of
+from tickercast.forecasts.quoted import QuotedForecast
 from tickercast.prices.calendars import dates_ahead, describe_age
 from tickercast.prices.earnings import EarningsDate
+from tickercast.prices.messages import DATES_NAMED, some_of
 from tickercast.prices.notes import notes_on_prices, with_advice
 from tickercast.prices.prices import Prices
 
-DISCLAIMER = "Flat is within ±1% of the last close. Not investment advice."
+DISCLAIMER = "Flat is within ±1% of the starting price. Not investment advice."
 HEADERS = ["Date", "Low 10%", "Middle", "High 90%", "Down", "Flat", "Up"]
+_NO_SCHEDULE = "The prices show no schedule of dividends, so none are taken off. To allow for some, give `dividend_yield`."
 
 
-def describe(forecasts: Sequence[Forecast]) -> str:
+def describe(forecasts: Sequence[QuotedForecast]) -> str:
     """One forecast day by day, or many side by side at their last day."""
     table = _by_day(forecasts[0]) if len(forecasts) == 1 else _by_symbol(forecasts)
     return "\n".join([table, "", *notes_by_symbol(forecasts), DISCLAIMER])
 
 
-def notes_by_symbol(forecasts: Iterable[Forecast]) -> list[str]:
-    return [f"{made.prices.symbol}: {note}" for made in forecasts for note in notes_on(made)]
+def notes_by_symbol(forecasts: Collection[QuotedForecast]) -> list[str]:
+    """Each symbol's notes. Many symbols share one line on dividends, since a table has their yields."""
+    notes = notes_on if len(forecasts) == 1 else _doubts
+    lines = [f"{made.prices.symbol}: {note}" for made in forecasts for note in notes(made)]
+    unknown = [made.prices.symbol for made in forecasts if _lacks_dividends(made)]
+    if len(forecasts) > 1 and unknown:
+        lines.append(f"{some_of(unknown[:DATES_NAMED], len(unknown))}: {_NO_SCHEDULE}")
+    return lines
 
 
-def notes_on(forecast: Forecast) -> list[str]:
+def notes_on(forecast: QuotedForecast) -> list[str]:
     """What a reader should know before trusting the figures."""
+    return [*_doubts(forecast), *_on_dividends(forecast)]
+
+
+def _doubts(forecast: Forecast) -> list[str]:
     doubts = [with_advice(note) for note in notes_on_prices(forecast.prices)]
     if dates_ahead(forecast.prices, forecast.days).approximate:
         doubts.append("The dates are approximate, since this exchange's holidays are unknown.")
@@ -42,6 +55,43 @@ def describe_close(prices: Prices, model: str) -> str:
     amount = f"{format_price(close, close)} {prices.security.currency}".strip()
     age = describe_age(origin, date.today())
     return f"{prices.symbol} closed at {amount} on {origin} (last price {age}). Model: {model}."
+
+
+def describe_start(forecast: QuotedForecast) -> str:
+    """Say which price a forecast starts from, and which model made it."""
+    prices = forecast.prices
+    origin, close = prices.dates[-1].date(), prices.column("close")[-1]
+    closed = f"{prices.symbol} closed at {_amount(close, prices)} on {origin}"
+    if forecast.spot is None:
+        return f"{closed} (last price {describe_age(origin, date.today())}). Model: {forecast.model}."
+    now = f"{_amount(forecast.spot, prices)} now ({forecast.spot / close - 1:+.1%})"
+    return f"{closed}. The figures start from {now}. Model: {forecast.model}."
+
+
+def _amount(price: float, prices: Prices) -> str:
+    return f"{format_price(price, prices.column('close')[-1])} {prices.security.currency}".strip()
+
+
+def _lacks_dividends(forecast: QuotedForecast) -> bool:
+    return (
+        forecast.has_ranges
+        and forecast.dividends.basis == "unknown"
+        and forecast.prices.security.may_be_share
+    )
+
+
+def _on_dividends(forecast: QuotedForecast) -> list[str]:
+    dividends = forecast.dividends
+    if _lacks_dividends(forecast):
+        return [_NO_SCHEDULE]
+    if not (forecast.has_ranges and dividends.yearly_yield):
+        return []
+    source = "as you gave" if dividends.basis == "typed" else "going by past ones"
+    said = f"Dividends of {dividends.yearly_yield:.2%} a year come off the price, {source}"
+    if not dividends.coming:
+        return [f"{said}, evenly through the year."]
+    first = dividends.coming[0]
+    return [f"{said}. The next should be {_amount(first.amount, forecast.prices)} around {first.date}."]
 
 
 def _on_big_days(forecast: Forecast) -> list[str]:
@@ -74,9 +124,9 @@ def _report_words(report: EarningsDate) -> str:
     return f"Earnings are due on {report.first}{time}"
 
 
-def _by_day(forecast: Forecast) -> str:
+def _by_day(forecast: QuotedForecast) -> str:
     days = forecast.to_frame(_days_shown(forecast)).to_dict("records")
-    title = describe_close(forecast.prices, forecast.model)
+    title = describe_start(forecast)
     return f"{title}\n\n{format_table([[day['horizon'], *_cells(day)] for day in days], ['Day', *HEADERS])}"
 
 
@@ -88,16 +138,15 @@ def _days_shown(forecast: Forecast) -> list[int]:
     return [day for day in days if day <= DEFAULT_HORIZON or day % every == 0 or day in marked]
 
 
-def _by_symbol(forecasts: Sequence[Forecast]) -> str:
-    rows = []
-    for day in pd.DataFrame(table_of([(made, [made.days]) for made in forecasts])).to_dict("records"):
+def _by_symbol(forecasts: Sequence[QuotedForecast]) -> str:
+    rows, last_days = [], pd.DataFrame(table_of([(made, [made.days]) for made in forecasts]))
+    for made, day in zip(forecasts, last_days.to_dict("records"), strict=True):
         age = describe_age(day["origin"].date(), date.today())
-        rows.append(
-            [day["symbol"], format_price(day["origin_close"], day["origin_close"]), age, *_cells(day)]
-        )
+        paid = "-" if made.dividends.basis == "unknown" else f"{made.dividends.yearly_yield:.1%}"
+        rows.append([day["symbol"], _amount(made.start, made.prices), age, *_cells(day), paid])
     days = " or ".join(map(str, sorted({forecast.days for forecast in forecasts})))
     title = f"Trading day {days} after each last close. Model: {forecasts[0].model}."
-    return f"{title}\n\n{format_table(rows, ['Symbol', 'Close', 'Last price', *HEADERS])}"
+    return f"{title}\n\n{format_table(rows, ['Symbol', 'Close', 'Last price', *HEADERS, 'Yield'])}"
 
 
 def _cells(day: dict[Any, Any]) -> list[str]:

@@ -26,8 +26,6 @@ class Schedule(NamedTuple):
     coming: list[Payment]
     """The payments of the next year and more."""
     yearly_total: float
-    leeway: int
-    """How many days early or late a payment may well come."""
 
 
 def schedule_of(past: list[Payment], today: int) -> Schedule | None:
@@ -39,18 +37,16 @@ def schedule_of(past: list[Payment], today: int) -> Schedule | None:
         latest = fmean(paid.amount for paid in year if paid.day > last - _SPEC["latestDays"])
         year = [Payment(paid.day, latest) for paid in year]
     coming, total = [*(once := _a_year_on(year)), *_a_year_on(once)], sum(paid.amount for paid in year)
-    leeway = _largest_miss(regular, count)
     # A young payer, or a short file, has no whole year to repeat.
     if gap := _own_pace(regular, count) or (_YEAR / count if len(year) < count else 0):
         coming = [Payment(last + int(turn * gap + 0.5), year[-1].amount) for turn in range(1, 2 * count + 1)]
         total = year[-1].amount * int(_YEAR / gap + 0.5)
-        leeway = _SPEC["leewayDays"]["unmeasured"]
     least, most = _SPEC["graceDays"]
     if today - coming[0].day > min(max(_YEAR / count / 2, least), most):
         return None
     # A late payment is expected to take as long again.
     due = [Payment(max(day, 2 * today - day + 1), amount) for day, amount in coming]
-    return Schedule(sorted(due), total, leeway)
+    return Schedule(sorted(due), total)
 
 
 def _payments_a_year(past: list[Payment]) -> int:
@@ -86,13 +82,6 @@ def _year_before(past: list[Payment], paid: Payment, count: int) -> Payment | No
     earlier = _nearest(past, paid.day - _YEAR)
     is_near = abs(paid.day - _YEAR - earlier.day) <= _slack(count)
     return earlier if is_near and _nearest(past, earlier.day + _YEAR) == paid else None
-
-
-def _largest_miss(regular: list[Payment], count: int) -> int:
-    """The most days by which one of the last year's payments missed its anniversary."""
-    pairs = [(paid, _year_before(regular, paid, count)) for paid in regular[-count:]]
-    misses = [abs(paid.day - _YEAR - earlier.day) for paid, earlier in pairs if earlier]
-    return int(max(_SPEC["leewayDays"]["least"], *(misses or [_SPEC["leewayDays"]["unmeasured"]])))
 
 
 def _without_specials(past: list[Payment]) -> list[Payment]:

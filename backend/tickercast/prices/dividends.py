@@ -1,6 +1,6 @@
 """The dividends that a security is expected to pay. The twin of web/src/prices/dividends.ts."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from tickercast.prices.calendars import dates_ahead, day_numbers, iso_date
 from tickercast.prices.dividend_schedule import Payment, Schedule, schedule_of
 from tickercast.prices.prices import Prices
+from tickercast.prices.quoted_splits import without_splits
 from tickercast.prices.security import Dividend
 from tickercast.spec import load_spec
 from tickercast.support.arrays import Floats, Ints
@@ -20,18 +21,12 @@ _YEAR_DAYS = 365
 class ExpectedDividends:
     amounts: Floats
     """(days,): the cash for each share that goes ex-dividend on each coming trading day."""
-    least: Floats
-    most: Floats
-    """(days,): the total by each day, if the payments come as late, or as early, as they well may."""
     yearly_yield: float
     """A year's dividends, as a share of the price now."""
     basis: Literal["known", "typed", "unknown"]
     """Where it is unknown, the amounts and the yield are zero."""
     coming: tuple[Dividend, ...] = ()
     """The payments of the next year and more, however few `amounts` are. Empty without a schedule."""
-
-    def up_to(self, days: int) -> "ExpectedDividends":
-        return replace(self, amounts=self.amounts[:days], least=self.least[:days], most=self.most[:days])
 
 
 def expected_dividends(
@@ -43,24 +38,19 @@ def expected_dividends(
     """
     schedule, price = _schedule(prices), spot or float(prices.column("close")[-1])
     if typed_yield is None and not (schedule and schedule.coming):
-        none = np.zeros(days)
-        return ExpectedDividends(none, none, none, 0.0, "known" if schedule else "unknown")
+        return ExpectedDividends(np.zeros(days), 0.0, "known" if schedule else "unknown")
     sessions = day_numbers(dates_ahead(prices, days).dates)
     if not (schedule and schedule.coming) or typed_yield == 0:
         yearly = typed_yield or 0.0
-        totals = (sessions - day_numbers(prices.dates, 1)) * yearly * price / _YEAR_DAYS
-        return ExpectedDividends(np.diff(totals, prepend=0), totals, totals, yearly, "typed")
+        passed = np.diff(sessions, prepend=day_numbers(prices.dates, 1))
+        return ExpectedDividends(passed * yearly * price / _YEAR_DAYS, yearly, "typed")
     yearly = typed_yield or schedule.yearly_total / price
     payments = schedule.coming[1:] if spot and paid_since_close(prices, spot) else schedule.coming
     due = np.array([paid.day for paid in payments])
     cash = np.array([paid.amount for paid in payments]) * yearly * price / schedule.yearly_total
-    on_time, late, early = (
-        np.bincount(sessions.searchsorted(due + shift), cash, days)[:days].astype(float)
-        for shift in (0, schedule.leeway, -schedule.leeway)
-    )
+    amounts = np.bincount(sessions.searchsorted(due), cash, days)[:days].astype(float)
     coming = tuple(map(Dividend, map(iso_date, due), cash.tolist()))
-    basis: Literal["known", "typed"] = "known" if typed_yield is None else "typed"
-    return ExpectedDividends(on_time, late.cumsum(), early.cumsum(), yearly, basis, coming)
+    return ExpectedDividends(amounts, yearly, "known" if typed_yield is None else "typed", coming)
 
 
 def paid_since_close(prices: Prices, spot: float) -> float:
@@ -81,7 +71,7 @@ def _schedule(prices: Prices) -> Schedule | None:
     past, today = _recent_payments(prices, days), int(days[-1])
     shows_a_year = today - days[0] >= _SPEC["daysToShowNone"]
     if not past:
-        return Schedule([], 0.0, 0) if shows_a_year else None
+        return Schedule([], 0.0) if shows_a_year else None
     # One payment alone is a yearly one only if the rows don't reach back to a year without it.
     if len(past) == 1 and (not shows_a_year or past[0].day - days[0] > _YEAR_DAYS + _SPEC["slackDays"]):
         return None
@@ -96,10 +86,8 @@ def _recent_payments(prices: Prices, days: Ints) -> list[Payment]:
     if not recent:
         return []
     paid_on = np.array([paid.date for paid in recent], "datetime64[D]").astype(int)
-    start = max(days.searchsorted(paid_on[0]) - 1, 0)
-    close, adjusted = (column[start:] for column in prices.columns("close", "adj_close"))
-    steps, amounts = np.diff(np.log(adjusted / close)), np.array([paid.amount for paid in recent])
-    for row in np.flatnonzero(np.abs(steps) >= _SPEC["gap"]["largest"]):
-        amounts[paid_on < days[start + row + 1]] /= np.exp(steps[row])
+    rows = days.searchsorted(paid_on)
+    close, adjusted = (column[rows[0] :] for column in prices.columns("close", "adj_close"))
+    amounts = (without_splits(close, adjusted) / close)[rows - rows[0]] * [paid.amount for paid in recent]
     kept = paid_on > paid_on[-1] - _SPEC["memoryDays"]
     return list(map(Payment, paid_on[kept].tolist(), amounts[kept].tolist()))

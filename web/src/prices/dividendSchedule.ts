@@ -20,8 +20,6 @@ export interface Schedule {
   /** The payments of the next year and more. */
   coming: Payment[];
   yearlyTotal: number;
-  /** How many days early or late a payment may well come. */
-  leeway: number;
 }
 
 const totalOf = (payments: Payment[]): number => payments.reduce((sum, { amount }) => sum + amount, 0);
@@ -44,12 +42,11 @@ export function scheduleOf(past: Payment[], today: number): Schedule | undefined
     coming = Array.from({ length: 2 * count }, (_, i) => ({ day: last + Math.round((i + 1) * gap), amount }));
     yearlyTotal = amount * Math.round(YEAR / gap);
   }
-  const leeway = gap ? spec.leewayDays.unmeasured : largestMiss(regular, count);
   const [least, most] = spec.graceDays;
   if (today - coming[0].day > Math.min(Math.max(YEAR / count / 2, least), most)) return undefined;
   // A late payment is expected to take as long again.
   const due = coming.map(({ day, amount }) => ({ day: Math.max(day, 2 * today - day + 1), amount }));
-  return { coming: due.sort((a, b) => a.day - b.day), yearlyTotal, leeway };
+  return { coming: due.sort((a, b) => a.day - b.day), yearlyTotal };
 }
 
 /** From the usual gap. Gaps are taken in pairs, since an interim and a final are unevenly spaced. */
@@ -81,15 +78,6 @@ function yearBefore(past: Payment[], paid: Payment, count: number): Payment | un
   const earlier = nearest(past, paid.day - YEAR);
   const isNear = Math.abs(paid.day - YEAR - earlier.day) <= slack(count);
   return isNear && nearest(past, earlier.day + YEAR) === paid ? earlier : undefined;
-}
-
-/** The most days by which one of the last year's payments missed its anniversary. */
-function largestMiss(regular: Payment[], count: number): number {
-  const misses = regular.slice(-count).flatMap((paid) => {
-    const earlier = yearBefore(regular, paid, count);
-    return earlier ? Math.abs(paid.day - YEAR - earlier.day) : [];
-  });
-  return misses.length ? Math.max(spec.leewayDays.least, ...misses) : spec.leewayDays.unmeasured;
 }
 
 /** Leave out each payment that is outsized or out of turn, or cut it down if a regular one was due. */

@@ -1,8 +1,10 @@
 /** The dividends that a security is expected to pay. The twin of prices/dividends.py. */
 import spec from "@spec/dividends.json";
+import { countBelow } from "../support/sorted";
 import { datesAhead, dayNumber, isoDate } from "./calendars";
 import { type Payment, type Schedule, scheduleOf } from "./dividendSchedule";
 import type { Prices } from "./prices";
+import { withoutSplits } from "./quotedSplits";
 import type { Dividend } from "./security";
 
 const YEAR_DAYS = 365;
@@ -10,9 +12,6 @@ const YEAR_DAYS = 365;
 export interface ExpectedDividends {
   /** The cash for each share that goes ex-dividend on each coming trading day. */
   amounts: number[];
-  /** The total by each day, if the payments come as late, or as early, as they well may. */
-  least: number[];
-  most: number[];
   /** A year's dividends, as a share of the price now. */
   yearlyYield: number;
   /** Where it is unknown, the amounts and the yield are zero. */
@@ -34,24 +33,23 @@ export function expectedDividends(
 ): ExpectedDividends {
   const [schedule, price] = [scheduleAt(prices, origin), spot ?? prices.close[origin]];
   const basis = typedYield !== undefined ? "typed" : schedule ? "known" : "unknown";
-  const sessions = sessionsAfter(prices, origin, days);
-  const byDay = (totals: number[]) => totals.map((total, day) => total - (totals[day - 1] ?? 0));
+  const sessions = [prices.days[origin], ...sessionsAfter(prices, origin, days)];
+  const bySession = (paid: (after: number, until: number) => number) =>
+    sessions.slice(1).map((day, i) => paid(sessions[i], day));
   if (!schedule?.coming.length || typedYield === 0) {
     const yearlyYield = typedYield ?? 0;
-    const totals = sessions.map((day) => ((day - prices.days[origin]) * yearlyYield * price) / YEAR_DAYS);
-    return { amounts: byDay(totals), least: totals, most: totals, yearlyYield, basis, coming: [] };
+    const amounts = bySession((after, until) => ((until - after) * yearlyYield * price) / YEAR_DAYS);
+    return { amounts, yearlyYield, basis, coming: [] };
   }
   const yearlyYield = typedYield ?? schedule.yearlyTotal / price;
   const payments = schedule.coming
     .slice(spot && paidSinceClose(prices, origin, spot) ? 1 : 0)
     .map(({ day, amount }) => ({ day, amount: (amount * yearlyYield * price) / schedule.yearlyTotal }));
-  const [onTime, least, most] = [0, schedule.leeway, -schedule.leeway].map((shift) =>
-    sessions.map((session) =>
-      payments.reduce((sum, { day, amount }) => sum + (day + shift <= session ? amount : 0), 0),
-    ),
+  const amounts = bySession((after, until) =>
+    payments.reduce((sum, { day, amount }) => sum + (after < day && day <= until ? amount : 0), 0),
   );
   const coming = payments.map(({ day, amount }) => ({ date: isoDate(day), amount }));
-  return { amounts: byDay(onTime), least, most, yearlyYield, basis, coming };
+  return { amounts, yearlyYield, basis, coming };
 }
 
 /** The dividend that is due on the next trading day, if the price now has dropped by half of it. */
@@ -69,7 +67,7 @@ function scheduleAt(prices: Prices, origin: number): Schedule | undefined {
   if (!prices.security.dividends) return undefined;
   const [past, first, today] = [recentPayments(prices, origin), prices.days[0], prices.days[origin]];
   const showsAYear = today - first >= spec.daysToShowNone;
-  if (!past.length) return showsAYear ? { coming: [], yearlyTotal: 0, leeway: 0 } : undefined;
+  if (!past.length) return showsAYear ? { coming: [], yearlyTotal: 0 } : undefined;
   // One payment alone is a yearly one only if the rows don't reach back to a year without it.
   if (past.length === 1 && (!showsAYear || past[0].day - first > YEAR_DAYS + spec.slackDays))
     return undefined;
@@ -78,15 +76,17 @@ function scheduleAt(prices: Prices, origin: number): Schedule | undefined {
 }
 
 /** The last two years or so of payments, for a share as it is at that row, after any splits since. */
-function recentPayments({ days, close, adjClose, security }: Prices, origin: number): Payment[] {
+function recentPayments(prices: Prices, origin: number): Payment[] {
+  const { days, close, security } = prices;
   const recent = (security.dividends ?? [])
     .map(({ date, amount }) => ({ day: dayNumber(date), amount }))
     .filter(({ day }) => days[origin] - spec.daysToForget <= day && day <= days[origin]);
   if (!recent.length) return [];
-  for (let row = origin; row > 0 && days[row] > recent[0].day; row--) {
-    const split = adjClose[row] / close[row] / (adjClose[row - 1] / close[row - 1]);
-    if (Math.abs(Math.log(split)) < spec.gap.largest) continue;
-    for (const paid of recent) if (paid.day < days[row]) paid.amount /= split;
-  }
-  return recent.filter(({ day }) => day > recent[recent.length - 1].day - spec.memoryDays);
+  const closes = withoutSplits(prices, origin);
+  return recent
+    .filter(({ day }) => day > recent[recent.length - 1].day - spec.memoryDays)
+    .map(({ day, amount }) => {
+      const row = countBelow(days, day);
+      return { day, amount: (amount * closes[row]) / close[row] };
+    });
 }

@@ -25,6 +25,8 @@ _ROLES = {
     "symbol": r"uniqueid|itemid",
     "model": r"model|modelname",
     "origin_close": r"originclose",
+    "spot": r"spot",
+    "dividends": r"dividends",
     "actual": r"y|ytest|target|real.*|.*(actual|true|truth|observed).*",
 }
 _PRICE_ROLES = {"date": "date", "symbol": "symbol", "close": "actual", "adj_close": "actual"}

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from tickercast.forecasts.contract import MIN_ROWS
+from tickercast.forecasts.quoted import dividend_drops
 from tickercast.judge.outside.scales import ForecastNumbers, log_returns_of
 from tickercast.judge.outside.table import WrittenForecasts
 from tickercast.judge.stated import StatedForecast
@@ -17,6 +18,8 @@ from tickercast.support.arrays import Bools, Floats, Ints
 from tickercast.support.errors import TickercastError
 
 ODDS_ROUNDING = 0.02
+_SAME_PRICE = 1e-6
+_HEAD_START = "Some start from a spot. They knew part of the first day's move, which the baselines did not."
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,9 +73,15 @@ def place(name: str, written: WrittenForecasts, rows: Ints, prices: Prices, lead
     order = _one_of_each(keys[kept], written.values[rows], name, prices)
     origins, targets, values, note = origins[order], targets[order], written.values[rows[order]], ""
     if written.levels:
+        actual, close, spot, paid = (
+            facts[role][order] if role in facts else None
+            for role in ("actual", "origin_close", "spot", "dividends")
+        )
         numbers = ForecastNumbers(name, prices, origins, targets, values, written.levels.index(0.5))
-        actual, close = (facts[role][order] if role in facts else None for role in ("actual", "origin_close"))
         values, note = log_returns_of(numbers, written.model, actual, close)
+        if close is not None and spot is not None and paid is not None:  # As `forecast` writes them.
+            values = values + dividend_drops(paid, np.where(spot > 0, spot, np.nan))
+            note = _HEAD_START if (np.abs(spot / close - 1) > _SAME_PRICE).any() else note
     elif (values < 0).any() or (np.abs(values.sum(axis=1) - 1) > ODDS_ROUNDING).any():
         raise TickercastError(f"In {name}, p_down, p_flat and p_up must be shares that add up to 1.")
     known = ~np.isnan(values[:, 0])

@@ -19,6 +19,7 @@ from tickercast.support.words import plural
 
 MOST_MODELS = 50
 """More columns than this are a table of something else, such as one column for each symbol."""
+_NUMBERS = ("horizon", "actual", "origin_close", "spot", "dividends")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +33,7 @@ class WrittenForecasts:
     values: Floats
     """(rows, levels), or a classifier's (rows, 3)."""
     facts: Mapping[str, Floats]
-    """Those that the table has of `date` and `origin` (as days), `horizon`, `actual` and `origin_close`."""
+    """Those that the table has of `date` and `origin` (as days), and of the `_NUMBERS`."""
     symbols: Mapping[str, Ints]
     """The rows of each, in capitals. A table that names none has the one symbol ""."""
     notes: tuple[str, ...]
@@ -54,7 +55,7 @@ def models_in(grid: Grid, options: ReadOptions) -> list[WrittenForecasts]:
         )
 
     dated = ~np.isnan(list(facts.values())).any(axis=0)
-    given = {role: roles[role] for role in ("horizon", "actual", "origin_close") if role in roles}
+    given = {role: roles[role] for role in _NUMBERS if role in roles}
     said = [place for parts in columns.models.values() for place in parts.values()]
     numbers = grid.numbers([*said, *given.values()], dated, options)
     has_forecast = np.isfinite([numbers[place] for place in said]).any(axis=0)
