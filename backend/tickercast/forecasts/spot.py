@@ -88,7 +88,8 @@ def _with_provisional_bar(prices: Prices, spot: float) -> Prices:
 def _daily_variances(forecast: Forecast) -> Floats:
     """How much the variance grows on each day, going by the width of the quantiles."""
     widths = (return_at_score(forecast.quantiles[0], 1.0) - return_at_score(forecast.quantiles[0], -1.0)) / 2
-    return np.diff(np.maximum.accumulate(widths) ** 2, prepend=0) + _LEAST_VARIANCE
+    variances: Floats = np.diff(np.maximum.accumulate(widths) ** 2, prepend=0) + _LEAST_VARIANCE
+    return variances
 
 
 def _surges(forecast: Forecast) -> Floats:

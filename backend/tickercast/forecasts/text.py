@@ -1,6 +1,6 @@
 """Forecasts as a table for people to read."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
@@ -19,7 +19,7 @@ from tickercast.prices.prices import Prices
 
 DISCLAIMER = "Flat is within ±1% of the starting price. Not investment advice."
 HEADERS = ["Date", "Low 10%", "Middle", "High 90%", "Down", "Flat", "Up"]
-_NO_SCHEDULE = "The prices show no schedule of dividends, so none are taken off. To allow for some, give `dividend_yield`."
+_NO_SCHEDULE = "The prices show no schedule of dividends, so none come off. `dividend_yield` takes some off."
 
 
 def describe(forecasts: Sequence[QuotedForecast]) -> str:
@@ -28,7 +28,7 @@ def describe(forecasts: Sequence[QuotedForecast]) -> str:
     return "\n".join([table, "", *notes_by_symbol(forecasts), DISCLAIMER])
 
 
-def notes_by_symbol(forecasts: Collection[QuotedForecast]) -> list[str]:
+def notes_by_symbol(forecasts: Sequence[QuotedForecast]) -> list[str]:
     """Each symbol's notes. Many symbols share one line on dividends, since a table has their yields."""
     notes = notes_on if len(forecasts) == 1 else _doubts
     lines = [f"{made.prices.symbol}: {note}" for made in forecasts for note in notes(made)]
@@ -50,14 +50,7 @@ def _doubts(forecast: Forecast) -> list[str]:
     return [*doubts, *forecast.notes, *_on_big_days(forecast)]
 
 
-def describe_close(prices: Prices, model: str) -> str:
-    origin, close = prices.dates[-1].date(), prices.column("close")[-1]
-    amount = f"{format_price(close, close)} {prices.security.currency}".strip()
-    age = describe_age(origin, date.today())
-    return f"{prices.symbol} closed at {amount} on {origin} (last price {age}). Model: {model}."
-
-
-def describe_start(forecast: QuotedForecast) -> str:
+def describe_origin(forecast: QuotedForecast) -> str:
     """Say which price a forecast starts from, and which model made it."""
     prices = forecast.prices
     origin, close = prices.dates[-1].date(), prices.column("close")[-1]
@@ -126,7 +119,7 @@ def _report_words(report: EarningsDate) -> str:
 
 def _by_day(forecast: QuotedForecast) -> str:
     days = forecast.to_frame(_days_shown(forecast)).to_dict("records")
-    title = describe_start(forecast)
+    title = describe_origin(forecast)
     return f"{title}\n\n{format_table([[day['horizon'], *_cells(day)] for day in days], ['Day', *HEADERS])}"
 
 

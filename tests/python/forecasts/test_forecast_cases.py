@@ -14,6 +14,7 @@ from tickercast.forecasts.contract import NORMAL_SCORES
 from tickercast.forecasts.forecast import Forecast
 from tickercast.forecasts.horizons import DaysAhead
 from tickercast.forecasts.inputs import ModelInputs
+from tickercast.forecasts.quoted import quoted
 from tickercast.forecasts.running import at_common_levels
 from tickercast.forecasts.text import notes_on
 from tickercast.judge.verdicts import band_failure
@@ -114,10 +115,10 @@ def test_each_run_of_big_days_is_named_once_with_its_report():
 
 
 def test_the_notes_tell_of_big_days_or_that_the_model_ignores_a_report():
-    known, likely, _ = notes_on(with_big_days())
+    known, likely, *_ = notes_on(quoted(with_big_days(), 20))
     assert "due on 2024-07-01, after the close. Expect a move on 2024-07-02 about 3.0 times" in known
     assert "likely between 2024-07-08 and 2024-07-09" in likely
-    [ignored] = notes_on(replace(with_big_days(), surges=None))
+    ignored, _ = notes_on(quoted(replace(with_big_days(), surges=None), 20))
     assert "which gru doesn't allow for" in ignored
 
 

@@ -1,5 +1,6 @@
 import contract from "@spec/contract.json";
 import { datesAhead } from "../prices/calendars";
+import { withoutSplits } from "../prices/quotedSplits";
 import { band, odds, type Odds } from "../forecasts/distribution";
 import { oddsAt } from "../forecasts/forecast";
 import { quoted, type QuotedForecast } from "../forecasts/quoted";
@@ -19,7 +20,7 @@ export interface DayAhead {
   middle: number;
   /** The central range with this chance, in percent. */
   range(percent: number): [low: number, high: number];
-  /** The close that followed, if it is known. */
+  /** The quoted close that followed, if it is known, with any split since undone. */
   actual?: number;
 }
 
@@ -33,6 +34,7 @@ export function daysAhead(
 ): DayAhead[] {
   const known = prices.days.subarray(origin + 1);
   const ahead = datesAhead(prices, quantiles.length);
+  const closes = withoutSplits(prices, origin);
   const priceAt = (logReturn: number) => start * Math.exp(logReturn);
   return quantiles.map((returns, i) => {
     const isKnown = i < known.length;
@@ -45,9 +47,7 @@ export function daysAhead(
       totalReturns: totalReturns[i],
       middle: priceAt(returns[contract.levels.indexOf(0.5)]),
       range: (percent) => band(returns, percent).map(priceAt) as [number, number],
-      actual: isKnown
-        ? prices.close[origin] * (prices.adjClose[origin + i + 1] / prices.adjClose[origin])
-        : undefined,
+      actual: isKnown ? closes[origin + i + 1] : undefined,
     };
   });
 }

@@ -28,26 +28,41 @@ export interface QuotedForecast {
   totalReturns: number[][];
 }
 
-/** Take the expected dividends off a forecast from its last origin, for `days` or as far as it reaches. */
-export function quoted(
-  forecast: ModelOutputs & { prices: Prices },
-  days: number,
-  { spot, dividendYield }: Overrides = {},
-): QuotedForecast {
-  const { prices, origins, output } = forecast;
-  const [index, length] = [origins.length - 1, Math.min(days, reachOf(forecast))];
-  const origin = origins[index];
-  const start = spot ?? prices.close[origin];
-  const dividends = expectedDividends(prices, origin, length, spot, dividendYield);
-  const totalReturns = Array.from({ length }, (_, day) =>
-    output === "odds" ? [] : quantilesAt(forecast, day + 1, index),
+type Made = ModelOutputs & { prices: Prices };
+
+/**
+ * Take the expected dividends off a forecast from its last origin, for `days` or as far as it reaches. With a
+ * spot, give it `fromSpot`'s.
+ */
+export function quoted(forecast: Made, days: number, overrides: Overrides = {}): QuotedForecast {
+  const { drops, ...basis } = basisOf(forecast, Math.min(days, reachOf(forecast)), overrides);
+  const totalReturns = drops.map((_, day) =>
+    forecast.output === "odds" ? [] : quantilesAt(forecast, day + 1, forecast.origins.length - 1),
   );
-  let drop = 0;
-  const quantiles = totalReturns.map((returns, day) => {
-    drop += dividends.amounts[day] / start;
-    return returns.map((logReturn) => logReturn - drop);
-  });
-  return { prices, origin, spot, start, dividends, quantiles, totalReturns };
+  const quantiles = totalReturns.map((returns, day) => returns.map((logReturn) => logReturn - drops[day]));
+  return { ...basis, quantiles, totalReturns };
+}
+
+/** One day's quantiles of `quoted`, which is far quicker over many symbols. Not for a classifier. */
+export function quotedAt(forecast: Made, horizon: number, overrides: Overrides = {}): number[] {
+  const drop = basisOf(forecast, horizon, overrides).drops[horizon - 1];
+  return quantilesAt(forecast, horizon, forecast.origins.length - 1).map((logReturn) => logReturn - drop);
+}
+
+/** Where a forecast starts, its dividends, and how far they have lowered the log price by each day. */
+function basisOf({ prices, origins }: Made, days: number, { spot, dividendYield }: Overrides) {
+  const origin = origins[origins.length - 1];
+  const start = spot ?? prices.close[origin];
+  const dividends = expectedDividends(prices, origin, days, spot, dividendYield);
+  let paid = 0;
+  return {
+    prices,
+    origin,
+    spot,
+    start,
+    dividends,
+    drops: dividends.amounts.map((amount) => (paid += amount) / start),
+  };
 }
 
 /** The quoted price's paths, with their dividends. Not for a classifier. */

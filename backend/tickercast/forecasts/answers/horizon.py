@@ -9,7 +9,7 @@ from tickercast.forecasts.horizons import year_of
 from tickercast.forecasts.options import DAYS_A_YEAR
 from tickercast.forecasts.paths import Paths
 from tickercast.forecasts.quoted import QuotedForecast
-from tickercast.forecasts.text import describe_close, notes_on
+from tickercast.forecasts.text import describe_origin, notes_on
 from tickercast.prices.calendars import dates_ahead
 from tickercast.prices.dividends import ExpectedDividends
 from tickercast.prices.security import Security
@@ -69,6 +69,6 @@ def at_horizon(forecast: QuotedForecast, days: int) -> HorizonForecast:
         total_returns=shortened.total_returns[0, -1].copy(),
         dividends=shortened.dividends,
         trades_every_day=year_of(prices) == YEAR_OF_EVERY_DAY,
-        heading=describe_close(prices, forecast.model),
+        heading=describe_origin(forecast),
         notes=tuple(notes),
     )

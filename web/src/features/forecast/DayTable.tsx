@@ -12,7 +12,7 @@ function Table({ shown, ahead }: ShownDay) {
     <div class="stack tight">
       <p class="muted small">
         Low to high is the likely range. The middle is as likely to be too high as too low, and is no target.
-        {hasOutcomes && " Actual closes are adjusted for splits and dividends."}
+        {hasOutcomes && " Actual closes are adjusted for splits."}
       </p>
       <ScrollingTable label="The forecast for each day" class="days">
         <thead>

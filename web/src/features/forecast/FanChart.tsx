@@ -1,6 +1,7 @@
 import type { RefObject } from "preact";
 import { useMemo } from "preact/hooks";
 import type { DayAhead } from "../../engine/outlook";
+import { withoutSplits } from "../../prices/quotedSplits";
 import { adjustedBars, Chart, Key } from "../../ui/charts/Chart";
 import type { Level, Picture } from "../../ui/charts/picture";
 import type { PriceChart } from "../../ui/charts/PriceChart";
@@ -21,28 +22,33 @@ const BANDS = [90, 80, 50];
 export const hasCandles = ({ prices }: Shown): boolean => prices.open.some((open) => open > 0);
 
 function pictureOf(shown: Shown, horizon: number, first: number, style: Picture["style"]): Picture {
-  const { prices, origin, close, other } = shown;
-  const start = { day: prices.days[origin], value: close };
+  const { prices, origin, start, other } = shown;
+  const now = { day: prices.days[origin], value: start };
   const withRanges = (days: DayAhead[] = []) =>
     days.slice(0, horizon).filter(({ quantiles }) => quantiles.length);
-  const bars = adjustedBars(prices, first, origin + 1 + horizon, origin);
+  const bars = adjustedBars(
+    { ...prices, adjClose: withoutSplits(prices, origin) },
+    first,
+    origin + 1 + horizon,
+    origin,
+  );
   const edge = (side: number) =>
     withRanges(other?.days).map(({ day, range }) => ({ day, value: range(80)[side] }));
   return {
     style,
     bars: style === "candles" ? bars : bars.map((bar) => ({ ...bar, volume: NaN })),
     ranges: [
-      { day: start.day, bands: BANDS.map(() => [close, close]) },
+      { day: now.day, bands: BANDS.map(() => [start, start]) },
       ...withRanges(shown.days).map(({ day, range }) => ({ day, bands: BANDS.map(range) })),
     ],
     lines: [0, 1]
-      .map((side) => ({ points: [start, ...edge(side)], token: "warn", dashed: true }))
+      .map((side) => ({ points: [now, ...edge(side)], token: "warn", dashed: true }))
       .filter(({ points }) => points.length > 1),
     flags: markedDays(shown, horizon).map(({ day, name }) => ({ day, label: name })),
   };
 }
 
-/** The figures of the day under the pointer, as they were quoted. The line is drawn through adjusted closes. */
+/** The figures of the day under the pointer, as they were quoted. The line is adjusted for splits. */
 function figuresOf(shown: Shown, picture: Picture, day: number): Record<string, string | undefined> {
   const { open, high, low, close, volume, days } = shown.prices;
   const price = (value = NaN) => (value ? formatMoney(value, "", shown.close) : undefined);

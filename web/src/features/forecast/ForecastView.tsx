@@ -1,19 +1,24 @@
 import contract from "@spec/contract.json";
 import type { RefObject } from "preact";
 import { useMemo, useRef } from "preact/hooks";
-import { forecast } from "../../engine/engine";
+import { forecast, type Model } from "../../engine/engine";
 import { modelsFor, openModel } from "../../engine/models";
 import { daysAhead } from "../../engine/outlook";
 import { bigDays } from "../../forecasts/bigDays";
 import { yearOf } from "../../forecasts/horizons";
 import { quoted, quotedPaths } from "../../forecasts/quoted";
+import { fromSpot } from "../../forecasts/spot";
 import type { Prices } from "../../prices/prices";
+import { mayBeShare } from "../../prices/security";
+import { typedYield, yieldsReady } from "../../store/yields";
 import type { PriceChart } from "../../ui/charts/PriceChart";
 import { dayOf } from "../../ui/format";
-import { route } from "../../ui/route";
+import { type Route, route } from "../../ui/route";
+import { selected } from "../../ui/selection";
 import { useAsync } from "../../ui/useAsync";
 import { Problem } from "../../ui/Problem";
 import { SinceLastVisit } from "../following/SinceLastVisit";
+import { spotIn } from "../symbol/spot";
 import type { Subject } from "../symbol/subject";
 import { SymbolPage } from "../symbol/SymbolPage";
 import { BigDaysNote } from "./BigDaysNote";
@@ -21,6 +26,7 @@ import type { Miss } from "./chosenDay";
 import { DateControl, OutOfReach } from "./DateControl";
 import { Details } from "./Details";
 import { DirectionCard } from "./DirectionCard";
+import { DividendYield } from "./DividendYield";
 import { FanChart } from "./FanChart";
 import { Headline } from "./Headline";
 import { type Defaults, defaultsFor, levelsOf } from "./questions/state";
@@ -41,23 +47,21 @@ function originOf({ days }: Prices, date?: string): number {
   );
 }
 
-async function makeForecast(subject: Subject, asof?: string, compare?: string): Promise<Shown> {
-  const { prices, model } = subject;
-  const origin = originOf(prices, asof);
-  const made = await forecast(model, prices, [origin]);
-  const quote = quoted(made, yearOf(prices));
-  const days = daysAhead(made, quote);
-  const rival = modelsFor(prices.symbol).find(({ name }) => name === compare && name !== model.name);
-  const rivals = rival && (await forecast(await openModel(rival), prices, [origin]));
-  const other = rivals && { name: rivals.model.name, days: daysAhead(rivals, quoted(rivals, days.length)) };
-  return {
-    ...subject,
-    ...quote,
-    close: prices.close[origin],
-    days,
-    bigDays: bigDays(made, days.length),
-    other,
-  };
+async function makeForecast(subject: Subject, params: Route["params"]): Promise<Shown> {
+  const { listing, prices, model } = subject;
+  await yieldsReady;
+  const [origin, spot] = [originOf(prices, params.asof), spotIn(params, prices)];
+  async function forecastBy(model: Model) {
+    const made = await (spot
+      ? fromSpot((each) => forecast(model, each), prices, spot)
+      : forecast(model, prices, [origin]));
+    const quote = quoted(made, yearOf(prices), { spot, dividendYield: typedYield(listing) });
+    return { ...quote, days: daysAhead(made, quote), bigDays: bigDays(made, quote.quantiles.length) };
+  }
+  const own = await forecastBy(model);
+  const rival = modelsFor(prices.symbol).find(({ name }) => name === params.compare && name !== model.name);
+  const other = rival && { name: rival.name, days: (await forecastBy(await openModel(rival))).days };
+  return { ...subject, ...own, close: prices.close[origin], other };
 }
 
 /** The questions under the forecast. Their code loads once there is a forecast to ask them of. */
@@ -81,6 +85,7 @@ function Answers({
     [shown],
   );
   const basis = defaults && !miss ? { shown, ahead, ...defaults } : undefined;
+  const showsDividends = mayBeShare(shown.prices.security) || shown.dividends.basis === "typed";
   const levelsNow = () => (basis ? levelsOf(basis) : []);
   return (
     <>
@@ -90,6 +95,7 @@ function Answers({
         <Headline shown={shown} ahead={ahead} />
         <FanChart shown={shown} ahead={ahead} levelsNow={levelsNow} handle={chart} />
         <BigDaysNote shown={shown} ahead={ahead} />
+        {defaults && showsDividends && <DividendYield shown={shown} />}
       </section>
       {basis && <Questions {...basis} />}
     </>
@@ -123,11 +129,12 @@ function Forecast({ shown, isCurrent }: { shown: Shown; isCurrent: boolean }) {
 }
 
 export default function ForecastView() {
-  const { asof, compare } = route.value.params;
+  const { params } = route.value;
+  const dividendYield = selected.value && typedYield(selected.value);
   return (
     <SymbolPage
-      work={(subject) => makeForecast(subject, asof, compare)}
-      settings={[asof, compare]}
+      work={(subject) => makeForecast(subject, params)}
+      settings={[params.asof, params.compare, params.spot, params.after, dividendYield]}
       banner={<SinceLastVisit />}
     >
       {(_, shown, isCurrent) => <Forecast shown={shown} isCurrent={isCurrent} />}

@@ -6,6 +6,10 @@ const TERMS = {
     "Trading at it on any day before the date. That is often twice as likely as closing beyond it, and it is what sets off a stop.",
   "The fan":
     "Where the price may be on each day. It widens because later days are less sure, and faster on big days.",
+  Dividends:
+    "The forecast is of the quoted price, which drops by each dividend on its ex-dividend day. A holder is paid that drop.",
+  "The price now":
+    "If the price has moved since the last close, tap it at the top of the page and type the new one.",
   "What it can't know": "The model sees past prices and earnings dates, and nothing of the news.",
 };
 

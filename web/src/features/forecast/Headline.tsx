@@ -16,7 +16,7 @@ function Outcome({ shown, ahead }: ShownDay) {
   return (
     <>
       It went on to close at {quoted}
-      {adjusted !== quoted && ` (${adjusted}, adjusted for splits and dividends)`}
+      {adjusted !== quoted && ` (${adjusted}, adjusted for splits)`}
       {low ? `, ${place} the range` : ""}.{" "}
     </>
   );
@@ -56,7 +56,7 @@ function Comparison({ shown, ahead }: ShownDay) {
 }
 
 function Range({ shown, ahead }: ShownDay) {
-  const { close } = shown;
+  const { start } = shown;
   const [low, high] = ahead.range(80);
   const move = expectedMove(ahead.quantiles);
   const decimals = move < 0.005 ? 2 : 1;
@@ -68,13 +68,13 @@ function Range({ shown, ahead }: ShownDay) {
           {money(shown, low)} <span class="muted">to</span> {money(shown, high)}
         </dd>
         <dd>
-          {[low, high].map((end) => formatChange(end / close - 1, decimals)).join(" to ")}, 8 times in 10
+          {[low, high].map((end) => formatChange(end / start - 1, decimals)).join(" to ")}, 8 times in 10
         </dd>
       </div>
       <div>
         <dt>Expected move</dt>
         <dd>±{formatPercent(move, decimals)}</dd>
-        <dd>±{money(shown, move * close)}</dd>
+        <dd>±{money(shown, move * start)}</dd>
       </div>
     </dl>
   );

@@ -79,14 +79,16 @@ export function markedDaysInWords(shown: Shown, horizon: number): { lead?: strin
   };
 }
 
-function effectInWords({ model }: Shown, { size, earnings }: MarkedDay): string {
+function effectInWords({ model, spot, days }: Shown, { day, size, earnings }: MarkedDay): string {
   if (size) {
     const reason = earnings ? "" : ", going by when past large moves came";
     return `The range allows for ${formatNumber(size, 1)} times an ordinary day's move${reason}.`;
   }
-  return "coming_reports" in model.card.inputs
-    ? "The range allows for it."
-    : "This model doesn't use the date, so allow for a larger move.";
+  if (!("coming_reports" in model.card.inputs))
+    return "This model doesn't use the date, so allow for a larger move.";
+  return spot && day === days[0].day
+    ? "Your price now has that move in it, so it isn't counted again."
+    : "The range allows for it.";
 }
 
 const dayInWords = ({ day }: MarkedDay): string => formatDay(day, { year: false });

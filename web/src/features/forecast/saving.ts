@@ -4,6 +4,7 @@ import { color } from "../../ui/theme";
 import { download, downloadCsv } from "../../ui/download";
 import { formatDay, isoDate } from "../../ui/format";
 import type { Shown } from "./shown";
+import { money } from "./words";
 
 const COLUMNS = ["symbol", "origin", "horizon", "date", "origin_close", "p_down", "p_flat", "p_up"];
 
@@ -29,6 +30,7 @@ export function saveCsv(shown: Shown, horizon: number): void {
 /** The chart, with the words that must travel with it. */
 export function saveImage(shown: Shown, chart: HTMLCanvasElement): void {
   const { prices, origin, model, days } = shown;
+  const now = shown.spot ? `, and ${money(shown, shown.spot)} since` : "";
   const ranges = days[0].quantiles.length ? ": 50, 80 and 90% ranges" : "";
   const unit = devicePixelRatio;
   const [margin, top, bottom] = [20 * unit, 72 * unit, 40 * unit];
@@ -45,7 +47,7 @@ export function saveImage(shown: Shown, chart: HTMLCanvasElement): void {
   };
   write(`${prices.symbol} ${prices.security.name}`, 36 * unit, 20, "ink");
   write(
-    `${modelLabel(model.name)} forecast from ${formatDay(prices.days[origin])}${ranges}`,
+    `${modelLabel(model.name)} forecast from ${formatDay(prices.days[origin])}${now}${ranges}`,
     58 * unit,
     13,
     "muted",

@@ -1,11 +1,11 @@
 import { describeAge, today } from "../../prices/calendars";
 import { catalogue } from "../../store/catalogue";
 import { href, route } from "../../ui/route";
-import { formatDay, formatMoney } from "../../ui/format";
+import { formatDay } from "../../ui/format";
 import { adjust } from "../../ui/selection";
 import { CurrentPricesLink } from "../live/onDemand";
 import { StarButton } from "./StarButton";
-import { Change } from "./Change";
+import { LastPrice } from "./LastPrice";
 import { OriginBadge } from "./OriginBadge";
 import { Rename } from "./Rename";
 import type { Subject } from "./subject";
@@ -14,8 +14,7 @@ import type { Subject } from "./subject";
 const STALE_DAYS = 5;
 
 export function Heading({ listing, prices }: Subject) {
-  const last = prices.days.length - 1;
-  const day = prices.days[last];
+  const day = prices.days[prices.days.length - 1];
   const { symbol } = prices;
   const { name } = prices.security;
   return (
@@ -27,10 +26,7 @@ export function Heading({ listing, prices }: Subject) {
         {/* With the symbol in the address, the page stays on it when its star goes. */}
         <StarButton listing={listing} onChange={() => adjust({}, { replace: true })} />
       </div>
-      <p class="last-price">
-        <b>{formatMoney(prices.close[last], prices.security.currency)}</b>{" "}
-        <Change by={prices.adjClose[last] / prices.adjClose[last - 1] - 1} decimals={2} />
-      </p>
+      <LastPrice prices={prices} />
       <div class="row muted small">
         <OriginBadge {...listing} />
         <span class={today() - day > STALE_DAYS ? "badge warn" : undefined}>

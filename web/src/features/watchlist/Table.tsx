@@ -3,7 +3,8 @@ import { useMemo, useState } from "preact/hooks";
 import { describeAge } from "../../prices/calendars";
 import { paramsOf } from "../../store/catalogue";
 import { band, odds as oddsOf, type Odds } from "../../forecasts/distribution";
-import { quantilesAt } from "../../forecasts/forecast";
+import { quotedAt } from "../../forecasts/quoted";
+import { typedYield } from "../../store/yields";
 import { href, route, setParams } from "../../ui/route";
 import { Change } from "../symbol/Change";
 import { OddsBar } from "../symbol/OddsBar";
@@ -36,7 +37,9 @@ const COLUMNS: Record<string, [title: string, order: (row: Figures) => number | 
 };
 
 function figuresOf(row: Row, horizon: number): Figures {
-  const quantiles = row.forecast ? quantilesAt(row.forecast, horizon, row.forecast.origins.length - 1) : [];
+  const quantiles = row.forecast
+    ? quotedAt(row.forecast, horizon, { dividendYield: typedYield(row.listing) })
+    : [];
   return { ...row, range: band(quantiles, 80), expected: expectedMove(quantiles), odds: oddsOf(quantiles) };
 }
 
@@ -102,7 +105,7 @@ function Cells({ row, horizon }: { row: Row; horizon: number }) {
 
 /** Rows arrive in groups, and those already drawn are left alone. */
 function Line(props: { row: Row; horizon: number }) {
-  return useMemo(() => <Cells {...props} />, [props.row, props.horizon]);
+  return useMemo(() => <Cells {...props} />, [props.row, props.horizon, typedYield(props.row.listing)]);
 }
 
 /**

@@ -1,0 +1,74 @@
+import { useState } from "preact/hooks";
+import { setYield } from "../../store/yields";
+import { Dialog } from "../../ui/Dialog";
+import { dayOf, formatDay, formatPercent } from "../../ui/format";
+import { asTyped, typedPercent } from "../../ui/typedNumber";
+import { useForm } from "../../ui/useForm";
+import type { Shown } from "./shown";
+import { money } from "./words";
+
+function dividendsInWords(shown: Shown): string {
+  const { basis, yearlyYield, coming } = shown.dividends;
+  if (basis === "unknown") return "These prices show no schedule of dividends, so none are taken off.";
+  if (!yearlyYield) return basis === "typed" ? "No dividends, as you typed." : "It pays no dividend.";
+  const next = coming.length
+    ? ` The next should be ${money(shown, coming[0].amount)} around ${formatDay(dayOf(coming[0].date), { year: false })}.`
+    : "";
+  const source = basis === "typed" ? ", as you typed" : "";
+  return `Dividends of ${formatPercent(yearlyYield, 2)} a year come off the price${source}.${next}`;
+}
+
+function YieldForm({ shown: { listing, dividends }, onClose }: { shown: Shown; onClose: () => void }) {
+  const save = (share?: number) => (void setYield(listing, share), onClose());
+  const { onSubmit, problem } = useForm(({ typed }) => {
+    const percent = typedPercent("dividend_yield", typed);
+    if (typeof percent === "string") throw new Error(percent);
+    save(percent / 100);
+  });
+  return (
+    <Dialog title={`${listing.symbol}'s dividend yield`} onClose={onClose}>
+      <form class="stack" onSubmit={onSubmit} noValidate>
+        <p class="muted">
+          A year's dividends as a percentage of the price, as your broker shows it. The price drops by each
+          one on its ex-dividend day. It stays on this device.
+        </p>
+        <label class="field">
+          <span>Dividend yield, %</span>
+          <input
+            name="typed"
+            inputMode="decimal"
+            autocomplete="off"
+            autofocus
+            defaultValue={
+              dividends.basis === "unknown" ? "" : `${asTyped(+(100 * dividends.yearlyYield).toFixed(2))}%`
+            }
+            onFocus={(event) => event.currentTarget.select()}
+          />
+        </label>
+        {problem}
+        <div class="row spread">
+          <button class="button primary">Save</button>
+          {dividends.basis === "typed" && (
+            <button type="button" class="button danger" onClick={() => save()}>
+              Remove my yield
+            </button>
+          )}
+        </div>
+      </form>
+    </Dialog>
+  );
+}
+
+/** Which dividends come off the forecast, and the way to give another yield. */
+export function DividendYield({ shown }: { shown: Shown }) {
+  const [isEditing, setEditing] = useState(false);
+  return (
+    <div class="muted small dividends">
+      {dividendsInWords(shown)}{" "}
+      <button type="button" class="link" onClick={() => setEditing(true)}>
+        {shown.dividends.basis === "unknown" ? "Add the yield" : "Change the yield"}
+      </button>
+      {isEditing && <YieldForm shown={shown} onClose={() => setEditing(false)} />}
+    </div>
+  );
+}
