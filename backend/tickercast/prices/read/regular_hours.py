@@ -9,19 +9,27 @@ from tickercast.support.arrays import Bools, Floats
 HOURS = RULES["regularHours"]
 EXCHANGE = CALENDARS[HOURS["exchange"]]
 OPEN, CLOSE = HOURS["openMinutes"], EXCHANGE["closeMinutes"]
+DAY_MINUTES = 1440
 OFFSETS = sorted(range(-9, 9), key=abs)
 """Hours by which a file's clock may be ahead of New York's, with the session still inside its day."""
 
 
 def regular_session(days: Floats, times: Floats, volumes: Floats, symbol: str, exchange: str) -> Bools:
-    """Which rows are inside the session. All are, unless the file clearly has extended hours."""
+    """Mark which rows, oldest first, are inside the session. All are, unless some clearly are not."""
     everything, minutes = np.ones(len(days), bool), times / 60
-    dates, starts, day_of_row = np.unique(days.astype(np.int64), return_index=True, return_inverse=True)
+    is_first = np.append(True, np.diff(days) != 0)
+    dates, starts, day_of_row = (
+        days[is_first].astype(np.int64),
+        np.flatnonzero(is_first),
+        is_first.cumsum() - 1,
+    )
     exchange = exchange or calendar_of(symbol, dates)
     longest_day = (np.maximum.reduceat(minutes, starts) - minutes[starts]).max()
     if (exchange or calendar_for(symbol)) != HOURS["exchange"] or longest_day <= CLOSE - OPEN + 60:
         return everything
-    opening = OPEN if (minutes % 60).any() else OPEN - OPEN % 60  # an hourly bar at 9:00 holds the open
+    opening = (
+        OPEN if (times.astype(int) % 3600).any() else OPEN - OPEN % 60
+    )  # an hourly bar at 9:00 holds the open
     earliest, latest = HOURS["extendedMinutes"]
     if has_volume := volumes.any():
         shares = volumes / np.maximum(np.add.reduceat(volumes, starts), 1e-9)[day_of_row]
@@ -45,15 +53,19 @@ def _clock_offsets(days: Floats, minutes: Floats, shares: Floats, opening: int) 
 
     Another clock may move by an hour against New York's at a weekend, as summer time begins or ends.
     """
-    weeks = np.unique((days + 3) // 7, return_inverse=True)[1]
+    weeks = np.append(0, np.diff((days.astype(int) + 3) // 7) != 0).cumsum()
+
+    profiles = np.zeros((weeks[-1] + 1, DAY_MINUTES))  # each week's volume by the minute of the day
+    np.add.at(profiles, (weeks, minutes.astype(int) % DAY_MINUTES), shares)
 
     def misfits(offset: int) -> Floats:
-        local = minutes - 60 * offset
-        return np.bincount(
-            weeks, shares * (HOURS["earlyWeight"] * (local < opening) + (local > CLOSE))
-        ).astype(float)
+        local = np.arange(DAY_MINUTES) - 60 * offset
+        outside: Floats = (profiles * (HOURS["earlyWeight"] * (local < opening) + (local > CLOSE))).sum(
+            axis=1
+        )
+        return outside
 
     usual = min(OFFSETS, key=lambda offset: misfits(offset).sum())
-    near = np.array([usual, usual - 1, usual + 1] if usual else [0], float)
-    offsets: Floats = near[np.argmin([misfits(int(offset)) for offset in near], axis=0)][weeks]
+    near = [usual, usual - 1, usual + 1] if usual else [0]
+    offsets: Floats = np.array(near, float)[np.argmin(list(map(misfits, near)), axis=0)][weeks]
     return offsets

@@ -52,21 +52,16 @@ export function toDailyBars(
     .filter((row) => isKnown(closes[row]))
     .filter((row, at, all) => days[row] !== days[all[at + 1]] || times[row] !== times[all[at + 1]]);
   if (!priced.length) return { days, numbers, repairs: [] };
-  const bars = Array.from(priced, (row) => ({
-    day: days[row],
-    minute: times[row] / 60,
-    volume: numbers.volume?.[row] || 0,
-  }));
-  const inside = regularSession(bars, symbol, exchange);
-  const rows = priced.filter((_, at) => inside?.[at] ?? true);
-  const byDay = [...groupBy(rows, (row) => days[row]).values()];
-  const repairs = [repairFor("addedUp", { rows: countRows(rows.length) })];
-  const outside = priced.length - rows.length;
+  const everyHour = [...groupBy(priced, (row) => days[row]).values()];
+  const byDay = regularSession(everyHour, { days, times, volumes: numbers.volume }, symbol, exchange);
+  const inside = byDay.reduce((sum, own) => sum + own.length, 0);
+  const repairs = [repairFor("addedUp", { rows: countRows(inside) })];
+  const outside = priced.length - inside;
   if (outside) repairs.push(repairFor("extendedHours", { rows: countRows(outside) }));
   const endings = Float64Array.from(byDay, (own) => times[own[own.length - 1]]);
   const earlier = endings.slice(0, -1).sort();
   if (endings[earlier.length] < earlier[Math.floor(EARLY_SHARE * earlier.length)]) {
-    repairs.push({ ...repairFor("endsEarly", {}, isoDate(days[rows[rows.length - 1]])), doubtful: true });
+    repairs.push({ ...repairFor("endsEarly", {}, isoDate(days[byDay[earlier.length][0]])), doubtful: true });
     byDay.pop();
   }
   const daily = Object.entries(numbers).map(([role, all]) => {
