@@ -1,4 +1,4 @@
-"""Raw dated numbers in, `Prices` out. The twin of web/src/prices/clean.
+"""Clean raw rows into `Prices`. The twin of web/src/prices/clean.
 
 Later rows can show that a row was bad, or that a jump was no split. Neither tells a model of a later price.
 """
@@ -60,7 +60,7 @@ def clean(
 
 
 def clean_series(name: str, rows: pd.DataFrame, options: ReadOptions = ReadOptions()) -> ExtraSeries:
-    """An index, a rate or a score: it may be negative or monthly, and its jumps are no splits."""
+    """Clean an index, a rate or a score, which may be negative or monthly and has no splits."""
     bars = _in_order(name, rows, options)
     known = ~np.isnan(bars.close)
     if not known.any():
@@ -73,7 +73,7 @@ def clean_series(name: str, rows: pd.DataFrame, options: ReadOptions = ReadOptio
 
 
 def _in_order(symbol: str, rows: pd.DataFrame, options: ReadOptions) -> Bars:
-    """Oldest first, and cut at `as_of` before anything else is looked at."""
+    """Sort the rows by date, and cut them at `as_of` before anything else is looked at."""
     days = day_numbers(rows.index)
     given = dict(zip(rows.columns.tolist(), _usable(rows.to_numpy(float).T), strict=True))
     columns = (given[role] if role in given else np.full(len(days), np.nan) for role in (*COLUMNS, "split"))
@@ -91,7 +91,7 @@ def _in_order(symbol: str, rows: pd.DataFrame, options: ReadOptions) -> Bars:
 
 
 def _usable(values: Floats) -> Floats:
-    """A copy in which infinity is unknown, as is any size that no market has seen and that would overflow."""
+    """Copy the values, with NaN for infinity and for sizes that no market has seen, which would overflow."""
     (least, most), usable = RULES["sizes"], values.copy()
     suspects = np.flatnonzero((usable > most) | (usable < least))
     if len(suspects):

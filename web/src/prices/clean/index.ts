@@ -1,5 +1,5 @@
 /**
- * Raw dated numbers in, `Prices` out. The twin of backend/tickercast/prices/clean.
+ * Clean raw rows into `Prices`. The twin of backend/tickercast/prices/clean.
  *
  * Later rows can show that a row was bad, or that a jump was no split. Neither tells a model of a later price.
  */
@@ -58,7 +58,7 @@ export function clean(symbol: string, rows: RawRows, options: ReadOptions = {}, 
   };
 }
 
-/** An index, a rate or a score: it may be negative or monthly, and its jumps are no splits. */
+/** Clean an index, a rate or a score, which may be negative or monthly and has no splits. */
 export function cleanSeries(name: string, rows: RawRows, options: ReadOptions = {}): ExtraSeries {
   const raw = inOrder(name, rows, options);
   const known = rowsWhere(raw.days.length, (row) => !Number.isNaN(raw.close[row]));
@@ -73,7 +73,7 @@ export function cleanSeries(name: string, rows: RawRows, options: ReadOptions = 
   };
 }
 
-/** Oldest first, and cut at `asOf` before anything else is looked at. */
+/** Sort the rows by date, and cut them at `asOf` before anything else is looked at. */
 function inOrder(symbol: string, rows: RawRows, { asOf }: ReadOptions): Bars {
   const { days } = rows;
   const sorted = rowsWhere(days.length, () => true).sort((one, other) => days[one] - days[other]);
