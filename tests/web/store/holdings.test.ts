@@ -24,12 +24,12 @@ async function rowsOf(symbol: string, security: number) {
 /** Each holding's label and quantity, and the symbol of the prices that it takes. */
 function held({ holdings, listings }: Site) {
   const match = matcher({ listings: listings.value, isLive: false });
-  return holdings.value!.map((one) => [one.symbol, one.quantity, match(one).listing?.symbol]);
+  return holdings.value?.map((one) => [one.symbol, one.quantity, match(one).listing?.symbol]);
 }
 
 async function exportDeleteAndImport(site: Site) {
   const settings = { currency: site.totalCurrency.value, rates: site.typedRates.value };
-  const file = new File([csvOf(tableOf(site.holdings.value!, settings))], "holdings.csv");
+  const file = new File([csvOf(tableOf(site.holdings.value ?? [], settings))], "holdings.csv");
   await site.deleteHoldings();
   expect([site.holdings.value, site.typedRates.value.size]).toEqual([[], 0]);
   const found = await readHoldings(file);
@@ -60,7 +60,7 @@ test.each([
     await site.changeHoldings("First", [first]);
     await site.changeHoldings(
       "Second",
-      second === ANGLO ? withEarlierChoices([second], site.holdings.value!) : [second],
+      second === ANGLO ? withEarlierChoices([second], site.holdings.value ?? []) : [second],
     );
     expect(held(site)).toEqual(both);
     await exportDeleteAndImport(site);
@@ -78,7 +78,7 @@ test("a holding follows a rename, and passes to no other company of its old or i
   await site.changeHoldings("More", [{ symbol: "NEW", quantity: 1 }]);
   await site.renameImport("OLD", "NEW");
   expect(held(site)).toEqual([["NEW", 4, undefined]]);
-  const [holding] = site.holdings.value!;
+  const [holding] = site.holdings.value ?? [];
   await site.changeHoldings("Accepted", [accepted(holding, site.listing("NEW"))], [holding]);
   expect(held(site)).toEqual([["NEW", 4, "NEW"]]);
 });
@@ -99,7 +99,7 @@ test("a short that closes a long can be undone", async () => {
   void site.changeHoldings("Long", [AMERICAN]);
   await site.changeHoldings("Short", [{ ...AMERICAN, quantity: -10 }]);
   expect(site.holdings.value).toEqual([]);
-  await site.undo(site.lastChange.value!.undoKey);
+  await site.undo(site.lastChange.value?.undoKey ?? "");
   expect(site.holdings.value).toMatchObject([AMERICAN]);
 });
 

@@ -1,9 +1,9 @@
 /** How assets have moved together: each one's tie to their shared move, and what is left between pairs. */
 import { normalScore } from "../forecasts/distribution";
 import { choleskyRoot, dot, sum } from "../support/matrices";
-import { closeOn, type PriceSeries } from "./series";
-import type { Asset } from "./assets";
 import { countBelow } from "../support/sorted";
+import type { Asset } from "./assets";
+import { closeOn, type PriceSeries } from "./series";
 
 export const WINDOW = 500;
 /** Exchanges close at different hours, so one day's news lands on different dates. A week holds it all. */

@@ -1,10 +1,10 @@
 /** Exchange rates and their risk: from currency series where there are some, and else as typed. */
 import contract from "@spec/contract.json";
 import markets from "@spec/markets.json";
-import { chainOf, type Leg, rateOf, type Rates } from "./currencies";
-import { closeOn, FEWEST_COMMON_DAYS, type PriceSeries, OLDEST_PRICE_DAYS } from "./series";
 import type { Asset } from "./assets";
+import { chainOf, type Leg, rateOf, type Rates } from "./currencies";
 import { dailyVolatility } from "./market";
+import { closeOn, FEWEST_COMMON_DAYS, type PriceSeries, OLDEST_PRICE_DAYS } from "./series";
 
 const CODE = `(${markets.currencies})`;
 /** EURUSD=X, EUR/USD and EUR_USD; and Yahoo's JPY=X, which is the price of a dollar. */

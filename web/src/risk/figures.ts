@@ -2,8 +2,8 @@
 import { type Position, totalOf } from "./assets";
 import { CRASHES, ownDays, type Replay, replay, type Stretch, worstStretch } from "./crashes";
 import type { Simulation } from "./losses";
-import { type Projection, projectionOf } from "./projection";
 import type { Past } from "./past";
+import { type Projection, projectionOf } from "./projection";
 
 export const WORST_STRETCH = "Their own worst stretch";
 

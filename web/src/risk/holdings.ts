@@ -25,6 +25,14 @@ export interface Holding extends Omit<Identity, "id"> {
   aliases?: string[];
 }
 
+export interface Valued {
+  holding: Holding;
+  /** Of one share or one unit of cash, in the total's currency. Undefined if it is not in the total. */
+  worth?: number;
+}
+
+export const isCounted = ({ worth }: Valued): boolean => worth !== undefined;
+
 export const keyOfHolding = ({ symbol }: Pick<Holding, "symbol">): string => symbol.toUpperCase();
 
 export const cash = (quantity: number, unit: string): Holding => ({
@@ -72,7 +80,7 @@ export const identified = (holding: Holding, meaning: Partial<Holding>): Holding
 });
 
 /** Whether two holdings are lots of one security. */
-function areLots(a: Holding, b: Holding): boolean {
+export function areLots(a: Holding, b: Holding): boolean {
   if (a.securityId && b.securityId) return a.securityId === b.securityId;
   const [one, other] = [a, b].map(identityOf);
   return keyOfHolding(one) === keyOfHolding(other) && !areDifferent(one, other);
@@ -98,6 +106,9 @@ export function withEarlierChoices(imported: Holding[], held: Holding[]): Holdin
   });
 }
 
+const tooMany = () =>
+  new Error(`A portfolio can have ${MOST_HOLDINGS} holdings, and this has more. Keep the largest.`);
+
 function added(earlier: Holding, lot: Holding): Holding {
   // 0.1 + 0.2 − 0.3 shares are none, and 15 digits keep any quantity that a broker does.
   const sum = earlier.quantity + lot.quantity;
@@ -107,7 +118,7 @@ function added(earlier: Holding, lot: Holding): Holding {
 }
 
 /** A label that none of the `others` has: AAL, or else AAL (GBP), or else AAL (2). */
-function labelOf(holding: Holding, others: Holding[]): string {
+export function labelOf(holding: Holding, others: Holding[]): string {
   const isFree = (symbol: string) => others.every((other) => keyOfHolding(other) !== symbol.toUpperCase());
   if (isFree(holding.symbol)) return holding.symbol;
   const { symbol, currency = "" } = identityOf(holding);
@@ -125,6 +136,7 @@ export function summed(lots: Holding[]): Holding[] {
     if (at < 0) namesakes.push({ ...lot, symbol: labelOf(lot, namesakes) });
     else namesakes[at] = added(namesakes[at], lot);
     bySymbol.set(key, namesakes);
+    if (namesakes.length > MOST_HOLDINGS) throw tooMany();
   }
   return [...bySymbol.values()].flatMap((namesakes) => {
     const open = namesakes.filter(({ quantity }) => quantity !== 0);
@@ -138,6 +150,6 @@ export function summed(lots: Holding[]): Holding[] {
 /** Sum the lots, and refuse more holdings than a portfolio can have. */
 export function merged(lots: Holding[]): Holding[] {
   const holdings = summed(lots);
-  if (holdings.length <= MOST_HOLDINGS) return holdings;
-  throw new Error(`A portfolio can have ${MOST_HOLDINGS} holdings, and this has more. Keep the largest.`);
+  if (holdings.length > MOST_HOLDINGS) throw tooMany();
+  return holdings;
 }

@@ -3,9 +3,9 @@ import contract from "@spec/contract.json";
 import { returnAtScore } from "../forecasts/distribution";
 import { quantilesAt, reachOf } from "../forecasts/forecast";
 import { yearOf } from "../forecasts/horizons";
+import { countBelow } from "../support/sorted";
 import type { Asset, Position } from "./assets";
 import type { Draws } from "./copula";
-import { countBelow } from "../support/sorted";
 
 /** The confidence, in percent, of the shortfall that is shared out among the holdings. */
 export const MAIN_LEVEL = 95;

@@ -1,8 +1,8 @@
 /** The market that stands in for a holding on days when it had no prices, and how far each holding follows it. */
 import contract from "@spec/contract.json";
 import { dot, scaleOf } from "../support/matrices";
-import { closeOn, type PriceSeries } from "./series";
 import { countBelow } from "../support/sorted";
+import { closeOn, type PriceSeries } from "./series";
 
 export const MARKET_NAME = "S&P 500";
 const WEEK = 7;

@@ -1,7 +1,7 @@
 /** Every asset's price on every calendar day of the past, with stand-ins where it had none. */
-import { type PriceSeries, OLDEST_PRICE_DAYS } from "./series";
 import type { Asset } from "./assets";
 import { sensitivityOf } from "./market";
+import { type PriceSeries, OLDEST_PRICE_DAYS } from "./series";
 
 /** Forty years. Longer ago, few of today's holdings were the same business. */
 const LONGEST_DAYS = 14_610;

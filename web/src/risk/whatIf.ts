@@ -1,16 +1,10 @@
 /** Trades that are only tried: what they would change in the holdings, and in the positions. */
-import { cash, type Holding, keyOfHolding } from "./holdings";
 import type { Position } from "./assets";
+import { cash, type Holding, keyOfHolding, type Valued } from "./holdings";
 
 /** From this many up, shares are traded whole. Under it that would miss the amount by too much. */
 const FEWEST_WHOLE_SHARES = 10;
 const FINEST = 1e6;
-
-/** A holding, with what one share of it is worth in the total's currency if it is in the total. */
-interface Valued {
-  holding: Holding;
-  worth?: number;
-}
 
 export type Step =
   /** `share` is of what is held. For a short, it is bought back. */

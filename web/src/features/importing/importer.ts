@@ -30,8 +30,6 @@ export function stopImporting(next: Importing = { stage: "done", notes: [] }): v
 
 addEventListener("hashchange", () => importing.peek().stage === "reading" || stopImporting());
 
-/** A backup opens with this key, whatever the file is called. */
-
 const restore = async (file: File) => (await import("./restoring")).restoreBackup(file);
 
 /** Read files on this device, ask what is unclear, store their prices and show them. A backup is restored. */

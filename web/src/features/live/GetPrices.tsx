@@ -11,7 +11,7 @@ import { setParams } from "../../ui/route";
 import { useAsync } from "../../ui/useAsync";
 import { doneWith, importing } from "../importing/status";
 import { Consent } from "./Consent";
-import { listingOf } from "./fetched";
+import { listingOf } from "../../store/fetched";
 import { add } from "./fetching";
 import { Queueing, Remedy } from "./Progress";
 import { openings } from "./rounds";

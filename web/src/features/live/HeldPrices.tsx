@@ -3,7 +3,7 @@ import { SERVICES } from "../../sources";
 import type { Instrument } from "../../sources/service";
 import { agree, hasAgreed, servicesOn } from "../../store/services";
 import { ConsentButton } from "./Consent";
-import { heldInstrument } from "./fetched";
+import { heldInstrument } from "../../store/fetched";
 import { Failures, Progress } from "./Progress";
 import { useRound } from "./rounds";
 

@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import { type Instrument, ServiceError } from "../../sources/service";
 import { feedOf, hasAgreed, servicesReady } from "../../store/services";
-import { listingOf } from "./fetched";
+import { listingOf } from "../../store/fetched";
 import { add, refresh } from "./fetching";
 
 /** A page that is come back to after this long counts as opened again, as an installed one often is. */

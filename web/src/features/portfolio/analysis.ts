@@ -3,34 +3,32 @@ import { forecastMany, type Model } from "../../engine/engine";
 import { checkLength } from "../../forecasts/windows";
 import { today } from "../../prices/calendars";
 import type { Prices } from "../../prices/prices";
-import { loadPrices } from "../../store/catalogue";
-import { formatDay } from "../../ui/format";
-import { rateOf } from "../../risk/currencies";
 import { currencyOf, inWholes } from "../../prices/units";
-import { type ExchangeRate, exchangeRateOf } from "../../risk/exchangeRates";
-import { identityOf } from "../../risk/holdings";
-import { areDifferent } from "../../risk/identity";
-import type { TotalSettings } from "../../risk/holdingsTable";
-import type { Scenarios } from "../../risk/figures";
-import { closeOfTodaysShare, commonDays, FEWEST_COMMON_DAYS, overlapping } from "../../risk/series";
+import type { Asset, Position } from "../../risk/assets";
 import { disagrees, unitOfPrices } from "../../risk/brokerPrice";
+import { rateOf } from "../../risk/currencies";
+import { type ExchangeRate, exchangeRateOf } from "../../risk/exchangeRates";
+import type { Scenarios } from "../../risk/figures";
+import { identityOf, type Valued } from "../../risk/holdings";
+import type { TotalSettings } from "../../risk/holdingsTable";
+import { areDifferent } from "../../risk/identity";
+import { closeOfTodaysShare, commonDays, FEWEST_COMMON_DAYS, overlapping } from "../../risk/series";
+import { loadPrices } from "../../store/catalogue";
+import { countBelow } from "../../support/sorted";
+import { formatDay } from "../../ui/format";
 import { type Line, type Portfolio, portfolioOf } from "./lines";
 import { loadMarket, loadSeries } from "./loading";
-import type { Asset, Position } from "../../risk/assets";
 import { inBackground } from "./worker";
-import { countBelow } from "../../support/sorted";
 
 /** Cutting more windows than this at once would make the page stutter. */
 const GROUP = 10;
 
-export interface Row extends Line {
+export interface Row extends Line, Valued {
   prices?: Prices;
   /** Why its prices can't be used. */
   problem?: string;
   /** In `unit`, for a share as it is today. */
   price?: number;
-  /** Of one share or one unit of cash, in the total's currency. Undefined if it is not in the total. */
-  worth?: number;
   /** The broker's price is far from ours, both on the day that it is valued and on its last. */
   isDoubted?: boolean;
 }
@@ -47,8 +45,6 @@ export interface Analysis extends Portfolio<Row> {
 }
 
 type Priced = Row & { prices: Prices };
-
-export const isCounted = ({ worth }: Row): boolean => worth !== undefined;
 
 async function rowOf(line: Line): Promise<Row> {
   const { holding, listing } = line;

@@ -1,11 +1,11 @@
 /** The histories that a portfolio needs beside its holdings' own: the market's, and exchange rates. */
+import { pairOf } from "../../risk/currencies";
+import { pairIn, type RateSeries } from "../../risk/exchangeRates";
+import { carriedOn } from "../../risk/market";
+import type { PriceSeries } from "../../risk/series";
 import { type Listing, listings, loadPrices } from "../../store/catalogue";
 import { unpackPrices } from "../../store/pack";
 import { fetchFile, remembered } from "../../support/site";
-import { pairOf } from "../../risk/currencies";
-import { pairIn, type RateSeries } from "../../risk/exchangeRates";
-import type { PriceSeries } from "../../risk/series";
-import { carriedOn } from "../../risk/market";
 
 /** Made by web/build/samples.py. Every site has it, whatever is published. */
 const MARKET_FILE = "market/sp500.bin";

@@ -1,10 +1,10 @@
 import { expose } from "comlink";
 import { type Question, ReadError } from "../../prices/read";
-import type { PriceSeries } from "../../risk/series";
-import { type Answers, type Found, readHoldings } from "./read";
 import type { Asset } from "../../risk/assets";
 import { drawsOf } from "../../risk/copula";
 import { pastOf } from "../../risk/past";
+import type { PriceSeries } from "../../risk/series";
+import { type Answers, type Found, readHoldings } from "./read";
 
 /** Plain data, since an error loses its fields on the way out of a worker. */
 export type Read = Found | { message: string; question?: Question };

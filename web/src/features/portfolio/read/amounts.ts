@@ -1,8 +1,8 @@
 /** Quantities and amounts, in a file or as typed. */
 import { markOf, markVotes, toNumber } from "../../../prices/read";
 import type { Mark } from "../../../prices/read/numbers";
-import { asTyped, typedNumber } from "../../../ui/typedNumber";
 import { roughRate, unitIn } from "../../../risk/currencies";
+import { asTyped, typedNumber } from "../../../ui/typedNumber";
 import vocabulary from "./vocabulary.json";
 
 const SHARE_UNITS = new RegExp(` ?(${vocabulary.shareUnits})\\.?$`, "i");

@@ -2,8 +2,8 @@
 import { countRows, messageFor, someOf } from "../../../prices/messages";
 import { isNumber, markOf, markVotes, ReadError } from "../../../prices/read";
 import type { Mark } from "../../../prices/read/numbers";
-import { settingsIn, type TotalSettings } from "../../../risk/holdingsTable";
 import { type Holding, identityOf, keyOfHolding, merged } from "../../../risk/holdings";
+import { settingsIn, type TotalSettings } from "../../../risk/holdingsTable";
 import { groupBy } from "../../../support/lists";
 import { amountOf, bareAmount, readsTwoWays } from "./amounts";
 import type { Table } from "./columns";

@@ -1,8 +1,8 @@
 /** What one row of a table of holdings is: a lot, cash, a total, or nothing that can be read. */
 import { isWrittenDate } from "../../../prices/read/dates";
-import { CURRENCIES, hundredthsOf, unitIn } from "../../../risk/currencies";
 import { isTicker } from "../../../prices/read/vocabulary";
 import { currencyOf, unitOf } from "../../../prices/units";
+import { CURRENCIES, hundredthsOf, unitIn } from "../../../risk/currencies";
 import { cash, type Holding, isMoneyFund } from "../../../risk/holdings";
 import { type Cells, holdingIn } from "../../../risk/holdingsTable";
 import { isIsin } from "../../../risk/identity";

@@ -2,9 +2,9 @@
 import { isNumber, ReadError } from "../../../prices/read";
 import { unitIn } from "../../../risk/currencies";
 import { bareAmount } from "./amounts";
+import { columnsOf, isHeader, isOfPrices, kindOf, layoutOf, type Table, USABLE_KINDS } from "./columns";
 import { MENTIONS_CASH } from "./lots";
 import { columnsByProduct } from "./products";
-import { columnsOf, isHeader, isOfPrices, kindOf, layoutOf, type Table, USABLE_KINDS } from "./columns";
 import type { Rows } from "./rows";
 
 const SAMPLE_ROWS = 5;

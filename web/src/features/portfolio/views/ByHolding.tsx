@@ -1,12 +1,13 @@
-import { Dialog } from "../../../ui/Dialog";
-import { formatChange, formatDay, formatNumber } from "../../../ui/format";
-import { ScrollingTable } from "../../../ui/ScrollingTable";
-import { type Analysis, isCounted, type Row } from "../analysis";
 import { doubtfulJumps } from "../../../prices/notes";
 import { currencyOf } from "../../../prices/units";
 import { grossOf, totalOf } from "../../../risk/assets";
 import type { Part, Replay } from "../../../risk/crashes";
+import { isCounted } from "../../../risk/holdings";
 import { MARKET_NAME } from "../../../risk/market";
+import { Dialog } from "../../../ui/Dialog";
+import { formatChange, formatDay, formatNumber } from "../../../ui/format";
+import { ScrollingTable } from "../../../ui/ScrollingTable";
+import type { Analysis, Row } from "../analysis";
 import { money, signedMoney } from "./labels";
 
 interface Props extends Replay {

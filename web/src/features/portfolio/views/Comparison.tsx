@@ -1,12 +1,12 @@
-import { formatChance, formatDay, formatPercent, isoDate } from "../../../ui/format";
-import { type Figures, WORST_STRETCH } from "../../../risk/figures";
 import { totalOf } from "../../../risk/assets";
 import { CRASHES, marketFall } from "../../../risk/crashes";
+import { type Figures, WORST_STRETCH } from "../../../risk/figures";
 import { changeAt } from "../../../risk/losses";
-import { chanceOnTheWay } from "../../../risk/projection";
 import type { Past } from "../../../risk/past";
-import { chosenLoss, marketFallShare } from "./questionState";
+import { chanceOnTheWay } from "../../../risk/projection";
+import { formatChance, formatDay, formatPercent, isoDate } from "../../../ui/format";
 import { money, oneTimeIn, signedMoney } from "./labels";
+import { chosenLoss, marketFallShare } from "./questionState";
 
 interface Props {
   before: Figures;

@@ -1,17 +1,18 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { formatChange, formatDay, formatPercent, plural } from "../../../ui/format";
-import { Meter } from "../../../ui/Meter";
 import { doubtfulJumps } from "../../../prices/notes";
-import { type Analysis, isCounted } from "../analysis";
-import type { Figures } from "../../../risk/figures";
 import { marketFall, type Replay, type Stretch } from "../../../risk/crashes";
+import type { Figures } from "../../../risk/figures";
+import { isCounted } from "../../../risk/holdings";
 import { MARKET_NAME } from "../../../risk/market";
 import type { Past } from "../../../risk/past";
-import { marketFallShare } from "./questionState";
+import { formatChange, formatDay, formatPercent, plural } from "../../../ui/format";
+import { Meter } from "../../../ui/Meter";
+import type { Analysis } from "../analysis";
 import { ByHolding } from "./ByHolding";
-import { Method } from "./Method";
 import { money, oneTimeIn, signedMoney } from "./labels";
+import { Method } from "./Method";
+import { marketFallShare } from "./questionState";
 import "./crashes.css";
 
 /** In percent. */

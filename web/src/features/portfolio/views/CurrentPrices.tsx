@@ -2,11 +2,11 @@
 import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { isTicker } from "../../../prices/read/vocabulary";
-import { catalogue, fetchLive, listings } from "../../../store/catalogue";
-import { HeldPrices } from "../../live/HeldPrices";
 import { DOLLAR_COINS, pairOf } from "../../../risk/currencies";
 import { pairIn } from "../../../risk/exchangeRates";
 import { identityOf } from "../../../risk/holdings";
+import { catalogue, fetchLive, listings } from "../../../store/catalogue";
+import { HeldPrices } from "../../live/HeldPrices";
 import type { Portfolio } from "../lines";
 
 const FETCHING = "Getting its prices…";

@@ -1,7 +1,7 @@
 import { band, returnAtScore } from "../../../forecasts/distribution";
+import type { Figures } from "../../../risk/figures";
 import { Key } from "../../../ui/charts/Chart";
 import { formatDay } from "../../../ui/format";
-import type { Figures } from "../../../risk/figures";
 import { money } from "./labels";
 import "./fan.css";
 

@@ -1,19 +1,19 @@
 import type { InputHTMLAttributes } from "preact";
 import { useId, useMemo } from "preact/hooks";
-import { catalogue, findListing, listings } from "../../../store/catalogue";
 import { isUnitKnown } from "../../../risk/brokerPrice";
 import { unitIn } from "../../../risk/currencies";
 import { cash, type Holding, identified, isMoneyFund, keyOfHolding } from "../../../risk/holdings";
-import type { Row } from "../analysis";
-import { typedAmount, typedShares } from "../read/amounts";
-import { asTyped } from "../../../ui/typedNumber";
+import { catalogue, findListing, listings } from "../../../store/catalogue";
 import { changeHoldings } from "../../../store/holdings";
 import { Dialog } from "../../../ui/Dialog";
 import { formatQuantity } from "../../../ui/format";
 import { Icon } from "../../../ui/Icon";
+import { asTyped } from "../../../ui/typedNumber";
+import { useForm } from "../../../ui/useForm";
+import type { Row } from "../analysis";
+import { typedAmount, typedShares } from "../read/amounts";
 import { UnitSelect } from "./Currencies";
 import { getPrices } from "./CurrentPrices";
-import { useForm } from "../../../ui/useForm";
 
 export function SymbolField({
   label = "Symbol",

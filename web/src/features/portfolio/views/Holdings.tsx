@@ -1,19 +1,21 @@
 import { useState } from "preact/hooks";
 import { notesOnPrices } from "../../../prices/notes";
-import { paramsOf } from "../../../store/catalogue";
-import { type Analysis, isCounted, type Row } from "../analysis";
 import { currencyOf, inWholes } from "../../../prices/units";
-import { changeHoldings } from "../../../store/holdings";
 import { grossOf } from "../../../risk/assets";
+import { isCounted } from "../../../risk/holdings";
 import { MAIN_LEVEL, type Risk } from "../../../risk/losses";
-import { href } from "../../../ui/route";
-import { OriginBadge } from "../../symbol/OriginBadge";
-import { formatMoney, formatPercent, formatQuantity, plural } from "../../../ui/format";
+import { riskShares, riskTable } from "../../../risk/riskTable";
+import { paramsOf } from "../../../store/catalogue";
+import { changeHoldings } from "../../../store/holdings";
+import { downloadCsv } from "../../../ui/download";
+import { formatMoney, formatPercent, formatQuantity, isoDate, plural } from "../../../ui/format";
+import { HoldingsActions } from "../../../ui/HoldingsActions";
 import { Icon } from "../../../ui/Icon";
 import { Meter } from "../../../ui/Meter";
+import { href } from "../../../ui/route";
+import { OriginBadge } from "../../symbol/OriginBadge";
+import type { Analysis, Row } from "../analysis";
 import { EditHolding } from "./HoldingForms";
-import { HoldingsActions } from "../../../ui/HoldingsActions";
-import { riskShares, saveRisk } from "./riskCsv";
 import { money, sharesOf, whyLeftOut } from "./labels";
 
 /** Laying out more rows than this at once would make the page stutter. */
@@ -67,11 +69,20 @@ function ownValue({ holding, price, unit }: Row): string {
   return Number.isNaN(value) ? "–" : money(value, currencyOf(unit));
 }
 
+function saveRisk(analysis: Analysis, horizon: number): void {
+  const rows = analysis.rows.map((row) => ({ ...row, note: whyLeftOut(row) }));
+  if (analysis.scenarios)
+    downloadCsv(
+      `portfolio-${isoDate(analysis.day)}.csv`,
+      riskTable({ ...analysis, rows }, analysis.scenarios, horizon),
+    );
+}
+
 export function Holdings({ rows, analysis, risk, isCurrent }: Props) {
   const [editing, setEditing] = useState<Row>();
   const [limit, setLimit] = useState(PAGE);
   const gross = grossOf(analysis?.positions ?? []);
-  const shares = analysis && risk ? riskShares(analysis, risk) : [];
+  const shares = analysis && risk ? riskShares(analysis.rows, risk) : [];
   const widest = Math.max(...shares.map((share) => Math.abs(share) || 0));
   const sorted = rows
     .map((row, i) => ({ row, share: shares[i], rank: isCounted(row) ? shares[i] || 0 : -Infinity }))

@@ -1,8 +1,6 @@
 import { useSignalEffect } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import type { Question } from "../../../prices/read";
-import type { Answers, Found } from "../read";
-import { amountOf } from "../read/amounts";
 import { keyOfHolding } from "../../../risk/holdings";
 import { holdings } from "../../../store/holdings";
 import { isUndoing, lastChange } from "../../../store/undo";
@@ -12,9 +10,11 @@ import { plural } from "../../../ui/format";
 import { Icon } from "../../../ui/Icon";
 import { Problem } from "../../../ui/Problem";
 import { useDrop } from "../../../ui/useDrop";
+import { useForm } from "../../../ui/useForm";
+import type { Answers, Found } from "../read";
+import { amountOf } from "../read/amounts";
 import { dismiss, importHoldings, importing, take } from "./importing";
 import { symbolsOf } from "./labels";
-import { useForm } from "../../../ui/useForm";
 
 type Answer = (answers: Answers) => void;
 

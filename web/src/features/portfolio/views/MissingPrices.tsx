@@ -1,12 +1,12 @@
-import { catalogue } from "../../../store/catalogue";
 import { CURRENCIES } from "../../../risk/currencies";
 import { cash, identified, identityOf, isMoneyFund } from "../../../risk/holdings";
-import type { Line } from "../lines";
+import { catalogue } from "../../../store/catalogue";
 import { changeHoldings } from "../../../store/holdings";
 import { accepted } from "../../../store/matching";
+import { plural } from "../../../ui/format";
 import { href } from "../../../ui/route";
 import { OriginBadge } from "../../symbol/OriginBadge";
-import { plural } from "../../../ui/format";
+import type { Line } from "../lines";
 import { fetchNotes, getPrices } from "./CurrentPrices";
 import { symbolsOf } from "./labels";
 

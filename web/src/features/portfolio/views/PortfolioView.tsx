@@ -1,8 +1,8 @@
 import { useEffect } from "preact/hooks";
 import { listings } from "../../../store/catalogue";
+import { changeHoldings, holdings, isUnsaved, tieHoldings, totalCurrency } from "../../../store/holdings";
 import { hasAgreed } from "../../../store/services";
 import { Problem } from "../../../ui/Problem";
-import { changeHoldings, holdings, isUnsaved, tieHoldings, totalCurrency } from "../../../store/holdings";
 import { portfolioOf } from "../lines";
 import { Currencies, needsCurrency } from "./Currencies";
 import { CurrentPrices } from "./CurrentPrices";

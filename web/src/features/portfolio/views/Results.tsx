@@ -1,10 +1,11 @@
 import { useMemo } from "preact/hooks";
-import { route } from "../../../ui/route";
-import { type Analysis, isCounted } from "../analysis";
 import { figuresOf } from "../../../risk/figures";
-import { chosenCalendar } from "./questionState";
+import { isCounted } from "../../../risk/holdings";
+import { route } from "../../../ui/route";
+import type { Analysis } from "../analysis";
 import { Crashes } from "./Crashes";
 import { Holdings } from "./Holdings";
+import { chosenCalendar } from "./questionState";
 import { CashOnly, Summary } from "./Summary";
 import { WhatIf } from "./WhatIf";
 

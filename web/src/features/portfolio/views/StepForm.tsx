@@ -1,10 +1,10 @@
+import type { Step, Trade } from "../../../risk/whatIf";
 import { formatPercent, formatQuantity } from "../../../ui/format";
 import { Icon } from "../../../ui/Icon";
 import { NumberField } from "../../../ui/NumberField";
 import { href } from "../../../ui/route";
 import { typedNumber } from "../../../ui/typedNumber";
 import type { Row } from "../analysis";
-import type { Step, Trade } from "../../../risk/whatIf";
 import { SymbolField } from "./HoldingForms";
 import { money, sharesOf, whyLeftOut } from "./labels";
 

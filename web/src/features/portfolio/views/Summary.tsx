@@ -1,18 +1,19 @@
 import { describeAge } from "../../../prices/calendars";
+import { totalOf } from "../../../risk/assets";
+import type { Figures } from "../../../risk/figures";
+import { isCounted } from "../../../risk/holdings";
+import { chanceAtEnd, changeAt } from "../../../risk/losses";
+import { chanceOnTheWay } from "../../../risk/projection";
 import { formatChance, formatDay } from "../../../ui/format";
 import { NumberField } from "../../../ui/NumberField";
 import { setParams } from "../../../ui/route";
 import { typedNumber } from "../../../ui/typedNumber";
 import { Spans } from "../../forecast/DateControl";
 import { Change } from "../../symbol/Change";
-import { type Analysis, isCounted, type Row } from "../analysis";
-import type { Figures } from "../../../risk/figures";
-import { totalOf } from "../../../risk/assets";
-import { chanceAtEnd, changeAt } from "../../../risk/losses";
-import { chanceOnTheWay } from "../../../risk/projection";
-import { type Calendar, chosenLoss, typedLoss } from "./questionState";
+import type { Analysis, Row } from "../analysis";
 import { Fan } from "./Fan";
 import { money, signedMoney, symbolsOf } from "./labels";
+import { type Calendar, chosenLoss, typedLoss } from "./questionState";
 
 /** Holidays differ by this much. A longer gap means that some prices are old. */
 const ORDINARY_LAG_DAYS = 5;

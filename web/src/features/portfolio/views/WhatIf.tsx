@@ -1,23 +1,23 @@
 import { computed, signal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
+import { type Figures, figuresOf } from "../../../risk/figures";
+import { areLots, type Holding, isCounted, labelOf } from "../../../risk/holdings";
+import { yearAmong } from "../../../risk/losses";
+import { rowFor, type Step, trialOf } from "../../../risk/whatIf";
+import { changeHoldings } from "../../../store/holdings";
+import { matcher, tiedTo } from "../../../store/matching";
 import { formatDay, formatQuantity } from "../../../ui/format";
 import { Problem } from "../../../ui/Problem";
 import { useForm } from "../../../ui/useForm";
-import { type Analysis, isCounted, type Row } from "../analysis";
+import type { Analysis, Row } from "../analysis";
 import type { Line } from "../lines";
-import { type Figures, figuresOf } from "../../../risk/figures";
-import { type Holding } from "../../../risk/holdings";
-import { matcher } from "../../../store/matching";
-import { yearAmong } from "../../../risk/losses";
-import { changeHoldings } from "../../../store/holdings";
-import { rowFor, type Step, trialOf } from "../../../risk/whatIf";
-import type { Calendar } from "./questionState";
 import { Comparison } from "./Comparison";
 import { AskCurrency, ForeignRate, setUnit } from "./Currencies";
 import { dismiss } from "./importing";
+import { money, symbolsOf } from "./labels";
+import type { Calendar } from "./questionState";
 import { StepForm } from "./StepForm";
 import { sourcesNow, useAnalysis } from "./useAnalysis";
-import { money, symbolsOf } from "./labels";
 import "./whatIf.css";
 
 const FIRST_SHARE = 0.5;
@@ -31,19 +31,20 @@ const match = computed(() => matcher(sourcesNow()));
 /** The steps under the names that the holdings have, and the holdings that they would bring in, as yet with no shares. */
 function resolved(typed: Step[], { rows }: Analysis): { steps: Step[]; fresh: Holding[] } {
   const usesSample = rows.some(({ listing }) => listing?.from === "sample");
+  const holdings = rows.map(({ holding }) => holding);
   const fresh = new Map<string, Holding>();
   const steps = typed.map((step) => {
     const { listing } = match.value({ symbol: step.symbol.trim(), quantity: 0, usesSample });
     if (step.kind === "sell" || !listing) return step;
-    const held = rows.find((row) => row.listing === listing) ?? rowFor(rows, listing.symbol);
-    if (!held)
-      fresh.set(listing.symbol, {
-        symbol: listing.symbol,
-        quantity: 0,
-        unit: typedUnits.value.get(listing.symbol),
-        usesSample: listing.from === "sample",
-      });
-    return { ...step, symbol: held?.holding.symbol ?? listing.symbol };
+    const bought = tiedTo(
+      { symbol: listing.symbol, quantity: 0, usesSample: listing.from === "sample" },
+      listing,
+    );
+    const held = rows.find((row) => row.listing === listing || areLots(row.holding, bought));
+    if (held) return { ...step, symbol: held.holding.symbol };
+    const symbol = labelOf(bought, holdings);
+    fresh.set(symbol, { ...bought, symbol, unit: typedUnits.value.get(symbol) });
+    return { ...step, symbol };
   });
   return { steps, fresh: [...fresh.values()] };
 }

@@ -2,12 +2,12 @@ import { signal } from "@preact/signals";
 import type { Question } from "../../../prices/read";
 import { inverseOf } from "../../../risk/currencies";
 import { withEarlierChoices } from "../../../risk/holdings";
+import { listings } from "../../../store/catalogue";
+import { changeHoldings, holdings, totalCurrency, typedRates } from "../../../store/holdings";
+import { plural } from "../../../ui/format";
 import type { Read } from "../portfolio.worker";
 import type { Answers, Found } from "../read";
-import { changeHoldings, holdings, totalCurrency, typedRates } from "../../../store/holdings";
-import { listings } from "../../../store/catalogue";
 import { inBackground } from "../worker";
-import { plural } from "../../../ui/format";
 
 /** Where importing holdings has got to. What is held changes only at the end. */
 export type Importing =

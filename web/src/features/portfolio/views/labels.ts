@@ -1,7 +1,7 @@
 import { someOf } from "../../../prices/messages";
+import { formatMoney, formatQuantity } from "../../../ui/format";
 import type { Row } from "../analysis";
 import type { Line } from "../lines";
-import { formatMoney, formatQuantity } from "../../../ui/format";
 
 /** Whole units, unless the sum that it is part of (`like`) is small. */
 export const money = (amount: number, currency: string, like = amount): string =>

@@ -2,11 +2,11 @@
 import markets from "@spec/markets.json";
 import { signal } from "@preact/signals";
 import { sessionsAfter, yearOf } from "../../../forecasts/horizons";
-import { route } from "../../../ui/route";
-import { chosenDay } from "../../forecast/chosenDay";
 import type { Asset } from "../../../risk/assets";
 import { calendarAmong } from "../../../risk/losses";
 import { countBelow } from "../../../support/sorted";
+import { route } from "../../../ui/route";
+import { chosenDay } from "../../forecast/chosenDay";
 
 const USUAL_LOSS = 0.1;
 const USUAL_MARKET_FALL = 0.2;

@@ -1,13 +1,13 @@
 import { useMemo } from "preact/hooks";
 import { modelsFor, openModel } from "../../../engine/models";
-import { catalogue, listings } from "../../../store/catalogue";
-import { useAsync } from "../../../ui/useAsync";
-import { fetchedListing } from "../../live/fetched";
-import { analyse } from "../analysis";
 import type { Holding } from "../../../risk/holdings";
-import { linesOf } from "../lines";
-import type { Sources } from "../../../store/matching";
+import { catalogue, listings } from "../../../store/catalogue";
+import { fetchedListing } from "../../../store/fetched";
 import { rates } from "../../../store/holdings";
+import type { Sources } from "../../../store/matching";
+import { useAsync } from "../../../ui/useAsync";
+import { analyse } from "../analysis";
+import { linesOf } from "../lines";
 
 export const sourcesNow = (): Sources => ({
   listings: listings.value,

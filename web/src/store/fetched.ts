@@ -1,9 +1,9 @@
 /** Finding the stored prices that came from a service. */
-import { coinCalled, instrumentFor } from "../../sources";
-import type { Instrument } from "../../sources/service";
-import { listings } from "../../store/catalogue";
-import type { Listing } from "../../store/listing";
-import { feedOf } from "../../store/services";
+import { coinCalled, instrumentFor } from "../sources";
+import type { Instrument } from "../sources/service";
+import { listings } from "./catalogue";
+import type { Listing } from "./listing";
+import { feedOf } from "./services";
 
 /** The listing that holds an instrument's fetched prices. It may have been renamed since. */
 export const listingOf = ({ service, symbol }: Instrument): Listing | undefined =>

@@ -1,0 +1,71 @@
+/** A portfolio's risk as the table that "Download CSV" saves. */
+import contract from "@spec/contract.json";
+import { farHorizons, horizons } from "@spec/judge.json";
+import { isoDate } from "../prices/calendars";
+import { type Position, totalOf } from "./assets";
+import { isCounted, type Valued } from "./holdings";
+import { changeAt, MAIN_LEVEL, type Risk, riskAt, type Simulation, yearAmong } from "./losses";
+
+type Cell = string | number;
+
+interface Valuation {
+  /** `note` says why a holding is left out. */
+  rows: (Valued & { note?: string })[];
+  /** For each row. */
+  positions: Position[];
+  currency: string;
+  day: number;
+}
+
+/** Each row's share of the expected shortfall. NaN where there is none to share, as in a perfect hedge. */
+export function riskShares(rows: Valued[], { tails: [{ shortfall }], parts }: Risk): number[] {
+  return rows.map((row, i) => (shortfall > 0 && isCounted(row) ? parts[i] / shortfall || 0 : NaN));
+}
+
+function recordsOf(valuation: Valuation, risk: Risk): Record<string, Cell>[] {
+  const { rows, positions, currency, day } = valuation;
+  const [total, shares] = [totalOf(positions), riskShares(rows, risk)];
+  const common = { origin: isoDate(day), horizon: risk.horizon, currency };
+  const ofTotal = [
+    ...risk.tails.flatMap(({ level, valueAtRisk, shortfall }) => [
+      [`var${level}`, valueAtRisk],
+      [`es${level}`, shortfall],
+    ]),
+    ...contract.levels.map((level) => [`q${level}`, total + changeAt(risk, level)]),
+  ];
+  return [
+    {
+      symbol: "Total",
+      ...common,
+      quantity: "",
+      value: total,
+      risk_share: 1,
+      ...Object.fromEntries(ofTotal),
+      note: "",
+    },
+    ...rows.map((row, i) => ({
+      symbol: row.holding.symbol,
+      ...common,
+      quantity: row.holding.quantity,
+      value: isCounted(row) ? positions[i].value : NaN,
+      risk_share: shares[i],
+      [`es${MAIN_LEVEL}`]: risk.parts[i] || NaN,
+      note: row.note ?? "",
+    })),
+  ];
+}
+
+/**
+ * Make the table, header first. For the scored horizons, a year and the one that is `shown`, it has a row for the
+ * total, and then one for each holding.
+ */
+export function riskTable(valuation: Valuation, simulation: Simulation, shown: number): Cell[][] {
+  const saved = [...new Set([...horizons, ...farHorizons, yearAmong(simulation.assets), shown])].sort(
+    (a, b) => a - b,
+  );
+  const records = saved.flatMap((horizon) =>
+    recordsOf(valuation, riskAt(simulation, valuation.positions, horizon)),
+  );
+  const columns = Object.keys(records[0]);
+  return [columns, ...records.map((record) => columns.map((name) => record[name] ?? ""))];
+}
