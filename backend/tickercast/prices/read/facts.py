@@ -54,22 +54,21 @@ def facts_in_titles(rows: Iterable[list[str]]) -> Facts:
             if (field := field_of(label)) and not field_of(pieces[at + 1]):
                 labelled.append((field, pieces[at + 1]))
         for text in texts:
-            # A fund's name may hold a currency that it doesn't trade in.
-            units = _units(re.findall(SPEC["unitInText"], re.sub(SPEC["shareClass"], "", text)))
-            mentioned += [("isin", text), *units]
+            mentioned += [("isin", text), *_units(_unit_phrases(text))]
             mentioned += [("name", name) for name in re.findall(SPEC["nameInTitle"], text)]
     return labelled + mentioned
 
 
 def facts_in_close(header: str, cells: list[str]) -> Facts:
     """Find the unit in a header such as "Close (GBX)" or "priceUsd", in a row of units, or beside a price."""
-    words = re.split(r"[ _.,:()\[\]（）]+|(?<=[a-z])(?=[A-Z])", header)  # noqa: RUF001
+    words = re.split(r"[ _.,:()\[\]（）]+|(?<=[a-z])(?=[A-Z])", re.sub(SPEC["shareClass"], "", header))  # noqa: RUF001
     beside = [re.sub(r"[0-9.,'()\[\]]", "", text) for text in cells]
-    return list(
-        _units(
-            [*re.findall(SPEC["unitInText"], header), *(word for word in words[1:] if word != "p"), *beside]
-        )
-    )
+    return list(_units([*_unit_phrases(header), *(word for word in words[1:] if word != "p"), *beside]))
+
+
+def _unit_phrases(text: str) -> list[str]:
+    """Find what follows "in" or a bracket, but not a fund's share class, which it may not trade in."""
+    return re.findall(SPEC["unitInText"], re.sub(SPEC["shareClass"], "", text))
 
 
 def _units(phrases: list[str]) -> Iterator[tuple[str, str]]:

@@ -12,6 +12,7 @@ export type Facts = [field: string, text: string][];
 /** What a title may say of several symbols at once. */
 export const SHARED = ["currency", "exchange"];
 const LONGEST_TEXT = 200;
+const SHARE_CLASS = new RegExp(spec.shareClass, "g");
 const USUAL_UNITS = new Set([...Object.values(exchanges), ...[...HUNDREDTHS.keys()].map(currencyOf)]);
 
 const byWord = (meanings: Record<string, string[]>) =>
@@ -51,9 +52,7 @@ export function factsInTitles(rows: string[][]): Facts {
         if (field && !fieldOf(pieces[at + 1])) labelled.push([field, pieces[at + 1]]);
       });
     for (const text of texts) {
-      // A fund's name may hold a currency that it doesn't trade in.
-      const withoutClass = text.replace(new RegExp(spec.shareClass, "g"), "");
-      mentioned.push(["isin", text], ...units(findAll(spec.unitInText, withoutClass)));
+      mentioned.push(["isin", text], ...units(unitPhrases(text)));
       for (const name of findAll(spec.nameInTitle, text)) mentioned.push(["name", name]);
     }
   }
@@ -62,14 +61,16 @@ export function factsInTitles(rows: string[][]): Facts {
 
 /** Find the unit in a header such as "Close (GBX)" or "priceUsd", in a row of units, or beside a price. */
 export function factsInClose(header: string, cells: string[]): Facts {
-  const words = header.replace(/([a-z])([A-Z])/g, "$1 $2").split(/[ _.,:()[\]（）]+/);
+  const words = header
+    .replace(SHARE_CLASS, "")
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .split(/[ _.,:()[\]（）]+/);
   const beside = cells.map((text) => text.replace(/[0-9.,'()[\]]/g, ""));
-  return units([
-    ...findAll(spec.unitInText, header),
-    ...words.slice(1).filter((word) => word !== "p"),
-    ...beside,
-  ]);
+  return units([...unitPhrases(header), ...words.slice(1).filter((word) => word !== "p"), ...beside]);
 }
+
+/** Find what follows "in" or a bracket, but not a fund's share class, which it may not trade in. */
+const unitPhrases = (text: string): string[] => findAll(spec.unitInText, text.replace(SHARE_CLASS, ""));
 
 /** Find well-known units in unlabelled text. Not any code will do: COP is also a ticker. */
 const units = (phrases: string[]): Facts =>
