@@ -166,6 +166,7 @@ def test_a_regression_is_saved_exported_deleted_and_loaded_with_its_scaling(page
     page.reload()
     page.get_by_text("A saved line stays in this browser").wait_for()
     page.get_by_label("Load a downloaded one").set_input_files(both)
+    expect(page.get_by_role("heading", level=1)).to_contain_text(MARKUP, ignore_case=True)
     expect(page.locator(".saved-regressions li")).to_have_text(names)
     expect(status(page)).to_contain_text(f"Loaded “{names[0]}”")
     page.get_by_label("If the open is").fill("123")

@@ -102,7 +102,7 @@ def test_a_key_is_entered_once_and_goes_nowhere_but_to_its_service(with_services
     page.reload()
     shows(page, "AAPL", "12 Mar")
     page.get_by_role("link", name="Your data").click()
-    exported = pd.read_csv(saved(page, "Export AAPL"), index_col="date")["adj_close"]
+    exported = pd.read_csv(saved(page, "Export AAPL"), index_col="date")["close"]
     assert list(exported) == pytest.approx(list(apple["close"][:"2024-03-12"] / 4))
 
     # Prices of something else never join unasked.

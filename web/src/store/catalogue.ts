@@ -49,7 +49,7 @@ export const catalogue = signal<Catalogue>({
 type Published = Omit<Listing, "id"> & { id?: string; closes?: number[] };
 
 function listingFrom({ id, closes, ...listing }: Published): Listing {
-  const fingerprint = closes && Float32Array.of(dayNumber(listing.last), ...closes);
+  const fingerprint = closes?.length === 3 ? Float32Array.of(dayNumber(listing.last), ...closes) : undefined;
   return { ...listing, id: id || idByName(listing), fingerprint };
 }
 

@@ -1,8 +1,9 @@
 /** Renaming and deleting the user's own prices. */
 import { joinPrices, sameSecurity } from "../prices/joining";
 import type { Change } from "./database";
+import { tieHoldings } from "./holdings";
 import { isPublished } from "./identity";
-import { deleting, FEEDS, imported, loadImport, storing } from "./imported";
+import { deleting, FEEDS, holderOf, loadImport, storing } from "./imported";
 import type { Listing } from "./listing";
 import { deletingNotes, movingNotes } from "./notes";
 import { writeUndoably, type Written } from "./undo";
@@ -16,21 +17,17 @@ async function removing(doomed: Listing[]): Promise<Change[]> {
 }
 
 export async function deleteImports(doomed: Listing[]): Promise<Written> {
+  await tieHoldings();
   const subject = doomed.length > 1 ? `${doomed.length} symbols` : doomed[0].symbol;
   return writeUndoably(`Deleted your prices of ${subject}`, await removing(doomed));
 }
-
-/** The other prices that already have a name, in any letter case. */
-export const holderOf = (name: string, symbol: string): Listing | undefined =>
-  imported.value.find(
-    (other) => other.symbol !== symbol && other.symbol.toUpperCase() === name.toUpperCase(),
-  );
 
 /**
  * Give prices another name. Any that have it are joined if they are of the same security. If not, they are
  * deleted with their notes, which never pass to another.
  */
 export async function renameImport(symbol: string, typed: string): Promise<Written & { note: string }> {
+  await tieHoldings();
   const [prices, holder] = [await loadImport(symbol), holderOf(typed, symbol)];
   const name = holder?.symbol ?? typed;
   const finish = async (label: string, note: string, changes: Change[]) => ({

@@ -87,6 +87,15 @@ export function replacingInverses(changes: Change[]): Change[] {
   ];
 }
 
+/** The changes that add a backup's holdings, each in the place of any that is held of its security. */
+export async function restoringHoldings(backedUp: Holding[]): Promise<Change[]> {
+  await tieHoldings();
+  const isOne = (a: Holding, b: Holding) =>
+    a.securityId && b.securityId ? a.securityId === b.securityId : keyOfHolding(a) === keyOfHolding(b);
+  const replaced = (holdings.peek() ?? []).filter((held) => backedUp.some((one) => isOne(held, one)));
+  return backedUp.length ? holdingChanges(backedUp, replaced) : [];
+}
+
 const settingChanges = ({ currency, rates: typed }: TotalSettings): Change[] =>
   replacingInverses([
     ...(currency ? [{ table: choices.table, key: "currency", value: currency }] : []),

@@ -20,6 +20,12 @@ const index = collection<Listing>(LISTINGS, ({ id, symbol, last }) =>
 export const importsReady = index.ready;
 export const imported = computed(() => [...(index.items.value?.values() ?? [])]);
 
+/** The other prices that already have a name, in any letter case. */
+export const holderOf = (name: string, symbol: string): Listing | undefined =>
+  imported.value.find(
+    (other) => other.symbol !== symbol && other.symbol.toUpperCase() === name.toUpperCase(),
+  );
+
 export const isHistory = ({ days, close, security }: Prices): boolean =>
   days?.length > 0 && close?.length === days.length && typeof security?.id === "string";
 

@@ -2,7 +2,10 @@
 import { merged } from "../prices/earnings";
 import type { EarningsDate } from "../prices/security";
 import { type Change, readEntry, readTable, tableNames } from "./database";
-import { UNDO_TABLE } from "./undo";
+import { isUndoEntry, UNDO_TABLE } from "./undo";
+
+/** The tables of notes that are made with a tap or a few keys. */
+export const TYPED_TABLES = ["stars", "earnings", "jumps", "yields", "units"];
 
 /** The tables of prices go by symbol, and are too large to search. */
 const NOT_NOTES = ["prices", "listings", UNDO_TABLE];
@@ -14,12 +17,25 @@ export async function deletingNotes(ids: string[]): Promise<Change[]> {
   return (await noteTables()).flatMap((table) => ids.map((key) => ({ table, key })));
 }
 
-/** An entry, with the ids in it replaced. Holdings and regressions name their security by `securityId`. */
+/** Holdings and regressions have keys of their own, and name their security in their value. */
+export const securityIdIn = (value: unknown): string | undefined =>
+  (value as { securityId?: string } | undefined)?.securityId;
+
+/** An entry, with the ids in it replaced. */
 export function withNewIds(entry: Change, newIds: ReadonlyMap<string, string>): Change {
-  const value = entry.value as { securityId?: string };
-  const [key, securityId] = [newIds.get(entry.key), newIds.get(value.securityId ?? "")];
+  const [key, securityId] = [newIds.get(entry.key), newIds.get(securityIdIn(entry.value) ?? "")];
   if (!key && !securityId) return entry;
-  return { ...entry, key: key ?? entry.key, value: securityId ? { ...value, securityId } : value };
+  const value = securityId ? { ...(entry.value as object), securityId } : entry.value;
+  return { ...entry, key: key ?? entry.key, value };
+}
+
+/** The changes that let earlier changes be undone under the ids that their securities have now. */
+export async function rekeyingUndos(newIds: ReadonlyMap<string, string>): Promise<Change[]> {
+  return [...(await readTable(UNDO_TABLE, isUndoEntry))].flatMap(([key, entry]) => {
+    const before = entry.before.map((change) => withNewIds(change, newIds));
+    const isSame = before.every((change, at) => change === entry.before[at]);
+    return isSame ? [] : { table: UNDO_TABLE, key, value: { ...entry, before } };
+  });
 }
 
 /** The changes that hand the notes on one id to another. They overrule its own, but typed dates add up. */

@@ -8,7 +8,7 @@ import { matcherOf } from "./fingerprint";
 import { areTwo, isCalled, isPublished, rowsOf } from "./identity";
 import { findImport, imported, indexing, storing, withId } from "./imported";
 import { idByName, type Listing } from "./listing";
-import { movingNotes } from "./notes";
+import { movingNotes, rekeyingUndos, securityIdIn, TYPED_TABLES } from "./notes";
 import { planOf } from "./plans";
 import { lastChange } from "./undo";
 
@@ -18,14 +18,24 @@ const known = collection<Pick<Listing, "symbol" | "fingerprint">>(
   ({ symbol, fingerprint }) => typeof symbol === "string" && fingerprint instanceof Float32Array,
 );
 
-function remember({ key, value }: Change): void {
-  const { symbol, fingerprint } = catalogue.peek().symbols.find(({ id }) => id === key) ?? {};
-  if (value !== undefined && symbol && fingerprint && isPublished(key))
-    void known.change([[key, { symbol, fingerprint }]]);
+function remember(changes: Change[] = []): void {
+  const ids = new Set(changes.map(({ key, value }) => value && (securityIdIn(value) ?? key)));
+  const noted = catalogue
+    .peek()
+    .symbols.filter(({ id, from, fingerprint }) => ids.has(id) && from === "site" && fingerprint);
+  if (noted.length)
+    void known.change(noted.map(({ id, symbol, fingerprint }) => [id, { symbol, fingerprint }]));
 }
 
-for (const table of ["stars", "plans", "earnings", "jumps"])
-  onChange(table, (changes) => changes?.forEach(remember));
+for (const table of [...TYPED_TABLES, "plans", "holdings"]) onChange(table, remember);
+
+/** The ids that have been replaced since the changes that can be undone were last told. */
+const newIds = new Map<string, string>();
+
+async function move(from: string, to: string, alongside: Change[] = []): Promise<void> {
+  newIds.set(from, to);
+  await write([...alongside, ...(await movingNotes(from, to))]);
+}
 
 /** The comparisons that found two securities. Each may cost a download, so it is made once a page. */
 const toldApart = new Set<string>();
@@ -59,10 +69,10 @@ export async function carryNotes(): Promise<void> {
     if (!heir || (planOf(heir) && planOf(sample))) continue;
     const compare = () =>
       Promise.all([sample, heir].map(rowsOf)).then(([old, rows]) => old && rows && !areTwo(old, rows));
-    if (await isSame([sample.id, heir.file], compare)) await write(await movingNotes(sample.id, heir.id));
+    if (await isSame([sample.id, heir.file], compare)) await move(sample.id, heir.id);
   }
   for (const listing of published)
-    for (const id of await earlierIds(listing, isOrphan)) await write(await movingNotes(id, listing.id));
+    for (const id of await earlierIds(listing, isOrphan)) await move(id, listing.id);
 }
 
 /** The published symbol or the sample that the user's own prices have turned out to be. */
@@ -83,11 +93,9 @@ async function counterpartOf(own: Listing): Promise<Listing | undefined> {
 async function settleOwn(own: Listing): Promise<void> {
   const counterpart = isPublished(own.id) ? undefined : await counterpartOf(own);
   const prices = (counterpart || !own.fingerprint) && (await findImport(own.symbol));
-  if (!prices) return;
-  const changes = counterpart
-    ? [...storing(withId(prices, counterpart.id)), ...(await movingNotes(own.id, counterpart.id))]
-    : [indexing(prices)];
-  if (imported.peek().includes(own)) await write(changes);
+  if (!prices || !imported.peek().includes(own)) return;
+  if (counterpart) await move(own.id, counterpart.id, storing(withId(prices, counterpart.id)));
+  else await write([indexing(prices)]);
 }
 
 let running = Promise.resolve();
@@ -101,6 +109,8 @@ export function reconcile(): Promise<void> {
     isWaiting = false;
     for (const own of imported.peek()) await settleOwn(own);
     await carryNotes();
+    if (newIds.size) await write(await rekeyingUndos(newIds));
+    newIds.clear();
   }));
 }
 

@@ -1,6 +1,7 @@
 /** Changes that can be undone. Whatever replaces or deletes something of the user's is written here. */
 import { signal } from "@preact/signals";
 import { type Change, readEntry, readKeys, readTable, write } from "./database";
+import type { Listing } from "./listing";
 
 export const UNDO_TABLE = "replaced";
 /** Of each kind, since a change to prices may hold whole histories. */
@@ -16,6 +17,8 @@ export interface UndoEntry {
   before: Change[];
   /** The tables that held nothing but what `before` has. */
   wholeTables?: string[];
+  /** The ids of the securities whose prices it took away. A note can't come back without them. */
+  removedIds?: string[];
   /** The key of the entry that this one undid. */
   undid?: string;
 }
@@ -31,7 +34,7 @@ export interface Written {
 /** This tab's latest change, if it replaced or deleted something. */
 export const lastChange = signal<{ label: string; undoKey: string } | undefined>(undefined);
 
-export const isReplacement = ({ label, before }: UndoEntry): boolean =>
+export const isUndoEntry = ({ label, before }: UndoEntry): boolean =>
   typeof label === "string" && Array.isArray(before);
 
 export const isUndoing = (label: string): boolean => label.startsWith(UNDID);
@@ -56,6 +59,9 @@ async function entriesIn(table: string): Promise<Change[]> {
   return [...(await readTable(table))].map(([key, value]) => ({ table, key, value }));
 }
 
+const idsIn = (changes: Change[]): string[] =>
+  changes.flatMap(({ table, value }) => (table === "listings" && value ? (value as Listing).id : []));
+
 async function record(label: string, changes: Change[], undid?: string): Promise<Written> {
   if (!changes.length) return { isStored: true, replaced: 0 };
   const before = await Promise.all(
@@ -67,15 +73,19 @@ async function record(label: string, changes: Change[], undid?: string): Promise
     ...before.filter(({ table }) => !wholeTables.includes(table)),
     ...(await Promise.all(wholeTables.map(entriesIn))).flat(),
   ];
+  const remaining = new Set(idsIn(changes));
+  const removedIds = idsIn(replaced).filter((id) => !remaining.has(id));
   const kind = kindOf(replaced);
   lastTime = Math.max(Date.now(), lastTime + 1);
   const undoKey = `${new Date(lastTime).toISOString()} ${Math.random()} ${kind}`;
   const alike = (await readKeys(UNDO_TABLE)).filter((key) => (key.split(" ")[2] ?? "prices") === kind);
-  const writing = write([
-    { table: UNDO_TABLE, key: undoKey, value: { label, before: kept, wholeTables, undid } },
+  const keeping = [
+    { table: UNDO_TABLE, key: undoKey, value: { label, before: kept, wholeTables, removedIds, undid } },
     ...alike.slice(0, 1 - MOST_UNDOS).map((key) => ({ table: UNDO_TABLE, key })),
-    ...changes,
-  ]);
+  ];
+  // Nothing leaves the page until its copy is safe, or a reload in between would bring it back.
+  if (replaced.length) await write(keeping);
+  const writing = write(replaced.length ? changes : [...keeping, ...changes]);
   lastChange.value = replaced.length || undid ? { label, undoKey } : undefined;
   return { isStored: await writing, replaced: replaced.length, undoKey };
 }
@@ -83,6 +93,15 @@ async function record(label: string, changes: Change[], undid?: string): Promise
 /** Make changes, after storing what they replace. `label` says what is done. */
 export const writeUndoably = (label: string, changes: Change[]): Promise<Written> =>
   inTurn(() => record(label, changes));
+
+/** The keys of the changes that have not been undone, the latest first. */
+export function undoableKeys(entries: ReadonlyMap<string, UndoEntry>): string[] {
+  const undone = new Set([...entries.values()].map(({ undid }) => undid));
+  return [...entries.keys()]
+    .filter((key) => !undone.has(key))
+    .sort()
+    .reverse();
+}
 
 const thingOf = ({ table, key }: Change): string =>
   PORTFOLIO_TABLES.includes(table) ? table : `${table} ${key}`;
@@ -95,10 +114,10 @@ export function undoneWith(key: string, entries: ReadonlyMap<string, UndoEntry>)
   const touched = new Set<string>();
   return [...entries.keys()].sort().filter((other) => {
     if (other < key) return false;
-    const { before, wholeTables = [] } = entries.get(other) as UndoEntry;
+    const { before, wholeTables = [], removedIds = [] } = entries.get(other) as UndoEntry;
     const things = [...wholeTables, ...before.map(thingOf)];
-    if (other !== key && !things.some((thing) => touched.has(thing))) return false;
-    for (const thing of things) touched.add(thing);
+    if (other !== key && ![...things, ...removedIds].some((thing) => touched.has(thing))) return false;
+    for (const thing of [...things, ...before.map(({ key }) => key)]) touched.add(thing);
     return true;
   });
 }
@@ -106,7 +125,7 @@ export function undoneWith(key: string, entries: ReadonlyMap<string, UndoEntry>)
 /** Put things back as they were just before a change. That is a change too, so it can be undone in its turn. */
 export const undo = (key: string): Promise<unknown> =>
   inTurn(async () => {
-    const entries = await readTable(UNDO_TABLE, isReplacement);
+    const entries = await readTable(UNDO_TABLE, isUndoEntry);
     const label = entries.get(key)?.label;
     if (label === undefined) return void (lastChange.value = undefined);
     let changes: Change[] = [];

@@ -1,11 +1,13 @@
 /** Add a backup to what is here. Its prices find their securities as any others do, and its notes follow them. */
 import { stringify } from "devalue";
 import type { Prices } from "../../prices/prices";
+import type { Holding } from "../../risk/holdings";
 import { readBackup } from "../../store/backup";
 import { type Change, readEntry } from "../../store/database";
+import { replacingInverses, restoringHoldings } from "../../store/holdings";
 import { HISTORIES, LISTINGS, saveImports } from "../../store/imported";
 import { withNewIds } from "../../store/notes";
-import { place } from "./placing";
+import { place, type Placing } from "./placing";
 import { doneWith, type Importing } from "./status";
 
 const NOTES_SHOWN = 3;
@@ -18,20 +20,37 @@ const KINDS: Record<string, string | undefined> = {
   plans: "plans",
   earnings: "earnings dates",
   jumps: "choices about splits",
+  yields: "dividend yields",
+  units: "currencies and lots",
   preferences: "typed figures",
   regressions: "regressions",
 };
 
+/** A holding that had not found its prices yet means the backup's of its symbol, whatever they are called here. */
+function tiedToBackup(holding: Holding, histories: Prices[], { places }: Placing): Holding {
+  const given = histories.find(({ symbol }) => symbol.toUpperCase() === holding.symbol.toUpperCase());
+  const { id, symbol } = places.find(({ givenId }) => givenId === given?.security.id) ?? {};
+  return holding.securityId || symbol === given?.symbol ? holding : { ...holding, securityId: id };
+}
+
 export async function restoreBackup(file: File): Promise<Importing> {
   const entries = await readBackup(file);
-  const histories = entries.filter(({ table }) => table === HISTORIES).map(({ value }) => [value as Prices]);
-  const { places, changed, notes: told } = await place(histories);
+  const valuesIn = <T>(name: string, among: Change[]) =>
+    among.filter(({ table }) => table === name).map(({ value }) => value as T);
+  const histories = valuesIn<Prices>(HISTORIES, entries);
+  const placing = await place(histories.map((history) => [history]));
+  const { places, changed, notes: told } = placing;
   const newIds = new Map(places.map(({ givenId, id }) => [givenId, id]));
-  const others = entries.filter(({ table }) => table !== HISTORIES && table !== LISTINGS);
+  const rekeyed = entries.map((entry) => withNewIds(entry, newIds));
+  const held = valuesIn<Holding>("holdings", rekeyed).map((one) => tiedToBackup(one, histories, placing));
+  const wanted = [
+    ...replacingInverses(rekeyed.filter(({ table }) => ![HISTORIES, LISTINGS, "holdings"].includes(table))),
+    ...(await restoringHoldings(held)),
+  ];
 
   const changes: Change[] = [];
   const overruled = new Set<string>();
-  for (const change of others.map((entry) => withNewIds(entry, newIds))) {
+  for (const change of wanted) {
     const here = await readEntry(change.table, change.key);
     if (stringify(here) === stringify(change.value)) continue;
     changes.push(change);

@@ -1,13 +1,21 @@
 import { someOf } from "../../prices/messages";
 import { collection } from "../../store/collection";
-import { isReplacement, MOST_UNDOS, undo, UNDO_TABLE, type UndoEntry, undoneWith } from "../../store/undo";
+import {
+  isUndoEntry,
+  MOST_UNDOS,
+  undo,
+  UNDO_TABLE,
+  undoableKeys,
+  type UndoEntry,
+  undoneWith,
+} from "../../store/undo";
 import { Icon } from "../../ui/Icon";
 import { undoSummary } from "./undoSummary";
 
 const LABELS_NAMED = 2;
 const TIME = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "medium" });
 
-const stored = collection<UndoEntry>(UNDO_TABLE, isReplacement);
+const stored = collection<UndoEntry>(UNDO_TABLE, isUndoEntry);
 
 function Entry({ id, entries }: { id: string; entries: ReadonlyMap<string, UndoEntry> }) {
   const entry = entries.get(id) as UndoEntry;
@@ -42,8 +50,6 @@ function Entry({ id, entries }: { id: string; entries: ReadonlyMap<string, UndoE
 export function UndoList() {
   const entries = stored.items.value;
   if (!entries?.size) return null;
-  const undone = new Set([...entries.values()].map(({ undid }) => undid));
-  const keys = [...entries.keys()].filter((key) => !undone.has(key));
   return (
     <section class="card stack tight" aria-label="Changes that you can undo">
       <h2>Changes that you can undo</h2>
@@ -51,12 +57,9 @@ export function UndoList() {
         What the last {MOST_UNDOS} changes of each kind replaced stays here until you delete it.
       </p>
       <ul class="entries">
-        {keys
-          .sort()
-          .reverse()
-          .map((key) => (
-            <Entry key={key} id={key} entries={entries} />
-          ))}
+        {undoableKeys(entries).map((key) => (
+          <Entry key={key} id={key} entries={entries} />
+        ))}
       </ul>
     </section>
   );

@@ -8,19 +8,22 @@ const HEADER = ["symbol", "date", "open", "high", "low", "close", "adj_close", "
 export function pricesCsv(histories: Prices[]): Blob {
   const others = [...new Set(histories.flatMap(({ otherColumns = {} }) => Object.keys(otherColumns)))];
   // A part for each symbol, so that the cells of all are never in memory together.
-  const parts = histories.map(({ symbol, security, days, otherColumns, ...bars }) =>
-    csvOf(
+  const parts = histories.map(({ symbol, security, days, otherColumns, ...bars }) => {
+    // An adjusted close that equals the close would be read back as saying that it pays no dividend.
+    const isCopy = !security.dividends && bars.adjClose.every((price, row) => price === bars.close[row]);
+    const adjusted = isCopy ? [] : bars.adjClose;
+    return csvOf(
       Array.from(days, (day, row) => [
         symbol,
         isoDate(day),
-        ...[bars.open, bars.high, bars.low, bars.close, bars.adjClose, bars.volume].map(
-          (column) => column[row],
+        ...[bars.open, bars.high, bars.low, bars.close, adjusted, bars.volume].map(
+          (column) => column[row] ?? NaN,
         ),
         security.name,
         security.currency,
         ...others.map((header) => otherColumns?.[header]?.[row] ?? NaN),
       ]),
-    ),
-  );
+    );
+  });
   return new Blob([csvOf([[...HEADER, ...others]]), ...parts], { type: "text/csv" });
 }

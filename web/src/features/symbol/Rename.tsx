@@ -1,6 +1,6 @@
 import { batch } from "@preact/signals";
 import { useState } from "preact/hooks";
-import { holderOf, renameImport } from "../../store/editing";
+import { holderOf } from "../../store/imported";
 import { Dialog } from "../../ui/Dialog";
 import { setParams } from "../../ui/route";
 import { useForm } from "../../ui/useForm";
@@ -8,10 +8,12 @@ import { doneWith, importing } from "../importing/status";
 
 async function rename(symbol: string, name: string) {
   importing.value = { stage: "reading", name: symbol };
-  const done = await renameImport(symbol, name).then(
-    (written) => doneWith(written.note ? [written.note] : [], written),
-    (error: Error) => ({ stage: "failed" as const, message: error.message }),
-  );
+  const done = await import("../../store/editing")
+    .then(({ renameImport }) => renameImport(symbol, name))
+    .then(
+      (written) => doneWith(written.note ? [written.note] : [], written),
+      (error: Error) => ({ stage: "failed" as const, message: error.message }),
+    );
   batch(() => {
     if (done.stage === "done") setParams({ symbol: name, from: "file" }, { replace: true });
     importing.value = done;

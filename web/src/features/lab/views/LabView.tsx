@@ -20,6 +20,7 @@ import { listingOf, type Regression } from "../regressions";
 import { DEFAULTS } from "../training";
 import { href, type Params, route } from "../../../ui/route";
 import { adjust } from "../../../ui/selection";
+import { importing } from "../../importing/status";
 import type { Subject } from "../../symbol/subject";
 import { SymbolPage } from "../../symbol/SymbolPage";
 import { BACKEND_NAMES, isoDate, plural } from "../../../ui/format";
@@ -34,6 +35,8 @@ import "./lab.css";
 
 /** A saved regression is shown in place of a trained one while its question is asked of the prices that it was loaded on. */
 const opened = signal<{ regression: Regression; on: string } | undefined>(undefined);
+
+importing.subscribe(({ stage }) => stage === "reading" && (opened.value = undefined));
 
 const addressOf = ({ target, inputs, split }: Question): Params => ({ target, inputs: inputs.join(), split });
 
