@@ -2,9 +2,11 @@ import { listings } from "../../store/catalogue";
 import { typedReports } from "../../store/earnings";
 import { choicesFor } from "../../store/jumps";
 import { keyOf, type Listing } from "../../store/listing";
+import { TYPED_TABLES } from "../../store/notes";
 import { deletePreference, preferences } from "../../store/preferences";
 import { isStarred } from "../../store/stars";
 import { writeUndoably } from "../../store/undo";
+import { typedYield } from "../../store/yields";
 import { formatQuantity, plural } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 
@@ -22,10 +24,11 @@ function notesLine(listing: Listing) {
     isStarred(listing) && "a star",
     dates.length && plural(dates.length, "earnings date"),
     jumps.length && `your reading of ${plural(jumps.length, "jump")}`,
+    typedYield(listing) !== undefined && "a dividend yield",
   ].filter(Boolean);
   if (!notes.length) return [];
   const subject = `your notes on ${listing.symbol}`;
-  const changes = ["stars", "earnings", "jumps"].map((table) => ({ table, key: keyOf(listing) }));
+  const changes = TYPED_TABLES.map((table) => ({ table, key: keyOf(listing) }));
   return (
     <li key={keyOf(listing)}>
       <span>
