@@ -31,13 +31,15 @@ export interface Match {
 
 export interface Sources {
   listings: Listing[];
+  /** All that the site has, with the samples that have given way. Their names still say what a symbol may be. */
+  hosted?: Listing[];
   /** Current prices can be had, so an old sample is only suggested. */
   isLive: boolean;
   /** The prices that a service gave for a symbol, which it may spell its own way. */
   fetched?: (symbol: string) => Listing | undefined;
 }
 
-export function matcher({ listings, isLive, fetched }: Sources): (holding: Holding) => Match {
+export function matcher({ listings, hosted = [], isLive, fetched }: Sources): (holding: Holding) => Match {
   const freshestFirst = listings
     .toReversed()
     .sort(
@@ -51,10 +53,11 @@ export function matcher({ listings, isLive, fetched }: Sources): (holding: Holdi
   const byIsin = index(({ isin }) => isin);
   const bySpelling = index(({ symbol }) => spelling(symbol));
   const byBare = index(({ symbol }) => bare(symbol));
-  const names = new Map(freshestFirst.map((listing) => [listing, company(listing.name)]));
-  const byName = index((listing) => names.get(listing));
-  const byCutName = (name: string) =>
-    name.length < SHORTEST_CUT_NAME ? [] : freshestFirst.filter((one) => names.get(one)?.startsWith(name));
+  const names = [...freshestFirst, ...hosted].map(({ symbol, name }) => [company(name), symbol]);
+  const byName = (name: string) =>
+    names
+      .filter(([own]) => own && (own === name || (name.length >= SHORTEST_CUT_NAME && own.startsWith(name))))
+      .flatMap(([, symbol]) => bySpelling(spelling(symbol)));
 
   return (holding) => {
     const held = identityOf(holding);
@@ -68,9 +71,12 @@ export function matcher({ listings, isLive, fetched }: Sources): (holding: Holdi
     const isOld = listing?.from === "sample" && isLive && !holding.usesSample;
     if (listing && !isOld) return { listing };
     const name = company(held.name || held.symbol);
-    // A name with the same symbol's prices lends itself to them, as the sample of AAPL does to a bare file.
-    const named = [...byName(name), ...byCutName(name)].flatMap(({ symbol }) => bySpelling(spelling(symbol)));
-    const guesses = [...byIsin(held.isin), ...named, ...byBare(bare(held.symbol)), ...byBare(bare(name))];
+    const guesses = [
+      ...byIsin(held.isin),
+      ...byName(name),
+      ...byBare(bare(held.symbol)),
+      ...byBare(bare(name)),
+    ];
     const likely = guesses.filter((one) => !areDifferent({ ...held, currency: "" }, one));
     const suggestion =
       listing ??

@@ -111,6 +111,14 @@ test("a namesake is never taken, and the broker's currency picks among the marke
   ).toEqual([undefined]);
 });
 
+test("a sample lends its name to the user's own prices of its symbol", () => {
+  const [degiro, own] = [
+    { symbol: "US0378331005", name: "APPLE INC", quantity: 1 },
+    listing("AAPL", "", { from: "file" }),
+  ];
+  expect(lines([degiro], { listings: [own], hosted: LISTINGS })[0].suggestion).toBe(own);
+});
+
 test.each([
   ["US0000000011", "ANOTHER NAME ALTOGETHER", "BYISIN"],
   ["US0000000029", "COCA-COLA COMPANY (THE", "KO"],

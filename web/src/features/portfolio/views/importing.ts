@@ -49,10 +49,11 @@ export async function take(found: Found, name: string, { replace }: { replace: b
   }
 }
 
-/** An export from another device names prices that this one never had, so those go by their symbols. */
+/** An export that names none of the prices here is from another device, so it goes by its symbols. */
 function withKnownIds({ holdings: imported }: Found): Found["holdings"] {
   const known = new Set(listings.peek().map(({ id }) => id));
-  return imported.map((one) => (known.has(one.securityId ?? "") ? one : { ...one, securityId: undefined }));
+  if (imported.some(({ securityId = "" }) => known.has(securityId))) return imported;
+  return imported.map((one) => ({ ...one, securityId: undefined }));
 }
 
 export async function importHoldings(files: File[], answers: Answers = {}): Promise<void> {

@@ -11,6 +11,7 @@ import { linesOf } from "../lines";
 
 export const sourcesNow = (): Sources => ({
   listings: listings.value,
+  hosted: catalogue.value.symbols,
   isLive: !!catalogue.value.live,
   fetched: fetchedListing,
 });
