@@ -122,7 +122,7 @@ export function labelOf(holding: Holding, others: Holding[]): string {
   const isFree = (symbol: string) => others.every((other) => keyOfHolding(other) !== symbol.toUpperCase());
   if (isFree(holding.symbol)) return holding.symbol;
   const { symbol, currency = "" } = identityOf(holding);
-  const qualifiers = [currencyOf(currency), ...others.map((_, at) => at + 2)].filter(Boolean);
+  const qualifiers = [currencyOf(currency), ...[holding, ...others].map((_, at) => at + 2)].filter(Boolean);
   return qualifiers.map((qualifier) => `${symbol} (${qualifier})`).find(isFree) as string;
 }
 
