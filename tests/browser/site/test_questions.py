@@ -66,6 +66,21 @@ def test_a_trade_is_sized_as_in_python_and_its_stop_can_be_dragged(phone, file, 
     assert "54321" not in phone.url
     assert axe(phone) == []
 
+    phone.get_by_label("Risk per trade").fill("250")
+    expect(phone.locator(".questions").get_by_role("alert")).to_contain_text("100%")
+    expect(phone.locator(".sums")).to_have_count(0)
+    phone.get_by_label("Risk per trade").fill("1")
+    phone.get_by_text("The prices name no currency").tap()
+    phone.get_by_label("Shares in a lot").fill("1000")
+    phone.get_by_label("Currency of the prices").select_option("GBp")
+    expect(phone.locator("summary", has_text="pence")).to_contain_text("1,000")
+    phone.reload()
+    phone.get_by_label("Your account").fill("54,321")
+    in_lots = tickercast.trade(file, stop, target, account=54_321, currency="GBp", lot=1000)["DEMO"][0]
+    expect(phone.locator(".sums")).to_contain_text(
+        f"£{in_lots['cost']:,.2f} in all{in_lots['shares']:,.0f} shares"
+    )
+
     handle = phone.get_by_role("slider", name="Stop")
     phone.evaluate("scrollTo(0, 0)")
     handle.hover()

@@ -6,6 +6,7 @@ import { planOf, plansReady } from "./plans";
 import { idByName, type Listing, spellingOf } from "./listing";
 import { withOwnRows } from "./ownRows";
 import { starOf, starsReady } from "./stars";
+import { typedUnits, unitsReady, withUnits } from "./units";
 import { unpackPrices } from "./pack";
 import { dayNumber } from "../prices/calendars";
 import type { Prices } from "../prices/prices";
@@ -100,6 +101,7 @@ export async function loadCatalogue(): Promise<void> {
     importsReady,
     choicesReady,
     earningsReady,
+    unitsReady,
     plansReady,
     starsReady,
   ]);
@@ -149,8 +151,10 @@ export async function loadRows(listing: Listing, file = listing.file): Promise<P
   return listing.ownRows ? withOwnRows(prices, await loadImport(listing.ownRows)) : prices;
 }
 
-const load = async (file: string | undefined, listing: Listing) =>
-  withReports(withChoices(await loadRows(listing, file), choicesFor(listing)), typedReports(listing));
+async function load(file: string | undefined, listing: Listing): Promise<Prices> {
+  const prices = withChoices(await loadRows(listing, file), choicesFor(listing));
+  return withUnits(withReports(prices, typedReports(listing)), typedUnits(listing));
+}
 
 export const loadPrices = (listing: Listing): Promise<Prices> => load(listing.file, listing);
 

@@ -13,10 +13,21 @@ interface Props {
   placeholder?: string;
   /** The most that are shown of a number that was worked out, such as a price from −5%. */
   decimals?: number;
+  /** It takes a minus or a percent sign, which an iPhone's decimal keypad lacks. */
+  needsSigns?: boolean;
 }
 
 /** A box that reports each keystroke. Once it is left, it shows the number as that was read. */
-export function NumberField({ label, value, read, onChange, suffix, placeholder, decimals }: Props) {
+export function NumberField({
+  label,
+  value,
+  read,
+  onChange,
+  suffix,
+  placeholder,
+  decimals,
+  needsSigns,
+}: Props) {
   const [typed, setTyped] = useState<string>();
   const valueOf = (text: string) => (text.trim() ? Number(read(text)) : undefined);
   const isUnreadable = typed !== undefined && Number.isNaN(valueOf(typed));
@@ -31,7 +42,7 @@ export function NumberField({ label, value, read, onChange, suffix, placeholder,
         <input
           aria-label={label}
           aria-invalid={isTypedShown && isUnreadable}
-          inputMode="decimal"
+          inputMode={needsSigns || problem ? "text" : "decimal"}
           autocomplete="off"
           placeholder={placeholder}
           value={

@@ -46,7 +46,9 @@ export function planOutcome(plan: SavedPlan, prices: Prices): PlanOutcome {
   for (let row = origin + 1; row < days.length && days[row] <= until; row++) {
     scale *= splitOn(prices, row);
     const [low, high] = [prices.low[row] || close[row], prices.high[row] || close[row]];
-    const isTouched = (level: number) => (level < plan.entry ? low <= level * scale : high >= level * scale);
+    // A plan may start from the price now, so the close can lie outside its stop and its target.
+    const isTouched = (level: number) =>
+      level < Math.max(plan.stop, plan.target) ? low <= level * scale : high >= level * scale;
     const [isStopped, isWon] = [isTouched(plan.stop), isTouched(plan.target)];
     if (isStopped || isWon)
       return outcome(isStopped && isWon ? "both" : isStopped ? "stop" : "target", days[row]);

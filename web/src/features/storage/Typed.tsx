@@ -6,6 +6,7 @@ import { TYPED_TABLES } from "../../store/notes";
 import { deletePreference, preferences } from "../../store/preferences";
 import { isStarred } from "../../store/stars";
 import { writeUndoably } from "../../store/undo";
+import { typedUnits } from "../../store/units";
 import { typedYield } from "../../store/yields";
 import { formatQuantity, plural } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
@@ -25,6 +26,7 @@ function notesLine(listing: Listing) {
     dates.length && plural(dates.length, "earnings date"),
     jumps.length && `your reading of ${plural(jumps.length, "jump")}`,
     typedYield(listing) !== undefined && "a dividend yield",
+    typedUnits(listing) && "its currency or lot",
   ].filter(Boolean);
   if (!notes.length) return [];
   const subject = `your notes on ${listing.symbol}`;

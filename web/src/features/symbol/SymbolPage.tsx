@@ -3,6 +3,7 @@ import type { Prices } from "../../prices/prices";
 import { catalogue, fetchLive, type Listing, loadPrices, type ModelListing } from "../../store/catalogue";
 import { typedReports } from "../../store/earnings";
 import { choicesFor } from "../../store/jumps";
+import { typedUnits } from "../../store/units";
 import { modelLabel, modelsFor, openModel } from "../../engine/models";
 import { importing } from "../importing/status";
 import { ImportStatus } from "../importing/ImportStatus";
@@ -29,6 +30,7 @@ const sourcesOf = (listing?: Listing) => [
   listing,
   listing && choicesFor(listing),
   listing && typedReports(listing),
+  listing && typedUnits(listing),
 ];
 
 let lastShown: { sources: unknown[]; prices: Prices } | undefined;

@@ -12,6 +12,7 @@ import {
 } from "../../../forecasts/answers/valuation";
 import { type Option as Contract, yearlyVolatility } from "../../../forecasts/options";
 import { touchOdds } from "../../../forecasts/touches";
+import { mayBeShare } from "../../../prices/security";
 import { currencyOf } from "../../../prices/units";
 import { preference } from "../../../store/preferences";
 import { dayOf, formatChance, formatDay, formatPercent, formatRate } from "../../../ui/format";
@@ -20,6 +21,7 @@ import { route } from "../../../ui/route";
 import { Segmented } from "../../../ui/Segmented";
 import { adjust } from "../../../ui/selection";
 import { asTyped, typedAmount, typedPercent } from "../../../ui/typedNumber";
+import { DividendYield } from "../DividendYield";
 import type { Shown } from "../shown";
 import { money } from "../words";
 import { Chances, PriceField, touchCaveat } from "./parts";
@@ -223,6 +225,10 @@ export function Option(state: QuestionState) {
           : `The dividend yield is ${formatPercent(assumed.dividendYield, 1)}.`}{" "}
         {touchCaveat(state)}
       </p>
+      {/* A share's yield is already offered under the chart. */}
+      {assumed.dividendYield === undefined && !mayBeShare(shown.prices.security) && (
+        <DividendYield shown={shown} />
+      )}
     </>
   );
 }

@@ -4,6 +4,7 @@ import { questionState, currentQuestion, type Defaults, QUESTIONS } from "./stat
 import { Option } from "./Option";
 import { Reach } from "./Reach";
 import { Trade } from "./Trade";
+import { Units } from "./Units";
 import "./questions.css";
 
 const ANSWERS = { reach: Reach, trade: Trade, option: Option };
@@ -37,6 +38,7 @@ export function Questions(basis: ShownDay & Defaults) {
       </div>
       <div class="stack answer">
         <Answer {...questionState(basis)} />
+        <Units shown={basis.shown} />
       </div>
     </>
   );

@@ -47,15 +47,16 @@ function StopAndTarget(state: QuestionState) {
         <PriceField state={state} name="target" label="Target" />
       </div>
       <p class="row small muted suggestions">
-        Suggest a stop, by its chance of being hit
+        Suggest a stop
         {STOP_CHANCES.map((chance) => (
           <button
             key={chance}
             type="button"
             class="chip"
+            title={`A stop with a ${formatPercent(chance)} chance of being hit`}
             onClick={() => setPrices(state, { stop: rounded(suggest(chance), step) })}
           >
-            {formatPercent(chance)}
+            {formatPercent(chance)} chance
           </button>
         ))}
       </p>
@@ -119,7 +120,7 @@ function Size({
           <dt>
             Average loss if stopped{each}
             <small>
-              {amount(plan.lossAtStop)} at the stop, with gaps past it{plan.dividends ? " and dividends" : ""}
+              {amount(plan.lossAtStop)} at the stop, with gaps{plan.dividends ? " and dividends" : " past it"}
             </small>
           </dt>
           <dd>{amount(plan.lossIfStopped)}</dd>

@@ -12,6 +12,7 @@ export function PriceField({ state, name, label }: { state: QuestionState; name:
       label={label}
       value={value || undefined}
       suffix={value ? formatChange(value / start - 1) : undefined}
+      needsSigns
       decimals={decimalsFor(start) + 1}
       read={(text) => typedPrice(text, start)}
       onChange={(price) => setPrices(state, { [name]: price ?? NaN })}
