@@ -162,10 +162,17 @@ def _black_deviation(received: Floats, given: Floats, premiums: Floats) -> Float
 
 def _american_volatility(options: Options, premiums: Floats, european: Floats) -> Floats:
     """Search down from the European volatility by the secant method, and bisect where that strays."""
-    low, high, guesses = np.zeros_like(european), european.copy(), 0.98 * european
-    last, last_excess = european.copy(), premium_at(options, european) - premiums
-    unsettled = np.ones(len(european), bool)
+    nudged = premium_at(replace(options, american=False), european * (1 + _PRECISION))
+    vegas = (nudged - premiums) / (european * _PRECISION)
+    last, last_excess = european, premium_at(options, european) - premiums
+    low, high, guesses = (
+        np.zeros_like(european),
+        european,
+        np.maximum(european - last_excess / vegas, european / 2),
+    )
     for _ in range(_HALVINGS):
+        if not (unsettled := np.abs(guesses - last) > _PRECISION * guesses).any():
+            break
         excess = np.zeros_like(premiums)
         excess[unsettled] = premium_at(options.take(unsettled), guesses[unsettled]) - premiums[unsettled]
         low, high = np.where(excess < 0, guesses, low), np.where(excess < 0, high, guesses)
@@ -173,7 +180,4 @@ def _american_volatility(options: Options, premiums: Floats, european: Floats) -
             secant = guesses - excess * (guesses - last) / (excess - last_excess)
         better = np.where((secant > low) & (secant <= high * (1 + _PRECISION)), secant, (low + high) / 2)
         last, last_excess, guesses = guesses, excess, np.where(unsettled, better, guesses)
-        unsettled &= np.abs(guesses - last) > _PRECISION * guesses
-        if not unsettled.any():
-            break
     return guesses

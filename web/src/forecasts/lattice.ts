@@ -30,13 +30,14 @@ export function americanValue(exchangeAt: (time: number) => Exchange, dividendTi
   return (deviation: number): number => {
     let values = lastStep(exchangeAt, deviation, start, ends);
     let now = start;
+    const drift = -(deviation ** 2) / 2;
     for (const [stage, { times, exchanges }] of stages.entries()) {
       const spacing = SPACING / 2 ** stage;
       const growths = growthsOf(spacing, deviation);
       if (stage) values = refined(values);
       for (let step = 0; step < times.length; step++) {
-        const given = exchanges[step][1] * Math.exp((-times[step] * deviation ** 2) / 2);
-        stepBack(values, (now - times[step]) / (2 * spacing ** 2), exchanges[step][0], given, growths);
+        const given = exchanges[step][1] * Math.exp(times[step] * drift);
+        stepBack(values, (now - times[step]) / (2 * spacing * spacing), exchanges[step][0], given, growths);
         now = times[step];
       }
     }
@@ -58,50 +59,51 @@ function stageTimes(start: number, dividendTimes: number[]): number[][] {
 
 /** Value the last step by Black's formula, which smooths the payout's corner at the strike. */
 function lastStep(exchangeAt: (time: number) => Exchange, deviation: number, start: number, ends: number[]) {
-  const values = new Float64Array(NODES);
-  const [growths, drift] = [growthsOf(SPACING, deviation), Math.exp((-start * deviation ** 2) / 2)];
-  for (const end of ends) {
-    const [received, given] = exchangeAt(end).map((amount) => Math.max(amount, LEAST_AMOUNT));
-    for (let node = 0; node < NODES; node++) {
-      const held = black([received, given * drift * growths[node]], deviation * Math.sqrt(end - start));
-      values[node] = Math.max(values[node], held);
+  const drift = Math.exp((-start * deviation ** 2) / 2);
+  const exchanges = ends.map((end) => exchangeAt(end).map((amount) => Math.max(amount, LEAST_AMOUNT)));
+  const values: number[] = [];
+  for (const growth of growthsOf(SPACING, deviation)) {
+    let best = 0;
+    for (let end = 0; end < ends.length; end++) {
+      const exchange: Exchange = [exchanges[end][0], exchanges[end][1] * drift * growth];
+      best = Math.max(best, black(exchange, deviation * Math.sqrt(ends[end] - start)));
     }
+    values.push(best);
   }
   return values;
 }
 
-/** Average each node with its neighbours, and exercise where that pays more. */
-function stepBack(
-  values: Float64Array,
-  chance: number,
-  received: number,
-  given: number,
-  growths: Float64Array,
-) {
-  let below = 0;
-  for (let node = 0; node < NODES; node++) {
-    const here = values[node];
-    const held = node && node < NODES - 1 ? here + chance * (values[node + 1] + below - 2 * here) : here;
+/** Average each node with its neighbours, and exercise where that pays more. The outermost have only one. */
+function stepBack(values: number[], chance: number, received: number, given: number, growths: number[]) {
+  const [last, staying] = [values.length - 1, 1 - 2 * chance];
+  let below = values[0];
+  let here = values[1];
+  for (let node = 1; node < last; node++) {
+    const above = values[node + 1];
+    const held = staying * here + chance * (above + below);
     const exercised = received - given * growths[node];
     values[node] = held > exercised ? held : exercised;
     below = here;
+    here = above;
   }
+  values[0] = Math.max(values[0], received - given * growths[0]);
+  values[last] = Math.max(values[last], received - given * growths[last]);
 }
 
-function growthsOf(spacing: number, deviation: number): Float64Array {
-  const [growths, step] = [new Float64Array(NODES), Math.exp(spacing * deviation)];
-  growths[0] = Math.exp(-SIDE * spacing * deviation);
-  for (let node = 1; node < NODES; node++) growths[node] = growths[node - 1] * step;
+function growthsOf(spacing: number, deviation: number): number[] {
+  const [growths, step] = [[Math.exp(-SIDE * spacing * deviation)], Math.exp(spacing * deviation)];
+  for (let node = 1; node < NODES; node++) growths.push(growths[node - 1] * step);
   return growths;
 }
 
 /** Keep the middle half of the nodes, and put a cubic's value between each two. */
-function refined(values: Float64Array) {
-  const finer = new Float64Array(NODES);
+function refined(values: number[]): number[] {
+  const finer: number[] = [];
   for (let node = 0; node < NODES; node++) {
     const at = (SIDE + node) >> 1;
-    finer[node] =
-      node % 2 ? (9 * (values[at] + values[at + 1]) - values[at - 1] - values[at + 2]) / 16 : values[at];
+    finer.push(
+      node % 2 ? (9 * (values[at] + values[at + 1]) - values[at - 1] - values[at + 2]) / 16 : values[at],
+    );
   }
   return finer;
 }

@@ -65,12 +65,10 @@ export function yearlyVolatility(quantiles: Quantiles, years: number): number {
 
 /** Make the function that prices the option at any yearly volatility. */
 export function pricerOf(option: Option): (volatility: number) => number {
-  const { years, dividends } = option.market;
   const held = atExpiry(option);
-  const times = dividends.map(([due]) => due / years);
-  const early = mayExerciseEarly(option) && americanValue((time) => exchangeAt(option, time), times);
+  const early = mayExerciseEarly(option) && americanValue(exchangesOf(option), dividendTimes(option.market));
   return (volatility) => {
-    const deviation = volatility * Math.sqrt(years);
+    const deviation = volatility * Math.sqrt(option.market.years);
     return Math.max(black(held, deviation), early ? early(deviation) : 0);
   };
 }
@@ -85,9 +83,8 @@ export function impliedVolatility(option: Option, premium: number): number {
 
 /** What the option is worth with no volatility at all: the best that exercising it can be sure of. */
 export function leastPremium(option: Option): number {
-  const { years, dividends } = option.market;
-  const early = option.american ? [0, ...dividends.map(([due]) => due / years)] : [];
-  const exchanges = [atExpiry(option), ...early.map((time) => exchangeAt(option, time))];
+  const early = option.american ? [0, ...dividendTimes(option.market)] : [];
+  const exchanges = [atExpiry(option), ...early.map(exchangesOf(option))];
   return Math.max(0, ...exchanges.map(([received, given]) => received - given));
 }
 
@@ -110,28 +107,30 @@ export function fairVolatilityOf(market: Market, quantiles: Quantiles): (strike:
   };
 }
 
-/** Today's value of the dividends whose time, as a share of the time to expiry, `counts`. */
-function dividendsWorth({ dividends, rate, years }: Market, counts = (_time: number) => true): number {
-  let sum = 0;
-  for (const [due, amount] of dividends) if (counts(due / years)) sum += amount * Math.exp(-rate * due);
-  return sum;
+/**
+ * Make the function that gives what exercising at a time exchanges. Dividends still to come go with the share,
+ * so they count against the strike. At the moment of one, a call is exercised just before it, and a put just after.
+ */
+function exchangesOf({ kind, strike, market }: Option): (time: number) => Exchange {
+  const { spot, years, rate, dividendYield } = market;
+  const times = dividendTimes(market);
+  const values = market.dividends.map(([due, amount]) => amount * Math.exp(-rate * due));
+  const moving = values.reduce((rest, value) => rest - value, spot);
+  return (time) => {
+    const share = moving * Math.exp(-dividendYield * years * time);
+    let cash = strike * Math.exp(-rate * years * time);
+    for (let paid = 0; paid < times.length; paid++)
+      if (times[paid] > time || (times[paid] === time && kind === "call")) cash -= values[paid];
+    return kind === "call" ? [share, cash] : [cash, share];
+  };
 }
 
-/**
- * What exercising at this time exchanges. Dividends still to come go with the share, so they count against the
- * strike. At the moment of one, a call is exercised just before it, and a put just after.
- */
-function exchangeAt({ kind, strike, market }: Option, time: number): Exchange {
-  const { spot, years, rate, dividendYield } = market;
-  const coming = dividendsWorth(market, (due) => (kind === "call" ? due >= time : due > time));
-  const share = (spot - dividendsWorth(market)) * Math.exp(-dividendYield * years * time);
-  const cash = strike * Math.exp(-rate * years * time) - coming;
-  return kind === "call" ? [share, cash] : [cash, share];
-}
+/** The times of the dividends, as shares of the time to expiry. */
+const dividendTimes = ({ dividends, years }: Market): number[] => dividends.map(([due]) => due / years);
 
 /** The same for an option that is held past every dividend. */
 function atExpiry(option: Option): Exchange {
-  const [cash, share] = exchangeAt({ ...option, kind: "put" }, 1);
+  const [cash, share] = exchangesOf({ ...option, kind: "put" })(1);
   return option.kind === "call" ? [share, cash] : [cash, share];
 }
 
@@ -154,8 +153,10 @@ function blackDeviation(exchange: Exchange, premium: number): number {
 /** Search down from the European volatility by the secant method, and bisect where that strays. */
 function americanVolatility(option: Option, premium: number, european: number): number {
   const premiumAt = pricerOf(option);
-  let [low, high, guess] = [0, european, 0.98 * european];
+  const europeanAt = pricerOf({ ...option, american: false });
+  const vega = (europeanAt(european * (1 + PRECISION)) - premium) / (european * PRECISION);
   let [last, lastExcess] = [european, premiumAt(european) - premium];
+  let [low, high, guess] = [0, european, Math.max(european - lastExcess / vega, european / 2)];
   for (let step = 0; step < HALVINGS && Math.abs(guess - last) > PRECISION * guess; step++) {
     const excess = premiumAt(guess) - premium;
     if (excess < 0) low = guess;
