@@ -42,8 +42,8 @@ export const cash = (quantity: number, unit: string): Holding => ({
   unit,
 });
 
-/** Whether a symbol is a US money market fund's, whose shares are dollars. Only those end in XX. */
-export const isMoneyFund = (symbol: string): boolean => /^[A-Z]{3}XX$/i.test(symbol);
+/** Whether a symbol is a US money market fund's, whose shares are dollars. Theirs end in XX, as an index's also does. */
+export const isMoneyFund = (symbol: string): boolean => /^(?!STOXX)[A-Z]{3}XX$/i.test(symbol);
 
 /** All that is known of which security a holding is, under its plain symbol. */
 export function identityOf({

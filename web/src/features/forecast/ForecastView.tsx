@@ -22,7 +22,7 @@ import { spotIn } from "../symbol/spot";
 import type { Subject } from "../symbol/subject";
 import { SymbolPage } from "../symbol/SymbolPage";
 import { BigDaysNote } from "./BigDaysNote";
-import type { Miss } from "./chosenDay";
+import type { Miss } from "../../forecasts/chosenDay";
 import { DateControl, OutOfReach } from "./DateControl";
 import { Details } from "./Details";
 import { DirectionCard } from "./DirectionCard";

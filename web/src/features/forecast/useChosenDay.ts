@@ -1,7 +1,7 @@
 import { useLayoutEffect } from "preact/hooks";
 import { route } from "../../ui/route";
 import { adjust } from "../../ui/selection";
-import { chosenDay } from "./chosenDay";
+import { chosenDay } from "../../forecasts/chosenDay";
 import { isLatest, type Shown } from "./shown";
 
 /** The picked date that was last in reach. It outlasts the view, which a file that is being read takes away. */

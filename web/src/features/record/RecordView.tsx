@@ -7,7 +7,7 @@ import { ModelPicker, SymbolPage } from "../symbol/SymbolPage";
 import { scoredHorizon, scoresAt, verdictOf } from "../symbol/verdict";
 import { dayOf, formatDay, formatNumber, plural } from "../../ui/format";
 import { Segmented } from "../../ui/Segmented";
-import { horizonAsked } from "../forecast/chosenDay";
+import { horizonAsked } from "../../forecasts/chosenDay";
 import { recordHorizons } from "../../judge/scorecard";
 import { LiveRecord } from "./LiveRecord";
 import { RecordChart } from "./RecordChart";

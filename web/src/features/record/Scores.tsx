@@ -5,7 +5,7 @@ import type { TrackRecord } from "../../engine/record";
 import type { HorizonScores, RangeScores, Verdict } from "../../judge/scorecard";
 import { href } from "../../ui/route";
 import { accuracyInWords } from "../symbol/verdict";
-import { Change } from "../symbol/Change";
+import { Change } from "../../ui/Change";
 import type { Subject } from "../symbol/subject";
 import { formatChange, formatDay, formatPercent, isoDate, plural } from "../../ui/format";
 

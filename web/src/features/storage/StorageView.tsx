@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { type Listing, loadPrices, paramsOf } from "../../store/catalogue";
 import { deleteImports } from "../../store/editing";
+import { holdings } from "../../store/holdings";
 import { imported } from "../../store/imported";
 import { ImportStatus } from "../importing/ImportStatus";
 import { importFiles } from "../importing/importer";
@@ -14,6 +15,7 @@ import { DeleteEverything } from "./DeleteEverything";
 import { pricesCsv } from "./pricesCsv";
 import { Typed } from "./Typed";
 import { UndoList } from "./UndoList";
+import { HoldingsActions } from "../../ui/HoldingsActions";
 import { href } from "../../ui/route";
 import { ConfirmDelete } from "../../ui/Confirm";
 import { download } from "../../ui/download";
@@ -21,7 +23,6 @@ import { dayOf, formatDay, isoDate, plural } from "../../ui/format";
 import { ExportOrDelete } from "../../ui/ExportOrDelete";
 import { Problem } from "../../ui/Problem";
 import { SavedRegressions } from "../lab/views/SavedRegressions";
-import { KeptHoldings } from "./KeptHoldings";
 
 async function exportPrices(listings: Listing[]): Promise<void> {
   const name = listings.length > 1 ? "prices" : listings[0].symbol;
@@ -30,6 +31,18 @@ async function exportPrices(listings: Listing[]): Promise<void> {
 
 async function saveBackup(): Promise<void> {
   download(`tickercast-backup-${isoDate(today())}.json`, await makeBackup());
+}
+
+function KeptHoldings() {
+  const count = holdings.value?.length;
+  return count ? (
+    <section class="card row spread">
+      <h2>
+        <a href={href("portfolio")}>{plural(count, "holding")}</a>
+      </h2>
+      <HoldingsActions />
+    </section>
+  ) : null;
 }
 
 export default function StorageView() {

@@ -6,7 +6,7 @@ import { adjust } from "../../ui/selection";
 import { CurrentPricesLink } from "../live/onDemand";
 import { StarButton } from "./StarButton";
 import { LastPrice } from "./LastPrice";
-import { OriginBadge } from "./OriginBadge";
+import { OriginBadge } from "../../ui/OriginBadge";
 import { Rename } from "./Rename";
 import type { Subject } from "./subject";
 

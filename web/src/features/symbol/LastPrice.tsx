@@ -7,7 +7,7 @@ import { formatDay, formatMoney } from "../../ui/format";
 import { route } from "../../ui/route";
 import { asTyped, typedPrice } from "../../ui/typedNumber";
 import { useForm } from "../../ui/useForm";
-import { Change } from "./Change";
+import { Change } from "../../ui/Change";
 import { setSpot, spotIn } from "./spot";
 
 function SpotForm({ prices, spot, onClose }: { prices: Prices; spot?: number; onClose: () => void }) {

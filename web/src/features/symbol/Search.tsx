@@ -5,7 +5,7 @@ import { mayBeServed } from "../live/onDemand";
 import { stopImporting } from "../importing/importer";
 import { select } from "../../ui/selection";
 import { Icon } from "../../ui/Icon";
-import { OriginBadge } from "./OriginBadge";
+import { OriginBadge } from "../../ui/OriginBadge";
 
 const SHOWN = 8;
 const SHORT_TICKER = 2;

@@ -9,7 +9,7 @@ import { decimalsFor, formatChance, formatMoney } from "../../../ui/format";
 import { route } from "../../../ui/route";
 import { adjust } from "../../../ui/selection";
 import { planOutcome } from "../../following/planOutcome";
-import { spansOf } from "../chosenDay";
+import { spansOf } from "../../../forecasts/chosenDay";
 import { isLatest, type Shown, type ShownDay } from "../shown";
 
 export const QUESTIONS = {

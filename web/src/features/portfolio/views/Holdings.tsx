@@ -13,7 +13,7 @@ import { HoldingsActions } from "../../../ui/HoldingsActions";
 import { Icon } from "../../../ui/Icon";
 import { Meter } from "../../../ui/Meter";
 import { href } from "../../../ui/route";
-import { OriginBadge } from "../../symbol/OriginBadge";
+import { OriginBadge } from "../../../ui/OriginBadge";
 import type { Analysis, Row } from "../analysis";
 import { EditHolding } from "./HoldingForms";
 import { money, sharesOf, whyLeftOut } from "./labels";

@@ -5,7 +5,7 @@ import { changeHoldings } from "../../../store/holdings";
 import { accepted } from "../../../store/matching";
 import { plural } from "../../../ui/format";
 import { href } from "../../../ui/route";
-import { OriginBadge } from "../../symbol/OriginBadge";
+import { OriginBadge } from "../../../ui/OriginBadge";
 import type { Line } from "../lines";
 import { fetchNotes, getPrices } from "./CurrentPrices";
 import { symbolsOf } from "./labels";

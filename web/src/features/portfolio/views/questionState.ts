@@ -6,7 +6,7 @@ import type { Asset } from "../../../risk/assets";
 import { calendarAmong } from "../../../risk/losses";
 import { countBelow } from "../../../support/sorted";
 import { route } from "../../../ui/route";
-import { chosenDay } from "../../forecast/chosenDay";
+import { chosenDay } from "../../../forecasts/chosenDay";
 
 const USUAL_LOSS = 0.1;
 const USUAL_MARKET_FALL = 0.2;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { chosenDay } from "../../../../web/src/features/forecast/chosenDay";
-import { dayNumber, weekday } from "../../../../web/src/prices/calendars";
+import { chosenDay } from "../../../web/src/forecasts/chosenDay";
+import { dayNumber, weekday } from "../../../web/src/prices/calendars";
 
 /** A forecast from Friday 1 March 2024, whose days are just their horizons. */
 function forecastOf(reach: number, calendar = "XNYS") {

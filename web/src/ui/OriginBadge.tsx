@@ -1,5 +1,5 @@
-import type { Listing } from "../../store/catalogue";
-import { feedOf } from "../../store/services";
+import type { Listing } from "../store/catalogue";
+import { feedOf } from "../store/services";
 
 export function OriginBadge({ id = "", from, ownRows }: Partial<Listing>) {
   if (from === "sample") return <span class="badge">Sample</span>;

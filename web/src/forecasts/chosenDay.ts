@@ -1,8 +1,8 @@
 /** Which day of a forecast the address asks for: `days` ahead, or `until` a date. */
 import contract from "@spec/contract.json";
-import { horizonUntil, yearOf } from "../../forecasts/horizons";
-import type { Dated } from "../../prices/prices";
-import { dayNumber } from "../../prices/calendars";
+import { horizonUntil, yearOf } from "./horizons";
+import type { Dated } from "../prices/prices";
+import { dayNumber } from "../prices/calendars";
 
 /** The spans that are one tap away. The address names them, since their days differ from symbol to symbol. */
 export const SPAN_LABELS = { week: "Week", month: "Month", quarter: "3 months", year: "Year" };

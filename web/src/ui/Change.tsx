@@ -1,4 +1,4 @@
-import { formatChange } from "../../ui/format";
+import { formatChange } from "./format";
 
 /** A relative change. Its sign says what its colour does. */
 export function Change({ by, decimals = 1 }: { by: number; decimals?: number }) {
