@@ -21,7 +21,8 @@ def assert_same(browser, python):
     assert list(browser.columns) == list(python.columns)
     pd.testing.assert_frame_equal(browser.iloc[:, :4], python.iloc[:, :4])
     np.testing.assert_allclose(browser.filter(like="p_"), python.filter(like="p_"), atol=1e-4)
-    np.testing.assert_allclose(browser.filter(regex="^q|_close"), python.filter(regex="^q|_close"), rtol=1e-4)
+    in_money = "^q|_close|spot|dividends"
+    np.testing.assert_allclose(browser.filter(regex=in_money), python.filter(regex=in_money), rtol=1e-4)
 
 
 def awkward_files(folder):
@@ -136,3 +137,36 @@ def test_200_changes_of_symbol_leak_no_tensors(new_page, site):
     assert engine_of(page).evaluate("_tfengine.memory().numTensors") == tensors
     # So much work would have called for a GPU, but this one is software.
     expect(page.locator("[data-gpu]")).to_have_attribute("data-gpu", "untried")
+
+
+def test_dividends_a_spot_and_a_typed_yield_give_pythons_forecast(page, site, saved, tmp_path):
+    prices = made_up_prices(700, "PAYER")
+    paid_later = (len(prices) + 10 - np.arange(len(prices))) // 63
+    bars = prices.bars.assign(adj_close=prices.bars["close"] * 0.98**paid_later)
+    file, close = save_csv(replace(prices, bars=bars.iloc[:-1]), tmp_path), bars["close"].iloc[-2]
+    page.goto(site)
+    page.locator("input[type=file]").set_input_files(file)
+    expect(page.locator(".dividends")).to_contain_text("% a year")
+    assert_same(table := pd.read_csv(saved(page)), python_forecast(file))
+    assert table["dividends"].iloc[-1] > 0
+
+    page.get_by_title("Type the price now").click()
+    page.get_by_role("textbox", name="Price now").fill(f"{close / 100:.2f}")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("too far")
+    page.get_by_role("textbox", name="Price now").fill(spot := f"{0.9 * close:.2f}")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Change the yield").click()
+    page.get_by_label("Dividend yield, %").fill("3")
+    page.keyboard.press("Enter")
+    expect(page.locator(".dividends")).to_contain_text("3.00%")
+    page.reload()
+    expect(page.get_by_role("button", name="Back to the close")).to_be_visible()
+    assert_same(pd.read_csv(saved(page)), python_forecast(file, "--spot", spot, "--dividend-yield", "3%"))
+
+    link = page.url
+    page.locator("input[type=file]").set_input_files(save_csv(replace(prices, bars=bars), tmp_path))
+    expect(page.get_by_role("button", name="Back to the close")).to_be_hidden()
+    expect(page.locator(".last-price")).to_contain_text(f"{bars['close'].iloc[-1]:.2f}")
+    page.goto(link)
+    assert_same(pd.read_csv(saved(page)), python_forecast(file, "--dividend-yield", "3%"))
