@@ -27,6 +27,8 @@ _UNSEEN_CLOSES_ONLY: float = _SPEC["closesOnly"]["unseen"]
 _SLIP_GROWTH: float = _SPEC["slipGrowth"]
 """With the level's score, squared: what reaches a far level early is mostly a jump."""
 _FARTHEST_SCORE: float = _SPEC["farthestScore"]
+_HEAD_START: dict[str, float] = _SPEC["headStart"]
+"""The largest share of the way to a level that dividends may move the start by."""
 _HALVINGS = 20
 """Finds a level to a millionth of the span searched."""
 _LEAST_WEIGHT = 1e-12
@@ -114,10 +116,28 @@ def _approach(paths: Paths, levels: Floats) -> _Approach:
     crossings = _rises(reaches(scores + drifts, drifts)) + _LEAST_WEIGHT
     unseen = np.where(paths.closes_only, _UNSEEN_CLOSES_ONLY, _UNSEEN_WITH_RANGES)[:, None]
     shifts = unseen * (crossings * slips).cumsum(axis=-1) / crossings.cumsum(axis=-1)
+    if paths.dividends.any():
+        drifts = -sides * score_of(paths.quantiles, -_head_starts(paths, levels, crossings))
     distances = sides * score_of(paths.quantiles, levels + sides * shifts) + drifts
     beyond, on_the_way = ndtr(-scores), np.where(_one_close(paths), 0, reaches(distances, drifts))
     touched = np.maximum.accumulate(np.maximum(on_the_way, beyond), axis=-1)
     return _Approach(distances, drifts, slips, beyond, touched)
+
+
+def _head_starts(paths: Paths, levels: Floats, crossings: Floats) -> Floats:
+    """For each last day, how much lower to start so that an even drift stands in for the dividends' steps.
+
+    The drift still ends where the steps do, and agrees with them on the days when the level is crossed.
+    """
+    drops, days = (
+        paths.dividends.cumsum(axis=-1) / paths.closes[:, None],
+        np.arange(1, crossings.shape[-1] + 1),
+    )
+    total, by_drop, by_day = ((crossings * part).cumsum(axis=-1) for part in (1, drops, days - 0.5))
+    starts: Floats = (by_drop - drops * by_day / days) / (total - by_day / days)
+    sides, nearest = _sides(levels), np.where(levels < 0, _HEAD_START["below"], _HEAD_START["above"])
+    limited: Floats = sides * np.clip(sides * starts, -nearest * np.abs(levels), 2 * drops)
+    return limited
 
 
 def _before(paths: Paths, level: _Approach, other: _Approach) -> Floats:

@@ -10,7 +10,9 @@ import pytest
 
 import tickercast
 from support import made_up_prices, run
-from tickercast.forecasts.contract import MEDIAN
+from tickercast.forecasts.contract import MEDIAN, NORMAL_SCORES
+from tickercast.forecasts.paths import Paths
+from tickercast.forecasts.touches import touch_odds
 
 CASES = json.loads((Path(__file__).parents[2] / "cases" / "quoted.json").read_text())
 HEADERS = {
@@ -67,6 +69,16 @@ def test_a_dividend_is_a_drop_on_its_day(payer):
 
     assert table.loc["2024-05-09", ["q0.5", "dividends"]].tolist() == pytest.approx([100, 0])
     assert table.loc["2024-05-10", ["q0.5", "dividends"]].tolist() == pytest.approx([99.45, 0.55], abs=0.002)
+
+
+@pytest.mark.parametrize("case", CASES["touches"]["cases"], ids=lambda case: str(case["day"]))
+def test_touches_follow_a_dividend_early_or_late(case):
+    days = np.arange(1, 21)
+    quantiles = 0.0126 * np.sqrt(days)[:, None] * NORMAL_SCORES - 0.02 * (days >= case["day"])[:, None]
+    slips, paid = np.full((1, 20), 0.68 * 0.0126), 2.0 * (days == case["day"])[None]
+    paths = Paths(np.array([100.0]), np.array([True]), quantiles[None], slips, paid)
+
+    assert touch_odds(paths, np.array([[96], [104]]))[:, 0] == pytest.approx(case["simulated"], abs=0.03)
 
 
 def test_the_answer_says_which_yield_it_used_or_that_it_knows_none(payer, tmp_path):

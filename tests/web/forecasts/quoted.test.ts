@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import type { ModelOutputs } from "../../../web/src/forecasts/forecast";
 import { quoted, quotedAt } from "../../../web/src/forecasts/quoted";
 import { afterMove } from "../../../web/src/forecasts/spot";
+import { touchOdds } from "../../../web/src/forecasts/touches";
 import { dayNumber, isoDate, weekday } from "../../../web/src/prices/calendars";
 import { joinPrices } from "../../../web/src/prices/joining";
 import { readFiles } from "../../../web/src/prices/read";
@@ -80,6 +81,18 @@ test.each(cases.dividends)("$name", async (each) => {
   expect(-quantiles[251][MEDIAN] * start).toEqual(within(0.04, off));
   expect(totalReturns[251][MEDIAN]).toBe(0);
   expect(quotedAt(forecast, 100, each)).toEqual(quantiles[99]);
+});
+
+test.each(cases.touches.cases)("touches follow a dividend on day $day", ({ day, simulated }) => {
+  const days = Array.from({ length: 20 }, (_, i) => i + 1);
+  const quantiles = days.map((each) =>
+    contract.normalScores.map((score) => 0.0126 * Math.sqrt(each) * score - (each >= day ? 0.02 : 0)),
+  );
+  const [slips, dividends] = [days.map(() => 0.68 * 0.0126), days.map((each) => (each === day ? 2 : 0))];
+  const paths = { close: 100, closesOnly: true, quantiles, slips, dividends };
+  [96, 104].forEach((price, i) =>
+    expect(Math.abs(touchOdds(paths, price, 20) - simulated[i])).toBeLessThan(0.03),
+  );
 });
 
 test.each(cases.spot)("$name", ({ before, after, surges, move, expect: expected }) => {

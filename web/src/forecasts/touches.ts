@@ -103,19 +103,38 @@ function approach(paths: Paths, level: number, horizon: number): Approach[] {
   const side = sideOf(level);
   const { unseen } = paths.closesOnly ? spec.closesOnly : spec.withRanges;
   const rise = rises();
+  const headStartBy = headStarts(paths, level);
   let [crossings, slips, touched] = [0, 0, 0];
   return paths.quantiles.slice(0, horizon).map((quantiles, day) => {
     const score = side * scoreOf(quantiles, level);
-    const drift = -side * scoreOf(quantiles, 0);
+    const evenDrift = -side * scoreOf(quantiles, 0);
     const slip = paths.slips[day] * (1 + spec.slipGrowth * clamp(score, 0, spec.farthestScore) ** 2);
-    const crossing = rise(reaches(score + drift, drift)) + LEAST_WEIGHT;
+    const crossing = rise(reaches(score + evenDrift, evenDrift)) + LEAST_WEIGHT;
     crossings += crossing;
     slips += crossing * slip;
+    const drift = -side * scoreOf(quantiles, -headStartBy(day, crossing));
     const distance = side * scoreOf(quantiles, level + (side * unseen * slips) / crossings) + drift;
     const beyond = normalChance(-score);
     touched = Math.max(touched, beyond, isOneClose(paths, day) ? 0 : reaches(distance, drift));
     return { distance, drift, slip, beyond, touched };
   });
+}
+
+/**
+ * Takes each day's crossings in turn, and says how much lower to start so that an even drift up to that day
+ * stands in for the dividends' steps.
+ */
+function headStarts(paths: Paths, level: number): (day: number, crossing: number) => number {
+  const [side, nearest] = [sideOf(level), spec.headStart[level < 0 ? "below" : "above"]];
+  let [drop, total, byDrop, byDay] = [0, 0, 0, 0];
+  return (day, crossing) => {
+    drop += paths.dividends[day] / paths.close;
+    total += crossing;
+    byDrop += crossing * drop;
+    byDay += crossing * (day + 0.5);
+    const start = (byDrop - (drop * byDay) / (day + 1)) / (total - byDay / (day + 1));
+    return side * clamp(side * start, -nearest * Math.abs(level), 2 * drop);
+  };
 }
 
 /** Whether a single close is all that can touch by that day. */
