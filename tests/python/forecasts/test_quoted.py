@@ -13,6 +13,9 @@ from support import made_up_prices, run
 from tickercast.forecasts.contract import MEDIAN, NORMAL_SCORES
 from tickercast.forecasts.paths import Paths
 from tickercast.forecasts.touches import touch_odds
+from tickercast.library import only, open_files
+from tickercast.prices.options import ReadOptions
+from tickercast.publishing.pack import pack_recent
 
 CASES = json.loads((Path(__file__).parents[2] / "cases" / "quoted.json").read_text())
 HEADERS = {
@@ -127,6 +130,16 @@ def test_dividends_survive_the_store_and_a_join_with_closes_alone(payer, tmp_pat
     made = tickercast.forecast("DEMO", "walk")["DEMO"]
 
     assert (str(made.prices.dates[-1].date()), made.dividends.coming[0].date) == ("2024-03-08", "2024-05-10")
+
+
+def test_a_short_pack_carries_the_dividends_of_its_rows(payer):
+    pack = pack_recent([only(open_files([payer], ReadOptions()))], rows=130)
+
+    [table] = json.loads(pack[4 : 4 + int.from_bytes(pack[:4], "little")])["tables"]
+
+    assert [list(paid.values()) for paid in table["about"]["security"]["dividends"]] == CASES["quarterly"][
+        -2:
+    ]
 
 
 def test_a_few_adjusted_rows_dont_show_that_a_long_history_paid_nothing(tmp_path):

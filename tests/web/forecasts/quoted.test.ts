@@ -7,6 +7,7 @@ import { touchOdds } from "../../../web/src/forecasts/touches";
 import { dayNumber, isoDate, weekday } from "../../../web/src/prices/calendars";
 import { joinPrices } from "../../../web/src/prices/joining";
 import { readFiles } from "../../../web/src/prices/read";
+import { upgraded } from "../../../web/src/store/migrations";
 import cases from "../../cases/quoted.json";
 
 type Case = Partial<(typeof cases.dividends)[number]>;
@@ -108,3 +109,17 @@ test("a join with closes alone keeps the dividends, and a few adjusted rows don'
   expect(await dividendsOf({ paid: "quarterly" }, { form: "closes" })).toHaveLength(cases.quarterly.length);
   expect(await dividendsOf({ form: "closes" }, {})).toBeNull();
 });
+
+test.each(["both", "listed", "closes"])(
+  "prices that an earlier release stored get their dividends: %s",
+  async (form) => {
+    const { security, ...columns } = await pricesOf({ paid: "quarterly", form } as Case);
+    const { value } = upgraded(
+      { table: "prices", value: { ...columns, name: "", currency: "", calendar: "" } },
+      1,
+    );
+
+    expect(security.dividends?.length).toBe(form === "closes" ? undefined : cases.quarterly.length);
+    expect(value).toMatchObject({ security: { dividends: security.dividends } });
+  },
+);
