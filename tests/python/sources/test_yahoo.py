@@ -13,6 +13,7 @@ from fakes import chart, reply
 from support import made_up_prices, run
 from tickercast import library
 from tickercast.prices import store
+from tickercast.prices.options import ReadOptions
 from tickercast.sources.source import (
     ChangedFormError,
     NoNetworkError,
@@ -104,6 +105,13 @@ def test_recorded_units_and_calendars_are_kept(replay, name, currency, calendar)
     prices = store.load(replay(name).symbol)
     assert prices.security.currency == currency
     assert prices.security.exchange == calendar
+
+
+def test_recorded_dividends_are_kept_and_cut_with_the_rows(replay):
+    symbol = replay("msft-2021-dividends").symbol
+    listed, known = store.read(symbol)[0], store.load(symbol, ReadOptions.of({"as_of": "2021-09-01"}))
+    assert [paid.amount for paid in listed.security.dividends] == [0.56, 0.56, 0.56, 0.62]
+    assert [paid.date for paid in known.security.dividends] == ["2021-02-17", "2021-05-19", "2021-08-18"]
 
 
 def test_bars_keep_their_exchanges_dates_and_facts(yahoo):
