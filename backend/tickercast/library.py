@@ -1,23 +1,19 @@
 """Prices by name. What a user calls PRICES is a file, a frame or a symbol, and this finds it."""
 
-import logging
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import pandas as pd
 
 from tickercast.forecasts.extras import series_called
 from tickercast.prices import store
-from tickercast.prices.earnings import merged, note_on_year
-from tickercast.prices.earnings_input import GivenEarnings, read_earnings
-from tickercast.prices.history import History
 from tickercast.prices.messages import some_of
-from tickercast.prices.notes import logging_repairs
-from tickercast.prices.options import ReadOptions
+from tickercast.prices.options import ReadKeywords, ReadOptions
+from tickercast.prices.price_set import PriceSet, Reader
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.prices.read import read_frame, read_series
 from tickercast.prices.read.files import is_table, read_histories
@@ -29,9 +25,6 @@ from tickercast.sources.refreshing import open_symbols
 from tickercast.sources.source import Clock, Source, utc_now
 from tickercast.sources.symbols import is_symbol
 from tickercast.support.errors import TickercastError
-from tickercast.support.lazy import Lazy
-
-log = logging.getLogger(__name__)
 
 _One = str | Path | pd.DataFrame | pd.Series | Prices
 PricesLike = _One | Mapping[str, _One]
@@ -40,24 +33,25 @@ Extra = PricesLike | ExtraSeries
 
 
 def open_prices(
-    wanted: Sequence[PricesLike], options: ReadOptions = ReadOptions(), *, now: Clock = utc_now
-) -> Mapping[str, Prices]:
-    """Each symbol's prices, cleaned when looked up. A symbol that cannot be had raises only then.
+    wanted: Sequence[PricesLike],
+    options: ReadOptions = ReadOptions(),
+    *,
+    now: Clock = utc_now,
+    logs_repairs: bool = False,
+) -> PriceSet:
+    """Find the symbols in these inputs. One that cannot be had raises only when it is loaded.
 
     A symbol is fetched if it is missing or behind its last session. If that fails, its stored prices
     are used, and their age is logged.
     """
-    if options.earnings is not None:
-        given = read_earnings(options.earnings, options.day_first)
-        return _with_earnings(open_prices(wanted, replace(options, earnings=None), now=now), given)
     paths = [Path(item).expanduser() for item in wanted if isinstance(item, str | Path) and _is_file(item)]
     names = [item.strip() for item in wanted if isinstance(item, str) and not _is_file(item)]
-    files = _cleaned(read_histories(paths, options), options) if paths else Lazy({})
+    files = read_histories(paths, options).makers if paths else {}
     symbols = open_symbols(names, options, now)
 
-    makers: dict[str, Callable[[], Prices]] = {}
+    readers: dict[str, Reader] = {}
     for item in wanted:
-        found: Mapping[str, Callable[[], Prices]]
+        found: Mapping[str, Reader]
         if isinstance(item, Prices):
             found = {item.symbol: partial(_as_told, item, options)}
         elif isinstance(item, Mapping):
@@ -67,20 +61,20 @@ def open_prices(
         elif isinstance(item, str) and item.strip() in symbols:
             found = dict([symbols[item.strip()]])
         elif isinstance(item, str | Path):
-            found, files = files.makers, Lazy({})  # files were read together, and go where the first stood
+            found, files = files, {}  # files were read together, and go where the first stood
         else:
             raise TickercastError(
                 f"Give a symbol, a file or a pandas frame. Received: {type(item).__name__}."
             )
-        for symbol, maker in found.items():
-            if makers.setdefault(symbol, maker) is not maker:
+        for symbol, reader in found.items():
+            if readers.setdefault(symbol, reader) is not reader:
                 raise TickercastError(f"Two of the inputs are both {symbol}. Leave one out, or rename it.")
-    return Lazy(makers)
+    return PriceSet(readers, options, logs_repairs)
 
 
-def load(symbol_or_path: PricesLike, **options: Any) -> Prices:
-    """One symbol's cleaned prices. The options are those of `ReadOptions`, such as `as_of` and `symbol`."""
-    return only(logging_repairs(open_prices([symbol_or_path], ReadOptions.of(options))))
+def load(symbol_or_path: PricesLike, **reading: Unpack[ReadKeywords]) -> Prices:
+    """Load one symbol's cleaned prices. `reading` is `as_of`, `symbol` and the like."""
+    return only(open_prices([symbol_or_path], ReadOptions.of(reading), logs_repairs=True))
 
 
 def load_symbol(name: str, options: ReadOptions = ReadOptions(), *, now: Clock = utc_now) -> Prices:
@@ -160,9 +154,9 @@ def open_inputs(
     prices: PricesLike | Iterable[PricesLike],
     extras: Extra | Iterable[Extra],
     options: ReadOptions = ReadOptions(),
-) -> tuple[Mapping[str, Prices], list[ExtraSeries]]:
-    """What a model is given. Either argument is one item or several."""
-    return logging_repairs(open_prices(several(prices), options)), open_series(several(extras), options)
+) -> tuple[PriceSet, list[ExtraSeries]]:
+    """Open what a model is given. Either argument is one item or several."""
+    return open_prices(several(prices), options, logs_repairs=True), open_series(several(extras), options)
 
 
 def fetch(
@@ -202,27 +196,9 @@ def _distinct(names: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(name.strip().upper() if is_symbol(name) else name for name in several(names)))
 
 
-def _with_earnings(found: Mapping[str, Prices], given: GivenEarnings) -> Lazy[Prices]:
-    if given.by_symbol is not None and not any(map(given.names, found)):
-        log.warning(
-            "The earnings dates name none of these symbols: %s.", some_of(list(found)[:8], len(found))
-        )
-
-    def dated(symbol: str) -> Prices:
-        prices = found[symbol]
-        own = given.of(symbol, prices.security.exchange)
-        if note := note_on_year(own, prices.dates[-1]):
-            log.warning("%s: %s", symbol, note)
-        # A date adds to what is known. A table is the whole truth, even where it is silent.
-        known = prices.security.earnings if given.by_symbol is None else ()
-        return prices.with_security(earnings=merged(known, own))
-
-    return Lazy({symbol: partial(dated, symbol) for symbol in found})
-
-
 def _named(items: Mapping[str, _One], key: str, options: ReadOptions) -> Prices:
     if not isinstance(item := items[key], Prices):
-        item = only(open_prices([item], replace(options, symbol=str(key))))
+        item = only(open_prices([item], replace(options, symbol=str(key), earnings=None)))
     return replace(_as_told(item, options), symbol=str(key))
 
 
@@ -242,13 +218,6 @@ def _is_file(item: str | Path) -> bool:
         return False
     # A folder named AAPL may be an exported model, but one named data was meant as a path.
     return not is_symbol(item) or (not item.isupper() and Path(item).is_dir())
-
-
-def _cleaned(histories: Mapping[str, History], options: ReadOptions) -> Lazy[Prices]:
-    def clean(symbol: str) -> Prices:
-        return histories[symbol].clean(options)
-
-    return Lazy({symbol: partial(clean, symbol) for symbol in histories})
 
 
 def _as_told(prices: Prices, options: ReadOptions) -> Prices:

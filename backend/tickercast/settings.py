@@ -1,14 +1,26 @@
 """What a user may choose about training."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
-from tickercast.prices.options import ReadOptions, parse_day
+from tickercast.prices.options import ReadKeywords, ReadOptions, parse_day
 from tickercast.support.errors import TickercastError
 
 LONGEST_WINDOW = 500
 WIDEST_LAYER = 2048
+
+
+class TrainKeywords(ReadKeywords, total=False):
+    """`Settings` and the reading options, as the public functions take them."""
+
+    units: int | tuple[int, ...] | None
+    window: int | None
+    epochs: int | None
+    rate: float | None
+    seed: int | None
+    cutoff: date | str | None
 
 
 @dataclass(frozen=True)
@@ -50,7 +62,7 @@ def require(name: str, value: object, holds: bool, need: str) -> None:
         raise TickercastError(f"`{name}` must be {need}. Received: {value}.")
 
 
-def split_options(options: dict[str, Any]) -> tuple[Settings, ReadOptions]:
-    """The Python API takes both kinds as plain keywords."""
+def split_options(options: Mapping[str, Any]) -> tuple[Settings, ReadOptions]:
+    """Sort a public function's spare keywords into the two kinds."""
     own = {name: value for name, value in options.items() if name in Settings.__dataclass_fields__}
     return Settings(**own), ReadOptions.of(options, Settings.__dataclass_fields__)

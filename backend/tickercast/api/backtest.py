@@ -5,16 +5,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
-from functools import partial
 from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import pandas as pd
 
 from tickercast.api.contenders import Model, contenders
 from tickercast.api.extras import default_extras, opener_with
-from tickercast.api.forecast import require_symbols
+from tickercast.api.forecast import ON_THREADS, require_symbols
 from tickercast.api.refitting import FamilyFit, is_family
 from tickercast.api.train import with_features_filled
 from tickercast.families import FAMILIES
@@ -35,12 +34,11 @@ from tickercast.prices.options import parse_day
 from tickercast.prices.prices import Prices
 from tickercast.registry import PRETRAINED
 from tickercast.registry.bases import stored_bases
-from tickercast.settings import require, split_options
+from tickercast.settings import TrainKeywords, require, split_options
 from tickercast.support import parallel
 from tickercast.support.by_symbol import BySymbol
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import atomically
-from tickercast.support.lazy import Lazy
 from tickercast.support.outputs import keep_other_file, require_not_an_input
 from tickercast.support.words import plural
 
@@ -65,7 +63,8 @@ def backtest(
     refit: int = 250,
     cost: float = 0.001,
     forecasts: str | Path | None = None,
-    **options: Any,
+    n_jobs: int | None = None,
+    **options: Unpack[TrainKeywords],
 ) -> Scorecard:
     """Score `models` on every `step`th day from `start` to `end`, beside the random walk.
 
@@ -119,8 +118,8 @@ def backtest(
         )
     bases, total = stored_bases() if fits else [], Trial()
 
-    def job(symbol: str) -> _Job:
-        own, predictors = with_features_filled(symbols[symbol], columns), dict[str, Predictor]()
+    def load(symbol: str) -> _Job:
+        own, predictors = with_features_filled(symbols.load(symbol), columns), dict[str, Predictor]()
         placed, reached = entries.place(own, symbol)
         ahead = reached or schedule.horizons
         require_year("horizons", own, ahead[-1])
@@ -139,20 +138,22 @@ def backtest(
             notes.update(dict.fromkeys(f"{name}: {note}" for note in started.notes_on(own)))
         return own, predictors, own_schedule
 
-    jobs = Lazy({symbol: partial(job, symbol) for symbol in entries.symbols})
-    one_network = named.keys() - {"walk", "drift", "average", *tables} == {PRETRAINED}
-
+    workers = parallel.THREADS if named.keys() - tables.keys() <= ON_THREADS else parallel.PROCESSES
+    if n_jobs is None and any(isinstance(model, OwnPredictor) for model in named.values()):
+        n_jobs = 1  # the user's own object may keep state, or not pickle
+    trials = parallel.map_symbols(
+        load, _backtest_symbol, entries.symbols, "Backtesting", parallel.TRAINERS if fits else workers, n_jobs
+    )
+    results: dict[str, list[tuple[object, ...]] | TickercastError] = {}
     with _appending(forecasts) as append:
-
-        def absorb(symbol: str, trial: Trial) -> list[tuple[object, ...]]:
+        for symbol, trial in trials:
+            if isinstance(trial, TickercastError):
+                results[symbol] = trial
+                continue
             append(trial.csv)
             total.absorb(trial)
-            return scorecard.symbol_rows(symbol, trial)
-
-        rows = BySymbol(
-            (symbol, trial if isinstance(trial, TickercastError) else absorb(symbol, trial))
-            for symbol, trial in parallel.each(_run, jobs, "Backtesting", threads=one_network)
-        )
+            results[symbol] = scorecard.symbol_rows(symbol, trial)
+        rows = BySymbol(results)
     _require_scores(total, list(tables))
     return Scorecard(
         models=scorecard.unseen_cards(total, list(named), onlookers),
@@ -168,8 +169,8 @@ def backtest(
     )
 
 
-def _run(job: _Job) -> Trial:
-    """One symbol's work. The user's own predictors are first checked for look-ahead."""
+def _backtest_symbol(job: _Job) -> Trial:
+    """Score one symbol. The user's own predictors are first checked for look-ahead."""
     prices, predictors, schedule = job
     origins = choose_origins(prices, predictors, schedule)
     for predictor in predictors.values():

@@ -1,10 +1,10 @@
 """Forecast from each symbol's last bar."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar, Unpack
 
 import numpy as np
 import pandas as pd
@@ -21,18 +21,19 @@ from tickercast.forecasts.quoted import NO_OVERRIDES, Overrides, QuotedForecast,
 from tickercast.forecasts.spot import from_spot
 from tickercast.forecasts.text import describe, notes_by_symbol
 from tickercast.library import Extra, PricesLike
-from tickercast.prices.options import ReadOptions, parse_day
+from tickercast.prices.options import ReadKeywords, ReadOptions, parse_day
 from tickercast.prices.prices import Prices
 from tickercast.support import parallel
 from tickercast.support.by_symbol import BySymbol
 from tickercast.support.errors import TickercastError
-from tickercast.support.lazy import Lazy
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 ROWS_KEPT = 260
 """Enough to draw. Whole histories of thousands of symbols would not fit in memory."""
+ON_THREADS = frozenset({"pretrained", "walk", "drift", "average"})
+"""The models that fit nothing and keep no state, so that threads can share them."""
 
 R = TypeVar("R")
 _Job = tuple[Prices, Predictor, int]
@@ -64,7 +65,8 @@ def forecast(
     until: date | str | None = None,
     spot: Typed | None = None,
     dividend_yield: Typed | None = None,
-    **reading: Any,
+    n_jobs: int | None = None,
+    **reading: Unpack[ReadKeywords],
 ) -> Forecasts:
     """Forecast symbols, files or frames for each day to `horizon` (20) or to the date `until`, up to a year.
 
@@ -73,7 +75,9 @@ def forecast(
     """
     ahead, overrides = DaysAhead(horizon, parse_day("until", until)), parse_overrides(spot, dividend_yield)
     options = ReadOptions.of(reading)
-    return Forecasts(forecast_each(prices, str(model), ahead, extras, options, _day_by_day, overrides))
+    return Forecasts(
+        forecast_each(prices, str(model), ahead, extras, options, _day_by_day, overrides, n_jobs)
+    )
 
 
 def parse_overrides(spot: Typed | None, dividend_yield: Typed | None) -> Overrides:
@@ -91,8 +95,9 @@ def forecast_each(
     reading: ReadOptions,
     finish: Callable[[QuotedForecast, int], R],
     overrides: Overrides = NO_OVERRIDES,
-) -> Iterator[tuple[str, R | TickercastError]]:
-    """What `finish` makes of each symbol's quoted forecast and the days asked for, or why it has none."""
+    n_jobs: int | None = None,
+) -> dict[str, R | TickercastError]:
+    """Load and forecast each symbol. `finish` turns its forecast and the days asked for into the answer."""
     symbols, series = library.open_inputs(prices, extras, reading)
     require_symbols(symbols)
     if overrides.spot is not None and len(symbols) > 1:
@@ -101,15 +106,17 @@ def forecast_each(
         )
     import scipy.special  # noqa: F401, PLC0415 (slow to import, so it is done while a large file is read)
 
-    opener = opener_with(series)
+    models = opener_with(series)
 
-    def job(symbol: str) -> _Job:
-        require_history(own := symbols[symbol])
+    def load(symbol: str) -> _Job:
+        own = symbols.load(symbol)
+        require_history(own)
         days = ahead.days_for(own)
-        return own, opener.open(model, own, range(1, max(days, LEAST_DAYS) + 1)), days
+        return own, models.open(model, own, range(1, max(days, LEAST_DAYS) + 1)), days
 
-    jobs = Lazy({symbol: partial(job, symbol) for symbol in symbols})
-    return parallel.each(partial(_run, finish=finish, overrides=overrides), jobs, "Forecasting")
+    predict = partial(_forecast_symbol, finish=finish, overrides=overrides)
+    workers = parallel.THREADS if model in ON_THREADS else parallel.PROCESSES
+    return dict(parallel.map_symbols(load, predict, symbols, "Forecasting", workers, n_jobs))
 
 
 def require_symbols(symbols: Mapping[str, Prices]) -> None:
@@ -117,7 +124,8 @@ def require_symbols(symbols: Mapping[str, Prices]) -> None:
         raise TickercastError("No prices were given. Name at least one symbol, file or frame.")
 
 
-def _run(job: _Job, finish: Callable[[QuotedForecast, int], R], overrides: Overrides) -> R:
+def _forecast_symbol(job: _Job, finish: Callable[[QuotedForecast, int], R], overrides: Overrides) -> R:
+    """Predict the total return, turn it into the quoted price from the price now, and answer."""
     prices, predictor, days = job
     made = from_last_bar(predictor, prices)
     # The default horizon is no request for more than a classifier's one day.

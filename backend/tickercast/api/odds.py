@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import partial
-from typing import Any
+from typing import Unpack
 
 from tickercast.api.forecast import forecast_each, parse_overrides
 from tickercast.forecasts.answers.amounts import Typed, parse_money, parse_percent, parse_price
@@ -14,7 +14,7 @@ from tickercast.forecasts.answers.text import describe_odds
 from tickercast.forecasts.answers.valuation import Quote
 from tickercast.forecasts.horizons import DaysAhead
 from tickercast.library import Extra, PricesLike
-from tickercast.prices.options import ReadOptions, parse_day
+from tickercast.prices.options import ReadKeywords, ReadOptions, parse_day
 from tickercast.settings import require
 from tickercast.support.errors import TickercastError
 
@@ -34,7 +34,8 @@ def odds(
     interest: Typed | None = None,
     exercise: str | None = None,
     extras: "Extra | Sequence[Extra]" = (),
-    **reading: Any,
+    n_jobs: int | None = None,
+    **reading: Unpack[ReadKeywords],
 ) -> Answers:
     """Give the odds of touching each `price`, and of closing beyond it, by `horizon` (20) or `until`.
 
@@ -46,8 +47,8 @@ def odds(
     require("price", "nothing", bool(typed), "one price or more")
     option = _parse_option(iv, premium, kind, interest, exercise)
     ahead, overrides = DaysAhead(horizon, parse_day("until", until)), parse_overrides(spot, dividend_yield)
-    forecasts = dict(
-        forecast_each(prices, str(model), ahead, extras, ReadOptions.of(reading), at_horizon, overrides)
+    forecasts = forecast_each(
+        prices, str(model), ahead, extras, ReadOptions.of(reading), at_horizon, overrides, n_jobs
     )
     if premium is not None and len(typed) * len(forecasts) > 1:
         raise TickercastError("`premium` is for one option. Name one symbol, and its strike as `price`.")

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 from tickercast import library, registry
 from tickercast.api.forecast import require_symbols
@@ -12,7 +12,7 @@ from tickercast.api.promote import promote_pooled_if_earned
 from tickercast.forecasts.contract import MIN_ROWS
 from tickercast.judge.track_record import score_model
 from tickercast.library import PricesLike
-from tickercast.prices.options import ReadOptions
+from tickercast.prices.options import ReadKeywords, ReadOptions
 from tickercast.prices.prices import Prices
 from tickercast.settings import Settings
 from tickercast.support import parallel
@@ -37,7 +37,7 @@ def pretrain(
     rate: float | None = None,
     seed: int | None = None,
     promote: bool = False,
-    **reading: Any,
+    **reading: Unpack[ReadKeywords],
 ) -> registry.Version:
     """One model from all symbols' rows up to `until`, scored on their later ones.
 
@@ -53,7 +53,8 @@ def pretrain(
     options, inputs = ReadOptions.of(reading, KEYWORDS), library.several(prices)
     wanted = library.open_inputs(inputs, (), options)[0]
     require_symbols(wanted)
-    symbols = BySymbol(parallel.each(partial(_long_enough, settings=settings), wanted, "Reading"))
+    check = partial(_long_enough, settings=settings)
+    symbols = BySymbol(dict(parallel.map_symbols(wanted.load, check, wanted, "Reading", parallel.THREADS, 1)))
     write = partial(_fit_and_save, symbols, settings, _arguments(inputs, options))
     if output is not None:
         with atomically(output) as draft:

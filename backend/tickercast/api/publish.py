@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from tickercast import ledger, library
 from tickercast.prices import store
 from tickercast.prices.messages import some_of
-from tickercast.prices.options import ReadOptions
+from tickercast.prices.options import ReadKeywords, ReadOptions
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.publishing.built import CATALOGUE, File, built_catalogue, built_files, with_offline_list
 from tickercast.publishing.catalogue import (
@@ -71,7 +71,7 @@ def publish(
     live_services: bool = True,
     record: bool = True,
     now: Clock = utc_now,
-    **reading: Any,
+    **reading: Unpack[ReadKeywords],
 ) -> Published:
     """Write the static site to `folder`, or bring it up to date. If this fails, the folder stays as it was.
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack
 
 from tickercast import library
 from tickercast.api.extras import default_extras
@@ -15,7 +15,7 @@ from tickercast.library import Extra, PricesLike
 from tickercast.prices import store
 from tickercast.prices.options import parse_day
 from tickercast.prices.prices import Prices
-from tickercast.settings import Settings, split_options
+from tickercast.settings import Settings, TrainKeywords, split_options
 from tickercast.support import parallel
 from tickercast.support.errors import TickercastError
 
@@ -32,7 +32,7 @@ def reproduce(
     end: date | str | None = None,
     product: bool = False,
     on_epoch: "OnEpoch | None" = None,
-    **options: Any,
+    **options: Unpack[TrainKeywords],
 ) -> Reproduction:
     """A classic recipe beside its baseline, on `prices` or else on its own symbols. Nothing is stored.
 
@@ -58,4 +58,6 @@ def reproduce(
         return SymbolRun(**vars(RUNNERS[recipe.runner](experiment)), dates=rows.dates, reason=reason)
 
     name = family if isinstance(family, str) else name_of(family)
-    return Reproduction(name, recipe, parallel.each(work, symbols, "Reproducing"))
+    n_jobs = 1 if on_epoch else None  # a callback in a worker would not be heard
+    runs = parallel.map_symbols(symbols.load, work, symbols, "Reproducing", parallel.TRAINERS, n_jobs)
+    return Reproduction(name, recipe, dict(runs))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import date
 from functools import partial
-from typing import Any
+from typing import Unpack
 
 from tickercast.api.forecast import forecast_each, parse_overrides
 from tickercast.forecasts.answers.amounts import Typed, TypedPrice, parse_money, parse_percent, parse_price
@@ -14,7 +14,7 @@ from tickercast.forecasts.answers.text import describe_trades
 from tickercast.forecasts.answers.trade import USUAL_RISK, Order, answer_trades
 from tickercast.forecasts.horizons import DaysAhead
 from tickercast.library import Extra, PricesLike
-from tickercast.prices.options import ReadOptions, parse_day
+from tickercast.prices.options import ReadKeywords, ReadOptions, parse_day
 from tickercast.settings import require
 from tickercast.support.errors import TickercastError
 
@@ -36,7 +36,8 @@ def trade(
     spot: Typed | None = None,
     dividend_yield: Typed | None = None,
     extras: "Extra | Sequence[Extra]" = (),
-    **reading: Any,
+    n_jobs: int | None = None,
+    **reading: Unpack[ReadKeywords],
 ) -> Answers:
     """Size a trade, with the odds of stop first, target first and neither, and the average loss if stopped.
 
@@ -54,8 +55,8 @@ def trade(
         risk=USUAL_RISK if risk is None else parse_percent("risk", risk),
     )
     ahead, overrides = DaysAhead(horizon, parse_day("until", until)), parse_overrides(spot, dividend_yield)
-    forecasts = dict(
-        forecast_each(prices, str(model), ahead, extras, ReadOptions.of(reading), at_horizon, overrides)
+    forecasts = forecast_each(
+        prices, str(model), ahead, extras, ReadOptions.of(reading), at_horizon, overrides, n_jobs
     )
     answers = answer_all(forecasts, partial(answer_trades, order=order))
     return Answers(answers, partial(describe_trades, account=order.account))

@@ -1,10 +1,10 @@
 """Train models and keep them in the registry."""
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import pandas as pd
 
@@ -26,11 +26,10 @@ from tickercast.registry.bases import fair_base, stored_bases
 from tickercast.registry.findings import describe_findings
 from tickercast.registry.listing import cards_table, plot_histories
 from tickercast.registry.predictors import as_trained, open_version
-from tickercast.settings import split_options
+from tickercast.settings import TrainKeywords, split_options
 from tickercast.support import parallel
 from tickercast.support.by_symbol import BySymbol
 from tickercast.support.errors import TickercastError
-from tickercast.support.lazy import Lazy
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -72,7 +71,8 @@ def train(
     resume: bool = False,
     promote: bool | None = None,
     on_epoch: "OnEpoch | None" = None,
-    **options: Any,
+    n_jobs: int | None = None,
+    **options: Unpack[TrainKeywords],
 ) -> Trained:
     """Fit, score, export and store a model per symbol. `options` are `Settings` and reading options.
 
@@ -93,8 +93,8 @@ def train(
         on_epoch=on_epoch,
     )
 
-    def job(symbol: str) -> _Job:
-        own, used, columns, files = symbols[symbol], series, asked, None
+    def load(symbol: str) -> _Job:
+        own, used, columns, files = symbols.load(symbol), series, asked, None
         if resume:
             earlier = registry.find(name, own)
             files = {file.name: file.read_bytes() for file in earlier.folder.iterdir()}
@@ -105,26 +105,36 @@ def train(
         require_current(own, used)
         return own, with_lags(own, used), columns, files
 
-    def stored() -> Iterator[tuple[str, registry.Version | TickercastError]]:
-        jobs = Lazy({symbol: partial(job, symbol) for symbol in symbols})
-        for symbol, files in parallel.each(work, jobs, "Training"):
-            if isinstance(files, TickercastError):
-                yield symbol, files
-                continue
-            own = symbols[symbol]
-            version = registry.add(own, name, partial(_write, files))
-            if leaks := version.card["leaks"]:
-                log.warning("%s: likely to give the future away: %s.", symbol, ", ".join(leaks))
-            if promote is None:
-                _offer(version, own, series)
-            elif promote:
-                try:
-                    registry.promote(version)
-                except TickercastError as error:
-                    log.warning("%s", error)
-            yield symbol, version
+    if on_epoch and n_jobs is None:
+        n_jobs = 1  # a callback in a worker would not be heard
+    results: dict[str, registry.Version | TickercastError] = {}
+    for symbol, files in parallel.map_symbols(load, work, symbols, "Training", parallel.TRAINERS, n_jobs):
+        if isinstance(files, TickercastError):
+            results[symbol] = files
+        else:
+            results[symbol] = _store(files, name, symbols.load(symbol), series, promote)
+    return Trained(results)
 
-    return Trained(stored())
+
+def _store(
+    files: Mapping[str, bytes],
+    family: str,
+    prices: Prices,
+    series: Sequence[ExtraSeries],
+    promote: bool | None,
+) -> registry.Version:
+    """Add a trained model to the registry, and make it current if it earns that or `promote` says so."""
+    version = registry.add(prices, family, partial(_write, files))
+    if leaks := version.card["leaks"]:
+        log.warning("%s: likely to give the future away: %s.", prices.symbol, ", ".join(leaks))
+    if promote is None:
+        _offer(version, prices, series)
+    elif promote:
+        try:
+            registry.promote(version)
+        except TickercastError as error:
+            log.warning("%s", error)
+    return version
 
 
 def find_rate(
@@ -133,7 +143,7 @@ def find_rate(
     extras: "Extra | Sequence[Extra]" = (),
     *,
     features: str | Sequence[str] = (),
-    **options: Any,
+    **options: Unpack[TrainKeywords],
 ) -> "RateSweep":
     """Loss against learning rate on one symbol, with a suggestion. Nothing is stored."""
     name_of(family)

@@ -1,6 +1,6 @@
 """A recipe's results on one symbol or several, as a table, JSON data, words and a picture."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from textwrap import fill
 from typing import Any
@@ -33,7 +33,7 @@ class SymbolRun(RecipeRun):
 
 class Reproduction(BySymbol[SymbolRun]):
     def __init__(
-        self, family: str, recipe: Classic, results: Iterable[tuple[str, SymbolRun | TickercastError]]
+        self, family: str, recipe: Classic, results: Mapping[str, SymbolRun | TickercastError]
     ) -> None:
         super().__init__(results)
         self.family, self.recipe = family, recipe

@@ -13,6 +13,7 @@ from tickercast.cli.options import (
     DATE,
     features_option,
     format_option,
+    n_jobs_option,
     plot_option,
     save_plot,
     scheduler_option,
@@ -62,6 +63,7 @@ from tickercast.settings import Settings
 @with_option
 @training_options
 @reading_options
+@n_jobs_option
 @scheduler_option
 def backtest_command(
     form: str,

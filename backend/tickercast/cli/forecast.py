@@ -13,6 +13,7 @@ from tickercast.cli.options import (
     Command,
     dividend_yield_option,
     format_option,
+    n_jobs_option,
     plot_option,
     save_plot,
     spot_option,
@@ -43,6 +44,7 @@ _FORECAST_OPTIONS = (
     click.option("--until", metavar="DATE", help="The last day to forecast, in place of --horizon."),
     format_option,
     with_option,
+    n_jobs_option,
     reading_options,
 )
 

@@ -33,6 +33,9 @@ spot_option = click.option(
 dividend_yield_option = click.option(
     "--dividend-yield", metavar="PERCENT", help="The yearly dividend yield, in place of what the prices show."
 )
+n_jobs_option = click.option(
+    "--n-jobs", type=int, metavar="N", help="Workers for many symbols. By default, one for each core."
+)
 with_option = click.option(
     "--with", "extras", multiple=True, metavar="PRICES", help="An extra series for the model. Repeatable."
 )

@@ -10,6 +10,7 @@ from tickercast.cli.advice import in_flags
 from tickercast.cli.models import show_versions
 from tickercast.cli.options import (
     features_option,
+    n_jobs_option,
     plot_option,
     save_plot,
     scheduler_option,
@@ -42,6 +43,7 @@ family_argument = click.argument("family", type=click.Choice(list(FAMILIES), cas
 @features_option
 @with_option
 @plot_option
+@n_jobs_option
 @scheduler_option
 @reading_options
 def train_command(plot: Path | None, settings: Settings, reading: ReadOptions, **choices: Any) -> None:

@@ -1,15 +1,12 @@
 """Choose the repairs to show beside a forecast. The twin of web/src/prices/notes.ts."""
 
 import logging
-from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 
 from tickercast.prices.calendars import day_numbers, iso_date
 from tickercast.prices.clean.bars import RULES
 from tickercast.prices.messages import DATES_NAMED, message_for, some_of
 from tickercast.prices.prices import Prices, Repair
-from tickercast.support.lazy import Lazy
 
 log = logging.getLogger(__name__)
 
@@ -35,21 +32,7 @@ def with_advice(repair: Repair) -> str:
     return f'{repair.message} For the other reading, add `splits="{choice}"`.' if choice else repair.message
 
 
-def logging_repairs(symbols: Mapping[str, Prices]) -> Mapping[str, Prices]:
-    """The same symbols, each of which logs its repairs the first time that it is looked up."""
-    logged: set[str] = set()
-
-    def look_up(symbol: str) -> Prices:
-        prices = symbols[symbol]
-        if symbol not in logged:
-            logged.add(symbol)
-            _log_repairs(prices)
-        return prices
-
-    return Lazy({symbol: partial(look_up, symbol) for symbol in symbols})
-
-
-def _log_repairs(prices: Prices) -> None:
+def log_repairs(prices: Prices) -> None:
     """Log the notes as warnings, and the older repairs as information."""
     notes = notes_on_prices(prices)
     for note in notes:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from numbers import Integral
-from typing import Any, Literal, get_args
+from typing import Any, Literal, TypedDict, get_args
 
 from tickercast.prices.security import Security
 from tickercast.prices.units import unit_of
@@ -21,6 +21,22 @@ _CHOICES = {
     "join": get_args(Join),
 }
 _YEAR_FIRST = re.compile(r"(?:(\d{4})[-/.](\d\d?)[-/.](\d\d?)|(\d{4})(\d\d)(\d\d))(?:[T ]\d\d.*)?")
+
+
+class ReadKeywords(TypedDict, total=False):
+    """`ReadOptions` as the public functions take them."""
+
+    symbol: str | None
+    as_of: str | date | None
+    day_first: bool | None
+    decimal: Literal[".", ","] | None
+    columns: Mapping[str, str | int] | None
+    splits: Splits
+    join: Join
+    earnings: Any
+    encoding: str | None
+    currency: str | None
+    lot: int | None
 
 
 @dataclass(frozen=True)

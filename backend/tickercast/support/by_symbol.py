@@ -1,7 +1,7 @@
 """The results of work on one symbol or many."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import TypeVar
 
 from tickercast.support.errors import TickercastError
@@ -14,9 +14,9 @@ log = logging.getLogger(__name__)
 class BySymbol(dict[str, R]):
     """Results by symbol. Those that failed are logged and kept in `failures`; if all did, that is raised."""
 
-    def __init__(self, results: Iterable[tuple[str, R | TickercastError]]) -> None:
+    def __init__(self, results: Mapping[str, R | TickercastError]) -> None:
         self.failures: dict[str, TickercastError] = {}
-        for symbol, result in results:
+        for symbol, result in results.items():
             if isinstance(result, TickercastError):
                 self.failures[symbol] = result
             else:

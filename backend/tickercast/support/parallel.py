@@ -1,14 +1,14 @@
-"""The same work for many symbols, on threads, on processes through joblib, or on a cluster."""
+"""The same work for many symbols: in this thread, on threads, on processes or on a cluster."""
 
 import os
-import sys
 import threading
-import time
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from collections.abc import Callable, Collection, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from contextvars import ContextVar
+from dataclasses import dataclass
 from functools import partial
+from numbers import Integral
 from typing import Any, TypeVar
 
 from tickercast.support.errors import TickercastError
@@ -17,56 +17,84 @@ from tickercast.support.progress import listening, track
 T = TypeVar("T")
 R = TypeVar("R")
 
-WORTH_WORKERS_SECONDS = 25
-"""A worker takes seconds to start, so work that is nearly done stays in this process."""
-QUICK_SECONDS = 0.25
-"""A quicker item is a network's forecast, which uses every core without another 400 MB of TensorFlow each."""
-TIMED_BEFORE_THREADS = 2
-MOST_THREADS = 4
-"""About a third of a network's backtest holds the interpreter's lock, so more would only wait."""
-
 Task = Callable[[], Any]
 Pool = Callable[[Iterator[Task]], Iterator[Any]]
 """Runs tasks elsewhere, taking only a few ahead, and gives their results in order."""
+
+MOST_THREADS = 4
+"""Reading, cleaning and scoring hold the interpreter's lock, so more would only wait."""
 
 cluster_pool: ContextVar[Pool | None] = ContextVar("cluster_pool", default=None)
 """While this is set, it gets all the work."""
 _one_task_at_a_time = threading.Lock()
 
 
-def each(
-    function: Callable[[T], R], items: Mapping[str, T], label: str, *, threads: bool = False
+@dataclass(frozen=True)
+class Workers:
+    """The kind of worker that suits some work, and how many symbols make one worth starting."""
+
+    are_processes: bool
+    symbols_each: int
+
+
+THREADS = Workers(are_processes=False, symbols_each=2)
+"""For the pretrained model, which releases the interpreter's lock."""
+PROCESSES = Workers(are_processes=True, symbols_each=20)
+"""For the other models. A process takes seconds to start."""
+TRAINERS = Workers(are_processes=True, symbols_each=2)
+"""For fitting networks, which takes longer than that start."""
+
+
+def map_symbols(
+    load: Callable[[str], T],
+    work: Callable[[T], R],
+    symbols: Collection[str],
+    label: str,
+    workers: Workers,
+    n_jobs: int | None = None,
 ) -> Iterator[tuple[str, R | TickercastError]]:
-    """Each item's result, in order. One that can't be read or done gives its error, and the rest go on.
+    """Yield each symbol with `work(load(symbol))`, in order, or with the error that stopped it.
 
-    Items are looked up here and travel with their task, so workers need no shared disk. `threads`
-    says that all items run one network and change nothing, so work too short for processes can use threads.
+    `load` runs here, so that workers need no shared disk. `n_jobs` is the number of workers, as in
+    scikit-learn: -1 is one for each core. By default each core gets one, if there are symbols enough.
     """
-    results = _results(function, items, threads)
-    return zip(items, track(results, label, len(items)) if len(items) > 1 else results, strict=True)
+    count = _count_workers(n_jobs, len(symbols), workers)
+    loaded = (attempt(load, symbol) for symbol in symbols)
+    if cluster := cluster_pool.get():
+        results = cluster(partial(_in_worker, work, item) for item in loaded)
+    elif count == 1:
+        results = (attempt(work, item) for item in loaded)
+    elif workers.are_processes:
+        results = _on_processes((partial(_in_worker, work, item) for item in loaded), count)
+    else:
+        results = on_threads(partial(attempt, work), loaded, count)
+    return zip(symbols, track(results, label, len(symbols)) if len(symbols) > 1 else results, strict=True)
 
 
-def _results(function: Callable[[T], R], items: Mapping[str, T], threads: bool) -> Iterator[Any]:
-    """Works here until the pace shows that a pool would pay, and then hands it the rest."""
-    read, names, seconds = partial(_attempt, items.__getitem__), list(items), 0.0
-    for done, name in enumerate(names):
-        attempt, pool = _in_worker, cluster_pool.get()
-        if not pool and done > 1 and _worth_processes(seconds / (done - 1), len(names) - done):
-            pool = partial(_on_processes, len(names) - done)
-        elif not pool and threads and done == TIMED_BEFORE_THREADS:
-            attempt, pool = _attempt, _on_threads
-        if pool:
-            yield from pool(partial(attempt, function, read(later)) for later in names[done:])
-            return
-        item, started = read(name), time.perf_counter()
-        result = _attempt(function, item)
-        if done:  # The first item pays for imports and tracing, so it says little about the rest.
-            seconds += time.perf_counter() - started
-        yield result
+def attempt(function: Callable[[T], R], item: T | TickercastError) -> R | TickercastError:
+    """Call the function, and return the error if the input is bad. An earlier step's error passes through."""
+    try:
+        return item if isinstance(item, TickercastError) else function(item)
+    except TickercastError as error:
+        return error.with_traceback(None)
+
+
+def on_threads(function: Callable[[T], R], items: Iterable[T], count: int = MOST_THREADS) -> Iterator[R]:
+    """Map the function over the items on threads, in order."""
+    with ThreadPoolExecutor(count) as threads:
+        yield from in_order(threads.submit, (partial(function, item) for item in items), 2 * count)
+
+
+def in_background(work: Callable[[], R]) -> Future[R]:
+    """Start the work on a thread that ends with it. A lasting one would be missing from a forked process."""
+    thread = ThreadPoolExecutor(1)
+    result = thread.submit(work)
+    thread.shutdown(wait=False)
+    return result
 
 
 def in_order(submit: Callable[[Task], Any], tasks: Iterator[Task], ahead: int) -> Iterator[Any]:
-    """The results of the futures that `submit` gives, with only so many waiting."""
+    """Submit the tasks and yield their results, with only so many waiting."""
     pending = deque[Any]()
     for task in tasks:
         pending.append(submit(task))
@@ -76,36 +104,33 @@ def in_order(submit: Callable[[Task], Any], tasks: Iterator[Task], ahead: int) -
         yield pending.popleft().result()
 
 
-def _cores() -> int:
+def _count_workers(n_jobs: int | None, symbols: int, workers: Workers) -> int:
+    if n_jobs is not None and not (isinstance(n_jobs, Integral) and n_jobs):
+        raise TickercastError(
+            f"`n_jobs` must be a number of workers, or -1 for every core. Received: {n_jobs}."
+        )
+    most = symbols // workers.symbols_each if n_jobs is None else symbols
+    if most < 2 or n_jobs == 1:
+        return 1
     import joblib  # noqa: PLC0415 (slow to import)
 
-    return int(joblib.cpu_count())
+    if n_jobs is None and not workers.are_processes:
+        most = min(most, MOST_THREADS)
+    wanted = n_jobs or -1
+    return min(most, wanted if wanted > 0 else max(joblib.cpu_count() + 1 + wanted, 1))
 
 
-def _on_threads(tasks: Iterator[Task]) -> Iterator[Any]:
-    count = min(_cores(), MOST_THREADS)
-    with ThreadPoolExecutor(count) as threads:
-        yield from in_order(threads.submit, tasks, 2 * count)
-
-
-def _on_processes(most: int, tasks: Iterator[Task]) -> Iterator[Any]:
+def _on_processes(tasks: Iterator[Task], count: int) -> Iterator[Any]:
     import joblib  # noqa: PLC0415 (slow to import)
 
     with joblib.parallel_config(backend="loky", inner_max_num_threads=1):
-        workers = joblib.Parallel(min(_cores(), most), return_as="generator", max_nbytes=None)
+        processes = joblib.Parallel(count, return_as="generator", max_nbytes=None)
     try:
-        yield from workers(joblib.delayed(task)() for task in tasks)
+        yield from processes(joblib.delayed(task)() for task in tasks)
     except BrokenExecutor as error:
         raise TickercastError(
-            "A worker process was killed, probably for lack of memory. "
-            "Set LOKY_MAX_CPU_COUNT=1, or take fewer symbols."
+            "A worker process was killed, probably for lack of memory. Add `n_jobs=1`, or take fewer symbols."
         ) from error
-
-
-def _worth_processes(seconds_each: float, left: int) -> bool:
-    if left < 2 or seconds_each * left < WORTH_WORKERS_SECONDS:
-        return False
-    return (seconds_each > QUICK_SECONDS or "tensorflow" not in sys.modules) and _cores() > 1
 
 
 def _in_worker(function: Callable[[T], R], item: T | TickercastError) -> R | TickercastError:
@@ -116,11 +141,4 @@ def _in_worker(function: Callable[[T], R], item: T | TickercastError) -> R | Tic
     for pool in ("INTRAOP", "INTEROP"):
         os.environ.setdefault(f"TF_NUM_{pool}_THREADS", "1")
     with _one_task_at_a_time, listening(lambda *_: None):
-        return _attempt(function, item)
-
-
-def _attempt(function: Callable[[T], R], item: T | TickercastError) -> R | TickercastError:
-    try:
-        return item if isinstance(item, TickercastError) else function(item)
-    except TickercastError as error:
-        return error.with_traceback(None)
+        return attempt(function, item)

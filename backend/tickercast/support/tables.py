@@ -1,7 +1,6 @@
 """The one way that tables are written as CSV, and as JSON."""
 
 from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from typing import IO, Any
 
 import msgspec
@@ -10,6 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 from numpy.typing import NDArray
+
+from tickercast.support.parallel import on_threads
 
 Table = pd.DataFrame | Mapping[str, NDArray[Any]]
 ROWS_A_PIECE = 5000
@@ -22,7 +23,7 @@ def write_csv(table: Table, file: IO[str]) -> None:
 
 
 def csv_pieces(table: Table) -> Iterator[pa.Buffer]:
-    """What `write_csv` writes, as bytes. Arrow makes the pieces on every core."""
+    """Make what `write_csv` writes, as bytes. Arrow makes the pieces on several cores."""
     names = _plain(pa.array(map(str, table), pa.string()))
     columns = [_plain(pa.array(column, from_pandas=True)) for _, column in table.items()]
     # Arrow quotes every text or none, so it quotes only where some text needs it.
@@ -40,10 +41,8 @@ def csv_pieces(table: Table) -> Iterator[pa.Buffer]:
         pyarrow.csv.write_csv(rows.slice(row, ROWS_A_PIECE), written, options)
         return written.getvalue()
 
-    with ThreadPoolExecutor(pa.cpu_count()) as threads:
-        later = threads.map(piece_from, range(ROWS_A_PIECE, len(rows), ROWS_A_PIECE))
-        yield piece_from(0)
-        yield from later
+    starts = range(0, len(rows), ROWS_A_PIECE)
+    return on_threads(piece_from, starts) if len(starts) > 1 else iter([piece_from(0)])
 
 
 def as_json(table: pd.DataFrame) -> bytes:

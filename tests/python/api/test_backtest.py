@@ -213,11 +213,10 @@ def test_a_stored_version_is_judged_after_its_cutoff_with_no_refit(file):
     assert by_number["seconds"] > 0
 
 
-def test_workers_give_the_same_scorecard_and_file_as_one_process(monkeypatch, tmp_path):
+def test_workers_give_the_same_scorecard_and_file_as_one_process(tmp_path):
     market = [made_up_prices(200 + 20 * seed, f"S{seed}", seed) for seed in range(5)]
-    alone = tickercast.backtest(market, "drift", forecasts=tmp_path / "alone.csv")
-    monkeypatch.setattr("tickercast.support.parallel.WORTH_WORKERS_SECONDS", 0)
-    shared = tickercast.backtest(market, "drift", forecasts=tmp_path / "shared.csv")
+    alone = tickercast.backtest(market, "garch", forecasts=tmp_path / "alone.csv", n_jobs=1)
+    shared = tickercast.backtest(market, "garch", forecasts=tmp_path / "shared.csv", n_jobs=2)
     assert shared.to_dict() == alone.to_dict()
     assert (tmp_path / "shared.csv").read_text() == (tmp_path / "alone.csv").read_text()
 

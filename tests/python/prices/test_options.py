@@ -6,7 +6,8 @@ import pytest
 
 import tickercast
 from support import made_up_prices
-from tickercast.prices.options import ReadOptions
+from tickercast.prices.options import ReadKeywords, ReadOptions
+from tickercast.settings import Settings, TrainKeywords
 
 FIFTH = ["2018-01-05", "20180105", 20180105, " 2018/1/5", "2018-01-05T23:00:00-05:00", date(2018, 1, 5)]
 FIFTH += [datetime(2018, 1, 5, 12), np.datetime64("2018-01-05"), pd.Timestamp("2018-01-05", tz="Asia/Tokyo")]
@@ -48,3 +49,9 @@ def test_an_option_that_cannot_be_read_is_refused_by_name(option):
 
 def test_a_symbol_may_be_a_number():
     assert ReadOptions(symbol=500002).symbol == "500002"
+
+
+def test_the_typed_keywords_are_the_options():
+    reading = ReadOptions.__dataclass_fields__.keys()
+    assert ReadKeywords.__annotations__.keys() == reading
+    assert TrainKeywords.__annotations__.keys() == reading | Settings.__dataclass_fields__.keys()

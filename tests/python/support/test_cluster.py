@@ -18,6 +18,17 @@ pytestmark = pytest.mark.slow
 SMALL = {"units": (8,), "window": 5, "epochs": 2}
 
 
+def run_on(symbols, work, n_jobs=None):
+    return dict(parallel.map_symbols(str, work, list(symbols), "Working", parallel.TRAINERS, n_jobs))
+
+
+def test_n_jobs_overrules_the_rule_and_is_checked():
+    assert set(run_on("ABCDEF", lambda _: os.getpid(), n_jobs=1).values()) == {os.getpid()}
+    assert os.getpid() not in run_on("AB", lambda _: os.getpid(), n_jobs=2).values()
+    with pytest.raises(TickercastError, match="`n_jobs`"):
+        run_on("A", str, n_jobs=0)
+
+
 def test_a_cluster_gives_the_same_results_even_if_a_worker_is_killed(tmp_path):
     symbols = [made_up_prices(symbol=f"S{seed}", seed=seed, momentum=0.4) for seed in range(3)]
     elsewhere = {"TICKERCAST_HOME": str(tmp_path / "workers")}
@@ -55,19 +66,16 @@ def test_each_worker_process_keeps_tensorflow_and_blas_to_one_thread(monkeypatch
     pools = ["TF_NUM_INTRAOP_THREADS", "TF_NUM_INTEROP_THREADS", "OPENBLAS_NUM_THREADS"]
     for pool in pools:
         monkeypatch.delenv(pool, raising=False)
-    monkeypatch.setattr(parallel, "_worth_processes", lambda *_: True)
     monkeypatch.setattr(joblib, "cpu_count", lambda: 2)
-    results = dict(parallel.each(lambda _: list(map(os.getenv, pools)), dict.fromkeys("ABCD"), "Asking"))
-    assert results["A"] == [None] * 3
-    assert results["C"] == results["D"] == ["1"] * 3
+    assert run_on("ABC", lambda _: list(map(os.getenv, pools)))["A"] == [None] * 3
+    assert run_on("ABCD", lambda _: list(map(os.getenv, pools)))["A"] == ["1"] * 3
 
 
 def test_a_worker_process_that_dies_gets_a_message(monkeypatch):
-    monkeypatch.setattr(parallel, "_worth_processes", lambda *_: True)
     monkeypatch.setattr(joblib, "cpu_count", lambda: 2)
     here = os.getpid()
     with pytest.raises(TickercastError, match="lack of memory"):
-        dict(parallel.each(lambda _: os.getpid() == here or os._exit(1), dict.fromkeys("ABCD"), "Dying"))
+        run_on("ABCD", lambda _: os.getpid() == here or os._exit(1))
 
 
 def test_a_task_that_keeps_killing_cluster_workers_gets_a_message():
@@ -77,7 +85,7 @@ def test_a_task_that_keeps_killing_cluster_workers_gets_a_message():
         pytest.raises(TickercastError, match="lost a worker"),
         connected(cluster.scheduler_address),
     ):
-        dict(parallel.each(os._exit, {"A": 1}, "Dying"))
+        run_on("1", lambda code: os._exit(int(code)))
 
 
 def test_a_wrong_address_gets_a_message():

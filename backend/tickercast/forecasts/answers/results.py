@@ -1,9 +1,7 @@
 """One question asked of many symbols, and the result that holds their answers."""
 
-import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +10,7 @@ import pandas as pd
 from tickercast.forecasts.answers.horizon import HorizonForecast
 from tickercast.support.by_symbol import BySymbol
 from tickercast.support.errors import TickercastError
+from tickercast.support.parallel import on_threads
 
 _BATCH = 100
 """Symbols in one pass: enough that NumPy does the work, without the interpreter's lock."""
@@ -35,7 +34,7 @@ class Answers(BySymbol[list[Row]]):
         describe: Callable[[list[Answer], list[str]], str],
     ) -> None:
         super().__init__(
-            (symbol, one.rows if isinstance(one, Answer) else one) for symbol, one in results.items()
+            {symbol: one.rows if isinstance(one, Answer) else one for symbol, one in results.items()}
         )
         self._answers = [one for one in results.values() if isinstance(one, Answer)]
         self._describe = describe
@@ -66,9 +65,8 @@ def answer_all(
         return dict(zip(batch, answer(list(batch.values())), strict=True))
 
     answers: dict[str, Answer | TickercastError] = {}
-    with ThreadPoolExecutor(os.cpu_count()) as threads:
-        for answered in threads.map(answer_batch, _batches(forecasts)):
-            answers |= answered
+    for answered in on_threads(answer_batch, _batches(forecasts)):
+        answers |= answered
     return {
         name: one if isinstance(one, TickercastError) else answers[name] for name, one in forecasts.items()
     }

@@ -21,7 +21,7 @@ from tickercast.prices.read.panel import Part, Parts
 from tickercast.prices.read.table import MOST_ROWS_OF_A_SYMBOL
 from tickercast.prices.read.tickers import symbol_in, symbol_of_file
 from tickercast.prices.read.vocabulary import term_of
-from tickercast.support.background import in_background
+from tickercast.support.parallel import in_background
 
 BYTES_A_VALUE = 8
 
