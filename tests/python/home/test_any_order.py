@@ -196,6 +196,7 @@ class HomeFolder(RuleBasedStateMachine):
             symbols.remove([name])
         else:
             self.bring("wrong", (held(name).company + 1) % 3, 66, symbol=name)
+            self.past_states.add(held(name))
         saving.undo(name)
         assert (self.on_site(), held(name), belongings(name)) == before
 

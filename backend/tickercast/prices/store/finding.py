@@ -25,13 +25,12 @@ class SymbolFinder:
 
     def symbol_for(self, history: History) -> str | None:
         """The stored symbol that is this history's security. One of its own name comes first."""
-        closes = closes_of(history) if len(history.rows) >= RULES["identity"]["days"] else None
-        if closes is None or not self._symbols:
+        if len(history.rows) < RULES["identity"]["days"] or not self._symbols:
             return None
         with suppress(TickercastError):
             if are_joinable(store.read(history.symbol)[0], history):
                 return history.symbol
-        isin = history.security.isin
+        closes, isin = closes_of(history), history.security.isin
         for symbol in [
             *self._nearest(closes.days, closes.close),
             *(self._by_isin.get(isin, []) if isin else []),
