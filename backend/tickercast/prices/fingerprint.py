@@ -42,4 +42,4 @@ class Fingerprint:
 def rows_to_sample(count: int) -> Ints:
     """Up to 40 rows, closer together toward the end, so that a short recent history has some of them too."""
     rows: Ints = count - np.unique(np.geomspace(1, max(count - 1, 1), 40).round().astype(np.int64))[::-1]
-    return rows
+    return rows[rows > 0]

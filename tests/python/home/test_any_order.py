@@ -141,6 +141,7 @@ class HomeFolder(RuleBasedStateMachine):
         self.bring("BBB", 1, 62)
         if is_in_use:
             self.train(0, leaky=False, cancel=False)
+            self.train(1, leaky=False, cancel=True)
             self.publish({0}, cancel=False)
 
     @rule(label=names | st.just("download (7)"), company=companies, rows=lengths)

@@ -77,6 +77,12 @@ def test_the_same_company_from_another_vendor_keeps_an_older_home_s_models_and_r
     assert sum(one["recorded"] for one in public_record(store.load("Mine"))) == 13
 
 
+@pytest.mark.parametrize("older", OLDER_HOMES, ids=["format 1", "format 2"])
+def test_a_download_finds_its_security_in_an_older_home(bring, home, older):
+    shutil.copytree(older, home)
+    assert bring(made_up_prices(40, "download", seed=1)).stdout.startswith("OWN.B: 40 rows")
+
+
 def test_a_wrong_file_s_forecast_is_kept_and_marked_and_blocks_no_other(bring, admin, tmp_path):
     bring(recent())
     bring(recent(seed=1), "--replace")

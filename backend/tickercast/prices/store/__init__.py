@@ -22,6 +22,7 @@ from numpy.typing import NDArray
 
 from tickercast.prices.calendars import DAY_SECONDS, day_numbers
 from tickercast.prices.earnings import EarningsDate
+from tickercast.prices.fingerprint import rows_to_sample
 from tickercast.prices.history import History
 from tickercast.prices.options import ReadOptions, Splits
 from tickercast.prices.prices import Prices, Repair
@@ -37,6 +38,7 @@ FORMAT = 3
 """Earlier formats lack some of the footer's keys, and are read with their defaults."""
 _KEY = b"tickercast"
 _CHECKSUM = b"tickercast.crc32"
+_SAMPLE = b"tickercast.sample"
 _SUFFIX = ".parquet"
 _LONGEST_NAME = 200
 _ROWS_IN_AN_ID = 20
@@ -191,15 +193,18 @@ def read(symbol: str, file: Path | None = None) -> tuple[History, StoredSymbol]:
     return history if found.id else history.with_security(id=first_id(history)), found
 
 
-def raw_closes(symbol: str) -> tuple[Ints, Floats]:
-    """The days and positive closes, neither cleaned nor checked, in a fraction of the time of `read`."""
+def sampled_returns(symbol: str) -> Floats:
+    """A few days (row 0) and the log returns into them (row 1), in a fraction of the time of `read`."""
     with _reading(symbol, None) as path, pq.ParquetFile(path) as parquet:
-        column = "close" if "close" in parquet.schema.names else "adj_close"
-        table = parquet.read(["date", column], use_threads=False)
+        if sample := parquet.metadata.metadata.get(_SAMPLE):
+            return np.frombuffer(bytes.fromhex(sample.decode()), "<f4").reshape(2, -1).astype(float)
+        column = (
+            "close" if "close" in parquet.schema.names else "adj_close"
+        )  # Formats 1 and 2 kept no sample.
+        table = parquet.read(["date", column], use_threads=False).sort_by("date")
     days, closes = table["date"].to_numpy().astype("datetime64[D]").astype(np.int64), table[column].to_numpy()
-    rows = np.argsort(days, kind="stable")
-    rows = rows[np.isfinite(closes[rows]) & (closes[rows] > 0)]
-    return days[rows], closes[rows]
+    usable = np.isfinite(closes) & (closes > 0)
+    return _sample_of(days[usable], closes[usable])
 
 
 def load(symbol: str, options: ReadOptions = ReadOptions()) -> Prices:
@@ -251,6 +256,7 @@ def save(
     }
     columns: dict[str, NDArray[Any]] = {"date": history.rows.index.to_numpy("datetime64[us]")}
     columns |= {str(name): column.to_numpy(float) for name, column in history.rows.items()}
+    sample = _sample_of(day_numbers(cleaned.dates), cleaned.column("close"))
     table, footer = pa.table(columns), stored.encode(summary, FORMAT)
     with (
         writing(),
@@ -259,7 +265,13 @@ def save(
         pq.ParquetWriter(file, table.schema, use_dictionary=False, store_schema=False) as writer,
     ):
         writer.write_table(table)
-        writer.add_key_value_metadata({_KEY: footer, _CHECKSUM: _checksum(footer, columns)})
+        writer.add_key_value_metadata(
+            {
+                _KEY: footer,
+                _CHECKSUM: _checksum(footer, columns),
+                _SAMPLE: sample.astype("<f4").tobytes().hex(),
+            }
+        )
     return cleaned.with_security(id=history.security.id)
 
 
@@ -295,6 +307,11 @@ def writing() -> Iterator[None]:
 def _file_names() -> list[str]:
     names = os.listdir(folder()) if folder().is_dir() else []  # noqa: PTH208 (paths would double the time)
     return [name for name in names if name.endswith(_SUFFIX) and not name.startswith(".")]
+
+
+def _sample_of(days: Ints, closes: Floats) -> Floats:
+    rows = rows_to_sample(len(days))
+    return np.array([days[rows], np.log(closes[rows] / closes[rows - 1])])
 
 
 def _without_future(history: History, cleaned: Prices) -> History:

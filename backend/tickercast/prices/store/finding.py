@@ -7,7 +7,6 @@ import numpy as np
 
 from tickercast.prices import store
 from tickercast.prices.agreement import RULES, same_security
-from tickercast.prices.fingerprint import rows_to_sample
 from tickercast.prices.history import History
 from tickercast.prices.joining import are_joinable, closes_of
 from tickercast.support.arrays import Floats, Ints
@@ -56,14 +55,13 @@ class SymbolFinder:
     @cached_property
     def _samples(self) -> tuple[Ints, Ints, Floats]:
         """For each sampled return: the place of its symbol, its day and its size."""
-        parts = [(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))]
+        samples = [np.zeros((2, 0))] * len(self._symbols)
         for place, symbol in enumerate(self._symbols):
             with suppress(TickercastError):
-                days, closes = store.raw_closes(symbol)
-                rows = rows_to_sample(len(days))[: len(days) - 1]
-                parts.append((np.full(len(rows), place), days[rows], np.log(closes[rows] / closes[rows - 1])))
-        owners, days, returns = map(np.concatenate, zip(*parts, strict=True))
-        return owners, days, returns
+                samples[place] = store.sampled_returns(symbol)
+        days, returns = np.concatenate(samples, axis=1)
+        owners = np.repeat(np.arange(len(samples)), [one.shape[1] for one in samples])
+        return owners, days.astype(np.int64), returns
 
     @cached_property
     def _by_isin(self) -> dict[str, list[str]]:
