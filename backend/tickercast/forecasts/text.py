@@ -19,7 +19,7 @@ from tickercast.prices.prices import Prices
 
 DISCLAIMER = "Flat is within ±1% of the starting price. Not investment advice."
 HEADERS = ["Date", "Low 10%", "Middle", "High 90%", "Down", "Flat", "Up"]
-_NO_SCHEDULE = "The prices show no schedule of dividends, so none come off. `dividend_yield` takes some off."
+_NO_SCHEDULE = "The prices show no schedule of dividends, so none come off. Give `dividend_yield` if it pays."
 
 
 def describe(forecasts: Sequence[QuotedForecast]) -> str:
