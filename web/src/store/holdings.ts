@@ -69,7 +69,7 @@ function change(label: string, changes: () => Change[]): Promise<void> {
 function holdingChanges(added: Holding[], removed: Holding[]): Change[] {
   const gone = new Set(removed.map(keyOfHolding));
   const kept = (holdings.peek() ?? []).filter((holding) => !gone.has(keyOfHolding(holding)));
-  const after = new Map(merged([...kept, ...added.map(tied)]).map((one) => [keyOfHolding(one), one]));
+  const after = new Map(merged([...kept, ...added]).map((one) => [keyOfHolding(one), one]));
   const before = stored.items.peek() ?? new Map<string, Holding>();
   return [...new Set([...before.keys(), ...after.keys()])]
     .filter((key) => JSON.stringify(before.get(key)) !== JSON.stringify(after.get(key)))
@@ -112,8 +112,8 @@ export function changeHoldings(
   removed: Holding[] = [],
   settings: TotalSettings = { rates: new Map() },
 ): Promise<void> {
-  holdingChanges(added, removed);
-  return change(label, () => [...holdingChanges(added, removed), ...settingChanges(settings)]);
+  holdingChanges(added.map(tied), removed);
+  return change(label, () => [...holdingChanges(added.map(tied), removed), ...settingChanges(settings)]);
 }
 
 export const deleteHoldings = (): Promise<void> =>

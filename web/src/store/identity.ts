@@ -12,15 +12,14 @@ export const rowsOf = (listing: Listing): Promise<Prices | undefined> =>
 export const isCalled = ({ symbol, ownRows = symbol }: Listing, name: string): boolean =>
   [symbol, ownRows].some((own) => spellingOf(own) === spellingOf(name));
 
-/** The listings that prices may be of, by their name or their moves: namesakes first, and the user's own before others. */
-export function candidatesFor(prices: Prices, among = listings.peek()): Listing[] {
-  const matches = matcherOf(prices);
+/** The listings that prices may be of: their namesakes, and then those that have their moves. */
+export function* candidatesFor(prices: Prices, among: Listing[]): Generator<Listing> {
   const namesakes = among.filter((listing) => isCalled(listing, prices.symbol));
+  yield* namesakes;
+  const matches = matcherOf(prices);
   // What 2.0 stored has no fingerprint until it has been read once.
-  const alike = among.filter(({ fingerprint, from }) =>
-    fingerprint ? matches(fingerprint) : from === "file",
-  );
-  return [...new Set([...namesakes, ...alike])];
+  const isAlike = ({ fingerprint, from }: Listing) => (fingerprint ? matches(fingerprint) : from === "file");
+  yield* among.filter((listing) => isAlike(listing) && !namesakes.includes(listing));
 }
 
 /** Whether their shared days, their currencies or their ISINs show two securities. */

@@ -77,9 +77,10 @@ export async function carryNotes(): Promise<void> {
 
 /** The published symbol or the sample that the user's own prices have turned out to be. */
 async function counterpartOf(own: Listing): Promise<Listing | undefined> {
+  const name = own.symbol.replace(/ \(\d+\)$/, "");
   const [namesake] = listings
     .peek()
-    .filter((other) => other.from !== "file" && !other.ownRows && isCalled(other, own.symbol));
+    .filter((other) => other.from !== "file" && !other.ownRows && isCalled(other, name));
   // A security has one plan, and neither is the site's to throw away.
   if (!namesake || (planOf(own) && planOf(namesake))) return;
   async function compare() {

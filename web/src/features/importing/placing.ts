@@ -130,13 +130,12 @@ export async function place(histories: Prices[][], around: Surroundings = {}): P
 
   /** Join the rows to the listing that their contents show or, failing that, to one that the page or their name suggests. */
   async function joinToListed(fresh: Prices): Promise<[Listing, Prices, Joined] | undefined> {
-    const candidates = candidatesFor(fresh, listed);
-    for (const listing of candidates) {
+    for (const listing of candidatesFor(fresh, listed)) {
       const rows = await latestRows(listing);
       if (rows && sameSecurity(rows, fresh) && !isAnothers(listing, rows, fresh))
         return [listing, rows, joinPrices(rows, fresh, "as-is")];
     }
-    const namesakes = candidates.filter((listing) => isCalled(listing, fresh.symbol));
+    const namesakes = listed.filter((listing) => isCalled(listing, fresh.symbol));
     let doubt: JoinError | undefined;
     for (const listing of [...(await continued(fresh)), ...namesakes]) {
       const rows = await latestRows(listing);
@@ -187,7 +186,8 @@ export async function place(histories: Prices[][], around: Surroundings = {}): P
     }
     const stored =
       placed.get(listing.id)?.prices.symbol ?? imported.peek().find(({ id }) => id === listing.id)?.symbol;
-    const symbol = stored ?? freeName(listing.symbol);
+    // Prices that have an id come from a backup, and keep their name.
+    const symbol = stored ?? freeName(fresh.security.id ? fresh.symbol : listing.symbol);
     const isNew = !isSame(rows, fresh) && !isSame(rows, joined.prices);
     keep(fresh, withId({ ...joined.prices, symbol, liveRecord: undefined }, listing.id), isNew || !stored);
     if (isNew) result.notes.push(joined.note);
