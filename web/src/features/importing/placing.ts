@@ -171,7 +171,8 @@ export async function place(histories: Prices[][], around: Surroundings = {}): P
       (around.isNameless && sample?.symbol) || fresh.symbol,
     ];
     const symbol = freeName(name);
-    keep(fresh, withId({ ...fresh, symbol }, id && !ids.has(id) ? id : newId()), true);
+    const security = { ...fresh.security, name: fresh.security.name || (sample?.name ?? "") };
+    keep(fresh, withId({ ...fresh, symbol, security }, id && !ids.has(id) ? id : newId()), true);
     if (symbol !== name)
       result.notes.push(`These prices are kept as “${symbol}”, and your “${name}” is unchanged.`);
     else if (name !== fresh.symbol)

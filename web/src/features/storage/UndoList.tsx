@@ -1,4 +1,3 @@
-import { someOf } from "../../prices/messages";
 import { collection } from "../../store/collection";
 import {
   isUndoEntry,
@@ -9,26 +8,24 @@ import {
   type UndoEntry,
   undoneWith,
 } from "../../store/undo";
+import { plural } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { undoSummary } from "./undoSummary";
 
-const LABELS_NAMED = 2;
 const TIME = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "medium" });
 
 const stored = collection<UndoEntry>(UNDO_TABLE, isUndoEntry);
 
 function Entry({ id, entries }: { id: string; entries: ReadonlyMap<string, UndoEntry> }) {
   const entry = entries.get(id) as UndoEntry;
-  const later = undoneWith(id, entries)
-    .slice(1)
-    .map((key) => `“${entries.get(key)?.label}”`);
+  const later = undoneWith(id, entries).length - 1;
   return (
     <li>
       <div>
-        {entry.label} <span class="muted small">{TIME.format(new Date(id.split(" ")[0]))}</span>
+        {entry.label}
         <p class="muted small">
-          {undoSummary(entry)}{" "}
-          {later.length > 0 && `Also undoes ${someOf(later.slice(0, LABELS_NAMED), later.length)}.`}
+          {TIME.format(new Date(id.split(" ")[0]))}. {undoSummary(entry)}{" "}
+          {later > 0 && `Also undoes ${plural(later, "later change")} to the same things.`}
         </p>
       </div>
       <button type="button" class="button" aria-label={`Undo: ${entry.label}`} onClick={() => undo(id)}>
