@@ -27,6 +27,7 @@ test.each([
   ["closes alone", long, pricesOf([100, 99, 111]), "target", 2],
   ["a day that spans both", long, pricesOf([100, 99], { low: [99, 94], high: [101, 111] }), "both", 1],
   ["a short", short, pricesOf([100, 94, 106]), "stop", 2],
+  ["a long from a price above the close", { ...long, stop: 102 }, pricesOf([100, 105, 101]), "stop", 2],
   ["a touch after its date", long, pricesOf([100, 101, 102, 101, 80]), "ended", 3],
   ["a dividend", long, pricesOf([100, 94.5], { adjClose: [98, 94.5] }), "stop", 1],
 ])("%s", (_, plan, prices, state, row) => {
