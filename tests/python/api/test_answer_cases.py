@@ -15,7 +15,7 @@ CASES = json.loads((Path(__file__).parents[2] / "cases" / "answers.json").read_t
 
 
 def prices_of(name):
-    """Closes that step down and up by turns, so that the walk's volatility is known in both languages."""
+    """Closes that step down and up by turns, which both languages can make alike."""
     made = CASES["securities"][name]
     dates = pd.date_range(
         end=made["origin"], periods=CASES["rows"], freq="D" if made["everyDay"] else "B", name="date"

@@ -6,6 +6,7 @@ import { assumptionsFor, type Exercise } from "../../../web/src/forecasts/answer
 import { answerTrade, tradeProblem } from "../../../web/src/forecasts/answers/trade";
 import { usualKind, valuerOf } from "../../../web/src/forecasts/answers/valuation";
 import { quoted, quotedPaths } from "../../../web/src/forecasts/quoted";
+import { fromSpot } from "../../../web/src/forecasts/spot";
 import { touchOdds } from "../../../web/src/forecasts/touches";
 import { dayNumber, weekday } from "../../../web/src/prices/calendars";
 import type { Prices } from "../../../web/src/prices/prices";
@@ -51,20 +52,38 @@ function boxesOf({ typed }: Case) {
   };
 }
 
-/** The walk's forecast, whose volatility is that of the last 250 steps. */
-function forecastOf(each: Case) {
-  const [prices, { amount, share }] = [pricesOf(each.security), boxesOf(each)];
+/** Python's `walk`: a normal forecast with the volatility of the last 250 returns. */
+function walk(prices: Prices) {
+  const closes = [...prices.adjClose.subarray(-251)];
+  const returns = closes.slice(1).map((close, row) => Math.log(close / closes[row]));
+  const mean = returns.reduce((sum, one) => sum + one) / 250;
+  const daily = Math.sqrt(returns.reduce((sum, one) => sum + (one - mean) ** 2, 0) / 249);
   const horizons = Array.from({ length: contract.year }, (_, day) => day + 1);
-  const daily = cases.step * Math.sqrt(250 / 249);
   const values = Float64Array.from(
     horizons.flatMap((day) => contract.normalScores.map((score) => score * daily * Math.sqrt(day))),
   );
-  const made = { prices, output: "quantiles" as const, horizons, origins: [cases.rows - 1], values };
-  return quoted(made, contract.year, { spot: amount("spot"), dividendYield: share("dividend_yield") });
+  return Promise.resolve({
+    prices,
+    output: "quantiles" as const,
+    horizons,
+    origins: [prices.days.length - 1],
+    values,
+  });
 }
 
-function odds(each: Case) {
-  const [forecast, { amount, price, share }, { horizon, typed }] = [forecastOf(each), boxesOf(each), each];
+async function forecastOf(each: Case) {
+  const [prices, { amount, share }] = [pricesOf(each.security), boxesOf(each)];
+  const spot = amount("spot");
+  const made = await (spot ? fromSpot(walk, prices, spot) : walk(prices));
+  return quoted(made, contract.year, { spot, dividendYield: share("dividend_yield") });
+}
+
+async function odds(each: Case) {
+  const [forecast, { amount, price, share }, { horizon, typed }] = [
+    await forecastOf(each),
+    boxesOf(each),
+    each,
+  ];
   const [strike, premium] = [price("price", forecast.start), amount("premium")];
   const exercise = typed.exercise as Exercise | undefined;
   const assumed = assumptionsFor(forecast, horizon, { interest: share("interest"), exercise });
@@ -83,8 +102,8 @@ function odds(each: Case) {
   };
 }
 
-function trade(each: Case) {
-  const [forecast, { amount, price, share }] = [forecastOf(each), boxesOf(each)];
+async function trade(each: Case) {
+  const [forecast, { amount, price, share }] = [await forecastOf(each), boxesOf(each)];
   const [stop, target] = [price("stop", forecast.start), price("target", forecast.start)];
   const order = { stop, target, account: amount("account"), risk: share("risk") };
   if (tradeProblem(forecast.start, order)) throw new Error("stop");
@@ -104,8 +123,8 @@ const near = (value: unknown): unknown =>
 test.each([
   ...cases.odds.map((each: Case) => ({ ...each, ask: odds })),
   ...cases.trade.map((each: Case) => ({ ...each, ask: trade })),
-])("the cases shared with Python hold: $name", ({ ask, answer = {}, ...each }) => {
-  if (each.refused) return expect(() => ask(each)).toThrow(each.refused);
+])("the cases shared with Python hold: $name", async ({ ask, answer = {}, ...each }) => {
+  if (each.refused) return expect(ask(each)).rejects.toThrow(each.refused);
   const expected = Object.entries(answer).map(([name, value]) => [inCamelCase(name), near(value)]);
-  expect(ask(each)).toMatchObject(Object.fromEntries(expected));
+  expect(await ask(each)).toMatchObject(Object.fromEntries(expected));
 });
