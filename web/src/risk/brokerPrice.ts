@@ -8,10 +8,13 @@ import type { Holding } from "./holdings";
 
 /** Further apart than this, a broker's price and ours are unlikely to be of one security. */
 const PRICE_FACTOR = 2;
+/** Prices this close are in one currency. Further apart, the broker may have converted its price. */
+const SAME_CURRENCY_FACTOR = 1.04;
 /** A file seldom says its date, so it may be of any of this many last closes. */
 const RECENT_ROWS = 3 * contract.year;
 
-const areNear = (a: number, b: number): boolean => Math.abs(Math.log(a / b)) <= Math.log(PRICE_FACTOR);
+const areNear = (a: number, b: number, factor = PRICE_FACTOR): boolean =>
+  Math.abs(Math.log(a / b)) <= Math.log(factor);
 
 /** The unit, of the broker's currency and its hundredths, in which our closes come to the broker's price. */
 function unitShownBy(
@@ -35,8 +38,18 @@ export const isUnitKnown = ({ currency, kind }: Security): boolean =>
 export function unitOfPrices({ unit, quote }: Holding, prices: Pick<Prices, "security" | "close">): string {
   const { currency } = prices.security;
   if (isUnitKnown(prices.security)) return currency;
-  const shown = unit || (quote && unitShownBy(quote, prices.close));
-  if (shown || !quote?.unit) return shown || currency;
+  if (unit || !quote?.unit) return unit || currency;
+  const shown = unitShownBy(quote, prices.close);
+  if (shown) {
+    // A London fund at 400 that a broker shows at £315 is in pounds and has risen since, or is in dollars.
+    const mayBeConverted = !HUNDREDTHS.has(shown) && (currency || hundredthsOf(shown));
+    const isLastClose = areNear(
+      prices.close.at(-1) ?? NaN,
+      inWholes(quote.price, quote.unit),
+      SAME_CURRENCY_FACTOR,
+    );
+    return mayBeConverted && !isLastClose ? "" : shown;
+  }
   if (!currency) return hundredthsOf(quote.unit) ? "" : quote.unit;
   return quote.price || currencyOf(quote.unit) === currencyOf(currency) ? currency : "";
 }
