@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import type { Prices } from "../../../web/src/prices/prices";
 import { cash, merged } from "../../../web/src/risk/holdings";
 import { totalOf } from "../../../web/src/risk/assets";
 import { type Step, trialOf } from "../../../web/src/risk/whatIf";
@@ -36,6 +37,15 @@ test("a purchase uses the cash first, and then new money", () => {
   const step: Step = { kind: "buy", symbol: "new", amount: 1400 };
   expect([tried(step).newMoney, quantities(step)]).toEqual([900, { KO: 101.5, XOM: -20, NEW: 20 }]);
   expect(tried({ ...step, amount: NaN }, { ...step, symbol: "NONE" }).changes).toEqual([]);
+});
+
+test("a share that trades in lots is bought in lots", () => {
+  const inLots = rows.with(3, {
+    ...rows[3],
+    prices: { security: { lot: 100 } } as Prices,
+  } as (typeof rows)[0]);
+  const steps: Step[] = [{ kind: "buy", symbol: "NEW", amount: 70 * 166 }];
+  expect(trialOf({ rows: inLots, positions, currency: "USD" }, steps).trades[0]?.shares).toBe(100);
 });
 
 test("trades change the total only by the new money, and what is kept is what was shown", () => {

@@ -3,6 +3,7 @@ import contract from "@spec/contract.json";
 import { quantilesAt } from "../forecasts/forecast";
 import { pathsOf } from "../forecasts/paths";
 import { touchOdds } from "../forecasts/touches";
+import { countBelow } from "../support/sorted";
 import { grossOf, type Position } from "./assets";
 import { chanceAtEnd, changeAt, type Risk, riskAt, type Simulation } from "./losses";
 
@@ -31,11 +32,21 @@ export function projectionOf(simulation: Simulation, positions: Position[], hori
 }
 
 /**
- * The chance that some day's close is down by `loss`. The odds of a touch go by ranks, so shares of the
+ * The chance that some day's close has changed by this much. The odds of a touch go by ranks, so shares of the
  * gross serve as well as log returns, and a total below zero is no obstacle.
  */
-export function chanceOnTheWay({ risk, fan, gross }: Projection, loss: number): number {
+function chanceOfTouch({ risk, fan, gross }: Projection, change: number): number {
   if (risk.changes[0] === risk.changes.at(-1)) return 0;
-  const touched = touchOdds(pathsOf(fan, CLOSES_ONLY), Math.exp(-loss / gross), risk.horizon);
-  return Math.max(touched || 0, chanceAtEnd(risk, loss));
+  return touchOdds(pathsOf(fan, CLOSES_ONLY), Math.exp(change / gross), risk.horizon) || 0;
+}
+
+/** The chance that some day's close is down by `loss`. */
+export const chanceOnTheWay = (projection: Projection, loss: number): number =>
+  Math.max(chanceOfTouch(projection, -loss), chanceAtEnd(projection.risk, loss));
+
+/** The chances of being up by `gain` or more: on the last day, and at some close by then. */
+export function chancesOfGain(projection: Projection, gain: number): { atEnd: number; onTheWay: number } {
+  const { changes } = projection.risk;
+  const atEnd = 1 - countBelow(changes, gain) / changes.length;
+  return { atEnd, onTheWay: gain > 0 ? Math.max(chanceOfTouch(projection, gain), atEnd) : 1 };
 }

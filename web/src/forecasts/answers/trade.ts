@@ -45,9 +45,16 @@ export function tradeProblem(start: number, { stop, target }: Order): string | u
 export const tradesInParts = (prices: Prices): boolean =>
   yearOf(prices) === contract.yearOfEveryDay && !prices.security.lot;
 
+/** The fewest shares that trade: a board lot, one share, or a small part of a coin. */
+export const smallestTrade = (prices: Prices): number =>
+  tradesInParts(prices) ? 1 / FRACTIONS : (prices.security.lot ?? 1);
+
+export const isLotUnknown = ({ security: { lot, exchange } }: Prices): boolean =>
+  !lot && spec.exchangesWithOwnLots.includes(exchange);
+
 /** Size a trade that has no `tradeProblem`, and work out its odds and results. */
 export function answerTrade(prices: Prices, paths: Paths, horizon: number, order: Order): SizedTrade {
-  const { currency: unit, lot, exchange } = prices.security;
+  const { currency: unit, lot } = prices.security;
   const lossEach = inWholes(Math.abs(paths.close - order.stop), unit);
   const plan = planTrade(paths, { ...order, shares: sizeOf(prices, order, lossEach) }, horizon);
   const cost = inWholes(plan.cost, unit);
@@ -61,7 +68,7 @@ export function answerTrade(prices: Prices, paths: Paths, horizon: number, order
     dividends: inWholes(plan.dividends, unit),
     leastLoss: (lot ?? 1) * lossEach,
     needsBorrowing: cost > (order.account ?? Infinity),
-    isLotUnknown: !lot && spec.exchangesWithOwnLots.includes(exchange),
+    isLotUnknown: isLotUnknown(prices),
   };
 }
 
