@@ -19,9 +19,9 @@ from tickercast import library, registry
 from tickercast.forecasts.contract import BIG_DAY, LEVELS, MEDIAN
 from tickercast.forecasts.forecast import Forecast, Predictor
 from tickercast.judge.baselines import drift, walk
+from tickercast.judge.constants import BIG_MOVE
 from tickercast.judge.garch import garch
 from tickercast.judge.losses import pinball
-from tickercast.judge.rules import BIG_MOVE
 from tickercast.judge.track_record import first_unseen_row
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import Prices

@@ -12,8 +12,8 @@ from inputs import TEST_START, Inputs
 from measuring import TICKERCAST, Figure, middle_runs, race, run
 from tickercast.forecasts.contract import LEVELS
 from tickercast.forecasts.forecast import QUANTILE_COLUMNS
+from tickercast.judge.constants import HORIZONS
 from tickercast.judge.losses import pinball
-from tickercast.judge.rules import HORIZONS
 from tickercast.registry import PRETRAINED
 
 LSTM_START = "2023-01-01"

@@ -8,8 +8,7 @@ import numpy as np
 
 from tickercast import library, registry
 from tickercast.forecasts.forecast import Predictor
-from tickercast.judge.contest import against
-from tickercast.judge.track_record import compare
+from tickercast.judge.comparison import compare, compare_by_horizon
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.registry import Version
 from tickercast.registry.predictors import open_version
@@ -103,7 +102,9 @@ def _rule(version: Version, prices: Prices, extras: Sequence[ExtraSeries], *, in
     )
     if found.first_loss <= found.second_loss:
         return Ruling(True, losses)
-    if in_doubt and not any(each["verdict"] == "worse" for each in against(contender, rival, prices)):
+    if in_doubt and not any(
+        each["verdict"] == "worse" for each in compare_by_horizon(contender, rival, prices)
+    ):
         return Ruling(True, f"{losses} That is within luck.")
     return Ruling(False, losses)
 

@@ -1,27 +1,18 @@
-"""A family in a backtest, which is fitted afresh as the walk goes on."""
+"""Fit a family afresh at each step of a walk-forward backtest."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from tickercast.families import FAMILIES, Trunk
+from tickercast.families import Trunk
 from tickercast.forecasts.extras import describe_lags
 from tickercast.forecasts.feature_columns import describe_features, unused_columns
 from tickercast.forecasts.forecast import Predictor
 from tickercast.judge.leaks import likely_leaks
-from tickercast.judge.walking import GAP
+from tickercast.judge.walk_forward import GAP
 from tickercast.prices.prices import ExtraSeries, Prices
-from tickercast.registry import PRETRAINED
 from tickercast.registry.bases import Base, describe_start, fair_base
 from tickercast.registry.findings import describe_unused
 from tickercast.settings import Settings
-
-
-def is_family(model: object) -> bool:
-    """Whether it is a symbol's own network, to be fitted or already stored, as in AAPL/gru@2."""
-    if not isinstance(model, str):
-        return callable(model)
-    family = model.rpartition("/")[2].partition("@")[0]
-    return family in FAMILIES or ("@" in model and family != PRETRAINED)
 
 
 @dataclass(frozen=True)

@@ -75,8 +75,8 @@ def backtest_command(
 ) -> None:
     """Score models on past prices, beside the random walk."""
     from tickercast.api.backtest import backtest
-    from tickercast.api.contenders import is_table_file
-    from tickercast.judge.rules import HORIZONS
+    from tickercast.api.candidates import is_table_file
+    from tickercast.judge.constants import HORIZONS
     from tickercast.support.tables import write_csv
 
     usual = (plot_horizon,) if any(map(is_table_file, choices["models"])) else HORIZONS

@@ -8,8 +8,8 @@ import pandas as pd
 
 from tickercast.forecasts.contract import DEFAULT_HORIZON, NORMAL_SCORES
 from tickercast.forecasts.forecast import Forecast
+from tickercast.judge.constants import WALK_WINDOW
 from tickercast.judge.garch import garch
-from tickercast.judge.rules import WALK_WINDOW
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Floats, Ints, trailing_sums
 
@@ -17,18 +17,18 @@ AVERAGE_WINDOW = 20
 MONTH = tuple(range(1, DEFAULT_HORIZON + 1))
 
 
-def walk_spread(log_closes: Floats, origins: Ints, window: int = WALK_WINDOW) -> Floats:
+def walk_volatility(log_closes: Floats, origins: Ints, window: int = WALK_WINDOW) -> Floats:
     """The sample standard deviation of the last `window` daily log returns, or of all there are."""
     returns, counts = np.diff(log_closes), np.minimum(origins, window)
     sums, squares = trailing_sums(np.array([returns, returns**2]), origins, counts)
     variances = (squares - sums**2 / np.maximum(counts, 1)) / np.maximum(counts - 1, 1)
-    spreads: Floats = np.sqrt(np.maximum(variances, 0) * (counts > 1))
-    return spreads
+    volatilities: Floats = np.sqrt(np.maximum(variances, 0) * (counts > 1))
+    return volatilities
 
 
 def walk(log_closes: Floats, origins: Ints, horizons: Sequence[int] = MONTH) -> Floats:
-    """The last price, with a normal spread that grows with the root of time."""
-    quantiles: Floats = walk_spread(log_closes, origins)[:, None, None] * np.outer(
+    """The last price, with a normal distribution that widens with the root of time."""
+    quantiles: Floats = walk_volatility(log_closes, origins)[:, None, None] * np.outer(
         np.sqrt(horizons), NORMAL_SCORES
     )
     return quantiles

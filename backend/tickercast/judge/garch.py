@@ -105,7 +105,7 @@ def _simulate(model: Garch, variances: Floats, horizons: Ints) -> Floats:
     point, share = np.searchsorted(grid, below), (place - below)[:, None, None]
     shape = shapes[point] + share * np.diff(shapes, axis=0)[point]
     centres = model.mean * horizons[:, None]
-    quantiles: Floats = centres + shape * _spreads(model, variances, horizons)
+    quantiles: Floats = centres + shape * _volatilities(model, variances, horizons)
     return quantiles
 
 
@@ -121,16 +121,18 @@ def _shapes(model: Garch, variances: Floats, horizons: Ints) -> Floats:
         variance = model.omega + growth * variance
     totals.sort()
     ranks = np.rint(LEVELS * PATHS).astype(int)
-    shapes: Floats = (totals[..., ranks - 1] + totals[..., ranks]) / 2 / _spreads(model, variances, horizons)
+    shapes: Floats = (
+        (totals[..., ranks - 1] + totals[..., ranks]) / 2 / _volatilities(model, variances, horizons)
+    )
     return shapes
 
 
-def _spreads(model: Garch, variances: Floats, horizons: Ints) -> Floats:
+def _volatilities(model: Garch, variances: Floats, horizons: Ints) -> Floats:
     """(origins, horizons, 1): the standard deviation of the summed shocks."""
     kept = (model.alpha + model.gamma / 2 + model.beta) ** np.arange(horizons[-1])
     daily = variances[:, None] * kept + model.omega * (kept.cumsum() - kept)
-    spreads: Floats = np.sqrt(daily.cumsum(axis=1))[:, horizons - 1, None]
-    return spreads
+    volatilities: Floats = np.sqrt(daily.cumsum(axis=1))[:, horizons - 1, None]
+    return volatilities
 
 
 @cache

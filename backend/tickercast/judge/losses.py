@@ -1,10 +1,10 @@
-"""What one forecast loses against what happened. Lower is better."""
+"""Loss functions, which measure a forecast against its outcome. Lower is better."""
 
 import numpy as np
 
 from tickercast.forecasts.contract import FLAT_RETURNS, LEVELS
 from tickercast.forecasts.distribution import quantile_at
-from tickercast.judge.rules import BANDS, LEAST_CHANCE
+from tickercast.judge.constants import BANDS, LEAST_CHANCE
 from tickercast.support.arrays import Bools, Floats, Ints
 
 DOWN, FLAT, UP = range(3)

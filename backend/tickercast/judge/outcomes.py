@@ -1,4 +1,4 @@
-"""What followed each origin, and what the baselines had said of it."""
+"""The outcomes that followed each origin, with the baselines' forecasts of them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tickercast.forecasts.contract import NORMAL_SCORES
-from tickercast.judge.baselines import walk_spread
+from tickercast.judge.baselines import walk_volatility
 from tickercast.judge.losses import CLASSES, classify, pinball
 from tickercast.prices.calendars import day_numbers
 from tickercast.prices.prices import Prices
@@ -41,14 +41,14 @@ class Outcomes:
 def outcomes_of(prices: Prices, origins: Ints, horizons: Sequence[int]) -> list[Outcomes]:
     log_closes, closes = prices.log_closes, prices.column("adj_close")
     days = day_numbers(prices.dates)
-    spreads = walk_spread(log_closes, origins)
+    volatilities = walk_volatility(log_closes, origins)
 
     def at(horizon: int) -> Outcomes:
         rows = origins[origins + horizon < len(prices)]
         moves = log_closes[horizon:] - log_closes[:-horizon]
         classes, ended = classify(moves), np.maximum(rows - horizon + 1, 0)
         counts = [np.flatnonzero(classes == kind).searchsorted(ended) for kind in range(len(CLASSES))]
-        walk = spreads[: len(rows), None] * np.sqrt(horizon) * NORMAL_SCORES
+        walk = volatilities[: len(rows), None] * np.sqrt(horizon) * NORMAL_SCORES
         return Outcomes(
             horizon=horizon,
             origins=rows,

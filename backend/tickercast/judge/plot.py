@@ -9,8 +9,8 @@ from matplotlib.ticker import PercentFormatter
 
 from tickercast.forecasts.contract import FLAT, LEVELS
 from tickercast.judge.losses import CLASSES
-from tickercast.judge.summary import Json
-from tickercast.judge.trial import Trace
+from tickercast.judge.scores import Json
+from tickercast.judge.symbol_backtest import PlotSeries
 from tickercast.support.arrays import Floats
 from tickercast.support.drawing import BLUE, GREY, INK, RED, label_dates, open_frame
 from tickercast.support.errors import TickercastError
@@ -21,7 +21,7 @@ MODEL, OUTCOME, BASELINE, MISS = BLUE, INK, GREY, RED
 def plot_scores(
     unseen: Sequence[Json],
     in_sample: Sequence[Json],
-    traces: Mapping[tuple[str, int], Trace],
+    plot_series: Mapping[tuple[str, int], PlotSeries],
     horizon: int | None,
 ) -> Figure:
     cards, mark = (unseen, "") if unseen[0]["horizons"] else (in_sample, ", in-sample")
@@ -38,9 +38,9 @@ def plot_scores(
     figure = Figure(figsize=(14, 0.4 + 3.6 * len(shown)), layout="constrained")
     rows = figure.subplots(len(shown), 3, squeeze=False, width_ratios=[2.6, 1, 1])
     for name, (outcomes, coverage, calls) in zip(shown, rows, strict=True):
-        scores, trace = scored[name], traces.get((name, horizon))
-        if trace:
-            _draw_outcomes(outcomes, trace, name, horizon)
+        scores, series = scored[name], plot_series.get((name, horizon))
+        if series:
+            _draw_outcomes(outcomes, series, name, horizon)
         else:
             _leave_empty(outcomes, f"{name} has no ranges to draw")
         if scores["range"]:
@@ -50,8 +50,8 @@ def plot_scores(
             _leave_empty(coverage, "No ranges to check")
         if scores["odds"]:
             _draw_confusion(calls, scores["odds"]["confusion"], marks[name])
-        elif trace:
-            _draw_moves(calls, trace, marks[name])
+        elif series:
+            _draw_moves(calls, series, marks[name])
         else:
             _leave_empty(calls, "No odds to check")
     return figure
@@ -62,19 +62,19 @@ def _leave_empty(axes: Axes, reason: str) -> None:
     axes.set_axis_off()
 
 
-def _draw_outcomes(axes: Axes, trace: Trace, name: str, horizon: int) -> None:
+def _draw_outcomes(axes: Axes, series: PlotSeries, name: str, horizon: int) -> None:
     """Draw forecasts and outcomes as moves. As prices, any forecast hugs the outcome and looks skilful."""
-    dates, (outcome, median, low, high) = trace.days.astype("datetime64[D]"), np.expm1(trace.log_returns)
-    missed = ((outcome < low) | (outcome > high)) & bool(trace.band)
-    if trace.band:
-        axes.fill_between(dates, low, high, color=MODEL, alpha=0.2, linewidth=0, label=f"{trace.band}% band")
-    axes.plot(dates, median, color=MODEL, linewidth=1, label="Median" if trace.band else "Forecast")
+    dates, (outcome, median, low, high) = series.days.astype("datetime64[D]"), np.expm1(series.log_returns)
+    missed = ((outcome < low) | (outcome > high)) & bool(series.band)
+    if series.band:
+        axes.fill_between(dates, low, high, color=MODEL, alpha=0.2, linewidth=0, label=f"{series.band}% band")
+    axes.plot(dates, median, color=MODEL, linewidth=1, label="Median" if series.band else "Forecast")
     axes.plot(dates[~missed], outcome[~missed], ".", color=OUTCOME, markersize=1.5, label="Outcome")
-    if trace.band:
+    if series.band:
         axes.plot(dates[missed], outcome[missed], "x", color=MISS, markersize=3, label="Outside the band")
-    if trace.in_sample:
-        axes.axvspan(dates[0], dates[trace.in_sample - 1], color=BASELINE, alpha=0.2, label="In-sample")
-    axes.set_title(f"{name} on {trace.symbol}, {horizon}-day forecasts", loc="left", parse_math=False)
+    if series.in_sample:
+        axes.axvspan(dates[0], dates[series.in_sample - 1], color=BASELINE, alpha=0.2, label="In-sample")
+    axes.set_title(f"{name} on {series.symbol}, {horizon}-day forecasts", loc="left", parse_math=False)
     axes.set_ylabel("Change in price")
     axes.margins(x=0.01, y=0.15)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
@@ -102,9 +102,9 @@ def _draw_coverage(axes: Axes, ranges: Mapping[str, Json], levels: Mapping[str, 
     open_frame(axes)
 
 
-def _draw_moves(axes: Axes, trace: Trace, mark: str) -> None:
+def _draw_moves(axes: Axes, series: PlotSeries, mark: str) -> None:
     """Skill shows as a slope. A copy of the last price is a shapeless cloud."""
-    outcome, median = np.expm1(trace.log_returns[:2])
+    outcome, median = np.expm1(series.log_returns[:2])
     axes.plot(median, outcome, ".", color=MODEL, markersize=3, alpha=0.5)
     axes.axhline(0, color=OUTCOME, linewidth=0.7)
     axes.axvline(0, color=OUTCOME, linewidth=0.7)

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from tickercast.judge.illusions import illusions_in
-from tickercast.judge.report import describe, illusions_named
-from tickercast.judge.rules import FORMAT
-from tickercast.judge.summary import Json, horizon_scores, period, summarise
-from tickercast.judge.trial import Tallies, Trace, Trial
-from tickercast.judge.verdicts import Evidence, holm
+from tickercast.judge.constants import FORMAT
+from tickercast.judge.sanity_checks import failed_checks
+from tickercast.judge.scores import Json, horizon_scores, period, summarise
+from tickercast.judge.symbol_backtest import BacktestPlan, PlotSeries, Results, TotalsByModel
+from tickercast.judge.text import describe, warnings_of
+from tickercast.judge.verdicts import TTest, holm
+from tickercast.support.by_symbol import BySymbol
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -26,6 +27,7 @@ BY_SYMBOL_COLUMNS = [
     "coverage_90",
     "direction_accuracy",
 ]
+SymbolRows = list[tuple[object, ...]]
 _LATER_COLUMNS = ("range_failed_band", "big_days_", "touch_")
 _LAST_COLUMNS = ("range_vs_pretrained", "median_verdict", "median_p_value", "median_origins", "illusions")
 _QUESTIONS = {"range": "loss", "direction": "moves", "touch": "touch_briers", "median": "errors"}
@@ -42,7 +44,7 @@ class Scorecard:
     """The main scores of each symbol, model and horizon."""
     skipped: dict[str, str]
     cost: float
-    traces: Mapping[tuple[str, int], Trace]
+    plot_series: Mapping[tuple[str, int], PlotSeries]
     notes: list[str]
     """What was left unscored, and how late each extra series was used."""
     records: Mapping[str, Json]
@@ -50,8 +52,8 @@ class Scorecard:
 
     @property
     def warnings(self) -> list[str]:
-        """The illusions that outside forecasts show, in words."""
-        return illusions_named(self.models if self.models[0]["horizons"] else self.in_sample)
+        """The sanity checks that external forecasts failed, in words."""
+        return warnings_of(self.models if self.models[0]["horizons"] else self.in_sample)
 
     def to_dict(self) -> Json:
         return {
@@ -96,63 +98,82 @@ class Scorecard:
         """
         from tickercast.judge.plot import plot_scores  # noqa: PLC0415 (matplotlib is slow)
 
-        return plot_scores(self.models, self.in_sample, self.traces, horizon)
+        return plot_scores(self.models, self.in_sample, self.plot_series, horizon)
 
     def __repr__(self) -> str:
         return describe(self.models, self.in_sample, self.cost, self.notes, self.records)
 
 
-def unseen_cards(total: Trial, names: Sequence[str], onlookers: Collection[str]) -> list[Json]:
+def scorecard_of(
+    total: Results,
+    by_symbol: BySymbol[SymbolRows],
+    names: Sequence[str],
+    plan: BacktestPlan,
+    notes: list[str],
+) -> Scorecard:
+    """Make the scorecard of the models `names`, from the totals over all symbols."""
+    return Scorecard(
+        models=_unseen_cards(total, names, plan.unrequested),
+        in_sample=[_card(name, total, total.in_sample, {}) for name in names] if total.in_sample else [],
+        symbols=pd.DataFrame([row for rows in by_symbol.values() for row in rows], columns=BY_SYMBOL_COLUMNS),
+        skipped={symbol: str(error) for symbol, error in by_symbol.failures.items()},
+        cost=plan.cost,
+        plot_series=total.plot_series,
+        notes=notes,
+        records=total.records,
+    )
+
+
+def _unseen_cards(total: Results, names: Sequence[str], unrequested: Collection[str]) -> list[Json]:
     """Each model's card over the days that it had not seen.
 
-    `walk` and the `onlookers` are yardsticks and no contenders, so they don't count in Holm's correction.
-
-    An onlooker that was trained on some of these days is marked, and gets no verdicts.
+    `walk` and the `unrequested` models are only references, so they don't count in Holm's correction.
+    One of them that was trained on some of these days is marked, and gets no verdicts.
     """
     first_day, _ = period(total.unseen.values())
-    flattered = [
-        name for name in onlookers if first_day and pd.Timestamp(first_day) <= total.cutoffs.get(name, pd.NaT)
+    in_sample = [
+        name
+        for name in unrequested
+        if first_day and pd.Timestamp(first_day) <= total.cutoffs.get(name, pd.NaT)
     ]
-    evidence = {
-        key: sums.evidence() | {"median": sums.median_evidence()}
+    tests = {
+        key: sums.t_tests() | {"median": sums.median_test()}
         for key, sums in total.unseen.items()
-        if key[0] not in flattered
+        if key[0] not in in_sample
     }
     for horizon in {horizon for _, horizon in total.unseen}:
         for question, needed in _QUESTIONS.items():
-            rivals = [
-                evidence[key]
+            candidates = [
+                tests[key]
                 for key, own in total.unseen.items()
-                if key[0] not in ("walk", *onlookers) and key[1] == horizon and needed in own.sums
+                if key[0] not in ("walk", *unrequested) and key[1] == horizon and needed in own.sums
             ]
-            for rival, corrected in zip(rivals, holm([each[question] for each in rivals]), strict=True):
-                rival[question] = corrected
+            for candidate, corrected in zip(
+                candidates, holm([each[question] for each in candidates]), strict=True
+            ):
+                candidate[question] = corrected
     return [
-        _card(name, total, total.unseen, evidence) | ({"in_sample": True} if name in flattered else {})
+        _card(name, total, total.unseen, tests) | ({"in_sample": True} if name in in_sample else {})
         for name in names
     ]
 
 
-def in_sample_cards(total: Trial, names: Sequence[str]) -> list[Json]:
-    return [_card(name, total, total.in_sample, {}) for name in names] if total.in_sample else []
-
-
 def _card(
-    name: str, total: Trial, tallies: Tallies, evidence: Mapping[tuple[str, int], Mapping[str, Evidence]]
+    name: str, total: Results, totals: TotalsByModel, tests: Mapping[tuple[str, int], Mapping[str, TTest]]
 ) -> Json:
-    own = {horizon: sums for (model, horizon), sums in sorted(tallies.items()) if model == name}
-    horizons = [horizon_scores(day, sums, evidence.get((name, day), {})) for day, sums in own.items()]
+    own = {horizon: sums for (model, horizon), sums in sorted(totals.items()) if model == name}
+    horizons = [horizon_scores(day, sums, tests.get((name, day), {})) for day, sums in own.items()]
     seconds = float(np.mean(total.seconds[name])) if name in total.seconds else None
     card = summarise(name, total.cutoffs.get(name), own, horizons) | {"seconds": seconds}
     if name in total.levels:
-        card |= {"levels": list(total.levels[name]), "illusions": illusions_in(own, horizons)}
+        card |= {"levels": list(total.levels[name]), "illusions": failed_checks(own, horizons)}
     return card
 
 
-def symbol_rows(symbol: str, trial: Trial) -> list[tuple[object, ...]]:
+def symbol_rows(symbol: str, results: Results) -> SymbolRows:
     """One symbol's main scores, in the order of `BY_SYMBOL_COLUMNS`."""
-    rows: list[tuple[object, ...]] = []
-    for (model, horizon), sums in trial.unseen.items():
+    rows: SymbolRows = []
+    for (model, horizon), sums in results.unseen.items():
         scores = horizon_scores(horizon, sums, {})
         ranges = (
             (scores["range"]["vs_walk"], scores["range"]["coverage"].get("90"))

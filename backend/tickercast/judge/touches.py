@@ -13,8 +13,8 @@ from scipy.special import ndtr
 from tickercast.forecasts.forecast import Forecast
 from tickercast.forecasts.paths import Paths, paths_of
 from tickercast.forecasts.touches import touch_odds
-from tickercast.judge.baselines import walk_spread
-from tickercast.judge.rules import WALK_WINDOW
+from tickercast.judge.baselines import walk_volatility
+from tickercast.judge.constants import WALK_WINDOW
 from tickercast.prices.prices import Prices
 from tickercast.spec import load_spec
 from tickercast.support.arrays import Bools, Floats, Ints
@@ -26,29 +26,29 @@ TOUCH_BANDS: dict[str, list[float]] = _SPEC["judgedBands"]
 _JUDGED_EVERY: int = _SPEC["judgedEvery"]
 """The fewest days between origins. Trying each day at a horizon of one would slow a backtest by a tenth."""
 _CALCULATOR_WINDOW: int = _SPEC["calculatorWindow"]
-_LEAST_SPREAD = 1e-6
+_LEAST_VOLATILITY = 1e-6
 """A day. A price that never moved is tried a hair away, which the calculator too then rules out."""
 
 
 @dataclass(frozen=True, eq=False)
 class Touches:
-    """What was said of each price tried, and what happened: (prices, origins)."""
+    """The model's and the calculator's odds of each price tried, and what happened: (prices, origins)."""
 
-    said: Floats
+    predicted: Floats
     calculator: Floats
     touched: Bools
 
     @property
     def briers(self) -> Floats:
         """(2, origins): the mean squared error of the model's odds, and of the calculator's."""
-        errors: Floats = ((np.array([self.said, self.calculator]) - self.touched) ** 2).mean(axis=1)
+        errors: Floats = ((np.array([self.predicted, self.calculator]) - self.touched) ** 2).mean(axis=1)
         return errors
 
     def sums(self) -> dict[str, Floats]:
         """The sums behind the touch scores. They add up over symbols."""
         return {
             "touch_briers": np.append(self.briers.sum(axis=1), self.touched.shape[1]),
-            "touch_bands": np.array([self._in_bands(self.said), self._in_bands(self.calculator)]),
+            "touch_bands": np.array([self._in_bands(self.predicted), self._in_bands(self.calculator)]),
         }
 
     def _in_bands(self, odds: Floats) -> Floats:
@@ -59,7 +59,7 @@ class Touches:
         return sums
 
 
-def separate(origins: Ints, horizon: int, least: int = _JUDGED_EVERY) -> Ints:
+def spaced_origins(origins: Ints, horizon: int, least: int = _JUDGED_EVERY) -> Ints:
     """The positions of the first origin, and of each next one that starts once the one before has ended."""
     if max(horizon, least) == 1:
         return np.arange(len(origins))
@@ -77,14 +77,14 @@ def touches_of(forecast: Forecast, horizon: int) -> Touches:
     """
     paths, unused = paths_of(forecast, horizon), max(forecast.origins[0] - WALK_WINDOW, 0)
     log_closes, origins = forecast.prices.log_closes[unused:], forecast.origins - unused
-    usual = np.maximum(walk_spread(log_closes, origins), _LEAST_SPREAD) * np.sqrt(horizon)
-    recent = np.maximum(walk_spread(log_closes, origins, _CALCULATOR_WINDOW), _LEAST_SPREAD**2) * np.sqrt(
-        horizon
-    )
+    usual = np.maximum(walk_volatility(log_closes, origins), _LEAST_VOLATILITY) * np.sqrt(horizon)
+    recent = np.maximum(
+        walk_volatility(log_closes, origins, _CALCULATOR_WINDOW), _LEAST_VOLATILITY**2
+    ) * np.sqrt(horizon)
     levels = _SCORES * usual
     lows, highs = extremes_after(forecast.prices, forecast.origins, paths)
     return Touches(
-        said=touch_odds(paths, paths.closes * np.exp(levels)),
+        predicted=touch_odds(paths, paths.closes * np.exp(levels)),
         calculator=2 * ndtr(-np.abs(levels) / recent),
         touched=np.where(levels < 0, lows.min(axis=1) <= levels, highs.max(axis=1) >= levels),
     )

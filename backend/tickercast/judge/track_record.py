@@ -1,23 +1,21 @@
-"""How a model that is already fitted has done on the rows that it never saw."""
+"""Score a model that is already fitted, out of sample: on the rows after its cutoff."""
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from tickercast.forecasts.contract import MIN_ROWS
 from tickercast.forecasts.forecast import Forecast, Predictor
-from tickercast.judge.losses import classify, covered, log_loss, pinball
+from tickercast.judge.constants import BANDS, RECORD_HORIZONS
+from tickercast.judge.losses import covered, pinball
 from tickercast.judge.outcomes import outcomes_of
-from tickercast.judge.rules import BANDS, HORIZONS, RECORD_HORIZONS
-from tickercast.judge.summary import Json, horizon_scores, summarise
-from tickercast.judge.tally import Tally, tally, with_touches
+from tickercast.judge.scores import Json, horizon_scores, summarise
+from tickercast.judge.totals import Totals, totals_of, with_touches
 from tickercast.prices.hindsight import without_hindsight
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Floats, Ints
-from tickercast.support.errors import TickercastError
 
 
 def first_unseen_row(prices: Prices, cutoffs: Iterable[pd.Timestamp | None]) -> int:
@@ -30,7 +28,8 @@ def within_reach(horizons: Iterable[int], *forecasts: Forecast) -> list[int]:
     return [horizon for horizon in horizons if all(horizon <= forecast.days for forecast in forecasts)]
 
 
-def _origins(prices: Prices, predictors: list[Predictor], step: int = 1) -> Ints:
+def unseen_origins(prices: Prices, predictors: list[Predictor], step: int = 1) -> Ints:
+    """Every `step`th row that none of the predictors saw, and whose cleaning took no hindsight."""
     first = first_unseen_row(prices, [predictor.cutoff for predictor in predictors])
     return without_hindsight(prices, np.arange(first, len(prices) - 1, step))
 
@@ -40,57 +39,17 @@ def score_model(predictor: Predictor, prices: Prices | Iterable[Prices], step: i
 
     `horizons` leaves out any horizon at which no outcome is known yet.
     """
-    tallies: dict[int, Tally] = defaultdict(Tally)
+    by_horizon: dict[int, Totals] = defaultdict(Totals)
     for symbol in [prices] if isinstance(prices, Prices) else prices:
-        origins = _origins(symbol, [predictor], step)
+        origins = unseen_origins(symbol, [predictor], step)
         if len(origins):
             forecast = predictor.predict(symbol, origins)
             for outcomes in outcomes_of(symbol, origins, within_reach(RECORD_HORIZONS, forecast)):
-                tallies[outcomes.horizon] += with_touches(tally(forecast, outcomes), forecast, outcomes)
-    horizons = [horizon_scores(day, sums, sums.evidence()) for day, sums in tallies.items() if sums]
-    return summarise(predictor.name, predictor.cutoff, tallies, horizons)
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """Two models' mean losses on the same origins. Both are NaN where there is no such origin."""
-
-    origins: int
-    first_loss: float
-    second_loss: float
-
-
-def compare(first: Predictor, second: Predictor, prices: Prices) -> Comparison:
-    """Score two models against each other.
-
-    Only the origins that neither saw count, by pinball loss, or log loss if they give only odds.
-    """
-    origins = _origins(prices, [first, second])
-    if not len(origins):
-        return Comparison(0, np.nan, np.nan)
-    forecasts = first.predict(prices, origins), second.predict(prices, origins)
-    if forecasts[0].has_ranges != forecasts[1].has_ranges:
-        raise TickercastError(f"{first.name} and {second.name} cannot be compared: only one gives ranges.")
-    horizons = within_reach(HORIZONS, *forecasts)
-    return Comparison(len(origins), *(_mean_loss(forecast, horizons) for forecast in forecasts))
-
-
-def _mean_loss(forecast: Forecast, horizons: list[int]) -> float:
-    """One loss for all the horizons.
-
-    Each horizon's pinball loss is divided by the root of its days, so that each has an equal say.
-    """
-    losses = []
-    for outcomes in filter(len, outcomes_of(forecast.prices, forecast.origins, horizons)):
-        rows = np.arange(len(outcomes))
-        if forecast.has_ranges:
-            quantiles = forecast.quantiles_at(outcomes.horizon)[rows]
-            losses.append(pinball(quantiles, outcomes.log_returns).mean() / outcomes.horizon**0.5)
-        else:
-            losses.append(
-                log_loss(forecast.odds(outcomes.horizon)[rows, classify(outcomes.log_returns)]).mean()
-            )
-    return float(np.mean(losses))
+                by_horizon[outcomes.horizon] += with_touches(
+                    totals_of(forecast, outcomes), forecast, outcomes
+                )
+    horizons = [horizon_scores(day, sums, sums.t_tests()) for day, sums in by_horizon.items() if sums]
+    return summarise(predictor.name, predictor.cutoff, by_horizon, horizons)
 
 
 def score_recorded(quantiles: Floats, outcomes: Floats, walk: Floats | None = None) -> Json:

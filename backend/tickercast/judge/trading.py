@@ -1,4 +1,4 @@
-"""Would trading on a forecast have paid?"""
+"""Simulate trading on a forecast, beside buy-and-hold."""
 
 import numpy as np
 
@@ -6,8 +6,8 @@ from tickercast.forecasts.contract import MEDIAN
 from tickercast.forecasts.forecast import Forecast
 from tickercast.judge.losses import DOWN, UP
 from tickercast.judge.outcomes import Outcomes
-from tickercast.judge.tally import NO_OPINION, Sums
-from tickercast.judge.touches import separate
+from tickercast.judge.totals import NO_OPINION, Sums
+from tickercast.judge.touches import spaced_origins
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Floats, Ints
 
@@ -22,9 +22,9 @@ def trade(forecast: Forecast, outcomes: Outcomes, cost: float) -> Sums:
     `cost` is the share of each amount bought or sold that is lost. Buy-and-hold pays it too, twice.
     """
     rows = outcomes.origins
-    kept = separate(rows, outcomes.horizon, least=1)
-    lean = _lean(forecast, outcomes.horizon)[kept]
-    positions = np.sign(lean) * (np.abs(lean) > NO_OPINION)
+    kept = spaced_origins(rows, outcomes.horizon, least=1)
+    signal = _signal(forecast, outcomes.horizon)[kept]
+    positions = np.sign(signal) * (np.abs(signal) > NO_OPINION)
     fills = _fills(forecast.prices, np.append(rows[kept], rows[kept[-1]] + outcomes.horizon))
     turnover = np.abs(np.diff(positions, prepend=0, append=0))
     gross = np.maximum(1 + positions * (fills[1:] / fills[:-1] - 1), LEAST_LEFT)
@@ -39,7 +39,7 @@ def trade(forecast: Forecast, outcomes: Outcomes, cost: float) -> Sums:
     }
 
 
-def _lean(forecast: Forecast, horizon: int) -> Floats:
+def _signal(forecast: Forecast, horizon: int) -> Floats:
     if forecast.has_ranges:
         return forecast.quantiles_at(horizon)[:, MEDIAN]
     return forecast.odds(horizon)[:, UP] - forecast.odds(horizon)[:, DOWN]

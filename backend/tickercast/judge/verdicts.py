@@ -1,4 +1,4 @@
-"""Whether a difference in loss, or a band's failure, is more than luck."""
+"""Significance tests: whether a difference in loss, or a band's failure, is more than luck."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from scipy.special import betainc, stdtr
 
-from tickercast.judge.rules import (
+from tickercast.judge.constants import (
     BAND_CHANCE,
     BAND_LEEWAY,
     BANDS,
@@ -20,7 +20,7 @@ from tickercast.support.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
-class Evidence:
+class TTest:
     """A two-sided t-test of the model's loss less a baseline's."""
 
     origins: int
@@ -39,21 +39,21 @@ class Evidence:
         return {"verdict": self.verdict, "p_value": self.p_value, "origins": self.origins}
 
 
-Fault = Literal["too narrow", "too wide"]
+Miscalibration = Literal["too narrow", "too wide"]
 
 
-class Failure(NamedTuple):
+class BandFailure(NamedTuple):
     band: int
-    fault: Fault
+    fault: Miscalibration
 
 
-def band_failure(coverage: Mapping[str, float], periods: int) -> Failure | None:
+def band_failure(coverage: Mapping[str, float], periods: int) -> BandFailure | None:
     """The first watched or unusual band that held too seldom, or else too often, for luck to explain.
 
     `coverage` may come from overlapping forecasts of many symbols. It is tested as a binomial share of just
     the separate `periods`, which can only overstate what luck could do.
     """
-    faults: tuple[Fault, Fault] = "too narrow", "too wide"
+    faults: tuple[Miscalibration, Miscalibration] = "too narrow", "too wide"
     own = [int(band) for band in coverage if int(band) not in BANDS]
     for fault in faults:
         for band in [*(band for band in WATCHED_BANDS if str(band) in coverage), *own]:
@@ -61,7 +61,7 @@ def band_failure(coverage: Mapping[str, float], periods: int) -> Failure | None:
             share, due = (held, due) if fault == "too narrow" else (1 - held, 1 - due)
             count = share * periods
             if share < due - BAND_LEEWAY and betainc(periods - count, count + 1, 1 - due) < BAND_CHANCE:
-                return Failure(band, fault)
+                return BandFailure(band, fault)
     return None
 
 
@@ -85,33 +85,33 @@ def non_overlapping(starts: Ints, ends: Ints, forecasts: Floats) -> Ints:
     return np.array(kept, dtype=int)
 
 
-def t_test(differences: Floats) -> Evidence:
+def t_test(differences: Floats) -> TTest:
     count = len(differences)
     if count < MIN_ORIGINS:
-        return Evidence(count)
+        return TTest(count)
     mean = float(differences.mean())
     if abs(mean) < NEGLIGIBLE_LOSS:
-        return Evidence(count, 1.0)
+        return TTest(count, 1.0)
     error = float(differences.std(ddof=1)) / count**0.5
-    return Evidence(count, float(2 * stdtr(count - 1, -abs(mean) / error)) if error else 0.0, mean < 0)
+    return TTest(count, float(2 * stdtr(count - 1, -abs(mean) / error)) if error else 0.0, mean < 0)
 
 
-def against_both(first: Evidence, second: Evidence) -> Evidence:
-    """Join the evidence against two baselines.
+def against_both(first: TTest, second: TTest) -> TTest:
+    """Join the tests against two baselines.
 
     A model is better only if it beats both baselines, and worse only if it loses to both.
     """
     if first.p_value is None or second.p_value is None:
         return first
     agree = first.is_lower == second.is_lower
-    return Evidence(first.origins, max(first.p_value, second.p_value) if agree else 1.0, first.is_lower)
+    return TTest(first.origins, max(first.p_value, second.p_value) if agree else 1.0, first.is_lower)
 
 
-def holm(tests: Sequence[Evidence]) -> list[Evidence]:
+def holm(tests: Sequence[TTest]) -> list[TTest]:
     """Raise the p-values of models judged together, so that trying many does not find a lucky one."""
     ranked = sorted((test.p_value, place) for place, test in enumerate(tests) if test.p_value is not None)
     corrected, floor = list(tests), 0.0
     for rank, (p_value, place) in enumerate(ranked):
         floor = max(floor, min(1.0, p_value * (len(ranked) - rank)))
-        corrected[place] = Evidence(tests[place].origins, floor, tests[place].is_lower)
+        corrected[place] = TTest(tests[place].origins, floor, tests[place].is_lower)
     return corrected

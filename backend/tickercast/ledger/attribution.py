@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from tickercast.judge.baselines import walk_spread
+from tickercast.judge.baselines import walk_volatility
 from tickercast.ledger import book
 from tickercast.ledger.book import RecordedForecast
 from tickercast.prices import store
@@ -34,7 +34,7 @@ def entries_of(prices: Prices) -> tuple[list[RecordedForecast], list[RecordedFor
         return [], []
     days, log_closes = day_numbers(prices.dates), prices.log_closes
     rows = prices.dates.get_indexer(pd.DatetimeIndex([entry.origin for entry in entries]))
-    volatilities = np.where(rows >= 0, walk_spread(log_closes, np.maximum(rows, 0)), np.nan)
+    volatilities = np.where(rows >= 0, walk_volatility(log_closes, np.maximum(rows, 0)), np.nan)
     is_own = [
         _is_own(entry, prices.security.id, days, log_closes, volatility)
         for entry, volatility in zip(entries, volatilities, strict=True)

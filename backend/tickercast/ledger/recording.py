@@ -8,8 +8,8 @@ import numpy as np
 
 from tickercast.forecasts.contract import DEFAULT_HORIZON, MIN_ROWS
 from tickercast.forecasts.latest import from_last_bar
-from tickercast.judge.baselines import walk_spread
-from tickercast.judge.rules import RECORD_HORIZONS
+from tickercast.judge.baselines import walk_volatility
+from tickercast.judge.constants import RECORD_HORIZONS
 from tickercast.judge.track_record import within_reach
 from tickercast.ledger import book, scores
 from tickercast.ledger.attribution import entries_of, fingerprint_of
@@ -104,7 +104,7 @@ def _entry(
         prices.dates[-1].date(),
         version.number,
         now,
-        float(walk_spread(prices.log_closes, made.origins)[0]),
+        float(walk_volatility(prices.log_closes, made.origins)[0]),
         outputs[0].astype(np.float32).astype(float),
         tuple(days.tolist()),
         made.has_ranges,

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from tickercast.forecasts.contract import NORMAL_SCORES
+from tickercast.judge.constants import BANDS, MIN_ORIGINS, RECORD_HORIZONS
 from tickercast.judge.losses import classify, covered
 from tickercast.judge.outcomes import outcomes_of
-from tickercast.judge.rules import BANDS, MIN_ORIGINS, RECORD_HORIZONS
 from tickercast.judge.track_record import score_recorded
-from tickercast.judge.verdicts import Fault, band_failure, non_overlapping
+from tickercast.judge.verdicts import Miscalibration, band_failure, non_overlapping
 from tickercast.ledger.book import Json, RecordedForecast, Standing
 from tickercast.prices.calendars import CALENDARS, close_time
 from tickercast.prices.prices import Prices
@@ -59,7 +59,7 @@ def _standing(prices: Prices, entries: list[RecordedForecast]) -> Standing:
 
     A family may change versions, so each horizon is scored on the entries that reach it.
     """
-    horizons, faults, (starts, first_open) = [], set[Fault](), _rows_of(prices, entries)
+    horizons, faults, (starts, first_open) = [], set[Miscalibration](), _rows_of(prices, entries)
     for day in RECORD_HORIZONS:
         counted = [day in one.horizons and one.has_ranges == entries[-1].has_ranges for one in entries]
         if not (own := list(compress(entries, counted))):
@@ -85,7 +85,7 @@ def _standing(prices: Prices, entries: list[RecordedForecast]) -> Standing:
     )
 
 
-def _drift(held: Bools, origins: Ints, horizon: int) -> set[Fault]:
+def _drift(held: Bools, origins: Ints, horizon: int) -> set[Miscalibration]:
     """How the bands have lately failed beyond luck at this horizon, if they have."""
     recent = slice(-max(DRIFT_FORECASTS, MIN_ORIGINS * horizon), None)
     held, origins = held[recent], origins[recent]

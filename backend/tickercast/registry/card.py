@@ -8,7 +8,7 @@ from typing import Any, Literal, NotRequired, TypedDict, cast
 import msgspec
 
 from tickercast.forecasts.signature import BARS, WEEKDAYS, Signature
-from tickercast.judge.rules import Round
+from tickercast.judge.constants import HorizonComparison
 from tickercast.support import stored
 from tickercast.support.errors import TickercastError
 
@@ -58,8 +58,8 @@ class Card(_Facts, Signature):
     """The features that gave the future away, each with the evidence."""
     base: NotRequired[str | None]
     """The pretrained version that a family corrects. None is the volatility filter."""
-    against_pretrained: NotRequired[list[Round]]
-    against_no_features: NotRequired[list[Round]]
+    against_pretrained: NotRequired[list[HorizonComparison]]
+    against_no_features: NotRequired[list[HorizonComparison]]
 
 
 class _CardHeader(msgspec.Struct):

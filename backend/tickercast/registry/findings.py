@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from tickercast.forecasts.extras import describe_lag
 from tickercast.forecasts.feature_columns import MOST_NAMED, describe_features
-from tickercast.judge.rules import Round
+from tickercast.judge.constants import HorizonComparison
 from tickercast.prices.messages import some_of
 from tickercast.registry import Version
 from tickercast.registry.bases import describe_start
@@ -45,7 +45,7 @@ def describe_unused(headers: Sequence[str]) -> list[str]:
     return [f"Columns not used: {named}. To use some, name them in `features`."] if headers else []
 
 
-def _verdict_of(rounds: Sequence[Round]) -> str:
+def _verdict_of(rounds: Sequence[HorizonComparison]) -> str:
     """One verdict for all the horizons. A model that wins at one and loses at another is no different."""
     verdicts = {each["verdict"] for each in rounds}
     if len(clear := verdicts & {"better", "worse"}) == 1:
@@ -59,7 +59,7 @@ def _unless_current(version: Version) -> list[str]:
     return []
 
 
-def _against_pretrained(rounds: Sequence[Round]) -> str:
+def _against_pretrained(rounds: Sequence[HorizonComparison]) -> str:
     if not rounds:
         return "It cannot be compared with the pretrained model: there is no day that neither saw."
     words = {
@@ -71,7 +71,7 @@ def _against_pretrained(rounds: Sequence[Round]) -> str:
     return f"{words[_verdict_of(rounds)]}: {_figures(rounds, 'that model')}."
 
 
-def _whether_features_helped(rounds: Sequence[Round], has_leak: bool) -> str:
+def _whether_features_helped(rounds: Sequence[HorizonComparison], has_leak: bool) -> str:
     if not rounds:
         return "No day after the cutoff has an outcome, so nothing shows whether the features helped."
     words = {
@@ -89,7 +89,7 @@ def _whether_features_helped(rounds: Sequence[Round], has_leak: bool) -> str:
     return f"{words[verdict]}: {figures}.{doubt if is_striking else ''}"
 
 
-def _figures(rounds: Sequence[Round], rival: str) -> str:
+def _figures(rounds: Sequence[HorizonComparison], rival: str) -> str:
     first, tested = rounds[0], [each["p_value"] for each in rounds if each["p_value"] is not None]
     test = "" if not tested else "; p < 0.001" if min(tested) < 0.001 else f"; p = {min(tested):.2g}"
     ratios = " / ".join(f"{ratio_of(each):.3f}" for each in rounds)
@@ -100,6 +100,6 @@ def _figures(rounds: Sequence[Round], rival: str) -> str:
     )
 
 
-def ratio_of(result: Round) -> float:
+def ratio_of(result: HorizonComparison) -> float:
     """The model's loss over its rival's. Neither loses anything on a price that never moves."""
     return result["loss"] / result["rival_loss"] if result["rival_loss"] else 1.0

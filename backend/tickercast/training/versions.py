@@ -14,7 +14,7 @@ import pandas as pd
 from tickercast.families import Trunk
 from tickercast.forecasts.feature_columns import unused_columns
 from tickercast.forecasts.forecast import Predictor
-from tickercast.judge.contest import against
+from tickercast.judge.comparison import compare_by_horizon
 from tickercast.judge.leaks import likely_leaks
 from tickercast.judge.track_record import score_model
 from tickercast.networks.network import load_model
@@ -68,14 +68,14 @@ def train_version(
         "history": fit.history,
         "scorecard": score_model(network, prices),
         "base": base_name,
-        "against_pretrained": against(network, pretrained, prices),
+        "against_pretrained": compare_by_horizon(network, pretrained, prices),
         "unused_columns": unused_columns(prices, features),
         "leaks": likely_leaks(prices, features),
     }
     if features and earlier is None:
         blank = _with_blank_features(prices)
         without = fitting.fit(family, blank.head(len(seen)), settings, extras, features, base)
-        facts["against_no_features"] = against(network, without, prices, blank)
+        facts["against_no_features"] = compare_by_horizon(network, without, prices, blank)
     with tempfile.TemporaryDirectory() as scratch:
         save(network, Path(scratch), facts)
         np.savez(Path(scratch) / OPTIMIZER_FILE, *fit.state[len(trainer.model.variables) :])

@@ -184,7 +184,7 @@ def test_a_doubtful_last_price_is_told_beside_the_forecast_in_every_format(tmp_p
 def test_a_forecast_imports_nothing_that_only_other_work_needs(tmp_path):
     made_up_prices().bars.to_parquet(file := tmp_path / "DEMO.parquet")
     _, modules = started("forecast", file, "--format", "csv")
-    assert not modules & {"joblib", "tenacity", "filelock", "tqdm", "chardet", "tickercast.judge.tally"}
+    assert not modules & {"joblib", "tenacity", "filelock", "tqdm", "chardet", "tickercast.judge.totals"}
 
 
 def test_output_is_utf_8_whatever_the_locale(tmp_path, monkeypatch):

@@ -6,7 +6,7 @@ from arch import arch_model
 
 from support import made_up_prices
 from tickercast.forecasts.contract import LEVELS, MEDIAN, NORMAL_SCORES
-from tickercast.judge.baselines import BASELINES, MONTH, walk_spread
+from tickercast.judge.baselines import BASELINES, MONTH, walk_volatility
 from tickercast.judge.garch import garch
 
 
@@ -90,5 +90,5 @@ def test_the_walks_spread_is_exact_even_for_a_calm_fund_with_a_wild_past(seed):
     log_closes = np.concatenate([[0], returns.cumsum()])
     origins = np.array([2, 30, 250, 251, 2100, 2399, 2500, 2700])
     direct = [np.diff(log_closes[max(row - 250, 0) : row + 1]).std(ddof=1) for row in origins]
-    assert walk_spread(log_closes, origins) == pytest.approx(direct, rel=1e-3, abs=0)
-    assert walk_spread(log_closes, np.array([0, 1])).tolist() == [0, 0]
+    assert walk_volatility(log_closes, origins) == pytest.approx(direct, rel=1e-3, abs=0)
+    assert walk_volatility(log_closes, np.array([0, 1])).tolist() == [0, 0]

@@ -14,11 +14,11 @@ from tickercast.forecasts.forecast import Forecast
 from tickercast.judge.baselines import BASELINES, Baseline, walk
 from tickercast.judge.losses import pinball
 from tickercast.judge.outcomes import outcomes_of
-from tickercast.judge.tally import Tally, tally
+from tickercast.judge.symbol_backtest import BacktestPlan, choose_origins
+from tickercast.judge.totals import Totals, totals_of
 from tickercast.judge.track_record import score_model
-from tickercast.judge.trial import Schedule, choose_origins
-from tickercast.judge.verdicts import Evidence, against_both, holm, non_overlapping
-from tickercast.judge.walking import Refitted
+from tickercast.judge.verdicts import TTest, against_both, holm, non_overlapping
+from tickercast.judge.walk_forward import WalkForward
 from tickercast.prices.clean import clean
 from tickercast.prices.prices import Prices
 
@@ -45,12 +45,12 @@ def test_of_equally_good_forecasts_it_seldom_calls_one_better(horizon, symbols):
     lean = 0.3 * SPREAD * np.sqrt(DAYS)
     up, down, verdicts = truth + lean, truth - lean, []
     for _ in range(trials):
-        total = Tally()
+        total = Totals()
         for prices in correlated_market(random, symbols, 670):
             [outcomes] = outcomes_of(prices, origins, [horizon])
             rival = pinball(down[:, horizon - 1], outcomes.log_returns)
-            total += tally(Forecast("up", prices, origins, up), replace(outcomes, walk_losses=rival))
-        verdicts.append(total.evidence()["range"].verdict)
+            total += totals_of(Forecast("up", prices, origins, up), replace(outcomes, walk_losses=rival))
+        verdicts.append(total.t_tests()["range"].verdict)
     assert 0.015 <= 1 - verdicts.count("no different") / trials <= 0.09
     assert verdicts.count("better") / trials <= 0.055
 
@@ -107,7 +107,7 @@ class LastSeen:
 
 
 @pytest.mark.parametrize(
-    "predictor", [*BASELINES.values(), Refitted("refitted", LastSeen, 50)], ids=lambda p: p.name
+    "predictor", [*BASELINES.values(), WalkForward("refitted", LastSeen, 50)], ids=lambda p: p.name
 )
 @pytest.mark.parametrize("last_kept", [29, 420])
 def test_later_prices_do_not_change_an_earlier_forecast(predictor, last_kept):
@@ -124,7 +124,7 @@ def test_later_prices_do_not_change_an_earlier_forecast(predictor, last_kept):
 
 def test_each_refit_stops_a_horizon_before_its_first_origin():
     prices, origins = made_up_prices(400), np.arange(100, 400, 7)
-    said = Refitted("refitted", LastSeen, 140).predict(prices, origins).quantiles[:, 0, 0]
+    said = WalkForward("refitted", LastSeen, 140).predict(prices, origins).quantiles[:, 0, 0]
     first_of_block = 100 + (origins - 100) // 140 * 140
     np.testing.assert_array_equal(said, prices.log_closes[first_of_block - HORIZON])
 
@@ -138,7 +138,7 @@ def test_a_predictor_that_peeks_is_refused():
 
 
 def test_holm_raises_the_p_values_of_models_judged_together():
-    tests = [Evidence(50, 0.03, True), Evidence(5), Evidence(50, 0.01, True), Evidence(50, 0.04, False)]
+    tests = [TTest(50, 0.03, True), TTest(5), TTest(50, 0.01, True), TTest(50, 0.04, False)]
     assert [test.p_value for test in holm(tests)] == pytest.approx([0.06, None, 0.03, 0.06])
 
 
@@ -151,7 +151,7 @@ def test_a_backtest_corrects_for_the_models_tried_but_not_for_the_walk():
 
 
 def test_beating_one_baseline_and_losing_to_the_other_is_no_different():
-    assert against_both(Evidence(50, 0.001, True), Evidence(50, 0.001, False)).verdict == "no different"
+    assert against_both(TTest(50, 0.001, True), TTest(50, 0.001, False)).verdict == "no different"
 
 
 def test_a_stray_symbols_dates_do_not_crowd_out_the_rest():
@@ -164,7 +164,7 @@ def test_every_origin_near_a_split_in_closes_sees_the_returns_that_were_seen_tha
     rows = made_up_prices(200).bars[["close"]]
     rows = rows.mul(np.where(np.arange(200) < 100, 4, 1), axis=0)
     prices = clean("A", rows)
-    origins = choose_origins(prices, {}, Schedule(rows.index[90], rows.index[130], 1, (1,), 0, False))
+    origins = choose_origins(prices, {}, BacktestPlan(rows.index[90], rows.index[130], 1, (1,), 0, False))
     assert origins.tolist() == [*range(90, 100), *range(120, 131)]
     for origin in origins:
         live = clean("A", rows.iloc[: origin + 1])

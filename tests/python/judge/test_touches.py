@@ -59,7 +59,7 @@ def test_only_the_days_within_the_horizon_can_touch_and_they_do_not_change_the_o
     assert last.touched.all()
     assert not after.touched.all()
     assert (before.touched == after.touched).all()
-    assert (last.said == after.said).all()
+    assert (last.predicted == after.predicted).all()
     assert (last.calculator == after.calculator).all()
 
 
@@ -72,4 +72,4 @@ def test_a_split_touches_nothing():
         for bars in (prices.bars, quoted)
     )
     assert (split.touched == plain.touched).all()
-    assert split.said == pytest.approx(plain.said)
+    assert split.predicted == pytest.approx(plain.predicted)

@@ -6,8 +6,9 @@ import pytest
 from support import made_up_prices
 from tickercast.forecasts.contract import LEVELS, NORMAL_SCORES
 from tickercast.judge.baselines import BASELINES
+from tickercast.judge.comparison import compare
 from tickercast.judge.losses import pinball
-from tickercast.judge.track_record import compare, score_model, score_recorded
+from tickercast.judge.track_record import score_model, score_recorded
 
 WALK, AVERAGE = BASELINES["walk"], BASELINES["average"]
 

@@ -1,12 +1,12 @@
 import { expose } from "comlink";
-import { covered, firstUnseenRow, type Forecasts, followed } from "../judge/outcomes";
-import { scorecardFrom } from "../judge/summary";
+import { covered, firstUnseenRow, type Forecasts, outcomesOf } from "../judge/outcomes";
+import { scorecardFrom } from "../judge/scores";
 import type { Prices } from "../prices/prices";
 
 const judge = {
   firstUnseenRow,
   score(prices: Prices, forecasts: Forecasts) {
-    const byHorizon = followed(prices, forecasts);
+    const byHorizon = outcomesOf(prices, forecasts);
     const outcomes = byHorizon.map(({ horizon, outcomes }) => {
       const brief = outcomes.map((outcome) => ({
         origin: outcome.origin,

@@ -33,7 +33,7 @@ export interface Outcome {
   bigDay?: { called: boolean; came: boolean };
 }
 
-export type History = Pick<Prices, "days" | "adjClose">;
+export type Closes = Pick<Prices, "days" | "adjClose">;
 export type ByHorizon = { horizon: number; outcomes: Outcome[] }[];
 
 export const [DOWN, FLAT, UP] = [0, 1, 2];
@@ -62,12 +62,12 @@ function bigDayOf(said: ModelOutputs, horizon: number, index: number, dayReturn:
 }
 
 /** The forecasts after the cutoff beside their outcomes, at each scored horizon that has any. */
-export function followed(prices: History, forecasts: Forecasts): ByHorizon {
+export function outcomesOf(prices: Closes, forecasts: Forecasts): ByHorizon {
   const isOdds = forecasts.output === "odds";
   const logCloses = prices.adjClose.map(Math.log);
   const daily = logCloses.subarray(1).map((logClose, row) => logClose - logCloses[row]);
   const [first, hindsight] = [firstUnseenRow(prices, forecasts.cutoff), rowsWithHindsight(prices)];
-  const spreads = forecasts.origins.map((origin) =>
+  const volatilities = forecasts.origins.map((origin) =>
     sampleDeviation(daily.subarray(Math.max(0, origin - rules.walkWindow), origin)),
   );
 
@@ -86,7 +86,7 @@ export function followed(prices: History, forecasts: Forecasts): ByHorizon {
         happened: classify(move(origin)),
         quantiles,
         odds: isOdds ? oddsAt(forecasts, horizon, i) : odds(quantiles),
-        walk: contract.normalScores.map((normal) => spreads[i] * Math.sqrt(horizon) * normal),
+        walk: contract.normalScores.map((normal) => volatilities[i] * Math.sqrt(horizon) * normal),
         pastCounts: [...counts],
         bigDay: bigDayOf(forecasts, horizon, i, daily[origin + horizon - 1]),
       };

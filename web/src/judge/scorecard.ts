@@ -5,14 +5,14 @@ import { reachOf } from "../forecasts/forecast";
 /** Only ranges can be too narrow or too wide. That comes before any comparison with a baseline. */
 export type Verdict = "too narrow" | "too wide" | "better" | "no different" | "worse" | "too little data";
 
-export interface Judged {
+export interface TTest {
   verdict: Verdict;
   p_value: number | null;
   /** How many origins, one horizon apart, the verdict rests on. */
   origins: number;
 }
 
-export interface RangeScores extends Judged {
+export interface RangeScores extends TTest {
   /** The band, in percent, that is too narrow or too wide. Cards of format 1 lack it. */
   failed_band?: number | null;
   loss: number;
@@ -47,7 +47,7 @@ export interface OddsScores {
 }
 
 /** Up against down, on the outcomes that were not flat. The scores are null if there were none. */
-export interface DirectionScores extends Judged {
+export interface DirectionScores extends TTest {
   moves: number;
   accuracy: number | null;
   past_accuracy: number | null;
@@ -71,7 +71,7 @@ export interface TouchBand {
 }
 
 /** Touch odds against real highs and lows, beside a normal walk at 20-day volatility. */
-export interface TouchScores extends Judged {
+export interface TouchScores extends TTest {
   /** The origins tried, which lie one horizon apart, or five days. Each has six prices. */
   forecasts: number;
   brier: number;

@@ -11,10 +11,10 @@ import { type Bars, pathsOf } from "../forecasts/paths";
 import { touchOdds } from "../forecasts/touches";
 import { mean } from "../support/matrices";
 import type { TouchBand, TouchScores } from "./scorecard";
-import { nonOverlapping, judge, sampleDeviation } from "./verdicts";
+import { nonOverlapping, tTest, sampleDeviation } from "./verdicts";
 
 /** A day. A price that never moved is tried a hair away, which the calculator too then rules out. */
-const LEAST_SPREAD = 1e-6;
+const LEAST_VOLATILITY = 1e-6;
 const SCORES = spec.judgedScores.flatMap((score) => [-score, score]);
 
 /** What was said of one price, and whether it was touched: 0 or 1. */
@@ -23,7 +23,7 @@ interface Touch {
   calculator: number;
   touched: number;
 }
-type Speaker = "said" | "calculator";
+type Forecaster = "said" | "calculator";
 
 /**
  * Score the touch odds. `known` are the origins whose next `horizon` days have closed. Only separate periods
@@ -45,10 +45,11 @@ export function touchScores(
     const index = said.origins.indexOf(origin);
     const quantiles = days.map((day) => quantilesAt(said, day, index));
     const paths = pathsOf(quantiles, bars, origin);
-    const spreadOver = (window: number) =>
+    const volatilityOver = (window: number) =>
       sampleDeviation(daily.subarray(Math.max(0, origin - window), origin));
-    const usual = Math.max(spreadOver(rules.walkWindow), LEAST_SPREAD) * Math.sqrt(horizon);
-    const recent = Math.max(spreadOver(spec.calculatorWindow), LEAST_SPREAD ** 2) * Math.sqrt(horizon);
+    const usual = Math.max(volatilityOver(rules.walkWindow), LEAST_VOLATILITY) * Math.sqrt(horizon);
+    const recent =
+      Math.max(volatilityOver(spec.calculatorWindow), LEAST_VOLATILITY ** 2) * Math.sqrt(horizon);
     const [lowest, highest] = extremesAfter(bars, origin, horizon, paths.closesOnly);
     return SCORES.map((score) => score * usual).map((level) => ({
       said: touchOdds(paths, paths.close * Math.exp(level), horizon),
@@ -65,7 +66,7 @@ export function touchScores(
     vs_calculator: calculator_brier ? brier / calculator_brier : null,
     calibration: calibration(touches, "said"),
     calculator_calibration: calibration(touches, "calculator"),
-    ...judge(byOrigin.map((each) => brierOf(each, "said") - brierOf(each, "calculator"))),
+    ...tTest(byOrigin.map((each) => brierOf(each, "said") - brierOf(each, "calculator"))),
   };
 }
 
@@ -82,14 +83,14 @@ function extremesAfter(bars: Bars, origin: number, horizon: number, closesOnly: 
   return [Math.min(...moves), Math.max(...moves)];
 }
 
-function brierOf(touches: Touch[], speaker: Speaker): number {
-  return mean(touches.map((touch) => (touch[speaker] - touch.touched) ** 2));
+function brierOf(touches: Touch[], forecaster: Forecaster): number {
+  return mean(touches.map((touch) => (touch[forecaster] - touch.touched) ** 2));
 }
 
-function calibration(touches: Touch[], speaker: Speaker): Record<string, TouchBand> {
+function calibration(touches: Touch[], forecaster: Forecaster): Record<string, TouchBand> {
   const bands = Object.entries(spec.judgedBands).flatMap(([near, [from, to]]) => {
-    const inside = touches.filter((touch) => touch[speaker] >= from && touch[speaker] < to);
-    const [said, touched] = [speaker, "touched" as const].map((part) =>
+    const inside = touches.filter((touch) => touch[forecaster] >= from && touch[forecaster] < to);
+    const [said, touched] = [forecaster, "touched" as const].map((part) =>
       mean(inside.map((touch) => touch[part])),
     );
     return inside.length ? [[near, { count: inside.length, said, touched }] as const] : [];

@@ -4,7 +4,7 @@ import rules from "@spec/judge.json";
 import betainc from "@stdlib/math-base-special-betainc";
 import studentCdf from "@stdlib/stats-base-dists-t-cdf";
 import { mean } from "../support/matrices";
-import type { Judged } from "./scorecard";
+import type { TTest } from "./scorecard";
 
 export function sampleDeviation(values: ArrayLike<number> & Iterable<number>): number {
   let [sum, squares] = [0, 0];
@@ -51,7 +51,7 @@ function pValue(differences: number[]): number {
  * Two-sided t-tests of the model's loss less each baseline's. It is better only if it beats them all, and
  * worse only if it loses to them all.
  */
-export function judge(...differences: number[][]): Judged {
+export function tTest(...differences: number[][]): TTest {
   const origins = differences[0].length;
   if (origins < rules.minOrigins) return { verdict: "too little data", p_value: null, origins };
   const isLower = differences.map((over) => mean(over) < 0);

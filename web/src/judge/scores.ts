@@ -12,7 +12,7 @@ import {
   DOWN,
   FLAT,
   type Forecasts,
-  type History,
+  type Closes,
   type Outcome,
   UP,
 } from "./outcomes";
@@ -25,7 +25,7 @@ import type {
   Scorecard,
 } from "./scorecard";
 import { touchScores } from "./touches";
-import { nonOverlapping, bandFailure, judge } from "./verdicts";
+import { nonOverlapping, bandFailure, tTest } from "./verdicts";
 
 const LEVELS = contract.levels;
 const MEDIAN = LEVELS.indexOf(0.5);
@@ -34,7 +34,7 @@ function pinball(quantiles: Quantiles, outcome: number): number {
   return mean(LEVELS.map((level, i) => (outcome - quantiles[i]) * (level - Number(outcome < quantiles[i]))));
 }
 
-export function scorecardFrom(prices: History & Bars, forecasts: Forecasts, scored: ByHorizon): Scorecard {
+export function scorecardFrom(prices: Closes & Bars, forecasts: Forecasts, scored: ByHorizon): Scorecard {
   const dateOf = (outcome?: Outcome) => (outcome ? isoDate(prices.days[outcome.origin]) : null);
   const hasRanges = forecasts.output === "quantiles";
   return {
@@ -76,7 +76,7 @@ function rangeScores(outcomes: Outcome[], horizon: number): RangeScores {
   const coverage = Object.fromEntries(
     rules.bands.map((size) => [size, meanOf(outcomes, (o) => covered(o, size))]),
   );
-  const judged = judge(nonOverlapping(outcomes, horizon).map((o) => own(o) - walks(o)));
+  const judged = tTest(nonOverlapping(outcomes, horizon).map((o) => own(o) - walks(o)));
   return {
     loss,
     walk_loss,
@@ -149,7 +149,7 @@ function directionScores(outcomes: Outcome[], horizon: number): DirectionScores 
     past_accuracy: perMove((o) => hit(past(o))),
     log_loss: perMove((o) => logLoss(own(o))),
     past_log_loss: perMove((o) => logLoss(past(o))),
-    ...judge(
+    ...tTest(
       tested.map((o) => logLoss(own(o)) - Math.LN2),
       tested.map((o) => logLoss(own(o)) - logLoss(past(o))),
     ),

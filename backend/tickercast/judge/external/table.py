@@ -1,4 +1,4 @@
-"""Each model's forecasts in a table, as they were written."""
+"""Read each model's forecasts from a table, on the scale in which they were written."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -7,8 +7,8 @@ import numpy as np
 from scipy.special import ndtri
 
 from tickercast.forecasts.forecast import ODDS_COLUMNS
-from tickercast.judge.outside.cells import Grid, lacks_dates
-from tickercast.judge.outside.columns import PROPHET_BAND, Parts, band_levels, forecast_columns
+from tickercast.judge.external.cells import Grid, lacks_dates
+from tickercast.judge.external.columns import PROPHET_BAND, Parts, band_levels, forecast_columns
 from tickercast.prices.messages import some_of
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.read.numbers import distinct_texts, matches
@@ -23,7 +23,7 @@ _NUMBERS = ("horizon", "actual", "origin_close", "spot", "dividends")
 
 
 @dataclass(frozen=True, eq=False)
-class WrittenForecasts:
+class ForecastTable:
     """One model's rows."""
 
     model: str
@@ -39,7 +39,7 @@ class WrittenForecasts:
     notes: tuple[str, ...]
 
 
-def models_in(grid: Grid, options: ReadOptions) -> list[WrittenForecasts]:
+def models_in(grid: Grid, options: ReadOptions) -> list[ForecastTable]:
     roles = grid.roles
     if "horizon" in roles and not grid.has_numbers(roles["horizon"]):  # Prophet's is like "3 days"
         del roles["horizon"]
@@ -82,7 +82,7 @@ def models_in(grid: Grid, options: ReadOptions) -> list[WrittenForecasts]:
         for label, rows in _rows_by_model(grid, np.flatnonzero(filled.all(axis=1))):
             symbols = {symbol.upper(): own for symbol, own in rows_by_symbol(labels, rows, "")}
             called = f"{label} {model}" if label and len(columns.models) > 1 else label or model
-            found.append(WrittenForecasts(called, levels, values, facts, symbols, tuple(notes)))
+            found.append(ForecastTable(called, levels, values, facts, symbols, tuple(notes)))
     if not found:
         raise TickercastError(f"{grid.name} has no row with a whole forecast. Fill in its empty cells.")
     return found

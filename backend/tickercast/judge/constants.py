@@ -11,7 +11,7 @@ HORIZONS: list[int] = _SPEC["horizons"]
 """Those scored when nobody chooses."""
 RECORD_HORIZONS: list[int] = HORIZONS + _SPEC["farHorizons"]
 """Those of a card, the ledger and the site's track record, as far as the model reaches."""
-RIVALS = ("garch", "pretrained")
+REFERENCES = ("garch", "pretrained")
 """In a backtest that has one of these, each range's loss is also given over its loss."""
 BANDS: list[int] = _SPEC["bands"]
 WATCHED_BANDS: list[int] = _SPEC["watchedBands"]
@@ -21,7 +21,7 @@ BAND_LEEWAY: float = _SPEC["bandLeeway"]
 BAND_CHANCE: float = _SPEC["bandChance"]
 """Strict, since several bands and horizons are tested, and a site watches many symbols every night."""
 BIG_MOVE: float = _SPEC["bigMove"]
-"""A day turned out big if it moved by this many of an ordinary day's spreads."""
+"""A day turned out big if it moved by this many of an ordinary day's standard deviations."""
 WALK_WINDOW: int = _SPEC["walkWindow"]
 SIGNIFICANCE: float = _SPEC["significance"]
 MIN_ORIGINS: int = _SPEC["minOrigins"]
@@ -31,8 +31,8 @@ LEAST_CHANCE: float = _SPEC["leastChance"]
 """Keeps the log loss finite when a model ruled out what then happened."""
 
 
-class Round(TypedDict):
-    """A contest at one horizon."""
+class HorizonComparison(TypedDict):
+    """A model against a rival at one horizon, as a card stores it."""
 
     horizon: int
     forecasts: int

@@ -1,4 +1,4 @@
-"""All the tables in one backtest: which symbols and horizons they cover, and what is said of them."""
+"""Match all the tables in one backtest to the symbols and horizons, and collect the notes on them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from tickercast.forecasts.horizons import year_of
-from tickercast.judge.outside.placing import PlacedForecasts, place
-from tickercast.judge.outside.table import WrittenForecasts
-from tickercast.judge.rules import RECORD_HORIZONS
+from tickercast.judge.constants import RECORD_HORIZONS
+from tickercast.judge.external.alignment import AlignedForecasts, align
+from tickercast.judge.external.table import ForecastTable
 from tickercast.prices.messages import some_of
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Ints
@@ -23,12 +23,13 @@ UNKNOWABLE = (
 SYMBOLS_NAMED = 5
 
 
-class OutsideTables:
+class TableSet:
     def __init__(
-        self, tables: Mapping[str, WrittenForecasts], symbols: Collection[str], asked: Sequence[int]
+        self, tables: Mapping[str, ForecastTable], symbols: Collection[str], asked: Sequence[int]
     ) -> None:
         """`asked` holds the horizons that the user chose, if any."""
         self._tables, self._asked = tables, tuple(asked)
+        self.names = list(tables)
         self._lead = asked[0] if len(asked) == 1 else 1
         self._notes = {name: dict.fromkeys(table.notes) for name, table in tables.items()}
         self._left_out: dict[str, Counter[str]] = defaultdict(Counter)
@@ -38,15 +39,15 @@ class OutsideTables:
         if not self.symbols:
             raise TickercastError(f"{' and '.join(tables)} share no symbol. Judge them one at a time.")
 
-    def place(self, prices: Prices, symbol: str) -> tuple[dict[str, PlacedForecasts], tuple[int, ...]]:
+    def align(self, prices: Prices, symbol: str) -> tuple[dict[str, AlignedForecasts], tuple[int, ...]]:
         """Each table as a predictor for this symbol, and the horizons to score, if any are settled."""
-        placed = {
-            name: place(name, table, self._rows[name][symbol], prices, self._lead)
+        aligned = {
+            name: align(name, table, self._rows[name][symbol], prices, self._lead)
             for name, table in self._tables.items()
         }
-        usual = {day for own in placed.values() for day in _usual_horizons(own.horizons, year_of(prices))}
+        usual = {day for own in aligned.values() for day in _usual_horizons(own.horizons, year_of(prices))}
         horizons = self._asked or tuple(sorted(usual))
-        for name, own in placed.items():
+        for name, own in aligned.items():
             self._notes[name][own.note] = None
             self._left_out[name] += own.left_out
             if not (kept := np.isin(own.horizons, horizons)).any():
@@ -55,10 +56,10 @@ class OutsideTables:
                     f"{name} has forecasts for {some_of(days[:10], len(days))} trading days ahead. "
                     "Choose `horizons` among those, up to a year."
                 )
-            placed[name] = replace(
+            aligned[name] = replace(
                 own, origins=own.origins[kept], horizons=own.horizons[kept], values=own.values[kept]
             )
-        return placed, horizons
+        return aligned, horizons
 
     def notes(self) -> Iterator[str]:
         """The models of one table mostly have the same notes, which are then given once."""

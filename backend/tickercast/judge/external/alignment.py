@@ -1,4 +1,4 @@
-"""A table's forecasts of one symbol, placed on the rows of its prices."""
+"""Align a table's forecasts of one symbol with the rows of its prices."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -9,9 +9,9 @@ import pandas as pd
 
 from tickercast.forecasts.contract import MIN_ROWS
 from tickercast.forecasts.quoted import dividend_drops
-from tickercast.judge.outside.scales import ForecastNumbers, log_returns_of
-from tickercast.judge.outside.table import WrittenForecasts
-from tickercast.judge.stated import StatedForecast
+from tickercast.judge.external.forecast import ExternalForecast
+from tickercast.judge.external.scales import ForecastNumbers, log_returns_of
+from tickercast.judge.external.table import ForecastTable
 from tickercast.prices.calendars import day_numbers, iso_date
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Bools, Floats, Ints
@@ -23,7 +23,7 @@ _HEAD_START = "Some start from a spot. They knew part of the first day's move, w
 
 
 @dataclass(frozen=True, eq=False)
-class PlacedForecasts:
+class AlignedForecasts:
     """A predictor that can only repeat what its table said."""
 
     name: str
@@ -37,20 +37,20 @@ class PlacedForecasts:
     """How many rows, by the reason."""
     cutoff: None = None
 
-    def predict(self, prices: Prices, origins: Ints) -> StatedForecast:
+    def predict(self, prices: Prices, origins: Ints) -> ExternalForecast:
         horizons, columns = np.unique(self.horizons, return_inverse=True)
         wanted = np.isin(self.origins, origins)
         values = np.full((len(origins), len(horizons), self.values.shape[1]), np.nan)
         values[np.searchsorted(origins, self.origins[wanted]), columns[wanted]] = self.values[wanted]
-        return StatedForecast.of(self.name, prices, origins, tuple(horizons), self.levels, values)
+        return ExternalForecast.of(self.name, prices, origins, tuple(horizons), self.levels, values)
 
 
-def place(name: str, written: WrittenForecasts, rows: Ints, prices: Prices, lead: int) -> PlacedForecasts:
-    """Tie a table's forecasts to the rows of one symbol's prices.
+def align(name: str, table: ForecastTable, rows: Ints, prices: Prices, lead: int) -> AlignedForecasts:
+    """Align a table's forecasts with the rows of one symbol's prices.
 
     `lead` is the horizon of a table that doesn't show one.
     """
-    facts = {role: column[rows] for role, column in written.facts.items()}
+    facts = {role: column[rows] for role, column in table.facts.items()}
     origins, targets, is_traded = _rows_of(facts, day_numbers(prices.dates), lead)
     faults = {
         "whose outcome is not known yet": targets >= len(prices),
@@ -70,15 +70,15 @@ def place(name: str, written: WrittenForecasts, rows: Ints, prices: Prices, lead
         )
 
     keys = pd.DataFrame({"origin": origins, "target": targets, "made": facts.get("origin", origins)})
-    order = _one_of_each(keys[kept], written.values[rows], name, prices)
-    origins, targets, values, note = origins[order], targets[order], written.values[rows[order]], ""
-    if written.levels:
+    order = _one_of_each(keys[kept], table.values[rows], name, prices)
+    origins, targets, values, note = origins[order], targets[order], table.values[rows[order]], ""
+    if table.levels:
         actual, close, spot, paid = (
             facts[role][order] if role in facts else None
             for role in ("actual", "origin_close", "spot", "dividends")
         )
-        numbers = ForecastNumbers(name, prices, origins, targets, values, written.levels.index(0.5))
-        values, note = log_returns_of(numbers, written.model, actual, close)
+        numbers = ForecastNumbers(name, prices, origins, targets, values, table.levels.index(0.5))
+        values, note = log_returns_of(numbers, table.model, actual, close)
         if close is not None and spot is not None and paid is not None:  # As `forecast` writes them.
             values = values + dividend_drops(paid, np.where(spot > 0, spot, np.nan))
             note = _HEAD_START if (np.abs(spot / close - 1) > _SAME_PRICE).any() else note
@@ -86,7 +86,7 @@ def place(name: str, written: WrittenForecasts, rows: Ints, prices: Prices, lead
         raise TickercastError(f"In {name}, p_down, p_flat and p_up must be shares that add up to 1.")
     known = ~np.isnan(values[:, 0])
     horizons = (targets - origins)[known]
-    return PlacedForecasts(name, written.levels, origins[known], horizons, values[known], note, +left_out)
+    return AlignedForecasts(name, table.levels, origins[known], horizons, values[known], note, +left_out)
 
 
 def _rows_of(facts: Mapping[str, Floats], days: Ints, lead: int) -> tuple[Ints, Ints, Bools]:

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tickercast.judge.outside.columns import roles_of
+from tickercast.judge.external.columns import roles_of
 from tickercast.prices.messages import refusal
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.read.archives import unpacking

@@ -9,7 +9,7 @@ import pandas as pd
 from tickercast.forecasts.contract import LEVELS
 from tickercast.forecasts.forecast import Forecast
 from tickercast.forecasts.horizons import trading_days
-from tickercast.judge.stated import StatedForecast
+from tickercast.judge.external.forecast import ExternalForecast
 from tickercast.prices.options import parse_day
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Floats, Ints
@@ -21,7 +21,7 @@ LARGEST_TYPICAL_MOVE = 0.25
 
 
 @dataclass(frozen=True, eq=False)
-class OwnPredictor:
+class CustomPredictor:
     name: str
     given: Any
 
@@ -56,7 +56,7 @@ class OwnPredictor:
             raise self._refusal(f"numbers near {typical:.4g}, which look like prices or percentages")
         if np.array_equal(levels, LEVELS):
             return Forecast(self.name, prices, origins, np.sort(values), horizons=horizons)
-        return StatedForecast.of(self.name, prices, origins, horizons, levels, values)
+        return ExternalForecast.of(self.name, prices, origins, horizons, levels, values)
 
     def _array(self, answer: object, origins: int) -> Floats:
         try:

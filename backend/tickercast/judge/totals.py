@@ -1,4 +1,4 @@
-"""Forecasts reduced to sums that add up over symbols, so that a whole market takes little memory."""
+"""Reduce forecasts to totals that add up over symbols, so that a whole market takes little memory."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,12 +9,18 @@ from tickercast.forecasts.contract import BIG_DAY, LEVELS, MEDIAN
 from tickercast.forecasts.distribution import quantile_at
 from tickercast.forecasts.forecast import Forecast
 from tickercast.judge.baselines import walk
+from tickercast.judge.constants import BIG_MOVE, LEAST_CHANCE
+from tickercast.judge.external.forecast import (
+    ExternalForecast,
+    given_bands,
+    given_quantiles,
+    gives_odds,
+    is_point,
+)
 from tickercast.judge.losses import DOWN, FLAT, UP, classify, log_loss, pinball
 from tickercast.judge.outcomes import Outcomes
-from tickercast.judge.rules import BIG_MOVE, LEAST_CHANCE
-from tickercast.judge.stated import StatedForecast, gives_odds, is_point, own_bands, own_quantiles
-from tickercast.judge.touches import separate, touches_of
-from tickercast.judge.verdicts import Evidence, against_both, non_overlapping, t_test
+from tickercast.judge.touches import spaced_origins, touches_of
+from tickercast.judge.verdicts import TTest, against_both, non_overlapping, t_test
 from tickercast.support.arrays import Floats, Ints
 
 Sums = dict[str, Floats | float]
@@ -27,8 +33,8 @@ NO_OPINION = 1e-7
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
-    """One model at one horizon."""
+class Totals:
+    """One model's summed losses and counts at one horizon."""
 
     sums: Sums = field(default_factory=dict)
     days: Ints = field(default_factory=lambda: np.empty(0, int))
@@ -38,7 +44,7 @@ class Tally:
     def __bool__(self) -> bool:
         return bool(self.sums)
 
-    def __add__(self, other: "Tally") -> "Tally":
+    def __add__(self, other: "Totals") -> "Totals":
         if np.array_equal(self.days, other.days):
             days, dated = self.days, self.dated + other.dated
         else:
@@ -47,10 +53,10 @@ class Tally:
             for part in (self, other):
                 dated[np.searchsorted(days, part.days)] += part.dated
         names = self.sums | other.sums
-        return Tally({name: self.sums.get(name, 0) + other.sums.get(name, 0) for name in names}, days, dated)
+        return Totals({name: self.sums.get(name, 0) + other.sums.get(name, 0) for name in names}, days, dated)
 
-    def evidence(self) -> dict[str, Evidence]:
-        """The tests of `range`, `direction` and `touch`. A date on which few symbols traded has less say."""
+    def t_tests(self) -> dict[str, TTest]:
+        """The tests of `range`, `direction` and `touch`. A date on which few symbols traded weighs less."""
         forecasts, end_days, *_, touches, over_calculator = self.dated.T
         ends, symbols = np.floor(end_days / forecasts + 0.5).astype(int), self.sums.get("symbols", 1)
         tried = touches > 0
@@ -60,15 +66,17 @@ class Tally:
         forecasts, _, over_walk, moves, over_even, over_past, *_ = self.dated[
             non_overlapping(self.days, ends, forecasts)
         ].T
-        say = forecasts / symbols
-        even, past = (t_test((say * over)[moves > 0] / moves[moves > 0]) for over in (over_even, over_past))
+        weights = forecasts / symbols
+        even, past = (
+            t_test((weights * over)[moves > 0] / moves[moves > 0]) for over in (over_even, over_past)
+        )
         return {
-            "range": t_test(say * over_walk / forecasts),
+            "range": t_test(weights * over_walk / forecasts),
             "direction": against_both(even, past),
             "touch": touch,
         }
 
-    def median_evidence(self) -> Evidence:
+    def median_test(self) -> TTest:
         """The test of the median's absolute error against the last price's."""
         forecasts, end_days, over_last = (
             self.dated[:, DATED.index(name)] for name in ("forecasts", "end_day", "over_last")
@@ -77,15 +85,17 @@ class Tally:
         return t_test(over_last[non_overlapping(self.days, ends, forecasts)] / self.sums["symbols"])
 
 
-def tally(forecast: Forecast, outcomes: Outcomes, rivals: Mapping[str, Forecast] | None = None) -> Tally:
+def totals_of(
+    forecast: Forecast, outcomes: Outcomes, references: Mapping[str, Forecast] | None = None
+) -> Totals:
     """Sum up one symbol's losses at one horizon.
 
-    `forecast` and its `rivals` start with the origins of `outcomes`. It gets the scores that apply.
+    `forecast` and its `references` start with the origins of `outcomes`. It gets the scores that apply.
     """
     count = len(outcomes)
     if not count:
-        return Tally()
-    sums, by_side = _side_sums(forecast, outcomes)
+        return Totals()
+    sums, by_direction = _direction_sums(forecast, outcomes)
     sums |= {"symbols": 1, "forecasts": count, **_big_day_sums(forecast, outcomes)}
     over_walk = over_last = np.zeros(count)
     if forecast.has_ranges:
@@ -93,28 +103,28 @@ def tally(forecast: Forecast, outcomes: Outcomes, rivals: Mapping[str, Forecast]
         over_last = np.abs(outcomes.log_returns - medians) - np.abs(outcomes.log_returns)
         sums |= _median_sums(medians, outcomes)
         if not is_point(forecast):
-            ranges, over_walk = _range_sums(forecast, outcomes, rivals or {})
+            ranges, over_walk = _range_sums(forecast, outcomes, references or {})
             sums |= ranges
-    dated = [np.ones(count), outcomes.end_days, over_walk, *by_side, over_last, *np.zeros((2, count))]
-    return Tally(sums, outcomes.days, np.array(dated).T)
+    dated = [np.ones(count), outcomes.end_days, over_walk, *by_direction, over_last, *np.zeros((2, count))]
+    return Totals(sums, outcomes.days, np.array(dated).T)
 
 
-def with_touches(scores: Tally, forecast: Forecast, outcomes: Outcomes) -> Tally:
-    """Add the touch odds to a `tally`. They take every day on the way, so only separate periods are tried."""
-    if not (scores and forecast.has_ranges) or isinstance(forecast, StatedForecast):
+def with_touches(scores: Totals, forecast: Forecast, outcomes: Outcomes) -> Totals:
+    """Add the touch odds to `scores`. They take every day on the way, so only separate periods are tried."""
+    if not (scores and forecast.has_ranges) or isinstance(forecast, ExternalForecast):
         return scores
-    tried = separate(outcomes.origins, outcomes.horizon)
+    tried = spaced_origins(outcomes.origins, outcomes.horizon)
     touches, dated = touches_of(forecast.take(tried), outcomes.horizon), np.copy(scores.dated)
     dated[tried, -2:] = np.column_stack([np.ones(len(tried)), np.subtract(*touches.briers)])
-    return Tally(scores.sums | touches.sums(), scores.days, dated)
+    return Totals(scores.sums | touches.sums(), scores.days, dated)
 
 
 def _quantiles(forecast: Forecast, outcomes: Outcomes) -> Floats:
     return forecast.quantiles_at(outcomes.horizon)[: len(outcomes)]
 
 
-def _side_sums(forecast: Forecast, outcomes: Outcomes) -> tuple[Sums, list[Floats]]:
-    """The odds and the direction. Then, by origin: whether it moved, and the loss over each baseline's.
+def _direction_sums(forecast: Forecast, outcomes: Outcomes) -> tuple[Sums, list[Floats]]:
+    """Sum the odds and direction, and give by origin whether it moved and the loss less each baseline's.
 
     Without odds there is no log loss, and the loss is 1 for a median on the wrong side.
     """
@@ -144,18 +154,21 @@ def _chance_of_side(odds: Floats, happened: Ints) -> Floats:
 
 
 def _ratio(name: str, losses: Floats, baseline: Floats) -> Sums:
-    """Towards the geometric mean of the symbols' ratios. A price that never moved has no ratio."""
+    """A log ratio and its count, for the geometric mean over symbols. A price that never moved has none."""
     if not (losses.any() and baseline.any()):
         return {}
     return {name: np.array([np.log(losses.sum() / baseline.sum()), 1])}
 
 
 def _range_sums(
-    forecast: Forecast, outcomes: Outcomes, rivals: Mapping[str, Forecast]
+    forecast: Forecast, outcomes: Outcomes, references: Mapping[str, Forecast]
 ) -> tuple[Sums, Floats]:
-    """And each origin's loss over the walk's. The baselines are scored at just the model's own levels."""
+    """Sum the pinball losses and the coverage, and give each origin's loss less the walk's.
+
+    The baselines are scored at just the model's own levels.
+    """
     count, happened = len(outcomes), outcomes.log_returns
-    levels, quantiles = own_quantiles(forecast, outcomes.horizon)
+    levels, quantiles = given_quantiles(forecast, outcomes.horizon)
     losses, walk_losses = pinball(quantiles[:count], happened, levels), outcomes.walk_losses
 
     def losses_of(other: Floats) -> Floats:
@@ -163,7 +176,7 @@ def _range_sums(
             other = quantile_at(other, levels)
         return pinball(other, happened, levels)
 
-    if isinstance(forecast, StatedForecast):
+    if isinstance(forecast, ExternalForecast):
         walk_losses = losses_of(walk(forecast.prices.log_closes, outcomes.origins, [outcomes.horizon])[:, 0])
     sums: Sums = {
         "loss": losses.sum(),
@@ -171,10 +184,10 @@ def _range_sums(
         "under": np.ones(count) @ (happened[:, None] <= quantiles[:count]),
         **_ratio("vs_walk", losses, walk_losses),
     }
-    for band, (low, high) in own_bands(forecast, outcomes.horizon).items():
+    for band, (low, high) in given_bands(forecast, outcomes.horizon).items():
         sums[f"held_{band}"] = ((low[:count] <= happened) & (happened <= high[:count])).sum()
-    for name, rival in rivals.items():
-        sums |= _ratio(f"vs_{name}", losses, losses_of(_quantiles(rival, outcomes)))
+    for name, reference in references.items():
+        sums |= _ratio(f"vs_{name}", losses, losses_of(_quantiles(reference, outcomes)))
     return sums, losses - walk_losses
 
 
@@ -193,8 +206,8 @@ def _big_day_sums(forecast: Forecast, outcomes: Outcomes) -> Sums:
 def _median_sums(medians: Floats, outcomes: Outcomes) -> Sums:
     actual = outcomes.closes * np.exp(outcomes.log_returns)
     sums = _ratio("vs_last", np.abs(outcomes.log_returns - medians), np.abs(outcomes.log_returns))
-    for prefix, said in (("", outcomes.closes * np.exp(medians)), ("last_", outcomes.closes)):
-        errors = np.abs(said - actual)
+    for prefix, predicted in (("", outcomes.closes * np.exp(medians)), ("last_", outcomes.closes)):
+        errors = np.abs(predicted - actual)
         sums[f"{prefix}errors"] = np.array([errors.sum(), (errors**2).sum(), (errors / actual).sum()])
     return sums
 

@@ -1,4 +1,4 @@
-"""Walking forward: each forecast comes from a model that was fitted on earlier rows only."""
+"""Walk-forward validation: each forecast comes from a model that was fitted on earlier rows only."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -16,7 +16,7 @@ GAP = HORIZON
 
 
 @dataclass
-class Refitted:
+class WalkForward:
     """A predictor that fits a new model for every `every` rows of origins."""
 
     name: str
@@ -49,7 +49,7 @@ class Refitted:
 def refuse_look_ahead(predictor: Predictor, prices: Prices, origin: int) -> None:
     """Refuse a predictor whose forecast depends on later rows.
 
-    A predictor is handed every row, so one from outside is first tried with the later rows cut off.
+    A predictor is handed every row, so a user's own is first tried with the later rows cut off.
     """
     first, again, blind = (
         predictor.predict(known, np.array([origin])) for known in (prices, prices, prices.head(origin + 1))

@@ -1,7 +1,7 @@
 import contract from "@spec/contract.json";
 import { expect, test } from "vitest";
-import { covered, followed, type Forecasts } from "../../../web/src/judge/outcomes";
-import { scorecardFrom } from "../../../web/src/judge/summary";
+import { covered, outcomesOf, type Forecasts } from "../../../web/src/judge/outcomes";
+import { scorecardFrom } from "../../../web/src/judge/scores";
 import { isoDate } from "../../../web/src/prices/calendars";
 import shared from "../../cases/scores.json";
 
@@ -42,7 +42,7 @@ function scripted({ series, rows, step, cutoff, output, trust, spread, wick = Na
   return [{ days, open, high, low, close: adjClose, adjClose }, forecasts] as const;
 }
 
-const score = (...inputs: ReturnType<typeof scripted>) => scorecardFrom(...inputs, followed(...inputs));
+const score = (...inputs: ReturnType<typeof scripted>) => scorecardFrom(...inputs, outcomesOf(...inputs));
 
 function roughly(value: unknown): unknown {
   if (typeof value === "number") return expect.closeTo(value, 6);
@@ -59,7 +59,7 @@ test("the days after a doubtful split, when its jump was still kept, are not sco
   const [prices, forecasts] = scripted({ ...shared.cases[0], step: 1, cutoff: null } as Case);
   const split = { kind: "split", date: isoDate(prices.days[40]), message: "", doubtful: true };
   const scored = (repairs: (typeof split)[]) =>
-    followed({ ...prices, repairs } as typeof prices, forecasts)[0].outcomes.map(({ origin }) => origin);
+    outcomesOf({ ...prices, repairs } as typeof prices, forecasts)[0].outcomes.map(({ origin }) => origin);
   expect(scored([split])).toEqual(
     scored([{ ...split, doubtful: false }]).filter((row) => row < 40 || row >= 60),
   );
@@ -67,7 +67,7 @@ test("the days after a doubtful split, when its jump was still kept, are not sco
 
 test("the misses drawn on a chart are the ones that the coverage counts", () => {
   const inputs = scripted(shared.cases[0]);
-  const [{ outcomes }] = followed(...inputs);
+  const [{ outcomes }] = outcomesOf(...inputs);
   const misses = outcomes.filter((outcome) => !covered(outcome, 90));
   expect(misses.length).toBeGreaterThan(0);
   expect(1 - misses.length / outcomes.length).toBeCloseTo(

@@ -1,4 +1,4 @@
-"""What `backtest` is given to judge, each under a name of its own."""
+"""Name the models that `backtest` is given, and read those that are tables of forecasts."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -7,42 +7,57 @@ from typing import Any
 import pandas as pd
 
 from tickercast.api.train import Trained
-from tickercast.families import Trunk, name_of
+from tickercast.families import FAMILIES, Trunk, name_of
 from tickercast.forecasts.forecast import Predictor
-from tickercast.judge.outside.cells import grid_of_file, grid_of_frame
-from tickercast.judge.outside.predictor import PARTS, OwnPredictor
-from tickercast.judge.outside.table import WrittenForecasts, models_in
-from tickercast.judge.rules import RIVALS
+from tickercast.judge.constants import REFERENCES
+from tickercast.judge.external.cells import grid_of_file, grid_of_frame
+from tickercast.judge.external.predictor import PARTS, CustomPredictor
+from tickercast.judge.external.table import ForecastTable, models_in
 from tickercast.library import several
 from tickercast.prices.options import ReadOptions
-from tickercast.registry import Version
+from tickercast.registry import PRETRAINED, Version
 from tickercast.support.errors import TickercastError
 
 Table = str | Path | pd.DataFrame | pd.Series
 Model = Table | Mapping[str, Table] | Trained | Version | Predictor | Trunk
 """A dict's keys name its tables."""
-Contender = str | WrittenForecasts | OwnPredictor | Trunk
+Candidate = str | ForecastTable | CustomPredictor | Trunk
 
 TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".parquet", ".json", ".gz", ".zip")
 
 
-def contenders(models: Model | Sequence[Model], reading: ReadOptions) -> dict[str, Contender]:
-    named: dict[str, Contender] = {}
+def name_candidates(models: Model | Sequence[Model], reading: ReadOptions) -> dict[str, Candidate]:
+    """Give each model a name of its own. A table may hold several models."""
+    named: dict[str, Candidate] = {}
     given = [str(model) if isinstance(model, Trained | Version) else model for model in several(models)]
     taken = {
         "walk",
-        *RIVALS,
+        *REFERENCES,
         *(model for model in given if isinstance(model, str) and not is_table_file(model)),
     }
     for model in given:
         if isinstance(model, str | Path) and not is_table_file(model):
             named[str(model)] = str(model)
             continue
-        for name, contender in _own(model, reading):
+        for name, candidate in _custom(model, reading):
             while name in named or name in taken:
                 name += "+"
-            named[name] = contender
+            named[name] = candidate
     return named
+
+
+def unrequested_references(candidates: Mapping[str, Candidate]) -> frozenset[str]:
+    """`pretrained` is shown beside any table or family, even if nobody asked for it."""
+    is_shown = any(isinstance(model, ForecastTable) or _is_family(model) for model in candidates.values())
+    return frozenset([PRETRAINED] if is_shown else []).difference(candidates)
+
+
+def _is_family(model: Candidate) -> bool:
+    """Whether it is a symbol's own network, to be fitted or already stored, as in AAPL/gru@2."""
+    if not isinstance(model, str):
+        return callable(model)
+    family = model.rpartition("/")[2].partition("@")[0]
+    return family in FAMILIES or ("@" in model and family != PRETRAINED)
 
 
 def is_table_file(model: str | Path) -> bool:
@@ -55,14 +70,14 @@ def is_table_file(model: str | Path) -> bool:
         return False
 
 
-def _own(model: Any, reading: ReadOptions) -> Iterator[tuple[str, Contender]]:
+def _custom(model: Any, reading: ReadOptions) -> Iterator[tuple[str, Candidate]]:
     if isinstance(model, Mapping):
         for name, table in model.items():
             yield from _tables(table, str(name), reading)
     elif isinstance(model, Table):
         yield from _tables(model, "", reading)
     elif all(hasattr(model, part) for part in PARTS):
-        yield str(model.name), OwnPredictor(str(model.name), model)
+        yield str(model.name), CustomPredictor(str(model.name), model)
     elif hasattr(model, "predict"):
         raise TickercastError(
             "A predictor needs a name, a cutoff (the last date that its fitting saw, or None) and "
@@ -75,7 +90,7 @@ def _own(model: Any, reading: ReadOptions) -> Iterator[tuple[str, Contender]]:
         raise _not_a_model(model)
 
 
-def _tables(table: object, name: str, reading: ReadOptions) -> Iterator[tuple[str, WrittenForecasts]]:
+def _tables(table: object, name: str, reading: ReadOptions) -> Iterator[tuple[str, ForecastTable]]:
     """One model goes by its file's name, and each of several by that and its own."""
     if isinstance(table, pd.Series):
         name, table = name or str(table.name or ""), table.rename_axis("date").to_frame("prediction")

@@ -1,4 +1,4 @@
-"""The two ways in which a forecast of prices most often looks better than it is."""
+"""Check external forecasts for false skill: a lagged copy of the price, or a leak of the future."""
 
 from collections.abc import Iterator, Mapping
 
@@ -7,58 +7,58 @@ import pandas as pd
 
 from tickercast.forecasts.contract import MEDIAN
 from tickercast.forecasts.forecast import Forecast
+from tickercast.judge.constants import MIN_ORIGINS
 from tickercast.judge.outcomes import Outcomes
-from tickercast.judge.rules import MIN_ORIGINS
-from tickercast.judge.summary import Json
-from tickercast.judge.tally import Sums, Tally
+from tickercast.judge.scores import Json
+from tickercast.judge.totals import Sums, Totals
 from tickercast.support.words import plural
 
 LAGS = 10
 """The days up to the origin that a line may be copying."""
-CLOSER = 0.8
+LAG_RATIO = 0.8
 """A line is late if its variance around an earlier price is under this share of that around its target."""
 SOME_SKILL = 0.99
 """A forecast whose error is under this share of the last price's is more than a copy, even if it hugs one."""
-BELIEVABLE = 0.3
+PLAUSIBLE_CORRELATION = 0.3
 """The rank correlation of predicted and actual moves. Good daily signals reach 0.05 to 0.1."""
-BEYOND_LUCK = 3
+STANDARD_ERRORS = 3
 """Standard errors, since several horizons and models are looked at."""
 FEWEST_PERIODS = 6
 
 
-def illusion_sums(forecast: Forecast, outcomes: Outcomes) -> Sums:
+def sanity_sums(forecast: Forecast, outcomes: Outcomes) -> Sums:
     """The sums that show whether a forecast only looks skilful.
 
     `forecast` has a median, and starts with the origins of `outcomes`.
     """
-    said, log_closes = (
+    predicted, log_closes = (
         forecast.quantiles_at(outcomes.horizon)[: len(outcomes), MEDIAN],
         forecast.prices.log_closes,
     )
     earlier = log_closes[outcomes.origins[:, None] - np.arange(LAGS)] - log_closes[outcomes.origins, None]
-    gaps = said[:, None] - np.column_stack([outcomes.log_returns, earlier])
-    ranks = pd.DataFrame({"said": said, "happened": outcomes.log_returns}).rank()
+    gaps = predicted[:, None] - np.column_stack([outcomes.log_returns, earlier])
+    ranks = pd.DataFrame({"predicted": predicted, "happened": outcomes.log_returns}).rank()
     return {
-        "lag_variances": len(said) * gaps.var(axis=0),
-        "rank_correlation": len(said) * np.nan_to_num(ranks.corr().to_numpy()[0, 1]),
+        "lag_variances": len(predicted) * gaps.var(axis=0),
+        "rank_correlation": len(predicted) * np.nan_to_num(ranks.corr().to_numpy()[0, 1]),
     }
 
 
-def illusions_in(tallies: Mapping[int, Tally], horizons: list[Json]) -> list[Json]:
-    """Each kind at the nearest horizon that shows it. `horizons` has the scores of `tallies`."""
+def failed_checks(by_horizon: Mapping[int, Totals], horizons: list[Json]) -> list[Json]:
+    """Each kind at the nearest horizon that shows it. `horizons` has the scores of `by_horizon`."""
     found: dict[str, Json] = {}
     for scores in horizons:
-        if "lag_variances" in (tally := tallies[scores["horizon"]]).sums:
-            for kind, message in _illusions_at(tally, scores):
+        if "lag_variances" in (totals := by_horizon[scores["horizon"]]).sums:
+            for kind, message in _failures_at(totals, scores):
                 found.setdefault(kind, {"kind": kind, "horizon": scores["horizon"], "message": message})
     return list(found.values())
 
 
-def _illusions_at(tally: Tally, scores: Json) -> Iterator[tuple[str, str]]:
-    evidence, ratio, days = tally.median_evidence(), scores["median"]["vs_last"], scores["horizon"]
-    correlation = float(tally.sums["rank_correlation"]) / scores["forecasts"]
-    luck = BEYOND_LUCK / max(evidence.origins - 3, 1) ** 0.5
-    if evidence.origins >= FEWEST_PERIODS and correlation > np.tanh(np.arctanh(BELIEVABLE) + luck):
+def _failures_at(totals: Totals, scores: Json) -> Iterator[tuple[str, str]]:
+    test, ratio, days = totals.median_test(), scores["median"]["vs_last"], scores["horizon"]
+    correlation = float(totals.sums["rank_correlation"]) / scores["forecasts"]
+    luck = STANDARD_ERRORS / max(test.origins - 3, 1) ** 0.5
+    if test.origins >= FEWEST_PERIODS and correlation > np.tanh(np.arctanh(PLAUSIBLE_CORRELATION) + luck):
         yield (
             "too good",
             f"This is too good to be true. {plural(days, 'day')} ahead, its moves and the real ones have a "
@@ -69,9 +69,9 @@ def _illusions_at(tally: Tally, scores: Json) -> Iterator[tuple[str, str]]:
         return
 
     # The median of any honest range is near the last price. Only a point has nothing else to offer.
-    to_target, *to_earlier = np.asarray(tally.sums["lag_variances"])
-    has_skill = evidence.verdict == "better" or ratio is None or ratio < SOME_SKILL
-    is_late = min(to_earlier) < CLOSER * to_target and scores["forecasts"] >= MIN_ORIGINS
+    to_target, *to_earlier = np.asarray(totals.sums["lag_variances"])
+    has_skill = test.verdict == "better" or ratio is None or ratio < SOME_SKILL
+    is_late = min(to_earlier) < LAG_RATIO * to_target and scores["forecasts"] >= MIN_ORIGINS
     if is_late and not (has_skill or scores["range"]):
         lag = days + int(np.argmin(to_earlier))
         yield (

@@ -1,4 +1,4 @@
-"""Sums as scores, in the JSON shape that cards store and the browser's judge returns."""
+"""Turn totals into scores, in the JSON shape that cards store and the browser's judge returns."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -6,44 +6,44 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tickercast.judge.rules import FORMAT, RIVALS
-from tickercast.judge.tally import Tally
+from tickercast.judge.constants import FORMAT, REFERENCES
+from tickercast.judge.totals import Totals
 from tickercast.judge.touches import touch_scores
-from tickercast.judge.verdicts import Evidence, band_failure
+from tickercast.judge.verdicts import TTest, band_failure
 from tickercast.prices.calendars import iso_date
 
 Json = dict[str, Any]
 
 
 def summarise(
-    model: str, cutoff: pd.Timestamp | None, tallies: Mapping[int, Tally], horizons: list[Json]
+    model: str, cutoff: pd.Timestamp | None, by_horizon: Mapping[int, Totals], horizons: list[Json]
 ) -> Json:
-    first, last = period(tallies.values())
+    first, last = period(by_horizon.values())
     return {
         "format": FORMAT,
         "model": model,
         "cutoff": None if cutoff is None else f"{cutoff:%Y-%m-%d}",
-        "symbols": max((int(tally.sums.get("symbols", 0)) for tally in tallies.values()), default=0),
+        "symbols": max((int(totals.sums.get("symbols", 0)) for totals in by_horizon.values()), default=0),
         "from": first,
         "to": last,
         "horizons": horizons,
     }
 
 
-def period(tallies: Iterable[Tally]) -> tuple[str | None, str | None]:
+def period(all_totals: Iterable[Totals]) -> tuple[str | None, str | None]:
     """The first and the last origin that were scored."""
-    days = [int(day) for tally in tallies if len(tally.days) for day in tally.days[[0, -1]]]
+    days = [int(day) for totals in all_totals if len(totals.days) for day in totals.days[[0, -1]]]
     if not days:
         return None, None
     return iso_date(min(days)), iso_date(max(days))
 
 
-def horizon_scores(horizon: int, tally: Tally, evidence: Mapping[str, Evidence]) -> Json:
-    """One horizon's scores. `tally` holds at least one forecast.
+def horizon_scores(horizon: int, totals: Totals, tests: Mapping[str, TTest]) -> Json:
+    """One horizon's scores. `totals` holds at least one forecast.
 
     A classifier has no `range` and no `median`, a point no `range`, and a point or an interval no `odds`.
     """
-    sums: Json = {name: np.asarray(value).tolist() for name, value in tally.sums.items()}
+    sums: Json = {name: np.asarray(value).tolist() for name, value in totals.sums.items()}
     moves = sums["moves"]
     per_move = {
         "accuracy": sums["side_hits"],
@@ -54,8 +54,8 @@ def horizon_scores(horizon: int, tally: Tally, evidence: Mapping[str, Evidence])
     return {
         "horizon": horizon,
         "forecasts": sums["forecasts"],
-        "range": _range(sums, evidence.get("range")) if "loss" in sums else None,
-        "median": _median(sums, evidence.get("median")) if "errors" in sums else None,
+        "range": _range(sums, tests.get("range")) if "loss" in sums else None,
+        "median": _median(sums, tests.get("median")) if "errors" in sums else None,
         "odds": _odds(sums) if "confusion" in sums else None,
         "direction": {
             "moves": moves,
@@ -63,34 +63,34 @@ def horizon_scores(horizon: int, tally: Tally, evidence: Mapping[str, Evidence])
                 name: total / moves if moves and total is not None else None
                 for name, total in per_move.items()
             },
-            **(evidence["direction"].to_dict() if evidence else {}),
+            **(tests["direction"].to_dict() if tests else {}),
         },
         **({"big_days": _big_days(sums)} if "big_days" in sums else {}),
         **({"trading": _trading(sums)} if "years" in sums else {}),
-        **({"touch": _touch(sums, evidence.get("touch"))} if "touch_briers" in sums else {}),
+        **({"touch": _touch(sums, tests.get("touch"))} if "touch_briers" in sums else {}),
     }
 
 
 def worst_failure(card: Json) -> Json | None:
     """The scores of the horizon whose band failed by most, too narrow before too wide. None if all held."""
 
-    def shortfall(scores: Json) -> tuple[bool, float]:
+    def severity(scores: Json) -> tuple[bool, float]:
         band = scores["range"]["failed_band"]
         gap = band / 100 - scores["range"]["coverage"][str(band)]
         return gap > 0, abs(gap)
 
     failed = [scores for scores in card["horizons"] if (scores["range"] or {}).get("failed_band")]
-    return max(failed, key=shortfall, default=None)
+    return max(failed, key=severity, default=None)
 
 
-def _range(sums: Json, evidence: Evidence | None) -> Json:
+def _range(sums: Json, test: TTest | None) -> Json:
     """A band that fails is the verdict, whatever the loss says."""
     count = sums["forecasts"]
     scores: Json = {
         "loss": sums["loss"] / count,
         "walk_loss": sums["walk_loss"] / count,
         "vs_walk": _ratio(sums, "vs_walk"),
-        **{f"vs_{name}": _ratio(sums, f"vs_{name}") for name in RIVALS if f"vs_{name}" in sums},
+        **{f"vs_{name}": _ratio(sums, f"vs_{name}") for name in REFERENCES if f"vs_{name}" in sums},
         "coverage": {
             name.removeprefix("held_"): held / count
             for name, held in sums.items()
@@ -98,10 +98,10 @@ def _range(sums: Json, evidence: Evidence | None) -> Json:
         },
         "calibration": [under / count for under in sums["under"]],
     }
-    if evidence is None:
+    if test is None:
         return scores
-    scores |= evidence.to_dict() | {"failed_band": None}
-    if failure := band_failure(scores["coverage"], evidence.origins):
+    scores |= test.to_dict() | {"failed_band": None}
+    if failure := band_failure(scores["coverage"], test.origins):
         scores |= {"verdict": failure.fault, "failed_band": failure.band}
     return scores
 
@@ -117,8 +117,8 @@ def _odds(sums: Json) -> Json:
     }
 
 
-def _touch(sums: Json, evidence: Evidence | None) -> Json:
-    return touch_scores(sums) | (evidence.to_dict() if evidence else {})
+def _touch(sums: Json, test: TTest | None) -> Json:
+    return touch_scores(sums) | (test.to_dict() if test else {})
 
 
 def _big_days(sums: Json) -> Json:
@@ -131,7 +131,7 @@ def _big_days(sums: Json) -> Json:
     }
 
 
-def _median(sums: Json, evidence: Evidence | None) -> Json:
+def _median(sums: Json, test: TTest | None) -> Json:
     """MAE and RMSE are in money, which cannot be averaged over symbols."""
     scores: Json = {"vs_last": _ratio(sums, "vs_last")}
     for prefix in ("", "last_"):
@@ -139,7 +139,7 @@ def _median(sums: Json, evidence: Evidence | None) -> Json:
         scores[f"{prefix}mae"] = absolute if sums["symbols"] == 1 else None
         scores[f"{prefix}rmse"] = squared**0.5 if sums["symbols"] == 1 else None
         scores[f"{prefix}mape"] = 100 * relative
-    return scores | (evidence.to_dict() if evidence else {})
+    return scores | (test.to_dict() if test else {})
 
 
 def _trading(sums: Json) -> Json:

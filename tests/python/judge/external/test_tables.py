@@ -13,7 +13,7 @@ from scipy.special import ndtri
 import tickercast
 from support import made_up_prices, run, save_csv
 from tickercast import TickercastError
-from tickercast.judge.outside.columns import forecast_columns
+from tickercast.judge.external.columns import forecast_columns
 
 PRICES = made_up_prices(420, start="2020-01-02")
 CLOSES = PRICES.bars["close"]

@@ -1,4 +1,4 @@
-"""A scorecard in words and tables, for a terminal."""
+"""Write a scorecard as tables and sentences."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -8,10 +8,10 @@ from textwrap import fill
 from tabulate import tabulate
 
 from tickercast.forecasts.contract import LEVELS
-from tickercast.judge.rules import BIG_MOVE, RIVALS
-from tickercast.judge.summary import Json
+from tickercast.judge.constants import BIG_MOVE, REFERENCES
+from tickercast.judge.scores import Json
+from tickercast.judge.sentences import verdicts_on
 from tickercast.judge.touches import TOUCH_BANDS
-from tickercast.judge.wording import verdicts_on
 from tickercast.support.words import plural
 
 WIDTH = 100
@@ -46,7 +46,7 @@ def describe(
             note += " There is too little data after that to judge it."
         parts += [
             fill(note, WIDTH),
-            *(fill(warning, WIDTH) for warning in illusions_named(in_sample) if not parts),
+            *(fill(warning, WIDTH) for warning in warnings_of(in_sample) if not parts),
             _table("In-sample", in_sample, _in_sample_cells, "In brackets: going by the past share of ups."),
         ]
     return "\n\n".join(
@@ -54,14 +54,14 @@ def describe(
     )
 
 
-def illusions_named(cards: Sequence[Json]) -> list[str]:
+def warnings_of(cards: Sequence[Json]) -> list[str]:
     return [f"{card['model']}: {one['message']}" for card in cards for one in card.get("illusions", ())]
 
 
 def _unseen(models: Sequence[Json], cost: float, records: Mapping[str, Json]) -> Iterator[str]:
     judged = [card for card in models if card["model"] != "walk"] or models
     yield _extent(models)
-    yield from (fill(warning, WIDTH) for warning in illusions_named(models))
+    yield from (fill(warning, WIDTH) for warning in warnings_of(models))
     yield _table("Ranges", models, _range_cells, "\n".join([RANGES_NOTE, *_on_own_levels(models)]))
     yield _table("Touches", judged, _touch_cells, TOUCHES_NOTE)
     yield _table("Medians", judged, _median_cells, "In brackets: the last price's error.")
@@ -144,7 +144,7 @@ def _range_cells(scores: Json) -> dict[str, str] | None:
         return None
     cells = {
         f"÷ {name}": _number(ranges[f"vs_{name}"], ".3f")
-        for name in ("walk", *RIVALS)
+        for name in ("walk", *REFERENCES)
         if f"vs_{name}" in ranges
     }
     cells |= {f"In {band}%": f"{held:.1%}" for band, held in ranges["coverage"].items()}

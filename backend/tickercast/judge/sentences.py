@@ -1,9 +1,9 @@
-"""A model's verdicts as sentences, the worst of them first."""
+"""Write a model's verdicts as sentences, the worst of them first."""
 
 from collections.abc import Callable, Iterator, Sequence
 
-from tickercast.judge.rules import MIN_ORIGINS
-from tickercast.judge.summary import Json, worst_failure
+from tickercast.judge.constants import MIN_ORIGINS
+from tickercast.judge.scores import Json, worst_failure
 from tickercast.support.words import plural
 
 RANGE_WORDS = {

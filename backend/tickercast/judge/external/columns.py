@@ -1,4 +1,4 @@
-"""What each header in a table of forecasts means."""
+"""Work out what each header in a table of forecasts means."""
 
 import re
 from collections import defaultdict

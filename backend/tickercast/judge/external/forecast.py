@@ -1,4 +1,4 @@
-"""Forecasts that say less than ours do: a point, an interval or some quantiles, on some days only."""
+"""An external forecast, which may be just a point, an interval or a few quantiles, on some days only."""
 
 from dataclasses import dataclass, field, replace
 
@@ -7,8 +7,8 @@ import numpy as np
 from tickercast.forecasts.contract import LEVELS
 from tickercast.forecasts.forecast import Forecast
 from tickercast.forecasts.running import at_common_levels
+from tickercast.judge.constants import BANDS
 from tickercast.judge.losses import band_edges
-from tickercast.judge.rules import BANDS
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Bools, Floats, Ints
 
@@ -17,14 +17,14 @@ FEWEST_FOR_ODDS = 5
 
 
 @dataclass(frozen=True, eq=False)
-class StatedForecast(Forecast):
-    """A forecast from outside, as its maker stated it.
+class ExternalForecast(Forecast):
+    """Another tool's forecast, as it was given.
 
     It is scored at just its own horizons and levels. `quantiles` only fills in between them.
     """
 
     levels: tuple[float, ...] = ()
-    stated: Floats = field(default_factory=lambda: np.empty(0))
+    given: Floats = field(default_factory=lambda: np.empty(0))
     """(origins, horizons, levels), as log returns. NaN where it made no forecast."""
 
     @classmethod
@@ -35,49 +35,51 @@ class StatedForecast(Forecast):
         origins: Ints,
         horizons: tuple[int, ...],
         levels: tuple[float, ...],
-        stated: Floats,
-    ) -> "StatedForecast":
-        """Make one from the stated numbers. With no `levels`, `stated` holds a classifier's odds."""
+        given: Floats,
+    ) -> "ExternalForecast":
+        """Make one from the given numbers. With no `levels`, `given` holds a classifier's odds."""
         if len(levels) > 1:
-            quantiles = at_common_levels(_uncrossed(stated, levels.index(0.5)), levels)
+            quantiles = at_common_levels(_uncrossed(given, levels.index(0.5)), levels)
         else:
-            quantiles = (stated[..., :1] if levels else np.nan * stated[..., :1]).repeat(len(LEVELS), axis=-1)
-        odds = None if levels else stated
-        return cls(model, prices, origins, quantiles, odds, horizons=horizons, levels=levels, stated=stated)
+            quantiles = (given[..., :1] if levels else np.nan * given[..., :1]).repeat(len(LEVELS), axis=-1)
+        odds = None if levels else given
+        return cls(model, prices, origins, quantiles, odds, horizons=horizons, levels=levels, given=given)
 
-    def take(self, rows: slice | Ints) -> "StatedForecast":
+    def take(self, rows: slice | Ints) -> "ExternalForecast":
         odds = None if self.class_odds is None else self.class_odds[rows]
-        parts = {name: getattr(self, name)[rows] for name in ("origins", "quantiles", "stated")}
+        parts = {name: getattr(self, name)[rows] for name in ("origins", "quantiles", "given")}
         return replace(self, class_odds=odds, **parts)
 
     def has_forecasts(self, horizon: int) -> Bools:
-        return np.asarray(~np.isnan(self.stated[:, self.horizons.index(horizon), 0]))
+        return np.asarray(~np.isnan(self.given[:, self.horizons.index(horizon), 0]))
 
 
 def is_scored_at(forecast: Forecast, horizon: int) -> bool:
-    return horizon in forecast.horizons if isinstance(forecast, StatedForecast) else horizon <= forecast.days
+    return (
+        horizon in forecast.horizons if isinstance(forecast, ExternalForecast) else horizon <= forecast.days
+    )
 
 
 def is_point(forecast: Forecast) -> bool:
-    return isinstance(forecast, StatedForecast) and len(forecast.levels) == 1
+    return isinstance(forecast, ExternalForecast) and len(forecast.levels) == 1
 
 
 def gives_odds(forecast: Forecast) -> bool:
-    if not isinstance(forecast, StatedForecast) or not (levels := forecast.levels):
+    if not isinstance(forecast, ExternalForecast) or not (levels := forecast.levels):
         return True
     return len(levels) >= FEWEST_FOR_ODDS and levels[0] <= 0.1 and levels[-1] >= 0.9
 
 
-def own_quantiles(forecast: Forecast, horizon: int) -> tuple[Floats, Floats]:
+def given_quantiles(forecast: Forecast, horizon: int) -> tuple[Floats, Floats]:
     """The levels that the model itself gave, and its (origins, levels) at them."""
-    if isinstance(forecast, StatedForecast):
-        return np.array(forecast.levels), forecast.stated[:, forecast.horizons.index(horizon)]
+    if isinstance(forecast, ExternalForecast):
+        return np.array(forecast.levels), forecast.given[:, forecast.horizons.index(horizon)]
     return LEVELS, forecast.quantiles_at(horizon)
 
 
-def own_bands(forecast: Forecast, horizon: int) -> dict[int, tuple[Floats, Floats]]:
+def given_bands(forecast: Forecast, horizon: int) -> dict[int, tuple[Floats, Floats]]:
     """By its percent, each band's low and high edges: the `BANDS` within its levels, or its own intervals."""
-    levels, quantiles = own_quantiles(forecast, horizon)
+    levels, quantiles = given_quantiles(forecast, horizon)
     if not gives_odds(forecast):
         pairs = np.argwhere(np.isclose(levels[:, None] + levels, 1) & (levels[:, None] < 0.5))[::-1]
         return {
