@@ -99,6 +99,13 @@ function addRows(view: View, security: number, [first, end]: [number, number]) {
   view[`rows ${security}`] = [Math.min(known[0], first), Math.max(known[1], end)];
 }
 
+/** Of a published symbol, the user sees the site's rows too, and only those past them need be stored. */
+async function allowSiteRows({ view }: Model, real: Real) {
+  const thing = `rows ${PUBLISHED}` as const;
+  const [believed, stored] = [view[thing], (await look(real))[thing]];
+  if (believed && stored && Math.max(believed[1], stored[1]) <= real.hosted.rows) view[thing] = stored;
+}
+
 function forget({ view, everDeleted }: Model, security: number) {
   view[`rows ${security}`] = view[`name ${security}`] = undefined;
   if (security === PUBLISHED) return;
@@ -158,6 +165,7 @@ const open = command(
     await real.site.open([fileOf(name, security, first, end)]);
     addRows(model.view, security, [first, end]);
     if (security === PUBLISHED) addRows(model.view, security, [0, real.hosted.rows]);
+    await allowSiteRows(model, real);
     await learnNames(model, real);
   },
 );
@@ -242,6 +250,10 @@ const undo = command("undo", [number(0, 4)], async (model, real, back) => {
   const entries = await real.site.readTable<UndoEntry>(real.site.UNDO_TABLE);
   const key = real.site.undoableKeys(entries)[back];
   if (!key) return;
+  // Prices that were deleted and opened afresh have a new id, so the old ones would come back beside them.
+  const returning = real.site.undoneWith(key, entries).flatMap((one) => entries.get(one)!.removedIds ?? []);
+  const isOpenedAfresh = (id: string) => (listingOf(real, real.securityOfId.get(id)!)?.id ?? id) !== id;
+  if (returning.some(isOpenedAfresh)) return;
   await real.site.undo(key);
   const [view, { before, after }] = [await look(real), model.changes.get(key)!];
   for (const thing of thingsIn(view, model.view, before, after)) {
@@ -268,7 +280,6 @@ const restore = command("restore", [], async (model, real) => {
   for (const security of SECURITIES) {
     const rows = backup.view[`rows ${security}`];
     if (rows) addRows(view, security, rows);
-    if (rows && security === PUBLISHED) view[`rows ${security}`] = (await look(real))[`rows ${security}`];
     for (const thing of NOTES.map((note) => `${note} ${security}` as const))
       Object.assign(view, { [thing]: backup.view[thing] ?? view[thing] });
   }
@@ -277,20 +288,16 @@ const restore = command("restore", [], async (model, real) => {
   for (const security of everDeleted) if (seen[security] > held[security]) held[security] = seen[security];
   view.portfolio = { held, dollarsPerEuro: portfolio.dollarsPerEuro ?? view.portfolio.dollarsPerEuro };
   view.account = account;
+  await allowSiteRows(model, real);
   await learnNames(model, real);
 });
-
-/** The site's rows of a published symbol are stored with the user's, and may have grown since. */
-async function restoreAndExpectNoChange(model: Model, real: Real, file: File) {
-  await real.site.restoreBackup(file);
-  if (model.view["rows 0"]) addRows(model.view, PUBLISHED, [0, real.hosted.rows]);
-}
 
 const moveDevice = command("moveToEmptyDevice", [], async (model, real) => {
   const file = await real.site.backUp();
   real.site = await load(real);
   model.past.push(EMPTY);
-  await restoreAndExpectNoChange(model, real, file);
+  await real.site.restoreBackup(file);
+  await allowSiteRows(model, real);
   for (const key of await real.site.readKeys(real.site.UNDO_TABLE))
     model.changes.set(key, { before: EMPTY, after: structuredClone(model.view) });
 });

@@ -19,6 +19,8 @@ export interface UndoEntry {
   wholeTables?: string[];
   /** The ids of the securities whose prices it took away. A note can't come back without them. */
   removedIds?: string[];
+  /** The ids of those whose prices it stored, perhaps under a name that no earlier change knew. */
+  storedIds?: string[];
   /** The key of the entry that this one undid. */
   undid?: string;
 }
@@ -73,14 +75,18 @@ async function record(label: string, changes: Change[], undid?: string): Promise
     ...before.filter(({ table }) => !wholeTables.includes(table)),
     ...(await Promise.all(wholeTables.map(entriesIn))).flat(),
   ];
-  const remaining = new Set(idsIn(changes));
-  const removedIds = idsIn(replaced).filter((id) => !remaining.has(id));
+  const storedIds = idsIn(changes);
+  const removedIds = idsIn(replaced).filter((id) => !storedIds.includes(id));
   const kind = kindOf(replaced);
   lastTime = Math.max(Date.now(), lastTime + 1);
   const undoKey = `${new Date(lastTime).toISOString()} ${Math.random()} ${kind}`;
   const alike = (await readKeys(UNDO_TABLE)).filter((key) => (key.split(" ")[2] ?? "prices") === kind);
   const keeping = [
-    { table: UNDO_TABLE, key: undoKey, value: { label, before: kept, wholeTables, removedIds, undid } },
+    {
+      table: UNDO_TABLE,
+      key: undoKey,
+      value: { label, before: kept, wholeTables, removedIds, storedIds, undid },
+    },
     ...alike.slice(0, 1 - MOST_UNDOS).map((key) => ({ table: UNDO_TABLE, key })),
   ];
   // Nothing leaves the page until its copy is safe, or a reload in between would bring it back.
@@ -114,8 +120,9 @@ export function undoneWith(key: string, entries: ReadonlyMap<string, UndoEntry>)
   const touched = new Set<string>();
   return [...entries.keys()].sort().filter((other) => {
     if (other < key) return false;
-    const { before, wholeTables = [], removedIds = [] } = entries.get(other) as UndoEntry;
-    const things = [...wholeTables, ...before.map(thingOf)];
+    const { before, wholeTables = [], removedIds = [], storedIds = [] } = entries.get(other) as UndoEntry;
+    const securities = [...removedIds, ...storedIds].map((id) => `prices of ${id}`);
+    const things = [...wholeTables, ...before.map(thingOf), ...securities];
     if (other !== key && ![...things, ...removedIds].some((thing) => touched.has(thing))) return false;
     for (const thing of [...things, ...before.map(({ key }) => key)]) touched.add(thing);
     return true;
