@@ -59,7 +59,8 @@ def test_the_model_is_still_current_and_gives_its_forecast(stored):
     assert (version.number, ruling_on(version).promoted) == (1, True)
 
     made = tickercast.forecast(store.load("DEMO"), "gru").to_frame().astype({"origin": str, "date": str})
-    pd.testing.assert_frame_equal(made, pd.read_csv(stored / "forecast.csv"), atol=1e-4)
+    expected = pd.read_csv(stored / "forecast.csv")  # Later releases add columns at the end.
+    pd.testing.assert_frame_equal(made.iloc[:, : expected.shape[1]], expected, atol=1e-4)
 
 
 @pytest.mark.slow
