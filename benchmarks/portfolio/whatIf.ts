@@ -4,6 +4,7 @@ import { randomLcg, randomNormal } from "d3-random";
 import { figuresOf } from "../../web/src/risk/figures";
 import type { Asset } from "../../web/src/risk/assets";
 import { drawsOf } from "../../web/src/risk/copula";
+import { equalRisk } from "../../web/src/risk/equalRisk";
 import { chanceOnTheWay } from "../../web/src/risk/projection";
 import { pastOf } from "../../web/src/risk/past";
 
@@ -44,6 +45,9 @@ export default function whatIf() {
   const prepared = prepare();
   return {
     "ms to change amounts": medianMs((run) => recompute(prepared, run)),
+    "ms more to find equal risk": medianMs((run) =>
+      equalRisk(prepared, positions(run), [...assets.keys()], 0, contract.year),
+    ),
     "ms to bring in a symbol": medianMs((run) => recompute(prepare(), run)),
   };
 }

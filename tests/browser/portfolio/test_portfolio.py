@@ -94,7 +94,7 @@ def test_one_holding_has_its_own_forecast_and_a_second_spreads_the_risk(page, si
     expect(row(page, "KO")).to_contain_text("1,000 ×")
 
 
-def test_a_crash_is_replayed_and_a_trade_is_tried_then_kept_and_undone(page, site, figures, axe):
+def test_a_crash_is_replayed_and_a_trade_and_a_mix_are_tried_then_kept(page, site, saved, figures, axe):
     page.goto(f"{site}#/portfolio")
     paste(page, "JPM 100\nAAPL 100")
     saved_total = figures().loc["Total"]
@@ -103,6 +103,8 @@ def test_a_crash_is_replayed_and_a_trade_is_tried_then_kept_and_undone(page, sit
     page.keyboard.press("Escape")
     page.get_by_label("Chance of being down by").fill("95%")
     expect(page.get_by_text("under 1%")).to_have_count(2)
+    page.get_by_label("Chance of reaching a total of").fill("900%")
+    expect(page.get_by_text("under 1%")).to_have_count(4)
 
     trial = page.get_by_role("region", name="What if")
     trial.get_by_role("button", name="Swap").click()
@@ -121,6 +123,26 @@ def test_a_crash_is_replayed_and_a_trade_is_tried_then_kept_and_undone(page, sit
     assert figures()["value"]["Total"] == pytest.approx(saved_total["value"], abs=0.01)
     page.get_by_role("button", name="Undo").click()
     expect(page.get_by_role("button", name="2008 crisis")).to_contain_text(before)
+
+    page.get_by_role("button", name="Month", exact=True).click()
+    page.get_by_role("button", name="Try another mix").click()
+    trial.get_by_label("Target weight of AAPL").fill("80")
+    expect(trial).to_contain_text("of new money")
+    trial.get_by_role("button", name="Fit the others to 100%").click()
+    expect(trial.get_by_label("Target weight of JPM")).to_have_value("20")
+    trial.get_by_label("Bring in another symbol").fill("ko")
+    trial.get_by_role("button", name="Add to the mix").click()
+    trial.get_by_role("button", name="Equal risk").click()
+    expect(trial.get_by_role("heading", name="3 trades")).to_be_visible()
+    trades = pd.read_csv(saved(page, "Download trades")).set_index("symbol")
+    after = trial.get_by_role("row", name="2008 crisis").get_by_role("cell").last.inner_text()
+    assert axe(page) == []
+    trial.get_by_role("button", name="Keep it").click()
+    expect(page.get_by_role("button", name="2008 crisis")).to_contain_text(after)
+    kept = figures()
+    assert kept["quantity"][trades.index].to_dict() == trades["quantity_after"].to_dict()
+    assert list(kept["risk_share"][trades.index]) == pytest.approx([1 / 3] * 3, abs=0.015)
+    assert kept["value"]["Cash (USD)"] == pytest.approx(-trades["cost"].sum(), abs=0.02)
 
 
 def test_a_brokers_file_is_read_kept_exported_and_deleted_on_a_phone(new_page, site, saved, axe):

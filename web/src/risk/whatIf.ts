@@ -35,6 +35,8 @@ export interface Trial {
   changes: Holding[];
   /** Those of the rows, and then the change in cash. */
   positions: Position[];
+  /** The change in the cash that is in the total's currency. */
+  toCash: number;
   /** What the purchases need beyond the proceeds and the cash that is held. */
   newMoney: number;
 }
@@ -90,6 +92,7 @@ export function settled(basis: Basis, traded: Map<Valued, number>, proceeds: num
   return {
     changes: [...changes, cash(toCash, currency)].filter(({ quantity }) => quantity),
     positions: [...after, { value: toCash }],
+    toCash,
     newMoney,
   };
 }

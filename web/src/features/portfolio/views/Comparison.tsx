@@ -3,10 +3,10 @@ import { CRASHES, marketFall } from "../../../risk/crashes";
 import { type Figures, WORST_STRETCH } from "../../../risk/figures";
 import { changeAt } from "../../../risk/losses";
 import type { Past } from "../../../risk/past";
-import { chanceOnTheWay } from "../../../risk/projection";
+import { chanceOnTheWay, chancesOfGain } from "../../../risk/projection";
 import { formatChance, formatDay, formatPercent, isoDate } from "../../../ui/format";
 import { money, oneTimeIn, signedMoney } from "./labels";
-import { chosenLoss, marketFallShare } from "./questionState";
+import { chosenGoal, chosenLoss, marketFallShare } from "./questionState";
 
 interface Props {
   before: Figures;
@@ -20,7 +20,7 @@ interface Props {
 type Line = [label: string, figure: (figures: Figures) => string];
 
 export function Comparison({ before, after, past, currency, day }: Props) {
-  const loss = chosenLoss(before.gross, currency);
+  const [loss, goal] = [chosenLoss(before.gross, currency), chosenGoal(before, currency)];
   const amount = (value: number) => money(value, currency, before.gross);
   const change = (value: number) => signedMoney(value, currency, before.gross);
   const share = marketFallShare.value;
@@ -42,6 +42,13 @@ export function Comparison({ before, after, past, currency, day }: Props) {
         ({ risk }) => change(-risk.tails[at].valueAtRisk),
       ]),
       [`Down ${amount(loss)} at some point`, (figures) => formatChance(chanceOnTheWay(figures, loss))],
+      [
+        `Reaches ${amount(goal)} at some point`,
+        (figures) =>
+          goal > figures.total
+            ? formatChance(chancesOfGain(figures, goal - figures.total).onTheWay)
+            : "Already",
+      ],
     ],
     "If a crash came again": [
       ...[...CRASHES, { name: worst }].map(({ name }, at): Line => [

@@ -27,22 +27,26 @@ interface Props {
   to: number;
   /** Drawn as a line under today's total, if it is near enough. */
   loss: number;
+  /** A total, drawn as a line over today's if it is near enough. */
+  goal: number;
 }
 
 /** The total's ranges from today to a day ahead. Unlike a price, a total may be below zero. */
-export function Fan({ figures: { fan, total, gross }, currency, from, to, loss }: Props) {
+export function Fan({ figures: { fan, total, gross }, currency, from, to, loss, goal }: Props) {
   const worth = (share: number) => total + share * gross;
   const bands = BANDS.map((percent) => [[total, total], ...fan.map((day) => band(day, percent).map(worth))]);
   const [lowest, highest] = [Math.min(...bands[0].flat()), Math.max(...bands[0].flat())];
   if (!(highest > lowest)) return null;
   const isLossShown = total - loss > lowest - (highest - lowest) / 2;
   const bottom = isLossShown ? Math.min(lowest, total - loss) : lowest;
-  const room = MARGIN * (highest - bottom);
-  const depth = (amount: number) => (100 * (highest + room - amount)) / (highest - bottom + 2 * room);
+  const isGoalShown = goal > total && goal < highest + (highest - lowest) / 2;
+  const top = isGoalShown ? Math.max(highest, goal) : highest;
+  const room = MARGIN * (top - bottom);
+  const depth = (amount: number) => (100 * (top + room - amount)) / (top - bottom + 2 * room);
   const points = (amounts: number[]) =>
     amounts.map((amount, day) => `${(100 * day) / fan.length},${depth(amount)}`);
-  const ticks = ticksWithin(bottom - room, highest + room);
-  const label = (amount: number) => money(amount, currency, 100 * (highest - bottom));
+  const ticks = ticksWithin(bottom - room, top + room);
+  const label = (amount: number) => money(amount, currency, 100 * (top - bottom));
   const middle = [total, ...fan.map((day) => worth(returnAtScore(day, 0)))];
   return (
     <figure class="fan">
@@ -72,11 +76,17 @@ export function Fan({ figures: { fan, total, gross }, currency, from, to, loss }
           ))}
           <polyline points={points(middle).join(" ")} />
           {isLossShown && <path class="loss" d={`M0,${depth(total - loss)}H100`} />}
+          {isGoalShown && <path class="goal" d={`M0,${depth(goal)}H100`} />}
         </svg>
         <i class="start" style={{ top: `${depth(total)}%` }} />
         {isLossShown && (
           <span class="loss-label" style={{ top: `${depth(total - loss)}%` }}>
             Down {money(loss, currency, gross)}
+          </span>
+        )}
+        {isGoalShown && (
+          <span class="goal-label" style={{ bottom: `${100 - depth(goal)}%` }}>
+            Reaching {money(goal, currency, gross)}
           </span>
         )}
       </div>

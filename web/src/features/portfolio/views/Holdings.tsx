@@ -17,6 +17,7 @@ import { OriginBadge } from "../../../ui/OriginBadge";
 import type { Analysis, Row } from "../analysis";
 import { EditHolding } from "./HoldingForms";
 import { money, sharesOf, whyLeftOut } from "./labels";
+import { openMix } from "./WhatIf";
 
 /** Laying out more rows than this at once would make the page stutter. */
 const PAGE = 50;
@@ -157,7 +158,10 @@ export function Holdings({ rows, analysis, risk, isCurrent }: Props) {
         <div class="row spread">
           <p class="muted small">
             A share of the risk is that holding's part of the loss in the worst {100 - MAIN_LEVEL}% of
-            outcomes. Below zero, it offsets the others.
+            outcomes. Below zero, it offsets the others.{" "}
+            <button type="button" class="link" onClick={openMix}>
+              Try another mix
+            </button>
           </p>
           <button
             type="button"

@@ -23,6 +23,14 @@ interface Props {
   onChange: (step?: Step) => void;
 }
 
+export function NoPrices({ symbol }: { symbol: string }) {
+  return (
+    <>
+      No prices for {symbol} here. <a href={href("forecast", { symbol })}>Bring its prices</a>
+    </>
+  );
+}
+
 function Outcome({ step: { kind, symbol }, trade, row, currency, isWaiting }: Props) {
   if (trade && row) {
     const amount = row.holding.isCash
@@ -35,11 +43,7 @@ function Outcome({ step: { kind, symbol }, trade, row, currency, isWaiting }: Pr
   if (row) return <>{whyLeftOut(row)}</>;
   if (!symbol.trim() || isWaiting) return null;
   if (kind === "sell") return <>You no longer hold {symbol}.</>;
-  return (
-    <>
-      No prices for {symbol} here. <a href={href("forecast", { symbol: symbol.trim() })}>Bring its prices</a>
-    </>
-  );
+  return <NoPrices symbol={symbol.trim()} />;
 }
 
 export function StepForm(props: Props) {

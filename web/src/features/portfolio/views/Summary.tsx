@@ -2,18 +2,16 @@ import { describeAge } from "../../../prices/calendars";
 import { totalOf } from "../../../risk/assets";
 import type { Figures } from "../../../risk/figures";
 import { isCounted } from "../../../risk/holdings";
-import { chanceAtEnd, changeAt } from "../../../risk/losses";
-import { chanceOnTheWay } from "../../../risk/projection";
-import { formatChance, formatDay } from "../../../ui/format";
-import { NumberField } from "../../../ui/NumberField";
+import { changeAt } from "../../../risk/losses";
+import { formatDay } from "../../../ui/format";
 import { setParams } from "../../../ui/route";
-import { typedNumber } from "../../../ui/typedNumber";
 import { Spans } from "../../../ui/Spans";
 import { Change } from "../../../ui/Change";
 import type { Analysis, Row } from "../analysis";
 import { Fan } from "./Fan";
 import { money, signedMoney, symbolsOf } from "./labels";
-import { type Calendar, chosenLoss, typedLoss } from "./questionState";
+import { Odds } from "./Odds";
+import { type Calendar, chosenGoal, chosenLoss } from "./questionState";
 
 /** Holidays differ by this much. A longer gap means that some prices are old. */
 const ORDINARY_LAG_DAYS = 5;
@@ -66,38 +64,6 @@ export function CashOnly({ analysis }: Pick<Props, "analysis">) {
   );
 }
 
-function LossOdds({ analysis: { currency }, figures, calendar: { ahead } }: Props) {
-  const loss = chosenLoss(figures.gross, currency);
-  const base = figures.total > 0 ? figures.total : figures.gross;
-  const read = (text: string) =>
-    text.includes("%")
-      ? Math.round(Math.abs(typedNumber(text, { near: 10 })) * base) / 100
-      : Math.abs(typedNumber(text, { near: figures.gross / 10 }));
-  const typed = typedLoss.value?.currency === currency ? typedLoss.value : undefined;
-  return (
-    <div class="loss-odds">
-      <NumberField
-        label="Chance of being down by"
-        value={typed ? typed.amount || undefined : loss}
-        placeholder={String(loss)}
-        suffix={`${currency} or more`}
-        read={read}
-        onChange={(amount = 0) => (typedLoss.value = { amount, currency })}
-      />
-      <dl class="stats" aria-live="polite">
-        <div>
-          <dt>On {formatDay(ahead.day)}</dt>
-          <dd>{formatChance(chanceAtEnd(figures.risk, loss))}</dd>
-        </div>
-        <div>
-          <dt>At some point on the way</dt>
-          <dd>{formatChance(chanceOnTheWay(figures, loss))}</dd>
-        </div>
-      </dl>
-    </div>
-  );
-}
-
 export function Summary({ analysis, figures, calendar }: Props) {
   const { currency, day } = analysis;
   const { total, risk, gross } = figures;
@@ -140,8 +106,9 @@ export function Summary({ analysis, figures, calendar }: Props) {
         from={day}
         to={ahead.day}
         loss={chosenLoss(gross, currency)}
+        goal={chosenGoal(figures, currency)}
       />
-      <LossOdds {...{ analysis, figures, calendar }} />
+      <Odds figures={figures} currency={currency} day={ahead.day} />
     </section>
   );
 }

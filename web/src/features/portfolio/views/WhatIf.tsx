@@ -1,12 +1,9 @@
-import { computed, signal } from "@preact/signals";
-import { useMemo } from "preact/hooks";
-import { type Figures, figuresOf } from "../../../risk/figures";
-import { areLots, type Holding, isCounted, labelOf } from "../../../risk/holdings";
-import { yearAmong } from "../../../risk/losses";
-import { rowFor, type Step, trialOf } from "../../../risk/whatIf";
+import type { Figures } from "../../../risk/figures";
+import { isCounted } from "../../../risk/holdings";
+import { isWeighed } from "../../../risk/mix";
+import { rowFor, type Step } from "../../../risk/whatIf";
 import { changeHoldings } from "../../../store/holdings";
-import { matcher, tiedTo } from "../../../store/matching";
-import { formatDay, formatQuantity } from "../../../ui/format";
+import { formatDay, formatQuantity, plural } from "../../../ui/format";
 import { Problem } from "../../../ui/Problem";
 import { useForm } from "../../../ui/useForm";
 import type { Analysis, Row } from "../analysis";
@@ -14,39 +11,23 @@ import type { Line } from "../lines";
 import { Comparison } from "./Comparison";
 import { AskCurrency, ForeignRate, setUnit } from "./Currencies";
 import { dismiss } from "./importing";
-import { money, symbolsOf } from "./labels";
+import { money, symbolsOf, whyLeftOut } from "./labels";
+import { AddToMix, MixForm } from "./MixForm";
+import { Orders } from "./Orders";
 import type { Calendar } from "./questionState";
 import { StepForm } from "./StepForm";
-import { sourcesNow, useAnalysis } from "./useAnalysis";
+import { dropTrial, listingFor, typedMix, typedSteps, typedUnits, useTrial } from "./useTrial";
 import "./whatIf.css";
 
 const FIRST_SHARE = 0.5;
+const ID = "what-if";
 
-/** They outlast a visit to another view, such as to bring a symbol's prices. */
-const typedSteps = signal<Step[]>([]);
-/** What the user says of the currency of symbols that are not held yet. */
-const typedUnits = signal<ReadonlyMap<string, string>>(new Map());
-const match = computed(() => matcher(sourcesNow()));
-
-/** The steps under the names that the holdings have, and the holdings that they would bring in, as yet with no shares. */
-function resolved(typed: Step[], { rows }: Analysis): { steps: Step[]; fresh: Holding[] } {
-  const usesSample = rows.some(({ listing }) => listing?.from === "sample");
-  const holdings = rows.map(({ holding }) => holding);
-  const fresh = new Map<string, Holding>();
-  const steps = typed.map((step) => {
-    const { listing } = match.value({ symbol: step.symbol.trim(), quantity: 0, usesSample });
-    if (step.kind === "sell" || !listing) return step;
-    const bought = tiedTo(
-      { symbol: listing.symbol, quantity: 0, usesSample: listing.from === "sample" },
-      listing,
-    );
-    const held = rows.find((row) => row.listing === listing || areLots(row.holding, bought));
-    if (held) return { ...step, symbol: held.holding.symbol };
-    const symbol = labelOf(bought, holdings);
-    fresh.set(symbol, { ...bought, symbol, unit: typedUnits.value.get(symbol) });
-    return { ...step, symbol };
-  });
-  return { steps, fresh: [...fresh.values()] };
+/** Open the mix at today's weights, and go to it. */
+export function openMix(): void {
+  typedMix.value ??= { rule: "typed", typed: new Map(), investsCash: false };
+  const card = document.getElementById(ID);
+  card?.scrollIntoView();
+  card?.focus();
 }
 
 interface Props {
@@ -54,37 +35,6 @@ interface Props {
   figures?: Figures;
   calendar: Calendar;
   isCurrent: boolean;
-}
-
-function useTrial({ analysis, figures, calendar }: Props) {
-  const { steps, fresh } = resolved(typedSteps.value, analysis);
-  const symbols = fresh.map(({ symbol, unit }) => `${symbol} ${unit}`).join();
-  const widened = useMemo(
-    () => (symbols ? [...analysis.rows.map(({ holding }) => holding), ...fresh] : undefined),
-    [analysis, symbols],
-  );
-  const { value, error } = useAnalysis(widened, analysis.currency || undefined);
-  const basis = (widened && value) || analysis;
-  const tried = useMemo(() => {
-    const trial = trialOf(basis, steps);
-    const { scenarios } = basis;
-    if (!scenarios || !steps.length) return { trial };
-    // A share among coins turns the horizon from days into trading days.
-    const horizon =
-      Math.round((calendar.ahead.horizon * yearAmong(scenarios.assets)) / calendar.days.length) || 1;
-    const isSameBasis =
-      basis.day === analysis.day && analysis.rows.every((row, i) => row.worth === basis.rows[i].worth);
-    const before = (isSameBasis && figures) || figuresOf(scenarios, basis.positions, horizon);
-    return {
-      trial,
-      compared: {
-        before,
-        after: figuresOf(scenarios, trial.positions, horizon, before.searched),
-        past: scenarios.past,
-      },
-    };
-  }, [basis, typedSteps.value, figures, calendar]);
-  return { ...tried, steps, basis, error, isWaiting: !!widened && !value && error === undefined };
 }
 
 /** Asks for the currency or the rate that a purchase needs, unless the page already does. */
@@ -110,15 +60,19 @@ function Unsettled({ analysis, basis }: { analysis: Analysis; basis: Analysis })
   );
 }
 
-export function WhatIf(props: Props) {
-  const { analysis, calendar, isCurrent } = props;
-  const { trial, compared, steps, basis, error, isWaiting } = useTrial(props);
-  const typed = typedSteps.value;
+export function WhatIf({ analysis, figures, calendar, isCurrent }: Props) {
+  const { trial, trades, mixed, compared, steps, basis, error, isWaiting } = useTrial(
+    analysis,
+    figures,
+    calendar,
+  );
+  const [typed, mix] = [typedSteps.value, typedMix.value];
+  const day = calendar.ahead.day + basis.day - analysis.day;
+  const isReady = isCurrent && !isWaiting;
+  const unusable = basis.rows.slice(analysis.rows.length).filter((row) => !isCounted(row));
   const dropped = analysis.rows.filter((row, i) => isCounted(row) && !isCounted(basis.rows[i]));
   const sizeOf = (row: Row) => Math.abs(row.holding.quantity * (row.worth ?? 0));
-  const sellable = analysis.rows.filter(
-    (row) => isCounted(row) && !(row.holding.isCash && row.unit === analysis.currency),
-  );
+  const sellable = analysis.rows.filter((row) => isWeighed(row, analysis.currency));
   const [next] = sellable
     .filter(({ holding }) => !typed.some(({ symbol }) => symbol === holding.symbol))
     .sort((a, b) => sizeOf(b) - sizeOf(a));
@@ -133,48 +87,89 @@ export function WhatIf(props: Props) {
     const traded = trial.changes.map(
       ({ symbol, quantity }) => `${quantity > 0 ? "+" : ""}${formatQuantity(quantity)} ${symbol}`,
     );
-    void changeHoldings(`Kept a what-if: ${traded.join(", ")}`, trial.changes);
+    const label = mixed
+      ? `Kept a mix: ${plural(mixed.orders.length, "trade")}`
+      : `Kept a what-if: ${traded.join(", ")}`;
+    void changeHoldings(label, trial.changes);
     dismiss();
-    typedSteps.value = [];
+    dropTrial();
     scrollTo({ top: 0 });
   });
 
+  function addToMix(symbol: string): boolean {
+    if (!listingFor(symbol, analysis)) return false;
+    typedSteps.value = [...typed, { kind: "buy", symbol }];
+    return true;
+  }
+
+  function removeFromMix(symbol: string): void {
+    typedSteps.value = typed.filter((_, at) => steps[at].symbol !== symbol);
+  }
+
   return (
-    <section class="card stack what-if" aria-label="What if">
+    <section id={ID} tabIndex={-1} class="card stack what-if" aria-label="What if">
       <div class="row spread">
         <div>
           <h2>What if I…</h2>
-          <p class="muted small">Try a trade. Nothing changes unless you keep it.</p>
+          <p class="muted small">Try a trade or a new mix. Nothing changes unless you keep it.</p>
         </div>
-        <div class="row offers">
-          {offers.map(([label, more]) => (
-            <button
-              key={label}
-              type="button"
-              class="button"
-              disabled={!more.every(Boolean)}
-              onClick={() => (typedSteps.value = [...typed, ...(more as Step[])])}
-            >
-              {label}
+        {!mix && (
+          <div class="row offers">
+            {offers.map(([label, more]) => (
+              <button
+                key={label}
+                type="button"
+                class="button"
+                disabled={!more.every(Boolean)}
+                onClick={() => (typedSteps.value = [...typed, ...(more as Step[])])}
+              >
+                {label}
+              </button>
+            ))}
+            <button type="button" class="button" onClick={openMix}>
+              Set a mix
             </button>
-          ))}
-        </div>
+          </div>
+        )}
       </div>
-      {typed.length > 0 && (
+      {(mix || typed.length > 0) && (
         <div class="grid" aria-busy={isWaiting}>
           <div class="stack tight">
-            {typed.map((step, at) => (
-              <StepForm
-                key={at}
-                step={step}
-                trade={trial.trades[at]}
-                row={rowFor(basis.rows, steps[at].symbol)}
-                {...{ sellable, isWaiting, currency: basis.currency }}
-                onChange={(changed) =>
-                  (typedSteps.value = changed ? typed.with(at, changed) : typed.toSpliced(at, 1))
-                }
-              />
-            ))}
+            {mix && !mixed && (
+              <p class="notice warn">
+                A mix is shares of the total, and yours is not above zero. Add any cash that is missing, such
+                as the proceeds of short sales.
+              </p>
+            )}
+            {mix && mixed && (
+              <>
+                <MixForm
+                  {...{ mix, trial, basis, compared, day }}
+                  target={mixed.target}
+                  onChange={(changed) => (typedMix.value = changed)}
+                  onRemove={removeFromMix}
+                />
+                <AddToMix onAdd={addToMix} />
+                {unusable.map((row) => (
+                  <p key={row.holding.symbol} class="muted small">
+                    <b>{row.holding.symbol}</b> {whyLeftOut(row)}
+                  </p>
+                ))}
+              </>
+            )}
+            {!mix &&
+              typed.map((step, at) => (
+                <StepForm
+                  key={at}
+                  step={step}
+                  trade={trades[at]}
+                  row={rowFor(basis.rows, steps[at].symbol)}
+                  {...{ sellable, isWaiting, currency: basis.currency }}
+                  onChange={(changed) =>
+                    (typedSteps.value = changed ? typed.with(at, changed) : typed.toSpliced(at, 1))
+                  }
+                />
+              ))}
             <Unsettled analysis={analysis} basis={basis} />
             {trial.newMoney > 0 && (
               <p class="notice">
@@ -190,19 +185,14 @@ export function WhatIf(props: Props) {
             {error !== undefined && <Problem error={error} />}
           </div>
           <form class="stack tight" onSubmit={onSubmit}>
-            {compared && (
-              <Comparison
-                {...compared}
-                currency={basis.currency}
-                day={calendar.ahead.day + basis.day - analysis.day}
-              />
-            )}
+            {compared && <Comparison {...compared} currency={basis.currency} day={day} />}
+            {mixed && <Orders orders={mixed.orders} basis={basis} isReady={isReady} />}
             {problem}
             <div class="pair">
-              <button class="button primary" disabled={!trial.changes.length || isWaiting || !isCurrent}>
+              <button class="button primary" disabled={!trial.changes.length || !isReady}>
                 Keep it
               </button>
-              <button type="button" class="button" onClick={() => (typedSteps.value = [])}>
+              <button type="button" class="button" onClick={dropTrial}>
                 Drop it
               </button>
             </div>
