@@ -12,8 +12,10 @@ export const DATES_NAMED = 3;
 export type MessageKey = keyof typeof messages;
 export type Values = Record<string, string | number>;
 
-export const messageFor = (key: MessageKey, values: Values): string =>
-  messages[key].replace(/\{(\w+)\}/g, (_, name: string) => String(values[name]));
+export const filledIn = (template: string, values: Values): string =>
+  template.replace(/\{(\w+)\}/g, (_, name: string) => String(values[name]));
+
+export const messageFor = (key: MessageKey, values: Values): string => filledIn(messages[key], values);
 
 /** Make the repair whose kind is also its message's key. */
 export function repairFor(key: MessageKey, values: Values = {}, date = ""): Repair {

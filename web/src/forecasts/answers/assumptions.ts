@@ -63,6 +63,18 @@ export function assumptionsFor(
   };
 }
 
+/** Make the same change to every market that could be true. */
+export function withMarkets(assumed: Assumptions, change: (market: Market) => Market): Assumptions {
+  const plausible = distinct(assumed.plausible.map(change));
+  return {
+    ...assumed,
+    market: change(assumed.market),
+    plausible,
+    likely: assumed.likely === assumed.plausible ? plausible : distinct(assumed.likely.map(change)),
+    otherDividendDays: distinct(assumed.otherDividendDays.map(change)),
+  };
+}
+
 const isAmerican = (security: Security): boolean =>
   mayBeShare(security) && !spec.europeanExchanges.includes(security.exchange);
 

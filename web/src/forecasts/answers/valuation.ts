@@ -18,8 +18,15 @@ export type Doubt = "impossible" | "farStrike" | "guess" | "dividendDays";
 /** One of the two. */
 type Judgement = { verdict?: Verdict; doubt?: Doubt };
 
-/** What the market asks for an option: a premium for one share, or an implied volatility. */
-export type Quote = { premium: number } | { volatility: number };
+/** A premium for one share, with the bid and the ask that it lies between, where those are known. */
+export interface Premium {
+  premium: number;
+  bid?: number;
+  ask?: number;
+}
+
+/** What the market asks for an option: a premium, or an implied volatility. */
+export type Quote = Premium | { volatility: number };
 
 export interface Valuation extends Judgement {
   premium: number;
@@ -62,19 +69,25 @@ export function valuerOf(forecast: QuotedForecast, horizon: number, assumed: Ass
     const [premiumAt, ours] = [pricerOf(option), fairVolatilityAt(strike)];
     const isPremium = "premium" in quote;
     const premium = isPremium ? quote.premium : premiumAt(quote.volatility);
-    const judged: Judgement = isPremium
-      ? judgePremium(option, assumed, premium, ours)
-      : { verdict: judgeVolatility(quote.volatility, ours) };
     // Past the outermost quantiles, a premium is paid for crashes and takeovers that no model foresees.
     const pays = chanceInTheMoney(forecast, horizon, kind, strike);
     const isFar = Math.min(pays, 1 - pays) < contract.levels[0];
+
+    function judge(): Judgement {
+      if (isPremium && isImpossible(option, assumed, quote)) return { doubt: "impossible" };
+      if (isFar) return { doubt: "farStrike" };
+      return isPremium
+        ? judgePremium(option, assumed, quote, ours)
+        : { verdict: judgeVolatility(quote.volatility, ours) };
+    }
+
     const breakeven = Math.max(strike + (kind === "call" ? premium : -premium), 0);
     return {
       premium,
       impliedVolatility: isPremium ? impliedVolatility(option, premium) : quote.volatility,
       fairPremium: isFar ? NaN : premiumAt(ours),
       fairVolatility: isFar ? NaN : ours,
-      ...(isFar && judged.doubt !== "impossible" ? { doubt: "farStrike" } : judged),
+      ...judge(),
       breakeven,
       pProfit: chanceInTheMoney(forecast, horizon, kind, breakeven),
     };
@@ -85,11 +98,10 @@ export function valuerOf(forecast: QuotedForecast, horizon: number, assumed: Ass
  * A recent built-in rate is enough to call a premium fair. Calling it wrong must hold at every plausible rate,
  * since the rate in an option's price also reflects what its share costs to borrow.
  */
-function judgePremium(option: Option, assumed: Assumptions, premium: number, ours: number): Judgement {
+function judgePremium(option: Option, assumed: Assumptions, quote: Premium, ours: number): Judgement {
   const verdictsIn = (markets: Market[], within: number) =>
-    markets.map((market) => verdictOn({ ...option, market }, premium, ours, within));
+    markets.map((market) => verdictOn({ ...option, market }, quote, ours, within));
 
-  if (isImpossible(option, assumed, premium)) return { doubt: "impossible" };
   const likely = verdictsIn(assumed.likely, spec.fairWithin);
   const [verdict] = likely;
   if (likely.every((one) => one === "fair")) return { verdict };
@@ -101,17 +113,22 @@ function judgePremium(option: Option, assumed: Assumptions, premium: number, our
   return otherwise.some((one) => one !== verdict) ? { doubt: "dividendDays" } : { verdict };
 }
 
-/** Premiums are compared with a tolerance, since deep in the money every volatility gives nearly the same one. */
-function verdictOn(option: Option, premium: number, ours: number, within: number): Verdict {
+/**
+ * A quote is overpriced if even its bid is too high, and underpriced if even its ask is too low. There is a
+ * tolerance, since deep in the money every volatility gives nearly the same premium.
+ */
+export function verdictOn(option: Option, quote: Premium, ours: number, within = spec.fairWithin): Verdict {
+  const { bid = quote.premium, ask = quote.premium } = quote;
   const premiumAt = pricerOf(option);
-  if (premium * (1 - spec.premiumTolerance) > premiumAt(ours * (1 + within))) return "overpriced";
-  return premium * (1 + spec.premiumTolerance) < premiumAt(ours * (1 - within)) ? "underpriced" : "fair";
+  if (bid * (1 - spec.premiumTolerance) > premiumAt(ours * (1 + within))) return "overpriced";
+  return ask * (1 + spec.premiumTolerance) < premiumAt(ours * (1 - within)) ? "underpriced" : "fair";
 }
 
 /** Whether no volatility gives the premium, in any market that could be true. */
-function isImpossible(option: Option, assumed: Assumptions, premium: number): boolean {
+function isImpossible(option: Option, assumed: Assumptions, quote: Premium): boolean {
+  const { bid = quote.premium, ask = quote.premium } = quote;
   const markets = [assumed.market, ...assumed.plausible, ...assumed.otherDividendDays];
   const least = Math.min(...markets.map((market) => leastPremium({ ...option, market })));
   const most = option.kind === "call" ? option.market.spot : option.strike;
-  return premium * (1 + spec.premiumTolerance) < least || premium >= most;
+  return ask * (1 + spec.premiumTolerance) < least || bid >= most;
 }

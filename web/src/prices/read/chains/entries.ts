@@ -1,0 +1,93 @@
+/** A chain's rows, as the texts that describe each contract. The twin of prices/read/chains/entries.py. */
+import spec from "@spec/chains.json";
+import type { Rows } from "../header";
+import { isNumber } from "../numbers";
+import { wordsOf } from "../vocabulary";
+import { kindOf, type Role, type Side, sidesOf } from "./header";
+
+/** A contract's texts. Those of one side of one table share a `block`. */
+export type Entry = Partial<Record<Role, string>> & { block: number };
+/** What the lines around a table say of all its contracts. */
+export type Titles = Partial<Record<"symbol" | "spot" | "day", string>>;
+
+const LONGEST_HEADING = 300;
+const OCC_STRIKE_DIGITS = 8;
+const DATE = new RegExp(spec.date.replaceAll("MONTH", spec.month), "gi");
+const NAMES = spec.contractNames.map(({ pattern, groups }) => ({ pattern: new RegExp(pattern), groups }));
+
+export const datesIn = (text: string): string[] => text.match(DATE) ?? [];
+
+/** Whether a file's first rows list options at several strikes. */
+export function isChain(head: Rows): boolean {
+  if (!new RegExp(spec.hint, "i").test(head.join("\n"))) return false;
+  return new Set(entriesIn(head).entries.map(({ strike }) => strike)).size > 1;
+}
+
+/** Go down the rows. A header holds until the next one, and so does a heading's expiry or kind. */
+export function entriesIn(rows: Rows, title = ""): { entries: Entry[]; titles: Titles } {
+  const [entries, titles]: [Entry[], Titles] = [[], {}];
+  const heading = headingIn(title, titles);
+  let [sides, above, block]: [Side[], string[], number] = [[], [], 0];
+  for (const row of rows) {
+    const found = sides.flatMap((side, place) => entryIn(row, side, block + place) ?? []);
+    for (const entry of found) {
+      // A spreadsheet's merged cell gives its expiry once.
+      if (/[0-9]{4}|[0-9].+[0-9].+[0-9]/.test(entry.expiry ?? "")) heading.expiry = entry.expiry;
+      entry.expiry = heading.expiry ?? entry.expiry;
+      if (sides.length === 1 && !kindOf(entry.kind ?? "")) entry.kind = heading.kind;
+      entries.push(entry);
+    }
+    if (found.length || !row.some((text) => text.trim())) continue;
+    const header = [row, row.map((name, at) => name.trim() || (above[at] ?? ""))]
+      .map(sidesOf)
+      .find((one) => one.length);
+    if (header) [sides, block] = [header, block + 2];
+    else Object.assign(heading, headingIn(row.join(" "), titles));
+    above = row;
+  }
+  return { entries, titles };
+}
+
+/** A row's contract, if it has one. What the contract's name says counts before any column. */
+function entryIn(row: string[], { kind, columns }: Side, block: number): Entry | undefined {
+  const entry: Entry = { block };
+  for (const [role, column] of columns) entry[role] = row[column]?.trim() ?? "";
+  if (!(entry.strike || entry.contract || entry.symbol)) return undefined;
+  const named = partsOfName(entry.contract) ?? partsOfName(entry.symbol);
+  if (named) Object.assign(entry, named, isNumber(entry.strike ?? "") && { strike: entry.strike });
+  else if (isNumber(entry.symbol ?? "") && entry.symbol === entry.spot) entry.symbol = "";
+  if (kind) entry.kind = kind;
+  const isPriced = [entry.bid, entry.ask, entry.last].some(
+    (text) => text !== undefined && !/\p{L}{4}/u.test(text),
+  );
+  return isPriced && /[1-9]/.test(entry.strike ?? "") && isNumber(entry.strike ?? "") ? entry : undefined;
+}
+
+/** Split a name such as SPY251024C00658000 or SPY 10/24/2025 658.00 C. */
+function partsOfName(name = ""): Partial<Entry> | undefined {
+  for (const { pattern, groups } of name ? NAMES : []) {
+    const found = pattern.exec(name.toUpperCase());
+    if (!found) continue;
+    const parts = Object.fromEntries(groups.map((role, at) => [role, found[at + 1]]));
+    if (/^[0-9]{6}$/.test(parts.expiry)) parts.expiry = `20${parts.expiry}`;
+    if (parts.strike.length === OCC_STRIKE_DIGITS && !parts.strike.includes("."))
+      parts.strike = `${parts.strike}e-3`;
+    return parts;
+  }
+}
+
+/** Read a line that is no part of a table. It may start an expiry or a kind, and adds to `titles`. */
+function headingIn(line: string, titles: Titles): Pick<Entry, "expiry" | "kind"> {
+  const text = line.replace(/\s+/g, " ").slice(0, LONGEST_HEADING);
+  const heading: Pick<Entry, "expiry" | "kind"> = {};
+  const labels = text.split(DATE);
+  datesIn(text).forEach((date, at) => {
+    const says = (pattern: string) => new RegExp(pattern, "i").test(labels[at]);
+    if (says(spec.expiryLabel) || !(says(spec.dayLabel) || says(spec.otherLabel))) heading.expiry = date;
+    else if (!says(spec.otherLabel)) titles.day ??= date;
+  });
+  titles.spot ??= new RegExp(spec.spotLabel, "i").exec(labels.join(";"))?.[1];
+  titles.symbol ??= new RegExp(spec.symbolLabel).exec(text)?.[1];
+  const kinds = new Set(wordsOf(text).flatMap((word) => (word.length > 2 ? (kindOf(word) ?? []) : [])));
+  return kinds.size ? { ...heading, kind: kinds.size === 1 ? [...kinds][0] : undefined } : heading;
+}
