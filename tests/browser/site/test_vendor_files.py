@@ -31,6 +31,10 @@ def test_every_export_gives_its_rows_dates_and_closes(page, choose, saved, marke
         ends = rows.iloc[[0, -1]]
         assert (len(rows), *ends["date"]) == (expected.rows, *dates), expected.file
         assert list(ends["close"]) == pytest.approx(closes, rel=1e-5), expected.file
+        # Another vendor's file of the same security would join this one.
+        page.get_by_role("button", name="Delete everything").click()
+        page.get_by_role("button", name="Delete", exact=True).click()
+        page.get_by_text("is deleted").wait_for()
 
 
 def test_the_other_exports_get_a_choice_or_a_message(page, choose):

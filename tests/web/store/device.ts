@@ -5,6 +5,7 @@ import { vi } from "vitest";
 import { dayNumber, isoDate, weekday } from "../../../web/src/prices/calendars";
 import { readHistories } from "../../../web/src/prices/read/files";
 import { securityFrom } from "../../../web/src/prices/security";
+import type { Listing } from "../../../web/src/store/listing";
 
 export const DAYS = Array.from({ length: 560 }, (_, i) => dayNumber("2022-01-03") + i).filter(
   (day) => weekday(day) < 5,
@@ -118,7 +119,7 @@ export async function visit(hosted: Hosted[] = [], disk = new IDBFactory()) {
     return Object.fromEntries(all.map(({ symbol, days }) => [symbol, days.length]));
   }
 
-  const listing = (symbol: string) => site.listings.value.find((one) => one.symbol === symbol)!;
+  const listing = (symbol: string) => site.listings.value.find((one) => one.symbol === symbol) as Listing;
   const backUp = async () => new File([await site.makeBackup()], "backup.json");
   return { ...site, disk, asked, settle, open, lengths, listing, backUp };
 }

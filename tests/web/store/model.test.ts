@@ -25,12 +25,13 @@ interface View {
   account?: number;
 }
 type Thing = keyof View;
+type Change = { before: View; after: View };
 
 interface Model {
   view: View;
   past: View[];
   /** What could be seen before and after each change that can be undone. */
-  changes: Map<string, { before: View; after: View }>;
+  changes: Map<string, Change>;
   backup?: { file: File; view: View };
   /** Holdings of prices that were deleted wait to be matched again, so a restore may add to them. */
   everDeleted: Set<number>;
@@ -84,7 +85,7 @@ async function look(real: Real): Promise<View> {
     view.portfolio.held[security] = (view.portfolio.held[security] ?? 0) + holding.quantity;
   }
   const rates = site.typedRates.value;
-  view.portfolio.dollarsPerEuro = rates.get("EUR/USD") ?? (1 / rates.get("USD/EUR")! || undefined);
+  view.portfolio.dollarsPerEuro = rates.get("EUR/USD") ?? (1 / Number(rates.get("USD/EUR")) || undefined);
   return view;
 }
 
@@ -251,11 +252,11 @@ const undo = command("undo", [number(0, 4)], async (model, real, back) => {
   const key = real.site.undoableKeys(entries)[back];
   if (!key) return;
   // Prices that were deleted and opened afresh have a new id, so the old ones would come back beside them.
-  const returning = real.site.undoneWith(key, entries).flatMap((one) => entries.get(one)!.removedIds ?? []);
-  const isOpenedAfresh = (id: string) => (listingOf(real, real.securityOfId.get(id)!)?.id ?? id) !== id;
+  const returning = real.site.undoneWith(key, entries).flatMap((one) => entries.get(one)?.removedIds ?? []);
+  const isOpenedAfresh = (id: string) => (listingOf(real, real.securityOfId.get(id) ?? -1)?.id ?? id) !== id;
   if (returning.some(isOpenedAfresh)) return;
   await real.site.undo(key);
-  const [view, { before, after }] = [await look(real), model.changes.get(key)!];
+  const [view, { before, after }] = [await look(real), model.changes.get(key) as Change];
   for (const thing of thingsIn(view, model.view, before, after)) {
     const once = model.past.map((earlier) => earlier[thing]);
     expect(once, `${thing} is as it once was`).toContainEqual(view[thing]);
