@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { currencyAsset } from "../../../web/src/risk/exchangeRates";
@@ -7,12 +6,9 @@ import { CRASHES, marketFall, ownDays, replay, worstStretch } from "../../../web
 import { carriedOn } from "../../../web/src/risk/market";
 import { pastOf } from "../../../web/src/risk/past";
 import { dayNumber } from "../../../web/src/prices/calendars";
-import { unpackPrices } from "../../../web/src/store/pack";
-import { asset, noise, positionsOf, together, weekdays } from "./madeUp";
+import { asset, noise, positionsOf, shipped, together, weekdays } from "./madeUp";
 import { countBelow } from "../../../web/src/support/sorted";
 
-const shipped = (path: string) =>
-  asset([], unpackPrices(Uint8Array.from(readFileSync(`web/public/${path}.bin`)).buffer)[0]);
 const market = shipped("market/sp500");
 const [crisis, covid] = CRASHES;
 const MONDAY_IN_2023 = dayNumber("2023-06-05");

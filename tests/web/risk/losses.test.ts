@@ -9,7 +9,7 @@ import { correlationsOf, movesOf } from "../../../web/src/risk/correlations";
 import { chanceAtEnd, changeAt, riskAt } from "../../../web/src/risk/losses";
 import { chanceOnTheWay, projectionOf } from "../../../web/src/risk/projection";
 import { normalScore } from "../../../web/src/forecasts/distribution";
-import { dot, scaleOf, sum } from "../../../web/src/support/matrices";
+import { choleskyRoot, dot, scaleOf, sum } from "../../../web/src/support/matrices";
 import { asset, MONDAY, noise, positionsOf, together, weekdays } from "./madeUp";
 
 vi.setConfig({ testTimeout: 60_000 });
@@ -126,7 +126,12 @@ describe("the total", () => {
     const assets = together(100, 0, 60).map((own) => asset(own));
     const { loadings, root } = correlationsOf(assets, movesOf(assets, Infinity), Infinity);
     // Unshrunk, 59 holdings would explain each of the rest in full, and some mix of them would have no risk.
-    expect(Math.min(...root.map((row) => row.at(-1) ?? NaN))).toBeGreaterThan(0.7);
+    const alone = loadings.map((loading) => Math.sqrt(1 - loading ** 2));
+    const whole = choleskyRoot(
+      100,
+      (i, j) => loadings[i] * loadings[j] + alone[i] * alone[j] * dot(root[j], root[i]),
+    );
+    expect(Math.min(...whole.map((row) => row.at(-1) ?? NaN))).toBeGreaterThan(0.7);
     expect(loadings).toHaveLength(100);
     const risk = oneDay(
       together(70, 0.5, 60).map((own) => asset(own)),

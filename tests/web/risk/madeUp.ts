@@ -1,6 +1,8 @@
+import { readFileSync } from "node:fs";
 import contract from "@spec/contract.json";
 import { randomLcg, randomNormal } from "d3-random";
 import type { Asset } from "../../../web/src/risk/assets";
+import { unpackPrices } from "../../../web/src/store/pack";
 
 export const MONDAY = 18_001;
 
@@ -10,7 +12,7 @@ export const weekdays = (count: number, skipped = 0, first = MONDAY) =>
 export const noise = (seed: number, length = 300) =>
   Array.from({ length }, randomNormal.source(randomLcg(seed))());
 
-/** RateSeries that share `correlation` of their variance. */
+/** Series that share `correlation` of their variance. */
 export const together = (count: number, correlation: number, length = 300) =>
   Array.from({ length: count }, (_, i) => {
     const market = noise(1000, length);
@@ -37,3 +39,6 @@ export function asset(shocks: number[], more: Partial<Asset> = {}, volatility = 
 
 export const positionsOf = (...values: number[]) =>
   values.map((value, priceAsset) => ({ value, priceAsset }));
+
+export const shipped = (path: string) =>
+  asset([], unpackPrices(Uint8Array.from(readFileSync(`web/public/${path}.bin`)).buffer)[0]);

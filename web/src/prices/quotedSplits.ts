@@ -1,9 +1,9 @@
 /** Splits as cleaned prices show them: a step in the quoted close that the adjusted close doesn't take. */
-import { gap } from "@spec/dividends.json";
+import { gap, leastSplit } from "@spec/dividends.json";
 import type { Prices } from "./prices";
 
 /** A rescaling is a dividend up to this ratio, and a split from there: the smallest usual one is 11 for 10. */
-const LEAST_SPLIT = 1.09;
+const LEAST_SPLIT = leastSplit;
 
 /** The ratio if it is large enough for a split, and else 1. */
 export const splitIn = (ratio: number): number => (Math.max(ratio, 1 / ratio) > LEAST_SPLIT ? ratio : 1);

@@ -1,5 +1,5 @@
 /** What the price in a broker's file shows of ours: their unit, or that they are another security's. */
-import contract from "@spec/contract.json";
+import { brokerPrice } from "@spec/risk.json";
 import type { Prices } from "../prices/prices";
 import type { Security } from "../prices/security";
 import { currencyOf, HUNDREDTHS, inWholes } from "../prices/units";
@@ -7,11 +7,11 @@ import { hundredthsOf } from "./currencies";
 import type { Holding } from "./holdings";
 
 /** Further apart than this, a broker's price and ours are unlikely to be of one security. */
-const PRICE_FACTOR = 2;
+const PRICE_FACTOR = brokerPrice.factor;
 /** Prices this close are in one currency. Further apart, the broker may have converted its price. */
-const SAME_CURRENCY_FACTOR = 1.04;
+const SAME_CURRENCY_FACTOR = brokerPrice.sameCurrencyFactor;
 /** A file seldom says its date, so it may be of any of this many last closes. */
-const RECENT_ROWS = 3 * contract.year;
+const RECENT_ROWS = brokerPrice.recentRows;
 
 const areNear = (a: number, b: number, factor = PRICE_FACTOR): boolean =>
   Math.abs(Math.log(a / b)) <= Math.log(factor);

@@ -1,19 +1,16 @@
 /** Draw from a copula, which says which outcomes of several assets come together, and not how large each is. */
-import { randomGamma, randomLcg, randomNormal } from "d3-random";
+import { copula, ordinaryFall, rankBins } from "@spec/risk.json";
+import { mersenne } from "pure-rand/generator/mersenne";
+import { normalScore } from "../forecasts/distribution";
 import type { Asset } from "./assets";
-import { type Correlations, correlationsOf, movesOf, zScoreOfRank } from "./correlations";
+import { type Correlations, correlationsOf, movesOf } from "./correlations";
 
-/** Chosen by benchmarks/portfolio/portfolio_coverage.py, on origins before 2020. */
-export const SETTINGS = {
-  draws: 10_000,
-  /** Student's degrees of freedom. The fewer, the more often assets have their wildest days together. */
-  degreesOfFreedom: 10,
-  /** How fast a shared fall deepens past an ordinary one. The steepest that cost no pinball loss. */
-  steepness: 1.5,
-  /** In days, of the weights of past returns. */
-  halfLife: 125,
-  seed: 1,
-};
+/**
+ * Chosen by benchmarks/portfolio/portfolio_coverage.py, on origins before 2020. With fewer `degreesOfFreedom`,
+ * assets have their wildest days together more often. `steepness` is how fast a shared fall deepens past an
+ * ordinary one, and is the steepest that cost no pinball loss.
+ */
+export const SETTINGS = copula;
 
 export type Settings = typeof SETTINGS;
 
@@ -25,21 +22,21 @@ export interface Draws {
   span: number;
 }
 
-/** In standard deviations. Up to here assets fall together just as their past shows. */
-const ORDINARY_FALL = 1;
-/** Draws are ranked by counting them into this many bins, which is far quicker than sorting. */
-const BINS = 2 ** 16;
-
-/** The random numbers, which depend on no prices. A later asset leaves those of the earlier ones as they are. */
+/**
+ * The random numbers, which depend on no prices. They are those of NumPy's `RandomState`, so that the command
+ * agrees with the site. A later asset leaves those of the earlier ones as they are.
+ */
 function randomDrawsOf({ draws, degreesOfFreedom, seed }: Settings) {
-  const source = randomLcg(seed);
-  const normal = randomNormal.source(source)();
-  const variance = randomGamma.source(source)(degreesOfFreedom / 2, 2 / degreesOfFreedom);
-  const column = () => Float64Array.from({ length: draws }, normal);
+  const source = mersenne(seed);
+  const column = () =>
+    new Float64Array(draws).map(() => normalScore(((source.next() >>> 0) + 0.5) / 2 ** 32));
+  const mixed = Array.from({ length: degreesOfFreedom }, column);
   const shocks: Float64Array[] = [];
   return {
-    mixingScales: Float64Array.from({ length: draws }, () => 1 / Math.sqrt(variance())),
-    scoresByRank: Float32Array.from({ length: draws }, (_, rank) => zScoreOfRank(rank, draws)),
+    mixingScales: new Float64Array(draws).map(
+      (_, draw) => Math.sqrt(degreesOfFreedom) / Math.hypot(...mixed.map((normals) => normals[draw])),
+    ),
+    scoresByRank: new Float64Array(draws).map((_, rank) => normalScore((rank + 0.5) / draws)),
     shocks(count: number) {
       while (shocks.length < count) shocks.push(column());
       return shocks.slice(0, count);
@@ -49,12 +46,15 @@ function randomDrawsOf({ draws, degreesOfFreedom, seed }: Settings) {
 
 const keptDraws = new WeakMap<Settings, ReturnType<typeof randomDrawsOf>>();
 
-/** Every rank is used once, so each asset keeps exactly its own forecast. */
-function scoresByRank(values: Float64Array, scores: Float32Array): Float32Array {
-  const binOf = (value: number) => ((1 + value / (2 + Math.abs(value))) * (BINS / 2)) | 0;
-  const below = new Uint32Array(BINS + 1);
+/**
+ * Rank by counting into bins, which is far quicker than sorting. Every rank is used once, so each asset keeps
+ * exactly its own forecast.
+ */
+function scoresByRank(values: Float64Array, scores: Float64Array): Float32Array {
+  const binOf = (value: number) => ((1 + value / (2 + Math.abs(value))) * (rankBins / 2)) | 0;
+  const below = new Uint32Array(rankBins + 1);
   for (let draw = 0; draw < values.length; draw++) below[binOf(values[draw]) + 1]++;
-  for (let bin = 1; bin < BINS; bin++) below[bin] += below[bin - 1];
+  for (let bin = 1; bin < rankBins; bin++) below[bin] += below[bin - 1];
   const ranked = new Float32Array(values.length);
   for (let draw = 0; draw < values.length; draw++) ranked[draw] = scores[below[binOf(values[draw])]++];
   return ranked;
@@ -71,7 +71,7 @@ function draw({ loadings, root }: Correlations, settings: Settings): Float32Arra
   // The shared move takes each rank once, so that luck leaves out none of its few deep falls.
   const shared = Float64Array.from(
     random.scoresByRank,
-    (score) => score - settings.steepness * Math.max(-score - ORDINARY_FALL, 0) ** 2,
+    (score) => score - settings.steepness * Math.max(-score - ordinaryFall, 0) ** 2,
   );
   const values = new Float64Array(settings.draws);
   return loadings.map((loading, i) => {

@@ -1,22 +1,18 @@
-/** How assets have moved together: each one's tie to their shared move, and what is left between pairs. */
-import { normalScore } from "../forecasts/distribution";
+/** How assets have moved together: each one's loading on their shared move, and what is left between pairs. */
+import { correlations as RULES } from "@spec/risk.json";
+import { yearOf } from "../forecasts/horizons";
 import { choleskyRoot, dot, sum } from "../support/matrices";
 import { countBelow } from "../support/sorted";
 import type { Asset } from "./assets";
-import { closeOn, type PriceSeries } from "./series";
+import { closeOn, OLDEST_PRICE_DAYS } from "./series";
 
-export const WINDOW = 500;
-/** Exchanges close at different hours, so one day's news lands on different dates. A week holds it all. */
-const SPAN_ACROSS_EXCHANGES = 5;
-/** Overlapping returns of five days tell about as much as a third as many separate ones. */
-const WORTH_OF_OVERLAPPING = 0.3;
 const NEGLIGIBLE = 1e-9;
 
 export interface Moves {
   /** The days that they come from, and how many of those each return covers. */
   days: Int32Array;
   span: number;
-  /** Each asset's log returns. NaN before it had prices. */
+  /** Each asset's log returns. NaN where it has none. */
   returns: number[][];
 }
 
@@ -27,46 +23,52 @@ export interface Correlations {
   root: number[][];
 }
 
-/** The last days up to `origin` on which all traded that had begun to, so that a young one costs the rest no history. */
-function sharedDays(histories: PriceSeries[], origin: number): Int32Array {
-  const oldest = histories.reduce((best, next) => (next.days[0] < best.days[0] ? next : best));
-  return oldest.days
-    .subarray(0, countBelow(oldest.days, origin + 1))
-    .subarray(-2 * WINDOW)
-    .filter((day) => histories.every(({ days }) => day < days[0] || days[countBelow(days, day)] === day))
-    .slice(-WINDOW);
+const daysBetween = ({ days }: Asset, after: number, last: number): Int32Array =>
+  days.subarray(countBelow(days, after + 1), countBelow(days, last + 1));
+
+/** Whether two assets share an exchange. Where it is unknown, trading on no other `days` stands for it. */
+function tradesWith(asset: Asset, other: Asset, days: Int32Array): boolean {
+  if (asset.security.exchange && other.security.exchange)
+    return asset.security.exchange === other.security.exchange;
+  const own = daysBetween(asset, days[0] - 1, days[days.length - 1]);
+  return own.filter((day) => days[countBelow(days, day)] !== day).length <= RULES.strayDays * own.length;
 }
 
+/**
+ * The log returns on the busiest security's last days. Exchanges close at different hours, so one day's news
+ * lands on different dates. A week holds it all.
+ */
 export function movesOf(assets: Asset[], origin: number): Moves {
   const priced = assets.filter(({ days }) => days.length);
-  const securities = priced.filter(({ isCurrency }) => !isCurrency);
-  const days = priced.length ? sharedDays(securities.length ? securities : priced, origin) : new Int32Array();
-  // Where no exchange is known, trading on just the same days stands for it.
-  const exchangeOf = ({ security, days: own }: PriceSeries) =>
-    security.exchange || own.slice(countBelow(own, days[0]), countBelow(own, origin + 1)).join();
-  const span = new Set(priced.map(exchangeOf)).size > 1 ? SPAN_ACROSS_EXCHANGES : 1;
+  if (!priced.length) return { days: new Int32Array(), span: 1, returns: assets.map(() => []) };
+  const securities = priced.some(({ isCurrency }) => !isCurrency)
+    ? priced.filter(({ isCurrency }) => !isCurrency)
+    : priced;
+  const year = Math.min(...securities.map(yearOf));
+  const recent = (asset: Asset) => daysBetween(asset, origin - RULES.windowCalendarDays, origin).length;
+  const busiest = securities
+    .filter((asset) => yearOf(asset) === year)
+    .reduce((best, next) => (recent(next) > recent(best) ? next : best));
+  const days = daysBetween(busiest, -Infinity, origin).slice(-RULES.window);
+  const isOneExchange = priced.every((asset) => tradesWith(asset, busiest, days));
+  const [span, oldest] = isOneExchange ? [1, 0] : [RULES.spanAcrossExchanges, OLDEST_PRICE_DAYS];
   const returns = assets.map((asset) => {
-    const closes = Array.from(days, (day) => closeOn(asset, day));
+    const closes = Array.from(days, (day) => closeOn(asset, day, oldest));
     return closes.slice(span).map((close, row) => Math.log(close / closes[row]));
   });
   return { days, span, returns };
 }
 
-/** The normal score in the middle of one of `count` equally likely steps. */
-export const zScoreOfRank = (rank: number, count: number): number => normalScore((rank + 0.5) / count);
-
-/**
- * Returns as scores. They go by rank, so that one bad row or one takeover doesn't set a correlation. Ties
- * share a score.
- */
-function scoresOf(returns: number[]): number[] {
-  const sorted = Float64Array.from(returns.filter(Number.isFinite)).sort();
-  return returns.map((value) => {
-    if (Number.isNaN(value)) return NaN;
-    const first = countBelow(sorted, value);
-    let last = first;
-    while (sorted[last + 1] === value) last++;
-    return zScoreOfRank((first + last) / 2, sorted.length);
+/** Divide each return by the volatility before it, and cap it, so that no one day sets a correlation. */
+function standardised(returns: number[]): number[] {
+  const sizes = Float64Array.from(returns.filter(Boolean), Math.abs).sort();
+  const kept = 0.5 ** (1 / RULES.volatilityHalfLife);
+  let volatility = RULES.volatilityOverMedian * (sizes[sizes.length >> 1] ?? Infinity);
+  return returns.map((move) => {
+    if (Number.isNaN(move)) return 0;
+    const score = Math.max(Math.min(move / volatility, RULES.largestScore), -RULES.largestScore);
+    volatility *= Math.sqrt(kept + (1 - kept) * score ** 2);
+    return score;
   });
 }
 
@@ -75,29 +77,63 @@ function unitLength(values: number[]): number[] {
   return values.map((value) => (length > NEGLIGIBLE ? value / length : 0));
 }
 
+/**
+ * Extend each asset over the days that it lacks, so that being young doesn't lower its correlations. It follows
+ * an older asset that it tracks, or else the shared move, as closely as on its own days.
+ */
+function completed(moves: number[][], known: number[][], shared: number[]): number[][] {
+  const counts = known.map(sum);
+  const whole = [...moves];
+  for (const i of [...counts.keys()].sort((a, b) => counts[b] - counts[a])) {
+    if (counts[i] === shared.length) continue;
+    const guideOf = (raw: number[], full: number[]) => {
+      const own = unitLength(raw.map((value, day) => value * known[i][day]));
+      return { own, full, tie: dot(moves[i], own) };
+    };
+    const [tracked] = [...moves.keys()]
+      .filter((j) => counts[j] > counts[i])
+      .map((j) => guideOf(moves[j], whole[j]))
+      .filter(({ tie }) => Math.abs(tie) > RULES.tracking)
+      .sort((a, b) => Math.abs(b.tie) - Math.abs(a.tie));
+    const { own, full, tie } = tracked ?? guideOf(shared, shared);
+    whole[i] = unitLength(moves[i].map((value, day) => value + tie * (full[day] - own[day])));
+  }
+  return whole;
+}
+
+/**
+ * The root of the residuals' correlations, shrunk by giving each asset some noise of its own. More assets on fewer
+ * days show more by chance, and get more noise. An asset that another tracks gets almost none, since noise would
+ * give a hedge between the two a risk that it doesn't have.
+ */
+function shrunkRoot(residuals: number[][], assets: Asset[], days: number): number[][] {
+  const directions = residuals.map(unitLength);
+  const pairs = directions.map((one, i) => directions.slice(0, i).map((other) => dot(one, other)));
+  const noise = pairs.map((own, i) => {
+    const closest = Math.max(0, ...[...own, ...pairs.slice(i + 1).map((later) => later[i])].map(Math.abs));
+    return RULES.shrinkage * Math.sqrt(pairs.length / days) * (1 - closest) ** 2;
+  });
+  // The securities' residuals cancel in their average. So must the noise, or it would add to the total risk.
+  const sizes = residuals.map((own, i) => (assets[i].isCurrency ? 0 : Math.sqrt(dot(own, own))));
+  const inAll = Math.sqrt(sum(sizes.map((size, i) => noise[i] * size ** 2)) + NEGLIGIBLE);
+  const inAverage = sizes.map((size, i) => (noise[i] * size) / inAll);
+  const scales = noise.map((own, i) => 1 / Math.sqrt(1 + NEGLIGIBLE + own - inAverage[i] ** 2));
+  return choleskyRoot(pairs.length, (i, j) =>
+    i === j ? 1 : (pairs[i][j] - inAverage[i] * inAverage[j]) * scales[i] * scales[j],
+  );
+}
+
 /** A day counts half as much as one that is `halfLife` days later. */
 export function correlationsOf(assets: Asset[], { returns, span }: Moves, halfLife: number): Correlations {
-  const scores = returns.map(scoresOf);
-  const securities = scores.filter((_, i) => !assets[i].isCurrency);
-  const weights = scores[0].map((_, row, { length }) => 0.5 ** ((length - 1 - row) / halfLife));
-  const shared = weights.map((_, row) => {
-    const known = securities.map((own) => own[row]).filter(Number.isFinite);
-    return sum(known) / (known.length || 1);
-  });
-  const loadings: number[] = [];
-  const rests = scores.map((own) => {
-    const [mine, all] = [own, shared].map((values) =>
-      unitLength(values.map((value, row) => (Number.isNaN(own[row]) ? 0 : value * Math.sqrt(weights[row])))),
-    );
-    const loading = dot(mine, all);
-    loadings.push(loading);
-    return unitLength(mine.map((value, row) => value - loading * all[row]));
-  });
-  // With as many assets as days, half of what the pairs show is chance.
-  const days = ((span > 1 ? WORTH_OF_OVERLAPPING : 1) * sum(weights) ** 2) / dot(weights, weights) || 0;
-  const trust = days / (days + assets.length);
-  return {
-    loadings,
-    root: choleskyRoot(rests.length, (i, j) => (i === j ? 1 : trust * dot(rests[i], rests[j]))),
-  };
+  const weights = returns[0].map((_, day, { length }) => 0.5 ** ((length - 1 - day) / halfLife));
+  const known = returns.map((own) => own.map((move) => Number(!Number.isNaN(move))));
+  const scores = returns.map((own) => standardised(own).map((score, day) => score * Math.sqrt(weights[day])));
+  const securities = [...assets.keys()].filter((i) => !assets[i].isCurrency);
+  const totalOn = (rows: number[][], day: number) => sum(securities.map((i) => rows[i][day]));
+  const shared = unitLength(weights.map((_, day) => totalOn(scores, day) / (totalOn(known, day) || 1)));
+  const moves = completed(scores.map(unitLength), known, shared);
+  const loadings = moves.map((own) => dot(own, shared));
+  const residuals = moves.map((own, i) => own.map((value, day) => value - loadings[i] * shared[day]));
+  const days = sum(weights) ** 2 / dot(weights, weights) || 1;
+  return { loadings, root: shrunkRoot(residuals, assets, days * (span > 1 ? RULES.worthOfOverlapping : 1)) };
 }

@@ -1,4 +1,5 @@
 /** What today's holdings would lose if a stretch of the past came again, or if the market fell. */
+import rules from "@spec/risk.json";
 import { dayNumber } from "../prices/calendars";
 import { sum } from "../support/matrices";
 import { grossOf, type Position } from "./assets";
@@ -10,14 +11,14 @@ export interface Stretch {
 }
 
 /** From the S&P 500's highest close to its lowest. */
-export const CRASHES = [
-  ["2008 crisis", "2007-10-09", "2009-03-09"],
-  ["2020 crash", "2020-02-19", "2020-03-23"],
-  ["2022 slide", "2022-01-03", "2022-10-12"],
-].map(([name, start, end]) => ({ name, start: dayNumber(start), end: dayNumber(end) }));
+export const CRASHES = rules.crashes.map(([name, start, end]) => ({
+  name,
+  start: dayNumber(start),
+  end: dayNumber(end),
+}));
 
 /** Three years, which hold the fall of 2000 to 2002. Over decades, any short would seem to lose many times itself. */
-const LONGEST_STRETCH = 1096;
+const LONGEST_STRETCH = rules.worstStretch.longestDays;
 const YEAR = 365;
 
 export interface Part {

@@ -1,4 +1,5 @@
 /** The currencies that holdings may be in, and the rates between them. */
+import rules from "@spec/risk.json";
 import { currencyOf, HUNDREDTHS, unitOf } from "../prices/units";
 
 /** Roughly how many of each make a dollar. That only tells 1,094 from 1094, and never values anything. */
@@ -15,7 +16,7 @@ export const CURRENCIES = Object.keys(ROUGHLY_A_DOLLAR);
 export const roughRate = (from: string, to: string): number => ROUGHLY_A_DOLLAR[to] / ROUGHLY_A_DOLLAR[from];
 
 /** Coins that stand for a US dollar, in which exchanges quote other coins. */
-export const DOLLAR_COINS = ["USDT", "USDC"];
+export const DOLLAR_COINS = rules.rates.dollarCoins;
 
 /** A currency that the text names, as in "Value in EUR" or "£1,200". */
 export function unitIn(text: string): string {

@@ -1,6 +1,7 @@
 /** Exchange rates and their risk: from currency series where there are some, and else as typed. */
 import contract from "@spec/contract.json";
 import markets from "@spec/markets.json";
+import { rates as RULES } from "@spec/risk.json";
 import type { Asset } from "./assets";
 import { chainOf, type Leg, rateOf, type Rates } from "./currencies";
 import { dailyVolatility } from "./market";
@@ -9,20 +10,10 @@ import { closeOn, FEWEST_COMMON_DAYS, type PriceSeries, OLDEST_PRICE_DAYS } from
 const CODE = `(${markets.currencies})`;
 /** EURUSD=X, EUR/USD and EUR_USD; and Yahoo's JPY=X, which is the price of a dollar. */
 const PAIR = new RegExp(`^(?:${CODE}[-/_]?${CODE}(?:=?X)?|${CODE}=X)$`);
-/** Offline, a series this old is still nearer the truth than leaving holdings out. */
-const OLDEST_RATE_DAYS = 92;
 /** How far a rate with no series is taken to move in a year: about what the large floating currencies do. */
-export const USUAL_YEARLY_VOLATILITY = 0.1;
-/** Currencies that their issuers hold to another, and how far they have moved against it in a year. */
-const PEGS: Record<string, string> = {
-  HKD: "USD",
-  AED: "USD",
-  SAR: "USD",
-  USDT: "USD",
-  USDC: "USD",
-  DKK: "EUR",
-};
-const PEGGED_YEARLY_VOLATILITY = 0.01;
+export const USUAL_YEARLY_VOLATILITY = RULES.usualYearlyVolatility;
+/** Currencies that their issuers hold to another. */
+const PEGS: Record<string, string> = RULES.pegs;
 
 /** Each history under its `pairOf`. */
 export type RateSeries = ReadonlyMap<string, PriceSeries>;
@@ -87,10 +78,11 @@ export function exchangeRateOf(
   const age = day - (known.at(-1) ?? -Infinity);
   const withTyped = new Map([...ratesOn(series, day), ...typed]);
   const byHand = age > OLDEST_PRICE_DAYS ? rateOf(from, to, withTyped) : undefined;
-  const rate = byHand ?? closeOn(history, day, OLDEST_RATE_DAYS);
+  // Offline, a series that is months old is still nearer the truth than leaving holdings out.
+  const rate = byHand ?? closeOn(history, day, RULES.oldestDays);
   if (!rate) return undefined;
   const isPegged = (PEGS[from] ?? from) === (PEGS[to] ?? to);
-  const usual = isPegged ? PEGGED_YEARLY_VOLATILITY : USUAL_YEARLY_VOLATILITY;
+  const usual = isPegged ? RULES.peggedYearlyVolatility : USUAL_YEARLY_VOLATILITY;
   const assumedVolatility = known.length < FEWEST_COMMON_DAYS ? usual : undefined;
   const volatility = assumedVolatility
     ? assumedVolatility / Math.sqrt(contract.year)

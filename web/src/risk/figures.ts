@@ -1,11 +1,12 @@
 /** Work out every figure of one set of positions. A what-if repeats this step, and no other. */
+import rules from "@spec/risk.json";
 import { type Position, totalOf } from "./assets";
 import { CRASHES, ownDays, type Replay, replay, type Stretch, worstStretch } from "./crashes";
 import type { Simulation } from "./losses";
 import type { Past } from "./past";
 import { type Projection, projectionOf } from "./projection";
 
-export const WORST_STRETCH = "Their own worst stretch";
+export const WORST_STRETCH = rules.worstStretch.name;
 
 /** What the assets may do and have done, however much of each is held. */
 export interface Scenarios extends Simulation {

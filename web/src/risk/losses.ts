@@ -1,5 +1,6 @@
 /** Turn each asset's forecast into the total's, with its value at risk, on one day ahead. */
 import contract from "@spec/contract.json";
+import { confidenceLevels } from "@spec/risk.json";
 import { returnAtScore } from "../forecasts/distribution";
 import { quantilesAt, reachOf } from "../forecasts/forecast";
 import { yearOf } from "../forecasts/horizons";
@@ -8,8 +9,7 @@ import type { Asset, Position } from "./assets";
 import type { Draws } from "./copula";
 
 /** The confidence, in percent, of the shortfall that is shared out among the holdings. */
-export const MAIN_LEVEL = 95;
-const LEVELS = [MAIN_LEVEL, 99];
+export const [MAIN_LEVEL] = confidenceLevels;
 /** Growth is worked out at this many normal scores in each unit, and read off between them. */
 const STEPS_A_SCORE = 32;
 /** No rank among a hundred thousand draws lies further out. */
@@ -109,7 +109,7 @@ export function riskAt(simulation: Simulation, positions: Position[], horizon: n
   return {
     horizon,
     changes,
-    tails: LEVELS.map((level) => ({
+    tails: confidenceLevels.map((level) => ({
       level,
       valueAtRisk: -changeAt({ changes }, 1 - level / 100),
       shortfall: meanLoss(changes.subarray(0, tailSize(level))),

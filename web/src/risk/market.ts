@@ -1,17 +1,14 @@
 /** The market that stands in for a holding on days when it had no prices, and how far each holding follows it. */
 import contract from "@spec/contract.json";
+import { market as RULES } from "@spec/risk.json";
 import { dot, scaleOf } from "../support/matrices";
 import { countBelow } from "../support/sorted";
 import { closeOn, type PriceSeries } from "./series";
 
-export const MARKET_NAME = "S&P 500";
+export const MARKET_NAME = RULES.name;
+/** The index, and the largest funds that track it. */
+export const MARKET_SYMBOL = new RegExp(RULES.symbols, "i");
 const WEEK = 7;
-const MOST_WEEKS = 156;
-const FEWEST_WEEKS = 26;
-/** In a fall, this share of what the market doesn't explain of a holding's variance moves with it too. */
-const RISE_IN_A_FALL = 0.3;
-/** For a holding with too few weeks beside the market's: a usual share's correlation, and the market's usual year. */
-const USUAL = { correlation: 0.5, yearlyVolatility: 0.17 };
 
 /** The market's history, carried on by a later one of the same market. */
 export function carriedOn(market: PriceSeries, later: PriceSeries): PriceSeries {
@@ -40,7 +37,7 @@ function weeksOf(histories: PriceSeries[]): number[][] {
   const weeks: number[][] = [];
   const first = Math.max(...histories.map(({ days }) => days[0]));
   let day = Math.min(...histories.map(({ days }) => days[days.length - 1]));
-  for (; day - WEEK >= first && weeks.length < MOST_WEEKS; day -= WEEK) {
+  for (; day - WEEK >= first && weeks.length < RULES.mostWeeks; day -= WEEK) {
     const returns = histories.map((one) => Math.log(closeOn(one, day) / closeOn(one, day - WEEK)));
     if (returns.every(Number.isFinite)) weeks.push(returns);
   }
@@ -49,15 +46,16 @@ function weeksOf(histories: PriceSeries[]): number[][] {
 
 /** How many times the market's log return a holding's is taken to be, in a fall. */
 export function sensitivityOf(holding: PriceSeries, market: PriceSeries): number {
-  const inAFall = (correlation: number) => correlation + RISE_IN_A_FALL * (1 - correlation ** 2);
+  // In a fall, some of what the market doesn't explain of a holding's variance moves with it too.
+  const inAFall = (correlation: number) => correlation + RULES.riseInAFall * (1 - correlation ** 2);
   const [own, markets] = weeksOf([holding, market]).map((returns) => {
     const { mean } = scaleOf(returns);
     return returns.map((value) => value - mean);
   });
-  if (own.length < FEWEST_WEEKS)
+  if (own.length < RULES.fewestWeeks)
     return (
-      (inAFall(USUAL.correlation) * dailyVolatility(holding) * Math.sqrt(contract.year)) /
-      USUAL.yearlyVolatility
+      (inAFall(RULES.usualCorrelation) * dailyVolatility(holding) * Math.sqrt(contract.year)) /
+      RULES.usualYearlyVolatility
     );
   const [ownSize, marketSize] = [own, markets].map((returns) => Math.sqrt(dot(returns, returns)));
   return ownSize && (inAFall(dot(own, markets) / (ownSize * marketSize)) * ownSize) / marketSize;

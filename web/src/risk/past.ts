@@ -1,10 +1,11 @@
 /** Every asset's price on every calendar day of the past, with stand-ins where it had none. */
+import { worstStretch } from "@spec/risk.json";
 import type { Asset } from "./assets";
 import { sensitivityOf } from "./market";
 import { type PriceSeries, OLDEST_PRICE_DAYS } from "./series";
 
 /** Forty years. Longer ago, few of today's holdings were the same business. */
-const LONGEST_DAYS = 14_610;
+const LONGEST_DAYS = worstStretch.searchedDays;
 
 export interface Past {
   /** The day of each level's first row. */

@@ -1,5 +1,6 @@
 /** The days that holdings share, and their prices on any day. */
 import contract from "@spec/contract.json";
+import { oldestPriceDays } from "@spec/risk.json";
 import type { Dated, Prices } from "../prices/prices";
 import { splitOn } from "../prices/quotedSplits";
 import { countBelow } from "../support/sorted";
@@ -9,7 +10,7 @@ export type PriceSeries = Dated & Pick<Prices, "adjClose">;
 /** As many as a forecast needs. */
 export const FEWEST_COMMON_DAYS = contract.minRows;
 /** A holiday week leaves a price this old. An older one says nothing of the day. */
-export const OLDEST_PRICE_DAYS = 10;
+export const OLDEST_PRICE_DAYS = oldestPriceDays;
 
 /** The last adjusted close by a day. NaN if there is none, or it is more than `oldest` days old. */
 export function closeOn({ days, adjClose }: PriceSeries, day: number, oldest = OLDEST_PRICE_DAYS): number {

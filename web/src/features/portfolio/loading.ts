@@ -1,7 +1,8 @@
 /** The histories that a portfolio needs beside its holdings' own: the market's, and exchange rates. */
+import { rates } from "@spec/risk.json";
 import { pairOf } from "../../risk/currencies";
 import { pairIn, type RateSeries } from "../../risk/exchangeRates";
-import { carriedOn } from "../../risk/market";
+import { carriedOn, MARKET_SYMBOL } from "../../risk/market";
 import type { PriceSeries } from "../../risk/series";
 import { type Listing, listings, loadPrices } from "../../store/catalogue";
 import { unpackPrices } from "../../store/pack";
@@ -9,10 +10,8 @@ import { fetchFile, remembered } from "../../support/site";
 
 /** Made by web/build/samples.py. Every site has it, whatever is published. */
 const MARKET_FILE = "market/sp500.bin";
-/** The index, and the largest funds that track it. */
-const MARKET_SYMBOL = /^\^?(GSPC|SPX|SPY|VOO|IVV)$/i;
 /** Most rates are quoted against one of these, so they link the rest. */
-const LINKING_CURRENCIES = ["USD", "EUR"];
+const LINKING_CURRENCIES = rates.linking;
 
 const shipped = remembered<PriceSeries>(1);
 

@@ -3,7 +3,7 @@ import { markOf, markVotes, toNumber } from "../../../prices/read";
 import type { Mark } from "../../../prices/read/numbers";
 import { roughRate, unitIn } from "../../../risk/currencies";
 import { asTyped, typedNumber } from "../../../ui/typedNumber";
-import vocabulary from "./vocabulary.json";
+import vocabulary from "@spec/holdings.json";
 
 const SHARE_UNITS = new RegExp(` ?(${vocabulary.shareUnits})\\.?$`, "i");
 const LARGEST = 1e15;

@@ -1,7 +1,7 @@
 /** Which column of a broker's table holds what. */
 import { isNumber, keyOf } from "../../../prices/read";
 import { unitIn } from "../../../risk/currencies";
-import vocabulary from "./vocabulary.json";
+import vocabulary from "@spec/holdings.json";
 
 export type Role = keyof typeof vocabulary.columns;
 

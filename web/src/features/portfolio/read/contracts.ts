@@ -1,5 +1,5 @@
 /** Rows that carry a share's symbol, though their quantity counts contracts or face value. */
-import vocabulary from "./vocabulary.json";
+import vocabulary from "@spec/holdings.json";
 
 const word = (pattern: string) => new RegExp(`(?<!\\p{L})(${pattern})(?!\\p{L})`, "iu");
 

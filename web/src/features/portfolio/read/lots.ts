@@ -10,7 +10,7 @@ import { sum } from "../../../support/matrices";
 import { isMoney } from "./amounts";
 import { kindOf, type Role, type Table } from "./columns";
 import { isContract, isPricedPer } from "./contracts";
-import vocabulary from "./vocabulary.json";
+import vocabulary from "@spec/holdings.json";
 
 const whole = (pattern: string) => new RegExp(`^(${pattern})$`, "i");
 /** Chinese and Japanese put no spaces between words, so only Latin letters run on. */

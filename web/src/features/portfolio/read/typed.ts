@@ -2,7 +2,7 @@
 import { isNumber } from "../../../prices/read";
 import { bareAmount } from "./amounts";
 import { isHeader, layoutOf } from "./columns";
-import vocabulary from "./vocabulary.json";
+import vocabulary from "@spec/holdings.json";
 
 const HEADER = ["Symbol", "Quantity", "Side"];
 const BULLET = /^([-–•*]|\d{1,3}[.)])\s+(?=\p{L})/u;

@@ -1,3 +1,4 @@
+import { leftOut } from "@spec/risk.json";
 import { someOf } from "../../../prices/messages";
 import { formatMoney, formatQuantity } from "../../../ui/format";
 import type { Row } from "../analysis";
@@ -24,7 +25,5 @@ export const symbolsOf = (lines: Pick<Line, "holding">[]): string =>
 /** How often a loss at a level of confidence, in percent, is passed. */
 export const oneTimeIn = (level: number): string => `1 time in ${100 / (100 - level)}`;
 
-const LACKS = { prices: "no prices", currency: "its currency is unknown", rate: "no exchange rate" };
-
 export const whyLeftOut = ({ problem, lacks }: Row): string =>
-  problem ? `Left out. ${problem}` : lacks ? `Left out: ${LACKS[lacks]}` : "";
+  problem ? `Left out. ${problem}` : lacks ? `Left out: ${leftOut[lacks]}` : "";
