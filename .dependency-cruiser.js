@@ -1,5 +1,18 @@
-/** The site's layers, top first. Each imports only from those after it. */
-const LAYERS = "pages app features ui engine store sources risk judge forecasts prices support".split(" ");
+/** The site's layers, top first. Each imports only from the rows under it. docs/architecture.md says what each holds. */
+const LAYERS = [
+  ["pages"],
+  ["app"],
+  ["features"],
+  ["widgets"],
+  ["navigation", "importing"],
+  ["store", "ui"],
+  ["engine", "sources"],
+  ["risk", "regression"],
+  ["judge"],
+  ["forecasts"],
+  ["prices"],
+  ["support"],
+];
 
 const inside = (folders) => `^web/src/(${folders.join("|")})/`;
 
@@ -10,14 +23,21 @@ export default {
       name: "every-file-has-a-layer",
       severity: "error",
       from: {},
-      to: { path: "^web/src/", pathNot: inside(LAYERS) },
+      to: { path: "^web/src/", pathNot: inside(LAYERS.flat()) },
     },
-    ...LAYERS.slice(1).map((layer, above) => ({
-      name: `${layer}-imports-downwards`,
+    ...LAYERS.map((row, at) => ({
+      name: `${row.join("-and-")}-import-downwards`,
       severity: "error",
-      from: { path: inside([layer]) },
-      to: { path: inside(LAYERS.slice(0, above + 1)) },
+      from: { path: inside(row) },
+      to: { path: inside(LAYERS.slice(0, at + 1).flat()), pathNot: "^web/src/$1/" },
     })),
+    {
+      name: "features-stand-alone",
+      comment: "Move what two views share to widgets/ if it draws, and to a layer under that if it doesn't.",
+      severity: "error",
+      from: { path: "^web/src/features/([^/]+)/" },
+      to: { path: "^web/src/features/", pathNot: "^web/src/features/$1/" },
+    },
   ],
   options: { includeOnly: "^web/src/", tsPreCompilationDeps: true },
 };

@@ -90,8 +90,8 @@ export async function visit(hosted: Hosted[] = [], disk = new IDBFactory()) {
     ...(await import("../../../web/src/store/services")),
     ...(await import("../../../web/src/store/stars")),
     ...(await import("../../../web/src/store/undo")),
-    ...(await import("../../../web/src/features/importing/restoring")),
-    ...(await import("../../../web/src/features/importing/saving")),
+    ...(await import("../../../web/src/importing/restoring")),
+    ...(await import("../../../web/src/importing/saving")),
   };
   await site.loadCatalogue().then(site.carryNotes).then(site.keepReconciled);
   settle = async () => void (await site.reconcile().then(() => site.write([])));

@@ -1,13 +1,13 @@
 import { useEffect, useErrorBoundary } from "preact/hooks";
 import { catalogue, loadCatalogue } from "../store/catalogue";
 import { carryNotes, keepReconciled } from "../store/reconciling";
-import { StarredPrices } from "../features/live/onDemand";
+import { StarredPrices } from "../widgets/services/onDemand";
 import { Icon } from "../ui/Icon";
 import { Problem } from "../ui/Problem";
 import { useAsync } from "../ui/useAsync";
 import { Footer } from "./Footer";
-import { href, route } from "../ui/route";
-import { hrefOfView, selected, SYMBOL_VIEWS } from "../ui/selection";
+import { href, route } from "../navigation/route";
+import { hrefOfView, selected, SYMBOL_VIEWS } from "../navigation/selection";
 import { theme, toggleTheme } from "../ui/theme";
 import { UndoToast } from "./UndoToast";
 import { Unreadable } from "./Unreadable";

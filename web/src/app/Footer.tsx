@@ -3,8 +3,8 @@ import { backend } from "../engine/choice";
 import { isReturnVisit, offline, saveOffline, update } from "./offline";
 import { formatBytes } from "../ui/format";
 import { Icon } from "../ui/Icon";
-import { href } from "../ui/route";
-import { hrefOfView } from "../ui/selection";
+import { href } from "../navigation/route";
+import { hrefOfView } from "../navigation/selection";
 import { RunningOn } from "./RunningOn";
 import { VIEWS } from "./views";
 

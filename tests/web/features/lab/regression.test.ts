@@ -6,8 +6,8 @@ import { expect, test, vi } from "vitest";
 import { securityFrom } from "../../../../web/src/prices/security";
 import type { Prices } from "../../../../web/src/prices/prices";
 import { descend, isSound } from "../../../../web/src/features/lab/descent";
-import { COLUMNS, examplesOf, INPUTS, type Question } from "../../../../web/src/features/lab/examples";
-import { formulaOf, leastSquares, predict, scalingOf, scoresOf } from "../../../../web/src/features/lab/line";
+import { COLUMNS, examplesOf, INPUTS, type Question } from "../../../../web/src/regression/examples";
+import { formulaOf, leastSquares, predict, scalingOf, scoresOf } from "../../../../web/src/regression/line";
 import { batchOf, DEFAULTS } from "../../../../web/src/features/lab/training";
 
 vi.hoisted(() => vi.stubGlobal("location", { search: "" }));

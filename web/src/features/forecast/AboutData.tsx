@@ -1,9 +1,9 @@
 import { backend } from "../../engine/engine";
-import { modelLabel } from "../../engine/models";
+import { modelLabel } from "../../store/models";
 import { BACKEND_NAMES, dayOf, formatDay, formatNumber, plural } from "../../ui/format";
-import type { Shown } from "./shown";
+import type { ForecastViewModel } from "../../widgets/forecast/viewModel";
 
-export function AboutData({ listing, prices, model, days }: Shown) {
+export function AboutData({ listing, prices, model, days }: ForecastViewModel) {
   const { cutoff, extras, lags, features = [] } = model.card;
   const withLag = (name: string, i: number) => (lags?.[i] ? `${name} (from the day after)` : name);
   const series = [...extras.map(withLag), ...features];

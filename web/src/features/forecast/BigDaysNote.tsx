@@ -6,8 +6,9 @@ import { changeEarnings, typedReports } from "../../store/earnings";
 import { Dialog } from "../../ui/Dialog";
 import { formatDay, isoDate } from "../../ui/format";
 import { useForm } from "../../ui/useForm";
-import { earningsAhead, hasEarnings, markedDaysInWords } from "./markedDays";
-import { isLatest, type Shown, type ShownDay } from "./shown";
+import { earningsAhead, hasEarnings, markedDaysInWords } from "../../widgets/forecast/markedDays";
+import { isLatest } from "../../engine/dailyForecast";
+import type { ForecastViewModel, ForecastDay } from "../../widgets/forecast/viewModel";
 
 const TIMES: Record<EarningsDate["time"], string> = {
   unknown: "Not sure",
@@ -15,8 +16,16 @@ const TIMES: Record<EarningsDate["time"], string> = {
   after: "After the close",
 };
 
-function EarningsForm({ shown, next, onClose }: { shown: Shown; next?: EarningsDate; onClose: () => void }) {
-  const { listing, prices, origin } = shown;
+function EarningsForm({
+  forecast,
+  next,
+  onClose,
+}: {
+  forecast: ForecastViewModel;
+  next?: EarningsDate;
+  onClose: () => void;
+}) {
+  const { listing, prices, origin } = forecast;
   const typed = typedReports(listing)?.find(({ first }) => first === next?.first);
   const [earliest, latest] = [prices.days[origin], prices.days[origin] + furthestDays];
   const { onSubmit, problem } = useForm(({ date, time }) => {
@@ -71,11 +80,11 @@ function EarningsForm({ shown, next, onClose }: { shown: Shown; next?: EarningsD
 }
 
 /** What the marks on the chart are, and the way to give the next earnings date. */
-export function BigDaysNote({ shown, ahead }: ShownDay) {
+export function BigDaysNote({ forecast, ahead }: ForecastDay) {
   const [isEditing, setEditing] = useState(false);
-  const [next] = earningsAhead(shown);
-  const { lead, rest } = markedDaysInWords(shown, ahead.horizon);
-  const canEdit = isLatest(shown) && (next || hasEarnings(shown));
+  const [next] = earningsAhead(forecast);
+  const { lead, rest } = markedDaysInWords(forecast, ahead.horizon);
+  const canEdit = isLatest(forecast) && (next || hasEarnings(forecast));
   if (!lead && !canEdit) return null;
   return (
     <div class={lead ? "big-days notice warn" : "big-days muted small"}>
@@ -85,7 +94,7 @@ export function BigDaysNote({ shown, ahead }: ShownDay) {
           {next ? "Change the date" : "Add the earnings date"}
         </button>
       )}
-      {isEditing && <EarningsForm shown={shown} next={next} onClose={() => setEditing(false)} />}
+      {isEditing && <EarningsForm forecast={forecast} next={next} onClose={() => setEditing(false)} />}
     </div>
   );
 }

@@ -1,11 +1,11 @@
 import type { Miss } from "../../forecasts/chosenDay";
 import { formatDay, plural } from "../../ui/format";
-import { route } from "../../ui/route";
-import { adjust } from "../../ui/selection";
-import { Spans } from "../../ui/Spans";
-import type { Shown, ShownDay } from "./shown";
+import { route } from "../../navigation/route";
+import { adjust } from "../../navigation/selection";
+import { Spans } from "../../widgets/Spans";
+import type { ForecastViewModel, ForecastDay } from "../../widgets/forecast/viewModel";
 
-export function DateControl({ shown: { prices, origin, days }, ahead }: ShownDay) {
+export function DateControl({ forecast: { prices, origin, days }, ahead }: ForecastDay) {
   return (
     <div class="dates">
       <Spans prices={prices} from={prices.days[origin]} first={days[0].day} ahead={ahead} onChange={adjust} />
@@ -14,8 +14,8 @@ export function DateControl({ shown: { prices, origin, days }, ahead }: ShownDay
 }
 
 /** Why there is no answer for the date that was asked for. */
-export function OutOfReach({ shown, miss }: { shown: Shown; miss: Miss }) {
-  const { days } = shown;
+export function OutOfReach({ forecast, miss }: { forecast: ForecastViewModel; miss: Miss }) {
+  const { days } = forecast;
   return (
     <p class="notice warn" role="status">
       {miss === "too soon"

@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
 import { formatDay, formatPercent, formatShort } from "../../ui/format";
 import { ScrollingTable } from "../../ui/ScrollingTable";
-import type { ShownDay } from "./shown";
+import type { ForecastDay } from "../../widgets/forecast/viewModel";
 
-function Table({ shown, ahead }: ShownDay) {
-  const days = shown.days.slice(0, ahead.horizon);
-  const price = (value = NaN) => formatShort(value, shown.close);
+function Table({ forecast, ahead }: ForecastDay) {
+  const days = forecast.days.slice(0, ahead.horizon);
+  const price = (value = NaN) => formatShort(value, forecast.close);
   const hasOutcomes = days[0].actual !== undefined;
   const columns = ["Low", "Middle", "High", ...(hasOutcomes ? ["Actual"] : []), "Down", "Flat", "Up"];
   return (
@@ -50,7 +50,7 @@ function Table({ shown, ahead }: ShownDay) {
 }
 
 /** The forecast day by day. A year of rows is made only for someone who looks. */
-export function DayTable(props: ShownDay) {
+export function DayTable(props: ForecastDay) {
   const [isOpen, setOpen] = useState(false);
   return (
     <details onToggle={(event) => setOpen(event.currentTarget.open)}>

@@ -1,18 +1,18 @@
 import contract from "@spec/contract.json";
-import { modelLabel, modelsFor } from "../../engine/models";
+import { modelLabel, modelsFor } from "../../store/models";
 import { isoDate } from "../../ui/format";
-import { route } from "../../ui/route";
+import { route } from "../../navigation/route";
 import { Segmented } from "../../ui/Segmented";
-import { adjust } from "../../ui/selection";
-import { ModelPicker } from "../symbol/SymbolPage";
+import { adjust } from "../../navigation/selection";
+import { ModelPicker } from "../../widgets/symbol/SymbolPage";
 import { AboutData } from "./AboutData";
 import { DayTable } from "./DayTable";
-import { hasCandles, SPANS } from "./FanChart";
+import { hasCandles, SPANS } from "../../widgets/forecast/FanChart";
 import { Guide } from "./Guide";
-import type { Shown, ShownDay } from "./shown";
+import type { ForecastViewModel, ForecastDay } from "../../widgets/forecast/viewModel";
 
-function Settings({ shown }: { shown: Shown }) {
-  const { prices, model } = shown;
+function Settings({ forecast }: { forecast: ForecastViewModel }) {
+  const { prices, model } = forecast;
   const rivals = modelsFor(prices.symbol).filter(({ name }) => name !== model.name);
   const { compare, asof, span, style } = route.value.params;
   const [earliest, latest] = [contract.minRows - 1, prices.days.length - 1].map((row) =>
@@ -54,7 +54,7 @@ function Settings({ shown }: { shown: Shown }) {
         value={span}
         onChange={(next) => adjust({ span: next }, { replace: true })}
       />
-      {hasCandles(shown) && (
+      {hasCandles(forecast) && (
         <Segmented
           label="Chart style"
           options={[
@@ -70,21 +70,21 @@ function Settings({ shown }: { shown: Shown }) {
 }
 
 /** What few people need, folded away. */
-export function Details({ shown, ahead }: ShownDay) {
+export function Details({ forecast, ahead }: ForecastDay) {
   return (
     <div class="card folds">
       <details>
         <summary>How to read it</summary>
         <Guide />
       </details>
-      {ahead.quantiles.length > 0 && <DayTable shown={shown} ahead={ahead} />}
+      {ahead.quantiles.length > 0 && <DayTable forecast={forecast} ahead={ahead} />}
       <details>
         <summary>Chart and model</summary>
-        <Settings shown={shown} />
+        <Settings forecast={forecast} />
       </details>
       <details>
         <summary>About these prices</summary>
-        <AboutData {...shown} />
+        <AboutData {...forecast} />
       </details>
     </div>
   );

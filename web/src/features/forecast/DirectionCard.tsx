@@ -1,16 +1,16 @@
 import contract from "@spec/contract.json";
-import { modelLabel } from "../../engine/models";
+import { modelLabel } from "../../store/models";
 import type { Verdict } from "../../judge/scorecard";
 import { formatPercent } from "../../ui/format";
-import { OddsBar } from "../symbol/OddsBar";
+import { OddsBar } from "../../ui/OddsBar";
 import { directionInWords } from "./direction";
-import type { ShownDay } from "./shown";
-import { shortDay } from "./words";
+import type { ForecastDay } from "../../widgets/forecast/viewModel";
+import { shortDay } from "../../widgets/forecast/phrases";
 
 const NAMES = ["Down", "Flat", "Up"];
 
-export function DirectionCard({ shown, ahead, skill }: ShownDay & { skill?: Verdict }) {
-  const { other } = shown;
+export function DirectionCard({ forecast, ahead, skill }: ForecastDay & { skill?: Verdict }) {
+  const { other } = forecast;
   const rival = other?.days[ahead.horizon - 1]?.odds.map(
     (chance, i) => `${formatPercent(chance)} ${NAMES[i].toLowerCase()}`,
   );
@@ -28,7 +28,7 @@ export function DirectionCard({ shown, ahead, skill }: ShownDay & { skill?: Verd
       <OddsBar odds={ahead.odds} />
       <p class="muted small">
         {directionInWords(ahead.odds, skill)} Flat is within ±{formatPercent(contract.flat)}.{" "}
-        {other && rival && `${modelLabel(other.name)} says ${rival.join(", ")}.`}
+        {other && rival && `${modelLabel(other.model.name)} says ${rival.join(", ")}.`}
       </p>
     </section>
   );

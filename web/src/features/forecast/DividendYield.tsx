@@ -4,21 +4,27 @@ import { Dialog } from "../../ui/Dialog";
 import { dayOf, formatDay, formatPercent } from "../../ui/format";
 import { asTyped, typedPercent } from "../../ui/typedNumber";
 import { useForm } from "../../ui/useForm";
-import type { Shown } from "./shown";
-import { money } from "./words";
+import type { ForecastViewModel } from "../../widgets/forecast/viewModel";
+import { money } from "../../widgets/forecast/phrases";
 
-function dividendsInWords(shown: Shown): string {
-  const { basis, yearlyYield, coming } = shown.dividends;
+function dividendsInWords(forecast: ForecastViewModel): string {
+  const { basis, yearlyYield, coming } = forecast.dividends;
   if (basis === "unknown") return "These prices show no schedule of dividends, so none are taken off.";
   if (!yearlyYield) return basis === "typed" ? "No dividends, as you typed." : "It pays no dividend.";
   const next = coming.length
-    ? ` The next should be ${money(shown, coming[0].amount)} around ${formatDay(dayOf(coming[0].date), { year: false })}.`
+    ? ` The next should be ${money(forecast, coming[0].amount)} around ${formatDay(dayOf(coming[0].date), { year: false })}.`
     : "";
   const source = basis === "typed" ? ", as you typed" : "";
   return `Dividends of ${formatPercent(yearlyYield, 2)} a year come off the price${source}.${next}`;
 }
 
-function YieldForm({ shown: { listing, dividends }, onClose }: { shown: Shown; onClose: () => void }) {
+function YieldForm({
+  forecast: { listing, dividends },
+  onClose,
+}: {
+  forecast: ForecastViewModel;
+  onClose: () => void;
+}) {
   const save = (share?: number) => (void setYield(listing, share), onClose());
   const { onSubmit, problem } = useForm(({ typed }) => {
     const percent = typedPercent("dividend_yield", typed);
@@ -60,15 +66,15 @@ function YieldForm({ shown: { listing, dividends }, onClose }: { shown: Shown; o
 }
 
 /** Which dividends come off the forecast, and the way to give another yield. */
-export function DividendYield({ shown }: { shown: Shown }) {
+export function DividendYield({ forecast }: { forecast: ForecastViewModel }) {
   const [isEditing, setEditing] = useState(false);
   return (
     <div class="muted small dividends">
-      {dividendsInWords(shown)}{" "}
+      {dividendsInWords(forecast)}{" "}
       <button type="button" class="link" onClick={() => setEditing(true)}>
-        {shown.dividends.basis === "unknown" ? "Add the yield" : "Change the yield"}
+        {forecast.dividends.basis === "unknown" ? "Add the yield" : "Change the yield"}
       </button>
-      {isEditing && <YieldForm shown={shown} onClose={() => setEditing(false)} />}
+      {isEditing && <YieldForm forecast={forecast} onClose={() => setEditing(false)} />}
     </div>
   );
 }

@@ -1,71 +1,33 @@
-import contract from "@spec/contract.json";
 import type { RefObject } from "preact";
 import { useMemo, useRef } from "preact/hooks";
-import { forecast, type Model } from "../../engine/engine";
-import { modelsFor, openModel } from "../../engine/models";
-import { daysAhead } from "../../engine/outlook";
-import { bigDays } from "../../forecasts/bigDays";
-import { yearOf } from "../../forecasts/horizons";
-import { quoted, quotedPaths } from "../../forecasts/quoted";
-import { fromSpot } from "../../forecasts/spot";
-import type { Prices } from "../../prices/prices";
+import { quotedPaths } from "../../forecasts/quoted";
 import { mayBeShare } from "../../prices/security";
-import { typedYield, yieldsReady } from "../../store/yields";
+import { typedYield } from "../../store/yields";
 import type { PriceChart } from "../../ui/charts/PriceChart";
-import { dayOf } from "../../ui/format";
-import { type Route, route } from "../../ui/route";
-import { selected } from "../../ui/selection";
+import { route } from "../../navigation/route";
+import { selected } from "../../navigation/selection";
 import { useAsync } from "../../ui/useAsync";
 import { Problem } from "../../ui/Problem";
-import { SinceLastVisit } from "../following/SinceLastVisit";
-import { spotIn } from "../symbol/spot";
-import type { Subject } from "../symbol/subject";
-import { SymbolPage } from "../symbol/SymbolPage";
+import { SinceLastVisit } from "../../widgets/news/SinceLastVisit";
+import { SymbolPage } from "../../widgets/symbol/SymbolPage";
 import { BigDaysNote } from "./BigDaysNote";
 import type { Miss } from "../../forecasts/chosenDay";
 import { DateControl, OutOfReach } from "./DateControl";
 import { Details } from "./Details";
 import { DirectionCard } from "./DirectionCard";
 import { DividendYield } from "./DividendYield";
-import { FanChart } from "./FanChart";
+import { FanChart } from "../../widgets/forecast/FanChart";
 import { Headline } from "./Headline";
-import { type Defaults, defaultsFor, levelsOf } from "./questions/state";
+import { type Defaults, defaultsFor, priceLinesOf } from "./questions/state";
 import { SaveButtons } from "./SaveButtons";
-import type { Shown, ShownDay } from "./shown";
+import { makeViewModel, type ForecastViewModel, type ForecastDay } from "../../widgets/forecast/viewModel";
 import { useChosenDay } from "./useChosenDay";
 import { useRecord } from "./useRecord";
 import { VerdictCard } from "./VerdictCard";
 import "./forecast.css";
 
-/** The last row on or before a date, but none with too little history. */
-function originOf({ days }: Prices, date?: string): number {
-  const last = days.length - 1;
-  if (!date || Number.isNaN(dayOf(date))) return last;
-  return Math.max(
-    days.findLastIndex((day) => day <= dayOf(date)),
-    Math.min(contract.minRows - 1, last),
-  );
-}
-
-async function makeForecast(subject: Subject, params: Route["params"]): Promise<Shown> {
-  const { listing, prices, model } = subject;
-  await yieldsReady;
-  const [origin, spot] = [originOf(prices, params.asof), spotIn(params, prices)];
-  async function forecastBy(model: Model) {
-    const made = await (spot
-      ? fromSpot((each) => forecast(model, each), prices, spot)
-      : forecast(model, prices, [origin]));
-    const quote = quoted(made, yearOf(prices), { spot, dividendYield: typedYield(listing) });
-    return { ...quote, days: daysAhead(made, quote), bigDays: bigDays(made, quote.quantiles.length) };
-  }
-  const own = await forecastBy(model);
-  const rival = modelsFor(prices.symbol).find(({ name }) => name === params.compare && name !== model.name);
-  const other = rival && { name: rival.name, days: (await forecastBy(await openModel(rival))).days };
-  return { ...subject, ...own, close: prices.close[origin], other };
-}
-
 /** The questions under the forecast. Their code loads once there is a forecast to ask them of. */
-function Questions(basis: ShownDay & Defaults) {
+function Questions(basis: ForecastDay & Defaults) {
   const { value: loaded, error } = useAsync(() => import("./questions/Questions"), []);
   return (
     <section class="card questions" aria-label="Questions">
@@ -75,27 +37,36 @@ function Questions(basis: ShownDay & Defaults) {
 }
 
 function Answers({
-  shown,
+  forecast,
   ahead,
   miss,
   chart,
-}: ShownDay & { miss?: Miss; chart: RefObject<PriceChart | null> }) {
+}: ForecastDay & { miss?: Miss; chart: RefObject<PriceChart | null> }) {
   const defaults = useMemo(
-    () => (shown.quantiles[0].length ? defaultsFor(shown, quotedPaths(shown)) : undefined),
-    [shown],
+    () => (forecast.quantiles[0].length ? defaultsFor(forecast, quotedPaths(forecast)) : undefined),
+    [forecast],
   );
-  const basis = defaults && !miss ? { shown, ahead, ...defaults } : undefined;
-  const showsDividends = mayBeShare(shown.prices.security) || shown.dividends.basis === "typed";
-  const levelsNow = () => (basis ? levelsOf(basis) : []);
+  const basis = defaults && !miss ? { forecast, ahead, ...defaults } : undefined;
+  const showsDividends = mayBeShare(forecast.prices.security) || forecast.dividends.basis === "typed";
+  const { span, style } = route.value.params;
+  const getPriceLines = () => (basis ? priceLinesOf(basis) : []);
   return (
     <>
-      {defaults && <DateControl shown={shown} ahead={ahead} />}
+      {defaults && <DateControl forecast={forecast} ahead={ahead} />}
       <section class="card stack outlook" aria-label="Forecast">
-        {defaults && miss && <OutOfReach shown={shown} miss={miss} />}
-        <Headline shown={shown} ahead={ahead} />
-        <FanChart shown={shown} ahead={ahead} levelsNow={levelsNow} handle={chart} />
-        <BigDaysNote shown={shown} ahead={ahead} />
-        {defaults && showsDividends && <DividendYield shown={shown} />}
+        {defaults && miss && <OutOfReach forecast={forecast} miss={miss} />}
+        <Headline forecast={forecast} ahead={ahead} />
+        <FanChart
+          forecast={forecast}
+          other={forecast.other}
+          ahead={ahead}
+          span={span}
+          style={style}
+          getPriceLines={getPriceLines}
+          handle={chart}
+        />
+        <BigDaysNote forecast={forecast} ahead={ahead} />
+        {defaults && showsDividends && <DividendYield forecast={forecast} />}
       </section>
       {basis && <Questions {...basis} />}
     </>
@@ -103,26 +74,26 @@ function Answers({
 }
 
 /** Apart, so that the record's arrival redraws nothing else. */
-function Record({ shown, ahead }: ShownDay) {
-  const standing = useRecord(shown, ahead.horizon);
+function Record({ forecast, ahead }: ForecastDay) {
+  const standing = useRecord(forecast, ahead.horizon);
   return (
     <div class="grid">
-      <VerdictCard subject={shown} standing={standing} />
-      <DirectionCard shown={shown} ahead={ahead} skill={standing.scores?.direction.verdict} />
+      <VerdictCard context={forecast} standing={standing} />
+      <DirectionCard forecast={forecast} ahead={ahead} skill={standing.scores?.direction.verdict} />
     </div>
   );
 }
 
-function Forecast({ shown, isCurrent }: { shown: Shown; isCurrent: boolean }) {
+function Forecast({ forecast, isCurrent }: { forecast: ForecastViewModel; isCurrent: boolean }) {
   const chart = useRef<PriceChart>(null);
-  const { ahead, miss } = useChosenDay(shown);
+  const { ahead, miss } = useChosenDay(forecast);
   return (
     <div class="forecast">
-      <Answers {...{ shown, ahead, miss, chart }} />
+      <Answers {...{ forecast, ahead, miss, chart }} />
       <div class="stack afterword">
-        <Record shown={shown} ahead={ahead} />
-        <Details shown={shown} ahead={ahead} />
-        <SaveButtons {...{ shown, ahead, chart, isCurrent }} />
+        <Record forecast={forecast} ahead={ahead} />
+        <Details forecast={forecast} ahead={ahead} />
+        <SaveButtons {...{ forecast, ahead, chart, isCurrent }} />
       </div>
     </div>
   );
@@ -133,11 +104,11 @@ export default function ForecastView() {
   const dividendYield = selected.value && typedYield(selected.value);
   return (
     <SymbolPage
-      work={(subject) => makeForecast(subject, params)}
+      work={(context) => makeViewModel(context, params)}
       settings={[params.asof, params.compare, params.spot, params.after, dividendYield]}
       banner={<SinceLastVisit />}
     >
-      {(_, shown, isCurrent) => <Forecast shown={shown} isCurrent={isCurrent} />}
+      {(_, forecast, isCurrent) => <Forecast forecast={forecast} isCurrent={isCurrent} />}
     </SymbolPage>
   );
 }

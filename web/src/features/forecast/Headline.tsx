@@ -1,16 +1,17 @@
-import { modelLabel, modelsFor } from "../../engine/models";
+import { modelLabel, modelsFor } from "../../store/models";
 import { expectedMove } from "../../forecasts/options";
 import { dayOf, formatChange, formatDay, formatPercent, plural } from "../../ui/format";
-import { adjust } from "../../ui/selection";
-import { isLatest, type ShownDay } from "./shown";
-import { money, rangeOf, when } from "./words";
+import { adjust } from "../../navigation/selection";
+import { isLatest } from "../../engine/dailyForecast";
+import type { ForecastDay } from "../../widgets/forecast/viewModel";
+import { money, rangeOf, when } from "../../widgets/forecast/phrases";
 
-function Outcome({ shown, ahead }: ShownDay) {
+function Outcome({ forecast, ahead }: ForecastDay) {
   const { actual, horizon } = ahead;
   if (!actual) return null;
   const [low, high] = ahead.range(80);
-  const [quoted, adjusted] = [shown.prices.close[shown.origin + horizon], actual].map((price) =>
-    money(shown, price),
+  const [quoted, adjusted] = [forecast.prices.close[forecast.origin + horizon], actual].map((price) =>
+    money(forecast, price),
   );
   const place = actual < low ? "below" : actual > high ? "above" : "inside";
   return (
@@ -22,13 +23,13 @@ function Outcome({ shown, ahead }: ShownDay) {
   );
 }
 
-function Hindsight({ shown, ahead }: ShownDay) {
-  const day = shown.prices.days[shown.origin];
-  const { cutoff } = shown.model.card;
+function Hindsight({ forecast, ahead }: ForecastDay) {
+  const day = forecast.prices.days[forecast.origin];
+  const { cutoff } = forecast.model.card;
   return (
     <p class="notice">
       <strong>Looking back.</strong> This is the forecast from {formatDay(day)}, when the price was{" "}
-      {money(shown, shown.close)}. <Outcome shown={shown} ahead={ahead} />
+      {money(forecast, forecast.close)}. <Outcome forecast={forecast} ahead={ahead} />
       {cutoff && day <= dayOf(cutoff) && "The model learned from this period, so it is no fair test. "}
       <button type="button" class="link" onClick={() => adjust({ asof: undefined })}>
         Back to the latest
@@ -37,26 +38,26 @@ function Hindsight({ shown, ahead }: ShownDay) {
   );
 }
 
-function Comparison({ shown, ahead }: ShownDay) {
-  if (!shown.other) return null;
-  const { name, days } = shown.other;
+function Comparison({ forecast, ahead }: ForecastDay) {
+  if (!forecast.other) return null;
+  const { model, days } = forecast.other;
   const rival = days[ahead.horizon - 1];
   const figures = rival?.quantiles.length
-    ? `${rangeOf(shown, rival)}, and a move of ±${formatPercent(expectedMove(rival.quantiles), 1)}`
+    ? `${rangeOf(forecast, rival)}, and a move of ±${formatPercent(expectedMove(rival.quantiles), 1)}`
     : days[0].quantiles.length
       ? `sees only ${plural(days.length, "trading day")} ahead`
       : "gives odds for the next day, and no range";
   return (
     <p class="small comparison">
       <span class="key other">
-        <b>{modelLabel(name)}:</b> {figures}.
+        <b>{modelLabel(model.name)}:</b> {figures}.
       </span>
     </p>
   );
 }
 
-function Range({ shown, ahead }: ShownDay) {
-  const { start } = shown;
+function Range({ forecast, ahead }: ForecastDay) {
+  const { start } = forecast;
   const [low, high] = ahead.range(80);
   const move = expectedMove(ahead.quantiles);
   const decimals = move < 0.005 ? 2 : 1;
@@ -65,7 +66,7 @@ function Range({ shown, ahead }: ShownDay) {
       <div>
         <dt>Likely range {when(ahead)}</dt>
         <dd>
-          {money(shown, low)} <span class="muted">to</span> {money(shown, high)}
+          {money(forecast, low)} <span class="muted">to</span> {money(forecast, high)}
         </dd>
         <dd>
           {[low, high].map((end) => formatChange(end / start - 1, decimals)).join(" to ")}, 8 times in 10
@@ -74,14 +75,14 @@ function Range({ shown, ahead }: ShownDay) {
       <div>
         <dt>Expected move</dt>
         <dd>±{formatPercent(move, decimals)}</dd>
-        <dd>±{money(shown, move * start)}</dd>
+        <dd>±{money(forecast, move * start)}</dd>
       </div>
     </dl>
   );
 }
 
-export function Headline(props: ShownDay) {
-  const { model, prices } = props.shown;
+export function Headline(props: ForecastDay) {
+  const { model, prices } = props.forecast;
   const isUsual = model.name === modelsFor(prices.symbol)[0].name;
   return (
     <>
@@ -94,7 +95,7 @@ export function Headline(props: ShownDay) {
         </p>
       )}
       <Comparison {...props} />
-      {!isLatest(props.shown) && <Hindsight {...props} />}
+      {!isLatest(props.forecast) && <Hindsight {...props} />}
     </>
   );
 }

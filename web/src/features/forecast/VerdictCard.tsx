@@ -1,11 +1,11 @@
-import { hrefOfView } from "../../ui/selection";
-import type { Subject } from "../symbol/subject";
-import { touchesInWords, verdictOf } from "../symbol/verdict";
+import { hrefOfView } from "../../navigation/selection";
+import type { SymbolContext } from "../../widgets/symbol/context";
+import { touchesInWords, verdictOf } from "../../widgets/record/verdict";
 import { plural } from "../../ui/format";
 import { Problem } from "../../ui/Problem";
 import type { Standing } from "./useRecord";
 
-export function VerdictCard({ subject, standing }: { subject: Subject; standing: Standing }) {
+export function VerdictCard({ context, standing }: { context: SymbolContext; standing: Standing }) {
   const { horizon, isReady, scorecard, scores, error } = standing;
   return (
     <section class="card stack tight verdict">
@@ -13,7 +13,7 @@ export function VerdictCard({ subject, standing }: { subject: Subject; standing:
       {error ? (
         <Problem error={error} />
       ) : scorecard ? (
-        <p>{verdictOf(subject, scorecard, horizon).join(" ")}</p>
+        <p>{verdictOf(context, scorecard, horizon).join(" ")}</p>
       ) : (
         <p class="skeleton" />
       )}

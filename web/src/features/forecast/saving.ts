@@ -1,21 +1,21 @@
 import contract from "@spec/contract.json";
-import { modelLabel } from "../../engine/models";
+import { modelLabel } from "../../store/models";
 import { color } from "../../ui/theme";
 import { download, downloadCsv } from "../../ui/download";
 import { formatDay, isoDate } from "../../ui/format";
-import type { Shown } from "./shown";
-import { money } from "./words";
+import type { ForecastViewModel } from "../../widgets/forecast/viewModel";
+import { money } from "../../widgets/forecast/phrases";
 
 const COLUMNS = ["symbol", "origin", "horizon", "date", "origin_close", "p_down", "p_flat", "p_up"];
 
-const fileName = ({ prices, model, origin }: Shown) =>
+const fileName = ({ prices, model, origin }: ForecastViewModel) =>
   `${prices.symbol}-${model.name}-${isoDate(prices.days[origin])}`;
 
 /** The columns of `tickercast forecast --format csv`. */
-export function saveCsv(shown: Shown, horizon: number): void {
-  const { prices, origin, close, start, days, dividends } = shown;
+export function saveCsv(forecast: ForecastViewModel, horizon: number): void {
+  const { prices, origin, close, start, days, dividends } = forecast;
   let paid = 0;
-  downloadCsv(`${fileName(shown)}.csv`, [
+  downloadCsv(`${fileName(forecast)}.csv`, [
     [...COLUMNS, ...contract.levels.map((level) => `q${level}`), "spot", "dividends"],
     ...days
       .slice(0, horizon)
@@ -28,9 +28,9 @@ export function saveCsv(shown: Shown, horizon: number): void {
 }
 
 /** The chart, with the words that must travel with it. */
-export function saveImage(shown: Shown, chart: HTMLCanvasElement): void {
-  const { prices, origin, model, days } = shown;
-  const now = shown.spot ? `, and ${money(shown, shown.spot)} since` : "";
+export function saveImage(forecast: ForecastViewModel, chart: HTMLCanvasElement): void {
+  const { prices, origin, model, days } = forecast;
+  const now = forecast.spot ? `, and ${money(forecast, forecast.spot)} since` : "";
   const ranges = days[0].quantiles.length ? ": 50, 80 and 90% ranges" : "";
   const unit = devicePixelRatio;
   const [margin, top, bottom] = [20 * unit, 72 * unit, 40 * unit];
@@ -53,5 +53,5 @@ export function saveImage(shown: Shown, chart: HTMLCanvasElement): void {
     "muted",
   );
   write(`Prices from ${prices.source}. Not investment advice.`, canvas.height - 16 * unit, 12, "muted");
-  canvas.toBlob((image) => image && download(`${fileName(shown)}.png`, image));
+  canvas.toBlob((image) => image && download(`${fileName(forecast)}.png`, image));
 }

@@ -1,7 +1,7 @@
 import { trackRecord } from "../../engine/record";
 import { type HorizonScores, recordHorizons, type Scorecard } from "../../judge/scorecard";
-import type { Subject } from "../symbol/subject";
-import { scoredHorizon, scoresAt } from "../symbol/verdict";
+import type { SymbolContext } from "../../widgets/symbol/context";
+import { scoredHorizon, scoresAt } from "../../widgets/record/verdict";
 import { useAsync } from "../../ui/useAsync";
 
 /** The chart is drawn first, and someone who flicks through symbols starts no long job. */
@@ -16,7 +16,7 @@ export interface Standing {
   error?: unknown;
 }
 
-export function useRecord({ prices, model }: Subject, days: number): Standing {
+export function useRecord({ prices, model }: SymbolContext, days: number): Standing {
   const { value: record, error } = useAsync(
     async (signal) => {
       await new Promise((resume) => setTimeout(resume, PAUSE_MS));

@@ -8,14 +8,9 @@ import {
   inWorkers,
 } from "../../engine/choice";
 import type { Batch, Epoch } from "./descent";
-import type { Example, Examples } from "./examples";
+import type { Example, Examples } from "../../regression/examples";
 import type { Trainer } from "./lab.worker";
-import { features, scaledTarget, type Scaling, scalingOf } from "./line";
-
-export interface Settings {
-  rate: number;
-  epochs: number;
-}
+import { features, scaledTarget, type Scaling, scalingOf, type Settings } from "../../regression/line";
 
 /** On scaled inputs each epoch leaves 1 − 2 × rate of the way to go, so these end a millionth short. */
 export const DEFAULTS: Settings = { rate: 0.2, epochs: 30 };

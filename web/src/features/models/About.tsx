@@ -1,9 +1,9 @@
 import { type Listing, paramsOf } from "../../store/catalogue";
 import type { Model } from "../../engine/engine";
-import { diskModels } from "../../engine/models";
-import { href, navigate } from "../../ui/route";
+import { diskModels } from "../../store/models";
+import { href, navigate } from "../../navigation/route";
 import { Icon } from "../../ui/Icon";
-import { factsOf, settingsOf, symbolsOf } from "./account";
+import { factsOf, settingsOf, symbolsOf } from "./cardDetails";
 import { Extras } from "./Extras";
 import { closeModel } from "./fromDisk";
 

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { Model } from "../../engine/engine";
-import { seriesFromFile } from "../importing/series";
+import { seriesFromFile } from "../../importing/series";
 import { FileButton } from "../../ui/FileButton";
 import { Problem } from "../../ui/Problem";
 import { giveExtras } from "./fromDisk";

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { catalogue, type ModelListing } from "../../store/catalogue";
-import { modelLabel, modelsFor, openModel } from "../../engine/models";
-import { navigate, route } from "../../ui/route";
+import { modelLabel, modelsFor, openModel } from "../../store/models";
+import { navigate, route } from "../../navigation/route";
 import { FileButton } from "../../ui/FileButton";
 import { Problem } from "../../ui/Problem";
 import { useAsync } from "../../ui/useAsync";

@@ -4,7 +4,7 @@ import type { Card } from "../../engine/bundle";
 import type { HorizonScores } from "../../judge/scorecard";
 import type { Figure } from "../../ui/figures/figure";
 import { formatNumber, formatPercent, plural } from "../../ui/format";
-import { curvesOf, layersOf } from "./account";
+import { curvesOf, layersOf } from "./cardDetails";
 
 const CLASSES = ["Down", "Flat", "Up"];
 

@@ -1,8 +1,8 @@
 /** Other people's models. They stay until the page is closed, and are offered wherever a model is chosen. */
 import type { ExtraSeries } from "../../prices/prices";
 import { disposeModel, type Model } from "../../engine/engine";
-import { diskModels, openModelFiles } from "../../engine/models";
-import { isDate } from "./account";
+import { diskModels, openModelFiles } from "../../store/models";
+import { isDate } from "../../engine/cardScores";
 import { bundleFiles } from "./bundleFiles";
 
 /** Any looser, and passing the test vectors would say little. */

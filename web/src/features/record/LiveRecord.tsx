@@ -1,5 +1,5 @@
 import type { LiveScores, Prices } from "../../prices/prices";
-import { modelLabel } from "../../engine/models";
+import { modelLabel } from "../../store/models";
 import { dayOf, formatChange, formatDay, formatNumber, formatPercent, plural } from "../../ui/format";
 import { ScrollingTable } from "../../ui/ScrollingTable";
 

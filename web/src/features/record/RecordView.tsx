@@ -1,26 +1,27 @@
 import contract from "@spec/contract.json";
 import { MOST_DAYS, type TrackRecord, trackRecord } from "../../engine/record";
-import { route } from "../../ui/route";
-import { adjust } from "../../ui/selection";
-import type { Subject } from "../symbol/subject";
-import { ModelPicker, SymbolPage } from "../symbol/SymbolPage";
-import { scoredHorizon, scoresAt, verdictOf } from "../symbol/verdict";
+import { route } from "../../navigation/route";
+import { adjust } from "../../navigation/selection";
+import type { SymbolContext } from "../../widgets/symbol/context";
+import { ModelPicker, SymbolPage } from "../../widgets/symbol/SymbolPage";
+import { scoredHorizon, scoresAt, verdictOf } from "../../widgets/record/verdict";
 import { dayOf, formatDay, formatNumber, plural } from "../../ui/format";
 import { Segmented } from "../../ui/Segmented";
 import { horizonAsked } from "../../forecasts/chosenDay";
 import { recordHorizons } from "../../judge/scorecard";
 import { LiveRecord } from "./LiveRecord";
 import { RecordChart } from "./RecordChart";
-import { Baselines, Coverage, Misses } from "./Scores";
+import { Baselines } from "../../widgets/record/Baselines";
+import { Coverage, Misses } from "./Scores";
 import { Touches } from "./Touches";
 import "./record.css";
 
-function Record({ subject, record }: { subject: Subject; record: TrackRecord }) {
-  const { model, prices } = subject;
+function Record({ context, record }: { context: SymbolContext; record: TrackRecord }) {
+  const { model, prices } = context;
   const horizons = recordHorizons(model.card);
   const asked = horizonAsked(prices, prices.days.length - 1, route.value.params);
   const horizon = scoredHorizon(asked || contract.defaultHorizon, horizons);
-  const [headline, ...details] = verdictOf(subject, record.scorecard, horizon);
+  const [headline, ...details] = verdictOf(context, record.scorecard, horizon);
   const scores = scoresAt(record.scorecard, horizon);
   const { origins } = record.forecast;
   const { cutoff } = model.card;
@@ -61,7 +62,7 @@ function Record({ subject, record }: { subject: Subject; record: TrackRecord }) 
           {scores.range && <Coverage range={scores.range} />}
           {scores.touch && <Touches touch={scores.touch} />}
           <Baselines scores={scores} />
-          {scores.range && <Misses subject={subject} record={record} horizon={horizon} />}
+          {scores.range && <Misses context={context} record={record} horizon={horizon} />}
         </div>
       )}
       <LiveRecord prices={prices} model={model.name} />
@@ -72,7 +73,7 @@ function Record({ subject, record }: { subject: Subject; record: TrackRecord }) 
 export default function RecordView() {
   return (
     <SymbolPage work={({ model, prices }, signal) => trackRecord(model, prices, signal)}>
-      {(subject, record) => <Record subject={subject} record={record} />}
+      {(context, record) => <Record context={context} record={record} />}
     </SymbolPage>
   );
 }

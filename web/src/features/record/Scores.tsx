@@ -2,21 +2,12 @@ import { paramsOf } from "../../store/catalogue";
 import { band, scoreOf } from "../../forecasts/distribution";
 import { quantilesAt } from "../../forecasts/forecast";
 import type { TrackRecord } from "../../engine/record";
-import type { HorizonScores, RangeScores, Verdict } from "../../judge/scorecard";
-import { href } from "../../ui/route";
-import { accuracyInWords } from "../symbol/verdict";
+import type { RangeScores } from "../../judge/scorecard";
+import { href } from "../../navigation/route";
 import { Change } from "../../ui/Change";
-import type { Subject } from "../symbol/subject";
-import { formatChange, formatDay, formatPercent, isoDate, plural } from "../../ui/format";
+import type { SymbolContext } from "../../widgets/symbol/context";
+import { formatChange, formatDay, formatPercent, isoDate } from "../../ui/format";
 
-const BADGES: Record<Verdict, [words: string, tone: string]> = {
-  "too narrow": ["Too narrow", "bad"],
-  "too wide": ["Too wide", "warn"],
-  better: ["Better than guessing", "good"],
-  worse: ["Worse than guessing", "bad"],
-  "no different": ["No better than guessing", ""],
-  "too little data": ["Too few days to tell", "warn"],
-};
 const MISSES_SHOWN = 5;
 
 export function Coverage({ range }: { range: RangeScores }) {
@@ -39,60 +30,12 @@ export function Coverage({ range }: { range: RangeScores }) {
   );
 }
 
-function Line({ name, verdict, children }: { name: string; verdict?: Verdict; children: string }) {
-  return (
-    <div>
-      <div class="row spread">
-        <h3>{name}</h3>
-        {verdict && <span class={`badge ${BADGES[verdict][1]}`}>{BADGES[verdict][0]}</span>}
-      </div>
-      <p class="muted small">{children}</p>
-    </div>
-  );
-}
-
-export function Baselines({ scores }: { scores: HorizonScores }) {
-  const { range, median, odds, direction, big_days: big } = scores;
-  const share = (value: number | null, decimals = 0) => formatPercent(value ?? NaN, decimals);
-  return (
-    <section class="card stack">
-      <h2>Against simple guesses</h2>
-      {range && (
-        <Line name="Ranges" verdict={range.verdict}>
-          {`They were ${accuracyInWords(range.vs_walk)}: the last price, give or take the past year's usual move.`}
-        </Line>
-      )}
-      <Line name="Up or down" verdict={direction.verdict}>
-        {!direction.moves
-          ? "The price never moved by over 1%."
-          : `Right on ${share(direction.accuracy)} of ${plural(direction.moves, "move")} over 1%. ` +
-            `Always guessing the more common side got ${share(direction.past_accuracy)}.`}
-      </Line>
-      {median ? (
-        <Line name="Middle price">
-          {`Off by ${share(median.mape / 100, 2)} on average. Guessing “no change” was off by ${share(median.last_mape / 100, 2)}.`}
-        </Line>
-      ) : (
-        <Line name="Down, flat or up">
-          {`Right ${share(odds.accuracy)} of the time. Always guessing the commonest got ${share(odds.past_accuracy)}.`}
-        </Line>
-      )}
-      {big && big.called > 0 && (
-        <Line name="Big days">
-          {`It called ${plural(big.called, "day")} big, and ${share(big.right)} of them moved over twice the usual. ` +
-            `Of the other days, ${share(big.others_big)} did.`}
-        </Line>
-      )}
-    </section>
-  );
-}
-
 export function Misses({
-  subject,
+  context,
   record,
   horizon,
 }: {
-  subject: Subject;
+  context: SymbolContext;
   record: TrackRecord;
   horizon: number;
 }) {
@@ -124,10 +67,10 @@ export function Misses({
           </thead>
           <tbody>
             {worst.map(({ origin, quantiles, logReturn }) => {
-              const day = subject.prices.days[origin];
+              const day = context.prices.days[origin];
               const then = {
-                ...paramsOf(subject.listing),
-                model: subject.model.name,
+                ...paramsOf(context.listing),
+                model: context.model.name,
                 days: horizon,
                 asof: isoDate(day),
               };

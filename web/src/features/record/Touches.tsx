@@ -1,6 +1,6 @@
 import type { TouchBand, TouchScores } from "../../judge/scorecard";
 import { formatPercent, plural } from "../../ui/format";
-import { touchesInWords } from "../symbol/verdict";
+import { touchesInWords } from "../../widgets/record/verdict";
 
 function Touched({ band }: { band?: TouchBand }) {
   return <td class="number">{band ? `${formatPercent(band.touched)} of ${band.count}` : "–"}</td>;

@@ -3,7 +3,7 @@ import { deleteEverything } from "../../store/database";
 import { lastChange } from "../../store/undo";
 import { deviceSettings } from "../../support/deviceSettings";
 import { ConfirmDelete } from "../../ui/Confirm";
-import { importing } from "../importing/status";
+import { importing } from "../../importing/status";
 
 async function deleteAndTell(): Promise<void> {
   lastChange.value = undefined;

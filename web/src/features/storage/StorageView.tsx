@@ -3,26 +3,26 @@ import { type Listing, loadPrices, paramsOf } from "../../store/catalogue";
 import { deleteImports } from "../../store/editing";
 import { holdings } from "../../store/holdings";
 import { imported } from "../../store/imported";
-import { ImportStatus } from "../importing/ImportStatus";
-import { importFiles } from "../importing/importer";
+import { ImportStatus } from "../../widgets/importing/ImportStatus";
+import { importFiles } from "../../widgets/importing/importer";
 import { today } from "../../prices/calendars";
 import { makeBackup } from "../../store/backup";
 import { FileButton } from "../../ui/FileButton";
 import { Icon } from "../../ui/Icon";
-import { Plans } from "../following/Plans";
-import { Agreements } from "../live/Agreements";
+import { Plans } from "../../widgets/plans/Plans";
+import { Agreements } from "../../widgets/services/Agreements";
 import { DeleteEverything } from "./DeleteEverything";
 import { pricesCsv } from "./pricesCsv";
 import { Typed } from "./Typed";
 import { UndoList } from "./UndoList";
-import { HoldingsActions } from "../../ui/HoldingsActions";
-import { href } from "../../ui/route";
+import { HoldingsActions } from "../../widgets/HoldingsActions";
+import { href } from "../../navigation/route";
 import { ConfirmDelete } from "../../ui/Confirm";
 import { download } from "../../ui/download";
 import { dayOf, formatDay, isoDate, plural } from "../../ui/format";
 import { ExportOrDelete } from "../../ui/ExportOrDelete";
 import { Problem } from "../../ui/Problem";
-import { SavedRegressions } from "../lab/views/SavedRegressions";
+import { SavedRegressions } from "../../widgets/SavedRegressions";
 
 async function exportPrices(listings: Listing[]): Promise<void> {
   const name = listings.length > 1 ? "prices" : listings[0].symbol;
@@ -52,8 +52,8 @@ export default function StorageView() {
 
   const actions = (listings: Listing[], name: string, shown?: string) => (
     <ExportOrDelete
-      subject={name}
-      shown={shown}
+      name={name}
+      suffix={shown}
       onExport={() => exportPrices(listings).catch(setError)}
       onDelete={() => setDoomed(listings)}
     />

@@ -5,13 +5,13 @@ import { paramsOf } from "../../store/catalogue";
 import { band, odds as oddsOf, type Odds } from "../../forecasts/distribution";
 import { quotedAt } from "../../forecasts/quoted";
 import { typedYield } from "../../store/yields";
-import { href, route, setParams } from "../../ui/route";
+import { href, route, setParams } from "../../navigation/route";
 import { Change } from "../../ui/Change";
-import { OddsBar } from "../symbol/OddsBar";
-import { OriginBadge } from "../../ui/OriginBadge";
+import { OddsBar } from "../../ui/OddsBar";
+import { OriginBadge } from "../../widgets/symbol/OriginBadge";
 import { dayOf, formatChange, formatMoney, formatNumber, formatPercent } from "../../ui/format";
 import { expectedMove } from "../../forecasts/options";
-import { StarButton } from "../symbol/StarButton";
+import { StarButton } from "../../widgets/symbol/StarButton";
 import type { Row } from "./rows";
 
 /** Laying out more rows than this at once would make the page stutter. */

@@ -5,7 +5,7 @@ import { theme } from "../theme";
 import { Problem } from "../Problem";
 import { useAsync } from "../useAsync";
 import { Handles } from "./Handles";
-import type { Bar, Level, Mark, Picture } from "./picture";
+import type { Bar, PriceLine, Mark, Picture } from "./picture";
 import type { PriceChart } from "./PriceChart";
 import "./chart.css";
 
@@ -15,7 +15,7 @@ const library = import("./PriceChart");
 interface Props {
   picture: Picture;
   marks?: Mark[];
-  levelsNow?: () => Level[];
+  getPriceLines?: () => PriceLine[];
   /** The positions in sight, counted from the first bar. A new array resets the zoom. */
   frame: [from: number, to: number];
   /** What the chart shows, for those who can't see it. */
@@ -25,7 +25,7 @@ interface Props {
   handle?: RefObject<PriceChart | null>;
 }
 
-export function Chart({ picture, marks, levelsNow, frame, label, caption, handle }: Props) {
+export function Chart({ picture, marks, getPriceLines, frame, label, caption, handle }: Props) {
   const element = useRef<HTMLDivElement>(null);
   const [day, setDay] = useState<number>();
   const { value: chart, error } = useAsync(async (signal) => {
@@ -48,7 +48,7 @@ export function Chart({ picture, marks, levelsNow, frame, label, caption, handle
         ) : (
           <div class="chart" ref={element} role="img" aria-label={label} />
         )}
-        {chart && levelsNow && <Handles chart={chart} levelsNow={levelsNow} />}
+        {chart && getPriceLines && <Handles chart={chart} getPriceLines={getPriceLines} />}
       </div>
     </figure>
   );

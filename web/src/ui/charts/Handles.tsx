@@ -1,12 +1,12 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Level } from "./picture";
+import type { PriceLine } from "./picture";
 import type { PriceChart } from "./PriceChart";
 
 const KEY_STEPS: Record<string, number> = { ArrowUp: 1, ArrowDown: -1, PageUp: 10, PageDown: -10 };
 /** In pixels, as in chart.css. */
 const [GRIP_HEIGHT, GRIP_GAP] = [26, 4];
 
-function Handle({ chart, level }: { chart: PriceChart; level: Level }) {
+function Handle({ chart, level }: { chart: PriceChart; level: PriceLine }) {
   const { label, value, text, remark, step, onMove, onSettle } = level;
   /** How far below the line the pointer took hold. */
   const grip = useRef<number>(undefined);
@@ -55,7 +55,7 @@ function Handle({ chart, level }: { chart: PriceChart; level: Level }) {
 }
 
 /** Put each line at its price. A grip that would cover the one before it moves aside. */
-function layOut(chart: PriceChart, lines: HTMLElement[], levels: Level[]): void {
+function layOut(chart: PriceChart, lines: HTMLElement[], levels: PriceLine[]): void {
   const { width, height } = chart.paneSize();
   const heights = levels.map(({ value }) => chart.heightOf(value));
   const grips = lines.map((line) => line.firstElementChild as HTMLElement);
@@ -72,9 +72,9 @@ function layOut(chart: PriceChart, lines: HTMLElement[], levels: Level[]): void 
  * A line for each level, with a grip for a finger, a mouse or the arrow keys. They lie over the chart's
  * canvas, so that moving one draws nothing anew. `levelsNow` is called here, so only this follows a drag.
  */
-export function Handles({ chart, levelsNow }: { chart: PriceChart; levelsNow: () => Level[] }) {
+export function Handles({ chart, getPriceLines }: { chart: PriceChart; getPriceLines: () => PriceLine[] }) {
   const box = useRef<HTMLDivElement>(null);
-  const levels = levelsNow();
+  const levels = getPriceLines();
   useLayoutEffect(() => {
     // Set outside a render, since the chart moves them on every frame of a zoom.
     chart.onLayout = () => layOut(chart, [...(box.current?.children ?? [])] as HTMLElement[], levels);

@@ -20,7 +20,7 @@ import { color } from "../theme";
 import { formatDay, formatShort } from "../format";
 import { Bands } from "./bands";
 import { Guides } from "./guides";
-import type { Level, Mark, Picture } from "./picture";
+import type { PriceLine, Mark, Picture } from "./picture";
 
 const DAY_SECONDS = 86_400;
 /** The scale stretches to a level this many widths of the fan beyond it. A half-typed price lies further. */
@@ -47,7 +47,7 @@ export class PriceChart {
   private readonly guides: Guides;
   /** The lowest and highest price of the fan. */
   private extent = [0, 0];
-  private levels: Level[] = [];
+  private levels: PriceLine[] = [];
   private isHeld = false;
   /** Called whenever a price may have moved on the screen. */
   onLayout = (): void => undefined;
@@ -117,7 +117,7 @@ export class PriceChart {
   }
 
   /** Stretch the scale to these levels, as soon as it isn't held. */
-  keepInSight(levels: Level[]): void {
+  keepInSight(levels: PriceLine[]): void {
     this.levels = levels;
     const prices = levels.map(({ value }) => value);
     const [low, high] = this.extent;

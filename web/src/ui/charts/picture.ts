@@ -30,7 +30,7 @@ export interface Mark extends Point {
 }
 
 /** A price that is drawn across the chart, and that the user can move. */
-export interface Level {
+export interface PriceLine {
   label: string;
   value: number;
   text: string;

@@ -17,13 +17,13 @@ import { currencyOf } from "../../../prices/units";
 import { preference } from "../../../store/preferences";
 import { dayOf, formatChance, formatDay, formatPercent, formatRate } from "../../../ui/format";
 import { NumberField } from "../../../ui/NumberField";
-import { route } from "../../../ui/route";
+import { route } from "../../../navigation/route";
 import { Segmented } from "../../../ui/Segmented";
-import { adjust } from "../../../ui/selection";
+import { adjust } from "../../../navigation/selection";
 import { asTyped, typedAmount, typedPercent } from "../../../ui/typedNumber";
 import { DividendYield } from "../DividendYield";
-import type { Shown } from "../shown";
-import { money } from "../words";
+import type { ForecastViewModel } from "../../../widgets/forecast/viewModel";
+import { money } from "../../../widgets/forecast/phrases";
 import { Chances, PriceField, touchCaveat } from "./parts";
 import { numberInAddress, putInAddress, type QuestionState } from "./state";
 import { asShare, usePreference } from "./usePreference";
@@ -64,13 +64,13 @@ function describeInterest({ rate, basis, date }: Interest): string {
 }
 
 interface ValuedProps {
-  shown: Shown;
+  forecast: ForecastViewModel;
   kind: Kind;
   assumed: Assumptions;
   valuation: Valuation;
 }
 
-function Valued({ shown, kind, assumed, valuation }: ValuedProps) {
+function Valued({ forecast, kind, assumed, valuation }: ValuedProps) {
   const { verdict, doubt, breakeven, pProfit } = valuation;
   const why = doubt && explain(doubt, kind, assumed);
   if (doubt === "impossible" || doubt === "farStrike") return <p class="notice warn">{why}</p>;
@@ -82,17 +82,17 @@ function Valued({ shown, kind, assumed, valuation }: ValuedProps) {
         <div>
           <dt>Implied volatility</dt>
           <dd>{formatPercent(valuation.impliedVolatility, 1)}</dd>
-          <dd>Premium {money(shown, valuation.premium)}</dd>
+          <dd>Premium {money(forecast, valuation.premium)}</dd>
         </div>
         <div>
           <dt>Ours, at this strike</dt>
           <dd>{formatPercent(valuation.fairVolatility, 1)}</dd>
-          <dd>Fair value {money(shown, valuation.fairPremium)}</dd>
+          <dd>Fair value {money(forecast, valuation.fairPremium)}</dd>
         </div>
       </dl>
       {breakeven > 0 && (
         <p>
-          Breakeven {money(shown, breakeven)} · {formatChance(pProfit)} chance of profit for a buyer,{" "}
+          Breakeven {money(forecast, breakeven)} · {formatChance(pProfit)} chance of profit for a buyer,{" "}
           {formatChance(1 - pProfit)} for a seller
         </p>
       )}
@@ -118,7 +118,7 @@ function WithoutContract({ quote, ours }: { quote?: Quote; ours: number }) {
 }
 
 function QuoteFields({ state, kind }: { state: QuestionState; kind: Kind }) {
-  const { start, prices } = state.shown;
+  const { start, prices } = state.forecast;
   return (
     <div class="pair">
       <Segmented
@@ -163,18 +163,18 @@ const interestName = (unit: string): string =>
   `interest ${preference(`interest ${unit}`) === undefined ? currencyOf(unit) : unit}`;
 
 export function Option(state: QuestionState) {
-  const { shown, ahead, paths } = state;
+  const { forecast, ahead, paths } = state;
   const [{ strike }, { horizon }] = [state.prices, ahead];
-  const [percent, setPercent] = usePreference(interestName(shown.prices.security.currency));
+  const [percent, setPercent] = usePreference(interestName(forecast.prices.security.currency));
   const isRateRefused = Number.isNaN(percent);
-  const assumed = assumptionsFor(shown, horizon, {
+  const assumed = assumptionsFor(forecast, horizon, {
     interest: isRateRefused ? undefined : asShare(percent),
     exercise: chosenOf("exercise", ["american", "european"]),
   });
-  const kind = chosenOf("kind", ["put", "call"]) ?? usualKind(strike, shown.start);
+  const kind = chosenOf("kind", ["put", "call"]) ?? usualKind(strike, forecast.start);
   const quote = quoteInAddress();
-  const valuation = quote && strike > 0 && valuerOf(shown, horizon, assumed)(kind, strike, quote);
-  const ours = yearlyVolatility(shown.totalReturns[horizon - 1], assumed.market.years);
+  const valuation = quote && strike > 0 && valuerOf(forecast, horizon, assumed)(kind, strike, quote);
+  const ours = yearlyVolatility(forecast.totalReturns[horizon - 1], assumed.market.years);
   return (
     <>
       <p>
@@ -186,7 +186,7 @@ export function Option(state: QuestionState) {
       </p>
       <QuoteFields state={state} kind={kind} />
       {valuation ? (
-        !isRateRefused && <Valued {...{ shown, kind, assumed, valuation }} />
+        !isRateRefused && <Valued {...{ forecast, kind, assumed, valuation }} />
       ) : (
         <WithoutContract quote={quote} ours={ours} />
       )}
@@ -194,7 +194,7 @@ export function Option(state: QuestionState) {
         <Chances
           chances={[
             ["Touches the strike", touchOdds(paths, strike, horizon)],
-            ["Expires in the money", chanceInTheMoney(shown, horizon, kind, strike)],
+            ["Expires in the money", chanceInTheMoney(forecast, horizon, kind, strike)],
           ]}
         />
       )}
@@ -218,7 +218,7 @@ export function Option(state: QuestionState) {
         />
       </div>
       <p class="muted small">
-        Priced from {money(shown, shown.start)}, so use a premium from that moment, with{" "}
+        Priced from {money(forecast, forecast.start)}, so use a premium from that moment, with{" "}
         {describeInterest(assumed.interest)}.{" "}
         {assumed.dividendYield === undefined
           ? "The dividend yield is unknown, and the figures assume none."
@@ -226,8 +226,8 @@ export function Option(state: QuestionState) {
         {touchCaveat(state)}
       </p>
       {/* A share's yield is already offered under the chart. */}
-      {assumed.dividendYield === undefined && !mayBeShare(shown.prices.security) && (
-        <DividendYield shown={shown} />
+      {assumed.dividendYield === undefined && !mayBeShare(forecast.prices.security) && (
+        <DividendYield forecast={forecast} />
       )}
     </>
   );

@@ -1,5 +1,5 @@
-import { adjust } from "../../../ui/selection";
-import type { ShownDay } from "../shown";
+import { adjust } from "../../../navigation/selection";
+import type { ForecastDay } from "../../../widgets/forecast/viewModel";
 import { questionState, currentQuestion, type Defaults, QUESTIONS } from "./state";
 import { Option } from "./Option";
 import { Reach } from "./Reach";
@@ -19,7 +19,7 @@ function choose(question: string, tab: HTMLElement) {
     tab.scrollIntoView({ block: "center", behavior: "smooth" });
 }
 
-export function Questions(basis: ShownDay & Defaults) {
+export function Questions(basis: ForecastDay & Defaults) {
   const question = currentQuestion();
   const Answer = ANSWERS[question];
   return (
@@ -38,7 +38,7 @@ export function Questions(basis: ShownDay & Defaults) {
       </div>
       <div class="stack answer">
         <Answer {...questionState(basis)} />
-        <Units shown={basis.shown} />
+        <Units forecast={basis.forecast} />
       </div>
     </>
   );

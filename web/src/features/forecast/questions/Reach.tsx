@@ -1,12 +1,12 @@
 import { closeBeyondOdds, touchOdds } from "../../../forecasts/touches";
-import { shortDay } from "../words";
+import { shortDay } from "../../../widgets/forecast/phrases";
 import type { QuestionState } from "./state";
 import { Chances, PriceField, touchCaveat } from "./parts";
 
 export function Reach(state: QuestionState) {
-  const { shown, ahead, paths, prices } = state;
+  const { forecast, ahead, paths, prices } = state;
   const { price } = prices;
-  const side = price < shown.start ? "below" : "above";
+  const side = price < forecast.start ? "below" : "above";
   return (
     <>
       <PriceField state={state} name="price" label="Price" />

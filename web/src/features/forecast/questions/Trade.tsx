@@ -15,18 +15,18 @@ import { NumberField } from "../../../ui/NumberField";
 import { Problem } from "../../../ui/Problem";
 import { Segmented } from "../../../ui/Segmented";
 import { typedAmount, typedPercent } from "../../../ui/typedNumber";
-import { PlanLine } from "../../following/PlanLine";
-import { OddsBar } from "../../symbol/OddsBar";
-import { isLatest } from "../shown";
-import { money, shortDay } from "../words";
+import { PlanLine } from "../../../widgets/plans/PlanLine";
+import { OddsBar } from "../../../ui/OddsBar";
+import { isLatest } from "../../../engine/dailyForecast";
+import { money, shortDay } from "../../../widgets/forecast/phrases";
 import { type QuestionState, setPrices, rounded } from "./state";
 import { PriceField, touchCaveat } from "./parts";
 import { asShare, usePreference } from "./usePreference";
 
 function StopAndTarget(state: QuestionState) {
-  const { shown, ahead, paths, prices, step } = state;
-  const isShort = prices.stop > shown.start;
-  const mirrored = (price: number) => rounded(shown.start ** 2 / price, step);
+  const { forecast, ahead, paths, prices, step } = state;
+  const isShort = prices.stop > forecast.start;
+  const mirrored = (price: number) => rounded(forecast.start ** 2 / price, step);
   const suggest = (chance: number) => priceTouched(paths, chance, isShort ? "above" : "below", ahead.horizon);
   return (
     <>
@@ -82,7 +82,7 @@ function Odds({ plan, by }: { plan: SizedTrade; by: string }) {
 }
 
 function Size({
-  state: { shown, ahead },
+  state: { forecast, ahead },
   order,
   plan,
 }: {
@@ -91,9 +91,9 @@ function Size({
   plan: SizedTrade;
 }) {
   const { account } = order;
-  const { lot } = shown.prices.security;
+  const { lot } = forecast.prices.security;
   const amount = (value: number) => formatMoney(value, plan.currency, account ? 100 : plan.cost);
-  const unit = tradesInParts(shown.prices) ? "unit" : "share";
+  const unit = tradesInParts(forecast.prices) ? "unit" : "share";
   if (account && !plan.shares) {
     return (
       <p class="notice warn">
@@ -110,7 +110,7 @@ function Size({
         {account && (
           <div>
             <dt>
-              {plan.short ? "Sell short" : "Buy"} at {money(shown, shown.start)}
+              {plan.short ? "Sell short" : "Buy"} at {money(forecast, forecast.start)}
               <small>{amount(plan.cost)} in all</small>
             </dt>
             <dd>{`${formatQuantity(plan.shares)} ${unit}${plan.shares === 1 ? "" : "s"}`}</dd>
@@ -152,13 +152,13 @@ function Size({
   );
 }
 
-function Save({ shown, ahead, prices: { stop, target } }: QuestionState) {
+function Save({ forecast, ahead, prices: { stop, target } }: QuestionState) {
   const [isRefused, setRefused] = useState(false);
-  const [from, until] = [shown.prices.days[shown.origin], ahead.day].map(isoDate);
-  const saved = planOf(shown.listing);
+  const [from, until] = [forecast.prices.days[forecast.origin], ahead.day].map(isoDate);
+  const saved = planOf(forecast.listing);
   const isSaved = saved?.stop === stop && saved.target === target && saved.until === until;
   const save = async () =>
-    setRefused(!(await setPlan(shown.listing, { entry: shown.close, stop, target, from, until })));
+    setRefused(!(await setPlan(forecast.listing, { entry: forecast.close, stop, target, from, until })));
   return (
     <>
       <button type="button" class="button primary" disabled={isSaved} onClick={save}>
@@ -176,8 +176,8 @@ function Save({ shown, ahead, prices: { stop, target } }: QuestionState) {
 }
 
 export function Trade(state: QuestionState) {
-  const { shown, ahead, paths, prices } = state;
-  const currency = currencyOf(shown.prices.security.currency);
+  const { forecast, ahead, paths, prices } = state;
+  const currency = currencyOf(forecast.prices.security.currency);
   const [account, setAccount] = usePreference(`account ${currency}`);
   const [percent, setPercent] = usePreference("risk");
   const canSize = !Number.isNaN(account) && !Number.isNaN(percent);
@@ -186,9 +186,9 @@ export function Trade(state: QuestionState) {
     target: prices.target,
     ...(canSize && { account, risk: asShare(percent) }),
   };
-  const problem = tradeProblem(shown.start, order);
-  const plan = problem ? undefined : answerTrade(shown.prices, paths, ahead.horizon, order);
-  const saved = isLatest(shown) && planOf(shown.listing);
+  const problem = tradeProblem(forecast.start, order);
+  const plan = problem ? undefined : answerTrade(forecast.prices, paths, ahead.horizon, order);
+  const saved = isLatest(forecast) && planOf(forecast.listing);
   return (
     <>
       <StopAndTarget {...state} />
@@ -212,10 +212,10 @@ export function Trade(state: QuestionState) {
         />
       </div>
       {plan && canSize && <Size {...{ state, order, plan }} />}
-      {plan && isLatest(shown) && <Save {...state} />}
+      {plan && isLatest(forecast) && <Save {...state} />}
       {saved && (
         <ul class="entries">
-          <PlanLine listing={shown.listing} plan={saved} prices={shown.prices} />
+          <PlanLine listing={forecast.listing} plan={saved} prices={forecast.prices} />
         </ul>
       )}
       <p class="muted small">

@@ -4,7 +4,7 @@ import { changeUnits, typedUnits } from "../../../store/units";
 import { formatNumber } from "../../../ui/format";
 import { NumberField } from "../../../ui/NumberField";
 import { typedNumber } from "../../../ui/typedNumber";
-import type { Shown } from "../shown";
+import type { ForecastViewModel } from "../../../widgets/forecast/viewModel";
 
 const UNITS = [...markets.currencies.split("|"), ...HUNDREDTHS.keys()];
 
@@ -17,7 +17,7 @@ function readLot(text: string): number | string {
 }
 
 /** The unit that a security's prices are in and the lot that it trades in, and the way to set them. */
-export function Units({ shown: { listing, prices } }: { shown: Shown }) {
+export function Units({ forecast: { listing, prices } }: { forecast: ForecastViewModel }) {
   const { currency, lot } = prices.security;
   const typed = typedUnits(listing);
   return (

@@ -6,7 +6,7 @@ import { type QuestionState, setPrices, type PriceName } from "./state";
 
 /** A price's box, which shows how far it is from the price now. It takes a move too, such as −5%. */
 export function PriceField({ state, name, label }: { state: QuestionState; name: PriceName; label: string }) {
-  const [{ start }, value] = [state.shown, state.prices[name]];
+  const [{ start }, value] = [state.forecast, state.prices[name]];
   return (
     <NumberField
       label={label}

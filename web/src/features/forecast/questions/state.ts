@@ -4,13 +4,14 @@ import { expectedMove } from "../../../forecasts/options";
 import type { Paths } from "../../../forecasts/paths";
 import { priceTouched, STOP_CHANCES, touchOdds } from "../../../forecasts/touches";
 import { planOf } from "../../../store/plans";
-import type { Level } from "../../../ui/charts/picture";
+import type { PriceLine } from "../../../ui/charts/picture";
 import { decimalsFor, formatChance, formatMoney } from "../../../ui/format";
-import { route } from "../../../ui/route";
-import { adjust } from "../../../ui/selection";
-import { planOutcome } from "../../following/planOutcome";
+import { route } from "../../../navigation/route";
+import { adjust } from "../../../navigation/selection";
+import { planOutcome } from "../../../store/planOutcome";
 import { spansOf } from "../../../forecasts/chosenDay";
-import { isLatest, type Shown, type ShownDay } from "../shown";
+import { isLatest } from "../../../engine/dailyForecast";
+import type { ForecastViewModel, ForecastDay } from "../../../widgets/forecast/viewModel";
 
 export const QUESTIONS = {
   reach: "Will it get there?",
@@ -19,13 +20,13 @@ export const QUESTIONS = {
 };
 export type Question = keyof typeof QUESTIONS;
 
-const LEVELS = {
+const PRICE_LINES = {
   price: { question: "reach", label: "Price", token: "accent" },
   stop: { question: "trade", label: "Stop", token: "down" },
   target: { question: "trade", label: "Target", token: "up" },
   strike: { question: "option", label: "Strike", token: "accent" },
 } as const;
-export type PriceName = keyof typeof LEVELS;
+export type PriceName = keyof typeof PRICE_LINES;
 /** NaN where what was typed is no price. Only the strike can be left out. */
 export type QuestionPrices = Record<PriceName, number>;
 
@@ -59,7 +60,7 @@ export interface Defaults {
   suggested: QuestionPrices;
 }
 
-export interface QuestionState extends ShownDay, Defaults {
+export interface QuestionState extends ForecastDay, Defaults {
   prices: QuestionPrices;
 }
 
@@ -67,9 +68,9 @@ export const rounded = (price: number, step: number): number =>
   Number((Math.max(1, Math.round(price / step)) * step).toPrecision(12));
 
 /** The suggestions are a month's, so that they stay put while the date is changed. */
-export function defaultsFor(shown: Shown, paths: Paths): Defaults {
-  const { start, days } = shown;
-  const month = Math.min(spansOf(shown.prices).month, days.length);
+export function defaultsFor(forecast: ForecastViewModel, paths: Paths): Defaults {
+  const { start, days } = forecast;
+  const month = Math.min(spansOf(forecast.prices).month, days.length);
   const move = start * expectedMove(days[month - 1].quantiles);
   const step = 10 ** Math.max(Math.floor(Math.log10(move / STEPS)), -decimalsFor(start));
   const level = (side: "below" | "above") => priceTouched(paths, Math.max(...STOP_CHANCES), side, month);
@@ -84,7 +85,7 @@ export function defaultsFor(shown: Shown, paths: Paths): Defaults {
 
 export function currentQuestion(): Question {
   const { params } = route.value;
-  const named = Object.entries(LEVELS).find(([name]) => params[name])?.[1].question;
+  const named = Object.entries(PRICE_LINES).find(([name]) => params[name])?.[1].question;
   return Object.hasOwn(QUESTIONS, params.ask ?? "") ? (params.ask as Question) : (named ?? "reach");
 }
 
@@ -96,19 +97,19 @@ export function numberInAddress(name: string): number | undefined {
 
 /** A saved plan that is still open stands in for the suggested trade. */
 function currentPrices(
-  { shown, suggested }: ShownDay & Defaults,
+  { forecast, suggested }: ForecastDay & Defaults,
   moved: Partial<QuestionPrices>,
 ): QuestionPrices {
-  const plan = isLatest(shown) && planOf(shown.listing);
-  const outcome = plan && planOutcome(plan, shown.prices);
+  const plan = isLatest(forecast) && planOf(forecast.listing);
+  const outcome = plan && planOutcome(plan, forecast.prices);
   const { stop, target } = outcome && outcome.state === "open" ? outcome : suggested;
   const usual = { ...suggested, stop, target };
-  const names = Object.keys(LEVELS) as PriceName[];
+  const names = Object.keys(PRICE_LINES) as PriceName[];
   const given = names.map((name) => [name, moved[name] ?? numberInAddress(name) ?? usual[name]]);
   return Object.fromEntries(given) as QuestionPrices;
 }
 
-export const questionState = (basis: ShownDay & Defaults): QuestionState => ({
+export const questionState = (basis: ForecastDay & Defaults): QuestionState => ({
   ...basis,
   prices: currentPrices(basis, answered.value),
 });
@@ -128,15 +129,24 @@ export function setPrices(
 }
 
 /** The levels on the chart. A component that calls this is redrawn on each move of a drag. */
-export function levelsOf(basis: ShownDay & Defaults): Level[] {
+export function priceLinesOf(basis: ForecastDay & Defaults): PriceLine[] {
   const state = { ...basis, prices: currentPrices(basis, dragged.value) };
-  const { shown, ahead, paths, prices, step } = state;
+  const { forecast, ahead, paths, prices, step } = state;
   const onSettle = () => Object.keys(dragged.value).length > 0 && setPrices(state, dragged.value);
-  return Object.entries(LEVELS).flatMap(([name, { question, label, token }]) => {
+  return Object.entries(PRICE_LINES).flatMap(([name, { question, label, token }]) => {
     const value = prices[name as PriceName];
     if (question !== currentQuestion() || !value) return [];
     const onMove = (moved: number) => drag(name as PriceName, rounded(moved, step));
     const remark = `${formatChance(touchOdds(paths, value, ahead.horizon))} chance of a touch`;
-    return { label, token, value, remark, text: formatMoney(value, "", shown.start), step, onMove, onSettle };
+    return {
+      label,
+      token,
+      value,
+      remark,
+      text: formatMoney(value, "", forecast.start),
+      step,
+      onMove,
+      onSettle,
+    };
   });
 }

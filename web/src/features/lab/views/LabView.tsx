@@ -14,15 +14,15 @@ import {
   INPUTS,
   latestOf,
   type Question,
-} from "../examples";
-import { scoresOf } from "../line";
-import { listingOf, type Regression } from "../regressions";
+} from "../../../regression/examples";
+import { scoresOf } from "../../../regression/line";
+import { listingOf, type Regression } from "../../../store/regressions";
 import { DEFAULTS } from "../training";
-import { href, type Params, route } from "../../../ui/route";
-import { adjust } from "../../../ui/selection";
-import { importing } from "../../importing/status";
-import type { Subject } from "../../symbol/subject";
-import { SymbolPage } from "../../symbol/SymbolPage";
+import { href, type Params, route } from "../../../navigation/route";
+import { adjust } from "../../../navigation/selection";
+import { importing } from "../../../importing/status";
+import type { SymbolContext } from "../../../widgets/symbol/context";
+import { SymbolPage } from "../../../widgets/symbol/SymbolPage";
 import { BACKEND_NAMES, isoDate, plural } from "../../../ui/format";
 import { Problem } from "../../../ui/Problem";
 import { figuresOf } from "./figures";
@@ -81,7 +81,7 @@ function NoOpens({ prices }: { prices: Prices }) {
   );
 }
 
-function Lab({ listing, prices }: Subject) {
+function Lab({ listing, prices }: SymbolContext) {
   const question = questionOf(prices);
   const asked = JSON.stringify(addressOf(question));
   const regression = opened.value?.on === listing.id ? opened.value.regression : undefined;
@@ -189,5 +189,5 @@ function Lab({ listing, prices }: Subject) {
 }
 
 export default function LabView() {
-  return <SymbolPage work={async () => undefined}>{(subject) => <Lab {...subject} />}</SymbolPage>;
+  return <SymbolPage work={async () => undefined}>{(context) => <Lab {...context} />}</SymbolPage>;
 }

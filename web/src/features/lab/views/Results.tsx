@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
-import { naiveInput, nameOf, type Question } from "../examples";
-import { formulaOf, type Line, predict, type Scores } from "../line";
+import { naiveInput, nameOf, type Question } from "../../../regression/examples";
+import { formulaOf, type Line, predict, type Scores } from "../../../regression/line";
 import { formatPercent } from "../../../ui/format";
 import { asTyped, typedNumber } from "../../../ui/typedNumber";
 import { capital, significant } from "./words";

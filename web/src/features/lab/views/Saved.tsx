@@ -1,9 +1,9 @@
 import { useState } from "preact/hooks";
-import { readRegressions, type Regression, regressions, saveRegression } from "../regressions";
+import { readRegressions, type Regression, regressions, saveRegression } from "../../../store/regressions";
 import { FileButton } from "../../../ui/FileButton";
 import { Icon } from "../../../ui/Icon";
 import { Problem } from "../../../ui/Problem";
-import { downloadRegressions, RegressionList, savedRegressions } from "./SavedRegressions";
+import { downloadRegressions, RegressionList, savedRegressions } from "../../../widgets/SavedRegressions";
 
 interface Props {
   /** The one on the page, once it is trained. */

@@ -1,7 +1,16 @@
 import { useRef } from "preact/hooks";
 import type { Prices } from "../../../prices/prices";
-import { type Column, columnOf, COLUMNS, hasColumn, type Input, nameOf, type Question } from "../examples";
-import { DEFAULTS, HIGHEST_RATE, MOST_EPOCHS, type Settings } from "../training";
+import {
+  type Column,
+  columnOf,
+  COLUMNS,
+  hasColumn,
+  type Input,
+  nameOf,
+  type Question,
+} from "../../../regression/examples";
+import { DEFAULTS, HIGHEST_RATE, MOST_EPOCHS } from "../training";
+import type { Settings } from "../../../regression/line";
 import { Segmented } from "../../../ui/Segmented";
 import { asTyped, typedNumber } from "../../../ui/typedNumber";
 import { useForm } from "../../../ui/useForm";

@@ -1,8 +1,8 @@
 /** What the lab has tfjs-vis draw. */
 import type { Figure } from "../../../ui/figures/figure";
 import type { Epoch } from "../descent";
-import { type Example, type Examples, nameOf, type Question } from "../examples";
-import { type Line, predict } from "../line";
+import { type Example, type Examples, nameOf, type Question } from "../../../regression/examples";
+import { type Line, predict } from "../../../regression/line";
 import { formatNumber, plural } from "../../../ui/format";
 import { capital } from "./words";
 

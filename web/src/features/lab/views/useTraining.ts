@@ -1,6 +1,7 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
-import type { Examples } from "../examples";
-import { type Progress, type Settings, train } from "../training";
+import type { Examples } from "../../../regression/examples";
+import type { Settings } from "../../../regression/line";
+import { type Progress, train } from "../training";
 
 const FRAME_MS = 140;
 /** The line nears its place in a few epochs, so the replay starts slowly and then leaps. */

@@ -1,5 +1,5 @@
-import { nameOf, type Question } from "../examples";
-import { formulaOf, type Line } from "../line";
+import { nameOf, type Question } from "../../../regression/examples";
+import { formulaOf, type Line } from "../../../regression/line";
 
 export const capital = (text: string): string => text[0].toUpperCase() + text.slice(1);
 

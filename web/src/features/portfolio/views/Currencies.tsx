@@ -8,7 +8,7 @@ import { catalogue } from "../../../store/catalogue";
 import { changeHoldings, setRate, setTotalCurrency } from "../../../store/holdings";
 import { formatDay, formatPercent } from "../../../ui/format";
 import { Problem } from "../../../ui/Problem";
-import { href } from "../../../ui/route";
+import { href } from "../../../navigation/route";
 import { asTyped } from "../../../ui/typedNumber";
 import { useForm } from "../../../ui/useForm";
 import type { Analysis } from "../analysis";

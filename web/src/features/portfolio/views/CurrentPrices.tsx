@@ -6,7 +6,7 @@ import { DOLLAR_COINS, pairOf } from "../../../risk/currencies";
 import { pairIn } from "../../../risk/exchangeRates";
 import { identityOf } from "../../../risk/holdings";
 import { catalogue, fetchLive, listings } from "../../../store/catalogue";
-import { HeldPrices } from "../../live/HeldPrices";
+import { HeldPrices } from "../../../widgets/services/HeldPrices";
 import type { Portfolio } from "../lines";
 
 const FETCHING = "Getting its prices…";

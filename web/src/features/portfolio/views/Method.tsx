@@ -1,4 +1,4 @@
-import { modelLabel, modelsFor } from "../../../engine/models";
+import { modelLabel, modelsFor } from "../../../store/models";
 import { reachOf } from "../../../forecasts/forecast";
 import { formatDay, formatNumber, plural } from "../../../ui/format";
 import type { Analysis } from "../analysis";

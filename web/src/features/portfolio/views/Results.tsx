@@ -1,7 +1,7 @@
 import { useMemo } from "preact/hooks";
 import { figuresOf } from "../../../risk/figures";
 import { isCounted } from "../../../risk/holdings";
-import { route } from "../../../ui/route";
+import { route } from "../../../navigation/route";
 import type { Analysis } from "../analysis";
 import { Crashes } from "./Crashes";
 import { Holdings } from "./Holdings";

@@ -2,7 +2,7 @@ import type { Step, Trade } from "../../../risk/whatIf";
 import { formatPercent, formatQuantity } from "../../../ui/format";
 import { Icon } from "../../../ui/Icon";
 import { NumberField } from "../../../ui/NumberField";
-import { href } from "../../../ui/route";
+import { href } from "../../../navigation/route";
 import { typedNumber } from "../../../ui/typedNumber";
 import type { Row } from "../analysis";
 import { SymbolField } from "./HoldingForms";

@@ -6,7 +6,7 @@ import type { Asset } from "../../../risk/assets";
 import type { Figures } from "../../../risk/figures";
 import { calendarAmong } from "../../../risk/losses";
 import { countBelow } from "../../../support/sorted";
-import { route } from "../../../ui/route";
+import { route } from "../../../navigation/route";
 import { chosenDay } from "../../../forecasts/chosenDay";
 
 const USUAL_MOVE = 0.1;

@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import { modelsFor, openModel } from "../../../engine/models";
+import { modelsFor, openModel } from "../../../store/models";
 import type { Holding } from "../../../risk/holdings";
 import { catalogue, listings } from "../../../store/catalogue";
 import { fetchedListing } from "../../../store/fetched";

@@ -1,7 +1,0 @@
-import { href } from "../../ui/route";
-
-export const NotPrices = () => (
-  <p class="muted">
-    Is it a list of what you own? Import that in <a href={href("portfolio")}>Portfolio</a>.
-  </p>
-);

@@ -1,0 +1,81 @@
+/** Fetch prices and store them, by the rules for any prices that are brought in. */
+import { securityFrom } from "../prices/security";
+import { joinPrices } from "../prices/joining";
+import type { Prices } from "../prices/prices";
+import { dayNumber } from "../prices/calendars";
+import { download, SERVICES } from "../sources";
+import type { Instrument } from "../sources/service";
+import { write } from "../store/database";
+import { findImport, saveImports, storing } from "../store/imported";
+import { keyOf, type Listing, type ListingId } from "../store/listing";
+import { type Feed, feeding, readFeed } from "../store/services";
+import type { Written } from "../store/undo";
+import { isSame, place } from "./assigning";
+import { type Circumstances, connectTo, exclusively } from "./connection";
+
+/** A refresh asks for so many days that are already stored: enough to clean by, and to show a split. */
+const OVERLAP_DAYS = 400;
+
+export interface Added {
+  listing: ListingId;
+  /** What became of any prices that had the name. */
+  notes: string[];
+  written: Written;
+}
+
+async function ask({ service, symbol }: Instrument, how: Circumstances, since?: number) {
+  const asking = { ...connectTo(SERVICES[service], how), since };
+  const { prices, ...state } = await download({ service, symbol }, asking);
+  return { prices, feed: { service, symbol, ...state } satisfies Feed };
+}
+
+/** Fetch what is not yet stored. `older` is a sample or a published symbol that it brings up to date. */
+export async function add(instrument: Instrument, how: Circumstances, older?: Listing): Promise<Added> {
+  const { prices, feed } = await ask(instrument, how);
+  // A service's symbol is the sample's security, whatever either has done to its closes.
+  const id = older?.from === "sample" ? older.id : "";
+  const fresh = { ...prices, security: securityFrom(prices.security, { id, name: older?.name }) };
+  const { places, changed, notes, doubt, tooFew } = await place([[fresh]]);
+  if (!places.length)
+    throw new Error(
+      `${prices.symbol} is too new for a forecast: it has ${tooFew[0].tooFew.days.length} days of prices.`,
+    );
+  const [listing] = places;
+  const label = `Fetched ${listing.symbol} from ${feed.service}`;
+  const written = await saveImports(changed, label, [feeding(listing, feed)]);
+  return { listing, notes: doubt ? [doubt.message, ...notes] : notes, written };
+}
+
+/** The stored prices of a listing, unless they have been deleted or renamed since it was read. */
+async function ownPrices({ id, symbol, ownRows = symbol }: Listing): Promise<Prices | undefined> {
+  const stored = await findImport(ownRows);
+  return stored?.security.id === id ? stored : undefined;
+}
+
+/** Add the newer rows, if any are due. Throws `JoinError` where they disagree with the stored ones. */
+export const refresh = (listing: Listing, how: Circumstances & { isForced?: boolean }): Promise<void> =>
+  exclusively(keyOf(listing), async () => {
+    const known = await readFeed(listing);
+    if (!known || (Date.now() < known.dueAt && !how.isForced)) return;
+    const since = known.isWhole || how.isOneOfMany ? dayNumber(listing.last) - OVERLAP_DAYS : undefined;
+    const { prices, feed } = await ask(known, how, since);
+    const stored = await ownPrices(listing);
+    if (!stored) return;
+    const joined = joinPrices(stored, prices, "ask", true).prices;
+    const changed = isSame(stored, joined) ? [] : [joined];
+    const fed = feeding(listing, { ...feed, isWhole: feed.isWhole || known.isWhole });
+    // Only a change to the user's own rows is worth a place among the few that can be undone.
+    if (stored.source === prices.source || !changed.length) await write([...changed.flatMap(storing), fed]);
+    else await saveImports(changed, `Updated ${listing.symbol} from ${feed.service}`, [fed]);
+  });
+
+/** Put the service's whole history in the place of stored prices that it disagrees with. */
+export async function replace(listing: Listing, instrument: Instrument): Promise<Written> {
+  const { prices, feed } = await ask(instrument, {});
+  const stored = await ownPrices(listing);
+  const { earnings } = stored?.security ?? {};
+  const security = securityFrom({ id: listing.id }, prices.security, { name: listing.name, earnings });
+  const fresh = { ...prices, symbol: listing.ownRows ?? listing.symbol, security };
+  const label = `Replaced ${listing.symbol} with the prices of ${feed.service}`;
+  return saveImports([fresh], label, [feeding(listing, feed)]);
+}

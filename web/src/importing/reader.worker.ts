@@ -1,0 +1,54 @@
+import { expose, transfer } from "comlink";
+import { columnsOf, type Prices } from "../prices/prices";
+import { type Question, ReadError, type ReadOptions } from "../prices/options";
+import { type Histories, readHistories } from "../prices/read/files";
+
+/** `isNameless` files hold no symbol and are not named for one, so they may be parts of one history. */
+export type Opened = { symbols: string[]; isNameless: boolean } | Refusal;
+/** Each history is in pieces, one from each file, which are yet to be joined. */
+export type Taken = { histories: Prices[][]; refusals: Refusal[] };
+
+/** Plain data, since an error loses its fields on the way out of a worker. */
+export interface Refusal {
+  message: string;
+  question?: Question;
+}
+
+const refusal = (error: unknown): Refusal => ({
+  message: error instanceof Error ? error.message : String(error),
+  question: error instanceof ReadError ? error.question : undefined,
+});
+
+let opened: Histories;
+
+const reader = {
+  async open(files: File[], options: ReadOptions): Promise<Opened> {
+    try {
+      opened = await readHistories(files, options);
+      return { symbols: opened.symbols, isNameless: opened.isNameless };
+    } catch (error) {
+      return refusal(error);
+    }
+  },
+
+  async take(symbols: string[]): Promise<Taken> {
+    const [histories, refusals]: [Prices[][], Refusal[]] = [[], []];
+    for (const symbol of symbols) {
+      await opened.piecesOf(symbol).then(
+        (pieces) => histories.push(pieces),
+        (error: unknown) => refusals.push(refusal(error)),
+      );
+    }
+    // Handed over, since a copy of a large file's rows would be the most that the tab ever holds.
+    const buffers = histories.flat().flatMap((prices) => columnsOf(prices).map(({ buffer }) => buffer));
+    return transfer({ histories, refusals }, [...new Set(buffers)]);
+  },
+
+  /** Nameless files, as the pieces of one history. It takes the name `symbol`, if there is one. */
+  async takeAsOne(symbol?: string): Promise<Taken> {
+    return { histories: [await opened.asOne(symbol)], refusals: [] };
+  },
+};
+
+export type Reader = typeof reader;
+expose(reader);

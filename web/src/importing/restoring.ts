@@ -1,0 +1,70 @@
+/** Add a backup to what is here. Its prices find their securities as any others do, and its notes follow them. */
+import { stringify } from "devalue";
+import type { Prices } from "../prices/prices";
+import type { Holding } from "../risk/holdings";
+import { readBackup } from "../store/backup";
+import { type Change, readEntry } from "../store/database";
+import { replacingInverses, restoringHoldings } from "../store/holdings";
+import { HISTORIES, LISTINGS, saveImports } from "../store/imported";
+import { withNewIds } from "../store/notes";
+import { place, type Placing } from "./assigning";
+import { doneWith, type Importing } from "./status";
+
+const NOTES_SHOWN = 3;
+
+/** What the user would call the things in each table. The others hold nothing that was typed. */
+const KINDS: Record<string, string | undefined> = {
+  holdings: "holdings",
+  rates: "exchange rates",
+  portfolio: "choice of currency",
+  plans: "plans",
+  earnings: "earnings dates",
+  jumps: "choices about splits",
+  yields: "dividend yields",
+  units: "currencies and lots",
+  preferences: "typed figures",
+  regressions: "regressions",
+};
+
+/** A holding that had not found its prices yet means the backup's of its symbol, whatever they are called here. */
+function tiedToBackup(holding: Holding, histories: Prices[], { places }: Placing): Holding {
+  const given = histories.find(({ symbol }) => symbol.toUpperCase() === holding.symbol.toUpperCase());
+  const { id, symbol } = places.find(({ givenId }) => givenId === given?.security.id) ?? {};
+  return holding.securityId || symbol === given?.symbol ? holding : { ...holding, securityId: id };
+}
+
+export async function restoreBackup(file: File): Promise<Importing> {
+  const entries = await readBackup(file);
+  const valuesIn = <T>(name: string, among: Change[]) =>
+    among.filter(({ table }) => table === name).map(({ value }) => value as T);
+  const histories = valuesIn<Prices>(HISTORIES, entries);
+  const placing = await place(histories.map((history) => [history]));
+  const { places, changed, notes: told } = placing;
+  const newIds = new Map(places.map(({ givenId, id }) => [givenId, id]));
+  const rekeyed = entries.map((entry) => withNewIds(entry, newIds));
+  const held = valuesIn<Holding>("holdings", rekeyed).map((one) => tiedToBackup(one, histories, placing));
+  const wanted = [
+    ...replacingInverses(rekeyed.filter(({ table }) => ![HISTORIES, LISTINGS, "holdings"].includes(table))),
+    ...(await restoringHoldings(held)),
+  ];
+
+  const changes: Change[] = [];
+  const overruled = new Set<string>();
+  for (const change of wanted) {
+    const here = await readEntry(change.table, change.key);
+    if (stringify(here) === stringify(change.value)) continue;
+    changes.push(change);
+    const kind = KINDS[change.table];
+    if (here !== undefined && kind) overruled.add(kind);
+  }
+
+  const written = await saveImports(changed, `Opened the backup ${file.name}`, changes);
+  const notes = [`Restored ${file.name}.`, ...told.slice(0, NOTES_SHOWN)];
+  if (told.length > NOTES_SHOWN) notes.push(`Likewise for ${told.length - NOTES_SHOWN} more.`);
+  if (!written.undoKey) notes.push("This browser already had all of it.");
+  if (overruled.size) {
+    const kinds = new Intl.ListFormat("en-GB").format(overruled);
+    notes.push(`Where the two differed, the backup's ${kinds} took the place of this browser's.`);
+  }
+  return doneWith(notes, written);
+}

@@ -1,0 +1,54 @@
+import contract from "@spec/contract.json";
+import { horizonAsked, SPAN_LABELS } from "../forecasts/chosenDay";
+import type { Dated } from "../prices/prices";
+import { dayOf, formatDay, isoDate } from "../ui/format";
+import { Icon } from "../ui/Icon";
+import { type Params, route } from "../navigation/route";
+
+interface Props {
+  prices: Dated;
+  /** The day that is forecast from, and the first one that can be chosen. */
+  from: number;
+  first: number;
+  ahead: { horizon: number; day: number };
+  onChange: (params: Params, options: { replace: boolean }) => void;
+}
+
+/** The usual spans and any date, which the address holds as `days` or `until`. */
+export function Spans({ prices, from, first, ahead, onChange }: Props) {
+  const { until, days } = route.value.params;
+  const picked = dayOf(until ?? "");
+  const rowsIn = (span?: string) => horizonAsked(prices, 0, { days: span });
+  const pressed =
+    !picked && Object.keys(SPAN_LABELS).find((span) => rowsIn(span) === (rowsIn(days) || ahead.horizon));
+  return (
+    <div class="segmented" role="group" aria-label="How far ahead">
+      {Object.entries(SPAN_LABELS).map(([span, label]) => (
+        <button
+          key={span}
+          type="button"
+          aria-pressed={span === pressed}
+          onClick={() => onChange({ days: span, until: undefined }, { replace: true })}
+        >
+          {label}
+        </button>
+      ))}
+      <label class={pressed ? "any-date" : "any-date chosen"}>
+        <Icon name="calendar" />
+        {pressed ? "Date" : formatDay(picked || ahead.day, { year: false })}
+        <input
+          id="any-date"
+          type="date"
+          aria-label="Any date"
+          min={isoDate(first)}
+          max={isoDate(from + contract.yearOfEveryDay)}
+          value={picked ? until : isoDate(ahead.day)}
+          onClick={({ currentTarget }) => currentTarget.showPicker?.()}
+          onChange={({ currentTarget: { value } }) =>
+            onChange({ until: value || undefined, days: undefined }, { replace: true })
+          }
+        />
+      </label>
+    </div>
+  );
+}

@@ -1,0 +1,74 @@
+import { catalogue, fetchLive, paramsOf } from "../../store/catalogue";
+import { typedReports } from "../../store/earnings";
+import { keyOf, type Listing } from "../../store/listing";
+import { choicesFor } from "../../store/jumps";
+import { planOf } from "../../store/plans";
+import { href } from "../../navigation/route";
+import { useAsync } from "../../ui/useAsync";
+import { newsOf } from "./newsOf";
+import { isRead, noteVisits, type Visit, visitTo } from "../../store/visits";
+import "./news.css";
+
+interface Item {
+  listing: Listing;
+  sentences: string[];
+  /** Missing where its prices could not be checked, so that its news waits for the next visit. */
+  visit?: Visit;
+}
+
+const refreshed = new Set<string>();
+
+/** Under `serve`, bring a stored symbol up to date, once a page. Offline, what was saved will do. */
+async function refresh({ symbol, from }: Listing): Promise<void> {
+  if (!catalogue.peek().live || from !== "site" || refreshed.has(symbol)) return;
+  refreshed.add(symbol);
+  await fetchLive(symbol).catch(() => undefined);
+}
+
+async function itemOf(listing: Listing): Promise<Item> {
+  const visit = await visitTo(listing);
+  return newsOf(listing, visit.since).then(
+    (sentences) => ({ listing, sentences, visit }),
+    (error: Error) => ({ listing, sentences: [`It could not be checked. ${error.message}`] }),
+  );
+}
+
+const visitsIn = (items: Item[], more?: Partial<Visit>) =>
+  items.flatMap(({ listing, visit }): [Listing, Visit][] =>
+    visit ? [[listing, { ...visit, ...more }]] : [],
+  );
+
+/** What has happened to the symbols that are starred or have a plan. With no news it shows nothing. */
+export function News({ followed }: { followed: Listing[] }) {
+  const { latest: items = [] } = useAsync(
+    async (signal) => {
+      const items = await Promise.all(followed.map(itemOf));
+      signal.throwIfAborted();
+      await noteVisits(visitsIn(items));
+      return items;
+    },
+    [JSON.stringify(followed.map((one) => [one, typedReports(one), choicesFor(one), planOf(one)]))],
+  );
+  useAsync(async () => {
+    for (const listing of followed) await refresh(listing);
+  }, [followed.length]);
+  const unread = items.filter(({ listing, sentences }) => sentences.length && !isRead(listing));
+  if (!unread.length) return null;
+  return (
+    <section class="notice news" aria-label="Since your last visit">
+      <div class="row spread">
+        <h2>Since your last visit</h2>
+        <button type="button" class="link" onClick={() => noteVisits(visitsIn(items, { isRead: true }))}>
+          Got it
+        </button>
+      </div>
+      <ul>
+        {unread.map(({ listing, sentences }) => (
+          <li key={keyOf(listing)}>
+            <a href={href("forecast", paramsOf(listing))}>{listing.symbol}</a> {sentences.join(" ")}
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,55 @@
+/** What has happened to one followed symbol since the user last saw its prices, in sentences. */
+import contract from "@spec/contract.json";
+import { forecast } from "../../engine/engine";
+import { modelsFor, openModel } from "../../store/models";
+import { daysAhead } from "../../engine/daysAhead";
+import { quoted } from "../../forecasts/quoted";
+import { today } from "../../prices/calendars";
+import type { Prices } from "../../prices/prices";
+import { loadPrices } from "../../store/catalogue";
+import type { Listing } from "../../store/listing";
+import { planOf } from "../../store/plans";
+import { dayOf, formatChange, formatDay, formatMoney } from "../../ui/format";
+import { planOutcome } from "../../store/planOutcome";
+import { earningsInWords } from "../forecast/markedDays";
+import { outcomeInWords } from "../plans/outcomeInWords";
+
+/** A report is news from this many days before it. */
+const NOTICE_DAYS = 14;
+
+function planNews(listing: Listing, prices: Prices, since: number): string | undefined {
+  const plan = planOf(listing);
+  const outcome = plan && planOutcome(plan, prices);
+  return outcome && outcome.state !== "open" && outcome.day > since
+    ? outcomeInWords(outcome, prices)
+    : undefined;
+}
+
+/** Whether the last close left the range that was forecast for it at the last visit. */
+async function moveNews(prices: Prices, since: number): Promise<string | undefined> {
+  const origin = prices.days.findLastIndex((day) => day <= since);
+  const last = prices.days.length - 1;
+  if (origin === last || origin < contract.minRows - 1) return;
+  const model = await openModel(modelsFor(prices.symbol)[0]);
+  const made = await forecast(model, prices, [origin]);
+  const ahead = daysAhead(made, quoted(made, last - origin))[last - origin - 1];
+  const [[low, high], actual] = [ahead?.range(80) ?? [], ahead?.actual ?? NaN];
+  if (!(actual < low || actual > high)) return;
+  const move = `${formatChange(actual / prices.close[origin] - 1)} since ${formatDay(prices.days[origin], { year: false })}`;
+  return `At ${formatMoney(prices.close[last], prices.security.currency)} (${move}), it is ${actual < low ? "below" : "above"} its likely range.`;
+}
+
+function reportNews({ security: { earnings } }: Prices): string | undefined {
+  const next = earnings.find(({ last }) => dayOf(last) >= today());
+  return next && dayOf(next.first) <= today() + NOTICE_DAYS ? earningsInWords(next) : undefined;
+}
+
+export async function newsOf(listing: Listing, since: string): Promise<string[]> {
+  const prices = await loadPrices(listing);
+  const all = [
+    planNews(listing, prices, dayOf(since)),
+    await moveNews(prices, dayOf(since)),
+    reportNews(prices),
+  ];
+  return all.filter((sentence) => sentence !== undefined);
+}

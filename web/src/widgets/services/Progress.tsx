@@ -1,0 +1,74 @@
+import { someOf } from "../../prices/messages";
+import { SERVICES } from "../../sources";
+import { isTrouble } from "../../sources/service";
+import { waitingFor } from "../../importing/connection";
+import { ConsentButton } from "./Consent";
+import type { RefreshProgress } from "./useRefresh";
+
+/** So many messages are shown, and so many symbols in each. */
+const NAMED = 3;
+
+/** Why nothing seems to happen, when that is the service's rate. */
+export function Queueing() {
+  const [service] = waitingFor.value;
+  return service ? (
+    <span class="muted small">
+      {service.name} takes {service.requestsPerMinute} requests a minute, so there is a short wait.
+    </span>
+  ) : null;
+}
+
+export function Progress({ progress: { done, total }, what }: { progress: RefreshProgress; what: string }) {
+  return done < total ? (
+    <div class="stack tight live-progress" role="status">
+      <span>
+        Updating {what}: {done} of {total}
+      </span>
+      <progress value={done} max={total} aria-label={`Updating ${what}`} />
+      <Queueing />
+    </div>
+  ) : null;
+}
+
+/** What may put an error right: another key, or another try. */
+export function Remedy({ error, again }: { error: unknown; again: () => void }) {
+  return isTrouble(error, "key") ? (
+    <ConsentButton service={SERVICES[error.service]} onAgreed={again} />
+  ) : (
+    <button type="button" class="button" onClick={again}>
+      Try again
+    </button>
+  );
+}
+
+export function Failures({
+  progress: { failures },
+  again,
+}: {
+  progress: RefreshProgress;
+  again: () => void;
+}) {
+  const errors = failures.map(({ error }) => error);
+  return failures.length ? (
+    <div class="notice warn row spread">
+      <div role="alert">
+        {failures.slice(0, NAMED).map(({ error, symbols }) => (
+          <p key={error.message}>
+            <b>Not updated: {someOf(symbols.slice(0, NAMED), symbols.length)}.</b> {error.message}
+          </p>
+        ))}
+        {failures.length > NAMED && (
+          <p>
+            Nor were{" "}
+            {failures
+              .slice(NAMED)
+              .flatMap(({ symbols }) => symbols)
+              .join(", ")}
+            . Open one to see why.
+          </p>
+        )}
+      </div>
+      <Remedy error={errors.find((error) => isTrouble(error, "key"))} again={again} />
+    </div>
+  ) : null;
+}

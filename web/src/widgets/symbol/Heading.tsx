@@ -1,0 +1,46 @@
+import { describeAge, today } from "../../prices/calendars";
+import { catalogue } from "../../store/catalogue";
+import { href, route } from "../../navigation/route";
+import { formatDay } from "../../ui/format";
+import { adjust } from "../../navigation/selection";
+import { CurrentPricesLink } from "../services/onDemand";
+import { StarButton } from "./StarButton";
+import { LastPrice } from "./LastPrice";
+import { OriginBadge } from "./OriginBadge";
+import { Rename } from "./Rename";
+import type { SymbolContext } from "./context";
+
+/** Longer than any ordinary break in trading. */
+const STALE_DAYS = 5;
+
+export function Heading({ listing, prices }: SymbolContext) {
+  const day = prices.days[prices.days.length - 1];
+  const { symbol } = prices;
+  const { name } = prices.security;
+  return (
+    <div class="symbol-head">
+      <div class="symbol-name">
+        <h1>
+          {symbol} {name && <span class="muted">{name}</span>}
+        </h1>
+        {/* With the symbol in the address, the page stays on it when its star goes. */}
+        <StarButton listing={listing} onChange={() => adjust({}, { replace: true })} />
+      </div>
+      <LastPrice prices={prices} />
+      <div class="row muted small">
+        <OriginBadge {...listing} />
+        <span class={today() - day > STALE_DAYS ? "badge warn" : undefined}>
+          <span>
+            Last price {describeAge(day)}
+            <span class="wide-only">, {formatDay(day)}</span>
+          </span>
+        </span>
+        {listing.from === "sample" && catalogue.value.live && (
+          <a href={href(route.value.view, { symbol })}>Get current prices</a>
+        )}
+        <CurrentPricesLink listing={listing} prices={prices} />
+        {listing.from === "file" && <Rename symbol={listing.symbol} />}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,80 @@
+import { useState } from "preact/hooks";
+import { isPlausibleSpot } from "../../forecasts/spot";
+import type { Prices } from "../../prices/prices";
+import { HUNDREDTHS } from "../../prices/units";
+import { Dialog } from "../../ui/Dialog";
+import { formatDay, formatMoney } from "../../ui/format";
+import { route } from "../../navigation/route";
+import { asTyped, typedPrice } from "../../ui/typedNumber";
+import { useForm } from "../../ui/useForm";
+import { Change } from "../../ui/Change";
+import { setSpot, spotIn } from "../../navigation/spot";
+
+function SpotForm({ prices, spot, onClose }: { prices: Prices; spot?: number; onClose: () => void }) {
+  const [last, { currency }] = [prices.days.length - 1, prices.security];
+  const [close, unit] = [prices.close[last], HUNDREDTHS.get(currency)?.name ?? currency];
+  const closed = `the last close, ${formatMoney(close, currency)} on ${formatDay(prices.days[last])}`;
+  const { onSubmit, problem } = useForm(({ typed }) => {
+    const price = typed.trim() ? typedPrice(typed, close) : undefined;
+    if (Number.isNaN(price)) throw new Error("Type a price above zero.");
+    if (price && !isPlausibleSpot(price, close))
+      throw new Error(
+        `That is too far from ${closed}. Type it in ${unit || "the same unit"}, or open newer prices.`,
+      );
+    setSpot(prices, price && +price.toPrecision(12));
+    onClose();
+  });
+  return (
+    <Dialog title={`${prices.symbol}'s price now`} onClose={onClose}>
+      <form class="stack" onSubmit={onSubmit} noValidate>
+        <p class="muted">The forecast and every answer will start from it, in place of {closed}.</p>
+        <label class="field">
+          <span>Price now{unit && `, in ${unit}`}</span>
+          <input
+            name="typed"
+            inputMode="decimal"
+            autocomplete="off"
+            autofocus
+            defaultValue={spot ? asTyped(spot) : ""}
+            onFocus={(event) => event.currentTarget.select()}
+          />
+        </label>
+        {problem}
+        <button class="button primary">Use this price</button>
+      </form>
+    </Dialog>
+  );
+}
+
+/** The last close and its day's change. Over a forecast, a tap on it gives the price now. */
+export function LastPrice({ prices }: { prices: Prices }) {
+  const [isEditing, setEditing] = useState(false);
+  const { close, adjClose, security } = prices;
+  const [last, isForecast] = [close.length - 1, route.value.view === "forecast"];
+  const spot = isForecast ? spotIn(route.value.params, prices) : undefined;
+  const price = <b>{formatMoney(spot ?? close[last], security.currency)}</b>;
+  return (
+    <>
+      <p class="last-price">
+        {isForecast ? (
+          <button type="button" title="Type the price now" onClick={() => setEditing(true)}>
+            {price}
+          </button>
+        ) : (
+          price
+        )}{" "}
+        <Change by={(spot ? spot / close[last] : adjClose[last] / adjClose[last - 1]) - 1} decimals={2} />
+      </p>
+      {spot && (
+        <p class="notice warn spot" role="status">
+          <strong>From your price now.</strong> The last close was{" "}
+          {formatMoney(close[last], security.currency)}.{" "}
+          <button type="button" class="link" onClick={() => setSpot(prices)}>
+            Back to the close
+          </button>
+        </p>
+      )}
+      {isEditing && <SpotForm prices={prices} spot={spot} onClose={() => setEditing(false)} />}
+    </>
+  );
+}
