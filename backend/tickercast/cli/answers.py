@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from tickercast.cli.forecast import forecast_options, print_results
-from tickercast.cli.options import dividend_yield_option, spot_option
+from tickercast.cli.options import dividend_yield_option, exercise_option, interest_option, spot_option
 from tickercast.prices.options import ReadOptions
 
 
@@ -15,14 +15,8 @@ from tickercast.prices.options import ReadOptions
 @click.option("--iv", metavar="PERCENT", help="The implied volatility of an option struck at the price: 35%.")
 @click.option("--premium", metavar="AMOUNT", help="Or that option's premium, for one share.")
 @click.option("--kind", type=click.Choice(["call", "put"]), help="By default, the one out of the money.")
-@click.option(
-    "--interest", metavar="PERCENT", help="The yearly rate, in place of the currency's built-in one."
-)
-@click.option(
-    "--exercise",
-    type=click.Choice(["american", "european"]),
-    help="By default, American for most stocks and funds, and European for an index.",
-)
+@interest_option
+@exercise_option
 @spot_option
 @dividend_yield_option
 @forecast_options

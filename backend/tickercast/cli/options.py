@@ -33,6 +33,14 @@ spot_option = click.option(
 dividend_yield_option = click.option(
     "--dividend-yield", metavar="PERCENT", help="The yearly dividend yield, in place of what the prices show."
 )
+interest_option = click.option(
+    "--interest", metavar="PERCENT", help="The yearly rate, in place of the currency's built-in one."
+)
+exercise_option = click.option(
+    "--exercise",
+    type=click.Choice(["american", "european"]),
+    help="By default, American for most stocks and funds, and European for an index.",
+)
 n_jobs_option = click.option(
     "--n-jobs", type=int, metavar="N", help="Workers for many symbols. By default, one for each core."
 )

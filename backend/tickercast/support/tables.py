@@ -1,5 +1,6 @@
 """The one way that tables are written as CSV, and as JSON."""
 
+import math
 from collections.abc import Iterator, Mapping
 from typing import IO, Any
 
@@ -46,12 +47,16 @@ def csv_pieces(table: Table) -> Iterator[pa.Buffer]:
 
 
 def as_json(table: pd.DataFrame) -> bytes:
-    """A list with an object for each row. Dates are text, and an unknown number is null."""
+    """A list with an object for each row. Dates are text, an unknown number is null, and infinity "inf"."""
     names = table.columns.tolist()
-    columns = [
-        (column.astype(str) if column.dtype.kind == "M" else column).tolist() for _, column in table.items()
-    ]
+    columns = [_for_json(column).tolist() for _, column in table.items()]
     return msgspec.json.encode([dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)])
+
+
+def _for_json(column: pd.Series) -> pd.Series:
+    if column.dtype.kind == "f" and (endless := column.abs() == math.inf).any():
+        return column.astype(object).mask(endless, column.astype(str))
+    return column.astype(str) if column.dtype.kind == "M" else column
 
 
 def _plain(column: pa.Array) -> pa.Array:

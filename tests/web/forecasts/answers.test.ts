@@ -3,6 +3,8 @@ import contract from "@spec/contract.json";
 import { expect, test } from "vitest";
 import type { PercentName } from "../../../web/src/forecasts/answers/amounts";
 import { assumptionsFor, type Exercise } from "../../../web/src/forecasts/answers/assumptions";
+import { legAsText, parseLegs } from "../../../web/src/forecasts/answers/legs";
+import { strategyValuerOf } from "../../../web/src/forecasts/answers/strategy";
 import { answerTrade, tradeProblem } from "../../../web/src/forecasts/answers/trade";
 import { usualKind, valuerOf } from "../../../web/src/forecasts/answers/valuation";
 import { quoted, quotedPaths } from "../../../web/src/forecasts/quoted";
@@ -13,6 +15,7 @@ import type { Prices } from "../../../web/src/prices/prices";
 import { type Security, securityFrom } from "../../../web/src/prices/security";
 import { typedAmount, typedPercent, typedPrice } from "../../../web/src/ui/typedNumber";
 import cases from "../../cases/answers.json";
+import strategies from "../../cases/strategies.json";
 
 interface Case {
   name: string;
@@ -116,13 +119,34 @@ async function trade(each: Case) {
   };
 }
 
+async function strategy(each: Case, texts: string[]) {
+  const [forecast, { amount, share }] = [await forecastOf(each), boxesOf(each)];
+  const exercise = each.typed.exercise as Exercise | undefined;
+  const assumed = assumptionsFor(forecast, each.horizon, { interest: share("interest"), exercise });
+  // Through the text that the address holds, as after a reload.
+  const legs = parseLegs(parseLegs(texts, forecast.start).map(legAsText), forecast.start);
+  const valued = strategyValuerOf(forecast, each.horizon, assumed)(legs, amount("multiplier") ?? 100);
+  const spaced = (prices: number[]) => prices.map((price) => Number(price.toPrecision(10))).join(" ");
+  return {
+    ...valued,
+    breakevens: spaced(valued.breakevens),
+    shortStrikes: spaced(legs.filter(({ quantity }) => quantity < 0).map(({ strike }) => strike)),
+    exDividend: valued.assignment?.date ?? "",
+    accountCurrency: valued.currency,
+  };
+}
+
 const inCamelCase = (name: string) => name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
 const near = (value: unknown): unknown =>
-  typeof value === "number" ? expect.closeTo(value, 4) : (value ?? NaN);
+  typeof value === "number" ? expect.closeTo(value, 4) : value === "inf" ? Infinity : (value ?? NaN);
 
 test.each([
   ...cases.odds.map((each: Case) => ({ ...each, ask: odds })),
   ...cases.trade.map((each: Case) => ({ ...each, ask: trade })),
+  ...strategies.map(({ typed: { leg, ...typed }, ...each }) => ({
+    ...({ ...each, typed } as Case),
+    ask: (asked: Case) => strategy(asked, leg),
+  })),
 ])("the cases shared with Python hold: $name", async ({ ask, answer = {}, ...each }) => {
   if (each.refused) return expect(ask(each)).rejects.toThrow(each.refused);
   const expected = Object.entries(answer).map(([name, value]) => [inCamelCase(name), near(value)]);

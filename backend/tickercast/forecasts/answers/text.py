@@ -32,13 +32,13 @@ def describe_odds(answers: list[Answer], notes: list[str]) -> str:
         | {
             "Price": _price(row, row["price"]),
             "Change": _change(row, row["price"]),
-            "Touches it": _chance(row["p_touch"]),
-            "Closes beyond it": _chance(row["p_close_beyond"]),
+            "Touches it": format_chance(row["p_touch"]),
+            "Closes beyond it": format_chance(row["p_close_beyond"]),
         }
         | ({"Expected move": f"±{row['expected_move']:.1%}"} if several else {})
         for row in rows
     ]
-    parts = [_title(answers), _table(cells)]
+    parts = [title_of(answers), format_rows(cells)]
     if not several:
         move = first["expected_move"]
         amount = _price(first, move * first["spot"])
@@ -47,18 +47,18 @@ def describe_odds(answers: list[Answer], notes: list[str]) -> str:
             f"chance of holding. That is a yearly volatility of {first['volatility']:.1%}."
         )
     if "kind" in first:
-        parts += [_table([_option_cells(row, several) for row in rows]), OPTIONS_COST_MORE]
+        parts += [format_rows([_option_cells(row, several) for row in rows]), OPTIONS_COST_MORE]
     return "\n\n".join([*parts, "\n".join([*notes, DISCLAIMER])])
 
 
 def describe_trades(answers: list[Answer], notes: list[str], account: float | None) -> str:
     """Show one trade outcome by outcome, or many side by side."""
     if len(answers) > 1:
-        parts = [_table([_trade_cells(answer.rows[0]) for answer in answers])]
+        parts = [format_rows([_trade_cells(answer.rows[0]) for answer in answers])]
     else:
         forecast, (row,) = answers[0].forecast, answers[0].rows
-        parts = [_order(row, account), _table(_outcome_cells(row)), _stops(forecast, row)]
-    return "\n\n".join([_title(answers), *parts, "\n".join([*notes, NO_EDGE, DISCLAIMER])])
+        parts = [_order(row, account), format_rows(_outcome_cells(row)), _stops(forecast, row)]
+    return "\n\n".join([title_of(answers), *parts, "\n".join([*notes, NO_EDGE, DISCLAIMER])])
 
 
 def notes_on_options(assumed: Assumptions, doubts: Sequence[str]) -> list[str]:
@@ -108,7 +108,7 @@ def _interest(interest: Interest) -> str:
     return f"{rate}, the built-in rate of {interest.date}{guess}"
 
 
-def _title(answers: list[Answer]) -> str:
+def title_of(answers: list[Answer]) -> str:
     first = answers[0].forecast
     if len(answers) == 1:
         return f"{first.heading}\nUp to {first.date.date()}, {plural(first.horizon, 'trading day')} on."
@@ -154,9 +154,9 @@ def _outcome_cells(row: Row) -> list[dict[str, str]]:
     loss = f"{average} on average, {exact} at the stop"
     gain = _result(row, row["gain_at_target"])
     outcomes = (
-        ("Stop", _price(row, stop), _change(row, stop), _chance(row["p_stop_first"]), loss),
-        ("Target", _price(row, target), _change(row, target), _chance(row["p_target_first"]), gain),
-        ("Neither", "", "", _chance(row["p_neither"]), "still open"),
+        ("Stop", _price(row, stop), _change(row, stop), format_chance(row["p_stop_first"]), loss),
+        ("Target", _price(row, target), _change(row, target), format_chance(row["p_target_first"]), gain),
+        ("Neither", "", "", format_chance(row["p_neither"]), "still open"),
     )
     headings = ("Touched first", "Price", "Change", "Odds", "Result")
     return [dict(zip(headings, outcome, strict=True)) for outcome in outcomes]
@@ -175,9 +175,9 @@ def _trade_cells(row: Row) -> dict[str, str]:
         "Shares": _shares(row) + " short" * _is_short(row),
         "Stop": _price(row, row["stop"]),
         "Target": _price(row, row["target"]),
-        "Stop first": _chance(row["p_stop_first"]),
-        "Target first": _chance(row["p_target_first"]),
-        "Neither": _chance(row["p_neither"]),
+        "Stop first": format_chance(row["p_stop_first"]),
+        "Target first": format_chance(row["p_target_first"]),
+        "Neither": format_chance(row["p_neither"]),
         "Loss if stopped": _money(row, row["loss_if_stopped"]),
     }
 
@@ -210,10 +210,10 @@ def _volatility(volatility: float) -> str:
     return "-" if np.isnan(volatility) else f"{volatility:.1%}"
 
 
-def _chance(chance: float) -> str:
+def format_chance(chance: float) -> str:
     """A chance in percent. Nothing is called impossible or certain."""
     return "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else f"{chance:.0%}"
 
 
-def _table(rows: list[dict[str, str]]) -> str:
+def format_rows(rows: list[dict[str, str]]) -> str:
     return format_table([list(row.values()) for row in rows], list(rows[0]))
