@@ -196,6 +196,11 @@ describe("equal risk", () => {
     expect(unevenness(shares.slice(0, 5))).toBeLessThan(0.02);
   });
 
+  test("finds both of two hedges, though together they nearly cancel the rest", () => {
+    const assets = [...stocks.slice(0, 3), inverse, { ...inverse }];
+    expect([...reached(assets, [1000, 1000, 1000, 100, 100]).kept.keys()]).toEqual(["S3", "S4"]);
+  });
+
   test("says so where a short outweighs the longs", () => {
     const assets = [...stocks.slice(0, 2), asset(market, {}, 0.1)];
     expect(reached(assets, [1000, 1000, -1500]).isUnequal).toBe(true);

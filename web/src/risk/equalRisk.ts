@@ -10,7 +10,9 @@ const [HALF_RANGE, NORMAL_SHORTFALL] = [1.28, 2.06];
 /** Of a day, or about 2% a year. To match a stock's risk, a steadier holding would take nearly all the money. */
 const LEAST_VOLATILITY = 0.0013;
 /** A hedge gains this much of its own shortfall in the others' worst outcomes. Bonds and gold gain less. */
-const HEDGE_GAIN = 0.75;
+const HEDGE_GAIN = 0.55;
+/** Too small a part of a position to change which outcomes are the worst. */
+const TRACE = 1e-6;
 /** How far a part may be from the average part, as a share of it: to stop the search, and to be called equal. */
 const [CLOSE_ENOUGH, EQUAL_ENOUGH] = [0.005, 0.05];
 const MOST_STEPS = 40;
@@ -30,6 +32,21 @@ export interface EqualRisk {
 function dailyVolatility({ assets }: Simulation, { priceAsset = -1 }: Position): number {
   const [low, high] = band(quantilesAt(assets[priceAsset].forecast, 1), 80);
   return (high - low) / (2 * HALF_RANGE);
+}
+
+/** The position at the size whose shortfall in a day would be about 1, if it were held alone. */
+const ofUnitRisk = (simulation: Simulation, position: Position): Position => ({
+  ...position,
+  value: 1 / (NORMAL_SHORTFALL * dailyVolatility(simulation, position)),
+});
+
+/** Whether each is a hedge. It is judged on one day, so that no drift counts and any horizon gives one answer. */
+function areHedges(simulation: Simulation, positions: Position[]): boolean[] {
+  const units = positions.map((position) => ofUnitRisk(simulation, position));
+  // Hedges would blur the others' worst outcomes, so any that may be one is then held only as a trace.
+  const scales = riskAt(simulation, units, 1).parts.map((part) => (part < 0 ? TRACE : 1));
+  const scaled = units.map((unit, i) => ({ ...unit, value: unit.value * scales[i] }));
+  return riskAt(simulation, scaled, 1).parts.map((part, i) => -part / scales[i] > HEDGE_GAIN);
 }
 
 function scaledTo(total: number, sizes: number[]): number[] {
@@ -66,27 +83,25 @@ export function equalRisk(
   added: number,
   horizon: number,
 ): EqualRisk {
-  const volatilities = new Map(places.map((place) => [place, dailyVolatility(simulation, positions[place])]));
-  const inverseOf = (place: number) => 1 / (volatilities.get(place) as number);
-  const sized = (some: number[], sizes: number[]) =>
-    some.map((place, i) => ({ ...positions[place], value: sizes[i] }));
-
   const unsuited = new Map<number, Unsuited>();
-  for (const [place, volatility] of volatilities)
-    if (volatility < LEAST_VOLATILITY) unsuited.set(place, "steady");
+  for (const place of places)
+    if (dailyVolatility(simulation, positions[place]) < LEAST_VOLATILITY) unsuited.set(place, "steady");
   const moving = places.filter((place) => !unsuited.has(place));
-  // At these sizes, each would have the same shortfall if it were held alone.
-  riskAt(simulation, sized(moving, moving.map(inverseOf)), horizon).parts.forEach((part, i) => {
-    if (-part > HEDGE_GAIN * NORMAL_SHORTFALL * Math.sqrt(horizon)) unsuited.set(moving[i], "hedge");
-  });
+  const isHedge = areHedges(
+    simulation,
+    moving.map((place) => positions[place]),
+  );
+  for (const place of moving.filter((_, i) => isHedge[i])) unsuited.set(place, "hedge");
 
   const free = places.filter((place) => !unsuited.has(place));
   const others = positions.filter((_, place) => !free.includes(place));
   const money = added + sum(free.map((place) => positions[place].value));
   if (!free.length || !(money > 0)) return { values: new Map(), unsuited, isEqual: false };
-  const { sizes, miss } = search(scaledTo(money, free.map(inverseOf)), (tried) =>
-    riskAt(simulation, [...sized(free, tried), ...others], horizon).parts.slice(0, free.length),
-  );
+  const start = free.map((place) => ofUnitRisk(simulation, positions[place]).value);
+  const { sizes, miss } = search(scaledTo(money, start), (values) => {
+    const tried = free.map((place, i) => ({ ...positions[place], value: values[i] }));
+    return riskAt(simulation, [...tried, ...others], horizon).parts.slice(0, free.length);
+  });
   return {
     values: new Map(free.map((place, i) => [place, sizes[i]])),
     unsuited,

@@ -24,12 +24,15 @@ const RULES = [
 
 const WHY_KEPT = {
   short: "a short is not part of an equal mix",
-  hedge: "a hedge gains when the others lose, so it has no share of the risk to make equal",
+  hedge:
+    "a hedge moves against the others, and would have an equal share of the risk only by cancelling them out",
   steady:
     "a holding that barely moves, such as a money fund, would need nearly all the money to match the others' risk",
 };
 
 const MOST_PERCENT = 1000;
+/** Among more than this, whole percents of the risk are too coarse to compare. */
+const MANY_ROWS = 12;
 /** Weights that are nearer than this to 100% are shown as that. */
 const UNSEEN_WEIGHT = 0.0005;
 
@@ -104,7 +107,7 @@ function WeightsTable({ mix, target, trial, basis, compared, onChange, onRemove 
           />
         </td>
         <Shift from={positions[i].value / total} to={trial.positions[i].value / newTotal} decimals={1} />
-        <Shift from={risks[i]} to={newRisks[i]} />
+        <Shift from={risks[i]} to={newRisks[i]} decimals={rows.length > MANY_ROWS ? 1 : 0} />
       </tr>
     );
   }
@@ -119,7 +122,7 @@ function WeightsTable({ mix, target, trial, basis, compared, onChange, onRemove 
           <th>Holding</th>
           <th>Target</th>
           <th class="number">Weight</th>
-          <th class="number">Risk share</th>
+          <th class="number">Risk</th>
         </tr>
       </thead>
       <tbody>

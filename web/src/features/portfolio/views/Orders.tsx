@@ -38,11 +38,10 @@ export function Orders({ orders, basis, isReady }: Props) {
           return (
             <li key={holding.symbol}>
               <span>
-                {actionOf(order)}{" "}
-                <b>
-                  {formatQuantity(Math.abs(order.shares))} {holding.isCash ? unit : holding.symbol}
-                </b>{" "}
-                {price && <span class="muted">at {formatMoney(price, unit)}</span>}
+                {actionOf(order)} <b>{holding.symbol}</b>{" "}
+                <span class="muted">
+                  {formatQuantity(Math.abs(order.shares))} {price ? `× ${formatMoney(price, unit)}` : unit}
+                </span>
               </span>
               <span class="number">{money(Math.abs(order.cost), basis.currency, largest)}</span>
             </li>
@@ -51,8 +50,8 @@ export function Orders({ orders, basis, isReady }: Props) {
       </ul>
       {lotless.length > 0 && (
         <p class="notice warn">
-          The board lot of {symbolsOf(lotless)} is unknown, so these are single shares. Set it under the trade
-          planner on the symbol's page.
+          The board lot of {symbolsOf(lotless)} is unknown, so these are single shares. Set it on the symbol's
+          own page, under “Prices in”.
         </p>
       )}
       {doubted.length > 0 && (
