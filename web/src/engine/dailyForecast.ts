@@ -34,6 +34,3 @@ export async function dailyForecast(
     bigDays: bigDays(made, quote.quantiles.length),
   };
 }
-
-/** Whether it starts from the last row, and so is no look back. */
-export const isLatest = ({ origin, prices }: DailyForecast): boolean => origin === prices.days.length - 1;

@@ -28,6 +28,9 @@ export interface QuotedForecast {
   totalReturns: number[][];
 }
 
+/** Whether a forecast starts from the last row, and so is no look back. */
+export const isLatest = ({ origin, prices }: QuotedForecast): boolean => origin === prices.days.length - 1;
+
 type Made = ModelOutputs & { prices: Prices };
 
 /**

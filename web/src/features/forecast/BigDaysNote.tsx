@@ -7,7 +7,7 @@ import { Dialog } from "../../ui/Dialog";
 import { formatDay, isoDate } from "../../ui/format";
 import { useForm } from "../../ui/useForm";
 import { earningsAhead, hasEarnings, markedDaysInWords } from "../../widgets/forecast/markedDays";
-import { isLatest } from "../../engine/dailyForecast";
+import { isLatest } from "../../forecasts/quoted";
 import type { ForecastViewModel, ForecastDay } from "../../widgets/forecast/viewModel";
 
 const TIMES: Record<EarningsDate["time"], string> = {

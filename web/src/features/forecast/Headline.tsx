@@ -2,7 +2,7 @@ import { modelLabel, modelsFor } from "../../store/models";
 import { expectedMove } from "../../forecasts/options";
 import { dayOf, formatChange, formatDay, formatPercent, plural } from "../../ui/format";
 import { adjust } from "../../navigation/selection";
-import { isLatest } from "../../engine/dailyForecast";
+import { isLatest } from "../../forecasts/quoted";
 import type { ForecastDay } from "../../widgets/forecast/viewModel";
 import { money, rangeOf, when } from "../../widgets/forecast/phrases";
 

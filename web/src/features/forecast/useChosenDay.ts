@@ -2,7 +2,7 @@ import { useLayoutEffect } from "preact/hooks";
 import { route } from "../../navigation/route";
 import { adjust } from "../../navigation/selection";
 import { chosenDay } from "../../forecasts/chosenDay";
-import { isLatest } from "../../engine/dailyForecast";
+import { isLatest } from "../../forecasts/quoted";
 import type { ForecastViewModel } from "../../widgets/forecast/viewModel";
 
 /** The picked date that was last in reach. It outlasts the view, which a file that is being read takes away. */

@@ -3,7 +3,8 @@ import { isoDate } from "../../prices/calendars";
 import { isNear, timing } from "../../prices/earnings";
 import type { EarningsDate } from "../../prices/security";
 import { dayOf, formatDay, formatNumber } from "../../ui/format";
-import { type DailyForecast, isLatest } from "../../engine/dailyForecast";
+import type { DailyForecast } from "../../engine/dailyForecast";
+import { isLatest } from "../../forecasts/quoted";
 
 export interface MarkedDay {
   /** The trading day that should move most. */

@@ -17,7 +17,7 @@ import { Segmented } from "../../../ui/Segmented";
 import { typedAmount, typedPercent } from "../../../ui/typedNumber";
 import { PlanLine } from "../../../widgets/plans/PlanLine";
 import { OddsBar } from "../../../ui/OddsBar";
-import { isLatest } from "../../../engine/dailyForecast";
+import { isLatest } from "../../../forecasts/quoted";
 import { money, shortDay } from "../../../widgets/forecast/phrases";
 import { type QuestionState, setPrices, rounded } from "./state";
 import { PriceField, touchCaveat } from "./parts";

@@ -10,7 +10,7 @@ import { route } from "../../../navigation/route";
 import { adjust } from "../../../navigation/selection";
 import { planOutcome } from "../../../store/planOutcome";
 import { spansOf } from "../../../forecasts/chosenDay";
-import { isLatest } from "../../../engine/dailyForecast";
+import { isLatest } from "../../../forecasts/quoted";
 import type { ForecastViewModel, ForecastDay } from "../../../widgets/forecast/viewModel";
 
 export const QUESTIONS = {
