@@ -70,7 +70,7 @@ def pretrain(
 
 
 def _long_enough(prices: Prices, settings: Settings) -> Prices:
-    if (rows := len(up_to_cutoff(prices, settings))) <= MIN_ROWS:
+    if (rows := prices.rows_up_to(str(settings.cutoff))) <= MIN_ROWS:
         raise TickercastError(
             f"{prices.symbol} needs over {MIN_ROWS} rows up to {settings.cutoff} to train on. "
             f"Received: {rows}. Load more history, or choose a later `until`."

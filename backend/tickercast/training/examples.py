@@ -32,7 +32,9 @@ class Examples(NamedTuple):
 def up_to_cutoff(prices: Prices, settings: Settings) -> Prices:
     """The rows that `train` may touch. The rest become the model's track record."""
     if settings.cutoff is not None:
-        return prices.head(prices.rows_up_to(settings.cutoff))
+        if not (rows := prices.rows_up_to(settings.cutoff)):
+            raise _too_few_rows(prices.symbol, rows)
+        return prices.head(rows)
     if len(prices) < FEWEST_ROWS * 5 // 4:
         raise TickercastError(
             f"{prices.symbol} needs at least {FEWEST_ROWS * 5 // 4} rows to train. Received: {len(prices)}. "
@@ -44,12 +46,16 @@ def up_to_cutoff(prices: Prices, settings: Settings) -> Prices:
 def split(prices: Prices) -> tuple[range, range]:
     """The rows that train, and the last fifth, which is held out to stop early and to calibrate."""
     if len(prices) < FEWEST_ROWS:
-        raise TickercastError(
-            f"{prices.symbol} needs at least {FEWEST_ROWS} rows up to the cutoff to train. "
-            f"Received: {len(prices)}. Load more history, or choose a later cutoff."
-        )
+        raise _too_few_rows(prices.symbol, len(prices))
     held_out = len(prices) - len(prices) // 5
     return range(MIN_ROWS - 1, held_out), range(held_out - 1, len(prices))
+
+
+def _too_few_rows(symbol: str, rows: int) -> TickercastError:
+    return TickercastError(
+        f"{symbol} needs at least {FEWEST_ROWS} rows up to the cutoff to train. "
+        f"Received: {rows}. Load more history, or choose a later cutoff."
+    )
 
 
 def following(log_closes: Floats) -> Floats:

@@ -176,6 +176,12 @@ def test_a_series_that_misses_the_training_rows_is_refused(demo):
         tickercast.train("gru", demo, late, **SMALL)
 
 
+@pytest.mark.parametrize("command", [tickercast.train, tickercast.find_rate])
+def test_a_cutoff_before_the_first_price_is_refused(demo, command):
+    with pytest.raises(TickercastError, match=r"cutoff.*Received: 0"):
+        command("gru", demo, cutoff="1990-01-01")
+
+
 def test_direction_gives_tomorrows_odds_alone(demo, tmp_path):
     index = save_csv(made_up_prices(symbol="GSPC", seed=1), tmp_path)
     run("train", "direction", demo, "--with", index, "--epochs", 1)
