@@ -93,7 +93,8 @@ def _custom(model: Any, reading: ReadOptions) -> Iterator[tuple[str, Candidate]]
 def _tables(table: object, name: str, reading: ReadOptions) -> Iterator[tuple[str, ForecastTable]]:
     """One model goes by its file's name, and each of several by that and its own."""
     if isinstance(table, pd.Series):
-        name, table = name or str(table.name or ""), table.rename_axis("date").to_frame("prediction")
+        name, table = name or str(table.name or ""), table.to_frame("prediction")
+        table = table.rename_axis("date") if table.index.nlevels == 1 else table
     if isinstance(table, pd.DataFrame):
         grid = grid_of_frame(table, name or "The frame")
     elif isinstance(table, str | Path):

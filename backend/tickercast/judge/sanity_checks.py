@@ -35,11 +35,13 @@ def sanity_sums(forecast: Forecast, outcomes: Outcomes) -> Sums:
         forecast.quantiles_at(outcomes.horizon)[: len(outcomes), MEDIAN],
         forecast.prices.log_closes,
     )
-    earlier = log_closes[outcomes.origins[:, None] - np.arange(LAGS)] - log_closes[outcomes.origins, None]
+    lagged = log_closes[outcomes.origins[:, None] - np.arange(LAGS)]
+    earlier = lagged - lagged[:, :1]
     gaps = predicted[:, None] - np.column_stack([outcomes.log_returns, earlier])
     ranks = pd.DataFrame({"predicted": predicted, "happened": outcomes.log_returns}).rank()
     return {
         "lag_variances": len(predicted) * gaps.var(axis=0),
+        "flat_variances": len(predicted) * lagged.var(axis=0),
         "rank_correlation": len(predicted) * np.nan_to_num(ranks.corr().to_numpy()[0, 1]),
     }
 
@@ -71,7 +73,9 @@ def _failures_at(totals: Totals, scores: Json) -> Iterator[tuple[str, str]]:
     # The median of any honest range is near the last price. Only a point has nothing else to offer.
     to_target, *to_earlier = np.asarray(totals.sums["lag_variances"])
     has_skill = test.verdict == "better" or ratio is None or ratio < SOME_SKILL
-    is_late = min(to_earlier) < LAG_RATIO * to_target and scores["forecasts"] >= MIN_ORIGINS
+    # A line that is no closer to an earlier price than a flat one would be has copied nothing.
+    limits = LAG_RATIO * np.minimum(to_target, totals.sums["flat_variances"])
+    is_late = (np.array(to_earlier) < limits).any() and scores["forecasts"] >= MIN_ORIGINS
     if is_late and not (has_skill or scores["range"]):
         lag = days + int(np.argmin(to_earlier))
         yield (

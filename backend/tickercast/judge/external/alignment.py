@@ -45,13 +45,15 @@ class AlignedForecasts:
         return ExternalForecast.of(self.name, prices, origins, tuple(horizons), self.levels, values)
 
 
-def align(name: str, table: ForecastTable, rows: Ints, prices: Prices, lead: int) -> AlignedForecasts:
+def align(name: str, table: ForecastTable, rows: Ints, prices: Prices, lead: int | None) -> AlignedForecasts:
     """Align a table's forecasts with the rows of one symbol's prices.
 
-    `lead` is the horizon of a table that doesn't show one.
+    `lead` is the horizon of a table that doesn't show one. With None, all its rows are from one origin.
     """
     facts = {role: column[rows] for role, column in table.facts.items()}
-    origins, targets, is_traded = _rows_of(facts, day_numbers(prices.dates), lead)
+    if lead is None:
+        facts["origin"] = np.full(len(rows), facts["date"].min() - 1)
+    origins, targets, is_traded = _rows_of(facts, day_numbers(prices.dates), lead or 1)
     faults = {
         "whose outcome is not known yet": targets >= len(prices),
         f"with under {MIN_ROWS} days of prices before them": origins < MIN_ROWS - 1,

@@ -1,7 +1,7 @@
 """A file or a frame of forecasts as headers and columns, read by the price reader's rules."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tickercast.judge.external.columns import roles_of
+from tickercast.judge.external.columns import header_of, roles_of
 from tickercast.prices.messages import refusal
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.read.archives import unpacking
@@ -38,6 +38,7 @@ _MISSING = r"(?i)^\s*(|-+|–|—|\.|#?n/?a|nan|nat|null|none|<na>)\s*$"
 _WRAPPED = r"^\s*(?:\[+|(?:tensor|array|np\.float\d+)\(\[*)([^\[\]()]*?)(?:\].*|\))\s*$"
 """As an array of one number is printed: [101.5], or tensor(101.5)."""
 _TIME = r"[T ]\d\d?:\d\d.*"
+_LEVEL_OR_END = re.compile(r"0[.,]\d+|lower|upper")
 _INDEX = re.compile(r"(?i)|unnamed: 0|index")
 
 
@@ -108,11 +109,17 @@ class Grid:
 
 
 def grid_of_frame(frame: pd.DataFrame, name: str) -> Grid:
+    frame = frame.set_axis([header_of(column) for column in frame], axis="columns")
     if not isinstance(frame.index, pd.RangeIndex):
-        frame = frame.reset_index(allow_duplicates=True)
+        frame = frame.rename_axis(_index_names(frame.index.names)).reset_index(allow_duplicates=True)
     if frame.empty:
         raise refusal("empty", name=name)
     return Grid(name, [str(header).strip() for header in frame], [cells_of(own) for _, own in frame.items()])
+
+
+def _index_names(names: Sequence[Hashable]) -> list[Hashable]:
+    """Name the levels of an index that lack a name. In sktime, the series comes before the date."""
+    return [names[0] or "id", names[1] or "date"] if len(names) == 2 else list(names)
 
 
 def grid_of_file(path: Path) -> Grid:
@@ -144,8 +151,9 @@ def lacks_dates(name: str) -> TickercastError:
 
 
 def _grid_of(block: Block, name: str) -> Grid | None:
-    for place, row in enumerate(rows_of(block.slice(0, HEAD_ROWS))):
-        headers = [text.strip() for text in row]
+    rows = [[text.strip() for text in row] for row in rows_of(block.slice(0, HEAD_ROWS))]
+    for first in range(len(rows)):
+        headers, place = _headers_at(rows, first)
         if len(headers) < 2 or not any(headers[1:]) or are_written_dates(headers).any():
             continue
         columns = [column.combine_chunks().fill_null("") for column in block.slice(place + 1).columns]
@@ -158,6 +166,28 @@ def _grid_of(block: Block, name: str) -> Grid | None:
                 raise refusal("extraCells", name=name, row=grid.first_row + spilled.argmax())
             return grid
     return None
+
+
+def _headers_at(rows: Sequence[list[str]], first: int) -> tuple[list[str], int]:
+    """The headers that start in this row, and their last row.
+
+    pandas saves sktime's frames with a row for the series, one for the levels, perhaps one for the ends of
+    the intervals, and perhaps one that names the index.
+    """
+    top, last = rows[first], first
+    indexes = next((place for place, text in enumerate(top) if text), 0)
+    while indexes and last + 1 < len(rows) and _is_row_of_levels(rows[last + 1], indexes):
+        last += 1
+    if last == first:
+        return top, last
+    headers = [header_of(parts) for parts in zip(*rows[first : last + 1], strict=False)][indexes:]
+    if last + 1 < len(rows) and not any(rows[last + 1][indexes:]):
+        last += 1
+    return [*map(str, _index_names(rows[last][:indexes])), *headers], last
+
+
+def _is_row_of_levels(row: list[str], indexes: int) -> bool:
+    return any(row) and not any(row[:indexes]) and all(map(_LEVEL_OR_END.fullmatch, row[indexes:]))
 
 
 def _unwrapped(cells: Cells) -> Cells:

@@ -2,20 +2,23 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from tickercast.forecasts.forecast import ODDS_COLUMNS
 from tickercast.prices.read.vocabulary import TERMS, key_of
 
 Parts = dict[float | str, int]
-"""One model's columns, by quantile level, or as `point`, `lower`, `upper` or one of the `ODDS_COLUMNS`."""
+"""One model's columns, by quantile level, or as `point`, `lower`, `upper`, a sample or an odds column."""
 
 _Edge = tuple[str, bool, float | None]
 """An interval's end: its model, whether it is the upper one, and the share that its header states."""
 
 PROPHET_BAND = 80
 """Its default `interval_width`. Its tables don't say which was used."""
+
+SAMPLE = "sample"
+"""How the name of a part starts if it is one simulated path."""
 
 _ROLES = {
     "origin": r"(forecast)?(origin|cutoff|asof|made|madeon)(date)?",
@@ -32,7 +35,7 @@ _ROLES = {
 _PRICE_ROLES = {"date": "date", "symbol": "symbol", "close": "actual", "adj_close": "actual"}
 _FORECAST = re.compile(r"(?i)pred|forecast|yhat|y_hat|^(mean|fitted|estimate)$|^$")
 _SAID, _OTHER_PRICE = r"(pred(icted|iction)?|forecast(ed)?)s?", r"(open|high|low|volume)(price)?"
-_NOT_OF_CLOSES = re.compile(f"{_SAID}{_OTHER_PRICE}|{_OTHER_PRICE}{_SAID}")
+_NOT_OF_CLOSES = re.compile(f"{_SAID}{_OTHER_PRICE}|{_OTHER_PRICE}({_SAID})?")
 _BOOKKEEPING = re.compile(
     r"(?i)|unnamed.*|index|level_0|id|row|fold|window|.*(error|residual|diff).*"
     r"|.*-(loc|scale|df)(-\d+)?|.*-(mu|std|weight)-\d+"  # neuralforecast's parameters of a distribution
@@ -40,6 +43,7 @@ _BOOKKEEPING = re.compile(
 _MODEL, _NUMBER = r"(?i)(?:(?P<model>.*?)[-_ .])?", r"(?P<number>\d*[.,]?\d+)"
 _EDGE = re.compile(rf"{_MODEL}(?P<side>lo|lower|hi|upper)(?:[-_ ]?(?:bound|ci))?(?:[-_ .]?{_NUMBER}%?)?")
 _QUANTILE = re.compile(rf"{_MODEL}(?:(?:ql?|p|quantile)[-_ ]?{_NUMBER}%?|median)")
+_SAMPLE = re.compile(r"(?P<model>.+)_s(?P<number>\d+)")
 _BARE_LEVEL = re.compile(r"0[.,]\d+|\d+([.,]\d+)?%")
 
 
@@ -48,6 +52,18 @@ class Columns:
     models: dict[str, Parts]
     unused: list[str]
     """The headers of other columns of numbers."""
+
+
+def header_of(column: object) -> str:
+    """One header for a frame's column. sktime's are (series, level), or (series, coverage, end)."""
+    if not isinstance(column, tuple):
+        return str(column)
+    parts = [text for part in column if (text := str(part))]
+    if len(parts) == 2 and _BARE_LEVEL.fullmatch(parts[1]):
+        return f"{parts[0]}_q{parts[1]}"
+    if len(parts) == 3 and _BARE_LEVEL.fullmatch(parts[1]):
+        return f"{parts[0]}_{parts[2]}_{parts[1]}"
+    return " ".join(parts)
 
 
 def roles_of(headers: Sequence[str]) -> dict[str, int]:
@@ -65,13 +81,23 @@ def roles_of(headers: Sequence[str]) -> dict[str, int]:
     return roles
 
 
+def is_named_after_its_series(
+    headers: Sequence[str], roles: Mapping[str, int], numeric: Collection[int]
+) -> bool:
+    """Whether the one column of numbers is a forecast under a name like Close, as from darts and sktime."""
+    if "actual" not in roles or not all(_BOOKKEEPING.fullmatch(headers[place]) for place in numeric):
+        return False
+    key = key_of(headers[roles["actual"]])
+    return key in TERMS or key in ("y", "target")
+
+
 def forecast_columns(headers: Sequence[str], numeric: Collection[int]) -> Columns:
     """Sort the `numeric` columns, which have no role, into models."""
     models: dict[str, Parts] = defaultdict(dict)
     edges = {edge for header in headers if (edge := _edge_of(header))}
     for place in numeric:
         if not (_BOOKKEEPING.fullmatch(headers[place]) or key_of(headers[place]) in TERMS):
-            model, part = _part_of(headers[place], edges)
+            model, part = _part_of(headers[place], headers, edges)
             while part in models[model]:  # Two columns of one name are two models.
                 model += "+"
             models[model][part] = place
@@ -99,7 +125,7 @@ def _edge_of(header: str) -> _Edge | None:
     return match["model"] or "", match["side"].lower() in ("hi", "upper"), share
 
 
-def _part_of(header: str, edges: Collection[_Edge]) -> tuple[str, float | str]:
+def _part_of(header: str, headers: Sequence[str], edges: Collection[_Edge]) -> tuple[str, float | str]:
     if header in ODDS_COLUMNS:
         return "", header
     if _BARE_LEVEL.fullmatch(header):
@@ -114,6 +140,8 @@ def _part_of(header: str, edges: Collection[_Edge]) -> tuple[str, float | str]:
         return model, share if is_level else band_levels(100 * share)[is_upper]
     if match := _QUANTILE.fullmatch(header):
         return match["model"] or "", _level(match["number"] or "0.5")
+    if (match := _SAMPLE.fullmatch(header)) and f"{match['model']}_s0" in headers:  # as darts writes them
+        return match["model"], f"{SAMPLE} {match['number']}"
     return header, "point"
 
 

@@ -4,11 +4,21 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 from scipy.special import ndtri
 
+from tickercast.forecasts.contract import LEVELS
 from tickercast.forecasts.forecast import ODDS_COLUMNS
 from tickercast.judge.external.cells import Grid, lacks_dates
-from tickercast.judge.external.columns import PROPHET_BAND, Parts, band_levels, forecast_columns
+from tickercast.judge.external.columns import (
+    PROPHET_BAND,
+    SAMPLE,
+    Columns,
+    Parts,
+    band_levels,
+    forecast_columns,
+    is_named_after_its_series,
+)
 from tickercast.prices.messages import some_of
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.read.numbers import distinct_texts, matches
@@ -46,8 +56,13 @@ def models_in(grid: Grid, options: ReadOptions) -> list[ForecastTable]:
     facts = grid.days(options.day_first)
     if not facts:
         raise lacks_dates(grid.name)
+    if "symbol" not in roles and (place := _id_of_series(grid, roles)) is not None:
+        roles["symbol"] = place
     others = [place for place in range(len(grid.headers)) if place not in roles.values()]
-    columns = forecast_columns(grid.headers, [place for place in others if grid.has_numbers(place)])
+    numeric = [place for place in others if grid.has_numbers(place)]
+    columns = forecast_columns(grid.headers, numeric)
+    if is_named_after_its_series(grid.headers, roles, numeric):
+        columns = Columns({"": {"point": roles.pop("actual")}}, [])
     if not 0 < len(columns.models) <= MOST_MODELS:
         raise TickercastError(
             f"{grid.name} needs a column of forecasts of the close: numbers, under prediction or a model's "
@@ -82,10 +97,33 @@ def models_in(grid: Grid, options: ReadOptions) -> list[ForecastTable]:
         for label, rows in _rows_by_model(grid, np.flatnonzero(filled.all(axis=1))):
             symbols = {symbol.upper(): own for symbol, own in rows_by_symbol(labels, rows, "")}
             called = f"{label} {model}" if label and len(columns.models) > 1 else label or model
-            found.append(ForecastTable(called, levels, values, facts, symbols, tuple(notes)))
+            own_notes = (*notes, *_if_constant(levels, values, symbols))
+            found.append(ForecastTable(called, levels, values, facts, symbols, own_notes))
     if not found:
         raise TickercastError(f"{grid.name} has no row with a whole forecast. Fill in its empty cells.")
     return found
+
+
+def _id_of_series(grid: Grid, roles: Mapping[str, int]) -> int | None:
+    """The place of a column called `id` that names each row's series, and does not just number the rows."""
+    place = next((place for place, header in enumerate(grid.headers) if header.lower() == "id"), None)
+    if place is None:
+        return None
+    keys = {
+        role: grid.columns[roles[role]] for role in ("date", "origin", "horizon", "model") if role in roles
+    }
+    is_needed = pa.table(keys).to_pandas().duplicated().any()
+    names = len(grid.columns[place].unique())
+    if grid.has_numbers(place):
+        return place if is_needed and names < len(grid.columns[place]) else None
+    return place if is_needed or names == 1 else None
+
+
+def _if_constant(levels: tuple[float, ...], values: Floats, symbols: Mapping[str, Ints]) -> Iterator[str]:
+    medians = [values[rows, levels.index(0.5)] for rows in symbols.values()] if levels else []
+    if medians and all(len(own) > 1 and not np.ptp(own) for own in medians):
+        value = "one value for each symbol" if medians[1:] else f"{medians[0][0]:.6g}"
+        yield f"It is a constant: {value}, whatever the day."
 
 
 def _rows_by_model(grid: Grid, rows: Ints) -> Iterator[tuple[str, Ints]]:
@@ -99,12 +137,24 @@ def _rows_by_model(grid: Grid, rows: Ints) -> Iterator[tuple[str, Ints]]:
     return ((name.strip(), rows[codes == code]) for code, name in enumerate(names) if len(rows))
 
 
+def _quantiles_of_samples(samples: Floats) -> dict[float, Floats]:
+    """(samples, rows) -> the quantiles at the levels that so many samples reach.
+
+    A new draw falls under the kth of n samples k times in n + 1, so Weibull's method keeps the coverage true.
+    """
+    levels = LEVELS[np.minimum(LEVELS, 1 - LEVELS) * (len(samples) + 1) > 1 - 1e-9]
+    return dict(zip(levels.tolist(), np.quantile(samples, levels, axis=0, method="weibull"), strict=True))
+
+
 def _quantiles_of(
     model: str, parts: Parts, numbers: Mapping[int, Floats], name: str
 ) -> tuple[tuple[float, ...], Floats, list[str]]:
     """One model's levels, its values at them, and what had to be assumed."""
     said = {level: numbers[at] for level, at in parts.items() if isinstance(level, float) and 0 < level < 1}
     notes = []
+    if samples := [numbers[at] for part, at in parts.items() if str(part).startswith(SAMPLE)]:
+        said = _quantiles_of_samples(np.array(samples)) | said
+        notes.append(f"Its quantiles are those of its {plural(len(samples), 'sample')}.")
     if "point" in parts:
         said.setdefault(0.5, numbers[parts["point"]])
     if not said and parts.keys() >= set(ODDS_COLUMNS):

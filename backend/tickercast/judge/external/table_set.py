@@ -9,6 +9,7 @@ import numpy as np
 from tickercast.forecasts.horizons import year_of
 from tickercast.judge.constants import RECORD_HORIZONS
 from tickercast.judge.external.alignment import AlignedForecasts, align
+from tickercast.judge.external.multi_step import is_multi_step
 from tickercast.judge.external.table import ForecastTable
 from tickercast.prices.messages import some_of
 from tickercast.prices.prices import Prices
@@ -19,6 +20,10 @@ from tickercast.support.words import plural
 UNKNOWABLE = (
     "tickercast can't know what an outside model saw. Its scores are fair only if it was fitted, scaled and "
     "chosen without the days that it forecast."
+)
+ONE_ORIGIN = (
+    "Its rows don't react to the prices, so they are taken as many steps from one origin: the close before "
+    "the first date. If that is wrong, add a column called origin or horizon."
 )
 SYMBOLS_NAMED = 5
 
@@ -31,6 +36,7 @@ class TableSet:
         self._tables, self._asked = tables, tuple(asked)
         self.names = list(tables)
         self._lead = asked[0] if len(asked) == 1 else 1
+        self._multi_step: dict[str, bool] = {}
         self._notes = {name: dict.fromkeys(table.notes) for name, table in tables.items()}
         self._left_out: dict[str, Counter[str]] = defaultdict(Counter)
         self._rows = {name: self._match(name, symbols) for name in tables}
@@ -42,7 +48,7 @@ class TableSet:
     def align(self, prices: Prices, symbol: str) -> tuple[dict[str, AlignedForecasts], tuple[int, ...]]:
         """Each table as a predictor for this symbol, and the horizons to score, if any are settled."""
         aligned = {
-            name: align(name, table, self._rows[name][symbol], prices, self._lead)
+            name: align(name, table, self._rows[name][symbol], prices, self._lead_of(name, prices, symbol))
             for name, table in self._tables.items()
         }
         usual = {day for own in aligned.values() for day in _usual_horizons(own.horizons, year_of(prices))}
@@ -61,6 +67,18 @@ class TableSet:
             )
         return aligned, horizons
 
+    def _lead_of(self, name: str, prices: Prices, symbol: str) -> int | None:
+        """How many days ahead a table forecasts if it doesn't say, or None for many steps from one origin.
+
+        The first symbol decides for all, so that no table is read in two ways.
+        """
+        facts = self._tables[name].facts
+        if name not in self._multi_step and not facts.keys() & {"origin", "horizon"}:
+            models = {other: table for other, table in self._tables.items() if table.facts is facts}
+            with_rows = ((table, self._rows[other][symbol]) for other, table in models.items())
+            self._multi_step |= dict.fromkeys(models, is_multi_step(with_rows, prices, self._lead))
+        return None if self._multi_step.get(name) else self._lead
+
     def notes(self) -> Iterator[str]:
         """The models of one table mostly have the same notes, which are then given once."""
         about: dict[str, list[str]] = defaultdict(list)
@@ -72,10 +90,13 @@ class TableSet:
             yield UNKNOWABLE
 
     def _notes_on(self, name: str) -> Iterator[str]:
-        if not (facts := self._tables[name].facts.keys()) & {"horizon"} and not facts >= {"date", "origin"}:
+        if self._multi_step.get(name):
+            yield ONE_ORIGIN
+        elif not (facts := self._tables[name].facts.keys()) & {"horizon"} and not facts >= {"date", "origin"}:
             yield (
                 f"Each forecast is taken to be made {plural(self._lead, 'trading day')} before the day "
-                "predicted. For another gap, give it as the one value of `horizons`."
+                "predicted. For another gap, give it as the one value of `horizons`. If all were made on one "
+                "day, give that in a column called origin."
             )
         yield from self._notes[name]
         if left_out := self._left_out[name]:
