@@ -25,7 +25,7 @@ from tickercast.judge.constants import HORIZONS
 from tickercast.judge.external.predictor import CustomPredictor
 from tickercast.judge.external.table import ForecastTable
 from tickercast.judge.external.table_set import TableSet
-from tickercast.judge.scorecard import Scorecard, SymbolRows, scorecard_of, symbol_rows
+from tickercast.judge.scorecard import MOST_SYMBOLS_KEPT, Scorecard, SymbolRows, scorecard_of, symbol_rows
 from tickercast.judge.symbol_backtest import BacktestPlan, Results, backtest_symbol, choose_origins
 from tickercast.judge.walk_forward import WalkForward, refuse_look_ahead
 from tickercast.library import Extra, PricesLike, open_inputs, several
@@ -62,6 +62,7 @@ def backtest(
     refit: int = 250,
     cost: float = 0.001,
     forecasts: str | Path | None = None,
+    keep_forecasts: bool | None = None,
     n_jobs: int | None = None,
     **options: Unpack[TrainKeywords],
 ) -> Scorecard:
@@ -73,6 +74,7 @@ def backtest(
     with `refit=0` a family stands for each symbol's current model. Any other name, a folder or a predictor is
     judged as it is. A file or a frame holds anyone's forecasts, which set the days and the default horizons.
     `cost` is the share of each trade that is lost, and `forecasts` a CSV file for the first model's.
+    `keep_forecasts` keeps every model's for the scorecard's `forecasts`: by default, for up to 100 symbols.
     """
     models, prices, extras = several(models), several(prices), several(extras)
     plan = _checked_plan(start, end, step, horizons, cost)
@@ -91,6 +93,8 @@ def backtest(
 
     symbols, series = open_inputs(prices, extras, reading)
     require_symbols(symbols)
+    keeps = len(symbols) <= MOST_SYMBOLS_KEPT if keep_forecasts is None else keep_forecasts
+    plan = replace(plan, keeps_forecasts=keeps)
     jobs = _Jobs(symbols, candidates, plan, series, settings, feature_names(features), refit)
     total, by_symbol = _run(jobs, forecasts, n_jobs)
 

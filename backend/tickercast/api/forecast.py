@@ -19,13 +19,14 @@ from tickercast.forecasts.latest import from_last_bar, require_history
 from tickercast.forecasts.paths import LEAST_DAYS
 from tickercast.forecasts.quoted import NO_OVERRIDES, Overrides, QuotedForecast, quoted
 from tickercast.forecasts.spot import from_spot
-from tickercast.forecasts.text import describe, notes_by_symbol
+from tickercast.forecasts.text import DISCLAIMER, describe, notes_by_symbol
 from tickercast.library import Extra, PricesLike
 from tickercast.prices.options import ReadKeywords, ReadOptions, parse_day
 from tickercast.prices.prices import Prices
 from tickercast.support import parallel
 from tickercast.support.by_symbol import BySymbol
 from tickercast.support.errors import TickercastError
+from tickercast.support.notebook import as_html
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -54,6 +55,9 @@ class Forecasts(BySymbol[QuotedForecast]):
 
     def __repr__(self) -> str:
         return describe(list(self.values()))
+
+    def _repr_html_(self) -> str:
+        return as_html([self.to_frame(), *self.notes, DISCLAIMER])
 
 
 def forecast(

@@ -35,6 +35,7 @@ class FamilyFit:
         return replace(self, base=fair_base(bases, prices.dates[max(origin - GAP, 0)]))
 
     def notes_on(self, prices: Prices) -> Iterator[str]:
+        yield "It is fitted afresh, so a stored model's card may differ. To judge that, set `refit` to 0."
         yield describe_start(self.base.name if self.base else None)
         yield from describe_lags(prices, self.extras)
         yield from describe_features(self.features)

@@ -30,6 +30,7 @@ from tickercast.settings import TrainKeywords, split_options
 from tickercast.support import parallel
 from tickercast.support.by_symbol import BySymbol
 from tickercast.support.errors import TickercastError
+from tickercast.support.notebook import as_html
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -51,6 +52,9 @@ class Trained(BySymbol[registry.Version]):
 
     def __repr__(self) -> str:
         return f"{self.to_frame().to_string(index=False)}\n\n{describe_findings(self.values())}"
+
+    def _repr_html_(self) -> str:
+        return as_html([self.to_frame(), *describe_findings(self.values()).splitlines()])
 
     def __str__(self) -> str:
         """The name by which `forecast`, `backtest` and `export` know these models.

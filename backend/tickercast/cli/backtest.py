@@ -84,7 +84,7 @@ def backtest_command(
         raise click.BadParameter("choose one of the horizons that are scored", param_hint="--plot-horizon")
     if plot and choices["forecasts"] and plot.resolve() == choices["forecasts"].resolve():
         raise click.BadParameter("--forecasts names the same file", param_hint="--plot")
-    scorecard = backtest(**choices, **vars(settings), **vars(reading))
+    scorecard = backtest(keep_forecasts=False, **choices, **vars(settings), **vars(reading))
     command = click.get_current_context().command
     scorecard = replace(scorecard, notes=[in_flags(note, command) for note in scorecard.notes])
     if form == "table":

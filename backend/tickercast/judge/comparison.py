@@ -8,7 +8,7 @@ from tickercast.forecasts.forecast import Forecast, Predictor
 from tickercast.judge.constants import HORIZONS, HorizonComparison
 from tickercast.judge.losses import classify, covered, log_loss, pinball
 from tickercast.judge.outcomes import Outcomes, outcomes_of
-from tickercast.judge.track_record import first_unseen_row, unseen_origins, within_reach
+from tickercast.judge.track_record import unseen_origins, within_reach
 from tickercast.judge.verdicts import TTest, holm, non_overlapping, t_test
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Floats
@@ -56,7 +56,7 @@ def compare_by_horizon(
 
     The p-values are corrected for the number of horizons, so one that is `better` speaks for the model.
     """
-    origins = np.arange(first_unseen_row(prices, [model.cutoff, rival.cutoff]), len(prices) - 1)
+    origins = unseen_origins(prices, [model, rival])
     if not len(origins):
         return []
     own, other = model.predict(prices, origins), rival.predict(rival_prices or prices, origins)

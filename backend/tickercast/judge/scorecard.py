@@ -1,23 +1,31 @@
 """The result of a backtest."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from tickercast.judge.constants import FORMAT
+from tickercast.judge.forecast_frame import KeptForecast, forecast_frame
 from tickercast.judge.sanity_checks import failed_checks
-from tickercast.judge.scores import Json, horizon_scores, period, summarise
+from tickercast.judge.scores import Json, horizon_scores, main_scores, period, summarise
 from tickercast.judge.symbol_backtest import BacktestPlan, PlotSeries, Results, TotalsByModel
-from tickercast.judge.text import describe, warnings_of
+from tickercast.judge.text import as_text, describe, warnings_of
 from tickercast.judge.verdicts import TTest, holm
 from tickercast.support.by_symbol import BySymbol
+from tickercast.support.errors import TickercastError
+from tickercast.support.notebook import as_html
+from tickercast.support.words import plural
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+MOST_SYMBOLS_KEPT = 100
+"""By default. Each takes about a megabyte for five years, so a whole market would fill the memory."""
 BY_SYMBOL_COLUMNS = [
     "symbol",
     "model",
@@ -28,8 +36,14 @@ BY_SYMBOL_COLUMNS = [
     "direction_accuracy",
 ]
 SymbolRows = list[tuple[object, ...]]
-_LATER_COLUMNS = ("range_failed_band", "big_days_", "touch_")
-_LAST_COLUMNS = ("range_vs_pretrained", "median_verdict", "median_p_value", "median_origins", "illusions")
+_Tests = dict[tuple[str, int], dict[str, TTest]]
+"""By model and horizon, and then by question."""
+_ADDED_COLUMNS = (
+    ("value_at_risk_",),
+    ("range_vs_pretrained", "median_verdict", "median_p_value", "median_origins", "illusions"),
+    ("range_failed_band", "big_days_", "touch_"),
+)
+"""How the names of added columns start, newest first. They go last, so that older ones keep their places."""
 _QUESTIONS = {"range": "loss", "direction": "moves", "touch": "touch_briers", "median": "errors"}
 """Those that get a verdict, each with a sum that a model has if the question applies to it."""
 
@@ -49,6 +63,17 @@ class Scorecard:
     """What was left unscored, and how late each extra series was used."""
     records: Mapping[str, Json]
     """A pooled model's scores over all symbols, from its card, for where there are too few periods here."""
+    kept: Sequence[KeptForecast] = ()
+
+    @cached_property
+    def forecasts(self) -> pd.DataFrame:
+        """Every model's forecasts, in `forecast`'s columns and then `model`, `actual` and `in_sample`."""
+        if not self.kept:
+            raise TickercastError(
+                f"A backtest keeps its forecasts for up to {MOST_SYMBOLS_KEPT} symbols. For more, give it "
+                "`keep_forecasts=True`, or save them to a file with `forecasts`."
+            )
+        return forecast_frame(self.kept)
 
     @property
     def warnings(self) -> list[str]:
@@ -87,9 +112,7 @@ class Scorecard:
         ]
         frame = pd.json_normalize(rows, sep="_")
         kept = [name for name in frame if name not in ("range_calibration", "odds_confusion")]
-        return frame[
-            sorted(kept, key=lambda name: (name in _LAST_COLUMNS, str(name).startswith(_LATER_COLUMNS)))
-        ]
+        return frame[sorted(kept, key=lambda name: [str(name).startswith(added) for added in _ADDED_COLUMNS])]
 
     def plot(self, horizon: int | None = None) -> "Figure":
         """Draw each model's forecasts and outcomes for the first symbol, coverage and confusion matrix.
@@ -101,6 +124,12 @@ class Scorecard:
         return plot_scores(self.models, self.in_sample, self.plot_series, horizon)
 
     def __repr__(self) -> str:
+        return as_text(self._parts())
+
+    def _repr_html_(self) -> str:
+        return as_html(self._parts(), most_rows=None)
+
+    def _parts(self) -> list[str | pd.DataFrame]:
         return describe(self.models, self.in_sample, self.cost, self.notes, self.records)
 
 
@@ -111,56 +140,75 @@ def scorecard_of(
     plan: BacktestPlan,
     notes: list[str],
 ) -> Scorecard:
-    """Make the scorecard of the models `names`, from the totals over all symbols."""
+    """Make the scorecard of the models `names`, from the totals over all symbols.
+
+    An unrequested model that was trained on some of these days is marked, and gets no verdicts.
+    """
+    first_day, _ = period(total.unseen.values())
+    in_sample = [
+        name
+        for name in plan.unrequested
+        if first_day and pd.Timestamp(first_day) <= total.cutoffs.get(name, pd.NaT)
+    ]
+    alone = _tests(total, in_sample)
+    tests = _corrected(alone, total, {"walk", *plan.unrequested})
+    cards = [
+        _card(name, total, total.unseen, tests) | ({"in_sample": True} if name in in_sample else {})
+        for name in names
+    ]
     return Scorecard(
-        models=_unseen_cards(total, names, plan.unrequested),
+        models=cards,
         in_sample=[_card(name, total, total.in_sample, {}) for name in names] if total.in_sample else [],
         symbols=pd.DataFrame([row for rows in by_symbol.values() for row in rows], columns=BY_SYMBOL_COLUMNS),
         skipped={symbol: str(error) for symbol, error in by_symbol.failures.items()},
         cost=plan.cost,
         plot_series=total.plot_series,
-        notes=notes,
+        notes=[*_changed_verdicts(cards, alone), *notes],
         records=total.records,
+        kept=total.kept,
     )
 
 
-def _unseen_cards(total: Results, names: Sequence[str], unrequested: Collection[str]) -> list[Json]:
-    """Each model's card over the days that it had not seen.
-
-    `walk` and the `unrequested` models are only references, so they don't count in Holm's correction.
-    One of them that was trained on some of these days is marked, and gets no verdicts.
-    """
-    first_day, _ = period(total.unseen.values())
-    in_sample = [
-        name
-        for name in unrequested
-        if first_day and pd.Timestamp(first_day) <= total.cutoffs.get(name, pd.NaT)
-    ]
-    tests = {
-        key: sums.t_tests() | {"median": sums.median_test()}
+def _tests(total: Results, in_sample: Collection[str]) -> _Tests:
+    """Each model's tests at each horizon, as if it were judged alone."""
+    return {
+        key: sums.t_tests() | ({"median": sums.median_test()} if "errors" in sums.sums else {})
         for key, sums in total.unseen.items()
         if key[0] not in in_sample
     }
-    for horizon in {horizon for _, horizon in total.unseen}:
+
+
+def _corrected(alone: _Tests, total: Results, references: Collection[str]) -> _Tests:
+    """Apply Holm's correction across the models, of which the `references` don't count."""
+    tests = {key: dict(own) for key, own in alone.items()}
+    for horizon in {horizon for _, horizon in tests}:
         for question, needed in _QUESTIONS.items():
-            candidates = [
-                tests[key]
-                for key, own in total.unseen.items()
-                if key[0] not in ("walk", *unrequested) and key[1] == horizon and needed in own.sums
+            keys = [
+                key
+                for key in tests
+                if key[0] not in references and key[1] == horizon and needed in total.unseen[key].sums
             ]
-            for candidate, corrected in zip(
-                candidates, holm([each[question] for each in candidates]), strict=True
-            ):
-                candidate[question] = corrected
-    return [
-        _card(name, total, total.unseen, tests) | ({"in_sample": True} if name in in_sample else {})
-        for name in names
-    ]
+            for key, corrected in zip(keys, holm([alone[key][question] for key in keys]), strict=True):
+                tests[key][question] = corrected
+    return tests
 
 
-def _card(
-    name: str, total: Results, totals: TotalsByModel, tests: Mapping[tuple[str, int], Mapping[str, TTest]]
-) -> Json:
+def _changed_verdicts(cards: Sequence[Json], alone: _Tests) -> Iterator[str]:
+    """Explain each verdict that the correction took away, since the model's own card still shows it."""
+    for card, question in product(cards, _QUESTIONS):
+        for scores in card["horizons"]:
+            own = alone.get((card["model"], scores["horizon"]), {}).get(question)
+            now = scores.get(question) or {}
+            if own and own.verdict != now.get("verdict") == "no different":
+                yield (
+                    f"{card['model']}: Judged alone, as on a model's card, its {question} verdict at "
+                    f'{plural(scores["horizon"], "day")} is "{own.verdict}" (p = {own.p_value:.2g}). Here '
+                    f'it is "no different" (p = {now["p_value"]:.2g}), since one of several models may stand '
+                    "out by luck (Holm's correction)."
+                )
+
+
+def _card(name: str, total: Results, totals: TotalsByModel, tests: _Tests) -> Json:
     own = {horizon: sums for (model, horizon), sums in sorted(totals.items()) if model == name}
     horizons = [horizon_scores(day, sums, tests.get((name, day), {})) for day, sums in own.items()]
     seconds = float(np.mean(total.seconds[name])) if name in total.seconds else None
@@ -172,13 +220,4 @@ def _card(
 
 def symbol_rows(symbol: str, results: Results) -> SymbolRows:
     """One symbol's main scores, in the order of `BY_SYMBOL_COLUMNS`."""
-    rows: SymbolRows = []
-    for (model, horizon), sums in results.unseen.items():
-        scores = horizon_scores(horizon, sums, {})
-        ranges = (
-            (scores["range"]["vs_walk"], scores["range"]["coverage"].get("90"))
-            if scores["range"]
-            else (None, None)
-        )
-        rows.append((symbol, model, horizon, scores["forecasts"], *ranges, scores["direction"]["accuracy"]))
-    return rows
+    return [(symbol, *key, *main_scores(totals)) for key, totals in results.unseen.items()]

@@ -9,6 +9,7 @@ import pandas as pd
 from tickercast.judge.constants import FORMAT, REFERENCES
 from tickercast.judge.totals import Totals
 from tickercast.judge.touches import touch_scores
+from tickercast.judge.value_at_risk import LEVELS_AT_RISK, breach_tests
 from tickercast.judge.verdicts import TTest, band_failure
 from tickercast.prices.calendars import iso_date
 
@@ -68,7 +69,16 @@ def horizon_scores(horizon: int, totals: Totals, tests: Mapping[str, TTest]) -> 
         **({"big_days": _big_days(sums)} if "big_days" in sums else {}),
         **({"trading": _trading(sums)} if "years" in sums else {}),
         **({"touch": _touch(sums, tests.get("touch"))} if "touch_briers" in sums else {}),
+        **({"value_at_risk": risk} if (risk := _value_at_risk(totals, bool(tests))) else {}),
     }
+
+
+def main_scores(totals: Totals) -> tuple[int, float | None, float | None, float | None]:
+    """The forecasts, the loss over the walk's, the 90% band's coverage, and the accuracy on direction."""
+    sums: Json = totals.sums
+    coverage = float(sums["held_90"] / sums["forecasts"]) if "held_90" in sums else None
+    accuracy = float(sums["side_hits"] / sums["moves"]) if sums["moves"] else None
+    return sums["forecasts"], _ratio(sums, "vs_walk"), coverage, accuracy
 
 
 def worst_failure(card: Json) -> Json | None:
@@ -119,6 +129,19 @@ def _odds(sums: Json) -> Json:
 
 def _touch(sums: Json, test: TTest | None) -> Json:
     return touch_scores(sums) | (test.to_dict() if test else {})
+
+
+def _value_at_risk(totals: Totals, is_tested: bool) -> Json:
+    """By confidence: the breaches among all the forecasts, and the tests of those that don't overlap."""
+    scores = {}
+    for confidence, level in LEVELS_AT_RISK.items():
+        if (name := f"breaches_{confidence}") in totals.dated:
+            breaches = int(totals.dated[name][0].sum())
+            scores[confidence] = {"breaches": breaches, "rate": breaches / totals.sums["forecasts"]}
+            if is_tested:
+                dated = totals.non_overlapping
+                scores[confidence] |= breach_tests(dated["forecasts"], dated[name], level)
+    return scores
 
 
 def _big_days(sums: Json) -> Json:

@@ -13,10 +13,11 @@ from tickercast.forecasts.latest import require_numbers
 from tickercast.judge.constants import REFERENCES, WALK_WINDOW
 from tickercast.judge.external.alignment import AlignedForecasts
 from tickercast.judge.external.forecast import ExternalForecast, given_bands, is_scored_at
+from tickercast.judge.forecast_frame import KeptForecast
 from tickercast.judge.outcomes import Outcomes, outcomes_of
 from tickercast.judge.sanity_checks import sanity_sums
 from tickercast.judge.scores import Json
-from tickercast.judge.totals import Totals, totals_of, with_touches
+from tickercast.judge.totals import Totals, totals_of, with_breaches, with_touches
 from tickercast.judge.track_record import first_unseen_row
 from tickercast.judge.trading import trade
 from tickercast.judge.walk_forward import WalkForward
@@ -46,6 +47,7 @@ class BacktestPlan:
     unrequested: frozenset[str] = frozenset()
     """Models that nobody asked for, shown for comparison. They change no dates and no other's verdict."""
     with_plot_series: bool = True
+    keeps_forecasts: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +81,7 @@ class Results:
     """The scorecard on the card of each model that was scored over many symbols."""
     csv: bytes = b""
     """The first model's forecasts, under their header."""
+    kept: list[KeptForecast] = field(default_factory=list)
 
     def add(self, other: "Results") -> None:
         """Add another symbol's sums. Only the first symbol's series are kept."""
@@ -92,6 +95,7 @@ class Results:
         self.unscored |= other.unscored
         self.levels |= other.levels
         self.records |= other.records
+        self.kept += other.kept
         self.plot_series = self.plot_series or other.plot_series
 
 
@@ -162,9 +166,13 @@ def backtest_symbol(
         results.csv = _csv(next(iter(forecasts.values())), plan.horizons)
 
     cutoffs = [cutoff for name, cutoff in results.cutoffs.items() if name not in plan.unrequested]
+    first_unseen = first_unseen_row(prices, cutoffs)
+    for name, made in forecasts.items() if plan.keeps_forecasts else ():
+        if any(is_scored_at(made, horizon) for horizon in plan.horizons):
+            results.kept.append(KeptForecast.of(name, made, plan.horizons, first_unseen))
     for shared, horizons in _on_shared_days(forecasts, plan.horizons):
         days = shared["walk"].origins
-        seen = int(np.searchsorted(days, first_unseen_row(prices, cutoffs)))
+        seen = int(np.searchsorted(days, first_unseen))
         by_horizon = outcomes_of(prices, days, horizons)
         for totals, rows in ((results.in_sample, slice(seen)), (results.unseen, slice(seen, None))):
             if len(days[rows]):
@@ -213,7 +221,7 @@ def _totals(forecasts: Mapping[str, Forecast], by_horizon: list[Outcomes], cost:
         if len(forecasts) == 2:
             references.pop("pretrained", None)
         for name, forecast in scored.items():
-            scores = totals_of(forecast, outcomes, references)
+            scores = with_breaches(totals_of(forecast, outcomes, references), forecast, outcomes)
             # The calculator is their baseline, so the walk's are scored only if it is alone.
             if name != "walk" or len(forecasts) == 1:
                 scores = with_touches(scores, forecast, outcomes)

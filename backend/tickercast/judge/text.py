@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from textwrap import fill
 
+import pandas as pd
 from tabulate import tabulate
 
 from tickercast.forecasts.contract import LEVELS
@@ -16,14 +17,22 @@ from tickercast.support.words import plural
 
 WIDTH = 100
 NONE = "–"
-RANGES_NOTE = "Pinball loss as a ratio: under 1 is better."
+RANGES_NOTE = "Pinball loss as a ratio: under 1 is better. The verdict is against the walk."
+VALUE_AT_RISK_NOTE = (
+    "How often the fall was worse than the value at risk: 5% and 1% are right. The tests are Kupiec's and "
+    "Christoffersen's p-values, from the periods that don't overlap. Under 0.05, the first says that the "
+    "rate is wrong, and the second that a breach changes the chance of the next."
+)
 DIRECTION_NOTE = "Moves beyond ±1%. In brackets: going by the past share of ups. A coin's log loss is 0.693."
 TOUCHES_NOTE = (
     "How often a price was touched when given about those odds. In brackets: by the usual calculator,\n"
     "a normal walk at 20-day volatility. Brier score as a ratio: under 1 is better."
 )
-BIG_DAYS_NOTE = f"Moved over {BIG_MOVE:g} times an ordinary day's spread. In brackets: among the other days."
+BIG_DAYS_NOTE = (
+    f"Moved over {BIG_MOVE:g} times an ordinary day's volatility. In brackets: among the other days."
+)
 
+Part = str | pd.DataFrame
 Cells = Callable[[Json], dict[str, str] | None]
 """From one horizon's scores to a row's cells by heading, or None for no row."""
 
@@ -34,7 +43,8 @@ def describe(
     cost: float,
     notes: Sequence[str],
     records: Mapping[str, Json],
-) -> str:
+) -> list[Part]:
+    """A scorecard's paragraphs and tables, in order. The paragraph after a table is its note."""
     parts = list(_unseen(models, cost, records)) if models[0]["horizons"] else []
     if in_sample:
         latest = max(in_sample, key=lambda card: card["cutoff"] or "")
@@ -45,33 +55,48 @@ def describe(
         if not parts:
             note += " There is too little data after that to judge it."
         parts += [
-            fill(note, WIDTH),
-            *(fill(warning, WIDTH) for warning in warnings_of(in_sample) if not parts),
-            _table("In-sample", in_sample, _in_sample_cells, "In brackets: going by the past share of ups."),
+            note,
+            *(() if parts else warnings_of(in_sample)),
+            *_table("In-sample", in_sample, _in_sample_cells, "In brackets: going by the past share of ups."),
         ]
-    return "\n\n".join(
-        [*filter(None, parts), *(fill(note, WIDTH) for note in notes), "Not investment advice."]
-    )
+    return [*filter(len, parts), *notes, "Not investment advice."]
+
+
+def as_text(parts: Sequence[Part]) -> str:
+    """Write the parts for a terminal."""
+    text = ""
+    for part in parts:
+        if isinstance(part, str):
+            text += "\n".join(fill(line, WIDTH) for line in part.split("\n")) + "\n\n"
+        else:
+            title, *_ = headings = list(part)
+            sides = ["left" if heading in (title, "Model", "Verdict") else "right" for heading in headings]
+            text += tabulate(part.to_numpy(), headings, colalign=sides, disable_numparse=True) + "\n"
+    return text.rstrip()
 
 
 def warnings_of(cards: Sequence[Json]) -> list[str]:
     return [f"{card['model']}: {one['message']}" for card in cards for one in card.get("illusions", ())]
 
 
-def _unseen(models: Sequence[Json], cost: float, records: Mapping[str, Json]) -> Iterator[str]:
+def _unseen(models: Sequence[Json], cost: float, records: Mapping[str, Json]) -> Iterator[Part]:
     judged = [card for card in models if card["model"] != "walk"] or models
     yield _extent(models)
-    yield from (fill(warning, WIDTH) for warning in warnings_of(models))
-    yield _table("Ranges", models, _range_cells, "\n".join([RANGES_NOTE, *_on_own_levels(models)]))
-    yield _table("Touches", judged, _touch_cells, TOUCHES_NOTE)
-    yield _table("Medians", judged, _median_cells, "In brackets: the last price's error.")
-    yield _table("Odds", judged, _odds_cells, "Down, flat or up. In brackets: going by their past shares.")
-    yield _table("Direction", judged, _direction_cells, DIRECTION_NOTE)
-    yield _table("Big days", judged, _big_day_cells, BIG_DAYS_NOTE)
+    yield from warnings_of(models)
+    yield from _table("Ranges", models, _range_cells, "\n".join([RANGES_NOTE, *_on_own_levels(models)]))
+    if any("value_at_risk" in scores for card in judged for scores in card["horizons"]):
+        yield from _table("Value at risk", models, _value_at_risk_cells, VALUE_AT_RISK_NOTE)
+    yield from _table("Touches", judged, _touch_cells, TOUCHES_NOTE)
+    yield from _table("Medians", judged, _median_cells, "In brackets: the last price's error.")
+    yield from _table(
+        "Odds", judged, _odds_cells, "Down, flat or up. In brackets: going by their past shares."
+    )
+    yield from _table("Direction", judged, _direction_cells, DIRECTION_NOTE)
+    yield from _table("Big days", judged, _big_day_cells, BIG_DAYS_NOTE)
     rule = f"Long or short by the forecast's sign from the next open, paying {cost:.2%} each way."
-    yield _table("Trading", judged, partial(_trading_cells, symbols=models[0]["symbols"]), rule)
+    yield from _table("Trading", judged, partial(_trading_cells, symbols=models[0]["symbols"]), rule)
     for card in judged:
-        yield fill(verdicts_on(card, records.get(card["model"])), WIDTH)
+        yield verdicts_on(card, records.get(card["model"]))
 
 
 def _on_own_levels(cards: Sequence[Json]) -> Iterator[str]:
@@ -89,12 +114,12 @@ def _extent(cards: Sequence[Json]) -> str:
     extent = f"{forecasts} of {symbols}, made from {card['from']} to {card['to']}."
     if "levels" in card and len(card["horizons"]) > 1:  # A table may have far fewer at some horizons.
         counts = (f"{at['forecasts']:,} at {plural(at['horizon'], 'day')}" for at in card["horizons"])
-        extent = fill(f"{extent} By horizon: {', '.join(counts)}.", WIDTH)
+        extent += f" By horizon: {', '.join(counts)}."
     return extent
 
 
-def _table(title: str, cards: Sequence[Json], cells: Cells, note: str = "") -> str:
-    """The models stand together at each horizon, since they are what is compared."""
+def _table(title: str, cards: Sequence[Json], cells: Cells, note: str) -> Iterator[Part]:
+    """A table and its note, if any model has a row. The models stand together at each horizon."""
     found = [(scores["horizon"], card, cells(scores)) for card in cards for scores in card["horizons"]]
     rows, last = [], 0
     for horizon, card, row in sorted(found, key=lambda each: each[0]):
@@ -111,12 +136,10 @@ def _table(title: str, cards: Sequence[Json], cells: Cells, note: str = "") -> s
                 row["Verdict"] = "baseline"
             rows.append({title: plural(horizon, "day") if horizon != last else "", "Model": model} | row)
             last = horizon
-    if not rows:
-        return ""
-    headings = sorted(dict.fromkeys(heading for row in rows for heading in row), key=_place_of)
-    sides = ["left" if heading in (title, "Model", "Verdict") else "right" for heading in headings]
-    body = [[row.get(heading, NONE) for heading in headings] for row in rows]
-    return "\n".join(filter(None, [tabulate(body, headings, colalign=sides, disable_numparse=True), note]))
+    if rows:
+        headings = sorted(dict.fromkeys(heading for row in rows for heading in row), key=_place_of)
+        yield pd.DataFrame(rows, columns=headings).fillna(NONE)
+        yield note
 
 
 def _place_of(heading: str) -> tuple[bool, int]:
@@ -149,6 +172,19 @@ def _range_cells(scores: Json) -> dict[str, str] | None:
     }
     cells |= {f"In {band}%": f"{held:.1%}" for band, held in ranges["coverage"].items()}
     return cells | _verdict(ranges)
+
+
+def _value_at_risk_cells(scores: Json) -> dict[str, str] | None:
+    cells = {}
+    for confidence, own in scores.get("value_at_risk", {}).items():
+        tests = (_p_value(own.get(f"{test}_p")) for test in ("kupiec", "christoffersen"))
+        cells[f"{confidence}% breached"] = f"{own['rate']:.2%} ({own['breaches']:,})"
+        cells[f"{confidence}% tests"] = " / ".join(tests)
+    return cells or None
+
+
+def _p_value(value: float | None) -> str:
+    return "<0.001" if value is not None and value < 0.001 else _number(value, ".3f")
 
 
 def _touch_cells(scores: Json) -> dict[str, str] | None:

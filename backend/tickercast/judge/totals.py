@@ -1,7 +1,9 @@
 """Reduce forecasts to totals that add up over symbols, so that a whole market takes little memory."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -20,14 +22,11 @@ from tickercast.judge.external.forecast import (
 from tickercast.judge.losses import DOWN, FLAT, UP, classify, log_loss, pinball
 from tickercast.judge.outcomes import Outcomes
 from tickercast.judge.touches import spaced_origins, touches_of
+from tickercast.judge.value_at_risk import breaches_by_origin
 from tickercast.judge.verdicts import TTest, against_both, non_overlapping, t_test
 from tickercast.support.arrays import Floats, Ints
 
 Sums = dict[str, Floats | float]
-DATED = (
-    *("forecasts", "end_day", "over_walk", "moves", "over_even", "over_past", "over_last"),
-    *("touches", "over_calculator"),
-)
 NO_OPINION = 1e-7
 """A median this near zero is rounding."""
 
@@ -38,51 +37,61 @@ class Totals:
 
     sums: Sums = field(default_factory=dict)
     days: Ints = field(default_factory=lambda: np.empty(0, int))
-    dated: Floats = field(default_factory=lambda: np.empty((0, len(DATED))))
-    """(days, DATED), summed over symbols: they move together, so a date is one observation."""
+    dated: dict[str, Floats] = field(default_factory=dict)
+    """Each is (..., days), summed over symbols: they move together, so a date is one observation."""
 
     def __bool__(self) -> bool:
         return bool(self.sums)
 
     def __add__(self, other: "Totals") -> "Totals":
-        if np.array_equal(self.days, other.days):
-            days, dated = self.days, self.dated + other.dated
-        else:
+        if not np.array_equal(self.days, other.days):
             days = np.union1d(self.days, other.days)
-            dated = np.zeros((len(days), len(DATED)))
-            for part in (self, other):
-                dated[np.searchsorted(days, part.days)] += part.dated
-        names = self.sums | other.sums
-        return Totals({name: self.sums.get(name, 0) + other.sums.get(name, 0) for name in names}, days, dated)
+            return self._on(days) + other._on(days)
+        return Totals(_added(self.sums, other.sums), self.days, _added(self.dated, other.dated))
+
+    def _on(self, days: Ints) -> "Totals":
+        """The same totals over more days, with zeros on the new ones."""
+        if len(days) == len(self.days):
+            return self
+        places = days.searchsorted(self.days)
+        dated = {name: np.zeros((*own.shape[:-1], len(days))) for name, own in self.dated.items()}
+        for name, own in self.dated.items():
+            dated[name][..., places] = own
+        return Totals(self.sums, days, dated)
+
+    @cached_property
+    def non_overlapping(self) -> dict[str, Floats]:
+        return self._non_overlapping("forecasts")
+
+    def _non_overlapping(self, counted: str) -> dict[str, Floats]:
+        """`dated` on dates whose outcomes don't overlap, chosen to keep the most of what is `counted`."""
+        ends = np.floor(self.dated["end_day"] / self.dated["forecasts"] + 0.5).astype(int)
+        rows = np.flatnonzero(self.dated[counted])
+        rows = rows[non_overlapping(self.days[rows], ends[rows], self.dated[counted][rows])]
+        return {name: own[..., rows] for name, own in self.dated.items()}
 
     def t_tests(self) -> dict[str, TTest]:
         """The tests of `range`, `direction` and `touch`. A date on which few symbols traded weighs less."""
-        forecasts, end_days, *_, touches, over_calculator = self.dated.T
-        ends, symbols = np.floor(end_days / forecasts + 0.5).astype(int), self.sums.get("symbols", 1)
-        tried = touches > 0
-        touch = t_test(
-            over_calculator[tried][non_overlapping(self.days[tried], ends[tried], touches[tried])] / symbols
-        )
-        forecasts, _, over_walk, moves, over_even, over_past, *_ = self.dated[
-            non_overlapping(self.days, ends, forecasts)
-        ].T
-        weights = forecasts / symbols
+        dated, symbols = self.non_overlapping, self.sums["symbols"]
+        weights, moved = dated["forecasts"] / symbols, dated["moves"] > 0
         even, past = (
-            t_test((weights * over)[moves > 0] / moves[moves > 0]) for over in (over_even, over_past)
+            t_test((weights * dated[over])[moved] / dated["moves"][moved])
+            for over in ("over_even", "over_past")
         )
-        return {
-            "range": t_test(weights * over_walk / forecasts),
-            "direction": against_both(even, past),
-            "touch": touch,
-        }
+        tests = {"direction": against_both(even, past)}
+        if "over_walk" in dated:
+            tests["range"] = t_test(dated["over_walk"] / symbols)
+        if "touches" in dated:
+            tests["touch"] = t_test(self._non_overlapping("touches")["over_calculator"] / symbols)
+        return tests
 
     def median_test(self) -> TTest:
         """The test of the median's absolute error against the last price's."""
-        forecasts, end_days, over_last = (
-            self.dated[:, DATED.index(name)] for name in ("forecasts", "end_day", "over_last")
-        )
-        ends = np.floor(end_days / forecasts + 0.5).astype(int)
-        return t_test(over_last[non_overlapping(self.days, ends, forecasts)] / self.sums["symbols"])
+        return t_test(self.non_overlapping["over_last"] / self.sums["symbols"])
+
+
+def _added(first: Mapping[str, Any], second: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: first.get(name, 0) + second.get(name, 0) for name in {**first, **second}}
 
 
 def totals_of(
@@ -95,18 +104,23 @@ def totals_of(
     count = len(outcomes)
     if not count:
         return Totals()
-    sums, by_direction = _direction_sums(forecast, outcomes)
+    sums, dated = _direction_sums(forecast, outcomes)
     sums |= {"symbols": 1, "forecasts": count, **_big_day_sums(forecast, outcomes)}
-    over_walk = over_last = np.zeros(count)
+    dated |= {"forecasts": np.ones(count), "end_day": outcomes.end_days.astype(float)}
     if forecast.has_ranges:
         medians = _quantiles(forecast, outcomes)[:, MEDIAN]
-        over_last = np.abs(outcomes.log_returns - medians) - np.abs(outcomes.log_returns)
+        dated["over_last"] = np.abs(outcomes.log_returns - medians) - np.abs(outcomes.log_returns)
         sums |= _median_sums(medians, outcomes)
         if not is_point(forecast):
-            ranges, over_walk = _range_sums(forecast, outcomes, references or {})
+            ranges, dated["over_walk"] = _range_sums(forecast, outcomes, references or {})
             sums |= ranges
-    dated = [np.ones(count), outcomes.end_days, over_walk, *by_direction, over_last, *np.zeros((2, count))]
-    return Totals(sums, outcomes.days, np.array(dated).T)
+    return Totals(sums, outcomes.days, dated)
+
+
+def with_breaches(scores: Totals, forecast: Forecast, outcomes: Outcomes) -> Totals:
+    """Add the breaches of value at risk to `scores`."""
+    found = breaches_by_origin(forecast, outcomes) if "loss" in scores.sums else {}
+    return replace(scores, dated=scores.dated | {f"breaches_{name}": own for name, own in found.items()})
 
 
 def with_touches(scores: Totals, forecast: Forecast, outcomes: Outcomes) -> Totals:
@@ -114,8 +128,10 @@ def with_touches(scores: Totals, forecast: Forecast, outcomes: Outcomes) -> Tota
     if not (scores and forecast.has_ranges) or isinstance(forecast, ExternalForecast):
         return scores
     tried = spaced_origins(outcomes.origins, outcomes.horizon)
-    touches, dated = touches_of(forecast.take(tried), outcomes.horizon), np.copy(scores.dated)
-    dated[tried, -2:] = np.column_stack([np.ones(len(tried)), np.subtract(*touches.briers)])
+    touches = touches_of(forecast.take(tried), outcomes.horizon)
+    counts, over_calculator = np.zeros((2, len(outcomes)))
+    counts[tried], over_calculator[tried] = 1, np.subtract(*touches.briers)
+    dated = scores.dated | {"touches": counts, "over_calculator": over_calculator}
     return Totals(scores.sums | touches.sums(), scores.days, dated)
 
 
@@ -123,7 +139,7 @@ def _quantiles(forecast: Forecast, outcomes: Outcomes) -> Floats:
     return forecast.quantiles_at(outcomes.horizon)[: len(outcomes)]
 
 
-def _direction_sums(forecast: Forecast, outcomes: Outcomes) -> tuple[Sums, list[Floats]]:
+def _direction_sums(forecast: Forecast, outcomes: Outcomes) -> tuple[Sums, dict[str, Floats]]:
     """Sum the odds and direction, and give by origin whether it moved and the loss less each baseline's.
 
     Without odds there is no log loss, and the loss is 1 for a median on the wrong side.
@@ -143,7 +159,7 @@ def _direction_sums(forecast: Forecast, outcomes: Outcomes) -> tuple[Sums, list[
         hits = moved * (1 + np.sign(medians * outcomes.log_returns) * (np.abs(medians) > NO_OPINION)) / 2
         losses, past_losses, even = moved - hits, moved - past_hits, 0.5
     sums |= {"moves": int(moved.sum()), "side_hits": hits.sum(), "past_side_hits": past_hits.sum()}
-    return sums, [moved, losses - moved * even, losses - past_losses]
+    return sums, {"moves": moved, "over_even": losses - moved * even, "over_past": losses - past_losses}
 
 
 def _chance_of_side(odds: Floats, happened: Ints) -> Floats:

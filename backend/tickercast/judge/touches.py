@@ -61,9 +61,10 @@ class Touches:
 
 def spaced_origins(origins: Ints, horizon: int, least: int = _JUDGED_EVERY) -> Ints:
     """The positions of the first origin, and of each next one that starts once the one before has ended."""
-    if max(horizon, least) == 1:
-        return np.arange(len(origins))
-    following, kept, place = np.searchsorted(origins, origins + max(horizon, least)).tolist(), [], 0
+    gap, steps = max(horizon, least), np.diff(origins)
+    if len(steps) and (steps == steps[0]).all():
+        return np.arange(0, len(origins), -(-gap // steps[0]))
+    following, kept, place = np.searchsorted(origins, origins + gap).tolist(), [], 0
     while place < len(following):
         kept.append(place)
         place = following[place]

@@ -10,6 +10,7 @@ import pandas as pd
 from tickercast.forecasts.answers.horizon import HorizonForecast
 from tickercast.support.by_symbol import BySymbol
 from tickercast.support.errors import TickercastError
+from tickercast.support.notebook import as_html
 from tickercast.support.parallel import on_threads
 
 _BATCH = 100
@@ -53,6 +54,9 @@ class Answers(BySymbol[list[Row]]):
 
     def __repr__(self) -> str:
         return self._describe(self._answers, self.notes)
+
+    def _repr_html_(self) -> str:
+        return as_html([self.to_frame(), *self.notes, "Not investment advice."])
 
 
 def answer_all(

@@ -1,0 +1,55 @@
+"""Lay out a backtest's forecasts as a frame, each beside its outcome."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from tickercast.forecasts.forecast import ODDS_COLUMNS, QUANTILE_COLUMNS, Forecast, table_of
+from tickercast.judge.external.forecast import ExternalForecast, gives_odds, is_scored_at
+
+
+@dataclass(frozen=True, eq=False)
+class KeptForecast:
+    """One model's forecasts of one symbol, at just the horizons that are scored."""
+
+    model: str
+    forecast: Forecast
+    first_unseen_row: int
+
+    @classmethod
+    def of(cls, model: str, made: Forecast, horizons: Sequence[int], first_unseen_row: int) -> "KeptForecast":
+        """`made` must be scored at one of the `horizons` at least."""
+        days = np.array([day for day in horizons if is_scored_at(made, day)])
+        if isinstance(made, ExternalForecast):
+            made = replace(made, given=made.given[:, np.searchsorted(made.horizons, days)])
+        quantiles, odds = made.quantiles_at(days), None if made.has_ranges else made.odds(days)
+        made = replace(
+            made, horizons=tuple(days), quantiles=quantiles, class_odds=odds, spreads=None, surges=None
+        )
+        return cls(model, made, first_unseen_row)
+
+
+def forecast_frame(kept: Sequence[KeptForecast]) -> pd.DataFrame:
+    """A row per symbol, model, origin and horizon: `forecast`'s columns, and three more."""
+    frame = pd.concat(map(_rows_of, kept), ignore_index=True)
+    return frame.assign(**{name: frame.pop(name) for name in ("model", "actual", "in_sample")})
+
+
+def _rows_of(kept: KeptForecast) -> pd.DataFrame:
+    made = kept.forecast
+    frame = pd.DataFrame(table_of([(made, made.horizons)]))
+    origins, starts = made.origins.repeat(len(made.horizons)), frame["origin_close"].to_numpy()
+    log_closes = np.append(made.prices.log_closes, np.full(made.days, np.nan))
+    # On the scale of the origin's close, as the quantiles are: later splits and dividends are undone.
+    actual = starts * np.exp(log_closes[origins + frame["horizon"].to_numpy()] - log_closes[origins])
+    frame = frame.assign(model=kept.model, actual=actual, in_sample=origins < kept.first_unseen_row)
+    if not isinstance(made, ExternalForecast):
+        return frame
+    # An external model shows just what it gave, and none of what was filled in to score it.
+    given = made.given.reshape(len(frame), -1)
+    frame[[*QUANTILE_COLUMNS, *([] if gives_odds(made) else ODDS_COLUMNS)]] = np.nan
+    for level, log_returns in zip(made.levels, given.T, strict=False):
+        frame[f"q{level:g}"] = starts * np.exp(log_returns)
+    return frame.take(np.flatnonzero(~np.isnan(given[:, 0])))
