@@ -1,6 +1,7 @@
-"""QuantLib's option premiums, which the tests and the benchmark of verdicts check ours against."""
+"""QuantLib's option premiums, which the tests and the benchmarks check ours against."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import QuantLib as ql
 
@@ -18,30 +19,41 @@ def quantlib_premium(
     dividend_yield: float = 0.0,
     dividends: Sequence[tuple[int, float]] = (),
     american: bool = True,
+    escrowed: bool = True,
 ) -> float:
-    """Price an option that expires in `days`. `dividends` are pairs of days ahead and amounts."""
-    ql.Settings.instance().evaluationDate = TODAY
-    process = ql.BlackScholesMertonProcess(
-        ql.QuoteHandle(ql.SimpleQuote(spot)),
-        ql.YieldTermStructureHandle(ql.FlatForward(TODAY, dividend_yield, DAY_COUNT)),
-        ql.YieldTermStructureHandle(ql.FlatForward(TODAY, rate, DAY_COUNT)),
-        ql.BlackVolTermStructureHandle(ql.BlackConstantVol(TODAY, ql.NullCalendar(), volatility, DAY_COUNT)),
-    )
+    """Price an option that expires in `days`. `dividends` are pairs of days ahead and amounts.
+
+    Unless they are `escrowed`, the whole of the share's price moves at random, and drops by each.
+    """
+    process = process_of(spot, rate, dividend_yield, volatility)
     due = [(TODAY + int(day), amount) for day, amount in dividends if day <= days]
     schedule = ql.DividendVector([day for day, _ in due], [amount for _, amount in due])
     if not american:
         engine = ql.AnalyticDividendEuropeanEngine(process, schedule)
     elif due:
         grid = (100, 200, 0, ql.FdmSchemeDesc.Douglas(), False, -ql.nullDouble())
-        engine = ql.FdBlackScholesVanillaEngine(
-            process, schedule, *grid, ql.FdBlackScholesVanillaEngine.Escrowed
-        )
+        model = ql.FdBlackScholesVanillaEngine.Escrowed if escrowed else ql.FdBlackScholesVanillaEngine.Spot
+        engine = ql.FdBlackScholesVanillaEngine(process, schedule, *grid, model)
     else:
         engine = ql.QdFpAmericanEngine(process, ql.QdFpAmericanEngine.accurateScheme())
+    option = option_of(kind, strike, days, american)
+    option.setPricingEngine(engine)
+    return float(option.NPV())
+
+
+def process_of(spot: float, rate: float, dividend_yield: float, volatility: float) -> Any:
+    ql.Settings.instance().evaluationDate = TODAY
+    return ql.BlackScholesMertonProcess(
+        ql.QuoteHandle(ql.SimpleQuote(spot)),
+        ql.YieldTermStructureHandle(ql.FlatForward(TODAY, dividend_yield, DAY_COUNT)),
+        ql.YieldTermStructureHandle(ql.FlatForward(TODAY, rate, DAY_COUNT)),
+        ql.BlackVolTermStructureHandle(ql.BlackConstantVol(TODAY, ql.NullCalendar(), volatility, DAY_COUNT)),
+    )
+
+
+def option_of(kind: str, strike: float, days: int, american: bool = True) -> Any:
     expiry = TODAY + int(days)
-    option = ql.VanillaOption(
+    return ql.VanillaOption(
         ql.PlainVanillaPayoff(ql.Option.Call if kind == "call" else ql.Option.Put, strike),
         ql.AmericanExercise(TODAY, expiry) if american else ql.EuropeanExercise(expiry),
     )
-    option.setPricingEngine(engine)
-    return float(option.NPV())

@@ -12,7 +12,7 @@ import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from unittest import mock
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qs, unquote, urlsplit
 
 import pandas as pd
 
@@ -77,6 +77,7 @@ class FakeYahoo(FakeServer):
 
     variable = "TICKERCAST_YAHOO_URL"
     CHART = "/v8/finance/chart/"
+    OPTIONS = "/v7/finance/options/"
     SUMMARY = "/v10/finance/quoteSummary/"
 
     def serve(self, prices, **options):
@@ -91,6 +92,34 @@ class FakeYahoo(FakeServer):
         earnings = {"earningsDate": seconds, "isEarningsDateEstimate": estimate}
         summary = {"result": [{"calendarEvents": {"maxAge": 1, "earnings": earnings}}], "error": None}
         self.replies[self.SUMMARY + symbol] = reply(json.dumps({"quoteSummary": summary}))
+
+    def list_options(self, symbol, spot, moment, quotes):
+        """`quotes` are (expiry, "call" or "put", strike, bid, ask), and `moment` is their time in UTC."""
+        now, by_expiry = int(pd.Timestamp(moment, tz="UTC").timestamp()), {}
+        for expiry, kind, strike, bid, ask in quotes:
+            day = pd.Timestamp(expiry, tz="UTC")
+            name = f"{symbol}{day:%y%m%d}{kind[0].upper()}{round(1000 * strike):08}"
+            contract = {
+                "contractSymbol": name,
+                "strike": strike,
+                "bid": bid,
+                "ask": ask,
+                "lastTradeDate": now,
+            }
+            by_expiry.setdefault(int(day.timestamp()), {"calls": [], "puts": []})[f"{kind}s"].append(contract)
+        quote = {
+            "regularMarketPrice": spot,
+            "regularMarketTime": now,
+            "exchangeTimezoneName": "America/New_York",
+        }
+
+        def answer(request):
+            asked = parse_qs(urlsplit(request.path).query).get("date", by_expiry)
+            options = [by_expiry[int(day)] for day in asked][:1]
+            result = {"expirationDates": list(by_expiry), "quote": quote, "options": options}
+            return reply(json.dumps({"optionChain": {"result": [result], "error": None}}))
+
+        self.replies[self.OPTIONS + symbol] = answer
 
     @property
     def asked(self):

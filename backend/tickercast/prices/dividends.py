@@ -43,7 +43,9 @@ def expected_dividends(
     if not (schedule and schedule.coming) or typed_yield == 0:
         yearly = typed_yield or 0.0
         passed = np.diff(sessions, prepend=day_numbers(prices.dates, 1))
-        return ExpectedDividends(passed * yearly * price / _YEAR_DAYS, yearly, "typed")
+        # An index's history is of its price alone, so its forecast has the dividends off already.
+        paid = 0.0 if prices.security.kind == "index" else yearly * price
+        return ExpectedDividends(passed * paid / _YEAR_DAYS, yearly, "typed")
     yearly = typed_yield or schedule.yearly_total / price
     payments = schedule.coming[1:] if spot and paid_since_close(prices, spot) else schedule.coming
     due = np.array([paid.day for paid in payments])

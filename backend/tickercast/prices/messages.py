@@ -7,10 +7,14 @@ from tickercast.support.words import plural
 
 DATES_NAMED = 3
 """A note names this many dates, and counts the rest."""
-WORDINGS = load_spec("messages") | load_spec("repairs")
+WORDINGS = load_spec("messages") | load_spec("repairs") | load_spec("chains")["messages"]
 HINTS = {
     "noDate": "Name it with `columns`: date=HEADER, or its position from 1.",
     "noClose": "Name it with `columns`: close=HEADER, or its position from 1.",
+    "isChain": "To value it, run: tickercast options PRICES --chain FILE",
+    "noExpiry": "Give the day with `until`.",
+    "otherPrice": "If the price has moved that far, give `spot`.",
+    "earlierChain": "Or value it on its own day, with `as_of`.",
     "dayOrMonth": "Add `day_first=True` or `day_first=False`.",
     "decimalMark": 'Give the decimal mark with `decimal="."` or `decimal=","`.',
 }

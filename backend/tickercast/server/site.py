@@ -157,3 +157,18 @@ def refresh_symbol() -> Response:
             except TickercastError as error:  # A mistyped symbol is an everyday answer.
                 return jsonify(error=str(error))
     raise TickercastError('Send {"symbol": "AAPL"}.')
+
+
+@site.post("/api/chains")
+def fetch_options() -> Response:
+    """Fetch a stored symbol's option chain for the page, as CSV. It too takes JSON only."""
+    from tickercast.prices import store
+    from tickercast.sources.chains import fetch_chain
+
+    match request.get_json():
+        case {"symbol": str(symbol)}:
+            try:
+                return jsonify(csv=fetch_chain(store.load(symbol)).to_csv(index=False))
+            except TickercastError as error:  # A symbol with no options is an everyday answer.
+                return jsonify(error=str(error))
+    raise TickercastError('Send {"symbol": "AAPL"}.')

@@ -84,7 +84,7 @@ class Yahoo(Source):
         self._earnings_outage: OutageError | None = None
 
     def history(self, symbol: str) -> History:
-        table, facts = self._ask(symbol, _chart)
+        table, facts = self.ask(symbol, _chart)
         if facts.get("dataGranularity") != "1d":
             raise TickercastError(
                 f"Yahoo sent bars of {facts.get('dataGranularity')} for {symbol}, and daily ones are needed."
@@ -119,9 +119,7 @@ class Yahoo(Source):
             raise self._earnings_outage
         exchange, today = calendar_for(symbol, zone), f"{self.now():%Y-%m-%d}"
         try:
-            coming = self._ask(
-                symbol, partial(_next_earnings, zone=zone, exchange=exchange), EARNINGS_SECONDS
-            )
+            coming = self.ask(symbol, partial(_next_earnings, zone=zone, exchange=exchange), EARNINGS_SECONDS)
         except OutageError as error:
             self._earnings_outage = error
             raise
@@ -129,13 +127,16 @@ class Yahoo(Source):
         if not coming or (len(past) >= ENOUGH_PAST_DATES and past[-1].is_exact):
             return coming
         with suppress(TickercastError):  # The page breaks often, and the next date is what matters most.
-            found = self._ask(symbol, partial(_past_earnings, zone=zone, exchange=exchange), EARNINGS_SECONDS)
+            found = self.ask(symbol, partial(_past_earnings, zone=zone, exchange=exchange), EARNINGS_SECONDS)
             exact = [one for one in known if one.is_exact]
             return merged(coming, (one for one in found if not any(map(one.is_near, exact))))
         return coming
 
-    def _ask(self, symbol: str, question: Callable[[Any], T], seconds: float | None = None) -> T:
-        """curl doesn't hear Ctrl-C while it waits for a reply, so it waits in a thread of its own."""
+    def ask(self, symbol: str, question: Callable[[Any], T], seconds: float | None = None) -> T:
+        """Put a question to the symbol's yfinance ticker, and name any failure.
+
+        curl doesn't hear Ctrl-C while it waits for a reply, so it waits in a thread of its own.
+        """
         if self.session is None:
             check_online(self.address)
         session, outcome = self.session or _session(self.address), Future[T]()
@@ -180,7 +181,7 @@ def _failures_named(symbol: str, session: Any) -> Iterator[None]:
         raise rate_limited("Yahoo") from error
     except exceptions.YFTickerMissingError as error:
         # yfinance takes any error in JSON for a delisted symbol, the server's own included.
-        check_status("Yahoo", getattr(session, "chart_status", 200))
+        check_status("Yahoo", getattr(session, "last_status", 200))
         raise unknown_to_yahoo(symbol) from error
     except (exceptions.YFException, ValueError, HTTPError) as error:  # a page where JSON should be
         raise OutageError("Yahoo is down: it sent a page in place of prices. Try again later.") from error
@@ -243,8 +244,8 @@ class _Session(curl_cffi.Session[curl_cffi.Response]):
         if self.address != ADDRESS:
             url = re.sub(r"^https?://[^/]+", self.address, url)
         reply = super().request(method, url, *args, **options)
-        if "/finance/chart/" in url:
-            self.chart_status = reply.status_code
+        if re.search("/finance/(chart|options)/", url):
+            self.last_status = reply.status_code
         return reply
 
 

@@ -10,12 +10,10 @@ import { usualKind, valuerOf } from "../../../web/src/forecasts/answers/valuatio
 import { quoted, quotedPaths } from "../../../web/src/forecasts/quoted";
 import { fromSpot } from "../../../web/src/forecasts/spot";
 import { touchOdds } from "../../../web/src/forecasts/touches";
-import { dayNumber, weekday } from "../../../web/src/prices/calendars";
-import type { Prices } from "../../../web/src/prices/prices";
-import { type Security, securityFrom } from "../../../web/src/prices/security";
 import { typedAmount, typedPercent, typedPrice } from "../../../web/src/ui/typedNumber";
 import cases from "../../cases/answers.json";
 import strategies from "../../cases/strategies.json";
+import { pricesOf, walk } from "./madeUp";
 
 interface Case {
   name: string;
@@ -24,18 +22,6 @@ interface Case {
   typed: Record<string, string | undefined>;
   answer?: Record<string, unknown>;
   refused?: string;
-}
-
-function pricesOf(name: string): Prices {
-  const made = cases.securities[name as keyof typeof cases.securities];
-  const days: number[] = [];
-  for (let day = dayNumber(made.origin); days.length < cases.rows; day--)
-    if (made.everyDay || weekday(day) < 5) days.unshift(day);
-  const close = Float64Array.from(days, (_, row) => made.close * Math.exp(cases.step * (row % 2)));
-  const none = close.map(() => NaN);
-  const security = securityFrom(made.security as Partial<Security>);
-  const bars = { open: none, high: none, low: none, close, adjClose: close, volume: none };
-  return { symbol: "DEMO", security, source: "", repairs: [], days: Int32Array.from(days), ...bars };
 }
 
 /** The boxes of a case. One that is refused throws its name. */
@@ -53,25 +39,6 @@ function boxesOf({ typed }: Case) {
       return percent && percent / 100;
     },
   };
-}
-
-/** Python's `walk`: a normal forecast with the volatility of the last 250 returns. */
-function walk(prices: Prices) {
-  const closes = [...prices.adjClose.subarray(-251)];
-  const returns = closes.slice(1).map((close, row) => Math.log(close / closes[row]));
-  const mean = returns.reduce((sum, one) => sum + one) / 250;
-  const daily = Math.sqrt(returns.reduce((sum, one) => sum + (one - mean) ** 2, 0) / 249);
-  const horizons = Array.from({ length: contract.year }, (_, day) => day + 1);
-  const values = Float64Array.from(
-    horizons.flatMap((day) => contract.normalScores.map((score) => score * daily * Math.sqrt(day))),
-  );
-  return Promise.resolve({
-    prices,
-    output: "quantiles" as const,
-    horizons,
-    origins: [prices.days.length - 1],
-    values,
-  });
 }
 
 async function forecastOf(each: Case) {

@@ -38,7 +38,9 @@ export function expectedDividends(
     sessions.slice(1).map((day, i) => paid(sessions[i], day));
   if (!schedule?.coming.length || typedYield === 0) {
     const yearlyYield = typedYield ?? 0;
-    const amounts = bySession((after, until) => ((until - after) * yearlyYield * price) / YEAR_DAYS);
+    // An index's history is of its price alone, so its forecast has the dividends off already.
+    const paid = prices.security.kind === "index" ? 0 : yearlyYield * price;
+    const amounts = bySession((after, until) => ((until - after) * paid) / YEAR_DAYS);
     return { amounts, yearlyYield, basis, coming: [] };
   }
   const yearlyYield = typedYield ?? schedule.yearlyTotal / price;

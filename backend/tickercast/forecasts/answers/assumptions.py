@@ -3,6 +3,7 @@
 The twin of web/src/forecasts/answers/assumptions.ts.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -56,6 +57,17 @@ def assumptions_for(forecast: HorizonForecast, interest: float | None, exercise:
         plausible=plausible,
         likely=ends(market, chosen.rate, chosen.rate) if chosen.basis == "recent" else plausible,
         other_dividend_days=tuple(end for other in others for end in ends(other, *chosen.plausible)),
+    )
+
+
+def with_markets(assumed: Assumptions, change: Callable[[Market], Market]) -> Assumptions:
+    """Make the same change to every market that could be true."""
+    plausible, likely, others = (
+        tuple(dict.fromkeys(map(change, markets)))
+        for markets in (assumed.plausible, assumed.likely, assumed.other_dividend_days)
+    )
+    return replace(
+        assumed, market=change(assumed.market), plausible=plausible, likely=likely, other_dividend_days=others
     )
 
 

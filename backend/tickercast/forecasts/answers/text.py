@@ -126,8 +126,8 @@ def _option_cells(row: Row, with_symbol: bool) -> dict[str, str]:
         "Option": f"{format_price(row['price'], row['spot'])} {row['kind']}",
         "Premium": _price(row, row["premium"]),
         "Fair value": _price(row, row["fair_premium"]),
-        "Implied volatility": _volatility(row["implied_volatility"]),
-        "Ours": _volatility(row["fair_volatility"]),
+        "Implied volatility": format_volatility(row["implied_volatility"]),
+        "Ours": format_volatility(row["fair_volatility"]),
         "Breakeven": _price(row, row["breakeven"]),
         "Verdict": row["verdict"].capitalize() or "-",
     }
@@ -206,7 +206,7 @@ def _change(row: Row, price: float) -> str:
     return f"{price / row['spot'] - 1:+.1%}"
 
 
-def _volatility(volatility: float) -> str:
+def format_volatility(volatility: float) -> str:
     return "-" if np.isnan(volatility) else f"{volatility:.1%}"
 
 

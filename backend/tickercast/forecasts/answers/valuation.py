@@ -22,7 +22,7 @@ from tickercast.forecasts.options import (
     premium_at,
 )
 from tickercast.spec import load_spec
-from tickercast.support.arrays import Bools, Floats
+from tickercast.support.arrays import Bools, Floats, Ints
 
 _SPEC = load_spec("options")
 _FAIR_WITHIN: float = _SPEC["fairWithin"]
@@ -31,19 +31,29 @@ _EXPLAINED_WITHIN: float = _SPEC["explainedWithin"]
 """If other dividend days bring the two volatilities this close, they may be the whole of the difference."""
 _TOLERANCE: float = _SPEC["premiumTolerance"]
 """Deep in the money, every volatility gives nearly one premium, and this share of it is rounding."""
-_VERDICTS = np.array(["underpriced", "fair", "overpriced"])
+VERDICTS = np.array(["underpriced", "fair", "overpriced"])
 
 Texts = NDArray[np.str_]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Quote:
-    """What the market asks for an option: one of a `premium` for one share and an implied `volatility`."""
+    """What the market asks: one of a `premium` for one share and an implied `volatility`.
 
-    premium: float | None = None
+    Each is one value for all strikes, or (strikes,).
+    """
+
+    premium: Floats | float | None = None
     volatility: float | None = None
-    kind: str | None = None
+    kind: Texts | str | None = None
     """By default the one that is out of the money."""
+    bid: Floats | float = np.nan
+    ask: Floats | float = np.nan
+    """The two that the premium lies between, where they are known."""
+
+    def bid_and_ask(self, premiums: Floats) -> Floats:
+        """(2, strikes). The premium stands in for an unknown one."""
+        return np.array([np.fmin(self.bid, premiums), np.fmax(self.ask, premiums)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,51 +81,57 @@ def value_options(
     calls = strikes >= forecast.start if quote.kind is None else np.full(len(strikes), quote.kind == "call")
     options = Options(calls, strikes, assumed.american, assumed.market)
     ours = fair_volatility(options, forecast.total_returns)
+    # Past the outermost quantiles, a premium is paid for crashes and takeovers that no model foresees.
+    below = chance_under(forecast, strikes)
+    is_near = np.minimum(below, 1 - below) >= LEVELS[0]
+    near, fair_premiums = options.take(is_near), np.full(len(strikes), np.nan)
+    fair_premiums[is_near] = premium_at(near, ours[is_near])
+    signs, doubts = np.zeros(len(strikes), int), np.where(is_near, "", "farStrike").astype(np.dtype("U16"))
     if quote.premium is None:
         implied = np.full(len(strikes), quote.volatility)
-        premiums, doubts = premium_at(options, implied), np.full(len(strikes), "")
-        signs = (implied > ours * (1 + _FAIR_WITHIN)) * 1 - (implied < ours * (1 - _FAIR_WITHIN))
+        premiums = premium_at(options, implied)
+        signs = volatility_signs(implied, ours)
     else:
         premiums = np.full(len(strikes), quote.premium)
-        implied = implied_volatility(options, premiums)
-        signs, doubts = _judge_premiums(options, assumed, premiums, ours)
-    # Past the outermost quantiles, a premium is paid for crashes and takeovers that no model foresees.
-    below = _chance_under(forecast, strikes)
-    is_far = np.minimum(below, 1 - below) < LEVELS[0]
-    doubts = np.where(is_far & (doubts != "impossible"), "farStrike", doubts)
+        implied, quotes = implied_volatility(options, premiums), quote.bid_and_ask(premiums)
+        signs[is_near], doubts[is_near] = _judge_quotes(near, assumed, quotes[:, is_near], ours[is_near])
+        doubts[_is_impossible(options, assumed, quotes)] = "impossible"
     breakevens = np.maximum(strikes + np.where(calls, premiums, -premiums), 0)
-    under_breakeven = _chance_under(forecast, breakevens)
+    under_breakeven = chance_under(forecast, breakevens)
     return Valuation(
         kind=np.where(calls, "call", "put"),
         premium=premiums,
         implied_volatility=implied,
-        fair_premium=np.where(is_far, np.nan, premium_at(options, ours)),
-        fair_volatility=np.where(is_far, np.nan, ours),
-        verdict=np.where(doubts == "", _VERDICTS[signs + 1], ""),
+        fair_premium=fair_premiums,
+        fair_volatility=np.where(is_near, ours, np.nan),
+        verdict=np.where(doubts == "", VERDICTS[signs + 1], ""),
         doubt=doubts,
         breakeven=breakevens,
         p_profit=np.where(calls, 1 - under_breakeven, under_breakeven),
     )
 
 
-def _judge_premiums(
-    options: Options, assumed: Assumptions, premiums: Floats, ours: Floats
-) -> tuple[NDArray[np.int_], Texts]:
-    """Give each premium's sign (1 for overpriced) and its doubt, which is empty if the sign can be trusted.
+def volatility_signs(implied: Floats, ours: Floats) -> Ints:
+    """1 for an implied volatility that is well above ours, -1 for one well below, or else 0."""
+    signs: Ints = (implied > ours * (1 + _FAIR_WITHIN)) * 1 - (implied < ours * (1 - _FAIR_WITHIN))
+    return signs
+
+
+def _judge_quotes(options: Options, assumed: Assumptions, quotes: Floats, ours: Floats) -> tuple[Ints, Texts]:
+    """Give each quote's sign (1 for overpriced) and its doubt, which is empty if the sign can be trusted.
 
     A recent built-in rate is enough to call a premium fair. Calling it wrong must hold at every plausible
     rate, since the rate in an option's price also reflects what its share costs to borrow.
     """
 
-    def signs_in(markets: Sequence[Market], within: float) -> NDArray[np.int_]:
-        signs = [_sign(replace(options, market=market), premiums, ours, within) for market in markets]
-        return np.reshape(signs, (len(markets), len(premiums)))
+    def signs_in(markets: Sequence[Market], within: float) -> Ints:
+        signs = [sign_of(replace(options, market=market), quotes, ours, within) for market in markets]
+        return np.reshape(signs, (len(markets), len(ours)))
 
     plausible = signs_in(assumed.plausible, _FAIR_WITHIN)
     likely = plausible if assumed.likely == assumed.plausible else signs_in(assumed.likely, _FAIR_WITHIN)
     is_fair, signs = (likely == 0).all(axis=0), likely[0]
     doubts = {
-        "impossible": _is_impossible(options, assumed, premiums),
         "": is_fair,
         "guess": (plausible != signs).any(axis=0),
         "dividendDays": (signs_in(assumed.other_dividend_days, _EXPLAINED_WITHIN) != signs).any(axis=0),
@@ -123,23 +139,25 @@ def _judge_premiums(
     return signs, np.select(list(doubts.values()), list(doubts), "")
 
 
-def _sign(options: Options, premiums: Floats, ours: Floats, within: float) -> NDArray[np.int_]:
-    """1 for a premium above that of any volatility within this share of ours, -1 for one below, or else 0."""
-    above = premiums * (1 - _TOLERANCE) > premium_at(options, ours * (1 + within))
-    below = premiums * (1 + _TOLERANCE) < premium_at(options, ours * (1 - within))
-    signs: NDArray[np.int_] = above * 1 - below
+def sign_of(options: Options, quotes: Floats, ours: Floats, within: float = _FAIR_WITHIN) -> Ints:
+    """1 where even the bid is too high for a volatility near ours, -1 where even the ask is too low, or 0."""
+    bids, asks = quotes
+    above = bids * (1 - _TOLERANCE) > premium_at(options, ours * (1 + within))
+    below = asks * (1 + _TOLERANCE) < premium_at(options, ours * (1 - within))
+    signs: Ints = above * 1 - below
     return signs
 
 
-def _is_impossible(options: Options, assumed: Assumptions, premiums: Floats) -> Bools:
-    """Whether no volatility gives the premium, in any market that could be true."""
+def _is_impossible(options: Options, assumed: Assumptions, quotes: Floats) -> Bools:
+    """Whether no volatility gives a premium from the bid to the ask, in any market that could be true."""
+    bids, asks = quotes
     markets = (assumed.market, *assumed.plausible, *assumed.other_dividend_days)
     least = np.min([least_premium(replace(options, market=market)) for market in markets], axis=0)
     most = np.where(options.calls, options.market.spot, options.strikes)
-    impossible: Bools = (premiums * (1 + _TOLERANCE) < least) | (premiums >= most)
+    impossible: Bools = (asks * (1 + _TOLERANCE) < least) | (bids >= most)
     return impossible
 
 
-def _chance_under(forecast: HorizonForecast, prices: Floats) -> Floats:
+def chance_under(forecast: HorizonForecast, prices: Floats) -> Floats:
     with np.errstate(divide="ignore"):  # A price of zero has no chance.
         return chance_below(forecast.paths.quantiles[0, -1], np.log(prices / forecast.start))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from tickercast.prices.messages import refusal, some_of
 from tickercast.prices.options import ReadOptions
+from tickercast.prices.read.chain_entries import is_chain
 from tickercast.prices.read.dates import day_in_file_name
 from tickercast.prices.read.facts import Facts, facts_in_titles, field_of
 from tickercast.prices.read.header import Header, Rows, cell, find_header, terms_of
@@ -82,6 +83,8 @@ def ask_for_columns(key: str, name: str, header: Header, **values: object) -> Ti
 
 
 def find_layout(head: Rows, name: str, request: ReadRequest) -> Layout:
+    if not request.options.columns and is_chain(head):
+        raise refusal("isChain", name=name)
     header = find_header(head)
     terms = terms_of(header.names)
     numeric = _numeric_columns(header, terms, name)

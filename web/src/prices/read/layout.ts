@@ -1,8 +1,10 @@
 /** Which column holds what. */
 import vocabulary from "@spec/vocabulary.json";
 import { count, upTo } from "../../support/lists";
+import { chainMessage } from "../chain";
 import { refusal, someOf, type MessageKey, type Values } from "../messages";
-import type { ReadError, ReadOptions } from "../options";
+import { ReadError, type ReadOptions } from "../options";
+import { isChain } from "./chainEntries";
 import { dayInFileName } from "./dates";
 import { factsInTitles, fieldOf, type Facts } from "./facts";
 import { cell, findHeader, samplesOf, termsOf, textsOf, type Header, type Rows } from "./header";
@@ -71,6 +73,7 @@ const closeIn = (column: number): Columns => new Map([["close", column]]);
 const alone = (...parts: Columns[]): Groups => new Map([["", new Map(parts.flatMap((part) => [...part]))]]);
 
 export function findLayout(head: Rows, name: string, request: ReadRequest): Layout {
+  if (!request.options.columns && isChain(head)) throw new ReadError(chainMessage("isChain", { name }));
   let header = findHeader(head);
   const terms = termsOf(header.names);
   const numeric = numericColumns(header, terms, name);

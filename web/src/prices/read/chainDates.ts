@@ -1,9 +1,9 @@
-/** A chain's dates, which are too few to show their order as a history's do. The twin of chains/dates.py. */
-import { count, leastBy } from "../../../support/lists";
-import { weekday } from "../../calendars";
-import { refusal } from "../../messages";
-import { isKnown, readingsOf } from "../dates";
-import { datesIn } from "./entries";
+/** A chain's dates, which are too few to show their order as a history's do. The twin of read/chain_dates.py. */
+import { count, leastBy } from "../../support/lists";
+import { weekday } from "../calendars";
+import { refusal } from "../messages";
+import { isKnown, readingsOf } from "./dates";
+import { datesIn } from "./chainEntries";
 
 const FRIDAY = 4;
 

@@ -1,26 +1,27 @@
 /** A chain's rows, as the texts that describe each contract. The twin of prices/read/chains/entries.py. */
 import spec from "@spec/chains.json";
-import type { Rows } from "../header";
-import { isNumber } from "../numbers";
-import { wordsOf } from "../vocabulary";
-import { kindOf, type Role, type Side, sidesOf } from "./header";
+import type { Rows } from "./header";
+import { wordsOf } from "./vocabulary";
+import { kindOf, type Role, type Side, sidesOf } from "./chainHeader";
 
 /** A contract's texts. Those of one side of one table share a `block`. */
-export type Entry = Partial<Record<Role, string>> & { block: number };
+export type Entry = Partial<Record<Role | "namedStrike", string>> & { block: number };
 /** What the lines around a table say of all its contracts. */
 export type Titles = Partial<Record<"symbol" | "spot" | "day", string>>;
 
 const LONGEST_HEADING = 300;
-const OCC_STRIKE_DIGITS = 8;
+const NUMBER = new RegExp(spec.number);
 const DATE = new RegExp(spec.date.replaceAll("MONTH", spec.month), "gi");
 const NAMES = spec.contractNames.map(({ pattern, groups }) => ({ pattern: new RegExp(pattern), groups }));
 
 export const datesIn = (text: string): string[] => text.match(DATE) ?? [];
 
-/** Whether a file's first rows list options at several strikes. */
+/** Whether a file's first rows list options at several strikes, and are not the history of a few. */
 export function isChain(head: Rows): boolean {
   if (!new RegExp(spec.hint, "i").test(head.join("\n"))) return false;
-  return new Set(entriesIn(head).entries.map(({ strike }) => strike)).size > 1;
+  const { entries } = entriesIn(head);
+  const strikes = new Set(entries.map(({ strike, namedStrike }) => namedStrike ?? strike));
+  return strikes.size > new Set(entries.map(({ day = "" }) => datesIn(day)[0])).size;
 }
 
 /** Go down the rows. A header holds until the next one, and so does a heading's expiry or kind. */
@@ -52,15 +53,11 @@ export function entriesIn(rows: Rows, title = ""): { entries: Entry[]; titles: T
 function entryIn(row: string[], { kind, columns }: Side, block: number): Entry | undefined {
   const entry: Entry = { block };
   for (const [role, column] of columns) entry[role] = row[column]?.trim() ?? "";
-  if (!(entry.strike || entry.contract || entry.symbol)) return undefined;
   const named = partsOfName(entry.contract) ?? partsOfName(entry.symbol);
-  if (named) Object.assign(entry, named, isNumber(entry.strike ?? "") && { strike: entry.strike });
-  else if (isNumber(entry.symbol ?? "") && entry.symbol === entry.spot) entry.symbol = "";
-  if (kind) entry.kind = kind;
-  const isPriced = [entry.bid, entry.ask, entry.last].some(
-    (text) => text !== undefined && !/\p{L}{4}/u.test(text),
-  );
-  return isPriced && /[1-9]/.test(entry.strike ?? "") && isNumber(entry.strike ?? "") ? entry : undefined;
+  if (!named && !(NUMBER.test(entry.strike ?? "") && /[1-9]/.test(entry.strike ?? ""))) return undefined;
+  // "Underlying" may head the symbol or its price.
+  if (entry.symbol === entry.spot && NUMBER.test(entry.spot ?? "")) entry.symbol = "";
+  return Object.assign(entry, named, kind && { kind });
 }
 
 /** Split a name such as SPY251024C00658000 or SPY 10/24/2025 658.00 C. */
@@ -70,8 +67,7 @@ function partsOfName(name = ""): Partial<Entry> | undefined {
     if (!found) continue;
     const parts = Object.fromEntries(groups.map((role, at) => [role, found[at + 1]]));
     if (/^[0-9]{6}$/.test(parts.expiry)) parts.expiry = `20${parts.expiry}`;
-    if (parts.strike.length === OCC_STRIKE_DIGITS && !parts.strike.includes("."))
-      parts.strike = `${parts.strike}e-3`;
+    if (/^[0-9]{8}$/.test(parts.namedStrike)) parts.namedStrike += "e-3"; // The OCC counts thousandths.
     return parts;
   }
 }

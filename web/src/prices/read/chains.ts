@@ -1,23 +1,23 @@
 /**
- * Files and pasted text in, option chains out. The twin of prices/read/chains.
+ * Files and pasted text in, option chains out. The twin of prices/read/chains.py.
  *
  * A table has a row for each contract, or calls and puts on either side of the strike. Headings between its
  * rows, and contracts' names, may give what it has no column for.
  */
 import spec from "@spec/chains.json";
-import { groupBy } from "../../../support/lists";
-import { type Chain, chainMessage, type Contract } from "../../chain";
-import { refusal } from "../../messages";
-import { ReadError, type ReadOptions } from "../../options";
-import { isKnown } from "../dates";
-import { HEAD_ROWS, type Rows } from "../header";
-import { markOf, markVotes, toNumber } from "../numbers";
-import { sheetsIn } from "../sheets";
-import type { Sheet } from "../table";
-import { symbolIn } from "../tickers";
-import { daysOf, lastDayIn } from "./dates";
-import { entriesIn, type Entry, isChain } from "./entries";
-import { kindOf, type Role } from "./header";
+import { groupBy } from "../../support/lists";
+import { type Chain, chainMessage, type Contract } from "../chain";
+import { refusal } from "../messages";
+import { ReadError, type ReadOptions } from "../options";
+import { isKnown } from "./dates";
+import { HEAD_ROWS, type Rows } from "./header";
+import { markOf, markVotes, toNumber } from "./numbers";
+import { sheetsIn } from "./sheets";
+import type { Sheet } from "./table";
+import { symbolIn } from "./tickers";
+import { daysOf, lastDayIn } from "./chainDates";
+import { entriesIn, type Entry, isChain } from "./chainEntries";
+import { kindOf, type Role } from "./chainHeader";
 
 type Options = Pick<ReadOptions, "dayFirst" | "decimal">;
 
@@ -79,11 +79,15 @@ function chainsOf(sheets: Entry[][], name: string, options: Options, hasDecimalP
   const unread = textsOf("expiry").find((text) => !isKnown(dayIn(text)));
   if (unread) throw new ReadError(chainMessage("badExpiry", { name, example: unread }));
 
+  const strikeOf = ({ namedStrike, strike }: Entry) => Number(namedStrike ?? numberIn(strike));
+  const odd = entries.find((entry) => !(strikeOf(entry) > 0));
+  if (odd) throw new ReadError(chainMessage("badStrike", { name, example: odd.strike ?? "" }));
+
   for (const sheet of sheets) fillKinds(sheet, numberIn, name);
   const contractOf = (entry: Entry): Contract => ({
     expiry: dayIn(entry.expiry),
     kind: kindOf(entry.kind ?? "") ?? "call",
-    strike: numberIn(entry.strike),
+    strike: strikeOf(entry),
     bid: numberIn(entry.bid),
     ask: numberIn(entry.ask),
     last: numberIn(entry.last),
@@ -94,7 +98,7 @@ function chainsOf(sheets: Entry[][], name: string, options: Options, hasDecimalP
   const symbolOf = ({ symbol = "" }: Entry) =>
     ROOTS.get(symbols.get(symbol) ?? "") ?? symbols.get(symbol) ?? "";
   return [...groupBy(entries, (entry) => `${symbolOf(entry)} ${dayIn(entry.day)}`).values()].map((own) => {
-    const contracts = own.map(contractOf).filter(({ strike }) => strike > 0);
+    const contracts = own.map(contractOf);
     const lastTraded = contracts.reduce((last, { traded }) => (traded > last ? traded : last), 0);
     const spot = own.map((entry) => entry.spot).find((text) => numberIn(text) > 0);
     return {
@@ -114,7 +118,7 @@ function fillKinds(entries: Entry[], numberIn: (text?: string) => number, name: 
   const blocks = groupBy(unnamed, ({ block }) => block);
   const slopeOf = (own: Entry[] = []) => {
     const points = own
-      .map((entry) => [numberIn(entry.strike), numberIn(entry.ask ?? entry.last)])
+      .map((entry) => [numberIn(entry.strike), numberIn(entry.ask) || numberIn(entry.bid ?? entry.last)])
       .filter(([, price]) => price > 0);
     const steps = points
       .slice(1)

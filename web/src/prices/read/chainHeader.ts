@@ -1,8 +1,8 @@
 /** Which of a chain's columns holds what. The twin of prices/read/chains/header.py. */
 import spec from "@spec/chains.json";
-import { groupBy } from "../../../support/lists";
-import type { Contract } from "../../chain";
-import { keyOf, wordsOf } from "../vocabulary";
+import { groupBy } from "../../support/lists";
+import type { Contract } from "../chain";
+import { keyOf, wordsOf } from "./vocabulary";
 
 export type Role = keyof typeof spec.roles;
 type Kind = Contract["kind"];

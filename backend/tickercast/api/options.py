@@ -1,0 +1,78 @@
+"""A chain of options beside the forecast."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from typing import Unpack
+
+import numpy as np
+
+from tickercast import library
+from tickercast.api.extras import opener_with
+from tickercast.api.forecast import parse_overrides
+from tickercast.forecasts.answers.amounts import Typed, parse_percent
+from tickercast.forecasts.answers.results import Answers
+from tickercast.forecasts.chains.matching import MatchedChain, match_chain
+from tickercast.forecasts.chains.rows import answer_chain
+from tickercast.forecasts.chains.text import describe_chain
+from tickercast.forecasts.horizons import year_of
+from tickercast.forecasts.latest import from_last_bar, require_history
+from tickercast.forecasts.paths import LEAST_DAYS
+from tickercast.forecasts.quoted import quoted
+from tickercast.forecasts.spot import from_spot
+from tickercast.library import Extra, PricesLike
+from tickercast.prices.calendars import iso_date
+from tickercast.prices.options import ReadKeywords, ReadOptions, parse_day
+from tickercast.prices.read.chains import ChainLike, read_chains
+from tickercast.settings import require
+from tickercast.sources.chains import fetch_chain
+from tickercast.support.errors import TickercastError
+
+
+def options(
+    prices: PricesLike | Sequence[PricesLike],
+    chain: ChainLike | None = None,
+    *,
+    until: date | str | None = None,
+    model: str = "pretrained",
+    spot: Typed | None = None,
+    dividend_yield: Typed | None = None,
+    interest: Typed | None = None,
+    exercise: str | None = None,
+    extras: "Extra | Sequence[Extra]" = (),
+    **reading: Unpack[ReadKeywords],
+) -> Answers:
+    """Give a fair value, odds and a verdict for each option in a `chain`, or in its expiry `until`.
+
+    The chain is a file, a frame, or what yfinance's `option_chain` returns. Without one, Yahoo's is fetched.
+    `reading` is `as_of`, `earnings` and the like.
+    """
+    require("exercise", exercise, exercise in (None, "american", "european"), "american or european")
+    rate = None if interest is None else parse_percent("interest", interest)
+    overrides, expiry = parse_overrides(spot, dividend_yield), parse_day("until", until)
+    read = ReadOptions.of(reading)
+    symbols, series = library.open_inputs(prices, extras, read)
+    own = library.only(symbols)
+    require_history(own)
+
+    chains = read_chains(fetch_chain(own, expiry) if chain is None else chain, read)
+    day = int(np.datetime64(expiry, "D").astype(int)) if expiry else None
+    match = match_chain(chains, own, overrides.spot, day)
+    match = _only_expiry(match, day) if day else match
+
+    days = max([LEAST_DAYS, *(one.horizon for one in match.expiries if one.horizon <= year_of(own))])
+    predictor = opener_with(series).open(str(model), own, range(1, days + 1))
+    made = from_last_bar(predictor, own)
+    if match.spot:
+        made = from_spot(predictor, made, match.spot)
+    forecast = quoted(made, days, replace(overrides, spot=match.spot))
+    return Answers({own.symbol: answer_chain(forecast, match, rate, exercise)}, describe_chain)
+
+
+def _only_expiry(match: MatchedChain, day: int) -> MatchedChain:
+    if chosen := [expiry for expiry in match.expiries if expiry.day == day]:
+        return replace(match, expiries=chosen)
+    listed = ", ".join(iso_date(expiry.day) for expiry in match.expiries)
+    raise TickercastError(
+        f"`until` must be one of the chain's expiries: {listed}. Received: {iso_date(day)}."
+    )

@@ -1,0 +1,1 @@
+"""A chain of options beside the forecast."""
