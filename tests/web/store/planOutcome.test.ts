@@ -7,11 +7,15 @@ import { securityFrom } from "../../../web/src/prices/security";
 const FIRST = dayNumber("2024-03-04");
 const long = { entry: 100, stop: 95, target: 110, from: "2024-03-04", until: "2024-03-07" };
 const short = { ...long, stop: 105, target: 90 };
+const fromSpot = { ...long, entry: 105, close: 100, stop: 102 };
 
-function pricesOf(close: number[], others: Partial<Record<"low" | "high" | "adjClose", number[]>> = {}) {
-  const { low = close.map(() => NaN), high = low, adjClose = close } = others;
+function pricesOf(
+  close: number[],
+  others: Partial<Record<"open" | "low" | "high" | "adjClose", number[]>> = {},
+) {
+  const { low = close.map(() => NaN), high = low, open = close.map(() => NaN), adjClose = close } = others;
   const days = Int32Array.from(close, (_, row) => FIRST + row);
-  return { days, security: securityFrom(), close, low, high, adjClose } as unknown as Prices;
+  return { days, security: securityFrom(), open, close, low, high, adjClose } as unknown as Prices;
 }
 
 test.each([
@@ -27,11 +31,32 @@ test.each([
   ["closes alone", long, pricesOf([100, 99, 111]), "target", 2],
   ["a day that spans both", long, pricesOf([100, 99], { low: [99, 94], high: [101, 111] }), "both", 1],
   ["a short", short, pricesOf([100, 94, 106]), "stop", 2],
-  ["a long from a price above the close", { ...long, stop: 102 }, pricesOf([100, 105, 101]), "stop", 2],
+  ["a long from a price above the close", fromSpot, pricesOf([100, 105, 101]), "stop", 2],
+  [
+    "a low on the way up to the entry",
+    fromSpot,
+    pricesOf([100, 106], { open: [100, 101], low: [99, 100], high: [101, 107] }),
+    "open",
+    1,
+  ],
+  [
+    "a low after opening above the stop",
+    fromSpot,
+    pricesOf([100, 106], { open: [100, 105], low: [99, 101], high: [101, 107] }),
+    "stop",
+    1,
+  ],
+  ["a fall back by the close of the entry's day", fromSpot, pricesOf([100, 101]), "stop", 1],
   ["a touch after its date", long, pricesOf([100, 101, 102, 101, 80]), "ended", 3],
   ["a dividend", long, pricesOf([100, 94.5], { adjClose: [98, 94.5] }), "stop", 1],
 ])("%s", (_, plan, prices, state, row) => {
   expect(planOutcome(plan, prices)).toMatchObject({ state, day: FIRST + row });
+});
+
+test("a price now that is far from the close is taken for no split, and hides none", () => {
+  const plan = { ...long, entry: 130, close: 100, stop: 120, target: 140 };
+  expect(planOutcome(plan, pricesOf([100, 131]))).toMatchObject({ state: "open", stop: 120 });
+  expect(planOutcome(plan, pricesOf([50, 65]))).toMatchObject({ state: "open", stop: 60 });
 });
 
 test("a split sets off no stop, whether or not the source restates its closes", () => {

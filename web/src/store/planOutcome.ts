@@ -1,4 +1,4 @@
-/** What has become of a saved plan, by the prices since it was made. */
+/** Works out what has become of a saved plan, from the prices since it was made. */
 import { datesAhead, dayNumber } from "../prices/calendars";
 import type { Prices } from "../prices/prices";
 import { splitIn, splitOn } from "../prices/quotedSplits";
@@ -35,7 +35,7 @@ export function planOutcome(plan: SavedPlan, prices: Prices): PlanOutcome {
   const [from, until] = [dayNumber(plan.from), dayNumber(plan.until)];
   const origin = days.findLastIndex((day) => day <= from);
   // A source may restate its earlier closes after a split, or leave them and adjust only the adjusted ones.
-  let scale = days[origin] === from ? splitIn(close[origin] / plan.entry) : 1;
+  let scale = days[origin] === from ? splitIn(close[origin] / (plan.close ?? plan.entry)) : 1;
   const outcome = (state: PlanOutcome["state"], day: number) => ({
     state,
     day,
@@ -46,9 +46,17 @@ export function planOutcome(plan: SavedPlan, prices: Prices): PlanOutcome {
   for (let row = origin + 1; row < days.length && days[row] <= until; row++) {
     scale *= splitOn(prices, row);
     const [low, high] = [prices.low[row] || close[row], prices.high[row] || close[row]];
-    // A plan may start from the price now, so the close can lie outside its stop and its target.
-    const isTouched = (level: number) =>
-      level < Math.max(plan.stop, plan.target) ? low <= level * scale : high >= level * scale;
+    const isTouched = (barrier: number) => {
+      const reaches = (price: number) =>
+        barrier < plan.entry ? price <= barrier * scale : price >= barrier * scale;
+      // If the price crossed the barrier on its way to the entry, that day's low or high came before the plan.
+      const wasCrossed =
+        plan.close &&
+        row === origin + 1 &&
+        reaches(plan.close * scale) &&
+        reaches(prices.open[row] || plan.close * scale);
+      return reaches(wasCrossed ? close[row] : barrier < plan.entry ? low : high);
+    };
     const [isStopped, isWon] = [isTouched(plan.stop), isTouched(plan.target)];
     if (isStopped || isWon)
       return outcome(isStopped && isWon ? "both" : isStopped ? "stop" : "target", days[row]);

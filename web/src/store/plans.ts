@@ -3,9 +3,12 @@ import { collection } from "./collection";
 import { keyOf, type ListingId } from "./listing";
 import { writeUndoably } from "./undo";
 
-/** Its prices are as quoted on the day of `from`, whose close is the `entry`. The days are yyyy-mm-dd. */
+/** Its prices are as quoted on `from`, the day of the last close when it was saved. The days are yyyy-mm-dd. */
 export interface SavedPlan {
+  /** The price now, if one was in force, and else the close. */
   entry: number;
+  /** The close on `from`, where that is not the entry. */
+  close?: number;
   stop: number;
   target: number;
   from: string;
@@ -14,9 +17,18 @@ export interface SavedPlan {
 
 const plans = collection<SavedPlan>(
   "plans",
-  ({ entry, stop, target, from, until }) =>
-    Math.min(entry, stop, target) > 0 && typeof from === "string" && until > from,
+  ({ entry, close = entry, stop, target, from, until }) =>
+    Math.min(entry, close, stop, target) > 0 && typeof from === "string" && until > from,
 );
+
+/** Where a plan that is made from a forecast starts. */
+export const entryOf = ({
+  close,
+  spot,
+}: {
+  close: number;
+  spot?: number;
+}): Pick<SavedPlan, "entry" | "close"> => (spot ? { entry: spot, close } : { entry: close });
 
 export const plansReady = plans.ready;
 
