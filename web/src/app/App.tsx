@@ -2,7 +2,7 @@ import { useEffect, useErrorBoundary } from "preact/hooks";
 import { catalogue, loadCatalogue } from "../store/catalogue";
 import { carryNotes, keepReconciled } from "../store/reconciling";
 import { StarredPrices } from "../widgets/services/onDemand";
-import { Icon } from "../ui/Icon";
+import { Icon, IconButton } from "../ui/Icon";
 import { Problem } from "../ui/Problem";
 import { useAsync } from "../ui/useAsync";
 import { Footer } from "./Footer";
@@ -56,9 +56,11 @@ export function App() {
                 ),
             )}
           </nav>
-          <button class="button quiet" aria-label="Switch between light and dark" onClick={toggleTheme}>
-            <Icon name={theme.value === "dark" ? "sun" : "moon"} />
-          </button>
+          <IconButton
+            icon={theme.value === "dark" ? "sun" : "moon"}
+            label="Switch between light and dark"
+            onClick={toggleTheme}
+          />
         </div>
       </header>
       <main class="page stack">

@@ -1,5 +1,5 @@
 import { isUndoing, lastChange, undo } from "../store/undo";
-import { Icon } from "../ui/Icon";
+import { IconButton } from "../ui/Icon";
 
 const dismiss = () => (lastChange.value = undefined);
 
@@ -14,9 +14,7 @@ export function UndoToast() {
       <button type="button" class="button" onClick={() => (dismiss(), undo(change.undoKey))}>
         {isUndoing(change.label) ? "Redo" : "Undo"}
       </button>
-      <button type="button" class="button quiet" aria-label="Dismiss" onClick={dismiss}>
-        <Icon name="close" />
-      </button>
+      <IconButton icon="close" label="Dismiss" onClick={dismiss} />
     </p>
   ) : null;
 }

@@ -115,7 +115,7 @@ function Runner({ model }: { model: Model }) {
         ))}
       </section>
       {chosen && lacking.length > 0 && <Problem error={`Now choose a file of ${lacking.join(" and ")}.`} />}
-      {error !== undefined && <Problem error={error} />}
+      <Problem error={error} />
       {chosen &&
         question &&
         ANSWERS[question.kind]?.map(([label, answer]) => (

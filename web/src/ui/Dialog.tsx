@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
-import { Icon } from "./Icon";
+import { IconButton } from "./Icon";
+import { useForm } from "./useForm";
 
 interface Props {
   title: string;
@@ -8,7 +9,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** Open for as long as it is rendered. */
+/** A modal dialog, which is open for as long as it is rendered. */
 export function Dialog({ title, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const heading = useId();
@@ -22,12 +23,42 @@ export function Dialog({ title, onClose, children }: Props) {
       <div class="stack">
         <div class="row spread">
           <h2 id={heading}>{title}</h2>
-          <button type="button" class="button quiet" aria-label="Close" onClick={onClose}>
-            <Icon name="close" />
-          </button>
+          <IconButton icon="close" label="Close" onClick={onClose} />
         </div>
         {children}
       </div>
     </dialog>
+  );
+}
+
+interface FormProps extends Props {
+  /** Takes the form's fields. If it throws, the dialog stays open and shows the message. */
+  onSave: (fields: Record<string, string>) => unknown;
+  saveLabel?: string;
+  /** The way to remove what was saved earlier, if anything was. */
+  remove?: { label: string; onClick: () => unknown };
+}
+
+/** A dialog with a form, which closes once it is saved. */
+export function FormDialog({ title, onClose, onSave, saveLabel = "Save", remove, children }: FormProps) {
+  const { onSubmit, problem } = useForm((fields) => (onSave(fields), onClose()));
+  const save = <button class="button primary">{saveLabel}</button>;
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <form class="stack" onSubmit={onSubmit} noValidate>
+        {children}
+        {problem}
+        {remove ? (
+          <div class="pair">
+            {save}
+            <button type="button" class="button danger" onClick={() => (remove.onClick(), onClose())}>
+              {remove.label}
+            </button>
+          </div>
+        ) : (
+          save
+        )}
+      </form>
+    </Dialog>
   );
 }

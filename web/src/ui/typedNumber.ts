@@ -11,7 +11,7 @@ const [DEVICE, DIGITS] = [
 const LARGEST_AMOUNT = 1e15;
 
 /** The mark on this device's keypad. */
-export const keypadMark = (locale?: string): Mark =>
+const keypadMark = (locale?: string): Mark =>
   (locale ? new Intl.NumberFormat(locale) : DEVICE).format(0.5).includes(",") ? "," : ".";
 
 /** A number as it would be typed on this device, to put in a box. */

@@ -16,5 +16,5 @@ export function useForm(save: (fields: Fields, form: HTMLFormElement) => void) {
       setError(thrown);
     }
   }
-  return { onSubmit, problem: error !== undefined && <Problem error={error} /> };
+  return { onSubmit, problem: <Problem error={error} /> };
 }

@@ -3,9 +3,8 @@ import { useState } from "preact/hooks";
 import { isWithinYear } from "../../prices/earnings";
 import type { EarningsDate } from "../../prices/security";
 import { changeEarnings, typedReports } from "../../store/earnings";
-import { Dialog } from "../../ui/Dialog";
+import { FormDialog } from "../../ui/Dialog";
 import { formatDay, isoDate } from "../../ui/format";
-import { useForm } from "../../ui/useForm";
 import { earningsAhead, hasEarnings, markedDaysInWords } from "../../widgets/forecast/markedDays";
 import { isLatest } from "../../forecasts/quoted";
 import type { ForecastViewModel, ForecastDay } from "../../widgets/forecast/viewModel";
@@ -16,66 +15,44 @@ const TIMES: Record<EarningsDate["time"], string> = {
   after: "After the close",
 };
 
-function EarningsForm({
-  forecast,
-  next,
-  onClose,
-}: {
-  forecast: ForecastViewModel;
-  next?: EarningsDate;
-  onClose: () => void;
-}) {
+function EarningsForm({ forecast, onClose }: { forecast: ForecastViewModel; onClose: () => void }) {
+  const next = earningsAhead(forecast).at(0);
   const { listing, prices, origin } = forecast;
   const typed = typedReports(listing)?.find(({ first }) => first === next?.first);
   const [earliest, latest] = [prices.days[origin], prices.days[origin] + furthestDays];
-  const { onSubmit, problem } = useForm(({ date, time }) => {
+  function save({ date, time }: Record<string, string>) {
     const chosen = { first: date, last: date, time: time as EarningsDate["time"] };
     if (!isWithinYear(chosen, earliest))
       throw new Error(`Choose a day from the last price, ${formatDay(earliest)}, to a year after it.`);
     void changeEarnings(listing, [chosen], typed);
-    onClose();
-  });
+  }
+  const remove = typed && { label: "Remove my date", onClick: () => changeEarnings(listing, [], typed) };
   return (
-    <Dialog title={`${prices.symbol}'s next earnings`} onClose={onClose}>
-      <form class="stack" onSubmit={onSubmit} noValidate>
-        <p class="muted">The company's investor page or your broker has the date. It stays on this device.</p>
-        <div class="pair">
-          <label class="field">
-            <span>Earnings date</span>
-            <input
-              type="date"
-              name="date"
-              min={isoDate(earliest)}
-              max={isoDate(latest)}
-              defaultValue={next?.first}
-            />
-          </label>
-          <label class="field">
-            <span>Time of day</span>
-            <select name="time">
-              {Object.entries(TIMES).map(([time, text]) => (
-                <option key={time} value={time} selected={time === next?.time}>
-                  {text}
-                </option>
-              ))}
-            </select>
-          </label>
-        </div>
-        {problem}
-        <div class="row spread">
-          <button class="button primary">Save</button>
-          {typed && (
-            <button
-              type="button"
-              class="button danger"
-              onClick={() => (changeEarnings(listing, [], typed), onClose())}
-            >
-              Remove my date
-            </button>
-          )}
-        </div>
-      </form>
-    </Dialog>
+    <FormDialog title={`${prices.symbol}'s next earnings`} onSave={save} remove={remove} onClose={onClose}>
+      <p class="muted">The company's investor page or your broker has the date. It stays on this device.</p>
+      <div class="pair">
+        <label class="field">
+          <span>Earnings date</span>
+          <input
+            type="date"
+            name="date"
+            min={isoDate(earliest)}
+            max={isoDate(latest)}
+            defaultValue={next?.first}
+          />
+        </label>
+        <label class="field">
+          <span>Time of day</span>
+          <select name="time">
+            {Object.entries(TIMES).map(([time, text]) => (
+              <option key={time} value={time} selected={time === next?.time}>
+                {text}
+              </option>
+            ))}
+          </select>
+        </label>
+      </div>
+    </FormDialog>
   );
 }
 
@@ -94,7 +71,7 @@ export function BigDaysNote({ forecast, ahead }: ForecastDay) {
           {next ? "Change the date" : "Add the earnings date"}
         </button>
       )}
-      {isEditing && <EarningsForm forecast={forecast} next={next} onClose={() => setEditing(false)} />}
+      {isEditing && <EarningsForm forecast={forecast} onClose={() => setEditing(false)} />}
     </div>
   );
 }

@@ -8,8 +8,24 @@ import { ModelPicker } from "../../widgets/symbol/SymbolPage";
 import { AboutData } from "./AboutData";
 import { DayTable } from "./DayTable";
 import { hasCandles, SPANS } from "../../widgets/forecast/FanChart";
-import { Guide } from "./Guide";
 import type { ForecastViewModel, ForecastDay } from "../../widgets/forecast/viewModel";
+import { Select } from "../../ui/Select";
+import { DescriptionList } from "../../ui/DescriptionList";
+
+const TERMS = {
+  "Likely range": "The price should close inside it 8 times in 10, above it once, and below it once.",
+  "Expected move":
+    "The size of the move up or down, as option traders quote it. The price ends within it about 7 times in 10.",
+  "Touching a price":
+    "Trading at it on any day before the date. That is often twice as likely as closing beyond it, and it is what sets off a stop.",
+  "The fan":
+    "Where the price may be on each day. It widens because later days are less sure, and faster on big days.",
+  Dividends:
+    "The forecast is of the quoted price, which drops by each dividend on its ex-dividend day. A holder is paid that drop.",
+  "The price now":
+    "If the price has moved since the last close, tap it at the top of the page and type the new one.",
+  "What it can't know": "The model sees past prices and earnings dates, and nothing of the news.",
+};
 
 function Settings({ forecast }: { forecast: ForecastViewModel }) {
   const { prices, model } = forecast;
@@ -21,20 +37,12 @@ function Settings({ forecast }: { forecast: ForecastViewModel }) {
   return (
     <div class="row fields settings">
       <ModelPicker symbol={prices.symbol} />
-      <label class="field">
-        <span>Compare with</span>
-        <select
-          value={rivals.find(({ name }) => name === compare)?.name ?? ""}
-          onChange={(event) => adjust({ compare: event.currentTarget.value || undefined })}
-        >
-          <option value="">Nothing</option>
-          {rivals.map(({ name }) => (
-            <option key={name} value={name}>
-              {modelLabel(name)}
-            </option>
-          ))}
-        </select>
-      </label>
+      <Select
+        label="Compare with"
+        options={[["", "Nothing"], ...rivals.map(({ name }) => [name, modelLabel(name)] as const)]}
+        value={rivals.find(({ name }) => name === compare)?.name ?? ""}
+        onChange={(name) => adjust({ compare: name || undefined })}
+      />
       <label class="field">
         <span>Forecast from</span>
         <input
@@ -75,7 +83,7 @@ export function Details({ forecast, ahead }: ForecastDay) {
     <div class="card folds">
       <details>
         <summary>How to read it</summary>
-        <Guide />
+        <DescriptionList class="stack tight terms" items={Object.entries(TERMS)} />
       </details>
       {ahead.quantiles.length > 0 && <DayTable forecast={forecast} ahead={ahead} />}
       <details>

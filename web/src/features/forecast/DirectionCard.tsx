@@ -6,6 +6,7 @@ import { OddsBar } from "../../ui/OddsBar";
 import { directionInWords } from "./direction";
 import type { ForecastDay } from "../../widgets/forecast/viewModel";
 import { shortDay } from "../../widgets/forecast/phrases";
+import { DescriptionList } from "../../ui/DescriptionList";
 
 const NAMES = ["Down", "Flat", "Up"];
 
@@ -17,14 +18,10 @@ export function DirectionCard({ forecast, ahead, skill }: ForecastDay & { skill?
   return (
     <section class="card stack tight odds">
       <h2>Up or down by {shortDay(ahead)}?</h2>
-      <dl class="stats thirds">
-        {ahead.odds.map((chance, i) => (
-          <div key={i}>
-            <dt>{NAMES[i]}</dt>
-            <dd>{formatPercent(chance)}</dd>
-          </div>
-        ))}
-      </dl>
+      <DescriptionList
+        class="stats thirds"
+        items={ahead.odds.map((chance, i) => [NAMES[i], formatPercent(chance)])}
+      />
       <OddsBar odds={ahead.odds} />
       <p class="muted small">
         {directionInWords(ahead.odds, skill)} Flat is within ±{formatPercent(contract.flat)}.{" "}

@@ -1,9 +1,8 @@
 import { useState } from "preact/hooks";
 import { setYield } from "../../store/yields";
-import { Dialog } from "../../ui/Dialog";
+import { FormDialog } from "../../ui/Dialog";
 import { dayOf, formatDay, formatPercent } from "../../ui/format";
 import { asTyped, typedPercent } from "../../ui/typedNumber";
-import { useForm } from "../../ui/useForm";
 import type { ForecastViewModel } from "../../widgets/forecast/viewModel";
 import { money } from "../../widgets/forecast/phrases";
 
@@ -18,50 +17,35 @@ function dividendsInWords(forecast: ForecastViewModel): string {
   return `Dividends of ${formatPercent(yearlyYield, 2)} a year come off the price${source}.${next}`;
 }
 
-function YieldForm({
-  forecast: { listing, dividends },
-  onClose,
-}: {
-  forecast: ForecastViewModel;
-  onClose: () => void;
-}) {
-  const save = (share?: number) => (void setYield(listing, share), onClose());
-  const { onSubmit, problem } = useForm(({ typed }) => {
+function YieldForm({ forecast, onClose }: { forecast: ForecastViewModel; onClose: () => void }) {
+  const { listing, dividends } = forecast;
+  function save({ typed }: Record<string, string>) {
     const percent = typedPercent("dividend_yield", typed);
     if (typeof percent === "string") throw new Error(percent);
-    save(percent / 100);
-  });
+    void setYield(listing, percent / 100);
+  }
+  const remove =
+    dividends.basis === "typed" ? { label: "Remove my yield", onClick: () => setYield(listing) } : undefined;
   return (
-    <Dialog title={`${listing.symbol}'s dividend yield`} onClose={onClose}>
-      <form class="stack" onSubmit={onSubmit} noValidate>
-        <p class="muted">
-          A year's dividends as a percentage of the price, as your broker shows it. The price drops by each
-          one on its ex-dividend day. It stays on this device.
-        </p>
-        <label class="field">
-          <span>Dividend yield, %</span>
-          <input
-            name="typed"
-            inputMode="decimal"
-            autocomplete="off"
-            autofocus
-            defaultValue={
-              dividends.basis === "unknown" ? "" : `${asTyped(+(100 * dividends.yearlyYield).toFixed(2))}%`
-            }
-            onFocus={(event) => event.currentTarget.select()}
-          />
-        </label>
-        {problem}
-        <div class="row spread">
-          <button class="button primary">Save</button>
-          {dividends.basis === "typed" && (
-            <button type="button" class="button danger" onClick={() => save()}>
-              Remove my yield
-            </button>
-          )}
-        </div>
-      </form>
-    </Dialog>
+    <FormDialog title={`${listing.symbol}'s dividend yield`} onSave={save} remove={remove} onClose={onClose}>
+      <p class="muted">
+        A year's dividends as a percentage of the price, as your broker shows it. The price drops by each one
+        on its ex-dividend day. It stays on this device.
+      </p>
+      <label class="field">
+        <span>Dividend yield, %</span>
+        <input
+          name="typed"
+          inputMode="decimal"
+          autocomplete="off"
+          autofocus
+          defaultValue={
+            dividends.basis === "unknown" ? "" : `${asTyped(+(100 * dividends.yearlyYield).toFixed(2))}%`
+          }
+          onFocus={(event) => event.currentTarget.select()}
+        />
+      </label>
+    </FormDialog>
   );
 }
 

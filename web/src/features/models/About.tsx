@@ -4,8 +4,12 @@ import { diskModels } from "../../store/models";
 import { href, navigate } from "../../navigation/route";
 import { Icon } from "../../ui/Icon";
 import { factsOf, settingsOf, symbolsOf } from "./cardDetails";
-import { Extras } from "./Extras";
-import { closeModel } from "./fromDisk";
+import { useState } from "preact/hooks";
+import { seriesFromFile } from "../../importing/series";
+import { FileButton } from "../../ui/FileButton";
+import { Problem } from "../../ui/Problem";
+import { closeModel, giveExtras } from "./fromDisk";
+import { DescriptionList } from "../../ui/DescriptionList";
 
 const ABOUT: Record<string, string> = {
   pretrained: "One small network, trained once on many markets, that forecasts any symbol.",
@@ -22,6 +26,27 @@ interface Props {
   title: string;
   /** The symbol to forecast with it. */
   listing?: Listing;
+}
+
+/** A bundle names its extra series and doesn't carry them, so each is asked for in turn. */
+function Extras({ model }: { model: Model }) {
+  const [error, setError] = useState<unknown>();
+  const name = model.card.extras[model.extras.length];
+
+  function read([file]: File[]) {
+    setError(undefined);
+    seriesFromFile(name, file).then((series) => giveExtras(model, [...model.extras, series]), setError);
+  }
+
+  return (
+    <>
+      <div class="notice warn row spread">
+        <p>To forecast, this model also needs the series {name}.</p>
+        <FileButton onFiles={read}>Choose its file</FileButton>
+      </div>
+      <Problem error={error} />
+    </>
+  );
 }
 
 export function About({ model, title, listing }: Props) {
@@ -59,15 +84,7 @@ export function About({ model, title, listing }: Props) {
         </div>
       </div>
       {isFromDisk && lacksSeries && <Extras model={model} />}
-      <dl class="stats">
-        {factsOf(card).map(([label, figure, remark]) => (
-          <div key={label}>
-            <dt>{label}</dt>
-            <dd>{figure}</dd>
-            <dd>{remark}</dd>
-          </div>
-        ))}
-      </dl>
+      <DescriptionList class="stats" items={factsOf(card)} />
       {card.cutoff && (
         <details class="small">
           <summary>Settings and symbols</summary>

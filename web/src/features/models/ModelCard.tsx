@@ -13,6 +13,7 @@ import { Baselines } from "../../widgets/record/Baselines";
 import { About } from "./About";
 import { scorecardOf } from "../../engine/cardScores";
 import { figuresOf } from "./figures";
+import { Select } from "../../ui/Select";
 
 const SOURCES = { site: "", sample: " (sample)", file: " (your file)" };
 
@@ -48,6 +49,7 @@ export function ModelCard({ model, title, symbol }: Props) {
   const isBusy = Boolean(replayOn && !replay.value && !replay.error);
   const horizons = scorecard?.horizons ?? [];
   const scores = horizons.find(({ horizon }) => horizon === Number(params.days)) ?? horizons.at(0);
+  const options = usable.map(({ symbol, from }, at) => [at, symbol + SOURCES[from]] as const);
 
   function scoreOn(index: number) {
     setParams(index < 0 ? { symbol: undefined, from: undefined } : paramsOf(usable[index]));
@@ -78,21 +80,13 @@ export function ModelCard({ model, title, symbol }: Props) {
               )}
             </div>
             <div class="row fields">
-              <label class="field">
-                <span>Scored on</span>
-                <select
-                  disabled={!canRun}
-                  value={replayOn ? usable.indexOf(replayOn) : -1}
-                  onChange={(event) => scoreOn(Number(event.currentTarget.value))}
-                >
-                  {claimed && <option value={-1}>Its maker's test</option>}
-                  {usable.map((each, i) => (
-                    <option key={`${each.from} ${each.symbol}`} value={i}>
-                      {each.symbol + SOURCES[each.from]}
-                    </option>
-                  ))}
-                </select>
-              </label>
+              <Select
+                label="Scored on"
+                disabled={!canRun}
+                options={claimed ? [[-1, "Its maker's test"], ...options] : options}
+                value={replayOn ? usable.indexOf(replayOn) : -1}
+                onChange={(at) => scoreOn(Number(at))}
+              />
               {horizons.length > 1 && (
                 <Segmented
                   label="Trading days ahead"

@@ -7,6 +7,7 @@ import { Problem } from "../../ui/Problem";
 import { useAsync } from "../../ui/useAsync";
 import { openFromDisk } from "./fromDisk";
 import { ModelCard } from "./ModelCard";
+import { Select } from "../../ui/Select";
 import "./models.css";
 
 /** Every model: first those for any symbol, with the ones from disk among them. */
@@ -53,26 +54,19 @@ export default function ModelsView() {
           Checking the model on this device…
         </p>
       )}
-      {opening.error !== undefined && <Problem error={opening.error} />}
+      <Problem error={opening.error} />
       {name && !named && (
         <Problem
           error={`There is no model “${name}” here. One from disk has to be opened again after a reload.`}
         />
       )}
-      <label class="field model-choice">
-        <span>Model</span>
-        <select
-          aria-label="Model"
-          value={models.indexOf(listing)}
-          onChange={(event) => (choose(undefined), show(models[event.currentTarget.selectedIndex]))}
-        >
-          {models.map((each, i) => (
-            <option key={titleOf(each)} value={i}>
-              {titleOf(each)}
-            </option>
-          ))}
-        </select>
-      </label>
+      <Select
+        label="Model"
+        class="model-choice"
+        options={models.map((each, at) => [at, titleOf(each)])}
+        value={models.indexOf(listing)}
+        onChange={(at) => (choose(undefined), show(models[Number(at)]))}
+      />
       {error !== undefined ? (
         <Problem error={error} />
       ) : model ? (

@@ -85,7 +85,7 @@ export default function StorageView() {
         </div>
       </section>
       <ImportStatus />
-      {error !== undefined && <Problem error={error} />}
+      <Problem error={error} />
       {files.length ? (
         <section class="card stack tight">
           <div class="row spread">

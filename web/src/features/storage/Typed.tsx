@@ -9,15 +9,7 @@ import { writeUndoably } from "../../store/undo";
 import { typedUnits } from "../../store/units";
 import { typedYield } from "../../store/yields";
 import { formatQuantity, plural } from "../../ui/format";
-import { Icon } from "../../ui/Icon";
-
-function Bin({ subject, onClick }: { subject: string; onClick: () => unknown }) {
-  return (
-    <button type="button" class="button quiet" aria-label={`Delete ${subject}`} onClick={onClick}>
-      <Icon name="trash" />
-    </button>
-  );
-}
+import { IconButton } from "../../ui/Icon";
 
 function notesLine(listing: Listing) {
   const [dates, jumps] = [typedReports(listing) ?? [], Object.keys(choicesFor(listing) ?? {})];
@@ -29,14 +21,18 @@ function notesLine(listing: Listing) {
     typedUnits(listing) && "its currency or lot",
   ].filter(Boolean);
   if (!notes.length) return [];
-  const subject = `your notes on ${listing.symbol}`;
+  const name = `your notes on ${listing.symbol}`;
   const changes = TYPED_TABLES.map((table) => ({ table, key: keyOf(listing) }));
   return (
     <li key={keyOf(listing)}>
       <span>
         {listing.symbol}: {notes.join(", ")}
       </span>
-      <Bin subject={subject} onClick={() => writeUndoably(`Deleted ${subject}`, changes)} />
+      <IconButton
+        icon="trash"
+        label={`Delete ${name}`}
+        onClick={() => writeUndoably(`Deleted ${name}`, changes)}
+      />
     </li>
   );
 }
@@ -49,7 +45,7 @@ export function Typed() {
         <span>
           Your {name.trim()}: {formatQuantity(figure)}
         </span>
-        <Bin subject={`your ${name}`} onClick={() => deletePreference(name)} />
+        <IconButton icon="trash" label={`Delete your ${name}`} onClick={() => deletePreference(name)} />
       </li>
     )),
     ...listings.value.flatMap(notesLine),

@@ -8,13 +8,39 @@ import {
   type UndoEntry,
   undoneWith,
 } from "../../store/undo";
-import { plural } from "../../ui/format";
-import { Icon } from "../../ui/Icon";
-import { undoSummary } from "./undoSummary";
+import { IconButton } from "../../ui/Icon";
+import { someOf } from "../../prices/messages";
+import type { Prices } from "../../prices/prices";
+import type { Holding } from "../../risk/holdings";
+import type { SavedPlan } from "../../store/plans";
+import { formatDay, formatMoney, formatQuantity, plural } from "../../ui/format";
 
 const TIME = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "medium" });
 
 const stored = collection<UndoEntry>(UNDO_TABLE, isUndoEntry);
+
+
+const NAMED = 4;
+
+const listed = (items: string[]): string => someOf(items.slice(0, NAMED), items.length);
+
+/** Say what undoing a change would bring back, so that changes with one label can be told apart. */
+function undoSummary({ before, wholeTables = [] }: UndoEntry): string {
+  const valuesIn = <T,>(name: string) =>
+    before.flatMap(({ table, value }) => (table === name && value ? [value as T] : []));
+  const histories = valuesIn<Prices>("prices").map(
+    ({ symbol, days }) => `${symbol} (${plural(days.length, "day")} to ${formatDay(days[days.length - 1])})`,
+  );
+  const plans = valuesIn<SavedPlan>("plans").map(
+    ({ stop, target }) => `a stop of ${formatMoney(stop)} with a target of ${formatMoney(target)}`,
+  );
+  const held = valuesIn<Holding>("holdings").map(
+    ({ symbol, quantity }) => `${formatQuantity(quantity)} ${symbol}`,
+  );
+  const portfolio = held.length ? `a portfolio of ${listed(held)}` : "an empty portfolio";
+  const parts = [listed(histories), listed(plans), held.length || wholeTables.length ? portfolio : ""];
+  return parts.some(Boolean) ? `Brings back ${parts.filter(Boolean).join("; ")}.` : "";
+}
 
 function Entry({ id, entries }: { id: string; entries: ReadonlyMap<string, UndoEntry> }) {
   const entry = entries.get(id) as UndoEntry;
@@ -31,14 +57,7 @@ function Entry({ id, entries }: { id: string; entries: ReadonlyMap<string, UndoE
       <button type="button" class="button" aria-label={`Undo: ${entry.label}`} onClick={() => undo(id)}>
         Undo
       </button>
-      <button
-        type="button"
-        class="button quiet"
-        aria-label={`Delete what this replaced: ${entry.label}`}
-        onClick={() => stored.change([], [id])}
-      >
-        <Icon name="trash" />
-      </button>
+      <IconButton icon="trash" label={`Delete what this replaced: ${entry.label}`} onClick={() => stored.change([], [id])} />
     </li>
   );
 }

@@ -57,7 +57,7 @@ export default function WatchlistView() {
       <ImportStatus />
       <SinceLastVisit />
       <Plans />
-      {error !== undefined && <Problem error={error} />}
+      <Problem error={error} />
       <section class="card stack" aria-label="Symbols" aria-busy={isBusy}>
         <div class="row spread watch-controls">
           <input

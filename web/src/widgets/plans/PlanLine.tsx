@@ -3,7 +3,7 @@ import type { Prices } from "../../prices/prices";
 import type { Listing } from "../../store/listing";
 import { type SavedPlan, setPlan } from "../../store/plans";
 import { dayOf, formatDay } from "../../ui/format";
-import { Icon } from "../../ui/Icon";
+import { IconButton } from "../../ui/Icon";
 import { href } from "../../navigation/route";
 import { planOutcome } from "../../store/planOutcome";
 import { outcomeInWords } from "./outcomeInWords";
@@ -21,14 +21,11 @@ export function PlanLine({ listing, plan, prices }: { listing: Listing; plan: Sa
         </a>
         . {outcomeInWords(outcome, prices)}
       </p>
-      <button
-        type="button"
-        class="button quiet"
-        aria-label={`Delete the plan for ${listing.symbol}`}
+      <IconButton
+        icon="trash"
+        label={`Delete the plan for ${listing.symbol}`}
         onClick={() => setPlan(listing)}
-      >
-        <Icon name="trash" />
-      </button>
+      />
     </li>
   );
 }

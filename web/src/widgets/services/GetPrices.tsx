@@ -75,7 +75,7 @@ export function GetPrices(props: Props) {
       <h2>
         Get {instrument.symbol} from {service.name}
       </h2>
-      {error !== undefined && <Problem error={error} />}
+      <Problem error={error} />
       {isAsked && <Consent service={service} onAgreed={again} />}
       {!isAsked && (
         <div class="row">

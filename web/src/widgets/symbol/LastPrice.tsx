@@ -2,11 +2,10 @@ import { useState } from "preact/hooks";
 import { isPlausibleSpot } from "../../forecasts/spot";
 import type { Prices } from "../../prices/prices";
 import { HUNDREDTHS } from "../../prices/units";
-import { Dialog } from "../../ui/Dialog";
+import { FormDialog } from "../../ui/Dialog";
 import { formatDay, formatMoney } from "../../ui/format";
 import { route } from "../../navigation/route";
 import { asTyped, typedPrice } from "../../ui/typedNumber";
-import { useForm } from "../../ui/useForm";
 import { Change } from "../../ui/Change";
 import { setSpot, spotIn } from "../../navigation/spot";
 
@@ -14,7 +13,7 @@ function SpotForm({ prices, spot, onClose }: { prices: Prices; spot?: number; on
   const [last, { currency }] = [prices.days.length - 1, prices.security];
   const [close, unit] = [prices.close[last], HUNDREDTHS.get(currency)?.name ?? currency];
   const closed = `the last close, ${formatMoney(close, currency)} on ${formatDay(prices.days[last])}`;
-  const { onSubmit, problem } = useForm(({ typed }) => {
+  function save({ typed }: Record<string, string>) {
     const price = typed.trim() ? typedPrice(typed, close) : undefined;
     if (Number.isNaN(price)) throw new Error("Type a price above zero.");
     if (price && !isPlausibleSpot(price, close))
@@ -22,27 +21,27 @@ function SpotForm({ prices, spot, onClose }: { prices: Prices; spot?: number; on
         `That is too far from ${closed}. Type it in ${unit || "the same unit"}, or open newer prices.`,
       );
     setSpot(prices, price && +price.toPrecision(12));
-    onClose();
-  });
+  }
   return (
-    <Dialog title={`${prices.symbol}'s price now`} onClose={onClose}>
-      <form class="stack" onSubmit={onSubmit} noValidate>
-        <p class="muted">The forecast and every answer will start from it, in place of {closed}.</p>
-        <label class="field">
-          <span>Price now{unit && `, in ${unit}`}</span>
-          <input
-            name="typed"
-            inputMode="decimal"
-            autocomplete="off"
-            autofocus
-            defaultValue={spot ? asTyped(spot) : ""}
-            onFocus={(event) => event.currentTarget.select()}
-          />
-        </label>
-        {problem}
-        <button class="button primary">Use this price</button>
-      </form>
-    </Dialog>
+    <FormDialog
+      title={`${prices.symbol}'s price now`}
+      saveLabel="Use this price"
+      onSave={save}
+      onClose={onClose}
+    >
+      <p class="muted">The forecast and every answer will start from it, in place of {closed}.</p>
+      <label class="field">
+        <span>Price now{unit && `, in ${unit}`}</span>
+        <input
+          name="typed"
+          inputMode="decimal"
+          autocomplete="off"
+          autofocus
+          defaultValue={spot ? asTyped(spot) : ""}
+          onFocus={(event) => event.currentTarget.select()}
+        />
+      </label>
+    </FormDialog>
   );
 }
 

@@ -1,9 +1,8 @@
 import { batch } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { holderOf } from "../../store/imported";
-import { Dialog } from "../../ui/Dialog";
+import { FormDialog } from "../../ui/Dialog";
 import { setParams } from "../../navigation/route";
-import { useForm } from "../../ui/useForm";
 import { doneWith, importing } from "../../importing/status";
 
 async function rename(symbol: string, name: string) {
@@ -25,41 +24,41 @@ export function Rename({ symbol }: { symbol: string }) {
   const [typed, setTyped] = useState<string>();
   const name = typed?.trim() ?? "";
   const taken = holderOf(name, symbol)?.symbol;
-  const { onSubmit, problem } = useForm(() => {
+  function save() {
     if (!name) throw new Error("Type a symbol or a name.");
-    setTyped(undefined);
     if (name !== symbol) void rename(symbol, taken ?? name);
-  });
+  }
   return (
     <>
       <button type="button" class="link" onClick={() => setTyped(symbol)}>
         Rename
       </button>
       {typed !== undefined && (
-        <Dialog title="Rename these prices" onClose={() => setTyped(undefined)}>
-          <form class="stack" onSubmit={onSubmit}>
-            <label class="field">
-              <span>Their symbol, by which your portfolio finds them</span>
-              <input
-                value={typed}
-                maxLength={40}
-                autocomplete="off"
-                autocapitalize="characters"
-                autofocus
-                onInput={(event) => setTyped(event.currentTarget.value)}
-                onFocus={(event) => event.currentTarget.select()}
-              />
-            </label>
-            {taken && (
-              <p class="notice warn" role="status">
-                You already have prices called “{taken}”. If they are of this security, the two are joined. If
-                not, they are deleted with their star and plan. You can undo either.
-              </p>
-            )}
-            {problem}
-            <button class="button primary">{taken ? `Replace ${taken}` : "Save"}</button>
-          </form>
-        </Dialog>
+        <FormDialog
+          title="Rename these prices"
+          saveLabel={taken && `Replace ${taken}`}
+          onSave={save}
+          onClose={() => setTyped(undefined)}
+        >
+          <label class="field">
+            <span>Their symbol, by which your portfolio finds them</span>
+            <input
+              value={typed}
+              maxLength={40}
+              autocomplete="off"
+              autocapitalize="characters"
+              autofocus
+              onInput={(event) => setTyped(event.currentTarget.value)}
+              onFocus={(event) => event.currentTarget.select()}
+            />
+          </label>
+          {taken && (
+            <p class="notice warn" role="status">
+              You already have prices called “{taken}”. If they are of this security, the two are joined. If
+              not, they are deleted with their star and plan. You can undo either.
+            </p>
+          )}
+        </FormDialog>
       )}
     </>
   );

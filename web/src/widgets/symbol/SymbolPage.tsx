@@ -18,6 +18,7 @@ import { Heading } from "./Heading";
 import { Missing } from "./Missing";
 import { Search } from "./Search";
 import type { SymbolContext } from "./context";
+import { Select } from "../../ui/Select";
 import "./symbol.css";
 
 function chosenModel(symbol: string): ModelListing {
@@ -44,21 +45,14 @@ async function pricesOf(listing: Listing): Promise<Prices> {
 }
 
 export function ModelPicker({ symbol }: { symbol: string }) {
+  const options = modelsFor(symbol).map(({ name }) => [name, modelLabel(name)] as const);
   return (
-    <label class="field">
-      <span>Model</span>
-      <select
-        aria-label="Model"
-        value={chosenModel(symbol).name}
-        onChange={(event) => adjust({ model: event.currentTarget.value })}
-      >
-        {modelsFor(symbol).map(({ name }) => (
-          <option key={name} value={name}>
-            {modelLabel(name)}
-          </option>
-        ))}
-      </select>
-    </label>
+    <Select
+      label="Model"
+      options={options}
+      value={chosenModel(symbol).name}
+      onChange={(model) => adjust({ model })}
+    />
   );
 }
 

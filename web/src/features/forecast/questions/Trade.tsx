@@ -9,7 +9,7 @@ import {
 } from "../../../forecasts/answers/trade";
 import { priceTouched, STOP_CHANCES } from "../../../forecasts/touches";
 import { currencyOf } from "../../../prices/units";
-import { planOf, setPlan } from "../../../store/plans";
+import { entryOf, planOf, setPlan } from "../../../store/plans";
 import { formatChance, formatMoney, formatPercent, formatQuantity, isoDate } from "../../../ui/format";
 import { NumberField } from "../../../ui/NumberField";
 import { Problem } from "../../../ui/Problem";
@@ -22,6 +22,7 @@ import { money, shortDay } from "../../../widgets/forecast/phrases";
 import { type QuestionState, setPrices, rounded } from "./state";
 import { PriceField, touchCaveat } from "./parts";
 import { asShare, usePreference } from "./usePreference";
+import { DescriptionList } from "../../../ui/DescriptionList";
 
 function StopAndTarget(state: QuestionState) {
   const { forecast, ahead, paths, prices, step } = state;
@@ -66,16 +67,13 @@ function StopAndTarget(state: QuestionState) {
 
 function Odds({ plan, by }: { plan: SizedTrade; by: string }) {
   const odds: [number, number, number] = [plan.stopFirst, plan.neither, plan.targetFirst];
+  const items = ["Stop first", `Neither by ${by}`, "Target first"].map((name, i) => [
+    name,
+    formatChance(odds[i]),
+  ]);
   return (
     <div class="stack tight">
-      <dl class="stats thirds" aria-live="polite">
-        {["Stop first", `Neither by ${by}`, "Target first"].map((name, i) => (
-          <div key={i}>
-            <dt>{name}</dt>
-            <dd>{formatChance(odds[i])}</dd>
-          </div>
-        ))}
-      </dl>
+      <DescriptionList class="stats thirds" isLive items={items} />
       <OddsBar odds={odds} />
     </div>
   );
@@ -158,7 +156,7 @@ function Save({ forecast, ahead, prices: { stop, target } }: QuestionState) {
   const saved = planOf(forecast.listing);
   const isSaved = saved?.stop === stop && saved.target === target && saved.until === until;
   const save = async () =>
-    setRefused(!(await setPlan(forecast.listing, { entry: forecast.close, stop, target, from, until })));
+    setRefused(!(await setPlan(forecast.listing, { ...entryOf(forecast), stop, target, from, until })));
   return (
     <>
       <button type="button" class="button primary" disabled={isSaved} onClick={save}>

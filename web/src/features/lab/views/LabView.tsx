@@ -151,7 +151,7 @@ function Lab({ listing, prices }: SymbolContext) {
           </p>
         </div>
         <NoOpens prices={prices} />
-        {(problem ?? training.error) !== undefined && <Problem error={problem ?? training.error} />}
+        <Problem error={problem ?? training.error} />
         {overshoots && (
           <Problem
             error={`A rate of ${settings.rate} overshoots, so the line never settles. Use one under 1.`}

@@ -4,6 +4,7 @@ import { formulaOf, type Line, predict, type Scores } from "../../../regression/
 import { formatPercent } from "../../../ui/format";
 import { asTyped, typedNumber } from "../../../ui/typedNumber";
 import { capital, significant } from "./words";
+import { DescriptionList } from "../../../ui/DescriptionList";
 
 interface Props {
   question: Question;
@@ -23,23 +24,15 @@ export function Errors({ question, scores }: { question: Question; scores?: Scor
     ["Least squares", scores?.leastSquares, beside(scores?.leastSquares)],
     [`${capital(question.target)} = ${nameOf(naiveInput(question))}`, scores?.naive, beside(scores?.naive)],
   ];
-  return (
-    <dl class="stats lab-errors">
-      {columns.map(([name, error, remark]) => (
-        <div key={name}>
-          <dt>{name}</dt>
-          <dd>{significant(error ?? NaN)}</dd>
-          <dd>{remark}</dd>
-        </div>
-      ))}
-    </dl>
-  );
+  const items = columns.map(([name, error, remark]) => [name, significant(error ?? NaN), remark]);
+  return <DescriptionList class="stats lab-errors" items={items} />;
 }
 
 /** A form that predicts from typed values. `start` is where the fields begin: the latest day's values. */
 export function TryIt({ question, line, start }: Omit<Props, "scores"> & { start: number[] }) {
   const [typed, setTyped] = useState<Record<string, string>>({});
   const texts = question.inputs.map((input, i) => typed[input] ?? asTyped(Number(start[i].toPrecision(7))));
+  const values = texts.map((text, i) => typedNumber(text, { near: start[i] }));
   return (
     <section class="card stack">
       <h2>Try a value</h2>
@@ -54,22 +47,10 @@ export function TryIt({ question, line, start }: Omit<Props, "scores"> & { start
           />
         </label>
       ))}
-      <dl class="stats">
-        <div>
-          <dt>Predicted {question.target}</dt>
-          <dd>
-            <output>
-              {significant(
-                predict(
-                  line,
-                  texts.map((text, i) => typedNumber(text, { near: start[i] })),
-                ),
-                6,
-              )}
-            </output>
-          </dd>
-        </div>
-      </dl>
+      <DescriptionList
+        class="stats"
+        items={[[`Predicted ${question.target}`, <output>{significant(predict(line, values), 6)}</output>]]}
+      />
     </section>
   );
 }

@@ -52,7 +52,7 @@ export function Saved({ current, onLoad }: Props) {
         <p class="muted small">A saved line stays in this browser, with its scaling.</p>
       )}
       <FileButton onFiles={(files) => open(files).catch(setError)}>Load a downloaded one</FileButton>
-      {error !== undefined && <Problem error={error} />}
+      <Problem error={error} />
       {regressions.isUnsaved.value && (
         <Problem error="This browser won't store them. Download what you want to keep." />
       )}
