@@ -1,24 +1,13 @@
-import { computed, effect, signal } from "@preact/signals";
-import { deviceSettings } from "../support/deviceSettings";
+import { signal } from "@preact/signals";
 
-type Theme = "light" | "dark";
+export type Theme = "light" | "dark";
 
-const KEY = "tickercast.theme";
-const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-const ofSystem = signal<Theme>(prefersDark.matches ? "dark" : "light");
-prefersDark.addEventListener("change", ({ matches }) => (ofSystem.value = matches ? "dark" : "light"));
+/** The theme that the page has, which whatever draws on a canvas must follow. */
+export const theme = signal<Theme>("light");
 
-const chosen = signal(deviceSettings()?.getItem(KEY) as Theme | null);
-
-export const theme = computed(() => chosen.value ?? ofSystem.value);
-effect(() => void (document.documentElement.dataset.theme = theme.value));
-
-/** Switching back to the system's theme follows the system again. */
-export function toggleTheme(): void {
-  const next = theme.value === "dark" ? "light" : "dark";
-  chosen.value = next === ofSystem.value ? null : next;
-  if (chosen.value) deviceSettings()?.setItem(KEY, next);
-  else deviceSettings()?.removeItem(KEY);
+export function showTheme(next: Theme): void {
+  document.documentElement.dataset.theme = next;
+  theme.value = next;
 }
 
 /** Looking a colour up makes the browser restyle the page, so each is looked up once. */

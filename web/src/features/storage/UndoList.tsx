@@ -19,7 +19,6 @@ const TIME = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: 
 
 const stored = collection<UndoEntry>(UNDO_TABLE, isUndoEntry);
 
-
 const NAMED = 4;
 
 const listed = (items: string[]): string => someOf(items.slice(0, NAMED), items.length);
@@ -57,7 +56,11 @@ function Entry({ id, entries }: { id: string; entries: ReadonlyMap<string, UndoE
       <button type="button" class="button" aria-label={`Undo: ${entry.label}`} onClick={() => undo(id)}>
         Undo
       </button>
-      <IconButton icon="trash" label={`Delete what this replaced: ${entry.label}`} onClick={() => stored.change([], [id])} />
+      <IconButton
+        icon="trash"
+        label={`Delete what this replaced: ${entry.label}`}
+        onClick={() => stored.change([], [id])}
+      />
     </li>
   );
 }
