@@ -79,7 +79,7 @@ describe.each(["BTC-USD", "EURUSD", "ACME"])("asking for %s", (typed) => {
     [200, [{}]],
   ])("a reply of %d %j is no prices", async (status, body) => {
     await expect(fetched(typed, { status, body })).rejects.toMatchObject({
-      trouble: "down",
+      kind: "down",
       isGeneral: true,
     });
   });
@@ -134,9 +134,7 @@ describe("Binance", () => {
     [replies.binance.badInterval, "down"],
     [{ status: 429, body: { code: -1003 } }, "limit"],
     [{ status: 451, body: { code: 0 } }, "region"],
-  ])("%j means %s", (reply, trouble) =>
-    expect(fetched("NOPE-USD", reply)).rejects.toMatchObject({ trouble }),
-  );
+  ])("%j means %s", (reply, kind) => expect(fetched("NOPE-USD", reply)).rejects.toMatchObject({ kind }));
 
   test("a refusal that the page can't read is an unknown symbol, and one lost request is not", async () => {
     const { success } = replies.binance;
@@ -248,11 +246,11 @@ describe("Twelve Data", () => {
 
   test("each error has its own message, whatever its status, and none repeats the service's words", async () => {
     const messages = new Set<string>();
-    for (const [trouble, { status, body }] of Object.entries(errors)) {
+    for (const [kind, { status, body }] of Object.entries(errors)) {
       for (const given of [status, 200]) {
         const reply = { status: given, body: { ...body, message: `${body.message} ${KEY}` } };
         const error = await fetched("ACME", reply).catch((thrown) => thrown);
-        expect(error.trouble).toBe(trouble);
+        expect(error.kind).toBe(kind);
         messages.add(error.message);
       }
     }

@@ -29,8 +29,8 @@ function CurrentView({ name }: { name: string }) {
 
 export function App() {
   const name = Object.hasOwn(VIEWS, route.value.view) ? route.value.view : "forecast";
-  const subject = SYMBOL_VIEWS.includes(name) && selected.value ? `${selected.value.symbol} · ` : "";
-  const title = `${subject}${VIEWS[name].label} · ${catalogue.value.title}`;
+  const symbol = SYMBOL_VIEWS.includes(name) && selected.value ? `${selected.value.symbol} · ` : "";
+  const title = `${symbol}${VIEWS[name].label} · ${catalogue.value.title}`;
   useEffect(() => void (document.title = title), [title]);
   useEffect(() => void scrollTo(0, 0), [name]);
   return (

@@ -43,7 +43,7 @@ async function saveStored(): Promise<void> {
   }
 }
 
-async function report(): Promise<void> {
+async function askWorker(): Promise<void> {
   const { port1, port2 } = new MessageChannel();
   workers?.controller?.postMessage("status", [port2]);
   const { data } = await new Promise<MessageEvent<{ isSaved: boolean; bytes: number }>>(
@@ -82,7 +82,7 @@ export async function saveOffline({ agreed = false } = {}): Promise<void> {
   workers.oncontrollerchange = () => {
     // Where another version has taken over, this page's files are gone with the old one. Still, it is not
     // for another tab to cut short what someone is doing in this one.
-    if (!hasWorker) void report();
+    if (!hasWorker) void askWorker();
     else if (isSwitching || !isTouched) location.reload();
     else update.value = () => location.reload();
     hasWorker = true;
@@ -98,7 +98,7 @@ export async function saveOffline({ agreed = false } = {}): Promise<void> {
     follow(registration, registration.installing ?? registration.waiting);
     if (registration === known && !agreed) {
       known.update().catch(() => undefined); // The server may be gone.
-      if (wasOurs) await report();
+      if (wasOurs) await askWorker();
       else known.active?.postMessage("claim"); // After a forced reload, a page starts with no worker.
     }
   } catch {

@@ -1,8 +1,8 @@
 /** The one way to a service: only with the host's and the visitor's yes, and within its rate. */
 import { signal } from "@preact/signals";
-import { msUntilTurn, recentOf } from "../sources/pace";
+import { msUntilTurn, recentOf } from "../sources/rateLimit";
 import { requestsTo } from "../sources/request";
-import { type Asking, type Service, ServiceError } from "../sources/service";
+import { type Connection, type Service, ServiceError } from "../sources/service";
 import { collection } from "../store/collection";
 import { readEntry } from "../store/database";
 import { hasAgreed, keyFor, servicesOn } from "../store/services";
@@ -37,14 +37,14 @@ async function waitForTurn(service: Service): Promise<void> {
   }
 }
 
-export interface Circumstances {
+export interface FetchOptions {
   /** It is one of many, so no request is spent on rows from decades ago. */
   isOneOfMany?: boolean;
   /** Stops it before its next request. */
   signal?: AbortSignal;
 }
 
-export function connectTo(service: Service, { isOneOfMany, signal }: Circumstances): Asking {
+export function connectTo(service: Service, { isOneOfMany, signal }: FetchOptions): Connection {
   function check() {
     signal?.throwIfAborted();
     if (!servicesOn.peek() || !hasAgreed(service.name)) throw new ServiceError("consent", service.name);

@@ -8,10 +8,10 @@ import type { Instrument } from "../sources/service";
 import { write } from "../store/database";
 import { findImport, saveImports, storing } from "../store/imported";
 import { keyOf, type Listing, type ListingId } from "../store/listing";
-import { type Feed, feeding, readFeed } from "../store/services";
+import { type Feed, feedChange, readFeed } from "../store/services";
 import type { Written } from "../store/undo";
 import { isSame, place } from "./assigning";
-import { type Circumstances, connectTo, exclusively } from "./connection";
+import { type FetchOptions, connectTo, exclusively } from "./connection";
 
 /** A refresh asks for so many days that are already stored: enough to clean by, and to show a split. */
 const OVERLAP_DAYS = 400;
@@ -23,14 +23,14 @@ export interface Added {
   written: Written;
 }
 
-async function ask({ service, symbol }: Instrument, how: Circumstances, since?: number) {
-  const asking = { ...connectTo(SERVICES[service], how), since };
-  const { prices, ...state } = await download({ service, symbol }, asking);
+async function ask({ service, symbol }: Instrument, how: FetchOptions, since?: number) {
+  const connection = { ...connectTo(SERVICES[service], how), since };
+  const { prices, ...state } = await download({ service, symbol }, connection);
   return { prices, feed: { service, symbol, ...state } satisfies Feed };
 }
 
 /** Fetch what is not yet stored. `older` is a sample or a published symbol that it brings up to date. */
-export async function add(instrument: Instrument, how: Circumstances, older?: Listing): Promise<Added> {
+export async function add(instrument: Instrument, how: FetchOptions, older?: Listing): Promise<Added> {
   const { prices, feed } = await ask(instrument, how);
   // A service's symbol is the sample's security, whatever either has done to its closes.
   const id = older?.from === "sample" ? older.id : "";
@@ -42,7 +42,7 @@ export async function add(instrument: Instrument, how: Circumstances, older?: Li
     );
   const [listing] = places;
   const label = `Fetched ${listing.symbol} from ${feed.service}`;
-  const written = await saveImports(changed, label, [feeding(listing, feed)]);
+  const written = await saveImports(changed, label, [feedChange(listing, feed)]);
   return { listing, notes: doubt ? [doubt.message, ...notes] : notes, written };
 }
 
@@ -53,7 +53,7 @@ async function ownPrices({ id, symbol, ownRows = symbol }: Listing): Promise<Pri
 }
 
 /** Add the newer rows, if any are due. Throws `JoinError` where they disagree with the stored ones. */
-export const refresh = (listing: Listing, how: Circumstances & { isForced?: boolean }): Promise<void> =>
+export const refresh = (listing: Listing, how: FetchOptions & { isForced?: boolean }): Promise<void> =>
   exclusively(keyOf(listing), async () => {
     const known = await readFeed(listing);
     if (!known || (Date.now() < known.dueAt && !how.isForced)) return;
@@ -63,7 +63,7 @@ export const refresh = (listing: Listing, how: Circumstances & { isForced?: bool
     if (!stored) return;
     const joined = joinPrices(stored, prices, "ask", true).prices;
     const changed = isSame(stored, joined) ? [] : [joined];
-    const fed = feeding(listing, { ...feed, isWhole: feed.isWhole || known.isWhole });
+    const fed = feedChange(listing, { ...feed, isWhole: feed.isWhole || known.isWhole });
     // Only a change to the user's own rows is worth a place among the few that can be undone.
     if (stored.source === prices.source || !changed.length) await write([...changed.flatMap(storing), fed]);
     else await saveImports(changed, `Updated ${listing.symbol} from ${feed.service}`, [fed]);
@@ -77,5 +77,5 @@ export async function replace(listing: Listing, instrument: Instrument): Promise
   const security = securityFrom({ id: listing.id }, prices.security, { name: listing.name, earnings });
   const fresh = { ...prices, symbol: listing.ownRows ?? listing.symbol, security };
   const label = `Replaced ${listing.symbol} with the prices of ${feed.service}`;
-  return saveImports([fresh], label, [feeding(listing, feed)]);
+  return saveImports([fresh], label, [feedChange(listing, feed)]);
 }

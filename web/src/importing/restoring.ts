@@ -38,11 +38,11 @@ export async function restoreBackup(file: File): Promise<Importing> {
   const valuesIn = <T>(name: string, among: Change[]) =>
     among.filter(({ table }) => table === name).map(({ value }) => value as T);
   const histories = valuesIn<Prices>(HISTORIES, entries);
-  const placing = await place(histories.map((history) => [history]));
-  const { places, changed, notes: told } = placing;
+  const assignment = await place(histories.map((history) => [history]));
+  const { places, changed, notes: told } = assignment;
   const newIds = new Map(places.map(({ givenId, id }) => [givenId, id]));
   const rekeyed = entries.map((entry) => withNewIds(entry, newIds));
-  const held = valuesIn<Holding>("holdings", rekeyed).map((one) => tiedToBackup(one, histories, placing));
+  const held = valuesIn<Holding>("holdings", rekeyed).map((one) => tiedToBackup(one, histories, assignment));
   const wanted = [
     ...replacingInverses(rekeyed.filter(({ table }) => ![HISTORIES, LISTINGS, "holdings"].includes(table))),
     ...(await restoringHoldings(held)),

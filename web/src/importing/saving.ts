@@ -13,7 +13,7 @@ import { doneWith, type Importing, type Offer } from "./status";
 const NOTES_SHOWN = 3;
 const ANSWERS = { split: "It was a split: join them", "as-is": "Join them as they are" };
 
-interface Saving extends Omit<Surroundings, "isVouched"> {
+interface SaveOptions extends Omit<Surroundings, "isVouched"> {
   /** What the files are called. */
   name: string;
   /** The symbol that the user went to get, which was given to prices that name none. */
@@ -25,18 +25,18 @@ interface Saving extends Omit<Surroundings, "isVouched"> {
 /** Store the prices that were read. `symbol` is the one to show, unless none could be stored. */
 export async function save(
   { histories, refusals }: Taken,
-  saving: Saving,
+  options: SaveOptions,
 ): Promise<{ symbol?: string; next: Importing }> {
   const isVouched =
-    !saving.isNameless && histories.flat().every(({ symbol, source }) => symbol !== symbolOfFile(source));
-  const { places, changed, notes: told, doubt, tooFew } = await place(histories, { ...saving, isVouched });
+    !options.isNameless && histories.flat().every(({ symbol, source }) => symbol !== symbolOfFile(source));
+  const { places, changed, notes: told, doubt, tooFew } = await place(histories, { ...options, isVouched });
   const refused = [...tooFew, ...refusals];
   // Long histories that differ day after day are two securities, and nobody should be invited to join them.
   const isAsked = histories.length === 1 && (tooFew.length > 0 || doubt?.kind !== "differ");
   const offersAfter = (undoKey?: string) =>
     (isAsked ? (doubt?.answers ?? []) : []).map((join): Offer => ({
       label: ANSWERS[join],
-      accept: async () => (undoKey && (await undo(undoKey)), saving.retry(join)),
+      accept: async () => (undoKey && (await undo(undoKey)), options.retry(join)),
     }));
   if (!places.length) {
     const failure = doubt ? { message: doubt.message, offers: offersAfter() } : refused[0];
@@ -46,10 +46,10 @@ export async function save(
   const isListed = ({ id }: { id: string }) =>
     listings.peek().some((one) => one.id === id && one.from !== "sample");
   const isNew = !places.some(isListed);
-  const subject = changed.length === 1 ? changed[0].symbol : plural(changed.length, "symbol");
+  const names = changed.length === 1 ? changed[0].symbol : plural(changed.length, "symbol");
   const written = await saveImports(
     changed,
-    `${isNew ? "Imported" : "Updated"} ${subject} from ${saving.name}`,
+    `${isNew ? "Imported" : "Updated"} ${names} from ${options.name}`,
   );
   const offers = offersAfter(written.undoKey);
   const notes = [...(doubt && changed.length ? [doubt.message] : []), ...told.slice(0, NOTES_SHOWN)];
@@ -59,7 +59,7 @@ export async function save(
   if (!changed.length) notes.push(`You already had all these prices${count > 1 ? "" : `, as ${symbol}`}.`);
   if (refused.length && !offers.length)
     notes.push(`Left out ${plural(refused.length, "symbol")}. ${refused[0].message}`);
-  if (saving.isNameless && isNew && symbol === saving.sought)
+  if (options.isNameless && isNew && symbol === options.sought)
     notes.push(`The file names no symbol, so it is kept as ${symbol}. If it is another's, press Rename.`);
   return { symbol, next: { ...doneWith(notes, written), offers } };
 }

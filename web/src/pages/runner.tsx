@@ -25,11 +25,11 @@ const ANSWERS: Partial<Record<Question["kind"], [string, ReadOptions][]>> = {
 };
 
 async function run(model: Model, file: File, extraFiles: Record<string, File>, options: ReadOptions) {
-  const book = await readFiles([file], options);
+  const panel = await readFiles([file], options);
   const extras = await Promise.all(model.card.extras.map((name) => seriesFromFile(name, extraFiles[name])));
   const settled = await Promise.allSettled(
-    book.symbols.map(async (symbol) => {
-      const prices = book.prices(symbol);
+    panel.symbols.map(async (symbol) => {
+      const prices = panel.prices(symbol);
       return { prices, days: daysAhead(await forecast({ ...model, extras }, prices)) };
     }),
   );

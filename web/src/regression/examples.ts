@@ -1,4 +1,4 @@
-/** From prices and a question to the rows that a regression learns from and is tested on. */
+/** Makes the rows that a regression learns from and is tested on. */
 import { randomLcg } from "d3-random";
 import type { Prices } from "../prices/prices";
 
@@ -13,7 +13,8 @@ const TRAINING_SHARE: Record<Split, number> = { time: 0.8, shuffled: 0.5 };
 const FEWEST_ROWS = 20;
 const SEED = 0.5;
 
-export interface Question {
+/** What is regressed on what, and how the rows are split. */
+export interface Specification {
   target: Column;
   inputs: Input[];
   split: Split;
@@ -45,7 +46,7 @@ export const latestOf = (rows: Example[]): Example => rows.reduce((a, b) => (b.d
  * The guess to beat. It is the latest value known. Against an older one, a move already made would pass for
  * skill.
  */
-export function naiveInput({ target, inputs }: Question): Input {
+export function naiveInput({ target, inputs }: Specification): Input {
   if (target === "volume") return "volume-1";
   return inputs.includes("open") ? "open" : "close-1";
 }
@@ -68,10 +69,10 @@ function shuffled<T>(items: T[]): T[] {
     .map(({ item }) => item);
 }
 
-export function examplesOf(prices: Prices, question: Question): Examples {
-  const { target, inputs, split } = question;
+export function examplesOf(prices: Prices, spec: Specification): Examples {
+  const { target, inputs, split } = spec;
   if (!inputs.length) throw new Error("Choose at least one column to predict from.");
-  const [readTarget, readNaive, ...readInputs] = [target, naiveInput(question), ...inputs].map((input) =>
+  const [readTarget, readNaive, ...readInputs] = [target, naiveInput(spec), ...inputs].map((input) =>
     reader(prices, input),
   );
   const rows = Array.from(prices.days, (day, row) => ({

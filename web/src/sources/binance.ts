@@ -1,6 +1,13 @@
 /** Coins, from Binance's host for public market data. */
 import { DAY_MS } from "../prices/calendars";
-import { type Get, isTrouble, type Reply, type Service, ServiceError, type Trouble } from "./service";
+import {
+  type Get,
+  isServiceError,
+  type Reply,
+  type Service,
+  ServiceError,
+  type ServiceErrorKind,
+} from "./service";
 
 type Bar = [openMs: number, open: string, high: string, low: string, close: string, volume: string];
 
@@ -9,7 +16,12 @@ const PATH = "/api/v3/klines";
 const PAGE_ROWS = 1000;
 const INVALID_SYMBOL = -1121;
 /** 418 is the ban that follows ignored 429s. */
-const TROUBLES: Record<number, Trouble> = { 403: "region", 451: "region", 418: "limit", 429: "limit" };
+const TROUBLES: Record<number, ServiceErrorKind> = {
+  403: "region",
+  451: "region",
+  418: "limit",
+  429: "limit",
+};
 
 /** Those that people type with no currency. */
 const COINS = new Map(
@@ -50,7 +62,7 @@ export function coinCalled(typed: string): string | undefined {
 async function replyTo(query: Parameters<Get>[1], get: Get): Promise<Reply> {
   const ask = () =>
     get(PATH, query).catch((error: unknown) => {
-      if (!isTrouble(error, "unreachable")) throw error;
+      if (!isServiceError(error, "unreachable")) throw error;
     });
   const reply = await ask();
   if (reply) return reply;

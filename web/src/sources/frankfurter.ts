@@ -1,12 +1,12 @@
 /** Currencies: the European Central Bank's reference rates, which Frankfurter passes on. */
 import markets from "@spec/markets.json";
 import { dayNumber, isoDate } from "../prices/calendars";
-import { type Service, ServiceError, type Trouble } from "./service";
+import { type Service, ServiceError, type ServiceErrorKind } from "./service";
 
 const NAME = "Frankfurter";
 const EURO = "EUR";
 const FIRST_FIXING = "1999-01-04";
-const TROUBLES: Record<number, Trouble> = { 404: "unknown", 422: "unknown", 429: "limit" };
+const TROUBLES: Record<number, ServiceErrorKind> = { 404: "unknown", 422: "unknown", 429: "limit" };
 
 const CURRENCY = `(${markets.currencies}|ISK|RON)`;
 const PAIR = new RegExp(`^${CURRENCY}[-/ ]?${CURRENCY}(?:=X)?$`);

@@ -5,7 +5,7 @@ import type { Prices } from "../prices/prices";
 import { binance } from "./binance";
 import { frankfurter } from "./frankfurter";
 import type { ServiceName } from "./origins";
-import { type Asking, type Instrument, type Service, ServiceError } from "./service";
+import { type Connection, type Instrument, type Service, ServiceError } from "./service";
 import { twelveData } from "./twelveData";
 
 export { coinCalled } from "./binance";
@@ -36,9 +36,9 @@ export interface Download {
 }
 
 /** An instrument's finished days, cleaned as any file's are. */
-export async function download({ service, symbol }: Instrument, asking: Asking): Promise<Download> {
+export async function download({ service, symbol }: Instrument, connection: Connection): Promise<Download> {
   const { history, delayMinutes } = SERVICES[service];
-  const { rows, isCutShort, isProvisional, ...about } = await history(symbol, asking);
+  const { rows, isCutShort, isProvisional, ...about } = await history(symbol, connection);
   if (!rows.days.length) throw new ServiceError("unknown", service, symbol);
   const prices = clean(symbol, rows, {}, about);
   const now = Date.now();
@@ -46,7 +46,7 @@ export async function download({ service, symbol }: Instrument, asking: Asking):
   const wait = 1000 * (secondsToClose(prices.security.exchange, next, now / 1000) + 60 * delayMinutes);
   return {
     prices,
-    isWhole: asking.since === undefined && !isCutShort,
+    isWhole: connection.since === undefined && !isCutShort,
     dueAt: now + (wait > 0 && !isProvisional ? wait : AGAIN_MS),
   };
 }

@@ -1,7 +1,7 @@
 import { ORIGINS } from "./origins";
 import { type Get, type Service, ServiceError } from "./service";
 
-const PATIENCE_MS = 30_000;
+const TIMEOUT_MS = 30_000;
 
 /** Requests to one service. Nothing says who is asking but the key, which no redirect can take elsewhere. */
 export const requestsTo =
@@ -17,7 +17,7 @@ export const requestsTo =
         referrerPolicy: "no-referrer",
         redirect: "error",
         cache: "no-store",
-        signal: AbortSignal.timeout(PATIENCE_MS),
+        signal: AbortSignal.timeout(TIMEOUT_MS),
       });
       return { status: response.status, body: await response.json().catch(() => undefined) };
     } catch {

@@ -16,7 +16,7 @@ export interface Reply {
 
 export type Get = (path: string, query: Record<string, string | number | undefined>) => Promise<Reply>;
 
-export interface Asking {
+export interface Connection {
   get: Get;
   /** The first day that is needed. Without one, all that the service has. */
   since?: number;
@@ -25,7 +25,7 @@ export interface Asking {
 }
 
 /** Finished days only, not yet cleaned. */
-export interface History {
+export interface ServiceHistory {
   rows: RawRows;
   name: string;
   currency: string;
@@ -52,7 +52,7 @@ export interface Service {
   spell(typed: string): string | undefined;
   /** What a reader must know about its prices of this symbol. */
   explain(symbol: string): string;
-  history(symbol: string, asking: Asking): Promise<History>;
+  history(symbol: string, connection: Connection): Promise<ServiceHistory>;
 }
 
 /** The service's own words are never shown, since they might repeat the key. */
@@ -73,23 +73,23 @@ const MESSAGES = {
     `${service} has no prices of ${symbol} for your key. Outside the US, most need a paid plan.`,
 };
 
-export type Trouble = keyof typeof MESSAGES;
+export type ServiceErrorKind = keyof typeof MESSAGES;
 
-const OF_ONE_SYMBOL: Trouble[] = ["unknown", "paid", "unknownOrPaid"];
+const OF_ONE_SYMBOL: ServiceErrorKind[] = ["unknown", "paid", "unknownOrPaid"];
 
 export class ServiceError extends Error {
   /** Asking for any other symbol would end the same way. */
   readonly isGeneral: boolean;
 
   constructor(
-    readonly trouble: Trouble,
+    readonly kind: ServiceErrorKind,
     readonly service: ServiceName,
     symbol = "",
   ) {
-    super(MESSAGES[trouble](service, symbol));
-    this.isGeneral = !OF_ONE_SYMBOL.includes(trouble);
+    super(MESSAGES[kind](service, symbol));
+    this.isGeneral = !OF_ONE_SYMBOL.includes(kind);
   }
 }
 
-export const isTrouble = (error: unknown, trouble: Trouble): error is ServiceError =>
-  error instanceof ServiceError && error.trouble === trouble;
+export const isServiceError = (error: unknown, kind: ServiceErrorKind): error is ServiceError =>
+  error instanceof ServiceError && error.kind === kind;

@@ -1,7 +1,7 @@
 /** Stocks and funds, from Twelve Data, with the visitor's own key. */
 import markets from "@spec/markets.json";
 import { calendarFor, calendarOf, dayNumber, isoDate, secondsToClose } from "../prices/calendars";
-import { type Get, isTrouble, type Service, ServiceError, type Trouble } from "./service";
+import { type Get, isServiceError, type Service, ServiceError, type ServiceErrorKind } from "./service";
 
 type Bar = { datetime: string } & Partial<Record<"open" | "high" | "low" | "close" | "volume", string>>;
 
@@ -26,7 +26,7 @@ const EXCHANGES: Record<string, string> = { NS: "XNSE", V: "XTSX", SZ: "XSHE", K
 const isAmerican = (symbol: string): boolean => calendarFor(symbol) === markets.plainSymbol;
 
 /** An unknown symbol and a paid one share a status, as do the two limits, so the words tell them apart. */
-function troubleOf(code: number, message: string): Trouble {
+function troubleOf(code: number, message: string): ServiceErrorKind {
   if (code === 401) return "key";
   if (code === 429) return /for the day/i.test(message) ? "dayLimit" : "limit";
   if (code === 403 || /available (starting|exclusively) with/i.test(message)) return "paid";
@@ -65,7 +65,7 @@ async function addOlder(bars: Bar[], older: (before: string) => Promise<Page | u
       rows = added.length && values.length;
     } catch (error) {
       // The latest twenty years are worth having, whatever became of the rest.
-      return isTrouble(error, "unknownOrPaid");
+      return isServiceError(error, "unknownOrPaid");
     }
   }
   return true;

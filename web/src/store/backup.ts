@@ -20,7 +20,7 @@ export async function makeBackup(): Promise<Blob> {
   });
 }
 
-const isSound = ({ table, key, value }: Change) =>
+const isValid = ({ table, key, value }: Change) =>
   typeof table === "string" &&
   typeof key === "string" &&
   value != null &&
@@ -32,7 +32,7 @@ function entriesOf(text: string): { format?: number; entries?: Change[] } {
     const { tickercastBackup: format, entries: flat } = JSON.parse(text);
     if (!(format >= 1 && format <= FORMAT)) return { format };
     const entries = (unflatten(flat) as Change[]).map((entry) => upgraded(entry, format));
-    return entries.every(isSound) ? { entries } : {};
+    return entries.every(isValid) ? { entries } : {};
   } catch {
     return {};
   }

@@ -1,7 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import { imported, importsReady, loadImport } from "./imported";
-import { choicesFor, choicesReady, withChoices } from "./jumps";
-import { earningsReady, typedReports, withReports } from "./earnings";
+import { splitChoicesFor, splitChoicesReady, withSplitChoices } from "./splitChoices";
+import { earningsReady, typedReports, withEarnings } from "./earnings";
 import { planOf, plansReady } from "./plans";
 import { idByName, type Listing, spellingOf } from "./listing";
 import { withOwnRows } from "./ownRows";
@@ -10,7 +10,7 @@ import { typedUnits, unitsReady, withUnits } from "./units";
 import { unpackPrices } from "./pack";
 import { dayNumber } from "../prices/calendars";
 import type { Prices } from "../prices/prices";
-import { fetchFile, remembered } from "../support/site";
+import { fetchFile, cachedLoads } from "../support/site";
 
 export { type Listing, paramsOf } from "./listing";
 
@@ -99,7 +99,7 @@ export async function loadCatalogue(): Promise<void> {
   const [response] = await Promise.all([
     fetchFile("catalogue.json", { cache: "no-cache" }),
     importsReady,
-    choicesReady,
+    splitChoicesReady,
     earningsReady,
     unitsReady,
     plansReady,
@@ -140,7 +140,7 @@ export async function fetchLive(symbol: string): Promise<Listing> {
   return fresh;
 }
 
-const packs = remembered<Prices[]>(32);
+const packs = cachedLoads<Prices[]>(32);
 
 /** A listing's prices, with nothing that was typed. They are what new rows are compared with and joined to. */
 export async function loadRows(listing: Listing, file = listing.file): Promise<Prices> {
@@ -152,8 +152,8 @@ export async function loadRows(listing: Listing, file = listing.file): Promise<P
 }
 
 async function load(file: string | undefined, listing: Listing): Promise<Prices> {
-  const prices = withChoices(await loadRows(listing, file), choicesFor(listing));
-  return withUnits(withReports(prices, typedReports(listing)), typedUnits(listing));
+  const prices = withSplitChoices(await loadRows(listing, file), splitChoicesFor(listing));
+  return withUnits(withEarnings(prices, typedReports(listing)), typedUnits(listing));
 }
 
 export const loadPrices = (listing: Listing): Promise<Prices> => load(listing.file, listing);

@@ -1,5 +1,5 @@
 import { type ReadonlySignal, signal } from "@preact/signals";
-import { type Change, type IsSound, onChange, readTable, withChanges, write } from "./database";
+import { type Change, type IsValid, onChange, readTable, withChanges, write } from "./database";
 
 const SECRET = "secret-";
 
@@ -23,14 +23,14 @@ const loaded: Collection<unknown>["items"][] = [];
 export const isKeyInUse = (key: string): boolean => loaded.some((items) => items.peek()?.has(key));
 
 /** Every collection is in the backup, unless it `isSecret`. */
-export function collection<T>(name: string, isSound: IsSound<T>, { isSecret = false } = {}): Collection<T> {
+export function collection<T>(name: string, isValid: IsValid<T>, { isSecret = false } = {}): Collection<T> {
   const table = isSecret ? SECRET + name : name;
   const items = signal<ReadonlyMap<string, T> | undefined>(undefined);
   const isUnsaved = signal(false);
   loaded.push(items);
 
   async function read() {
-    items.value = await readTable(table, isSound);
+    items.value = await readTable(table, isValid);
   }
 
   onChange(table, (changes) => {
@@ -38,7 +38,7 @@ export function collection<T>(name: string, isSound: IsSound<T>, { isSecret = fa
     if (!known || !changes) return void read();
     // A backup's values arrive here unchecked.
     const checked = ({ value, ...entry }: Change) =>
-      value != null && isSound(value as T) ? { ...entry, value } : entry;
+      value != null && isValid(value as T) ? { ...entry, value } : entry;
     items.value = withChanges(known, changes.map(checked));
   });
 

@@ -16,7 +16,7 @@ export interface Change {
   value?: unknown;
 }
 
-export type IsSound<T> = (value: T) => boolean;
+export type IsValid<T> = (value: T) => boolean;
 type Stored = { format?: number; value: unknown } | null | undefined;
 
 /** Whether a later version of the site has stored something. That is never overwritten. */
@@ -57,10 +57,10 @@ async function orElse<T>(nothing: T, reading: () => Promise<T>): Promise<T> {
 const isNewer = (stored: Stored): boolean => (stored?.format ?? 0) > FORMAT;
 const isSameEntry = (a: Change, b: Change): boolean => a.table === b.table && a.key === b.key;
 
-function unwrap<T>(entry: Change, stored: Stored, isSound: IsSound<T>): T | undefined {
+function unwrap<T>(entry: Change, stored: Stored, isValid: IsValid<T>): T | undefined {
   if (stored?.format && stored.value != null && !isNewer(stored)) {
     const value = upgraded({ ...entry, value: stored.value }, stored.format).value as T;
-    if (isSound(value)) return value;
+    if (isValid(value)) return value;
   }
   if (isNewer(stored)) hasNewer.value = true;
   else if (stored !== undefined && !damaged.peek().some((known) => isSameEntry(known, entry)))
@@ -68,15 +68,15 @@ function unwrap<T>(entry: Change, stored: Stored, isSound: IsSound<T>): T | unde
   return undefined;
 }
 
-export async function readEntry<T>(table: string, key: string, isSound: IsSound<T> = () => true) {
+export async function readEntry<T>(table: string, key: string, isValid: IsValid<T> = () => true) {
   const change = unsavedIn(table).get(key);
   if (change) return change.value as T | undefined;
-  return unwrap({ table, key }, await orElse(undefined, () => get<Stored>(key, storeOf(table))), isSound);
+  return unwrap({ table, key }, await orElse(undefined, () => get<Stored>(key, storeOf(table))), isValid);
 }
 
-export async function readTable<T>(table: string, isSound: IsSound<T> = () => true): Promise<Map<string, T>> {
+export async function readTable<T>(table: string, isValid: IsValid<T> = () => true): Promise<Map<string, T>> {
   const stored = await orElse([], () => entries<string, Stored>(storeOf(table)));
-  const found = stored.map(([key, entry]) => ({ table, key, value: unwrap({ table, key }, entry, isSound) }));
+  const found = stored.map(([key, entry]) => ({ table, key, value: unwrap({ table, key }, entry, isValid) }));
   return withChanges(new Map<string, T>(), [...found, ...unsavedIn(table).values()]);
 }
 

@@ -27,7 +27,7 @@ export async function changeEarnings(listing: ListingId, added: EarningsDate[], 
   ]);
 }
 
-export const withReports = (prices: Prices, typed?: EarningsDate[]): Prices =>
+export const withEarnings = (prices: Prices, typed?: EarningsDate[]): Prices =>
   typed
     ? { ...prices, security: { ...prices.security, earnings: merged(prices.security.earnings, typed) } }
     : prices;

@@ -1,7 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import { catalogue, type ModelListing } from "./catalogue";
 import { unpackSeries } from "./pack";
-import { fetchFile, remembered } from "../support/site";
+import { fetchFile, cachedLoads } from "../support/site";
 import { loadModel, type Model } from "../engine/engine";
 
 const LABELS: Record<string, string> = {
@@ -33,7 +33,7 @@ export function modelsFor(symbol: string): ModelListing[] {
   return [...usable, ...diskListings.value.keys()];
 }
 
-const opened = remembered<Model>(Infinity);
+const opened = cachedLoads<Model>(Infinity);
 
 /** A published model. It loads once, and stays loaded. */
 export async function openModel(listing: ModelListing): Promise<Model> {

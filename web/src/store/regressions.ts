@@ -3,13 +3,13 @@ import { collection } from "./collection";
 import { findListing, type Listing, listingWithId } from "./catalogue";
 import { idByName } from "./listing";
 import { writeUndoably, type Written } from "./undo";
-import { COLUMNS, INPUTS, type Question } from "../regression/examples";
+import { COLUMNS, INPUTS, type Specification } from "../regression/examples";
 import { formulaOf, type Line, type Settings } from "../regression/line";
 
 const FORMAT = 1;
 const LARGEST_FILE = 10_000_000;
 
-export interface Regression extends Question, Line {
+export interface Regression extends Specification, Line {
   name: string;
   symbol: string;
   from: string;
@@ -20,7 +20,7 @@ export interface Regression extends Question, Line {
   settings: Settings;
 }
 
-function isSound(regression: Regression): boolean {
+function isValid(regression: Regression): boolean {
   try {
     const { name, symbol, from, cutoff, target, inputs, split, scaling, weights, settings } = regression;
     const scales = [...scaling.inputs, scaling.target].flatMap(({ mean, spread }) => [mean, spread]);
@@ -42,7 +42,7 @@ function isSound(regression: Regression): boolean {
   }
 }
 
-export const regressions = collection<Regression>("regressions", isSound);
+export const regressions = collection<Regression>("regressions", isValid);
 
 /** Save it under its name or, if another has that, under a numbered one. Returns the name. */
 export function saveRegression(regression: Regression): string {
@@ -80,6 +80,6 @@ export async function readRegressions(file: File): Promise<Regression[]> {
   const content = await new Response(file.slice(0, LARGEST_FILE)).json().catch(() => undefined);
   if (content?.format > FORMAT) throw new Error(`${file.name} was saved by a newer version of this site.`);
   const found: unknown = content?.format === FORMAT && content.regressions;
-  if (Array.isArray(found) && found.length && found.every(isSound)) return found;
+  if (Array.isArray(found) && found.length && found.every(isValid)) return found;
   throw new Error(`${file.name} is not a regression from this lab. Choose a file that Download made.`);
 }

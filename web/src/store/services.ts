@@ -9,7 +9,7 @@ import { FEEDS } from "./imported";
 import { keyOf, type ListingId } from "./listing";
 
 /** A service, or the sending of the portfolio's symbols to services. */
-type Matter = ServiceName | "holdings";
+type ConsentScope = ServiceName | "holdings";
 
 /** What keeps the stored prices of a listing up to date. */
 export interface Feed extends Instrument {
@@ -32,14 +32,15 @@ export const servicesOn = computed(() => catalogue.value.liveServices !== false 
 
 export const hasAgreements = computed(() => Boolean(agreements.items.value?.size));
 
-export const hasAgreed = (matter: Matter): boolean => Boolean(agreements.items.value?.has(matter));
+export const hasAgreed = (scope: ConsentScope): boolean => Boolean(agreements.items.value?.has(scope));
 
 export const keyFor = (service: ServiceName): string | undefined => agreements.items.value?.get(service)?.key;
 
-export const agree = (matter: Matter, key?: string): Promise<void> => agreements.change([[matter, { key }]]);
+export const agree = (scope: ConsentScope, key?: string): Promise<void> =>
+  agreements.change([[scope, { key }]]);
 
 /** The key goes with it. */
-export const withdraw = (matter: Matter): Promise<void> => agreements.change([], [matter]);
+export const withdraw = (scope: ConsentScope): Promise<void> => agreements.change([], [scope]);
 
 export const feedOf = (listing: Pick<ListingId, "id">): Feed | undefined =>
   feeds.items.value?.get(keyOf(listing));
@@ -47,7 +48,7 @@ export const feedOf = (listing: Pick<ListingId, "id">): Feed | undefined =>
 /** A listing's feed as it is on the disk, which another tab may have changed this instant. */
 export const readFeed = (listing: ListingId) => readEntry(feeds.table, keyOf(listing), isFeed);
 
-export const feeding = (listing: ListingId, value: Feed): Change => ({
+export const feedChange = (listing: ListingId, value: Feed): Change => ({
   table: feeds.table,
   key: keyOf(listing),
   value,

@@ -45,7 +45,7 @@ let queue: Promise<unknown> = Promise.resolve();
 let lastTime = 0;
 
 /** Run one change after another, so that each keeps what the one before it left. */
-function inTurn<T>(work: () => Promise<T>): Promise<T> {
+function enqueue<T>(work: () => Promise<T>): Promise<T> {
   const result = queue.then(work);
   queue = result.catch(() => undefined);
   return result;
@@ -98,7 +98,7 @@ async function record(label: string, changes: Change[], undid?: string): Promise
 
 /** Make changes, after storing what they replace. `label` says what is done. */
 export const writeUndoably = (label: string, changes: Change[]): Promise<Written> =>
-  inTurn(() => record(label, changes));
+  enqueue(() => record(label, changes));
 
 /** The keys of the changes that have not been undone, the latest first. */
 export function undoableKeys(entries: ReadonlyMap<string, UndoEntry>): string[] {
@@ -131,7 +131,7 @@ export function undoneWith(key: string, entries: ReadonlyMap<string, UndoEntry>)
 
 /** Put things back as they were just before a change. That is a change too, so it can be undone in its turn. */
 export const undo = (key: string): Promise<unknown> =>
-  inTurn(async () => {
+  enqueue(async () => {
     const entries = await readTable(UNDO_TABLE, isUndoEntry);
     const label = entries.get(key)?.label;
     if (label === undefined) return void (lastChange.value = undefined);

@@ -13,7 +13,7 @@ export async function fetchFile(path: string, options?: RequestInit): Promise<Re
 }
 
 /** Share one load among all who ask for a key, and keep the latest `limit`. A failure is tried again. */
-export function remembered<T>(limit: number): (key: string, load: () => Promise<T>) => Promise<T> {
+export function cachedLoads<T>(limit: number): (key: string, load: () => Promise<T>) => Promise<T> {
   const loads = new Map<string, Promise<T>>();
   return (key, load) => {
     const result = loads.get(key) ?? load();

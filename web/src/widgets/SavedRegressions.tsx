@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { deleteRegressions, fileOf, type Regression, regressions } from "../store/regressions";
-import { ConfirmDelete } from "../ui/Confirm";
+import { ConfirmDelete } from "../ui/ConfirmDelete";
 import { download } from "../ui/download";
 import { plural } from "../ui/format";
 import { ExportOrDelete } from "../ui/ExportOrDelete";
@@ -15,18 +15,18 @@ export function downloadRegressions(chosen: Regression[]): void {
 function Actions({ chosen, all = false }: { chosen: Regression[]; all?: boolean }) {
   const [isAsking, setAsking] = useState(false);
   const names = chosen.map(({ name }) => name);
-  const subject = all ? "all regressions" : names[0];
+  const name = all ? "all regressions" : names[0];
   return (
     <div>
       <ExportOrDelete
-        name={subject}
+        name={name}
         suffix={all ? "all" : undefined}
         onExport={() => downloadRegressions(chosen)}
         onDelete={() => setAsking(true)}
       />
       {isAsking && (
         <ConfirmDelete
-          title={`Delete ${subject}?`}
+          title={`Delete ${name}?`}
           onClose={() => setAsking(false)}
           onDelete={() => deleteRegressions(names)}
         >

@@ -6,13 +6,13 @@ import { expect, test, vi } from "vitest";
 import { securityFrom } from "../../../../web/src/prices/security";
 import type { Prices } from "../../../../web/src/prices/prices";
 import { descend, isSound } from "../../../../web/src/features/lab/descent";
-import { COLUMNS, examplesOf, INPUTS, type Question } from "../../../../web/src/regression/examples";
+import { COLUMNS, examplesOf, INPUTS, type Specification } from "../../../../web/src/regression/examples";
 import { formulaOf, leastSquares, predict, scalingOf, scoresOf } from "../../../../web/src/regression/line";
 import { batchOf, DEFAULTS } from "../../../../web/src/features/lab/training";
 
 vi.hoisted(() => vi.stubGlobal("location", { search: "" }));
 
-const CLOSE_ON_OPEN: Question = { target: "close", inputs: ["open"], split: "time" };
+const CLOSE_ON_OPEN: Specification = { target: "close", inputs: ["open"], split: "time" };
 
 function madeUp(rows: number, level = 100, seed = 0.5): Prices {
   const normal = randomNormal.source(randomLcg(seed))(0, 0.015);
@@ -29,7 +29,7 @@ function madeUp(rows: number, level = 100, seed = 0.5): Prices {
   return { ...about, days, open, high, low, close, adjClose: close.slice(), volume };
 }
 
-function trained(prices: Prices, question: Question) {
+function trained(prices: Prices, question: Specification) {
   const examples = examplesOf(prices, question);
   const scaling = scalingOf(examples.train);
   const batch = batchOf(examples.train, scaling);
@@ -85,7 +85,7 @@ test("a shuffled half shares no day with the other", () => {
 
 test("the guess to beat is the latest price known, whatever the order of the inputs", () => {
   const prices = madeUp(100);
-  const naive = (...inputs: Question["inputs"]) =>
+  const naive = (...inputs: Specification["inputs"]) =>
     examplesOf(prices, { ...CLOSE_ON_OPEN, inputs }).train[0].naive;
 
   expect([naive("close-1", "open"), naive("high-1")]).toEqual([prices.open[1], prices.close[0]]);

@@ -7,7 +7,7 @@ import { adjust } from "../../navigation/selection";
 import { ModelPicker } from "../../widgets/symbol/SymbolPage";
 import { AboutData } from "./AboutData";
 import { DayTable } from "./DayTable";
-import { hasCandles, SPANS } from "../../widgets/forecast/FanChart";
+import { hasCandles, HISTORY_ROWS } from "../../widgets/forecast/FanChart";
 import type { ForecastViewModel, ForecastDay } from "../../widgets/forecast/viewModel";
 import { Select } from "../../ui/Select";
 import { DescriptionList } from "../../ui/DescriptionList";
@@ -58,7 +58,7 @@ function Settings({ forecast }: { forecast: ForecastViewModel }) {
       </label>
       <Segmented
         label="History shown"
-        options={[[undefined, "Auto"], ...Object.keys(SPANS).map((name) => [name, name] as const)]}
+        options={[[undefined, "Auto"], ...Object.keys(HISTORY_ROWS).map((name) => [name, name] as const)]}
         value={span}
         onChange={(next) => adjust({ span: next }, { replace: true })}
       />

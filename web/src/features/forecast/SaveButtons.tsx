@@ -3,7 +3,7 @@ import type { RefObject } from "preact";
 import type { PriceChart } from "../../ui/charts/PriceChart";
 import { Icon } from "../../ui/Icon";
 import { route } from "../../navigation/route";
-import { saveCsv, saveImage } from "./saving";
+import { saveCsv, saveImage } from "./downloads";
 import type { ForecastDay } from "../../widgets/forecast/viewModel";
 
 interface Props extends ForecastDay {

@@ -3,9 +3,9 @@ import type { SymbolContext } from "../../widgets/symbol/context";
 import { touchesInWords, verdictOf } from "../../widgets/record/verdict";
 import { plural } from "../../ui/format";
 import { Problem } from "../../ui/Problem";
-import type { Standing } from "./useRecord";
+import type { RecordState } from "./useRecord";
 
-export function VerdictCard({ context, standing }: { context: SymbolContext; standing: Standing }) {
+export function VerdictCard({ context, standing }: { context: SymbolContext; standing: RecordState }) {
   const { horizon, isReady, scorecard, scores, error } = standing;
   return (
     <section class="card stack tight verdict">

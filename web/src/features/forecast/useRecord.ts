@@ -1,4 +1,4 @@
-import { trackRecord } from "../../engine/record";
+import { trackRecord } from "../../engine/trackRecord";
 import { type HorizonScores, recordHorizons, type Scorecard } from "../../judge/scorecard";
 import type { SymbolContext } from "../../widgets/symbol/context";
 import { scoredHorizon, scoresAt } from "../../widgets/record/verdict";
@@ -8,7 +8,7 @@ import { useAsync } from "../../ui/useAsync";
 const PAUSE_MS = 200;
 
 /** The track record at the scored horizon that is nearest to the one shown. */
-export interface Standing {
+export interface RecordState {
   horizon: number;
   isReady: boolean;
   scorecard?: Scorecard;
@@ -16,7 +16,7 @@ export interface Standing {
   error?: unknown;
 }
 
-export function useRecord({ prices, model }: SymbolContext, days: number): Standing {
+export function useRecord({ prices, model }: SymbolContext, days: number): RecordState {
   const { value: record, error } = useAsync(
     async (signal) => {
       await new Promise((resume) => setTimeout(resume, PAUSE_MS));

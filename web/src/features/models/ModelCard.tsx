@@ -1,6 +1,6 @@
 import { findListing, listings, loadPrices, paramsOf } from "../../store/catalogue";
 import type { Model } from "../../engine/engine";
-import { trackRecord } from "../../engine/record";
+import { trackRecord } from "../../engine/trackRecord";
 import type { HorizonScores, Scorecard } from "../../judge/scorecard";
 import { Figures } from "../../ui/figures/Figures";
 import { route, setParams } from "../../navigation/route";

@@ -48,13 +48,13 @@ export function factsOf(card: Card): [string, string, string][] {
   const source = symbols.length === 1 ? symbols[0] : plural(symbols.length, "symbol");
   const when = isDate(trainedAt) ? ` on ${formatDay(dayOf(trainedAt))}` : "";
   const days = reachOf(card);
-  const reports = card.inputs.coming_reports ? ["earnings dates"] : [];
+  const earnings = card.inputs.coming_reports ? ["earnings dates"] : [];
   const series = extras.map((name, i) => (card.lags?.[i] ? `${name} (a day late)` : name));
   return [
     [
       "Reads",
       plural(window, "day"),
-      ["Prices and volume", ...reports, ...series, ...(card.features ?? [])].join(", "),
+      ["Prices and volume", ...earnings, ...series, ...(card.features ?? [])].join(", "),
     ],
     ["Forecasts", plural(days, "day"), output === "odds" ? "Odds of down, flat and up" : "A range for each"],
     [

@@ -6,14 +6,14 @@ import { carriedOn, MARKET_SYMBOL } from "../../risk/market";
 import type { PriceSeries } from "../../risk/series";
 import { type Listing, listings, loadPrices } from "../../store/catalogue";
 import { unpackPrices } from "../../store/pack";
-import { fetchFile, remembered } from "../../support/site";
+import { fetchFile, cachedLoads } from "../../support/site";
 
 /** Made by web/build/samples.py. Every site has it, whatever is published. */
 const MARKET_FILE = "market/sp500.bin";
 /** Most rates are quoted against one of these, so they link the rest. */
 const LINKING_CURRENCIES = rates.linking;
 
-const shipped = remembered<PriceSeries>(1);
+const shipped = cachedLoads<PriceSeries>(1);
 
 const freshestLast = (found: Listing[]): Listing[] => found.toSorted((a, b) => a.last.localeCompare(b.last));
 

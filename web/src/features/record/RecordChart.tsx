@@ -1,10 +1,10 @@
 import contract from "@spec/contract.json";
 import { useMemo } from "preact/hooks";
 import { adjustedBars, Chart, Key } from "../../ui/charts/Chart";
-import type { Mark, Picture, Point } from "../../ui/charts/picture";
+import type { Mark, ChartData, Point } from "../../ui/charts/chartData";
 import { band } from "../../forecasts/distribution";
 import { quantilesAt } from "../../forecasts/forecast";
-import type { TrackRecord } from "../../engine/record";
+import type { TrackRecord } from "../../engine/trackRecord";
 import { formatDay, formatMoney, plural } from "../../ui/format";
 
 const ROUNDING = 1e-4;
@@ -30,14 +30,14 @@ function drawingOf({ forecast, outcomes }: TrackRecord, horizon: number) {
       marks.push({ day, value: close, shape: close > bands[0][1] ? "arrowUp" : "arrowDown", token: "down" });
     return { day, bands };
   });
-  const picture: Picture = { bars, style: "line", ranges, lines: [{ points: middles, token: "accent" }] };
+  const data: ChartData = { bars, style: "line", ranges, lines: [{ points: middles, token: "accent" }] };
   const frame: [number, number] = [Math.max(0, bars.length - daysInSight()), bars.length];
-  return { picture, marks, frame };
+  return { data, marks, frame };
 }
 
 export function RecordChart({ record, horizon }: { record: TrackRecord; horizon: number }) {
   const drawing = useMemo(() => drawingOf(record, horizon), [record, horizon]);
-  const { bars, ranges, lines } = drawing.picture;
+  const { bars, ranges, lines } = drawing.data;
   const { prices, origins } = record.forecast;
   const isAdjusted = Math.abs(bars[0].close / prices.close[origins[0]] - 1) > ROUNDING;
 

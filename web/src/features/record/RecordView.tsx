@@ -1,5 +1,5 @@
 import contract from "@spec/contract.json";
-import { MOST_DAYS, type TrackRecord, trackRecord } from "../../engine/record";
+import { MOST_DAYS, type TrackRecord, trackRecord } from "../../engine/trackRecord";
 import { route } from "../../navigation/route";
 import { adjust } from "../../navigation/selection";
 import type { SymbolContext } from "../../widgets/symbol/context";

@@ -1,7 +1,7 @@
 import { paramsOf } from "../../store/catalogue";
 import { band, scoreOf } from "../../forecasts/distribution";
 import { quantilesAt } from "../../forecasts/forecast";
-import type { TrackRecord } from "../../engine/record";
+import type { TrackRecord } from "../../engine/trackRecord";
 import type { RangeScores } from "../../judge/scorecard";
 import { href } from "../../navigation/route";
 import { Change } from "../../ui/Change";

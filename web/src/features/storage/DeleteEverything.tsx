@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { deleteEverything } from "../../store/database";
 import { lastChange } from "../../store/undo";
 import { deviceSettings } from "../../support/deviceSettings";
-import { ConfirmDelete } from "../../ui/Confirm";
+import { ConfirmDelete } from "../../ui/ConfirmDelete";
 import { importing } from "../../importing/status";
 
 async function deleteAndTell(): Promise<void> {

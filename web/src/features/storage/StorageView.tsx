@@ -13,11 +13,11 @@ import { Plans } from "../../widgets/plans/Plans";
 import { Agreements } from "../../widgets/services/Agreements";
 import { DeleteEverything } from "./DeleteEverything";
 import { pricesCsv } from "./pricesCsv";
-import { Typed } from "./Typed";
+import { TypedNotes } from "./TypedNotes";
 import { UndoList } from "./UndoList";
 import { HoldingsActions } from "../../widgets/HoldingsActions";
 import { href } from "../../navigation/route";
-import { ConfirmDelete } from "../../ui/Confirm";
+import { ConfirmDelete } from "../../ui/ConfirmDelete";
 import { download } from "../../ui/download";
 import { dayOf, formatDay, isoDate, plural } from "../../ui/format";
 import { ExportOrDelete } from "../../ui/ExportOrDelete";
@@ -47,15 +47,15 @@ function KeptHoldings() {
 
 export default function StorageView() {
   const files = imported.value;
-  const [doomed, setDoomed] = useState<Listing[]>();
+  const [toDelete, setToDelete] = useState<Listing[]>();
   const [error, setError] = useState<unknown>();
 
-  const actions = (listings: Listing[], name: string, shown?: string) => (
+  const actions = (listings: Listing[], name: string, suffix?: string) => (
     <ExportOrDelete
       name={name}
-      suffix={shown}
+      suffix={suffix}
       onExport={() => exportPrices(listings).catch(setError)}
-      onDelete={() => setDoomed(listings)}
+      onDelete={() => setToDelete(listings)}
     />
   );
 
@@ -125,14 +125,14 @@ export default function StorageView() {
       <KeptHoldings />
       <Plans />
       <SavedRegressions />
-      <Typed />
+      <TypedNotes />
       <UndoList />
       <DeleteEverything />
-      {doomed && (
+      {toDelete && (
         <ConfirmDelete
-          title={`Delete ${doomed.length > 1 ? plural(doomed.length, "symbol") : doomed[0].symbol}?`}
-          onDelete={() => void deleteImports(doomed).catch(setError)}
-          onClose={() => setDoomed(undefined)}
+          title={`Delete ${toDelete.length > 1 ? plural(toDelete.length, "symbol") : toDelete[0].symbol}?`}
+          onDelete={() => void deleteImports(toDelete).catch(setError)}
+          onClose={() => setToDelete(undefined)}
         >
           This removes your prices from this browser, with the star and plan of any symbol that this site
           doesn't publish. Your original files are not touched.

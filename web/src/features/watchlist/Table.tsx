@@ -30,7 +30,7 @@ const COLUMNS: Record<string, [title: string, order: (row: Figures) => number | 
   symbol: ["Symbol", ({ listing }) => listing.symbol],
   price: ["Last price", ({ close }) => close],
   move: ["Last move", ({ move }) => move],
-  unusual: ["How unusual", ({ usualness }) => -usualness],
+  unusual: ["How unusual", ({ tailChance }) => -tailChance],
   range: ["Likely range", ({ range }) => range[1] - range[0]],
   expected: ["Expected move", ({ expected }) => expected],
   odds: ["Down · flat · up", ({ odds }) => odds[2] - odds[0]],
@@ -43,10 +43,11 @@ function figuresOf(row: Row, horizon: number): Figures {
   return { ...row, range: band(quantiles, 80), expected: expectedMove(quantiles), odds: oddsOf(quantiles) };
 }
 
-function Unusual({ usualness }: Row) {
-  if (!(usualness < UNUSUAL)) return <span class="muted">{Number.isNaN(usualness) ? "–" : "Ordinary"}</span>;
-  if (usualness < VERY_RARE) return <span class="badge bad">Very rare move</span>;
-  return <span class="badge warn">1 day in {Math.round(1 / usualness)}</span>;
+function Unusual({ tailChance }: Row) {
+  if (!(tailChance < UNUSUAL))
+    return <span class="muted">{Number.isNaN(tailChance) ? "–" : "Ordinary"}</span>;
+  if (tailChance < VERY_RARE) return <span class="badge bad">Very rare move</span>;
+  return <span class="badge warn">1 day in {Math.round(1 / tailChance)}</span>;
 }
 
 function Cells({ row, horizon }: { row: Row; horizon: number }) {

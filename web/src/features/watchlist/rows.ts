@@ -16,7 +16,7 @@ export interface Row {
   close: number;
   move: number;
   /** The chance, as forecast the day before, of a move at least this far from the middle. */
-  usualness: number;
+  tailChance: number;
 }
 
 function rowOf(listing: Listing, forecast: Forecast): Row {
@@ -29,7 +29,7 @@ function rowOf(listing: Listing, forecast: Forecast): Row {
     forecast,
     close: close[last],
     move: Math.expm1(logReturn),
-    usualness: 2 * Math.min(below, 1 - below),
+    tailChance: 2 * Math.min(below, 1 - below),
   };
 }
 
@@ -62,7 +62,7 @@ export async function* forecastRows(
     const forecasts = await forecastMany(model, jobs, signal);
     yield loaded.map((prices, i) =>
       prices instanceof Error
-        ? { listing: listings[start + i], problem: prices.message, close: NaN, move: NaN, usualness: NaN }
+        ? { listing: listings[start + i], problem: prices.message, close: NaN, move: NaN, tailChance: NaN }
         : rowOf(listings[start + i], forecasts.shift() as Forecast),
     );
   }

@@ -5,7 +5,7 @@ import { theme } from "../theme";
 import { Problem } from "../Problem";
 import { useAsync } from "../useAsync";
 import { Handles } from "./Handles";
-import type { Bar, PriceLine, Mark, Picture } from "./picture";
+import type { Bar, PriceLine, Mark, ChartData } from "./chartData";
 import type { PriceChart } from "./PriceChart";
 import "./chart.css";
 
@@ -13,7 +13,7 @@ import "./chart.css";
 const library = import("./PriceChart");
 
 interface Props {
-  picture: Picture;
+  data: ChartData;
   marks?: Mark[];
   getPriceLines?: () => PriceLine[];
   /** The positions in sight, counted from the first bar. A new array resets the zoom. */
@@ -25,7 +25,7 @@ interface Props {
   handle?: RefObject<PriceChart | null>;
 }
 
-export function Chart({ picture, marks, getPriceLines, frame, label, caption, handle }: Props) {
+export function Chart({ data, marks, getPriceLines, frame, label, caption, handle }: Props) {
   const element = useRef<HTMLDivElement>(null);
   const [day, setDay] = useState<number>();
   const { value: chart, error } = useAsync(async (signal) => {
@@ -36,9 +36,9 @@ export function Chart({ picture, marks, getPriceLines, frame, label, caption, ha
     if (handle) handle.current = made;
     return made;
   }, []);
-  useLayoutEffect(() => chart?.draw(picture), [chart, picture, theme.value]);
-  useLayoutEffect(() => chart?.mark(marks ?? []), [chart, picture, theme.value, marks]);
-  useLayoutEffect(() => chart?.frame(...frame), [chart, picture, theme.value, frame]);
+  useLayoutEffect(() => chart?.draw(data), [chart, data, theme.value]);
+  useLayoutEffect(() => chart?.mark(marks ?? []), [chart, data, theme.value, marks]);
+  useLayoutEffect(() => chart?.frame(...frame), [chart, data, theme.value, frame]);
   return (
     <figure>
       <figcaption class="chart-caption">{caption(day)}</figcaption>

@@ -1,13 +1,13 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { PriceLine } from "./picture";
+import type { PriceLine } from "./chartData";
 import type { PriceChart } from "./PriceChart";
 
 const KEY_STEPS: Record<string, number> = { ArrowUp: 1, ArrowDown: -1, PageUp: 10, PageDown: -10 };
 /** In pixels, as in chart.css. */
 const [GRIP_HEIGHT, GRIP_GAP] = [26, 4];
 
-function Handle({ chart, level }: { chart: PriceChart; level: PriceLine }) {
-  const { label, value, text, remark, step, onMove, onSettle } = level;
+function Handle({ chart, priceLine }: { chart: PriceChart; priceLine: PriceLine }) {
+  const { label, value, text, remark, step, onMove, onSettle } = priceLine;
   /** How far below the line the pointer took hold. */
   const grip = useRef<number>(undefined);
 
@@ -55,9 +55,9 @@ function Handle({ chart, level }: { chart: PriceChart; level: PriceLine }) {
 }
 
 /** Put each line at its price. A grip that would cover the one before it moves aside. */
-function layOut(chart: PriceChart, lines: HTMLElement[], levels: PriceLine[]): void {
+function layOut(chart: PriceChart, lines: HTMLElement[], priceLines: PriceLine[]): void {
   const { width, height } = chart.paneSize();
-  const heights = levels.map(({ value }) => chart.heightOf(value));
+  const heights = priceLines.map(({ value }) => chart.heightOf(value));
   const grips = lines.map((line) => line.firstElementChild as HTMLElement);
   lines.forEach((line, i) => {
     const isCrowded = Math.abs(heights[i] - heights[i - 1]) < GRIP_HEIGHT;
@@ -69,23 +69,23 @@ function layOut(chart: PriceChart, lines: HTMLElement[], levels: PriceLine[]): v
 }
 
 /**
- * A line for each level, with a grip for a finger, a mouse or the arrow keys. They lie over the chart's
- * canvas, so that moving one draws nothing anew. `levelsNow` is called here, so only this follows a drag.
+ * Draws each price line, with a grip for a finger, a mouse or the arrow keys. They lie over the chart's
+ * canvas, so that moving one draws nothing anew. `getPriceLines` is called here, so only this follows a drag.
  */
 export function Handles({ chart, getPriceLines }: { chart: PriceChart; getPriceLines: () => PriceLine[] }) {
   const box = useRef<HTMLDivElement>(null);
-  const levels = getPriceLines();
+  const priceLines = getPriceLines();
   useLayoutEffect(() => {
     // Set outside a render, since the chart moves them on every frame of a zoom.
-    chart.onLayout = () => layOut(chart, [...(box.current?.children ?? [])] as HTMLElement[], levels);
-    chart.keepInSight(levels);
+    chart.onLayout = () => layOut(chart, [...(box.current?.children ?? [])] as HTMLElement[], priceLines);
+    chart.keepInSight(priceLines);
     chart.onLayout();
   });
   return (
     <div ref={box}>
-      {levels.map((level) => (
-        <div key={level.label} class={`level ${level.token}-tone`}>
-          <Handle chart={chart} level={level} />
+      {priceLines.map((priceLine) => (
+        <div key={priceLine.label} class={`price-line ${priceLine.token}-tone`}>
+          <Handle chart={chart} priceLine={priceLine} />
         </div>
       ))}
     </div>

@@ -20,10 +20,10 @@ import { color } from "../theme";
 import { formatDay, formatShort } from "../format";
 import { Bands } from "./bands";
 import { Guides } from "./guides";
-import type { PriceLine, Mark, Picture } from "./picture";
+import type { PriceLine, Mark, ChartData } from "./chartData";
 
 const DAY_SECONDS = 86_400;
-/** The scale stretches to a level this many widths of the fan beyond it. A half-typed price lies further. */
+/** The scale stretches to a price line this many widths of the fan beyond it. A half-typed price lies further. */
 const FURTHEST_FANS = 1.5;
 const QUIET = { priceLineVisible: false, lastValueVisible: false };
 const timeOf = (day: number) => (day * DAY_SECONDS) as UTCTimestamp;
@@ -37,7 +37,7 @@ class DateAxis extends defaultHorzScaleBehavior() {
   }
 }
 
-/** Draws a `Picture`, with zoom and a crosshair. The only code that knows the chart library. */
+/** Draws `ChartData`, with zoom and a crosshair. The only code that knows the chart library. */
 export class PriceChart {
   private readonly chart: IChartApiBase<Time>;
   private series: ISeriesApi<SeriesType>[] = [];
@@ -47,7 +47,7 @@ export class PriceChart {
   private readonly guides: Guides;
   /** The lowest and highest price of the fan. */
   private extent = [0, 0];
-  private levels: PriceLine[] = [];
+  private priceLines: PriceLine[] = [];
   private isHeld = false;
   /** Called whenever a price may have moved on the screen. */
   onLayout = (): void => undefined;
@@ -69,7 +69,7 @@ export class PriceChart {
     this.chart.subscribeCrosshairMove(({ time }) => onPoint(time ? Number(time) / DAY_SECONDS : undefined));
   }
 
-  draw({ bars, style, ranges, lines, flags = [] }: Picture): void {
+  draw({ bars, style, ranges, lines, flags = [] }: ChartData): void {
     this.markers?.detach();
     for (const series of this.series.splice(0)) this.chart.removeSeries(series);
     const last = bars[bars.length - 1].close;
@@ -116,10 +116,10 @@ export class PriceChart {
     );
   }
 
-  /** Stretch the scale to these levels, as soon as it isn't held. */
-  keepInSight(levels: PriceLine[]): void {
-    this.levels = levels;
-    const prices = levels.map(({ value }) => value);
+  /** Stretch the scale to these lines, as soon as it isn't held. */
+  keepInSight(priceLines: PriceLine[]): void {
+    this.priceLines = priceLines;
+    const prices = priceLines.map(({ value }) => value);
     const [low, high] = this.extent;
     const room = FURTHEST_FANS * (high - low);
     const near = prices.filter((price) => price > low - room && price < high + room);
@@ -140,7 +140,7 @@ export class PriceChart {
     return (this.series[0].coordinateToPrice(this.inPane(height)) ?? NaN) / this.scale;
   }
 
-  /** While a level is dragged, the scale must not move under the finger. */
+  /** While a line is dragged, the scale must not move under the finger. */
   holdScale(isHeld: boolean): void {
     this.isHeld = isHeld;
     this.chart.priceScale("right").applyOptions({ autoScale: !isHeld });
@@ -152,10 +152,10 @@ export class PriceChart {
     this.chart.timeScale().setVisibleLogicalRange({ from, to });
   }
 
-  /** The levels' own lines lie over the canvas, so they are drawn on it for the moment. */
+  /** The price lines lie over the canvas, so they are drawn on it for the moment. */
   snapshot(): HTMLCanvasElement {
     const [fan] = this.series;
-    const lines = this.levels.map(({ label, value, token }) =>
+    const lines = this.priceLines.map(({ label, value, token }) =>
       fan.createPriceLine({
         title: label,
         price: value * this.scale,
@@ -176,7 +176,7 @@ export class PriceChart {
     return Math.min(Math.max(height, 0), this.chart.paneSize().height);
   }
 
-  private addArea(bars: Picture["bars"], lineWidth: 1 | 2) {
+  private addArea(bars: ChartData["bars"], lineWidth: 1 | 2) {
     const area = this.chart.addSeries(AreaSeries, {
       ...QUIET,
       lineColor: color("ink"),
@@ -189,7 +189,7 @@ export class PriceChart {
   }
 
   /** Rising candles are hollow, so that colour is not the only sign. */
-  private addCandles(bars: Picture["bars"]) {
+  private addCandles(bars: ChartData["bars"]) {
     const [up, down] = [color("up"), color("down")];
     const candles = this.chart.addSeries(CandlestickSeries, {
       ...QUIET,
@@ -207,7 +207,7 @@ export class PriceChart {
     return candles;
   }
 
-  private addLine({ points, token, dashed }: Picture["lines"][number], lineWidth: 1 | 2) {
+  private addLine({ points, token, dashed }: ChartData["lines"][number], lineWidth: 1 | 2) {
     const line = this.chart.addSeries(LineSeries, {
       ...QUIET,
       color: color(token),
@@ -219,7 +219,7 @@ export class PriceChart {
     return line;
   }
 
-  private addVolume(bars: Picture["bars"]) {
+  private addVolume(bars: ChartData["bars"]) {
     const options = { ...QUIET, priceScaleId: "volume", color: color("flat", 0.45) };
     const histogram = this.chart.addSeries(HistogramSeries, options);
     histogram.priceScale().applyOptions({ scaleMargins: { top: 0.86, bottom: 0 } });

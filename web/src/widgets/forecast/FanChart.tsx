@@ -4,14 +4,20 @@ import type { DailyForecast } from "../../engine/dailyForecast";
 import type { DayAhead } from "../../engine/daysAhead";
 import { withoutSplits } from "../../prices/quotedSplits";
 import { adjustedBars, Chart, Key } from "../../ui/charts/Chart";
-import type { PriceLine, Picture } from "../../ui/charts/picture";
+import type { PriceLine, ChartData } from "../../ui/charts/chartData";
 import type { PriceChart } from "../../ui/charts/PriceChart";
 import { formatCompact, formatDay, formatMoney } from "../../ui/format";
 import { markedDays } from "./markedDays";
 import { rangeOf, when } from "./phrases";
 
 /** The history that can be asked for, in rows. */
-export const SPANS: Record<string, number> = { "1M": 21, "3M": 63, "1Y": 252, "5Y": 1260, All: Infinity };
+export const HISTORY_ROWS: Record<string, number> = {
+  "1M": 21,
+  "3M": 63,
+  "1Y": 252,
+  "5Y": 1260,
+  All: Infinity,
+};
 /** Otherwise the past is this many times as wide as the fan, and at least a month. */
 const PAST_TO_FUTURE = 2;
 /** Drawn beyond the span, to scroll back into. All 50,000 rows would slow each change of symbol. */
@@ -23,7 +29,7 @@ interface Props {
   ahead: DayAhead;
   /** Another model's forecast, laid over it. */
   other?: DailyForecast;
-  /** One of `SPANS`. */
+  /** One of `HISTORY_ROWS`. */
   span?: string;
   /** `candles`, or else a line. */
   style?: string;
@@ -33,11 +39,11 @@ interface Props {
 
 export const hasCandles = ({ prices }: DailyForecast): boolean => prices.open.some((open) => open > 0);
 
-function pictureOf(
+function chartDataOf(
   { forecast, other, ahead: { horizon } }: Props,
   first: number,
-  style: Picture["style"],
-): Picture {
+  style: ChartData["style"],
+): ChartData {
   const { prices, origin, start } = forecast;
   const now = { day: prices.days[origin], value: start };
   const withRanges = (days: DayAhead[] = []) =>
@@ -67,12 +73,12 @@ function pictureOf(
 /** The figures of the day under the pointer, as they were quoted. The line is adjusted for splits. */
 function figuresOf(
   forecast: DailyForecast,
-  picture: Picture,
+  data: ChartData,
   day: number,
 ): Record<string, string | undefined> {
   const { open, high, low, close, volume, days } = forecast.prices;
   const price = (value = NaN) => (value ? formatMoney(value, "", forecast.close) : undefined);
-  const [row, drawn] = [days.lastIndexOf(day), price(picture.bars.findLast((bar) => bar.day === day)?.close)];
+  const [row, drawn] = [days.lastIndexOf(day), price(data.bars.findLast((bar) => bar.day === day)?.close)];
   const ahead = forecast.days.find((future) => future.day === day && future.quantiles.length);
   return {
     ...(ahead
@@ -84,9 +90,9 @@ function figuresOf(
   };
 }
 
-function Caption({ forecast, picture, day }: { forecast: DailyForecast; picture: Picture; day?: number }) {
+function Caption({ forecast, data, day }: { forecast: DailyForecast; data: ChartData; day?: number }) {
   if (day === undefined) {
-    return picture.ranges.length > 1 ? (
+    return data.ranges.length > 1 ? (
       <>
         Ends inside
         <Key kind="band-3">50%</Key>
@@ -98,7 +104,7 @@ function Caption({ forecast, picture, day }: { forecast: DailyForecast; picture:
   return (
     <>
       <b>{formatDay(day)}</b>
-      {Object.entries(figuresOf(forecast, picture, day)).map(
+      {Object.entries(figuresOf(forecast, data, day)).map(
         ([name, figure]) =>
           figure && (
             <span key={name}>
@@ -115,20 +121,22 @@ export function FanChart(props: Props) {
   const { forecast, ahead, span = "", getPriceLines, handle } = props;
   const { prices, origin } = forecast;
   const { horizon } = ahead;
-  const rows = Object.hasOwn(SPANS, span) ? SPANS[span] : Math.max(SPANS["1M"], PAST_TO_FUTURE * horizon);
+  const rows = Object.hasOwn(HISTORY_ROWS, span)
+    ? HISTORY_ROWS[span]
+    : Math.max(HISTORY_ROWS["1M"], PAST_TO_FUTURE * horizon);
   const style = props.style === "candles" && hasCandles(forecast) ? "candles" : "line";
   const first = Math.max(0, origin - Math.max(rows, ROWS_DRAWN));
-  const picture = useMemo(() => pictureOf(props, first, style), [forecast, horizon, first, style]);
+  const data = useMemo(() => chartDataOf(props, first, style), [forecast, horizon, first, style]);
   const frame = useMemo((): [number, number] => {
     const [now, back] = [origin - first, Math.min(rows, origin)];
     return [now - back, now + horizon + back / 100];
-  }, [picture, rows]);
+  }, [data, rows]);
   const range = ahead.middle ? ` Likely range ${when(ahead)}: ${rangeOf(forecast, ahead)}.` : "";
   return (
     <Chart
-      {...{ picture, getPriceLines, frame, handle }}
+      {...{ data, getPriceLines, frame, handle }}
       label={`The price of ${prices.symbol}.${range}`}
-      caption={(day) => <Caption forecast={forecast} picture={picture} day={day} />}
+      caption={(day) => <Caption forecast={forecast} data={data} day={day} />}
     />
   );
 }

@@ -1,7 +1,7 @@
 import { catalogue, fetchLive, paramsOf } from "../../store/catalogue";
 import { typedReports } from "../../store/earnings";
 import { keyOf, type Listing } from "../../store/listing";
-import { choicesFor } from "../../store/jumps";
+import { splitChoicesFor } from "../../store/splitChoices";
 import { planOf } from "../../store/plans";
 import { href } from "../../navigation/route";
 import { useAsync } from "../../ui/useAsync";
@@ -47,7 +47,7 @@ export function News({ followed }: { followed: Listing[] }) {
       await noteVisits(visitsIn(items));
       return items;
     },
-    [JSON.stringify(followed.map((one) => [one, typedReports(one), choicesFor(one), planOf(one)]))],
+    [JSON.stringify(followed.map((one) => [one, typedReports(one), splitChoicesFor(one), planOf(one)]))],
   );
   useAsync(async () => {
     for (const listing of followed) await refresh(listing);

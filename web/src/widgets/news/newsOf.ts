@@ -1,4 +1,4 @@
-/** What has happened to one followed symbol since the user last saw its prices, in sentences. */
+/** Says what has happened to one followed symbol since the user last saw its prices, in sentences. */
 import contract from "@spec/contract.json";
 import { forecast } from "../../engine/engine";
 import { modelsFor, openModel } from "../../store/models";
@@ -14,7 +14,7 @@ import { planOutcome } from "../../store/planOutcome";
 import { earningsInWords } from "../forecast/markedDays";
 import { outcomeInWords } from "../plans/outcomeInWords";
 
-/** A report is news from this many days before it. */
+/** Earnings are news from this many days before them. */
 const NOTICE_DAYS = 14;
 
 function planNews(listing: Listing, prices: Prices, since: number): string | undefined {
@@ -39,7 +39,7 @@ async function moveNews(prices: Prices, since: number): Promise<string | undefin
   return `At ${formatMoney(prices.close[last], prices.security.currency)} (${move}), it is ${actual < low ? "below" : "above"} its likely range.`;
 }
 
-function reportNews({ security: { earnings } }: Prices): string | undefined {
+function earningsNews({ security: { earnings } }: Prices): string | undefined {
   const next = earnings.find(({ last }) => dayOf(last) >= today());
   return next && dayOf(next.first) <= today() + NOTICE_DAYS ? earningsInWords(next) : undefined;
 }
@@ -49,7 +49,7 @@ export async function newsOf(listing: Listing, since: string): Promise<string[]>
   const all = [
     planNews(listing, prices, dayOf(since)),
     await moveNews(prices, dayOf(since)),
-    reportNews(prices),
+    earningsNews(prices),
   ];
   return all.filter((sentence) => sentence !== undefined);
 }

@@ -7,7 +7,7 @@ import { useAsync } from "../../ui/useAsync";
 import { doneWith, importing } from "../../importing/status";
 import { ConsentButton } from "./Consent";
 import { refresh, replace } from "../../importing/fetching";
-import { Queueing, Remedy } from "./Progress";
+import { RateLimitNote, RetryButton } from "./Progress";
 import { reopenCount } from "./useRefresh";
 
 export interface Props {
@@ -22,20 +22,20 @@ export function FeedNote({ listing, feed }: Props) {
   const mayAsk = servicesOn.value && isAgreed;
   /** What the visitor last pressed, unless the page has been opened again since. */
   const [pressed, press] = useState<{ isReplacing?: boolean; opening: number }>();
-  const wish = pressed?.opening === reopenCount.value ? pressed : undefined;
+  const request = pressed?.opening === reopenCount.value ? pressed : undefined;
   const again = () => press({ opening: reopenCount.value });
 
   const { value: isDone, error } = useAsync(
     async (signal) => {
-      if (mayAsk && wish?.isReplacing) {
+      if (mayAsk && request?.isReplacing) {
         const written = await replace(listing, feed);
         importing.value = doneWith([`${listing.symbol} has the prices of ${service.name}.`], written);
-      } else if (mayAsk) await refresh(listing, { signal, isForced: Boolean(wish) });
+      } else if (mayAsk) await refresh(listing, { signal, isForced: Boolean(request) });
       return true;
     },
-    [mayAsk, wish, reopenCount.value],
+    [mayAsk, request, reopenCount.value],
   );
-  const isBusy = !isDone && !error && mayAsk && (wish || Date.now() >= feed.dueAt);
+  const isBusy = !isDone && !error && mayAsk && (request || Date.now() >= feed.dueAt);
   return (
     <>
       <p class="muted small live-note">
@@ -43,10 +43,10 @@ export function FeedNote({ listing, feed }: Props) {
         <span role="status">
           {isBusy && (
             <>
-              Asking {service.name} for newer prices… <Queueing />
+              Asking {service.name} for newer prices… <RateLimitNote />
             </>
           )}
-          {isDone && wish && `That is the latest finished day at ${service.name}. `}
+          {isDone && request && `That is the latest finished day at ${service.name}. `}
         </span>
         {mayAsk && isDone && (
           <button type="button" class="link" onClick={again}>
@@ -72,7 +72,7 @@ export function FeedNote({ listing, feed }: Props) {
               Replace them with {service.name}'s
             </button>
           ) : (
-            <Remedy error={error} again={again} />
+            <RetryButton error={error} again={again} />
           )}
         </div>
       )}

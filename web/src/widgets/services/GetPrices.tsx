@@ -2,7 +2,7 @@ import { batch } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { coinCalled, instrumentFor, SERVICES } from "../../sources";
-import { type Instrument, isTrouble } from "../../sources/service";
+import { type Instrument, isServiceError } from "../../sources/service";
 import { findListing } from "../../store/catalogue";
 import { type ListingId, paramsOf } from "../../store/listing";
 import { hasAgreed } from "../../store/services";
@@ -13,7 +13,7 @@ import { doneWith, importing } from "../../importing/status";
 import { Consent } from "./Consent";
 import { listingOf } from "../../store/fetched";
 import { add } from "../../importing/fetching";
-import { Queueing, Remedy } from "./Progress";
+import { RateLimitNote, RetryButton } from "./Progress";
 import { reopenCount } from "./useRefresh";
 
 export interface Props {
@@ -63,12 +63,12 @@ export function GetPrices(props: Props) {
       <div class="skeleton waiting" role="status">
         <p class="stack tight live-waiting">
           Getting the prices of {instrument.symbol} from {service.name}…
-          <Queueing />
+          <RateLimitNote />
         </p>
       </div>
     );
   }
-  const isAsked = !canOpen || isTrouble(error, "key");
+  const isAsked = !canOpen || isServiceError(error, "key");
   const mayBeCoin = !coin && /^[A-Z]{2,5}$/.test(typed) && !findListing(typed, "sample") && from === "site";
   return page(
     <section class="stack tight live-offer" aria-label="Fetch them">
@@ -80,7 +80,7 @@ export function GetPrices(props: Props) {
       {!isAsked && (
         <div class="row">
           {error ? (
-            <Remedy error={error} again={again} />
+            <RetryButton error={error} again={again} />
           ) : (
             <button type="button" class="button primary" onClick={again}>
               Get current prices

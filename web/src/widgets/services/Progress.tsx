@@ -1,6 +1,6 @@
 import { someOf } from "../../prices/messages";
 import { SERVICES } from "../../sources";
-import { isTrouble } from "../../sources/service";
+import { isServiceError } from "../../sources/service";
 import { waitingFor } from "../../importing/connection";
 import { ConsentButton } from "./Consent";
 import type { RefreshProgress } from "./useRefresh";
@@ -9,7 +9,7 @@ import type { RefreshProgress } from "./useRefresh";
 const NAMED = 3;
 
 /** Why nothing seems to happen, when that is the service's rate. */
-export function Queueing() {
+export function RateLimitNote() {
   const [service] = waitingFor.value;
   return service ? (
     <span class="muted small">
@@ -25,14 +25,14 @@ export function Progress({ progress: { done, total }, what }: { progress: Refres
         Updating {what}: {done} of {total}
       </span>
       <progress value={done} max={total} aria-label={`Updating ${what}`} />
-      <Queueing />
+      <RateLimitNote />
     </div>
   ) : null;
 }
 
 /** What may put an error right: another key, or another try. */
-export function Remedy({ error, again }: { error: unknown; again: () => void }) {
-  return isTrouble(error, "key") ? (
+export function RetryButton({ error, again }: { error: unknown; again: () => void }) {
+  return isServiceError(error, "key") ? (
     <ConsentButton service={SERVICES[error.service]} onAgreed={again} />
   ) : (
     <button type="button" class="button" onClick={again}>
@@ -68,7 +68,7 @@ export function Failures({
           </p>
         )}
       </div>
-      <Remedy error={errors.find((error) => isTrouble(error, "key"))} again={again} />
+      <RetryButton error={errors.find((error) => isServiceError(error, "key"))} again={again} />
     </div>
   ) : null;
 }

@@ -1,4 +1,4 @@
-/** Bringing many symbols up to date, and knowing when to. */
+/** Brings many symbols up to date, whenever the page is opened. */
 import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import { type Instrument, ServiceError } from "../../sources/service";

@@ -7,7 +7,7 @@ import { select } from "../../navigation/selection";
 import { Icon } from "../../ui/Icon";
 import { OriginBadge } from "./OriginBadge";
 
-const SHOWN = 8;
+const MOST_OPTIONS = 8;
 const SHORT_TICKER = 2;
 
 type Option = Pick<Listing, "symbol" | "from" | "name">;
@@ -28,7 +28,7 @@ function optionsFor(typed: string): Option[] {
     .map((listing) => ({ listing, rank: closeness(listing) }))
     .filter(({ rank }) => rank >= 0)
     .sort((a, b) => a.rank - b.rank);
-  const found = matches.slice(0, SHOWN).map(({ listing }) => listing);
+  const found = matches.slice(0, MOST_OPTIONS).map(({ listing }) => listing);
   if (!query || matches.some(({ listing, rank }) => rank === 0 && listing.from !== "sample")) return found;
 
   const isServed = (symbol: string) => servicesOn.value && mayBeServed(symbol);

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import type { Prices } from "../../prices/prices";
 import { catalogue, fetchLive, type Listing, loadPrices, type ModelListing } from "../../store/catalogue";
 import { typedReports } from "../../store/earnings";
-import { choicesFor } from "../../store/jumps";
+import { splitChoicesFor } from "../../store/splitChoices";
 import { typedUnits } from "../../store/units";
 import { modelLabel, modelsFor, openModel } from "../../store/models";
 import { importing } from "../../importing/status";
@@ -13,9 +13,9 @@ import { href, route } from "../../navigation/route";
 import { adjust, selected } from "../../navigation/selection";
 import { Problem } from "../../ui/Problem";
 import { useAsync } from "../../ui/useAsync";
-import { Doubts } from "./Doubts";
+import { DataWarnings } from "./DataWarnings";
 import { Heading } from "./Heading";
-import { Missing } from "./Missing";
+import { MissingSymbol } from "./MissingSymbol";
 import { Search } from "./Search";
 import type { SymbolContext } from "./context";
 import { Select } from "../../ui/Select";
@@ -29,19 +29,19 @@ function chosenModel(symbol: string): ModelListing {
 /** What a listing's prices depend on. Each is a new object whenever it changes. */
 const sourcesOf = (listing?: Listing) => [
   listing,
-  listing && choicesFor(listing),
+  listing && splitChoicesFor(listing),
   listing && typedReports(listing),
   listing && typedUnits(listing),
 ];
 
-let lastShown: { sources: unknown[]; prices: Prices } | undefined;
+let lastLoaded: { sources: unknown[]; prices: Prices } | undefined;
 
 /** The same object from view to view, so that the track record that is kept with it is worked out once. */
 async function pricesOf(listing: Listing): Promise<Prices> {
   const sources = sourcesOf(listing);
-  if (!lastShown?.sources.every((source, i) => source === sources[i]))
-    lastShown = { sources, prices: await loadPrices(listing) };
-  return lastShown.prices;
+  if (!lastLoaded?.sources.every((source, i) => source === sources[i]))
+    lastLoaded = { sources, prices: await loadPrices(listing) };
+  return lastLoaded.prices;
 }
 
 export function ModelPicker({ symbol }: { symbol: string }) {
@@ -93,7 +93,7 @@ export function SymbolPage<T>({ work, settings = [], banner, children }: Props<T
       const reason = from === "current" ? undefined : ((fetched.error as Error | undefined)?.message ?? lack);
       return (
         <GetPrices symbol={symbol} from={from}>
-          {(offer) => <Missing symbol={symbol} reason={reason} offer={offer} />}
+          {(offer) => <MissingSymbol symbol={symbol} reason={reason} offer={offer} />}
         </GetPrices>
       );
     }
@@ -116,7 +116,7 @@ export function SymbolPage<T>({ work, settings = [], banner, children }: Props<T
       <div class="stack results" aria-busy={!value}>
         <Heading {...latest.context} />
         <FeedNote listing={latest.context.listing} />
-        <Doubts {...latest.context} />
+        <DataWarnings {...latest.context} />
         {published && <OtherModel used={published} />}
         {children(latest.context, latest.result, Boolean(value))}
       </div>

@@ -2,7 +2,7 @@ import type { Model } from "../../engine/engine";
 import type { Prices } from "../../prices/prices";
 import type { Listing } from "../../store/listing";
 
-/** What a view about one symbol is showing. */
+/** The open symbol, with its prices and the chosen model, as `SymbolPage` hands them to a view. */
 export interface SymbolContext {
   listing: Listing;
   prices: Prices;

@@ -4,7 +4,7 @@ import { expectedMove } from "../../../forecasts/options";
 import type { Paths } from "../../../forecasts/paths";
 import { priceTouched, STOP_CHANCES, touchOdds } from "../../../forecasts/touches";
 import { planOf } from "../../../store/plans";
-import type { PriceLine } from "../../../ui/charts/picture";
+import type { PriceLine } from "../../../ui/charts/chartData";
 import { decimalsFor, formatChance, formatMoney } from "../../../ui/format";
 import { route } from "../../../navigation/route";
 import { adjust } from "../../../navigation/selection";

@@ -13,7 +13,7 @@ import {
   type Input,
   INPUTS,
   latestOf,
-  type Question,
+  type Specification,
 } from "../../../regression/examples";
 import { scoresOf } from "../../../regression/line";
 import { listingOf, type Regression } from "../../../store/regressions";
@@ -30,17 +30,21 @@ import { Errors, Explanation, TryIt } from "./Results";
 import { Saved } from "./Saved";
 import { Setup } from "./Setup";
 import { type Training, useTraining } from "./useTraining";
-import { formulaText, titleOf } from "./words";
+import { formulaText, titleOf } from "./formatting";
 import "./lab.css";
 
-/** A saved regression is shown in place of a trained one while its question is asked of the prices that it was loaded on. */
+/** A saved regression is shown in place of a trained one while the address has its specification and its prices. */
 const opened = signal<{ regression: Regression; on: string } | undefined>(undefined);
 
 importing.subscribe(({ stage }) => stage === "reading" && (opened.value = undefined));
 
-const addressOf = ({ target, inputs, split }: Question): Params => ({ target, inputs: inputs.join(), split });
+const addressOf = ({ target, inputs, split }: Specification): Params => ({
+  target,
+  inputs: inputs.join(),
+  split,
+});
 
-function questionOf(prices: Prices): Question {
+function specOf(prices: Prices): Specification {
   const { params } = route.value;
   const target = COLUMNS.includes(params.target as Column) ? (params.target as Column) : "close";
   const usual = target === "close" && hasColumn(prices, "open") ? "open" : `${target}-1`;
@@ -49,9 +53,9 @@ function questionOf(prices: Prices): Question {
   return { target, inputs, split: params.split === "shuffled" ? "shuffled" : "time" };
 }
 
-function attempt(prices: Prices, question: Question): { examples?: Examples; problem?: unknown } {
+function attempt(prices: Prices, spec: Specification): { examples?: Examples; problem?: unknown } {
   try {
-    return { examples: examplesOf(prices, question) };
+    return { examples: examplesOf(prices, spec) };
   } catch (problem) {
     return { problem };
   }
@@ -82,11 +86,11 @@ function NoOpens({ prices }: { prices: Prices }) {
 }
 
 function Lab({ listing, prices }: SymbolContext) {
-  const question = questionOf(prices);
-  const asked = JSON.stringify(addressOf(question));
+  const spec = specOf(prices);
+  const asked = JSON.stringify(addressOf(spec));
   const regression = opened.value?.on === listing.id ? opened.value.regression : undefined;
   const loaded = regression && JSON.stringify(addressOf(regression)) === asked ? regression : undefined;
-  const { examples, problem } = useMemo(() => attempt(prices, question), [prices, asked]);
+  const { examples, problem } = useMemo(() => attempt(prices, spec), [prices, asked]);
   const [settings, setSettings] = useState(DEFAULTS);
   const [canDraw, setCanDraw] = useState(false);
   const training = useTraining(loaded ? undefined : examples, settings, canDraw);
@@ -113,20 +117,20 @@ function Lab({ listing, prices }: SymbolContext) {
     (settled &&
       examples &&
       progress && {
-        name: `${prices.symbol}, ${titleOf(question)}`,
+        name: `${prices.symbol}, ${titleOf(spec)}`,
         symbol: listing.symbol,
         from: listing.from,
         securityId: listing.id,
         cutoff: isoDate(latestOf(examples.train).day),
         settings: { rate: settings.rate, epochs: progress.history.length - 1 },
-        ...question,
+        ...spec,
         ...settled,
       });
 
   // The last charts stay while the next training starts, so that the page doesn't jump.
   const figures = useRef<Figure[]>([]);
   if (line && examples)
-    figures.current = figuresOf(question, examples, line, progress?.history.slice(0, shownEpoch + 1));
+    figures.current = figuresOf(spec, examples, line, progress?.history.slice(0, shownEpoch + 1));
 
   function load(regression: Regression) {
     const on = listingOf(regression) ?? listing;
@@ -141,7 +145,7 @@ function Lab({ listing, prices }: SymbolContext) {
     <div class="lab">
       <section class="card stack lab-result" aria-label="Result">
         <div>
-          <h2>Regression lab{question.inputs.length > 0 && `: ${titleOf(question)}`}</h2>
+          <h2>Regression lab{spec.inputs.length > 0 && `: ${titleOf(spec)}`}</h2>
           <p class="muted small" role="status" aria-busy={isRunning} data-trained-on={progress?.backend}>
             {loaded ? (
               `Loaded “${loaded.name}”, which learned from ${loaded.symbol} up to ${loaded.cutoff}.`
@@ -162,18 +166,18 @@ function Lab({ listing, prices }: SymbolContext) {
             It learned from days as late as some of these test days, so this is no fair test.
           </p>
         )}
-        <Errors question={question} scores={scores} />
-        <pre>{line ? formulaText(question, line) : `${question.target} = …`}</pre>
+        <Errors spec={spec} scores={scores} />
+        <pre>{line ? formulaText(spec, line) : `${spec.target} = …`}</pre>
       </section>
       <div class="stack lab-side">
         <Setup
           prices={prices}
-          question={question}
+          spec={spec}
           onAsk={(next) => ((opened.value = undefined), adjust(addressOf(next), { replace: true }))}
           onTrain={(next) => ((opened.value = undefined), setSettings(next))}
           onStop={isRunning ? training.stop : undefined}
         />
-        {settled && start && <TryIt key={prices} question={question} line={settled} start={start} />}
+        {settled && start && <TryIt key={prices} spec={spec} line={settled} start={start} />}
         <Saved current={current} onLoad={load} />
       </div>
       <div class="stack lab-charts" hidden={!examples}>
@@ -182,7 +186,7 @@ function Lab({ listing, prices }: SymbolContext) {
           figures={figures.current}
           onReady={() => setCanDraw(true)}
         />
-        {settled && scores && <Explanation question={question} line={settled} scores={scores} />}
+        {settled && scores && <Explanation spec={spec} line={settled} scores={scores} />}
       </div>
     </div>
   );

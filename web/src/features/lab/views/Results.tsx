@@ -1,13 +1,13 @@
 import { useState } from "preact/hooks";
-import { naiveInput, nameOf, type Question } from "../../../regression/examples";
+import { naiveInput, nameOf, type Specification } from "../../../regression/examples";
 import { formulaOf, type Line, predict, type Scores } from "../../../regression/line";
 import { formatPercent } from "../../../ui/format";
 import { asTyped, typedNumber } from "../../../ui/typedNumber";
-import { capital, significant } from "./words";
+import { capital, significant } from "./formatting";
 import { DescriptionList } from "../../../ui/DescriptionList";
 
 interface Props {
-  question: Question;
+  spec: Specification;
   line: Line;
   scores: Scores;
 }
@@ -17,26 +17,26 @@ function compared(excess: number): string {
   return `Yours is ${formatPercent(Math.abs(excess), 2)} ${excess < 0 ? "lower" : "higher"}`;
 }
 
-export function Errors({ question, scores }: { question: Question; scores?: Scores }) {
+export function Errors({ spec, scores }: { spec: Specification; scores?: Scores }) {
   const beside = (other?: number) => (scores && other ? compared(scores.error / other - 1) : "\u00a0");
   const columns: [string, number | undefined, string][] = [
     ["Your line", scores?.error, "Test error (RMSE)"],
     ["Least squares", scores?.leastSquares, beside(scores?.leastSquares)],
-    [`${capital(question.target)} = ${nameOf(naiveInput(question))}`, scores?.naive, beside(scores?.naive)],
+    [`${capital(spec.target)} = ${nameOf(naiveInput(spec))}`, scores?.naive, beside(scores?.naive)],
   ];
   const items = columns.map(([name, error, remark]) => [name, significant(error ?? NaN), remark]);
   return <DescriptionList class="stats lab-errors" items={items} />;
 }
 
 /** A form that predicts from typed values. `start` is where the fields begin: the latest day's values. */
-export function TryIt({ question, line, start }: Omit<Props, "scores"> & { start: number[] }) {
+export function TryIt({ spec, line, start }: Omit<Props, "scores"> & { start: number[] }) {
   const [typed, setTyped] = useState<Record<string, string>>({});
-  const texts = question.inputs.map((input, i) => typed[input] ?? asTyped(Number(start[i].toPrecision(7))));
+  const texts = spec.inputs.map((input, i) => typed[input] ?? asTyped(Number(start[i].toPrecision(7))));
   const values = texts.map((text, i) => typedNumber(text, { near: start[i] }));
   return (
     <section class="card stack">
       <h2>Try a value</h2>
-      {question.inputs.map((input, i) => (
+      {spec.inputs.map((input, i) => (
         <label key={input} class="field">
           <span>If {input.endsWith("-1") ? `${nameOf(input)} was` : `the ${input} is`}</span>
           <input
@@ -49,21 +49,21 @@ export function TryIt({ question, line, start }: Omit<Props, "scores"> & { start
       ))}
       <DescriptionList
         class="stats"
-        items={[[`Predicted ${question.target}`, <output>{significant(predict(line, values), 6)}</output>]]}
+        items={[[`Predicted ${spec.target}`, <output>{significant(predict(line, values), 6)}</output>]]}
       />
     </section>
   );
 }
 
-function Crossing({ question, line }: Props) {
+function Crossing({ spec, line }: Props) {
   const {
     slopes: [slope],
     intercept,
   } = formulaOf(line);
   const at = intercept / (1 - slope);
-  if (question.inputs.length > 1 || naiveInput(question) !== question.inputs[0] || !(at > 0 && at < Infinity))
+  if (spec.inputs.length > 1 || naiveInput(spec) !== spec.inputs[0] || !(at > 0 && at < Infinity))
     return null;
-  const [target, input] = [question.target, nameOf(question.inputs[0])];
+  const [target, input] = [spec.target, nameOf(spec.inputs[0])];
   return (
     <p>
       The line crosses “{target} = {input}” at {significant(at, 4)}. Past that, every prediction is{" "}
@@ -74,9 +74,9 @@ function Crossing({ question, line }: Props) {
 }
 
 export function Explanation(props: Props) {
-  const { question, scores } = props;
-  const { target, inputs, split } = question;
-  const naive = nameOf(naiveInput(question));
+  const { spec, scores } = props;
+  const { target, inputs, split } = spec;
+  const naive = nameOf(naiveInput(spec));
   const hindsight = inputs.filter((input) => !input.endsWith("-1") && input !== "open");
   const explained = (share: number) => (share > 0 ? formatPercent(Math.min(share, 0.9999), 2) : "none");
   return (

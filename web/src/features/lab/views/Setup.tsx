@@ -7,26 +7,26 @@ import {
   hasColumn,
   type Input,
   nameOf,
-  type Question,
+  type Specification,
 } from "../../../regression/examples";
 import { DEFAULTS, HIGHEST_RATE, MOST_EPOCHS } from "../training";
 import type { Settings } from "../../../regression/line";
 import { Segmented } from "../../../ui/Segmented";
 import { asTyped, typedNumber } from "../../../ui/typedNumber";
 import { useForm } from "../../../ui/useForm";
-import { capital } from "./words";
+import { capital } from "./formatting";
 
 interface Props {
   prices: Prices;
-  question: Question;
-  onAsk: (question: Question) => void;
+  spec: Specification;
+  onAsk: (spec: Specification) => void;
   onTrain: (settings: Settings) => void;
   /** Set while it is training. */
   onStop?: () => void;
 }
 
-export function Setup({ prices, question, onAsk, onTrain, onStop }: Props) {
-  const { target, inputs, split } = question;
+export function Setup({ prices, spec, onAsk, onTrain, onStop }: Props) {
+  const { target, inputs, split } = spec;
   const trainButton = useRef<HTMLButtonElement>(null);
   const offered = COLUMNS.filter(
     (column) => hasColumn(prices, column) || [target, ...inputs.map(columnOf)].includes(column),
@@ -113,7 +113,7 @@ export function Setup({ prices, question, onAsk, onTrain, onStop }: Props) {
             ["shuffled", "A shuffled half"],
           ]}
           value={split}
-          onChange={(chosen: Question["split"]) => onAsk({ target, inputs, split: chosen })}
+          onChange={(chosen: Specification["split"]) => onAsk({ target, inputs, split: chosen })}
         />
       </div>
       <div class="pair">

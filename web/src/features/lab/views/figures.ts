@@ -1,10 +1,10 @@
 /** What the lab has tfjs-vis draw. */
 import type { Figure } from "../../../ui/figures/figure";
 import type { Epoch } from "../descent";
-import { type Example, type Examples, nameOf, type Question } from "../../../regression/examples";
+import { type Example, type Examples, nameOf, type Specification } from "../../../regression/examples";
 import { type Line, predict } from "../../../regression/line";
 import { formatNumber, plural } from "../../../ui/format";
-import { capital } from "./words";
+import { capital } from "./formatting";
 
 /** More would slow the moving line, and show nothing new. */
 const MOST_POINTS = 400;
@@ -25,7 +25,7 @@ function extent(values: number[]): [number, number] {
  * A chart of the fit. With one input, the line over the days. With more, the days close in on a fixed
  * diagonal.
  */
-function fit({ target, inputs }: Question, { train }: Examples, line: Line, epoch?: number): Figure {
+function fit({ target, inputs }: Specification, { train }: Examples, line: Line, epoch?: number): Figure {
   const rows = thinned(train);
   const isSimple = inputs.length === 1;
   const points = rows.map((row) => ({
@@ -68,7 +68,7 @@ function losses(history: Epoch[], { scaling }: Line): Figure {
   };
 }
 
-function residuals({ target }: Question, { test }: Examples, line: Line): Figure {
+function residuals({ target }: Specification, { test }: Examples, line: Line): Figure {
   const rows = thinned(test);
   const points = rows.map((row) => ({
     x: predict(line, row.inputs),
@@ -90,9 +90,9 @@ function residuals({ target }: Question, { test }: Examples, line: Line): Figure
 }
 
 /** The lab's charts. `history` ends at the epoch to show. A model that was loaded has none. */
-export function figuresOf(question: Question, examples: Examples, line: Line, history?: Epoch[]): Figure[] {
-  const missed = residuals(question, examples, line);
-  if (!history) return [fit(question, examples, line), { ...missed, wide: true }];
+export function figuresOf(spec: Specification, examples: Examples, line: Line, history?: Epoch[]): Figure[] {
+  const missed = residuals(spec, examples, line);
+  if (!history) return [fit(spec, examples, line), { ...missed, wide: true }];
   const learning = { ...line, weights: history[history.length - 1].weights };
-  return [fit(question, examples, learning, history.length - 1), losses(history, line), missed];
+  return [fit(spec, examples, learning, history.length - 1), losses(history, line), missed];
 }

@@ -1,5 +1,5 @@
 /** What a price chart shows, as plain data. Days are counted from 1970-01-01, and rise. */
-export interface Picture {
+export interface ChartData {
   bars: Bar[];
   style: "line" | "candles";
   /** Forecast ranges, widest first. */

@@ -11,7 +11,7 @@ interface Props {
 }
 
 /** How to get the history of a symbol that this site can't supply. */
-export function Missing({ symbol, reason, offer }: Props) {
+export function MissingSymbol({ symbol, reason, offer }: Props) {
   const name = encodeURIComponent(symbol);
   const now = Math.floor(Date.now() / 86_400_000) * 86_400;
   const fiveYears = `period1=${now - 5 * 365 * 86_400}&period2=${now + 86_400}`;

@@ -1,6 +1,6 @@
 import { listings } from "../../store/catalogue";
 import { typedReports } from "../../store/earnings";
-import { choicesFor } from "../../store/jumps";
+import { splitChoicesFor } from "../../store/splitChoices";
 import { keyOf, type Listing } from "../../store/listing";
 import { TYPED_TABLES } from "../../store/notes";
 import { deletePreference, preferences } from "../../store/preferences";
@@ -12,7 +12,7 @@ import { formatQuantity, plural } from "../../ui/format";
 import { IconButton } from "../../ui/Icon";
 
 function notesLine(listing: Listing) {
-  const [dates, jumps] = [typedReports(listing) ?? [], Object.keys(choicesFor(listing) ?? {})];
+  const [dates, jumps] = [typedReports(listing) ?? [], Object.keys(splitChoicesFor(listing) ?? {})];
   const notes = [
     isStarred(listing) && "a star",
     dates.length && plural(dates.length, "earnings date"),
@@ -38,7 +38,7 @@ function notesLine(listing: Listing) {
 }
 
 /** The small things that are kept: figures such as an account's size, stars and typed dates. */
-export function Typed() {
+export function TypedNotes() {
   const lines = [
     ...[...(preferences.value ?? [])].map(([name, figure]) => (
       <li key={name}>

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { msUntilTurn, recentOf } from "../../../web/src/sources/pace";
+import { msUntilTurn, recentOf } from "../../../web/src/sources/rateLimit";
 
 test("however requests come, no minute holds more than the limit, and none waits needlessly", () => {
   const pauses = fc.array(fc.nat(20_000), { minLength: 20, maxLength: 60 });

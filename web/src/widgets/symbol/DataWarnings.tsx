@@ -1,5 +1,5 @@
 import type { Listing } from "../../store/catalogue";
-import { choose, isJump, isSplit } from "../../store/jumps";
+import { setSplitChoice, isJump, isSplit } from "../../store/splitChoices";
 import { notesOnPrices } from "../../prices/notes";
 import type { Repair } from "../../prices/prices";
 import { plural } from "../../ui/format";
@@ -11,7 +11,7 @@ const IN_SIGHT = 2;
 const hasSwitch = (repair: Repair): boolean => repair.doubtful && isJump(repair);
 
 /** The jumps that cleaning could not tell from splits: what it took each for, and a switch. */
-function Jumps({ listing, doubts }: { listing: Listing; doubts: Repair[] }) {
+function Jumps({ listing, jumps }: { listing: Listing; jumps: Repair[] }) {
   const line = (repair: Repair) => (
     <div key={repair.date} class="row spread">
       <p>{repair.message}</p>
@@ -22,18 +22,18 @@ function Jumps({ listing, doubts }: { listing: Listing; doubts: Repair[] }) {
           [false, "A real move"],
         ]}
         value={isSplit(repair)}
-        onChange={(split) => void choose(listing, repair.date, split)}
+        onChange={(split) => void setSplitChoice(listing, repair.date, split)}
       />
     </div>
   );
   return (
     <div class="notice warn stack tight doubts">
       <strong>A split, or a real move?</strong>
-      {doubts.slice(0, IN_SIGHT).map(line)}
-      {doubts.length > IN_SIGHT && (
+      {jumps.slice(0, IN_SIGHT).map(line)}
+      {jumps.length > IN_SIGHT && (
         <details>
-          <summary>{plural(doubts.length - IN_SIGHT, "earlier move")}</summary>
-          <div class="stack tight">{doubts.slice(IN_SIGHT).map(line)}</div>
+          <summary>{plural(jumps.length - IN_SIGHT, "earlier move")}</summary>
+          <div class="stack tight">{jumps.slice(IN_SIGHT).map(line)}</div>
         </details>
       )}
     </div>
@@ -41,7 +41,7 @@ function Jumps({ listing, doubts }: { listing: Listing; doubts: Repair[] }) {
 }
 
 /** The repairs that bear on the forecast, and so stand above it. */
-export function Doubts({ listing, prices }: SymbolContext) {
+export function DataWarnings({ listing, prices }: SymbolContext) {
   const notes = notesOnPrices(prices).filter((note) => !hasSwitch(note));
   const jumps = prices.repairs.filter(hasSwitch).reverse();
   return (
@@ -53,7 +53,7 @@ export function Doubts({ listing, prices }: SymbolContext) {
           ))}
         </div>
       )}
-      {jumps.length > 0 && <Jumps listing={listing} doubts={jumps} />}
+      {jumps.length > 0 && <Jumps listing={listing} jumps={jumps} />}
     </>
   );
 }

@@ -9,17 +9,17 @@ type Choices = Record<string, boolean | undefined>;
 
 const stored = collection<Choices>("jumps", (choices) => typeof choices === "object");
 
-export const choicesReady = stored.ready;
+export const splitChoicesReady = stored.ready;
 
-export const choicesFor = (listing: ListingId): Choices | undefined =>
+export const splitChoicesFor = (listing: ListingId): Choices | undefined =>
   stored.items.value?.get(keyOf(listing));
 
 export const isJump = ({ kind }: Repair): boolean => kind === "split" || kind === "jump";
 
 export const isSplit = ({ kind }: Repair): boolean => kind === "split";
 
-export const choose = (listing: ListingId, date: string, split: boolean): Promise<void> =>
-  stored.change([[keyOf(listing), { ...choicesFor(listing), [date]: split }]]);
+export const setSplitChoice = (listing: ListingId, date: string, split: boolean): Promise<void> =>
+  stored.change([[keyOf(listing), { ...splitChoicesFor(listing), [date]: split }]]);
 
 function reversed(prices: Prices, repair: Repair): Prices {
   const { date, ratio = 1 } = repair;
@@ -35,7 +35,7 @@ function reversed(prices: Prices, repair: Repair): Prices {
   };
 }
 
-export function withChoices(prices: Prices, choices: Choices = {}): Prices {
+export function withSplitChoices(prices: Prices, choices: Choices = {}): Prices {
   return prices.repairs
     .filter((repair) => repair.doubtful && isJump(repair) && choices[repair.date] === !isSplit(repair))
     .reduce(reversed, prices);
