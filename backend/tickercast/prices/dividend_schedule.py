@@ -29,11 +29,13 @@ class Schedule(NamedTuple):
 
 
 def schedule_of(past: list[Payment], today: int) -> Schedule | None:
-    """The schedule that past payments follow, or None if they have stopped."""
+    """The schedule that past payments follow, or None if they keep to none or have stopped."""
     regular = _without_specials(past)
     last, count = regular[-1].day, _payments_a_year(regular)
+    if count == 1 and len(regular) > 1 and last - regular[-2].day > _YEAR + _slack(count):
+        return None
     year = [paid for paid in regular if paid.day > last - _YEAR + _slack(count)]
-    if count >= 4 and not _is_seasonal(regular, count):
+    if count >= 4 and not _is_seasonal(regular, past, count):
         latest = fmean(paid.amount for paid in year if paid.day > last - _SPEC["latestDays"])
         year = [Payment(paid.day, latest) for paid in year]
     coming, total = [*(once := _a_year_on(year)), *_a_year_on(once)], sum(paid.amount for paid in year)
@@ -101,11 +103,13 @@ def _without_specials(past: list[Payment]) -> list[Payment]:
     return regular or past
 
 
-def _is_seasonal(regular: list[Payment], count: int) -> bool:
+def _is_seasonal(regular: list[Payment], past: list[Payment], count: int) -> bool:
     """Whether payments follow those of a year before more closely than the ones just before them."""
+    # A year's extra payment is only seen to be regular once it has come again.
+    known = list(map(Payment._make, (dict(past) | dict(regular)).items()))
     by_year = by_turn = 0.0
     for place in range(max(len(regular) - count, 1), len(regular)):
-        if earlier := _year_before(regular, paid := regular[place], count):
+        if earlier := _year_before(known, paid := regular[place], count):
             by_year += abs(paid.amount - earlier.amount)
             by_turn += abs(paid.amount - regular[place - 1].amount)
     return bool(by_year < _SPEC["seasonalMiss"] * by_turn)

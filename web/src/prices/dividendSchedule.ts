@@ -24,12 +24,13 @@ export interface Schedule {
 
 const totalOf = (payments: Payment[]): number => payments.reduce((sum, { amount }) => sum + amount, 0);
 
-/** The schedule that past payments follow, or none if they have stopped. */
+/** The schedule that past payments follow, or none if they keep to none or have stopped. */
 export function scheduleOf(past: Payment[], today: number): Schedule | undefined {
   const regular = withoutSpecials(past);
   const [last, count] = [regular[regular.length - 1].day, paymentsAYear(regular)];
+  if (count === 1 && last - (regular.at(-2)?.day ?? last) > YEAR + slack(count)) return undefined;
   let year = regular.filter(({ day }) => day > last - YEAR + slack(count));
-  if (count >= 4 && !isSeasonal(regular, count)) {
+  if (count >= 4 && !isSeasonal(regular, past, count)) {
     const latest = year.filter(({ day }) => day > last - spec.latestDays);
     year = year.map(({ day }) => ({ day, amount: totalOf(latest) / latest.length }));
   }
@@ -100,10 +101,12 @@ function withoutSpecials(past: Payment[]): Payment[] {
 }
 
 /** Whether payments follow those of a year before more closely than the ones just before them. */
-function isSeasonal(regular: Payment[], count: number): boolean {
+function isSeasonal(regular: Payment[], past: Payment[], count: number): boolean {
+  // A year's extra payment is only seen to be regular once it has come again.
+  const known = past.map((paid) => regular.find(({ day }) => day === paid.day) ?? paid);
   let [byYear, byTurn] = [0, 0];
   for (let place = Math.max(regular.length - count, 1); place < regular.length; place++) {
-    const earlier = yearBefore(regular, regular[place], count);
+    const earlier = yearBefore(known, regular[place], count);
     if (!earlier) continue;
     byYear += Math.abs(regular[place].amount - earlier.amount);
     byTurn += Math.abs(regular[place].amount - regular[place - 1].amount);
