@@ -74,7 +74,8 @@ def calendar_for(symbol: str, time_zone: str = "") -> str:
     for pattern, name in SYMBOL_FORMS:
         if pattern.search(symbol):
             return name
-    _, dot, suffix = symbol.rpartition(".")
+    _, dot, ending = symbol.rpartition(".")
+    suffix = re.sub(MARKETS["afterSuffix"], "", ending)  # A file's name may go on, as in "VOD.L daily".
     if dot and suffix in MARKETS["suffixes"]:
         return str(MARKETS["suffixes"][suffix])
     if time_zone:

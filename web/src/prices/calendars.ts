@@ -35,7 +35,9 @@ export const weekday = (day: number): number => ((day % 7) + 10) % 7;
 export function calendarFor(symbol: string): string {
   symbol = symbol.toUpperCase();
   for (const [pattern, name] of SYMBOL_FORMS) if (pattern.test(symbol)) return name;
-  if (symbol.includes(".")) return SUFFIXES[symbol.slice(symbol.lastIndexOf(".") + 1)] ?? "";
+  // A file's name may go on, as in "VOD.L daily".
+  const suffix = symbol.slice(symbol.lastIndexOf(".") + 1).replace(new RegExp(markets.afterSuffix), "");
+  if (symbol.includes(".")) return SUFFIXES[suffix] ?? "";
   return symbol.startsWith("^") ? "" : markets.plainSymbol;
 }
 
