@@ -88,7 +88,19 @@ def same_security(one: Closes, another: Closes) -> bool:
         and len(set(closes[~differs])) >= rule["prices"]
         and differs.sum() <= max(1, rule["differingShare"] * len(ratios))
         and differs[-rule["days"] :].sum() <= 1
+        and _is_restated(ratios[~differs], one.days[-1] == another.days[-1])
     )
+
+
+def _is_restated(ratios: Floats, end_together: bool) -> bool:
+    """Whether a later download could differ by these ratios: in its unit, or by a split or dividends since.
+
+    Securities that only move alike, such as two classes of a fund, stand in any other ratio.
+    """
+    if end_together:
+        return bool(np.isin(ratios, (1, 100, 1 / 100)).all())
+    off_one, off_split = np.abs(np.log(ratios[-1] / [1, *_nearest_splits(ratios[-1:])]))
+    return bool(off_one <= RULES["identity"]["dividends"] or off_split <= RULES["identity"]["offSplit"])
 
 
 def require_evidence(

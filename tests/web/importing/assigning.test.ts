@@ -148,3 +148,20 @@ test("a sample gives way, with its star, to own and then to published prices of 
   expect(site.starred.value).toMatchObject([{ id: "p", ownRows: "OLD" }]);
   expect(site.listings.value).toEqual(site.starred.value);
 });
+
+test("the same moves at another price are another security's, unless the name says otherwise", async () => {
+  const site = await visit();
+  await site.open([fileOf("A", 1, 0, 60)]);
+  await site.open([fileOf("B", 1, 0, 61, 6.25)]);
+  await site.open([fileOf("A", 1, 0, 62, 0.7)]);
+  expect(await site.lengths()).toEqual({ A: 62, B: 61 });
+});
+
+test("undoing a deletion lists a security once, though it was opened again under another name", async () => {
+  const site = await visit();
+  await site.open([fileOf("A", 1, 0, 60)]);
+  const { undoKey = "" } = await site.deleteImports([site.listing("A")]);
+  await site.open([fileOf("download", 1, 0, 61)]);
+  await site.undo(undoKey);
+  expect(await site.lengths()).toEqual({ A: 60 });
+});

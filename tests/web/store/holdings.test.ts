@@ -120,3 +120,10 @@ test("a broker's currency that 2.0 stored is not taken for the user's choice", (
   expect(unitOf({ symbol: "CSPX.L", unit: "USD" })).toBe("USD");
   expect(unitOf({ symbol: "VUSA.L", unit: "GBP", aliases: ["VUSA GBP"] })).toBe("GBP");
 });
+
+test("a holding that is typed as a copy's whole name takes that copy's prices", async () => {
+  const site = await visit();
+  for (const security of [1, 2]) await site.open([fileOf("data", security, 0, 60)]);
+  const match = matcher({ listings: site.listings.value, isLive: false });
+  expect(match({ symbol: "data (2)", quantity: 1 }).listing?.symbol).toBe("data (2)");
+});

@@ -251,10 +251,6 @@ const undo = command("undo", [number(0, 4)], async (model, real, back) => {
   const entries = await real.site.readTable<UndoEntry>(real.site.UNDO_TABLE);
   const key = real.site.undoableKeys(entries)[back];
   if (!key) return;
-  // Prices that were deleted and opened afresh have a new id, so the old ones would come back beside them.
-  const returning = real.site.undoneWith(key, entries).flatMap((one) => entries.get(one)?.removedIds ?? []);
-  const isOpenedAfresh = (id: string) => (listingOf(real, real.securityOfId.get(id) ?? -1)?.id ?? id) !== id;
-  if (returning.some(isOpenedAfresh)) return;
   await real.site.undo(key);
   const [view, { before, after }] = [await look(real), model.changes.get(key) as Change];
   for (const thing of thingsIn(view, model.view, before, after)) {

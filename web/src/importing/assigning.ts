@@ -4,7 +4,7 @@ import { checkLength } from "../forecasts/windows";
 import { type Join, type Joined, JoinError, joinPrices, sameSecurity } from "../prices/joining";
 import { columnsOf, type Prices } from "../prices/prices";
 import { listings } from "../store/catalogue";
-import { candidatesFor, isCalled, rowsOf, sampleOf } from "../store/identity";
+import { candidatesFor, deletedIdFinder, isCalled, rowsOf, sampleOf } from "../store/identity";
 import { imported, withId } from "../store/imported";
 import type { Listing, ListingId } from "../store/listing";
 
@@ -97,6 +97,7 @@ export async function place(histories: Prices[][], around: Surroundings = {}): P
   const listed = listings.peek().filter(({ from }) => from !== "sample");
   const ids = new Set(listed.map(({ id }) => id));
   const names = new Set(imported.peek().map(({ symbol }) => symbol.toUpperCase()));
+  const deletedIdOf = deletedIdFinder();
   /** By id, with the symbol that each came under. */
   const placed = new Map<string, { prices: Prices; cameAs: string }>();
 
@@ -114,7 +115,7 @@ export async function place(histories: Prices[][], around: Surroundings = {}): P
     if (histories.length === 1 || (cameAs === fresh.symbol && isCalled(listing, fresh.symbol))) return false;
     return (
       cameAs !== fresh.symbol ||
-      wholes.some((one) => isCalled(listing, one.symbol) && sameSecurity(rows, one))
+      wholes.some((one) => isCalled(listing, one.symbol) && sameSecurity(rows, one, true))
     );
   }
 
@@ -132,7 +133,11 @@ export async function place(histories: Prices[][], around: Surroundings = {}): P
   async function joinToListed(fresh: Prices): Promise<[Listing, Prices, Joined] | undefined> {
     for (const listing of candidatesFor(fresh, listed)) {
       const rows = await latestRows(listing);
-      if (rows && sameSecurity(rows, fresh) && !isAnothers(listing, rows, fresh))
+      if (
+        rows &&
+        sameSecurity(rows, fresh, isCalled(listing, fresh.symbol)) &&
+        !isAnothers(listing, rows, fresh)
+      )
         return [listing, rows, joinPrices(rows, fresh, "as-is")];
     }
     const namesakes = listed.filter((listing) => isCalled(listing, fresh.symbol));
@@ -167,7 +172,7 @@ export async function place(histories: Prices[][], around: Surroundings = {}): P
     // Prices that take a sample's id take its place and its notes, and its name if they have none.
     const sample = fresh.security.id ? undefined : await sampleOf(fresh);
     const [id, name] = [
-      sample?.id ?? fresh.security.id,
+      sample?.id ?? (fresh.security.id || (await deletedIdOf(fresh))),
       (around.isNameless && sample?.symbol) || fresh.symbol,
     ];
     const symbol = freeName(name);

@@ -67,17 +67,28 @@ export function agreement(symbol: string, leader: Closes, other: Closes, answer:
 /**
  * Whether the closes alone show that two histories are of one security, whatever they are called. It asks more
  * than a join under one name does. Two money funds both stay at 1.00, and two share classes have one history
- * up to the day on which they part.
+ * up to the day on which they part. Namesakes may be on any scale.
  */
-export function sameSecurity(one: Rows, another: Rows): boolean {
+export function sameSecurity(one: Rows, another: Rows, areNamesakes = false): boolean {
   const [rule, { closes, ratios }] = [rules.identity, sharedDays(one, another)];
   const agreeing = closes.filter((_, place) => ratios[place] > 0);
   return (
     agreeing.length >= rule.days &&
     new Set(agreeing).size >= rule.prices &&
     ratios.length - agreeing.length <= Math.max(1, rule.differingShare * ratios.length) &&
-    ratios.slice(-rule.days).filter(Number.isNaN).length <= 1
+    ratios.slice(-rule.days).filter(Number.isNaN).length <= 1 &&
+    (areNamesakes || isRestated(ratios.filter(Boolean), one.days.at(-1) === another.days.at(-1)))
   );
+}
+
+/**
+ * Whether a later download could differ by these ratios: in its unit, or by a split or dividends since.
+ * Securities that only move alike, such as two classes of a fund, stand in any other ratio.
+ */
+function isRestated(ratios: number[], endTogether: boolean): boolean {
+  if (endTogether) return ratios.every((ratio) => [1, 100, 1 / 100].includes(ratio));
+  const [last, { dividends, offSplit }] = [ratios[ratios.length - 1], rules.identity];
+  return distance(last, 1) <= dividends || distance(last, nearestSplit(last)) <= offSplit;
 }
 
 /**

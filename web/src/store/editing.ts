@@ -37,7 +37,7 @@ export async function renameImport(symbol: string, typed: string): Promise<Writt
   const renamed = storing({ ...prices, symbol: name });
   if (!holder) return finish(`Renamed ${symbol} to ${name}`, "", renamed);
   const held = await loadImport(name);
-  if (sameSecurity(held, prices)) {
+  if (sameSecurity(held, prices, true)) {
     const { prices: joined, note } = joinPrices(held, prices, "as-is");
     const notes = await movingNotes(prices.security.id, holder.id);
     return finish(`Joined ${symbol} to ${name}`, note, [...storing(joined), ...notes]);

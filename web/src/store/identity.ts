@@ -2,8 +2,11 @@
 import { JoinError, joinPrices, sameSecurity } from "../prices/joining";
 import type { Prices } from "../prices/prices";
 import { catalogue, listings, loadRows } from "./catalogue";
+import { type Change, readTable } from "./database";
 import { matcherOf } from "./fingerprint";
+import { HISTORIES, isHistory, LISTINGS } from "./imported";
 import { type Listing, spellingOf } from "./listing";
+import { isUndoEntry, UNDO_TABLE } from "./undo";
 
 /** Undefined where they can't be had, as when a published symbol isn't saved for use offline. */
 export const rowsOf = (listing: Listing): Promise<Prices | undefined> =>
@@ -41,6 +44,31 @@ export async function sampleOf(prices: Prices): Promise<Listing | undefined> {
     if (rows && (isCalled(sample, prices.symbol) ? !areTwo(rows, prices) : sameSecurity(rows, prices)))
       return sample;
   }
+}
+
+/** The prices that were deleted and that Undo can still bring back, the latest first. */
+async function deletedHistories(): Promise<Map<Listing, Prices>> {
+  const deleted = new Map<Listing, Prices>();
+  for (const { before, removedIds } of [...(await readTable(UNDO_TABLE, isUndoEntry)).values()].reverse()) {
+    const inTable = (name: string): Change[] => before.filter(({ table, value }) => table === name && value);
+    const histories = new Map(inTable(HISTORIES).map(({ key, value }) => [key, value as Prices]));
+    for (const { key, value } of inTable(LISTINGS)) {
+      const [listing, rows] = [value as Listing, histories.get(key)];
+      if (removedIds?.includes(listing.id) && rows && isHistory(rows)) deleted.set(listing, rows);
+    }
+  }
+  return deleted;
+}
+
+/** Make a search for the id that a security had when it was deleted. With that, Undo can't list it twice. */
+export function deletedIdFinder(): (prices: Prices) => Promise<string | undefined> {
+  let reading: Promise<Map<Listing, Prices>> | undefined;
+  return async (prices) => {
+    const deleted = await (reading ??= deletedHistories());
+    return [...candidatesFor(prices, [...deleted.keys()])].find((listing) =>
+      sameSecurity(deleted.get(listing) as Prices, prices, isCalled(listing, prices.symbol)),
+    )?.id;
+  };
 }
 
 export const isPublished = (id: string): boolean =>

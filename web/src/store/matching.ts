@@ -62,8 +62,10 @@ export function matcher({ listings, hosted = [], isLive, fetched }: Sources): (h
   return (holding) => {
     const held = identityOf(holding);
     const [own] = byId(held.id);
+    // "data (2)" may be the whole name of some prices, and not a second holding of "data".
+    const isWholeName = bySpelling(spelling(holding.symbol)).length > 0;
     const namesakes = [
-      ...bySpelling(spelling(own?.symbol ?? held.symbol)),
+      ...bySpelling(spelling(own?.symbol ?? (isWholeName ? holding : held).symbol)),
       fetched?.(held.symbol) ?? [],
     ].flat();
     // Once it has had prices, others of that symbol need evidence: it may have gone to another company.

@@ -86,7 +86,7 @@ async function counterpartOf(own: Listing): Promise<Listing | undefined> {
   async function compare() {
     const [ours, theirs] = await Promise.all([own, namesake].map(rowsOf));
     if (!ours || !theirs) return false;
-    return namesake.from === "sample" ? !areTwo(theirs, ours) : sameSecurity(theirs, ours);
+    return namesake.from === "sample" ? !areTwo(theirs, ours) : sameSecurity(theirs, ours, true);
   }
   if (await isSame([own.id, own.symbol, own.last, namesake.file], compare)) return namesake;
 }

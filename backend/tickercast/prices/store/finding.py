@@ -23,13 +23,14 @@ class SymbolFinder:
         self._symbols = store.symbols()
 
     def symbol_for(self, history: History) -> str | None:
-        """The stored symbol that is this history's security. One of its own name comes first."""
+        """The stored symbol of this history's security: its namesake, or the one with most of its days."""
         if len(history.rows) < RULES["identity"]["days"] or not self._symbols:
             return None
         with suppress(TickercastError):
             if are_joinable(store.read(history.symbol)[0], history):
                 return history.symbol
         closes, isin = closes_of(history), history.security.isin
+        shared_days: dict[str, int] = {}
         for symbol in [
             *self._nearest(closes.days, closes.close),
             *(self._by_isin.get(isin, []) if isin else []),
@@ -37,9 +38,10 @@ class SymbolFinder:
             with suppress(TickercastError):
                 old = store.read(symbol)[0]
                 has_its_isin = bool(isin) and old.security.isin == isin
-                if same_security(closes_of(old), closes) or (has_its_isin and are_joinable(old, history)):
-                    return old.symbol
-        return None
+                stored = closes_of(old)
+                if same_security(stored, closes) or (has_its_isin and are_joinable(old, history)):
+                    shared_days[old.symbol] = len(np.intersect1d(stored.days, closes.days))
+        return max(shared_days, key=shared_days.__getitem__, default=None)
 
     def _nearest(self, days: Ints, closes: Floats) -> list[str]:
         owners, sampled_days, returns = self._samples

@@ -251,3 +251,11 @@ def test_list_shows_the_store_and_remove_prunes_it(bring, yahoo):
 
 def test_a_file_that_starts_after_the_as_of_date_is_refused_for_that(demo):
     assert "Its first is on 2018-01-02" in run("import", demo, "--as-of", "1990-01-01").stderr
+
+
+def test_a_file_joins_the_stored_symbol_that_has_most_of_its_days(tmp_path):
+    for name, bars in {"FEW": BARS[-9:-2], "MANY": BARS[:-2].round(2), "next": BARS}.items():
+        bars.to_csv(tmp_path / f"{name}.csv")
+        run("import", tmp_path / f"{name}.csv", *(["--symbol", name] if name.isupper() else []))
+
+    assert {entry.symbol: entry.rows for entry in store.listing()} == {"FEW": 7, "MANY": 300}
