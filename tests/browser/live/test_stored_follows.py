@@ -22,6 +22,10 @@ def test_what_a_visitor_followed_is_still_followed(with_services, site, file):
     expect(page.get_by_role("button", name="Star DEMO")).to_have_attribute("aria-pressed", "true")
     expect(page.locator(".big-days")).to_contain_text("Earnings on Wed 23 May")
     expect(page.get_by_label("Your account")).to_have_value(re.compile("^25,?000$"))
+    # That size was typed for no currency, and is still offered where one is known.
+    page.goto(f"{site}?backend=wasm#/forecast?symbol=AAPL&from=sample&ask=trade")
+    expect(page.locator(".questions")).to_contain_text("USD")
+    expect(page.get_by_label("Your account")).to_have_value(re.compile("^25,?000$"))
     page.get_by_role("link", name="Watchlist").click()
     plans = page.get_by_role("region", name="Your plans")
     for part in ("DEMO, planned to 4 Jun", "80.00", "100.00", "untouched as of 7 May"):

@@ -176,7 +176,8 @@ function Save({ forecast, ahead, prices: { stop, target } }: QuestionState) {
 export function Trade(state: QuestionState) {
   const { forecast, ahead, paths, prices } = state;
   const currency = currencyOf(forecast.prices.security.currency);
-  const [account, setAccount] = usePreference(`account ${currency}`);
+  // A size may have been typed while the currency was unknown.
+  const [account, setAccount] = usePreference(`account ${currency}`, "account ");
   const [percent, setPercent] = usePreference("risk");
   const canSize = !Number.isNaN(account) && !Number.isNaN(percent);
   const order = {

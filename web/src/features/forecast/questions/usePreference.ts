@@ -3,15 +3,17 @@ import { preference, setPreference } from "../../../store/preferences";
 
 /**
  * A remembered figure, and the way to change it. It is NaN while its box holds something that can't be taken, so
- * that no answer is worked out from a default in its place.
+ * that no answer is worked out from a default in its place. Until it is typed, the figure `otherwise` stands in.
  */
-export function usePreference(name: string) {
-  const [refused, setRefused] = useState<string>();
+export function usePreference(name: string, otherwise?: string) {
+  const [typed, setTyped] = useState<{ name: string; value?: number }>();
   function change(value?: number) {
-    setRefused(Number.isNaN(value) ? name : undefined);
+    setTyped({ name, value });
     void setPreference(name, value);
   }
-  return [preference(name) ?? (refused === name ? NaN : undefined), change] as const;
+  const refused = Number.isNaN(typed?.value) ? NaN : undefined;
+  const unset = typed?.name === name ? refused : preference(otherwise ?? name);
+  return [preference(name) ?? unset, change] as const;
 }
 
 /** A percentage as a share: 0.04 for 4. */
