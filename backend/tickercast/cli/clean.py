@@ -27,4 +27,4 @@ def clean_command(files: tuple[Path, ...], reading: ReadOptions) -> None:
     prices = only(open_files(files, reading))
     for repair in prices.repairs:
         log.warning("%s: %s", prices.symbol, with_advice(repair))
-    write_csv(prices.bars.reset_index(), sys.stdout)
+    write_csv(prices.to_table(), sys.stdout)

@@ -181,8 +181,13 @@ def _converted(history: History, unit: str, factor: float) -> History:
 
 
 def _dividends(leader: _Side, other: _Side, agreed: Agreement) -> tuple[Dividend, ...] | None:
-    """The leader's payments, after those that only the other's rows can know of, on the leader's scale."""
-    ours, theirs = leader.history.security.dividends, other.history.security.dividends
+    """The leader's payments, after those that only the other's rows can know of, on the leader's scale.
+
+    Those that only its gap shows count too, since closes that are already adjusted would close the gap.
+    """
+    ours, theirs = (
+        side.cleaned.security.dividends or side.history.security.dividends for side in (leader, other)
+    )
     if theirs is None:
         return ours
     kept = [one for one in theirs if ours is None or one.date < iso_date(leader.days[0])]

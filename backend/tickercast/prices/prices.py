@@ -9,9 +9,12 @@ import numpy as np
 import pandas as pd
 
 from tickercast.prices.security import Security
+from tickercast.spec import load_spec
 from tickercast.support.arrays import Floats
 
 COLUMNS = ("open", "high", "low", "close", "adj_close", "volume")
+KNOWN_HEADER: str = load_spec("dividends")["knownHeader"]
+"""A column of zeros under it says that the adjusted closes tell nothing of dividends."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +92,23 @@ class Prices:
         return replace(self, security=replace(self.security, **facts))
 
     def to_frame(self) -> pd.DataFrame:
-        return self.bars.copy()
+        """The bars. Their `attrs` say whether two equal closes mean no dividends, for reading them back."""
+        frame = self.bars.copy()
+        frame.attrs[KNOWN_HEADER] = self.security.dividends == ()
+        return frame
+
+    def to_table(self) -> pd.DataFrame:
+        """The dates and bars, and then the facts that answers in money need, so that it reads back whole."""
+        table, security = self.bars.reset_index(), self.security
+        if security.dividends:
+            paid = np.array([one.date for one in security.dividends], "datetime64[D]")
+            amounts = [one.amount for one in security.dividends]
+            rows = np.where(paid >= self.dates.values[0], self.dates.values.searchsorted(paid), len(self))
+            table["dividend"] = np.bincount(rows, amounts, len(self))[: len(self)]
+        elif security.dividends is None:
+            table[KNOWN_HEADER] = 0
+        facts = {"currency": security.currency, "lot_size": security.lot}
+        return table.assign(**{header: fact for header, fact in facts.items() if fact})
 
     def _with_each(self, cut: Callable[[pd.DataFrame], pd.DataFrame]) -> "Prices":
         others = None if self.other_columns is None else cut(self.other_columns)

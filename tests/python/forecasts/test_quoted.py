@@ -67,6 +67,34 @@ def test_the_cases_shared_with_the_browser_hold(case, tmp_path):
     assert made.total_returns[0, :, MEDIAN] == pytest.approx(0)
 
 
+@pytest.mark.parametrize("form", HEADERS)
+@pytest.mark.parametrize("paid", ["quarterly", []])
+def test_cleaned_prices_read_back_with_their_dividends_and_unit(tmp_path, form, paid):
+    file, cleaned = write_case({"paid": paid, "form": form, "symbol": "1234.T"}, tmp_path), tmp_path / "a.csv"
+    cleaned.write_text(run("clean", file).stdout)
+    given, again = tickercast.load(file), tickercast.load(cleaned)
+
+    assert again.security.dividends == given.security.dividends
+    assert (again.security.currency, again.security.lot) == ("JPY", 100)
+    assert run("clean", cleaned).stdout == cleaned.read_text()
+    # A frame has only the bars, so it may say less, but nothing else.
+    from_frame = tickercast.load(given.to_frame()).security.dividends
+    assert from_frame == (None if form == "listed" and paid else given.security.dividends)
+
+
+def test_adjusted_closes_that_are_joined_on_keep_the_dividends(payer, tmp_path):
+    later = tmp_path / "later.csv"
+    rows = pd.read_csv(payer)
+    rows[["Date", "Adj Close"]].rename(columns={"Adj Close": "Close"}).to_csv(later, index=False)
+    rows[:-1].to_csv(payer, index=False)
+    run("import", payer)
+    run("import", later)
+
+    [made] = tickercast.forecast("DEMO", "walk").values()
+    assert (str(made.prices.dates[-1].date()), made.dividends.basis) == ("2024-03-08", "known")
+    assert made.dividends.yearly_yield == pytest.approx(0.022, abs=1e-4)
+
+
 def test_a_dividend_is_a_drop_on_its_day(payer):
     table = tickercast.forecast(payer, "walk", 60).to_frame().set_index("date")
 

@@ -68,6 +68,13 @@ function normal(percents: number[], surges?: number[], origin = 0): ModelOutputs
 const within = (share: number, value: number) =>
   expect.toSatisfy((found: number) => Math.abs(found - value) <= share * value + 1e-9);
 
+test("closes that `clean` copied to the adjusted ones still say nothing of dividends", async () => {
+  const { days, close } = await pricesOf({ form: "closes" });
+  const rows = Array.from(days, (day, row) => `${isoDate(day)},${close[row]},${close[row]},0`);
+  const file = new File([["date,close,adj_close,dividends_known", ...rows].join("\n")], "DEMO.csv");
+  expect((await readFiles([file])).prices("DEMO").security.dividends).toBeNull();
+});
+
 test.each(cases.dividends)("$name", async (each) => {
   // The site looks back without reading the file again, so the later rows are still there.
   const prices = await pricesOf(each);

@@ -12,7 +12,7 @@ from tickercast.prices.calendars import calendar_of, day_numbers, frame_of, iso_
 from tickercast.prices.clean.adjusted import settle_adjusted
 from tickercast.prices.clean.bad_closes import without_bad_closes
 from tickercast.prices.clean.bars import RULES, Bars
-from tickercast.prices.clean.dividends import listed_dividends, settle_dividends
+from tickercast.prices.clean.dividends import is_marked_unknown, listed_dividends, settle_dividends
 from tickercast.prices.clean.early_closes import realign_early_closes
 from tickercast.prices.clean.notices import notice_gaps, notice_part_day, notice_standstills
 from tickercast.prices.clean.rows import keep_one_a_day, keep_past, keep_priced, require_daily
@@ -54,6 +54,7 @@ def clean(
     given = options.security.filled_from(security).filled_from(Security(dividends=listed_dividends(rows)))
     security = recognise(symbol, bars.days, given)
     has_both = adjusted and "close" in rows and bool(rows["close"].count())
+    has_both = has_both and not is_marked_unknown(rows, bars)
     security = replace(security, dividends=settle_dividends(bars, has_both, security, repairs))
     frame = frame_of({column: getattr(bars, column) for column in COLUMNS}, bars.days)
     return Prices(symbol, frame, security, source, tuple(repairs))

@@ -11,7 +11,7 @@ import pandas as pd
 
 from tickercast.prices.calendars import day_numbers, iso_date
 from tickercast.prices.clean.bars import Bars, add_repair, log_returns
-from tickercast.prices.prices import Repair
+from tickercast.prices.prices import KNOWN_HEADER, Repair
 from tickercast.prices.security import Dividend, Security
 from tickercast.spec import load_spec
 from tickercast.support.arrays import Floats
@@ -55,6 +55,12 @@ def listed_dividends(rows: pd.DataFrame) -> tuple[Dividend, ...] | None:
                 )
                 return tuple(Dividend(iso_date(day), by_day[day]) for day in sorted(by_day))
     return None
+
+
+def is_marked_unknown(rows: pd.DataFrame, bars: Bars) -> bool:
+    """Whether the rows say that their adjusted closes were made without dividends, as `clean` prints them."""
+    header = f"other:{KNOWN_HEADER}"
+    return header in rows and bool((rows[header] == 0).any()) and not _in_gap(bars)
 
 
 def _add_back_payouts(bars: Bars, repairs: list[Repair]) -> bool:

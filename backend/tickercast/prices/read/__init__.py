@@ -16,7 +16,7 @@ import pandas as pd
 from tickercast.prices.clean import clean_series
 from tickercast.prices.messages import refusal, repair_for, some_of
 from tickercast.prices.options import ReadOptions
-from tickercast.prices.prices import ExtraSeries
+from tickercast.prices.prices import KNOWN_HEADER, ExtraSeries
 from tickercast.prices.read.archives import LIMIT, MOST_BYTES, unpacking
 from tickercast.prices.read.columns import parts_of
 from tickercast.prices.read.frames import table_of_frame
@@ -55,6 +55,8 @@ def read_files(paths: Sequence[str | Path], options: ReadOptions = ReadOptions()
 
 def read_frame(frame: pd.DataFrame, options: ReadOptions = ReadOptions()) -> PricePanel:
     """A frame as yfinance returns it, or any other with dates and closes."""
+    if frame.attrs.get(KNOWN_HEADER) is False and frame.columns.nlevels == 1 and "adj_close" in frame:
+        frame = frame.assign(**{KNOWN_HEADER: 0})
     return _panel_of(frame, ReadRequest(options))
 
 

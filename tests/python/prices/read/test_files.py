@@ -176,9 +176,9 @@ def test_clean_prints_csv_and_reports_repairs_apart(tmp_path):
     assert "--day-first" in run("clean", tmp_path / "A.csv", "--column", "close=Foo").stderr
     result = run("clean", tmp_path / "A.csv", "--column", "close=Foo", "--day-first")
     assert result.stdout.splitlines() == [
-        "date,open,high,low,close,adj_close,volume",
-        "2024-01-02,,,,21,21,",
-        "2024-01-03,,,,10.5,10.5,",
+        "date,open,high,low,close,adj_close,volume,dividends_known",
+        "2024-01-02,,,,21,21,,0",
+        "2024-01-03,,,,10.5,10.5,,0",
     ]
     assert "2:1 split" in result.stderr
     assert "--splits undo" in result.stderr

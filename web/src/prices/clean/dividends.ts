@@ -56,6 +56,11 @@ export function listedDividends(
   return null;
 }
 
+/** Whether the rows say that their adjusted closes were made without dividends, as `tickercast clean` prints them. */
+export function isMarkedUnknown(rows: Partial<Record<string, ArrayLike<number>>>, bars: Closes): boolean {
+  return Array.from(rows[`other:${spec.knownHeader}`] ?? []).includes(0) && !inGap(bars).length;
+}
+
 /**
  * Adjust the closes of a cash fund for its payouts, in place, and say whether it is one. Such a fund creeps up
  * and drops on each ex-dividend day. A model would carry the creep on for a year.

@@ -13,7 +13,7 @@ import type { Security } from "../security";
 import { settleAdjusted } from "./adjusted";
 import { withoutBadCloses } from "./badCloses";
 import { NUMBER_ROLES, pick, rowsWhere, take, type Bars, type NumberRole } from "./bars";
-import { settleDividends } from "./dividends";
+import { isMarkedUnknown, settleDividends } from "./dividends";
 import { realignEarlyCloses } from "./earlyCloses";
 import { noticeGaps, noticePartDay, noticeStandstills } from "./notices";
 import { keepOneADay, keepPast, keepPriced, requireDaily } from "./rows";
@@ -40,7 +40,7 @@ export function clean(symbol: string, rows: RawRows, options: ReadOptions = {}, 
   noticeStandstills(bars, repairs);
   noticePartDay(bars, repairs);
   const security = recognise(symbol, bars.days, about);
-  const hasBoth = adjusted && Array.from(rows.close ?? []).some(Boolean);
+  const hasBoth = adjusted && Array.from(rows.close ?? []).some(Boolean) && !isMarkedUnknown(rows, bars);
   security.dividends = settleDividends(bars, hasBoth, security, repairs);
   const { days, open, high, low, close, adj_close: adjClose, volume } = bars;
   return {
