@@ -72,7 +72,7 @@ def with_markets(assumed: Assumptions, change: Callable[[Market], Market]) -> As
 
 
 def _is_american(security: Security) -> bool:
-    return security.may_be_share and security.exchange not in _SPEC["europeanExchanges"]
+    return security.may_be_share and security.currency not in _SPEC["europeanCurrencies"]
 
 
 def _dividend_schedules(forecast: HorizonForecast, market: Market) -> list[Market]:

@@ -64,7 +64,7 @@ def match_chain(
 
     match = min((matched(chain) for chain in named if (chain.day or origin) == day), key=distance)
     if distance(match) > np.log(CHAINS["farthestPrice"]):
-        what = match.chain.symbol or "something"
+        what = match.chain.symbol or "a security"
         raise refusal("otherPrice", **facts, what=what, price=f"{price_in(match):.2f}", start=f"{start:.2f}")
     return replace(match, spot=spot or (None if match.spot == close else match.spot))
 
@@ -76,7 +76,7 @@ def _of_security(chains: list[Chain], prices: Prices) -> list[Chain]:
     if named := [one for one in chains if re.sub(r"\.[A-Z]{2}$|[^A-Z0-9]", "", one.symbol) in spellings]:
         return named
     is_ticker = re.match(CHAINS["ticker"], prices.symbol) and prices.security.kind not in ("index", "future")
-    if possible := [chain for chain in chains if not (is_ticker and chain.symbol)]:
+    if possible := [chain for chain in chains if not is_ticker or chain.symbol in ("", *CHAINS["indices"])]:
         return possible
     symbols = list(dict.fromkeys(chain.symbol for chain in chains))
     listed = some_of(symbols[:_SYMBOLS_NAMED], len(symbols))

@@ -12,7 +12,9 @@ Entry = dict[str, str]
 """A contract's texts, by role. Those of one table share a `table`, and of one side of it, a `side`."""
 
 _LONGEST_HEADING = 300
-_NUMBER = re.compile(CHAINS["number"])
+_NUMBER, _NO_STRIKE, _TOTAL = (
+    re.compile(CHAINS[name], re.IGNORECASE) for name in ("number", "noStrike", "total")
+)
 _DATE = re.compile(CHAINS["date"].replace("MONTH", CHAINS["month"]), re.IGNORECASE)
 _NAMES = [(re.compile(name["pattern"]), name["groups"]) for name in CHAINS["contractNames"]]
 _WHOLE_DATE = re.compile("[0-9]{4}|[0-9].+[0-9].+[0-9]")
@@ -60,7 +62,7 @@ def entries_in(rows: Rows, title: str = "") -> tuple[list[Entry], Entry]:
             sides, table = header, str(number)
         else:
             heading |= _heading_in(" ".join(row), titles)
-        above = row
+        above = [] if header else row
     return entries, titles
 
 
@@ -68,7 +70,8 @@ def _entry_in(row: list[str], side: Side) -> Entry | None:
     """A row's contract, if it has one. What the contract's name says counts before any column."""
     entry = {role: row[at].strip() if at < len(row) else "" for role, at in side.columns.items()}
     named = _parts_of_name(entry.get("contract", "")) or _parts_of_name(entry.get("symbol", ""))
-    if not named and not (_NUMBER.match(strike := entry.get("strike", "")) and re.search("[1-9]", strike)):
+    has_number = any(_NUMBER.match(entry.get(role, "")) for role in ("strike", "bid", "ask", "last"))
+    if not named and (not has_number or _NO_STRIKE.match(entry.get("strike", "")) or _TOTAL.match(row[0])):
         return None
     # "Underlying" may head the symbol or its price.
     if entry.get("symbol") == entry.get("spot") and _NUMBER.match(entry.get("spot", "")):

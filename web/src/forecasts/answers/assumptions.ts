@@ -76,7 +76,7 @@ export function withMarkets(assumed: Assumptions, change: (market: Market) => Ma
 }
 
 const isAmerican = (security: Security): boolean =>
-  mayBeShare(security) && !spec.europeanExchanges.includes(security.exchange);
+  mayBeShare(security) && !spec.europeanCurrencies.includes(security.currency);
 
 /**
  * List the ways that the dividends may fall, the chosen one first. Learned dividends fall on their days. A typed

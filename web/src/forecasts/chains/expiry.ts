@@ -1,4 +1,5 @@
 /** One expiry's contracts, each beside the forecast. The twin of forecasts/chains/expiry.py. */
+import { indices } from "@spec/chains.json";
 import spec from "@spec/options.json";
 import type { Chain, Contract } from "../../prices/chain";
 import { count } from "../../support/lists";
@@ -46,7 +47,10 @@ export function valueExpiry(
   typed: Parameters<typeof assumptionsFor>[2] = {},
 ): ValuedExpiry {
   const origin = forecast.prices.days[forecast.origin];
-  const usual = withMarkets(assumptionsFor(forecast, horizon, typed), (market) =>
+  // A file of an index's prices seldom says that it is one.
+  const isIndex = [chain.symbol, forecast.prices.symbol].some((symbol) => indices.includes(symbol));
+  const exercise = typed.exercise ?? (isIndex ? "european" : undefined);
+  const usual = withMarkets(assumptionsFor(forecast, horizon, { ...typed, exercise }), (market) =>
     seenLater(market, yearsBetween(origin, chain.day ?? origin)),
   );
   const pairs = pairsNearMoney(contracts, chain.day);

@@ -63,7 +63,7 @@ export function matchChain(chains: Chain[], prices: Prices, typed: Typed = {}): 
   if (distance(match) > Math.log(spec.farthestPrice)) {
     const figures = { price: priceIn(match).toFixed(2), start: start.toFixed(2) };
     throw new ReadError(
-      chainMessage("otherPrice", { ...facts, ...figures, what: match.chain.symbol || "something" }),
+      chainMessage("otherPrice", { ...facts, ...figures, what: match.chain.symbol || "a security" }),
     );
   }
   return { ...match, spot: typed.spot ?? (match.spot === close ? undefined : match.spot) };
@@ -79,7 +79,7 @@ function ofSecurity(chains: Chain[], { symbol, security }: Prices): Chain[] {
   if (named.length) return named;
   const isTicker =
     new RegExp(spec.ticker).test(symbol) && security.kind !== "index" && security.kind !== "future";
-  const possible = chains.filter((chain) => !isTicker || !chain.symbol);
+  const possible = chains.filter((chain) => !isTicker || ["", ...spec.indices].includes(chain.symbol));
   if (possible.length) return possible;
   const symbols = [...new Set(chains.map((chain) => chain.symbol))];
   const listed = someOf(symbols.slice(0, SYMBOLS_NAMED), symbols.length);

@@ -10,7 +10,9 @@ export type Entry = Partial<Record<Role | "namedStrike", string>> & { block: num
 export type Titles = Partial<Record<"symbol" | "spot" | "day", string>>;
 
 const LONGEST_HEADING = 300;
-const NUMBER = new RegExp(spec.number);
+const [NUMBER, NO_STRIKE, TOTAL] = [spec.number, spec.noStrike, spec.total].map(
+  (one) => new RegExp(one, "i"),
+);
 const DATE = new RegExp(spec.date.replaceAll("MONTH", spec.month), "gi");
 const NAMES = spec.contractNames.map(({ pattern, groups }) => ({ pattern: new RegExp(pattern), groups }));
 
@@ -44,7 +46,7 @@ export function entriesIn(rows: Rows, title = ""): { entries: Entry[]; titles: T
       .find((one) => one.length);
     if (header) [sides, block] = [header, block + 2];
     else Object.assign(heading, headingIn(row.join(" "), titles));
-    above = row;
+    above = header ? [] : row;
   }
   return { entries, titles };
 }
@@ -54,7 +56,8 @@ function entryIn(row: string[], { kind, columns }: Side, block: number): Entry |
   const entry: Entry = { block };
   for (const [role, column] of columns) entry[role] = row[column]?.trim() ?? "";
   const named = partsOfName(entry.contract) ?? partsOfName(entry.symbol);
-  if (!named && !(NUMBER.test(entry.strike ?? "") && /[1-9]/.test(entry.strike ?? ""))) return undefined;
+  const hasNumber = [entry.strike, entry.bid, entry.ask, entry.last].some((text = "") => NUMBER.test(text));
+  if (!named && (!hasNumber || NO_STRIKE.test(entry.strike ?? "") || TOTAL.test(row[0]))) return undefined;
   // "Underlying" may head the symbol or its price.
   if (entry.symbol === entry.spot && NUMBER.test(entry.spot ?? "")) entry.symbol = "";
   return Object.assign(entry, named, kind && { kind });
