@@ -63,7 +63,7 @@ def value_expiry(
     options = Options(contracts.calls, contracts.strikes, assumed.american, assumed.market)
     flaws = flaws_of(contracts, chain.day)
     is_outlier = _outliers_in(options, quote.bid_and_ask(premiums), valuation.implied_volatility)
-    is_other_day = _sessions_apart(made.prices, chain.day) > _FAIR_WITHIN * expiry.horizon
+    is_other_day = _sessions_apart(made.prices, chain.day) > CHAINS["mostOfHorizonApart"] * expiry.horizon
     doubts = np.select(
         [flaws != "", is_outlier, valuation.doubt != ""],
         [flaws, "stale", valuation.doubt],
@@ -87,12 +87,12 @@ def _seen_later(market: Market, passed: float) -> Market:
     return replace(market, years=market.years - passed, dividends=dividends)
 
 
-def _sessions_apart(prices: Prices, day: int | None) -> int:
-    """The trading days that only one of the chain and the forecast covers. The next one is in both."""
+def _sessions_apart(prices: Prices, day: int | None) -> float:
+    """The trading days that only one of the chain and the forecast covers. The chain's own is half over."""
     if day is None:
         return 0
     coming = day_numbers(dates_ahead(prices, CHAINS["mostDaysApart"]).dates)
-    return int((day_numbers(prices.dates) > day).sum() or (coming[1:] <= day).sum())
+    return float((day_numbers(prices.dates) > day).sum() + (coming < day).sum() + (day in coming) / 2)
 
 
 def _outliers_in(options: Options, quotes: Floats, volatilities: Floats) -> Bools:

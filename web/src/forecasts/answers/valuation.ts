@@ -66,12 +66,12 @@ export function valuerOf(forecast: QuotedForecast, horizon: number, assumed: Ass
   const fairVolatilityAt = fairVolatilityOf(market, forecast.totalReturns[horizon - 1]);
   return (kind: Option["kind"], strike: number, quote: Quote): Valuation => {
     const option = { kind, strike, american, market };
-    const [premiumAt, ours] = [pricerOf(option), fairVolatilityAt(strike)];
     const isPremium = "premium" in quote;
-    const premium = isPremium ? quote.premium : premiumAt(quote.volatility);
+    const premium = isPremium ? quote.premium : pricerOf(option)(quote.volatility);
     // Past the outermost quantiles, a premium is paid for crashes and takeovers that no model foresees.
     const pays = chanceInTheMoney(forecast, horizon, kind, strike);
     const isFar = Math.min(pays, 1 - pays) < contract.levels[0];
+    const ours = isFar ? NaN : fairVolatilityAt(strike);
 
     function judge(): Judgement {
       if (isPremium && isImpossible(option, assumed, quote)) return { doubt: "impossible" };
@@ -85,8 +85,8 @@ export function valuerOf(forecast: QuotedForecast, horizon: number, assumed: Ass
     return {
       premium,
       impliedVolatility: isPremium ? impliedVolatility(option, premium) : quote.volatility,
-      fairPremium: isFar ? NaN : premiumAt(ours),
-      fairVolatility: isFar ? NaN : ours,
+      fairPremium: isFar ? NaN : pricerOf(option)(ours),
+      fairVolatility: ours,
       ...judge(),
       breakeven,
       pProfit: chanceInTheMoney(forecast, horizon, kind, breakeven),

@@ -1,5 +1,5 @@
 /** One expiry's contracts, each beside the forecast. The twin of forecasts/chains/expiry.py. */
-import { indices } from "@spec/chains.json";
+import { indices, mostOfHorizonApart } from "@spec/chains.json";
 import spec from "@spec/options.json";
 import type { Chain, Contract } from "../../prices/chain";
 import { count } from "../../support/lists";
@@ -57,16 +57,15 @@ export function valueExpiry(
   const forward = pairs.length ? forwardOf(pairs, usual.market, usual.american) : undefined;
   const assumed = forward ? withMarkets(usual, (market) => withForward(market, forward)) : usual;
   const [value, paths] = [valuerOf(forecast, horizon, assumed), quotedPaths(forecast)];
+  const strikes = [...new Set(contracts.map(({ strike }) => strike))];
+  const touches = new Map(strikes.map((strike) => [strike, touchOdds(paths, strike, horizon)]));
   const valued = contracts.map((contract): ValuedContract => {
     const { kind, strike } = contract;
-    const [pItm, pTouch] = [
-      chanceInTheMoney(forecast, horizon, kind, strike),
-      touchOdds(paths, strike, horizon),
-    ];
+    const [pItm, pTouch] = [chanceInTheMoney(forecast, horizon, kind, strike), touches.get(strike) ?? NaN];
     return { ...contract, ...value(kind, strike, quoteOf(contract)), pItm, pTouch };
   });
   const outliers = outliersIn(valued, assumed);
-  const isOtherDay = sessionsApart(forecast, chain.day ?? origin) > spec.fairWithin * horizon;
+  const isOtherDay = sessionsApart(forecast, chain.day ?? origin) > mostOfHorizonApart * horizon;
   for (const contract of valued) {
     const flaw = flawOf(contract, chain.day) ?? (outliers.has(contract) ? "stale" : undefined);
     const doubt = flaw ?? contract.doubt ?? (isOtherDay ? "otherDay" : undefined);
@@ -87,10 +86,10 @@ function seenLater(market: Market, passed: number): Market {
   return { ...market, years: market.years - passed, dividends: dividends.filter(([due]) => due > 0) };
 }
 
-/** The trading days that only one of the chain and the forecast covers. The day after the close is in both. */
+/** The trading days that only one of the chain and the forecast covers. The chain's own is half over. */
 function sessionsApart({ prices, origin }: QuotedForecast, day: number): number {
   const since = count(prices.days.subarray(0, origin + 1), (session) => session > day);
-  return since || Math.max(horizonUntil(prices, origin, day) - 1, 0);
+  return since + (horizonUntil(prices, origin, day - 1) + horizonUntil(prices, origin, day)) / 2;
 }
 
 /** The quotes that stand far above or below both of their neighbours, as one left from an earlier hour does. */

@@ -43,7 +43,7 @@ export function daysOf(
   );
   if (unsure) throw refusal("dayOrMonth", { name, example: unsure }, { kind: "dayFirst", example: unsure });
   const first = Math.min(...ends[orders[0]].filter(isKnown));
-  keepMost((order) => Math.max(...before[order].filter((day) => day <= first)));
+  keepMost((order) => before[order].reduce((last, day) => (day > last && day <= first ? day : last), 0));
   return new Map([...expiries, ...others].map((text, at) => [text, all[orders[0]][at]]));
 }
 
