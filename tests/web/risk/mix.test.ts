@@ -199,6 +199,7 @@ describe("equal risk", () => {
   test("finds both of two hedges, though together they nearly cancel the rest", () => {
     const assets = [...stocks.slice(0, 3), inverse, { ...inverse }];
     expect([...reached(assets, [1000, 1000, 1000, 100, 100]).kept.keys()]).toEqual(["S3", "S4"]);
+    expect([...reached(assets, [1000, 1000, 1000, 2000, 100]).kept.keys()]).toEqual(["S3", "S4"]);
   });
 
   test("says so where a short outweighs the longs", () => {

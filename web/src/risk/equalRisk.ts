@@ -43,10 +43,18 @@ const ofUnitRisk = (simulation: Simulation, position: Position): Position => ({
 /** Whether each is a hedge. It is judged on one day, so that no drift counts and any horizon gives one answer. */
 function areHedges(simulation: Simulation, positions: Position[]): boolean[] {
   const units = positions.map((position) => ofUnitRisk(simulation, position));
-  // Hedges would blur the others' worst outcomes, so any that may be one is then held only as a trace.
-  const scales = riskAt(simulation, units, 1).parts.map((part) => (part < 0 ? TRACE : 1));
-  const scaled = units.map((unit, i) => ({ ...unit, value: unit.value * scales[i] }));
-  return riskAt(simulation, scaled, 1).parts.map((part, i) => -part / scales[i] > HEDGE_GAIN);
+  /** What each gains in the worst outcomes of the chosen ones together. */
+  const gainsWith = (isChosen: boolean[]) => {
+    const scales = isChosen.map((chosen) => (chosen ? 1 : TRACE));
+    const scaled = units.map((unit, i) => ({ ...unit, value: unit.value * scales[i] }));
+    return riskAt(simulation, scaled, 1).parts.map((part, i) => -part / scales[i]);
+  };
+  // All together they may cancel out. So they are split by whether they fall with the largest, and the majority leads.
+  const values = positions.map(({ value }) => value);
+  const largest = values.indexOf(Math.max(...values));
+  const falls = gainsWith(values.map((_, i) => i === largest)).map((gain) => gain < 0);
+  const doMostFall = 2 * falls.filter(Boolean).length >= falls.length;
+  return gainsWith(falls.map((one) => one === doMostFall)).map((gain) => gain > HEDGE_GAIN);
 }
 
 function scaledTo(total: number, sizes: number[]): number[] {
