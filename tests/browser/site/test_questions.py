@@ -113,25 +113,6 @@ def test_a_saved_picture_shows_the_stop(phone, saved):
     assert rows_in_red().any()
 
 
-def test_an_options_premium_and_its_implied_volatility_get_one_verdict(phone, axe):
-    phone.get_by_role("button", name="Options").tap()
-    phone.get_by_label("Strike", exact=True).fill("-5%")
-    phone.get_by_label("Or implied volatility").fill("80")
-    verdict = phone.locator(".option-verdict")
-    expect(verdict).to_contain_text(re.compile("Overpriced.*usually cost more than the move"))
-    premium = verdict.get_by_text("Premium").inner_text().removeprefix("Premium ")
-
-    phone.get_by_label("Premium", exact=True).fill(premium)
-    expect(phone.get_by_label("Or implied volatility")).to_have_value("")
-    assert float(verdict.locator("dd").first.inner_text()[:-1]) == pytest.approx(80, abs=0.2)
-    touched, expired = (int(text[:-1]) for text in figures(phone, ".chances").all_inner_texts())
-    assert 0 < expired < touched
-    assert axe(phone) == []
-
-    phone.get_by_label("Premium", exact=True).fill("350")
-    expect(phone.locator(".questions")).to_contain_text("not for a contract of 100")
-
-
 def test_a_return_visit_opens_on_a_star_and_tells_what_has_happened(new_page, publish, tmp_path):
     prices = made_up_prices(103, "MINE")
     prices.bars.iloc[101:, :5] *= 0.85

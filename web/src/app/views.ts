@@ -13,6 +13,7 @@ export interface View {
 
 export const VIEWS: Record<string, View> = {
   forecast: { label: "Forecast", icon: "forecast", load: async () => ({ default: ForecastView }) },
+  options: { label: "Options", icon: "options", load: () => import("../features/options/OptionsView") },
   record: { label: "Track record", icon: "record", load: () => import("../features/record/RecordView") },
   watchlist: {
     label: "Watchlist",

@@ -1,10 +1,12 @@
 import { expose, transfer } from "comlink";
+import type { Chain } from "../prices/chain";
 import { columnsOf, type Prices } from "../prices/prices";
 import { type Question, ReadError, type ReadOptions } from "../prices/options";
+import { holdsChain, readChains } from "../prices/read/chains";
 import { type Histories, readHistories } from "../prices/read/files";
 
 /** `isNameless` files hold no symbol and are not named for one, so they may be parts of one history. */
-export type Opened = { symbols: string[]; isNameless: boolean } | Refusal;
+export type Opened = { symbols: string[]; isNameless: boolean } | { chains: Chain[] } | Refusal;
 /** Each history is in pieces, one from each file, which are yet to be joined. */
 export type Taken = { histories: Prices[][]; refusals: Refusal[] };
 
@@ -27,7 +29,8 @@ const reader = {
       opened = await readHistories(files, options);
       return { symbols: opened.symbols, isNameless: opened.isNameless };
     } catch (error) {
-      return refusal(error);
+      const isChain = files.length === 1 && (await holdsChain(files[0]));
+      return isChain ? readChains(files[0], options).then((chains) => ({ chains }), refusal) : refusal(error);
     }
   },
 

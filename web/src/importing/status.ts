@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import type { Chain } from "../prices/chain";
 import type { Question, ReadOptions } from "../prices/options";
 import type { Prices } from "../prices/prices";
 import { isUndoing, lastChange, type Written } from "../store/undo";
@@ -21,6 +22,19 @@ export type Importing =
   | ({ stage: "failed"; tooFew?: Prices; offers?: Offer[]; edit?: () => void } & Refusal);
 
 export const importing = signal<Importing>({ stage: "done", notes: [] });
+
+/** The option chains of the file that was last opened. */
+export interface OpenChain {
+  chains: Chain[];
+  /** What the user says of contracts that have none. */
+  expiry?: number;
+  /** The security that it was found to belong to. */
+  securityId?: string;
+  /** The price now that it gave. */
+  spot?: number;
+}
+
+export const openChain = signal<OpenChain | undefined>(undefined);
 
 // What is said of a change stops being true once it is undone.
 lastChange.subscribe((change) => {

@@ -10,7 +10,11 @@ export type Params = Record<string, string | number | undefined>;
 
 function current(): Route {
   const [path, query] = location.hash.replace(/^#\/?/, "").split(/\?(.*)/s);
-  return { view: path || "forecast", params: Object.fromEntries(new URLSearchParams(query)) };
+  const params = Object.fromEntries(new URLSearchParams(query));
+  const view = path || "forecast";
+  // A link may ask the forecast about an option, which has a view of its own.
+  const isOfOption = view === "forecast" && (params.ask ? params.ask === "option" : params.strike);
+  return { view: isOfOption ? "options" : view, params };
 }
 
 export const route = signal(current());

@@ -12,7 +12,7 @@ import { isStarred, setStar } from "../store/stars";
 import { href, navigate, type Params, type Route, route, setParams } from "./route";
 
 /** The views that are about one symbol. The links between them carry it along. */
-export const SYMBOL_VIEWS = ["forecast", "record", "lab"];
+export const SYMBOL_VIEWS = ["forecast", "options", "record", "lab"];
 
 const lastSeen = signal<Listing | undefined>(undefined);
 const isSymbolView = computed(() => SYMBOL_VIEWS.includes(route.value.view));
@@ -32,13 +32,17 @@ export const selected = computed((): Listing | undefined => {
   );
 });
 
-/** The forecast's settings when it was last shown, so that a visit to another view loses no typed price. */
-let lastAsked: { listing?: Listing; params: Route["params"] } = { params: {} };
+/** The views that start from the price now. */
+export const SPOT_VIEWS = ["forecast", "options"];
+
+/** Their settings when each was last shown, so that a visit to another view loses no typed price or leg. */
+const lastAsked = new Map<string, { listing: Listing; params: Route["params"] }>();
 
 effect(() => {
   const listing = selected.value;
   if (!isSymbolView.value || !listing) return;
-  if (route.value.view === "forecast") lastAsked = { listing, params: route.value.params };
+  const { view, params } = route.value;
+  if (SPOT_VIEWS.includes(view)) lastAsked.set(view, { listing, params });
   if (lastSeen.peek() === listing) return;
   lastSeen.value = listing;
   if (untracked(() => isStarred(listing))) void setStar(listing, true);
@@ -54,9 +58,13 @@ effect(() => {
 /** A view's address. The views about one symbol share it, with the model and the horizon. */
 export function hrefOfView(view: string): string {
   if (!SYMBOL_VIEWS.includes(view) || !selected.value) return href(view);
-  const earlier = view === "forecast" && lastAsked.listing === selected.value ? lastAsked.params : {};
-  const { model, days, until } = isSymbolView.value ? route.value.params : earlier;
-  return href(view, { ...earlier, ...paramsOf(selected.value), model, days, until });
+  const [last, now] = [lastAsked.get(view), route.value];
+  const earlier = last?.listing === selected.value ? last.params : {};
+  // Legs keep their own expiry and price now, which their premiums are for.
+  if (earlier.legs) return href(view, { ...earlier, ...paramsOf(selected.value) });
+  const { model, days, until } = isSymbolView.value ? now.params : earlier;
+  const { spot, after } = view === "options" && now.view === "forecast" ? now.params : earlier;
+  return href(view, { ...earlier, ...paramsOf(selected.value), model, days, until, spot, after });
 }
 
 /** Open a symbol. A view about one symbol stays, with the settings that suit any symbol. */

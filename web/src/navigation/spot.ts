@@ -16,5 +16,5 @@ export function spotIn({ spot, after, asof }: Route["params"], prices: Prices): 
 }
 
 /** Start the forecast from a price, or from the last close again. */
-export const setSpot = (prices: Prices, spot?: number): void =>
-  adjust({ spot, after: spot && lastDate(prices), asof: undefined });
+export const setSpot = (prices: Prices, spot?: number, options?: { replace?: boolean }): void =>
+  adjust({ spot, after: spot && lastDate(prices), asof: undefined }, options);

@@ -1,5 +1,6 @@
 const PATHS = {
   forecast: "M3 16l4-6 3 4 3-2M13 12l8-7M13 12l8 7M17 12h4",
+  options: "M3 18h5l7-12h6M3 12h2M19 12h2",
   record: "M12 21a9 9 0 1 0 0-18 9 9 0 0 0 0 18ZM8 12.5l3 3 5-6",
   watchlist: "M9 6h12M9 12h12M9 18h12M4 6h.01M4 12h.01M4 18h.01",
   portfolio: "M11 4a8.5 8.5 0 1 0 9 9h-9ZM15 3v6h6a7 7 0 0 0-6-6Z",

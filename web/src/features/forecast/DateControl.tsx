@@ -1,31 +1,11 @@
-import type { Miss } from "../../forecasts/chosenDay";
-import { formatDay, plural } from "../../ui/format";
-import { route } from "../../navigation/route";
 import { adjust } from "../../navigation/selection";
 import { Spans } from "../../widgets/Spans";
-import type { ForecastViewModel, ForecastDay } from "../../widgets/forecast/viewModel";
+import type { ForecastDay } from "../../widgets/forecast/viewModel";
 
 export function DateControl({ forecast: { prices, origin, days }, ahead }: ForecastDay) {
   return (
     <div class="dates">
       <Spans prices={prices} from={prices.days[origin]} first={days[0].day} ahead={ahead} onChange={adjust} />
     </div>
-  );
-}
-
-/** Why there is no answer for the date that was asked for. */
-export function OutOfReach({ forecast, miss }: { forecast: ForecastViewModel; miss: Miss }) {
-  const { days } = forecast;
-  return (
-    <p class="notice warn" role="status">
-      {miss === "too soon"
-        ? `The forecast starts on ${formatDay(days[0].day)}. Choose that day or a later one.`
-        : `This model sees ${plural(days.length, "trading day")} ahead, to ${formatDay(days[days.length - 1].day)}. Choose that day or an earlier one.`}{" "}
-      {miss === "too far" && route.value.params.model && (
-        <button type="button" class="link" onClick={() => adjust({ model: undefined })}>
-          Use the site's usual model
-        </button>
-      )}
-    </p>
   );
 }

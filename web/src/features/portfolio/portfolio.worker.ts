@@ -1,5 +1,6 @@
 import { expose } from "comlink";
 import { type Question, ReadError } from "../../prices/read";
+import { holdsChain } from "../../prices/read/chains";
 import type { Asset } from "../../risk/assets";
 import { drawsOf } from "../../risk/copula";
 import { pastOf } from "../../risk/past";
@@ -19,6 +20,7 @@ const work = {
       message: error.message,
       question: error instanceof ReadError ? error.question : undefined,
     })),
+  holdsChain,
 };
 
 export type Work = typeof work;

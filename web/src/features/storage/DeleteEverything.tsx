@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { setChain } from "../../importing/chains";
 import { deleteEverything } from "../../store/database";
 import { lastChange } from "../../store/undo";
 import { deviceSettings } from "../../support/deviceSettings";
@@ -7,6 +8,7 @@ import { importing } from "../../importing/status";
 
 async function deleteAndTell(): Promise<void> {
   lastChange.value = undefined;
+  setChain();
   for (const key of Object.keys(deviceSettings() ?? {}))
     if (key.startsWith("tickercast.")) deviceSettings()?.removeItem(key);
   const note = (await deleteEverything())

@@ -35,7 +35,7 @@ export function Paste({
 }: Pasted & { onUse: (pasted: Pasted) => void; onClose: () => void }) {
   const { onSubmit } = useForm((fields) => onUse({ table: fields.table, name: fields.name }));
   return (
-    <Dialog title="Paste a table of prices" onClose={onClose}>
+    <Dialog title="Paste prices or an option chain" onClose={onClose}>
       <form class="stack" onSubmit={onSubmit}>
         <label class="field">
           <span>

@@ -1,5 +1,6 @@
 import { batch } from "@preact/signals";
 import { wrap } from "comlink";
+import type { Chain } from "../../prices/chain";
 import type { Join } from "../../prices/joining";
 import type { ReadOptions } from "../../prices/options";
 import { plural } from "../../ui/format";
@@ -67,10 +68,16 @@ export async function importFiles(files: File[], how: Circumstances = {}, option
     });
   }
 
+  async function showChains(chains: Chain[]) {
+    const loaded = await import("../../importing/chains");
+    if (worker === current) batch(() => (loaded.showChains(chains), stopImporting()));
+  }
+
   try {
     if (files.length === 1 && (await isBackup(files[0]))) return stopImporting(await restore(files[0]));
     const opened = await reader.open(files, options);
     if ("message" in opened) refuse(opened);
+    else if ("chains" in opened) await showChains(opened.chains);
     else if (opened.symbols.length > 1 && !opened.isNameless)
       importing.value = {
         stage: "choosing",

@@ -4,6 +4,8 @@ import type { Prices } from "../../prices/prices";
 import { HUNDREDTHS } from "../../prices/units";
 import { FormDialog } from "../../ui/Dialog";
 import { formatDay, formatMoney } from "../../ui/format";
+import { openChain } from "../../importing/status";
+import { SPOT_VIEWS } from "../../navigation/selection";
 import { route } from "../../navigation/route";
 import { asTyped, typedPrice } from "../../ui/typedNumber";
 import { Change } from "../../ui/Change";
@@ -49,8 +51,9 @@ function SpotForm({ prices, spot, onClose }: { prices: Prices; spot?: number; on
 export function LastPrice({ prices }: { prices: Prices }) {
   const [isEditing, setEditing] = useState(false);
   const { close, adjClose, security } = prices;
-  const [last, isForecast] = [close.length - 1, route.value.view === "forecast"];
+  const [last, isForecast] = [close.length - 1, SPOT_VIEWS.includes(route.value.view)];
   const spot = isForecast ? spotIn(route.value.params, prices) : undefined;
+  const isChains = spot !== undefined && spot === openChain.value?.spot && route.value.view === "options";
   const price = <b>{formatMoney(spot ?? close[last], security.currency)}</b>;
   return (
     <>
@@ -64,7 +67,12 @@ export function LastPrice({ prices }: { prices: Prices }) {
         )}{" "}
         <Change by={(spot ? spot / close[last] : adjClose[last] / adjClose[last - 1]) - 1} decimals={2} />
       </p>
-      {spot && (
+      {isChains && (
+        <p class="muted small spot">
+          The chain's price. The last close was {formatMoney(close[last], security.currency)}.
+        </p>
+      )}
+      {spot && !isChains && (
         <p class="notice warn spot" role="status">
           <strong>From your price now.</strong> The last close was{" "}
           {formatMoney(close[last], security.currency)}.{" "}

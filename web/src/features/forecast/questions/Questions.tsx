@@ -1,13 +1,12 @@
-import { adjust } from "../../../navigation/selection";
+import { adjust, hrefOfView } from "../../../navigation/selection";
 import type { ForecastDay } from "../../../widgets/forecast/viewModel";
 import { questionState, currentQuestion, type Defaults, QUESTIONS } from "./state";
-import { Option } from "./Option";
 import { Reach } from "./Reach";
 import { Trade } from "./Trade";
-import { Units } from "./Units";
+import { Units } from "../../../widgets/forecast/Units";
 import "./questions.css";
 
-const ANSWERS = { reach: Reach, trade: Trade, option: Option };
+const ANSWERS = { reach: Reach, trade: Trade };
 
 /**
  * Open a question, and bring it into sight. On a phone the tabs may lie at the foot of the screen, where a
@@ -35,6 +34,9 @@ export function Questions(basis: ForecastDay & Defaults) {
             {text}
           </button>
         ))}
+        <button type="button" onClick={() => (location.hash = hrefOfView("options"))}>
+          Options
+        </button>
       </div>
       <div class="stack answer">
         <Answer {...questionState(basis)} />

@@ -21,7 +21,7 @@ import { isLatest } from "../../../forecasts/quoted";
 import { money, shortDay } from "../../../widgets/forecast/phrases";
 import { type QuestionState, setPrices, rounded } from "./state";
 import { PriceField, touchCaveat } from "./parts";
-import { asShare, usePreference } from "./usePreference";
+import { asShare, usePreference } from "../../../widgets/usePreference";
 import { DescriptionList } from "../../../ui/DescriptionList";
 
 function StopAndTarget(state: QuestionState) {

@@ -16,7 +16,6 @@ import type { ForecastViewModel, ForecastDay } from "../../../widgets/forecast/v
 export const QUESTIONS = {
   reach: "Will it get there?",
   trade: "Plan a trade",
-  option: "Options",
 };
 export type Question = keyof typeof QUESTIONS;
 
@@ -24,10 +23,9 @@ const PRICE_LINES = {
   price: { question: "reach", label: "Price", token: "accent" },
   stop: { question: "trade", label: "Stop", token: "down" },
   target: { question: "trade", label: "Target", token: "up" },
-  strike: { question: "option", label: "Strike", token: "accent" },
 } as const;
 export type PriceName = keyof typeof PRICE_LINES;
-/** NaN where what was typed is no price. Only the strike can be left out. */
+/** NaN where what was typed is no price. */
 export type QuestionPrices = Record<PriceName, number>;
 
 /** A month's expected move is cut into at least this many steps of a drag. */
@@ -79,7 +77,7 @@ export function defaultsFor(forecast: ForecastViewModel, paths: Paths): Defaults
   return {
     paths,
     step,
-    suggested: { price, stop: rounded(stop, step), target: rounded(target, step), strike: NaN },
+    suggested: { price, stop: rounded(stop, step), target: rounded(target, step) },
   };
 }
 
@@ -90,7 +88,7 @@ export function currentQuestion(): Question {
 }
 
 /** A number in the address, which is NaN where its box holds none. */
-export function numberInAddress(name: string): number | undefined {
+function numberInAddress(name: string): number | undefined {
   const text = route.value.params[name];
   return text === undefined ? undefined : Number(text) > 0 && Number(text) < Infinity ? Number(text) : NaN;
 }
@@ -115,7 +113,7 @@ export const questionState = (basis: ForecastDay & Defaults): QuestionState => (
 });
 
 /** Put numbers in the address. A box that is empty or can't be read stays so: no suggestion takes its place. */
-export function putInAddress(numbers: Record<string, number | undefined>): void {
+function putInAddress(numbers: Record<string, number | undefined>): void {
   const params = Object.entries(numbers).map(([name, value]) => [name, Number.isNaN(value) ? "" : value]);
   adjust({ ask: currentQuestion(), ...Object.fromEntries(params) }, { replace: true });
 }

@@ -1,6 +1,7 @@
 import { band, returnAtScore } from "../../../forecasts/distribution";
 import type { Figures } from "../../../risk/figures";
 import { Key } from "../../../ui/charts/Chart";
+import { ticksWithin } from "../../../ui/charts/ticks";
 import { formatDay } from "../../../ui/format";
 import { money } from "./labels";
 import "./fan.css";
@@ -10,15 +11,6 @@ const BANDS = [90, 80, 50];
 const MOST_TICKS = 6;
 /** Of the height, above and below. */
 const MARGIN = 0.06;
-
-/** Round amounts from `low` to `high`: multiples of 1, 2 or 5 times a power of ten. */
-function ticksWithin(low: number, high: number): number[] {
-  const least = (high - low) / MOST_TICKS;
-  const power = 10 ** Math.floor(Math.log10(least));
-  const step = power * ([1, 2, 5].find((times) => times * power >= least) ?? 10);
-  const first = Math.ceil(low / step);
-  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, i) => (first + i) * step);
-}
 
 interface Props {
   figures: Figures;
@@ -45,7 +37,7 @@ export function Fan({ figures: { fan, total, gross }, currency, from, to, loss, 
   const depth = (amount: number) => (100 * (top + room - amount)) / (top - bottom + 2 * room);
   const points = (amounts: number[]) =>
     amounts.map((amount, day) => `${(100 * day) / fan.length},${depth(amount)}`);
-  const ticks = ticksWithin(bottom - room, top + room);
+  const ticks = ticksWithin(bottom - room, top + room, MOST_TICKS);
   const label = (amount: number) => money(amount, currency, 100 * (top - bottom));
   const middle = [total, ...fan.map((day) => worth(returnAtScore(day, 0)))];
   return (

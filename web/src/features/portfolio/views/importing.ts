@@ -1,10 +1,12 @@
 import { signal } from "@preact/signals";
+import { navigate } from "../../../navigation/route";
 import type { Question } from "../../../prices/read";
 import { inverseOf } from "../../../risk/currencies";
 import { withEarlierChoices } from "../../../risk/holdings";
 import { listings } from "../../../store/catalogue";
 import { changeHoldings, holdings, totalCurrency, typedRates } from "../../../store/holdings";
 import { plural } from "../../../ui/format";
+import { importFiles } from "../../../widgets/importing/importer";
 import type { Read } from "../portfolio.worker";
 import type { Answers, Found } from "../read";
 import { inBackground } from "../worker";
@@ -66,6 +68,9 @@ export async function importHoldings(files: File[], answers: Answers = {}): Prom
       const found = { ...read, holdings: withEarlierChoices(withKnownIds(read), held) };
       if (held.length) importing.value = { stage: "choosing", found, name: files[0].name };
       else await take(found, files[0].name, { replace: true });
+    } else if (await inBackground((worker) => worker.holdsChain(files[0]))) {
+      navigate("options");
+      await importFiles(files);
     } else if (read.question) {
       const answer = (more: Answers) => void importHoldings(files, { ...answers, ...more });
       importing.value = { stage: "asking", question: read.question, answer };

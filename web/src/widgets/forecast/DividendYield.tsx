@@ -3,8 +3,8 @@ import { setYield } from "../../store/yields";
 import { FormDialog } from "../../ui/Dialog";
 import { dayOf, formatDay, formatPercent } from "../../ui/format";
 import { asTyped, typedPercent } from "../../ui/typedNumber";
-import type { ForecastViewModel } from "../../widgets/forecast/viewModel";
-import { money } from "../../widgets/forecast/phrases";
+import type { ForecastViewModel } from "./viewModel";
+import { money } from "./phrases";
 
 function dividendsInWords(forecast: ForecastViewModel): string {
   const { basis, yearlyYield, coming } = forecast.dividends;

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { preference, setPreference } from "../../../store/preferences";
+import { preference, setPreference } from "../store/preferences";
 
 /**
  * A remembered figure, and the way to change it. It is NaN while its box holds something that can't be taken, so

@@ -1,10 +1,10 @@
 import markets from "@spec/markets.json";
-import { HUNDREDTHS } from "../../../prices/units";
-import { changeUnits, typedUnits } from "../../../store/units";
-import { formatNumber } from "../../../ui/format";
-import { NumberField } from "../../../ui/NumberField";
-import { typedNumber } from "../../../ui/typedNumber";
-import type { ForecastViewModel } from "../../../widgets/forecast/viewModel";
+import { HUNDREDTHS } from "../../prices/units";
+import { changeUnits, typedUnits } from "../../store/units";
+import { formatNumber } from "../../ui/format";
+import { NumberField } from "../../ui/NumberField";
+import { typedNumber } from "../../ui/typedNumber";
+import type { ForecastViewModel } from "./viewModel";
 
 const UNITS = [...markets.currencies.split("|"), ...HUNDREDTHS.keys()];
 

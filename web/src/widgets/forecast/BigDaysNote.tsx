@@ -5,9 +5,9 @@ import type { EarningsDate } from "../../prices/security";
 import { changeEarnings, typedReports } from "../../store/earnings";
 import { FormDialog } from "../../ui/Dialog";
 import { formatDay, isoDate } from "../../ui/format";
-import { earningsAhead, hasEarnings, markedDaysInWords } from "../../widgets/forecast/markedDays";
+import { earningsAhead, hasEarnings, markedDaysInWords } from "./markedDays";
 import { isLatest } from "../../forecasts/quoted";
-import type { ForecastViewModel, ForecastDay } from "../../widgets/forecast/viewModel";
+import type { ForecastViewModel, ForecastDay } from "./viewModel";
 
 const TIMES: Record<EarningsDate["time"], string> = {
   unknown: "Not sure",

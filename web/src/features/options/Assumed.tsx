@@ -1,0 +1,79 @@
+import spec from "@spec/strategies.json";
+import type { Exercise } from "../../forecasts/answers/assumptions";
+import { route } from "../../navigation/route";
+import { adjust } from "../../navigation/selection";
+import { currencyOf } from "../../prices/units";
+import { preference } from "../../store/preferences";
+import { NumberField } from "../../ui/NumberField";
+import { Segmented } from "../../ui/Segmented";
+import { asTyped, typedAmount, typedPercent } from "../../ui/typedNumber";
+import { DividendYield } from "../../widgets/forecast/DividendYield";
+import { money } from "../../widgets/forecast/phrases";
+import { Units } from "../../widgets/forecast/Units";
+import { asShare, usePreference } from "../../widgets/usePreference";
+import type { Pricing } from "./LegNote";
+import { describeInterest } from "./wording";
+
+/** A rate is remembered for its currency. Release 2.0 kept one for pence apart from that for pounds. */
+const interestName = (unit: string): string =>
+  `interest ${preference(`interest ${unit}`) === undefined ? currencyOf(unit) : unit}`;
+
+/** What the user says in place of the usual terms. While a box can't be read, nothing is worked out. */
+export function useTerms(unit: string) {
+  const { params } = route.value;
+  const [percent, setPercent] = usePreference(interestName(unit));
+  const multiplier = Number(params.multiplier ?? spec.multiplier);
+  return {
+    percent,
+    setPercent,
+    interest: Number.isNaN(percent) ? undefined : asShare(percent),
+    exercise: (["american", "european"] as Exercise[]).find((style) => style === params.exercise),
+    multiplier,
+    isRefused: Number.isNaN(percent) || !(multiplier > 0 && multiplier < Infinity),
+  };
+}
+
+/** What the options are priced with, and the boxes that change it. */
+export function Assumed({ pricing, terms }: { pricing: Pricing; terms: ReturnType<typeof useTerms> }) {
+  const { forecast, assumed, contracts } = pricing;
+  return (
+    <details class="card assumed" open={terms.isRefused || undefined}>
+      <summary>Assumptions</summary>
+      <div class="stack">
+        <p class="muted small">
+          Priced from {money(forecast, forecast.start)}, so use premiums from that moment, with{" "}
+          {describeInterest(assumed.interest)}.{" "}
+          {contracts && "Where the chain has calls and puts near the money, they set the forward price."}
+        </p>
+        <Segmented
+          label="Exercise"
+          options={[
+            ["american", "American"],
+            ["european", "European"],
+          ]}
+          value={assumed.american ? "american" : "european"}
+          onChange={(exercise) => adjust({ exercise }, { replace: true })}
+        />
+        <div class="pair">
+          <NumberField
+            label="Interest rate"
+            suffix="%"
+            placeholder={asTyped(100 * assumed.interest.rate)}
+            value={terms.percent}
+            read={(text) => typedPercent("interest", text)}
+            onChange={terms.setPercent}
+          />
+          <NumberField
+            label="Shares in a contract"
+            placeholder={asTyped(spec.multiplier)}
+            value={route.value.params.multiplier === undefined ? undefined : terms.multiplier}
+            read={(text) => typedAmount(text, spec.multiplier)}
+            onChange={(multiplier) => adjust({ multiplier }, { replace: true })}
+          />
+        </div>
+        <DividendYield forecast={forecast} />
+        <Units forecast={forecast} />
+      </div>
+    </details>
+  );
+}

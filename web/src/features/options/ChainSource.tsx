@@ -1,0 +1,81 @@
+import { useState } from "preact/hooks";
+import { setChain, showChains } from "../../importing/chains";
+import { openChain } from "../../importing/status";
+import { href } from "../../navigation/route";
+import { catalogue, type Listing } from "../../store/catalogue";
+import { fetchChain } from "../../store/fetchChain";
+import { dayOf } from "../../ui/format";
+import { Problem } from "../../ui/Problem";
+import { useAsync } from "../../ui/useAsync";
+
+/** Under `serve`, the button that fetches a symbol's chain. */
+function FetchChain({ listing }: { listing: Listing }) {
+  const [tries, setTries] = useState(0);
+  const { value: isDone, error } = useAsync(
+    (signal) =>
+      tries
+        ? fetchChain(listing.symbol).then((chains) => signal.aborted || (showChains(chains), true))
+        : undefined,
+    [tries],
+  );
+  if (!catalogue.value.live || listing.from !== "site") return null;
+  const isBusy = tries > 0 && !isDone && !error;
+  return (
+    <>
+      <button type="button" class="button" disabled={isBusy} onClick={() => setTries(tries + 1)}>
+        {isBusy ? "Fetching…" : "Fetch the option chain"}
+      </button>
+      <Problem error={error} />
+    </>
+  );
+}
+
+/** The ways to bring in a chain. */
+export function OpenChain({ listing }: { listing: Listing }) {
+  return (
+    <>
+      <p class="muted small">For every strike's verdict, open or paste your broker's option chain above.</p>
+      <FetchChain listing={listing} />
+    </>
+  );
+}
+
+export function CloseChain() {
+  return (
+    <button type="button" class="button" onClick={() => setChain()}>
+      Close the chain
+    </button>
+  );
+}
+
+/** Why the open chain can't be used with the prices of `symbol`, and what can be done about it. */
+export function Refusal({ message, symbol }: { message: string; symbol: string }) {
+  const open = openChain.value;
+  if (!open) return null;
+  const [{ symbol: named, contracts, namedExpiry }] = open.chains;
+  const isOfAnother = named && open.chains.length === 1 && named !== symbol.toUpperCase();
+  return (
+    <section class="card stack" aria-label="The chain">
+      <Problem error={message} />
+      <div class="row fields">
+        {!namedExpiry && contracts.some(({ expiry }) => !expiry) && (
+          <label class="field">
+            <span>The chain's expiry</span>
+            <input
+              type="date"
+              onChange={({ currentTarget }) => {
+                if (dayOf(currentTarget.value) > 0) setChain({ ...open, expiry: dayOf(currentTarget.value) });
+              }}
+            />
+          </label>
+        )}
+        {isOfAnother && (
+          <a class="button primary" href={href("options", { symbol: named })}>
+            Get the prices of {named}
+          </a>
+        )}
+        <CloseChain />
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,67 @@
+import { useMemo } from "preact/hooks";
+import type { Assumptions } from "../../forecasts/answers/assumptions";
+import { isOption, isQuoted, legAsText } from "../../forecasts/answers/legs";
+import type { PricedLeg } from "../../forecasts/answers/strategy";
+import { chanceInTheMoney, type valuerOf } from "../../forecasts/answers/valuation";
+import type { ValuedContract } from "../../forecasts/chains/expiry";
+import { formatChance, formatPercent } from "../../ui/format";
+import { money } from "../../widgets/forecast/phrases";
+import type { ForecastDay } from "../../widgets/forecast/viewModel";
+import { isSameOption, priceFor } from "./quotes";
+import { explainDoubt, VERDICTS } from "./wording";
+
+export interface Pricing extends ForecastDay {
+  assumed: Assumptions;
+  valueOption: ReturnType<typeof valuerOf>;
+  /** The expiry's contracts, where a chain has them. */
+  contracts?: ValuedContract[];
+}
+
+/** At the chain's price a leg has the chain's verdict, which knows the bid and the ask. */
+function valuationOf({ leg }: PricedLeg, { valueOption, contracts }: Pricing) {
+  if (!isOption(leg) || !isQuoted(leg)) return undefined;
+  const listed = contracts?.find((one) => isSameOption(one, leg));
+  if (listed && leg.price && leg.price === priceFor(listed, leg.quantity)) return listed;
+  const { kind, strike, price = 0, volatility } = leg;
+  return valueOption(kind, strike, volatility ? { volatility } : { premium: price });
+}
+
+/** An option's verdict, fair value and odds. */
+export function LegNote({ priced, pricing }: { priced: PricedLeg; pricing: Pricing }) {
+  const [{ leg, fairPrice, pTouch, isFar }, { forecast, ahead, assumed }] = [priced, pricing];
+  const valuation = useMemo(() => valuationOf(priced, pricing), [legAsText(leg), pricing]);
+  if (!isOption(leg)) return null;
+  const {
+    verdict,
+    impliedVolatility,
+    fairVolatility,
+    doubt = isFar ? "farStrike" : undefined,
+  } = valuation ?? {};
+  return (
+    <div class="leg-note">
+      <p>
+        {valuation && (
+          <span class={`badge ${verdict ?? ""}`}>
+            {verdict === "fair" ? "Fairly priced" : verdict ? VERDICTS[verdict] : "No verdict"}
+          </span>
+        )}{" "}
+        Fair value <b>{money(forecast, fairPrice)}</b>
+        {!valuation && ", used until you type the premium"}
+      </p>
+      {impliedVolatility && fairVolatility ? (
+        <p>
+          Implied volatility <b>{formatPercent(impliedVolatility, 1)}</b>, ours{" "}
+          <b>{formatPercent(fairVolatility, 1)}</b>
+        </p>
+      ) : null}
+      <p>
+        Touches the strike <b>{formatChance(pTouch)}</b> · Ends in the money{" "}
+        <b>{formatChance(chanceInTheMoney(forecast, ahead.horizon, leg.kind, leg.strike))}</b>
+      </p>
+      {doubt && <p class="doubt">{explainDoubt(doubt, assumed)}</p>}
+      {verdict === "underpriced" && !pricing.contracts && (
+        <p>Options are seldom underpriced, so check the expiry, the earnings date and the price now.</p>
+      )}
+    </div>
+  );
+}

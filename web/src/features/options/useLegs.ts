@@ -1,0 +1,48 @@
+/** The position's legs. The address holds the whole ones, and the screen also those that are being typed. */
+import { useMemo, useState } from "preact/hooks";
+import { type Leg, legAsText, parseLegs, problemWith } from "../../forecasts/answers/legs";
+import { usualKind } from "../../forecasts/answers/valuation";
+import { type Params, type Route, route } from "../../navigation/route";
+import { adjust } from "../../navigation/selection";
+
+/** A leg on the screen. An option has a strike of 0 until one is typed. */
+export interface Draft extends Leg {
+  /** Nobody has chosen a put or a call, so it is the one that is out of the money. */
+  isKindGuessed?: boolean;
+}
+
+const FIRST_DRAFT: Draft = { kind: "put", quantity: 1, strike: 0, isKindGuessed: true };
+const ONE_OPTION = { ask: undefined, strike: undefined, kind: undefined, premium: undefined, iv: undefined };
+
+export const splitLegs = (text: string): string[] => text.split(/[;\n]/).filter((one) => one.trim());
+
+/** The address's `legs`, or else the one option that its `strike`, `kind`, `premium` and `iv` describe. */
+function legsIn({ legs, strike, kind, premium, iv }: Route["params"], start: number): string {
+  if (legs !== undefined || !(strike || iv)) return legs ?? "";
+  const chosen = kind === "put" || kind === "call" ? kind : usualKind(Number(strike || start), start);
+  return `buy ${chosen} ${strike || "atm"}${premium ? ` @ ${premium}` : iv ? ` @ ${iv}%` : ""}`;
+}
+
+/** `until` is the expiry. It goes into the address with the legs, so that a link means the same tomorrow. */
+export function useLegs(start: number, until: string) {
+  const text = legsIn(route.value.params, start);
+  const [edited, setEdited] = useState<{ text: string; drafts: Draft[] }>();
+  const linked = useMemo((): { drafts: Draft[]; error?: unknown } => {
+    try {
+      return { drafts: parseLegs(splitLegs(text), start) };
+    } catch (error) {
+      return { drafts: [], error };
+    }
+  }, [text, start]);
+  const { drafts } = edited?.text === text ? edited : linked;
+
+  function setLegs(changed: Draft[], more: Params = {}) {
+    const whole = changed.filter((leg) => !problemWith(leg, start));
+    const legs = whole.map(legAsText).join(";");
+    setEdited({ text: legs, drafts: changed });
+    const expiry = legs ? { until, days: undefined } : {};
+    adjust({ ...ONE_OPTION, ...expiry, ...more, legs: legs || undefined }, { replace: true });
+  }
+
+  return { drafts: drafts.length ? drafts : [FIRST_DRAFT], error: linked.error, setLegs };
+}
