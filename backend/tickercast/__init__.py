@@ -10,9 +10,11 @@ if TYPE_CHECKING:
     from tickercast.api.export import export as export
     from tickercast.api.forecast import forecast as forecast
     from tickercast.api.odds import odds as odds
+    from tickercast.api.options import options as options
     from tickercast.api.pretrain import pretrain as pretrain
     from tickercast.api.publish import publish as publish
     from tickercast.api.reproduce import reproduce as reproduce
+    from tickercast.api.strategy import strategy as strategy
     from tickercast.api.trade import trade as trade
     from tickercast.api.train import find_rate as find_rate
     from tickercast.api.train import train as train
@@ -27,6 +29,8 @@ _HOMES = {
     "forecast": "api.forecast",
     "odds": "api.odds",
     "trade": "api.trade",
+    "options": "api.options",
+    "strategy": "api.strategy",
     "backtest": "api.backtest",
     "train": "api.train",
     "pretrain": "api.pretrain",

@@ -25,6 +25,8 @@ COMMANDS = {
     "forecast": "forecast",
     "odds": "answers",
     "trade": "answers",
+    "options": "chain",
+    "strategy": "strategy",
     "backtest": "backtest",
     "train": "train",
     "pretrain": "train",

@@ -1,6 +1,7 @@
 """From what is typed to the answer. tests/web/forecasts/answers.test.ts runs the same cases."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from tickercast.prices.prices import COLUMNS, Prices
 from tickercast.prices.security import Dividend, Security
 
 CASES = json.loads((Path(__file__).parents[2] / "cases" / "answers.json").read_text("utf-8"))
+STRATEGIES = json.loads((Path(__file__).parents[2] / "cases" / "strategies.json").read_text("utf-8"))
 
 
 def prices_of(name):
@@ -47,6 +49,17 @@ def test_the_cases_shared_with_the_browser_hold(ask, case):
     else:
         row = answer(ask, case)
         assert {name: row[name] for name in case["answer"]} == pytest.approx(case["answer"], rel=1e-5)
+
+
+@pytest.mark.parametrize("case", STRATEGIES, ids=lambda case: case["name"])
+def test_the_strategies_shared_with_the_browser_hold(case):
+    if "refused" in case:
+        with pytest.raises(tickercast.TickercastError, match=re.escape(case["refused"])):
+            answer(tickercast.strategy, case)
+    else:
+        row = answer(tickercast.strategy, case)
+        expected = {name: np.inf if value == "inf" else value for name, value in case["answer"].items()}
+        assert {name: row[name] for name in expected} == pytest.approx(expected, rel=1e-5)
 
 
 @pytest.mark.parametrize(
