@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { setChain, showChains } from "../../importing/chains";
+import { setChain, showChains } from "../../widgets/importing/chains";
 import { openChain } from "../../importing/status";
 import { href } from "../../navigation/route";
 import { catalogue, type Listing } from "../../store/catalogue";

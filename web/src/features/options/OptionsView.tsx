@@ -1,5 +1,5 @@
 import { useEffect } from "preact/hooks";
-import { restoreChain } from "../../importing/chains";
+import { restoreChain } from "../../widgets/importing/chains";
 import { openChain } from "../../importing/status";
 import { route } from "../../navigation/route";
 import { selected } from "../../navigation/selection";

@@ -1,4 +1,4 @@
-import chains from "@spec/chains.json";
+import { record } from "@spec/chains.json";
 import { useMemo } from "preact/hooks";
 import { assumptionsFor } from "../../forecasts/answers/assumptions";
 import { problemWith } from "../../forecasts/answers/legs";
@@ -101,7 +101,8 @@ export function Screen({ forecast, match }: OptionsViewModel) {
         {contracts && position}
         {strategy && <Outcome {...{ forecast, ahead, strategy, multiplier }} />}
         <p class="card small">
-          {chains.record}{" "}
+          Options usually cost more than the move that follows, which pays the seller for a rare large loss,
+          so overpriced is no reason to sell. {record}{" "}
           {closesOnly && "These prices have no highs or lows, so only a close counts as a touch."}
         </p>
         <Assumed pricing={pricing} terms={terms} />

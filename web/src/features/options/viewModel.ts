@@ -1,6 +1,6 @@
 /** What the options screen works from: the forecast, and the open chain where it belongs with the prices. */
 import { type MatchedChain, matchChain } from "../../forecasts/chains/matching";
-import { setChain } from "../../importing/chains";
+import { setChain } from "../../widgets/importing/chains";
 import type { OpenChain } from "../../importing/status";
 import { route } from "../../navigation/route";
 import { setSpot, spotIn } from "../../navigation/spot";

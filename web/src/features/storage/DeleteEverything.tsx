@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { setChain } from "../../importing/chains";
+import { setChain } from "../../widgets/importing/chains";
 import { deleteEverything } from "../../store/database";
 import { lastChange } from "../../store/undo";
 import { deviceSettings } from "../../support/deviceSettings";

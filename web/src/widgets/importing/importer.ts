@@ -69,7 +69,7 @@ export async function importFiles(files: File[], how: Circumstances = {}, option
   }
 
   async function showChains(chains: Chain[]) {
-    const loaded = await import("../../importing/chains");
+    const loaded = await import("./chains");
     if (worker === current) batch(() => (loaded.showChains(chains), stopImporting()));
   }
 

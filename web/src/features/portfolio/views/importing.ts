@@ -1,9 +1,10 @@
 import { signal } from "@preact/signals";
 import { navigate } from "../../../navigation/route";
+import { selected } from "../../../navigation/selection";
 import type { Question } from "../../../prices/read";
 import { inverseOf } from "../../../risk/currencies";
 import { withEarlierChoices } from "../../../risk/holdings";
-import { listings } from "../../../store/catalogue";
+import { listings, paramsOf } from "../../../store/catalogue";
 import { changeHoldings, holdings, totalCurrency, typedRates } from "../../../store/holdings";
 import { plural } from "../../../ui/format";
 import { importFiles } from "../../../widgets/importing/importer";
@@ -69,7 +70,7 @@ export async function importHoldings(files: File[], answers: Answers = {}): Prom
       if (held.length) importing.value = { stage: "choosing", found, name: files[0].name };
       else await take(found, files[0].name, { replace: true });
     } else if (await inBackground((worker) => worker.holdsChain(files[0]))) {
-      navigate("options");
+      navigate("options", selected.value && paramsOf(selected.value));
       await importFiles(files);
     } else if (read.question) {
       const answer = (more: Answers) => void importHoldings(files, { ...answers, ...more });

@@ -1,11 +1,11 @@
 /** Opening an option chain. Its quotes are soon out of date, so it is kept only for as long as the tab. */
 import { batch } from "@preact/signals";
 import { parse, stringify } from "devalue";
-import { navigate, route } from "../navigation/route";
-import { selected } from "../navigation/selection";
-import type { Chain } from "../prices/chain";
-import { listings, paramsOf } from "../store/catalogue";
-import { type OpenChain, openChain } from "./status";
+import { navigate, route } from "../../navigation/route";
+import { selected } from "../../navigation/selection";
+import type { Chain } from "../../prices/chain";
+import { listings, paramsOf } from "../../store/catalogue";
+import { type OpenChain, openChain } from "../../importing/status";
 
 const KEY = `tickercast.chain:${location.pathname}`;
 
