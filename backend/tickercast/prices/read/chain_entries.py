@@ -1,6 +1,7 @@
 """A chain's rows, as the texts that describe each contract. The twin of prices/read/chainEntries.ts."""
 
 import re
+from collections import defaultdict
 from itertools import zip_longest
 
 from tickercast.prices.chain import CHAINS
@@ -28,9 +29,10 @@ def is_chain(head: Rows) -> bool:
     """Whether a file's first rows list options at several strikes, and are not the history of a few."""
     if not re.search(CHAINS["hint"], "\n".join(map(",".join, head)).lower()):
         return False
-    entries, _ = entries_in(head)
-    strikes = {entry.get("namedStrike") or entry["strike"] for entry in entries}
-    return len(strikes) > len({"".join(dates_in(entry.get("day", ""))) for entry in entries})
+    days_by_strike: dict[str, set[str]] = defaultdict(set)
+    for entry in entries_in(head)[0]:
+        days_by_strike[entry.get("namedStrike") or entry["strike"]].update(dates_in(entry.get("day", "")))
+    return len(days_by_strike) > max([1, *map(len, days_by_strike.values())])
 
 
 def entries_in(rows: Rows, title: str = "") -> tuple[list[Entry], Entry]:
@@ -70,7 +72,7 @@ def _entry_in(row: list[str], side: Side) -> Entry | None:
     """A row's contract, if it has one. What the contract's name says counts before any column."""
     entry = {role: row[at].strip() if at < len(row) else "" for role, at in side.columns.items()}
     named = _parts_of_name(entry.get("contract", "")) or _parts_of_name(entry.get("symbol", ""))
-    has_number = any(_NUMBER.match(entry.get(role, "")) for role in ("strike", "bid", "ask", "last"))
+    has_number = any(_NUMBER.match(entry.get(role, "")) for role in ("strike", "ask", "last"))
     if not named and (not has_number or _NO_STRIKE.match(entry.get("strike", "")) or _TOTAL.match(row[0])):
         return None
     # "Underlying" may head the symbol or its price.

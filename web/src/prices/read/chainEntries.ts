@@ -1,5 +1,6 @@
 /** A chain's rows, as the texts that describe each contract. The twin of prices/read/chains/entries.py. */
 import spec from "@spec/chains.json";
+import { groupBy } from "../../support/lists";
 import type { Rows } from "./header";
 import { wordsOf } from "./vocabulary";
 import { kindOf, type Role, type Side, sidesOf } from "./chainHeader";
@@ -21,9 +22,9 @@ export const datesIn = (text: string): string[] => text.match(DATE) ?? [];
 /** Whether a file's first rows list options at several strikes, and are not the history of a few. */
 export function isChain(head: Rows): boolean {
   if (!new RegExp(spec.hint, "i").test(head.join("\n"))) return false;
-  const { entries } = entriesIn(head);
-  const strikes = new Set(entries.map(({ strike, namedStrike }) => namedStrike ?? strike));
-  return strikes.size > new Set(entries.map(({ day = "" }) => datesIn(day)[0])).size;
+  const byStrike = [...groupBy(entriesIn(head).entries, (one) => one.namedStrike ?? one.strike).values()];
+  const days = byStrike.map((own) => new Set(own.flatMap(({ day = "" }) => datesIn(day))).size);
+  return byStrike.length > Math.max(1, ...days);
 }
 
 /** Go down the rows. A header holds until the next one, and so does a heading's expiry or kind. */
@@ -56,7 +57,7 @@ function entryIn(row: string[], { kind, columns }: Side, block: number): Entry |
   const entry: Entry = { block };
   for (const [role, column] of columns) entry[role] = row[column]?.trim() ?? "";
   const named = partsOfName(entry.contract) ?? partsOfName(entry.symbol);
-  const hasNumber = [entry.strike, entry.bid, entry.ask, entry.last].some((text = "") => NUMBER.test(text));
+  const hasNumber = [entry.strike, entry.ask, entry.last].some((text = "") => NUMBER.test(text));
   if (!named && (!hasNumber || NO_STRIKE.test(entry.strike ?? "") || TOTAL.test(row[0]))) return undefined;
   // "Underlying" may head the symbol or its price.
   if (entry.symbol === entry.spot && NUMBER.test(entry.spot ?? "")) entry.symbol = "";
