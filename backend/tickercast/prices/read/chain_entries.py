@@ -27,7 +27,9 @@ def dates_in(text: str) -> list[str]:
 
 def is_chain(head: Rows) -> bool:
     """Whether a file's first rows list options at several strikes, and are not the history of a few."""
-    if not re.search(CHAINS["hint"], "\n".join(map(",".join, head)).lower()):
+    # Every price file is asked this, so a quick look for a chain's words comes first.
+    text = "".join(map("".join, head)).lower()
+    if not any(word in text for word in CHAINS["hints"]):
         return False
     days_by_strike: dict[str, set[str]] = defaultdict(set)
     for entry in entries_in(head)[0]:
@@ -57,7 +59,7 @@ def entries_in(rows: Rows, title: str = "") -> tuple[list[Entry], Entry]:
             if len(sides) == 1 and not kind_of(entry.get("kind", "")):
                 entry["kind"] = heading.get("kind", "")
             entries.append(entry | {"table": table, "side": str(place)})
-        if found or not any(text.strip() for text in row):
+        if found or not _may_be_words(row):
             continue
         filled = [name.strip() or upper for name, upper in zip_longest(row, above[: len(row)], fillvalue="")]
         if header := sides_of(row) or sides_of(filled):
@@ -66,6 +68,12 @@ def entries_in(rows: Rows, title: str = "") -> tuple[list[Entry], Entry]:
             heading |= _heading_in(" ".join(row), titles)
         above = [] if header else row
     return entries, titles
+
+
+def _may_be_words(row: list[str]) -> bool:
+    """Whether a row could be a header or a heading, and is not blank or mostly numbers, as a future's is."""
+    filled = list(filter(None, map(str.strip, row)))
+    return bool(filled) and sum(bool(_NUMBER.match(text)) for text in filled) <= max(len(filled) / 2, 2)
 
 
 def _entry_in(row: list[str], side: Side) -> Entry | None:

@@ -1,6 +1,6 @@
 /** A chain's rows, as the texts that describe each contract. The twin of prices/read/chains/entries.py. */
 import spec from "@spec/chains.json";
-import { groupBy } from "../../support/lists";
+import { count, groupBy } from "../../support/lists";
 import type { Rows } from "./header";
 import { wordsOf } from "./vocabulary";
 import { kindOf, type Role, type Side, sidesOf } from "./chainHeader";
@@ -21,7 +21,8 @@ export const datesIn = (text: string): string[] => text.match(DATE) ?? [];
 
 /** Whether a file's first rows list options at several strikes, and are not the history of a few. */
 export function isChain(head: Rows): boolean {
-  if (!new RegExp(spec.hint, "i").test(head.join("\n"))) return false;
+  const text = head.join().toLowerCase();
+  if (!spec.hints.some((word) => text.includes(word))) return false;
   const byStrike = [...groupBy(entriesIn(head).entries, (one) => one.namedStrike ?? one.strike).values()];
   const days = byStrike.map((own) => new Set(own.flatMap(({ day = "" }) => datesIn(day))).size);
   return byStrike.length > Math.max(1, ...days);
@@ -41,7 +42,7 @@ export function entriesIn(rows: Rows, title = ""): { entries: Entry[]; titles: T
       if (sides.length === 1 && !kindOf(entry.kind ?? "")) entry.kind = heading.kind;
       entries.push(entry);
     }
-    if (found.length || !row.some((text) => text.trim())) continue;
+    if (found.length || !mayBeWords(row)) continue;
     const header = [row, row.map((name, at) => name.trim() || (above[at] ?? ""))]
       .map(sidesOf)
       .find((one) => one.length);
@@ -50,6 +51,12 @@ export function entriesIn(rows: Rows, title = ""): { entries: Entry[]; titles: T
     above = header ? [] : row;
   }
   return { entries, titles };
+}
+
+/** Whether a row could be a header or a heading, and is not blank or mostly numbers, as a future's is. */
+function mayBeWords(row: string[]): boolean {
+  const filled = row.map((text) => text.trim()).filter(Boolean);
+  return filled.length > 0 && count(filled, (text) => NUMBER.test(text)) <= Math.max(filled.length / 2, 2);
 }
 
 /** A row's contract, if it has one. What the contract's name says counts before any column. */
