@@ -69,7 +69,7 @@ async function look(real: Real): Promise<View> {
     securityOfId.set(listing.id, security);
     view[`star ${security}`] = site.isStarred(listing) || undefined;
     view[`plan ${security}`] = site.planOf(listing)?.stop;
-    view[`earnings ${security}`] = site.typedReports(listing)?.[0].first;
+    view[`earnings ${security}`] = site.typedEarnings(listing)?.[0].first;
     if (security === PUBLISHED) expect(rows[1]).toBeGreaterThanOrEqual(real.hosted.rows);
   }
   expect(new Set(seen).size, "each security is listed once").toBe(seen.length);

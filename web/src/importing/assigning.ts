@@ -1,4 +1,4 @@
-/** Where prices that were just read go: onto those of their security if it is listed, and else under a free name. */
+/** Decides where prices that were just read go: onto those of their security if it is listed, or under a free name. */
 import contract from "@spec/contract.json";
 import { checkLength } from "../forecasts/windows";
 import { type Join, type Joined, JoinError, joinPrices, sameSecurity } from "../prices/joining";
@@ -11,7 +11,7 @@ import type { Listing, ListingId } from "../store/listing";
 /** A few rows that start later than this after a symbol's last are not its next ones. */
 const LONGEST_GAP_DAYS = 31;
 
-export interface Surroundings {
+export interface ImportContext {
   /** The symbol on the page, which a few rows of its name, or of none, are taken to continue. */
   open?: Listing;
   isNameless?: boolean;
@@ -21,9 +21,9 @@ export interface Surroundings {
   join?: Join;
 }
 
-export interface Placing {
-  /** In order, where each was placed, and the id that it came with. Only the `changed` ones need storing. */
-  places: (ListingId & { givenId: string })[];
+export interface Assignment {
+  /** In order, where each went, and the id that it came with. Only the `changed` ones need storing. */
+  destinations: (ListingId & { givenId: string })[];
   changed: Prices[];
   notes: string[];
   /** Why two histories were kept apart, and what the user may answer. */
@@ -43,14 +43,14 @@ export function isSame(a: Prices, b: Prices): boolean {
     a.security.name === b.security.name &&
     a.days.length === b.days.length &&
     `${Object.keys(a.otherColumns ?? {})}` === `${Object.keys(b.otherColumns ?? {})}` &&
-    ours.every((column, place) => column.every((value, row) => Object.is(value, theirs[place][row])))
+    ours.every((column, at) => column.every((value, row) => Object.is(value, theirs[at][row])))
   );
 }
 
 /** prices_2023 and prices_2024 are “prices”. With nothing in common, the later name stands. */
 function commonName(earlier: string, later: string): string {
   const [first, second] = [earlier, later].map((name) => name.split(/(?=[-_ ])/));
-  const parting = first.findIndex((word, place) => word !== second[place]);
+  const parting = first.findIndex((word, at) => word !== second[at]);
   return parting < 0 ? earlier : first.slice(0, parting).join("") || later;
 }
 
@@ -72,7 +72,7 @@ function tryJoin(...given: Parameters<typeof joinPrices>): Joined | JoinError {
 }
 
 /** Join the pieces of one history as far as they agree, and tell `result` of it. */
-function gathered(pieces: Prices[], answer: Join | undefined, result: Placing): Prices[] {
+function joinPieces(pieces: Prices[], answer: Join | undefined, result: Assignment): Prices[] {
   const wholes: Prices[] = [];
   for (const piece of pieces.toSorted((a, b) => lastDay(a) - lastDay(b))) {
     const whole = wholes.at(-1);
@@ -90,16 +90,19 @@ function gathered(pieces: Prices[], answer: Join | undefined, result: Placing): 
   return wholes;
 }
 
-/** Each history is given as its pieces, one from each file. */
-export async function place(histories: Prices[][], around: Surroundings = {}): Promise<Placing> {
-  const result: Placing = { places: [], changed: [], notes: [], tooFew: [] };
-  const wholes = histories.flatMap((pieces) => gathered(pieces, around.join, result));
+/** Find each history's listing, and join it to the rows there. A history is given as its pieces, one from each file. */
+export async function assignToListings(
+  histories: Prices[][],
+  context: ImportContext = {},
+): Promise<Assignment> {
+  const result: Assignment = { destinations: [], changed: [], notes: [], tooFew: [] };
+  const wholes = histories.flatMap((pieces) => joinPieces(pieces, context.join, result));
   const listed = listings.peek().filter(({ from }) => from !== "sample");
   const ids = new Set(listed.map(({ id }) => id));
   const names = new Set(imported.peek().map(({ symbol }) => symbol.toUpperCase()));
   const deletedIdOf = deletedIdFinder();
   /** By id, with the symbol that each came under. */
-  const placed = new Map<string, { prices: Prices; cameAs: string }>();
+  const assigned = new Map<string, { prices: Prices; cameAs: string }>();
 
   function freeName(name: string): string {
     let symbol = name;
@@ -107,11 +110,11 @@ export async function place(histories: Prices[][], around: Surroundings = {}): P
     return symbol;
   }
 
-  const latestRows = async (listing: Listing) => placed.get(listing.id)?.prices ?? rowsOf(listing);
+  const latestRows = async (listing: Listing) => assigned.get(listing.id)?.prices ?? rowsOf(listing);
 
   /** Two symbols that are given together are two securities, however alike their prices. */
   function isAnothers(listing: Listing, rows: Prices, fresh: Prices): boolean {
-    const { cameAs = fresh.symbol } = placed.get(listing.id) ?? {};
+    const { cameAs = fresh.symbol } = assigned.get(listing.id) ?? {};
     if (histories.length === 1 || (cameAs === fresh.symbol && isCalled(listing, fresh.symbol))) return false;
     return (
       cameAs !== fresh.symbol ||
@@ -121,7 +124,7 @@ export async function place(histories: Prices[][], around: Surroundings = {}): P
 
   /** The page's symbol, if these rows are too few to stand alone and follow on from it. */
   async function continued(fresh: Prices): Promise<Listing[]> {
-    const { open, isNameless } = around;
+    const { open, isNameless } = context;
     if (!open || histories.length > 1 || fresh.days.length >= contract.minRows) return [];
     const rows = (isNameless || isCalled(open, fresh.symbol)) && (await rowsOf(open));
     return rows && fresh.days[0] <= lastDay(rows) + LONGEST_GAP_DAYS && lastDay(fresh) >= lastDay(rows)
@@ -148,8 +151,8 @@ export async function place(histories: Prices[][], around: Surroundings = {}): P
       const joined = tryJoin(
         rows,
         fresh,
-        around.join,
-        around.isVouched || (listing === around.open && fresh.days.length < contract.minRows),
+        context.join,
+        context.isVouched || (listing === context.open && fresh.days.length < contract.minRows),
       );
       if (!(joined instanceof JoinError)) return [listing, rows, joined];
       doubt ??= joined;
@@ -159,21 +162,21 @@ export async function place(histories: Prices[][], around: Surroundings = {}): P
 
   function keep(fresh: Prices, prices: Prices, isChanged: boolean): void {
     const { symbol, security } = prices;
-    result.places.push({ id: security.id, symbol, from: "file", givenId: fresh.security.id });
-    placed.set(security.id, { prices, cameAs: fresh.symbol });
+    result.destinations.push({ id: security.id, symbol, from: "file", givenId: fresh.security.id });
+    assigned.set(security.id, { prices, cameAs: fresh.symbol });
     if (isChanged) result.changed = [...result.changed.filter((other) => other.symbol !== symbol), prices];
     ids.add(security.id);
     names.add(symbol.toUpperCase());
   }
 
-  async function placeAsNew(fresh: Prices): Promise<void> {
+  async function assignAsNew(fresh: Prices): Promise<void> {
     const message = lengthProblem(fresh);
     if (message) return void result.tooFew.push({ message, tooFew: fresh });
     // Prices that take a sample's id take its place and its notes, and its name if they have none.
     const sample = fresh.security.id ? undefined : await sampleOf(fresh);
     const [id, name] = [
       sample?.id ?? (fresh.security.id || (await deletedIdOf(fresh))),
-      (around.isNameless && sample?.symbol) || fresh.symbol,
+      (context.isNameless && sample?.symbol) || fresh.symbol,
     ];
     const symbol = freeName(name);
     const security = { ...fresh.security, name: fresh.security.name || (sample?.name ?? "") };
@@ -187,11 +190,11 @@ export async function place(histories: Prices[][], around: Surroundings = {}): P
   for (const fresh of wholes) {
     const [listing, rows, joined] = (await joinToListed(fresh)) ?? [];
     if (!listing || !rows || !joined) {
-      await placeAsNew(fresh);
+      await assignAsNew(fresh);
       continue;
     }
     const stored =
-      placed.get(listing.id)?.prices.symbol ?? imported.peek().find(({ id }) => id === listing.id)?.symbol;
+      assigned.get(listing.id)?.prices.symbol ?? imported.peek().find(({ id }) => id === listing.id)?.symbol;
     // Prices that have an id come from a backup, and keep their name.
     const symbol = stored ?? freeName(fresh.security.id ? fresh.symbol : listing.symbol);
     const isNew = !isSame(rows, fresh) && !isSame(rows, joined.prices);

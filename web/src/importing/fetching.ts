@@ -6,11 +6,11 @@ import { dayNumber } from "../prices/calendars";
 import { download, SERVICES } from "../sources";
 import type { Instrument } from "../sources/service";
 import { write } from "../store/database";
-import { findImport, saveImports, storing } from "../store/imported";
+import { findImport, saveImports, changesToStore } from "../store/imported";
 import { keyOf, type Listing, type ListingId } from "../store/listing";
 import { type Feed, feedChange, readFeed } from "../store/services";
 import type { Written } from "../store/undo";
-import { isSame, place } from "./assigning";
+import { isSame, assignToListings } from "./assigning";
 import { type FetchOptions, connectTo, exclusively } from "./connection";
 
 /** A refresh asks for so many days that are already stored: enough to clean by, and to show a split. */
@@ -35,12 +35,12 @@ export async function add(instrument: Instrument, how: FetchOptions, older?: Lis
   // A service's symbol is the sample's security, whatever either has done to its closes.
   const id = older?.from === "sample" ? older.id : "";
   const fresh = { ...prices, security: securityFrom(prices.security, { id, name: older?.name }) };
-  const { places, changed, notes, doubt, tooFew } = await place([[fresh]]);
-  if (!places.length)
+  const { destinations, changed, notes, doubt, tooFew } = await assignToListings([[fresh]]);
+  if (!destinations.length)
     throw new Error(
       `${prices.symbol} is too new for a forecast: it has ${tooFew[0].tooFew.days.length} days of prices.`,
     );
-  const [listing] = places;
+  const [listing] = destinations;
   const label = `Fetched ${listing.symbol} from ${feed.service}`;
   const written = await saveImports(changed, label, [feedChange(listing, feed)]);
   return { listing, notes: doubt ? [doubt.message, ...notes] : notes, written };
@@ -65,7 +65,8 @@ export const refresh = (listing: Listing, how: FetchOptions & { isForced?: boole
     const changed = isSame(stored, joined) ? [] : [joined];
     const fed = feedChange(listing, { ...feed, isWhole: feed.isWhole || known.isWhole });
     // Only a change to the user's own rows is worth a place among the few that can be undone.
-    if (stored.source === prices.source || !changed.length) await write([...changed.flatMap(storing), fed]);
+    if (stored.source === prices.source || !changed.length)
+      await write([...changed.flatMap(changesToStore), fed]);
     else await saveImports(changed, `Updated ${listing.symbol} from ${feed.service}`, [fed]);
   });
 

@@ -7,7 +7,7 @@ import { type Change, readEntry } from "../store/database";
 import { replacingInverses, restoringHoldings } from "../store/holdings";
 import { HISTORIES, LISTINGS, saveImports } from "../store/imported";
 import { withNewIds } from "../store/notes";
-import { place, type Placing } from "./assigning";
+import { assignToListings, type Assignment } from "./assigning";
 import { doneWith, type Importing } from "./status";
 
 const NOTES_SHOWN = 3;
@@ -27,9 +27,9 @@ const KINDS: Record<string, string | undefined> = {
 };
 
 /** A holding that had not found its prices yet means the backup's of its symbol, whatever they are called here. */
-function tiedToBackup(holding: Holding, histories: Prices[], { places }: Placing): Holding {
+function tiedToBackup(holding: Holding, histories: Prices[], { destinations }: Assignment): Holding {
   const given = histories.find(({ symbol }) => symbol.toUpperCase() === holding.symbol.toUpperCase());
-  const { id, symbol } = places.find(({ givenId }) => givenId === given?.security.id) ?? {};
+  const { id, symbol } = destinations.find(({ givenId }) => givenId === given?.security.id) ?? {};
   return holding.securityId || symbol === given?.symbol ? holding : { ...holding, securityId: id };
 }
 
@@ -38,9 +38,9 @@ export async function restoreBackup(file: File): Promise<Importing> {
   const valuesIn = <T>(name: string, among: Change[]) =>
     among.filter(({ table }) => table === name).map(({ value }) => value as T);
   const histories = valuesIn<Prices>(HISTORIES, entries);
-  const assignment = await place(histories.map((history) => [history]));
-  const { places, changed, notes: told } = assignment;
-  const newIds = new Map(places.map(({ givenId, id }) => [givenId, id]));
+  const assignment = await assignToListings(histories.map((history) => [history]));
+  const { destinations, changed, notes: told } = assignment;
+  const newIds = new Map(destinations.map(({ givenId, id }) => [givenId, id]));
   const rekeyed = entries.map((entry) => withNewIds(entry, newIds));
   const held = valuesIn<Holding>("holdings", rekeyed).map((one) => tiedToBackup(one, histories, assignment));
   const wanted = [

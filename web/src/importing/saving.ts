@@ -5,7 +5,7 @@ import { listings } from "../store/catalogue";
 import { saveImports } from "../store/imported";
 import { undo } from "../store/undo";
 import { plural } from "../ui/format";
-import { place, type Surroundings } from "./assigning";
+import { assignToListings, type ImportContext } from "./assigning";
 import type { Taken } from "./reader.worker";
 import { doneWith, type Importing, type Offer } from "./status";
 
@@ -13,7 +13,7 @@ import { doneWith, type Importing, type Offer } from "./status";
 const NOTES_SHOWN = 3;
 const ANSWERS = { split: "It was a split: join them", "as-is": "Join them as they are" };
 
-interface SaveOptions extends Omit<Surroundings, "isVouched"> {
+interface SaveOptions extends Omit<ImportContext, "isVouched"> {
   /** What the files are called. */
   name: string;
   /** The symbol that the user went to get, which was given to prices that name none. */
@@ -29,7 +29,13 @@ export async function save(
 ): Promise<{ symbol?: string; next: Importing }> {
   const isVouched =
     !options.isNameless && histories.flat().every(({ symbol, source }) => symbol !== symbolOfFile(source));
-  const { places, changed, notes: told, doubt, tooFew } = await place(histories, { ...options, isVouched });
+  const {
+    destinations,
+    changed,
+    notes: told,
+    doubt,
+    tooFew,
+  } = await assignToListings(histories, { ...options, isVouched });
   const refused = [...tooFew, ...refusals];
   // Long histories that differ day after day are two securities, and nobody should be invited to join them.
   const isAsked = histories.length === 1 && (tooFew.length > 0 || doubt?.kind !== "differ");
@@ -38,14 +44,14 @@ export async function save(
       label: ANSWERS[join],
       accept: async () => (undoKey && (await undo(undoKey)), options.retry(join)),
     }));
-  if (!places.length) {
+  if (!destinations.length) {
     const failure = doubt ? { message: doubt.message, offers: offersAfter() } : refused[0];
     return { next: { stage: "failed", ...failure } };
   }
 
   const isListed = ({ id }: { id: string }) =>
     listings.peek().some((one) => one.id === id && one.from !== "sample");
-  const isNew = !places.some(isListed);
+  const isNew = !destinations.some(isListed);
   const names = changed.length === 1 ? changed[0].symbol : plural(changed.length, "symbol");
   const written = await saveImports(
     changed,
@@ -54,7 +60,7 @@ export async function save(
   const offers = offersAfter(written.undoKey);
   const notes = [...(doubt && changed.length ? [doubt.message] : []), ...told.slice(0, NOTES_SHOWN)];
   if (told.length > NOTES_SHOWN) notes.push(`Likewise for ${told.length - NOTES_SHOWN} more.`);
-  const [{ symbol }, count] = [places[0], new Set(places.map(({ id }) => id)).size];
+  const [{ symbol }, count] = [destinations[0], new Set(destinations.map(({ id }) => id)).size];
   if (count > 1) notes.push(`Imported ${plural(count, "symbol")}. The watchlist has them all.`);
   if (!changed.length) notes.push(`You already had all these prices${count > 1 ? "" : `, as ${symbol}`}.`);
   if (refused.length && !offers.length)

@@ -1,7 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import { imported, importsReady, loadImport } from "./imported";
 import { splitChoicesFor, splitChoicesReady, withSplitChoices } from "./splitChoices";
-import { earningsReady, typedReports, withEarnings } from "./earnings";
+import { earningsReady, typedEarnings, withEarnings } from "./earnings";
 import { planOf, plansReady } from "./plans";
 import { idByName, type Listing, spellingOf } from "./listing";
 import { withOwnRows } from "./ownRows";
@@ -153,7 +153,7 @@ export async function loadRows(listing: Listing, file = listing.file): Promise<P
 
 async function load(file: string | undefined, listing: Listing): Promise<Prices> {
   const prices = withSplitChoices(await loadRows(listing, file), splitChoicesFor(listing));
-  return withUnits(withEarnings(prices, typedReports(listing)), typedUnits(listing));
+  return withUnits(withEarnings(prices, typedEarnings(listing)), typedUnits(listing));
 }
 
 export const loadPrices = (listing: Listing): Promise<Prices> => load(listing.file, listing);

@@ -14,12 +14,12 @@ const stored = collection<EarningsDate[]>(
 
 export const earningsReady = stored.ready;
 
-export const typedReports = (listing: ListingId): EarningsDate[] | undefined =>
+export const typedEarnings = (listing: ListingId): EarningsDate[] | undefined =>
   stored.items.value?.get(keyOf(listing));
 
 /** Add and remove typed dates. A date that is replaced or removed can be brought back with Undo. */
 export async function changeEarnings(listing: ListingId, added: EarningsDate[], removed?: EarningsDate) {
-  const rest = (typedReports(listing) ?? []).filter(({ first }) => first !== removed?.first);
+  const rest = (typedEarnings(listing) ?? []).filter(({ first }) => first !== removed?.first);
   const dates = merged(rest, added);
   const label = `${added.length ? "Changed" : "Removed"} an earnings date of ${listing.symbol}`;
   await writeUndoably(label, [

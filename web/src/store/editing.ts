@@ -3,23 +3,23 @@ import { joinPrices, sameSecurity } from "../prices/joining";
 import type { Change } from "./database";
 import { tieHoldings } from "./holdings";
 import { isPublished } from "./identity";
-import { deleting, FEEDS, holderOf, loadImport, storing } from "./imported";
+import { changesToDelete, FEEDS, otherImportNamed, loadImport, changesToStore } from "./imported";
 import type { Listing } from "./listing";
-import { deletingNotes, movingNotes } from "./notes";
+import { changesToDeleteNotes, changesToMoveNotes } from "./notes";
 import { writeUndoably, type Written } from "./undo";
 
 /** The notes on a published symbol stay when the rows that were added to it go. */
-async function removing(doomed: Listing[]): Promise<Change[]> {
+async function changesToRemove(listings: Listing[]): Promise<Change[]> {
   return [
-    ...doomed.flatMap(({ id, symbol }) => [...deleting(symbol), { table: FEEDS, key: id }]),
-    ...(await deletingNotes(doomed.map(({ id }) => id).filter((id) => !isPublished(id)))),
+    ...listings.flatMap(({ id, symbol }) => [...changesToDelete(symbol), { table: FEEDS, key: id }]),
+    ...(await changesToDeleteNotes(listings.map(({ id }) => id).filter((id) => !isPublished(id)))),
   ];
 }
 
-export async function deleteImports(doomed: Listing[]): Promise<Written> {
+export async function deleteImports(listings: Listing[]): Promise<Written> {
   await tieHoldings();
-  const subject = doomed.length > 1 ? `${doomed.length} symbols` : doomed[0].symbol;
-  return writeUndoably(`Deleted your prices of ${subject}`, await removing(doomed));
+  const names = listings.length > 1 ? `${listings.length} symbols` : listings[0].symbol;
+  return writeUndoably(`Deleted your prices of ${names}`, await changesToRemove(listings));
 }
 
 /**
@@ -28,19 +28,22 @@ export async function deleteImports(doomed: Listing[]): Promise<Written> {
  */
 export async function renameImport(symbol: string, typed: string): Promise<Written & { note: string }> {
   await tieHoldings();
-  const [prices, holder] = [await loadImport(symbol), holderOf(typed, symbol)];
-  const name = holder?.symbol ?? typed;
+  const [prices, namesake] = [await loadImport(symbol), otherImportNamed(typed, symbol)];
+  const name = namesake?.symbol ?? typed;
   const finish = async (label: string, note: string, changes: Change[]) => ({
-    ...(await writeUndoably(label, [...deleting(symbol), ...changes])),
+    ...(await writeUndoably(label, [...changesToDelete(symbol), ...changes])),
     note,
   });
-  const renamed = storing({ ...prices, symbol: name });
-  if (!holder) return finish(`Renamed ${symbol} to ${name}`, "", renamed);
+  const renamed = changesToStore({ ...prices, symbol: name });
+  if (!namesake) return finish(`Renamed ${symbol} to ${name}`, "", renamed);
   const held = await loadImport(name);
   if (sameSecurity(held, prices, true)) {
     const { prices: joined, note } = joinPrices(held, prices, "as-is");
-    const notes = await movingNotes(prices.security.id, holder.id);
-    return finish(`Joined ${symbol} to ${name}`, note, [...storing(joined), ...notes]);
+    const notes = await changesToMoveNotes(prices.security.id, namesake.id);
+    return finish(`Joined ${symbol} to ${name}`, note, [...changesToStore(joined), ...notes]);
   }
-  return finish(`Put ${symbol} in the place of ${name}`, "", [...(await removing([holder])), ...renamed]);
+  return finish(`Put ${symbol} in the place of ${name}`, "", [
+    ...(await changesToRemove([namesake])),
+    ...renamed,
+  ]);
 }

@@ -26,7 +26,7 @@ export function* candidatesFor(prices: Prices, among: Listing[]): Generator<List
 }
 
 /** Whether their shared days, their currencies or their ISINs show two securities. */
-export function areTwo(one: Prices, another: Prices): boolean {
+export function areTwoSecurities(one: Prices, another: Prices): boolean {
   try {
     joinPrices(one, another, "ask", true);
     return false;
@@ -41,7 +41,10 @@ export async function sampleOf(prices: Prices): Promise<Listing | undefined> {
   const samples = listings.peek().filter(({ from }) => from === "sample");
   for (const sample of candidatesFor(prices, samples)) {
     const rows = await rowsOf(sample);
-    if (rows && (isCalled(sample, prices.symbol) ? !areTwo(rows, prices) : sameSecurity(rows, prices)))
+    if (
+      rows &&
+      (isCalled(sample, prices.symbol) ? !areTwoSecurities(rows, prices) : sameSecurity(rows, prices))
+    )
       return sample;
   }
 }

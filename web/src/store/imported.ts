@@ -21,7 +21,7 @@ export const importsReady = index.ready;
 export const imported = computed(() => [...(index.items.value?.values() ?? [])]);
 
 /** The other prices that already have a name, in any letter case. */
-export const holderOf = (name: string, symbol: string): Listing | undefined =>
+export const otherImportNamed = (name: string, symbol: string): Listing | undefined =>
   imported.value.find(
     (other) => other.symbol !== symbol && other.symbol.toUpperCase() === name.toUpperCase(),
   );
@@ -43,7 +43,7 @@ export const withId = (prices: Prices, id: string): Prices => ({
   security: { ...prices.security, id },
 });
 
-export function indexing(prices: Prices): Change {
+export function listingChange(prices: Prices): Change {
   const { symbol, days } = prices;
   const { id, isin, name, currency } = prices.security;
   const [last, fingerprint] = [isoDate(days[days.length - 1]), fingerprintOf(prices)];
@@ -51,12 +51,12 @@ export function indexing(prices: Prices): Change {
   return { table: LISTINGS, key: symbol, value };
 }
 
-export const storing = (prices: Prices): Change[] => [
+export const changesToStore = (prices: Prices): Change[] => [
   { table: HISTORIES, key: prices.symbol, value: prices },
-  indexing(prices),
+  listingChange(prices),
 ];
 
-export const deleting = (symbol: string): Change[] =>
+export const changesToDelete = (symbol: string): Change[] =>
   [LISTINGS, HISTORIES].map((table) => ({ table, key: symbol }));
 
 /**
@@ -66,5 +66,5 @@ export const deleting = (symbol: string): Change[] =>
 export function saveImports(entries: Prices[], label: string, alongside: Change[] = []): Promise<Written> {
   // Asks the browser not to clear this site's data when space is short. Plain HTTP has no such call.
   navigator.storage?.persist().catch(() => undefined);
-  return writeUndoably(label, [...entries.flatMap(storing), ...alongside]);
+  return writeUndoably(label, [...entries.flatMap(changesToStore), ...alongside]);
 }

@@ -13,7 +13,7 @@ const NOT_NOTES = ["prices", "listings", UNDO_TABLE];
 const noteTables = async () => (await tableNames()).filter((table) => !NOT_NOTES.includes(table));
 
 /** The changes that delete every note on these securities. */
-export async function deletingNotes(ids: string[]): Promise<Change[]> {
+export async function changesToDeleteNotes(ids: string[]): Promise<Change[]> {
   return (await noteTables()).flatMap((table) => ids.map((key) => ({ table, key })));
 }
 
@@ -30,7 +30,7 @@ export function withNewIds(entry: Change, newIds: ReadonlyMap<string, string>): 
 }
 
 /** The changes that let earlier changes be undone under the ids that their securities have now. */
-export async function rekeyingUndos(newIds: ReadonlyMap<string, string>): Promise<Change[]> {
+export async function changesToRekeyUndos(newIds: ReadonlyMap<string, string>): Promise<Change[]> {
   return [...(await readTable(UNDO_TABLE, isUndoEntry))].flatMap(([key, entry]) => {
     const before = entry.before.map((change) => withNewIds(change, newIds));
     const isSame = before.every((change, at) => change === entry.before[at]);
@@ -39,7 +39,7 @@ export async function rekeyingUndos(newIds: ReadonlyMap<string, string>): Promis
 }
 
 /** The changes that hand the notes on one id to another. They overrule its own, but typed dates add up. */
-export async function movingNotes(from: string, to: string): Promise<Change[]> {
+export async function changesToMoveNotes(from: string, to: string): Promise<Change[]> {
   const changes: Change[] = [];
   for (const table of await noteTables())
     for (const [key, value] of await readTable(table)) {

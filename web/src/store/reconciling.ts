@@ -5,10 +5,10 @@ import { catalogue, listings } from "./catalogue";
 import { collection, isKeyInUse } from "./collection";
 import { type Change, onChange, write } from "./database";
 import { matcherOf } from "./fingerprint";
-import { areTwo, isCalled, isPublished, rowsOf } from "./identity";
-import { findImport, imported, indexing, storing, withId } from "./imported";
+import { areTwoSecurities, isCalled, isPublished, rowsOf } from "./identity";
+import { findImport, imported, listingChange, changesToStore, withId } from "./imported";
 import { idByName, type Listing } from "./listing";
-import { movingNotes, rekeyingUndos, securityIdIn, TYPED_TABLES } from "./notes";
+import { changesToMoveNotes, changesToRekeyUndos, securityIdIn, TYPED_TABLES } from "./notes";
 import { planOf } from "./plans";
 import { lastChange } from "./undo";
 
@@ -34,7 +34,7 @@ const newIds = new Map<string, string>();
 
 async function move(from: string, to: string, alongside: Change[] = []): Promise<void> {
   newIds.set(from, to);
-  await write([...alongside, ...(await movingNotes(from, to))]);
+  await write([...alongside, ...(await changesToMoveNotes(from, to))]);
 }
 
 /** The comparisons that found two securities. Each may cost a download, so it is made once a page. */
@@ -65,11 +65,13 @@ export async function carryNotes(): Promise<void> {
   const isOrphan = (id: string) => !inUse.has(id) && isKeyInUse(id);
   const published = listings.peek().filter(({ from }) => from === "site");
   for (const sample of catalogue.peek().symbols.filter(({ id, from }) => from === "sample" && isOrphan(id))) {
-    const heir = published.find((listing) => isCalled(listing, sample.symbol));
-    if (!heir || (planOf(heir) && planOf(sample))) continue;
+    const successor = published.find((listing) => isCalled(listing, sample.symbol));
+    if (!successor || (planOf(successor) && planOf(sample))) continue;
     const compare = () =>
-      Promise.all([sample, heir].map(rowsOf)).then(([old, rows]) => old && rows && !areTwo(old, rows));
-    if (await isSame([sample.id, heir.file], compare)) await move(sample.id, heir.id);
+      Promise.all([sample, successor].map(rowsOf)).then(
+        ([old, rows]) => old && rows && !areTwoSecurities(old, rows),
+      );
+    if (await isSame([sample.id, successor.file], compare)) await move(sample.id, successor.id);
   }
   for (const listing of published)
     for (const id of await earlierIds(listing, isOrphan)) await move(id, listing.id);
@@ -86,7 +88,7 @@ async function counterpartOf(own: Listing): Promise<Listing | undefined> {
   async function compare() {
     const [ours, theirs] = await Promise.all([own, namesake].map(rowsOf));
     if (!ours || !theirs) return false;
-    return namesake.from === "sample" ? !areTwo(theirs, ours) : sameSecurity(theirs, ours, true);
+    return namesake.from === "sample" ? !areTwoSecurities(theirs, ours) : sameSecurity(theirs, ours, true);
   }
   if (await isSame([own.id, own.symbol, own.last, namesake.file], compare)) return namesake;
 }
@@ -95,8 +97,8 @@ async function settleOwn(own: Listing): Promise<void> {
   const counterpart = isPublished(own.id) ? undefined : await counterpartOf(own);
   const prices = (counterpart || !own.fingerprint) && (await findImport(own.symbol));
   if (!prices || !imported.peek().includes(own)) return;
-  if (counterpart) await move(own.id, counterpart.id, storing(withId(prices, counterpart.id)));
-  else await write([indexing(prices)]);
+  if (counterpart) await move(own.id, counterpart.id, changesToStore(withId(prices, counterpart.id)));
+  else await write([listingChange(prices)]);
 }
 
 let running = Promise.resolve();
@@ -110,7 +112,7 @@ export function reconcile(): Promise<void> {
     isWaiting = false;
     for (const own of imported.peek()) await settleOwn(own);
     await carryNotes();
-    if (newIds.size) await write(await rekeyingUndos(newIds));
+    if (newIds.size) await write(await changesToRekeyUndos(newIds));
     newIds.clear();
   }));
 }

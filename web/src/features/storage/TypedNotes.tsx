@@ -1,5 +1,5 @@
 import { listings } from "../../store/catalogue";
-import { typedReports } from "../../store/earnings";
+import { typedEarnings } from "../../store/earnings";
 import { splitChoicesFor } from "../../store/splitChoices";
 import { keyOf, type Listing } from "../../store/listing";
 import { TYPED_TABLES } from "../../store/notes";
@@ -12,7 +12,7 @@ import { formatQuantity, plural } from "../../ui/format";
 import { IconButton } from "../../ui/Icon";
 
 function notesLine(listing: Listing) {
-  const [dates, jumps] = [typedReports(listing) ?? [], Object.keys(splitChoicesFor(listing) ?? {})];
+  const [dates, jumps] = [typedEarnings(listing) ?? [], Object.keys(splitChoicesFor(listing) ?? {})];
   const notes = [
     isStarred(listing) && "a star",
     dates.length && plural(dates.length, "earnings date"),

@@ -2,7 +2,7 @@ import { furthestDays } from "@spec/earnings.json";
 import { useState } from "preact/hooks";
 import { isWithinYear } from "../../prices/earnings";
 import type { EarningsDate } from "../../prices/security";
-import { changeEarnings, typedReports } from "../../store/earnings";
+import { changeEarnings, typedEarnings } from "../../store/earnings";
 import { FormDialog } from "../../ui/Dialog";
 import { formatDay, isoDate } from "../../ui/format";
 import { earningsAhead, hasEarnings, markedDaysInWords } from "./markedDays";
@@ -18,7 +18,7 @@ const TIMES: Record<EarningsDate["time"], string> = {
 function EarningsForm({ forecast, onClose }: { forecast: ForecastViewModel; onClose: () => void }) {
   const next = earningsAhead(forecast).at(0);
   const { listing, prices, origin } = forecast;
-  const typed = typedReports(listing)?.find(({ first }) => first === next?.first);
+  const typed = typedEarnings(listing)?.find(({ first }) => first === next?.first);
   const [earliest, latest] = [prices.days[origin], prices.days[origin] + furthestDays];
   function save({ date, time }: Record<string, string>) {
     const chosen = { first: date, last: date, time: time as EarningsDate["time"] };

@@ -1,5 +1,5 @@
 import { catalogue, fetchLive, paramsOf } from "../../store/catalogue";
-import { typedReports } from "../../store/earnings";
+import { typedEarnings } from "../../store/earnings";
 import { keyOf, type Listing } from "../../store/listing";
 import { splitChoicesFor } from "../../store/splitChoices";
 import { planOf } from "../../store/plans";
@@ -47,7 +47,7 @@ export function News({ followed }: { followed: Listing[] }) {
       await noteVisits(visitsIn(items));
       return items;
     },
-    [JSON.stringify(followed.map((one) => [one, typedReports(one), splitChoicesFor(one), planOf(one)]))],
+    [JSON.stringify(followed.map((one) => [one, typedEarnings(one), splitChoicesFor(one), planOf(one)]))],
   );
   useAsync(async () => {
     for (const listing of followed) await refresh(listing);

@@ -1,6 +1,6 @@
 import { batch } from "@preact/signals";
 import { useState } from "preact/hooks";
-import { holderOf } from "../../store/imported";
+import { otherImportNamed } from "../../store/imported";
 import { FormDialog } from "../../ui/Dialog";
 import { setParams } from "../../navigation/route";
 import { doneWith, importing } from "../../importing/status";
@@ -23,7 +23,7 @@ async function rename(symbol: string, name: string) {
 export function Rename({ symbol }: { symbol: string }) {
   const [typed, setTyped] = useState<string>();
   const name = typed?.trim() ?? "";
-  const taken = holderOf(name, symbol)?.symbol;
+  const taken = otherImportNamed(name, symbol)?.symbol;
   function save() {
     if (!name) throw new Error("Type a symbol or a name.");
     if (name !== symbol) void rename(symbol, taken ?? name);

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import type { Prices } from "../../prices/prices";
 import { catalogue, fetchLive, type Listing, loadPrices, type ModelListing } from "../../store/catalogue";
-import { typedReports } from "../../store/earnings";
+import { typedEarnings } from "../../store/earnings";
 import { splitChoicesFor } from "../../store/splitChoices";
 import { typedUnits } from "../../store/units";
 import { modelLabel, modelsFor, openModel } from "../../store/models";
@@ -30,7 +30,7 @@ function chosenModel(symbol: string): ModelListing {
 const sourcesOf = (listing?: Listing) => [
   listing,
   listing && splitChoicesFor(listing),
-  listing && typedReports(listing),
+  listing && typedEarnings(listing),
   listing && typedUnits(listing),
 ];
 
