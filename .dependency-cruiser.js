@@ -32,6 +32,13 @@ export default {
       to: { path: inside(LAYERS.slice(0, at + 1).flat()), pathNot: "^web/src/$1/" },
     })),
     {
+      name: "the-chart-takes-arguments",
+      comment: "A page that shows only the chart must not load the user's data or follow the address.",
+      severity: "error",
+      from: { path: "^web/src/widgets/forecast/FanChart" },
+      to: { path: inside(["store", "navigation"]), reachable: true },
+    },
+    {
       name: "features-stand-alone",
       comment: "Move what two views share to widgets/ if it draws, and to a layer under that if it doesn't.",
       severity: "error",

@@ -9,7 +9,7 @@ import { write } from "../store/database";
 import { findImport, saveImports, changesToStore } from "../store/imported";
 import { keyOf, type Listing, type ListingId } from "../store/listing";
 import { type Feed, feedChange, readFeed } from "../store/services";
-import type { Written } from "../store/undo";
+import type { WriteResult } from "../store/undo";
 import { isSame, assignToListings } from "./assigning";
 import { type FetchOptions, connectTo, exclusively } from "./connection";
 
@@ -20,7 +20,7 @@ export interface Added {
   listing: ListingId;
   /** What became of any prices that had the name. */
   notes: string[];
-  written: Written;
+  written: WriteResult;
 }
 
 async function ask({ service, symbol }: Instrument, how: FetchOptions, since?: number) {
@@ -71,7 +71,7 @@ export const refresh = (listing: Listing, how: FetchOptions & { isForced?: boole
   });
 
 /** Put the service's whole history in the place of stored prices that it disagrees with. */
-export async function replace(listing: Listing, instrument: Instrument): Promise<Written> {
+export async function replace(listing: Listing, instrument: Instrument): Promise<WriteResult> {
   const { prices, feed } = await ask(instrument, {});
   const stored = await ownPrices(listing);
   const { earnings } = stored?.security ?? {};

@@ -6,9 +6,9 @@ import { holdsChain, readChains } from "../prices/read/chains";
 import { type Histories, readHistories } from "../prices/read/files";
 
 /** `isNameless` files hold no symbol and are not named for one, so they may be parts of one history. */
-export type Opened = { symbols: string[]; isNameless: boolean } | { chains: Chain[] } | Refusal;
+export type OpenResult = { symbols: string[]; isNameless: boolean } | { chains: Chain[] } | Refusal;
 /** Each history is in pieces, one from each file, which are yet to be joined. */
-export type Taken = { histories: Prices[][]; refusals: Refusal[] };
+export type ReadResult = { histories: Prices[][]; refusals: Refusal[] };
 
 /** Plain data, since an error loses its fields on the way out of a worker. */
 export interface Refusal {
@@ -24,7 +24,7 @@ const refusal = (error: unknown): Refusal => ({
 let opened: Histories;
 
 const reader = {
-  async open(files: File[], options: ReadOptions): Promise<Opened> {
+  async open(files: File[], options: ReadOptions): Promise<OpenResult> {
     try {
       opened = await readHistories(files, options);
       return { symbols: opened.symbols, isNameless: opened.isNameless };
@@ -34,7 +34,7 @@ const reader = {
     }
   },
 
-  async take(symbols: string[]): Promise<Taken> {
+  async take(symbols: string[]): Promise<ReadResult> {
     const [histories, refusals]: [Prices[][], Refusal[]] = [[], []];
     for (const symbol of symbols) {
       await opened.piecesOf(symbol).then(
@@ -48,7 +48,7 @@ const reader = {
   },
 
   /** Nameless files, as the pieces of one history. It takes the name `symbol`, if there is one. */
-  async takeAsOne(symbol?: string): Promise<Taken> {
+  async takeAsOne(symbol?: string): Promise<ReadResult> {
     return { histories: [await opened.asOne(symbol)], refusals: [] };
   },
 };

@@ -8,7 +8,7 @@ import { replacingInverses, restoringHoldings } from "../store/holdings";
 import { HISTORIES, LISTINGS, saveImports } from "../store/imported";
 import { withNewIds } from "../store/notes";
 import { assignToListings, type Assignment } from "./assigning";
-import { doneWith, type Importing } from "./status";
+import { doneWith, type ImportState } from "./status";
 
 const NOTES_SHOWN = 3;
 
@@ -33,7 +33,7 @@ function tiedToBackup(holding: Holding, histories: Prices[], { destinations }: A
   return holding.securityId || symbol === given?.symbol ? holding : { ...holding, securityId: id };
 }
 
-export async function restoreBackup(file: File): Promise<Importing> {
+export async function restoreBackup(file: File): Promise<ImportState> {
   const entries = await readBackup(file);
   const valuesIn = <T>(name: string, among: Change[]) =>
     among.filter(({ table }) => table === name).map(({ value }) => value as T);

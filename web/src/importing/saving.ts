@@ -6,8 +6,8 @@ import { saveImports } from "../store/imported";
 import { undo } from "../store/undo";
 import { plural } from "../ui/format";
 import { assignToListings, type ImportContext } from "./assigning";
-import type { Taken } from "./reader.worker";
-import { doneWith, type Importing, type Offer } from "./status";
+import type { ReadResult } from "./reader.worker";
+import { doneWith, type ImportState, type Offer } from "./status";
 
 /** Of many histories that were joined or kept apart, this many are told of. */
 const NOTES_SHOWN = 3;
@@ -24,9 +24,9 @@ interface SaveOptions extends Omit<ImportContext, "isVouched"> {
 
 /** Store the prices that were read. `symbol` is the one to show, unless none could be stored. */
 export async function save(
-  { histories, refusals }: Taken,
+  { histories, refusals }: ReadResult,
   options: SaveOptions,
-): Promise<{ symbol?: string; next: Importing }> {
+): Promise<{ symbol?: string; next: ImportState }> {
   const isVouched =
     !options.isNameless && histories.flat().every(({ symbol, source }) => symbol !== symbolOfFile(source));
   const {

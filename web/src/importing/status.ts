@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import type { Chain } from "../prices/chain";
 import type { Question, ReadOptions } from "../prices/options";
 import type { Prices } from "../prices/prices";
-import { isUndoing, lastChange, type Written } from "../store/undo";
+import { isUndoing, lastChange, type WriteResult } from "../store/undo";
 import type { Refusal } from "./reader.worker";
 
 /** Something that the user may choose to do instead. */
@@ -14,14 +14,14 @@ export interface Offer {
 type Done = { stage: "done"; notes: string[]; offers?: Offer[] };
 
 /** Where opening a file has got to. Unless it is `done`, whatever was on the page is not that file's. */
-export type Importing =
+export type ImportState =
   | Done
   | { stage: "reading"; name: string }
   | { stage: "asking"; question: Question; answer: (options: ReadOptions) => void }
   | { stage: "choosing"; symbols: string[]; choose: (symbols: string[]) => void }
   | ({ stage: "failed"; tooFew?: Prices; offers?: Offer[]; edit?: () => void } & Refusal);
 
-export const importing = signal<Importing>({ stage: "done", notes: [] });
+export const importState = signal<ImportState>({ stage: "done", notes: [] });
 
 /** The option chains of the file that was last opened. */
 export interface OpenChain {
@@ -38,12 +38,12 @@ export const openChain = signal<OpenChain | undefined>(undefined);
 
 // What is said of a change stops being true once it is undone.
 lastChange.subscribe((change) => {
-  if (change && isUndoing(change.label) && importing.peek().stage === "done")
-    importing.value = { stage: "done", notes: [] };
+  if (change && isUndoing(change.label) && importState.peek().stage === "done")
+    importState.value = { stage: "done", notes: [] };
 });
 
 /** The stage that tells of a change to the stored prices. */
-export function doneWith(notes: string[], { isStored }: Written): Done {
+export function doneWith(notes: string[], { isStored }: WriteResult): Done {
   const unstored = "This browser won't store these prices, so they will be gone when the page closes.";
   return { stage: "done", notes: isStored ? notes : [...notes, unstored] };
 }

@@ -36,13 +36,13 @@ export const selected = computed((): Listing | undefined => {
 export const SPOT_VIEWS = ["forecast", "options"];
 
 /** Their settings when each was last shown, so that a visit to another view loses no typed price or leg. */
-const lastAsked = new Map<string, { listing: Listing; params: Route["params"] }>();
+const lastForecastRoute = new Map<string, { listing: Listing; params: Route["params"] }>();
 
 effect(() => {
   const listing = selected.value;
   if (!isSymbolView.value || !listing) return;
   const { view, params } = route.value;
-  if (SPOT_VIEWS.includes(view)) lastAsked.set(view, { listing, params });
+  if (SPOT_VIEWS.includes(view)) lastForecastRoute.set(view, { listing, params });
   if (lastSeen.peek() === listing) return;
   lastSeen.value = listing;
   if (untracked(() => isStarred(listing))) void setStar(listing, true);
@@ -58,7 +58,7 @@ effect(() => {
 /** A view's address. The views about one symbol share it, with the model and the horizon. */
 export function hrefOfView(view: string): string {
   if (!SYMBOL_VIEWS.includes(view) || !selected.value) return href(view);
-  const [last, now] = [lastAsked.get(view), route.value];
+  const [last, now] = [lastForecastRoute.get(view), route.value];
   const earlier = last?.listing === selected.value ? last.params : {};
   // Legs keep their own expiry and price now, which their premiums are for.
   if (earlier.legs) return href(view, { ...earlier, ...paramsOf(selected.value) });
@@ -73,12 +73,12 @@ export function select(listing: Pick<Listing, "symbol" | "from">): void {
   if (!SYMBOL_VIEWS.includes(view)) return navigate("forecast", paramsOf(listing));
   const open = selected.peek();
   if (open && open === findListing(listing.symbol, listing.from))
-    return adjust({ ...paramsOf(listing), asof: undefined });
+    return setSymbolParams({ ...paramsOf(listing), asof: undefined });
   const { days, until, ask, model, compare } = params;
   navigate(view, { ...paramsOf(listing), days, until, ask, model, compare });
 }
 
 /** Change this view's settings, with its symbol written into the address so that a link to it is whole. */
-export function adjust(changes: Params, options?: { replace?: boolean }): void {
+export function setSymbolParams(changes: Params, options?: { replace?: boolean }): void {
   setParams({ ...(selected.value && paramsOf(selected.value)), ...changes }, options);
 }

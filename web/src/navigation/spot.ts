@@ -3,7 +3,7 @@ import { isPlausibleSpot } from "../forecasts/spot";
 import type { Prices } from "../prices/prices";
 import { isoDate } from "../ui/format";
 import type { Route } from "./route";
-import { adjust } from "./selection";
+import { setSymbolParams } from "./selection";
 
 const lastDate = ({ days }: Prices): string => isoDate(days[days.length - 1]);
 
@@ -17,4 +17,4 @@ export function spotIn({ spot, after, asof }: Route["params"], prices: Prices): 
 
 /** Start the forecast from a price, or from the last close again. */
 export const setSpot = (prices: Prices, spot?: number, options?: { replace?: boolean }): void =>
-  adjust({ spot, after: spot && lastDate(prices), asof: undefined }, options);
+  setSymbolParams({ spot, after: spot && lastDate(prices), asof: undefined }, options);

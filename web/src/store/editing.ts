@@ -6,7 +6,7 @@ import { isPublished } from "./identity";
 import { changesToDelete, FEEDS, otherImportNamed, loadImport, changesToStore } from "./imported";
 import type { Listing } from "./listing";
 import { changesToDeleteNotes, changesToMoveNotes } from "./notes";
-import { writeUndoably, type Written } from "./undo";
+import { writeUndoably, type WriteResult } from "./undo";
 
 /** The notes on a published symbol stay when the rows that were added to it go. */
 async function changesToRemove(listings: Listing[]): Promise<Change[]> {
@@ -16,7 +16,7 @@ async function changesToRemove(listings: Listing[]): Promise<Change[]> {
   ];
 }
 
-export async function deleteImports(listings: Listing[]): Promise<Written> {
+export async function deleteImports(listings: Listing[]): Promise<WriteResult> {
   await tieHoldings();
   const names = listings.length > 1 ? `${listings.length} symbols` : listings[0].symbol;
   return writeUndoably(`Deleted your prices of ${names}`, await changesToRemove(listings));
@@ -26,7 +26,7 @@ export async function deleteImports(listings: Listing[]): Promise<Written> {
  * Give prices another name. Any that have it are joined if they are of the same security. If not, they are
  * deleted with their notes, which never pass to another.
  */
-export async function renameImport(symbol: string, typed: string): Promise<Written & { note: string }> {
+export async function renameImport(symbol: string, typed: string): Promise<WriteResult & { note: string }> {
   await tieHoldings();
   const [prices, namesake] = [await loadImport(symbol), otherImportNamed(typed, symbol)];
   const name = namesake?.symbol ?? typed;

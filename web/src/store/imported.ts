@@ -6,7 +6,7 @@ import { collection } from "./collection";
 import { type Change, readEntry } from "./database";
 import { fingerprintOf } from "./fingerprint";
 import type { Listing } from "./listing";
-import { writeUndoably, type Written } from "./undo";
+import { writeUndoably, type WriteResult } from "./undo";
 
 export const HISTORIES = "prices";
 export const LISTINGS = "listings";
@@ -63,7 +63,11 @@ export const changesToDelete = (symbol: string): Change[] =>
  * Store prices, in a way that can be undone. `label` says what is done. `alongside` is stored, and undone, with
  * them.
  */
-export function saveImports(entries: Prices[], label: string, alongside: Change[] = []): Promise<Written> {
+export function saveImports(
+  entries: Prices[],
+  label: string,
+  alongside: Change[] = [],
+): Promise<WriteResult> {
   // Asks the browser not to clear this site's data when space is short. Plain HTTP has no such call.
   navigator.storage?.persist().catch(() => undefined);
   return writeUndoably(label, [...entries.flatMap(changesToStore), ...alongside]);

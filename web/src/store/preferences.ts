@@ -1,6 +1,6 @@
 /** Figures that the user types once and that no link may carry, such as the size of an account. */
 import { collection } from "./collection";
-import { writeUndoably, type Written } from "./undo";
+import { writeUndoably, type WriteResult } from "./undo";
 
 const stored = collection<number>("preferences", Number.isFinite);
 
@@ -11,5 +11,5 @@ export const preference = (name: string): number | undefined => stored.items.val
 export const setPreference = (name: string, value?: number): Promise<void> =>
   stored.change(value === undefined || Number.isNaN(value) ? [] : [[name, value]], [name]);
 
-export const deletePreference = (name: string): Promise<Written> =>
+export const deletePreference = (name: string): Promise<WriteResult> =>
   writeUndoably(`Deleted your ${name.trim()}`, [{ table: stored.table, key: name }]);

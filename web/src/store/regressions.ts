@@ -2,7 +2,7 @@
 import { collection } from "./collection";
 import { findListing, type Listing, listingWithId } from "./catalogue";
 import { idByName } from "./listing";
-import { writeUndoably, type Written } from "./undo";
+import { writeUndoably, type WriteResult } from "./undo";
 import { COLUMNS, INPUTS, type Specification } from "../regression/examples";
 import { formulaOf, type Line, type Settings } from "../regression/line";
 
@@ -56,7 +56,7 @@ export function saveRegression(regression: Regression): string {
   return name;
 }
 
-export function deleteRegressions(names: string[]): Promise<Written> {
+export function deleteRegressions(names: string[]): Promise<WriteResult> {
   const label = `Deleted ${names.length > 1 ? `${names.length} regressions` : `the regression “${names[0]}”`}`;
   return writeUndoably(
     label,

@@ -25,7 +25,7 @@ export interface UndoEntry {
   undid?: string;
 }
 
-export interface Written {
+export interface WriteResult {
   isStored: boolean;
   /** How many values were replaced or deleted. */
   replaced: number;
@@ -64,7 +64,7 @@ async function entriesIn(table: string): Promise<Change[]> {
 const idsIn = (changes: Change[]): string[] =>
   changes.flatMap(({ table, value }) => (table === "listings" && value ? (value as Listing).id : []));
 
-async function record(label: string, changes: Change[], undid?: string): Promise<Written> {
+async function record(label: string, changes: Change[], undid?: string): Promise<WriteResult> {
   if (!changes.length) return { isStored: true, replaced: 0 };
   const before = await Promise.all(
     changes.map(async ({ table, key }) => ({ table, key, value: await readEntry(table, key) })),
@@ -97,7 +97,7 @@ async function record(label: string, changes: Change[], undid?: string): Promise
 }
 
 /** Make changes, after storing what they replace. `label` says what is done. */
-export const writeUndoably = (label: string, changes: Change[]): Promise<Written> =>
+export const writeUndoably = (label: string, changes: Change[]): Promise<WriteResult> =>
   enqueue(() => record(label, changes));
 
 /** The keys of the changes that have not been undone, the latest first. */

@@ -1,5 +1,5 @@
 import contract from "@spec/contract.json";
-import { horizonAsked, SPAN_LABELS } from "../forecasts/chosenDay";
+import { horizonAsked, SPAN_LABELS } from "../navigation/chosenDay";
 import type { Dated } from "../prices/prices";
 import { dayOf, formatDay, isoDate } from "../ui/format";
 import { Icon } from "../ui/Icon";

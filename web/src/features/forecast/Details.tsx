@@ -3,7 +3,7 @@ import { modelLabel, modelsFor } from "../../store/models";
 import { isoDate } from "../../ui/format";
 import { route } from "../../navigation/route";
 import { Segmented } from "../../ui/Segmented";
-import { adjust } from "../../navigation/selection";
+import { setSymbolParams } from "../../navigation/selection";
 import { ModelPicker } from "../../widgets/symbol/SymbolPage";
 import { AboutData } from "./AboutData";
 import { DayTable } from "./DayTable";
@@ -41,7 +41,7 @@ function Settings({ forecast }: { forecast: ForecastViewModel }) {
         label="Compare with"
         options={[["", "Nothing"], ...rivals.map(({ name }) => [name, modelLabel(name)] as const)]}
         value={rivals.find(({ name }) => name === compare)?.name ?? ""}
-        onChange={(name) => adjust({ compare: name || undefined })}
+        onChange={(name) => setSymbolParams({ compare: name || undefined })}
       />
       <label class="field">
         <span>Forecast from</span>
@@ -52,7 +52,7 @@ function Settings({ forecast }: { forecast: ForecastViewModel }) {
           value={asof ?? latest}
           // A year passes through 0002 and 0020 as it is typed, so the address takes whatever is there.
           onChange={({ currentTarget: { value } }) =>
-            value && adjust({ asof: value }, { replace: Boolean(asof) })
+            value && setSymbolParams({ asof: value }, { replace: Boolean(asof) })
           }
         />
       </label>
@@ -60,7 +60,7 @@ function Settings({ forecast }: { forecast: ForecastViewModel }) {
         label="History shown"
         options={[[undefined, "Auto"], ...Object.keys(HISTORY_ROWS).map((name) => [name, name] as const)]}
         value={span}
-        onChange={(next) => adjust({ span: next }, { replace: true })}
+        onChange={(next) => setSymbolParams({ span: next }, { replace: true })}
       />
       {hasCandles(forecast) && (
         <Segmented
@@ -70,7 +70,7 @@ function Settings({ forecast }: { forecast: ForecastViewModel }) {
             ["candles", "Candles"],
           ]}
           value={style === "candles" ? style : undefined}
-          onChange={(next) => adjust({ style: next }, { replace: true })}
+          onChange={(next) => setSymbolParams({ style: next }, { replace: true })}
         />
       )}
     </div>

@@ -11,7 +11,7 @@ import { Problem } from "../../ui/Problem";
 import { SinceLastVisit } from "../../widgets/news/SinceLastVisit";
 import { SymbolPage } from "../../widgets/symbol/SymbolPage";
 import { BigDaysNote } from "../../widgets/forecast/BigDaysNote";
-import type { Miss } from "../../forecasts/chosenDay";
+import type { Miss } from "../../navigation/chosenDay";
 import { OutOfReach } from "../../widgets/forecast/OutOfReach";
 import { DateControl } from "./DateControl";
 import { Details } from "./Details";
@@ -54,7 +54,7 @@ function Answers({
   return (
     <>
       {defaults && <DateControl forecast={forecast} ahead={ahead} />}
-      <section class="card stack outlook" aria-label="Forecast">
+      <section class="card stack range-card" aria-label="Forecast">
         {defaults && miss && <OutOfReach forecast={forecast} miss={miss} />}
         <Headline forecast={forecast} ahead={ahead} />
         <FanChart
@@ -76,11 +76,11 @@ function Answers({
 
 /** Apart, so that the record's arrival redraws nothing else. */
 function Record({ forecast, ahead }: ForecastDay) {
-  const standing = useRecord(forecast, ahead.horizon);
+  const record = useRecord(forecast, ahead.horizon);
   return (
     <div class="grid">
-      <VerdictCard context={forecast} standing={standing} />
-      <DirectionCard forecast={forecast} ahead={ahead} skill={standing.scores?.direction.verdict} />
+      <VerdictCard context={forecast} record={record} />
+      <DirectionCard forecast={forecast} ahead={ahead} skill={record.scores?.direction.verdict} />
     </div>
   );
 }

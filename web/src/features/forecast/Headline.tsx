@@ -1,7 +1,7 @@
 import { modelLabel, modelsFor } from "../../store/models";
 import { expectedMove } from "../../forecasts/options";
 import { dayOf, formatChange, formatDay, formatPercent, plural } from "../../ui/format";
-import { adjust } from "../../navigation/selection";
+import { setSymbolParams } from "../../navigation/selection";
 import { isLatest } from "../../forecasts/quoted";
 import type { ForecastDay } from "../../widgets/forecast/viewModel";
 import { money, rangeOf, when } from "../../widgets/forecast/phrases";
@@ -31,7 +31,7 @@ function Hindsight({ forecast, ahead }: ForecastDay) {
       <strong>Looking back.</strong> This is the forecast from {formatDay(day)}, when the price was{" "}
       {money(forecast, forecast.close)}. <Outcome forecast={forecast} ahead={ahead} />
       {cutoff && day <= dayOf(cutoff) && "The model learned from this period, so it is no fair test. "}
-      <button type="button" class="link" onClick={() => adjust({ asof: undefined })}>
+      <button type="button" class="link" onClick={() => setSymbolParams({ asof: undefined })}>
         Back to the latest
       </button>
     </p>

@@ -5,8 +5,8 @@ import { plural } from "../../ui/format";
 import { Problem } from "../../ui/Problem";
 import type { RecordState } from "./useRecord";
 
-export function VerdictCard({ context, standing }: { context: SymbolContext; standing: RecordState }) {
-  const { horizon, isReady, scorecard, scores, error } = standing;
+export function VerdictCard({ context, record }: { context: SymbolContext; record: RecordState }) {
+  const { horizon, isReady, scorecard, scores, error } = record;
   return (
     <section class="card stack tight verdict">
       <h2>How has it done?</h2>

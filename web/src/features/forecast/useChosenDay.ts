@@ -1,7 +1,7 @@
 import { useLayoutEffect } from "preact/hooks";
 import { route } from "../../navigation/route";
-import { adjust } from "../../navigation/selection";
-import { chosenDay } from "../../forecasts/chosenDay";
+import { setSymbolParams } from "../../navigation/selection";
+import { chosenDay } from "../../navigation/chosenDay";
 import { isLatest } from "../../forecasts/quoted";
 import type { ForecastViewModel } from "../../widgets/forecast/viewModel";
 
@@ -24,7 +24,7 @@ export function useChosenDay(forecast: ForecastViewModel) {
     picked = isInReach
       ? { until, from, wasLatest: isLatest(forecast), horizon: asked.ahead.horizon }
       : undefined;
-    if (days) adjust({ until: undefined, days }, { replace: true });
+    if (days) setSymbolParams({ until: undefined, days }, { replace: true });
   });
   return days ? chosenDay(forecast, { days: String(days) }) : asked;
 }

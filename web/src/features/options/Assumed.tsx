@@ -1,7 +1,7 @@
 import spec from "@spec/strategies.json";
 import type { Exercise } from "../../forecasts/answers/assumptions";
 import { route } from "../../navigation/route";
-import { adjust } from "../../navigation/selection";
+import { setSymbolParams } from "../../navigation/selection";
 import { currencyOf } from "../../prices/units";
 import { preference } from "../../store/preferences";
 import { NumberField } from "../../ui/NumberField";
@@ -52,7 +52,7 @@ export function Assumed({ pricing, terms }: { pricing: Pricing; terms: ReturnTyp
             ["european", "European"],
           ]}
           value={assumed.american ? "american" : "european"}
-          onChange={(exercise) => adjust({ exercise }, { replace: true })}
+          onChange={(exercise) => setSymbolParams({ exercise }, { replace: true })}
         />
         <div class="pair">
           <NumberField
@@ -68,7 +68,7 @@ export function Assumed({ pricing, terms }: { pricing: Pricing; terms: ReturnTyp
             placeholder={asTyped(spec.multiplier)}
             value={route.value.params.multiplier === undefined ? undefined : terms.multiplier}
             read={(text) => typedAmount(text, spec.multiplier)}
-            onChange={(multiplier) => adjust({ multiplier }, { replace: true })}
+            onChange={(multiplier) => setSymbolParams({ multiplier }, { replace: true })}
           />
         </div>
         <DividendYield forecast={forecast} />

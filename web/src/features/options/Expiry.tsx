@@ -1,6 +1,6 @@
 import type { DayAhead } from "../../engine/daysAhead";
 import type { MatchedChain } from "../../forecasts/chains/matching";
-import { chosenDay } from "../../forecasts/chosenDay";
+import { chosenDay } from "../../navigation/chosenDay";
 import type { Params, Route } from "../../navigation/route";
 import { leastBy } from "../../support/lists";
 import { formatDay, isoDate, plural } from "../../ui/format";

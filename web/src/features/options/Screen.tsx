@@ -8,7 +8,7 @@ import { valueExpiry } from "../../forecasts/chains/expiry";
 import { yearlyVolatility } from "../../forecasts/options";
 import { quotedPaths } from "../../forecasts/quoted";
 import { type Params, type Route, route } from "../../navigation/route";
-import { adjust } from "../../navigation/selection";
+import { setSymbolParams } from "../../navigation/selection";
 import { formatDay, formatPercent, isoDate } from "../../ui/format";
 import { BigDaysNote } from "../../widgets/forecast/BigDaysNote";
 import { OutOfReach } from "../../widgets/forecast/OutOfReach";
@@ -51,7 +51,7 @@ export function Screen({ forecast, match }: OptionsViewModel) {
 
   /** The legs move with the expiry, at the chain's prices for it. */
   function setExpiry(change: Params) {
-    if (!legs.length) return adjust(change, { replace: true });
+    if (!legs.length) return setSymbolParams(change, { replace: true });
     const next = chosenExpiry(forecast, change as Route["params"], match);
     const moved = drafts.map((leg) => (next.expiry ? requoted(leg, next.expiry.contracts) : leg));
     setLegs(moved, { until: change.until ?? isoDate(next.ahead.day) });

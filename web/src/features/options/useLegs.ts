@@ -3,7 +3,7 @@ import { useMemo, useState } from "preact/hooks";
 import { type Leg, legAsText, parseLegs, problemWith } from "../../forecasts/answers/legs";
 import { usualKind } from "../../forecasts/answers/valuation";
 import { type Params, type Route, route } from "../../navigation/route";
-import { adjust } from "../../navigation/selection";
+import { setSymbolParams } from "../../navigation/selection";
 
 /** A leg on the screen. An option has a strike of 0 until one is typed. */
 export interface Draft extends Leg {
@@ -41,7 +41,7 @@ export function useLegs(start: number, until: string) {
     const legs = whole.map(legAsText).join(";");
     setEdited({ text: legs, drafts: changed });
     const expiry = legs ? { until, days: undefined } : {};
-    adjust({ ...ONE_OPTION, ...expiry, ...more, legs: legs || undefined }, { replace: true });
+    setSymbolParams({ ...ONE_OPTION, ...expiry, ...more, legs: legs || undefined }, { replace: true });
   }
 
   return { drafts: drafts.length ? drafts : [FIRST_DRAFT], error: linked.error, setLegs };

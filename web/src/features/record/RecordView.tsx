@@ -1,13 +1,13 @@
 import contract from "@spec/contract.json";
 import { MOST_DAYS, type TrackRecord, trackRecord } from "../../engine/trackRecord";
 import { route } from "../../navigation/route";
-import { adjust } from "../../navigation/selection";
+import { setSymbolParams } from "../../navigation/selection";
 import type { SymbolContext } from "../../widgets/symbol/context";
 import { ModelPicker, SymbolPage } from "../../widgets/symbol/SymbolPage";
 import { scoredHorizon, scoresAt, verdictOf } from "../../widgets/record/verdict";
 import { dayOf, formatDay, formatNumber, plural } from "../../ui/format";
 import { Segmented } from "../../ui/Segmented";
-import { horizonAsked } from "../../forecasts/chosenDay";
+import { horizonAsked } from "../../navigation/chosenDay";
 import { recordHorizons } from "../../judge/scorecard";
 import { LiveRecord } from "./LiveRecord";
 import { RecordChart } from "./RecordChart";
@@ -51,7 +51,7 @@ function Record({ context, record }: { context: SymbolContext; record: TrackReco
               label="Trading days ahead"
               options={horizons.map((days) => [days, plural(days, "day")])}
               value={horizon}
-              onChange={(days) => adjust({ days, until: undefined }, { replace: true })}
+              onChange={(days) => setSymbolParams({ days, until: undefined }, { replace: true })}
             />
           </div>
         </div>

@@ -4,7 +4,7 @@ import { deleteEverything } from "../../store/database";
 import { lastChange } from "../../store/undo";
 import { deviceSettings } from "../../support/deviceSettings";
 import { ConfirmDelete } from "../../ui/ConfirmDelete";
-import { importing } from "../../importing/status";
+import { importState } from "../../importing/status";
 
 async function deleteAndTell(): Promise<void> {
   lastChange.value = undefined;
@@ -14,7 +14,7 @@ async function deleteAndTell(): Promise<void> {
   const note = (await deleteEverything())
     ? "Everything that this browser kept for the site is deleted."
     : "This browser refused the change. Clear this site's data in its settings.";
-  importing.value = { stage: "done", notes: [note] };
+  importState.value = { stage: "done", notes: [note] };
   scrollTo(0, 0);
 }
 

@@ -1,4 +1,4 @@
-/** A chain's rows, as the texts that describe each contract. The twin of prices/read/chains/entries.py. */
+/** A chain's rows, as the texts that describe each contract. The twin of prices/read/chain_entries.py. */
 import spec from "@spec/chains.json";
 import { count, groupBy } from "../../support/lists";
 import type { Rows } from "./header";

@@ -1,4 +1,4 @@
-/** Which of a chain's columns holds what. The twin of prices/read/chains/header.py. */
+/** Which of a chain's columns holds what. The twin of prices/read/chain_header.py. */
 import spec from "@spec/chains.json";
 import { groupBy } from "../../support/lists";
 import type { Contract } from "../chain";

@@ -5,7 +5,7 @@ import { useAsync } from "../../ui/useAsync";
 import { useDrop } from "../../ui/useDrop";
 import { importFiles, stopImporting } from "./importer";
 import { NotPrices } from "./NotPrices";
-import { type Importing, importing, type Offer } from "../../importing/status";
+import { type ImportState, importState, type Offer } from "../../importing/status";
 import "./importing.css";
 
 function WhatWasRead({ days, close }: Prices) {
@@ -26,7 +26,7 @@ function Offers({ offers = [] }: { offers?: Offer[] }) {
   ));
 }
 
-function Stage({ state }: { state: Importing }) {
+function Stage({ state }: { state: ImportState }) {
   if (state.stage === "done") {
     return state.notes.length ? (
       <div class="notice row">
@@ -77,11 +77,11 @@ function Stage({ state }: { state: Importing }) {
 /** Takes dropped files, asks about them and tells what came of them. One on each page that opens files. */
 export function ImportStatus({ sought }: { sought?: string }) {
   const isOver = useDrop((files) => importFiles(files, { sought }));
-  const isAsking = ["asking", "choosing"].includes(importing.value.stage);
+  const isAsking = ["asking", "choosing"].includes(importState.value.stage);
   const { latest: dialogs } = useAsync(() => (isAsking ? import("./dialogs") : undefined), [isAsking]);
   return (
     <>
-      <Stage state={importing.value} />
+      <Stage state={importState.value} />
       {isOver && <div class="drop-here">Drop your file. It stays on this device.</div>}
       {dialogs && <dialogs.Questions />}
     </>

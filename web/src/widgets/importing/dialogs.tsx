@@ -6,7 +6,7 @@ import { ScrollingTable } from "../../ui/ScrollingTable";
 import { useForm } from "../../ui/useForm";
 import { stopImporting } from "./importer";
 import { NotPrices } from "./NotPrices";
-import { importing } from "../../importing/status";
+import { importState } from "../../importing/status";
 
 type Answer = (options: ReadOptions) => void;
 
@@ -165,7 +165,7 @@ function Symbols({ symbols, choose }: { symbols: string[]; choose: (symbols: str
 }
 
 export function Questions() {
-  const state = importing.value;
+  const state = importState.value;
   const cancel = () => stopImporting();
   if (state.stage === "choosing") {
     return (

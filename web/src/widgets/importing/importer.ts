@@ -8,10 +8,10 @@ import { route } from "../../navigation/route";
 import { select, selected, SYMBOL_VIEWS } from "../../navigation/selection";
 import { isBackup } from "../../support/backupFile";
 import type { Reader, Refusal } from "../../importing/reader.worker";
-import { type Importing, importing } from "../../importing/status";
+import { type ImportState, importState } from "../../importing/status";
 
 /** How the files came. */
-export interface Circumstances {
+export interface ImportOptions {
   /** The symbol that the user went to get, which names a download such as HistoricalData_1709.csv. */
   sought?: string;
   /** Reopens the text that was pasted, if it is refused. */
@@ -23,18 +23,18 @@ export interface Circumstances {
 /** Each file gets a worker of its own, so that stopping it is instant and frees its memory. */
 let current: Worker | undefined;
 
-export function stopImporting(next: Importing = { stage: "done", notes: [] }): void {
+export function stopImporting(next: ImportState = { stage: "done", notes: [] }): void {
   current?.terminate();
   current = undefined;
-  importing.value = next;
+  importState.value = next;
 }
 
-addEventListener("hashchange", () => importing.peek().stage === "reading" || stopImporting());
+addEventListener("hashchange", () => importState.peek().stage === "reading" || stopImporting());
 
 const restore = async (file: File) => (await import("../../importing/restoring")).restoreBackup(file);
 
 /** Read files on this device, ask what is unclear, store their prices and show them. A backup is restored. */
-export async function importFiles(files: File[], how: Circumstances = {}, options: ReadOptions = {}) {
+export async function importFiles(files: File[], how: ImportOptions = {}, options: ReadOptions = {}) {
   if (!files.length) return;
   const { sought, edit, join } = how;
   const name = files.length > 1 ? plural(files.length, "file") : files[0].name;
@@ -52,7 +52,7 @@ export async function importFiles(files: File[], how: Circumstances = {}, option
   }
 
   async function choose(symbols: string[], isNameless = false) {
-    importing.value = { stage: "reading", name };
+    importState.value = { stage: "reading", name };
     const taking = isNameless ? reader.takeAsOne(sought || undefined) : reader.take(symbols);
     const [taken, { save }] = await Promise.all([taking, import("../../importing/saving")]);
     worker.terminate(); // Its copy of the file goes before storing makes another.
@@ -79,7 +79,7 @@ export async function importFiles(files: File[], how: Circumstances = {}, option
     if ("message" in opened) refuse(opened);
     else if ("chains" in opened) await showChains(opened.chains);
     else if (opened.symbols.length > 1 && !opened.isNameless)
-      importing.value = {
+      importState.value = {
         stage: "choosing",
         symbols: opened.symbols,
         choose: (some) => void choose(some).catch(refuse),

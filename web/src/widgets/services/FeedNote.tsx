@@ -4,7 +4,7 @@ import { SERVICES } from "../../sources";
 import type { Listing } from "../../store/listing";
 import { type Feed, hasAgreed, servicesOn } from "../../store/services";
 import { useAsync } from "../../ui/useAsync";
-import { doneWith, importing } from "../../importing/status";
+import { doneWith, importState } from "../../importing/status";
 import { ConsentButton } from "./Consent";
 import { refresh, replace } from "../../importing/fetching";
 import { RateLimitNote, RetryButton } from "./Progress";
@@ -29,7 +29,7 @@ export function FeedNote({ listing, feed }: Props) {
     async (signal) => {
       if (mayAsk && request?.isReplacing) {
         const written = await replace(listing, feed);
-        importing.value = doneWith([`${listing.symbol} has the prices of ${service.name}.`], written);
+        importState.value = doneWith([`${listing.symbol} has the prices of ${service.name}.`], written);
       } else if (mayAsk) await refresh(listing, { signal, isForced: Boolean(request) });
       return true;
     },

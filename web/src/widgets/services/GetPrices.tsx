@@ -9,7 +9,7 @@ import { hasAgreed } from "../../store/services";
 import { Problem } from "../../ui/Problem";
 import { setParams } from "../../navigation/route";
 import { useAsync } from "../../ui/useAsync";
-import { doneWith, importing } from "../../importing/status";
+import { doneWith, importState } from "../../importing/status";
 import { Consent } from "./Consent";
 import { listingOf } from "../../store/fetched";
 import { add } from "../../importing/fetching";
@@ -34,7 +34,7 @@ async function open(instrument: Instrument, { symbol }: Props, hints: string[], 
   if (signal.aborted) return;
   batch(() => {
     show(listing);
-    importing.value = doneWith([...notes, ...hints], written);
+    importState.value = doneWith([...notes, ...hints], written);
   });
 }
 

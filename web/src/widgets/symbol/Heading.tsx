@@ -2,7 +2,7 @@ import { describeAge, today } from "../../prices/calendars";
 import { catalogue } from "../../store/catalogue";
 import { href, route } from "../../navigation/route";
 import { formatDay } from "../../ui/format";
-import { adjust } from "../../navigation/selection";
+import { setSymbolParams } from "../../navigation/selection";
 import { CurrentPricesLink } from "../services/onDemand";
 import { StarButton } from "./StarButton";
 import { LastPrice } from "./LastPrice";
@@ -24,7 +24,7 @@ export function Heading({ listing, prices }: SymbolContext) {
           {symbol} {name && <span class="muted">{name}</span>}
         </h1>
         {/* With the symbol in the address, the page stays on it when its star goes. */}
-        <StarButton listing={listing} onChange={() => adjust({}, { replace: true })} />
+        <StarButton listing={listing} onChange={() => setSymbolParams({}, { replace: true })} />
       </div>
       <LastPrice prices={prices} />
       <div class="row muted small">

@@ -3,10 +3,10 @@ import { useState } from "preact/hooks";
 import { otherImportNamed } from "../../store/imported";
 import { FormDialog } from "../../ui/Dialog";
 import { setParams } from "../../navigation/route";
-import { doneWith, importing } from "../../importing/status";
+import { doneWith, importState } from "../../importing/status";
 
 async function rename(symbol: string, name: string) {
-  importing.value = { stage: "reading", name: symbol };
+  importState.value = { stage: "reading", name: symbol };
   const done = await import("../../store/editing")
     .then(({ renameImport }) => renameImport(symbol, name))
     .then(
@@ -15,7 +15,7 @@ async function rename(symbol: string, name: string) {
     );
   batch(() => {
     if (done.stage === "done") setParams({ symbol: name, from: "file" }, { replace: true });
-    importing.value = done;
+    importState.value = done;
   });
 }
 

@@ -5,12 +5,12 @@ import { typedEarnings } from "../../store/earnings";
 import { splitChoicesFor } from "../../store/splitChoices";
 import { typedUnits } from "../../store/units";
 import { modelLabel, modelsFor, openModel } from "../../store/models";
-import { importing } from "../../importing/status";
+import { importState } from "../../importing/status";
 import { ImportStatus } from "../importing/ImportStatus";
 import { OpenFile } from "../importing/OpenFile";
 import { FeedNote, GetPrices } from "../services/onDemand";
 import { href, route } from "../../navigation/route";
-import { adjust, selected } from "../../navigation/selection";
+import { setSymbolParams, selected } from "../../navigation/selection";
 import { Problem } from "../../ui/Problem";
 import { useAsync } from "../../ui/useAsync";
 import { DataWarnings } from "./DataWarnings";
@@ -51,7 +51,7 @@ export function ModelPicker({ symbol }: { symbol: string }) {
       label="Model"
       options={options}
       value={chosenModel(symbol).name}
-      onChange={(model) => adjust({ model })}
+      onChange={(model) => setSymbolParams({ model })}
     />
   );
 }
@@ -85,7 +85,7 @@ export function SymbolPage<T>({ work, settings = [], banner, children }: Props<T
   );
 
   function body() {
-    if (importing.value.stage !== "done") return null;
+    if (importState.value.stage !== "done") return null;
     if (!listing) {
       if (canFetch && !fetched.error) return <Waiting text={`Getting the prices of ${symbol}…`} />;
       const lack =
@@ -130,7 +130,7 @@ export function SymbolPage<T>({ work, settings = [], banner, children }: Props<T
         <OpenFile sought={sought} />
       </div>
       <ImportStatus sought={sought} />
-      {importing.value.stage === "done" && banner}
+      {importState.value.stage === "done" && banner}
       {body()}
     </>
   );

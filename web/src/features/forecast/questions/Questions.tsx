@@ -1,4 +1,4 @@
-import { adjust, hrefOfView } from "../../../navigation/selection";
+import { setSymbolParams, hrefOfView } from "../../../navigation/selection";
 import type { ForecastDay } from "../../../widgets/forecast/viewModel";
 import { questionState, currentQuestion, type Defaults, QUESTIONS } from "./state";
 import { Reach } from "./Reach";
@@ -13,7 +13,7 @@ const ANSWERS = { reach: Reach, trade: Trade };
  * press would seem to do nothing.
  */
 function choose(question: string, tab: HTMLElement) {
-  adjust({ ask: question }, { replace: true });
+  setSymbolParams({ ask: question }, { replace: true });
   if (tab.getBoundingClientRect().top > 0.6 * innerHeight)
     tab.scrollIntoView({ block: "center", behavior: "smooth" });
 }

@@ -7,9 +7,9 @@ import { planOf } from "../../../store/plans";
 import type { PriceLine } from "../../../ui/charts/chartData";
 import { decimalsFor, formatChance, formatMoney } from "../../../ui/format";
 import { route } from "../../../navigation/route";
-import { adjust } from "../../../navigation/selection";
+import { setSymbolParams } from "../../../navigation/selection";
 import { planOutcome } from "../../../store/planOutcome";
-import { spansOf } from "../../../forecasts/chosenDay";
+import { spansOf } from "../../../navigation/chosenDay";
 import { isLatest } from "../../../forecasts/quoted";
 import type { ForecastViewModel, ForecastDay } from "../../../widgets/forecast/viewModel";
 
@@ -34,7 +34,7 @@ const STEPS = 30;
 /** The answer follows a drag this often. Faster figures can't be read, and would hold the line back on a slow phone. */
 const ANSWER_EVERY_MS = 150;
 
-/** A level that is being dragged. It reaches the address when let go: Safari allows few changes a second. */
+/** A price line that is being dragged. It reaches the address when let go: Safari allows few changes a second. */
 const dragged = signal<Partial<QuestionPrices>>({});
 /** The same, as the answer last took it. */
 const answered = signal<Partial<QuestionPrices>>({});
@@ -71,8 +71,8 @@ export function defaultsFor(forecast: ForecastViewModel, paths: Paths): Defaults
   const month = Math.min(spansOf(forecast.prices).month, days.length);
   const move = start * expectedMove(days[month - 1].quantiles);
   const step = 10 ** Math.max(Math.floor(Math.log10(move / STEPS)), -decimalsFor(start));
-  const level = (side: "below" | "above") => priceTouched(paths, Math.max(...STOP_CHANCES), side, month);
-  const [stop, target] = [Math.min(level("below"), start - step), Math.max(level("above"), start + step)];
+  const touched = (side: "below" | "above") => priceTouched(paths, Math.max(...STOP_CHANCES), side, month);
+  const [stop, target] = [Math.min(touched("below"), start - step), Math.max(touched("above"), start + step)];
   const price = rounded(start + Math.max(move, 10 * step), 10 * step);
   return {
     paths,
@@ -115,7 +115,7 @@ export const questionState = (basis: ForecastDay & Defaults): QuestionState => (
 /** Put numbers in the address. A box that is empty or can't be read stays so: no suggestion takes its place. */
 function putInAddress(numbers: Record<string, number | undefined>): void {
   const params = Object.entries(numbers).map(([name, value]) => [name, Number.isNaN(value) ? "" : value]);
-  adjust({ ask: currentQuestion(), ...Object.fromEntries(params) }, { replace: true });
+  setSymbolParams({ ask: currentQuestion(), ...Object.fromEntries(params) }, { replace: true });
 }
 
 /** A stop and a target go into the address together, so that a link holds the whole trade. */
@@ -126,7 +126,7 @@ export function setPrices(
   putInAddress(currentQuestion() === "trade" ? { stop, target, ...changed } : changed);
 }
 
-/** The levels on the chart. A component that calls this is redrawn on each move of a drag. */
+/** The price lines on the chart. A component that calls this is redrawn on each move of a drag. */
 export function priceLinesOf(basis: ForecastDay & Defaults): PriceLine[] {
   const state = { ...basis, prices: currentPrices(basis, dragged.value) };
   const { forecast, ahead, paths, prices, step } = state;

@@ -19,8 +19,8 @@ import { scoresOf } from "../../../regression/line";
 import { listingOf, type Regression } from "../../../store/regressions";
 import { DEFAULTS } from "../training";
 import { href, type Params, route } from "../../../navigation/route";
-import { adjust } from "../../../navigation/selection";
-import { importing } from "../../../importing/status";
+import { setSymbolParams } from "../../../navigation/selection";
+import { importState } from "../../../importing/status";
 import type { SymbolContext } from "../../../widgets/symbol/context";
 import { SymbolPage } from "../../../widgets/symbol/SymbolPage";
 import { BACKEND_NAMES, isoDate, plural } from "../../../ui/format";
@@ -36,7 +36,7 @@ import "./lab.css";
 /** A saved regression is shown in place of a trained one while the address has its specification and its prices. */
 const opened = signal<{ regression: Regression; on: string } | undefined>(undefined);
 
-importing.subscribe(({ stage }) => stage === "reading" && (opened.value = undefined));
+importState.subscribe(({ stage }) => stage === "reading" && (opened.value = undefined));
 
 const addressOf = ({ target, inputs, split }: Specification): Params => ({
   target,
@@ -135,7 +135,7 @@ function Lab({ listing, prices }: SymbolContext) {
   function load(regression: Regression) {
     const on = listingOf(regression) ?? listing;
     opened.value = { regression, on: on.id };
-    adjust({ ...paramsOf(on), ...addressOf(regression) });
+    setSymbolParams({ ...paramsOf(on), ...addressOf(regression) });
     scrollTo(0, 0);
   }
 
@@ -173,7 +173,7 @@ function Lab({ listing, prices }: SymbolContext) {
         <Setup
           prices={prices}
           spec={spec}
-          onAsk={(next) => ((opened.value = undefined), adjust(addressOf(next), { replace: true }))}
+          onAsk={(next) => ((opened.value = undefined), setSymbolParams(addressOf(next), { replace: true }))}
           onTrain={(next) => ((opened.value = undefined), setSettings(next))}
           onStop={isRunning ? training.stop : undefined}
         />

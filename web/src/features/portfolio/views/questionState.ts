@@ -7,7 +7,7 @@ import type { Figures } from "../../../risk/figures";
 import { calendarAmong } from "../../../risk/losses";
 import { countBelow } from "../../../support/sorted";
 import { route } from "../../../navigation/route";
-import { chosenDay } from "../../../forecasts/chosenDay";
+import { chosenDay } from "../../../navigation/chosenDay";
 
 const USUAL_MOVE = 0.1;
 const USUAL_MARKET_FALL = 0.2;

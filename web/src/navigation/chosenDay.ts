@@ -1,6 +1,6 @@
 /** Which day of a forecast the address asks for: `days` ahead, or `until` a date. */
 import contract from "@spec/contract.json";
-import { horizonUntil, yearOf } from "./horizons";
+import { horizonUntil, yearOf } from "../forecasts/horizons";
 import type { Dated } from "../prices/prices";
 import { dayNumber } from "../prices/calendars";
 
@@ -15,14 +15,14 @@ const EVERY_DAY: Spans = { week: 7, month: 30, quarter: 91, year: contract.yearO
 export const spansOf = (prices: Dated): Spans =>
   yearOf(prices) === contract.year ? TRADING_DAYS : EVERY_DAY;
 
-interface Asked {
+interface DayParams {
   /** A number, or a span's name. */
   days?: string;
   until?: string;
 }
 
 /** The rows after `origin` that are asked for. It is 0 for a date before the first, and NaN if none are. */
-export function horizonAsked(prices: Dated, origin: number, { days = "", until = "" }: Asked): number {
+export function horizonAsked(prices: Dated, origin: number, { days = "", until = "" }: DayParams): number {
   if (!Number.isNaN(dayNumber(until))) return horizonUntil(prices, origin, dayNumber(until));
   return Object.hasOwn(SPAN_LABELS, days) ? spansOf(prices)[days as keyof Spans] : Number(days) || NaN;
 }
@@ -32,11 +32,11 @@ export type Miss = "too soon" | "too far";
 
 export function chosenDay<T>(
   { days, prices, origin }: { days: T[]; prices: Dated; origin: number },
-  asked: Asked,
+  params: DayParams,
 ): { ahead: T; miss?: Miss } {
   const last = days[days.length - 1];
-  const isPastAYear = dayNumber(asked.until ?? "") - prices.days[origin] > contract.yearOfEveryDay;
-  const horizon = horizonAsked(prices, origin, asked);
+  const isPastAYear = dayNumber(params.until ?? "") - prices.days[origin] > contract.yearOfEveryDay;
+  const horizon = horizonAsked(prices, origin, params);
   if (horizon === 0) return { ahead: days[0], miss: "too soon" };
   if (horizon > days.length || isPastAYear) return { ahead: last, miss: "too far" };
   return { ahead: days[horizon - 1] ?? days[spansOf(prices).month - 1] ?? last };

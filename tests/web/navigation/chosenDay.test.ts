@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { chosenDay } from "../../../web/src/forecasts/chosenDay";
+import { chosenDay } from "../../../web/src/navigation/chosenDay";
 import { dayNumber, weekday } from "../../../web/src/prices/calendars";
 
 /** A forecast from Friday 1 March 2024, whose days are just their horizons. */
