@@ -19,7 +19,7 @@ import requests
 from tickercast import ledger, registry
 from tickercast.families import HORIZON
 from tickercast.forecasts.contract import NORMAL_SCORES
-from tickercast.ledger import book
+from tickercast.ledger import storage
 from tickercast.prices import store
 from tickercast.prices.prices import COLUMNS, Prices
 from tickercast.prices.security import Security
@@ -49,8 +49,8 @@ def fill_home(count: int) -> list[str]:
         )
         shutil.copytree(shipped.folder, registry.family_folder(symbol, "lstm") / "1")
         registry.promote(registry.versions(symbol)[0])
-        book.add(
-            book.RecordedForecast(
+        storage.add(
+            storage.RecordedForecast(
                 symbol, "lstm", day.date(), 1, day.tz_localize("UTC"), 0.01, quantiles, days
             )
             for day in dates[-RECORDED_DAYS:]

@@ -23,7 +23,7 @@ from tickercast.prices.store.saving import Outcome
 from tickercast.sources.fetching import fetch_all
 from tickercast.sources.refreshing import open_symbols
 from tickercast.sources.source import Clock, Source, utc_now
-from tickercast.sources.symbols import is_symbol
+from tickercast.sources.symbol_syntax import is_symbol
 from tickercast.support.errors import TickercastError
 
 _One = str | Path | pd.DataFrame | pd.Series | Prices
@@ -46,7 +46,7 @@ def open_prices(
     """
     paths = [Path(item).expanduser() for item in wanted if isinstance(item, str | Path) and _is_file(item)]
     names = [item.strip() for item in wanted if isinstance(item, str) and not _is_file(item)]
-    files = read_histories(paths, options).makers if paths else {}
+    files = read_histories(paths, options).loaders if paths else {}
     symbols = open_symbols(names, options, now)
 
     readers: dict[str, Reader] = {}
@@ -57,7 +57,7 @@ def open_prices(
         elif isinstance(item, Mapping):
             found = {str(key): partial(_named, item, key, options) for key in item}
         elif isinstance(item, pd.DataFrame | pd.Series):
-            found = read_frame(item if isinstance(item, pd.DataFrame) else _frame_of(item), options).makers
+            found = read_frame(item if isinstance(item, pd.DataFrame) else _frame_of(item), options).loaders
         elif isinstance(item, str) and item.strip() in symbols:
             found = dict([symbols[item.strip()]])
         elif isinstance(item, str | Path):

@@ -10,7 +10,7 @@ from support import made_up_prices, run, save_csv
 from tickercast import library
 from tickercast.prices import store
 from tickercast.prices.options import ReadOptions
-from tickercast.sources.symbols import is_symbol
+from tickercast.sources.symbol_syntax import is_symbol
 from tickercast.support.errors import TickercastError
 
 PRICES = made_up_prices(60)  # the last bar is Monday 2018-03-26

@@ -20,7 +20,7 @@ from tickercast.families import FAMILIES
 from tickercast.forecasts.feature_columns import feature_names
 from tickercast.forecasts.forecast import Predictor
 from tickercast.forecasts.horizons import require_year, trading_days
-from tickercast.forecasts.latest import describe_inputs
+from tickercast.forecasts.last_bar import describe_inputs
 from tickercast.judge.constants import HORIZONS
 from tickercast.judge.external.predictor import CustomPredictor
 from tickercast.judge.external.table import ForecastTable
@@ -39,7 +39,7 @@ from tickercast.support.by_symbol import BySymbol
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import atomically
 from tickercast.support.outputs import keep_other_file, require_not_an_input
-from tickercast.support.words import plural
+from tickercast.support.plurals import plural
 
 _Job = tuple[Prices, Mapping[str, Predictor], BacktestPlan]
 HIGHEST_COST = 0.05

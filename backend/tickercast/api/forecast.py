@@ -15,7 +15,7 @@ from tickercast.forecasts.answers.amounts import Typed, parse_money, parse_perce
 from tickercast.forecasts.contract import DEFAULT_HORIZON
 from tickercast.forecasts.forecast import Predictor, table_of
 from tickercast.forecasts.horizons import DaysAhead, beyond_reach
-from tickercast.forecasts.latest import from_last_bar, require_history
+from tickercast.forecasts.last_bar import from_last_bar, require_history
 from tickercast.forecasts.paths import LEAST_DAYS
 from tickercast.forecasts.quoted import NO_OVERRIDES, Overrides, QuotedForecast, quoted
 from tickercast.forecasts.spot import from_spot

@@ -16,7 +16,7 @@ from tickercast.forecasts.chains.matching import MatchedChain, match_chain
 from tickercast.forecasts.chains.rows import answer_chain
 from tickercast.forecasts.chains.text import describe_chain
 from tickercast.forecasts.horizons import year_of
-from tickercast.forecasts.latest import from_last_bar, require_history
+from tickercast.forecasts.last_bar import from_last_bar, require_history
 from tickercast.forecasts.paths import LEAST_DAYS
 from tickercast.forecasts.quoted import quoted
 from tickercast.forecasts.spot import from_spot

@@ -17,56 +17,58 @@ from tickercast.support.errors import TickercastError
 
 FORMAT = 1
 FEWEST_ORIGINS = 60
-_RULING_FILE = "ruling.json"
+_DECISION_FILE = "ruling.json"
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Ruling:
+class Decision:
     promoted: bool
     reason: str
 
 
-_UNOPPOSED = Ruling(True, "There was no other version to replace.")
+_UNOPPOSED = Decision(True, "There was no other version to replace.")
 
 
-def promote_if_earned(version: Version, prices: Prices) -> Ruling:
+def promote_if_earned(version: Version, prices: Prices) -> Decision:
     """Make a version the current one, if it earns that.
 
     Its loss must be no higher than the current version's, on enough origins that neither saw.
     """
-    return _enact(version, _rule(version, prices, (), in_doubt=False))
+    return _apply(version, _decide(version, prices, (), in_doubt=False))
 
 
-def promote_unless_worse(version: Version, prices: Prices, extras: Sequence[ExtraSeries]) -> Ruling:
+def promote_unless_worse(version: Version, prices: Prices, extras: Sequence[ExtraSeries]) -> Decision:
     """Make a version that someone trained by hand the current one, unless it is shown to be worse.
 
     It has the benefit of the doubt, since its owner means to use it, and is there to read the result.
     """
-    return _enact(version, _rule(version, prices, extras, in_doubt=True))
+    return _apply(version, _decide(version, prices, extras, in_doubt=True))
 
 
-def promote_pooled_if_earned(version: Version, symbols: Iterable[Prices]) -> Ruling:
+def promote_pooled_if_earned(version: Version, symbols: Iterable[Prices]) -> Decision:
     """Make a pooled version the default model, if it earns that.
 
     It must beat the default model on days that neither saw: on average, and on most of the symbols.
     """
-    return _enact(version, _rule_pooled(version, registry.pretrained(), symbols))
+    return _apply(version, _decide_pooled(version, registry.pretrained(), symbols))
 
 
-def _enact(version: Version, ruling: Ruling) -> Ruling:
-    if ruling.promoted:
+def _apply(version: Version, decision: Decision) -> Decision:
+    if decision.promoted:
         registry.promote(version)
-    stored.write(version.folder / _RULING_FILE, ruling, FORMAT)
-    if ruling != _UNOPPOSED:
-        log.info("%s was %s. %s", version, "promoted" if ruling.promoted else "not promoted", ruling.reason)
-    return ruling
+    stored.write(version.folder / _DECISION_FILE, decision, FORMAT)
+    if decision != _UNOPPOSED:
+        log.info(
+            "%s was %s. %s", version, "promoted" if decision.promoted else "not promoted", decision.reason
+        )
+    return decision
 
 
-def ruling_on(version: Version) -> Ruling | None:
+def decision_on(version: Version) -> Decision | None:
     try:
-        return stored.read(version.folder / _RULING_FILE, Ruling, FORMAT)
+        return stored.read(version.folder / _DECISION_FILE, Decision, FORMAT)
     except (OSError, ValueError, TickercastError):
         return None
 
@@ -75,54 +77,56 @@ def _opened(version: Version, extras: Sequence[ExtraSeries] = ()) -> Predictor:
     return open_version(version, library.find_series(version.card["extras"], extras))
 
 
-def _rule(version: Version, prices: Prices, extras: Sequence[ExtraSeries], *, in_doubt: bool) -> Ruling:
+def _decide(version: Version, prices: Prices, extras: Sequence[ExtraSeries], *, in_doubt: bool) -> Decision:
     """`in_doubt` says whether to promote where the days that neither saw don't settle it."""
-    holder = registry.current(prices, version.family)
+    current = registry.current(prices, version.family)
     if objection := registry.objection_to(version):
-        return Ruling(False, objection)
-    if holder is None or holder.folder == version.folder:
+        return Decision(False, objection)
+    if current is None or current.folder == version.folder:
         return _UNOPPOSED
-    if holder.bundle_files() and not version.bundle_files():
-        return Ruling(False, f"It is not exported, so the site would lose version {holder.number}.")
-    contender = _opened(version, extras)
+    if current.bundle_files() and not version.bundle_files():
+        return Decision(False, f"It is not exported, so the site would lose version {current.number}.")
+    challenger = _opened(version, extras)
     try:
-        rival = _opened(holder, extras)
-        found = compare(contender, rival, prices)
+        champion = _opened(current, extras)
+        found = compare(challenger, champion, prices)
     except TickercastError as error:
-        return Ruling(in_doubt, f"It could not be compared with version {holder.number}. {error}")
+        return Decision(in_doubt, f"It could not be compared with version {current.number}. {error}")
     if found.origins < FEWEST_ORIGINS:
-        return Ruling(
+        return Decision(
             in_doubt,
-            f"Only {found.origins} days were unseen by both it and version {holder.number}, "
+            f"Only {found.origins} days were unseen by both it and version {current.number}, "
             f"and {FEWEST_ORIGINS} are needed to compare them.",
         )
     losses = (
-        f"Its loss was {found.first_loss:.5g} against {found.second_loss:.5g} for version {holder.number}, "
+        f"Its loss was {found.first_loss:.5g} against {found.second_loss:.5g} for version {current.number}, "
         f"on {found.origins:,} days that neither saw."
     )
     if found.first_loss <= found.second_loss:
-        return Ruling(True, losses)
+        return Decision(True, losses)
     if in_doubt and not any(
-        each["verdict"] == "worse" for each in compare_by_horizon(contender, rival, prices)
+        each["verdict"] == "worse" for each in compare_by_horizon(challenger, champion, prices)
     ):
-        return Ruling(True, f"{losses} That is within luck.")
-    return Ruling(False, losses)
+        return Decision(True, f"{losses} That is within luck.")
+    return Decision(False, losses)
 
 
-def _rule_pooled(version: Version, holder: Version, symbols: Iterable[Prices]) -> Ruling:
-    if holder.bundle_files() and not version.bundle_files():
-        return Ruling(False, f"It is not exported, so the site would lose {holder}.")
+def _decide_pooled(version: Version, current: Version, symbols: Iterable[Prices]) -> Decision:
+    if current.bundle_files() and not version.bundle_files():
+        return Decision(False, f"It is not exported, so the site would lose {current}.")
     try:
-        models = _opened(version), _opened(holder)
-        trials = [compare(*models, prices) for prices in symbols]
+        models = _opened(version), _opened(current)
+        comparisons = [compare(*models, prices) for prices in symbols]
     except TickercastError as error:
-        return Ruling(False, f"It could not be compared with {holder}. {error}")
-    ratios = np.array([one.first_loss / one.second_loss for one in trials if one.origins >= FEWEST_ORIGINS])
+        return Decision(False, f"It could not be compared with {current}. {error}")
+    ratios = np.array(
+        [one.first_loss / one.second_loss for one in comparisons if one.origins >= FEWEST_ORIGINS]
+    )
     if not len(ratios):
-        return Ruling(False, f"No symbol has {FEWEST_ORIGINS} days that neither it nor {holder} saw.")
+        return Decision(False, f"No symbol has {FEWEST_ORIGINS} days that neither it nor {current} saw.")
     ratio, wins = np.exp(np.log(ratios).mean()), (ratios < 1).sum()
-    return Ruling(
+    return Decision(
         bool(ratio < 1 and wins > len(ratios) / 2),
-        f"On days that neither saw, its loss was {ratio:.3f} times that of {holder}, "
+        f"On days that neither saw, its loss was {ratio:.3f} times that of {current}, "
         f"and lower for {wins} of {len(ratios)} symbols.",
     )

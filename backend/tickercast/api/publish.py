@@ -28,8 +28,8 @@ from tickercast.sources.catalog import PERSONAL_USE_ONLY
 from tickercast.sources.source import Clock, utc_now
 from tickercast.support.errors import TickercastError
 from tickercast.support.lazy import Lazy
+from tickercast.support.plurals import plural
 from tickercast.support.progress import track
-from tickercast.support.words import plural
 
 log = logging.getLogger(__name__)
 

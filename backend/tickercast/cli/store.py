@@ -16,7 +16,7 @@ from tickercast.cli.reading import reading_options
 from tickercast.prices.options import ReadOptions
 from tickercast.sources.catalog import DEFAULT_SOURCE, SOURCES
 from tickercast.support.errors import TickercastError
-from tickercast.support.words import plural
+from tickercast.support.plurals import plural
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -109,7 +109,7 @@ def list_command(form: str) -> None:
 @click.option("--for-good", is_flag=True, help="Delete the earlier copies too, so that it can't be undone.")
 def remove_command(symbols: tuple[str, ...], for_good: bool) -> None:
     """Take symbols' prices out of the store. Their trained models stay, for that security only."""
-    from tickercast.api.symbols import remove
+    from tickercast.api.edit_store import remove
     from tickercast.prices import store
     from tickercast.prices.store import earlier
 

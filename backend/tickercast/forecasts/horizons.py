@@ -10,7 +10,7 @@ from tickercast.forecasts.contract import DEFAULT_HORIZON, MIN_ROWS, YEAR, YEAR_
 from tickercast.prices.calendars import dates_ahead, day_numbers, weekdays
 from tickercast.prices.prices import Prices
 from tickercast.support.errors import TickercastError
-from tickercast.support.words import plural
+from tickercast.support.plurals import plural
 
 LONGEST_YEAR = 366
 

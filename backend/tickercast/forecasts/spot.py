@@ -12,7 +12,7 @@ import pandas as pd
 from tickercast.forecasts.contract import BIG_DAY, MEDIAN
 from tickercast.forecasts.distribution import return_at_score
 from tickercast.forecasts.forecast import Forecast, Predictor
-from tickercast.forecasts.latest import from_last_bar
+from tickercast.forecasts.last_bar import from_last_bar
 from tickercast.prices.calendars import dates_ahead
 from tickercast.prices.dividends import paid_since_close
 from tickercast.prices.prices import COLUMNS, Prices

@@ -10,7 +10,7 @@ from tickercast.forecasts.extras import known_on
 from tickercast.forecasts.feature_columns import feature_series
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Floats
-from tickercast.support.words import plural
+from tickercast.support.plurals import plural
 
 LEAK_CORRELATION = 0.75
 """Real signals stay under 0.1. A column that says only whether tomorrow is up has 0.87."""

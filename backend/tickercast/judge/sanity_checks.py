@@ -11,7 +11,7 @@ from tickercast.judge.constants import MIN_ORIGINS
 from tickercast.judge.outcomes import Outcomes
 from tickercast.judge.scores import Json
 from tickercast.judge.totals import Sums, Totals
-from tickercast.support.words import plural
+from tickercast.support.plurals import plural
 
 LAGS = 10
 """The days up to the origin that a line may be copying."""

@@ -19,7 +19,7 @@ from tickercast.judge.verdicts import TTest, holm
 from tickercast.support.by_symbol import BySymbol
 from tickercast.support.errors import TickercastError
 from tickercast.support.notebook import as_html
-from tickercast.support.words import plural
+from tickercast.support.plurals import plural
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from tickercast.judge.constants import MIN_ORIGINS
 from tickercast.judge.scores import Json, worst_failure
-from tickercast.support.words import plural
+from tickercast.support.plurals import plural
 
 RANGE_WORDS = {
     "too narrow": "are too narrow",

@@ -9,7 +9,7 @@ import pandas as pd
 from tickercast.forecasts.contract import MEDIAN, MIN_ROWS
 from tickercast.forecasts.forecast import Forecast, Predictor, table_of
 from tickercast.forecasts.horizons import beyond_reach
-from tickercast.forecasts.latest import require_numbers
+from tickercast.forecasts.last_bar import require_numbers
 from tickercast.judge.constants import REFERENCES, WALK_WINDOW
 from tickercast.judge.external.alignment import AlignedForecasts
 from tickercast.judge.external.forecast import ExternalForecast, given_bands, is_scored_at

@@ -13,7 +13,7 @@ from tickercast.judge.constants import BIG_MOVE, REFERENCES
 from tickercast.judge.scores import Json
 from tickercast.judge.sentences import verdicts_on
 from tickercast.judge.touches import TOUCH_BANDS
-from tickercast.support.words import plural
+from tickercast.support.plurals import plural
 
 WIDTH = 100
 NONE = "–"

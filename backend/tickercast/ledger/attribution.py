@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from tickercast.judge.baselines import walk_volatility
-from tickercast.ledger import book
-from tickercast.ledger.book import RecordedForecast
+from tickercast.ledger import storage
+from tickercast.ledger.storage import RecordedForecast
 from tickercast.prices import store
 from tickercast.prices.calendars import day_numbers
 from tickercast.prices.fingerprint import Fingerprint
@@ -26,10 +26,10 @@ def fingerprint_of(prices: Prices) -> Fingerprint:
 
 def entries_of(prices: Prices) -> tuple[list[RecordedForecast], list[RecordedForecast]]:
     """A stored symbol's own entries, under any name that it has had, and the others under its name now."""
-    entries = book.entries(prices.symbol)
+    entries = storage.entries(prices.symbol)
     named = len(entries)
     for name in {*map(str.upper, store.entry(prices.symbol).former_names)} - {prices.symbol.upper()}:
-        entries += book.entries(name)
+        entries += storage.entries(name)
     if not entries:
         return [], []
     days, log_closes = day_numbers(prices.dates), prices.log_closes

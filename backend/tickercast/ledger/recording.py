@@ -7,11 +7,11 @@ from datetime import datetime
 import numpy as np
 
 from tickercast.forecasts.contract import DEFAULT_HORIZON, MIN_ROWS
-from tickercast.forecasts.latest import from_last_bar
+from tickercast.forecasts.last_bar import from_last_bar
 from tickercast.judge.baselines import walk_volatility
 from tickercast.judge.constants import RECORD_HORIZONS
 from tickercast.judge.track_record import within_reach
-from tickercast.ledger import book, scores
+from tickercast.ledger import scores, storage
 from tickercast.ledger.attribution import entries_of, fingerprint_of
 from tickercast.prices import store
 from tickercast.prices.calendars import close_time, dates_ahead
@@ -27,9 +27,9 @@ class Draft:
 
     symbol: str
     is_stored: bool
-    record: list[book.Standing] = field(default_factory=list)
+    record: list[storage.Standing] = field(default_factory=list)
     """The symbol's record so far, with the new entries counted."""
-    entries: list[book.RecordedForecast] = field(default_factory=list)
+    entries: list[storage.RecordedForecast] = field(default_factory=list)
     misses: list[str] = field(default_factory=list)
     """Why each forecast that should be among the entries is not."""
     is_passed_over: bool = False
@@ -67,12 +67,12 @@ def draft(
 def commit(drafts: Iterable[Draft]) -> None:
     """Write the drafts' entries and standings, all or none."""
     drafts = list(drafts)
-    standings: dict[str, list[book.Standing]] = {name: [] for one in drafts for name in one.former_names}
+    standings: dict[str, list[storage.Standing]] = {name: [] for one in drafts for name in one.former_names}
     standings |= {one.symbol: one.record for one in drafts if one.is_stored}
-    book.add((entry for one in drafts for entry in one.entries), standings)
+    storage.add((entry for one in drafts for entry in one.entries), standings)
 
 
-def public_record(prices: Prices) -> list[book.Standing]:
+def public_record(prices: Prices) -> list[storage.Standing]:
     return scores.standings(prices, entries_of(prices)[0]) if _is_stored(prices) else []
 
 
@@ -93,12 +93,12 @@ def _is_fresh(prices: Prices, now: datetime) -> bool:
 
 def _entry(
     prices: Prices, version: Version, extras: Sequence[ExtraSeries], now: datetime
-) -> book.RecordedForecast:
+) -> storage.RecordedForecast:
     made = from_last_bar(open_version(version, extras), prices)
     # The scored days are kept too, since the model's own clock is needed to read between its horizons.
     days = np.union1d(made.horizons, within_reach(RECORD_HORIZONS, made)).astype(int)
     outputs = made.quantiles_at(days) if made.has_ranges else made.odds(days)
-    return book.RecordedForecast(
+    return storage.RecordedForecast(
         prices.symbol,
         version.family,
         prices.dates[-1].date(),

@@ -14,7 +14,7 @@ from tickercast.judge.losses import classify, covered
 from tickercast.judge.outcomes import outcomes_of
 from tickercast.judge.track_record import score_recorded
 from tickercast.judge.verdicts import Miscalibration, band_failure, non_overlapping
-from tickercast.ledger.book import Json, RecordedForecast, Standing
+from tickercast.ledger.storage import Json, RecordedForecast, Standing
 from tickercast.prices.calendars import CALENDARS, close_time
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Bools, Floats, Ints

@@ -3,7 +3,7 @@
 from tickercast.prices.prices import Repair
 from tickercast.spec import load_spec
 from tickercast.support.errors import TickercastError
-from tickercast.support.words import plural
+from tickercast.support.plurals import plural
 
 DATES_NAMED = 3
 """A note names this many dates, and counts the rest."""

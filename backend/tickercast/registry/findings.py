@@ -9,7 +9,7 @@ from tickercast.prices.messages import some_of
 from tickercast.registry import Version
 from tickercast.registry.bases import describe_start
 from tickercast.registry.card import Card
-from tickercast.support.words import plural
+from tickercast.support.plurals import plural
 
 BEST_KNOWN_GAIN = 0.02
 """Prices alone leave about 1.5% of the loss to gain, even for an oracle."""

@@ -23,7 +23,7 @@ from tickercast.sources.source import (
     check_online,
     mirror_of,
 )
-from tickercast.sources.symbols import as_symbol
+from tickercast.sources.symbol_syntax import as_symbol
 from tickercast.support.errors import TickercastError
 from tickercast.support.progress import track
 

@@ -34,7 +34,7 @@ from tickercast.sources.source import (
     untrusted,
     utc_now,
 )
-from tickercast.sources.symbols import unknown_to_yahoo
+from tickercast.sources.symbol_syntax import unknown_to_yahoo
 from tickercast.sources.yahoo_earnings import next_earnings, past_earnings
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import home

@@ -28,7 +28,7 @@ from tickercast.sources.source import (
     untrusted,
     utc_now,
 )
-from tickercast.sources.symbols import unknown_to_yahoo
+from tickercast.sources.symbol_syntax import unknown_to_yahoo
 from tickercast.support.errors import TickercastError
 
 ADDRESS = "https://finance.yahoo.com"

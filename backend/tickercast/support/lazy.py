@@ -7,17 +7,17 @@ T = TypeVar("T")
 
 
 class Lazy(Mapping[str, T]):
-    def __init__(self, makers: Mapping[str, Callable[[], T]]) -> None:
-        self.makers = makers
+    def __init__(self, loaders: Mapping[str, Callable[[], T]]) -> None:
+        self.loaders = loaders
 
     def __getitem__(self, key: str) -> T:
-        return self.makers[key]()
+        return self.loaders[key]()
 
     def __contains__(self, key: object) -> bool:
-        return key in self.makers
+        return key in self.loaders
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.makers)
+        return iter(self.loaders)
 
     def __len__(self) -> int:
-        return len(self.makers)
+        return len(self.loaders)

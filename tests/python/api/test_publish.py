@@ -11,7 +11,7 @@ import pytest
 import tickercast
 from support import contents, made_up_prices, run, save_csv
 from tickercast import registry
-from tickercast.ledger import book
+from tickercast.ledger import storage
 from tickercast.prices import store
 from tickercast.publishing.built import digest
 from tickercast.publishing.folder import update_folder
@@ -153,10 +153,10 @@ def test_the_ledger_gets_no_row_for_a_site_that_never_went_out(site):
 
     with pytest.raises(TickercastError, match="would overwrite"):
         tickercast.publish(site, now=now)
-    assert book.entries("DEMO") == []
+    assert storage.entries("DEMO") == []
 
     (site / "catalogue.json").unlink()
-    assert (tickercast.publish(site, now=now).recorded, len(book.entries("DEMO"))) == (1, 1)
+    assert (tickercast.publish(site, now=now).recorded, len(storage.entries("DEMO"))) == (1, 1)
 
 
 def test_a_pack_holds_the_whole_history_and_the_earnings_dates(site, tmp_path):
@@ -272,7 +272,7 @@ def test_a_model_that_is_left_out_leaves_no_feature_on_the_site_and_no_forecast_
     result = run("update", "AAA", "--to", site, "--retrain-after", 0)
 
     assert (result.exit_code, "add MYFUND to the site's symbols" in result.stderr) == (0, True)
-    assert (mentions(site, "MYSIGNAL"), [entry.family for entry in book.entries("AAA")]) == (
+    assert (mentions(site, "MYSIGNAL"), [entry.family for entry in storage.entries("AAA")]) == (
         [],
         ["pretrained"],
     )

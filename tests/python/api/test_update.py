@@ -12,10 +12,10 @@ from serving import COMMAND, eventually
 from support import made_up_prices, run
 from tickercast import registry
 from tickercast.api.promote import (
+    decision_on,
     promote_if_earned,
     promote_pooled_if_earned,
     promote_unless_worse,
-    ruling_on,
 )
 from tickercast.api.train import Trained
 from tickercast.prices import store
@@ -133,14 +133,14 @@ def test_of_two_versions_the_one_with_the_lower_loss_ends_up_current(add_version
     versions = {like: add_version("DEMO", like) for like in order}
     losses = {like: tickercast.backtest(prices, str(one.folder)).models[0] for like, one in versions.items()}
 
-    rulings = [promote_if_earned(version, prices) for version in versions.values()]
+    decisions = [promote_if_earned(version, prices) for version in versions.values()]
 
     best = min(
         losses,
         key=lambda like: sum(h["range"]["loss"] / h["horizon"] ** 0.5 for h in losses[like]["horizons"]),
     )
     assert registry.current("DEMO", "gru") == versions[best]
-    assert [ruling.promoted for ruling in rulings] == [True, best == order[1]]
+    assert [decision.promoted for decision in decisions] == [True, best == order[1]]
 
 
 @pytest.mark.parametrize(("origins", "promoted"), [(59, False), (60, True)])
@@ -165,14 +165,14 @@ def test_a_version_that_cannot_be_compared_waits_for_a_decision(add_version):
     promote_if_earned(contender, made_up_prices(300))
 
     assert holder.is_current
-    assert "could not be compared" in ruling_on(contender).reason
+    assert "could not be compared" in decision_on(contender).reason
 
 
 def test_a_version_trained_by_hand_has_the_benefit_of_the_doubt_but_no_more(add_version):
     prices = made_up_prices(60)
     cards = [{}, {}, {"leaks": {"next": "It is tomorrow's close."}}, {"without": "model.json"}]
-    rulings = [promote_unless_worse(add_version("DEMO", **card), prices, ()).promoted for card in cards]
-    assert (rulings, registry.current("DEMO", "gru").number) == ([True, True, False, False], 2)
+    decisions = [promote_unless_worse(add_version("DEMO", **card), prices, ()).promoted for card in cards]
+    assert (decisions, registry.current("DEMO", "gru").number) == ([True, True, False, False], 2)
 
 
 def test_a_pooled_model_that_the_site_could_not_run_is_not_the_default(add_version):
@@ -231,7 +231,7 @@ def test_a_model_is_continued_once_it_is_due_and_not_again_after_a_roll_back():
     registry.promote(first)
 
     assert (second.card["continued"], pd.Timestamp(second.card["cutoff"])) == (True, prices.dates[-251])
-    assert "on 249 days that neither saw" in ruling_on(second).reason
+    assert "on 249 days that neither saw" in decision_on(second).reason
     assert tickercast.update().continued == []
 
 

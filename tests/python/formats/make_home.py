@@ -18,7 +18,7 @@ import pandas as pd
 import tickercast
 from fakes import FakeYahoo
 from support import made_up_prices, run, save_csv
-from tickercast.ledger import book
+from tickercast.ledger import storage
 from tickercast.publishing.plan import SitePlan, save_plan
 from tickercast.server.jobs import queue, tasks
 
@@ -56,7 +56,7 @@ def main(folder):
         (folder / "forecast.csv").write_text(
             run("forecast", "DEMO", "--model", "gru", "--format", "csv").stdout
         )
-        (folder / "standings.json").write_text(json.dumps(book.standings(), indent=1) + "\n")
+        (folder / "standings.json").write_text(json.dumps(storage.standings(), indent=1) + "\n")
 
 
 if __name__ == "__main__":

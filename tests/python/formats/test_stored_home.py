@@ -10,9 +10,9 @@ import pytest
 import tickercast
 from support import made_up_prices, run
 from tickercast import registry
-from tickercast.api.promote import ruling_on
+from tickercast.api.promote import decision_on
 from tickercast.api.update import last_update
-from tickercast.ledger import book, public_record
+from tickercast.ledger import public_record, storage
 from tickercast.prices import store
 from tickercast.prices.earnings import EarningsDate
 from tickercast.publishing.plan import SitePlan, load_plan
@@ -48,7 +48,7 @@ def test_earnings_dates_and_the_copy_to_go_back_to_are_kept(stored):
 
 @since_format_2
 def test_the_ledger_keeps_each_forecast_s_own_horizons(stored):
-    first = next(entry for entry in book.entries("DEMO") if entry.family == "pretrained")
+    first = next(entry for entry in storage.entries("DEMO") if entry.family == "pretrained")
     assert first.horizons[-1] >= 250
     assert first.outputs.shape == (len(first.horizons), 15)
 
@@ -56,7 +56,7 @@ def test_the_ledger_keeps_each_forecast_s_own_horizons(stored):
 @pytest.mark.slow
 def test_the_model_is_still_current_and_gives_its_forecast(stored):
     version = registry.find("gru", "DEMO")
-    assert (version.number, ruling_on(version).promoted) == (1, True)
+    assert (version.number, decision_on(version).promoted) == (1, True)
 
     made = tickercast.forecast(store.load("DEMO"), "gru").to_frame().astype({"origin": str, "date": str})
     expected = pd.read_csv(stored / "forecast.csv")  # Later releases add columns at the end.
@@ -75,7 +75,7 @@ def test_the_ledger_scores_as_it_did(stored):
         return pd.json_normalize(standings, "horizons", ["model", "since", "recorded"])
 
     expected = json.loads((stored / "standings.json").read_text())
-    assert book.standings() == expected
+    assert storage.standings() == expected
     pd.testing.assert_frame_equal(figures(public_record(store.load("DEMO"))), figures(expected))
 
 

@@ -30,8 +30,8 @@ from hypothesis.stateful import (
 import tickercast
 from support import made_up_prices
 from tickercast import TickercastError, library, registry
-from tickercast.api import symbols
-from tickercast.ledger import book
+from tickercast.api import edit_store
+from tickercast.ledger import storage
 from tickercast.ledger.attribution import entries_of
 from tickercast.prices import store
 from tickercast.prices.earnings import EarningsDate
@@ -131,7 +131,7 @@ class HomeFolder(RuleBasedStateMachine):
             seed = json.loads((site.folder / model["folder"] / "card.json").read_text())["seed"]
             assert (self.trained_on[seed], seed in self.leaky) == (shown[model["symbol"]], False)
         for symbol, company in shown.items():
-            for entry in book.entries(symbol):
+            for entry in storage.entries(symbol):
                 self.recorded_for.setdefault(entry.recorded_at, company)
         return set(shown.values())
 
@@ -174,10 +174,10 @@ class HomeFolder(RuleBasedStateMachine):
         name = pick(store.symbols(), place)
         if store.has(new) and new.upper() != name:
             with pytest.raises(TickercastError):
-                symbols.rename(name, new)
+                edit_store.rename(name, new)
             return
         before, (models, forecasts) = (self.on_site(), held(name)), belongings(name)
-        symbols.rename(name, new)
+        edit_store.rename(name, new)
         assert (self.on_site(), held(new)) == before
         # It may also find what it had the last time that it was stored under the new name.
         assert belongings(new)[0] == models or not models
@@ -186,7 +186,7 @@ class HomeFolder(RuleBasedStateMachine):
     @has_symbols
     @rule(place=picks, for_good=st.booleans())
     def remove(self, place, for_good):
-        symbols.remove([pick(store.symbols(), place)], for_good=for_good)
+        edit_store.remove([pick(store.symbols(), place)], for_good=for_good)
 
     @has_symbols
     @rule(place=picks, by_removing=st.booleans())
@@ -194,7 +194,7 @@ class HomeFolder(RuleBasedStateMachine):
         name = pick(store.symbols(), place)
         before = self.on_site(), held(name), belongings(name)
         if by_removing:
-            symbols.remove([name])
+            edit_store.remove([name])
         else:
             self.bring("wrong", (held(name).company + 1) % 3, 66, symbol=name)
             self.past_states.add(held(name))

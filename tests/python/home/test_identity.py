@@ -11,8 +11,8 @@ import pytest
 import tickercast
 from support import made_up_prices, run, save_csv, stand_in_model
 from tickercast import registry
-from tickercast.api import symbols
-from tickercast.ledger import book, public_record
+from tickercast.api import edit_store
+from tickercast.ledger import public_record, storage
 from tickercast.ledger.attribution import entries_of
 from tickercast.prices import store
 from tickercast.prices.store import saving
@@ -61,7 +61,7 @@ def test_another_company_inherits_nothing_from_an_older_home(bring, home, tmp_pa
 
     assert tickercast.update(folder=tmp_path / "site", retrain_after=0).site is None
     assert "gru" not in run("publish", tmp_path / "site", "DEMO").stdout
-    assert (public_record(store.load("DEMO")), len(book.entries("DEMO"))) == ([], 13)
+    assert (public_record(store.load("DEMO")), len(storage.entries("DEMO"))) == ([], 13)
     assert "DEMO+1/gru@1" in run("models").stdout
 
 
@@ -71,7 +71,7 @@ def test_the_same_company_from_another_vendor_keeps_an_older_home_s_models_and_r
     prices = store.load("DEMO")
     saving.remove("DEMO", for_good=True)
     bring(replace(prices, bars=prices.bars[["close"]].round(2)))
-    symbols.rename("DEMO", "Mine")
+    edit_store.rename("DEMO", "Mine")
 
     assert [str(version) for version in registry.versions() if version.symbol != "*"] == ["Mine/gru@1"]
     assert sum(one["recorded"] for one in public_record(store.load("Mine"))) == 13
@@ -91,7 +91,7 @@ def test_a_wrong_file_s_forecast_is_kept_and_marked_and_blocks_no_other(bring, a
     [right] = tickercast.publish(tmp_path / "site", "DEMO").symbols
 
     assert [len(some) for some in entries_of(store.load("DEMO"))] == [1, 1]
-    assert ([one["recorded"] for one in book.standings()], wrong["id"] != right["id"]) == ([1], True)
+    assert ([one["recorded"] for one in storage.standings()], wrong["id"] != right["id"]) == ([1], True)
     assert admin.get("/admin/ledger/symbol?symbol=DEMO").text.count("Other prices") == 1
 
 

@@ -12,7 +12,7 @@ import tickercast
 from support import made_up_prices, run, save_csv
 from tickercast import registry
 from tickercast.forecasts.contract import LEVELS, NORMAL_SCORES
-from tickercast.ledger import book, commit, draft, public_record, scores
+from tickercast.ledger import commit, draft, public_record, scores, storage
 from tickercast.prices import store
 from tickercast.prices.prices import Prices
 
@@ -29,7 +29,7 @@ def published_record(site):
 
 def entry_at(day, spread=0.015, hour=23, family="gru"):
     quantiles = spread * np.sqrt(np.arange(1, 21))[:, None] * NORMAL_SCORES
-    return book.RecordedForecast(
+    return storage.RecordedForecast(
         "DEMO", family, day.date(), 1, at(day, hour)(), 0.015, quantiles, tuple(range(1, 21))
     )
 
@@ -92,7 +92,7 @@ def test_thirty_days_replayed_through_update_score_as_worked_out_independently(t
         assert found["loss"] == pytest.approx(np.mean(losses), rel=1e-5)
         assert found["vs_walk"] == pytest.approx(np.mean(losses) / np.mean(walk_losses), rel=1e-5)
         assert [found["coverage"]["80"], found["coverage"]["90"]] == pytest.approx(np.mean(held, axis=0))
-    assert book.standings() == [{"symbol": "DEMO", **record}]
+    assert storage.standings() == [{"symbol": "DEMO", **record}]
 
 
 def test_a_day_that_had_closed_when_the_forecast_was_recorded_is_not_scored():
@@ -114,10 +114,10 @@ def test_an_unknown_exchange_is_taken_to_close_first_in_the_world():
 
 def test_a_recorded_forecast_is_never_changed(home):
     day = pd.Timestamp("2018-03-01")
-    book.add([entry_at(day, spread=0.01)])
-    book.add([entry_at(day, spread=0.02)])
+    storage.add([entry_at(day, spread=0.01)])
+    storage.add([entry_at(day, spread=0.02)])
 
-    [kept] = book.entries("DEMO")
+    [kept] = storage.entries("DEMO")
     assert kept.outputs == pytest.approx(entry_at(day, spread=0.01).outputs)
     for statement in ("UPDATE forecasts SET origin = '2018-01-01'", "DELETE FROM forecasts"):
         with pytest.raises(sqlite3.IntegrityError, match="never"):
@@ -132,10 +132,10 @@ def test_publish_records_stored_symbols_but_no_preview_file_or_stale_prices(admi
     store.save(made_up_prices(60, "STALE"))
 
     admin.job("publishing", action="preview", symbols="ticked", symbol="FRESH")
-    assert book.entries("FRESH") == []
+    assert storage.entries("FRESH") == []
     run("publish", tmp_path / "site", "FRESH", "STALE", save_csv(recent("FILE"), tmp_path))
 
-    assert [len(book.entries(symbol)) for symbol in ("FRESH", "STALE", "FILE")] == [1, 0, 0]
+    assert [len(storage.entries(symbol)) for symbol in ("FRESH", "STALE", "FILE")] == [1, 0, 0]
 
 
 def test_a_forecast_that_cannot_be_recorded_fails_the_update_but_not_the_site(add_version, tmp_path):
@@ -155,7 +155,7 @@ def test_the_admin_flags_a_model_whose_coverage_has_drifted(admin, add_version, 
     prices.bars.iloc[:, :5] = np.exp(0.015 * random.normal(size=(200, 1)).cumsum(axis=0)).repeat(5, axis=1)
     prices = store.save(prices)
     add_version("DEMO")
-    book.add(entry_at(day, spread) for day in prices.dates[60:])
+    storage.add(entry_at(day, spread) for day in prices.dates[60:])
 
     commit([new := draft(prices, [], [], at("2030-01-01", 0))])
     [standing] = new.record
@@ -168,7 +168,7 @@ def test_the_admin_flags_a_model_whose_coverage_has_drifted(admin, add_version, 
 def test_a_classifier_is_scored_on_its_calls_beside_the_commonest_move(admin):
     prices = store.save(made_up_prices(100))
     always_up = np.array([[0.1, 0.2, 0.7]])
-    book.add(
+    storage.add(
         replace(entry_at(day, family="direction"), outputs=always_up, horizons=(1,), has_ranges=False)
         for day in prices.dates[50:]
     )

@@ -14,7 +14,7 @@ import pytest
 from fakes import FakeEcb
 from support import made_up_prices, run
 from tickercast.api.update.symbol_list import read_symbol_list
-from tickercast.ledger import book
+from tickercast.ledger import storage
 from tickercast.support.errors import TickercastError
 
 ROOT = Path(__file__).parents[3]
@@ -73,7 +73,7 @@ def test_each_night_adds_a_commit_to_the_ledger_and_no_price_enters_the_history(
     catalogue = night(0)
 
     assert [listing["symbol"] for listing in catalogue["symbols"]][:3] == ["EURUSD", "DEMO", "AAPL"]
-    assert len(book.entries("EURUSD")) == len(book.entries("DEMO")) == 2
+    assert len(storage.entries("EURUSD")) == len(storage.entries("DEMO")) == 2
     assert git("-C", origin, "rev-parse", "ledger~1") == first
     assert set(git("-C", origin, "log", "--format=", "--name-only", "ledger").split()) == {"ledger.db"}
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from tickercast import registry
-from tickercast.api.promote import FEWEST_ORIGINS, promote_if_earned, ruling_on
+from tickercast.api.promote import FEWEST_ORIGINS, decision_on, promote_if_earned
 from tickercast.api.train import train
 from tickercast.api.update.outcome import Update
 from tickercast.families import FAMILIES
@@ -50,7 +50,7 @@ def _is_due(version: registry.Version, retrain_after: int) -> bool:
 
     prices = store.load(version.symbol)
     trainable = up_to_cutoff(prices, Settings()).dates
-    tried = [other for other in registry.versions(version.symbol, version.family) if ruling_on(other)]
+    tried = [other for other in registry.versions(version.symbol, version.family) if decision_on(other)]
     newest = max(pd.Timestamp(str(other.card["cutoff"])) for other in [version, *tried])
     can_be_judged = len(prices) - len(trainable) > FEWEST_ORIGINS
     return can_be_judged and int((trainable > newest).sum()) >= retrain_after

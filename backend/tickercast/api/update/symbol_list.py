@@ -7,7 +7,7 @@ from pathlib import Path
 from tickercast.prices.read.text import SAMPLE_BYTES, decoded
 from tickercast.sources.catalog import SOURCES
 from tickercast.sources.ecb import PAIR, Ecb
-from tickercast.sources.symbols import is_symbol
+from tickercast.sources.symbol_syntax import is_symbol
 from tickercast.support.errors import TickercastError
 
 

@@ -13,7 +13,7 @@ from tickercast.forecasts.contract import LEVELS
 from tickercast.forecasts.text import format_price, format_table
 from tickercast.forecasts.touches import STOP_CHANCES, price_touched
 from tickercast.prices.calendars import describe_age
-from tickercast.support.words import plural
+from tickercast.support.plurals import plural
 
 DISCLAIMER = "Fees are left out. Not investment advice."
 NO_EDGE = "A further target pays more, but is reached less often. These odds are not a reason to trade."

@@ -14,7 +14,7 @@ from tickercast.forecasts.answers.text import (
 )
 from tickercast.forecasts.text import format_price
 from tickercast.prices.messages import message_for
-from tickercast.support.words import plural
+from tickercast.support.plurals import plural
 
 _DOUBTS = {
     "noQuote": ("no quote", "no bid, or no price at all"),

@@ -25,7 +25,7 @@ from tickercast.prices.read.numbers import distinct_texts, matches
 from tickercast.prices.read.tickers import rows_by_symbol
 from tickercast.support.arrays import Floats, Ints
 from tickercast.support.errors import TickercastError
-from tickercast.support.words import plural
+from tickercast.support.plurals import plural
 
 MOST_MODELS = 50
 """More columns than this are a table of something else, such as one column for each symbol."""

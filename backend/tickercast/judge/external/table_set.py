@@ -15,7 +15,7 @@ from tickercast.prices.messages import some_of
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Ints
 from tickercast.support.errors import TickercastError
-from tickercast.support.words import plural
+from tickercast.support.plurals import plural
 
 UNKNOWABLE = (
     "tickercast can't know what an outside model saw. Its scores are fair only if it was fitted, scaled and "

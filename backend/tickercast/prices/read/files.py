@@ -96,7 +96,7 @@ def _read_cotahist(paths: Sequence[Path], options: ReadOptions) -> Lazy[History]
     code = symbol.upper().removesuffix(".SA")
     if code not in histories:
         raise TickercastError(f"{symbol} is not among the {len(histories):,} symbols in the COTAHIST files.")
-    return Lazy({code: histories.makers[code]})
+    return Lazy({code: histories.loaders[code]})
 
 
 def _joined(symbol: str, panels: Sequence[Mapping[str, History]], options: ReadOptions) -> History:

@@ -60,10 +60,10 @@ class PricePanel(Lazy[Prices]):
         raise refusal("noSuchSymbol", name=name, symbol=wanted, symbols=some_of(symbols[:8], len(symbols)))
 
 
-def _raw(symbol: str, makers: list[Callable[[], Part]], saved: float) -> History:
+def _raw(symbol: str, loaders: list[Callable[[], Part]], saved: float) -> History:
     daily: list[Part] = []
     within_days: list[Part] = []
-    for part in (make() for make in makers):
+    for part in (load() for load in loaders):
         (within_days if _has_intraday_rows(part) else daily).append(part)
     security = security_of([*(daily or within_days)[-1].facts, ("isin", symbol)])
     if within_days:  # together, since one day's rows may lie in two files

@@ -13,7 +13,7 @@ from typing import Literal
 from tickercast.prices import store
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import atomically, symbol_of
-from tickercast.support.words import plural
+from tickercast.support.plurals import plural
 
 Change = Literal["import", "fetch", "replace", "remove", "rename", "earnings", "undo"]
 

@@ -15,7 +15,7 @@ from tickercast.server.jobs import records
 from tickercast.sources.refreshing import is_behind
 from tickercast.sources.source import utc_now
 from tickercast.support.errors import reworded
-from tickercast.support.words import plural
+from tickercast.support.plurals import plural
 
 NONE = "–"
 QUOTES = "'\""

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 import tickercast
 from tickercast import library, registry
-from tickercast.api.promote import promote_if_earned, ruling_on
+from tickercast.api.promote import decision_on, promote_if_earned
 from tickercast.api.publish import Published
 from tickercast.api.update.nightly import update as run_update
 from tickercast.api.update.outcome import Update
@@ -31,7 +31,7 @@ from tickercast.server.jobs.run import RunningJob
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import atomically
 from tickercast.support.lazy import Lazy
-from tickercast.support.words import plural
+from tickercast.support.plurals import plural
 
 MOST_FAILURES_SHOWN = 5
 MOST_NOTES_SHOWN = 20
@@ -138,9 +138,9 @@ def pretrain(run: RunningJob, until: str, epochs: int | None) -> str:
     run.step("Reading the symbols", 0, 0)
     symbols = Lazy({entry.symbol: partial(store.load, entry.symbol) for entry in store.listing()})
     version = tickercast.pretrain(symbols, until, epochs=epochs)
-    ruling = ruling_on(version)
-    assert ruling is not None
-    return f"{version} was {'promoted' if ruling.promoted else 'not promoted'}. {ruling.reason}"
+    decision = decision_on(version)
+    assert decision is not None
+    return f"{version} was {'promoted' if decision.promoted else 'not promoted'}. {decision.reason}"
 
 
 @task
@@ -188,9 +188,9 @@ def judge(
 @task
 def promote(run: RunningJob, symbol: str, family: str, number: int) -> str:
     run.step("Comparing with the current version", 0, 0)
-    ruling = promote_if_earned(registry.find(f"{family}@{number}", symbol), store.load(symbol))
-    run.result["promoted"] = ruling.promoted
-    return f"{'Promoted' if ruling.promoted else 'Not promoted'}. {ruling.reason}"
+    decision = promote_if_earned(registry.find(f"{family}@{number}", symbol), store.load(symbol))
+    run.result["promoted"] = decision.promoted
+    return f"{'Promoted' if decision.promoted else 'Not promoted'}. {decision.reason}"
 
 
 @task

@@ -39,8 +39,8 @@ def test_a_first_version_with_a_likely_leak_is_not_promoted_unasked(admin, add_v
 
 def test_a_card_says_how_its_version_stands_today(admin, add_version):
     prices = store.save(made_up_prices(60))
-    rulings = [promote_if_earned(add_version("DEMO"), prices).promoted for _ in range(2)]
-    assert rulings == [True, False]
+    decisions = [promote_if_earned(add_version("DEMO"), prices).promoted for _ in range(2)]
+    assert decisions == [True, False]
     assert "Promoted." in card_of(admin, "gru@1").text
     assert "Not promoted." in card_of(admin, "gru@2").text
 

@@ -31,24 +31,24 @@ export interface PricePanel {
 
 /** Gather what was read into a panel of symbols. `saved` is the Unix time at which the prices were taken. */
 export function panelOf(found: Parts, name: string, options: ReadOptions, saved: number): PricePanel {
-  let makers = new Map<string, (() => Part)[]>();
+  let loaders = new Map<string, (() => Part)[]>();
   for (const [symbol, part] of found) {
-    if (!makers.get(symbol)?.push(part)) makers.set(symbol, [part]);
+    if (!loaders.get(symbol)?.push(part)) loaders.set(symbol, [part]);
   }
-  if (!makers.size) throw refusal("noRows", { name });
+  if (!loaders.size) throw refusal("noRows", { name });
 
   function partsOf(symbol: string): (() => Part)[] {
-    const [parts, symbols] = [makers.get(symbol), makers.keys()];
+    const [parts, symbols] = [loaders.get(symbol), loaders.keys()];
     if (parts) return parts;
-    throw refusal("noSuchSymbol", { name, symbol, symbols: someOf([...symbols].slice(0, 8), makers.size) });
+    throw refusal("noSuchSymbol", { name, symbol, symbols: someOf([...symbols].slice(0, 8), loaders.size) });
   }
 
   const wanted = options.symbol;
   if (wanted) {
-    const symbols = [...makers.keys()];
+    const symbols = [...loaders.keys()];
     const alike = symbols.find((symbol) => symbol.toUpperCase() === wanted.toUpperCase());
-    const match = makers.has(wanted) ? wanted : (alike ?? wanted);
-    makers = new Map([symbols.length === 1 ? [wanted, partsOf(symbols[0])] : [match, partsOf(match)]]);
+    const match = loaders.has(wanted) ? wanted : (alike ?? wanted);
+    loaders = new Map([symbols.length === 1 ? [wanted, partsOf(symbols[0])] : [match, partsOf(match)]]);
   }
 
   function raw(symbol: string) {
@@ -61,7 +61,7 @@ export function panelOf(found: Parts, name: string, options: ReadOptions, saved:
   }
 
   return {
-    symbols: [...makers.keys()],
+    symbols: [...loaders.keys()],
     series: (symbol) => cleanSeries(symbol, raw(symbol).rows, options),
     prices(symbol) {
       const { rows, about, security, repairs } = raw(symbol);

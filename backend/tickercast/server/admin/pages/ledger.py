@@ -9,7 +9,7 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from tickercast.forecasts.distribution import quantile_at
-from tickercast.ledger import book, scores
+from tickercast.ledger import scores, storage
 from tickercast.ledger.attribution import entries_of
 from tickercast.prices import store
 from tickercast.server.admin.paging import paged
@@ -21,7 +21,7 @@ pages = Blueprint("ledger", __name__, url_prefix="/ledger")
 class LedgerLine:
     """One forecast for the next day, as changes in price."""
 
-    entry: book.RecordedForecast
+    entry: storage.RecordedForecast
     band: tuple[float, float] | None
     outcome: float | None
     is_open: bool
@@ -31,7 +31,7 @@ class LedgerLine:
 
 @pages.get("")
 def index() -> ResponseReturnValue:
-    standings = book.standings()
+    standings = storage.standings()
     by_model = defaultdict(list)
     for standing in standings:
         if standing["horizons"][0].get("vs_walk"):
@@ -50,13 +50,13 @@ def show() -> ResponseReturnValue:
     """A symbol whose prices are gone keeps its forecasts, and its scores as they were last published."""
     symbol = request.args["symbol"]
     prices = store.load(symbol) if store.has(symbol) else None
-    own, others = entries_of(prices) if prices else (book.entries(symbol), [])
+    own, others = entries_of(prices) if prices else (storage.entries(symbol), [])
     page = paged(sorted([*own, *others], key=lambda entry: entry.origin, reverse=True), size=30)
     if prices:
         standings, last_day = scores.standings(prices, own), prices.dates[-1].date()
         moves = np.expm1(scores.outcomes(prices, page.items, 1))
     else:
-        standings = [one for one in book.standings() if one["symbol"].upper() == symbol.upper()]
+        standings = [one for one in storage.standings() if one["symbol"].upper() == symbol.upper()]
         moves, last_day = np.full(len(page.items), np.nan), date.max
     return render_template(
         "ledger_symbol.html",
@@ -72,7 +72,7 @@ def show() -> ResponseReturnValue:
     )
 
 
-def _pooled(own: list[book.Json]) -> book.Json:
+def _pooled(own: list[storage.Json]) -> storage.Json:
     """Over symbols, each weighed by its number of forecasts."""
     counts = [one["forecasts"] for one in own]
     return {
@@ -83,7 +83,7 @@ def _pooled(own: list[book.Json]) -> book.Json:
     }
 
 
-def _line(entry: book.RecordedForecast, move: float, last_day: date, is_set_aside: bool) -> LedgerLine:
+def _line(entry: storage.RecordedForecast, move: float, last_day: date, is_set_aside: bool) -> LedgerLine:
     band = None
     if entry.has_ranges:
         low, high = (float(np.expm1(quantile_at(entry.at(1), level))) for level in (0.05, 0.95))

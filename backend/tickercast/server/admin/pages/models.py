@@ -12,8 +12,8 @@ from wtforms import DateField, SelectMultipleField
 from wtforms.validators import DataRequired, Optional
 
 from tickercast import registry
-from tickercast.api.promote import Ruling, ruling_on
-from tickercast.ledger import book
+from tickercast.api.promote import Decision, decision_on
+from tickercast.ledger import storage
 from tickercast.registry import ANY_SYMBOL, PRETRAINED, Version
 from tickercast.registry.card import Card
 from tickercast.registry.findings import findings_of, ratio_of
@@ -47,7 +47,7 @@ class ShownVersion:
     card: Card | None
     """None if it is damaged."""
     current_number: int
-    ruling: Ruling | None
+    decision: Decision | None
 
     @property
     def findings(self) -> list[str]:
@@ -66,7 +66,7 @@ class ShownVersion:
             card = version.card
         except TickercastError:
             card = None
-        return cls(version, card, next(current, 0), ruling_on(version))
+        return cls(version, card, next(current, 0), decision_on(version))
 
 
 @pages.get("")
@@ -88,7 +88,7 @@ def index() -> ResponseReturnValue:
         rows=rows,
         emptied=emptied,
         pooled=ShownVersion.of(pooled, [pooled]),
-        drifted=book.drifted(),
+        drifted=storage.drifted(),
     )
 
 
@@ -109,7 +109,7 @@ def show() -> ResponseReturnValue:
         backtest=form,
         deleted=_deleted(symbol),
         days_restorable=registry.DAYS_RESTORABLE,
-        drifted=book.drifted(),
+        drifted=storage.drifted(),
     )
 
 

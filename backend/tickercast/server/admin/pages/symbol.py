@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 from wtforms import DateField, SelectField, StringField
 from wtforms.validators import DataRequired, InputRequired, Optional
 
-from tickercast.api import symbols
+from tickercast.api import edit_store
 from tickercast.prices import earnings, store
 from tickercast.prices.earnings_input import parse_earnings
 from tickercast.prices.store import earlier, saving
@@ -76,7 +76,7 @@ def remove_earnings() -> ResponseReturnValue:
 @receives(RenameForm, show)
 def rename(form: RenameForm) -> ResponseReturnValue:
     old = request.args["symbol"]
-    outcome, warnings = symbols.rename(old, form.new_name.data)
+    outcome, warnings = edit_store.rename(old, form.new_name.data)
     _warn(warnings)
     return _told(outcome, f"Renamed {old} to {outcome.symbol}, with its models and ledger.")
 
@@ -84,7 +84,7 @@ def rename(form: RenameForm) -> ResponseReturnValue:
 @pages.post("/remove")
 def remove() -> ResponseReturnValue:
     symbol = request.form["symbol"]
-    warnings = symbols.remove([symbol])
+    warnings = edit_store.remove([symbol])
     flash(f"Removed the prices of {symbol}. They can be restored below. Its models and ledger stay.", "good")
     _warn(warnings)
     return go("symbols.index")

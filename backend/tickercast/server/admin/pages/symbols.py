@@ -25,7 +25,7 @@ from tickercast.server.admin.uploads import FileForm, keep_uploads
 from tickercast.server.admin.wording import named
 from tickercast.server.jobs import queue, tasks
 from tickercast.sources.catalog import SOURCES
-from tickercast.sources.symbols import as_symbol
+from tickercast.sources.symbol_syntax import as_symbol
 from tickercast.support.errors import TickercastError
 
 pages = Blueprint("symbols", __name__)
