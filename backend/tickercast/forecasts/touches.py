@@ -15,6 +15,7 @@ from scipy.special import ndtr
 
 from tickercast.forecasts.barriers import reaches, reaches_first
 from tickercast.forecasts.distribution import return_at_score, score_of
+from tickercast.forecasts.ex_days import evened, large_drops, step_effect
 from tickercast.forecasts.paths import Paths
 from tickercast.spec import load_spec
 from tickercast.support.arrays import Bools, Floats
@@ -27,8 +28,8 @@ _UNSEEN_CLOSES_ONLY: float = _SPEC["closesOnly"]["unseen"]
 _SLIP_GROWTH: float = _SPEC["slipGrowth"]
 """With the level's score, squared: what reaches a far level early is mostly a jump."""
 _FARTHEST_SCORE: float = _SPEC["farthestScore"]
-_HEAD_START: dict[str, float] = _SPEC["headStart"]
-"""The largest share of the way to a level that dividends may move the start by."""
+_OUT_OF_REACH: float = _SPEC["exDays"]["outOfReach"]
+"""A log return that no price makes."""
 _HALVINGS = 20
 """Finds a level to a millionth of the span searched."""
 _LEAST_WEIGHT = 1e-12
@@ -67,7 +68,7 @@ def close_beyond_odds(paths: Paths, prices: Floats) -> Floats:
 
 def touch_odds(paths: Paths, prices: Floats) -> Floats:
     """The odds that a day's low or high reaches the price, or its close where there are only closes."""
-    return _approach(paths, np.log(prices / paths.closes)).touched[..., -1]
+    return _touched(paths, np.log(prices / paths.closes))
 
 
 def price_touched(paths: Paths, chances: Floats, above: Bools) -> Floats:
@@ -78,16 +79,49 @@ def price_touched(paths: Paths, chances: Floats, above: Bools) -> Floats:
     levels = step + np.zeros_like(chances)
     for _ in range(_HALVINGS):
         step = step / 2
-        levels += np.where(_approach(paths, levels).touched[..., -1] > chances, step, -step)
+        levels += np.where(_touched(paths, levels) > chances, step, -step)
     prices: Floats = paths.closes * np.exp(levels)
     return prices
 
 
 def first_touch(paths: Paths, stops: Floats, targets: Floats) -> FirstTouch:
-    """Which is touched first, of two prices on opposite sides of the last close.
+    """Which is touched first, of two prices on opposite sides of the last close."""
+    drops = large_drops(paths)
+    even = _first_touch_evenly(evened(paths, drops), stops, targets)
+    if not drops.any():
+        return even
+    steps = step_effect(
+        paths, drops, np.log(stops / paths.closes), np.log(targets / paths.closes), _hidden(paths)
+    )
+    stop = np.clip(even.stop + steps.level, 0, 1)
+    target = np.clip(even.target + steps.other, 0, 1 - stop)
+    fills, paid = even.fills * np.exp(-steps.overshoot), even.dividends + steps.paid * paths.closes
+    return FirstTouch(stop, target, 1 - stop - target, fills, paid)
 
-    Each day's newly decided trades are shared out between the two, so no odds fall as the date moves out.
-    """
+
+def _touched(paths: Paths, levels: Floats) -> Floats:
+    drops = large_drops(paths)
+    even = _approach(evened(paths, drops), levels).touched[..., -1]
+    if not drops.any():
+        return even
+    steps = step_effect(paths, drops, levels, -_sides(levels) * _OUT_OF_REACH, _hidden(paths))
+    beyond = ndtr(-_sides(levels)[..., None] * score_of(paths.quantiles, levels[..., None])).max(axis=-1)
+    odds: Floats = np.clip(even + steps.level, beyond, 1)
+    return odds
+
+
+def _hidden(paths: Paths) -> Floats:
+    """How much further off a level seems on an average day, since gaps hide some crossings."""
+    shifts: Floats = _unseen(paths) * paths.slips.mean(axis=-1)
+    return shifts
+
+
+def _unseen(paths: Paths) -> Floats:
+    return np.where(paths.closes_only, _UNSEEN_CLOSES_ONLY, _UNSEEN_WITH_RANGES)
+
+
+def _first_touch_evenly(paths: Paths, stops: Floats, targets: Floats) -> FirstTouch:
+    """Each day's newly decided trades are shared between the two, so no odds fall as the date moves out."""
     levels = np.log(stops / paths.closes)
     stop, target = _approach(paths, levels), _approach(paths, np.log(targets / paths.closes))
     stopped, won = _before(paths, stop, target), _before(paths, target, stop)
@@ -114,30 +148,11 @@ def _approach(paths: Paths, levels: Floats) -> _Approach:
     scores, drifts = sides * score_of(paths.quantiles, levels), -sides * score_of(paths.quantiles, 0.0)
     slips = paths.slips * (1 + _SLIP_GROWTH * np.clip(scores, 0, _FARTHEST_SCORE) ** 2)
     crossings = _rises(reaches(scores + drifts, drifts)) + _LEAST_WEIGHT
-    unseen = np.where(paths.closes_only, _UNSEEN_CLOSES_ONLY, _UNSEEN_WITH_RANGES)[:, None]
-    shifts = unseen * (crossings * slips).cumsum(axis=-1) / crossings.cumsum(axis=-1)
-    if paths.dividends.any():
-        drifts = -sides * score_of(paths.quantiles, -_head_starts(paths, levels, crossings))
+    shifts = _unseen(paths)[:, None] * (crossings * slips).cumsum(axis=-1) / crossings.cumsum(axis=-1)
     distances = sides * score_of(paths.quantiles, levels + sides * shifts) + drifts
     beyond, on_the_way = ndtr(-scores), np.where(_one_close(paths), 0, reaches(distances, drifts))
     touched = np.maximum.accumulate(np.maximum(on_the_way, beyond), axis=-1)
     return _Approach(distances, drifts, slips, beyond, touched)
-
-
-def _head_starts(paths: Paths, levels: Floats, crossings: Floats) -> Floats:
-    """For each last day, how much lower to start so that an even drift stands in for the dividends' steps.
-
-    The drift still ends where the steps do, and agrees with them on the days when the level is crossed.
-    """
-    drops, days = (
-        paths.dividends.cumsum(axis=-1) / paths.closes[:, None],
-        np.arange(1, crossings.shape[-1] + 1),
-    )
-    total, by_drop, by_day = ((crossings * part).cumsum(axis=-1) for part in (1, drops, days - 0.5))
-    starts: Floats = (by_drop - drops * by_day / days) / (total - by_day / days)
-    sides, nearest = _sides(levels), np.where(levels < 0, _HEAD_START["below"], _HEAD_START["above"])
-    limited: Floats = sides * np.clip(sides * starts, -nearest * np.abs(levels), 2 * drops)
-    return limited
 
 
 def _before(paths: Paths, level: _Approach, other: _Approach) -> Floats:

@@ -11,8 +11,8 @@ import pytest
 import tickercast
 from support import made_up_prices, run
 from tickercast.forecasts.contract import MEDIAN, NORMAL_SCORES
-from tickercast.forecasts.paths import Paths
-from tickercast.forecasts.touches import touch_odds
+from tickercast.forecasts.paths import Paths, joined
+from tickercast.forecasts.touches import first_touch, touch_odds
 from tickercast.library import only, open_files
 from tickercast.prices.options import ReadOptions
 from tickercast.publishing.pack import pack_recent
@@ -102,14 +102,31 @@ def test_a_dividend_is_a_drop_on_its_day(payer):
     assert table.loc["2024-05-10", ["q0.5", "dividends"]].tolist() == pytest.approx([99.45, 0.55], abs=0.002)
 
 
-@pytest.mark.parametrize("case", CASES["touches"]["cases"], ids=lambda case: str(case["day"]))
-def test_touches_follow_a_dividend_early_or_late(case):
-    days = np.arange(1, 21)
-    quantiles = 0.0126 * np.sqrt(days)[:, None] * NORMAL_SCORES - 0.02 * (days >= case["day"])[:, None]
-    slips, paid = np.full((1, 20), 0.68 * 0.0126), 2.0 * (days == case["day"])[None]
-    paths = Paths(np.array([100.0]), np.array([True]), quantiles[None], slips, paid)
+def paths_with(dividend, on, days, **_):
+    ahead = np.arange(1, days + 1)
+    paid = dividend * np.isin(ahead, on).astype(float)
+    quantiles = 0.0126 * np.sqrt(ahead)[:, None] * NORMAL_SCORES - paid.cumsum()[:, None] / 100
+    slips = np.full((1, days), 0.68 * 0.0126)
+    return Paths(np.array([100.0]), np.array([True]), quantiles[None], slips, paid[None])
 
-    assert touch_odds(paths, np.array([[96], [104]]))[:, 0] == pytest.approx(case["simulated"], abs=0.03)
+
+@pytest.mark.parametrize(
+    "case", CASES["touches"]["cases"], ids=lambda case: f"{case['dividend']} on {case['on']}"
+)
+def test_touches_and_losses_follow_a_dividend_early_or_late(case):
+    paths = paths_with(**case)
+    first = first_touch(paths, np.array([96.0]), np.array([104.0]))
+
+    assert touch_odds(paths, np.array([[96], [104]]))[:, 0] == pytest.approx(case["touched"], abs=0.03)
+    assert first.stop == pytest.approx(case["stopFirst"], abs=0.03)
+    assert 100 - first.fills - first.dividends == pytest.approx(case["loss"], abs=0.35)
+
+
+def test_a_symbols_touches_are_the_same_beside_others_with_more_or_fewer_dividends():
+    several = [paths_with(2, on, 20) for on in ([], [1], [4, 11, 20])]
+    alone = [touch_odds(paths, np.array([96]))[0] for paths in several]
+
+    assert touch_odds(joined(several), np.full(3, 96)) == pytest.approx(alone, abs=1e-6)
 
 
 def test_the_answer_says_which_yield_it_used_or_that_it_knows_none(payer, tmp_path):

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import type { ModelOutputs } from "../../../web/src/forecasts/forecast";
 import { quoted, quotedAt } from "../../../web/src/forecasts/quoted";
 import { afterMove } from "../../../web/src/forecasts/spot";
-import { touchOdds } from "../../../web/src/forecasts/touches";
+import { firstTouch, touchOdds } from "../../../web/src/forecasts/touches";
 import { dayNumber, isoDate, weekday } from "../../../web/src/prices/calendars";
 import { joinPrices } from "../../../web/src/prices/joining";
 import { readFiles } from "../../../web/src/prices/read";
@@ -91,16 +91,28 @@ test.each(cases.dividends)("$name", async (each) => {
   expect(quotedAt(forecast, 100, each)).toEqual(quantiles[99]);
 });
 
-test.each(cases.touches.cases)("touches follow a dividend on day $day", ({ day, simulated }) => {
-  const days = Array.from({ length: 20 }, (_, i) => i + 1);
-  const quantiles = days.map((each) =>
-    contract.normalScores.map((score) => 0.0126 * Math.sqrt(each) * score - (each >= day ? 0.02 : 0)),
+test.each(cases.touches.cases)("touches and losses follow a dividend of $dividend on $on", (each) => {
+  const dividends = Array.from({ length: each.days }, (_, i) =>
+    each.on.includes(i + 1) ? each.dividend : 0,
   );
-  const [slips, dividends] = [days.map(() => 0.68 * 0.0126), days.map((each) => (each === day ? 2 : 0))];
-  const paths = { close: 100, closesOnly: true, quantiles, slips, dividends };
+  let paid = 0;
+  const quantiles = dividends.map((amount, i) => {
+    paid += amount;
+    return contract.normalScores.map((score) => 0.0126 * Math.sqrt(i + 1) * score - paid / 100);
+  });
+  const paths = {
+    close: 100,
+    closesOnly: true,
+    quantiles,
+    slips: dividends.map(() => 0.68 * 0.0126),
+    dividends,
+  };
+  const first = firstTouch(paths, 96, 104, each.days);
   [96, 104].forEach((price, i) =>
-    expect(Math.abs(touchOdds(paths, price, 20) - simulated[i])).toBeLessThan(0.03),
+    expect(Math.abs(touchOdds(paths, price, each.days) - each.touched[i])).toBeLessThan(0.03),
   );
+  expect(Math.abs(first.stop - each.stopFirst)).toBeLessThan(0.03);
+  expect(Math.abs(100 - first.fill - first.dividends - each.loss)).toBeLessThan(0.35);
 });
 
 test.each(cases.spot)("$name", ({ before, after, surges, move, expect: expected }) => {

@@ -6,6 +6,7 @@
 import spec from "@spec/touches.json";
 import { clamp, reaches, reachesFirst } from "./barriers";
 import { normalChance, returnAtScore, scoreOf } from "./distribution";
+import { evened, largeDrops, stepEffect } from "./exDays";
 import type { Paths } from "./paths";
 
 export const STOP_CHANCES = spec.stopChances;
@@ -43,7 +44,7 @@ export function closeBeyondOdds(paths: Paths, price: number, horizon: number): n
 
 /** The odds that a day's low or high reaches the price, or its close where there are only closes. */
 export function touchOdds(paths: Paths, price: number, horizon: number): number {
-  return approach(paths, Math.log(price / paths.close), horizon)[horizon - 1].touched;
+  return touchedBy(paths, Math.log(price / paths.close), horizon);
 }
 
 /** The price that is touched with this chance. */
@@ -53,21 +54,49 @@ export function priceTouched(paths: Paths, chance: number, side: "below" | "abov
   let level = step;
   for (let halving = 0; halving < HALVINGS; halving++) {
     step /= 2;
-    level += approach(paths, level, horizon)[horizon - 1].touched > chance ? step : -step;
+    level += touchedBy(paths, level, horizon) > chance ? step : -step;
   }
   return paths.close * Math.exp(level);
 }
 
-/**
- * Which is touched first, of two prices on opposite sides of the last close. Each day's newly decided trades
- * are shared out between the two, so no odds fall as the date moves out.
- */
+/** Which is touched first, of two prices on opposite sides of the last close. */
 export function firstTouch(
   paths: Paths,
   stopPrice: number,
   targetPrice: number,
   horizon: number,
 ): FirstTouch {
+  const drops = largeDrops(paths, horizon);
+  const even = firstTouchEvenly(evened(paths, drops), stopPrice, targetPrice, horizon);
+  if (!drops.some(Boolean)) return even;
+  const [level, other] = [stopPrice, targetPrice].map((price) => Math.log(price / paths.close));
+  const steps = stepEffect(paths, drops, level, other, hidden(paths, horizon));
+  const stop = clamp(even.stop + steps.level, 0, 1);
+  const target = clamp(even.target + steps.other, 0, 1 - stop);
+  const [fill, dividends] = [
+    even.fill * Math.exp(-steps.overshoot),
+    even.dividends + steps.paid * paths.close,
+  ];
+  return { stop, target, neither: 1 - stop - target, fill, dividends };
+}
+
+function touchedBy(paths: Paths, level: number, horizon: number): number {
+  const [drops, side] = [largeDrops(paths, horizon), sideOf(level)];
+  const even = approach(evened(paths, drops), level, horizon)[horizon - 1].touched;
+  if (!drops.some(Boolean)) return even;
+  const steps = stepEffect(paths, drops, level, -side * spec.exDays.outOfReach, hidden(paths, horizon));
+  const beyond = drops.map((_, day) => normalChance(-side * scoreOf(paths.quantiles[day], level)));
+  return clamp(even + steps.level, Math.max(...beyond), 1);
+}
+
+/** How much further off a level seems on an average day, since gaps hide some crossings. */
+const hidden = (paths: Paths, horizon: number): number =>
+  (unseenIn(paths) * paths.slips.slice(0, horizon).reduce((sum, slip) => sum + slip)) / horizon;
+
+const unseenIn = ({ closesOnly }: Paths): number => (closesOnly ? spec.closesOnly : spec.withRanges).unseen;
+
+/** Each day's newly decided trades are shared between the two, so no odds fall as the date moves out. */
+function firstTouchEvenly(paths: Paths, stopPrice: number, targetPrice: number, horizon: number): FirstTouch {
   const level = Math.log(stopPrice / paths.close);
   const stops = approach(paths, level, horizon);
   const targets = approach(paths, Math.log(targetPrice / paths.close), horizon);
@@ -101,40 +130,21 @@ export function firstTouch(
 
 function approach(paths: Paths, level: number, horizon: number): Approach[] {
   const side = sideOf(level);
-  const { unseen } = paths.closesOnly ? spec.closesOnly : spec.withRanges;
+  const unseen = unseenIn(paths);
   const rise = rises();
-  const headStartBy = headStarts(paths, level);
   let [crossings, slips, touched] = [0, 0, 0];
   return paths.quantiles.slice(0, horizon).map((quantiles, day) => {
     const score = side * scoreOf(quantiles, level);
-    const evenDrift = -side * scoreOf(quantiles, 0);
+    const drift = -side * scoreOf(quantiles, 0);
     const slip = paths.slips[day] * (1 + spec.slipGrowth * clamp(score, 0, spec.farthestScore) ** 2);
-    const crossing = rise(reaches(score + evenDrift, evenDrift)) + LEAST_WEIGHT;
+    const crossing = rise(reaches(score + drift, drift)) + LEAST_WEIGHT;
     crossings += crossing;
     slips += crossing * slip;
-    const drift = -side * scoreOf(quantiles, -headStartBy(day, crossing));
     const distance = side * scoreOf(quantiles, level + (side * unseen * slips) / crossings) + drift;
     const beyond = normalChance(-score);
     touched = Math.max(touched, beyond, isOneClose(paths, day) ? 0 : reaches(distance, drift));
     return { distance, drift, slip, beyond, touched };
   });
-}
-
-/**
- * Takes each day's crossings in turn, and says how much lower to start so that an even drift up to that day
- * stands in for the dividends' steps.
- */
-function headStarts(paths: Paths, level: number): (day: number, crossing: number) => number {
-  const [side, nearest] = [sideOf(level), spec.headStart[level < 0 ? "below" : "above"]];
-  let [drop, total, byDrop, byDay] = [0, 0, 0, 0];
-  return (day, crossing) => {
-    drop += paths.dividends[day] / paths.close;
-    total += crossing;
-    byDrop += crossing * drop;
-    byDay += crossing * (day + 0.5);
-    const start = (byDrop - (drop * byDay) / (day + 1)) / (total - byDay / (day + 1));
-    return side * clamp(side * start, -nearest * Math.abs(level), 2 * drop);
-  };
 }
 
 /** Whether a single close is all that can touch by that day. */
