@@ -2,15 +2,15 @@ PYTHON ?= python3
 BIN := .venv/bin
 SITE_SOURCES := $(shell find web models backend/tickercast/spec -path web/dist -prune -o -type f -print)
 
-.PHONY: run setup test test-browsers quick lint lock chromium
+.PHONY: run setup test test-browsers test-web quick lint lint-python lint-web lock chromium
 
 run: setup
 	@$(BIN)/tickercast serve
 
 setup: .venv/.installed web/dist/index.html
 
-test: setup chromium lint
-	npm test
+test: setup chromium
+	$(MAKE) -j 2 lint-python lint-web test-web
 	TICKERCAST_OFFLINE=1 $(BIN)/pytest -n 2 --dist loadfile
 
 test-browsers: setup
@@ -22,11 +22,18 @@ test-browsers: setup
 quick: setup
 	npm test & web=$$!; $(BIN)/pytest -q -n 2 -m "not slow" tests/python --ignore tests/python/training && wait $$web
 
-lint: setup
+test-web: setup
+	npm test
+
+lint: lint-python lint-web
+
+lint-python: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+lint-web: setup
 	npm run lint
 
 lock: | .uv/bin/uv
@@ -36,6 +43,8 @@ chromium:
 	@command -v chromium >/dev/null && command -v chromedriver >/dev/null \
 		|| { apt-get update && apt-get install -y chromium chromium-driver; } >/dev/null 2>&1 \
 		|| { echo "The tests need chromium and chromedriver: sudo apt-get install chromium chromium-driver"; false; }
+	@# The tests take this quicker build of it where there is one.
+	@command -v chromium-headless-shell >/dev/null || apt-get install -y chromium-headless-shell >/dev/null 2>&1 || true
 
 .uv/bin/uv:
 	$(PYTHON) -m venv .uv

@@ -20,6 +20,8 @@ SUB_PATH = "any/sub path"
 PLAIN_HOST = "plain.test"
 """Another name for loopback, which the browser treats as any plain HTTP site."""
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+"""The first draws no windows, and so opens a page in half the time."""
 CHROMIUM_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -60,7 +62,7 @@ class Host(ThreadingHTTPServer):
 
 @pytest.fixture(scope="session")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    chromium = next(filter(None, map(shutil.which, CHROMIUMS)), None)
     if chromium is None:
         pytest.fail("These tests need chromium on the PATH. `make quick` runs those that don't.")
     with sync_playwright() as playwright:

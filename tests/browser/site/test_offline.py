@@ -55,7 +55,7 @@ def test_on_plain_http_all_but_offline_use_works(page, site, saved, tmp_path):
     assert pd.read_csv(saved(page))["symbol"][0] == "DEMO"
     page.reload()
     page.get_by_role("link", name="Watchlist").click()
-    page.get_by_text("9 symbols, forecast by").wait_for()
+    page.get_by_text("8 symbols, forecast by").wait_for()  # the sample of MSFT has given way
     expect(page.locator("footer")).not_to_contain_text("offline")
 
 
@@ -126,7 +126,7 @@ def test_under_serve_any_symbol_comes_through_the_backend_and_stays_for_offline(
             expect(page.get_by_role("heading", level=1)).to_contain_text(shown)
         assert pd.read_csv(saved(page))["origin_close"][0] == pytest.approx(live.bars["close"].iloc[-1])
         page.get_by_role("link", name="Watchlist").click()
-        page.get_by_text("9 symbols, forecast by").wait_for()
+        page.get_by_text("8 symbols, forecast by").wait_for()  # the sample of MSFT has given way
 
     page.reload()
     expect(page.locator("tbody tr").first).to_contain_text(re.compile(r"MSFT Inc\..* to "))
