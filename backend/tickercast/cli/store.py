@@ -175,6 +175,8 @@ def rank_command(files: tuple[Path, ...], top: int, form: str) -> None:
 
 
 def _report(outcomes: Sequence[Outcome], can_undo: bool = False) -> None:
+    from tickercast.prices.store.earlier import copies
+
     unsaid = 0
     for outcome in outcomes:
         for note in outcome.notes:
@@ -188,7 +190,7 @@ def _report(outcomes: Sequence[Outcome], can_undo: bool = False) -> None:
             click.echo(f"{outcome.symbol}: {plural(outcome.rows, 'row')}, {outcome.first} to {outcome.last}")
     if unsaid:
         log.info("%s routine repairs are not listed. `tickercast clean` lists a symbol's.", f"{unsaid:,}")
-    if can_undo and any(outcome.notes for outcome in outcomes):
+    if can_undo and any(outcome.notes and copies(outcome.symbol) for outcome in outcomes):
         log.info(_HOW_TO_UNDO)
     problems = [
         str(outcome.error) if outcome.symbol in str(outcome.error) else f"{outcome.symbol}: {outcome.error}"

@@ -80,9 +80,7 @@ def step_effect(paths: Paths, drops: Floats, levels: Floats, others: Floats, hid
             middle, reach = side * (mean - fallen), _SPEC["gridScores"] * np.sqrt(variance)
             first, last = np.clip(middle - reach, low, high), np.clip(middle + reach, low, high)
             grid = first + (last - first) * _GRID
-            moves = _moves(
-                *(part[..., None] for part in (points, low, high, sigma, drift)), grid[..., None, :]
-            )
+            moves = _moves(points, low, high, sigma, drift, grid)
             points, weights = grid, ((weights * (1 - to_low - to_high))[..., None] * moves).sum(axis=-2)
     even_low, even_high = _exits(np.zeros_like(low), low, high, np.sqrt(variance), side * (mean - fallen))
     chance = at_low + _TINY
@@ -123,6 +121,8 @@ def _exits(points: Floats, low: Floats, high: Floats, sigma: Floats, drift: Floa
 
 def _moves(points: Floats, low: Floats, high: Floats, sigma: Floats, drift: Floats, grid: Floats) -> Floats:
     """(..., points, grid): where a walk from each point ends a leg, given that it touches neither side."""
+    points, low, high, sigma, drift = (part[..., None] for part in (points, low, high, sigma, drift))
+    grid = grid[..., None, :]
     logs = -(((grid - points - drift) / sigma) ** 2) / 2
     clear_of_low, clear_of_high = (
         np.expm1(-2 * (points - edge) * (grid - edge) / sigma**2) for edge in (low, high)

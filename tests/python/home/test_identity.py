@@ -118,6 +118,18 @@ def test_listings_show_the_unit_that_the_suffix_gives_or_that_was_set(bring):
     assert [one["currency"] for one in json.loads(run("list", "--format", "json").stdout)] == ["GBp", "USD"]
 
 
+def test_rows_from_the_future_that_an_earlier_release_stored_stay_out_through_a_change(bring, monkeypatch):
+    prices = made_up_prices(60)
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr("time.time", lambda: prices.dates[54].timestamp())
+        earlier_release.setattr(store, "_without_future", lambda history, cleaned: history)
+        bring(prices)
+    assert len(store.load("DEMO")) == 55
+
+    assert run("import", "--symbol", "DEMO", "--earnings", f"{prices.dates[-1]:%F}").exit_code == 0
+    assert len(store.load("DEMO")) == store.entry("DEMO").rows == 55
+
+
 def test_rows_from_the_future_do_not_return_when_their_days_come(bring, monkeypatch):
     prices = made_up_prices(60)
     with monkeypatch.context() as earlier_day:

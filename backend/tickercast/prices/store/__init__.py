@@ -190,7 +190,17 @@ def read(symbol: str, file: Path | None = None) -> tuple[History, StoredSymbol]:
         found.id, found.isin, found.name, currency=found.currency, exchange=found.calendar, **facts
     )
     history = History(found.symbol, pd.DataFrame(columns, dates), security, found.source, details.repairs)
-    return history if found.id else history.with_security(id=first_id(history)), found
+    history = history if found.id else history.with_security(id=first_id(history))
+    return _as_it_was_saved(history, found), found
+
+
+def _as_it_was_saved(history: History, found: StoredSymbol) -> History:
+    """Formats 1 and 2 kept rows from the future, which would pass for real ones once those days had come."""
+    is_past = history.rows.index.to_numpy("datetime64[D]") <= np.datetime64(found.last or date.max)
+    if is_past.all():
+        return history
+    has_grown = history.clean(ReadOptions(splits=found.splits)).dates[-1] > history.rows.index[is_past].max()
+    return replace(history, rows=history.rows[is_past]) if has_grown else history
 
 
 def sampled_returns(symbol: str) -> Floats:
@@ -211,8 +221,6 @@ def load(symbol: str, options: ReadOptions = ReadOptions()) -> Prices:
     history, found = read(symbol)
     options = replace(options, splits=found.splits) if options.splits == "auto" else options
     prices = history.clean(options)
-    if found.last and prices.dates[-1].date() > found.last:  # Formats 1 and 2 kept rows from the future.
-        prices = history.clean(replace(options, as_of=found.last))
     if options.as_of is None:
         return prices
     later = {repair for repair in history.repairs if repair.date > f"{prices.dates[-1]:%Y-%m-%d}"}

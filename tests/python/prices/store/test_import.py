@@ -259,3 +259,8 @@ def test_a_file_joins_the_stored_symbol_that_has_most_of_its_days(tmp_path):
         run("import", tmp_path / f"{name}.csv", *(["--symbol", name] if name.isupper() else []))
 
     assert {entry.symbol: entry.rows for entry in store.listing()} == {"FEW": 7, "MANY": 300}
+
+
+def test_undo_is_offered_only_where_there_is_something_to_bring_back(bring):
+    assert "undo" not in bring(BARS[:-1], "--earnings", "2001-02-03").stderr
+    assert "undo" in bring(BARS).stderr
