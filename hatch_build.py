@@ -16,4 +16,6 @@ class ShipSiteAndModels(BuildHookInterface):  # type: ignore[misc]
             raise RuntimeError("Building tickercast from source needs Node 20 or newer, and npm.")
         subprocess.run([npm, "ci"], cwd=self.root, check=True)
         subprocess.run([npm, "run", "build"], cwd=self.root, check=True)
-        build_data["force_include"] |= {"web/dist": "tickercast/web/dist", "models": "tickercast/models"}
+        build_data["force_include"] |= {
+            folder: f"tickercast/{folder}" for folder in ("web/dist", "web/public/market", "models")
+        }

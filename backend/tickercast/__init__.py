@@ -11,9 +11,13 @@ if TYPE_CHECKING:
     from tickercast.api.forecast import forecast as forecast
     from tickercast.api.odds import odds as odds
     from tickercast.api.options import options as options
+    from tickercast.api.portfolio import portfolio as portfolio
     from tickercast.api.pretrain import pretrain as pretrain
     from tickercast.api.publish import publish as publish
     from tickercast.api.reproduce import reproduce as reproduce
+    from tickercast.api.risk import covariance as covariance
+    from tickercast.api.risk import simulate as simulate
+    from tickercast.api.risk import volatility as volatility
     from tickercast.api.strategy import strategy as strategy
     from tickercast.api.trade import trade as trade
     from tickercast.api.train import find_rate as find_rate
@@ -31,6 +35,10 @@ _HOMES = {
     "trade": "api.trade",
     "options": "api.options",
     "strategy": "api.strategy",
+    "portfolio": "api.portfolio",
+    "volatility": "api.risk",
+    "covariance": "api.risk",
+    "simulate": "api.risk",
     "backtest": "api.backtest",
     "train": "api.train",
     "pretrain": "api.pretrain",

@@ -27,6 +27,7 @@ COMMANDS = {
     "trade": "answers",
     "options": "chain",
     "strategy": "strategy",
+    "portfolio": "portfolio",
     "backtest": "backtest",
     "train": "train",
     "pretrain": "train",

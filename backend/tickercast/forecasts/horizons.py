@@ -9,6 +9,7 @@ import pandas as pd
 from tickercast.forecasts.contract import DEFAULT_HORIZON, MIN_ROWS, YEAR, YEAR_OF_EVERY_DAY
 from tickercast.prices.calendars import dates_ahead, day_numbers, weekdays
 from tickercast.prices.prices import Prices
+from tickercast.support.arrays import Ints
 from tickercast.support.errors import TickercastError
 from tickercast.support.plurals import plural
 
@@ -17,7 +18,11 @@ LONGEST_YEAR = 366
 
 def year_of(prices: Prices) -> int:
     """The trading days in a year of this symbol."""
-    trades_every_day = len(set(weekdays(day_numbers(prices.dates, MIN_ROWS)).tolist())) == 7
+    return year_of_days(day_numbers(prices.dates, MIN_ROWS))
+
+
+def year_of_days(days: Ints) -> int:
+    trades_every_day = len(set(weekdays(days[-MIN_ROWS:]).tolist())) == 7
     return YEAR_OF_EVERY_DAY if trades_every_day else YEAR
 
 

@@ -8,8 +8,11 @@ import json
 import struct
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
+from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from tickercast.prices.calendars import day_numbers
 from tickercast.prices.history import OTHER
@@ -33,6 +36,17 @@ def pack_recent(many: Iterable[Prices], rows: int) -> bytes:
 
 def pack_series(extras: Iterable[ExtraSeries]) -> bytes:
     return _pack((({"name": extra.name, "calendar": extra.calendar}, extra.rows) for extra in extras), _EXACT)
+
+
+def unpack_columns(pack: bytes) -> dict[str, NDArray[Any]]:
+    """Read the columns of a pack's first table."""
+    [length] = struct.unpack_from("<I", pack)
+    table, columns, offset = json.loads(pack[4 : 4 + length])["tables"][0], {}, 4 + length
+    for name, kind in table["columns"].items():
+        offset += -offset % _ALIGNMENT
+        columns[name] = np.frombuffer(pack, f"<{kind}", table["rows"], offset)
+        offset += columns[name].nbytes
+    return columns
 
 
 def _price_table(prices: Prices) -> tuple[dict[str, object], pd.DataFrame]:

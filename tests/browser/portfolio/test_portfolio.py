@@ -1,5 +1,6 @@
 """The portfolio, as an investor uses it."""
 
+import io
 import re
 import signal
 import subprocess
@@ -47,6 +48,14 @@ def paste(page, text):
 
 def row(page, symbol):
     return page.get_by_role("region", name="Holdings", exact=True).get_by_role("row", name=symbol)
+
+
+def assert_the_command_agrees(table, exported, folder):
+    """From the site's export, `portfolio` writes the CSV that the site did."""
+    (folder / "export.csv").write_text(exported, encoding="utf-8")
+    own = pd.read_csv(io.StringIO(run("portfolio", folder / "export.csv", "--format", "csv").stdout))
+    assert own["note"].isna().equals(table["note"].isna())
+    pd.testing.assert_frame_equal(own.drop(columns="note"), table.drop(columns="note"), rtol=0.005, atol=1e-4)
 
 
 @pytest.fixture
@@ -270,13 +279,32 @@ def test_currencies_and_dates_are_never_mixed_in_silence_even_offline(new_page, 
     page.reload()
     expect(page.get_by_label("1 USD =")).to_have_value("0.8")
     assert total() == expected(closes["ANY"].index[-1], "GBP", US=8, VOD_L=3, ANY=7 * 0.8)
+    table = pd.read_csv(saved(page))
     before, exported = total(), saved(page, "Export holdings").read_text(encoding="utf-8")
+    assert_the_command_agrees(table, exported, tmp_path)
     page.get_by_role("button", name="Delete holdings").click()
     page.get_by_role("button", name="Try an example").wait_for()
     import_text(page, exported)
     assert total() == before
     page.get_by_text("How this is worked out").click()
     expect(page.get_by_text("holdings move together as they have since")).to_be_visible()
+
+
+def test_the_command_agrees_on_shorts_coins_young_holdings_and_crossed_rates(page, publish, saved, tmp_path):
+    units = {"US": "USD", "NEW": "USD", "VOD.L": "GBp", "SAP.DE": "EUR", "GBPUSD=X": "USD", "EURGBP=X": "GBP"}
+    market = made_up_prices(400, seed=99).bars["close"]
+    for seed, (symbol, unit) in enumerate(units.items()):
+        closes = (made_up_prices(400, seed=seed).bars["close"] * market) ** (0.1 if "=" in symbol else 0.6)
+        closes[-100 if symbol == "NEW" else 0 :].to_frame().assign(currency=unit).to_csv(
+            tmp_path / f"{symbol}.csv"
+        )
+    market.asfreq("D").interpolate().to_csv(tmp_path / "BTC-USD.csv")
+    assert run("import", *tmp_path.glob("*.csv")).exit_code == 0
+    page.goto(f"{publish(*units, 'BTC-USD').url}#/portfolio")
+    paste(page, "US 10\nNEW -4\nVOD.L 300\nSAP.DE 2\nBTC-USD 5\ncash EUR 900")
+    table = pd.read_csv(saved(page))
+    assert table["note"].isna().all()
+    assert_the_command_agrees(table, saved(page, "Export holdings").read_text(encoding="utf-8"), tmp_path)
 
 
 def test_under_serve_imported_symbols_are_sent_out_only_when_asked(page, figures):

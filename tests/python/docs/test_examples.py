@@ -44,6 +44,8 @@ def make_file(name):
     path, bars = Path(name), prices_of("FILE").bars
     if name == "odd.csv":
         bars[["volume", "close"]].rename_axis("When").to_csv(path, date_format="%d/%m/%Y")
+    elif name == "holdings.csv":
+        path.write_text("symbol,quantity\nAAPL,10\ncash USD,500\n")
     elif name == "predictions.csv":
         prices_of("AAPL").bars["close"].shift().rename("prediction").to_csv(path)
     elif "*" in name:

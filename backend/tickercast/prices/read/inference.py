@@ -51,7 +51,8 @@ def bar_in(logs: Logs, close: int | None = None) -> Columns:
         inside = {
             column: others[column]
             for column in sorted(held, key=held.__getitem__, reverse=True)
-            if held[column] >= RULES["alwaysHeld" if _repeats_a_day_later(others[column], others) else "held"]
+            if held[column] >= RULES["held"]
+            and (held[column] >= RULES["alwaysHeld"] or not _repeats_a_day_later(others[column], others))
         }
         if len(inside) > 1 and (ends := _open_and_close(inside, width, close)):
             return {"high": high, "low": low, **ends}

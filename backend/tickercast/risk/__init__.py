@@ -1,0 +1,1 @@
+"""Holdings, exchange rates and the risk of several securities together."""
