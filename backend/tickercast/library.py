@@ -1,4 +1,4 @@
-"""Prices by name. What a user calls PRICES is a file, a frame or a symbol, and this finds it."""
+"""Find and load the prices that a user names: files, frames, or symbols that are stored or fetched."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence

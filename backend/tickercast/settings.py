@@ -1,4 +1,4 @@
-"""What a user may choose about training."""
+"""The training settings that a user may choose."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

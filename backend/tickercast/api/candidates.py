@@ -47,7 +47,7 @@ def name_candidates(models: Model | Sequence[Model], reading: ReadOptions) -> di
 
 
 def unrequested_references(candidates: Mapping[str, Candidate]) -> frozenset[str]:
-    """`pretrained` is shown beside any table or family, even if nobody asked for it."""
+    """The models to add for comparison: `pretrained` is shown beside any table or family."""
     is_shown = any(isinstance(model, ForecastTable) or _is_family(model) for model in candidates.values())
     return frozenset([PRETRAINED] if is_shown else []).difference(candidates)
 
@@ -91,7 +91,7 @@ def _custom(model: Any, reading: ReadOptions) -> Iterator[tuple[str, Candidate]]
 
 
 def _tables(table: object, name: str, reading: ReadOptions) -> Iterator[tuple[str, ForecastTable]]:
-    """One model goes by its file's name, and each of several by that and its own."""
+    """Name the models in a table: one by the file's name, and each of several by that and its own."""
     if isinstance(table, pd.Series):
         name, table = name or str(table.name or ""), table.to_frame("prediction")
         table = table.rename_axis("date") if table.index.nlevels == 1 else table

@@ -58,7 +58,7 @@ def _models_that_lack(symbols: list[str], versions: list[registry.Version]) -> l
             for name in needy.keys() & map(str.upper, version.card["extras"] if version.is_current else ()):
                 needy[name].append(str(version))
     return [
-        f"Without the series {name}, these cannot be published: {some_of(own[:MODELS_NAMED], len(own))}."
-        for name, own in needy.items()
-        if own
+        f"Without the series {name}, these cannot be published: {some_of(names[:MODELS_NAMED], len(names))}."
+        for name, names in needy.items()
+        if names
     ]

@@ -46,7 +46,7 @@ class Forecasts(BySymbol[QuotedForecast]):
         return notes_by_symbol(list(self.values()))
 
     def to_frame(self) -> pd.DataFrame:
-        return pd.DataFrame(table_of([(made, made.horizons) for made in self.values()]), copy=False)
+        return pd.DataFrame(table_of([(one, one.horizons) for one in self.values()]), copy=False)
 
     def plot(self) -> "Figure":
         from tickercast.forecasts.plot import plot_fans  # noqa: PLC0415 (matplotlib is slow)
@@ -97,11 +97,11 @@ def forecast_each(
     ahead: DaysAhead,
     extras: "Extra | Sequence[Extra]",
     reading: ReadOptions,
-    finish: Callable[[QuotedForecast, int], R],
+    answer: Callable[[QuotedForecast, int], R],
     overrides: Overrides = NO_OVERRIDES,
     n_jobs: int | None = None,
 ) -> dict[str, R | TickercastError]:
-    """Load and forecast each symbol. `finish` turns its forecast and the days asked for into the answer."""
+    """Load and forecast each symbol. `answer` turns its forecast and the days asked for into its result."""
     symbols, series = library.open_inputs(prices, extras, reading)
     require_symbols(symbols)
     if overrides.spot is not None and len(symbols) > 1:
@@ -113,12 +113,12 @@ def forecast_each(
     models = opener_with(series)
 
     def load(symbol: str) -> _Job:
-        own = symbols.load(symbol)
-        require_history(own)
-        days = ahead.days_for(own)
-        return own, models.open(model, own, range(1, max(days, LEAST_DAYS) + 1)), days
+        loaded = symbols.load(symbol)
+        require_history(loaded)
+        days = ahead.days_for(loaded)
+        return loaded, models.open(model, loaded, range(1, max(days, LEAST_DAYS) + 1)), days
 
-    predict = partial(_forecast_symbol, finish=finish, overrides=overrides)
+    predict = partial(_forecast_symbol, answer=answer, overrides=overrides)
     workers = parallel.THREADS if model in ON_THREADS else parallel.PROCESSES
     return dict(parallel.map_symbols(load, predict, symbols, "Forecasting", workers, n_jobs))
 
@@ -128,23 +128,25 @@ def require_symbols(symbols: Mapping[str, Prices]) -> None:
         raise TickercastError("No prices were given. Name at least one symbol, file or frame.")
 
 
-def _forecast_symbol(job: _Job, finish: Callable[[QuotedForecast, int], R], overrides: Overrides) -> R:
+def _forecast_symbol(job: _Job, answer: Callable[[QuotedForecast, int], R], overrides: Overrides) -> R:
     """Predict the total return, turn it into the quoted price from the price now, and answer."""
     prices, predictor, days = job
-    made = from_last_bar(predictor, prices)
+    forecast = from_last_bar(predictor, prices)
     # The default horizon is no request for more than a classifier's one day.
-    if days > max(made.days, DEFAULT_HORIZON):
+    if days > max(forecast.days, DEFAULT_HORIZON):
         raise TickercastError(
-            f"{beyond_reach(made.model, made.days)}, and {days} were asked for. "
+            f"{beyond_reach(forecast.model, forecast.days)}, and {days} were asked for. "
             "Choose a nearer day, or a model that reaches a year, such as garch."
         )
     if overrides.spot is not None:
-        made = from_spot(predictor, made, overrides.spot)
-    return finish(quoted(made, days, overrides), days)
+        forecast = from_spot(predictor, forecast, overrides.spot)
+    return answer(quoted(forecast, days, overrides), days)
 
 
-def _day_by_day(made: QuotedForecast, days: int) -> QuotedForecast:
-    if days > made.days:
-        made = replace(made, notes=(*made.notes, f"{beyond_reach(made.model, made.days)}."))
-    recent = made.prices.tail(ROWS_KEPT)
-    return replace(made.up_to(min(days, made.days)), prices=recent, origins=np.array([len(recent) - 1]))
+def _day_by_day(forecast: QuotedForecast, days: int) -> QuotedForecast:
+    """Keep a row for each day that was asked for, and only the recent prices."""
+    notes, recent = forecast.notes, forecast.prices.tail(ROWS_KEPT)
+    if days > forecast.days:
+        notes = (*notes, f"{beyond_reach(forecast.model, forecast.days)}.")
+    shortened = forecast.up_to(min(days, forecast.days))
+    return replace(shortened, notes=notes, prices=recent, origins=np.array([len(recent) - 1]))

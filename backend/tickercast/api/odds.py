@@ -1,4 +1,4 @@
-"""The odds of reaching a price, and an option beside the forecast."""
+"""Give the odds of reaching a price, and value an option that is struck there."""
 
 from collections.abc import Iterable, Sequence
 from datetime import date

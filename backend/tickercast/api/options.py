@@ -1,4 +1,4 @@
-"""A chain of options beside the forecast."""
+"""Value a chain of options by the forecast."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -52,21 +52,21 @@ def options(
     overrides, expiry = parse_overrides(spot, dividend_yield), parse_day("until", until)
     read = ReadOptions.of(reading)
     symbols, series = library.open_inputs(prices, extras, read)
-    own = library.only(symbols)
-    require_history(own)
+    loaded = library.only(symbols)
+    require_history(loaded)
 
-    chains = read_chains(fetch_chain(own, expiry) if chain is None else chain, read)
+    chains = read_chains(fetch_chain(loaded, expiry) if chain is None else chain, read)
     day = int(np.datetime64(expiry, "D").astype(int)) if expiry else None
-    match = match_chain(chains, own, overrides.spot, day)
+    match = match_chain(chains, loaded, overrides.spot, day)
     match = _only_expiry(match, day) if day else match
 
-    days = max([LEAST_DAYS, *(one.horizon for one in match.expiries if one.horizon <= year_of(own))])
-    predictor = opener_with(series).open(str(model), own, range(1, days + 1))
-    made = from_last_bar(predictor, own)
+    days = max([LEAST_DAYS, *(one.horizon for one in match.expiries if one.horizon <= year_of(loaded))])
+    predictor = opener_with(series).open(str(model), loaded, range(1, days + 1))
+    forecast = from_last_bar(predictor, loaded)
     if match.spot:
-        made = from_spot(predictor, made, match.spot)
-    forecast = quoted(made, days, replace(overrides, spot=match.spot))
-    return Answers({own.symbol: answer_chain(forecast, match, rate, exercise)}, describe_chain)
+        forecast = from_spot(predictor, forecast, match.spot)
+    forecast = quoted(forecast, days, replace(overrides, spot=match.spot))
+    return Answers({loaded.symbol: answer_chain(forecast, match, rate, exercise)}, describe_chain)
 
 
 def _only_expiry(match: MatchedChain, day: int) -> MatchedChain:

@@ -39,7 +39,7 @@ def pretrain(
     promote: bool = False,
     **reading: Unpack[ReadKeywords],
 ) -> registry.Version:
-    """One model from all symbols' rows up to `until`, scored on their later ones.
+    """Train one model on all symbols' rows up to `until`, and score it on their later ones.
 
     It becomes `pretrained` if it beats the current one on those rows, or if `promote` says so. With
     `output`, it goes to that new folder and not to the home one.

@@ -1,4 +1,4 @@
-"""Whether a new version becomes the current one. The command, Python, the admin and `update` all ask here."""
+"""Decide whether a new version of a model replaces the current one. Every front asks here."""
 
 import logging
 from collections.abc import Iterable, Sequence
@@ -78,7 +78,10 @@ def _opened(version: Version, extras: Sequence[ExtraSeries] = ()) -> Predictor:
 
 
 def _decide(version: Version, prices: Prices, extras: Sequence[ExtraSeries], *, in_doubt: bool) -> Decision:
-    """`in_doubt` says whether to promote where the days that neither saw don't settle it."""
+    """Compare a version with the current one.
+
+    `in_doubt` is the decision where unseen days don't settle it.
+    """
     current = registry.current(prices, version.family)
     if objection := registry.objection_to(version):
         return Decision(False, objection)

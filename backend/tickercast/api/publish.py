@@ -1,4 +1,4 @@
-"""What goes into a published site."""
+"""Publish a site: choose its symbols and models, record their forecasts, and write its files."""
 
 import json
 import logging

@@ -1,4 +1,4 @@
-"""A position of options and shares beside the forecast."""
+"""Value a position of options and shares by the forecast."""
 
 from collections.abc import Iterable, Sequence
 from datetime import date
@@ -60,7 +60,7 @@ def strategy(
 
 
 def _answer(
-    made: QuotedForecast,
+    quoted: QuotedForecast,
     days: int,
     *,
     texts: list[str],
@@ -68,7 +68,7 @@ def _answer(
     interest: float | None,
     exercise: str | None,
 ) -> Answer:
-    forecast = at_horizon(made, days)
+    forecast = at_horizon(quoted, days)
     assumed = assumptions_for(forecast, interest, exercise)
     valued = value_strategy(forecast, assumed, parse_legs(texts, forecast.start), multiplier)
     return Answer(forecast, [row_of(forecast, valued)], notes_on_strategy(forecast, assumed, valued))

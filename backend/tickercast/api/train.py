@@ -98,16 +98,16 @@ def train(
     )
 
     def load(symbol: str) -> _Job:
-        own, used, columns, files = symbols.load(symbol), series, asked, None
+        loaded, used, columns, files = symbols.load(symbol), series, asked, None
         if resume:
-            earlier = registry.find(name, own)
+            earlier = registry.find(name, loaded)
             files = {file.name: file.read_bytes() for file in earlier.folder.iterdir()}
             used = as_trained(earlier.card, library.find_series(earlier.card["extras"], given))
             columns = _same_features(earlier, asked)
-            require_current_features(own, columns)
-        own = with_features_filled(own, columns)
-        require_current(own, used)
-        return own, with_lags(own, used), columns, files
+            require_current_features(loaded, columns)
+        loaded = with_features_filled(loaded, columns)
+        require_current(loaded, used)
+        return loaded, with_lags(loaded, used), columns, files
 
     if on_epoch and n_jobs is None:
         n_jobs = 1  # a callback in a worker would not be heard

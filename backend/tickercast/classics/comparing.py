@@ -1,4 +1,4 @@
-"""The baselines and the product model, on a recipe's test rows."""
+"""Score the baselines and tickercast's own model on a recipe's test rows."""
 
 import logging
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""All that a recipe is given for one symbol, and the ways in which recipes cut it up."""
+"""A recipe's prices and settings for one symbol, and its splits into training and test rows."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

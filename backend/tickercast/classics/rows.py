@@ -1,4 +1,4 @@
-"""Which rows of a history a recipe runs on."""
+"""Choose the rows of a history that a recipe runs on."""
 
 from dataclasses import replace
 from datetime import date

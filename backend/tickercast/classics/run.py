@@ -1,4 +1,4 @@
-"""What a recipe gives for one symbol."""
+"""The result of running a recipe on one symbol."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""How every recipe trains: Keras's `fit` for a fixed number of epochs, with no early stop."""
+"""Train a recipe's network: Keras's `fit` for a fixed number of epochs, with no early stop."""
 
 import math
 import time

@@ -1,4 +1,4 @@
-"""Advice in messages, with the running command's flags in place of Python's keywords."""
+"""Reword a message for the command line, with flags in place of Python's keywords."""
 
 import logging
 import re

@@ -37,9 +37,9 @@ def reproduce_command(
     """
     from tickercast.api.reproduce import reproduce
 
-    made = reproduce(**choices, **vars(settings), **vars(reading))
-    click.echo(repr(made) if form == "table" else json.dumps(made.to_dict(), allow_nan=False))
+    reproduction = reproduce(**choices, **vars(settings), **vars(reading))
+    click.echo(repr(reproduction) if form == "table" else json.dumps(reproduction.to_dict(), allow_nan=False))
     if plot:
-        save_plot(made.plot(), plot)
-    if made.failures:
+        save_plot(reproduction.plot(), plot)
+    if reproduction.failures:
         sys.exit(1)

@@ -1,1 +1,1 @@
-"""The one contract that every model keeps: windows of bars in, a `Forecast` out. No TensorFlow here."""
+"""A model's inputs, its `Forecast`, and the answers that are drawn from it. Nothing here needs TensorFlow."""

@@ -1,4 +1,4 @@
-"""The numbers that every model, in either language, agrees on."""
+"""The constants that every model shares, in both languages, such as the quantiles' levels."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Extra series beside a symbol's prices: which is which, how late each is used, and when one won't do."""
+"""Match extra series, such as an index, to a model's names, set their lags, and refuse stale ones."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Features: columns of a symbol's own price file, as extra series. They come with its prices, so none mix.
+"""Turn features, which are other columns of a symbol's own price file, into extra series.
 
 The twin of web/src/forecasts/featureColumns.ts.
 """

@@ -176,33 +176,35 @@ class Forecast:
 
 def table_of(wanted: Sequence[tuple[Forecast, Sequence[int]]]) -> dict[str, NDArray[Any]]:
     """The columns of `to_frame`, for forecasts that each have their days ahead. The sums take one pass."""
-    reached = [(made, np.array([day for day in days if day <= made.days])) for made, days in wanted]
-    columns = _stacked([_rows_of(made, ahead) for made, ahead in reached])
+    reached = [
+        (forecast, np.array([day for day in days if day <= forecast.days])) for forecast, days in wanted
+    ]
+    columns = _stacked([_rows_of(forecast, ahead) for forecast, ahead in reached])
     quantiles = columns.pop("quantiles")
     odds = columns.pop("odds") if "odds" in columns else distribution.odds(quantiles)
     prices = columns.pop("start") * np.exp(quantiles.T, order="C")
     columns |= dict(zip([*ODDS_COLUMNS, *QUANTILE_COLUMNS], [*odds.T, *prices], strict=True))
-    return columns | _stacked([made.last_columns(ahead) for made, ahead in reached])
+    return columns | _stacked([forecast.last_columns(ahead) for forecast, ahead in reached])
 
 
 def _stacked(parts: Sequence[dict[str, NDArray[Any]]]) -> dict[str, NDArray[Any]]:
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
-def _rows_of(made: Forecast, ahead: Ints) -> dict[str, NDArray[Any]]:
-    rows, ends = made.origins.repeat(len(ahead)), (made.origins[:, None] + ahead).ravel()
-    dates = made.prices.dates.values
+def _rows_of(forecast: Forecast, ahead: Ints) -> dict[str, NDArray[Any]]:
+    rows, ends = forecast.origins.repeat(len(ahead)), (forecast.origins[:, None] + ahead).ravel()
+    dates = forecast.prices.dates.values
     if ends.max() >= len(dates):
-        dates = np.concatenate([dates, dates_ahead(made.prices, int(ahead.max())).dates.values])
+        dates = np.concatenate([dates, dates_ahead(forecast.prices, int(ahead.max())).dates.values])
     return {
-        "symbol": np.array([made.prices.symbol], object).repeat(len(rows)),
+        "symbol": np.array([forecast.prices.symbol], object).repeat(len(rows)),
         "origin": dates[rows],
         "horizon": ends - rows,
         "date": dates[ends],
-        "origin_close": made.prices.column("close")[rows],
-        "start": made.starts.repeat(len(ahead)),
-        "quantiles": made.quantiles_at(ahead).reshape(len(rows), -1),
-    } | ({} if made.has_ranges else {"odds": made.odds(ahead).reshape(len(rows), -1)})
+        "origin_close": forecast.prices.column("close")[rows],
+        "start": forecast.starts.repeat(len(ahead)),
+        "quantiles": forecast.quantiles_at(ahead).reshape(len(rows), -1),
+    } | ({} if forecast.has_ranges else {"odds": forecast.odds(ahead).reshape(len(rows), -1)})
 
 
 class Predictor(Protocol):

@@ -1,4 +1,4 @@
-"""The forecast from a symbol's last bar, as the command, Python and the ledger all make it."""
+"""Forecast from a symbol's last bar. The command, Python and the ledger all do so here."""
 
 from dataclasses import replace
 
@@ -32,7 +32,7 @@ def require_numbers(forecast: Forecast, name: str) -> Forecast:
 
 
 def describe_inputs(predictor: Predictor, prices: Prices) -> list[str]:
-    """When each of a model's extra series and features is used, and which gave the future away."""
+    """Say when each of a model's extra series and features is used, and which gave the future away."""
     extras, features, leaks = (getattr(predictor, part, ()) for part in ("extras", "features", "leaks"))
     return [*describe_lags(prices, extras), *describe_features(features), *leaks]
 
@@ -40,8 +40,8 @@ def describe_inputs(predictor: Predictor, prices: Prices) -> list[str]:
 def from_last_bar(predictor: Predictor, prices: Prices) -> Forecast:
     """Forecast as far as the model reaches, with notes on what it was given."""
     require_history(prices)
-    made = require_numbers(predictor.predict(prices, np.array([len(prices) - 1])), predictor.name)
+    forecast = require_numbers(predictor.predict(prices, np.array([len(prices) - 1])), predictor.name)
     notes = describe_inputs(predictor, prices)
     if predictor.cutoff is not None and prices.dates.values[-1] < predictor.cutoff.to_datetime64():
         notes.append(f"In-sample: this model was trained on dates up to {predictor.cutoff.date()}.")
-    return replace(made, notes=(*made.notes, *notes))
+    return replace(forecast, notes=(*forecast.notes, *notes))

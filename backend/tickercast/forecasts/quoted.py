@@ -1,4 +1,4 @@
-"""From a model's forecast of total return to a forecast of the quoted price, starting at the price now.
+"""Turn a model's forecast of total return into one of the quoted price, starting at the price now.
 
 The twin of web/src/forecasts/quoted.ts. Dividends come off here and nowhere else.
 """

@@ -23,7 +23,7 @@ _NO_SCHEDULE = "The prices show no schedule of dividends, so none come off. Give
 
 
 def describe(forecasts: Sequence[QuotedForecast]) -> str:
-    """One forecast day by day, or many side by side at their last day."""
+    """Write one forecast as a table of days, or many side by side at their last day."""
     table = _by_day(forecasts[0]) if len(forecasts) == 1 else _by_symbol(forecasts)
     return "\n".join([table, "", *notes_by_symbol(forecasts), DISCLAIMER])
 
@@ -31,8 +31,8 @@ def describe(forecasts: Sequence[QuotedForecast]) -> str:
 def notes_by_symbol(forecasts: Sequence[QuotedForecast]) -> list[str]:
     """Each symbol's notes. Many symbols share one line on dividends, since a table has their yields."""
     notes = notes_on if len(forecasts) == 1 else _doubts
-    lines = [f"{made.prices.symbol}: {note}" for made in forecasts for note in notes(made)]
-    unknown = [made.prices.symbol for made in forecasts if _lacks_dividends(made)]
+    lines = [f"{forecast.prices.symbol}: {note}" for forecast in forecasts for note in notes(forecast)]
+    unknown = [forecast.prices.symbol for forecast in forecasts if _lacks_dividends(forecast)]
     if len(forecasts) > 1 and unknown:
         lines.append(f"{some_of(unknown[:DATES_NAMED], len(unknown))}: {_NO_SCHEDULE}")
     return lines
@@ -132,11 +132,11 @@ def _days_shown(forecast: Forecast) -> list[int]:
 
 
 def _by_symbol(forecasts: Sequence[QuotedForecast]) -> str:
-    rows, last_days = [], pd.DataFrame(table_of([(made, [made.days]) for made in forecasts]))
-    for made, day in zip(forecasts, last_days.to_dict("records"), strict=True):
+    rows, last_days = [], pd.DataFrame(table_of([(forecast, [forecast.days]) for forecast in forecasts]))
+    for forecast, day in zip(forecasts, last_days.to_dict("records"), strict=True):
         age = describe_age(day["origin"].date(), date.today())
-        paid = "-" if made.dividends.basis == "unknown" else f"{made.dividends.yearly_yield:.1%}"
-        rows.append([day["symbol"], _amount(made.start, made.prices), age, *_cells(day), paid])
+        paid = "-" if forecast.dividends.basis == "unknown" else f"{forecast.dividends.yearly_yield:.1%}"
+        rows.append([day["symbol"], _amount(forecast.start, forecast.prices), age, *_cells(day), paid])
     days = " or ".join(map(str, sorted({forecast.days for forecast in forecasts})))
     title = f"Trading day {days} after each last close. Model: {forecasts[0].model}."
     return f"{title}\n\n{format_table(rows, ['Symbol', 'Close', 'Last price', *HEADERS, 'Yield'])}"

@@ -19,16 +19,18 @@ class KeptForecast:
     first_unseen_row: int
 
     @classmethod
-    def of(cls, model: str, made: Forecast, horizons: Sequence[int], first_unseen_row: int) -> "KeptForecast":
-        """`made` must be scored at one of the `horizons` at least."""
-        days = np.array([day for day in horizons if is_scored_at(made, day)])
-        if isinstance(made, ExternalForecast):
-            made = replace(made, given=made.given[:, np.searchsorted(made.horizons, days)])
-        quantiles, odds = made.quantiles_at(days), None if made.has_ranges else made.odds(days)
-        made = replace(
-            made, horizons=tuple(days), quantiles=quantiles, class_odds=odds, spreads=None, surges=None
+    def of(
+        cls, model: str, forecast: Forecast, horizons: Sequence[int], first_unseen_row: int
+    ) -> "KeptForecast":
+        """Keep the part of a forecast at these `horizons`. It must be scored at one of them at least."""
+        days = np.array([day for day in horizons if is_scored_at(forecast, day)])
+        if isinstance(forecast, ExternalForecast):
+            forecast = replace(forecast, given=forecast.given[:, np.searchsorted(forecast.horizons, days)])
+        quantiles, odds = forecast.quantiles_at(days), None if forecast.has_ranges else forecast.odds(days)
+        forecast = replace(
+            forecast, horizons=tuple(days), quantiles=quantiles, class_odds=odds, spreads=None, surges=None
         )
-        return cls(model, made, first_unseen_row)
+        return cls(model, forecast, first_unseen_row)
 
 
 def forecast_frame(kept: Sequence[KeptForecast]) -> pd.DataFrame:
@@ -38,18 +40,18 @@ def forecast_frame(kept: Sequence[KeptForecast]) -> pd.DataFrame:
 
 
 def _rows_of(kept: KeptForecast) -> pd.DataFrame:
-    made = kept.forecast
-    frame = pd.DataFrame(table_of([(made, made.horizons)]))
-    origins, starts = made.origins.repeat(len(made.horizons)), frame["origin_close"].to_numpy()
-    log_closes = np.append(made.prices.log_closes, np.full(made.days, np.nan))
+    forecast = kept.forecast
+    frame = pd.DataFrame(table_of([(forecast, forecast.horizons)]))
+    origins, starts = forecast.origins.repeat(len(forecast.horizons)), frame["origin_close"].to_numpy()
+    log_closes = np.append(forecast.prices.log_closes, np.full(forecast.days, np.nan))
     # On the scale of the origin's close, as the quantiles are: later splits and dividends are undone.
     actual = starts * np.exp(log_closes[origins + frame["horizon"].to_numpy()] - log_closes[origins])
     frame = frame.assign(model=kept.model, actual=actual, in_sample=origins < kept.first_unseen_row)
-    if not isinstance(made, ExternalForecast):
+    if not isinstance(forecast, ExternalForecast):
         return frame
     # An external model shows just what it gave, and none of what was filled in to score it.
-    given = made.given.reshape(len(frame), -1)
-    frame[[*QUANTILE_COLUMNS, *([] if gives_odds(made) else ODDS_COLUMNS)]] = np.nan
-    for level, log_returns in zip(made.levels, given.T, strict=False):
+    given = forecast.given.reshape(len(frame), -1)
+    frame[[*QUANTILE_COLUMNS, *([] if gives_odds(forecast) else ODDS_COLUMNS)]] = np.nan
+    for level, log_returns in zip(forecast.levels, given.T, strict=False):
         frame[f"q{level:g}"] = starts * np.exp(log_returns)
     return frame.take(np.flatnonzero(~np.isnan(given[:, 0])))

@@ -150,12 +150,14 @@ def backtest_symbol(
     """
     results, forecasts = Results(), {}
     for name, predictor in predictors.items():
-        made = predictor.predict(prices, origins)
-        forecasts[name] = made if isinstance(predictor, AlignedForecasts) else require_numbers(made, name)
-        if reason := _why_unscored(name, made, plan):
+        forecast = predictor.predict(prices, origins)
+        forecasts[name] = (
+            forecast if isinstance(predictor, AlignedForecasts) else require_numbers(forecast, name)
+        )
+        if reason := _why_unscored(name, forecast, plan):
             results.unscored[name] = reason
-        if isinstance(made, ExternalForecast):
-            results.levels[name] = made.levels
+        if isinstance(forecast, ExternalForecast):
+            results.levels[name] = forecast.levels
         if predictor.cutoff is not None:
             results.cutoffs[name] = predictor.cutoff
         if seconds := getattr(predictor, "seconds", 0):
@@ -167,9 +169,9 @@ def backtest_symbol(
 
     cutoffs = [cutoff for name, cutoff in results.cutoffs.items() if name not in plan.unrequested]
     first_unseen = first_unseen_row(prices, cutoffs)
-    for name, made in forecasts.items() if plan.keeps_forecasts else ():
-        if any(is_scored_at(made, horizon) for horizon in plan.horizons):
-            results.kept.append(KeptForecast.of(name, made, plan.horizons, first_unseen))
+    for name, forecast in forecasts.items() if plan.keeps_forecasts else ():
+        if any(is_scored_at(forecast, horizon) for horizon in plan.horizons):
+            results.kept.append(KeptForecast.of(name, forecast, plan.horizons, first_unseen))
     for shared, horizons in _on_shared_days(forecasts, plan.horizons):
         days = shared["walk"].origins
         seen = int(np.searchsorted(days, first_unseen))

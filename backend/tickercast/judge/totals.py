@@ -54,9 +54,9 @@ class Totals:
         if len(days) == len(self.days):
             return self
         places = days.searchsorted(self.days)
-        dated = {name: np.zeros((*own.shape[:-1], len(days))) for name, own in self.dated.items()}
-        for name, own in self.dated.items():
-            dated[name][..., places] = own
+        dated = {name: np.zeros((*array.shape[:-1], len(days))) for name, array in self.dated.items()}
+        for name, array in self.dated.items():
+            dated[name][..., places] = array
         return Totals(self.sums, days, dated)
 
     @cached_property
@@ -64,11 +64,11 @@ class Totals:
         return self._non_overlapping("forecasts")
 
     def _non_overlapping(self, counted: str) -> dict[str, Floats]:
-        """`dated` on dates whose outcomes don't overlap, chosen to keep the most of what is `counted`."""
+        """Narrow `dated` to dates whose outcomes don't overlap, with the most of what is `counted`."""
         ends = np.floor(self.dated["end_day"] / self.dated["forecasts"] + 0.5).astype(int)
         rows = np.flatnonzero(self.dated[counted])
         rows = rows[non_overlapping(self.days[rows], ends[rows], self.dated[counted][rows])]
-        return {name: own[..., rows] for name, own in self.dated.items()}
+        return {name: array[..., rows] for name, array in self.dated.items()}
 
     def t_tests(self) -> dict[str, TTest]:
         """The tests of `range`, `direction` and `touch`. A date on which few symbols traded weighs less."""
@@ -120,7 +120,7 @@ def totals_of(
 def with_breaches(scores: Totals, forecast: Forecast, outcomes: Outcomes) -> Totals:
     """Add the breaches of value at risk to `scores`."""
     found = breaches_by_origin(forecast, outcomes) if "loss" in scores.sums else {}
-    return replace(scores, dated=scores.dated | {f"breaches_{name}": own for name, own in found.items()})
+    return replace(scores, dated=scores.dated | {f"breaches_{name}": array for name, array in found.items()})
 
 
 def with_touches(scores: Totals, forecast: Forecast, outcomes: Outcomes) -> Totals:

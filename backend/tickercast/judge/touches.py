@@ -1,4 +1,6 @@
-"""Touch odds against real highs and lows, beside the usual calculator. The twin of web/src/judge/touches.ts.
+"""Score touch odds against real highs and lows, beside a calculator that uses recent volatility.
+
+The twin of web/src/judge/touches.ts.
 
 The prices tried are those that the random walk touches 50, 25 and 10% of the time, on both sides. They are
 the same for every model, and neither the model nor the calculator has a hand in choosing them.

@@ -1,4 +1,4 @@
-"""Which recorded forecasts were made from a stored symbol's prices. The others are kept, but never scored."""
+"""Find the recorded forecasts that were made from a stored symbol's prices. Only those are scored."""
 
 import numpy as np
 import pandas as pd

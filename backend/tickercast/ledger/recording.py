@@ -1,4 +1,4 @@
-"""What publishing asks of the ledger. Nothing here fetches: prices and extra series are handed in."""
+"""Record forecasts as they are published. Nothing here fetches: prices and extra series are handed in."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -94,20 +94,20 @@ def _is_fresh(prices: Prices, now: datetime) -> bool:
 def _entry(
     prices: Prices, version: Version, extras: Sequence[ExtraSeries], now: datetime
 ) -> storage.RecordedForecast:
-    made = from_last_bar(open_version(version, extras), prices)
+    forecast = from_last_bar(open_version(version, extras), prices)
     # The scored days are kept too, since the model's own clock is needed to read between its horizons.
-    days = np.union1d(made.horizons, within_reach(RECORD_HORIZONS, made)).astype(int)
-    outputs = made.quantiles_at(days) if made.has_ranges else made.odds(days)
+    days = np.union1d(forecast.horizons, within_reach(RECORD_HORIZONS, forecast)).astype(int)
+    outputs = forecast.quantiles_at(days) if forecast.has_ranges else forecast.odds(days)
     return storage.RecordedForecast(
         prices.symbol,
         version.family,
         prices.dates[-1].date(),
         version.number,
         now,
-        float(walk_volatility(prices.log_closes, made.origins)[0]),
+        float(walk_volatility(prices.log_closes, forecast.origins)[0]),
         outputs[0].astype(np.float32).astype(float),
         tuple(days.tolist()),
-        made.has_ranges,
+        forecast.has_ranges,
         prices.security.id,
         fingerprint_of(prices),
     )

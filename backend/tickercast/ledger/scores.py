@@ -1,4 +1,4 @@
-"""Recorded forecasts against what then happened."""
+"""Score recorded forecasts against what then happened."""
 
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, time

@@ -1,4 +1,4 @@
-"""ledger.db. Forecasts are only ever added; standings are worked out from them, and kept to list quickly."""
+"""Read and write ledger.db: forecasts, which are only ever added, and their cached scores (standings)."""
 
 import sqlite3
 from collections.abc import Iterable, Mapping

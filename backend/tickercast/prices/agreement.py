@@ -1,4 +1,4 @@
-"""Whether two runs of closes are of one security, and what puts them on one scale.
+"""Test whether two runs of closes are of one security, and find the factors that put them on one scale.
 
 The twin of web/src/prices/agreement.ts. A split or a dividend changes the ratio of two histories on a few
 days. Another security changes it daily, however alike the two may move.

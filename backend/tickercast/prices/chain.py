@@ -10,7 +10,7 @@ CHAINS = load_spec("chains")
 
 @dataclass(frozen=True, eq=False)
 class Contracts:
-    """Each is (contracts,). Days count from 1970, and whatever the chain doesn't give is NaN."""
+    """A chain's contracts, as columns. Days count from 1970, and whatever the chain doesn't give is NaN."""
 
     expiries: Floats
     calls: Bools

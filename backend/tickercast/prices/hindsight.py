@@ -1,4 +1,7 @@
-"""Rows from which a backtest would forecast with later knowledge. The twin of web/src/prices/hindsight.ts."""
+"""Find the rows from which a backtest would forecast with later knowledge.
+
+The twin of web/src/prices/hindsight.ts.
+"""
 
 import numpy as np
 

@@ -17,7 +17,10 @@ OTHER = "other:"
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """`rows` is indexed by date and has any of `COLUMNS`, `split`, and other columns under `OTHER`."""
+    """One symbol's raw rows.
+
+    `rows` is indexed by date and has any of `COLUMNS`, `split`, and other columns under `OTHER`.
+    """
 
     symbol: str
     rows: pd.DataFrame

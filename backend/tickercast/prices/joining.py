@@ -1,4 +1,4 @@
-"""Two histories of one symbol as one, although a split or a dividend may have rescaled one of them.
+"""Join two histories of one symbol, although a split or a dividend may have rescaled one of them.
 
 The twin of web/src/prices/joining.ts, which joins cleaned prices. Here the rows are raw.
 """

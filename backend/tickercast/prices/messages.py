@@ -1,4 +1,4 @@
-"""What reading and cleaning say. The browser words them from the same files."""
+"""Word the messages of reading and cleaning. The browser words them from the same files."""
 
 from tickercast.prices.prices import Repair
 from tickercast.spec import load_spec

@@ -1,4 +1,7 @@
-"""What a user may say about a file. Free of heavy imports, since the command line loads it for `--help`."""
+"""The options for reading prices.
+
+It is free of heavy imports, since the command line loads it for `--help`.
+"""
 
 import re
 from collections.abc import Hashable, Iterable, Mapping

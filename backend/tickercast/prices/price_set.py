@@ -52,9 +52,9 @@ class PriceSet(Mapping[str, Prices]):
 
 
 def _with_earnings(prices: Prices, symbol: str, given: GivenEarnings) -> Prices:
-    own = given.of(symbol, prices.security.exchange)
-    if note := note_on_year(own, prices.dates[-1]):
+    earnings = given.of(symbol, prices.security.exchange)
+    if note := note_on_year(earnings, prices.dates[-1]):
         log.warning("%s: %s", symbol, note)
     # A date adds to what is known. A table is the whole truth, even where it is silent.
     known = prices.security.earnings if given.by_symbol is None else ()
-    return prices.with_security(earnings=merged(known, own))
+    return prices.with_security(earnings=merged(known, earnings))

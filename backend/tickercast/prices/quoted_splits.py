@@ -1,4 +1,4 @@
-"""Splits as cleaned prices show them: a step in the quoted close that the adjusted close doesn't take.
+"""Find splits in cleaned prices: a step in the quoted close that the adjusted close doesn't take.
 
 The twin of web/src/prices/quotedSplits.ts.
 """

@@ -1,4 +1,7 @@
-"""What a symbol's form and dates show of its security. The twin of web/src/prices/recognising.ts."""
+"""Infer a security's exchange, kind and currency from its symbol and its dates.
+
+The twin of web/src/prices/recognising.ts.
+"""
 
 import re
 from typing import cast

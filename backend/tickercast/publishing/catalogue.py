@@ -63,7 +63,7 @@ def published_listings(folder: Path) -> Listings:
 def symbol_listing(
     symbol: str, security: Security, last: date, closes: Sequence[float], file: str
 ) -> dict[str, Any]:
-    """`closes` are the last few, by which the site tells which symbol a nameless file continues."""
+    """A symbol's entry. By the last few `closes`, the site tells which symbol a nameless file continues."""
     about = {
         "symbol": symbol,
         "from": "site",
@@ -111,7 +111,7 @@ def public_bundle(version: Version) -> dict[str, bytes]:
 
 
 def public_prices(prices: Prices, versions: Sequence[Version]) -> Prices:
-    """Without its file's name or any text quoted from the file, which may tell of an account or its owner."""
+    """Strip prices of their file's name and of text quoted from it, which may tell of an account's owner."""
     is_file = symbol_of_file(prices.source) != prices.source
     repairs = tuple(
         replace(repair, message=re.sub(r', such as ".*" in row \d+', "", repair.message, flags=re.DOTALL))

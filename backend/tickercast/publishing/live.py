@@ -1,4 +1,4 @@
-"""The home folder as the site sees it under `serve`: always current, and nothing is written out."""
+"""Serve the home folder's symbols and models to the site as they are now, with no files written."""
 
 import threading
 import time

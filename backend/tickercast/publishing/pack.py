@@ -1,4 +1,4 @@
-"""Prices as the site loads them. web/src/store/pack.ts reads what this writes.
+"""Encode prices in the binary form that the site loads. web/src/store/pack.ts reads what this writes.
 
 A pack is the length of a JSON header (4 bytes), the header, and then each column of each table, all
 little-endian, each column starting on a multiple of 8 bytes.

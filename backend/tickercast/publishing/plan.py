@@ -63,7 +63,7 @@ def load_plan() -> SitePlan:
 
 
 def plan_of(fields: dict[str, Any]) -> SitePlan:
-    """People edit the file, and a slip should show now and not in the night. One raises `ValueError`."""
+    """Build a plan, or raise `ValueError`. People edit the file, and a typo should show before the night."""
     for name in fields.keys() - {"format", *SitePlan.__dataclass_fields__}:
         raise ValueError(f"there is no setting {name}")
     plan = msgspec.convert(fields, SitePlan)

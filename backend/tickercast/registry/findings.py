@@ -1,4 +1,4 @@
-"""What training found out about a model, in sentences, for the command, Python and the admin alike."""
+"""Describe what training found out about a model, for the command, Python and the admin alike."""
 
 from collections.abc import Iterable, Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""Whose models each folder of `models/` holds.
+"""Match each folder of `models/` to the security whose models it holds.
 
 A folder is named after a symbol, but belongs to a security. It is never moved: a renamed symbol finds it
 under its former name, and another security that takes the name gets `NAME+2`.
@@ -98,7 +98,7 @@ def _stored_entry(owner: Owner) -> store.StoredSymbol | None:
 
 
 def _stored_symbols_folder(entry: store.StoredSymbol, folders: list[Path]) -> Path | None:
-    """A folder that has the security's id, or else one that its rows match, which is then given its id."""
+    """Find the folder with the security's id, or else one that its rows match, which is then given the id."""
     if not folders:
         return None
     with suppress(TickercastError):
@@ -151,7 +151,7 @@ def _claim_on(folder: Path) -> _Claim:
 
 
 def _by_label(label: str) -> Path:
-    """For a name that is not stored: the folder `NAME+2`, or the newest of that name."""
+    """Find the folder for a name that is not stored: `NAME+2` itself, or the newest of that name."""
     if (numbered := re.fullmatch(r"(.+)\+(\d{1,6})", label)) and not _folders_called([label]):
         return _folder(numbered[1], int(numbered[2]))
     return [_folder(label), *_numbered(label)][-1]

@@ -1,4 +1,4 @@
-"""From a model's name to something that forecasts. Nothing here fetches: extra series are handed in."""
+"""Load a model by its name, as a predictor. Nothing here fetches: extra series are handed in."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace

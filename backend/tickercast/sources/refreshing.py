@@ -1,4 +1,4 @@
-"""Symbols that someone asks for: fetched when missing or behind, and otherwise read from the store."""
+"""Load symbols from the store, and first fetch those that are missing or out of date."""
 
 import logging
 from collections.abc import Callable, Sequence

@@ -1,4 +1,4 @@
-"""What every source has in common: one method, the ways to fail, and the offline switch."""
+"""The base class of sources, their errors, and the offline switch."""
 
 import os
 import time

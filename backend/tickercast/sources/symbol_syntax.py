@@ -1,4 +1,4 @@
-"""What may be sent to a source as a symbol. A mistyped file name is private, and must not be."""
+"""Tell symbols from other text, so that a mistyped file name, which is private, never reaches a source."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Plain downloads, with each way of failing named as `source` names it."""
+"""Download a file, and turn each failure into one of the errors in `source.py`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

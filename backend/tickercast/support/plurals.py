@@ -1,4 +1,4 @@
-"""Wording that every front shares."""
+"""Write a count with its noun, in the singular or the plural."""
 
 
 def plural(count: int, noun: str) -> str:

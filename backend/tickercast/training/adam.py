@@ -18,7 +18,7 @@ class Adam:
 
     @property
     def variables(self) -> list[tf.Variable]:
-        """In the order of Keras's Adam, which is that of every stored `optimizer.npz`."""
+        """The state, in the order of Keras's Adam, which is that of every stored `optimizer.npz`."""
         return [self._steps, self.rate, *tf.nest.flatten(self._moments)]
 
     def descend(self, tape: tf.GradientTape, loss: tf.Tensor) -> None:

@@ -1,4 +1,4 @@
-"""What the held-out rows settle once training has stopped."""
+"""Calibrate a trained network on the held-out rows."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Where a fit has got to. Saved after each epoch, so that a killed one goes on from there."""
+"""Save a fit's state after each epoch, so that a killed one goes on from there."""
 
 import io
 import zipfile

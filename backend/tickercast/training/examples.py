@@ -1,4 +1,4 @@
-"""Which rows train, which decide when to stop, and what followed each origin."""
+"""Split the rows into training and validation sets, and pair each origin with the returns that followed."""
 
 from typing import NamedTuple
 

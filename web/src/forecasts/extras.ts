@@ -1,4 +1,4 @@
-/** Extra series beside a symbol's prices: which is which, how late each is used, and when one won't do. */
+/** Match extra series, such as an index, to a model's names, set their lags, and refuse stale ones. */
 import contract from "@spec/contract.json";
 import { isoDate } from "../prices/calendars";
 import type { ExtraSeries, Prices } from "../prices/prices";
@@ -25,7 +25,9 @@ export function asTrained(
   });
 }
 
-/** A model keeps the lag that it was trained with, unless that would show it an exchange that closes later. */
+/**
+ * A model keeps the lag that it was trained with, unless that would show it an exchange that closes later.
+ */
 function lagOf({ security: { exchange } }: Prices, extra: Delayed): number {
   if (exchange && extra.calendar && exchange !== extra.calendar) return 1;
   return extra.lag ?? (exchange && extra.calendar ? 0 : 1);

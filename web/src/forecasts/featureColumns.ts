@@ -1,4 +1,7 @@
-/** Features: columns of a symbol's own price file, as extra series. The twin of feature_columns.py. */
+/**
+ * Turn features, which are other columns of a symbol's own price file, into extra series. The twin of
+ * feature_columns.py.
+ */
 import { isoDate } from "../prices/calendars";
 import type { Prices } from "../prices/prices";
 import type { Delayed } from "./extras";

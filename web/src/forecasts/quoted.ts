@@ -1,5 +1,5 @@
 /**
- * From a model's forecast of total return to a forecast of the quoted price, starting at the price now. The
+ * Turn a model's forecast of total return into one of the quoted price, starting at the price now. The
  * twin of forecasts/quoted.py. Dividends come off here and nowhere else.
  */
 import { type ExpectedDividends, expectedDividends } from "../prices/dividends";

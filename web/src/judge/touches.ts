@@ -1,6 +1,6 @@
 /**
- * Touch odds against real highs and lows, beside the usual calculator. The twin of judge/touches.py, which
- * says how the prices to try are chosen.
+ * Score touch odds against real highs and lows, beside a calculator that uses recent volatility. The twin of
+ * judge/touches.py, which says how the prices to try are chosen.
  */
 
 import rules from "@spec/judge.json";

@@ -1,7 +1,7 @@
 /**
- * Whether two runs of closes are of one security, and what puts them on one scale. The twin of
- * prices/agreement.py. A split or a dividend changes the ratio of two histories on a few days. Another
- * security changes it daily, however alike the two may move.
+ * Test whether two runs of closes are of one security, and find the factors that put them on one scale. The
+ * twin of prices/agreement.py. A split or a dividend changes the ratio of two histories on a few days.
+ * Another security changes it daily, however alike the two may move.
  */
 import rules from "@spec/joining.json";
 import { isoDate } from "./calendars";
@@ -65,9 +65,9 @@ export function agreement(symbol: string, leader: Closes, other: Closes, answer:
 }
 
 /**
- * Whether the closes alone show that two histories are of one security, whatever they are called. It asks more
- * than a join under one name does. Two money funds both stay at 1.00, and two share classes have one history
- * up to the day on which they part. Namesakes may be on any scale.
+ * Whether the closes alone show that two histories are of one security, whatever they are called. It asks
+ * more than a join under one name does. Two money funds both stay at 1.00, and two share classes have one
+ * history up to the day on which they part. Namesakes may be on any scale.
  */
 export function sameSecurity(one: Rows, another: Rows, areNamesakes = false): boolean {
   const [rule, { closes, ratios }] = [rules.identity, sharedDays(one, another)];

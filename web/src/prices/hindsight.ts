@@ -1,4 +1,6 @@
-/** Rows from which a backtest would forecast with later knowledge. The twin of prices/hindsight.py. */
+/**
+ * Find the rows from which a backtest would forecast with later knowledge. The twin of prices/hindsight.py.
+ */
 import { recentRows } from "@spec/cleaning.json";
 import { dayNumber } from "./calendars";
 import type { Prices } from "./prices";

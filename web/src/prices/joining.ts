@@ -1,5 +1,5 @@
 /**
- * Two histories of one symbol as one, although a split or a dividend may have rescaled one of them. The twin
+ * Join two histories of one symbol, although a split or a dividend may have rescaled one of them. The twin
  * of prices/joining.py, which joins raw rows. Here they are cleaned.
  */
 import rules from "@spec/joining.json";

@@ -1,4 +1,4 @@
-/** What reading and cleaning say. Python words them from the same files. */
+/** Word the messages of reading and cleaning. Python words them from the same files. */
 import reading from "@spec/messages.json";
 import cleaning from "@spec/repairs.json";
 import { ReadError, type Question } from "./options";

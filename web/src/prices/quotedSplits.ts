@@ -1,8 +1,10 @@
-/** Splits as cleaned prices show them: a step in the quoted close that the adjusted close doesn't take. */
+/** Find splits in cleaned prices: a step in the quoted close that the adjusted close doesn't take. */
 import { gap, leastSplit } from "@spec/dividends.json";
 import type { Prices } from "./prices";
 
-/** A rescaling is a dividend up to this ratio, and a split from there: the smallest usual one is 11 for 10. */
+/**
+ * A rescaling is a dividend up to this ratio, and a split from there: the smallest usual one is 11 for 10.
+ */
 const LEAST_SPLIT = leastSplit;
 
 /** The ratio if it is large enough for a split, and else 1. */
@@ -12,7 +14,10 @@ export const splitIn = (ratio: number): number => (Math.max(ratio, 1 / ratio) > 
 export const splitOn = ({ close, adjClose }: Pick<Prices, "close" | "adjClose">, row: number): number =>
   splitIn(close[row] / adjClose[row] / (close[row - 1] / adjClose[row - 1]));
 
-/** The quoted closes for a share as it is on the row `anchor`. Dividends, even large ones, still show as drops. */
+/**
+ * The quoted closes for a share as it is on the row `anchor`. Dividends, even large ones, still show as
+ * drops.
+ */
 export function withoutSplits(
   { close, adjClose }: Pick<Prices, "close" | "adjClose">,
   anchor: number,

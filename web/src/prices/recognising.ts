@@ -1,4 +1,7 @@
-/** What a symbol's form and dates show of its security. The twin of prices/recognising.py. */
+/**
+ * Infer a security's exchange, kind and currency from its symbol and its dates. The twin of
+ * prices/recognising.py.
+ */
 import markets from "@spec/markets.json";
 import units from "@spec/units.json";
 import { calendarFor, calendarOf } from "./calendars";

@@ -1,4 +1,4 @@
-"""How the last update went, so that the admin can show a run from cron as well as its own."""
+"""Store how the last update went, so that the admin can show a run from cron as well as its own."""
 
 import logging
 from collections.abc import Iterator

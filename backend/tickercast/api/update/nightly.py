@@ -1,4 +1,4 @@
-"""The nightly round: refresh, continue the models that are due, promote, record and publish."""
+"""Run the nightly update: refresh, continue the models that are due, promote, record and publish."""
 
 import logging
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""A host's list of symbols: one on each line, with its source after it."""
+"""Read a host's list of symbols: one on each line, with its source after it."""
 
 import io
 import re
@@ -12,7 +12,7 @@ from tickercast.support.errors import TickercastError
 
 
 def read_symbol_list(file: Path) -> dict[str, str]:
-    """Each symbol's source. Only the ECB goes without saying, as only its prices are free to republish."""
+    """Read each symbol's source. Only the ECB may go unnamed, as only its prices are free to republish."""
     sources, content = {}, file.read_bytes()
     for number, line in enumerate(decoded(io.BytesIO(content), content[:SAMPLE_BYTES]), 1):
         where = f"{file.name}, line {number}"

@@ -1,4 +1,4 @@
-"""Prices and percentages as people type them: 182.5, -5%, 1%.
+"""Parse prices and percentages as people type them: 182.5, -5%, 1%.
 
 The twin of web/src/forecasts/answers/amounts.ts.
 """

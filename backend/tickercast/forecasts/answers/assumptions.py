@@ -1,4 +1,4 @@
-"""What an expiry's options are priced with, and what else could be true.
+"""The rate, dividends and exercise style that options are priced with, and plausible alternatives.
 
 The twin of web/src/forecasts/answers/assumptions.ts.
 """

@@ -19,7 +19,7 @@ from tickercast.support.errors import TickercastError
 
 @dataclass(frozen=True, eq=False)
 class HorizonForecast:
-    """It holds no prices, so that a whole market's forecasts fit in memory."""
+    """One symbol's forecast up to one horizon. It holds no prices, so that a whole market's fit in memory."""
 
     symbol: str
     security: Security

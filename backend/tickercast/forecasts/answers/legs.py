@@ -1,4 +1,4 @@
-"""A strategy's legs as people type them: "sell put 95 @ 1.20", "long 2 110C", "buy 100 shares".
+"""Parse a strategy's legs as people type them: "sell put 95 @ 1.20", "long 2 110C", "buy 100 shares".
 
 The twin of web/src/forecasts/answers/legs.ts. The grammar is in spec/strategies.json.
 """
@@ -108,7 +108,7 @@ def _strike(text: str, start: float) -> float:
 
 
 def _number(text: str) -> float:
-    """A comma is the decimal mark, unless it groups thousands. NaN if the text is no number."""
+    """Parse a number, or give NaN. A comma is the decimal mark, unless it groups thousands."""
     try:
         return float(text.replace(",", "" if re.match(_SPEC["patterns"]["thousands"], text) else "."))
     except ValueError:

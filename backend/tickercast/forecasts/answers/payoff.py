@@ -18,7 +18,7 @@ PriceRange = tuple[float, float]
 
 @dataclass(frozen=True)
 class Payoff:
-    """Its money is in the unit that the prices are quoted in."""
+    """A position's profit at expiry, in the unit that the prices are quoted in."""
 
     cost: float
     prices: list[float]

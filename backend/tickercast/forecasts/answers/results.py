@@ -1,4 +1,4 @@
-"""One question asked of many symbols, and the result that holds their answers."""
+"""Answer one question for many symbols, in batches, and hold the answers."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence

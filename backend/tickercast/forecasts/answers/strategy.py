@@ -1,4 +1,7 @@
-"""A position of options and shares beside the forecast. The twin of web/src/forecasts/answers/strategy.ts."""
+"""Value a position of options and shares by the forecast.
+
+The twin of web/src/forecasts/answers/strategy.ts.
+"""
 
 import math
 from collections.abc import Sequence
@@ -21,7 +24,7 @@ from tickercast.prices.units import currency_of, in_wholes
 
 @dataclass(frozen=True)
 class PricedLeg:
-    """Its prices are for one share, in the unit that the prices are quoted in."""
+    """A leg with its prices, which are for one share and in the unit that the prices are quoted in."""
 
     leg: Leg
     price: float
@@ -35,7 +38,7 @@ class PricedLeg:
 
 @dataclass(frozen=True)
 class Strategy:
-    """Its money is for the whole position, in `currency`. A credit is a negative cost or fair value."""
+    """A valued position. Money is for all of it, in `currency`, and a credit is negative."""
 
     legs: list[PricedLeg]
     multiplier: float

@@ -1,4 +1,4 @@
-"""Whether an option is overpriced, underpriced or fair.
+"""Value options by the forecast, and call each overpriced, underpriced or fair.
 
 The twin of web/src/forecasts/answers/valuation.ts.
 """
@@ -58,7 +58,7 @@ class Quote:
 
 @dataclass(frozen=True, eq=False)
 class Valuation:
-    """Each is (strikes,)."""
+    """Options' fair values and verdicts. Each field is (strikes,)."""
 
     kind: Texts
     premium: Floats

@@ -1,1 +1,1 @@
-"""A chain of options beside the forecast."""
+"""Value a chain of options by the forecast."""

@@ -1,4 +1,4 @@
-"""One expiry's contracts, each beside the forecast. The twin of web/src/forecasts/chains/expiry.ts."""
+"""Value one expiry's contracts by the forecast. The twin of web/src/forecasts/chains/expiry.ts."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -52,10 +52,10 @@ def assumptions_from(
 
 
 def value_expiry(
-    made: QuotedForecast, chain: Chain, expiry: Expiry, interest: float | None, exercise: str | None
+    quoted: QuotedForecast, chain: Chain, expiry: Expiry, interest: float | None, exercise: str | None
 ) -> ValuedExpiry:
     """Value an expiry that the forecast reaches. The forecast must start from the matched chain's `spot`."""
-    forecast, contracts = at_horizon(made, expiry.horizon), expiry.contracts
+    forecast, contracts = at_horizon(quoted, expiry.horizon), expiry.contracts
     assumed, forward = assumptions_from(forecast, chain, expiry, interest, exercise)
     premiums, kinds = premiums_of(contracts), np.where(contracts.calls, "call", "put")
     quote = Quote(premiums, kind=kinds, bid=contracts.bids, ask=contracts.asks)
@@ -63,7 +63,7 @@ def value_expiry(
     options = Options(contracts.calls, contracts.strikes, assumed.american, assumed.market)
     flaws = flaws_of(contracts, chain.day)
     is_outlier = _outliers_in(options, quote.bid_and_ask(premiums), valuation.implied_volatility)
-    is_other_day = _sessions_apart(made.prices, chain.day) > CHAINS["mostOfHorizonApart"] * expiry.horizon
+    is_other_day = _sessions_apart(quoted.prices, chain.day) > CHAINS["mostOfHorizonApart"] * expiry.horizon
     doubts = np.select(
         [flaws != "", is_outlier, valuation.doubt != ""],
         [flaws, "stale", valuation.doubt],

@@ -1,4 +1,7 @@
-"""Whether a chain belongs with some prices, and its expiries. The twin of forecasts/chains/matching.ts."""
+"""Check that a chain belongs with some prices, and group it by expiry.
+
+The twin of forecasts/chains/matching.ts.
+"""
 
 import re
 from dataclasses import dataclass, replace

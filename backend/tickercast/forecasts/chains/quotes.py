@@ -1,4 +1,4 @@
-"""Which of a chain's quotes can be used. The twin of web/src/forecasts/chains/quotes.ts."""
+"""Find the quotes in a chain that can't be used. The twin of web/src/forecasts/chains/quotes.ts."""
 
 from typing import NamedTuple
 

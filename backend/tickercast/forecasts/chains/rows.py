@@ -26,15 +26,15 @@ COLUMNS = (
 
 
 def answer_chain(
-    made: QuotedForecast, match: MatchedChain, interest: float | None, exercise: str | None
+    forecast: QuotedForecast, match: MatchedChain, interest: float | None, exercise: str | None
 ) -> Answer:
     """Give a row for each contract. Past the forecast's reach, it has only its implied volatility."""
-    chain, last = match.chain, at_horizon(made, made.days)
+    chain, last = match.chain, at_horizon(forecast, forecast.days)
     rows: list[Row] = []
     assumptions: list[Assumptions] = []
     for expiry in match.expiries:
         figures: dict[str, Any] = {"doubt": "expired"}
-        if expiry.horizon > made.days:
+        if expiry.horizon > forecast.days:
             until_then = replace(last, date=pd.Timestamp(expiry.day, unit="D"))
             assumed, forward = assumptions_from(until_then, chain, expiry, interest, exercise)
             figures = _market_figures(expiry.contracts, assumed) | {
@@ -43,10 +43,10 @@ def answer_chain(
             }
             assumptions.append(assumed)
         elif expiry.horizon:
-            valued = value_expiry(made, chain, expiry, interest, exercise)
+            valued = value_expiry(forecast, chain, expiry, interest, exercise)
             figures = vars(valued.valuation) | vars(valued)
             assumptions.append(valued.assumed)
-        rows += _rows_of(made, expiry, figures)
+        rows += _rows_of(forecast, expiry, figures)
     if not assumptions:
         raise TickercastError(f"{chain.name} has nothing to value. {notes_on_chain(rows)[0]}")
     return Answer(last, rows, [*notes_on_options(assumptions[0], doubts=()), *notes_on_chain(rows)])
@@ -58,18 +58,18 @@ def _market_figures(contracts: Contracts, assumed: Assumptions) -> dict[str, Any
     return {"premium": premiums, "implied_volatility": implied_volatility(options, premiums)}
 
 
-def _rows_of(made: QuotedForecast, expiry: Expiry, figures: dict[str, Any]) -> list[Row]:
+def _rows_of(forecast: QuotedForecast, expiry: Expiry, figures: dict[str, Any]) -> list[Row]:
     contracts = expiry.contracts
     columns = {
-        "symbol": made.prices.symbol,
-        "origin": made.prices.dates[-1],
+        "symbol": forecast.prices.symbol,
+        "origin": forecast.prices.dates[-1],
         "expiry": pd.Timestamp(expiry.day, unit="D"),
         "kind": np.where(contracts.calls, "call", "put"),
         "strike": contracts.strikes,
         "bid": contracts.bids,
         "ask": contracts.asks,
         "verdict": "",
-        "spot": made.start,
+        "spot": forecast.start,
     } | {name: column for name, column in figures.items() if column is not None}
     lists = [
         column.tolist() if isinstance(column, np.ndarray) else [column] * len(contracts.calls)

@@ -1,4 +1,4 @@
-"""A file or a frame of forecasts as headers and columns, read by the price reader's rules."""
+"""Read a file or a frame of forecasts into headers and columns, by the price reader's rules."""
 
 import re
 from collections.abc import Hashable, Iterable, Sequence

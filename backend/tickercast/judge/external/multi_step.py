@@ -1,4 +1,4 @@
-"""Tell many steps from one origin from rolling forecasts, in a table that shows only the days predicted.
+"""Work out whether a table with no origins holds one multi-step forecast, or many rolling ones.
 
 Rolling forecasts react to each new close. Steps from one origin cannot, and their intervals widen.
 """

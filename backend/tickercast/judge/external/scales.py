@@ -1,4 +1,4 @@
-"""What a table's numbers are: prices, quoted or adjusted, or their logs, or scaled, or returns.
+"""Work out what a table's numbers are: prices, quoted or adjusted, or their logs, or scaled, or returns.
 
 A column of actual values settles it, since it must be the symbol's prices in the same form. Without one,
 the forecasts must lie near the prices.

@@ -32,7 +32,7 @@ class TableSet:
     def __init__(
         self, tables: Mapping[str, ForecastTable], symbols: Collection[str], asked: Sequence[int]
     ) -> None:
-        """`asked` holds the horizons that the user chose, if any."""
+        """Gather the tables. `asked` holds the horizons that the user chose, if any."""
         self._tables, self._asked = tables, tuple(asked)
         self.names = list(tables)
         self._lead = asked[0] if len(asked) == 1 else 1

@@ -35,7 +35,8 @@ def clean(
 ) -> Prices:
     """Turn raw rows into `Prices`, with a note of each repair.
 
-    `rows` is indexed by date and has any of `COLUMNS`, and `split` (new shares for each old one).
+    One symbol's raw rows. `rows` is indexed by date and has any of `COLUMNS`, and `split` (new shares for
+    each old one).
     """
     repairs: list[Repair] = []
     raw = keep_past(symbol, _in_order(symbol, rows, options), repairs)

@@ -1,4 +1,4 @@
-"""Files and frames in, `Prices` out. The twin of web/src/prices/read.
+"""Read files and frames into `Prices`. The twin of web/src/prices/read.
 
 Every kind of file becomes sheets of text cells. Rules and the shared vocabulary then find the header, say
 which column holds what, and read the dates and numbers. No step knows any vendor.

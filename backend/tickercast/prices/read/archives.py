@@ -1,4 +1,4 @@
-"""The files in a gzip or zip archive. One that unpacks past the limit is refused before any is read."""
+"""Unpack a gzip or zip archive. One that unpacks past the limit is refused before any is read."""
 
 import gzip
 import re

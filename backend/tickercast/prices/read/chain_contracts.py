@@ -1,4 +1,4 @@
-"""From the texts of a chain's rows to its contracts. The twin of web/src/prices/read/chainContracts.ts."""
+"""Parse the texts of a chain's rows into contracts. The twin of web/src/prices/read/chainContracts.ts."""
 
 from collections import defaultdict
 from collections.abc import Iterator

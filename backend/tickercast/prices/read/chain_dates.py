@@ -1,4 +1,7 @@
-"""A chain's dates, which are too few to show their order as a history's do. The twin of chainDates.ts."""
+"""Parse a chain's dates, which are too few to show whether the day or the month comes first.
+
+The twin of chainDates.ts.
+"""
 
 import re
 

@@ -1,4 +1,4 @@
-"""A chain's rows, as the texts that describe each contract. The twin of prices/read/chainEntries.ts."""
+"""Gather the texts that describe each contract in a chain's rows. The twin of prices/read/chainEntries.ts."""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Which of a chain's columns holds what. The twin of web/src/prices/read/chainHeader.ts."""
+"""Work out which of a chain's columns holds what. The twin of web/src/prices/read/chainHeader.ts."""
 
 import re
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Files and frames in, option chains out. The twin of web/src/prices/read/chains.ts.
+"""Read option chains from files and frames. The twin of web/src/prices/read/chains.ts.
 
 A table has a row for each contract, or calls and puts on either side of the strike. Headings between its
 rows, and contracts' names, may give what it has no column for.

@@ -1,4 +1,7 @@
-"""The day that each row means. A cell may have several readings, and the whole column chooses among them."""
+"""Choose the day that each row means.
+
+A cell may have several readings, and the whole column chooses among them.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Whether a point or a comma marks each column's decimals."""
+"""Work out whether a point or a comma marks each column's decimals."""
 
 import re
 

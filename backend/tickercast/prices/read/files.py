@@ -1,4 +1,4 @@
-"""Any file on disk as histories: tables of every kind, and COTAHIST files."""
+"""Read files on disk into histories: tables of every kind, and COTAHIST files."""
 
 import os
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""pandas frames, laid out by the same rules as text."""
+"""Read pandas frames, by the same rules as text."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Where a table starts: its header, among titles and notes, and its column of dates."""
+"""Find where a table starts: its header, among titles and notes, and its column of dates."""
 
 import re
 from dataclasses import dataclass

@@ -1,4 +1,7 @@
-"""The tables in a web page, such as Yahoo's history page. Many a download that is named .xls is one too."""
+"""Find the tables in a web page, such as Yahoo's history page.
+
+Many a download that is named .xls is one too.
+"""
 
 import re
 from collections import defaultdict

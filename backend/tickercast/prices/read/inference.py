@@ -1,4 +1,4 @@
-"""What columns hold, told by their numbers where the headers don't say."""
+"""Infer what columns hold from their numbers, where the headers don't say."""
 
 from itertools import permutations
 

@@ -1,4 +1,4 @@
-"""Rows within a day, added up to daily bars."""
+"""Add intraday rows up to daily bars."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""The tables in JSON, wherever they lie: lists of records or rows, records by date, lists side by side."""
+"""Find the tables anywhere in JSON: lists of records or rows, records by date, lists side by side."""
 
 import json
 import re

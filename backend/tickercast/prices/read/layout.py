@@ -1,4 +1,4 @@
-"""Which column holds what."""
+"""Work out a table's layout: which column holds what."""
 
 import re
 from dataclasses import dataclass, field, replace

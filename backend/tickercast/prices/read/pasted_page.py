@@ -1,4 +1,4 @@
-"""The table in a web page that was copied as text, menus and all."""
+"""Find the table in a web page that was copied as text, menus and all."""
 
 from tickercast.prices.read.dates import is_written_date
 from tickercast.prices.read.vocabulary import TERMS, key_of

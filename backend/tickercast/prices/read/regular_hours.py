@@ -1,4 +1,4 @@
-"""The rows of a US share's regular session, among those from before the open and after the close."""
+"""Keep the rows of a US share's regular session, and drop those before the open and after the close."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Text split into cells at one separator."""
+"""Split text into cells at one separator."""
 
 import re
 from collections import defaultdict

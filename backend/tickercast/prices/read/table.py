@@ -1,4 +1,4 @@
-"""A sheet's cells, gathered into the columns that matter."""
+"""Gather a sheet's cells into the columns that matter."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""A text file's cells, whatever its encoding and separator."""
+"""Split a text file into cells, whatever its encoding and separator."""
 
 import io
 import re

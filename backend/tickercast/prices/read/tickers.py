@@ -1,4 +1,4 @@
-"""Which rows belong to which symbol."""
+"""Work out which rows belong to which symbol."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""A table that is saved while the market is open ends with a price that is no close."""
+"""Leave out the last row of a table that was saved while the market was open, since it has no close yet."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""What a header means, by the vocabulary that the browser also loads."""
+"""Look up what a header means, in the vocabulary that the browser also loads."""
 
 import re
 import unicodedata

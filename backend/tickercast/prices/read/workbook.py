@@ -1,4 +1,4 @@
-"""The sheets of an Excel or OpenDocument workbook, or of Excel's XML."""
+"""Read the sheets of an Excel or OpenDocument workbook, or of Excel's XML."""
 
 import re
 import zipfile

@@ -67,7 +67,7 @@ class Copy:
 
 
 def copies(symbol: str) -> list[Copy]:
-    """Those that differ from what is stored now, newest first.
+    """List the copies that differ from what is stored now, newest first.
 
     A change that was killed leaves a copy of what is still there, and bringing that back would undo nothing.
     """

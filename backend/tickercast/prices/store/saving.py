@@ -1,4 +1,4 @@
-"""Every change that users make to the store. Each says what it replaced, and can be undone."""
+"""Save, rename and remove stored symbols. Each change says what it replaced, and can be undone."""
 
 import logging
 from collections.abc import Iterable, Iterator
@@ -75,7 +75,7 @@ def check_not_imported(symbol: str, source: str) -> None:
 
 
 def save_fetched(history: History, now: datetime, *, replace: bool, on_purpose: bool) -> Outcome:
-    """A reply is joined to the stored rows, so that a session which the source has lost is not."""
+    """Store a source's reply, joined to the stored rows so as to keep days that the source has dropped."""
     with _saving(history) as before:
         if before is None or replace:
             return _put_in_place(history, before, fetched_at=now, on_purpose=on_purpose or before is not None)
@@ -129,7 +129,7 @@ def set_earnings(symbol: str, reports: Iterable[EarningsDate]) -> Outcome:
 
 
 def rename(symbol: str, name: str) -> Outcome:
-    """Its models, its recorded forecasts and its earlier copies go with it."""
+    """Rename a symbol. Its models, its recorded forecasts and its earlier copies go with it."""
     name = name.strip()
     with store.writing():
         history, found = store.read(symbol)

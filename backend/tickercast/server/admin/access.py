@@ -1,4 +1,4 @@
-"""Who may come in. Every route is closed unless it is named in `OPEN`."""
+"""Sign-in and access control. Every route is closed unless it is named in `OPEN`."""
 
 from collections.abc import Callable
 from datetime import timedelta

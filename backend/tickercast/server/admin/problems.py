@@ -1,4 +1,4 @@
-"""Whatever goes wrong is said in words, on a page that looks like the others."""
+"""The error pages, which say what went wrong and look like the other pages."""
 
 from flask import Flask, render_template
 from flask.typing import ResponseReturnValue

@@ -1,4 +1,4 @@
-"""What signing in rests on: admin/secrets.json, and the links that this process has printed."""
+"""The secrets behind signing in: admin/secrets.json, and the links that this process has printed."""
 
 import hashlib
 import time

@@ -1,4 +1,4 @@
-"""What `serve` adds to the site. Nothing here is slow to import, so the site answers at once."""
+"""Mount the admin on the site's server. Nothing here is slow to import, so the site answers at once."""
 
 import logging
 import threading

@@ -78,13 +78,13 @@ def train(
     features: Sequence[str] = (),
 ) -> str:
     """One symbol at a time, which leaves a core for the pages. Finished ones are never trained twice."""
-    made, failures = run.result.setdefault("versions", {}), []
+    trained, failures = run.result.setdefault("versions", {}), []
     spent: list[float] = []
     for place, symbol in enumerate(symbols, start=1):
-        started, was_made = time.monotonic(), symbol in made
+        started, was_trained = time.monotonic(), symbol in trained
         try:
             prices = store.load(symbol)
-            if symbol not in made:
+            if symbol not in trained:
                 if run.result.get("symbol") != symbol:
                     run.result |= {"symbol": symbol, "place": place, "curve": []}
                 run.step(f"Preparing {family} for {symbol}", 0, 0)
@@ -99,19 +99,19 @@ def train(
                     on_epoch=_drawing(run),
                     **settings,
                 ).values()
-                made[symbol] = {"number": version.number, "findings": list(findings_of(version.card))}
+                trained[symbol] = {"number": version.number, "findings": list(findings_of(version.card))}
                 run.save()
-            if promote and "promoted" not in made[symbol]:
-                version = registry.find(f"{family}@{made[symbol]['number']}", prices)
-                made[symbol] |= vars(promote_if_earned(version, prices))
+            if promote and "promoted" not in trained[symbol]:
+                version = registry.find(f"{family}@{trained[symbol]['number']}", prices)
+                trained[symbol] |= vars(promote_if_earned(version, prices))
         except TickercastError as error:
             failures.append(_about(symbol, error))
-        if symbol in made and not was_made:
+        if symbol in trained and not was_trained:
             spent.append(time.monotonic() - started)
             run.result["seconds_each"] = median_low(spent)
     _raise_any(failures)
-    promoted = sum(bool(one.get("promoted")) for one in made.values())
-    return f"Trained {plural(len(made), 'model')}, and promoted {promoted or 'none'}."
+    promoted = sum(bool(one.get("promoted")) for one in trained.values())
+    return f"Trained {plural(len(trained), 'model')}, and promoted {promoted or 'none'}."
 
 
 @task

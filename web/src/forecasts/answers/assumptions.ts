@@ -1,6 +1,6 @@
 /**
- * What an expiry's options are priced with, and what else could be true. The twin of
- * forecasts/answers/assumptions.py.
+ * The rate, dividends and exercise style that options are priced with, and plausible alternatives. The twin
+ * of forecasts/answers/assumptions.py.
  */
 import spec from "@spec/options.json";
 import { dayNumber } from "../../prices/calendars";
@@ -79,8 +79,8 @@ const isAmerican = (security: Security): boolean =>
   mayBeShare(security) && !spec.europeanCurrencies.includes(security.currency);
 
 /**
- * List the ways that the dividends may fall, the chosen one first. Learned dividends fall on their days. A typed
- * yield is paid evenly, as on any option calculator.
+ * List the ways that the dividends may fall, the chosen one first. Learned dividends fall on their days. A
+ * typed yield is paid evenly, as on any option calculator.
  */
 function dividendSchedules(forecast: QuotedForecast, horizon: number, rate: number): Market[] {
   const { prices, origin, start, dividends } = forecast;

@@ -1,6 +1,6 @@
 /**
- * A strategy's legs as people type them: "sell put 95 @ 1.20", "long 2 110C", "buy 100 shares". The twin of
- * forecasts/answers/legs.py. The grammar is in spec/strategies.json.
+ * Parse a strategy's legs as people type them: "sell put 95 @ 1.20", "long 2 110C", "buy 100 shares". The
+ * twin of forecasts/answers/legs.py. The grammar is in spec/strategies.json.
  */
 import { percentages } from "@spec/answers.json";
 import spec from "@spec/strategies.json";
@@ -102,5 +102,5 @@ function strikeIn(text: string, start: number): number {
   return text.endsWith("%") ? start * (1 + numberIn(text.slice(0, -1)) / 100) : numberIn(text);
 }
 
-/** A comma is the decimal mark, unless it groups thousands. NaN if the text is no number. */
+/** Parse a number, or give NaN. A comma is the decimal mark, unless it groups thousands. */
 const numberIn = (text: string): number => Number(text.replaceAll(",", THOUSANDS.test(text) ? "" : "."));

@@ -1,6 +1,6 @@
 /**
- * What a position gains or loses at expiry, at each price. The twin of forecasts/answers/payoff.py. The profit
- * is a straight line between one strike and the next, so its limits and breakevens are exact.
+ * What a position gains or loses at expiry, at each price. The twin of forecasts/answers/payoff.py. The
+ * profit is a straight line between one strike and the next, so its limits and breakevens are exact.
  */
 import { isOption, type Leg } from "./legs";
 
@@ -9,7 +9,7 @@ const DIGITS = 12;
 
 export type PriceRange = [low: number, high: number];
 
-/** Its money is in the unit that the prices are quoted in. */
+/** A position's profit at expiry, in the unit that the prices are quoted in. */
 export interface Payoff {
   cost: number;
   /** Zero, and each strike in rising order. */

@@ -1,4 +1,4 @@
-/** A position of options and shares beside the forecast. The twin of forecasts/answers/strategy.py. */
+/** Value a position of options and shares by the forecast. The twin of forecasts/answers/strategy.py. */
 import contract from "@spec/contract.json";
 import { dayNumber } from "../../prices/calendars";
 import type { Dividend } from "../../prices/security";
@@ -22,7 +22,7 @@ import {
   worstRanges,
 } from "./payoff";
 
-/** Its prices are for one share, in the unit that the prices are quoted in. */
+/** A leg with its prices, which are for one share and in the unit that the prices are quoted in. */
 export interface PricedLeg {
   leg: Leg;
   /** What was typed, or else the fair value. */
@@ -34,7 +34,7 @@ export interface PricedLeg {
   isFar: boolean;
 }
 
-/** Its money is for the whole position, in `currency`. A credit is a negative cost or fair value. */
+/** A valued position. Money is for all of it, in `currency`, and a credit is negative. */
 export interface Strategy {
   legs: PricedLeg[];
   payoff: Payoff;
@@ -53,7 +53,9 @@ export interface Strategy {
   assignment?: Dividend;
 }
 
-/** Make the function that works out a position's cost, limits, odds and fair value, if held to this expiry. */
+/**
+ * Make the function that works out a position's cost, limits, odds and fair value, if held to this expiry.
+ */
 export function strategyValuerOf(forecast: QuotedForecast, horizon: number, assumed: Assumptions) {
   const [{ prices, origin, start }, { american, market }] = [forecast, assumed];
   const [paths, unit] = [quotedPaths(forecast), prices.security.currency];

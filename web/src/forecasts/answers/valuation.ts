@@ -1,4 +1,7 @@
-/** Whether an option is overpriced, underpriced or fair. The twin of forecasts/answers/valuation.py. */
+/**
+ * Value options by the forecast, and call each overpriced, underpriced or fair. The twin of
+ * forecasts/answers/valuation.py.
+ */
 import contract from "@spec/contract.json";
 import spec from "@spec/options.json";
 import { chanceBelow } from "../distribution";
@@ -95,8 +98,8 @@ export function valuerOf(forecast: QuotedForecast, horizon: number, assumed: Ass
 }
 
 /**
- * A recent built-in rate is enough to call a premium fair. Calling it wrong must hold at every plausible rate,
- * since the rate in an option's price also reflects what its share costs to borrow.
+ * A recent built-in rate is enough to call a premium fair. Calling it wrong must hold at every plausible
+ * rate, since the rate in an option's price also reflects what its share costs to borrow.
  */
 function judgePremium(option: Option, assumed: Assumptions, quote: Premium, ours: number): Judgement {
   const verdictsIn = (markets: Market[], within: number) =>

@@ -1,4 +1,4 @@
-/** One expiry's contracts, each beside the forecast. The twin of forecasts/chains/expiry.py. */
+/** Value one expiry's contracts by the forecast. The twin of forecasts/chains/expiry.py. */
 import { indices, mostOfHorizonApart } from "@spec/chains.json";
 import spec from "@spec/options.json";
 import type { Chain, Contract } from "../../prices/chain";
@@ -21,7 +21,9 @@ import { forwardOf, withForward } from "./forward";
 import type { Expiry } from "./matching";
 import { type Flaw, flawOf, pairsNearMoney, premiumOf } from "./quotes";
 
-/** Why a contract has no verdict. With `otherDay`, the chain and the prices are too far apart for its expiry. */
+/**
+ * Why a contract has no verdict. With `otherDay`, the chain and the prices are too far apart for its expiry.
+ */
 export type ChainDoubt = Doubt | Flaw | "otherDay";
 
 export interface ValuedContract extends Contract, Omit<Valuation, "doubt"> {
@@ -79,7 +81,10 @@ function quoteOf(contract: Contract): Premium {
   return premium && !last ? { premium, bid, ask } : { premium };
 }
 
-/** Count a market's times from the chain's day, as its own implied volatilities do, unless it expires that day. */
+/**
+ * Count a market's times from the chain's day, as its own implied volatilities do, unless it expires that
+ * day.
+ */
 function seenLater(market: Market, passed: number): Market {
   if (passed >= market.years) return market;
   const dividends = market.dividends.map(([due, amount]): [number, number] => [due - passed, amount]);
@@ -92,7 +97,9 @@ function sessionsApart({ prices, origin }: QuotedForecast, day: number): number 
   return since + (horizonUntil(prices, origin, day - 1) + horizonUntil(prices, origin, day)) / 2;
 }
 
-/** The quotes that stand far above or below both of their neighbours, as one left from an earlier hour does. */
+/**
+ * The quotes that stand far above or below both of their neighbours, as one left from an earlier hour does.
+ */
 function outliersIn(valued: ValuedContract[], { american, market }: Assumptions): Set<ValuedContract> {
   const outliers = ["call", "put"].flatMap((kind) => {
     const own = valued.filter((contract) => contract.kind === kind && contract.impliedVolatility);

@@ -1,4 +1,7 @@
-/** Whether a chain belongs with some prices, and its expiries. The twin of forecasts/chains/matching.py. */
+/**
+ * Check that a chain belongs with some prices, and group it by expiry. The twin of
+ * forecasts/chains/matching.py.
+ */
 import spec from "@spec/chains.json";
 import { isoDate } from "../../prices/calendars";
 import { type Chain, chainMessage, type Contract } from "../../prices/chain";
@@ -69,7 +72,9 @@ export function matchChain(chains: Chain[], prices: Prices, typed: Typed = {}): 
   return { ...match, spot: typed.spot ?? (match.spot === close ? undefined : match.spot) };
 }
 
-/** The chains that bear the security's symbol. Where names can't tell, as an index has several, all of them. */
+/**
+ * The chains that bear the security's symbol. Where names can't tell, as an index has several, all of them.
+ */
 function ofSecurity(chains: Chain[], { symbol, security }: Prices): Chain[] {
   const words = symbol.toUpperCase().match(/[A-Z0-9]+/g) ?? [];
   const spellings = words.flatMap((word, at) => [word, words.slice(0, at + 1).join("")]);
@@ -103,7 +108,9 @@ function expiriesOf(chain: Chain, prices: Prices, typed = chain.namedExpiry): Ex
   return expiries.sort((a, b) => a.day - b.day);
 }
 
-/** The price that the first pairs imply, if it is further from the close than interest and dividends explain. */
+/**
+ * The price that the first pairs imply, if it is further from the close than interest and dividends explain.
+ */
 function impliedSpot(chain: Chain, expiries: Expiry[], prices: Prices): number | undefined {
   const last = prices.days.length - 1;
   const { rate } = interestFor(prices.security.currency, prices.days[last]);
@@ -119,7 +126,9 @@ function impliedSpot(chain: Chain, expiries: Expiry[], prices: Prices): number |
   }
 }
 
-/** The price nearest `start` that most premiums allow, since an option is worth at least what exercising pays. */
+/**
+ * The price nearest `start` that most premiums allow, since an option is worth at least what exercising pays.
+ */
 function nearestPossible(start: number, expiries: Expiry[]): number {
   const bounds = expiries
     .flatMap(({ contracts }) => contracts)

@@ -1,4 +1,4 @@
-/** Which of a chain's quotes can be used. The twin of forecasts/chains/quotes.py. */
+/** Find the quotes in a chain that can't be used. The twin of forecasts/chains/quotes.py. */
 import spec from "@spec/chains.json";
 import type { Contract } from "../../prices/chain";
 import { groupBy } from "../../support/lists";
@@ -18,7 +18,9 @@ export function premiumOf({ bid, ask, last }: Contract): number {
   return bid > 0 && ask >= bid ? (bid + ask) / 2 : NaN;
 }
 
-/** What is wrong with a quote on the chain's day, if anything. A last price is stale unless it is that day's. */
+/**
+ * What is wrong with a quote on the chain's day, if anything. A last price is stale unless it is that day's.
+ */
 export function flawOf(contract: Contract, day = NaN): Flaw | undefined {
   const { bid, ask, last, volume, traded } = contract;
   if (bid > ask && ask > 0) return "crossed";

@@ -1,4 +1,4 @@
-/** The files in a gzip or zip archive. One that unpacks past the limit is refused before any is read. */
+/** Unpack a gzip or zip archive. One that unpacks past the limit is refused before any is read. */
 import { tightestPacking } from "@spec/inference.json";
 import { workbookParts } from "@spec/vocabulary.json";
 import { unzipSync, ZipPassThrough, type UnzipFileInfo } from "fflate";

@@ -1,4 +1,4 @@
-/** From the texts of a chain's rows to its contracts. The twin of prices/read/chain_contracts.py. */
+/** Parse the texts of a chain's rows into contracts. The twin of prices/read/chain_contracts.py. */
 import spec from "@spec/chains.json";
 import { groupBy } from "../../support/lists";
 import { type Chain, chainMessage, type Contract } from "../chain";

@@ -1,4 +1,7 @@
-/** A chain's dates, which are too few to show their order as a history's do. The twin of read/chain_dates.py. */
+/**
+ * Parse a chain's dates, which are too few to show whether the day or the month comes first. The twin of
+ * read/chain_dates.py.
+ */
 import { count, leastBy } from "../../support/lists";
 import { weekday } from "../calendars";
 import { refusal } from "../messages";
@@ -17,8 +20,8 @@ function readingsIn(texts: string[]): number[][] {
 }
 
 /**
- * Read each text as a day, or NaN. Where 10/03/2025 reads both ways, options expire on weekdays, most often on
- * Fridays, and are quoted shortly before.
+ * Read each text as a day, or NaN. Where 10/03/2025 reads both ways, options expire on weekdays, most often
+ * on Fridays, and are quoted shortly before.
  */
 export function daysOf(
   expiries: string[],
@@ -47,7 +50,9 @@ export function daysOf(
   return new Map([...expiries, ...others].map((text, at) => [text, all[orders[0]][at]]));
 }
 
-/** The last day that a file's name holds, which is its expiry if any is. One that reads both ways is not used. */
+/**
+ * The last day that a file's name holds, which is its expiry if any is. One that reads both ways is not used.
+ */
 export function lastDayIn(name: string): number | undefined {
   const [dayFirst, monthFirst] = readingsIn(datesIn(name));
   const days = dayFirst.flatMap((day, at) => {

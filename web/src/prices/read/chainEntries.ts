@@ -1,4 +1,6 @@
-/** A chain's rows, as the texts that describe each contract. The twin of prices/read/chain_entries.py. */
+/**
+ * Gather the texts that describe each contract in a chain's rows. The twin of prices/read/chain_entries.py.
+ */
 import spec from "@spec/chains.json";
 import { count, groupBy } from "../../support/lists";
 import type { Rows } from "./header";

@@ -1,4 +1,4 @@
-/** Which of a chain's columns holds what. The twin of prices/read/chain_header.py. */
+/** Work out which of a chain's columns holds what. The twin of prices/read/chain_header.py. */
 import spec from "@spec/chains.json";
 import { groupBy } from "../../support/lists";
 import type { Contract } from "../chain";
@@ -29,7 +29,10 @@ const ENDING = new RegExp(spec.headerEndings);
 export const kindOf = (word: string): Kind | undefined =>
   KINDS.find((kind) => spec.kinds[kind].includes(word.toLowerCase()));
 
-/** Read a row as a header. It has one side, or two where calls and puts share rows, or none if it is no header. */
+/**
+ * Read a row as a header. It has one side, or two where calls and puts share rows, or none if it is no
+ * header.
+ */
 export function sidesOf(names: string[]): Side[] {
   const columns = names.map(columnOf);
   const byKind = groupBy(columns, ({ kind }) => kind);

@@ -1,5 +1,5 @@
 /**
- * Files and pasted text in, option chains out. The twin of prices/read/chains.py.
+ * Read option chains from files and pasted text. The twin of prices/read/chains.py.
  *
  * A table has a row for each contract, or calls and puts on either side of the strike. Headings between its
  * rows, and contracts' names, may give what it has no column for.

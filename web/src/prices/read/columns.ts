@@ -1,4 +1,4 @@
-/** A laid-out table's columns, as dated numbers for each symbol. */
+/** Parse a table's columns into dated numbers for each symbol, once its layout is known. */
 import rules from "@spec/inference.json";
 import vocabulary from "@spec/vocabulary.json";
 import { count } from "../../support/lists";

@@ -1,4 +1,4 @@
-/** Where a date's parts stand in a cell. Cells that differ only in their digits share one form. */
+/** Find where a date's parts stand in a cell. Cells that differ only in their digits share one form. */
 import names from "@spec/months.json";
 import vocabulary from "@spec/vocabulary.json";
 import { keyOf, wordsOf } from "./vocabulary";

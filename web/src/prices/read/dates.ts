@@ -1,4 +1,4 @@
-/** Every way in which cells can be read as dates, in any usual form or calendar. */
+/** List every way in which cells can be read as dates, in any usual form or calendar. */
 import { formOf, type Digits, type Form, type DateOrder } from "./dateForms";
 
 export const DAY = 86400;

@@ -1,4 +1,4 @@
-/** What a file says of its security: in columns, JSON fields, headers, or titles above the table. */
+/** Find what a file says of its security: in columns, JSON fields, headers, or titles above the table. */
 import spec from "@spec/facts.json";
 import { exchanges } from "@spec/units.json";
 import { unfilledCells } from "@spec/vocabulary.json";

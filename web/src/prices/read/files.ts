@@ -1,4 +1,6 @@
-/** The files that someone opens together, as each symbol's histories. The twin of prices/read/files.py. */
+/**
+ * Read the files that someone opens together into each symbol's histories. The twin of prices/read/files.py.
+ */
 import type { ReadOptions } from "../options";
 import type { Prices } from "../prices";
 import { readFiles } from ".";

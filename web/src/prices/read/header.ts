@@ -1,4 +1,4 @@
-/** Where a table starts: its header, among titles and notes, and its column of dates. */
+/** Find where a table starts: its header, among titles and notes, and its column of dates. */
 import vocabulary from "@spec/vocabulary.json";
 import { count, leastBy, upTo } from "../../support/lists";
 import { datedIn, isWrittenDate, readingsOf } from "./dates";

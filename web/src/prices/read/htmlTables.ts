@@ -1,4 +1,6 @@
-/** The tables in a web page, such as Yahoo's history page. Many a download that is named .xls is one too. */
+/**
+ * Find the tables in a web page, such as Yahoo's history page. Many a download that is named .xls is one too.
+ */
 import { hiddenMarkup, yahooPage as yahoo } from "@spec/vocabulary.json";
 import { DomHandler, DomUtils, Parser } from "htmlparser2";
 import { count } from "../../support/lists";

@@ -1,8 +1,9 @@
 /**
- * Files and pasted text in, `Prices` out. The twin of backend/tickercast/prices/read.
+ * Read files and pasted text into `Prices`. The twin of backend/tickercast/prices/read.
  *
  * Every kind of file becomes sheets of text cells. Rules and the shared vocabulary then find the header, say
- * which column holds what, and read the dates and numbers. Nothing here touches the DOM, so it runs in a worker.
+ * which column holds what, and read the dates and numbers. Nothing here touches the DOM, so it runs in a
+ * worker.
  */
 import { groupBy } from "../../support/lists";
 import { refusal, repairFor, someOf } from "../messages";

@@ -1,4 +1,4 @@
-/** What columns hold, told by their numbers where the headers don't say. */
+/** Infer what columns hold from their numbers, where the headers don't say. */
 import rules from "@spec/inference.json";
 import { count, leastBy, pairsOf } from "../../support/lists";
 import { markVotes, toNumber } from "./numbers";

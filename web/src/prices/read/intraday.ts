@@ -1,4 +1,4 @@
-/** Rows within a day, added up to daily bars. */
+/** Add intraday rows up to daily bars. */
 import rules from "@spec/inference.json";
 import { count, groupBy } from "../../support/lists";
 import { isoDate } from "../calendars";

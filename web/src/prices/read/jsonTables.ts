@@ -1,4 +1,4 @@
-/** The tables in JSON, wherever they lie: lists of records or of rows, records by date, or lists side by side. */
+/** Find the tables anywhere in JSON: lists of records or of rows, records by date, or lists side by side. */
 import { groupBy, leastBy } from "../../support/lists";
 import { refusal } from "../messages";
 import { isWrittenDate } from "./dates";

@@ -1,4 +1,4 @@
-/** Which column holds what. */
+/** Work out a table's layout: which column holds what. */
 import vocabulary from "@spec/vocabulary.json";
 import { count, upTo } from "../../support/lists";
 import { chainMessage } from "../chain";

@@ -1,4 +1,4 @@
-/** Numbers as people write them: either decimal mark, grouped thousands, a currency, K, M or B. */
+/** Parse numbers as people write them: either decimal mark, grouped thousands, a currency, K, M or B. */
 import vocabulary from "@spec/vocabulary.json";
 
 export type Mark = "." | ",";

@@ -1,4 +1,4 @@
-/** The table in a web page that was copied as text, menus and all. */
+/** Find the table in a web page that was copied as text, menus and all. */
 import { isWrittenDate } from "./dates";
 import { keyOf, TERMS } from "./vocabulary";
 

@@ -1,4 +1,4 @@
-/** The rows of a US share's regular session, among those from before the open and after the close. */
+/** Keep the rows of a US share's regular session, and drop those before the open and after the close. */
 import { XNYS } from "@spec/calendars.json";
 import { regularHours as hours } from "@spec/inference.json";
 import { groupBy, leastBy, upTo } from "../../support/lists";

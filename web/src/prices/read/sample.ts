@@ -1,4 +1,4 @@
-/** What a table's first rows show of the rest: times within a day, hidden symbols, and their order. */
+/** Inspect a table's first rows for times within a day, hidden symbols, and their order. */
 import rules from "@spec/inference.json";
 import { groupBy, upTo } from "../../support/lists";
 import { isKnown, readingsOf, secondsOf } from "./dates";

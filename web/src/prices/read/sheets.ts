@@ -1,4 +1,4 @@
-/** Any file's sheets of text cells. Its first bytes tell its kind, whatever its name. */
+/** Turn any file into sheets of text cells. Its first bytes tell its kind, whatever its name. */
 import { kinds, otherKinds, textKinds } from "@spec/vocabulary.json";
 import { refusal } from "../messages";
 import { gunzipped, membersOf, MOST_MEGABYTES } from "./archives";

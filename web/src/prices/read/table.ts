@@ -1,4 +1,4 @@
-/** A sheet's cells, gathered into the columns that matter. */
+/** Gather a sheet's cells into the columns that matter. */
 import { maxRows } from "@spec/cleaning.json";
 import { dateParts } from "@spec/vocabulary.json";
 import { count } from "../../support/lists";

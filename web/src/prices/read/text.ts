@@ -1,4 +1,4 @@
-/** A text file's cells, whatever its encoding and separator. */
+/** Split a text file into cells, whatever its encoding and separator. */
 import { browserEncodings } from "@spec/vocabulary.json";
 import Papa from "papaparse";
 import { count, leastBy } from "../../support/lists";

@@ -1,4 +1,4 @@
-/** Which rows belong to which symbol. */
+/** Work out which rows belong to which symbol. */
 import vocabulary from "@spec/vocabulary.json";
 import { groupBy } from "../../support/lists";
 import type { Distinct } from "./cells";

@@ -1,4 +1,4 @@
-/** A table that is saved while the market is open ends with a price that is no close. */
+/** Leave out the last row of a table that was saved while the market was open, since it has no close yet. */
 import { calendarOf, isoDate, secondsToClose } from "../calendars";
 import type { RawRows } from "../clean";
 import { pick, rowsWhere } from "../clean/bars";

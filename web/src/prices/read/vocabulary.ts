@@ -1,4 +1,4 @@
-/** What a header means, by the vocabulary that Python also loads. */
+/** Look up what a header means, in the vocabulary that Python also loads. */
 import vocabulary from "@spec/vocabulary.json";
 
 export type AnyRole = keyof typeof vocabulary.roles;

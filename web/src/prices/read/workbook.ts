@@ -1,4 +1,4 @@
-/** The sheets of an Excel or OpenDocument workbook. Loaded only when someone opens one. */
+/** Read the sheets of an Excel or OpenDocument workbook. Loaded only when someone opens one. */
 import { read, utils, type CellObject, type WorkBook } from "@e965/xlsx";
 import { strayCell } from "@spec/inference.json";
 import { count } from "../../support/lists";

@@ -78,9 +78,9 @@ def index() -> ResponseReturnValue:
         if not versions and registry.deleted(symbol):
             emptied.append(symbol)
         for family, newest in {version.family: version for version in versions}.items():
-            own = [version for version in reversed(versions) if version.family == family]
-            shown = next((version for version in own if version.is_current), newest)
-            rows.append((ShownVersion.of(shown, [shown]), len(own)))
+            in_family = [version for version in reversed(versions) if version.family == family]
+            shown = next((version for version in in_family if version.is_current), newest)
+            rows.append((ShownVersion.of(shown, [shown]), len(in_family)))
     pooled = registry.pretrained()
     return render_template(
         "models.html",

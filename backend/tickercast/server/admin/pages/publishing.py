@@ -58,7 +58,7 @@ class SiteForm(AdminForm):
     )
 
     def plan(self) -> SitePlan:
-        """The saved plan with these choices, checked: a slip would stop every update from publishing."""
+        """The saved plan with these choices, checked: a typo would stop every update from publishing."""
         symbols = self.symbol.data if self.symbols.data == "ticked" else None
         models = self.model.data if self.models.data == "ticked" else None
         if symbols == [] or models == []:

@@ -66,7 +66,7 @@ class TrainForm(AdminForm):
         return list(dict.fromkeys(filter(None, names)))
 
     def settings(self) -> dict[str, Any]:
-        """The settings, checked here so that a slip is caught before it has waited in the queue."""
+        """The settings, checked here so that a typo is caught before it has waited in the queue."""
         units = tuple(map(int, self.units.data.replace(",", " ").split())) or None
         plain = {name: self[name].data for name in ("window", "epochs", "rate", "seed", "cutoff")}
         return vars(Settings(units=units, **plain))
@@ -111,7 +111,7 @@ def index() -> ResponseReturnValue:
 def start(form: TrainForm) -> ResponseReturnValue:
     family, symbols, resume = form.family.data, form.symbol.data, form.start_from.data == "current"
     features = feature_names(form.features.data)
-    if features:  # The first symbol's headers catch a slip before it has waited in the queue.
+    if features:  # The first symbol's headers catch a typo before it has waited in the queue.
         feature_series(store.load(symbols[0]), features)
     common = {"family": family, "extras": form.extras(), "features": features, "settings": form.settings()}
     if request.form.get("action") == "find_rate":
