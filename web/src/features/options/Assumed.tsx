@@ -4,6 +4,7 @@ import { route } from "../../navigation/route";
 import { setSymbolParams } from "../../navigation/selection";
 import { currencyOf } from "../../prices/units";
 import { preference } from "../../store/preferences";
+import { formatPercent, formatQuantity, formatRate } from "../../ui/format";
 import { NumberField } from "../../ui/NumberField";
 import { Segmented } from "../../ui/Segmented";
 import { asTyped, typedAmount, typedPercent } from "../../ui/typedNumber";
@@ -38,7 +39,16 @@ export function Assumed({ pricing, terms }: { pricing: Pricing; terms: ReturnTyp
   const { forecast, assumed, contracts } = pricing;
   return (
     <details class="card assumed" open={terms.isRefused || undefined}>
-      <summary>Assumptions</summary>
+      <summary>
+        Assumptions
+        <span class="muted small">
+          {formatQuantity(terms.multiplier)} shares a contract · {assumed.american ? "American" : "European"}{" "}
+          · {formatRate(assumed.interest.rate)} interest ·{" "}
+          {assumed.dividendYield === undefined
+            ? "dividends unknown"
+            : `${formatPercent(assumed.dividendYield, 1)} dividend yield`}
+        </span>
+      </summary>
       <div class="stack">
         <p class="muted small">
           Priced from {money(forecast, forecast.start)}, so use premiums from that moment, with{" "}

@@ -8,6 +8,8 @@ import { dayOf } from "../../ui/format";
 import { Problem } from "../../ui/Problem";
 import { useAsync } from "../../ui/useAsync";
 
+const SYMBOLS_OFFERED = 3;
+
 /** Under `serve`, the button that fetches a symbol's chain. */
 function FetchChain({ listing }: { listing: Listing }) {
   const [tries, setTries] = useState(0);
@@ -52,8 +54,9 @@ export function CloseChain() {
 export function Refusal({ message, symbol }: { message: string; symbol: string }) {
   const open = openChain.value;
   if (!open) return null;
-  const [{ symbol: named, contracts, namedExpiry }] = open.chains;
-  const isOfAnother = named && open.chains.length === 1 && named !== symbol.toUpperCase();
+  const [{ contracts, namedExpiry }] = open.chains;
+  const named = [...new Set(open.chains.map((chain) => chain.symbol))].filter(Boolean);
+  const others = named.includes(symbol.toUpperCase()) ? [] : named.slice(0, SYMBOLS_OFFERED);
   return (
     <section class="card stack" aria-label="The chain">
       <Problem error={message} />
@@ -69,11 +72,11 @@ export function Refusal({ message, symbol }: { message: string; symbol: string }
             />
           </label>
         )}
-        {isOfAnother && (
-          <a class="button primary" href={href("options", { symbol: named })}>
-            Get the prices of {named}
+        {others.map((other) => (
+          <a key={other} class="button primary" href={href("options", { symbol: other })}>
+            Get the prices of {other}
           </a>
-        )}
+        ))}
         <CloseChain />
       </div>
     </section>

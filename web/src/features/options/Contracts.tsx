@@ -32,12 +32,14 @@ function rowOf(contract: ValuedContract, start: number, held: number, tap: Tap) 
           </button>
         </td>
       ))}
-      <td>{price(contract.fairPremium)}</td>
+      <td>
+        {price(contract.fairPremium)}
+        <small class={verdict}>{verdict ? VERDICTS[verdict] : doubt && DOUBTS[doubt]}</small>
+      </td>
       <td class="wide-only">{formatPercent(contract.impliedVolatility, 1)}</td>
       <td class="wide-only">{formatPercent(contract.fairVolatility, 1)}</td>
       <td class="wide-only">{briefChance(contract.pTouch)}</td>
       <td>{briefChance(contract.pItm)}</td>
-      <td class={`verdict ${verdict ?? "muted"}`}>{verdict ? VERDICTS[verdict] : doubt && DOUBTS[doubt]}</td>
     </tr>
   );
 }
@@ -100,12 +102,11 @@ export function Contracts({ contracts, start, legs, onChange }: Props) {
             <th>Strike</th>
             <th class="quote">Sell at bid</th>
             <th class="quote">Buy at ask</th>
-            <th>Fair value</th>
+            <th>Fair value and verdict</th>
             <th class="wide-only">Implied volatility</th>
             <th class="wide-only">Our volatility</th>
             <th class="wide-only">Touches it</th>
             <th>In the money</th>
-            <th>Verdict</th>
           </tr>
         </thead>
         <tbody>

@@ -41,12 +41,16 @@ export function LegNote({ priced, pricing }: { priced: PricedLeg; pricing: Prici
     <div class="leg-note">
       <p>
         {valuation && (
-          <span class={`badge ${verdict ?? ""}`}>
-            {verdict === "fair" ? "Fairly priced" : verdict ? VERDICTS[verdict] : "No verdict"}
-          </span>
+          <span class={`badge ${verdict ?? ""}`}>{verdict ? VERDICTS[verdict] : "No verdict"}</span>
         )}{" "}
         Fair value <b>{money(forecast, fairPrice)}</b>
-        {!valuation && ", used until you type the premium"}
+        {leg.volatility && (
+          <>
+            {" "}
+            for a premium of <b>{money(forecast, priced.price)}</b>
+          </>
+        )}
+        {!valuation && ", until you type the premium"}
       </p>
       {impliedVolatility && fairVolatility ? (
         <p>
@@ -55,7 +59,7 @@ export function LegNote({ priced, pricing }: { priced: PricedLeg; pricing: Prici
         </p>
       ) : null}
       <p>
-        Touches the strike <b>{formatChance(pTouch)}</b> · Ends in the money{" "}
+        Touches it <b>{formatChance(pTouch)}</b> · Ends in the money{" "}
         <b>{formatChance(chanceInTheMoney(forecast, ahead.horizon, leg.kind, leg.strike))}</b>
       </p>
       {doubt && <p class="doubt">{explainDoubt(doubt, assumed)}</p>}

@@ -110,6 +110,7 @@ export function Legs({ pricing, drafts, error, strategy, multiplier, onChange }:
           </LegRow>
         ))}
       </div>
+      {strategy && !contracts && <Glance strategy={strategy} />}
       <div class="row">
         <button type="button" class="button" disabled={!hasRoomForOption(typed)} onClick={addOption}>
           <Icon name="plus" />
@@ -142,7 +143,6 @@ export function Legs({ pricing, drafts, error, strategy, multiplier, onChange }:
         <button class="button">Add</button>
       </form>
       {problem}
-      {strategy && !contracts && <Glance strategy={strategy} />}
     </section>
   );
 }

@@ -87,8 +87,10 @@ export function Screen({ forecast, match }: OptionsViewModel) {
             {contracts ? (
               <>
                 <VolatilityChart contracts={contracts} start={start} />
-                <Contracts contracts={contracts} start={start} legs={drafts} onChange={setLegs} />
-                {strategy && <Glance strategy={strategy} />}
+                <div class="stack">
+                  <Contracts contracts={contracts} start={start} legs={drafts} onChange={setLegs} />
+                  {strategy && <Glance strategy={strategy} />}
+                </div>
               </>
             ) : (
               <p class="notice">None of its options expire on this day. Choose one of its expiries.</p>
@@ -100,12 +102,12 @@ export function Screen({ forecast, match }: OptionsViewModel) {
       <div class="stack">
         {contracts && position}
         {strategy && <Outcome {...{ forecast, ahead, strategy, multiplier }} />}
-        <p class="card small">
+        <Assumed pricing={pricing} terms={terms} />
+        <p class="card muted small">
           Options usually cost more than the move that follows, which pays the seller for a rare large loss,
           so overpriced is no reason to sell. {record}{" "}
           {closesOnly && "These prices have no highs or lows, so only a close counts as a touch."}
         </p>
-        <Assumed pricing={pricing} terms={terms} />
       </div>
     </div>
   );

@@ -5,7 +5,7 @@ import type { Strategy } from "../../forecasts/answers/strategy";
 import type { ChainDoubt } from "../../forecasts/chains/expiry";
 import { dayOf, formatDay, formatMoney, formatRate } from "../../ui/format";
 
-export const VERDICTS = { overpriced: "Overpriced", fair: "Fair", underpriced: "Underpriced" };
+export const VERDICTS = { overpriced: "Overpriced", fair: "Fairly priced", underpriced: "Underpriced" };
 
 /** Short enough for a row of the chain. */
 export const DOUBTS: Record<ChainDoubt, string> = {
