@@ -4,7 +4,7 @@ import type { ValuedContract } from "../../forecasts/chains/expiry";
 import { formatChance, formatMoney, formatPercent, formatQuantity } from "../../ui/format";
 import { ScrollingTable } from "../../ui/ScrollingTable";
 import { Segmented } from "../../ui/Segmented";
-import { afterTap, isBlank, isSameOption, priceFor } from "./quotes";
+import { afterTap, isBlank, priceFor } from "./quotes";
 import { DOUBTS, VERDICTS } from "./wording";
 
 type Tap = (contract: ValuedContract, side: number) => void;
@@ -44,12 +44,6 @@ function rowOf(contract: ValuedContract, start: number, held: number, tap: Tap) 
   );
 }
 
-/** An expiry has hundreds of rows, and a changed leg redraws only its own. */
-function Row(props: { contract: ValuedContract; start: number; held: number; tap: Tap }) {
-  const { contract, start, held, tap } = props;
-  return useMemo(() => rowOf(contract, start, held, tap), [contract, start, held, tap]);
-}
-
 interface Props {
   contracts: ValuedContract[];
   start: number;
@@ -67,6 +61,23 @@ export function Contracts({ contracts, start, legs, onChange }: Props) {
   const [tap] = useState((): Tap => (contract, side) => {
     latest.current.onChange(afterTap(latest.current.legs, contract, side));
   });
+
+  // An expiry has hundreds of rows. Preact skips each one that it is given again, so only a leg's are redrawn.
+  const plainRows = useMemo(() => shown.map((contract) => rowOf(contract, start, 0, tap)), [shown, start]);
+  const sides = new Map(
+    legs.filter((leg) => leg.kind === kind).map((leg) => [leg.strike, Math.sign(leg.quantity)]),
+  );
+  const rows = useMemo(
+    () => (
+      <tbody>
+        {shown.map((contract, i) => {
+          const held = sides.get(contract.strike);
+          return held ? rowOf(contract, start, held, tap) : plainRows[i];
+        })}
+      </tbody>
+    ),
+    [plainRows, [...sides].join()],
+  );
 
   // The list opens on a leg, or else with the price now near its edge and the options out of the money in sight.
   const frame = useRef<HTMLDivElement>(null);
@@ -109,12 +120,7 @@ export function Contracts({ contracts, start, legs, onChange }: Props) {
             <th>In the money</th>
           </tr>
         </thead>
-        <tbody>
-          {shown.map((contract, i) => {
-            const held = Math.sign(legs.find((leg) => isSameOption(leg, contract))?.quantity ?? 0);
-            return <Row key={i} {...{ contract, start, held, tap }} />;
-          })}
-        </tbody>
+        {rows}
       </ScrollingTable>
     </div>
   );

@@ -43,6 +43,10 @@ export function Screen({ forecast, match }: OptionsViewModel) {
     };
   }, [forecast, ahead, expiry, interest, exercise]);
   const { assumed, contracts } = pricing;
+  const volatilities = useMemo(
+    () => contracts && <VolatilityChart contracts={contracts} start={start} />,
+    [pricing],
+  );
 
   const { drafts, error, setLegs } = useLegs(start, isoDate(ahead.day));
   const legs = drafts.filter((leg) => !isBlank(leg));
@@ -86,7 +90,7 @@ export function Screen({ forecast, match }: OptionsViewModel) {
             </div>
             {contracts ? (
               <>
-                <VolatilityChart contracts={contracts} start={start} />
+                {volatilities}
                 <div class="stack">
                   <Contracts contracts={contracts} start={start} legs={drafts} onChange={setLegs} />
                   {strategy && <Glance strategy={strategy} />}
