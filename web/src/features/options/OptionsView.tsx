@@ -1,5 +1,4 @@
 import { useEffect } from "preact/hooks";
-import { restoreChain } from "../../widgets/importing/chains";
 import { openChain } from "../../importing/status";
 import { route } from "../../navigation/route";
 import { selected } from "../../navigation/selection";
@@ -10,8 +9,6 @@ import { Refusal } from "./ChainSource";
 import { Screen } from "./Screen";
 import { makeOptionsViewModel, type OptionsViewModel } from "./viewModel";
 import "./options.css";
-
-restoreChain();
 
 /** A table that is pasted outside any box is opened as a file would be. */
 function onPaste({ target, clipboardData }: ClipboardEvent) {

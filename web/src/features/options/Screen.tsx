@@ -58,7 +58,7 @@ export function Screen({ forecast, match }: OptionsViewModel) {
     if (!legs.length) return setSymbolParams(change, { replace: true });
     const next = chosenExpiry(forecast, change as Route["params"], match);
     const moved = drafts.map((leg) => (next.expiry ? requoted(leg, next.expiry.contracts) : leg));
-    setLegs(moved, { until: change.until ?? isoDate(next.ahead.day) });
+    setLegs(moved, String(change.until ?? isoDate(next.ahead.day)));
   }
 
   const volatility = yearlyVolatility(ahead.totalReturns, assumed.market.years);

@@ -1,5 +1,5 @@
 /** The position's legs. The address holds the whole ones, and the screen also those that are being typed. */
-import { useMemo, useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
 import { type Leg, legAsText, parseLegs, problemWith } from "../../forecasts/answers/legs";
 import { usualKind } from "../../forecasts/answers/valuation";
 import { type Params, type Route, route } from "../../navigation/route";
@@ -27,6 +27,7 @@ function legsIn({ legs, strike, kind, premium, iv }: Route["params"], start: num
 export function useLegs(start: number, until: string) {
   const text = legsIn(route.value.params, start);
   const [edited, setEdited] = useState<{ text: string; drafts: Draft[] }>();
+  const unwritten = useRef<Params>(undefined);
   const linked = useMemo((): { drafts: Draft[]; error?: unknown } => {
     try {
       return { drafts: parseLegs(splitLegs(text), start) };
@@ -34,14 +35,24 @@ export function useLegs(start: number, until: string) {
       return { drafts: [], error };
     }
   }, [text, start]);
-  const { drafts } = edited?.text === text ? edited : linked;
+  const { drafts } = edited && (unwritten.current || edited.text === text) ? edited : linked;
 
-  function setLegs(changed: Draft[], more: Params = {}) {
+  function write() {
+    const params = unwritten.current;
+    unwritten.current = undefined;
+    if (params && route.peek().view === "options") setSymbolParams(params, { replace: true });
+  }
+
+  /** With a `date`, the legs move to that expiry. */
+  function setLegs(changed: Draft[], date?: string) {
     const whole = changed.filter((leg) => !problemWith(leg, start));
     const legs = whole.map(legAsText).join(";");
     setEdited({ text: legs, drafts: changed });
-    const expiry = legs ? { until, days: undefined } : {};
-    setSymbolParams({ ...ONE_OPTION, ...expiry, ...more, legs: legs || undefined }, { replace: true });
+    const expiry = legs || date ? { until: date ?? until, days: undefined } : {};
+    unwritten.current = { ...ONE_OPTION, ...expiry, legs: legs || undefined };
+    // A new address redraws the whole page, so it waits until the legs have been painted.
+    if (date) write();
+    else requestAnimationFrame(() => setTimeout(write));
   }
 
   return { drafts: drafts.length ? drafts : [FIRST_DRAFT], error: linked.error, setLegs };

@@ -9,29 +9,32 @@ import { type OpenChain, openChain } from "../../importing/status";
 
 const KEY = `tickercast.chain:${location.pathname}`;
 
-/** Open a chain, or with none close it. */
-export function setChain(chain?: OpenChain): void {
-  openChain.value = chain;
-  // Later, so that it doesn't hold up the chart.
-  setTimeout(() => {
-    try {
-      sessionStorage.removeItem(KEY);
-      if (openChain.peek()) sessionStorage.setItem(KEY, stringify(openChain.peek()));
-    } catch {
-      // Where storage is full or forbidden, the chain lasts until a reload.
-    }
-  }, 300);
-}
-
-/** Bring back the chain that this tab had before a reload. */
-export function restoreChain(): void {
+/** Keep the open chain for a reload. Where storage is full or forbidden, it lasts only until then. */
+function keep(): void {
   try {
-    const kept = sessionStorage.getItem(KEY);
-    if (kept) openChain.value ??= parse(kept) as OpenChain;
+    sessionStorage.removeItem(KEY);
+    if (openChain.peek()) sessionStorage.setItem(KEY, stringify(openChain.peek()));
   } catch {
-    // There is none to bring back.
+    return;
   }
 }
+
+function kept(): OpenChain | undefined {
+  try {
+    const text = sessionStorage.getItem(KEY);
+    return text ? (parse(text) as OpenChain) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+openChain.value ??= kept();
+// A phone may end a hidden tab without a `pagehide`.
+addEventListener("pagehide", keep);
+document.addEventListener("visibilitychange", () => document.hidden && keep());
+
+/** Open a chain, or with none close it. */
+export const setChain = (chain?: OpenChain): void => void (openChain.value = chain);
 
 /** Show a file's chains on the options screen: for the symbol that they name, or else for the open one. */
 export function showChains(chains: Chain[]): void {
@@ -40,9 +43,9 @@ export function showChains(chains: Chain[]): void {
   const listing =
     [open, ...listings.peek()].find((one) => one && named.has(one.symbol.toUpperCase())) ?? open;
   // The price now is left behind, since the chain brings its own.
-  const kept = view === "options" && listing === open ? params : {};
+  const settings = view === "options" && listing === open ? params : {};
   batch(() => {
     setChain({ chains });
-    navigate("options", { ...kept, ...(listing && paramsOf(listing)), spot: undefined, asof: undefined });
+    navigate("options", { ...settings, ...(listing && paramsOf(listing)), spot: undefined, asof: undefined });
   });
 }
