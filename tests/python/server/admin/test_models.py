@@ -64,7 +64,7 @@ def test_deleting_the_current_version_warns_and_can_be_undone(admin, add_version
 
 
 @pytest.mark.slow
-def test_a_fresh_start_takes_nothing_from_a_cancelled_run(admin, monkeypatch):
+def test_a_fresh_start_takes_nothing_from_a_cancelled_run_and_leaves_it_to_be_retried(admin, monkeypatch):
     store.save(made_up_prices(400))
     asked, step = {"units": "4", "window": 5, "promote": "on", **GRU}, RunningJob.step
 
@@ -81,3 +81,11 @@ def test_a_fresh_start_takes_nothing_from_a_cancelled_run(admin, monkeypatch):
 
     assert [epoch for epoch, *_ in fresh.result["curve"]] == [1, 2]
     assert len(registry.current("DEMO", "gru").card["history"]["loss"]) == 2
+
+    epochs = []
+    monkeypatch.setattr(RunningJob, "step", step)
+    monkeypatch.setattr(
+        "tickercast.server.jobs.tasks._drawing", lambda run: lambda epoch, *_: epochs.append(epoch)
+    )
+    assert admin.job("jobs/1/retry").state == "done"
+    assert epochs[0] >= 3
