@@ -1,5 +1,5 @@
 import { useEffect } from "preact/hooks";
-import { backend } from "../engine/choice";
+import { backend } from "../engine/backendChoice";
 import { isReturnVisit, offline, saveOffline, update } from "./offline";
 import { formatBytes } from "../ui/format";
 import { Icon } from "../ui/Icon";

@@ -1,4 +1,5 @@
-import { type Backend, backend, type Choice, choice, choose, gpu } from "../engine/choice";
+import { type Backend, backend, type Choice, choice, gpu } from "../engine/backendChoice";
+import { chooseBackend } from "../navigation/backend";
 import { BACKEND_NAMES } from "../ui/format";
 
 const PARTS: Record<Backend, string> = { webgl: "graphics card", wasm: "processor", cpu: "processor" };
@@ -23,7 +24,10 @@ export function RunningOn() {
     <div class="running-on">
       <label class="row">
         Run on
-        <select value={choice.value} onChange={({ currentTarget }) => choose(currentTarget.value as Choice)}>
+        <select
+          value={choice.value}
+          onChange={({ currentTarget }) => chooseBackend(currentTarget.value as Choice)}
+        >
           {Object.entries(CHOICES)
             .filter(([value]) => value !== "cpu" || choice.value === "cpu")
             .map(([value, text]) => (

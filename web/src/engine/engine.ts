@@ -7,9 +7,9 @@ import { checkLength } from "../forecasts/windows";
 import type { ExtraSeries, Prices } from "../prices/prices";
 import { readBundle, type ReadFile } from "./bundle";
 import type { Card } from "./card";
-import { FULL_BATCH, goesToGpu, noteJob, place, remove, runBatch } from "./placement";
+import { FULL_BATCH, goesToGpu, noteJob, place, remove, runBatch } from "./scheduler";
 
-export { backend } from "./choice";
+export { backend } from "./backendChoice";
 
 /** A long job goes to the worker in batches that grow until one takes this long, so that a short one can cut in. */
 const BATCH_MS = 25;

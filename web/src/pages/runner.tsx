@@ -7,6 +7,8 @@ import { type Question, ReadError, readFiles, type ReadOptions } from "../prices
 import { fetchFile } from "../support/site";
 import { backend, forecast, loadModel, type Model } from "../engine/engine";
 import { type DayAhead, daysAhead } from "../engine/daysAhead";
+import { startEngine } from "../engine/scheduler";
+import { applyBackendSettings } from "../navigation/backend";
 import { seriesFromFile } from "../importing/series";
 import { formatDay, formatMoney, formatPercent, isoDate } from "../ui/format";
 import { Problem } from "../ui/Problem";
@@ -145,6 +147,8 @@ function Runner({ model }: { model: Model }) {
   );
 }
 
+applyBackendSettings();
+startEngine();
 const main = document.querySelector("main") as HTMLElement;
 main.replaceChildren();
 loadModel("exported", async (name) => (await fetchFile(name)).blob()).then(

@@ -6,7 +6,7 @@ import {
   giveUpGpu,
   gpuPreparer,
   inWorkers,
-} from "../../engine/choice";
+} from "../../engine/backendChoice";
 import type { Batch, Epoch } from "./descent";
 import type { Example, Examples } from "../../regression/examples";
 import type { Trainer } from "./lab.worker";

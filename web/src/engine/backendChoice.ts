@@ -1,45 +1,38 @@
-/** Which back end does the work: what the visitor chose, and when the GPU is worth preparing. */
+/** Chooses the back end that does the work, from what the page asks for and whether a GPU is worth preparing. */
 import { computed, signal } from "@preact/signals";
 import type { Remote } from "comlink";
-import { deviceSettings } from "../support/deviceSettings";
 import { inWorker } from "../support/inWorker";
 import type { Backend, Setup } from "./backends";
 
 export type { Backend };
 export type Choice = Backend | "auto";
 
-const BACKENDS: Backend[] = ["webgl", "wasm", "cpu"];
-const KEY = "tickercast.backend";
 /** Lets the page paint the answer before the GPU is troubled. */
 const PAUSE_MS = 500;
 
-const named = (name?: string | null) => BACKENDS.find((each) => each === name);
-const query = new URLSearchParams(location.search);
-const halfPrecision = query.get("tfjsflags") === "WEBGL_FORCE_F16_TEXTURES:true";
-/** By the address. Work waits for this one, whereas a chosen GPU takes over only once it is ready. */
-const forced = signal(named(query.get("backend")));
-const chosen = signal(named(deviceSettings()?.getItem(KEY)));
+export interface BackendSettings {
+  /** Work waits for this one, whereas a `chosen` GPU takes over only once it is ready. */
+  forced?: Backend;
+  chosen?: Backend;
+  /** Run WebGL in 16 bits, as some phones do. */
+  halfPrecision?: boolean;
+}
 
-export const choice = computed<Choice>(() => forced.value ?? chosen.value ?? "auto");
+/** A page may set these. Without any, the choice is automatic. */
+export const backendSettings = signal<BackendSettings>({});
+
+export const choice = computed<Choice>(
+  () => backendSettings.value.forced ?? backendSettings.value.chosen ?? "auto",
+);
 /** The back end of the latest result. */
 export const backend = signal<Backend | undefined>(undefined);
 export const gpu = signal<"untried" | "preparing" | "ready" | "failed">("untried");
-
-export function choose(next: Choice): void {
-  const address = new URL(location.href);
-  address.searchParams.delete("backend");
-  history.replaceState(history.state, "", address);
-  chosen.value = named(next);
-  forced.value = undefined;
-  if (chosen.value) deviceSettings()?.setItem(KEY, next);
-  else deviceSettings()?.removeItem(KEY);
-}
 
 /** The back ends to try, best first. Even a forced one gives way if its results are wrong. */
 export function backendOrder(suitsGpu: boolean): Backend[] {
   const wanted = choice.peek();
   const mayUseGpu = wanted === "auto" || wanted === "webgl";
-  const first = forced.peek() ?? (!mayUseGpu ? wanted : suitsGpu ? "webgl" : "wasm");
+  const first = backendSettings.peek().forced ?? (!mayUseGpu ? wanted : suitsGpu ? "webgl" : "wasm");
   return [...new Set<Backend>([first, "wasm", "cpu"])];
 }
 
@@ -49,6 +42,7 @@ export function inWorkers<T extends { start(setup: Setup): Promise<void> }>(crea
   const starts = new WeakMap<object, Promise<void>>();
   return <R>(on: Backend, call: (worker: Remote<T>) => Promise<R>): Promise<R> =>
     workers[on](async (worker) => {
+      const { halfPrecision = false } = backendSettings.peek();
       if (!starts.has(worker))
         starts.set(worker, (worker as unknown as T).start({ backend: on, halfPrecision }));
       await starts.get(worker);
@@ -67,7 +61,7 @@ const hasRealGpu = () =>
 
 async function isGpuWelcome(): Promise<boolean> {
   await new Promise((wake) => setTimeout(wake, PAUSE_MS));
-  if (forced.peek()) return false;
+  if (backendSettings.peek().forced) return false;
   return choice.peek() === "webgl" || (choice.peek() === "auto" && hasRealGpu());
 }
 

@@ -1,15 +1,23 @@
-/** Gives each batch of a model's to the back end that suits it, and to the next if that one goes wrong. */
+/** Sends each batch to the back end that suits it, and to the next if that one goes wrong. */
 import { type Remote, transfer } from "comlink";
 import type { Bundle } from "./bundle";
 import { examplesOf } from "./card";
-import { type Backend, backend, backendOrder, choice, giveUpGpu, gpuPreparer, inWorkers } from "./choice";
+import {
+  type Backend,
+  backend,
+  backendOrder,
+  choice,
+  giveUpGpu,
+  gpuPreparer,
+  inWorkers,
+} from "./backendChoice";
 import type { Engine } from "./engine.worker";
 
 export const FULL_BATCH = 128;
 /** Most visits ask for one track record, and are over before a GPU would repay its preparation. */
 const LONG_JOBS_BEFORE_GPU = 2;
 
-interface Placed {
+interface LoadedModel {
   id: number;
   bundle: Bundle;
   loads: Map<Backend, Promise<void>>;
@@ -21,22 +29,25 @@ interface Placed {
   prepareGpu(): Promise<void>;
 }
 
-const placed = new Map<number, Placed>();
+const loaded = new Map<number, LoadedModel>();
 let lastId = 0;
 
 const ask = inWorkers<Engine>(
   () => new Worker(new URL("./engine.worker.ts", import.meta.url), { type: "module" }),
 );
-// Starts while the model downloads. Loading it reports any failure.
-ask(backendOrder(false)[0], async () => undefined).catch(() => undefined);
-choice.subscribe((next) => next === "webgl" && placed.forEach((model) => void model.prepareGpu()));
+choice.subscribe((next) => next === "webgl" && loaded.forEach((model) => void model.prepareGpu()));
+
+/** Start the first back end's worker now, while a model downloads. Loading the model reports any failure. */
+export function startEngine(): void {
+  ask(backendOrder(false)[0], async () => undefined).catch(() => undefined);
+}
 
 /** WebGL gets only two sizes of batch, since a rare operation links a shader for each. */
-const paddedSizes = ({ bundle }: Placed) => [examplesOf(bundle.card), FULL_BATCH];
-const paddedSize = (model: Placed, count: number) =>
+const paddedSizes = ({ bundle }: LoadedModel) => [examplesOf(bundle.card), FULL_BATCH];
+const paddedSize = (model: LoadedModel, count: number) =>
   paddedSizes(model).find((size) => size >= count) ?? count;
 
-function orderFor(model: Placed, count: number): Backend[] {
+function orderFor(model: LoadedModel, count: number): Backend[] {
   const size = paddedSize(model, count);
   const onProcessor = choice.peek() === "webgl" ? Infinity : count * (model.processorExample.get(size) ?? 0);
   const suitsGpu = (model.gpuBatch.get(size) ?? NaN) <= onProcessor;
@@ -44,7 +55,7 @@ function orderFor(model: Placed, count: number): Backend[] {
 }
 
 /** Do `work` on a back end, once the model has given Python's results there. */
-function runOn<T>(on: Backend, model: Placed, work: (engine: Remote<Engine>) => Promise<T>): Promise<T> {
+function runOn<T>(on: Backend, model: LoadedModel, work: (engine: Remote<Engine>) => Promise<T>): Promise<T> {
   const { id, bundle, loads } = model;
   return ask(on, async (engine) => {
     if (!loads.has(on)) loads.set(on, engine.load(id, bundle));
@@ -53,12 +64,12 @@ function runOn<T>(on: Backend, model: Placed, work: (engine: Remote<Engine>) => 
   });
 }
 
-async function unload(on: Backend, { id, loads }: Placed): Promise<void> {
+async function unload(on: Backend, { id, loads }: LoadedModel): Promise<void> {
   if (loads.delete(on)) await ask(on, (engine) => engine.unload(id)).catch(() => undefined);
 }
 
 async function runOnBest<T>(
-  model: Placed,
+  model: LoadedModel,
   count: number,
   work: (engine: Remote<Engine>, on: Backend) => Promise<T>,
 ): Promise<T> {
@@ -69,7 +80,7 @@ async function runOnBest<T>(
       backend.value = on;
       return result;
     } catch (error) {
-      if (!placed.has(model.id)) throw error;
+      if (!loaded.has(model.id)) throw error;
       reason = (error instanceof Error ? error.message : String(error)).replace(/\.$/, "");
       if (on === "webgl") giveUpGpu(reason);
       else console.warn(`The model can't run on ${on}: ${reason}`);
@@ -81,24 +92,24 @@ async function runOnBest<T>(
   throw new Error(`This model can't be run here: ${reason}.`);
 }
 
-async function rehearseOnGpu(model: Placed): Promise<void> {
+async function timeOnGpu(model: LoadedModel): Promise<void> {
   const times = new Map<number, number>();
   for (const size of paddedSizes(model)) {
-    if (!placed.has(model.id)) return;
+    if (!loaded.has(model.id)) return;
     times.set(size, await runOn("webgl", model, (engine) => engine.rehearse(model.id, size)));
   }
   model.gpuBatch = times;
 }
 
-function find(id: number): Placed {
-  const model = placed.get(id);
+function find(id: number): LoadedModel {
+  const model = loaded.get(id);
   if (!model) throw new Error("This model has been closed.");
   return model;
 }
 
 /** Load a bundle on the first back end that gives Python's results, and return its number. */
 export async function place(bundle: Bundle): Promise<number> {
-  const model: Placed = {
+  const model: LoadedModel = {
     id: ++lastId,
     bundle,
     loads: new Map(),
@@ -106,19 +117,19 @@ export async function place(bundle: Bundle): Promise<number> {
     longJobs: 0,
     gpuBatch: new Map(),
     processorExample: new Map(),
-    prepareGpu: gpuPreparer(() => rehearseOnGpu(model)),
+    prepareGpu: gpuPreparer(() => timeOnGpu(model)),
   };
-  placed.set(model.id, model);
+  loaded.set(model.id, model);
   await runOnBest(model, 1, async () => undefined).catch((error: unknown) => {
-    placed.delete(model.id);
+    loaded.delete(model.id);
     throw error;
   });
   return model.id;
 }
 
 export async function remove(id: number): Promise<void> {
-  const model = placed.get(id);
-  placed.delete(id);
+  const model = loaded.get(id);
+  loaded.delete(id);
   if (model) await Promise.all([...model.loads.keys()].map((on) => unload(on, model)));
 }
 
@@ -140,7 +151,7 @@ export function runBatch(id: number, count: number, inputsFor: (size: number) =>
 
 /** Note a finished job of `count` examples, and prepare the GPU if the visit has come to need it. */
 export function noteJob(id: number, count: number): void {
-  const model = placed.get(id);
+  const model = loaded.get(id);
   if (!model) return;
   const isLong = count >= FULL_BATCH;
   if (choice.peek() === "webgl" || (isLong && ++model.longJobs >= LONG_JOBS_BEFORE_GPU))
