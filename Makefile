@@ -37,7 +37,7 @@ lint-web: setup
 	npm run lint
 
 lock: | .uv/bin/uv
-	.uv/bin/uv export --quiet --extra train --no-emit-project --no-hashes --no-annotate --no-header --output-file requirements.lock
+	.uv/bin/uv export --quiet --extra train --extra skfolio --extra mcp --no-emit-project --no-hashes --no-annotate --no-header --output-file requirements.lock
 
 chromium:
 	@command -v chromium >/dev/null && command -v chromedriver >/dev/null \
@@ -53,7 +53,7 @@ chromium:
 # TensorFlow sets the range of Pythons. uv downloads one if the machine has none.
 .venv/.installed: pyproject.toml requirements.lock | .uv/bin/uv
 	.uv/bin/uv venv --quiet --allow-existing --python ">=3.11,<3.13" .venv
-	.uv/bin/uv pip install --quiet --python .venv --requirements requirements.lock --editable ".[train]"
+	.uv/bin/uv pip install --quiet --python .venv --requirements requirements.lock --editable ".[train,skfolio,mcp]"
 	@touch $@
 
 node_modules/.package-lock.json: package-lock.json
