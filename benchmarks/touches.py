@@ -16,9 +16,9 @@ import pandas as pd
 
 from tickercast import library
 from tickercast.api.extras import opener_with
+from tickercast.forecasts.daily_quantiles import daily_quantiles
 from tickercast.forecasts.forecast import Forecast
 from tickercast.forecasts.options import expected_move
-from tickercast.forecasts.paths import paths_of
 from tickercast.forecasts.touches import first_touch
 from tickercast.judge.touches import extremes_after, touch_scores, touches_of
 from tickercast.prices.options import ReadOptions
@@ -39,10 +39,10 @@ def trades(forecast: Forecast, horizon: int) -> Iterator[tuple[str, Floats]]:
 
     A day that touches both prices counts half for each.
     """
-    prices, origins, paths = forecast.prices, forecast.origins, paths_of(forecast, horizon)
-    lows, highs = extremes_after(prices, origins, paths)
+    prices, origins, daily = forecast.prices, forecast.origins, daily_quantiles(forecast, horizon)
+    lows, highs = extremes_after(prices, origins, daily)
     to_opens = np.nan_to_num(np.log(prices.bars["open"] / prices.bars["close"]).to_numpy())
-    log_opens, moves = prices.log_closes + to_opens, expected_move(paths.quantiles[:, -1])
+    log_opens, moves = prices.log_closes + to_opens, expected_move(daily.quantiles[:, -1])
     for trade in TRADES:
         side, (stops, targets) = np.sign(trade[0]), np.outer(trade, moves)
         against, along = (lows, highs) if side < 0 else (highs, lows)
@@ -52,8 +52,8 @@ def trades(forecast: Forecast, horizon: int) -> Iterator[tuple[str, Floats]]:
         stop_first = ~neither * (1 + np.sign(won - stopped)) / 2
         rows = origins + 1 + np.minimum(stopped, horizon - 1)
         fills = side * np.maximum(side * (log_opens[rows] - prices.log_closes[origins]), side * stops)
-        said = first_touch(paths, paths.closes * np.exp(stops), paths.closes * np.exp(targets))
-        losses = np.array([said.fills / paths.closes - 1, np.expm1(fills)]) / np.expm1(stops)
+        said = first_touch(daily, daily.closes * np.exp(stops), daily.closes * np.exp(targets))
+        losses = np.array([said.fills / daily.closes - 1, np.expm1(fills)]) / np.expm1(stops)
         pairs = [(said.stop, stop_first), (said.target, ~neither - stop_first), (said.neither, neither)]
         yield f"{trade[0]:+g}, {trade[1]:+g}", np.sum([*pairs, stop_first * losses], axis=-1)
 

@@ -13,10 +13,10 @@ from tickercast import library
 from tickercast.api.extras import opener_with
 from tickercast.forecasts.answers.amounts import Typed, parse_money, parse_percent
 from tickercast.forecasts.contract import DEFAULT_HORIZON
+from tickercast.forecasts.daily_quantiles import LEAST_DAYS
 from tickercast.forecasts.forecast import Predictor, table_of
 from tickercast.forecasts.horizons import DaysAhead, beyond_reach
 from tickercast.forecasts.last_bar import from_last_bar, require_history
-from tickercast.forecasts.paths import LEAST_DAYS
 from tickercast.forecasts.quoted import NO_OVERRIDES, Overrides, QuotedForecast, quoted
 from tickercast.forecasts.spot import from_spot
 from tickercast.forecasts.text import DISCLAIMER, describe, notes_by_symbol

@@ -15,9 +15,9 @@ from tickercast.forecasts.answers.results import Answers
 from tickercast.forecasts.chains.matching import MatchedChain, match_chain
 from tickercast.forecasts.chains.rows import answer_chain
 from tickercast.forecasts.chains.text import describe_chain
+from tickercast.forecasts.daily_quantiles import LEAST_DAYS
 from tickercast.forecasts.horizons import year_of
 from tickercast.forecasts.last_bar import from_last_bar, require_history
-from tickercast.forecasts.paths import LEAST_DAYS
 from tickercast.forecasts.quoted import quoted
 from tickercast.forecasts.spot import from_spot
 from tickercast.library import Extra, PricesLike

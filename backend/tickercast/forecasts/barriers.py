@@ -1,4 +1,4 @@
-"""When a Brownian motion first reaches a barrier, within a time over which its spread is 1.
+"""The chance that a Brownian motion reaches a barrier, within a time over which its sigma is 1.
 
 The twin of web/src/forecasts/barriers.ts. Distances are positive, and `drift` is towards the barrier.
 """
@@ -11,7 +11,7 @@ from tickercast.support.arrays import Floats
 _NARROWEST_CORRIDOR = 0.7
 """All but 1 path in 18,000 have left a corridor this wide, so a narrower one is scaled up to it."""
 _REFLECTIONS = 4
-"""Pairs of mirror images. The next would lie 5.6 spreads away or more."""
+"""Pairs of mirror images. The next would lie 5.6 sigmas away or more."""
 _LEAST_WIDTH = 1e-12
 
 
@@ -41,7 +41,7 @@ def _image(image: Floats, distance: Floats, drift: Floats) -> Floats:
     return term
 
 
-def _weighted(log_weight: Floats, score: Floats) -> Floats:
-    """A weight times the chance below a score: in logs, since a calm fund's drift is many spreads."""
-    product: Floats = np.exp(np.minimum(log_weight + log_ndtr(score), 0))
+def _weighted(log_weight: Floats, z: Floats) -> Floats:
+    """A weight times the chance below a z-score: in logs, since a calm fund's drift is many sigmas."""
+    product: Floats = np.exp(np.minimum(log_weight + log_ndtr(z), 0))
     return product

@@ -16,7 +16,7 @@ DEFAULT_HORIZON: int = _SPEC["defaultHorizon"]
 YEAR: int = _SPEC["year"]
 YEAR_OF_EVERY_DAY: int = _SPEC["yearOfEveryDay"]
 BIG_DAY: float = _SPEC["bigDay"]
-"""A day is called big when its spread is this many times an ordinary day's."""
+"""A day is called big when its volatility is this many times an ordinary day's."""
 FLAT: float = _SPEC["flat"]
 MIN_ROWS: int = _SPEC["minRows"]
 MISSING: float = _SPEC["missing"]

@@ -10,8 +10,8 @@ import numpy as np
 
 from tickercast.forecasts.barriers import reaches_first
 from tickercast.forecasts.contract import MEDIAN
-from tickercast.forecasts.distribution import return_at_score
-from tickercast.forecasts.paths import Paths
+from tickercast.forecasts.daily_quantiles import DailyQuantiles
+from tickercast.forecasts.distribution import cumulative_sigmas
 from tickercast.spec import load_spec
 from tickercast.support.arrays import Floats
 
@@ -22,45 +22,51 @@ _TINY = 1e-12
 
 @dataclass(frozen=True, eq=False)
 class StepEffect:
-    """Each is (..., origins)."""
+    """What large dividends change in the odds of a touch. Each field is (..., origins)."""
 
-    level: Floats
-    """What the steps add to the odds that the level is touched first."""
+    barrier: Floats
+    """What the steps add to the odds that the barrier is touched first."""
     other: Floats
-    """The same for the level on the other side."""
+    """The same for the barrier on the other side."""
     overshoot: Floats
-    """When the level comes first, the average log distance by which a step carries the price past it."""
+    """When the barrier comes first, the average log distance by which a step carries the price past it."""
     paid: Floats
-    """When the level comes first, the average of the steps by then, as a share of the starting price."""
+    """When the barrier comes first, the average of the steps by then, as a share of the starting price."""
 
 
-def large_drops(paths: Paths) -> Floats:
+def large_drops(daily: DailyQuantiles) -> Floats:
     """(origins, days): the dividends that are large beside the range, as shares of the starting price."""
-    drops = paths.dividends / paths.closes[:, None]
+    drops = daily.dividends / daily.closes[:, None]
     if not drops.any():
         return drops
     ranks = np.argsort(np.argsort(-drops, kind="stable"))
-    is_large = (drops > _SPEC["leastDrop"] * _volatilities(paths)[:, -1:]) & (ranks < _SPEC["most"])
+    least = _SPEC["leastDrop"] * cumulative_sigmas(daily.quantiles)[:, -1:]
+    is_large = (drops > least) & (ranks < _SPEC["most"])
     return np.where(is_large, drops, 0)
 
 
-def evened(paths: Paths, drops: Floats) -> Paths:
-    """The paths with these drops spread evenly over the days, and no longer among their dividends."""
+def drops_as_drift(daily: DailyQuantiles, drops: Floats) -> DailyQuantiles:
+    """Take these drops out of the dividends, and turn them into an even drift over the days."""
     if not drops.any():
-        return paths
+        return daily
     fallen = drops.cumsum(axis=-1)
     evenly = fallen[:, -1:] * np.arange(1, drops.shape[1] + 1) / drops.shape[1]
-    quantiles = paths.quantiles + (fallen - evenly)[..., None]
-    return replace(paths, quantiles=quantiles, dividends=np.where(drops > 0, 0, paths.dividends))
+    quantiles = daily.quantiles + (fallen - evenly)[..., None]
+    return replace(daily, quantiles=quantiles, dividends=np.where(drops > 0, 0, daily.dividends))
 
 
-def step_effect(paths: Paths, drops: Floats, levels: Floats, others: Floats, hidden: Floats) -> StepEffect:
-    """`levels` and `others` are log returns on either side of zero, which gaps move `hidden` further off."""
-    side = np.where(levels < others, 1.0, -1.0)[..., None]  # The walk is turned so that the level is below.
-    low, high = side * levels[..., None] - hidden[:, None], side * others[..., None] + hidden[:, None]
-    variances, means, steps = _legs(paths, drops)
+def step_effect(
+    daily: DailyQuantiles, drops: Floats, barriers: Floats, others: Floats, hidden: Floats
+) -> StepEffect:
+    """Work out what the drops change.
+
+    `barriers` and `others` are log returns on either side of zero, which gaps move `hidden` further off.
+    """
+    side = np.where(barriers < others, 1.0, -1.0)[..., None]  # Mirrors the walk, to put the barrier below.
+    low, high = side * barriers[..., None] - hidden[:, None], side * others[..., None] + hidden[:, None]
+    variances, means, steps = _legs(daily, drops)
     points, weights = np.zeros_like(low), np.ones_like(low)
-    at_low, at_high, overshoot, paid = np.zeros((4, *levels.shape))
+    at_low, at_high, overshoot, paid = np.zeros((4, *barriers.shape))
     for leg in range(steps.shape[1]):
         variance, mean, fallen = (
             part[:, : leg + 1].sum(1, keepdims=True) for part in (variances, means, steps)
@@ -77,35 +83,30 @@ def step_effect(paths: Paths, drops: Floats, levels: Floats, others: Floats, hid
         at_high += (weights * to_high).sum(axis=-1)
         paid += (weights * to_low * fallen).sum(axis=-1)
         if leg + 1 < steps.shape[1]:
-            middle, reach = side * (mean - fallen), _SPEC["gridScores"] * np.sqrt(variance)
+            middle, reach = side * (mean - fallen), _SPEC["gridSigmas"] * np.sqrt(variance)
             first, last = np.clip(middle - reach, low, high), np.clip(middle + reach, low, high)
             grid = first + (last - first) * _GRID
             moves = _moves(points, low, high, sigma, drift, grid)
             points, weights = grid, ((weights * (1 - to_low - to_high))[..., None] * moves).sum(axis=-2)
     even_low, even_high = _exits(np.zeros_like(low), low, high, np.sqrt(variance), side * (mean - fallen))
     chance = at_low + _TINY
-    has_way = ~paths.closes_only | (drops.shape[1] > 1)  # A single close is the same however it is reached.
-    to_level, to_other = has_way * (at_low - even_low[..., 0]), has_way * (at_high - even_high[..., 0])
-    return StepEffect(to_level, to_other, overshoot / chance, paid / chance)
+    has_way = ~daily.closes_only | (drops.shape[1] > 1)  # A single close is the same however it is reached.
+    to_barrier, to_other = has_way * (at_low - even_low[..., 0]), has_way * (at_high - even_high[..., 0])
+    return StepEffect(to_barrier, to_other, overshoot / chance, paid / chance)
 
 
-def _legs(paths: Paths, drops: Floats) -> tuple[Floats, Floats, Floats]:
+def _legs(daily: DailyQuantiles, drops: Floats) -> tuple[Floats, Floats, Floats]:
     """(origins, legs): the variance and the drift between ex-dividend days, and the drop that opens each."""
     days, count = drops.shape[1], np.count_nonzero(drops, axis=1).max()
     ex_days = np.sort(np.where(drops > 0, np.arange(days), days))[:, :count]
     edges = np.pad(ex_days, ((0, 0), (1, 1)), constant_values=(0, days))
+    sigmas = cumulative_sigmas(daily.quantiles)
     variances, means = (
         np.diff(np.take_along_axis(np.pad(totals, ((0, 0), (1, 0))), edges, axis=1))
-        for totals in (_volatilities(paths) ** 2, paths.quantiles[..., MEDIAN] + drops.cumsum(axis=1))
+        for totals in (sigmas**2, daily.quantiles[..., MEDIAN] + drops.cumsum(axis=1))
     )
     steps = np.take_along_axis(np.pad(drops, ((0, 0), (0, 1))), ex_days, axis=1)
     return np.maximum(variances, _TINY**2), means, np.pad(steps, ((0, 0), (1, 0)))
-
-
-def _volatilities(paths: Paths) -> Floats:
-    """(origins, days): the standard deviation of the log return up to each day."""
-    widths = (return_at_score(paths.quantiles, 1.0) - return_at_score(paths.quantiles, -1.0)) / 2
-    return np.maximum.accumulate(widths, axis=1)
 
 
 def _softplus(values: Floats) -> Floats:

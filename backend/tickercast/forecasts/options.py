@@ -9,14 +9,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tickercast.forecasts.contract import MEDIAN
-from tickercast.forecasts.distribution import return_at_score
+from tickercast.forecasts.distribution import return_at_z
 from tickercast.forecasts.lattice import american_values, black
 from tickercast.support.arrays import Bools, Floats
 
 DAYS_A_YEAR = 365
 """Implied volatilities are quoted by the calendar, whatever days the market is open."""
-_SCORES = np.linspace(-8, 8, 801)
-_WEIGHTS = np.exp(-(_SCORES**2) / 2) / np.exp(-(_SCORES**2) / 2).sum()
+_Z_SCORES = np.linspace(-8, 8, 801)
+_WEIGHTS = np.exp(-(_Z_SCORES**2) / 2) / np.exp(-(_Z_SCORES**2) / 2).sum()
 _WIDEST_DEVIATION = 10.0
 """Of the log return to expiry. There a call costs all but a millionth of the share."""
 _HALVINGS = 36
@@ -58,8 +58,8 @@ def expected_move(quantiles: Floats) -> Floats:
 
     An option struck at the spot price is priced by the average move, so this is the figure to set beside it.
     """
-    moves = np.abs(return_at_score(quantiles, _SCORES) - quantiles[..., MEDIAN, None])
-    move: Floats = moves @ _WEIGHTS / (np.abs(_SCORES) @ _WEIGHTS)
+    moves = np.abs(return_at_z(quantiles, _Z_SCORES) - quantiles[..., MEDIAN, None])
+    move: Floats = moves @ _WEIGHTS / (np.abs(_Z_SCORES) @ _WEIGHTS)
     return move
 
 
@@ -105,7 +105,7 @@ def fair_volatility(options: Options, quantiles: Floats) -> Floats:
     The forecast's drift is taken out, so that a call does not look cheap just because stocks tend to rise.
     """
     strikes, share = _at_expiry(replace(options, calls=np.zeros_like(options.calls)))
-    growths = np.exp(return_at_score(quantiles, _SCORES))
+    growths = np.exp(return_at_z(quantiles, _Z_SCORES))
     gains = np.outer(share, growths / (growths @ _WEIGHTS)) - strikes[:, None]
     # A call and a put have one volatility. That of the one out of the money is not lost in rounding.
     payouts = np.maximum(np.where(strikes > share, 1, -1)[:, None] * gains, 0) @ _WEIGHTS

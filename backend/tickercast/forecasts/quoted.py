@@ -9,8 +9,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from tickercast.forecasts.daily_quantiles import LEAST_DAYS, DailyQuantiles, daily_quantiles
 from tickercast.forecasts.forecast import Forecast
-from tickercast.forecasts.paths import LEAST_DAYS, Paths, paths_of
 from tickercast.prices.dividends import ExpectedDividends, expected_dividends
 from tickercast.support.arrays import Floats, Ints
 
@@ -52,9 +52,9 @@ class QuotedForecast(Forecast):
         dividends = replace(self.dividends, amounts=self.dividends.amounts[:days])
         return replace(super().up_to(days), dividends=dividends)
 
-    def paths(self, horizon: int) -> Paths:
-        """The quoted price's paths over the next `horizon` days, with their dividends."""
-        return replace(paths_of(self, horizon), dividends=self.dividends.amounts[None, :horizon])
+    def daily(self, horizon: int) -> DailyQuantiles:
+        """The quoted price's quantiles for each of the next `horizon` days, with their dividends."""
+        return replace(daily_quantiles(self, horizon), dividends=self.dividends.amounts[None, :horizon])
 
     def last_columns(self, ahead: Ints) -> dict[str, NDArray[Any]]:
         return {
@@ -66,7 +66,7 @@ class QuotedForecast(Forecast):
 def quoted(forecast: Forecast, days: int, overrides: Overrides = NO_OVERRIDES) -> QuotedForecast:
     """Take the expected dividends off a forecast from the last bar, for `days` or as far as it reaches.
 
-    It keeps a few days more where `days` is too few for `paths`. With a spot, give it `spot.from_spot`'s.
+    It keeps a few days more where `days` is too few for `daily`. With a spot, give it `spot.from_spot`'s.
     """
     daily = forecast.up_to(min(max(days, LEAST_DAYS), forecast.days))
     start = overrides.spot or float(forecast.starts[0])

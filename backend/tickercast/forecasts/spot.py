@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from tickercast.forecasts.contract import BIG_DAY, MEDIAN
-from tickercast.forecasts.distribution import return_at_score
+from tickercast.forecasts.distribution import return_at_z
 from tickercast.forecasts.forecast import Forecast, Predictor
 from tickercast.forecasts.last_bar import from_last_bar
 from tickercast.prices.calendars import dates_ahead
@@ -87,7 +87,7 @@ def _with_provisional_bar(prices: Prices, spot: float) -> Prices:
 
 def _daily_variances(forecast: Forecast) -> Floats:
     """How much the variance grows on each day, going by the width of the quantiles."""
-    widths = (return_at_score(forecast.quantiles[0], 1.0) - return_at_score(forecast.quantiles[0], -1.0)) / 2
+    widths = (return_at_z(forecast.quantiles[0], 1.0) - return_at_z(forecast.quantiles[0], -1.0)) / 2
     variances: Floats = np.diff(np.maximum.accumulate(widths) ** 2, prepend=0) + _LEAST_VARIANCE
     return variances
 

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tickercast.forecasts.paths import Paths
+from tickercast.forecasts.daily_quantiles import DailyQuantiles
 from tickercast.forecasts.touches import first_touch
 from tickercast.support.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)
 class TradePlan:
-    """Each is (origins,). Money is for the whole position, entered at the price that the paths start from."""
+    """A trade's odds and results, each (origins,). Money is for the whole position, entered at `closes`."""
 
     shares: Floats
     cost: Floats
@@ -26,18 +26,18 @@ class TradePlan:
     """What the position receives if it is held to the last day. It is negative for a short, who pays."""
 
 
-def plan_trade(paths: Paths, stops: Floats, targets: Floats, shares: Floats) -> TradePlan:
+def plan_trade(daily: DailyQuantiles, stops: Floats, targets: Floats, shares: Floats) -> TradePlan:
     """A stop above the last close means a short. The target lies on the other side."""
-    first = first_touch(paths, stops, targets)
-    held = np.where(stops > paths.closes, -shares, shares)
+    first = first_touch(daily, stops, targets)
+    held = np.where(stops > daily.closes, -shares, shares)
     return TradePlan(
         shares=shares,
-        cost=shares * paths.closes,
+        cost=shares * daily.closes,
         stop_first=first.stop,
         target_first=first.target,
         neither=first.neither,
-        loss_at_stop=shares * np.abs(stops - paths.closes),
-        loss_if_stopped=held * (paths.closes - first.fills - first.dividends),
-        gain_at_target=shares * np.abs(targets - paths.closes),
-        dividends=held * paths.dividends.sum(axis=-1) + 0.0,  # Adding zero turns -0 into 0.
+        loss_at_stop=shares * np.abs(stops - daily.closes),
+        loss_if_stopped=held * (daily.closes - first.fills - first.dividends),
+        gain_at_target=shares * np.abs(targets - daily.closes),
+        dividends=held * daily.dividends.sum(axis=-1) + 0.0,  # Adding zero turns -0 into 0.
     )

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtr
 
+from tickercast.forecasts.daily_quantiles import DailyQuantiles, daily_quantiles
 from tickercast.forecasts.forecast import Forecast
-from tickercast.forecasts.paths import Paths, paths_of
 from tickercast.forecasts.touches import touch_odds
 from tickercast.judge.baselines import walk_volatility
 from tickercast.judge.constants import WALK_WINDOW
@@ -22,7 +22,7 @@ from tickercast.spec import load_spec
 from tickercast.support.arrays import Bools, Floats, Ints
 
 _SPEC = load_spec("touches")
-_SCORES = np.outer([-1, 1], _SPEC["judgedScores"]).reshape(-1, 1)
+_Z_SCORES = np.outer([-1, 1], _SPEC["judgedZScores"]).reshape(-1, 1)
 TOUCH_BANDS: dict[str, list[float]] = _SPEC["judgedBands"]
 """The odds that count as near each percentage."""
 _JUDGED_EVERY: int = _SPEC["judgedEvery"]
@@ -78,27 +78,27 @@ def touches_of(forecast: Forecast, horizon: int) -> Touches:
 
     It must have ranges, and each origin must have `horizon` rows after them.
     """
-    paths, unused = paths_of(forecast, horizon), max(forecast.origins[0] - WALK_WINDOW, 0)
+    daily, unused = daily_quantiles(forecast, horizon), max(forecast.origins[0] - WALK_WINDOW, 0)
     log_closes, origins = forecast.prices.log_closes[unused:], forecast.origins - unused
     usual = np.maximum(walk_volatility(log_closes, origins), _LEAST_VOLATILITY) * np.sqrt(horizon)
     recent = np.maximum(
         walk_volatility(log_closes, origins, _CALCULATOR_WINDOW), _LEAST_VOLATILITY**2
     ) * np.sqrt(horizon)
-    levels = _SCORES * usual
-    lows, highs = extremes_after(forecast.prices, forecast.origins, paths)
+    barriers = _Z_SCORES * usual
+    lows, highs = extremes_after(forecast.prices, forecast.origins, daily)
     return Touches(
-        predicted=touch_odds(paths, paths.closes * np.exp(levels)),
-        calculator=2 * ndtr(-np.abs(levels) / recent),
-        touched=np.where(levels < 0, lows.min(axis=1) <= levels, highs.max(axis=1) >= levels),
+        predicted=touch_odds(daily, daily.closes * np.exp(barriers)),
+        calculator=2 * ndtr(-np.abs(barriers) / recent),
+        touched=np.where(barriers < 0, lows.min(axis=1) <= barriers, highs.max(axis=1) >= barriers),
     )
 
 
-def extremes_after(prices: Prices, origins: Ints, paths: Paths) -> tuple[Floats, Floats]:
+def extremes_after(prices: Prices, origins: Ints, daily: DailyQuantiles) -> tuple[Floats, Floats]:
     """(origins, days): each day's low and high as adjusted log returns, or its close where that is all."""
-    rows, log_closes = origins[:, None] + np.arange(1, paths.slips.shape[1] + 1), prices.log_closes
+    rows, log_closes = origins[:, None] + np.arange(1, daily.slippages.shape[1] + 1), prices.log_closes
     moves, closes = log_closes[rows] - log_closes[origins, None], prices.column("close")[rows]
     low, high = (
-        np.where(paths.closes_only[:, None], 0, np.log(prices.column(name)[rows] / closes))
+        np.where(daily.closes_only[:, None], 0, np.log(prices.column(name)[rows] / closes))
         for name in ("low", "high")
     )
     return moves + np.fmin(low, 0), moves + np.fmax(high, 0)

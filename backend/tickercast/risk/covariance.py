@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tickercast.forecasts.contract import LEVELS
-from tickercast.forecasts.distribution import return_at_score
+from tickercast.forecasts.distribution import return_at_z
 from tickercast.risk.assets import Asset, year_among
 from tickercast.risk.copula import HALF_LIFE, draws_of
 from tickercast.risk.correlations import correlations_of
@@ -13,9 +13,7 @@ from tickercast.risk.losses import returns_at
 from tickercast.support.arrays import Floats
 
 _SCORES = np.linspace(-6, 6, 1201)
-_VARIANCE_FORM = np.cov(
-    return_at_score(np.eye(len(LEVELS)), _SCORES), aweights=np.exp(-(_SCORES**2) / 2), ddof=0
-)
+_VARIANCE_FORM = np.cov(return_at_z(np.eye(len(LEVELS)), _SCORES), aweights=np.exp(-(_SCORES**2) / 2), ddof=0)
 """A return is linear in the quantiles, so its variance is this quadratic form of them."""
 _LEAST_DAILY_VOLATILITY = 1e-7
 """A price that never moves would make the covariance singular."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tickercast.forecasts.distribution import return_at_score
+from tickercast.forecasts.distribution import return_at_z
 from tickercast.risk.assets import Asset, Position, year_among
 from tickercast.risk.copula import Draws
 from tickercast.risk.series import RULES
@@ -42,7 +42,7 @@ def returns_at(assets: Sequence[Asset], draws: Draws, horizon: int) -> Floats:
     """(assets, draws): each asset's simple return in each draw."""
     year, returns = year_among(assets), np.empty(draws.ranks.shape)
     for place, asset in enumerate(assets):
-        by_rank = return_at_score(asset.quantiles_after(horizon, year), draws.scores_by_rank)
+        by_rank = return_at_z(asset.quantiles_after(horizon, year), draws.scores_by_rank)
         returns[place] = np.expm1(by_rank)[draws.ranks[place]]
     return returns
 

@@ -95,11 +95,11 @@ def test_a_coin_is_bought_in_parts_and_reaches_a_calendar_year():
 def test_a_report_tomorrow_deepens_the_loss_of_a_trade_for_one_day():
     spreads = np.sqrt(np.cumsum(np.square([0.06, 0.01, 0.01, 0.01])))
     quantiles = np.outer(spreads, NORMAL_SCORES)[None]
-    slips = [
-        at_horizon(quoted(Forecast("made up", PRICES, np.array([299]), known), 1), 1).paths.slips[0, 0]
+    slippages = [
+        at_horizon(quoted(Forecast("made up", PRICES, np.array([299]), known), 1), 1).daily.slippages[0, 0]
         for known in (quantiles, quantiles[:, :1])
     ]
-    assert slips[0] > 1.25 * slips[1]
+    assert slippages[0] > 1.25 * slippages[1]
 
 
 def test_an_option_priced_at_the_walk_s_volatility_is_fair(file):

@@ -11,7 +11,7 @@ import pytest
 import tickercast
 from support import made_up_prices, run
 from tickercast.forecasts.contract import MEDIAN, NORMAL_SCORES
-from tickercast.forecasts.paths import Paths, joined
+from tickercast.forecasts.daily_quantiles import DailyQuantiles, joined
 from tickercast.forecasts.touches import first_touch, touch_odds
 from tickercast.library import only, open_files
 from tickercast.prices.options import ReadOptions
@@ -106,25 +106,25 @@ def paths_with(dividend, on, days, **_):
     ahead = np.arange(1, days + 1)
     paid = dividend * np.isin(ahead, on).astype(float)
     quantiles = 0.0126 * np.sqrt(ahead)[:, None] * NORMAL_SCORES - paid.cumsum()[:, None] / 100
-    slips = np.full((1, days), 0.68 * 0.0126)
-    return Paths(np.array([100.0]), np.array([True]), quantiles[None], slips, paid[None])
+    slippages = np.full((1, days), 0.68 * 0.0126)
+    return DailyQuantiles(np.array([100.0]), np.array([True]), quantiles[None], slippages, paid[None])
 
 
 @pytest.mark.parametrize(
     "case", CASES["touches"]["cases"], ids=lambda case: f"{case['dividend']} on {case['on']}"
 )
 def test_touches_and_losses_follow_a_dividend_early_or_late(case):
-    paths = paths_with(**case)
-    first = first_touch(paths, np.array([96.0]), np.array([104.0]))
+    daily = paths_with(**case)
+    first = first_touch(daily, np.array([96.0]), np.array([104.0]))
 
-    assert touch_odds(paths, np.array([[96], [104]]))[:, 0] == pytest.approx(case["touched"], abs=0.03)
+    assert touch_odds(daily, np.array([[96], [104]]))[:, 0] == pytest.approx(case["touched"], abs=0.03)
     assert first.stop == pytest.approx(case["stopFirst"], abs=0.03)
     assert 100 - first.fills - first.dividends == pytest.approx(case["loss"], abs=0.35)
 
 
 def test_a_symbols_touches_are_the_same_beside_others_with_more_or_fewer_dividends():
     several = [paths_with(2, on, 20) for on in ([], [1], [4, 11, 20])]
-    alone = [touch_odds(paths, np.array([96]))[0] for paths in several]
+    alone = [touch_odds(daily, np.array([96]))[0] for daily in several]
 
     assert touch_odds(joined(several), np.full(3, 96)) == pytest.approx(alone, abs=1e-6)
 

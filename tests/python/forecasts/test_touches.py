@@ -7,8 +7,8 @@ import pytest
 from scipy.stats import norm
 
 from tickercast.forecasts.contract import NORMAL_SCORES
+from tickercast.forecasts.daily_quantiles import daily_quantiles, joined
 from tickercast.forecasts.forecast import Forecast
-from tickercast.forecasts.paths import joined, paths_of
 from tickercast.forecasts.touches import close_beyond_odds, first_touch, price_touched, touch_odds
 from tickercast.forecasts.trades import plan_trade
 from tickercast.prices.prices import Prices
@@ -16,7 +16,7 @@ from tickercast.prices.prices import Prices
 CASES = json.loads((Path(__file__).parents[2] / "cases" / "touches.json").read_text(encoding="utf-8"))
 GAPLESS = [[100, 101, 99, 100, 100], [100, 102, 99, 101, 101], [101, 102, 99, 100, 100]]
 CLOSES = [[np.nan, np.nan, np.nan, 100, 100]] * 3
-GAPPY = CASES["paths"][0]["bars"]
+GAPPY = CASES["forecasts"][0]["bars"]
 
 
 def prices_of(bars):
@@ -26,33 +26,33 @@ def prices_of(bars):
     return Prices("ABC", frame.assign(volume=np.nan))
 
 
-def paths_ahead(bars, spreads, drift=0.0, shape=NORMAL_SCORES):
+def daily_ahead(bars, spreads, drift=0.0, shape=NORMAL_SCORES):
     """From the last bar, with each coming day's own spread."""
     days = np.arange(1, len(spreads) + 1)[:, None]
     quantiles = drift * days + np.sqrt(np.cumsum(np.square(spreads)))[:, None] * shape
-    return paths_of(
+    return daily_quantiles(
         Forecast("made up", prices_of(bars), np.array([len(bars) - 1]), quantiles[None]), len(days)
     )
 
 
-def paths_in(case, shape):
+def daily_in(case, shape):
     spreads = [spread for days, spread in case["spreads"] for _ in range(days)]
-    return paths_ahead(case["bars"], spreads, case["drift"], np.array(shape)).until(case["horizon"])
+    return daily_ahead(case["bars"], spreads, case["drift"], np.array(shape)).until(case["horizon"])
 
 
 def column(*prices):
     return np.array(prices, float)[:, None]
 
 
-@pytest.mark.parametrize("case", CASES["paths"], ids=lambda case: case["name"])
+@pytest.mark.parametrize("case", CASES["forecasts"], ids=lambda case: case["name"])
 def test_the_cases_shared_with_the_browser_hold(case):
-    paths, trade = paths_in(case, CASES["shape"]), case["trade"]
+    daily, trade = daily_in(case, CASES["shape"]), case["trade"]
     stop, target = both = column(trade["stop"], trade["target"])
-    plan = plan_trade(paths, stop, target, np.array([case["plan"]["shares"]]))
+    plan = plan_trade(daily, stop, target, np.array([case["plan"]["shares"]]))
     found = {
-        "touch": touch_odds(paths, both),
-        "closeBeyond": close_beyond_odds(paths, both),
-        "oneInTen": price_touched(paths, column(0.1, 0.1), column(0, 1) > 0),
+        "touch": touch_odds(daily, both),
+        "closeBeyond": close_beyond_odds(daily, both),
+        "oneInTen": price_touched(daily, column(0.1, 0.1), column(0, 1) > 0),
         "plan": [plan.shares, plan.stop_first, plan.target_first, plan.neither, plan.loss_if_stopped],
     }
     for name, values in found.items():
@@ -61,8 +61,8 @@ def test_the_cases_shared_with_the_browser_hold(case):
 
 
 def test_a_walk_without_gaps_touches_twice_as_often_as_it_closes_beyond():
-    paths, prices = paths_ahead(GAPLESS, [0.02] * 25), column(80, 95, 99.9, 101, 120)
-    assert touch_odds(paths, prices) == pytest.approx(2 * norm.cdf(-np.abs(np.log(prices / 100)) / 0.1))
+    daily, prices = daily_ahead(GAPLESS, [0.02] * 25), column(80, 95, 99.9, 101, 120)
+    assert touch_odds(daily, prices) == pytest.approx(2 * norm.cdf(-np.abs(np.log(prices / 100)) / 0.1))
 
 
 def simulated(spreads, gap_shares, drift, steps=6, count=20_000):
@@ -94,12 +94,12 @@ def first_day(touches):
     ],
 )
 def test_the_odds_and_the_loss_agree_with_simulated_days(bars, spreads, gap_shares, drift):
-    paths = paths_ahead(bars, spreads, drift)
+    daily = daily_ahead(bars, spreads, drift)
     opens, highs, lows, _ = simulated(spreads, gap_shares, drift)
     for stop, target in column(97, 104, 95, 108, 90, 103).reshape(-1, 2, 1):
         stopped, won = first_day(lows <= np.log(stop / 100)), first_day(highs >= np.log(target / 100))
-        first = first_touch(paths, stop, target)
-        assert touch_odds(paths, stop) == pytest.approx((stopped < 10).mean(), abs=0.03)
+        first = first_touch(daily, stop, target)
+        assert touch_odds(daily, stop) == pytest.approx((stopped < 10).mean(), abs=0.03)
         assert first.neither == pytest.approx((np.minimum(stopped, won) == 10).mean(), abs=0.04)
         assert (stopped < won).mean() - 0.03 < first.stop < (stopped <= won).mean() + 0.03
         fills = np.minimum(100 * np.exp(opens[stopped < won, stopped[stopped < won]]), stop)
@@ -107,7 +107,7 @@ def test_the_odds_and_the_loss_agree_with_simulated_days(bars, spreads, gap_shar
 
 
 def test_a_report_deepens_the_loss_only_of_a_trade_that_lasts_until_it():
-    calm, report = (paths_ahead(GAPPY, [0.015] * 9 + [day]) for day in (0.015, 0.08))
+    calm, report = (daily_ahead(GAPPY, [0.015] * 9 + [day]) for day in (0.015, 0.08))
     stop, target = column(93, 110)
     fills = [first_touch(each, stop, target).fills for each in (calm, report, calm.until(9), report.until(9))]
     assert fills[1] < fills[0] - 1 < stop - 1
@@ -115,33 +115,33 @@ def test_a_report_deepens_the_loss_only_of_a_trade_that_lasts_until_it():
 
 
 def test_a_fair_walk_gives_a_trade_no_edge():
-    paths = paths_ahead(GAPPY, [0.02] * 252)
+    daily = daily_ahead(GAPPY, [0.02] * 252)
     for stop, target in column(99, 105, 95, 102, 103, 94).reshape(-1, 2, 1):
-        first = first_touch(paths, stop, target)
-        won = first_touch(paths, target, stop).fills
+        first = first_touch(daily, stop, target)
+        won = first_touch(daily, target, stop).fills
         average = first.stop * np.log(first.fills / 100) + first.target * np.log(won / 100)
         assert first.neither == pytest.approx(0, abs=1e-3)
         assert average == pytest.approx(0, abs=6e-4)
 
 
-def odd_paths(seed):
+def odd_daily(seed):
     """Fat, lopsided tails, any drift, and a report on any day."""
     random = np.random.default_rng(seed)
     spreads = 10 ** random.uniform(-3, -1.3) * random.uniform(0.85, 1.15, 40)
     spreads[random.integers(40)] *= random.uniform(1, 6)
     shape = np.sinh(NORMAL_SCORES * random.uniform(0.2, 0.8))
     shape *= np.where(shape < 0, random.uniform(0.8, 1.3), 1) / shape[-5]
-    paths = paths_ahead([GAPLESS, GAPPY, CLOSES][seed % 3], spreads, random.normal() * spreads[0] / 8, shape)
-    return paths, np.geomspace(0.02, 25, 30)[:, None] * spreads.min()
+    daily = daily_ahead([GAPLESS, GAPPY, CLOSES][seed % 3], spreads, random.normal() * spreads[0] / 8, shape)
+    return daily, np.geomspace(0.02, 25, 30)[:, None] * spreads.min()
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_the_odds_agree_with_each_other_at_any_distance_and_date(seed):
-    paths, distances = odd_paths(seed)
+    daily, distances = odd_daily(seed)
     stops, targets = np.broadcast_arrays(100 * np.exp(-distances)[:, None], 100 * np.exp(distances))
     # Closes alone can step over both prices, which a moved barrier mimics only to within a point.
-    earlier, slack = 0, 0.01 if paths.closes_only[0] else 0.001
-    for ahead in map(paths.until, (1, 2, 3, 5, 10, 20, 40)):
+    earlier, slack = 0, 0.01 if daily.closes_only[0] else 0.001
+    for ahead in map(daily.until, (1, 2, 3, 5, 10, 20, 40)):
         first = first_touch(ahead, stops, targets)
         down, up = touch_odds(ahead, stops), touch_odds(ahead, targets)
         beyond = close_beyond_odds(ahead, stops), close_beyond_odds(ahead, targets)
@@ -165,20 +165,20 @@ def test_the_odds_agree_with_each_other_at_any_distance_and_date(seed):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_suggested_stop_is_touched_as_often_as_asked(seed):
-    paths, chances = odd_paths(seed)[0], column(0.1, 0.2, 0.1, 0.2)
-    stops = price_touched(paths, chances, column(0, 0, 1, 1) > 0)
-    assert touch_odds(paths, stops) == pytest.approx(chances, abs=1e-4)
+    daily, chances = odd_daily(seed)[0], column(0.1, 0.2, 0.1, 0.2)
+    stops = price_touched(daily, chances, column(0, 0, 1, 1) > 0)
+    assert touch_odds(daily, stops) == pytest.approx(chances, abs=1e-4)
     assert stops[0] < stops[1] < 100 < stops[3] < stops[2]
 
 
 def test_many_symbols_at_once_get_the_odds_that_each_gets_alone():
-    several, prices = [odd_paths(seed)[0] for seed in range(3)], np.array([99.0, 102, 97])
-    alone = [touch_odds(paths, price)[0] for paths, price in zip(several, prices[:, None], strict=True)]
+    several, prices = [odd_daily(seed)[0] for seed in range(3)], np.array([99.0, 102, 97])
+    alone = [touch_odds(daily, price)[0] for daily, price in zip(several, prices[:, None], strict=True)]
     assert touch_odds(joined(several), prices) == pytest.approx(alone)
 
 
 def test_later_bars_do_not_change_an_earlier_origin():
     quantiles = np.tile(0.02 * np.sqrt(np.arange(1, 6))[:, None] * NORMAL_SCORES, (2, 1, 1))
-    both = paths_of(Forecast("made up", prices_of(GAPLESS + GAPPY), np.array([2, 7]), quantiles), 5)
-    assert both.slips[0] == pytest.approx(0, abs=1e-12)
-    assert both.slips[1].min() > 1e-3
+    both = daily_quantiles(Forecast("made up", prices_of(GAPLESS + GAPPY), np.array([2, 7]), quantiles), 5)
+    assert both.slippages[0] == pytest.approx(0, abs=1e-12)
+    assert both.slippages[1].min() > 1e-3

@@ -1,4 +1,7 @@
-/** From what is typed to the answer. The commands run the same cases, in tests/python/api/test_answer_cases.py. */
+/**
+ * From what is typed to the answer. The commands run the same cases, in
+ * tests/python/api/test_answer_cases.py.
+ */
 import contract from "@spec/contract.json";
 import { expect, test } from "vitest";
 import type { PercentName } from "../../../web/src/forecasts/answers/amounts";
@@ -7,7 +10,7 @@ import { legAsText, parseLegs } from "../../../web/src/forecasts/answers/legs";
 import { strategyValuerOf } from "../../../web/src/forecasts/answers/strategy";
 import { answerTrade, tradeProblem } from "../../../web/src/forecasts/answers/trade";
 import { usualKind, valuerOf } from "../../../web/src/forecasts/answers/valuation";
-import { quoted, quotedPaths } from "../../../web/src/forecasts/quoted";
+import { quoted, quotedDailyQuantiles } from "../../../web/src/forecasts/quoted";
 import { fromSpot } from "../../../web/src/forecasts/spot";
 import { touchOdds } from "../../../web/src/forecasts/touches";
 import { typedAmount, typedPercent, typedPrice } from "../../../web/src/ui/typedNumber";
@@ -65,7 +68,7 @@ async function odds(each: Case) {
     ...valuation,
     kind,
     verdict: valuation.verdict ?? "",
-    pTouch: touchOdds(quotedPaths(forecast), strike, horizon),
+    pTouch: touchOdds(quotedDailyQuantiles(forecast), strike, horizon),
     exercise: assumed.american ? "american" : "european",
     interest: assumed.interest.rate,
     dividendYield: assumed.dividendYield ?? NaN,
@@ -77,7 +80,7 @@ async function trade(each: Case) {
   const [stop, target] = [price("stop", forecast.start), price("target", forecast.start)];
   const order = { stop, target, account: amount("account"), risk: share("risk") };
   if (tradeProblem(forecast.start, order)) throw new Error("stop");
-  const plan = answerTrade(forecast.prices, quotedPaths(forecast), each.horizon, order);
+  const plan = answerTrade(forecast.prices, quotedDailyQuantiles(forecast), each.horizon, order);
   return {
     ...plan,
     pStopFirst: plan.stopFirst,

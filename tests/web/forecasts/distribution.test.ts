@@ -1,7 +1,7 @@
 import contract from "@spec/contract.json";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { band, chanceBelow, odds, returnAtChance } from "../../../web/src/forecasts/distribution";
+import { band, chanceBelow, normalScore, odds, returnAtZ } from "../../../web/src/forecasts/distribution";
 import cases from "../../cases/distribution.json";
 
 test.each(cases)("the cases shared with Python hold: $name", (each) => {
@@ -22,7 +22,7 @@ test("the return at a chance has that chance, between the levels and beyond them
     fc.property(gaps, chances, (steps, chance) => {
       let last = -0.1;
       const quantiles = steps.map((step) => (last += step));
-      expect(chanceBelow(quantiles, returnAtChance(quantiles, chance))).toBeCloseTo(chance, 9);
+      expect(chanceBelow(quantiles, returnAtZ(quantiles, normalScore(chance)))).toBeCloseTo(chance, 9);
     }),
     { seed: 1 },
   );

@@ -100,16 +100,16 @@ test.each(cases.touches.cases)("touches and losses follow a dividend of $dividen
     paid += amount;
     return contract.normalScores.map((score) => 0.0126 * Math.sqrt(i + 1) * score - paid / 100);
   });
-  const paths = {
+  const daily = {
     close: 100,
     closesOnly: true,
     quantiles,
-    slips: dividends.map(() => 0.68 * 0.0126),
+    slippages: dividends.map(() => 0.68 * 0.0126),
     dividends,
   };
-  const first = firstTouch(paths, 96, 104, each.days);
+  const first = firstTouch(daily, 96, 104, each.days);
   [96, 104].forEach((price, i) =>
-    expect(Math.abs(touchOdds(paths, price, each.days) - each.touched[i])).toBeLessThan(0.03),
+    expect(Math.abs(touchOdds(daily, price, each.days) - each.touched[i])).toBeLessThan(0.03),
   );
   expect(Math.abs(first.stop - each.stopFirst)).toBeLessThan(0.03);
   expect(Math.abs(100 - first.fill - first.dividends - each.loss)).toBeLessThan(0.35);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { rateOf } from "../../../web/src/risk/currencies";
 import { exchangeRateOf, pairIn } from "../../../web/src/risk/exchangeRates";
-import { returnAtScore } from "../../../web/src/forecasts/distribution";
+import { returnAtZ } from "../../../web/src/forecasts/distribution";
 import { asset, noise } from "./madeUp";
 
 const [pound, yen] = [asset(noise(1)), asset(noise(2))];
@@ -12,7 +12,7 @@ const series = new Map([
 const last = pound.days[299];
 const typed = new Map([["GBP/USD", 1.25]]);
 const yearly = (...given: Parameters<typeof exchangeRateOf>) =>
-  returnAtScore(exchangeRateOf(...given)?.asset.forecast.values ?? [], 1) * Math.sqrt(252);
+  returnAtZ(exchangeRateOf(...given)?.asset.forecast.values ?? [], 1) * Math.sqrt(252);
 
 test("a rate is known by any of its usual names, and no share is one", () => {
   expect(["EURUSD=X", "eur/usd", "EURUSD", "EUR_USD"].map(pairIn)).toEqual(Array(4).fill(["EUR", "USD"]));

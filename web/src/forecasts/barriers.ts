@@ -1,5 +1,5 @@
 /**
- * When a Brownian motion first reaches a barrier, within a time over which its spread is 1. The twin of
+ * The chance that a Brownian motion reaches a barrier, within a time over which its sigma is 1. The twin of
  * forecasts/barriers.py. Distances are positive, and `drift` is towards the barrier.
  */
 
@@ -7,10 +7,10 @@ import { normalChance } from "./distribution";
 
 /** All but 1 path in 18,000 have left a corridor this wide, so a narrower one is scaled up to it. */
 const NARROWEST_CORRIDOR = 0.7;
-/** Pairs of mirror images. The next would lie 5.6 spreads away or more. */
+/** Pairs of mirror images. The next would lie 5.6 sigmas away or more. */
 const REFLECTIONS = 4;
 const LEAST_WIDTH = 1e-12;
-/** Under this score a chance nears the smallest float, and its log comes from the tail's series. */
+/** Under this z-score a chance nears the smallest float, and its log comes from the tail's series. */
 const DEEP_TAIL = -35;
 
 export function clamp(value: number, least: number, most: number): number {
@@ -35,14 +35,14 @@ export function reachesFirst(distance: number, other: number, drift: number): nu
   return clamp(chance, 0, 1);
 }
 
-/** One term of the method of images. It is summed in logs, since a calm fund's drift is many spreads. */
+/** One term of the method of images. It is summed in logs, since a calm fund's drift is many sigmas. */
 function imageTerm(image: number, distance: number, drift: number): number {
   const direct = drift * (distance - image) + logChance(drift - image);
   const mirrored = drift * (distance + image) + logChance(-drift - image);
   return Math.exp(Math.min(direct, 0)) + Math.exp(Math.min(mirrored, 0));
 }
 
-function logChance(score: number): number {
-  if (score > DEEP_TAIL) return Math.log(normalChance(score));
-  return -(score ** 2) / 2 - Math.log(-score * Math.sqrt(2 * Math.PI)) - 1 / score ** 2;
+function logChance(z: number): number {
+  if (z > DEEP_TAIL) return Math.log(normalChance(z));
+  return -(z ** 2) / 2 - Math.log(-z * Math.sqrt(2 * Math.PI)) - 1 / z ** 2;
 }

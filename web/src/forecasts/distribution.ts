@@ -1,4 +1,4 @@
-/** The distribution behind a set of quantiles: linear in normal scores between and beyond the levels. */
+/** The distribution behind a set of quantiles: linear in z-scores between and beyond the levels. */
 
 import contract from "@spec/contract.json";
 import erfc from "@stdlib/math-base-special-erfc";
@@ -13,8 +13,8 @@ export const FLAT_RETURNS = [Math.log1p(-contract.flat), Math.log1p(contract.fla
 
 const NARROWEST = 1e-12;
 
-export function normalChance(score: number): number {
-  return erfc(-score / Math.SQRT2) / 2;
+export function normalChance(z: number): number {
+  return erfc(-z / Math.SQRT2) / 2;
 }
 
 export function normalScore(chance: number): number {
@@ -29,30 +29,31 @@ function interpolate(from: Quantiles, to: Quantiles, value: number): number {
   return to[upper - 1] + share * (to[upper] - to[upper - 1]);
 }
 
-/** How unusual a log return is, in standard deviations of a normal distribution. */
-export function scoreOf(quantiles: Quantiles, logReturn: number): number {
+/** The z-score that has the same chance below it as this log return. */
+export function zScoreOf(quantiles: Quantiles, logReturn: number): number {
   return interpolate(quantiles, contract.normalScores, logReturn);
 }
 
 /** The chance of a log return at or under the one given. */
 export function chanceBelow(quantiles: Quantiles, logReturn: number): number {
-  return normalChance(scoreOf(quantiles, logReturn));
+  return normalChance(zScoreOf(quantiles, logReturn));
 }
 
-/** The inverse of `scoreOf`. */
-export function returnAtScore(quantiles: Quantiles, score: number): number {
-  return interpolate(contract.normalScores, quantiles, score);
+/** The inverse of `zScoreOf`. */
+export function returnAtZ(quantiles: Quantiles, z: number): number {
+  return interpolate(contract.normalScores, quantiles, z);
 }
 
-/** The inverse of `chanceBelow`. */
-export function returnAtChance(quantiles: Quantiles, chance: number): number {
-  return returnAtScore(quantiles, normalScore(chance));
+/** The standard deviation of the log return up to each day. It never falls from one day to the next. */
+export function cumulativeSigmas(days: readonly Quantiles[]): number[] {
+  let widest = 0;
+  return days.map((day) => (widest = Math.max(widest, (returnAtZ(day, 1) - returnAtZ(day, -1)) / 2)));
 }
 
 /** The log returns that bound the central band with this chance, in percent. */
 export function band(quantiles: Quantiles, percent: number): [low: number, high: number] {
-  const score = normalScore(0.5 + percent / 200);
-  return [returnAtScore(quantiles, -score), returnAtScore(quantiles, score)];
+  const z = normalScore(0.5 + percent / 200);
+  return [returnAtZ(quantiles, -z), returnAtZ(quantiles, z)];
 }
 
 export function odds(quantiles: Quantiles): Odds {

@@ -4,20 +4,20 @@
  */
 import spec from "@spec/touches.json";
 import { clamp, reachesFirst } from "./barriers";
-import { returnAtScore } from "./distribution";
-import type { Paths } from "./paths";
+import { cumulativeSigmas, returnAtZ } from "./distribution";
+import type { DailyQuantiles } from "./dailyQuantiles";
 
-const { leastDrop, most, gridPoints, gridScores, softness } = spec.exDays;
+const { leastDrop, most, gridPoints, gridSigmas, softness } = spec.exDays;
 const TINY = 1e-12;
 
 export interface StepEffect {
-  /** What the steps add to the odds that the level is touched first. */
-  level: number;
-  /** The same for the level on the other side. */
+  /** What the steps add to the odds that the barrier is touched first. */
+  barrier: number;
+  /** The same for the barrier on the other side. */
   other: number;
-  /** When the level comes first, the average log distance by which a step carries the price past it. */
+  /** When the barrier comes first, the average log distance by which a step carries the price past it. */
   overshoot: number;
-  /** When the level comes first, the average of the steps by then, as a share of the starting price. */
+  /** When the barrier comes first, the average of the steps by then, as a share of the starting price. */
   paid: number;
 }
 
@@ -32,38 +32,44 @@ const softplus = (value: number): number => Math.max(value, 0) + Math.log1p(Math
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
-/** For each day to the horizon: its dividend if that is large beside the range, as a share of the starting price. */
-export function largeDrops(paths: Paths, horizon: number): number[] {
-  const drops = paths.dividends.slice(0, horizon).map((amount) => amount / paths.close);
+/**
+ * For each day to the horizon: its dividend if that is large beside the range, as a share of the starting
+ * price.
+ */
+export function largeDrops(daily: DailyQuantiles, horizon: number): number[] {
+  const drops = daily.dividends.slice(0, horizon).map((amount) => amount / daily.close);
   if (!drops.some(Boolean)) return drops;
-  const least = leastDrop * volatilities(paths)[horizon - 1];
+  const least = leastDrop * cumulativeSigmas(daily.quantiles)[horizon - 1];
   const largest = [...drops.keys()].sort((a, b) => drops[b] - drops[a]).slice(0, most);
   return drops.map((drop, day) => (drop > least && largest.includes(day) ? drop : 0));
 }
 
-/** The paths with these drops spread evenly over their days, and no longer among the dividends. */
-export function evened(paths: Paths, drops: number[]): Paths {
-  const daily = sum(drops) / drops.length;
-  if (!daily) return paths;
+/** Take these drops out of the dividends, and turn them into an even drift over the days. */
+export function dropsAsDrift(daily: DailyQuantiles, drops: number[]): DailyQuantiles {
+  const perDay = sum(drops) / drops.length;
+  if (!perDay) return daily;
   let lift = 0;
   const quantiles = drops.map((drop, day) => {
-    lift += drop - daily;
-    return Array.from(paths.quantiles[day], (value) => value + lift);
+    lift += drop - perDay;
+    return Array.from(daily.quantiles[day], (value) => value + lift);
   });
-  return { ...paths, quantiles, dividends: drops.map((drop, day) => (drop ? 0 : paths.dividends[day])) };
+  return { ...daily, quantiles, dividends: drops.map((drop, day) => (drop ? 0 : daily.dividends[day])) };
 }
 
-/** `level` and `other` are log returns on either side of zero, which gaps move `hidden` further off. */
+/**
+ * Work out what the drops change. `barrier` and `other` are log returns on either side of zero, which gaps
+ * move `hidden` further off.
+ */
 export function stepEffect(
-  paths: Paths,
+  daily: DailyQuantiles,
   drops: number[],
-  level: number,
+  barrier: number,
   other: number,
   hidden: number,
 ): StepEffect {
-  // The walk is turned so that the level is below.
-  const side = level < other ? 1 : -1;
-  const [low, high] = [side * level - hidden, side * other + hidden];
+  // The walk is turned so that the barrier is below.
+  const side = barrier < other ? 1 : -1;
+  const [low, high] = [side * barrier - hidden, side * other + hidden];
 
   /** The odds of leaving by the low side first, and by the high side, within a leg. */
   function exits(point: number, sigma: number, drift: number): number[] {
@@ -86,13 +92,13 @@ export function stepEffect(
 
   let [points, weights] = [[0], [1]];
   let [atLow, atHigh, overshoot, paid, variance, middle, fallen] = [0, 0, 0, 0, 0, 0, 0];
-  for (const leg of legsOf(paths, drops)) {
+  for (const leg of legsOf(daily, drops)) {
     const [sigma, drift] = [Math.sqrt(leg.variance), side * leg.mean];
     variance += leg.variance;
     middle += drift - side * leg.step;
     fallen += leg.step;
     const [first, last] = [-1, 1].map((way) =>
-      clamp(middle + way * gridScores * Math.sqrt(variance), low, high),
+      clamp(middle + way * gridSigmas * Math.sqrt(variance), low, high),
     );
     const grid = Array.from(
       { length: gridPoints },
@@ -118,27 +124,19 @@ export function stepEffect(
   }
   const [[evenLow, evenHigh], chance] = [exits(0, Math.sqrt(variance), middle), atLow + TINY];
   // A single close is the same however it is reached.
-  const [toLevel, toOther] =
-    paths.closesOnly && drops.length === 1 ? [0, 0] : [atLow - evenLow, atHigh - evenHigh];
-  return { level: toLevel, other: toOther, overshoot: overshoot / chance, paid: paid / chance };
+  const [toBarrier, toOther] =
+    daily.closesOnly && drops.length === 1 ? [0, 0] : [atLow - evenLow, atHigh - evenHigh];
+  return { barrier: toBarrier, other: toOther, overshoot: overshoot / chance, paid: paid / chance };
 }
 
-function legsOf(paths: Paths, drops: number[]): Leg[] {
-  const sigmas = volatilities(paths);
+function legsOf(daily: DailyQuantiles, drops: number[]): Leg[] {
+  const sigmas = cumulativeSigmas(daily.quantiles);
   const varianceBefore = (day: number) => (day ? sigmas[day - 1] ** 2 : 0);
-  const medianBefore = (day: number) => (day ? returnAtScore(paths.quantiles[day - 1], 0) : 0);
+  const medianBefore = (day: number) => (day ? returnAtZ(daily.quantiles[day - 1], 0) : 0);
   const starts = [0, ...[...drops.keys()].filter((day) => drops[day])];
   return starts.map((start, leg) => {
     const [end, step] = [starts[leg + 1] ?? drops.length, leg ? drops[start] : 0];
     const variance = Math.max(varianceBefore(end) - varianceBefore(start), TINY ** 2);
     return { variance, mean: medianBefore(end) - medianBefore(start) + step, step };
   });
-}
-
-/** The standard deviation of the log return up to each day. */
-function volatilities({ quantiles }: Paths): number[] {
-  let widest = 0;
-  return quantiles.map(
-    (day) => (widest = Math.max(widest, (returnAtScore(day, 1) - returnAtScore(day, -1)) / 2)),
-  );
 }

@@ -6,18 +6,18 @@
 
 import contract from "@spec/contract.json";
 import { dot } from "../support/matrices";
-import { type Quantiles, returnAtScore } from "./distribution";
+import { type Quantiles, returnAtZ } from "./distribution";
 import { americanValue, black, type Exchange } from "./lattice";
 
 /** Implied volatilities are quoted by the calendar, whatever days the market is open. */
 const DAYS_A_YEAR = 365;
-const SCORES = Array.from({ length: 801 }, (_, step) => -8 + step / 50);
-const DENSITIES = SCORES.map((score) => Math.exp(-(score ** 2) / 2));
+const Z_SCORES = Array.from({ length: 801 }, (_, step) => -8 + step / 50);
+const DENSITIES = Z_SCORES.map((z) => Math.exp(-(z ** 2) / 2));
 const WHOLE = DENSITIES.reduce((sum, density) => sum + density);
 /** Each quantile's part in the expected move. The mean distance from the median is linear in them. */
 const MOVE_WEIGHTS = contract.levels.map((level) => {
   const alone = contract.levels.map((other) => Number(other === level));
-  return average((score) => Math.sign(score) * returnAtScore(alone, score)) / average(Math.abs);
+  return average((z) => Math.sign(z) * returnAtZ(alone, z)) / average(Math.abs);
 });
 /** Of the log return to expiry. There a call costs all but a millionth of the share. */
 const WIDEST_DEVIATION = 10;
@@ -93,7 +93,7 @@ export function leastPremium(option: Option): number {
  * forecast. The drift is taken out, so that a call does not look cheap just because stocks tend to rise.
  */
 export function fairVolatilityOf(market: Market, quantiles: Quantiles): (strike: number) => number {
-  const growths = SCORES.map((score) => Math.exp(returnAtScore(quantiles, score)));
+  const growths = Z_SCORES.map((z) => Math.exp(returnAtZ(quantiles, z)));
   const meanGrowth = dot(growths, DENSITIES) / WHOLE;
   return (quotedStrike) => {
     const [strike, share] = atExpiry({ kind: "put", strike: quotedStrike, american: false, market });
@@ -108,8 +108,9 @@ export function fairVolatilityOf(market: Market, quantiles: Quantiles): (strike:
 }
 
 /**
- * Make the function that gives what exercising at a time exchanges. Dividends still to come go with the share,
- * so they count against the strike. At the moment of one, a call is exercised just before it, and a put just after.
+ * Make the function that gives what exercising at a time exchanges. Dividends still to come go with the
+ * share, so they count against the strike. At the moment of one, a call is exercised just before it, and a
+ * put just after.
  */
 function exchangesOf({ kind, strike, market }: Option): (time: number) => Exchange {
   const { spot, years, rate, dividendYield } = market;
@@ -168,7 +169,7 @@ function americanVolatility(option: Option, premium: number, european: number): 
   return guess;
 }
 
-/** Over a normal score. */
-function average(valueAt: (score: number) => number): number {
-  return SCORES.reduce((sum, score, step) => sum + valueAt(score) * DENSITIES[step], 0) / WHOLE;
+/** Average over the standard normal distribution. */
+function average(valueAt: (z: number) => number): number {
+  return Z_SCORES.reduce((sum, z, step) => sum + valueAt(z) * DENSITIES[step], 0) / WHOLE;
 }

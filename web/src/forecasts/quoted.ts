@@ -5,7 +5,7 @@
 import { type ExpectedDividends, expectedDividends } from "../prices/dividends";
 import type { Prices } from "../prices/prices";
 import { type ModelOutputs, quantilesAt, reachOf } from "./forecast";
-import { type Paths, pathsOf } from "./paths";
+import { type DailyQuantiles, dailyQuantiles } from "./dailyQuantiles";
 
 /** What the user says in place of what the prices show. */
 export interface Overrides {
@@ -68,9 +68,15 @@ function basisOf({ prices, origins }: Made, days: number, { spot, dividendYield 
   };
 }
 
-/** The quoted price's paths, with their dividends. Not for a classifier. */
-export const quotedPaths = ({ quantiles, prices, origin, start, dividends }: QuotedForecast): Paths => ({
-  ...pathsOf(quantiles, prices, origin),
+/** The quoted price's daily quantiles, with their dividends. Not for a classifier. */
+export const quotedDailyQuantiles = ({
+  quantiles,
+  prices,
+  origin,
+  start,
+  dividends,
+}: QuotedForecast): DailyQuantiles => ({
+  ...dailyQuantiles(quantiles, prices, origin),
   close: start,
   dividends: dividends.amounts,
 });

@@ -8,7 +8,7 @@ import contract from "@spec/contract.json";
 import { datesAhead } from "../prices/calendars";
 import { paidSinceClose } from "../prices/dividends";
 import type { Prices } from "../prices/prices";
-import { returnAtScore } from "./distribution";
+import { returnAtZ } from "./distribution";
 import { type ModelOutputs, quantilesAt, reachOf } from "./forecast";
 
 const MEDIAN = contract.levels.indexOf(0.5);
@@ -89,7 +89,7 @@ function daysOf(forecast: ModelOutputs, horizons: number[]) {
   let widest = 0;
   return horizons.map((horizon) => {
     const [quantiles, earlier] = [quantilesAt(forecast, horizon), widest];
-    widest = Math.max(widest, (returnAtScore(quantiles, 1) - returnAtScore(quantiles, -1)) / 2);
+    widest = Math.max(widest, (returnAtZ(quantiles, 1) - returnAtZ(quantiles, -1)) / 2);
     const [variance, surge] = [
       widest ** 2 - earlier ** 2 + LEAST_VARIANCE,
       forecast.surges?.[horizon - 1] ?? 1,

@@ -5,13 +5,13 @@
 
 import spec from "@spec/touches.json";
 import { clamp, reaches, reachesFirst } from "./barriers";
-import { normalChance, returnAtScore, scoreOf } from "./distribution";
-import { evened, largeDrops, stepEffect } from "./exDays";
-import type { Paths } from "./paths";
+import { normalChance, returnAtZ, zScoreOf } from "./distribution";
+import { dropsAsDrift, largeDrops, stepEffect } from "./exDays";
+import type { DailyQuantiles } from "./dailyQuantiles";
 
 export const STOP_CHANCES = spec.stopChances;
 
-/** Finds a level to a millionth of the span searched. */
+/** Finds a barrier to a millionth of the span searched. */
 const HALVINGS = 20;
 const LEAST_WEIGHT = 1e-12;
 
@@ -25,87 +25,98 @@ export interface FirstTouch {
   dividends: number;
 }
 
-/** A level as seen from one day. */
+/** A barrier as seen from one day. */
 interface Approach {
   distance: number;
   drift: number;
-  slip: number;
-  /** The odds that the day closes beyond the level. */
+  slippage: number;
+  /** The odds that the day closes beyond the barrier. */
   beyond: number;
   /** The odds of a touch by that day. */
   touched: number;
 }
 
 /** The odds of closing at or under a price that is below the last close, or at or over any other. */
-export function closeBeyondOdds(paths: Paths, price: number, horizon: number): number {
-  const level = Math.log(price / paths.close);
-  return normalChance(-sideOf(level) * scoreOf(paths.quantiles[horizon - 1], level));
+export function closeBeyondOdds(daily: DailyQuantiles, price: number, horizon: number): number {
+  const barrier = Math.log(price / daily.close);
+  return normalChance(-sideOf(barrier) * zScoreOf(daily.quantiles[horizon - 1], barrier));
 }
 
 /** The odds that a day's low or high reaches the price, or its close where there are only closes. */
-export function touchOdds(paths: Paths, price: number, horizon: number): number {
-  return touchedBy(paths, Math.log(price / paths.close), horizon);
+export function touchOdds(daily: DailyQuantiles, price: number, horizon: number): number {
+  return touchedBy(daily, Math.log(price / daily.close), horizon);
 }
 
 /** The price that is touched with this chance. */
-export function priceTouched(paths: Paths, chance: number, side: "below" | "above", horizon: number): number {
-  const ends = [-1, 1].map((sign) => returnAtScore(paths.quantiles[horizon - 1], sign * spec.farthestScore));
+export function priceTouched(
+  daily: DailyQuantiles,
+  chance: number,
+  side: "below" | "above",
+  horizon: number,
+): number {
+  const ends = [-1, 1].map((sign) => returnAtZ(daily.quantiles[horizon - 1], sign * spec.farthestZ));
   let step = ((side === "above" ? 1 : -1) * Math.max(...ends.map(Math.abs))) / 2;
-  let level = step;
+  let barrier = step;
   for (let halving = 0; halving < HALVINGS; halving++) {
     step /= 2;
-    level += touchedBy(paths, level, horizon) > chance ? step : -step;
+    barrier += touchedBy(daily, barrier, horizon) > chance ? step : -step;
   }
-  return paths.close * Math.exp(level);
+  return daily.close * Math.exp(barrier);
 }
 
 /** Which is touched first, of two prices on opposite sides of the last close. */
 export function firstTouch(
-  paths: Paths,
+  daily: DailyQuantiles,
   stopPrice: number,
   targetPrice: number,
   horizon: number,
 ): FirstTouch {
-  const drops = largeDrops(paths, horizon);
-  const even = firstTouchEvenly(evened(paths, drops), stopPrice, targetPrice, horizon);
+  const drops = largeDrops(daily, horizon);
+  const even = firstTouchEvenly(dropsAsDrift(daily, drops), stopPrice, targetPrice, horizon);
   if (!drops.some(Boolean)) return even;
-  const [level, other] = [stopPrice, targetPrice].map((price) => Math.log(price / paths.close));
-  const steps = stepEffect(paths, drops, level, other, hidden(paths, horizon));
-  const stop = clamp(even.stop + steps.level, 0, 1);
+  const [barrier, other] = [stopPrice, targetPrice].map((price) => Math.log(price / daily.close));
+  const steps = stepEffect(daily, drops, barrier, other, hidden(daily, horizon));
+  const stop = clamp(even.stop + steps.barrier, 0, 1);
   const target = clamp(even.target + steps.other, 0, 1 - stop);
   const [fill, dividends] = [
     even.fill * Math.exp(-steps.overshoot),
-    even.dividends + steps.paid * paths.close,
+    even.dividends + steps.paid * daily.close,
   ];
   return { stop, target, neither: 1 - stop - target, fill, dividends };
 }
 
-function touchedBy(paths: Paths, level: number, horizon: number): number {
-  const [drops, side] = [largeDrops(paths, horizon), sideOf(level)];
-  const even = approach(evened(paths, drops), level, horizon)[horizon - 1].touched;
+function touchedBy(daily: DailyQuantiles, barrier: number, horizon: number): number {
+  const [drops, side] = [largeDrops(daily, horizon), sideOf(barrier)];
+  const even = approach(dropsAsDrift(daily, drops), barrier, horizon)[horizon - 1].touched;
   if (!drops.some(Boolean)) return even;
-  const steps = stepEffect(paths, drops, level, -side * spec.exDays.outOfReach, hidden(paths, horizon));
-  const beyond = drops.map((_, day) => normalChance(-side * scoreOf(paths.quantiles[day], level)));
-  return clamp(even + steps.level, Math.max(...beyond), 1);
+  const steps = stepEffect(daily, drops, barrier, -side * spec.exDays.outOfReach, hidden(daily, horizon));
+  const beyond = drops.map((_, day) => normalChance(-side * zScoreOf(daily.quantiles[day], barrier)));
+  return clamp(even + steps.barrier, Math.max(...beyond), 1);
 }
 
-/** How much further off a level seems on an average day, since gaps hide some crossings. */
-const hidden = (paths: Paths, horizon: number): number =>
-  (unseenIn(paths) * paths.slips.slice(0, horizon).reduce((sum, slip) => sum + slip)) / horizon;
+/** How much further off a barrier seems on an average day, since gaps hide some crossings. */
+const hidden = (daily: DailyQuantiles, horizon: number): number =>
+  (unseenIn(daily) * daily.slippages.slice(0, horizon).reduce((sum, slippage) => sum + slippage)) / horizon;
 
-const unseenIn = ({ closesOnly }: Paths): number => (closesOnly ? spec.closesOnly : spec.withRanges).unseen;
+const unseenIn = ({ closesOnly }: DailyQuantiles): number =>
+  (closesOnly ? spec.closesOnly : spec.withRanges).unseen;
 
 /** Each day's newly decided trades are shared between the two, so no odds fall as the date moves out. */
-function firstTouchEvenly(paths: Paths, stopPrice: number, targetPrice: number, horizon: number): FirstTouch {
-  const level = Math.log(stopPrice / paths.close);
-  const stops = approach(paths, level, horizon);
-  const targets = approach(paths, Math.log(targetPrice / paths.close), horizon);
+function firstTouchEvenly(
+  daily: DailyQuantiles,
+  stopPrice: number,
+  targetPrice: number,
+  horizon: number,
+): FirstTouch {
+  const barrier = Math.log(stopPrice / daily.close);
+  const stops = approach(daily, barrier, horizon);
+  const targets = approach(daily, Math.log(targetPrice / daily.close), horizon);
   const [stoppedRise, wonRise, decidedRise] = [rises(), rises(), rises()];
-  let [either, stopFirst, weights, slips, paidSoFar, paid] = [0, 0, 0, 0, 0, 0];
+  let [either, stopFirst, weights, slippages, paidSoFar, paid] = [0, 0, 0, 0, 0, 0];
   stops.forEach((stop, day) => {
     const target = targets[day];
     const before = (one: Approach, other: Approach) =>
-      isOneClose(paths, day) ? one.touched : reachesFirst(one.distance, other.distance, one.drift);
+      isOneClose(daily, day) ? one.touched : reachesFirst(one.distance, other.distance, one.drift);
     const [stopped, won] = [before(stop, target), before(target, stop)];
     const least = Math.max(stop.touched, target.touched, stop.beyond + target.beyond);
     const decided = clamp(stopped + won, least, Math.min(stop.touched + target.touched, 1));
@@ -114,11 +125,11 @@ function firstTouchEvenly(paths: Paths, stopPrice: number, targetPrice: number, 
     either = Math.max(either, decided);
     stopFirst = clamp(stopFirst + weight, either - target.touched, stop.touched);
     weights += weight + LEAST_WEIGHT;
-    slips += (weight + LEAST_WEIGHT) * stop.slip;
-    paidSoFar += paths.dividends[day];
+    slippages += (weight + LEAST_WEIGHT) * stop.slippage;
+    paidSoFar += daily.dividends[day];
     paid += (weight + LEAST_WEIGHT) * paidSoFar;
   });
-  const fill = stopPrice * Math.exp((sideOf(level) * slips) / weights);
+  const fill = stopPrice * Math.exp((sideOf(barrier) * slippages) / weights);
   return {
     stop: stopFirst,
     target: Math.max(either - stopFirst, 0),
@@ -128,32 +139,32 @@ function firstTouchEvenly(paths: Paths, stopPrice: number, targetPrice: number, 
   };
 }
 
-function approach(paths: Paths, level: number, horizon: number): Approach[] {
-  const side = sideOf(level);
-  const unseen = unseenIn(paths);
+function approach(daily: DailyQuantiles, barrier: number, horizon: number): Approach[] {
+  const side = sideOf(barrier);
+  const unseen = unseenIn(daily);
   const rise = rises();
-  let [crossings, slips, touched] = [0, 0, 0];
-  return paths.quantiles.slice(0, horizon).map((quantiles, day) => {
-    const score = side * scoreOf(quantiles, level);
-    const drift = -side * scoreOf(quantiles, 0);
-    const slip = paths.slips[day] * (1 + spec.slipGrowth * clamp(score, 0, spec.farthestScore) ** 2);
-    const crossing = rise(reaches(score + drift, drift)) + LEAST_WEIGHT;
+  let [crossings, slippages, touched] = [0, 0, 0];
+  return daily.quantiles.slice(0, horizon).map((quantiles, day) => {
+    const z = side * zScoreOf(quantiles, barrier);
+    const drift = -side * zScoreOf(quantiles, 0);
+    const slippage = daily.slippages[day] * (1 + spec.slippageGrowth * clamp(z, 0, spec.farthestZ) ** 2);
+    const crossing = rise(reaches(z + drift, drift)) + LEAST_WEIGHT;
     crossings += crossing;
-    slips += crossing * slip;
-    const distance = side * scoreOf(quantiles, level + (side * unseen * slips) / crossings) + drift;
-    const beyond = normalChance(-score);
-    touched = Math.max(touched, beyond, isOneClose(paths, day) ? 0 : reaches(distance, drift));
-    return { distance, drift, slip, beyond, touched };
+    slippages += crossing * slippage;
+    const distance = side * zScoreOf(quantiles, barrier + (side * unseen * slippages) / crossings) + drift;
+    const beyond = normalChance(-z);
+    touched = Math.max(touched, beyond, isOneClose(daily, day) ? 0 : reaches(distance, drift));
+    return { distance, drift, slippage, beyond, touched };
   });
 }
 
 /** Whether a single close is all that can touch by that day. */
-function isOneClose(paths: Paths, day: number): boolean {
-  return paths.closesOnly && day === 0;
+function isOneClose(daily: DailyQuantiles, day: number): boolean {
+  return daily.closesOnly && day === 0;
 }
 
-function sideOf(level: number): number {
-  return level < 0 ? -1 : 1;
+function sideOf(barrier: number): number {
+  return barrier < 0 ? -1 : 1;
 }
 
 /** Takes each day's odds in turn, and says how much they grow past their highest so far. */

@@ -1,6 +1,6 @@
 /** A trade's odds and results. The twin of forecasts/trades.py. */
 
-import type { Paths } from "./paths";
+import type { DailyQuantiles } from "./dailyQuantiles";
 import { firstTouch } from "./touches";
 
 export interface Trade {
@@ -10,7 +10,7 @@ export interface Trade {
   shares: number;
 }
 
-/** Money is for the whole position, entered at the price that the paths start from. */
+/** A trade's odds and results. Money is for the whole position, entered at `close`. */
 export interface TradePlan {
   short: boolean;
   shares: number;
@@ -27,21 +27,21 @@ export interface TradePlan {
 }
 
 /** Work out a trade's odds and results. Its stop and its target lie on opposite sides of the price. */
-export function planTrade(paths: Paths, trade: Trade, horizon: number): TradePlan {
+export function planTrade(daily: DailyQuantiles, trade: Trade, horizon: number): TradePlan {
   const { stop, target, shares } = trade;
-  const from = (price: number) => Math.abs(price - paths.close);
-  const first = firstTouch(paths, stop, target, horizon);
-  const held = stop > paths.close ? -shares : shares;
+  const from = (price: number) => Math.abs(price - daily.close);
+  const first = firstTouch(daily, stop, target, horizon);
+  const held = stop > daily.close ? -shares : shares;
   return {
-    short: stop > paths.close,
+    short: stop > daily.close,
     shares,
-    cost: shares * paths.close,
+    cost: shares * daily.close,
     stopFirst: first.stop,
     targetFirst: first.target,
     neither: first.neither,
     lossAtStop: shares * from(stop),
-    lossIfStopped: held * (paths.close - first.fill - first.dividends),
+    lossIfStopped: held * (daily.close - first.fill - first.dividends),
     gainAtTarget: shares * from(target),
-    dividends: paths.dividends.slice(0, horizon).reduce((sum, amount) => sum + held * amount, 0),
+    dividends: daily.dividends.slice(0, horizon).reduce((sum, amount) => sum + held * amount, 0),
   };
 }

@@ -3,7 +3,7 @@
 import contract from "@spec/contract.json";
 import rules from "@spec/judge.json";
 import type { Quantiles } from "../forecasts/distribution";
-import type { Bars } from "../forecasts/paths";
+import type { Bars } from "../forecasts/dailyQuantiles";
 import { isoDate } from "../prices/calendars";
 import { mean } from "../support/matrices";
 import {

@@ -7,7 +7,7 @@ import rules from "@spec/judge.json";
 import spec from "@spec/touches.json";
 import { normalChance } from "../forecasts/distribution";
 import { quantilesAt, reachOf, type ModelOutputs } from "../forecasts/forecast";
-import { type Bars, pathsOf } from "../forecasts/paths";
+import { type Bars, dailyQuantiles } from "../forecasts/dailyQuantiles";
 import { touchOdds } from "../forecasts/touches";
 import { mean } from "../support/matrices";
 import type { TouchBand, TouchScores } from "./scorecard";
@@ -15,7 +15,7 @@ import { nonOverlapping, tTest, sampleDeviation } from "./verdicts";
 
 /** A day. A price that never moved is tried a hair away, which the calculator too then rules out. */
 const LEAST_VOLATILITY = 1e-6;
-const SCORES = spec.judgedScores.flatMap((score) => [-score, score]);
+const Z_SCORES = spec.judgedZScores.flatMap((z) => [-z, z]);
 
 /** What was said of one price, and whether it was touched: 0 or 1. */
 interface Touch {
@@ -40,21 +40,21 @@ export function touchScores(
     { length: Math.max(horizon, Math.min(spec.leastDays, reachOf(said))) },
     (_, i) => i + 1,
   );
-  const daily = bars.adjClose.subarray(1).map((close, row) => Math.log(close / bars.adjClose[row]));
+  const returns = bars.adjClose.subarray(1).map((close, row) => Math.log(close / bars.adjClose[row]));
   const byOrigin = origins.map(({ origin }) => {
     const index = said.origins.indexOf(origin);
     const quantiles = days.map((day) => quantilesAt(said, day, index));
-    const paths = pathsOf(quantiles, bars, origin);
+    const daily = dailyQuantiles(quantiles, bars, origin);
     const volatilityOver = (window: number) =>
-      sampleDeviation(daily.subarray(Math.max(0, origin - window), origin));
+      sampleDeviation(returns.subarray(Math.max(0, origin - window), origin));
     const usual = Math.max(volatilityOver(rules.walkWindow), LEAST_VOLATILITY) * Math.sqrt(horizon);
     const recent =
       Math.max(volatilityOver(spec.calculatorWindow), LEAST_VOLATILITY ** 2) * Math.sqrt(horizon);
-    const [lowest, highest] = extremesAfter(bars, origin, horizon, paths.closesOnly);
-    return SCORES.map((score) => score * usual).map((level) => ({
-      said: touchOdds(paths, paths.close * Math.exp(level), horizon),
-      calculator: 2 * normalChance(-Math.abs(level) / recent),
-      touched: Number(level < 0 ? lowest <= level : highest >= level),
+    const [lowest, highest] = extremesAfter(bars, origin, horizon, daily.closesOnly);
+    return Z_SCORES.map((z) => z * usual).map((barrier) => ({
+      said: touchOdds(daily, daily.close * Math.exp(barrier), horizon),
+      calculator: 2 * normalChance(-Math.abs(barrier) / recent),
+      touched: Number(barrier < 0 ? lowest <= barrier : highest >= barrier),
     }));
   });
   const touches = byOrigin.flat();

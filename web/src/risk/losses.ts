@@ -1,7 +1,7 @@
 /** Turn each asset's forecast into the total's, with its value at risk, on one day ahead. */
 import contract from "@spec/contract.json";
 import { confidenceLevels } from "@spec/risk.json";
-import { returnAtScore } from "../forecasts/distribution";
+import { returnAtZ } from "../forecasts/distribution";
 import { quantilesAt, reachOf } from "../forecasts/forecast";
 import { yearOf } from "../forecasts/horizons";
 import { countBelow } from "../support/sorted";
@@ -56,7 +56,7 @@ function growthOf(asset: Asset, horizon: number, year: number): Float64Array {
   const known = Math.min(days, reachOf(asset.forecast));
   const [quantiles, widening] = [quantilesAt(asset.forecast, known), Math.sqrt(days / known)];
   return new Float64Array(2 * FARTHEST_SCORE * STEPS_A_SCORE + 1).map((_, step) =>
-    Math.exp(widening * returnAtScore(quantiles, step / STEPS_A_SCORE - FARTHEST_SCORE)),
+    Math.exp(widening * returnAtZ(quantiles, step / STEPS_A_SCORE - FARTHEST_SCORE)),
   );
 }
 

@@ -1,7 +1,7 @@
 /** Project the total to a day ahead: its range on each day, and the odds of a loss on the way. */
 import contract from "@spec/contract.json";
 import { quantilesAt } from "../forecasts/forecast";
-import { pathsOf } from "../forecasts/paths";
+import { dailyQuantiles } from "../forecasts/dailyQuantiles";
 import { touchOdds } from "../forecasts/touches";
 import { countBelow } from "../support/sorted";
 import { grossOf, type Position } from "./assets";
@@ -32,12 +32,12 @@ export function projectionOf(simulation: Simulation, positions: Position[], hori
 }
 
 /**
- * The chance that some day's close has changed by this much. The odds of a touch go by ranks, so shares of the
- * gross serve as well as log returns, and a total below zero is no obstacle.
+ * The chance that some day's close has changed by this much. The odds of a touch go by ranks, so shares of
+ * the gross serve as well as log returns, and a total below zero is no obstacle.
  */
 function chanceOfTouch({ risk, fan, gross }: Projection, change: number): number {
   if (risk.changes[0] === risk.changes.at(-1)) return 0;
-  return touchOdds(pathsOf(fan, CLOSES_ONLY), Math.exp(change / gross), risk.horizon) || 0;
+  return touchOdds(dailyQuantiles(fan, CLOSES_ONLY), Math.exp(change / gross), risk.horizon) || 0;
 }
 
 /** The chance that some day's close is down by `loss`. */

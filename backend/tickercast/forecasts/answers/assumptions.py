@@ -80,7 +80,7 @@ def _dividend_schedules(forecast: HorizonForecast, market: Market) -> list[Marke
 
     Learned dividends fall on their days. A typed yield is paid evenly, as on any option calculator.
     """
-    dividends, origin, slip = forecast.dividends, forecast.origin.date(), _SPEC["dividendSlipDays"]
+    dividends, origin, shift = forecast.dividends, forecast.origin.date(), _SPEC["dividendShiftDays"]
 
     def on_days(days_late: int) -> Market:
         days = ((date.fromisoformat(paid.date) - origin).days + days_late for paid in dividends.coming)
@@ -93,4 +93,4 @@ def _dividend_schedules(forecast: HorizonForecast, market: Market) -> list[Marke
     if not dividends.coming:
         return [evenly]
     first = [evenly, on_days(0)] if dividends.basis == "typed" else [on_days(0), evenly]
-    return list(dict.fromkeys([*first, on_days(-slip), on_days(slip)]))
+    return list(dict.fromkeys([*first, on_days(-shift), on_days(shift)]))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import pandas as pd
 
 from tickercast.forecasts.contract import YEAR_OF_EVERY_DAY
+from tickercast.forecasts.daily_quantiles import DailyQuantiles
 from tickercast.forecasts.horizons import year_of
 from tickercast.forecasts.options import DAYS_A_YEAR
-from tickercast.forecasts.paths import Paths
 from tickercast.forecasts.quoted import QuotedForecast
 from tickercast.forecasts.text import describe_origin, notes_on
 from tickercast.prices.calendars import dates_ahead
@@ -28,7 +28,7 @@ class HorizonForecast:
     origin_close: float
     date: pd.Timestamp
     horizon: int
-    paths: Paths
+    daily: DailyQuantiles
     total_returns: Floats
     """(levels,): the last day's quantiles, with dividends put back."""
     dividends: ExpectedDividends
@@ -43,7 +43,7 @@ class HorizonForecast:
     @property
     def start(self) -> float:
         """The spot, or else the last close."""
-        return float(self.paths.closes[0])
+        return float(self.daily.closes[0])
 
 
 def at_horizon(forecast: QuotedForecast, days: int) -> HorizonForecast:
@@ -53,9 +53,9 @@ def at_horizon(forecast: QuotedForecast, days: int) -> HorizonForecast:
             f"{forecast.model} gives only the odds of down, flat and up, not of a price. "
             "Choose another `model`, such as pretrained."
         )
-    prices, paths, shortened = forecast.prices, forecast.paths(days), forecast.up_to(days)
+    prices, daily, shortened = forecast.prices, forecast.daily(days), forecast.up_to(days)
     notes = notes_on(shortened)
-    if paths.closes_only[0]:
+    if daily.closes_only[0]:
         notes.append("The prices have no highs and lows, so only a day's close counts as a touch.")
     return HorizonForecast(
         symbol=prices.symbol,
@@ -65,7 +65,7 @@ def at_horizon(forecast: QuotedForecast, days: int) -> HorizonForecast:
         origin_close=float(prices.column("close")[-1]),
         date=dates_ahead(prices, days).dates[-1],
         horizon=days,
-        paths=paths,
+        daily=daily,
         total_returns=shortened.total_returns[0, -1].copy(),
         dividends=shortened.dividends,
         trades_every_day=year_of(prices) == YEAR_OF_EVERY_DAY,

@@ -11,8 +11,8 @@ from tickercast.forecasts.answers.horizon import HorizonForecast
 from tickercast.forecasts.answers.results import Answer, Row
 from tickercast.forecasts.answers.text import impossible_premium, notes_on_options
 from tickercast.forecasts.answers.valuation import Quote, value_options
+from tickercast.forecasts.daily_quantiles import joined
 from tickercast.forecasts.options import expected_move
-from tickercast.forecasts.paths import joined
 from tickercast.forecasts.touches import close_beyond_odds, touch_odds
 from tickercast.support.errors import TickercastError
 
@@ -28,9 +28,9 @@ def answer_odds(
     forecasts: Sequence[HorizonForecast], typed: Sequence[TypedPrice], option: OptionQuestion | None
 ) -> Iterator[Answer | TickercastError]:
     """Give each symbol a row for each price."""
-    paths = joined([forecast.paths for forecast in forecasts])
+    daily = joined([forecast.daily for forecast in forecasts])
     prices = np.array([[one.price(forecast.start) for forecast in forecasts] for one in typed])
-    by_symbol = np.stack([prices, close_beyond_odds(paths, prices), touch_odds(paths, prices)]).T.tolist()
+    by_symbol = np.stack([prices, close_beyond_odds(daily, prices), touch_odds(daily, prices)]).T.tolist()
     moves = expected_move(np.array([forecast.total_returns for forecast in forecasts])).tolist()
     for forecast, by_price, move in zip(forecasts, by_symbol, moves, strict=True):
         rows = [

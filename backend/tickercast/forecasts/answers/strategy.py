@@ -105,7 +105,7 @@ def _priced(forecast: HorizonForecast, assumed: Assumptions, leg: Leg) -> Priced
         leg,
         price=price if leg.price is None else leg.price,
         fair_price=fair,
-        p_touch=float(touch_odds(forecast.paths, strikes)[0]),
+        p_touch=float(touch_odds(forecast.daily, strikes)[0]),
         is_far=min(below, 1 - below) < LEVELS[0],
     )
 
@@ -116,6 +116,6 @@ def _chance_in(forecast: HorizonForecast, ranges: Sequence[PriceRange]) -> float
     def under(price: float) -> float:
         if price in (0, math.inf):
             return float(price > 0)
-        return float(chance_below(forecast.paths.quantiles[0, -1], math.log(price / forecast.start)))
+        return float(chance_below(forecast.daily.quantiles[0, -1], math.log(price / forecast.start)))
 
     return math.fsum(under(high) - under(low) for low, high in ranges)

@@ -163,7 +163,7 @@ def _outcome_cells(row: Row) -> list[dict[str, str]]:
 
 
 def _stops(forecast: HorizonForecast, row: Row) -> str:
-    stops = price_touched(forecast.paths, np.array(STOP_CHANCES)[:, None], np.array(_is_short(row)))
+    stops = price_touched(forecast.daily, np.array(STOP_CHANCES)[:, None], np.array(_is_short(row)))
     return "\n".join(
         f"A stop at {_price(row, stop)} ({_change(row, stop)}) has a {chance:.0%} chance of being hit."
         for chance, (stop,) in zip(STOP_CHANCES, stops, strict=True)

@@ -13,7 +13,7 @@ from tickercast.forecasts.answers.amounts import TypedPrice
 from tickercast.forecasts.answers.horizon import HorizonForecast
 from tickercast.forecasts.answers.results import Answer, Row
 from tickercast.forecasts.answers.text import format_amount
-from tickercast.forecasts.paths import joined
+from tickercast.forecasts.daily_quantiles import joined
 from tickercast.forecasts.touches import price_touched
 from tickercast.forecasts.trades import plan_trade
 from tickercast.prices.units import currency_of, in_wholes
@@ -41,14 +41,14 @@ class Order:
 
 def answer_trades(forecasts: Sequence[HorizonForecast], order: Order) -> Iterator[Answer | TickercastError]:
     """Give each symbol one row."""
-    paths = joined([forecast.paths for forecast in forecasts])
+    daily = joined([forecast.daily for forecast in forecasts])
     targets = np.array([order.target.price(forecast.start) for forecast in forecasts])
     if isinstance(order.stop, TypedPrice):
         stops = np.array([order.stop.price(forecast.start) for forecast in forecasts])
     else:
-        stops = price_touched(paths, np.array(order.stop), above=targets < paths.closes)
+        stops = price_touched(daily, np.array(order.stop), above=targets < daily.closes)
     with np.errstate(divide="ignore", invalid="ignore"):  # A stop at the price is refused below.
-        one_share = plan_trade(paths, stops, targets, np.ones(len(forecasts)))
+        one_share = plan_trade(daily, stops, targets, np.ones(len(forecasts)))
     for place, forecast in enumerate(forecasts):
         stop, target, unit = float(stops[place]), float(targets[place]), forecast.security.currency
         if problem := _problem(forecast.start, order, stop, target):

@@ -160,4 +160,4 @@ def _is_impossible(options: Options, assumed: Assumptions, quotes: Floats) -> Bo
 
 def chance_under(forecast: HorizonForecast, prices: Floats) -> Floats:
     with np.errstate(divide="ignore"):  # A price of zero has no chance.
-        return chance_below(forecast.paths.quantiles[0, -1], np.log(prices / forecast.start))
+        return chance_below(forecast.daily.quantiles[0, -1], np.log(prices / forecast.start))

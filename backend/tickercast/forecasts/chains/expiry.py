@@ -75,7 +75,7 @@ def value_expiry(
         forward,
         replace(valuation, doubt=doubts, verdict=np.where(doubts == "", valuation.verdict, "")),
         p_itm=np.where(contracts.calls, 1 - below, below),
-        p_touch=touch_odds(forecast.paths, contracts.strikes[:, None])[:, 0],
+        p_touch=touch_odds(forecast.daily, contracts.strikes[:, None])[:, 0],
     )
 
 

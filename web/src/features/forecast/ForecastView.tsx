@@ -1,6 +1,6 @@
 import type { RefObject } from "preact";
 import { useMemo, useRef } from "preact/hooks";
-import { quotedPaths } from "../../forecasts/quoted";
+import { quotedDailyQuantiles } from "../../forecasts/quoted";
 import { mayBeShare } from "../../prices/security";
 import { typedYield } from "../../store/yields";
 import type { PriceChart } from "../../ui/charts/PriceChart";
@@ -44,7 +44,7 @@ function Answers({
   chart,
 }: ForecastDay & { miss?: Miss; chart: RefObject<PriceChart | null> }) {
   const defaults = useMemo(
-    () => (forecast.quantiles[0].length ? defaultsFor(forecast, quotedPaths(forecast)) : undefined),
+    () => (forecast.quantiles[0].length ? defaultsFor(forecast, quotedDailyQuantiles(forecast)) : undefined),
     [forecast],
   );
   const basis = defaults && !miss ? { forecast, ahead, ...defaults } : undefined;

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { rangesWhere } from "../../forecasts/answers/payoff";
 import type { Strategy } from "../../forecasts/answers/strategy";
-import { chanceBelow, returnAtScore } from "../../forecasts/distribution";
+import { chanceBelow, returnAtZ } from "../../forecasts/distribution";
 import { inWholes } from "../../prices/units";
 import { upTo } from "../../support/lists";
 import { Key } from "../../ui/charts/Chart";
@@ -21,7 +21,7 @@ const SMOOTHING = 0.05;
 export function PayoffChart({ forecast, ahead, strategy }: ForecastDay & { strategy: Strategy }) {
   const [{ start }, { payoff, breakevens }] = [forecast, strategy];
   const [pointed, setPointed] = useState<number>();
-  const likely = [-SCORE, SCORE].map((score) => start * Math.exp(returnAtScore(ahead.quantiles, score)));
+  const likely = [-SCORE, SCORE].map((score) => start * Math.exp(returnAtZ(ahead.quantiles, score)));
   const strikes = payoff.prices.slice(1);
   const [least, most] = [Math.min(...likely, ...strikes), Math.max(...likely, ...strikes)];
   const prices: Range = [Math.max(least - (most - least) / 12, 0), most + (most - least) / 12];

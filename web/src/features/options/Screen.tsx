@@ -6,7 +6,7 @@ import { strategyValuerOf } from "../../forecasts/answers/strategy";
 import { valuerOf } from "../../forecasts/answers/valuation";
 import { valueExpiry } from "../../forecasts/chains/expiry";
 import { yearlyVolatility } from "../../forecasts/options";
-import { quotedPaths } from "../../forecasts/quoted";
+import { quotedDailyQuantiles } from "../../forecasts/quoted";
 import { type Params, type Route, route } from "../../navigation/route";
 import { setSymbolParams } from "../../navigation/selection";
 import { formatDay, formatPercent, isoDate } from "../../ui/format";
@@ -39,7 +39,7 @@ export function Screen({ forecast, match }: OptionsViewModel) {
     return {
       pricing: { forecast, ahead, assumed, valueOption, contracts: valued?.contracts } satisfies Pricing,
       valueStrategy: strategyValuerOf(forecast, ahead.horizon, assumed),
-      closesOnly: quotedPaths(forecast).closesOnly,
+      closesOnly: quotedDailyQuantiles(forecast).closesOnly,
     };
   }, [forecast, ahead, expiry, interest, exercise]);
   const { assumed, contracts } = pricing;

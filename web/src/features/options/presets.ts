@@ -1,6 +1,8 @@
-/** The usual strategies, to start from. Their strikes are placed by the forecast's range, and are no advice. */
+/**
+ * The usual strategies, to start from. Their strikes are placed by the forecast's range, and are no advice.
+ */
 import type { Leg } from "../../forecasts/answers/legs";
-import { returnAtScore, type Quantiles } from "../../forecasts/distribution";
+import { returnAtZ, type Quantiles } from "../../forecasts/distribution";
 import type { Contract } from "../../prices/chain";
 import { leastBy } from "../../support/lists";
 import { roundStep } from "../../ui/charts/ticks";
@@ -34,7 +36,7 @@ interface Basis {
 }
 
 export function presetLegs(name: string, { start, quantiles, multiplier, contracts = [] }: Basis): Leg[] {
-  const share = (returnAtScore(quantiles, RUNG) - returnAtScore(quantiles, -RUNG)) / 2;
+  const share = (returnAtZ(quantiles, RUNG) - returnAtZ(quantiles, -RUNG)) / 2;
   const width = start * Math.min(share, WIDEST_RUNG);
   const step = roundStep(width / 4);
 

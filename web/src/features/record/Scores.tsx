@@ -1,5 +1,5 @@
 import { paramsOf } from "../../store/catalogue";
-import { band, scoreOf } from "../../forecasts/distribution";
+import { band, zScoreOf } from "../../forecasts/distribution";
 import { quantilesAt } from "../../forecasts/forecast";
 import type { TrackRecord } from "../../engine/trackRecord";
 import type { RangeScores } from "../../judge/scorecard";
@@ -44,7 +44,7 @@ export function Misses({
     .filter(({ missed }) => missed)
     .map((outcome) => {
       const quantiles = quantilesAt(forecast, horizon, outcome.origin - forecast.origins[0]);
-      return { ...outcome, quantiles, surprise: Math.abs(scoreOf(quantiles, outcome.logReturn)) };
+      return { ...outcome, quantiles, surprise: Math.abs(zScoreOf(quantiles, outcome.logReturn)) };
     })
     .sort((a, b) => b.surprise - a.surprise);
   // Forecasts from neighbouring days miss the same event.

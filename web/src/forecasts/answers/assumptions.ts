@@ -99,5 +99,5 @@ function dividendSchedules(forecast: QuotedForecast, horizon: number, rate: numb
   const evenly = { ...market, dividendYield: dividends.yearlyYield };
   if (!dividends.coming.length) return [evenly];
   const first = dividends.basis === "typed" ? [evenly, onDays(0)] : [onDays(0), evenly];
-  return distinct([...first, onDays(-spec.dividendSlipDays), onDays(spec.dividendSlipDays)]);
+  return distinct([...first, onDays(-spec.dividendShiftDays), onDays(spec.dividendShiftDays)]);
 }

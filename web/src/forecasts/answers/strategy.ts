@@ -6,7 +6,7 @@ import { currencyOf, inWholes } from "../../prices/units";
 import { chanceBelow } from "../distribution";
 import { sessionsAfter } from "../horizons";
 import { fairVolatilityOf, pricerOf } from "../options";
-import { type QuotedForecast, quotedPaths } from "../quoted";
+import { type QuotedForecast, quotedDailyQuantiles } from "../quoted";
 import { touchOdds } from "../touches";
 import type { Assumptions } from "./assumptions";
 import { isOption, type Leg } from "./legs";
@@ -58,7 +58,7 @@ export interface Strategy {
  */
 export function strategyValuerOf(forecast: QuotedForecast, horizon: number, assumed: Assumptions) {
   const [{ prices, origin, start }, { american, market }] = [forecast, assumed];
-  const [paths, unit] = [quotedPaths(forecast), prices.security.currency];
+  const [daily, unit] = [quotedDailyQuantiles(forecast), prices.security.currency];
   const fairVolatilityAt = fairVolatilityOf(market, forecast.totalReturns[horizon - 1]);
   const expiry = sessionsAfter(prices, origin, horizon)[horizon - 1];
   const paidEach = forecast.dividends.amounts.slice(0, horizon).reduce((sum, amount) => sum + amount);
@@ -79,7 +79,7 @@ export function strategyValuerOf(forecast: QuotedForecast, horizon: number, assu
       leg,
       price: leg.price ?? (leg.volatility ? premiumAt(leg.volatility) : fairPrice),
       fairPrice,
-      pTouch: touchOdds(paths, leg.strike, horizon),
+      pTouch: touchOdds(daily, leg.strike, horizon),
       isFar: Math.min(below, 1 - below) < contract.levels[0],
     };
   }

@@ -4,7 +4,7 @@ import contract from "@spec/contract.json";
 import type { Prices } from "../../prices/prices";
 import { currencyOf, inWholes } from "../../prices/units";
 import { yearOf } from "../horizons";
-import type { Paths } from "../paths";
+import type { DailyQuantiles } from "../dailyQuantiles";
 import { planTrade, type TradePlan } from "../trades";
 
 export const USUAL_RISK = spec.usualRisk;
@@ -53,10 +53,15 @@ export const isLotUnknown = ({ security: { lot, exchange } }: Prices): boolean =
   !lot && spec.exchangesWithOwnLots.includes(exchange);
 
 /** Size a trade that has no `tradeProblem`, and work out its odds and results. */
-export function answerTrade(prices: Prices, paths: Paths, horizon: number, order: Order): SizedTrade {
+export function answerTrade(
+  prices: Prices,
+  daily: DailyQuantiles,
+  horizon: number,
+  order: Order,
+): SizedTrade {
   const { currency: unit, lot } = prices.security;
-  const lossEach = inWholes(Math.abs(paths.close - order.stop), unit);
-  const plan = planTrade(paths, { ...order, shares: sizeOf(prices, order, lossEach) }, horizon);
+  const lossEach = inWholes(Math.abs(daily.close - order.stop), unit);
+  const plan = planTrade(daily, { ...order, shares: sizeOf(prices, order, lossEach) }, horizon);
   const cost = inWholes(plan.cost, unit);
   return {
     ...plan,

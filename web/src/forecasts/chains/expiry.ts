@@ -15,7 +15,7 @@ import {
 } from "../answers/valuation";
 import { horizonUntil } from "../horizons";
 import { type Market, yearsBetween } from "../options";
-import { type QuotedForecast, quotedPaths } from "../quoted";
+import { type QuotedForecast, quotedDailyQuantiles } from "../quoted";
 import { touchOdds } from "../touches";
 import { forwardOf, withForward } from "./forward";
 import type { Expiry } from "./matching";
@@ -58,9 +58,9 @@ export function valueExpiry(
   const pairs = pairsNearMoney(contracts, chain.day);
   const forward = pairs.length ? forwardOf(pairs, usual.market, usual.american) : undefined;
   const assumed = forward ? withMarkets(usual, (market) => withForward(market, forward)) : usual;
-  const [value, paths] = [valuerOf(forecast, horizon, assumed), quotedPaths(forecast)];
+  const [value, daily] = [valuerOf(forecast, horizon, assumed), quotedDailyQuantiles(forecast)];
   const strikes = [...new Set(contracts.map(({ strike }) => strike))];
-  const touches = new Map(strikes.map((strike) => [strike, touchOdds(paths, strike, horizon)]));
+  const touches = new Map(strikes.map((strike) => [strike, touchOdds(daily, strike, horizon)]));
   const valued = contracts.map((contract): ValuedContract => {
     const { kind, strike } = contract;
     const [pItm, pTouch] = [chanceInTheMoney(forecast, horizon, kind, strike), touches.get(strike) ?? NaN];

@@ -4,7 +4,7 @@ import type { QuestionState } from "./state";
 import { Chances, PriceField, touchCaveat } from "./parts";
 
 export function Reach(state: QuestionState) {
-  const { forecast, ahead, paths, prices } = state;
+  const { forecast, ahead, daily, prices } = state;
   const { price } = prices;
   const side = price < forecast.start ? "below" : "above";
   return (
@@ -13,8 +13,8 @@ export function Reach(state: QuestionState) {
       {price ? (
         <Chances
           chances={[
-            [`Touches it by ${shortDay(ahead)}`, touchOdds(paths, price, ahead.horizon)],
-            [`Closes ${side} it that day`, closeBeyondOdds(paths, price, ahead.horizon)],
+            [`Touches it by ${shortDay(ahead)}`, touchOdds(daily, price, ahead.horizon)],
+            [`Closes ${side} it that day`, closeBeyondOdds(daily, price, ahead.horizon)],
           ]}
         />
       ) : (

@@ -25,10 +25,10 @@ import { asShare, usePreference } from "../../../widgets/usePreference";
 import { DescriptionList } from "../../../ui/DescriptionList";
 
 function StopAndTarget(state: QuestionState) {
-  const { forecast, ahead, paths, prices, step } = state;
+  const { forecast, ahead, daily, prices, step } = state;
   const isShort = prices.stop > forecast.start;
   const mirrored = (price: number) => rounded(forecast.start ** 2 / price, step);
-  const suggest = (chance: number) => priceTouched(paths, chance, isShort ? "above" : "below", ahead.horizon);
+  const suggest = (chance: number) => priceTouched(daily, chance, isShort ? "above" : "below", ahead.horizon);
   return (
     <>
       <Segmented
@@ -174,7 +174,7 @@ function Save({ forecast, ahead, prices: { stop, target } }: QuestionState) {
 }
 
 export function Trade(state: QuestionState) {
-  const { forecast, ahead, paths, prices } = state;
+  const { forecast, ahead, daily, prices } = state;
   const currency = currencyOf(forecast.prices.security.currency);
   // A size may have been typed while the currency was unknown.
   const [account, setAccount] = usePreference(`account ${currency}`, "account ");
@@ -186,7 +186,7 @@ export function Trade(state: QuestionState) {
     ...(canSize && { account, risk: asShare(percent) }),
   };
   const problem = tradeProblem(forecast.start, order);
-  const plan = problem ? undefined : answerTrade(forecast.prices, paths, ahead.horizon, order);
+  const plan = problem ? undefined : answerTrade(forecast.prices, daily, ahead.horizon, order);
   const saved = isLatest(forecast) && planOf(forecast.listing);
   return (
     <>

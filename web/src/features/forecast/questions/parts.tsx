@@ -38,8 +38,8 @@ export function Chances({ chances }: { chances: [label: string, chance: number][
 }
 
 /** What the odds of a touch leave out. */
-export function touchCaveat({ paths }: QuestionState): string {
-  return paths.closesOnly
+export function touchCaveat({ daily }: QuestionState): string {
+  return daily.closesOnly
     ? "These prices have no highs or lows, so only a close counts as a touch: a real order is hit more often."
     : "";
 }

@@ -1,7 +1,7 @@
 /** The question that the address asks, and the prices in it. Each price is also a line on the chart. */
 import { signal } from "@preact/signals";
 import { expectedMove } from "../../../forecasts/options";
-import type { Paths } from "../../../forecasts/paths";
+import type { DailyQuantiles } from "../../../forecasts/dailyQuantiles";
 import { priceTouched, STOP_CHANCES, touchOdds } from "../../../forecasts/touches";
 import { planOf } from "../../../store/plans";
 import type { PriceLine } from "../../../ui/charts/chartData";
@@ -31,10 +31,15 @@ export type QuestionPrices = Record<PriceName, number>;
 /** A month's expected move is cut into at least this many steps of a drag. */
 const STEPS = 30;
 
-/** The answer follows a drag this often. Faster figures can't be read, and would hold the line back on a slow phone. */
+/**
+ * The answer follows a drag this often. Faster figures can't be read, and would hold the line back on a slow
+ * phone.
+ */
 const ANSWER_EVERY_MS = 150;
 
-/** A price line that is being dragged. It reaches the address when let go: Safari allows few changes a second. */
+/**
+ * A price line that is being dragged. It reaches the address when let go: Safari allows few changes a second.
+ */
 const dragged = signal<Partial<QuestionPrices>>({});
 /** The same, as the answer last took it. */
 const answered = signal<Partial<QuestionPrices>>({});
@@ -52,7 +57,7 @@ function drag(name: PriceName, price: number): void {
 
 /** What every question starts from, worked out once for a forecast. */
 export interface Defaults {
-  paths: Paths;
+  daily: DailyQuantiles;
   /** A round amount that is small beside the price's moves. */
   step: number;
   suggested: QuestionPrices;
@@ -66,16 +71,16 @@ export const rounded = (price: number, step: number): number =>
   Number((Math.max(1, Math.round(price / step)) * step).toPrecision(12));
 
 /** The suggestions are a month's, so that they stay put while the date is changed. */
-export function defaultsFor(forecast: ForecastViewModel, paths: Paths): Defaults {
+export function defaultsFor(forecast: ForecastViewModel, daily: DailyQuantiles): Defaults {
   const { start, days } = forecast;
   const month = Math.min(spansOf(forecast.prices).month, days.length);
   const move = start * expectedMove(days[month - 1].quantiles);
   const step = 10 ** Math.max(Math.floor(Math.log10(move / STEPS)), -decimalsFor(start));
-  const touched = (side: "below" | "above") => priceTouched(paths, Math.max(...STOP_CHANCES), side, month);
+  const touched = (side: "below" | "above") => priceTouched(daily, Math.max(...STOP_CHANCES), side, month);
   const [stop, target] = [Math.min(touched("below"), start - step), Math.max(touched("above"), start + step)];
   const price = rounded(start + Math.max(move, 10 * step), 10 * step);
   return {
-    paths,
+    daily,
     step,
     suggested: { price, stop: rounded(stop, step), target: rounded(target, step) },
   };
@@ -112,7 +117,9 @@ export const questionState = (basis: ForecastDay & Defaults): QuestionState => (
   prices: currentPrices(basis, answered.value),
 });
 
-/** Put numbers in the address. A box that is empty or can't be read stays so: no suggestion takes its place. */
+/**
+ * Put numbers in the address. A box that is empty or can't be read stays so: no suggestion takes its place.
+ */
 function putInAddress(numbers: Record<string, number | undefined>): void {
   const params = Object.entries(numbers).map(([name, value]) => [name, Number.isNaN(value) ? "" : value]);
   setSymbolParams({ ask: currentQuestion(), ...Object.fromEntries(params) }, { replace: true });
@@ -129,13 +136,13 @@ export function setPrices(
 /** The price lines on the chart. A component that calls this is redrawn on each move of a drag. */
 export function priceLinesOf(basis: ForecastDay & Defaults): PriceLine[] {
   const state = { ...basis, prices: currentPrices(basis, dragged.value) };
-  const { forecast, ahead, paths, prices, step } = state;
+  const { forecast, ahead, daily, prices, step } = state;
   const onSettle = () => Object.keys(dragged.value).length > 0 && setPrices(state, dragged.value);
   return Object.entries(PRICE_LINES).flatMap(([name, { question, label, token }]) => {
     const value = prices[name as PriceName];
     if (question !== currentQuestion() || !value) return [];
     const onMove = (moved: number) => drag(name as PriceName, rounded(moved, step));
-    const remark = `${formatChance(touchOdds(paths, value, ahead.horizon))} chance of a touch`;
+    const remark = `${formatChance(touchOdds(daily, value, ahead.horizon))} chance of a touch`;
     return {
       label,
       token,

@@ -1,4 +1,4 @@
-import { band, returnAtScore } from "../../../forecasts/distribution";
+import { band, returnAtZ } from "../../../forecasts/distribution";
 import type { Figures } from "../../../risk/figures";
 import { Key } from "../../../ui/charts/Chart";
 import { ticksWithin } from "../../../ui/charts/ticks";
@@ -39,7 +39,7 @@ export function Fan({ figures: { fan, total, gross }, currency, from, to, loss, 
     amounts.map((amount, day) => `${(100 * day) / fan.length},${depth(amount)}`);
   const ticks = ticksWithin(bottom - room, top + room, MOST_TICKS);
   const label = (amount: number) => money(amount, currency, 100 * (top - bottom));
-  const middle = [total, ...fan.map((day) => worth(returnAtScore(day, 0)))];
+  const middle = [total, ...fan.map((day) => worth(returnAtZ(day, 0)))];
   return (
     <figure class="fan">
       <figcaption class="chart-caption">
