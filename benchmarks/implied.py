@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 import tickercast
-from tickercast.api.extras import opener_with
+from tickercast.api.extras import model_loader
 from tickercast.forecasts.answers.valuation import VERDICTS, volatility_signs
 from tickercast.forecasts.contract import LEVELS, NORMAL_SCORES
 from tickercast.forecasts.lattice import black
@@ -42,7 +42,7 @@ def record_of(prices: Prices, index: "pd.Series[float]", model: str) -> pd.DataF
     origins = np.flatnonzero((starts >= START) & ~np.isnan(implied))
     returns, years, implied, deviations = (each[origins] for each in (returns, years, implied, deviations))
 
-    predictor = opener_with(()).open(model, prices, range(1, HORIZON + 1))
+    predictor = model_loader(()).load(model, prices, range(1, HORIZON + 1))
     ours = predictor.predict(prices, origins).quantiles_at(np.array([HORIZON]))[:, 0]
     premiums = 2 * black(np.ones(1), np.ones(1), deviations)
     columns = {

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from tickercast import library
-from tickercast.api.extras import opener_with
+from tickercast.api.extras import model_loader
 from tickercast.forecasts.daily_quantiles import daily_quantiles
 from tickercast.forecasts.forecast import Forecast
 from tickercast.forecasts.options import expected_move
@@ -108,7 +108,7 @@ def main(
         origins = np.arange(first, len(prices) - max(HORIZONS), STEP)
         if not len(origins) or (earnings and not prices.security.earnings):
             continue
-        forecast = opener_with(()).open(model, name, range(1, max(HORIZONS) + 1)).predict(prices, origins)
+        forecast = model_loader(()).load(model, name, range(1, max(HORIZONS) + 1)).predict(prices, origins)
         for horizon in (horizon for horizon in HORIZONS if horizon <= forecast.days):
             touches = touches_of(forecast, horizon)
             sums[horizon].append(touches.sums())

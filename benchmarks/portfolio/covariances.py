@@ -22,7 +22,7 @@ from skfolio.distribution import VineCopula
 
 import tickercast
 from tickercast import library
-from tickercast.api.extras import opener_with
+from tickercast.api.extras import model_loader
 from tickercast.prices.prices import Prices
 from tickercast.risk.assets import Asset
 from tickercast.risk.covariance import covariance_of, scenarios_of
@@ -50,7 +50,7 @@ class Market:
         ).diff()
         days = self.returns.loc[start:end].index[:-HORIZON:HORIZON]
         self.assets: dict[pd.Timestamp, dict[str, Asset]] = {day: {} for day in days}
-        model = opener_with([]).open("pretrained", everything[0])
+        model = model_loader([]).load("pretrained", everything[0])
         for prices in everything:
             origins = np.flatnonzero(prices.dates.isin(days) & (np.arange(len(prices)) >= PAST_DAYS))
             forecast, series = model.predict(prices, origins), PriceSeries.of(prices)

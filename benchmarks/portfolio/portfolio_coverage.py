@@ -22,7 +22,7 @@ import pandas as pd
 from tickercast import library, registry
 from tickercast.prices.calendars import day_numbers
 from tickercast.prices.prices import Prices
-from tickercast.registry.predictors import Opener
+from tickercast.registry.predictors import ModelLoader
 
 FIRST, SPLIT, LAST = map(pd.Timestamp, ("2006-01-01", "2020-01-01", "2030-01-01"))
 AFTER_CRASH = pd.Timestamp("2020-03-24")
@@ -100,7 +100,7 @@ def add_forecasts(cases: list[Case], everything: list[Prices]) -> list[int]:
     for case in sorted(cases, key=lambda case: case["day"]):
         for position in case["held"]:
             wanted[position["symbol"]].append((case["day"], position))
-    model = Opener().open("pretrained", everything[0].symbol)
+    model = ModelLoader().load("pretrained", everything[0].symbol)
     if model.cutoff is None or model.cutoff >= SPLIT:
         raise SystemExit(f"The model has seen prices up to {model.cutoff}, so this is no fair test.")
     for prices in everything:

@@ -12,7 +12,7 @@ from typing import Unpack
 import pandas as pd
 
 from tickercast.api.candidates import Candidate, Model, name_candidates, unrequested_references
-from tickercast.api.extras import default_extras, opener_with
+from tickercast.api.extras import default_extras, model_loader
 from tickercast.api.forecast import ON_THREADS, require_symbols
 from tickercast.api.refitting import FamilyFit
 from tickercast.api.train import with_features_filled
@@ -132,7 +132,7 @@ class _Jobs:
         self._symbols, self._features, self._refit = symbols, features, refit
         tables = {name: model for name, model in candidates.items() if isinstance(model, ForecastTable)}
         self.tables = TableSet(tables, symbols, plan.horizons)
-        self._opener = opener_with(extras)
+        self._models = model_loader(extras)
         self.fits = {
             name: FamilyFit(model, settings, default_extras(model, extras), features)
             for name, model in candidates.items()
@@ -154,7 +154,7 @@ class _Jobs:
             if name in self.fits:
                 predictors[name] = WalkForward(name, self.fits[name], every)
             elif isinstance(model, str):
-                predictors[name] = self._opener.open(model, prices, plan.horizons)
+                predictors[name] = self._models.load(model, prices, plan.horizons)
             else:
                 predictors[name] = model if isinstance(model, CustomPredictor) else aligned[name]
             self._note(name, describe_inputs(predictors[name], prices))

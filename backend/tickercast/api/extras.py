@@ -6,7 +6,7 @@ from functools import cache
 from tickercast import library
 from tickercast.families import FAMILIES
 from tickercast.prices.prices import ExtraSeries
-from tickercast.registry.predictors import Opener
+from tickercast.registry.predictors import ModelLoader
 
 
 def default_extras(family: object, given: Sequence[ExtraSeries]) -> list[ExtraSeries]:
@@ -14,11 +14,11 @@ def default_extras(family: object, given: Sequence[ExtraSeries]) -> list[ExtraSe
     return list(given) or library.find_series(FAMILIES.get(str(family), ()), ())
 
 
-def opener_with(given: Sequence[ExtraSeries]) -> Opener:
-    """Opens models with the series given, or else stored or fetched ones, each found only once."""
+def model_loader(given: Sequence[ExtraSeries]) -> ModelLoader:
+    """Make a loader that gives models these extra series, or else finds each once in the store or online."""
 
     @cache
     def find(names: tuple[str, ...]) -> list[ExtraSeries]:
         return library.find_series(names, given)
 
-    return Opener(lambda names: find(tuple(names)))
+    return ModelLoader(lambda names: find(tuple(names)))

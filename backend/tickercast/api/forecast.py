@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from tickercast import library
-from tickercast.api.extras import opener_with
+from tickercast.api.extras import model_loader
 from tickercast.forecasts.answers.amounts import Typed, parse_money, parse_percent
 from tickercast.forecasts.contract import DEFAULT_HORIZON
 from tickercast.forecasts.daily_quantiles import LEAST_DAYS
@@ -110,13 +110,13 @@ def forecast_each(
         )
     import scipy.special  # noqa: F401, PLC0415 (slow to import, so it is done while a large file is read)
 
-    models = opener_with(series)
+    models = model_loader(series)
 
     def load(symbol: str) -> _Job:
         loaded = symbols.load(symbol)
         require_history(loaded)
         days = ahead.days_for(loaded)
-        return loaded, models.open(model, loaded, range(1, max(days, LEAST_DAYS) + 1)), days
+        return loaded, models.load(model, loaded, range(1, max(days, LEAST_DAYS) + 1)), days
 
     predict = partial(_forecast_symbol, answer=answer, overrides=overrides)
     workers = parallel.THREADS if model in ON_THREADS else parallel.PROCESSES

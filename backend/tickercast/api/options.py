@@ -8,7 +8,7 @@ from typing import Unpack
 import numpy as np
 
 from tickercast import library
-from tickercast.api.extras import opener_with
+from tickercast.api.extras import model_loader
 from tickercast.api.forecast import parse_overrides
 from tickercast.forecasts.answers.amounts import Typed, parse_percent
 from tickercast.forecasts.answers.results import Answers
@@ -61,7 +61,7 @@ def options(
     match = _only_expiry(match, day) if day else match
 
     days = max([LEAST_DAYS, *(one.horizon for one in match.expiries if one.horizon <= year_of(loaded))])
-    predictor = opener_with(series).open(str(model), loaded, range(1, days + 1))
+    predictor = model_loader(series).load(str(model), loaded, range(1, days + 1))
     forecast = from_last_bar(predictor, loaded)
     if match.spot:
         forecast = from_spot(predictor, forecast, match.spot)

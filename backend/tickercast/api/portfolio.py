@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from tickercast import library
-from tickercast.api.extras import opener_with
+from tickercast.api.extras import model_loader
 from tickercast.api.price_finder import PriceFinder
 from tickercast.forecasts.contract import DEFAULT_HORIZON, YEAR_OF_EVERY_DAY
 from tickercast.forecasts.horizons import beyond_reach, trading_days
@@ -72,11 +72,11 @@ def portfolio(
             f"No holding can be valued. {first.holding.symbol}: {first.note}. {first.advice}"
         )
 
-    models, notes = opener_with(series), dict[str, None]()
+    models, notes = model_loader(series), dict[str, None]()
 
     @cache
     def forecast(own: Prices) -> Asset:
-        predictor = models.open(str(model), own, range(1, YEAR_OF_EVERY_DAY + 1))
+        predictor = models.load(str(model), own, range(1, YEAR_OF_EVERY_DAY + 1))
         made = from_last_bar(predictor, own.head(own.rows_up_to(iso_date(valuation.day))))
         notes.update(dict.fromkeys(made.notes))
         if made.days < horizon:

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from tickercast import library
-from tickercast.api.extras import opener_with
+from tickercast.api.extras import model_loader
 from tickercast.api.forecast import ON_THREADS, require_symbols
 from tickercast.forecasts.contract import DEFAULT_HORIZON, MIN_ROWS
 from tickercast.forecasts.forecast import Predictor
@@ -136,12 +136,12 @@ def _map(
 ) -> dict[str, R]:
     symbols, series = library.open_inputs(prices, extras, reading)
     require_symbols(symbols)
-    models = opener_with(series)
+    models = model_loader(series)
 
     def load(symbol: str) -> _Job:
         require_history(own := symbols.load(symbol))
         require_year("horizon", own, horizon)
-        return own, models.open(model, own, sorted({1, horizon, days_needed(horizon)}))
+        return own, models.load(model, own, sorted({1, horizon, days_needed(horizon)}))
 
     workers = parallel.THREADS if model in ON_THREADS else parallel.PROCESSES
     return BySymbol(dict(parallel.map_symbols(load, work, symbols, "Forecasting", workers, n_jobs)))

@@ -52,7 +52,7 @@ def _is_own(
     entry: RecordedForecast, security: str, days: Ints, log_closes: Floats, volatility: float
 ) -> bool:
     if entry.fingerprint is None:  # The walk's volatility is all that formats 1 and 2 kept of the prices.
-        return abs(volatility - entry.walk_spread) <= VOLATILITY_TOLERANCE * entry.walk_spread
+        return abs(volatility - entry.walk_sigma) <= VOLATILITY_TOLERANCE * entry.walk_sigma
     verdict = entry.fingerprint.matches(days, log_closes)
     if verdict is None:
         return entry.security in ("", security)

@@ -48,7 +48,7 @@ def draft(
     earlier, others = entries_of(prices)
     new.former_names = [name for name in store.entry(prices.symbol).former_names if not store.has(name)]
     origin = prices.dates[-1].date()
-    # Each entry holds the walk's spread, so the walk needs none of its own.
+    # Each entry holds the walk's volatility, so the walk needs none of its own.
     standing = [*earlier, *(entry for entry in others if entry.security == prices.security.id)]
     recorded = {entry.family for entry in standing if entry.origin == origin} | {"walk"}
     new.is_passed_over = not _is_fresh(prices, now())

@@ -71,7 +71,7 @@ def _standing(prices: Prices, entries: list[RecordedForecast]) -> Standing:
         known = np.isfinite(moves)
         origins = starts[counted][known]
         if own[0].has_ranges:
-            walk = np.outer([entry.walk_spread for entry in own], NORMAL_SCORES) * day**0.5
+            walk = np.outer([entry.walk_sigma for entry in own], NORMAL_SCORES) * day**0.5
             horizons.append({"horizon": day, **score_recorded(said, moves, walk)})
             faults |= _drift(covered(said[known], moves[known]), origins, day)
         else:

@@ -71,8 +71,8 @@ class RecordedForecast:
     origin: date
     version: int
     recorded_at: datetime
-    walk_spread: float
-    """The random walk's daily spread at the origin, which is the whole of its forecast."""
+    walk_sigma: float
+    """The random walk's daily volatility at the origin. Its forecast follows from that alone."""
     outputs: Floats
     """(horizons, levels) of log returns, or (horizons, 3) odds from a classifier."""
     horizons: tuple[int, ...]
@@ -92,7 +92,7 @@ def add(new: Iterable[RecordedForecast], standings: Mapping[str, list[Standing]]
     rows = [
         (
             *(entry.symbol, entry.family, entry.origin.isoformat(), entry.version),
-            *(entry.recorded_at.isoformat(), entry.walk_spread),
+            *(entry.recorded_at.isoformat(), entry.walk_sigma),
             *(len(entry.outputs), entry.outputs.astype("<f4").tobytes()),
             *(",".join(map(str, entry.horizons)), "quantiles" if entry.has_ranges else "odds"),
             *(entry.security, entry.fingerprint and stored.encode_part(entry.fingerprint).decode()),

@@ -16,7 +16,7 @@ import pandas as pd
 
 from tickercast.prices.calendars import iso_date
 from tickercast.prices.earnings import EarningsDate
-from tickercast.prices.earnings_times import Clock, read_time, split_clock
+from tickercast.prices.earnings_times import TimeOfDay, read_time, split_clock
 from tickercast.prices.read.dates import is_written_date, readings_of
 from tickercast.prices.read.days import to_days
 from tickercast.prices.read.text import SAMPLE_BYTES, decoded, rows_of_text
@@ -47,7 +47,7 @@ class GivenDate:
     """A date as it was written. Its clock time can be judged only once the exchange is known."""
 
     written: EarningsDate
-    clock: Clock | None = None
+    clock: TimeOfDay | None = None
 
     def at(self, exchange: str) -> EarningsDate:
         if self.clock is None:
@@ -124,7 +124,7 @@ def _typed_date(text: str) -> GivenDate:
             f"An earnings range runs from its first day to its last, at most {LONGEST_RANGE_DAYS} days "
             f"later. Received: {text}."
         )
-    if isinstance(time, Clock):
+    if isinstance(time, TimeOfDay):
         return GivenDate(EarningsDate(first, last), time)
     return GivenDate(EarningsDate(first, last, time))
 
@@ -177,7 +177,7 @@ def _from_table(rows: list[list[str]], name: str, day_first: bool | None) -> Giv
 
 def _read_dates(
     texts: Iterable[str], name: str, day_first: bool | None
-) -> dict[str, tuple[str, Clock | None]]:
+) -> dict[str, tuple[str, TimeOfDay | None]]:
     """Each text's day, which is empty if it can't be read, and its clock time."""
     parts = {text: split_clock(_unix_time_written(text)) for text in texts}
     if not (dates := [written for written, _ in parts.values()]):
@@ -190,8 +190,8 @@ def _read_dates(
     }
 
 
-def _local_clock(seconds: float) -> Clock | None:
-    return None if math.isnan(seconds) else Clock(datetime.fromtimestamp(seconds, UTC).time())
+def _local_clock(seconds: float) -> TimeOfDay | None:
+    return None if math.isnan(seconds) else TimeOfDay(datetime.fromtimestamp(seconds, UTC).time())
 
 
 def _unix_time_written(text: str) -> str:
@@ -199,13 +199,13 @@ def _unix_time_written(text: str) -> str:
     return str(datetime.fromtimestamp(int(text[:10]), UTC)) if is_unix_time else text
 
 
-def _row_date(cells: dict[str, str], day: str, clock: Clock | None, place: str) -> GivenDate:
+def _row_date(cells: dict[str, str], day: str, clock: TimeOfDay | None, place: str) -> GivenDate:
     if not day:
         raise TickercastError(f'{place}write "{cells["date"]}" as a date like 2025-04-30.')
     _check_year(day, place)
     if (time := read_time(cells.get("time", ""))) is None:
         raise TickercastError(f'{place}write "{cells["time"]}" as before, after or nothing.')
-    if isinstance(time, Clock):
+    if isinstance(time, TimeOfDay):
         return GivenDate(EarningsDate(day, day), time)
     return GivenDate(EarningsDate(day, day, time), clock)
 

@@ -30,7 +30,7 @@ _US_ZONES = ("America/New_York", "America/Chicago", "America/Denver", "America/L
 
 
 @dataclass(frozen=True)
-class Clock:
+class TimeOfDay:
     """A time of day and its zone, as written. With no zone, it is the exchange's own time."""
 
     time: time
@@ -42,17 +42,17 @@ class Clock:
         return earnings_at(datetime.combine(day, self.time, zone), exchange)
 
 
-def split_clock(text: str) -> tuple[str, Clock | None]:
+def split_clock(text: str) -> tuple[str, TimeOfDay | None]:
     """Separate a text such as `2025-04-30 4:30 PM ET` into what comes before its time, and that time."""
     if not (found := _CLOCK.search(text)):
         return text, None
     hour = int(found["hour"])
     if found["half"]:
         hour = hour % 12 + 12 * (found["half"].lower() == "p")
-    return text[: found.start()], Clock(time(hour, int(found["minute"] or 0)), found["zone"])
+    return text[: found.start()], TimeOfDay(time(hour, int(found["minute"] or 0)), found["zone"])
 
 
-def read_time(text: str) -> Clock | EarningsTime | None:
+def read_time(text: str) -> TimeOfDay | EarningsTime | None:
     """Read a clock time, or words such as `AMC` and `pre-market`. None if it is neither."""
     rest, clock = split_clock(text.strip())
     letters = re.sub(r"[\W_]", "", rest.lower())

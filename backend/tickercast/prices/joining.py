@@ -214,14 +214,14 @@ def _adjusted(leader: _Side, other: _Side, agreed: Agreement) -> pd.Series:
         is_adjusted_to_its_end = theirs.iloc[there] == other.rows["close"].iloc[there] and factor > 0
         return ours.combine_first(theirs * agreed.scale * (factor if is_adjusted_to_its_end else 1))
 
-    def spread(days: Ints) -> Floats:
+    def link_on(days: Ints) -> Floats:
         return np.take(links.to_numpy(float), next_places(day_numbers(links.index), days))
 
     if ours.equals(leader.rows["close"]) and not theirs.equals(other.rows["close"]):
         # Only the other knows of dividends, so the leader's rows are put on its curve.
         known = theirs.drop(dates_of(agreed.overruled))
-        return known.combine_first(ours / spread(leader.days)) * float(links.iloc[-1])
-    return ours.combine_first(theirs * spread(other.days))
+        return known.combine_first(ours / link_on(leader.days)) * float(links.iloc[-1])
+    return ours.combine_first(theirs * link_on(other.days))
 
 
 def _with_spare_rows(rows: pd.DataFrame, leader: _Side, other: _Side) -> pd.DataFrame:

@@ -59,7 +59,7 @@ class ReadOptions:
     join: Join = "ask"
     """Two histories of a symbol that don't clearly agree: refuse, or join them at a `split`, or `as-is`."""
     earnings: Any = None
-    """Report dates: a date, a range such as `2025-04-28..2025-05-02`, several of those, a file or a frame."""
+    """A date, a range such as `2025-04-28..2025-05-02`, several of those, a file or a frame."""
     encoding: str | None = None
     """Of a text file, such as `shift_jis`, where the guess garbles its words."""
     currency: str | None = None

@@ -18,7 +18,7 @@ class Base:
 
 
 def stored_bases() -> list[Base]:
-    """The default model and then the shipped one. One from release 1 has no daily spreads to correct."""
+    """The default model and then the shipped one. One from release 1 has no daily volatilities to correct."""
     versions = dict.fromkeys([registry.pretrained(), registry.shipped_version(registry.PRETRAINED)])
     return [
         Base(str(one), pd.Timestamp(one.card["cutoff"]), (one.folder / registry.KERAS_FILE).read_bytes())

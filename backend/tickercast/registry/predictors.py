@@ -41,15 +41,15 @@ class StoredPredictor:
         return self.open_graph().forecast(self.name, prices, origins, self.extras, self.features)
 
 
-class Opener:
-    """Opens models by name for many symbols. One that serves them all is read only once."""
+class ModelLoader:
+    """Loads models by name for many symbols. A pooled model is read only once."""
 
     def __init__(self, find_series: FindSeries = lambda _: ()) -> None:
         self._find_series = find_series
         self._shared: dict[str, Predictor] = {}
 
-    def open(self, name: str, symbol: str | Prices, horizons: Sequence[int] = MONTH) -> Predictor:
-        """Open a model by name.
+    def load(self, name: str, symbol: str | Prices, horizons: Sequence[int] = MONTH) -> Predictor:
+        """Load a model by name.
 
         `name` is a baseline, `pretrained`, a family, `[SYMBOL/]FAMILY@NUMBER` or a model's folder.
 

@@ -132,10 +132,10 @@ def _with_earnings(history: History, source: Source, replace: bool) -> History:
     with suppress(TickercastError):
         known = () if replace else store.read(history.symbol)[0].security.earnings
     try:
-        reports = source.earnings(history.symbol, known)
+        fetched = source.earnings(history.symbol, known)
     except TickercastError as error:
         log.warning("%s: its earnings dates could not be refreshed. %s", history.symbol, error)
         return history
-    exact = [report for report in known if report.is_exact]
-    newer = (report for report in reports if report.is_exact or not any(map(report.is_near, exact)))
+    exact = [one for one in known if one.is_exact]
+    newer = (one for one in fetched if one.is_exact or not any(map(one.is_near, exact)))
     return history.with_security(earnings=tuple(newer))

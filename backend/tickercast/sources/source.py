@@ -110,7 +110,7 @@ class Source(ABC):
         return self.history(symbol)
 
     def earnings(self, symbol: str, known: Sequence[EarningsDate]) -> tuple[EarningsDate, ...]:
-        """Report dates of the symbol whose history was just given. Those `known` need not be among them."""
+        """Get the earnings dates of the symbol just fetched. Those already `known` may be left out."""
         return ()
 
     def rest(self) -> None:

@@ -12,7 +12,7 @@ from serving import eventually
 from support import made_up_prices, save_csv
 from tickercast import registry
 from tickercast.judge.track_record import score_model
-from tickercast.registry.predictors import Opener
+from tickercast.registry.predictors import ModelLoader
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -32,7 +32,7 @@ def open_folder(page, folder):
 
 def test_a_card_shows_layers_curves_and_pythons_scores(page, publish, tmp_path):
     prices, card = made_up_prices(700), registry.pretrained().card
-    scores = score_model(Opener().open("walk", prices.symbol), prices)["horizons"]
+    scores = score_model(ModelLoader().load("walk", prices.symbol), prices)["horizons"]
     page.goto(f"{publish(save_csv(prices, tmp_path)).url}#/models")
 
     names = chart(page, "Layers").locator("td:first-child")

@@ -12,7 +12,7 @@ from support import made_up_prices, save_csv
 from tickercast import registry
 from tickercast.forecasts.forecast import QUANTILE_COLUMNS
 from tickercast.judge.track_record import score_model
-from tickercast.registry.predictors import Opener
+from tickercast.registry.predictors import ModelLoader
 
 
 @pytest.mark.parametrize("model", ["pretrained", "walk"])
@@ -32,7 +32,7 @@ def test_a_year_with_report_dates_is_pythons_and_so_is_its_record(page, publish,
 
     known = tickercast.load(file, earnings=dates)
     folder = str(registry.find(model).folder if model == "pretrained" else model)
-    predictor = Opener().open(folder, known.symbol)
+    predictor = ModelLoader().load(folder, known.symbol)
     predictor = replace(predictor, horizons=(1, 365)) if model == "walk" else predictor
     furthest = score_model(predictor, known)["horizons"][-1]
     page.goto(f"{site}#/record?symbol=DEMO&model={model}&days={days}")

@@ -13,7 +13,7 @@ from support import made_up_prices, run, save_csv
 from tickercast import registry
 from tickercast.judge.track_record import score_model
 from tickercast.publishing.built import built_site
-from tickercast.registry.predictors import Opener
+from tickercast.registry.predictors import ModelLoader
 
 
 def heading(page):
@@ -157,7 +157,7 @@ def accuracy(ratio, baseline):
 
 def test_the_track_record_is_pythons_scorecard(page, publish, tmp_path):
     prices = made_up_prices(900)
-    scores = score_model(Opener().open("pretrained", prices.symbol), prices)["horizons"][1]
+    scores = score_model(ModelLoader().load("pretrained", prices.symbol), prices)["horizons"][1]
     page.goto(publish(save_csv(prices, tmp_path)).url)
     page.get_by_role("button", name="Week").click()
     verdict = f"The 80% ranges have held {scores['range']['coverage']['80']:.0%} of the time"

@@ -80,5 +80,5 @@ def test_a_year_is_recorded_at_the_scored_days_and_only_once_committed():
 
     [entry] = storage.entries("DEMO")
     assert entry.horizons == (*YEAR, 365)
-    assert entry.at(120) == pytest.approx(entry.walk_spread * 120**0.5 * NORMAL_SCORES, abs=1e-5)
+    assert entry.at(120) == pytest.approx(entry.walk_sigma * 120**0.5 * NORMAL_SCORES, abs=1e-5)
     assert storage.standings() == [{"symbol": "DEMO", **new.record[0]}]

@@ -16,14 +16,14 @@ from tickercast.judge.losses import pinball
 from tickercast.prices.calendars import dates_ahead
 from tickercast.prices.earnings import EarningsDate
 from tickercast.prices.prices import Prices
-from tickercast.registry.predictors import Opener, open_version
+from tickercast.registry.predictors import ModelLoader, open_version
 
 LOW, HIGH = list(LEVELS).index(0.05), list(LEVELS).index(0.95)
 
 
 def quantiles(prices, origins=None):
     origins = np.array([len(prices) - 1]) if origins is None else origins
-    return Opener().open("pretrained", prices.symbol).predict(prices, origins).quantiles
+    return ModelLoader().load("pretrained", prices.symbol).predict(prices, origins).quantiles
 
 
 def closes_only(closes):
@@ -87,7 +87,7 @@ def test_the_range_widens_before_a_day_that_has_jumped_every_quarter():
 def test_the_quick_runtime_gives_the_keras_models_forecast(tmp_path):
     shipped, prices, origins = registry.pretrained(), made_up_prices(), np.arange(29, 600)
     shutil.copytree(shipped.folder, tmp_path / "keras", ignore=shutil.ignore_patterns(registry.LITE_FILE))
-    slow = Opener().open(str(tmp_path / "keras"), prices.symbol).predict(prices, origins)
+    slow = ModelLoader().load(str(tmp_path / "keras"), prices.symbol).predict(prices, origins)
     assert slow.quantiles == pytest.approx(quantiles(prices, origins), abs=1e-5)
 
 
@@ -113,7 +113,7 @@ def with_reports(prices, *reports):
 
 
 def latest(prices):
-    return Opener().open("pretrained", prices.symbol).predict(prices, np.array([len(prices) - 1]))
+    return ModelLoader().load("pretrained", prices.symbol).predict(prices, np.array([len(prices) - 1]))
 
 
 def band(forecast, days):
@@ -148,7 +148,7 @@ def test_a_years_range_is_ordered_and_holds_on_unseen_days():
     held = []
     for seed in range(20):
         prices, origins = made_up_prices(3000, seed=seed), np.arange(250, 2750, 125)
-        fans = Opener().open("pretrained", prices.symbol).predict(prices, origins).quantiles_at(250)
+        fans = ModelLoader().load("pretrained", prices.symbol).predict(prices, origins).quantiles_at(250)
         moves = prices.log_closes[origins + 250] - prices.log_closes[origins]
         assert (np.diff(fans) > 0).all()
         held += list((fans[:, LOW] < moves) & (moves < fans[:, HIGH]))
@@ -169,7 +169,7 @@ def test_an_odd_assets_band_holds_without_being_loose(closes, baseline):
     prices, origins = closes_only(closes), np.arange(250, 580)
     moves = prices.log_closes[origins + 20] - prices.log_closes[origins]
     ours, theirs = (
-        Opener().open(name, prices.symbol).predict(prices, origins).quantiles_at(20)
+        ModelLoader().load(name, prices.symbol).predict(prices, origins).quantiles_at(20)
         for name in ("pretrained", baseline)
     )
     assert np.mean((ours[:, LOW] <= moves) & (moves <= ours[:, HIGH])) >= 0.8

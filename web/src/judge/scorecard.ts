@@ -55,7 +55,7 @@ export interface DirectionScores extends TTest {
   past_log_loss: number | null;
 }
 
-/** The share of days that moved over twice an ordinary day's spread, among those called big and the others. */
+/** The share of days that moved over twice an ordinary day's volatility, among those called big and the others. */
 export interface BigDayScores {
   called: number;
   right: number | null;

@@ -167,17 +167,17 @@ function adjusted(leader: Prices, other: Prices, agreed: Agreement): Column[] {
   }
   const [ourRows, theirRows] = [rowsByDay(leader), rowsByDay(other)];
   const links = agreed.days.map((day) => ours[ourRows.get(day) ?? 0] / theirs[theirRows.get(day) ?? 0]);
-  const spread = ({ days }: Prices) => nextPlaces(agreed.days, days).map((place) => links[place]);
+  const linksOn = ({ days }: Prices) => nextPlaces(agreed.days, days).map((place) => links[place]);
   const isPlain = ({ close, adjClose }: Prices) => close.every((value, row) => value === adjClose[row]);
   if (isPlain(leader) && !isPlain(other)) {
     // Only the other knows of dividends, so the leader's rows are put on its curve.
-    const [last, own] = [links[links.length - 1], spread(leader)];
+    const [last, own] = [links[links.length - 1], linksOn(leader)];
     return [
       columnOf(other, theirs, () => last, agreed.overruled),
       columnOf(leader, ours, (row) => last / own[row]),
     ];
   }
-  const scales = spread(other);
+  const scales = linksOn(other);
   return [columnOf(leader, ours), columnOf(other, theirs, (row) => scales[row])];
 }
 

@@ -101,8 +101,8 @@ def _in_gap(bars: Bars) -> list[Dividend]:
     return [Dividend(date, float(f"{amount:.5g}")) for date, amount in zip(dates, amounts, strict=True)]
 
 
-def _without_spikes(levels: Floats) -> Floats:
+def _without_spikes(values: Floats) -> Floats:
     """The median of each value and its two neighbours, which keeps a step and drops one row's error."""
-    before, after = np.append(levels[0], levels[:-1]), np.append(levels[1:], levels[-1])
-    smooth: Floats = np.maximum(np.minimum(before, after), np.minimum(levels, np.maximum(before, after)))
+    before, after = np.append(values[0], values[:-1]), np.append(values[1:], values[-1])
+    smooth: Floats = np.maximum(np.minimum(before, after), np.minimum(values, np.maximum(before, after)))
     return smooth

@@ -88,7 +88,7 @@ def save_fetched(history: History, now: datetime, *, replace: bool, on_purpose: 
                 f"{error.reason} The stored one was kept. Fetch with `replace=True` to take the new one."
             ) from error
         is_routine = not joined.alters and found.source == history.source
-        moved = _moved_reports(old, joined.history)
+        moved = _replaced_earnings(old, joined.history)
         with nullcontext() if is_routine and not moved else earlier.keeping(history.symbol, "fetch"):
             on_purpose = on_purpose or found.on_purpose
             prices = _save_like(joined.history, changed(found, fetched_at=now, on_purpose=on_purpose))
@@ -116,16 +116,16 @@ def save_imported(
                 found if options.splits == "auto" else changed(found, splits=options.splits),
             )
         published = "It is a fetched symbol, so these rows are published with it." if found.is_chosen else ""
-        return Outcome.of(prices, joined.note, published, _moved_reports(old, joined.history))
+        return Outcome.of(prices, joined.note, published, _replaced_earnings(old, joined.history))
 
 
-def set_earnings(symbol: str, reports: Iterable[EarningsDate]) -> Outcome:
+def set_earnings(symbol: str, dates: Iterable[EarningsDate]) -> Outcome:
     """Make these the symbol's only earnings dates."""
     with earlier.keeping(symbol, "earnings"):
         old, found = store.read(symbol)
-        new = old.with_security(earnings=tuple(sorted(set(reports))))
+        new = old.with_security(earnings=tuple(sorted(set(dates))))
         prices, added = _save_like(new, found), set(new.security.earnings) - set(old.security.earnings)
-        return Outcome.of(prices, _moved_reports(old, new), note_on_year(added, prices.dates[-1]))
+        return Outcome.of(prices, _replaced_earnings(old, new), note_on_year(added, prices.dates[-1]))
 
 
 def rename(symbol: str, name: str) -> Outcome:
@@ -213,7 +213,7 @@ def _put_in_place(history: History, before: _Held | None, **settings: Any) -> Ou
         f"Replaced the stored {count_rows(found.rows)}, {found.first} to {found.last}.",
         _ANOTHER if is_another else "",
         ended if found.fetched_at and "fetched_at" not in settings else "",
-        _moved_reports(old, identified),
+        _replaced_earnings(old, identified),
     )
 
 
@@ -295,11 +295,7 @@ def _lacking(old: History, reply: History) -> str:
     return f"Kept {count_rows(len(lacking))} that {reply.source} has no price for ({days})."
 
 
-def _moved_reports(old: History, new: History) -> str:
-    kept = {(report.first, report.last) for report in new.security.earnings}
-    gone = [
-        report.first
-        for report in old.security.earnings
-        if report.is_exact and (report.first, report.last) not in kept
-    ]
+def _replaced_earnings(old: History, new: History) -> str:
+    kept = {(one.first, one.last) for one in new.security.earnings}
+    gone = [one.first for one in old.security.earnings if one.is_exact and (one.first, one.last) not in kept]
     return f"Replaced the earnings dates {some_of(gone[-3:], len(gone))}." if gone else ""

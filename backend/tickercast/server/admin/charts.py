@@ -51,12 +51,12 @@ def price_chart(prices: Prices) -> Axes:
     closes = prices.bars["adj_close"].to_numpy()
     axes, span = _axes(yscale="log"), closes.max() / closes.min()
     axes.plot(prices.dates, closes, color=BLUE)
-    levels = (
+    ticks = (
         MaxNLocator(6, steps=[1, 2, 5, 10])
         if span < 10
         else LogLocator(subs=(1, 2, 5) if span < 300 else (1,), numticks=8)
     )
-    axes.yaxis.set_major_locator(levels)
+    axes.yaxis.set_major_locator(ticks)
     axes.yaxis.set_minor_locator(NullLocator())
     axes.yaxis.set_major_formatter(PLAIN_NUMBER)
     days = AutoDateLocator(minticks=2, maxticks=6)  # type: ignore[no-untyped-call]  # As many as fit a phone.

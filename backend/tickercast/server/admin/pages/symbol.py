@@ -53,8 +53,8 @@ def chart() -> ResponseReturnValue:
 @pages.post("/earnings")
 @receives(EarningsForm, show)
 def add_earnings(form: EarningsForm) -> ResponseReturnValue:
-    [report] = parse_earnings(f"{form.day.data}..{form.latest.data or form.day.data}")
-    typed = [replace(report, time=form.when.data)]
+    [days] = parse_earnings(f"{form.day.data}..{form.latest.data or form.day.data}")
+    typed = [replace(days, time=form.when.data)]
     with store.writing():
         known = store.load(request.args["symbol"])
         outcome = saving.set_earnings(known.symbol, earnings.merged(known.security.earnings, typed))
@@ -65,9 +65,7 @@ def add_earnings(form: EarningsForm) -> ResponseReturnValue:
 def remove_earnings() -> ResponseReturnValue:
     with store.writing():
         known, day = store.load(request.form["symbol"]), request.form["day"]
-        saving.set_earnings(
-            known.symbol, [report for report in known.security.earnings if report.first != day]
-        )
+        saving.set_earnings(known.symbol, [one for one in known.security.earnings if one.first != day])
     flash(f"Removed the earnings date {day}.", "good")
     return go(".show", symbol=known.symbol)
 
