@@ -13,6 +13,10 @@ class TickercastError(Exception):
     The command and the admin pass it through `reworded`, to name their own flag or field.
     """
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickle it for a worker without calling `__init__` again, which in a subclass words the message."""
+        return Exception.__new__, (type(self), *self.args), vars(self)
+
 
 def reworded(message: str, word_for: Callable[[str, str | None], str | None]) -> str:
     """The message with each option as `word_for(keyword, value)` names it. None leaves it as it is."""
