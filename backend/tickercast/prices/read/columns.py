@@ -17,6 +17,7 @@ from tickercast.prices.read.dates import day_in_file_name
 from tickercast.prices.read.days import Timestamps, timestamps_of
 from tickercast.prices.read.decimal_marks import decimal_marks, mark_of
 from tickercast.prices.read.facts import SHARED, Facts, facts_in_close
+from tickercast.prices.read.header import cell
 from tickercast.prices.read.inference import BAR, RULES, Columns, could_be_bars
 from tickercast.prices.read.intraday import Numbers, closes_in
 from tickercast.prices.read.layout import Layout, ask_for_columns
@@ -90,7 +91,7 @@ def _table_facts(table: Table, symbol: str, is_alone: bool) -> Facts:
     header, group = table.layout.header, table.layout.groups[symbol]
     close = group.get("close", group.get("adj_close", 0))
     around = [*table.facts, *table.layout.titles, ("isin", table.name)]
-    in_close = facts_in_close(header.names[close], header.texts(close)[:2])
+    in_close = facts_in_close(header.names[close], [cell(row, close) for row in header.rows[:2]])
     return in_close + [fact for fact in around if is_alone or fact[0] in SHARED]
 
 

@@ -46,9 +46,12 @@ def cell(row: list[str], column: int) -> str:
 
 
 def terms_of(names: list[str]) -> list[Term | None]:
-    """Look up each header's meaning. O, H, L and C are also tickers, so they count only together."""
+    """Look up each header's meaning. O, H, L, C and DAY are also tickers, so they count only in company."""
     initials = VOCABULARY["initials"] if set("ohlc") <= {name.lower() for name in names} else {}
     terms = [Term(initials[name.lower()], 0) if name.lower() in initials else term_of(name) for name in names]
+    if not any(term and term.role in ("close", "adj_close") for term in terms):
+        tickers = VOCABULARY["alsoTickers"]
+        terms = [None if name in tickers else term for name, term in zip(names, terms, strict=True)]
     prefixes = {
         term.symbol for term in terms if term and term.role == "symbol"
     }  # CH_SYMBOL shows that CH is none

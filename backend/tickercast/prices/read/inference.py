@@ -56,9 +56,11 @@ def bar_in(logs: Logs, close: int | None = None) -> Columns:
         }
         if len(inside) > 1 and (ends := _open_and_close(inside, width, close)):
             return {"high": high, "low": low, **ends}
-        if len(inside) == 1 and _leads(inside[min(inside)], (logs[high] + logs[low]) / 2):
+        is_narrow = width < RULES["widestInSteps"] * _mean_step(logs[high])
+        if len(inside) == 1 and is_narrow and _leads(inside[min(inside)], (logs[high] + logs[low]) / 2):
             without_open.append({"high": high, "low": low, "close": min(inside)})
-    return without_open[0] if len(without_open) == 1 else {}
+    # Among many securities, one may lie between two others by chance.
+    return without_open[0] if len(without_open) == 1 and len(prices_in(logs)) < len(BAR) else {}
 
 
 def bar_in_usual_order(logs: Logs) -> Columns:
@@ -187,6 +189,11 @@ def _steps(later: Floats, earlier: Floats) -> Floats:
 
 def _usual_step(values: Floats) -> float:
     return _median(np.abs(np.diff(_known(values))))
+
+
+def _mean_step(values: Floats) -> float:
+    steps = np.abs(np.diff(_known(values)))
+    return float(steps.sum() / max(1, len(steps)))
 
 
 def _median(values: Floats) -> float:

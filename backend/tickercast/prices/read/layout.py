@@ -11,6 +11,7 @@ from tickercast.prices.read.facts import Facts, facts_in_titles, field_of
 from tickercast.prices.read.header import Header, Rows, cell, find_header, terms_of
 from tickercast.prices.read.inference import (
     BAR,
+    RULES,
     Columns,
     Logs,
     bar_in,
@@ -211,30 +212,41 @@ def _with_prices(layout: Layout, groups: Groups, others: list[int], any_numbers:
 
     terms = terms_of(header.names)
     unknown = [at for at in others if _is_unknown(terms[at]) and not is_not_a_price(header.names[at])]
+    headed = [column for column in others if header.names[column] or not any(header.names)]
+    names = [header.names[column] for column in headed]
+    are_tickers = len(known) < max(2, len(names) / 5) and all(map(is_ticker_header, names))
+    # So many tickers are no one security's columns, whatever their numbers look like.
+    is_clearly_wide = are_tickers and len(set(names)) > RULES["mostColumns"]
     logs: Logs = {}
-    if unknown and not known.keys() >= set(BAR):
+    if unknown and not is_clearly_wide and not known.keys() >= set(BAR):
         logs = layout.sample.logs(sorted({*unknown, *(known[role] for role in BAR if role in known)}))
     if inferred := _inferred_bar(header, logs, known):
         return replace(layout, groups={"": known | inferred}, inferred=inferred)
     if _has_close(known):
         return replace(layout, groups={"": known})
 
-    headed = [column for column in others if header.names[column] or not any(header.names)]
-    names = [header.names[column] for column in headed]
     # A symbol that was listed late, or has been delisted, has no number among the first rows.
     late = [at for at, name in enumerate(header.names) if name and _starts_empty(header, at)]
-    late = [at for at in late if at not in layout.labels.values() and not is_not_a_price(header.names[at])]
+    late = [at for at in late if at not in layout.labels.values()]
+    late = [at for at in late if _may_name_symbol(header.names[at], are_tickers and len(names) > 1)]
     wide = {header.names[column]: {"close": column} for column in sorted(headed + late)}
     if len(headed) == 1 and (any_numbers or not (known or is_not_a_price(names[0]))):
         is_wide = len(wide) > 1 and not layout.labels and (any_numbers or all(map(is_ticker_header, wide)))
         return replace(layout, groups=wide if is_wide else {"": {"close": headed[0]}})
+    are_distinct = len(set(names)) == len(names) > 1
+    if are_distinct and (any_numbers or are_tickers):
+        return replace(layout, groups=wide)
     prices = [column for column in prices_in(logs) if column in headed] if known.keys() <= {"volume"} else []
-    are_tickers = len(known) < max(2, len(names) / 5) and all(map(is_ticker_header, names))
-    if len(set(names)) == len(names) > 1 and (any_numbers or are_tickers or prices == headed):
+    if are_distinct and prices == headed:
         return replace(layout, groups=wide)
     if len(prices) == 1:
         return replace(layout, groups={"": known | {"close": prices[0]}}, inferred={"close": prices[0]})
     return layout
+
+
+def _may_name_symbol(name: str, is_among_tickers: bool) -> bool:
+    """Among tickers, AVGO is one too, and no average."""
+    return not is_not_a_price(name) or (is_among_tickers and is_ticker_header(name))
 
 
 def _is_unknown(term: Term | None) -> bool:

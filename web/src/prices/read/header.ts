@@ -41,7 +41,7 @@ const widest = (rows: Rows): number => Math.max(0, ...rows.map((row) => row.leng
 const dated = (texts: string[]): boolean[] => datedIn(readingsOf(texts));
 const isClose = (term?: Term): boolean => term?.role === "close" || term?.role === "adj_close";
 
-/** Look up each header's meaning. O, H, L and C are also tickers, so they count only together. */
+/** Look up each header's meaning. O, H, L, C and DAY are also tickers, so they count only in company. */
 export function termsOf(names: string[]): (Term | undefined)[] {
   const lower = names.map((name) => name.toLowerCase());
   const initials = [..."ohlc"].every((letter) => lower.includes(letter));
@@ -51,7 +51,11 @@ export function termsOf(names: string[]): (Term | undefined)[] {
   });
   // CH_SYMBOL shows that CH is no symbol.
   const prefixes = terms.flatMap((term) => (term?.role === "symbol" ? term.symbol : []));
-  return terms.map((term) => (term && prefixes.includes(term.symbol) ? { ...term, symbol: "" } : term));
+  const hasClose = terms.some((term) => term?.role === "close" || term?.role === "adj_close");
+  return terms.map((term, column) => {
+    if (!hasClose && vocabulary.alsoTickers.includes(names[column])) return undefined;
+    return term && prefixes.includes(term.symbol) ? { ...term, symbol: "" } : term;
+  });
 }
 
 export function findHeader(head: Rows): Header {

@@ -18,6 +18,8 @@ const minus = (one: Float64Array, other: Float64Array) => one.map((value, row) =
 /** How far each row of one column lies from the row before it in another. */
 const steps = (later: Float64Array, earlier: Float64Array) => minus(later.subarray(1), earlier).map(Math.abs);
 const usualStep = (values: Float64Array) => knownMedian(steps(known(values), known(values)));
+const meanStep = (values: Float64Array) =>
+  sum(steps(known(values), known(values))) / Math.max(1, known(values).length - 1);
 const positionsOf = (roles: Partial<Record<AnyRole, Column>>): Columns =>
   new Map(Object.entries(roles).map(([role, [position]]) => [role as AnyRole, position]));
 
@@ -66,11 +68,14 @@ export function barIn(logs: Logs, close?: number): Columns | undefined {
     const ends = inside.length > 1 && openAndClose(inside, width, close);
     if (ends) return positionsOf({ high, low, ...ends });
     const middle = high[1].map((value, row) => (value + low[1][row]) / 2);
-    if (inside.length === 1 && leads(inside[0][1], middle)) {
+    const isNarrow = width < rules.widestInSteps * meanStep(high[1]);
+    if (inside.length === 1 && isNarrow && leads(inside[0][1], middle)) {
       withoutOpen.push(positionsOf({ high, low, close: inside[0] }));
     }
   }
-  return withoutOpen.length === 1 ? withoutOpen[0] : undefined;
+  // Among many securities, one may lie between two others by chance.
+  const isClear = withoutOpen.length === 1 && pricesIn(new Map(columns)).length < BAR.length;
+  return isClear ? withoutOpen[0] : undefined;
 }
 
 /** Find four neighbours that fit open, high, low and close, where rows are too few or flat to tell. */

@@ -1,4 +1,5 @@
 /** Work out a table's layout: which column holds what. */
+import rules from "@spec/inference.json";
 import vocabulary from "@spec/vocabulary.json";
 import { count, upTo } from "../../support/lists";
 import { chainMessage } from "../chain";
@@ -221,7 +222,13 @@ function pricesOf(
   // What looks like a symbol in HIGH_1 is none, where no close has it.
   const unknown = others.filter((at) => terms[at]?.symbol !== "" && !isNotAPrice(header.names[at]));
   const inBar = BAR.flatMap((role) => known.get(role) ?? []);
-  const told = unknown.length && inBar.length < BAR.length ? [...new Set([...unknown, ...inBar])] : [];
+  const headed = others.filter((column) => header.names[column] || !header.names.some(Boolean));
+  const names = headed.map((column) => header.names[column]);
+  const areTickers = known.size < Math.max(2, names.length / 5) && names.every(isTickerHeader);
+  // So many tickers are no one security's columns, whatever their numbers look like.
+  const isClearlyWide = areTickers && new Set(names).size > rules.mostColumns;
+  const isOpen = unknown.length && !isClearlyWide && inBar.length < BAR.length;
+  const told = isOpen ? [...new Set([...unknown, ...inBar])] : [];
   const logs = logsIn(
     header,
     sample,
@@ -231,11 +238,12 @@ function pricesOf(
   if (inferred.size) return { groups: alone(known, inferred), inferred };
   if (hasClose(known)) return { groups: alone(known) };
 
-  const headed = others.filter((column) => header.names[column] || !header.names.some(Boolean));
-  const names = headed.map((column) => header.names[column]);
   // A symbol that was listed late, or has been delisted, has no number among the first rows.
   const isLate = (name: string, at: number) =>
-    name && startsEmpty(header, at) && ![...labels.values()].includes(at) && !isNotAPrice(name);
+    name &&
+    startsEmpty(header, at) &&
+    ![...labels.values()].includes(at) &&
+    mayNameSymbol(name, areTickers && names.length > 1);
   const wide: Groups = new Map(
     header.names.flatMap((name, at) =>
       headed.includes(at) || isLate(name, at) ? [[name, closeIn(at)] as const] : [],
@@ -247,11 +255,14 @@ function pricesOf(
   }
   const hasNoBar = [...known.keys()].every((role) => role === "volume");
   const prices = hasNoBar ? pricesIn(logs).filter((column) => headed.includes(column)) : [];
-  const areTickers = known.size < Math.max(2, names.length / 5) && names.every(isTickerHeader);
   const areDistinct = names.length > 1 && new Set(names).size === names.length;
   if (areDistinct && (anyNumbers || areTickers || prices.length === headed.length)) return { groups: wide };
   if (prices.length === 1) return { groups: alone(known, closeIn(prices[0])), inferred: closeIn(prices[0]) };
 }
+
+/** Among tickers, AVGO is one too, and no average. */
+const mayNameSymbol = (name: string, isAmongTickers: boolean): boolean =>
+  !isNotAPrice(name) || (isAmongTickers && isTickerHeader(name));
 
 /** What the numbers add to the headers, if they agree with them. */
 function inferredBar(header: Header, logs: Logs, known: Columns): Columns {
