@@ -16,7 +16,7 @@ from peer_setups import DECILES, Peer, Setup, ask
 from tickercast import registry
 from tickercast.api.backtest import MOST_ROWS
 from tickercast.families import FAMILIES
-from tickercast.library import open_file
+from tickercast.library import open_files
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Floats, Ints
 
@@ -47,7 +47,7 @@ class Sample:
         """Symbols at even gaps among the `candidates` that were listed by `HISTORY_START`."""
         listed = inputs.panel.groupby("symbol")["date"].min()
         old = [symbol for symbol in candidates if listed[symbol] <= pd.Timestamp(HISTORY_START)]
-        book = open_file(inputs.file(old[:: POOL // count][:count]))
+        book = open_files([inputs.file(old[:: POOL // count][:count])])
         return cls([replace(own, bars=own.bars.loc[HISTORY_START:]) for own in book.values()], step)
 
     @cached_property

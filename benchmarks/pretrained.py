@@ -280,7 +280,7 @@ def main(
     show(plain[~is_near], ["view", "horizon"], far_scores)
     show(views[~views["view"].isin(DATED)], ["view"], view_scores)
     odd = [panels["us-etfs"][symbol] for symbol in ODD_FUNDS if symbol in panels["us-etfs"]]
-    odd += [prices for file in odd_files for prices in library.open_file(file).values()]
+    odd += [prices for file in odd_files for prices in library.open_files([file]).values()]
     show(odd_outcomes(model, odd, [*stocks, *panels["us-etfs"].values()]), ["view"], odd_scores)
     if plot:
         calibration(plain[is_near & (plain["view"] == "us-stocks")]).savefig(plot, dpi=110)

@@ -92,12 +92,8 @@ def only(found: Mapping[str, Prices]) -> Prices:
 
 
 def open_files(paths: Sequence[str | Path], options: ReadOptions = ReadOptions()) -> Mapping[str, Prices]:
-    """Tables, saved Yahoo pages and COTAHIST files, with each symbol's rows joined across them."""
+    """Open tables, saved Yahoo pages and COTAHIST files, and join each symbol's rows across them."""
     return open_prices([Path(path) for path in paths], options)
-
-
-def open_file(path: str | Path, options: ReadOptions = ReadOptions()) -> Mapping[str, Prices]:
-    return open_files([path], options)
 
 
 def open_series(
@@ -141,10 +137,7 @@ def find_series(needed: Sequence[str], given: Sequence[ExtraSeries]) -> list[Ext
 
 
 def _stored_series(name: str) -> ExtraSeries:
-    """Open an extra series by its name.
-
-    A model's series may be named after a private file, and a source may have a stock of that name.
-    """
+    """Load a stored series or an index. Other names are not fetched, as one may be a private file's."""
     if not store.has(name) and not name.startswith("^"):
         raise TickercastError(f"{name} is not stored.")
     return open_series([load_symbol(name)])[0]
@@ -211,7 +204,7 @@ def _frame_of(closes: pd.Series) -> pd.DataFrame:
 
 
 def _is_file(item: str | Path) -> bool:
-    """Whatever is neither stored nor a symbol is a file, if only a missing one."""
+    """Whether an input names a file, even a missing one: it is neither stored nor like a symbol."""
     if isinstance(item, Path) or os.path.isfile(item):  # noqa: PTH113 (pathlib raises on a very long name)
         return True
     if store.has(item.strip()):
@@ -221,7 +214,7 @@ def _is_file(item: str | Path) -> bool:
 
 
 def _as_told(prices: Prices, options: ReadOptions) -> Prices:
-    """Apply to cleaned prices the options that need no second cleaning."""
+    """Apply the options that need no second cleaning to prices that are already clean."""
     prices = replace(prices, security=options.security.filled_from(prices.security))
     if options.as_of is None:
         return prices

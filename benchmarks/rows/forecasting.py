@@ -10,7 +10,7 @@ import peer_environment
 from inputs import TEST_START, Inputs
 from measuring import ONE_THREAD, TICKERCAST, Figure, in_own_process, last_line, middle_runs, race, run
 from peer_setups import BOLT, Setup
-from tickercast.library import open_file
+from tickercast.library import open_files
 from tickercast.registry.predictors import ModelLoader
 
 SETUP = Setup("log prices", 128)
@@ -34,7 +34,7 @@ def market(inputs: Inputs) -> Iterator[Figure]:
 
 def seconds_each(file: str) -> float:
     """From cleaned bars to quantiles, so cutting the windows and the features count."""
-    symbols, forecasts = list(open_file(file).values()), 0
+    symbols, forecasts = list(open_files([file]).values()), 0
     predictor = ModelLoader().load("pretrained", symbols[0].symbol)
     predictor.predict(symbols[0], np.array([len(symbols[0]) - 1]))
     started = time.perf_counter()

@@ -158,10 +158,8 @@ class _Jobs:
             else:
                 predictors[name] = model if isinstance(model, CustomPredictor) else aligned[name]
             self._note(name, describe_inputs(predictors[name], prices))
-        for (
-            name,
-            fit,
-        ) in self.fits.items():  # A fit's base depends on the first origin, which all of them set.
+        # A fit's base depends on the first origin, which all of them set.
+        for name, fit in self.fits.items():
             started = fit.starting_at(prices, int(choose_origins(prices, predictors, plan)[0]), self._bases)
             predictors[name] = WalkForward(name, started, every)
             self._note(name, started.notes_on(prices))

@@ -61,7 +61,7 @@ def _is_family(model: Candidate) -> bool:
 
 
 def is_table_file(model: str | Path) -> bool:
-    """A plain word is a model's name, even if a file has it too."""
+    """Whether a model is named by its file of forecasts. A plain word is never taken for a file."""
     path = Path(model).expanduser()
     try:
         is_file = path.exists() and not str(model).replace("-", "").isalnum()

@@ -69,7 +69,7 @@ class PriceFinder:
         return stored | dict.fromkeys(self._given, self._given)
 
     def _freshest_last(self, symbols: Sequence[str]) -> list[tuple[str, PriceSeries]]:
-        """Those that load. The report says what the lack of the others leaves out."""
+        """Load those of the symbols that can be had, with the most current last."""
         found = self._open(symbols)
         loaded = {symbol: attempt(found[symbol].load, symbol) for symbol in symbols}
         series = [(symbol, PriceSeries.of(own)) for symbol, own in loaded.items() if isinstance(own, Prices)]

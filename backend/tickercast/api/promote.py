@@ -40,10 +40,7 @@ def promote_if_earned(version: Version, prices: Prices) -> Decision:
 
 
 def promote_unless_worse(version: Version, prices: Prices, extras: Sequence[ExtraSeries]) -> Decision:
-    """Make a version that someone trained by hand the current one, unless it is shown to be worse.
-
-    It has the benefit of the doubt, since its owner means to use it, and is there to read the result.
-    """
+    """Make a version that someone trained by hand the current one, unless it is shown to be worse."""
     return _apply(version, _decide(version, prices, extras, in_doubt=True))
 
 
@@ -78,10 +75,7 @@ def _opened(version: Version, extras: Sequence[ExtraSeries] = ()) -> Predictor:
 
 
 def _decide(version: Version, prices: Prices, extras: Sequence[ExtraSeries], *, in_doubt: bool) -> Decision:
-    """Compare a version with the current one.
-
-    `in_doubt` is the decision where unseen days don't settle it.
-    """
+    """Compare a version with the current one. `in_doubt` is the answer where too few days can tell."""
     current = registry.current(prices, version.family)
     if objection := registry.objection_to(version):
         return Decision(False, objection)

@@ -106,10 +106,8 @@ def publish(
             personal.extend([prices.symbol] if prices.source in PERSONAL_USE_ONLY else [])
             if record:
                 drafts.append(ledger.draft(prices, versions, series, now))
-            yield (
-                public_prices(prices, versions),
-                drafts[-1].record if record else ledger.public_record(prices),
-            )
+            standings = drafts[-1].record if record else ledger.public_record(prices)
+            yield public_prices(prices, versions), standings
 
     def files() -> Iterator[File]:
         for path, content in built_files(without=("models/",) if sampled else ("models/", "samples/")):
@@ -146,7 +144,7 @@ def _chosen_prices(options: ReadOptions) -> Mapping[str, Prices]:
 
 
 def _each(opened: Mapping[str, Prices], *, are_named: bool) -> Iterator[Prices]:
-    """A named symbol that can't be had stops the publish. Of the rest, one is enough to go on."""
+    """Load each symbol. A failure stops the publish if the symbols were named, or if all of them fail."""
     left_out = 0
     for name in track(opened, "Publishing", len(opened)):
         try:
@@ -209,7 +207,7 @@ def _chosen_models(families: Sequence[str], symbols: Mapping[str, Prices]) -> li
 
 
 def _report(site: Published, before: Listings, personal: list[str]) -> None:
-    """Say what the user may not have expected: each only once, so that a nightly run stays quiet."""
+    """Warn of what the user may not have expected. Only changes are told, so a nightly run stays quiet."""
     for miss in site.misses:
         log.warning("%s", miss)
     held = {*site.own, *site.model_names()}

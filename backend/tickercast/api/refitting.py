@@ -17,7 +17,7 @@ from tickercast.settings import Settings
 
 @dataclass(frozen=True)
 class FamilyFit:
-    """Called with the rows before a block of origins, it gives that block's predictor."""
+    """Fits a family on the rows before a block of origins, and gives that block's predictor."""
 
     family: str | Trunk
     settings: Settings
@@ -31,7 +31,7 @@ class FamilyFit:
         return fit(self.family, prices, self.settings, self.extras, self.features, self.base)
 
     def starting_at(self, prices: Prices, origin: int, bases: Sequence[Base]) -> "FamilyFit":
-        """The first fit chooses the base for all, so that one scorecard is of one kind of model."""
+        """Choose the base model once, at the first origin, so that every fit in a backtest has the same."""
         return replace(self, base=fair_base(bases, prices.dates[max(origin - GAP, 0)]))
 
     def notes_on(self, prices: Prices) -> Iterator[str]:

@@ -74,11 +74,7 @@ def calls(classes: pd.DataFrame, axes: Axes) -> None:
 
 
 def close_less_open(predictions: pd.DataFrame, axes: Axes) -> None:
-    """Draw the predictions.
-
-    They are drawn as differences: with the close itself on the axis, every line would look like the same
-    diagonal.
-    """
+    """Draw the predictions less the open. Drawn as prices, every line would be the same diagonal."""
     ordered = predictions.set_index("open").sort_index()
     gaps = ordered.sub(ordered.index, axis="index")
     axes.plot(gaps[ACTUAL], ".", color=GREY, markersize=2, alpha=0.6, label="Test days")

@@ -45,7 +45,7 @@ def run(experiment: Experiment) -> RecipeRun:
 
 
 def _learner(experiment: Experiment, origins: Ints, units: Units, gain: float) -> Learner:
-    """Every day of a window has the next close as its target."""
+    """Build the network and its examples, in which every day of a window has the next close as its target."""
     keras.utils.set_random_seed(experiment.settings.seed)
     inputs = experiment.days_before(experiment.closes, origins)
     days = keras.Input(inputs.shape[1:])

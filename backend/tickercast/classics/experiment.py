@@ -71,7 +71,7 @@ class Experiment:
         return training, test
 
     def split_at_random(self, origins: Ints, test_share: float, days: int) -> tuple[Ints, Ints]:
-        """The same, shuffled: the future trains and the past tests. A cutoff puts them in order of time."""
+        """Split the origins at random, so that the future leaks into training. A cutoff splits by time."""
         if self.settings.cutoff is None:
             shuffled = np.random.default_rng(self.settings.seed).permutation(origins)
             test, training = np.split(shuffled, [int(np.ceil(test_share * len(origins)))])
@@ -88,7 +88,7 @@ class Experiment:
 
 @dataclass(frozen=True)
 class Scale:
-    """What a recipe takes from its prices, and then divides them by."""
+    """A recipe's scaling of its prices: subtract `centre`, and divide by `size`."""
 
     centre: float
     size: float

@@ -17,7 +17,7 @@ from tickercast.support.errors import TickercastError
 
 
 def run(experiment: Experiment) -> RecipeRun:
-    """Prices are as quoted: adjusting would move both along close = open, and so change the line."""
+    """Run the recipe on quoted prices, since adjusting them would change the fitted line."""
     if experiment.extras or experiment.settings.units or experiment.settings.window or experiment.product:
         raise TickercastError(
             "open-close is one unit on one input, so it takes no `units`, `window`, `extras` or `product`."

@@ -74,7 +74,7 @@ RECIPES = {
 
 
 def recipe_for(family: object) -> Classic:
-    """A user's own trunk takes the LSTM's place in that recipe."""
+    """Find a family's recipe. A user's own trunk takes the LSTM's place in the LSTM's recipe."""
     if callable(family):
         return _RECURRENT
     if family not in RECIPES:

@@ -47,10 +47,7 @@ class Reproduction(BySymbol[SymbolRun]):
         )
 
     def to_dict(self) -> dict[str, Any]:
-        """The results as JSON data.
-
-        Each forecast's figures as a mean over the symbols, and all else under `symbols`.
-        """
+        """The results as JSON data: each forecast's mean figures, and the details under `symbols`."""
         scores = self.to_frame().drop(columns=["symbol", "label", "rows"])
         means = scores.groupby("forecast", sort=False).mean()
         symbols = {

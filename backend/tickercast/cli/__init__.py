@@ -21,7 +21,7 @@ COMMANDS = {
     "remove": "store",
     "undo": "store",
     "rank": "store",
-    "clean": "clean",
+    "clean": "store",
     "forecast": "forecast",
     "odds": "answers",
     "trade": "answers",
@@ -34,10 +34,10 @@ COMMANDS = {
     "find-rate": "train",
     "models": "models",
     "reproduce": "reproduce",
-    "export": "export",
+    "export": "site",
     "publish": "site",
-    "update": "admin",
-    "password": "admin",
+    "update": "site",
+    "password": "site",
 }
 """Each command's module in this package, where it is defined as `<command>_command`."""
 

@@ -60,7 +60,7 @@ OPTIONS = {
 
 
 def log_repairs_from(level: int = logging.WARNING) -> None:
-    """For this command, log only the prices' repairs of this level. Old ones are for `clean` to list."""
+    """Log only the repairs of this level or above while the command runs. `clean` lists them all."""
     from tickercast.prices.notes import log
 
     click.get_current_context().call_on_close(partial(log.setLevel, log.level))

@@ -1,4 +1,4 @@
-"""The commands that fill, show and prune the store."""
+"""The commands that read price files, and that fill, show and prune the store."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ MOST_TO_DETAIL = 20
 _HOW_TO_UNDO = "`tickercast undo SYMBOL` brings back what was stored before."
 
 
-@click.command("fetch")
+@click.command()
 @click.argument("symbols", nargs=-1, metavar="SYMBOL...")
 @click.option(
     "--source", type=click.Choice(list(SOURCES)), help=f"[default: the symbol's last, or {DEFAULT_SOURCE}]"
@@ -59,7 +59,7 @@ def fetch_command(
     return _report(library.fetch([*symbols, *most_traded], b3, replace=replace), can_undo=replace)
 
 
-@click.command("import")
+@click.command()
 @click.argument("files", nargs=-1, type=click.Path(path_type=Path))
 @click.option("--replace", is_flag=True, help="Replace the stored rows, where the default is to join them.")
 @reading_options
@@ -75,7 +75,7 @@ def import_command(files: tuple[Path, ...], replace: bool, reading: ReadOptions)
     _report(library.import_files(files, reading, replace=replace), can_undo=True)
 
 
-@click.command("list")
+@click.command()
 @format_option
 def list_command(form: str) -> None:
     """Show the stored symbols, and how old their prices are."""
@@ -104,7 +104,7 @@ def list_command(form: str) -> None:
     _show(pd.DataFrame(rows, columns=columns), form)
 
 
-@click.command("remove")
+@click.command()
 @click.argument("symbols", nargs=-1, required=True, metavar="SYMBOL...")
 @click.option("--for-good", is_flag=True, help="Delete the earlier copies too, so that it can't be undone.")
 def remove_command(symbols: tuple[str, ...], for_good: bool) -> None:
@@ -127,7 +127,7 @@ def remove_command(symbols: tuple[str, ...], for_good: bool) -> None:
         log.info(_HOW_TO_UNDO)
 
 
-@click.command("undo")
+@click.command()
 @click.argument("symbol")
 @click.option("--list", "listed", is_flag=True, help="Show its earlier copies, and change nothing.")
 @click.option(
@@ -158,7 +158,7 @@ def undo_command(symbol: str, listed: bool, number: int | None) -> None:
     return _show(pd.DataFrame(rows, columns=columns), "table")
 
 
-@click.command("rank")
+@click.command()
 @click.argument("files", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--top", type=click.IntRange(1), default=20, metavar="N", help="How many symbols to show.")
 @format_option
@@ -216,3 +216,21 @@ def _show(table: pd.DataFrame, form: str, right: Sequence[str] = ("rows",)) -> N
     elif records:
         sides = ["right" if column in (*right, "days") else "left" for column in table]
         click.echo(tabulate(records, "keys", disable_numparse=True, colalign=sides))
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
+@reading_options
+def clean_command(files: tuple[Path, ...], reading: ReadOptions) -> None:
+    """Print a price file as clean CSV, and report each repair.
+
+    Several files are joined, as an exchange's one-day files need.
+    """
+    from tickercast.library import only, open_files
+    from tickercast.prices.notes import with_advice
+    from tickercast.support.tables import write_csv
+
+    prices = only(open_files(files, reading))
+    for repair in prices.repairs:
+        log.warning("%s: %s", prices.symbol, with_advice(repair))
+    write_csv(prices.to_table(), sys.stdout)

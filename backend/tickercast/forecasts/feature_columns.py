@@ -22,7 +22,7 @@ def feature_names(given: str | Iterable[str]) -> list[str]:
 
 
 def feature_series(prices: Prices, features: Sequence[str]) -> list[ExtraSeries]:
-    """A value stands in the row of the close by which it was known, so it has no lag."""
+    """Make an extra series of each feature. It has no lag, as a value is known by its own row's close."""
     return [
         ExtraSeries(name, _column(prices, name).dropna().to_frame("value").assign(volume=np.nan), lag=0)
         for name in features
@@ -59,10 +59,7 @@ def describe_features(features: Sequence[str]) -> list[str]:
 
 
 def _last_value(prices: Prices, name: str) -> tuple[int, bool]:
-    """Find a feature's last value.
-
-    This gives its row, and whether it still holds: a daily column must not pass off an old value as today's.
-    """
+    """Find the row of a feature's last value, and whether that is recent enough to be today's."""
     rows = np.flatnonzero(_column(prices, name).reindex(prices.dates).notna())
     return int(rows[-1]), bool(len(prices) - rows[-1] <= np.diff(rows).max(initial=1))
 

@@ -165,11 +165,9 @@ def _american_volatility(options: Options, premiums: Floats, european: Floats) -
     nudged = premium_at(replace(options, american=False), european * (1 + _PRECISION))
     vegas = (nudged - premiums) / (european * _PRECISION)
     last, last_excess = european, premium_at(options, european) - premiums
-    low, high, guesses = (
-        np.zeros_like(european),
-        european,
-        np.maximum(european - last_excess / vegas, european / 2),
-    )
+    low = np.zeros_like(european)
+    high = european
+    guesses = np.maximum(european - last_excess / vegas, european / 2)
     for _ in range(_HALVINGS):
         if not (unsettled := np.abs(guesses - last) > _PRECISION * guesses).any():
             break

@@ -39,7 +39,7 @@ def notes_by_symbol(forecasts: Sequence[QuotedForecast]) -> list[str]:
 
 
 def notes_on(forecast: QuotedForecast) -> list[str]:
-    """What a reader should know before trusting the figures."""
+    """List what a reader should know before trusting the figures."""
     return [*_doubts(forecast), *_on_dividends(forecast)]
 
 
@@ -90,10 +90,8 @@ def _on_dividends(forecast: QuotedForecast) -> list[str]:
 def _on_big_days(forecast: Forecast) -> list[str]:
     if forecast.surges is not None:
         return [_big_day_words(big) for big in forecast.big_days()]
-    origin, end = (
-        forecast.prices.dates[-1].date(),
-        dates_ahead(forecast.prices, forecast.days).dates[-1].date(),
-    )
+    origin = forecast.prices.dates[-1].date()
+    end = dates_ahead(forecast.prices, forecast.days).dates[-1].date()
     due = [
         report
         for report in forecast.prices.security.earnings

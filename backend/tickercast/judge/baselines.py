@@ -27,15 +27,14 @@ def walk_volatility(log_closes: Floats, origins: Ints, window: int = WALK_WINDOW
 
 
 def walk(log_closes: Floats, origins: Ints, horizons: Sequence[int] = MONTH) -> Floats:
-    """The last price, with a normal distribution that widens with the root of time."""
-    quantiles: Floats = walk_volatility(log_closes, origins)[:, None, None] * np.outer(
-        np.sqrt(horizons), NORMAL_SCORES
-    )
+    """Forecast a random walk: a normal distribution around the last price, widening with the root of time."""
+    shape = np.outer(np.sqrt(horizons), NORMAL_SCORES)
+    quantiles: Floats = walk_volatility(log_closes, origins)[:, None, None] * shape
     return quantiles
 
 
 def drift(log_closes: Floats, origins: Ints, horizons: Sequence[int]) -> Floats:
-    """`walk`, centred on the mean daily change over the same days."""
+    """Forecast a random walk that drifts by the mean daily change of the recent past."""
     span = np.minimum(origins, WALK_WINDOW)
     change = (log_closes[origins] - log_closes[origins - span]) / np.maximum(span, 1)
     quantiles: Floats = walk(log_closes, origins, horizons) + np.outer(change, horizons)[..., None]
@@ -43,11 +42,10 @@ def drift(log_closes: Floats, origins: Ints, horizons: Sequence[int]) -> Floats:
 
 
 def average(log_closes: Floats, origins: Ints, horizons: Sequence[int]) -> Floats:
-    """`walk`, centred on the mean of the last 20 closes."""
+    """Forecast a random walk around the mean of the last 20 closes."""
     means = pd.Series(np.exp(log_closes)).rolling(AVERAGE_WINDOW, min_periods=1).mean().to_numpy()
-    quantiles: Floats = (
-        walk(log_closes, origins, horizons) + (np.log(means) - log_closes)[origins, None, None]
-    )
+    gaps = np.log(means) - log_closes
+    quantiles: Floats = walk(log_closes, origins, horizons) + gaps[origins, None, None]
     return quantiles
 
 

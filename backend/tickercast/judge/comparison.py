@@ -40,7 +40,7 @@ def compare(first: Predictor, second: Predictor, prices: Prices) -> Comparison:
 
 
 def _mean_loss(forecast: Forecast, horizons: list[int]) -> float:
-    """Each horizon's pinball loss is divided by the root of its days, so that all weigh the same."""
+    """Average the loss over the horizons. Dividing each by the root of its days makes all weigh the same."""
     losses = [
         _losses(forecast, outcomes, forecast.has_ranges).mean()
         / (outcomes.horizon**0.5 if forecast.has_ranges else 1)

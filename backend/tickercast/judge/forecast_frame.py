@@ -22,7 +22,7 @@ class KeptForecast:
     def of(
         cls, model: str, forecast: Forecast, horizons: Sequence[int], first_unseen_row: int
     ) -> "KeptForecast":
-        """Keep the part of a forecast at these `horizons`. It must be scored at one of them at least."""
+        """Keep the part of a forecast at these `horizons`, of which it must reach at least one."""
         days = np.array([day for day in horizons if is_scored_at(forecast, day)])
         if isinstance(forecast, ExternalForecast):
             forecast = replace(forecast, given=forecast.given[:, np.searchsorted(forecast.horizons, days)])

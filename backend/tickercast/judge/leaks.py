@@ -21,7 +21,7 @@ FEWEST_PERIODS = 30
 
 
 def likely_leaks(prices: Prices, features: Sequence[str]) -> dict[str, str]:
-    """For each feature that tracks what followed its row too well to be true, a sentence that says so."""
+    """Warn of each feature that tracks later returns too well to be true, by its name."""
     leaks = {}
     for series in feature_series(prices, features):
         values = known_on(prices, series)["value"].to_numpy()

@@ -31,10 +31,8 @@ def sanity_sums(forecast: Forecast, outcomes: Outcomes) -> Sums:
 
     `forecast` has a median, and starts with the origins of `outcomes`.
     """
-    predicted, log_closes = (
-        forecast.quantiles_at(outcomes.horizon)[: len(outcomes), MEDIAN],
-        forecast.prices.log_closes,
-    )
+    predicted = forecast.quantiles_at(outcomes.horizon)[: len(outcomes), MEDIAN]
+    log_closes = forecast.prices.log_closes
     lagged = log_closes[outcomes.origins[:, None] - np.arange(LAGS)]
     earlier = lagged - lagged[:, :1]
     gaps = predicted[:, None] - np.column_stack([outcomes.log_returns, earlier])

@@ -94,7 +94,7 @@ def worst_failure(card: Json) -> Json | None:
 
 
 def _range(sums: Json, test: TTest | None) -> Json:
-    """A band that fails is the verdict, whatever the loss says."""
+    """Score the ranges. A band that fails decides the verdict, whatever the loss says."""
     count = sums["forecasts"]
     scores: Json = {
         "loss": sums["loss"] / count,
@@ -132,7 +132,7 @@ def _touch(sums: Json, test: TTest | None) -> Json:
 
 
 def _value_at_risk(totals: Totals, is_tested: bool) -> Json:
-    """By confidence: the breaches among all the forecasts, and the tests of those that don't overlap."""
+    """Count the breaches at each confidence, and test those whose periods don't overlap."""
     scores = {}
     for confidence, level in LEVELS_AT_RISK.items():
         if (name := f"breaches_{confidence}") in totals.dated:
@@ -155,7 +155,7 @@ def _big_days(sums: Json) -> Json:
 
 
 def _median(sums: Json, test: TTest | None) -> Json:
-    """MAE and RMSE are in money, which cannot be averaged over symbols."""
+    """Score the median. MAE and RMSE are in money, so they are given only for a single symbol."""
     scores: Json = {"vs_last": _ratio(sums, "vs_last")}
     for prefix in ("", "last_"):
         absolute, squared, relative = (total / sums["forecasts"] for total in sums[f"{prefix}errors"])
@@ -166,7 +166,7 @@ def _median(sums: Json, test: TTest | None) -> Json:
 
 
 def _trading(sums: Json) -> Json:
-    """Returns are compound, for the typical symbol: by the year, or in all over less than a year."""
+    """Score the trading rule by the typical symbol's compound return: yearly, or in all if under a year."""
     years = max(sums["years"], sums["symbols"])
     return {
         "return": float(np.expm1(sums["growth"] / years)),

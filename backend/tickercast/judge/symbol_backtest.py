@@ -202,7 +202,7 @@ def _why_unscored(name: str, forecast: Forecast, plan: BacktestPlan) -> str:
 def _on_shared_days(
     forecasts: Mapping[str, Forecast], horizons: tuple[int, ...]
 ) -> Iterator[tuple[Mapping[str, Forecast], tuple[int, ...]]]:
-    """The forecasts from just the origins that all have. In a table, those differ by horizon."""
+    """Narrow the forecasts to the origins that all of them have, which in a table differ by horizon."""
     external = [forecast for forecast in forecasts.values() if isinstance(forecast, ExternalForecast)]
     if not external:
         yield forecasts, horizons
@@ -235,10 +235,8 @@ def _totals(forecasts: Mapping[str, Forecast], by_horizon: list[Outcomes], cost:
 
 
 def _plot_series(forecast: Forecast, outcomes: Outcomes, in_sample: int) -> PlotSeries:
-    medians, bands = (
-        forecast.quantiles_at(outcomes.horizon)[:, MEDIAN],
-        given_bands(forecast, outcomes.horizon),
-    )
+    medians = forecast.quantiles_at(outcomes.horizon)[:, MEDIAN]
+    bands = given_bands(forecast, outcomes.horizon)
     band = max(bands, default=None)
     predicted = np.stack([medians, *(bands[band] if band else (medians, medians))])[:, : len(outcomes)]
     moves = np.vstack([outcomes.log_returns, predicted])

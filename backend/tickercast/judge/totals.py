@@ -140,7 +140,7 @@ def _quantiles(forecast: Forecast, outcomes: Outcomes) -> Floats:
 
 
 def _direction_sums(forecast: Forecast, outcomes: Outcomes) -> tuple[Sums, dict[str, Floats]]:
-    """Sum the odds and direction, and give by origin whether it moved and the loss less each baseline's.
+    """Sum the scores on direction. Also give, by origin, whether the price moved and the excess losses.
 
     Without odds there is no log loss, and the loss is 1 for a median on the wrong side.
     """
@@ -163,7 +163,7 @@ def _direction_sums(forecast: Forecast, outcomes: Outcomes) -> tuple[Sums, dict[
 
 
 def _chance_of_side(odds: Floats, happened: Ints) -> Floats:
-    """The chance given to the side that the price took, had one known that it would move."""
+    """The chance that was given to the price's direction, out of up and down alone."""
     down, up = np.maximum(odds[:, DOWN], LEAST_CHANCE), np.maximum(odds[:, UP], LEAST_CHANCE)
     chances: Floats = np.where(happened == UP, up, down) / (up + down)
     return chances

@@ -97,10 +97,7 @@ def t_test(differences: Floats) -> TTest:
 
 
 def against_both(first: TTest, second: TTest) -> TTest:
-    """Join the tests against two baselines.
-
-    A model is better only if it beats both baselines, and worse only if it loses to both.
-    """
+    """Join two tests: a model is better only if it beats both baselines, and worse if it loses to both."""
     if first.p_value is None or second.p_value is None:
         return first
     agree = first.is_lower == second.is_lower

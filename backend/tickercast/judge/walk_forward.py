@@ -47,10 +47,7 @@ class WalkForward:
 
 
 def refuse_look_ahead(predictor: Predictor, prices: Prices, origin: int) -> None:
-    """Refuse a predictor whose forecast depends on later rows.
-
-    A predictor is handed every row, so a user's own is first tried with the later rows cut off.
-    """
+    """Refuse a user's predictor whose forecast changes when the later rows are cut off."""
     first, again, blind = (
         predictor.predict(known, np.array([origin])) for known in (prices, prices, prices.head(origin + 1))
     )

@@ -77,10 +77,7 @@ def public_record(prices: Prices) -> list[storage.Standing]:
 
 
 def _is_stored(prices: Prices) -> bool:
-    """Whether these prices are those of a stored symbol.
-
-    Only a stored symbol is followed from day to day. A file that shares its name is not.
-    """
+    """Whether these are a stored symbol's prices. A file that only shares its name is not followed."""
     found = store.entry_holding(prices)
     return found is not None and found.last == prices.dates[-1].date()
 

@@ -55,19 +55,14 @@ def _moves(prices: Prices, starts: Ints, first_open: Ints, horizon: int) -> Floa
 
 
 def _standing(prices: Prices, entries: list[RecordedForecast]) -> Standing:
-    """One family's scores.
-
-    A family may change versions, so each horizon is scored on the entries that reach it.
-    """
+    """Score one family. Its versions may differ, so each horizon uses the entries that reach it."""
     horizons, faults, (starts, first_open) = [], set[Miscalibration](), _rows_of(prices, entries)
     for day in RECORD_HORIZONS:
         counted = [day in one.horizons and one.has_ranges == entries[-1].has_ranges for one in entries]
         if not (own := list(compress(entries, counted))):
             continue
-        said, moves = (
-            np.array([entry.at(day) for entry in own]),
-            _moves(prices, starts, first_open, day)[counted],
-        )
+        said = np.array([entry.at(day) for entry in own])
+        moves = _moves(prices, starts, first_open, day)[counted]
         known = np.isfinite(moves)
         origins = starts[counted][known]
         if own[0].has_ranges:
@@ -86,7 +81,7 @@ def _standing(prices: Prices, entries: list[RecordedForecast]) -> Standing:
 
 
 def _drift(held: Bools, origins: Ints, horizon: int) -> set[Miscalibration]:
-    """How the bands have lately failed beyond luck at this horizon, if they have."""
+    """Find whether the bands have lately been too narrow or too wide, by more than luck explains."""
     recent = slice(-max(DRIFT_FORECASTS, MIN_ORIGINS * horizon), None)
     held, origins = held[recent], origins[recent]
     if len(held) < MIN_ORIGINS:

@@ -123,7 +123,7 @@ def require_evidence(
 
 
 def next_places(known: Ints, days: Ints) -> Ints:
-    """For each day, the place of the first known day on or after it, or else of the last."""
+    """Find each day's place among the known days: the first on or after it, or else the last."""
     return np.minimum(np.searchsorted(known, days), len(known) - 1)
 
 

@@ -49,7 +49,7 @@ def dates_of(days: Ints) -> pd.DatetimeIndex:
 
 
 def frame_of(columns: dict[str, Floats], days: Ints) -> pd.DataFrame:
-    """One block of floats, which pandas makes and reads several times as fast as a dict of columns."""
+    """Make a frame from one block of floats, which is several times as fast as from a dict of columns."""
     block = np.array(list(columns.values()), float).reshape(len(columns), len(days))
     return pd.DataFrame(block.T, dates_of(days), _names(*columns).view(), copy=False)
 
@@ -64,7 +64,7 @@ def iso_date(day: SupportsInt) -> str:
 
 
 def weekdays(days: Ints) -> Ints:
-    """0 is Monday."""
+    """Give each day's weekday, where 0 is Monday."""
     return (days + 3) % 7
 
 
@@ -125,7 +125,7 @@ def dates_ahead(prices: Prices, days: int) -> DatesAhead:
 
 @lru_cache(maxsize=64)
 def _dates_after(recent_days: bytes, calendar: str, days: int) -> DatesAhead:
-    """Cached, since most of a market's symbols have traded on the same days."""
+    """Find the coming trading dates. It is cached, since most of a market's symbols share them."""
     recent = np.frombuffer(recent_days, np.int64)
     coming = recent[-1] + 1 + np.arange(7 * days + 31)
     trades, known = _latest_week(recent)[weekdays(coming)], np.zeros(len(coming), bool)

@@ -52,7 +52,7 @@ def schedule_of(past: list[Payment], today: int) -> Schedule | None:
 
 
 def _payments_a_year(past: list[Payment]) -> int:
-    """From the usual gap. Gaps are taken in pairs, since an interim and a final are unevenly spaced."""
+    """Count a year's payments from their gaps, taken in pairs since an interim and a final are uneven."""
     days = [paid.day for paid in past[-_SPEC["gapsToMeasure"] - 1 :]]
     step = min(2, len(days) - 1)
     gap = median((days[i] - days[i - step]) / step for i in range(step, len(days))) if step else _YEAR

@@ -48,7 +48,7 @@ class Joined:
 
 
 def join(old: History, new: History, answer: Join = "ask", *, is_vouched: bool = False) -> Joined:
-    """Every date of either. Where both have a date, the one that reaches later wins; in a tie, `new`.
+    """Join two histories. On a shared date the one that reaches later wins, and in a tie `new` does.
 
     `is_vouched` says that more than a name links the two, such as a source or a file that lists the symbol.
     """
@@ -141,10 +141,7 @@ class _Side:
 
     @property
     def adjusted(self) -> pd.Series:
-        """The adjusted closes.
-
-        An adjusted close is trusted as it is, so a side that lacks one gets what cleaning makes of it.
-        """
+        """The adjusted closes: the history's own, or else those that cleaning makes."""
         if "adj_close" in self.rows:
             return self.rows["adj_close"]
         factors = self.cleaned.bars["adj_close"] / self.cleaned.bars["close"]
@@ -225,7 +222,7 @@ def _adjusted(leader: _Side, other: _Side, agreed: Agreement) -> pd.Series:
 
 
 def _with_spare_rows(rows: pd.DataFrame, leader: _Side, other: _Side) -> pd.DataFrame:
-    """Left-out rows stay, so that the cleaning report still names them and a listed split still counts."""
+    """Put back the rows that cleaning leaves out, so that it still names them and sees a listed split."""
     if leader.spare.empty and other.spare.empty:
         return rows
     spare = [
@@ -236,7 +233,7 @@ def _with_spare_rows(rows: pd.DataFrame, leader: _Side, other: _Side) -> pd.Data
 
 
 def _still_true(repairs: list[Repair], last: pd.Timestamp) -> tuple[Repair, ...]:
-    """A day that was left out as unfinished or still to come is no longer missing once the rows reach it."""
+    """Drop the repairs about an unfinished or future day that the rows have since reached."""
     return tuple(
         repair
         for repair in dict.fromkeys(repairs)
@@ -271,7 +268,7 @@ def join_all(histories: Iterable[History], options: ReadOptions) -> History:
 
 
 def _join_given_together(old: History, new: History, options: ReadOptions) -> tuple[Joined, str]:
-    """Whoever gives two files under one name means them as one, so a lack of evidence is only a doubt."""
+    """Join two files that were given under one name. A lack of evidence is only a warning here."""
     try:
         return join(old, new, options.join, is_vouched=new.is_listed(options)), ""
     except JoinError as error:

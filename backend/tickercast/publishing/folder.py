@@ -16,8 +16,7 @@ from tickercast.publishing.built import CATALOGUE, OFFLINE_LIST, File, digest
 from tickercast.registry import KERAS_FILE
 from tickercast.support import stored
 from tickercast.support.errors import TickercastError
-from tickercast.support.home import atomically, home
-from tickercast.support.locks import lock
+from tickercast.support.home import atomically, home, lock
 from tickercast.support.progress import stop_if_cancelled
 
 FORMAT = 1
@@ -75,7 +74,7 @@ def update_folder(folder: Path, files: Iterable[File]) -> None:
 
 
 def _check_folder(folder: Path) -> None:
-    """Whoever hosts a folder serves all of it, so nothing of the home folder's may lie in it."""
+    """Refuse a folder that can't be written to, or that would expose the home folder's files."""
     nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
     if nearest == folder and not folder.is_dir():
         raise TickercastError(f"{folder} is a file. Name a folder to write to.")

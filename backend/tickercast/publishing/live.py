@@ -81,10 +81,9 @@ def _started(_home: Path) -> tuple[threading.Thread, float]:
 
 
 def _fetch_if_none() -> None:
-    """Fetch the opening symbol, if it is missing.
+    """Fetch the opening symbol quietly if nothing is fetched yet, unless the user removed it.
 
-    That doesn't count as on purpose, so it is never published. One that the user removed stays away. A
-    failure is no news.
+    It is not fetched on purpose, so it is never published.
     """
     symbol = built_catalogue()["opening"]
     with suppress(OSError, TickercastError):
@@ -99,13 +98,8 @@ def _fetch_if_none() -> None:
 def _listing(entry: store.StoredSymbol) -> dict[str, Any]:
     assert entry.last is not None
     file = f"stored/prices/{_in_url(entry.symbol)}?v={zlib.crc32(repr(entry).encode()):x}"
-    return symbol_listing(
-        entry.symbol,
-        Security(id=entry.id, isin=entry.isin, name=entry.name, currency=entry.unit),
-        entry.last,
-        entry.last_closes,
-        file,
-    )
+    security = Security(id=entry.id, isin=entry.isin, name=entry.name, currency=entry.unit)
+    return symbol_listing(entry.symbol, security, entry.last, entry.last_closes, file)
 
 
 def _model(version: Version) -> dict[str, Any]:

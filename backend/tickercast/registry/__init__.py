@@ -16,8 +16,7 @@ from tickercast.registry.owners import ANY_SYMBOL as ANY_SYMBOL
 from tickercast.registry.owners import Owner
 from tickercast.support import stored
 from tickercast.support.errors import TickercastError
-from tickercast.support.home import atomically, file_name, home, shipped, symbol_of
-from tickercast.support.locks import lock
+from tickercast.support.home import atomically, file_name, home, lock, shipped, symbol_of
 from tickercast.support.progress import stop_if_cancelled
 
 PRETRAINED = "pretrained"

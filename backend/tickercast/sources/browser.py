@@ -31,7 +31,7 @@ FLAGS = (
 
 
 def start_browser(hosts: Sequence[str]) -> WebDriver:
-    """chromedriver gives it an empty profile, and deletes that on `quit`."""
+    """Start Chromium, with an empty profile that chromedriver deletes on `quit`."""
     # With a driver's path in hand, Selenium neither downloads one nor reports its use.
     driver = os.environ.get("SE_CHROMEDRIVER") or shutil.which("chromedriver")
     if driver is None:
@@ -62,10 +62,7 @@ def first_line(error: WebDriverException) -> str:
 
 
 def _network_flags(hosts: Sequence[str]) -> list[str]:
-    """Chromium's flags that let it reach only these hosts.
-
-    No other name resolves, which silences the page's trackers and the browser's own errands alike.
-    """
+    """Chromium's flags that let only these hosts resolve, which silences trackers and its own errands."""
     local = set(hosts) <= set(LOOPBACK)
     proxies = [] if local else [urlsplit(address).hostname for address in getproxies().values()]
     rules = ", ".join(["MAP * ~NOTFOUND", *(f"EXCLUDE {host}" for host in [*hosts, *proxies] if host)])

@@ -38,9 +38,8 @@ def _chain_of(ticker: Any, wanted: str | None) -> pd.DataFrame:
     replies = [ticker.option_chain(expiry) for expiry in expiries if wanted in (None, expiry)]
     tables = [table for reply in replies for table in reply[:2] if table is not None and len(table)]
     if not tables:
-        check_status(
-            "Yahoo", getattr(ticker.session, "last_status", 200)
-        )  # yfinance takes an error for none.
+        # yfinance reports a server's error as no options.
+        check_status("Yahoo", getattr(ticker.session, "last_status", 200))
         raise TickercastError(f"Yahoo lists no options on {ticker.ticker}. Open a chain from your broker.")
     quote = next(reply.underlying for reply in replies if reply.underlying)
     moment = pd.Timestamp(quote["regularMarketTime"], unit="s", tz=quote["exchangeTimezoneName"])

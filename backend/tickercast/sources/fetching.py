@@ -127,7 +127,7 @@ def _ask(source: Source, symbol: str, whole: bool) -> History:
 
 
 def _with_earnings(history: History, source: Source, replace: bool) -> History:
-    """Prices are worth having without them. An estimate never takes the place of a date that is known."""
+    """Add the source's earnings dates, if they can be had. An estimate never replaces a known date."""
     known: tuple[EarningsDate, ...] = ()
     with suppress(TickercastError):
         known = () if replace else store.read(history.symbol)[0].security.earnings

@@ -33,7 +33,7 @@ def is_behind(found: store.StoredSymbol, now: datetime, as_of: str | date | None
 def open_symbols(
     names: Sequence[str], options: ReadOptions, now: Clock
 ) -> dict[str, tuple[str, Callable[[], Prices]]]:
-    """For each name as typed, its symbol and the way to its prices, once all that are due are fetched."""
+    """Fetch the symbols that are due. Returns, for each name as typed, its symbol and its loader."""
     # A file that cannot be read may have been imported, so it is not fetched over. Loading it says why.
     stored = {name.upper(): store.entry_or_problem(name) if store.has(name) else None for name in names}
     due = [symbol for symbol, found in stored.items() if found is None or _is_due(found, now(), options)]

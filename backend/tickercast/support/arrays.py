@@ -11,7 +11,7 @@ Bools = NDArray[np.bool_]
 
 
 def places_of(marks: Bools) -> Ints:
-    """Where a row of marks is true. `np.flatnonzero` takes longer to start than to search ten years."""
+    """Find where a row of marks is true. It starts faster than `np.flatnonzero`."""
     return marks.nonzero()[0]
 
 

@@ -6,8 +6,7 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
 from tickercast.support.errors import TickercastError
-from tickercast.support.home import atomically
-from tickercast.support.locks import lock
+from tickercast.support.home import atomically, lock
 from tickercast.support.stored import check_format
 
 PATIENCE_SECONDS = 30

@@ -4,7 +4,7 @@ import os
 import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path, PureWindowsPath
 from urllib.parse import quote, unquote
 
@@ -56,3 +56,10 @@ def atomically(target: Path, *, durable: bool = True) -> Iterator[Path]:
             shutil.rmtree(draft)
         else:
             draft.unlink(missing_ok=True)
+
+
+def lock(file: Path, *, nested: bool = False) -> AbstractContextManager[object]:
+    """Keep other processes and threads out while this is held. If `nested`, its holder may take it again."""
+    from filelock import FileLock  # noqa: PLC0415 (slow to import, and only writers need it)
+
+    return FileLock(file, is_singleton=nested)

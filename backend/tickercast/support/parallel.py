@@ -134,10 +134,7 @@ def _on_processes(tasks: Iterator[Task], count: int) -> Iterator[Any]:
 
 
 def _in_worker(function: Callable[[T], R], item: T | TickercastError) -> R | TickercastError:
-    """Do one item's work in a worker process.
-
-    Each worker is one core's share, and its fits share one built network.
-    """
+    """Do one item's work in a worker process, on one core and one task at a time."""
     for pool in ("INTRAOP", "INTEROP"):
         os.environ.setdefault(f"TF_NUM_{pool}_THREADS", "1")
     with _one_task_at_a_time, listening(lambda *_: None):

@@ -35,10 +35,8 @@ def csv_pieces(table: Table) -> Iterator[pa.Buffer]:
     rows = pa.table(columns, names.to_pylist())
 
     def piece_from(row: int) -> pa.Buffer:
-        written, options = (
-            pa.BufferOutputStream(),
-            pyarrow.csv.WriteOptions(include_header=not row, batch_size=ROWS_A_PIECE, **quoting),
-        )
+        written = pa.BufferOutputStream()
+        options = pyarrow.csv.WriteOptions(include_header=not row, batch_size=ROWS_A_PIECE, **quoting)
         pyarrow.csv.write_csv(rows.slice(row, ROWS_A_PIECE), written, options)
         return written.getvalue()
 

@@ -6,7 +6,7 @@ from subprocess import PIPE
 
 import pytest
 
-from tickercast.library import open_file
+from tickercast.library import open_files
 from tickercast.prices.calendars import dates_ahead
 from tickercast.prices.notes import notes_on_prices
 from tickercast.prices.options import ReadOptions
@@ -35,7 +35,9 @@ def outcome():
     def read(path, options=None):
         names = {"dayFirst": "day_first", "asOf": "as_of"}
         try:
-            found = open_file(path, ReadOptions(**{names.get(k, k): v for k, v in (options or {}).items()}))
+            found = open_files(
+                [path], ReadOptions(**{names.get(k, k): v for k, v in (options or {}).items()})
+            )
             prices = found[next(iter(found))]
         except TickercastError as error:
             return {"error": str(error)}

@@ -62,7 +62,7 @@ def test_a_recorded_file_gives_its_cash_market(market_data, name, rows, petrobra
     text = zipfile.ZipFile(path).read(path.stem) if path.suffix == ".zip" else path.read_bytes()
     cash = [line for line in text.splitlines() if line[:2] == b"01" and line[24:27] == b"010"]
     assert len(cash) == rows
-    found = library.open_file(path)
+    found = library.open_files([path])
     assert set(found) == {line[12:24].decode().strip() for line in cash if line[10:12] not in (b"10", b"22")}
     assert found["PETR4"].bars.drop(columns="adj_close").iloc[0].tolist() == petrobras
 
@@ -73,7 +73,7 @@ def test_a_recorded_file_gives_its_cash_market(market_data, name, rows, petrobra
     ids=["text", "zip", "unix lines", "trimmed", "no last break", "spare ending"],
 )
 def test_only_cash_quotes_are_read_and_prices_are_for_one_share(tmp_path, content):
-    found = library.open_file(saved(tmp_path, content, "any name"))
+    found = library.open_files([saved(tmp_path, content, "any name")])
     assert {symbol: prices.bars["close"].item() for symbol, prices in found.items()} == {
         "BIGG3": 20.5,
         "FUND11": 100,
@@ -131,7 +131,7 @@ def test_a_renamed_ticker_is_followed_by_its_isin(tmp_path):
             ("TWIN3B", "2024-01-02", 21, "BRTWINACNOR1"),
         ]
     ]
-    found = library.open_file(saved(tmp_path, cotahist(lines)))
+    found = library.open_files([saved(tmp_path, cotahist(lines))])
     closes = {symbol: prices.bars["close"].tolist() for symbol, prices in found.items()}
     assert closes == {"FUND11": [100, 101], "FUND11B": [100, 101], "TWIN3": [20], "TWIN3B": [21]}
 

@@ -86,7 +86,7 @@ def _changed(plan: SitePlan, changes: dict[str, Any]) -> SitePlan:
 
 @contextmanager
 def _alone() -> Iterator[None]:
-    """A second update waits for the first, and then finds little left to do."""
+    """Hold the update's lock, so that a second update waits for the first."""
     home().mkdir(parents=True, exist_ok=True)
     lock = FileLock(home() / ".update.lock")
     try:

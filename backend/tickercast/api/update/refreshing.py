@@ -41,12 +41,8 @@ def refresh(named: Mapping[str, str | None], now: Clock, done: Update) -> None:
             _warn_if_silent(store.entry(outcome.symbol), now)
             continue
         last = stored[outcome.symbol].last if outcome.symbol in stored else None
-        kept = (
-            f" Its stored prices are kept; the last is from {last}, {describe_age(last, now())}."
-            if last
-            else ""
-        )
-        done.failures.append(f"{outcome.symbol}: {outcome.error}{kept}")
+        kept = last and f" Its stored prices are kept; the last is from {last}, {describe_age(last, now())}."
+        done.failures.append(f"{outcome.symbol}: {outcome.error}{kept or ''}")
 
 
 def _is_new(found: store.StoredSymbol | None, source: str | None) -> bool:

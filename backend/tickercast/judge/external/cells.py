@@ -52,7 +52,7 @@ class Grid:
 
     @property
     def roles(self) -> dict[str, int]:
-        """pandas saves an index of dates under no name."""
+        """Say what each column holds. An unnamed index of dates, as pandas saves it, is the date."""
         roles = roles_of(self.headers)
         if not roles.keys() & {"date", "origin"} and _INDEX.fullmatch(self.headers[0]):
             return roles | {"date": 0}
@@ -123,7 +123,7 @@ def _index_names(names: Sequence[Hashable]) -> list[Hashable]:
 
 
 def grid_of_file(path: Path) -> Grid:
-    """Of the first sheet that has a header."""
+    """Read the first sheet that has a header."""
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise refusal("tooLarge", name=path.name, limit="500 MB for forecasts")

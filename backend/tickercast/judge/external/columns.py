@@ -146,7 +146,7 @@ def _part_of(header: str, headers: Sequence[str], edges: Collection[_Edge]) -> t
 
 
 def _level(written: str, is_percent: bool = False) -> float:
-    """0.025, 2.5 and 025 are all one level."""
+    """Read a quantile's level, which may be written 0.025, 2.5 or 025."""
     if re.fullmatch(r"\d{3}", written):
         return float(f"0.{written}")
     number = float(written.replace(",", "."))

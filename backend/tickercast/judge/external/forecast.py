@@ -78,7 +78,7 @@ def given_quantiles(forecast: Forecast, horizon: int) -> tuple[Floats, Floats]:
 
 
 def given_bands(forecast: Forecast, horizon: int) -> dict[int, tuple[Floats, Floats]]:
-    """By its percent, each band's low and high edges: the `BANDS` within its levels, or its own intervals."""
+    """Give each band's two edges, by its percent: the `BANDS` that it covers, or else its own intervals."""
     levels, quantiles = given_quantiles(forecast, horizon)
     if not gives_odds(forecast):
         pairs = np.argwhere(np.isclose(levels[:, None] + levels, 1) & (levels[:, None] < 0.5))[::-1]

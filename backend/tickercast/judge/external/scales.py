@@ -72,7 +72,7 @@ class ForecastNumbers:
         return np.flatnonzero(horizons == horizons.min())
 
     def against(self, closes: Floats, values: Floats) -> Floats:
-        """Across a split a forecast may be in old shares or new, so it goes by the one that it is nearer."""
+        """Turn prices into log returns from these closes. Across a split, the nearer scale is taken."""
         old = closes[self.origins]
         split = np.log(closes) - self.prices.log_closes
         step = split[self.targets] - split[self.origins]
@@ -87,7 +87,7 @@ class ForecastNumbers:
 def log_returns_of(
     numbers: ForecastNumbers, header: str, actual: Floats | None, origin_close: Floats | None
 ) -> Reading:
-    """NaN in rows that can't be scored."""
+    """Turn a table's numbers into log returns, with a note on how. Rows that can't be scored get NaN."""
     if origin_close is not None and (origin_close > 0).all():
         _require_own_prices(numbers, origin_close)
         return _log(numbers.values / origin_close[:, None]), ""

@@ -80,7 +80,7 @@ class TableSet:
         return None if self._multi_step.get(name) else self._lead
 
     def notes(self) -> Iterator[str]:
-        """The models of one table mostly have the same notes, which are then given once."""
+        """List the notes on the tables. One that several models share is given once."""
         about: dict[str, list[str]] = defaultdict(list)
         for name in self._tables:
             for note in filter(None, self._notes_on(name)):
@@ -130,7 +130,7 @@ class TableSet:
 
 
 def _usual_horizons(horizons: Ints, year: int) -> list[int]:
-    """All of a few, or else those that a model's card has."""
+    """Choose the horizons to score: all of them if they are few, or else the usual ones."""
     given: list[int] = np.unique(horizons[horizons <= year]).tolist()
     if len(given) <= len(RECORD_HORIZONS):
         return given

@@ -40,7 +40,7 @@ def realign_early_closes(bars: Bars, raw: Bars, repairs: list[Repair]) -> Bars:
 
 
 def _closes_at_open(bars: Bars) -> Bools:
-    """Bars with a range whose close is at their open, well away from the close before, or with no open."""
+    """Mark the bars that have a range, and close at their open after a large gap or have no open."""
     night = np.abs(bars.open - np.concatenate([[np.nan], bars.close[:-1]]))
     at_open = np.abs(bars.close - bars.open) < EARLY["dayOverNight"] * night
     marked: Bools = (at_open | np.isnan(bars.open)) & (bars.high > bars.low)

@@ -39,9 +39,8 @@ def sheets_of_json(text: str, name: str) -> Iterator[Sheet]:
     scopes = _facts_by_scope(scalars)
     tables = defaultdict(list)
     found = [(path, rows) for path, rows in _tables(series) if len(rows[0]) > 1]
-    are_keyed = (
-        len({_ticker_in(path) for path, _ in found} - {""}) > 1
-    )  # {"AAPL": {"prices": ...}, "MSFT": ...}
+    # As in {"AAPL": {"prices": ...}, "MSFT": ...}.
+    are_keyed = len({_ticker_in(path) for path, _ in found} - {""}) > 1
     for path, rows in found:
         title = _last_name(path)
         if not is_not_a_price(title) and not ((term := term_of(title)) and term.role == "volume"):

@@ -75,8 +75,11 @@ def are_numbers(texts: list[str] | pa.Array) -> Bools:
 
 
 def mark_votes(columns: Sequence[Cells]) -> list[tuple[int, str]]:
-    """For each column: cells that need a decimal point, less those that need a comma; and one that reads
-    both ways. All are matched at once, since compiling a pattern takes longer than running it."""
+    """Vote on each column's decimal mark, and give one of its cells that reads both ways.
+
+    A vote is the cells that need a point, less those that need a comma. All columns are matched at once,
+    since compiling a pattern takes longer than running it.
+    """
     samples = [cells.take(np.arange(0, len(cells), len(cells) // SAMPLE + 1)) for cells in columns]
     texts = tidy(pa.chunked_array(samples, pa.string()).combine_chunks())
     point, comma = matches(texts, _pattern(".")), matches(texts, _pattern(","))

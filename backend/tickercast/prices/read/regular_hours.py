@@ -18,18 +18,15 @@ def regular_session(days: Floats, times: Floats, volumes: Floats, symbol: str, e
     """Mark which rows, oldest first, are inside the session. All are, unless some clearly are not."""
     everything, minutes = np.ones(len(days), bool), times / 60
     is_first = np.append(True, np.diff(days) != 0)
-    dates, starts, day_of_row = (
-        days[is_first].astype(np.int64),
-        np.flatnonzero(is_first),
-        is_first.cumsum() - 1,
-    )
+    dates = days[is_first].astype(np.int64)
+    starts = np.flatnonzero(is_first)
+    day_of_row = is_first.cumsum() - 1
     exchange = exchange or calendar_of(symbol, dates)
     longest_day = (np.maximum.reduceat(minutes, starts) - minutes[starts]).max()
     if (exchange or calendar_for(symbol)) != HOURS["exchange"] or longest_day <= CLOSE - OPEN + 60:
         return everything
-    opening = (
-        OPEN if (times.astype(int) % 3600).any() else OPEN - OPEN % 60
-    )  # an hourly bar at 9:00 holds the open
+    # An hourly bar at 9:00 holds the open.
+    opening = OPEN if (times.astype(int) % 3600).any() else OPEN - OPEN % 60
     earliest, latest = HOURS["extendedMinutes"]
     if has_volume := volumes.any():
         shares = volumes / np.maximum(np.add.reduceat(volumes, starts), 1e-9)[day_of_row]

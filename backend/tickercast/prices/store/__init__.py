@@ -31,8 +31,7 @@ from tickercast.prices.security import Dividend, Kind, Security
 from tickercast.support import stored
 from tickercast.support.arrays import Floats, Ints
 from tickercast.support.errors import TickercastError
-from tickercast.support.home import atomically, file_name, home, symbol_of
-from tickercast.support.locks import lock
+from tickercast.support.home import atomically, file_name, home, lock, symbol_of
 
 FORMAT = 3
 """Earlier formats lack some of the footer's keys, and are read with their defaults."""
@@ -107,7 +106,7 @@ def folder() -> Path:
 
 
 def path_of(symbol: str) -> Path:
-    """Case makes no difference, as on the disks of macOS and Windows."""
+    """The symbol's file. Case makes no difference, as on the disks of macOS and Windows."""
     return folder() / f"{file_name(symbol.upper())}{_SUFFIX}"
 
 
@@ -177,10 +176,8 @@ def read(symbol: str, file: Path | None = None) -> tuple[History, StoredSymbol]:
     """The rows as they were stored, and their summary."""
     with _reading(symbol, file) as path, pq.ParquetFile(path) as parquet:
         found, table = _entry_in(parquet.metadata, symbol), parquet.read(use_threads=False)
-        columns, footer = (
-            {name: table[name].to_numpy() for name in table.column_names},
-            parquet.metadata.metadata,
-        )
+        columns = {name: table[name].to_numpy() for name in table.column_names}
+        footer = parquet.metadata.metadata
         if footer[_CHECKSUM] != _checksum(footer[_KEY], columns):
             raise DamagedError(symbol)
         details = stored.decode_part(footer[_KEY], _Details)
@@ -195,7 +192,7 @@ def read(symbol: str, file: Path | None = None) -> tuple[History, StoredSymbol]:
 
 
 def _as_it_was_saved(history: History, found: StoredSymbol) -> History:
-    """Formats 1 and 2 kept rows from the future, which would pass for real ones once those days had come."""
+    """Drop the rows that were in the future when they were saved, which formats 1 and 2 kept."""
     is_past = history.rows.index.to_numpy("datetime64[D]") <= np.datetime64(found.last or date.max)
     if is_past.all():
         return history
@@ -208,9 +205,8 @@ def sampled_returns(symbol: str) -> Floats:
     with _reading(symbol, None) as path, pq.ParquetFile(path) as parquet:
         if sample := parquet.metadata.metadata.get(_SAMPLE):
             return np.frombuffer(bytes.fromhex(sample.decode()), "<f4").reshape(2, -1).astype(float)
-        column = (
-            "close" if "close" in parquet.schema.names else "adj_close"
-        )  # Formats 1 and 2 kept no sample.
+        # Formats 1 and 2 kept no sample.
+        column = "close" if "close" in parquet.schema.names else "adj_close"
         table = parquet.read(["date", column], use_threads=False).sort_by("date")
     days, closes = table["date"].to_numpy().astype("datetime64[D]").astype(np.int64), table[column].to_numpy()
     usable = np.isfinite(closes) & (closes > 0)
@@ -244,12 +240,10 @@ def save(
         raise TickercastError(f"{history.symbol[:40]!r} cannot be a symbol. Give a short name with `symbol`.")
     cleaned = history.clean(ReadOptions(splits=splits))
     history = _without_future(history, cleaned).with_security(id=history.security.id or first_id(history))
+    facts = vars(history.security)
     summary = {
         "symbol": history.symbol,
-        **{
-            "calendar" if fact == "exchange" else fact: value
-            for fact, value in vars(history.security).items()
-        },
+        **{"calendar" if fact == "exchange" else fact: value for fact, value in facts.items()},
         "source": history.source,
         "rows": len(cleaned),
         "first": cleaned.dates[0].date(),
@@ -264,7 +258,7 @@ def save(
     }
     columns: dict[str, NDArray[Any]] = {"date": history.rows.index.to_numpy("datetime64[us]")}
     columns |= {str(name): column.to_numpy(float) for name, column in history.rows.items()}
-    sample = _sample_of(day_numbers(cleaned.dates), cleaned.column("close"))
+    sample = _sample_of(day_numbers(cleaned.dates), cleaned.column("close")).astype("<f4").tobytes().hex()
     table, footer = pa.table(columns), stored.encode(summary, FORMAT)
     with (
         writing(),
@@ -273,13 +267,7 @@ def save(
         pq.ParquetWriter(file, table.schema, use_dictionary=False, store_schema=False) as writer,
     ):
         writer.write_table(table)
-        writer.add_key_value_metadata(
-            {
-                _KEY: footer,
-                _CHECKSUM: _checksum(footer, columns),
-                _SAMPLE: sample.astype("<f4").tobytes().hex(),
-            }
-        )
+        writer.add_key_value_metadata({_KEY: footer, _CHECKSUM: _checksum(footer, columns), _SAMPLE: sample})
     return cleaned.with_security(id=history.security.id)
 
 
@@ -323,7 +311,7 @@ def _sample_of(days: Ints, closes: Floats) -> Floats:
 
 
 def _without_future(history: History, cleaned: Prices) -> History:
-    """Rows dated after today are wrong, and would pass for real ones once those days had come."""
+    """Drop the rows dated after today, which would pass for real ones once those days had come."""
     is_past = day_numbers(history.rows.index) <= time.time() // DAY_SECONDS
     if is_past.all():
         return history
@@ -358,7 +346,7 @@ def _entry_in(footer: pq.FileMetaData, symbol: str) -> StoredSymbol:
 
 
 def _checksum(summary: bytes, columns: dict[str, NDArray[Any]]) -> bytes:
-    """Parquet's own checksums leave out the column names and the footer."""
+    """Checksum the footer and the named columns. Parquet's own checksums leave out the footer and names."""
     parts = [summary, *(name.encode() + values.tobytes() for name, values in columns.items())]
     return b"%08x" % zlib.crc32(b"".join(parts))
 

@@ -40,7 +40,7 @@ class Copy:
 
     @property
     def id(self) -> str:
-        """Of the security that it holds. Empty if it is damaged."""
+        """The id of the security that it holds. Empty if it is damaged."""
         with suppress(TickercastError):
             return store.id_of(store.entry(self.symbol, self.file), self.file)
         return ""
@@ -53,17 +53,9 @@ class Copy:
             last_close = history.clean().column("close")[-1]
         except TickercastError:
             return "unreadable"
-        dates = history.security.earnings
-        return ", ".join(
-            filter(
-                None,
-                [
-                    f"{held.symbol} from {held.source}" if held.source else held.symbol,
-                    f"last close {last_close:,.6g}",
-                    f"{plural(len(dates), 'earnings date')} up to {dates[-1]}" if dates else "",
-                ],
-            )
-        )
+        source, dates = f" from {held.source}" if held.source else "", history.security.earnings
+        earnings = f", {plural(len(dates), 'earnings date')} up to {dates[-1]}" if dates else ""
+        return f"{held.symbol}{source}, last close {last_close:,.6g}{earnings}"
 
 
 def copies(symbol: str) -> list[Copy]:

@@ -56,7 +56,7 @@ class SymbolFinder:
 
     @cached_property
     def _samples(self) -> tuple[Ints, Ints, Floats]:
-        """For each sampled return: the place of its symbol, its day and its size."""
+        """Sample the stored symbols' returns. The three arrays give each one's symbol, day and size."""
         samples = [np.zeros((2, 0))] * len(self._symbols)
         for place, symbol in enumerate(self._symbols):
             with suppress(TickercastError):

@@ -59,10 +59,7 @@ class NotSavedError(TickercastError):
 
 
 def check_not_imported(symbol: str, source: str) -> None:
-    """Refuse to fetch over imported prices.
-
-    A fetch must not take over the user's own prices. More of an exchange's own files is no harm.
-    """
+    """Refuse to fetch over imported prices, unless both they and the new ones are the exchange's own."""
     try:
         found = store.entry(symbol) if store.has(symbol) else None
     except store.DamagedError:
@@ -98,7 +95,7 @@ def save_fetched(history: History, now: datetime, *, replace: bool, on_purpose: 
 def save_imported(
     history: History, options: ReadOptions = ReadOptions(), *, replace: bool = False
 ) -> Outcome:
-    """Rows that are joined to a fetched symbol leave it as refreshed and as published as it was."""
+    """Store a file's rows. A fetched symbol that they are joined to is still refreshed and published."""
     with _saving(history) as before:
         if before is None or replace:
             return _put_in_place(history, before, splits=options.splits)
@@ -141,10 +138,7 @@ def rename(symbol: str, name: str) -> Outcome:
 
 
 def remove(symbol: str, *, for_good: bool = False) -> None:
-    """Take a symbol out of the store.
-
-    `for_good` deletes the earlier copies too, also of a symbol that was removed before.
-    """
+    """Take a symbol out of the store. `for_good` deletes its earlier copies too, even if it is gone."""
     with nullcontext() if for_good else earlier.keeping(symbol, "remove"):
         if store.has(symbol) or not (for_good and earlier.copies(symbol)):
             store.remove(symbol)
@@ -218,7 +212,7 @@ def _put_in_place(history: History, before: _Held | None, **settings: Any) -> Ou
 
 
 def _identified(history: History, before: _Held | None) -> tuple[History, tuple[str, ...]]:
-    """The history with its id and former names, which are those of any holder of its name that it joins."""
+    """Give a history the id and former names of any earlier holder of its name whose rows it matches."""
     tried: set[str] = set()
     for old, found in _holders(history.symbol, before):
         if old.security.id in tried:
@@ -296,6 +290,6 @@ def _lacking(old: History, reply: History) -> str:
 
 
 def _replaced_earnings(old: History, new: History) -> str:
-    kept = {(one.first, one.last) for one in new.security.earnings}
-    gone = [one.first for one in old.security.earnings if one.is_exact and (one.first, one.last) not in kept]
+    kept = {one.first for one in new.security.earnings if one.is_exact}
+    gone = [one.first for one in old.security.earnings if one.is_exact and one.first not in kept]
     return f"Replaced the earnings dates {some_of(gone[-3:], len(gone))}." if gone else ""

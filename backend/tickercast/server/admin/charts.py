@@ -31,10 +31,7 @@ def loss_chart(curve: Sequence[Sequence[float]]) -> Axes:
 
 
 def rate_chart(sweep: Sequence[Sequence[float]]) -> Axes:
-    """Draw a sweep, from rows of rate and loss.
-
-    The blow-up at the end is cut off, or it would flatten the rest.
-    """
+    """Draw a sweep from rows of rate and loss, without the final blow-up that would flatten the rest."""
     rates, losses = np.array(sweep).T
     shown = losses <= losses[0] + 3 * max(losses[0] - losses.min(), 1e-3 * losses[0])
     axes = _axes(xlabel="Learning rate", xscale="log")

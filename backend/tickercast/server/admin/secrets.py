@@ -11,8 +11,7 @@ from werkzeug.security import check_password_hash, generate_password_hash
 from tickercast.server.jobs import admin_folder
 from tickercast.support import stored
 from tickercast.support.errors import TickercastError
-from tickercast.support.home import atomically
-from tickercast.support.locks import lock
+from tickercast.support.home import atomically, lock
 
 FORMAT = 1
 LINK_SECONDS = 3600

@@ -48,7 +48,7 @@ def keep_uploads(sent: Sequence[FileStorage]) -> tuple[str, list[str]]:
 
 
 def _file_name(sent: str) -> str:
-    """A file's name may be its symbol, so ^GSPC and M&M must survive, which `secure_filename` would drop."""
+    """Make a file's name safe, keeping symbols such as ^GSPC and M&M that `secure_filename` would spoil."""
     name = Path(_UNSAFE_IN_NAMES.sub("_", re.split(r"[/\\]", sent)[-1]).strip(". ") or "upload")
     is_device = name.is_reserved()  # CON and PRN, on Windows only
     return "_" * is_device + name.stem[:50] + name.suffix[:10]

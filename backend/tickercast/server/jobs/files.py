@@ -35,7 +35,7 @@ def forget_old_zips() -> None:
 
 
 def move_shared_zip() -> None:
-    """Release 1.0 kept one zip for all jobs. It is that of the last to finish packing."""
+    """Give the one zip that release 1.0 kept for all jobs to the job that packed it."""
     shared = admin_folder() / "site.zip"
     packed = [job for job in records.recent("pack") if job.succeeded] if shared.exists() else []
     if packed:

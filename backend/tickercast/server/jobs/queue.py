@@ -72,10 +72,8 @@ def _attempt(job: records.Job, run: RunningJob) -> tuple[records.State, str]:
     except TickercastError as error:
         return "failed", str(error)
     except OSError as error:
-        return (
-            "failed",
-            f"{error.filename or 'A file'} could not be read or written: {error.strerror or error}.",
-        )
+        file = error.filename or "A file"
+        return "failed", f"{file} could not be read or written: {error.strerror or error}."
     except Exception:
         log.exception("An unexpected error stopped this job.")
         return "failed", "Something unexpected went wrong. The full log has the details."

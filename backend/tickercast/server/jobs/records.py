@@ -82,10 +82,8 @@ def create(kind: str, title: str, arguments: Json) -> int:
         ).fetchone()
         if same:
             return int(same["id"])
-        database.execute(
-            "INSERT INTO jobs (kind, title, arguments, created) VALUES (?, ?, ?, ?)", (*request, time.time())
-        )
-        return int(database.execute("SELECT last_insert_rowid()").fetchone()[0])
+        query = "INSERT INTO jobs (kind, title, arguments, created) VALUES (?, ?, ?, ?)"
+        return int(database.execute(query, (*request, time.time())).lastrowid or 0)
 
 
 def find(number: int) -> Job:
@@ -130,7 +128,7 @@ def retry(number: int) -> None:
 
 
 def interrupt(*, crashed: bool) -> None:
-    """Whatever is marked as running has been cut short, and waits for its turn again."""
+    """Queue again the jobs that were running when their worker stopped."""
     for job in unfinished():
         if job.state != "running":
             continue
@@ -166,10 +164,7 @@ def _outlines(clauses: str, *values: object) -> list[JobOutline]:
 
 
 def _encoded(value: object) -> str:
-    """A column's JSON.
-
-    It is written by `json`, since a loss that diverged is NaN, which msgspec neither writes nor reads.
-    """
+    """Write a column's JSON with `json`, since msgspec can't hold the NaN of a loss that diverged."""
     return json.dumps(value, default=msgspec.to_builtins)
 
 

@@ -14,10 +14,7 @@ MOST_WARNINGS_KEPT = 20
 
 
 class CancelledError(BaseException):
-    """Ends a job that was cancelled.
-
-    Like Ctrl-C, it passes the handlers that would fail one step and go on to the next.
-    """
+    """Ends a cancelled job. Like Ctrl-C, it passes the handlers that would go on to the next step."""
 
 
 class RunningJob(logging.Handler):

@@ -60,7 +60,7 @@ def refresh(run: RunningJob, symbols: list[str]) -> str:
 
 @task
 def upload(run: RunningJob, batch: str, replace: bool, reading: dict[str, Any]) -> str:
-    """The files stay after a failure, so that a full disk loses nothing and the job can be retried."""
+    """Import uploaded files. They stay after a failure, so that the job can be retried."""
     message = _stored(run, library.import_files(_uploaded(batch), ReadOptions(**reading), replace=replace))
     shutil.rmtree(files.uploads(batch))
     return message
@@ -131,10 +131,7 @@ def find_rate(
 
 @task
 def pretrain(run: RunningJob, until: str, epochs: int | None) -> str:
-    """Train a pooled model on every stored symbol.
-
-    `pretrain` itself compares it on the later days, and promotes a winner.
-    """
+    """Train a pooled model on every stored symbol, and promote it if it wins on the later days."""
     run.step("Reading the symbols", 0, 0)
     symbols = Lazy({entry.symbol: partial(store.load, entry.symbol) for entry in store.listing()})
     version = tickercast.pretrain(symbols, until, epochs=epochs)
@@ -195,7 +192,7 @@ def promote(run: RunningJob, symbol: str, family: str, number: int) -> str:
 
 @task
 def publish(run: RunningJob, plan: dict[str, Any]) -> str:
-    """The nightly update follows these choices only once they have made a site."""
+    """Publish the site, and only then save its choices for the nightly update."""
     if is_superseded(SitePlan(**plan)):
         raise TickercastError(
             "Newer choices have been saved, so nothing was published. Use the Publish page."

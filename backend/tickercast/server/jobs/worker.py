@@ -14,7 +14,7 @@ from functools import partial
 
 from tickercast.server.jobs import admin_folder, files, queue, records
 from tickercast.support.errors import TickercastError
-from tickercast.support.locks import lock
+from tickercast.support.home import lock
 
 SECONDS_BETWEEN_LOOKS = 0.2
 """How long a job may wait unseen in an idle lane."""
@@ -63,10 +63,7 @@ def _take_the_pipe() -> int:
 
 
 def _end_with_the_server(pipe: int, in_charge: threading.Event) -> None:
-    """Wait for the server to end, and end with it.
-
-    However the server ends, the system closes its end of the pipe.
-    """
+    """Wait for the server's end of the pipe to close, as it does however the server ends, and exit."""
     os.read(pipe, 1)
     if in_charge.is_set():
         with suppress(TickercastError, OSError):

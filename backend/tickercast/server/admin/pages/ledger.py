@@ -47,7 +47,7 @@ def index() -> ResponseReturnValue:
 
 @pages.get("/symbol")
 def show() -> ResponseReturnValue:
-    """A symbol whose prices are gone keeps its forecasts, and its scores as they were last published."""
+    """Show one symbol's recorded forecasts. If its prices are gone, the scores are the last published."""
     symbol = request.args["symbol"]
     prices = store.load(symbol) if store.has(symbol) else None
     own, others = entries_of(prices) if prices else (storage.entries(symbol), [])
