@@ -150,7 +150,7 @@ def browser_forecast(page, publish, saved):
         page.goto(f"{publish(file, *publish_options).url}?backend={backend}")
         page.locator("input[type=file]").set_input_files(file)
         page.wait_for_url("**from=file*")
-        page.get_by_text("Chart and model").click()
+        page.get_by_text("Model settings").click()
         page.get_by_label("Model", exact=True).select_option(model)
         forecast = pd.read_csv(saved(page))
         expect(page.locator("[data-backend]")).to_have_attribute("data-backend", backend)

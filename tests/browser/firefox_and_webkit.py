@@ -33,7 +33,7 @@ VIEWS = {
     "forecast?symbol=A": "ranges have",
     "record?symbol=A": "The biggest misses",
     "watchlist": "symbols, forecast by",
-    "portfolio": "8 times in 10",
+    "portfolio": "80% chance",
     "lab?symbol=A": "Trained for 30 epochs",
     "models": "Standard model",
     "storage": "Your data",
@@ -83,7 +83,7 @@ def workers_have_webgl(driver, host):
 
 
 def text_of(driver, selector):
-    return driver.execute_script("return document.querySelector(arguments[0])?.innerText ?? ''", selector)
+    return driver.execute_script("return document.querySelector(arguments[0])?.textContent ?? ''", selector)
 
 
 def wait_for(driver, text, selector="main"):

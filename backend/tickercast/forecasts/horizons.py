@@ -67,13 +67,16 @@ class DaysAhead:
             return days
         last = prices.dates[-1].date()
         span = (self.until - last).days
-        if span > LONGEST_YEAR:
+        coming = dates_ahead(prices, min(max(span, 1), LONGEST_YEAR + 1)).dates
+        days = int(coming.searchsorted(pd.Timestamp(self.until), side="right"))
+        if span > LONGEST_YEAR and days > year_of(
+            prices
+        ):  # 252 sessions may span over a year.
             raise TickercastError(
                 f"`until` must be within a year of the last price of {prices.symbol}, which is from {last}. "
                 f"Received: {self.until}."
             )
-        coming = dates_ahead(prices, max(span, 1)).dates
-        if not (days := int(coming.searchsorted(pd.Timestamp(self.until), side="right"))):
+        if not days:
             raise TickercastError(
                 f"`until` must be {coming[0].date()} or later: that is the first trading day after the "
                 f"last price of {prices.symbol}. Received: {self.until}."

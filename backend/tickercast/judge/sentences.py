@@ -75,8 +75,9 @@ def _on_ranges(card: Json, record: Json | None) -> Iterator[str]:
     for scores in horizons:
         if scores["range"]["verdict"] == "too little data":
             yield (
-                f"At {plural(scores['horizon'], 'day')}, these prices hold "
-                f"{plural(scores['range']['origins'], 'separate period')}, and a verdict needs {MIN_ORIGINS}."
+                f"At {plural(scores['horizon'], 'day')}, the record is too short to be sure: it has "
+                f"{plural(scores['range']['origins'], 'period')} without overlap, "
+                f"and a verdict needs {MIN_ORIGINS}."
             )
             if record:
                 yield _over_all_symbols(record, scores["horizon"])

@@ -25,8 +25,8 @@ VALUE_AT_RISK_NOTE = (
 )
 DIRECTION_NOTE = "Moves beyond ±1%. In brackets: going by the past share of ups. A coin's log loss is 0.693."
 TOUCHES_NOTE = (
-    "How often a price was touched when given about those odds. In brackets: by the usual calculator,\n"
-    "a normal walk at 20-day volatility. Brier score as a ratio: under 1 is better."
+    "How often a price was touched when given about those odds. In brackets: by a calculator that takes\n"
+    "a normal walk at 20-day historical volatility. Brier score as a ratio: under 1 is better."
 )
 BIG_DAYS_NOTE = (
     f"Moved over {BIG_MOVE:g} times an ordinary day's volatility. In brackets: among the other days."

@@ -65,7 +65,7 @@ def test_from_an_upload_to_a_published_model_that_needs_no_backend(page, publish
 
     page.goto(f"{host.url}?backend=wasm")
     expect(page).to_have_title(re.compile("Our <b>forecasts"))
-    page.get_by_text("Chart and model").click()
+    page.get_by_text("Model settings").click()
     page.get_by_label("Model", exact=True).select_option("gru")
     shown = pd.read_csv(saved(page)).filter(regex="^q").to_numpy()
     own, pooled = (

@@ -40,7 +40,7 @@ def test_no_shader_is_linked_until_a_visit_has_had_its_answer_and_asks_for_more(
     page.wait_for_timeout(LONGER_THAN_THE_PAUSE_MS)
 
     assert page.evaluate("shaders") == 0
-    expect(footer).to_have_text("Running on the processor, with WebAssembly.")
+    expect(footer).to_contain_text("Running on the processor, with WebAssembly.")
 
     show(page, "KO")
     expect(footer).to_have_attribute("data-gpu", "ready")
@@ -69,6 +69,7 @@ def test_the_labs_first_fit_waits_for_no_shader_and_later_ones_use_the_gpu(page,
     assert again == pytest.approx(errors, rel=1e-4)
     assert page.evaluate("shaders") == linked
 
+    page.get_by_text("Speed settings").click()
     page.get_by_label("Run on").select_option("Processor")
     page.get_by_role("button", name="Train").click()
     expect(status).to_have_text("Trained for 30 epochs on WebAssembly.")
@@ -79,12 +80,13 @@ def test_a_visitors_choice_outranks_the_address_and_is_remembered(page, site):
     page.goto(f"{site}?backend=wasm#/forecast?from=sample&symbol=KO&model=walk")
     expect(page.get_by_label("Run on")).to_have_value("wasm")
 
+    page.get_by_text("Speed settings").click()
     page.get_by_label("Run on").select_option("Graphics card")
     page.reload()
     expect(footer).to_have_attribute("data-gpu", "ready")
     page.evaluate("location.hash = '/forecast?from=sample&symbol=JPM&model=walk'")
 
-    expect(footer).to_have_text("Running on the graphics card, with WebGL.")
+    expect(footer).to_contain_text("Running on the graphics card, with WebGL.")
 
 
 def strided(begin, end, strides, **masks):

@@ -42,7 +42,7 @@ def test_every_view_and_symbol_works_with_the_server_gone(page, publish, saved, 
         expect(page).to_have_title(re.compile(link.inner_text()))
         page.locator("main .card").first.wait_for()
         expect(page.get_by_role("alert")).to_have_count(0)
-    page.get_by_role("navigation").get_by_role("link", name="Models").click()
+    page.get_by_role("link", name="Models").click()
     page.frame_locator("iframe").first.locator("table, canvas, svg").first.wait_for()
     expect(page.get_by_text("Ready offline")).to_be_visible()
 

@@ -60,7 +60,7 @@ def test_a_published_symbol_gives_pythons_forecast_from_any_day(page, publish, s
     page.goto(publish(file).url)
     assert_same(pd.read_csv(saved(page)), python_forecast(file))
 
-    page.get_by_text("Chart and model").click()
+    page.get_by_text("Model settings").click()
     page.get_by_label("Forecast from").fill("2021-03-07")
     assert_same(pd.read_csv(saved(page)), python_forecast(file, "--as-of", "2021-03-07"))
 

@@ -84,7 +84,8 @@ def test_a_trade_is_sized_as_in_python_and_its_stop_can_be_dragged(phone, file, 
     handle = phone.get_by_role("slider", name="Stop")
     phone.evaluate("scrollTo(0, 0)")
     handle.hover()
-    box = handle.bounding_box()
+    box, pane = handle.bounding_box(), phone.locator(".chart canvas").first.bounding_box()
+    assert box["x"] >= pane["x"] + pane["width"] - 4, "the tag is on the axis, clear of the prices"
     phone.mouse.down()
     phone.mouse.move(box["x"] + 20, box["y"] + box["height"] / 2 - 12, steps=3)
     expect(figures(phone, ".thirds").first).not_to_have_text(chances[0])

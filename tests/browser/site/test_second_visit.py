@@ -49,7 +49,7 @@ def test_a_plan_and_a_picked_date_outlast_tomorrows_download_and_everything_can_
     choose(page, "HistoricalData_1.csv", rows[:100])
     page.get_by_label("Your account").fill("25000")
     page.get_by_label("Any date").fill(f"{rows.index[104]:%F}")
-    page.get_by_text("Chart and model").click()
+    page.get_by_text("Model settings").click()
     page.get_by_label("Forecast from").fill(f"{rows.index[50]:%F}")
     page.get_by_text("Looking back").wait_for()
     page.get_by_label("Any date").fill(f"{rows.index[60]:%F}")

@@ -45,7 +45,7 @@ def test_the_site_opens_on_a_sample_and_shows_what_it_saves(page, site, saved):
     expect(page.locator(".odds dd")).to_have_text(
         [f"{day[name]:.0%}" for name in ("p_down", "p_flat", "p_up")]
     )
-    for text in ("Sample", "skfolio", "ranges have held"):
+    for text in ("Old sample", "skfolio", "ranges have held"):
         expect(page.locator("main")).to_contain_text(text)
 
     page.get_by_label("Price", exact=True).fill(f"{day['q0.8']:.4f}")
@@ -65,7 +65,7 @@ def test_the_chart_has_a_crosshair_zoom_candles_and_an_overlay(page, site):
         expect(caption).to_contain_text(re.compile("Open .*Close .*Volume"))
         return pd.Timestamp(caption.locator("b").first.inner_text())
 
-    page.get_by_text("Chart and model").click()
+    page.get_by_text("Model settings").click()
     page.get_by_label("Compare with").select_option("walk")
     expect(page.locator(".comparison")).to_contain_text(re.compile(r"Random walk: [\d,.]+ to [\d,.]+"))
     line = chart.screenshot()
@@ -91,7 +91,7 @@ def test_a_past_forecast_is_shown_with_what_happened(page, site, saved):
     expect(page.locator("main")).to_contain_text("It went on to close at $125.67")
     expect(page.locator("main")).not_to_contain_text("no fair test")
 
-    page.get_by_text("Chart and model").click()
+    page.get_by_text("Model settings").click()
     page.get_by_label("Forecast from").fill("2015-06-01")
     expect(page.locator("main")).to_contain_text("no fair test")
     page.get_by_role("button", name="Back to the latest").click()
@@ -130,7 +130,7 @@ def test_search_links_and_back_work_by_keyboard(page, site):
     suggested = float(level.get_attribute("aria-valuenow"))
     level.press("ArrowUp")
     page.reload()
-    expect(page.locator(".odds h2")).to_have_text("Up or down by 5 Jan?")
+    expect(page.locator(".headline")).to_contain_text("5 Jan 2023")
     assert float(level.get_attribute("aria-valuenow")) > suggested
     page.go_back()
     expect(heading(page)).to_contain_text("AAPL")
@@ -160,15 +160,14 @@ def test_the_track_record_is_pythons_scorecard(page, publish, tmp_path):
     scores = score_model(ModelLoader().load("pretrained", prices.symbol), prices)["horizons"][1]
     page.goto(publish(save_csv(prices, tmp_path)).url)
     page.get_by_role("button", name="Week").click()
-    verdict = f"The 80% ranges have held {scores['range']['coverage']['80']:.0%} of the time"
+    verdict = f"{scores['range']['coverage']['80']:.0%}"
     expect(page.locator(".verdict")).to_contain_text(verdict)
-    touches = accuracy(scores["touch"]["vs_calculator"], "the usual calculator's")
-    expect(page.locator(".verdict")).to_contain_text(touches)
 
     page.get_by_role("link", name="See the record").click()
 
     expect(page.locator(".record-head")).to_contain_text(f"{scores['forecasts']} forecasts")
     expect(page.locator("main")).to_contain_text(accuracy(scores["range"]["vs_walk"], "a simple guess"))
+    expect(page.locator("main")).to_contain_text(accuracy(scores["touch"]["vs_calculator"], "those from"))
     misses = round((1 - scores["range"]["coverage"]["90"]) * scores["forecasts"])
     expect(page.get_by_role("img", name=f"left the 90% range {misses} times")).to_be_visible()
     page.get_by_role("table").get_by_role("link").first.click()

@@ -2,6 +2,7 @@ import io
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -11,6 +12,7 @@ import tickercast
 from support import made_up_prices, run, save_csv
 from tickercast import registry
 from tickercast.prices.notes import notes_on_prices
+from tickercast.prices.security import Security
 
 HEADER = (
     "symbol,origin,horizon,date,origin_close,p_down,p_flat,p_up,q0.01,q0.025,q0.05,q0.1,q0.2,q0.3,q0.4,"
@@ -157,6 +159,15 @@ def test_what_trades_every_day_has_a_year_of_365():
 def test_a_bad_horizon_gets_a_message(options, message):
     with pytest.raises(tickercast.TickercastError, match=message):
         tickercast.forecast(**{"prices": made_up_prices(), "model": "walk"} | options)
+
+
+def test_the_last_day_of_a_year_of_trading_can_be_asked_for_by_its_date():
+    prices = replace(made_up_prices(300), security=Security(exchange="XTKS"))
+    year = tickercast.forecast(prices, "walk", horizon=252).to_frame().iloc[-1]
+    assert year["date"] - year["origin"] > pd.Timedelta(days=366)
+    assert len(tickercast.forecast(prices, "walk", until=year["date"]).to_frame()) == 252
+    with pytest.raises(tickercast.TickercastError, match="within a year"):
+        tickercast.forecast(prices, "walk", until=year["date"] + pd.Timedelta(days=7))
 
 
 def test_a_whole_float_is_a_horizon():

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { sessionsAfter } from "../../../web/src/forecasts/horizons";
 import { chosenDay } from "../../../web/src/navigation/chosenDay";
-import { dayNumber, weekday } from "../../../web/src/prices/calendars";
+import { dayNumber, isoDate, weekday } from "../../../web/src/prices/calendars";
 
 /** A forecast from Friday 1 March 2024, whose days are just their horizons. */
 function forecastOf(reach: number, calendar = "XNYS") {
@@ -28,6 +29,16 @@ test.each([
 ])("of %i days, %o chooses day %i (%s)", (reach, asked, ahead, miss) => {
   expect(chosenDay(forecastOf(reach), asked)).toEqual({ ahead, miss });
 });
+
+test.each(["XNYS", "XTKS", "24/7"])(
+  "on %s, the year's last day can be picked, and the next can't",
+  (calendar) => {
+    const forecast = forecastOf(calendar === "24/7" ? 365 : 252, calendar);
+    const [last, next] = sessionsAfter(forecast.prices, forecast.origin, forecast.days.length + 1).slice(-2);
+    expect(chosenDay(forecast, { until: isoDate(last) })).toEqual({ ahead: forecast.days.length });
+    expect(chosenDay(forecast, { until: isoDate(next) }).miss).toBe("too far");
+  },
+);
 
 test("a coin's month is 30 days, where the model sees that far", () => {
   expect([365, 20].map((reach) => chosenDay(forecastOf(reach, "24/7"), {}).ahead)).toEqual([30, 20]);

@@ -43,11 +43,11 @@ export function App() {
           </a>
           <nav class="nav tabs" aria-label="Views">
             {Object.entries(VIEWS).map(
-              ([view, { label, icon, isSpecialist }]) =>
+              ([view, { label, icon, isWideOnly }]) =>
                 icon && (
                   <a
                     key={view}
-                    class={isSpecialist ? "wide-only" : undefined}
+                    class={isWideOnly ? "wide-only" : undefined}
                     href={hrefOfView(view)}
                     aria-current={view === name ? "page" : undefined}
                   >

@@ -3,7 +3,6 @@ import { backend } from "../engine/backendChoice";
 import { isReturnVisit, offline, saveOffline, update } from "./offline";
 import { formatBytes } from "../ui/format";
 import { Icon } from "../ui/Icon";
-import { href } from "../navigation/route";
 import { hrefOfView } from "../navigation/selection";
 import { RunningOn } from "./RunningOn";
 import { VIEWS } from "./views";
@@ -39,26 +38,24 @@ function Offline() {
 
 export function Footer() {
   return (
-    <footer class="page row spread muted small">
-      <p>
-        Not investment advice. Everything runs on this device.
-        <br />
-        <a href={href("storage")}>Your data</a>
+    <footer class="page stack tight muted small">
+      <div class="row links">
         {Object.entries(VIEWS).map(
-          ([view, { label, isSpecialist }]) =>
-            isSpecialist && (
-              <span key={view} class="narrow-only">
-                {" · "}
-                <a href={hrefOfView(view)}>{label}</a>
-              </span>
+          ([view, { label, icon, isWideOnly }]) =>
+            (!icon || isWideOnly) && (
+              <a key={view} class={icon && "narrow-only"} href={hrefOfView(view)}>
+                {label}
+              </a>
             ),
         )}
-        <br />
-        Charts by <a href="https://www.tradingview.com/">TradingView</a> Lightweight Charts™, © TradingView,
-        Inc. <a href="licences.txt">Licences</a>
+        <a href="licences.txt">Licences</a>
+        <Offline />
+      </div>
+      <p>
+        Not investment advice. Everything runs on this device. Charts by{" "}
+        <a href="https://www.tradingview.com/">TradingView</a> Lightweight Charts™, © TradingView, Inc.
       </p>
       <RunningOn />
-      <Offline />
       {update.value && (
         <p class="toast row" role="status">
           This site has been updated.

@@ -21,7 +21,8 @@ export function RunningOn() {
   const latest = backend.value;
   const mayUseGpu = choice.value === "auto" || choice.value === "webgl";
   return (
-    <div class="running-on">
+    <details class="running-on" data-running-on={latest} data-gpu={gpu.value}>
+      <summary>Speed settings</summary>
       <label class="row">
         Run on
         <select
@@ -37,10 +38,10 @@ export function RunningOn() {
             ))}
         </select>
       </label>
-      <p data-running-on={latest} data-gpu={gpu.value}>
+      <p>
         {latest && `Running on the ${PARTS[latest]}, with ${BACKEND_NAMES[latest]}. `}
         {mayUseGpu && latest !== "webgl" && GPU_NOTES[gpu.value]}
       </p>
-    </div>
+    </details>
   );
 }

@@ -4,10 +4,10 @@ import ForecastView from "../features/forecast/ForecastView";
 
 export interface View {
   label: string;
-  /** Views with an icon are in the navigation, in this order. */
+  /** Views with an icon are in the navigation, in this order. The rest are at the foot of the page. */
   icon?: IconName;
-  /** It is for modellers, so a phone lists it at the foot of the page. */
-  isSpecialist?: boolean;
+  /** A phone has no room for it in the navigation. */
+  isWideOnly?: boolean;
   load: () => Promise<{ default: ComponentType }>;
 }
 
@@ -25,12 +25,7 @@ export const VIEWS: Record<string, View> = {
     icon: "portfolio",
     load: () => import("../features/portfolio/views/PortfolioView"),
   },
-  lab: { label: "Lab", icon: "lab", isSpecialist: true, load: () => import("../features/lab/views/LabView") },
-  models: {
-    label: "Models",
-    icon: "models",
-    isSpecialist: true,
-    load: () => import("../features/models/ModelsView"),
-  },
+  lab: { label: "Lab", icon: "lab", isWideOnly: true, load: () => import("../features/lab/views/LabView") },
+  models: { label: "Models", load: () => import("../features/models/ModelsView") },
   storage: { label: "Your data", load: () => import("../features/storage/StorageView") },
 };

@@ -14,8 +14,11 @@ export function yearOf({ days }: Pick<Dated, "days">): number {
 export const sessionsAfter = ({ days, security }: Dated, origin: number, count: number): number[] =>
   datesAhead({ days: days.subarray(0, origin + 1), security }, count).days;
 
-/** The trading days from a row to a day. One without trading stands for the session before it, so this may be 0. */
+/**
+ * The trading days from a row to a day, counted no further than one past the longest year. A day without trading
+ * stands for the session before it, so this may be 0.
+ */
 export function horizonUntil(prices: Dated, origin: number, day: number): number {
-  const span = Math.min(day - prices.days[origin], contract.yearOfEveryDay);
+  const span = Math.min(day - prices.days[origin], contract.yearOfEveryDay + 1);
   return span > 0 ? sessionsAfter(prices, origin, span).filter((session) => session <= day).length : 0;
 }

@@ -35,9 +35,8 @@ export function chosenDay<T>(
   params: DayParams,
 ): { ahead: T; miss?: Miss } {
   const last = days[days.length - 1];
-  const isPastAYear = dayNumber(params.until ?? "") - prices.days[origin] > contract.yearOfEveryDay;
   const horizon = horizonAsked(prices, origin, params);
   if (horizon === 0) return { ahead: days[0], miss: "too soon" };
-  if (horizon > days.length || isPastAYear) return { ahead: last, miss: "too far" };
+  if (horizon > days.length) return { ahead: last, miss: "too far" };
   return { ahead: days[horizon - 1] ?? days[spansOf(prices).month - 1] ?? last };
 }

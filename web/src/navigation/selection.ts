@@ -17,19 +17,19 @@ export const SYMBOL_VIEWS = ["forecast", "options", "record", "lab"];
 const lastSeen = signal<Listing | undefined>(undefined);
 const isSymbolView = computed(() => SYMBOL_VIEWS.includes(route.value.view));
 
+/** The symbol that the site shows a new visitor. */
+export const opening = computed((): Listing | undefined => {
+  const symbol = catalogue.value.opening ?? "";
+  return findListing(symbol) ?? listingWithId(findListing(symbol, "sample")?.id) ?? listings.value[0];
+});
+
 /** The symbol in the address, or else the user's latest star or the site's opening one. In other views, the last one looked at. */
 export const selected = computed((): Listing | undefined => {
   const { symbol, from } = route.value.params;
   if (symbol) return findListing(symbol, from);
   // Stars are not followed, or a look at another one in another tab would change this tab's symbol.
   const last = (isSymbolView.value ? undefined : lastSeen.value) ?? starred.peek()[0];
-  const opening = catalogue.value.opening ?? "";
-  return (
-    listingWithId(last?.id) ??
-    findListing(opening) ??
-    listingWithId(findListing(opening, "sample")?.id) ??
-    listings.value[0]
-  );
+  return listingWithId(last?.id) ?? opening.value;
 });
 
 /** The views that start from the price now. */

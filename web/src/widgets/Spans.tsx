@@ -1,4 +1,3 @@
-import contract from "@spec/contract.json";
 import { horizonAsked, SPAN_LABELS } from "../navigation/chosenDay";
 import type { Dated } from "../prices/prices";
 import { dayOf, formatDay, isoDate } from "../ui/format";
@@ -7,20 +6,19 @@ import { type Params, route } from "../navigation/route";
 
 interface Props {
   prices: Dated;
-  /** The day that is forecast from, and the first one that can be chosen. */
-  from: number;
-  first: number;
+  /** The days that are forecast. Any date from the first to the last can be chosen. */
+  days: { day: number }[];
   ahead: { horizon: number; day: number };
   onChange: (params: Params, options: { replace: boolean }) => void;
 }
 
 /** The usual spans and any date, which the address holds as `days` or `until`. */
-export function Spans({ prices, from, first, ahead, onChange }: Props) {
-  const { until, days } = route.value.params;
+export function Spans({ prices, days, ahead, onChange }: Props) {
+  const { until, days: asked } = route.value.params;
   const picked = dayOf(until ?? "");
   const rowsIn = (span?: string) => horizonAsked(prices, 0, { days: span });
   const pressed =
-    !picked && Object.keys(SPAN_LABELS).find((span) => rowsIn(span) === (rowsIn(days) || ahead.horizon));
+    !picked && Object.keys(SPAN_LABELS).find((span) => rowsIn(span) === (rowsIn(asked) || ahead.horizon));
   return (
     <div class="segmented" role="group" aria-label="How far ahead">
       {Object.entries(SPAN_LABELS).map(([span, label]) => (
@@ -40,8 +38,8 @@ export function Spans({ prices, from, first, ahead, onChange }: Props) {
           id="any-date"
           type="date"
           aria-label="Any date"
-          min={isoDate(first)}
-          max={isoDate(from + contract.yearOfEveryDay)}
+          min={isoDate(days[0].day)}
+          max={isoDate(days[days.length - 1].day)}
           value={picked ? until : isoDate(ahead.day)}
           onClick={({ currentTarget }) => currentTarget.showPicker?.()}
           onChange={({ currentTarget: { value } }) =>

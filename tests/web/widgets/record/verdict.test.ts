@@ -24,12 +24,16 @@ function scorecard(changes: Partial<RangeScores> = {}, symbols = 1): Scorecard {
 
 function said(record: Scorecard, horizon: number): string {
   const model = { name: "pretrained", card: { cutoff: null, scorecard: scorecard({}, 934) } };
-  return verdictOf({ model, prices: { days: [] } } as unknown as SymbolContext, record, horizon).join(" ");
+  return verdictOf(
+    { model, prices: { symbol: "KO", days: [] } } as unknown as SymbolContext,
+    record,
+    horizon,
+  ).join(" ");
 }
 
 test("a sound record is given in plain words", () => {
   expect(said(scorecard(), 20)).toMatch(
-    /^The 80% ranges have held 79% of the time\. They have been 6% more accurate/,
+    /^For KO, the 80% ranges .* 79% of the time\. They have been 6% more accurate/,
   );
 });
 
@@ -40,12 +44,17 @@ test.each([1, 20])("a band that failed at 20 days comes first, when %d are shown
   );
 });
 
-test("a gap within luck says so", () => {
-  const lucky = scorecard({ verdict: "no different", origins: 22, coverage: { 80: 0.67, 90: 0.85 } });
-  expect(said(lucky, 20)).toContain("67% of the time, which could be luck over 22 separate periods");
+test.each<[string, Partial<RangeScores>]>([
+  ["too few periods for a verdict", { verdict: "too little data", origins: 3 }],
+  ["a gap that may be chance", { verdict: "no different", origins: 22 }],
+])("with %s, the record over all symbols leads, and this one's follows", (_, changes) => {
+  const short = scorecard({ ...changes, coverage: { 80: 0.67, 90: 0.85 } });
+  expect(said(short, 20)).toMatch(
+    /^Across 934 symbols, [^.]* 79% [^.]*\. For KO [^.]* 67%, [^.]*too few months/,
+  );
 });
 
-test("with too few periods, the record over all symbols follows", () => {
-  const short = scorecard({ verdict: "too little data", origins: 3 });
-  expect(said(short, 20)).toMatch(/over 3 separate periods, which is too few to tell\. Over 934 symbols/);
+test("a failed range is never hidden behind the record over all symbols", () => {
+  const failed = scorecard({ verdict: "too narrow", failed_band: 80, coverage: { 80: 0.5, 90: 0.6 } });
+  expect(said(failed, 20)).not.toContain("934");
 });

@@ -2,24 +2,24 @@ import contract from "@spec/contract.json";
 import { modelLabel, modelsFor } from "../../store/models";
 import { isoDate } from "../../ui/format";
 import { route } from "../../navigation/route";
-import { Segmented } from "../../ui/Segmented";
+import type { Verdict } from "../../judge/scorecard";
 import { setSymbolParams } from "../../navigation/selection";
 import { ModelPicker } from "../../widgets/symbol/SymbolPage";
 import { AboutData } from "./AboutData";
 import { DayTable } from "./DayTable";
-import { hasCandles, HISTORY_ROWS } from "../../widgets/forecast/FanChart";
+import { UpOrDown } from "./UpOrDown";
 import type { ForecastViewModel, ForecastDay } from "../../widgets/forecast/viewModel";
 import { Select } from "../../ui/Select";
 import { DescriptionList } from "../../ui/DescriptionList";
 
 const TERMS = {
-  "Likely range": "The price should close inside it 8 times in 10, above it once, and below it once.",
+  "Likely range": "There is an 80% chance that the price closes inside it, and 10% each above and below.",
   "Expected move":
-    "The size of the move up or down, as option traders quote it. The price ends within it about 7 times in 10.",
+    "One standard deviation (SD), up or down, with about a 70% chance of holding. Some brokers quote the price of a straddle instead, which is a fifth smaller.",
   "Touching a price":
     "Trading at it on any day before the date. That is often twice as likely as closing beyond it, and it is what sets off a stop.",
   "The fan":
-    "Where the price may be on each day. It widens because later days are less sure, and faster on big days.",
+    "Where the price may be on each day. It widens because later days are less sure, and faster around earnings.",
   Dividends:
     "The forecast is of the quoted price, which drops by each dividend on its ex-dividend day. A holder is paid that drop.",
   "The price now":
@@ -30,7 +30,7 @@ const TERMS = {
 function Settings({ forecast }: { forecast: ForecastViewModel }) {
   const { prices, model } = forecast;
   const rivals = modelsFor(prices.symbol).filter(({ name }) => name !== model.name);
-  const { compare, asof, span, style } = route.value.params;
+  const { compare, asof } = route.value.params;
   const [earliest, latest] = [contract.minRows - 1, prices.days.length - 1].map((row) =>
     isoDate(prices.days[row]),
   );
@@ -56,38 +56,22 @@ function Settings({ forecast }: { forecast: ForecastViewModel }) {
           }
         />
       </label>
-      <Segmented
-        label="History shown"
-        options={[[undefined, "Auto"], ...Object.keys(HISTORY_ROWS).map((name) => [name, name] as const)]}
-        value={span}
-        onChange={(next) => setSymbolParams({ span: next }, { replace: true })}
-      />
-      {hasCandles(forecast) && (
-        <Segmented
-          label="Chart style"
-          options={[
-            [undefined, "Line"],
-            ["candles", "Candles"],
-          ]}
-          value={style === "candles" ? style : undefined}
-          onChange={(next) => setSymbolParams({ style: next }, { replace: true })}
-        />
-      )}
     </div>
   );
 }
 
 /** What few people need, folded away. */
-export function Details({ forecast, ahead }: ForecastDay) {
+export function Details({ forecast, ahead, skill }: ForecastDay & { skill?: Verdict }) {
   return (
     <div class="card folds">
       <details>
         <summary>How to read it</summary>
         <DescriptionList class="stack tight terms" items={Object.entries(TERMS)} />
       </details>
+      <UpOrDown {...{ forecast, ahead, skill }} />
       {ahead.quantiles.length > 0 && <DayTable forecast={forecast} ahead={ahead} />}
       <details>
-        <summary>Chart and model</summary>
+        <summary>Model settings</summary>
         <Settings forecast={forecast} />
       </details>
       <details>

@@ -5,7 +5,7 @@ import { mayBeShare } from "../../prices/security";
 import { typedYield } from "../../store/yields";
 import type { PriceChart } from "../../ui/charts/PriceChart";
 import { route } from "../../navigation/route";
-import { selected } from "../../navigation/selection";
+import { opening, selected, setSymbolParams } from "../../navigation/selection";
 import { useAsync } from "../../ui/useAsync";
 import { Problem } from "../../ui/Problem";
 import { SinceLastVisit } from "../../widgets/news/SinceLastVisit";
@@ -13,9 +13,9 @@ import { SymbolPage } from "../../widgets/symbol/SymbolPage";
 import { BigDaysNote } from "../../widgets/forecast/BigDaysNote";
 import type { Miss } from "../../navigation/chosenDay";
 import { OutOfReach } from "../../widgets/forecast/OutOfReach";
-import { DateControl } from "./DateControl";
+import { Spans } from "../../widgets/Spans";
+import { ChartControls } from "./ChartControls";
 import { Details } from "./Details";
-import { DirectionCard } from "./DirectionCard";
 import { DividendYield } from "../../widgets/forecast/DividendYield";
 import { FanChart } from "../../widgets/forecast/FanChart";
 import { Headline } from "./Headline";
@@ -53,7 +53,11 @@ function Answers({
   const getPriceLines = () => (basis ? priceLinesOf(basis) : []);
   return (
     <>
-      {defaults && <DateControl forecast={forecast} ahead={ahead} />}
+      {defaults && (
+        <div class="dates">
+          <Spans prices={forecast.prices} days={forecast.days} ahead={ahead} onChange={setSymbolParams} />
+        </div>
+      )}
       <section class="card stack range-card" aria-label="Forecast">
         {defaults && miss && <OutOfReach forecast={forecast} miss={miss} />}
         <Headline forecast={forecast} ahead={ahead} />
@@ -66,22 +70,25 @@ function Answers({
           getPriceLines={getPriceLines}
           handle={chart}
         />
-        <BigDaysNote forecast={forecast} ahead={ahead} />
-        {defaults && showsDividends && <DividendYield forecast={forecast} />}
+        <ChartControls forecast={forecast} />
+        <div class="row assumed">
+          <BigDaysNote forecast={forecast} ahead={ahead} />
+          {defaults && showsDividends && <DividendYield forecast={forecast} />}
+        </div>
       </section>
       {basis && <Questions {...basis} />}
     </>
   );
 }
 
-/** Apart, so that the record's arrival redraws nothing else. */
+/** Apart, so that the record's arrival redraws neither the chart nor the questions. */
 function Record({ forecast, ahead }: ForecastDay) {
   const record = useRecord(forecast, ahead.horizon);
   return (
-    <div class="grid">
+    <>
       <VerdictCard context={forecast} record={record} />
-      <DirectionCard forecast={forecast} ahead={ahead} skill={record.scores?.direction.verdict} />
-    </div>
+      <Details forecast={forecast} ahead={ahead} skill={record.scores?.direction.verdict} />
+    </>
   );
 }
 
@@ -93,20 +100,30 @@ function Forecast({ forecast, isCurrent }: { forecast: ForecastViewModel; isCurr
       <Answers {...{ forecast, ahead, miss, chart }} />
       <div class="stack afterword">
         <Record forecast={forecast} ahead={ahead} />
-        <Details forecast={forecast} ahead={ahead} />
         <SaveButtons {...{ forecast, ahead, chart, isCurrent }} />
       </div>
     </div>
   );
 }
 
+function Welcome() {
+  return (
+    <p class="welcome">
+      <strong>See where a price may go, and the odds.</strong>{" "}
+      <span class="muted">Search for a stock, fund or coin.</span>
+    </p>
+  );
+}
+
 export default function ForecastView() {
   const { params } = route.value;
   const dividendYield = selected.value && typedYield(selected.value);
+  const isFirstScreen = selected.value === opening.value || selected.value?.from === "sample";
   return (
     <SymbolPage
       work={(context) => makeViewModel(context, params)}
       settings={[params.asof, params.compare, params.spot, params.after, dividendYield]}
+      welcome={isFirstScreen && <Welcome />}
       banner={<SinceLastVisit />}
     >
       {(_, forecast, isCurrent) => <Forecast forecast={forecast} isCurrent={isCurrent} />}

@@ -1,10 +1,11 @@
 import { modelLabel, modelsFor } from "../../store/models";
 import { expectedMove } from "../../forecasts/options";
-import { dayOf, formatChange, formatDay, formatPercent, plural } from "../../ui/format";
+import { dayOf, formatDay, formatPercent, plural } from "../../ui/format";
 import { setSymbolParams } from "../../navigation/selection";
 import { isLatest } from "../../forecasts/quoted";
 import type { ForecastDay } from "../../widgets/forecast/viewModel";
-import { money, rangeOf, when } from "../../widgets/forecast/phrases";
+import { LikelyRange } from "../../widgets/forecast/LikelyRange";
+import { money, rangeOf } from "../../widgets/forecast/phrases";
 
 function Outcome({ forecast, ahead }: ForecastDay) {
   const { actual, horizon } = ahead;
@@ -56,31 +57,6 @@ function Comparison({ forecast, ahead }: ForecastDay) {
   );
 }
 
-function Range({ forecast, ahead }: ForecastDay) {
-  const { start } = forecast;
-  const [low, high] = ahead.range(80);
-  const move = expectedMove(ahead.quantiles);
-  const decimals = move < 0.005 ? 2 : 1;
-  return (
-    <dl class="stats headline" aria-live="polite">
-      <div>
-        <dt>Likely range {when(ahead)}</dt>
-        <dd>
-          {money(forecast, low)} <span class="muted">to</span> {money(forecast, high)}
-        </dd>
-        <dd>
-          {[low, high].map((end) => formatChange(end / start - 1, decimals)).join(" to ")}, 8 times in 10
-        </dd>
-      </div>
-      <div>
-        <dt>Expected move</dt>
-        <dd>±{formatPercent(move, decimals)}</dd>
-        <dd>±{money(forecast, move * start)}</dd>
-      </div>
-    </dl>
-  );
-}
-
 export function Headline(props: ForecastDay) {
   const { model, prices } = props.forecast;
   const isUsual = model.name === modelsFor(prices.symbol)[0].name;
@@ -88,7 +64,7 @@ export function Headline(props: ForecastDay) {
     <>
       {!isUsual && <p class="small muted">Forecast by “{modelLabel(model.name)}”</p>}
       {props.ahead.quantiles.length ? (
-        <Range {...props} />
+        <LikelyRange {...props} />
       ) : (
         <p class="notice">
           This model gives only the next day's odds of down, flat and up, so there is no range to draw.

@@ -67,6 +67,7 @@ export function Assumed({ pricing, terms }: { pricing: Pricing; terms: ReturnTyp
         <div class="pair">
           <NumberField
             label="Interest rate"
+            needsSigns
             suffix="%"
             placeholder={asTyped(100 * assumed.interest.rate)}
             value={terms.percent}

@@ -31,8 +31,7 @@ interface Props {
 /** Any date, or with a chain, one of its expiries. */
 export function ExpiryControl({ forecast: { prices, origin, days }, ahead, match, onChange }: Props) {
   const today = prices.days[origin];
-  if (!match)
-    return <Spans prices={prices} from={today} first={days[0].day} ahead={ahead} onChange={onChange} />;
+  if (!match) return <Spans prices={prices} days={days} ahead={ahead} onChange={onChange} />;
   const chosen = match.expiries.find(({ horizon }) => horizon === ahead.horizon);
   const remarkOn = (day: number, horizon: number) =>
     !horizon

@@ -65,6 +65,7 @@ export function LegRow({ leg, name, start, usualPrice, byVolatility, onChange, o
           </select>
           <NumberField
             label="Strike"
+            needsSigns
             value={leg.strike === 0 ? undefined : leg.strike}
             read={(text) =>
               Number(typedPrice(text, start).toFixed(decimalsFor(start) + Number(!text.includes("%"))))

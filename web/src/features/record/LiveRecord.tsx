@@ -34,8 +34,7 @@ export function LiveRecord({ prices, model }: { prices: Prices; model: string })
         <p class="muted small">
           {modelLabel(model)}: {plural(record.recorded, "forecast")} published here since{" "}
           {formatDay(dayOf(record.since))}, each written down before its outcome was known and never changed.
-          {record.recorded < 60 && " That is too few to tell skill from luck."} Accuracy is beside a simple
-          guess.
+          {record.recorded < 60 && " That is too few to be sure."} Accuracy is beside a simple guess.
         </p>
       </div>
       <ScrollingTable label="Live scores">

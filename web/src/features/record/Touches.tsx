@@ -16,8 +16,8 @@ export function Touches({ touch }: { touch: TouchScores }) {
         <thead>
           <tr>
             <th>Odds given</th>
-            <th class="number">By us</th>
-            <th class="number">By the calculator</th>
+            <th class="number">Our odds</th>
+            <th class="number">Historical volatility</th>
           </tr>
         </thead>
         <tbody>
@@ -31,9 +31,8 @@ export function Touches({ touch }: { touch: TouchScores }) {
         </tbody>
       </table>
       <p class="muted small">
-        How many of the prices given those odds were touched, over{" "}
-        {plural(touch.forecasts, "separate period")}. The fewer there are, the more is luck. The calculator
-        goes by the last 20 days' moves.
+        How many of the prices given those odds were touched, over {plural(touch.forecasts, "period")} that
+        don't overlap. The fewer there are, the less it proves.
       </p>
     </section>
   );

@@ -73,7 +73,8 @@ export default function StorageView() {
           <h2>Backup</h2>
           <p class="muted small">
             One file with all of it, to restore here or on another device. Keep one: a browser may clear its
-            data.
+            data, and Safari does after a week without a visit. An installed app is spared, but in Safari it
+            starts empty, so back up, install and restore.
           </p>
         </div>
         <div class="row">

@@ -1,26 +1,27 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { PriceLine } from "./chartData";
 import type { PriceChart } from "./PriceChart";
+import { keptApart } from "./ticks";
 
 const KEY_STEPS: Record<string, number> = { ArrowUp: 1, ArrowDown: -1, PageUp: 10, PageDown: -10 };
-/** In pixels, as in chart.css. */
-const [GRIP_HEIGHT, GRIP_GAP] = [26, 4];
+/** In pixels: a tag's height in chart.css, and a gap. */
+const TAG_ROOM = 34;
 
 function Handle({ chart, priceLine }: { chart: PriceChart; priceLine: PriceLine }) {
   const { label, value, text, remark, step, onMove, onSettle } = priceLine;
   /** How far below the line the pointer took hold. */
-  const grip = useRef<number>(undefined);
+  const [grip, setGrip] = useState<number>();
 
   function onPointerDown(event: PointerEvent) {
     const handle = event.currentTarget as HTMLElement;
     handle.setPointerCapture(event.pointerId);
     handle.focus({ preventScroll: true });
-    grip.current = event.clientY - chart.heightOf(value);
+    setGrip(event.clientY - chart.heightOf(value));
     chart.holdScale(true);
   }
 
   function onLostPointerCapture() {
-    grip.current = undefined;
+    setGrip(undefined);
     chart.holdScale(false);
     onSettle();
   }
@@ -32,44 +33,46 @@ function Handle({ chart, priceLine }: { chart: PriceChart; priceLine: PriceLine 
   }
 
   return (
-    <div
-      class="handle"
-      role="slider"
-      tabIndex={0}
-      aria-label={`${label} on the chart`}
-      aria-orientation="vertical"
-      aria-valuenow={value}
-      aria-valuemin={0}
-      aria-valuemax={2 * value}
-      aria-valuetext={`${text}, ${remark}`}
-      {...{ onPointerDown, onLostPointerCapture, onKeyDown }}
-      onPointerMove={({ clientY }) =>
-        grip.current !== undefined && onMove(chart.priceAt(clientY - grip.current))
-      }
-      onKeyUp={onSettle}
-      onBlur={onSettle}
-    >
-      {label} <b>{text}</b> <small>{remark}</small>
-    </div>
+    <>
+      <div
+        class={grip === undefined ? "handle" : "handle held"}
+        role="slider"
+        tabIndex={0}
+        aria-label={`${label} price on the chart`}
+        aria-orientation="vertical"
+        aria-valuenow={value}
+        aria-valuemin={0}
+        aria-valuemax={2 * value}
+        aria-valuetext={`${text}, ${remark}`}
+        {...{ onPointerDown, onLostPointerCapture, onKeyDown }}
+        onPointerMove={({ clientY }) => grip !== undefined && onMove(chart.priceAt(clientY - grip))}
+        onKeyUp={onSettle}
+        onBlur={onSettle}
+      >
+        {label} <b>{text}</b>
+      </div>
+      <p class="remark" aria-hidden="true">
+        <b>{text}</b>: {remark}
+      </p>
+    </>
   );
 }
 
-/** Put each line at its price. A grip that would cover the one before it moves aside. */
+/** Put each line at its price, and its tag on the price axis, where it hides neither history nor the fan. */
 function layOut(chart: PriceChart, lines: HTMLElement[], priceLines: PriceLine[]): void {
   const { width, height } = chart.paneSize();
-  const heights = priceLines.map(({ value }) => chart.heightOf(value));
-  const grips = lines.map((line) => line.firstElementChild as HTMLElement);
+  const depths = priceLines.map(({ value }) => chart.heightOf(value));
+  const tags = keptApart(depths, TAG_ROOM, height);
   lines.forEach((line, i) => {
-    const isCrowded = Math.abs(heights[i] - heights[i - 1]) < GRIP_HEIGHT;
-    const isInSight = heights[i] > 0 && heights[i] < height;
-    grips[i].style.left = `${isCrowded ? grips[i - 1].offsetWidth + GRIP_GAP : 0}px`;
-    line.style.width = `${isInSight ? width : 0}px`;
-    line.style.setProperty("--depth", `${heights[i]}px`);
+    line.style.setProperty("--width", `${depths[i] > 0 && depths[i] < height ? width : 0}px`);
+    line.style.setProperty("--axis", `${width}px`);
+    line.style.setProperty("--depth", `${depths[i]}px`);
+    line.style.setProperty("--tag-depth", `${tags[i]}px`);
   });
 }
 
 /**
- * Draws each price line, with a grip for a finger, a mouse or the arrow keys. They lie over the chart's
+ * Draws each price line, with a tag to move it by, for a finger, a mouse or the arrow keys. They lie over the chart's
  * canvas, so that moving one draws nothing anew. `getPriceLines` is called here, so only this follows a drag.
  */
 export function Handles({ chart, getPriceLines }: { chart: PriceChart; getPriceLines: () => PriceLine[] }) {

@@ -10,3 +10,15 @@ export function ticksWithin(low: number, high: number, most: number): number[] {
   const first = Math.ceil(low / step);
   return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, i) => (first + i) * step);
 }
+
+/** Move labels along an axis of this `length`, so that they lie on it, in order, and at least `room` apart. */
+export function keptApart(positions: number[], room: number, length: number): number[] {
+  const order = [...positions.keys()].sort((a, b) => positions[a] - positions[b]);
+  const moved = [...positions];
+  let last = -room / 2;
+  order.forEach((i, rank) => {
+    const furthest = length - (order.length - rank - 0.5) * room;
+    last = moved[i] = Math.min(Math.max(positions[i], last + room), furthest);
+  });
+  return moved;
+}

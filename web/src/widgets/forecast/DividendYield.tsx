@@ -8,7 +8,7 @@ import { money } from "./phrases";
 
 function dividendsInWords(forecast: ForecastViewModel): string {
   const { basis, yearlyYield, coming } = forecast.dividends;
-  if (basis === "unknown") return "These prices show no schedule of dividends, so none are taken off.";
+  if (basis === "unknown") return "No dividends are known.";
   if (!yearlyYield) return basis === "typed" ? "No dividends, as you typed." : "It pays no dividend.";
   const next = coming.length
     ? ` The next should be ${money(forecast, coming[0].amount)} around ${formatDay(dayOf(coming[0].date), { year: false })}.`
@@ -36,7 +36,6 @@ function YieldForm({ forecast, onClose }: { forecast: ForecastViewModel; onClose
         <span>Dividend yield, %</span>
         <input
           name="typed"
-          inputMode="decimal"
           autocomplete="off"
           autofocus
           defaultValue={

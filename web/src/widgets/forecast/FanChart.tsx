@@ -94,10 +94,10 @@ function Caption({ forecast, data, day }: { forecast: DailyForecast; data: Chart
   if (day === undefined) {
     return data.ranges.length > 1 ? (
       <>
-        Ends inside
+        Chance inside
         <Key kind="band-3">50%</Key>
         <Key kind="band-2">80%</Key>
-        <Key kind="band-1">90% of the time</Key>
+        <Key kind="band-1">90%</Key>
       </>
     ) : null;
   }

@@ -51,8 +51,8 @@ export function Baselines({ scores }: { scores: HorizonScores }) {
         </Line>
       )}
       {big && big.called > 0 && (
-        <Line name="Big days">
-          {`It called ${plural(big.called, "day")} big, and ${share(big.right)} of them moved over twice the usual. ` +
+        <Line name="Volatile days">
+          {`It called ${plural(big.called, "day")} volatile, and ${share(big.right)} of them moved over twice the usual. ` +
             `Of the other days, ${share(big.others_big)} did.`}
         </Line>
       )}

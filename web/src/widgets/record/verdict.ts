@@ -39,8 +39,8 @@ export function accuracyInWords(ratio: number | null | undefined): string {
 export function touchesInWords({ vs_calculator: ratio, verdict }: TouchScores): string {
   if (ratio === null) return "The price never moved.";
   const lead = `${formatPercent(Math.abs(1 - ratio))} ${ratio < 1 ? "more" : "less"} accurate`;
-  const luck = verdict === "better" || verdict === "worse" ? "" : ", which is within luck";
-  return `Its odds of touching a price were ${lead} than the usual calculator's${luck}.`;
+  const doubt = verdict === "better" || verdict === "worse" ? "" : ", which is too close to call";
+  return `Its odds of touching a price were ${lead} than those from 20-day historical volatility${doubt}.`;
 }
 
 function failureInWords({ horizon, range }: HorizonScores): string[] {
@@ -54,44 +54,55 @@ function failureInWords({ horizon, range }: HorizonScores): string[] {
   ];
 }
 
-function rangeInWords({ verdict, coverage, origins, vs_walk }: RangeScores, isBaseline: boolean): string[] {
-  const periods = plural(origins, "separate period");
-  const held = `The ${BAND}% ranges have held ${formatPercent(coverage[BAND])} of the time`;
-  if (verdict === "too narrow" || verdict === "too wide") return [`${held}, so they are ${verdict}.`];
-  if (verdict === "too little data") return [`${held}, but over ${periods}, which is too few to tell.`];
-  const isOff = Math.abs(coverage[BAND] - BAND / 100) > rules.bandLeeway;
-  const first = `${held}${isOff ? `, which could be luck over ${periods}` : ""}.`;
-  const accuracy = accuracyInWords(verdict === "no different" ? 1 : vs_walk);
-  return isBaseline ? [first] : [first, `They have been ${accuracy}.`];
-}
+const heldInWords = ({ coverage }: RangeScores): string =>
+  `the ${BAND}% ranges have held the price ${formatPercent(coverage[BAND])} of the time`;
+
+/** There are too few periods for a verdict, or to tell whether a gap in coverage is real. */
+const isTooShort = ({ verdict, coverage, failed_band }: RangeScores): boolean =>
+  verdict === "too little data" || (!failed_band && Math.abs(coverage[BAND] - BAND / 100) > rules.bandLeeway);
+
+const periodsOf = (horizon: number): string =>
+  horizon < 5 ? "days" : horizon < 20 ? "weeks" : horizon < 120 ? "months" : "years";
 
 /** What a pooled model's card says of this horizon, for when one symbol's days are too few. */
 function overAllSymbols({ model }: SymbolContext, horizon: number): string[] {
   const record = scorecardOf(model.card);
   const range = record && record.symbols > 1 && scoresAt(record, horizon)?.range;
-  if (!range) return [];
-  return [
-    `Over ${plural(record.symbols, "symbol")} since ${record.from?.slice(0, 4)}, its ${BAND}% ranges held ` +
-      `${formatPercent(range.coverage[BAND])} of the time, and were ${accuracyInWords(range.vs_walk)}.`,
-  ];
+  return range ? [`Across ${plural(record.symbols, "symbol")}, ${heldInWords(range)}.`] : [];
+}
+
+function rangeInWords(context: SymbolContext, range: RangeScores, horizon: number): string[] {
+  const [{ verdict, coverage, vs_walk }, { symbol }] = [range, context.prices];
+  const held = `For ${symbol}, ${heldInWords(range)}`;
+  if (verdict === "too narrow" || verdict === "too wide") return [`${held}, so they are ${verdict}.`];
+  if (isTooShort(range)) {
+    const pooled = overAllSymbols(context, horizon);
+    const own = pooled.length ? `For ${symbol} alone it is ${formatPercent(coverage[BAND])}` : held;
+    return [...pooled, `${own}, but over too few ${periodsOf(horizon)} to be sure.`];
+  }
+  const accuracy = `They have been ${accuracyInWords(verdict === "no different" ? 1 : vs_walk)}.`;
+  return context.model.name === "walk" ? [`${held}.`] : [`${held}.`, accuracy];
 }
 
 function noRecord({ model: { card }, prices }: SymbolContext, horizon: number): string {
   return card.cutoff && dayOf(card.cutoff) >= prices.days[prices.days.length - 1 - horizon]
-    ? `No fair record yet: the model learned from prices up to ${formatDay(dayOf(card.cutoff))}, and only later days count.`
-    : "No record yet: there are too few days to check a forecast against.";
+    ? `No fair record for ${prices.symbol} yet: the model learned from prices up to ${formatDay(dayOf(card.cutoff))}, and only later days count.`
+    : `No record for ${prices.symbol} yet: there are too few days to check a forecast against.`;
 }
 
-/** Sentences on one horizon. A range that has failed comes first, at whatever horizon it did. */
+/**
+ * Sentences on one horizon, of which the first two stand alone. A range that has failed leads, at whatever
+ * horizon it did. Otherwise, if this symbol's record is too short, the record over all symbols does.
+ */
 export function verdictOf(context: SymbolContext, scorecard: Scorecard, horizon: number): string[] {
   const [scores, failed] = [scoresAt(scorecard, horizon), worstFailure(scorecard)];
   const sentences = failed ? failureInWords(failed) : [];
-  if (!scores) return [...sentences, noRecord(context, horizon), ...overAllSymbols(context, horizon)];
+  if (!scores) return [...sentences, ...overAllSymbols(context, horizon), noRecord(context, horizon)];
   const { range, direction } = scores;
   if (range && scores !== failed) {
-    const [first, ...rest] = rangeInWords(range, context.model.name === "walk");
-    sentences.push(failed ? `${plural(horizon, "day")} ahead, t${first.slice(1)}` : first, ...rest);
+    const [first, ...rest] = rangeInWords(context, range, horizon);
+    const ahead = `${plural(horizon, "day")} ahead, ${first[0].toLowerCase()}${first.slice(1)}`;
+    sentences.push(failed ? ahead : first, ...rest);
   }
-  if (range?.verdict === "too little data") sentences.push(...overAllSymbols(context, horizon));
   return [...sentences, DIRECTION[direction.verdict] ?? ""];
 }

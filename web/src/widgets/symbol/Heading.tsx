@@ -17,6 +17,7 @@ export function Heading({ listing, prices }: SymbolContext) {
   const day = prices.days[prices.days.length - 1];
   const { symbol } = prices;
   const { name } = prices.security;
+  const isSample = listing.from === "sample";
   return (
     <div class="symbol-head">
       <div class="symbol-name">
@@ -27,15 +28,24 @@ export function Heading({ listing, prices }: SymbolContext) {
         <StarButton listing={listing} onChange={() => setSymbolParams({}, { replace: true })} />
       </div>
       <LastPrice prices={prices} />
-      <div class="row muted small">
-        <OriginBadge {...listing} />
-        <span class={today() - day > STALE_DAYS ? "badge warn" : undefined}>
+      <div class={isSample ? "row notice warn sample" : "row muted small"}>
+        {isSample ? (
           <span>
-            Last price {describeAge(day)}
-            <span class="wide-only">, {formatDay(day)}</span>
+            <strong>Old sample.</strong> <span class="wide-only">These prices are not today's.</span> It ends
+            on {formatDay(day)}.
           </span>
-        </span>
-        {listing.from === "sample" && catalogue.value.live && (
+        ) : (
+          <>
+            <OriginBadge {...listing} />
+            <span class={today() - day > STALE_DAYS ? "badge warn" : undefined}>
+              <span>
+                Last price {describeAge(day)}
+                <span class="wide-only">, {formatDay(day)}</span>
+              </span>
+            </span>
+          </>
+        )}
+        {isSample && catalogue.value.live && (
           <a href={href(route.value.view, { symbol })}>Get current prices</a>
         )}
         <CurrentPricesLink listing={listing} prices={prices} />

@@ -36,7 +36,6 @@ function SpotForm({ prices, spot, onClose }: { prices: Prices; spot?: number; on
         <span>Price now{unit && `, in ${unit}`}</span>
         <input
           name="typed"
-          inputMode="decimal"
           autocomplete="off"
           autofocus
           defaultValue={spot ? asTyped(spot) : ""}

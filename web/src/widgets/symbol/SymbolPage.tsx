@@ -60,6 +60,8 @@ interface Props<T> {
   /** What to work out before the view is shown, and the settings that it depends on. */
   work: (context: SymbolContext, signal: AbortSignal) => Promise<T>;
   settings?: unknown[];
+  /** Shown above the search box. */
+  welcome?: ComponentChildren;
   /** Shown above the symbol's heading. */
   banner?: ComponentChildren;
   /** The last result stays on screen while the next is made: until then, `isCurrent` is false. */
@@ -67,7 +69,7 @@ interface Props<T> {
 }
 
 /** The frame of a view about one symbol: the ways to choose it, its heading, and whatever goes wrong. */
-export function SymbolPage<T>({ work, settings = [], banner, children }: Props<T>) {
+export function SymbolPage<T>({ work, settings = [], welcome, banner, children }: Props<T>) {
   const listing = selected.value;
   const { symbol = listing?.symbol ?? "", from = listing?.from ?? "site" } = route.value.params;
   const sought = listing ? undefined : symbol;
@@ -125,6 +127,7 @@ export function SymbolPage<T>({ work, settings = [], banner, children }: Props<T
 
   return (
     <>
+      {welcome}
       <div class="toolbar">
         <Search />
         <OpenFile sought={sought} />

@@ -20,7 +20,7 @@ export const QUESTIONS = {
 export type Question = keyof typeof QUESTIONS;
 
 const PRICE_LINES = {
-  price: { question: "reach", label: "Price", token: "accent" },
+  price: { question: "reach", label: "What if", token: "accent" },
   stop: { question: "trade", label: "Stop", token: "down" },
   target: { question: "trade", label: "Target", token: "up" },
 } as const;

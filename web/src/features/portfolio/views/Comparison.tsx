@@ -5,7 +5,7 @@ import { changeAt } from "../../../risk/losses";
 import type { Past } from "../../../risk/past";
 import { chanceOnTheWay, chancesOfGain } from "../../../risk/projection";
 import { formatChance, formatDay, formatPercent, isoDate } from "../../../ui/format";
-import { money, oneTimeIn, signedMoney } from "./labels";
+import { money, tailChance, signedMoney } from "./labels";
 import { chosenGoal, chosenLoss, marketFallShare } from "./questionState";
 
 interface Props {
@@ -36,9 +36,9 @@ export function Comparison({ before, after, past, currency, day }: Props) {
       ],
     ],
     [`By ${formatDay(day)}`]: [
-      ["1 time in 10, better than", ({ risk }) => change(changeAt(risk, 0.9))],
+      ["10% chance, better than", ({ risk }) => change(changeAt(risk, 0.9))],
       ...before.risk.tails.map(({ level }, at): Line => [
-        `${oneTimeIn(level)}, worse than`,
+        `${tailChance(level)}, worse than`,
         ({ risk }) => change(-risk.tails[at].valueAtRisk),
       ]),
       [`Down ${amount(loss)} at some point`, (figures) => formatChance(chanceOnTheWay(figures, loss))],

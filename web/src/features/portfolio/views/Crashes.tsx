@@ -10,7 +10,7 @@ import { formatChange, formatDay, formatPercent, plural } from "../../../ui/form
 import { Meter } from "../../../ui/Meter";
 import type { Analysis } from "../analysis";
 import { ByHolding } from "./ByHolding";
-import { money, oneTimeIn, signedMoney } from "./labels";
+import { money, tailChance, signedMoney } from "./labels";
 import { Method } from "./Method";
 import { marketFallShare } from "./questionState";
 import "./crashes.css";
@@ -89,7 +89,7 @@ export function Crashes({ analysis, figures, past, day }: Props) {
         {risk.tails.map(({ level, valueAtRisk, shortfall }) => (
           <div key={level} class="setback">
             {bar(
-              `${oneTimeIn(level)}, worse than`,
+              `${tailChance(level)}, worse than`,
               `Average loss in those cases: ${money(shortfall, currency, gross)}`,
               -valueAtRisk,
             )}

@@ -43,15 +43,15 @@ export function Fan({ figures: { fan, total, gross }, currency, from, to, loss, 
   return (
     <figure class="fan">
       <figcaption class="chart-caption">
-        Ends inside
+        Chance inside
         <Key kind="band-3">50%</Key>
         <Key kind="band-2">80%</Key>
-        <Key kind="band-1">90% of the time</Key>
+        <Key kind="band-1">90%</Key>
       </figcaption>
       <div
         class="plot"
         role="img"
-        aria-label={`Nine times in ten, the total stays between ${label(lowest)} and ${label(highest)} on any one day.`}
+        aria-label={`There is a 90% chance that the total is between ${label(lowest)} and ${label(highest)} on any one day.`}
       >
         <svg viewBox="0 0 100 100" preserveAspectRatio="none">
           {ticks.map((tick) => (

@@ -54,13 +54,7 @@ function QuantityField({ label = "Shares", amount }: { label?: string; amount?: 
   return (
     <label class="field">
       <span>{label}</span>
-      <input
-        name="quantity"
-        inputMode="decimal"
-        defaultValue={amount ? asTyped(amount) : ""}
-        required
-        autocomplete="off"
-      />
+      <input name="quantity" defaultValue={amount ? asTyped(amount) : ""} required autocomplete="off" />
     </label>
   );
 }

@@ -32,6 +32,7 @@ function Question({ label, typed, amount, read, atEnd, onTheWay, currency, day }
         value={typed.value?.currency === currency ? typed.value.amount || undefined : amount}
         placeholder={String(amount)}
         suffix={`${currency} or more`}
+        needsSigns
         read={read}
         onChange={(number = 0) => (typed.value = { amount: number, currency })}
       />

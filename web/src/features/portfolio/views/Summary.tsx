@@ -75,7 +75,7 @@ export function Summary({ analysis, figures, calendar }: Props) {
   return (
     <section class="card stack total" aria-label="The total">
       <div class="ahead">
-        <Spans prices={prices} from={day} first={days[0].day} ahead={ahead} onChange={setParams} />
+        <Spans prices={prices} days={days} ahead={ahead} onChange={setParams} />
       </div>
       {miss && (
         <p class="notice warn" role="status">
@@ -90,7 +90,7 @@ export function Summary({ analysis, figures, calendar }: Props) {
             {low} <span class="muted">to</span> {high}
           </dd>
           <dd>
-            {change(range[0])} to {change(range[1])}, 8 times in 10
+            80% chance · {change(range[0])} to {change(range[1])}
           </dd>
         </div>
         <div>
