@@ -11,10 +11,9 @@ from typing import Unpack
 
 import pandas as pd
 
-from tickercast.api.candidates import Candidate, Model, name_candidates, unrequested_references
+from tickercast.api.candidates import Candidate, FamilyFit, Model, name_candidates, unrequested_references
 from tickercast.api.extras import default_extras, model_loader
 from tickercast.api.forecast import ON_THREADS, require_symbols
-from tickercast.api.refitting import FamilyFit
 from tickercast.api.train import with_features_filled
 from tickercast.families import FAMILIES
 from tickercast.forecasts.feature_columns import feature_names

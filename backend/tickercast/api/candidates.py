@@ -1,6 +1,7 @@
-"""Name the models that `backtest` is given, and read those that are tables of forecasts."""
+"""The models that `backtest` is given: their names, tables of forecasts, and families to fit afresh."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -8,14 +9,22 @@ import pandas as pd
 
 from tickercast.api.train import Trained
 from tickercast.families import FAMILIES, Trunk, name_of
+from tickercast.forecasts.extras import describe_lags
+from tickercast.forecasts.feature_columns import describe_features, unused_columns
 from tickercast.forecasts.forecast import Predictor
 from tickercast.judge.constants import REFERENCES
 from tickercast.judge.external.cells import grid_of_file, grid_of_frame
 from tickercast.judge.external.predictor import PARTS, CustomPredictor
 from tickercast.judge.external.table import ForecastTable, models_in
+from tickercast.judge.leaks import likely_leaks
+from tickercast.judge.walk_forward import GAP
 from tickercast.library import several
 from tickercast.prices.options import ReadOptions
+from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.registry import PRETRAINED, Version
+from tickercast.registry.bases import Base, describe_start, fair_base
+from tickercast.registry.findings import describe_unused
+from tickercast.settings import Settings
 from tickercast.support.errors import TickercastError
 
 Table = str | Path | pd.DataFrame | pd.Series
@@ -112,3 +121,31 @@ def _not_a_model(given: object) -> TickercastError:
         "`models` must be names, folders, files or frames of forecasts, predictors or trunk functions. "
         f"Received: {type(given).__name__}."
     )
+
+
+@dataclass(frozen=True)
+class FamilyFit:
+    """Fits a family on the rows before a block of origins, and gives that block's predictor."""
+
+    family: str | Trunk
+    settings: Settings
+    extras: Sequence[ExtraSeries]
+    features: Sequence[str]
+    base: Base | None = None
+
+    def __call__(self, prices: Prices) -> Predictor:
+        from tickercast.training.fitting import fit  # noqa: PLC0415 (TensorFlow)
+
+        return fit(self.family, prices, self.settings, self.extras, self.features, self.base)
+
+    def starting_at(self, prices: Prices, origin: int, bases: Sequence[Base]) -> "FamilyFit":
+        """Choose the base model once, at the first origin, so that every fit in a backtest has the same."""
+        return replace(self, base=fair_base(bases, prices.dates[max(origin - GAP, 0)]))
+
+    def notes_on(self, prices: Prices) -> Iterator[str]:
+        yield "It is fitted afresh, so a stored model's card may differ. To judge that, set `refit` to 0."
+        yield describe_start(self.base.name if self.base else None)
+        yield from describe_lags(prices, self.extras)
+        yield from describe_features(self.features)
+        yield from describe_unused(unused_columns(prices, self.features))
+        yield from (f"For {prices.symbol}, {leak}" for leak in likely_leaks(prices, self.features).values())

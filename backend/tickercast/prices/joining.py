@@ -23,7 +23,7 @@ from tickercast.prices.agreement import (
 from tickercast.prices.calendars import dates_of, day_numbers, frame_of, iso_date
 from tickercast.prices.earnings import merged
 from tickercast.prices.history import History
-from tickercast.prices.messages import count_rows, some_of
+from tickercast.prices.messages import DATES_NAMED, count_rows, some_of
 from tickercast.prices.options import Join, ReadOptions
 from tickercast.prices.prices import Prices, Repair
 from tickercast.prices.security import Dividend
@@ -33,7 +33,6 @@ from tickercast.support.arrays import Floats, Ints
 PRICE_COLUMNS = ["open", "high", "low", "close"]
 _IN_ADJUSTED_CLOSE = ("split", "units")
 """Repairs that cleaning cannot find again once an adjusted close has been made with them."""
-_DATES_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -250,7 +249,7 @@ def _note(symbol: str, added: int, other_days: Ints, agreed: Agreement) -> str:
             join_message("rescaled", date=iso_date(other_days[last]), scale=f"{agreed.scale[last]:.4g}")
         )
     if count := len(agreed.overruled):
-        dates = some_of(list(map(iso_date, agreed.overruled[:_DATES_NAMED])), count)
+        dates = some_of(list(map(iso_date, agreed.overruled[:DATES_NAMED])), count)
         parts.append(join_message("overruled", rows=count_rows(count), dates=dates))
     return " ".join(parts)
 
