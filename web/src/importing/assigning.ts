@@ -47,7 +47,7 @@ export function isSame(a: Prices, b: Prices): boolean {
   );
 }
 
-/** prices_2023 and prices_2024 are “prices”. With nothing in common, the later name stands. */
+/** Name joined files by what they share, as “prices” for prices_2023 and prices_2024, or else by the later. */
 function commonName(earlier: string, later: string): string {
   const [first, second] = [earlier, later].map((name) => name.split(/(?=[-_ ])/));
   const parting = first.findIndex((word, at) => word !== second[at]);

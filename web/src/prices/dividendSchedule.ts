@@ -50,7 +50,7 @@ export function scheduleOf(past: Payment[], today: number): Schedule | undefined
   return { coming: due.sort((a, b) => a.day - b.day), yearlyTotal };
 }
 
-/** From the usual gap. Gaps are taken in pairs, since an interim and a final are unevenly spaced. */
+/** Count a year's payments from their gaps, taken in pairs since an interim and a final are uneven. */
 function paymentsAYear(past: Payment[]): number {
   const days = past.slice(-spec.gapsToMeasure - 1).map(({ day }) => day);
   const step = Math.min(2, days.length - 1);

@@ -51,7 +51,7 @@ export function naiveInput({ target, inputs }: Specification): Input {
   return inputs.includes("open") ? "open" : "close-1";
 }
 
-/** Yesterday's values are put on today's scale, so that a split is not taken for a crash. */
+/** Read a row's inputs, with yesterday's on today's scale so that a split is not taken for a crash. */
 function reader(prices: Prices, input: Input): (row: number) => number {
   const { close, adjClose } = prices;
   const values = prices[columnOf(input)];

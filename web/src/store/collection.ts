@@ -22,7 +22,7 @@ const loaded: Collection<unknown>["items"][] = [];
 /** Whether any collection that is in memory has an entry under this key. */
 export const isKeyInUse = (key: string): boolean => loaded.some((items) => items.peek()?.has(key));
 
-/** Every collection is in the backup, unless it `isSecret`. */
+/** Make a collection of stored values. It is in the backup unless it `isSecret`. */
 export function collection<T>(name: string, isValid: IsValid<T>, { isSecret = false } = {}): Collection<T> {
   const table = isSecret ? SECRET + name : name;
   const items = signal<ReadonlyMap<string, T> | undefined>(undefined);

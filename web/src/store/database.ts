@@ -108,7 +108,7 @@ export function onChange(table: string, listener: (changes?: Change[]) => void):
   listeners.push([table, listener]);
 }
 
-/** New values are stored before old ones go, so being cut short loses nothing. */
+/** Write the changes, with new values before deletions so that being cut short loses nothing. */
 async function persist(changes: Change[], tables: string[]): Promise<true> {
   const changesTo = (table: string) => changes.filter((change) => change.table === table);
   const keyOf = ({ key }: Change) => key;

@@ -8,7 +8,7 @@ import type { Listing } from "./listing";
 import { changesToDeleteNotes, changesToMoveNotes } from "./notes";
 import { writeUndoably, type WriteResult } from "./undo";
 
-/** The notes on a published symbol stay when the rows that were added to it go. */
+/** List the changes that remove a symbol's own rows. The notes on a published symbol stay. */
 async function changesToRemove(listings: Listing[]): Promise<Change[]> {
   return [
     ...listings.flatMap(({ id, symbol }) => [...changesToDelete(symbol), { table: FEEDS, key: id }]),

@@ -76,7 +76,7 @@ function holdingChanges(added: Holding[], removed: Holding[]): Change[] {
     .map((key) => ({ table: stored.table, key, value: after.get(key) }));
 }
 
-/** A pair and its inverse are one fact, so whatever writes the one deletes the other. */
+/** Add the deletion of each written pair's inverse, since the two are one fact. */
 export function replacingInverses(changes: Change[]): Change[] {
   const ofRates = changes.filter(({ table, value }) => table === storedRates.table && value !== undefined);
   const written = withoutInverses(new Map(ofRates.map(({ key, value }) => [key, value as number])));

@@ -22,7 +22,7 @@ function onDays(prices: Prices, isKept: (day: number) => boolean): Prices {
   };
 }
 
-/** Of two histories, the one that reaches later wins, so the user's rows are joined in two parts. */
+/** Lay the user's rows over the site's. It takes two joins, since in each the later history wins. */
 function joined(published: Prices, own: Prices): Prices {
   const reach = published.days[published.days.length - 1];
   const join = (old: Prices, fresh: Prices) => joinPrices(old, fresh, "ask", true).prices;

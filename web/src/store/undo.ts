@@ -51,7 +51,7 @@ function enqueue<T>(work: () => Promise<T>): Promise<T> {
   return result;
 }
 
-/** Each kind has its own allowance, so that small changes never push out the only copy of some prices. */
+/** Class a change. Each kind has its own allowance, so small ones never push out the only copy of prices. */
 function kindOf(replaced: Change[]): string {
   if (replaced.some(({ table }) => table === "prices")) return "prices";
   return replaced[0]?.table ?? "additions";

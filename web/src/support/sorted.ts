@@ -11,7 +11,7 @@ export function countBelow(sorted: ArrayLike<number>, value: number): number {
   return low;
 }
 
-/** NaN if there are none. */
+/** The median, or NaN if there are no values. */
 export function median(values: ArrayLike<number>): number {
   const sorted = Float64Array.from(values).sort();
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;

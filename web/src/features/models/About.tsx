@@ -28,7 +28,7 @@ interface Props {
   listing?: Listing;
 }
 
-/** A bundle names its extra series and doesn't carry them, so each is asked for in turn. */
+/** Ask for each extra series that a bundle names, since it doesn't carry them. */
 function Extras({ model }: { model: Model }) {
   const [error, setError] = useState<unknown>();
   const name = model.card.extras[model.extras.length];

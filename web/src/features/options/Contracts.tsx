@@ -11,7 +11,7 @@ type Tap = (contract: ValuedContract, side: number) => void;
 
 const briefChance = (chance: number) => formatChance(chance).replace("under ", "<").replace("over ", ">");
 
-/** `held` is the sign of the leg that holds this contract, or 0. */
+/** Make a contract's row. `held` is the sign of the leg that holds it, or 0. */
 function rowOf(contract: ValuedContract, start: number, held: number, tap: Tap) {
   const { kind, strike, verdict, doubt } = contract;
   const price = (value = NaN) => formatMoney(value, "", start);

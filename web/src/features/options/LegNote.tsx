@@ -17,7 +17,7 @@ export interface Pricing extends ForecastDay {
   contracts?: ValuedContract[];
 }
 
-/** At the chain's price a leg has the chain's verdict, which knows the bid and the ask. */
+/** Value a leg. At the chain's price it takes the chain's verdict, which knows the bid and the ask. */
 function valuationOf({ leg }: PricedLeg, { valueOption, contracts }: Pricing) {
   if (!isOption(leg) || !isQuoted(leg)) return undefined;
   const listed = contracts?.find((one) => isSameOption(one, leg));

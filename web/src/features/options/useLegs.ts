@@ -23,7 +23,7 @@ function legsIn({ legs, strike, kind, premium, iv }: Route["params"], start: num
   return `buy ${chosen} ${strike || "atm"}${premium ? ` @ ${premium}` : iv ? ` @ ${iv}%` : ""}`;
 }
 
-/** `until` is the expiry. It goes into the address with the legs, so that a link means the same tomorrow. */
+/** Keep the legs in the address with their expiry, `until`, so that a link means the same tomorrow. */
 export function useLegs(start: number, until: string) {
   const text = legsIn(route.value.params, start);
   const [edited, setEdited] = useState<{ text: string; drafts: Draft[] }>();

@@ -45,7 +45,7 @@ export interface Valuation extends Judgement {
 export const usualKind = (strike: number, start: number): Option["kind"] =>
   strike >= start ? "call" : "put";
 
-/** A forecast of volatility is no surer than a tenth of itself, so a smaller difference says nothing. */
+/** Compare an implied volatility with ours. Within a tenth of each other, the option is fair. */
 export function judgeVolatility(implied: number, ours: number): Verdict {
   if (implied > ours * (1 + spec.fairWithin)) return "overpriced";
   return implied < ours * (1 - spec.fairWithin) ? "underpriced" : "fair";
@@ -98,8 +98,8 @@ export function valuerOf(forecast: QuotedForecast, horizon: number, assumed: Ass
 }
 
 /**
- * A recent built-in rate is enough to call a premium fair. Calling it wrong must hold at every plausible
- * rate, since the rate in an option's price also reflects what its share costs to borrow.
+ * Judge a premium. A recent built-in rate is enough to call it fair, but calling it wrong must hold at
+ * every plausible rate, since the rate in an option's price also reflects the cost of borrowing its share.
  */
 function judgePremium(option: Option, assumed: Assumptions, quote: Premium, ours: number): Judgement {
   const verdictsIn = (markets: Market[], within: number) =>
@@ -117,8 +117,8 @@ function judgePremium(option: Option, assumed: Assumptions, quote: Premium, ours
 }
 
 /**
- * A quote is overpriced if even its bid is too high, and underpriced if even its ask is too low. There is a
- * tolerance, since deep in the money every volatility gives nearly the same premium.
+ * Call a quote overpriced if even its bid is too high, and underpriced if even its ask is too low.
+ * There is a tolerance, since deep in the money every volatility gives nearly the same premium.
  */
 export function verdictOn(option: Option, quote: Premium, ours: number, within = spec.fairWithin): Verdict {
   const { bid = quote.premium, ask = quote.premium } = quote;

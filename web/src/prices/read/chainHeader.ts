@@ -79,7 +79,7 @@ const isWhole = (side: Side): boolean =>
   (hasQuotes(side) || has(side, "last")) &&
   (has(side, "strike") || has(side, "contract") || has(side, "symbol"));
 
-/** A last price may be hours old, so it never stands in for an empty bid and ask. */
+/** Keep the bid and ask, or else the last price. That may be hours old, so it never fills their gaps. */
 function withOnePrice(side: Side): Side {
   const unused = hasQuotes(side) ? ["last"] : ["bid", "ask"];
   return { ...side, columns: side.columns.filter(([role]) => !unused.includes(role)) };

@@ -9,7 +9,7 @@ interface Props {
   onReady?: () => void;
 }
 
-/** tfjs-vis needs `eval` and inline styles, so it draws in a frame, and the page keeps its strict policy. */
+/** Draw tfjs-vis figures in a frame, since they need `eval` and inline styles that the page forbids. */
 export function Figures({ label, figures, onReady }: Props) {
   const frame = useRef<HTMLIFrameElement>(null);
   const [isLoaded, setLoaded] = useState(false);

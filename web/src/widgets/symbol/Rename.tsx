@@ -19,7 +19,7 @@ async function rename(symbol: string, name: string) {
   });
 }
 
-/** Many downloads don't name their symbol, and a portfolio finds prices by it. */
+/** Let the user name a symbol, since many downloads don't and a portfolio finds prices by name. */
 export function Rename({ symbol }: { symbol: string }) {
   const [typed, setTyped] = useState<string>();
   const name = typed?.trim() ?? "";

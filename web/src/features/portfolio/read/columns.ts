@@ -21,7 +21,7 @@ const ROLES = Object.entries(vocabulary.columns).map(
 );
 const KNOWN = new Set(["date", ...ROLES.flatMap(([, known]) => known)]);
 
-/** "Qty (Quantity)" and "Value in EUR" are also "Qty" and "Value". "Price %" is no price. */
+/** List the ways to read a header: "Qty (Quantity)" is also "Qty", but "Price %" is no price. */
 function keysOf(header: string): string[] {
   if (header.length > LONGEST_HEADER || header.includes("%")) return [];
   const withoutUnit = header.split(/[\s_]+/).filter((word) => !unitIn(word) && !/^(in|en|em)$/i.test(word));

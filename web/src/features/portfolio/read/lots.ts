@@ -41,7 +41,7 @@ type AmountOf = (text: string, isOptional?: boolean) => number;
 /** A cell's text, without the marks that keep a spreadsheet from running it or taking it for a number. */
 const textOf = (cell = ""): string => (NOTHING.test(cell) ? "" : cell.replace(/^'|^="(.*)"$/, "$1"));
 
-/** Among purchases a bare S is a sale. Elsewhere it is a short. */
+/** Read a row's side. Among purchases a bare S is a sale, and elsewhere it is a short. */
 function sideOf(text: string, table: Table): "long" | "short" | "sale" | "unknown" {
   const column = table.columns.side ?? -1;
   if (/^s$/i.test(text)) {

@@ -48,7 +48,7 @@ function cellsOf(line: string): string[] | undefined {
   return found && [found[0], found[1], side];
 }
 
-/** One line may hold several: "AAPL 10, KO 5". */
+/** Split typed text into holdings. One line may hold several: "AAPL 10, KO 5". */
 function entriesOf(line: string): string[] {
   const parts = line.split(/[,;]\s*(?=\p{L})/u);
   return parts.every(cellsOf) ? parts : [line];
