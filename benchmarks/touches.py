@@ -17,9 +17,10 @@ import pandas as pd
 from tickercast import library
 from tickercast.api.extras import model_loader
 from tickercast.forecasts.daily_quantiles import daily_quantiles
+from tickercast.forecasts.entries import first_touch_after
 from tickercast.forecasts.forecast import Forecast
 from tickercast.forecasts.options import expected_move
-from tickercast.forecasts.touches import first_touch
+from tickercast.forecasts.touches import first_touch, touch_odds
 from tickercast.judge.touches import extremes_after, touch_scores, touches_of
 from tickercast.prices.options import ReadOptions
 from tickercast.support.arrays import Bools, Floats, Ints
@@ -27,6 +28,8 @@ from tickercast.support.arrays import Bools, Floats, Ints
 HORIZONS, STEP, LEAST_HISTORY, DRAWS = (5, 20, 60), 5, 250, 1000
 TRADES = np.array([[-0.5, 1], [-1, 1], [-1, 2], [0.5, -1], [1, -1], [1, -2]])
 """Stops and targets, in expected moves: three longs and three shorts."""
+ENTRIES = np.array([[0.5, -0.25, 1.5], [-0.5, -1.25, 0.5], [-0.5, 0.25, -1.5], [0.5, 1.25, -0.5]])
+"""Entries, stops and targets: buy a breakout, buy a dip, short a breakdown and short a rally."""
 OUTCOMES = ("Stop first", "Target first", "Neither")
 
 
@@ -56,6 +59,43 @@ def trades(forecast: Forecast, horizon: int) -> Iterator[tuple[str, Floats]]:
         losses = np.array([said.fills / daily.closes - 1, np.expm1(fills)]) / np.expm1(stops)
         pairs = [(said.stop, stop_first), (said.target, ~neither - stop_first), (said.neither, neither)]
         yield f"{trade[0]:+g}, {trade[1]:+g}", np.sum([*pairs, stop_first * losses], axis=-1)
+
+
+def entered_trades(forecast: Forecast, horizon: int) -> Iterator[tuple[str, Floats]]:
+    """The same sums for trades that wait for an entry, over those that opened, and then the entries'.
+
+    On the day of the entry, a price on the side that it came from counts only if the day closes past it.
+    """
+    prices, origins, daily = forecast.prices, forecast.origins, daily_quantiles(forecast, horizon)
+    lows, highs = extremes_after(prices, origins, daily)
+    rows, days = origins[:, None] + 1 + np.arange(horizon), np.arange(horizon)
+    closes = prices.log_closes[rows] - prices.log_closes[origins, None]
+    opens = closes + np.nan_to_num(np.log(prices.bars["open"] / prices.bars["close"]).to_numpy())[rows]
+    moves, each = expected_move(daily.quantiles[:, -1]), np.arange(len(origins))
+    for trade in ENTRIES:
+        entries, stops, targets = barriers = np.outer(trade, moves)
+        way, side = np.sign(trade[0]), np.sign(trade[1] - trade[0])
+        opened = first_day(way * ((highs if way > 0 else lows) - entries[:, None]) >= 0)
+        fills = way * np.maximum(way * opens[each, np.minimum(opened, horizon - 1)], way * entries)
+        is_entry_day = (days == opened[:, None]) & (fills == entries)[:, None]
+        stopped, won = (
+            first_day(
+                (days >= opened[:, None])
+                & (to * (np.where(is_entry_day & (to != way), closes, highs if to > 0 else lows) - at) >= 0)
+            )
+            for to, at in ((side, stops[:, None]), (-side, targets[:, None]))
+        )
+        is_open, decided = opened < horizon, np.minimum(stopped, won) < horizon
+        stop_first = decided * (1 + np.sign(won - stopped)) / 2
+        gap_opens = np.where(stopped == opened, fills, opens[each, np.minimum(stopped, horizon - 1)])
+        exits = side * np.maximum(side * gap_opens, side * stops)
+        levels = daily.closes * np.exp(barriers)
+        said = first_touch_after(daily, *levels)
+        losses = [said.fills - levels[0], daily.closes * (np.exp(exits) - np.exp(fills))]
+        pairs = [(said.stop, stop_first), (said.target, decided - stop_first), (said.neither, ~decided)]
+        sums = np.sum(is_open * np.array([*pairs, stop_first * losses / (levels[1] - levels[0])]), axis=-1)
+        reached = [touch_odds(daily, levels[0]).sum(), is_open.sum()]
+        yield "{:+g}, {:+g}, {:+g}".format(*trade), np.vstack([sums, reached, [len(origins)] * 2])
 
 
 def trade_row(totals: Floats) -> dict[str, str]:
@@ -99,6 +139,7 @@ def main(
     sums: dict[int, list[dict[str, Floats]]] = defaultdict(list)
     briers: dict[int, list[pd.DataFrame]] = defaultdict(list)
     traded: dict[tuple[int, str], Floats] = defaultdict(lambda: np.zeros((len(OUTCOMES) + 1, 2)))
+    entered: dict[tuple[int, str], Floats] = defaultdict(lambda: np.zeros((len(OUTCOMES) + 3, 2)))
     for name in sorted(symbols)[::every]:
         prices = symbols[name]
         prices = prices.head(prices.rows_up_to(end))
@@ -116,11 +157,19 @@ def main(
             for trade, totals in trades(forecast, horizon):
                 traded[horizon, "All"] += totals
                 traded[horizon, trade] += totals
+            for trade, totals in entered_trades(forecast, horizon):
+                entered[horizon, "All"] += totals
+                entered[horizon, trade] += totals
 
     rows = {days: touch_row(parts, pd.concat(briers[days])) for days, parts in sums.items()}
     show(f"Touches of {len(sums[HORIZONS[0]])} symbols: stated, actual", rows, ["Days"])
     by_trade = {trade: trade_row(totals) for trade, totals in traded.items()}
     show("Trades: stated, actual", by_trade, ["Days", "Stop, target"])
+    by_entry = {
+        trade: {"Entry reached": "{:.1%}, {:.1%}".format(*totals[-2] / totals[-1])} | trade_row(totals[:-2])
+        for trade, totals in entered.items()
+    }
+    show("Trades with an entry: stated, actual", by_entry, ["Days", "Entry, stop, target"])
 
 
 if __name__ == "__main__":

@@ -28,6 +28,7 @@ def trade(
     stop: Typed,
     target: Typed,
     *,
+    entry: Typed | None = None,
     account: Typed | None = None,
     risk: Typed | None = None,
     horizon: int | None = None,
@@ -41,10 +42,12 @@ def trade(
 ) -> Answers:
     """Size a trade, with the odds of stop first, target first and neither, and the average loss if stopped.
 
-    It is entered at the last close, or at `spot`, and is a short if `stop` is above that. Prices may be
-    relative ("-5%"), and `stop="1-in-10"` is the stop that is touched so often. Shares are sized, in whole
-    lots, to lose `risk` (1%) of `account` at the stop; with no account, there is one. Money is in the whole
-    currency: pounds, for prices in pence. `reading` is `as_of`, `earnings` and the like.
+    It opens when the price reaches `entry`, or else at `spot` or the last close, and is a short if `stop` is
+    above that. `p_entry` is the chance that it opens, and the three odds are those of a trade that does.
+    Prices may be relative ("-5%"): the entry to the price now, and the others to the entry. `stop="1-in-10"`
+    is the stop that is touched so often. Shares are sized, in whole lots, to lose `risk` (1%) of `account` at
+    the stop; with no account, there is one. Money is in the whole currency: pounds, for prices in pence.
+    `reading` is `as_of`, `earnings` and the like.
     """
     if account is None and risk is not None:
         raise TickercastError("`risk` is a share of the account. Give `account` too.")
@@ -53,6 +56,7 @@ def trade(
         target=parse_price("target", target),
         account=None if account is None else parse_money("account", account),
         risk=USUAL_RISK if risk is None else parse_percent("risk", risk),
+        entry=None if entry is None else parse_price("entry", entry),
     )
     ahead, overrides = DaysAhead(horizon, parse_day("until", until)), parse_overrides(spot, dividend_yield)
     forecasts = forecast_each(

@@ -33,9 +33,14 @@ def odds_command(form: str, reading: ReadOptions, **options: Any) -> None:
     "--stop",
     required=True,
     metavar="P",
-    help="95, -5%, or 1-in-10 for the stop that is touched so often. Above the price, it means a short.",
+    help="95, -5%, or 1-in-10 for the stop that is touched so often. Above the entry, it means a short.",
 )
 @click.option("--target", required=True, metavar="P", help="110 or +10%.")
+@click.option(
+    "--entry",
+    metavar="P",
+    help="102 or +2%: open only when the price gets there. Other percentages are measured from it.",
+)
 @click.option(
     "--account",
     metavar="AMOUNT",

@@ -8,7 +8,9 @@ Gaps hide some crossings, which comes to the same as moving the barrier further 
 Prices are (..., origins), and so are the results. All are for the last day of `daily`.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.special import ndtr
@@ -73,15 +75,28 @@ def touch_odds(daily: DailyQuantiles, prices: Floats) -> Floats:
 
 def price_touched(daily: DailyQuantiles, chances: Floats, above: Bools) -> Floats:
     """The price that is touched with each chance: below the last close, or above it."""
+    prices: Floats = daily.closes * np.exp(barrier_for(partial(_touched, daily), daily, chances, above))
+    return prices
+
+
+def barrier_for(
+    touched: Callable[[Floats], Floats], daily: DailyQuantiles, chances: Floats, above: Bools
+) -> Floats:
+    """Search for the log return to which `touched` gives each chance."""
     last = daily.quantiles[:, -1]
     farthest = np.abs(return_at_z(last, np.array([-_FARTHEST_Z, _FARTHEST_Z]))).max(axis=-1)
     step = np.where(above, farthest, -farthest) / 2
-    barriers = step + np.zeros_like(chances)
+    barriers: Floats = step + np.zeros_like(chances)
     for _ in range(_HALVINGS):
         step = step / 2
-        barriers += np.where(_touched(daily, barriers) > chances, step, -step)
-    prices: Floats = daily.closes * np.exp(barriers)
-    return prices
+        barriers += np.where(touched(barriers) > chances, step, -step)
+    return barriers
+
+
+def arrivals(daily: DailyQuantiles, prices: Floats) -> tuple[Floats, Floats]:
+    """(origins, days): the odds that each day is the first to touch the price, and its slippage past it."""
+    approach = _approach(daily, np.log(prices / daily.closes))
+    return _rises(approach.touched) + _LEAST_WEIGHT, approach.slippages
 
 
 def first_touch(daily: DailyQuantiles, stops: Floats, targets: Floats) -> FirstTouch:

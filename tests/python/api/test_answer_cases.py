@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -61,6 +62,14 @@ def test_the_rate_is_shown_and_a_figure_that_would_settle_the_verdict_is_asked_f
         tickercast.odds(prices_of(security), "0%", premium=10, horizon=250, model="walk", **typed).notes
     )
     assert [fact for fact in facts if fact not in notes] == []
+
+
+def test_symbols_that_wait_for_the_entry_and_those_at_it_are_answered_together():
+    prices = [prices_of("plain"), replace(prices_of("london"), symbol="OTHER")]
+    together = tickercast.trade(prices, "-4%", "+8%", entry=100, model="walk")
+    alone = [tickercast.trade(one, "-4%", "+8%", entry=100, model="walk").to_frame() for one in prices]
+    pd.testing.assert_frame_equal(together.to_frame(), pd.concat(alone, ignore_index=True))
+    assert together.to_frame()["p_entry"].round(6).tolist() == [1, 0]
 
 
 def test_amounts_are_printed_with_their_unit_and_a_lot_that_is_too_large_is_said():

@@ -8,6 +8,7 @@ from scipy.stats import norm
 
 from tickercast.forecasts.contract import NORMAL_SCORES
 from tickercast.forecasts.daily_quantiles import daily_quantiles, joined
+from tickercast.forecasts.entries import first_touch_after, price_touched_after
 from tickercast.forecasts.forecast import Forecast
 from tickercast.forecasts.touches import close_beyond_odds, first_touch, price_touched, touch_odds
 from tickercast.forecasts.trades import plan_trade
@@ -49,14 +50,17 @@ def test_the_cases_shared_with_the_browser_hold(case):
     daily, trade = daily_in(case, CASES["shape"]), case["trade"]
     stop, target = both = column(trade["stop"], trade["target"])
     plan = plan_trade(daily, stop, target, np.array([case["plan"]["shares"]]))
+    entry = np.array([case["waiting"]["entry"]])
+    late = plan_trade(daily, stop, target, np.ones(1), entry)
     found = {
+        "waiting": [entry, late.entered, late.stop_first, late.target_first, late.loss_if_stopped],
         "touch": touch_odds(daily, both),
         "closeBeyond": close_beyond_odds(daily, both),
         "oneInTen": price_touched(daily, column(0.1, 0.1), column(0, 1) > 0),
         "plan": [plan.shares, plan.stop_first, plan.target_first, plan.neither, plan.loss_if_stopped],
     }
     for name, values in found.items():
-        expected = list(case[name].values()) if name == "plan" else case[name]
+        expected = list(case[name].values()) if name in ("plan", "waiting") else case[name]
         assert np.ravel(values) == pytest.approx(expected, rel=1e-7, abs=1e-9), name
 
 
@@ -65,8 +69,8 @@ def test_a_walk_without_gaps_touches_twice_as_often_as_it_closes_beyond():
     assert touch_odds(daily, prices) == pytest.approx(2 * norm.cdf(-np.abs(np.log(prices / 100)) / 0.1))
 
 
-def simulated(spreads, gap_shares, drift, steps=6, count=20_000):
-    """Each day's log open, high, low and close, with the exact extremes between steps."""
+def simulated_steps(spreads, gap_shares, drift, steps=6, count=20_000):
+    """Each step's log high, low and end, with its exact extremes. A day's first step is its gap."""
     random = np.random.default_rng(1)
     spreads, gap_shares = (np.array(each)[:, None] for each in (spreads, gap_shares))
     variances = spreads**2 * np.hstack([gap_shares, np.tile((1 - gap_shares) / steps, steps)])
@@ -76,6 +80,13 @@ def simulated(spreads, gap_shares, drift, steps=6, count=20_000):
         ends + (side * np.sqrt(moves**2 + 2 * variances * random.exponential(size=moves.shape)) - moves) / 2
         for side in (1, -1)
     )
+    highs[..., 0] = lows[..., 0] = ends[..., 0]
+    return highs, lows, ends
+
+
+def simulated(spreads, gap_shares, drift):
+    """Each day's log open, high, low and close."""
+    highs, lows, ends = simulated_steps(spreads, gap_shares, drift)
     return ends[..., 0], highs[..., 1:].max(axis=-1), lows[..., 1:].min(axis=-1), ends[..., -1]
 
 
@@ -83,7 +94,7 @@ def first_day(touches):
     return np.where(touches.any(axis=1), touches.argmax(axis=1), touches.shape[1])
 
 
-@pytest.mark.parametrize(
+SIMULATIONS = pytest.mark.parametrize(
     ("bars", "spreads", "gap_shares", "drift"),
     [
         pytest.param(GAPLESS, [0.02] * 10, [0] * 10, 0.004, id="drift"),
@@ -93,6 +104,9 @@ def first_day(touches):
         pytest.param(GAPPY, [0.015] * 9 + [0.06], [0.25] * 9 + [0.7], 0, id="report last"),
     ],
 )
+
+
+@SIMULATIONS
 def test_the_odds_and_the_loss_agree_with_simulated_days(bars, spreads, gap_shares, drift):
     daily = daily_ahead(bars, spreads, drift)
     opens, highs, lows, _ = simulated(spreads, gap_shares, drift)
@@ -104,6 +118,34 @@ def test_the_odds_and_the_loss_agree_with_simulated_days(bars, spreads, gap_shar
         assert (stopped < won).mean() - 0.03 < first.stop < (stopped <= won).mean() + 0.03
         fills = np.minimum(100 * np.exp(opens[stopped < won, stopped[stopped < won]]), stop)
         assert 100 - first.fills == pytest.approx(100 - fills.mean(), rel=0.12)
+
+
+@SIMULATIONS
+def test_the_odds_after_an_entry_agree_with_simulated_trades(bars, spreads, gap_shares, drift):
+    daily, steps = daily_ahead(bars, spreads, drift), simulated_steps(spreads, gap_shares, drift)
+    highs, lows, ends = (100 * np.exp(each.reshape(len(each), -1)) for each in steps)
+    places, paths = np.arange(ends.shape[1]), np.arange(len(ends))
+
+    def fills(price, at):
+        at = np.minimum(at, places[-1])
+        return np.where(at % steps[0].shape[-1] == 0, ends[paths, at], price)
+
+    for entry, stop, target in [(103, 99, 110), (97, 93, 104), (96, 100, 88), (105, 109, 99)]:
+        opened = first_day(highs >= entry if entry > 100 else lows <= entry)
+        # In the entry's own step, only its end is sure to come after the entry.
+        later = [
+            np.where(places > opened[:, None], extremes, np.where(places == opened[:, None], ends, np.nan))
+            for extremes in (highs, lows)
+        ]
+        stopped, won = (first_day(later[0] >= at if at > entry else later[1] <= at) for at in (stop, target))
+        is_open = opened < len(places)
+        plan = plan_trade(daily, *column(stop, target, 1, entry))
+        assert plan.entered == pytest.approx(is_open.mean(), abs=0.04)
+        assert plan.stop_first == pytest.approx((stopped < won)[is_open].mean(), abs=0.05)
+        assert plan.target_first == pytest.approx((won < stopped)[is_open].mean(), abs=0.04)
+        loss = np.abs(fills(entry, opened) - fills(stop, stopped))[stopped < won].mean()
+        # The sizes of gaps are those of real prices, whose tails are fatter than these.
+        assert plan.loss_if_stopped == pytest.approx(loss, rel=0.06 if np.max(gap_shares) < 0.5 else 0.25)
 
 
 def test_a_report_deepens_the_loss_only_of_a_trade_that_lasts_until_it():
@@ -169,6 +211,21 @@ def test_a_suggested_stop_is_touched_as_often_as_asked(seed):
     stops = price_touched(daily, chances, column(0, 0, 1, 1) > 0)
     assert touch_odds(daily, stops) == pytest.approx(chances, abs=1e-4)
     assert stops[0] < stops[1] < 100 < stops[3] < stops[2]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_trade_has_sound_odds_however_near_or_far_its_entry(seed):
+    daily = odd_daily(seed)[0].until(10)
+    entries = np.array([1, 60, 97, 99.999, 100.001, 103, 200, 1e4])
+    several = joined([daily] * len(entries))
+    for stop, target in [(0.98, 1.03), (1.001, 0.5)]:
+        first = first_touch_after(several, entries, stop * entries, target * entries)
+        odds = np.array([first.stop, first.target, first.neither])
+        assert odds.min() >= 0
+        assert odds.sum(axis=0) == pytest.approx(1)
+        assert np.all((first.fills - entries) * (stop - 1) >= 0)
+    stops = price_touched_after(daily, entries[[2]], np.array(0.2), np.array([False]))
+    assert first_touch_after(daily, entries[[2]], stops, 100 * stops).stop == pytest.approx(0.2, abs=0.01)
 
 
 def test_many_symbols_at_once_get_the_odds_that_each_gets_alone():

@@ -8,7 +8,7 @@ import type { PercentName } from "../../../web/src/forecasts/answers/amounts";
 import { assumptionsFor, type Exercise } from "../../../web/src/forecasts/answers/assumptions";
 import { legAsText, parseLegs } from "../../../web/src/forecasts/answers/legs";
 import { strategyValuerOf } from "../../../web/src/forecasts/answers/strategy";
-import { answerTrade, tradeProblem } from "../../../web/src/forecasts/answers/trade";
+import { answerTrade, stopWithChance, tradeProblem } from "../../../web/src/forecasts/answers/trade";
 import { usualKind, valuerOf } from "../../../web/src/forecasts/answers/valuation";
 import { quoted, quotedDailyQuantiles } from "../../../web/src/forecasts/quoted";
 import { fromSpot } from "../../../web/src/forecasts/spot";
@@ -77,12 +77,21 @@ async function odds(each: Case) {
 
 async function trade(each: Case) {
   const [forecast, { amount, price, share }] = [await forecastOf(each), boxesOf(each)];
-  const [stop, target] = [price("stop", forecast.start), price("target", forecast.start)];
-  const order = { stop, target, account: amount("account"), risk: share("risk") };
+  const [daily, entry] = [quotedDailyQuantiles(forecast), price("entry", forecast.start) || undefined];
+  const [from, oneIn] = [entry ?? forecast.start, Number(each.typed.stop?.split("1-in-")[1])];
+  const target = price("target", from);
+  const stop = oneIn
+    ? stopWithChance(daily, each.horizon, { entry, stop: from ** 2 / target, target }, 1 / oneIn)
+    : price("stop", from);
+  const order = { entry, stop, target, account: amount("account"), risk: share("risk") };
   if (tradeProblem(forecast.start, order)) throw new Error("stop");
-  const plan = answerTrade(forecast.prices, quotedDailyQuantiles(forecast), each.horizon, order);
+  const plan = answerTrade(forecast.prices, daily, each.horizon, order);
   return {
     ...plan,
+    stop,
+    target,
+    pEntry: plan.entered,
+    pNeither: plan.neither,
     pStopFirst: plan.stopFirst,
     pTargetFirst: plan.targetFirst,
     accountCurrency: plan.currency,

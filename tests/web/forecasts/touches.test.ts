@@ -28,4 +28,8 @@ test.each(cases.forecasts)("the cases shared with Python hold: $name", ({ trade,
   expect(planTrade(daily, { ...trade, shares: each.plan.shares }, horizon)).toMatchObject(
     Object.fromEntries(Object.entries(each.plan).map(([name, value]) => [name, near(value)])),
   );
+  const { entry, ...waiting } = each.waiting;
+  expect(planTrade(daily, { ...trade, entry, shares: 1 }, horizon)).toMatchObject(
+    Object.fromEntries(Object.entries(waiting).map(([name, value]) => [name, near(value)])),
+  );
 });

@@ -54,14 +54,35 @@ export function priceTouched(
   side: "below" | "above",
   horizon: number,
 ): number {
+  const touched = (barrier: number) => touchedBy(daily, barrier, horizon);
+  return daily.close * Math.exp(barrierFor(touched, daily, chance, side, horizon));
+}
+
+/** Search for the log return to which `touched` gives this chance. */
+export function barrierFor(
+  touched: (barrier: number) => number,
+  daily: DailyQuantiles,
+  chance: number,
+  side: "below" | "above",
+  horizon: number,
+): number {
   const ends = [-1, 1].map((sign) => returnAtZ(daily.quantiles[horizon - 1], sign * spec.farthestZ));
   let step = ((side === "above" ? 1 : -1) * Math.max(...ends.map(Math.abs))) / 2;
   let barrier = step;
   for (let halving = 0; halving < HALVINGS; halving++) {
     step /= 2;
-    barrier += touchedBy(daily, barrier, horizon) > chance ? step : -step;
+    barrier += touched(barrier) > chance ? step : -step;
   }
-  return daily.close * Math.exp(barrier);
+  return barrier;
+}
+
+/** For each day: the odds that it is the first to touch the price, and its slippage past it. */
+export function arrivals(daily: DailyQuantiles, price: number, horizon: number) {
+  const [days, rise] = [approach(daily, Math.log(price / daily.close), horizon), rises()];
+  return {
+    chances: days.map(({ touched }) => rise(touched) + LEAST_WEIGHT),
+    slippages: days.map(({ slippage }) => slippage),
+  };
 }
 
 /** Which is touched first, of two prices on opposite sides of the last close. */

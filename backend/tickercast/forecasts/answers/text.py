@@ -10,6 +10,7 @@ from tickercast.forecasts.answers.horizon import HorizonForecast
 from tickercast.forecasts.answers.interest import Interest
 from tickercast.forecasts.answers.results import Answer, Row
 from tickercast.forecasts.contract import LEVELS
+from tickercast.forecasts.entries import price_touched_after
 from tickercast.forecasts.text import format_price, format_table
 from tickercast.forecasts.touches import STOP_CHANCES, price_touched
 from tickercast.prices.calendars import describe_age
@@ -54,7 +55,8 @@ def describe_odds(answers: list[Answer], notes: list[str]) -> str:
 def describe_trades(answers: list[Answer], notes: list[str], account: float | None) -> str:
     """Show one trade outcome by outcome, or many side by side."""
     if len(answers) > 1:
-        parts = [format_rows([_trade_cells(answer.rows[0]) for answer in answers])]
+        rows = [answer.rows[0] for answer in answers]
+        parts = [format_rows([_trade_cells(row, any(map(_waits, rows))) for row in rows])]
     else:
         forecast, (row,) = answers[0].forecast, answers[0].rows
         parts = [_order(row, account), format_rows(_outcome_cells(row)), _stops(forecast, row)]
@@ -142,6 +144,12 @@ def _order(row: Row, account: float | None) -> str:
         order += " Give the account's size to have the shares worked out."
     else:
         order += f" That risks {row['loss_at_stop'] / account:.2%} of the account at the stop."
+    order += f"\nReward to risk is {row['reward_to_risk']:.2f} to 1."
+    if _waits(row):
+        order += (
+            f"\nThe entry at {_price(row, row['entry'])} ({_change(row, row['entry'])}) has a "
+            f"{format_chance(row['p_entry'])} chance of being reached. What follows is if it is."
+        )
     if row["dividends"]:
         verb = "pays" if _is_short(row) else "receives"
         order += f"\nHeld to the last day, it {verb} {_money(row, abs(row['dividends']))} in dividends."
@@ -154,8 +162,8 @@ def _outcome_cells(row: Row) -> list[dict[str, str]]:
     loss = f"{average} on average, {exact} at the stop"
     gain = _result(row, row["gain_at_target"])
     outcomes = (
-        ("Stop", _price(row, stop), _change(row, stop), format_chance(row["p_stop_first"]), loss),
-        ("Target", _price(row, target), _change(row, target), format_chance(row["p_target_first"]), gain),
+        ("Stop", _price(row, stop), _from_entry(row, stop), format_chance(row["p_stop_first"]), loss),
+        ("Target", _price(row, target), _from_entry(row, target), format_chance(row["p_target_first"]), gain),
         ("Neither", "", "", format_chance(row["p_neither"]), "still open"),
     )
     headings = ("Touched first", "Price", "Change", "Odds", "Result")
@@ -163,16 +171,24 @@ def _outcome_cells(row: Row) -> list[dict[str, str]]:
 
 
 def _stops(forecast: HorizonForecast, row: Row) -> str:
-    stops = price_touched(forecast.daily, np.array(STOP_CHANCES)[:, None], np.array(_is_short(row)))
+    above, entries = np.array([_is_short(row)]), np.array([row["entry"]])
+    if _waits(row):
+        stops = np.array(
+            [price_touched_after(forecast.daily, entries, np.array(c), above) for c in STOP_CHANCES]
+        )
+    else:
+        stops = price_touched(forecast.daily, np.array(STOP_CHANCES)[:, None], above)
     return "\n".join(
-        f"A stop at {_price(row, stop)} ({_change(row, stop)}) has a {chance:.0%} chance of being hit."
+        f"A stop at {_price(row, stop)} ({_from_entry(row, stop)}) has a {chance:.0%} chance of being hit."
         for chance, (stop,) in zip(STOP_CHANCES, stops, strict=True)
     )
 
 
-def _trade_cells(row: Row) -> dict[str, str]:
+def _trade_cells(row: Row, with_entry: bool) -> dict[str, str]:
+    entry = {"Entry": _price(row, row["entry"]), "Reached": format_chance(row["p_entry"])}
     return _symbol_cells(row) | {
         "Shares": _shares(row) + " short" * _is_short(row),
+        **(entry if with_entry else {}),
         "Stop": _price(row, row["stop"]),
         "Target": _price(row, row["target"]),
         "Stop first": format_chance(row["p_stop_first"]),
@@ -183,7 +199,15 @@ def _trade_cells(row: Row) -> dict[str, str]:
 
 
 def _is_short(row: Row) -> bool:
-    return bool(row["stop"] > row["spot"])
+    return bool(row["stop"] > row["entry"])
+
+
+def _waits(row: Row) -> bool:
+    return bool(row["entry"] != row["spot"])
+
+
+def _from_entry(row: Row, price: float) -> str:
+    return f"{price / row['entry'] - 1:+.1%}"
 
 
 def _shares(row: Row) -> str:

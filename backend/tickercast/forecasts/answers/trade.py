@@ -14,6 +14,7 @@ from tickercast.forecasts.answers.horizon import HorizonForecast
 from tickercast.forecasts.answers.results import Answer, Row
 from tickercast.forecasts.answers.text import format_amount
 from tickercast.forecasts.daily_quantiles import joined
+from tickercast.forecasts.entries import price_touched_after
 from tickercast.forecasts.touches import price_touched
 from tickercast.forecasts.trades import plan_trade
 from tickercast.prices.units import currency_of, in_wholes
@@ -37,24 +38,45 @@ class Order:
     account: float | None
     """In the whole currency: pounds, where prices are in pence. Without one, the plan is for one share."""
     risk: float
+    entry: TypedPrice | None = None
+    """The price that the trade waits for. The stop's and the target's percentages are measured from it."""
 
 
 def answer_trades(forecasts: Sequence[HorizonForecast], order: Order) -> Iterator[Answer | TickercastError]:
     """Give each symbol one row."""
+    answers: dict[HorizonForecast, Answer | TickercastError] = {}
+    for waits in (False, True):
+        if alike := [forecast for forecast in forecasts if _waits(order, forecast.start) == waits]:
+            answers |= zip(alike, _answer_alike(alike, order, waits), strict=True)
+    return (answers[forecast] for forecast in forecasts)
+
+
+def _waits(order: Order, start: float) -> bool:
+    """Whether the trade has an entry other than the price now."""
+    return order.entry is not None and abs(order.entry.price(start) / start - 1) >= _TIGHTEST_STOP
+
+
+def _answer_alike(
+    forecasts: Sequence[HorizonForecast], order: Order, waits: bool
+) -> Iterator[Answer | TickercastError]:
     daily = joined([forecast.daily for forecast in forecasts])
-    targets = np.array([order.target.price(forecast.start) for forecast in forecasts])
+    entries = np.array([order.entry.price(at) if waits and order.entry else at for at in daily.closes])
+    targets = np.array([order.target.price(entry) for entry in entries])
     if isinstance(order.stop, TypedPrice):
-        stops = np.array([order.stop.price(forecast.start) for forecast in forecasts])
+        stops = np.array([order.stop.price(entry) for entry in entries])
+    elif waits:
+        stops = price_touched_after(daily, entries, np.array(order.stop), above=targets < entries)
     else:
-        stops = price_touched(daily, np.array(order.stop), above=targets < daily.closes)
-    with np.errstate(divide="ignore", invalid="ignore"):  # A stop at the price is refused below.
-        one_share = plan_trade(daily, stops, targets, np.ones(len(forecasts)))
+        stops = price_touched(daily, np.array(order.stop), above=targets < entries)
+    with np.errstate(divide="ignore", invalid="ignore"):  # A stop at the entry is refused below.
+        one_share = plan_trade(daily, stops, targets, np.ones(len(forecasts)), entries if waits else None)
     for place, forecast in enumerate(forecasts):
-        stop, target, unit = float(stops[place]), float(targets[place]), forecast.security.currency
-        if problem := _problem(forecast.start, order, stop, target):
-            yield TickercastError(f"{forecast.symbol} is at {forecast.start:g}. {problem}")
+        entry, stop, target = (float(prices[place]) for prices in (entries, stops, targets))
+        if problem := _problem(entry, order, stop, target):
+            where = "is to be entered" if waits else "is"
+            yield TickercastError(f"{forecast.symbol} {where} at {entry:g}. {problem}")
             continue
-        shares = _size(forecast, order, stop)
+        shares, unit = _size(forecast, order, abs(entry - stop)), forecast.security.currency
         money = {name: in_wholes(shares * float(each[place]), unit) for name, each in vars(one_share).items()}
         row = {
             "symbol": forecast.symbol,
@@ -76,29 +98,32 @@ def answer_trades(forecasts: Sequence[HorizonForecast], order: Order) -> Iterato
             "spot": forecast.start,
             "currency": unit,
             "account_currency": currency_of(unit),
+            "reward_to_risk": (target - entry) / (entry - stop),
+            "entry": entry,
+            "p_entry": float(one_share.entered[place]),
         }
         yield Answer(forecast, [row], _notes_on_size(forecast, order.account, row))
 
 
-def _size(forecast: HorizonForecast, order: Order, stop: float) -> float:
+def _size(forecast: HorizonForecast, order: Order, to_stop: float) -> float:
     """The most shares that lose no more than the order's risk at the stop: whole lots, or parts of a coin."""
     if order.account is None:
         return 1.0
     security = forecast.security
-    most = order.account * order.risk / in_wholes(abs(forecast.start - stop), security.currency) * _ROUNDING
+    most = order.account * order.risk / in_wholes(to_stop, security.currency) * _ROUNDING
     if forecast.trades_every_day and not security.lot:
         return math.floor(most * _FRACTIONS) / _FRACTIONS
     lot = security.lot or 1
     return float(most // lot * lot)
 
 
-def _problem(start: float, order: Order, stop: float, target: float) -> str | None:
-    at_start = abs(stop / start - 1) < _TIGHTEST_STOP
-    if at_start and not isinstance(order.stop, TypedPrice):
+def _problem(entry: float, order: Order, stop: float, target: float) -> str | None:
+    at_entry = abs(stop / entry - 1) < _TIGHTEST_STOP
+    if at_entry and not isinstance(order.stop, TypedPrice):
         return (
             "It moves so little against this trade that no stop is touched that often. Give `stop` a price."
         )
-    if at_start or (stop - start) * (target - start) >= 0:
+    if at_entry or (stop - entry) * (target - entry) >= 0:
         return (
             "`stop` and `target` must lie on opposite sides of that: -5% and +10% to buy, or +5% and -10% "
             f"to sell short. Received: {stop:g} and {target:g}."
@@ -112,7 +137,7 @@ def _notes_on_size(forecast: HorizonForecast, account: float | None, row: Row) -
     security, notes = forecast.security, []
     lot = security.lot or 1
     if not row["shares"]:
-        least = in_wholes(lot * abs(row["spot"] - row["stop"]), security.currency)
+        least = in_wholes(lot * abs(row["entry"] - row["stop"]), security.currency)
         notes.append(
             f"Even one {f'lot of {lot:,} shares' if lot > 1 else 'share'} would lose "
             f"{format_amount(least, row['account_currency'])} at the stop, which is {least / account:.2%} of "

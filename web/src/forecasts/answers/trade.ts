@@ -5,6 +5,8 @@ import type { Prices } from "../../prices/prices";
 import { currencyOf, inWholes } from "../../prices/units";
 import { yearOf } from "../horizons";
 import type { DailyQuantiles } from "../dailyQuantiles";
+import { priceTouchedAfter } from "../entries";
+import { priceTouched } from "../touches";
 import { planTrade, type TradePlan } from "../trades";
 
 export const USUAL_RISK = spec.usualRisk;
@@ -13,7 +15,9 @@ const FRACTIONS = 10 ** spec.fractionDigits;
 const ROUNDING = 1 + 1e-12;
 
 export interface Order {
-  /** Above the price, it means a short. */
+  /** The price that the trade waits for. Without one, it opens at the price now. */
+  entry?: number;
+  /** Above the entry, it means a short. */
   stop: number;
   target: number;
   /** In the whole currency: pounds, where prices are in pence. Without one, the plan is for one share. */
@@ -25,6 +29,10 @@ export interface Order {
 /** Its money is in `currency`. */
 export interface SizedTrade extends TradePlan {
   currency: string;
+  entry: number;
+  /** It opens only once the price reaches its entry. */
+  waits: boolean;
+  rewardToRisk: number;
   /** What one lot, or one share, would lose at the stop. */
   leastLoss: number;
   needsBorrowing: boolean;
@@ -33,13 +41,29 @@ export interface SizedTrade extends TradePlan {
 }
 
 /** Say why these prices make no trade, if they don't. */
-export function tradeProblem(start: number, { stop, target }: Order): string | undefined {
+export function tradeProblem(start: number, order: Order): string | undefined {
+  const { entry = start, stop, target } = order;
+  const name = order.entry ? "the entry" : "the price now";
+  if (!(entry > 0)) return "The entry must be a price above zero. Leave it empty to enter now.";
   if (!(stop > 0 && target > 0)) return "The stop and the target must be prices above zero.";
-  if (Math.abs(stop / start - 1) < spec.tightestStop)
-    return "Put the stop below the price now to buy, or above it to sell short.";
-  if (stop < start && target <= start) return "With the stop below the price now, put the target above it.";
-  if (stop > start && target >= start)
-    return "A stop above the price now means selling short, so put the target below it.";
+  if (Math.abs(stop / entry - 1) < spec.tightestStop)
+    return `Put the stop below ${name} to buy, or above it to sell short.`;
+  if (stop < entry && target <= entry) return `With the stop below ${name}, put the target above it.`;
+  if (stop > entry && target >= entry)
+    return `A stop above ${name} means selling short, so put the target below it.`;
+}
+
+/** The entry, if it is other than the price now. */
+const awaited = (start: number, { entry }: Order): number | undefined =>
+  entry && Math.abs(entry / start - 1) >= spec.tightestStop ? entry : undefined;
+
+/** Find the stop, on the side of the order's own, that is touched with this chance once the trade is open. */
+export function stopWithChance(daily: DailyQuantiles, horizon: number, order: Order, chance: number): number {
+  const entry = awaited(daily.close, order);
+  const side = order.stop > (entry ?? daily.close) ? "above" : "below";
+  return entry
+    ? priceTouchedAfter(daily, entry, chance, side, horizon)
+    : priceTouched(daily, chance, side, horizon);
 }
 
 export const tradesInParts = (prices: Prices): boolean =>
@@ -60,12 +84,21 @@ export function answerTrade(
   order: Order,
 ): SizedTrade {
   const { currency: unit, lot } = prices.security;
-  const lossEach = inWholes(Math.abs(daily.close - order.stop), unit);
-  const plan = planTrade(daily, { ...order, shares: sizeOf(prices, order, lossEach) }, horizon);
+  const waitsFor = awaited(daily.close, order);
+  const entry = waitsFor ?? daily.close;
+  const lossEach = inWholes(Math.abs(entry - order.stop), unit);
+  const plan = planTrade(
+    daily,
+    { ...order, entry: waitsFor, shares: sizeOf(prices, order, lossEach) },
+    horizon,
+  );
   const cost = inWholes(plan.cost, unit);
   return {
     ...plan,
     currency: currencyOf(unit),
+    entry,
+    waits: waitsFor !== undefined,
+    rewardToRisk: (order.target - entry) / (entry - order.stop),
     cost,
     lossAtStop: inWholes(plan.lossAtStop, unit),
     lossIfStopped: inWholes(plan.lossIfStopped, unit),
