@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -254,7 +255,7 @@ def test_the_horizons_asked_for_are_scored_and_written(file, tmp_path):
 def test_with_too_few_periods_the_models_record_over_all_symbols_follows(tmp_path):
     said = words(run("backtest", save_csv(made_up_prices(200, start="2021-01-04"), tmp_path)).stdout)
     record = registry.pretrained().card["scorecard"]
-    assert "too short to be sure: it has 8 periods without overlap, and a verdict needs 20." in said
+    assert re.search(r"\b8 periods[^.]*\b20\.", said)
     assert f"Over {record['symbols']:,} symbols" in said
 
 

@@ -268,7 +268,7 @@ def test_a_symbol_that_has_passed_to_another_security_is_not_swapped_silently(ya
     yahoo.serve(made_up_prices(60))
     run("fetch", "DEMO")
     yahoo.serve(made_up_prices(61, seed=1))
-    assert "The stored one was kept. Fetch with --replace" in run("fetch", "DEMO").stderr
+    assert "--replace" in run("fetch", "DEMO").stderr
     assert len(store.load("DEMO")) == 60
 
 

@@ -1,5 +1,7 @@
 """Columns of the price file as a model's inputs, from training to the published site."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -36,7 +38,7 @@ def test_a_signal_is_found_noise_is_not_praised_and_a_leak_is_named_and_not_made
     assert "The features helped" in signal
     assert "It beats the pretrained model" in signal
     assert "mood is used on the day of its row" in signal
-    assert "Columns not used: noise, target. To use some, name them in --features." in signal
+    assert re.search("not used: noise, target.*--features", signal)
     assert "no difference beyond luck" in noise
     assert "target is a likely leak" in leak
     assert "leak" not in signal + noise

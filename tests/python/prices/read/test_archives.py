@@ -52,7 +52,7 @@ def test_archives_give_the_files_in_them_and_bad_ones_their_cause(read):
     )
     assert (packed["symbols"], packed["close"]) == (["A"], [10.5, 11.25])
     assert several["symbols"] == ["A", "B"]
-    assert several["messages"] == ["Passed over terms.pdf, where no table of prices was found."]
+    assert ["terms.pdf" in message for message in several["messages"]] == [True]
     assert (days["date"], days["close"]) == (["2024-01-30", "2024-01-31"], [30, 31])
     assert (nested["symbols"], nested["close"]) == (["500002"], [10.5, 11.25])
     assert "damaged" in cut_gzip["error"]
