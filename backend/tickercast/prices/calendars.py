@@ -18,6 +18,7 @@ from tickercast.support.arrays import Bools, Floats, Ints
 
 MARKETS = load_spec("markets")
 CALENDARS = load_spec("calendars")
+_GAP_DAYS: int = load_spec("cleaning")["gapDays"]
 UNKNOWN_EXCHANGE = CALENDARS["24/5"]
 DAY_SECONDS = 86_400
 _DAY_MICROSECONDS = DAY_SECONDS * 1_000_000
@@ -187,10 +188,16 @@ def describe_age(last_date: date, now: date) -> str:
 
 
 def _agreement(name: str, days: Ints) -> tuple[int, int]:
-    """How many days the file and the calendar differ on, and how many holidays they share."""
+    """How many days the file and the calendar differ on, and how many holidays they share.
+
+    A gap, such as a halt in trading, says nothing of either.
+    """
     span = np.arange(days[0], days[-1] + 1)
     present = np.zeros(len(span), bool)
     present[days - days[0]] = True
+    steps = np.append(np.diff(days), 1)
+    counted = present | np.repeat(steps <= _GAP_DAYS, steps)
+    span, present = span[counted], present[counted]
     sessions = _is_session(name, span)
     return int((present != sessions).sum()), int((~present & ~sessions & (weekdays(span) < 5)).sum())
 

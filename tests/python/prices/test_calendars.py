@@ -51,6 +51,13 @@ def test_an_unknown_exchange_keeps_the_week_of_its_latest_rows(case):
     assert list(calendars.dates_ahead(prices, len(case["next"])).dates.strftime("%Y-%m-%d")) == case["next"]
 
 
+def test_a_halt_in_trading_does_not_hide_the_exchange():
+    case = CASES["halted"]
+    dates = pd.bdate_range(case["from"], case["to"], freq="C", holidays=case["shut"])
+    security = on_dates("AA", dates.difference(pd.date_range(*case["gap"]))).security
+    assert (security.exchange, security.currency) == ("XNYS", "USD")
+
+
 def test_an_unknown_exchange_keeps_the_files_own_weekdays():
     prices = on_dates(
         "TASI", pd.bdate_range("2024-01-07", "2024-05-30", freq="C", weekmask="Sun Mon Tue Wed Thu")

@@ -1,5 +1,12 @@
 import { expect, test } from "vitest";
-import { calendarFor, datesAhead, dayNumber, describeAge, weekday } from "../../../web/src/prices/calendars";
+import {
+  calendarFor,
+  calendarOf,
+  datesAhead,
+  dayNumber,
+  describeAge,
+  weekday,
+} from "../../../web/src/prices/calendars";
 import cases from "../../cases/calendars.json";
 
 test.each(cases.ahead)("the days after $last on $calendar", ({ calendar, last, dates, approximate }) => {
@@ -24,4 +31,16 @@ test.each(cases.weeks)("an unknown exchange keeps its latest week: $name", ({ sp
   expect(datesAhead({ security: { exchange: "" }, days: Int32Array.from(days) }, next.length).days).toEqual(
     next.map(dayNumber),
   );
+});
+
+test("a halt in trading does not hide the exchange", () => {
+  const { from, to, shut, gap } = cases.halted;
+  const [halted, resumed] = gap.map(dayNumber);
+  const days = Int32Array.from(
+    { length: dayNumber(to) - dayNumber(from) + 1 },
+    (_, at) => dayNumber(from) + at,
+  )
+    .filter((day) => weekday(day) < 5 && !shut.map(dayNumber).includes(day))
+    .filter((day) => day < halted || day > resumed);
+  expect(calendarOf("AA", days)).toBe("XNYS");
 });

@@ -3,6 +3,7 @@
  * The twin of backend/tickercast/prices/calendars.py. Days are counted from 1970-01-01.
  */
 import calendars from "@spec/calendars.json";
+import { gapDays } from "@spec/cleaning.json";
 import markets from "@spec/markets.json";
 import type { Dated } from "./prices";
 
@@ -127,10 +128,14 @@ function weekdayCounts(days: Int32Array): number[] {
   return counts;
 }
 
-/** How many days the file and the calendar differ on, and how many holidays they share. */
+/**
+ * How many days the file and the calendar differ on, and how many holidays they share. A gap, such as a halt
+ * in trading, says nothing of either.
+ */
 function agreement(name: string, days: Int32Array): { strays: number; holidays: number } {
   let [strays, holidays, row] = [0, 0, 0];
   for (let day = days[0]; row < days.length; day++) {
+    if (row && days[row] - days[row - 1] > gapDays) day = days[row];
     const present = days[row] === day;
     if (present) row++;
     if (present !== isSession(name, day)) strays++;
