@@ -25,6 +25,7 @@ from tickercast.prices.options import ReadKeywords, ReadOptions, parse_day
 from tickercast.prices.prices import Prices
 from tickercast.risk.assets import Asset, days_needed, require_ranges
 from tickercast.risk.copula import DRAWS, SEED
+from tickercast.risk.correlations import has_recent_days
 from tickercast.risk.covariance import covariance_of, scenarios_of, standard_deviation
 from tickercast.risk.series import OLDEST_PRICE_DAYS, PriceSeries
 from tickercast.settings import require
@@ -117,6 +118,10 @@ def forecast_assets(
     """Forecast each symbol from its own last close. One that fails is logged and left out."""
     assets = _map(partial(_asset_of, horizon=horizon), prices, horizon, model, extras, reading, n_jobs)
     last = max(asset.days[-1] for asset in assets.values())
+    for symbol in [symbol for symbol, asset in assets.items() if asset.days[-1] < last]:
+        if not has_recent_days(assets[symbol], last):
+            ended = iso_date(assets.pop(symbol).days[-1])
+            log.error("Skipped %s. It ends on %s, too long before the others to compare.", symbol, ended)
     if stale := [symbol for symbol, asset in assets.items() if last - asset.days[-1] > OLDEST_PRICE_DAYS]:
         some = some_of(stale[:DATES_NAMED], len(stale))
         log.warning(

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tickercast.forecasts.contract import MIN_ROWS
 from tickercast.risk.assets import Asset, year_among
 from tickercast.risk.series import OLDEST_PRICE_DAYS, RULES
 from tickercast.support.arrays import Bools, Floats, Ints
@@ -50,6 +51,11 @@ def correlations_of(assets: Sequence[Asset], origin: int, half_life: float) -> C
     days = weights.sum() ** 2 / (weights @ weights) if len(weights) else 1
     days *= _RULES["worthOfOverlapping"] if span > 1 else 1
     return Correlations(loadings, _shrunk(moves - np.outer(loadings, shared), securities, days))
+
+
+def has_recent_days(asset: Asset, origin: int) -> bool:
+    """Whether enough of its days are recent enough for correlations. Without them, it would show none."""
+    return asset.rows_up_to(origin) - asset.rows_up_to(origin - _RULES["windowCalendarDays"]) >= MIN_ROWS
 
 
 def _returns_of(assets: Sequence[Asset], origin: int) -> tuple[Floats, int]:

@@ -62,7 +62,7 @@ def read_holdings(given: HoldingsLike, decimal: str | None = None) -> HoldingsTa
     if isinstance(given, Mapping | pd.Series):
         given = pd.DataFrame(list(given.items()), columns=["symbol", "quantity"], dtype=object)
     if isinstance(given, pd.DataFrame):
-        name, rows, usual_mark = "The holdings", _rows_of_frame(given), "."
+        name, rows, usual_mark = "The table of holdings", _rows_of_frame(given), "."
     elif isinstance(given, str | Path):
         name, (rows, usual_mark) = Path(given).name, _rows_of_file(Path(given).expanduser())
     else:
@@ -189,6 +189,8 @@ def _holding_in(cells: Cells, mark: str, row: str) -> Holding:
     if not symbol:
         raise TickercastError(f"{row} has no symbol. Add one, or delete the row.")
     row = f"{row} ({symbol[:40]})"
+    if not written:
+        raise TickercastError(f"{row} has no quantity. Add one, or delete the row.")
     if _OTHER_KIND.fullmatch(kind := cells.get("kind", "")):
         raise TickercastError(
             f'{row} is "{kind}". Give only shares and cash, and a short as a negative quantity.'

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from html import escape
 
 import pandas as pd
 
@@ -21,6 +20,7 @@ from tickercast.risk.market import MARKET_NAME
 from tickercast.risk.risk_table import risk_table
 from tickercast.risk.series import RULES
 from tickercast.risk.valuation import Row, Valuation
+from tickercast.support.notebook import as_html
 from tickercast.support.plurals import plural
 
 DISCLAIMER = "Dividends count as gains. The next crash may be worse than any of these. Not investment advice."
@@ -80,17 +80,30 @@ class PortfolioReport:
             *self.model_notes,
         ]
 
+    @property
+    def notes_on_crashes(self) -> list[str]:
+        rows = self.valuation.rows
+        lacking = [
+            row.holding.symbol
+            for at, row in enumerate(rows)
+            if any(one.stand_ins[at] for one in self.replays)
+        ]
+        stand_ins = (
+            f"{_some(lacking)}: where a crash lacks prices, the {MARKET_NAME} stands in, scaled to the "
+            "holding. Where it lacks exchange rates, they are held still."
+        )
+        return [stand_ins, DISCLAIMER] if lacking else [DISCLAIMER]
+
     def to_frame(self) -> pd.DataFrame:
         """The table of the site's "Download CSV"."""
         return risk_table(self.valuation, self.positions, list(self.risks.values()))
 
     def __repr__(self) -> str:
         tables = [format_table(table.to_numpy().tolist(), list(table.columns)) for table in self._tables()]
-        return "\n\n".join([self._title(), *tables, "\n".join(self._footnotes())])
+        return "\n\n".join([self._title(), *tables, "\n".join([*self.notes, *self.notes_on_crashes])])
 
     def _repr_html_(self) -> str:
-        title, *notes = (f"<p>{escape(text)}</p>" for text in (self._title(), *self._footnotes()))
-        return "".join([title, *(table.to_html(index=False) for table in self._tables()), *notes])
+        return as_html([self._title(), *self._tables(), *self.notes, *self.notes_on_crashes])
 
     def _title(self) -> str:
         day = date.fromisoformat(iso_date(self.valuation.day))
@@ -132,21 +145,8 @@ class PortfolioReport:
         ]
         return [pd.DataFrame(rows) for rows in (ahead, holdings, crashes)]
 
-    def _footnotes(self) -> list[str]:
-        rows = self.valuation.rows
-        lacking = [
-            row.holding.symbol
-            for at, row in enumerate(rows)
-            if any(one.stand_ins[at] for one in self.replays)
-        ]
-        stand_ins = (
-            f"{_some(lacking)}: where a crash lacks prices, the {MARKET_NAME} stands in, scaled to the "
-            "holding. Where it lacks exchange rates, they are held still."
-        )
-        return [*self.notes, *([stand_ins] if lacking else []), DISCLAIMER]
-
     def _change(self, change: float) -> dict[str, str]:
-        share = f"{change / self.total:+.1%}" if self.total > 0 else ""
+        share = f"{change / self.total:+z.1%}" if self.total > 0 else ""
         return {"Change": f"{'+' * (change > 0)}{self._money(change)}", "%": share}
 
     def _money(self, amount: float) -> str:

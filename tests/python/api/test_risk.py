@@ -69,11 +69,13 @@ def test_young_symbols_gaps_and_other_calendars_keep_their_correlations(caplog):
     given = {name: closes[name] for name in closes}
     given["S1"], given["S2"] = closes["S1"][-90:], closes["S2"].drop(closes.index[600:640])
     given["S3"], given["NEW"] = closes["S3"][:-60], closes["S3"][-10:]
+    given["GONE"] = closes["S3"][:150]
     for more in ({}, {"BTC-USD": closes["S0"].asfreq("D").interpolate() * 2}):
         matrix = correlations_in(tickercast.covariance(given | more, model="walk"))
         assert list(matrix) == [*closes, *more]
         assert matrix.loc["S4", ["S1", "S2", "S3"]].tolist() == pytest.approx([0.7] * 3, abs=0.15)
     assert "Skipped NEW" in caplog.text
+    assert "Skipped GONE" in caplog.text
     assert "S3 end before" in caplog.text
 
 

@@ -40,7 +40,7 @@ def test_a_spreadsheets_unicode_text_is_read(tmp_path):
     ("given", "named"),
     [
         ("symbol,quantity\nKO,5\n\nAAPL,ten", r"row 4 \(AAPL\)"),
-        ("symbol,quantity\nAAPL,", r"row 2 \(AAPL\)"),
+        ("symbol,quantity\nAAPL,", r"row 2 \(AAPL\) has no quantity"),
         ("symbol,quantity\nAAPL,$500", r"row 2 \(AAPL\)"),
         ("symbol,quantity\nAAPL,40%", r"row 2 \(AAPL\)"),
         ("symbol,quantity\nCash (USD),€40", r"row 2 \(Cash"),
