@@ -37,6 +37,7 @@ COMMANDS = {
     "export": "site",
     "publish": "site",
     "update": "site",
+    "mcp": "mcp",
     "password": "site",
 }
 """Each command's module in this package, where it is defined as `<command>_command`."""
