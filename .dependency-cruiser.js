@@ -32,11 +32,11 @@ export default {
       to: { path: inside(LAYERS.slice(0, at + 1).flat()), pathNot: "^web/src/$1/" },
     })),
     {
-      name: "the-chart-takes-arguments",
-      comment: "A page that shows only the chart must not load the user's data or follow the address.",
+      name: "the-embed-keeps-nothing",
+      comment: "The page that other sites frame must neither read nor store anything on the visitor's device.",
       severity: "error",
-      from: { path: "^web/src/widgets/forecast/FanChart" },
-      to: { path: inside(["store", "navigation"]), reachable: true },
+      from: { path: "^web/src/pages/embed/" },
+      to: { path: "^web/src/(store/(?!published|pack|listing)|support/deviceSettings|app/)", reachable: true },
     },
     {
       name: "features-stand-alone",

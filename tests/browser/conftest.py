@@ -92,6 +92,15 @@ def publish(tmp_path):
     host.stop()
 
 
+@pytest.fixture
+def blog(tmp_path):
+    """The `Host` of someone else's pages, at another origin."""
+    host = Host(tmp_path / "blog")
+    host.folder.mkdir(parents=True)
+    yield host
+    host.stop()
+
+
 @contextmanager
 def watched_page(browser, **options):
     context = browser.new_context(**{"service_workers": "block", "locale": "en-US"} | options)

@@ -23,6 +23,8 @@ LARGEST_BODY = 128 * 1024**2
 """Above the admin's limit for an upload, so that a file just over that gets the admin's own message."""
 PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via", "cf-connecting-ip", "true-client-ip")
 """How the names begin of headers that proxies and tunnels add, and browsers never do."""
+EMBED_PAGE = "embed.html"
+"""The one page that other sites may frame. It shows nothing from the home folder."""
 _LOOPBACK_PAGE = re.compile(r"http://(localhost|127\.0\.0\.1)(:\d+)?(/|$)")
 
 site = Blueprint("site", __name__)
@@ -98,8 +100,9 @@ def _keep_the_home_folder_local() -> None:
 def _add_headers(response: Response) -> Response:
     is_named_by_content = request.path.startswith("/assets/") and response.status_code == 200
     response.headers["Cache-Control"] = "max-age=31536000, immutable" if is_named_by_content else "no-cache"
-    response.headers["Content-Security-Policy"] = "frame-ancestors 'self'"
-    response.headers["Cross-Origin-Resource-Policy"] = "same-origin"
+    if request.path != f"/{EMBED_PAGE}":
+        response.headers["Content-Security-Policy"] = "frame-ancestors 'self'"
+        response.headers["Cross-Origin-Resource-Policy"] = "same-origin"
     response.headers["X-Content-Type-Options"] = "nosniff"
     return response
 
@@ -123,7 +126,7 @@ def offline_list() -> Response:
 
 @site.get(f"/{CATALOGUE}")
 def catalogue() -> Response:
-    if not _is_local():
+    if "embed" in request.args or not _is_local():
         return built_file(CATALOGUE)
     from tickercast.publishing import live
 

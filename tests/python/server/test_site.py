@@ -54,6 +54,15 @@ def test_any_stored_symbol_and_its_model_can_be_loaded(client, add_model, symbol
     assert client.get(f"{catalogue['models'][-1]['folder']}/model.keras").status_code == 404
 
 
+def test_only_the_embed_may_be_framed_and_it_is_shown_nothing_stored(client):
+    store.save(made_up_prices(60, "MINE"))
+
+    assert "Content-Security-Policy" not in client.get("/embed.html").headers
+    for page in ("/", "/index.html", "/figures.html"):
+        assert client.get(page).headers["Content-Security-Policy"] == "frame-ancestors 'self'"
+    assert "MINE" not in client.get("/catalogue.json?embed").text
+
+
 def test_a_typed_symbol_is_fetched_and_an_unknown_one_is_explained(client):
     with FakeYahoo() as yahoo:
         yahoo.serve(made_up_prices(60, "DEMO"))

@@ -18,15 +18,18 @@ self.importScripts("offline.js");
 const bytes = self.OFFLINE_FILES.reduce((sum, { size }) => sum + size, 0);
 const isSaved = bytes <= UNASKED_BYTES || location.search === "?agreed";
 
+// An embedded chart has no way to switch versions, so its page and its catalogue always come from the host.
 precacheAndRoute(
-  (isSaved ? self.OFFLINE_FILES : []).map(({ url, sha256 }) => ({
-    url,
-    // These are named by their content, so a copy that the page has just loaded will do.
-    revision: /^(assets|data)\//.test(url) ? null : sha256,
-    // A publish in the middle of saving fails this check. Pages are spared: hosts often add to them.
-    integrity: url.endsWith(".html") ? undefined : `sha256-${sha256}`,
-  })),
-  { ignoreURLParametersMatching: [/./], cleanURLs: false },
+  (isSaved ? self.OFFLINE_FILES : [])
+    .filter(({ url }) => url !== "embed.html")
+    .map(({ url, sha256 }) => ({
+      url,
+      // These are named by their content, so a copy that the page has just loaded will do.
+      revision: /^(assets|data)\//.test(url) ? null : sha256,
+      // A publish in the middle of saving fails this check. Pages are spared: hosts often add to them.
+      integrity: url.endsWith(".html") ? undefined : `sha256-${sha256}`,
+    })),
+  { ignoreURLParametersMatching: [/^(?!embed$)/], cleanURLs: false },
 );
 
 // Under `serve` the catalogue and the stored symbols change at any time, so the server's come first.

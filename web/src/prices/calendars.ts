@@ -160,3 +160,8 @@ function isSession(name: string, day: number): boolean {
   }
   return (week[weekday(day)] === "1") !== days.has(day);
 }
+
+/** Longer than any ordinary break in trading. */
+const STALE_DAYS = 5;
+
+export const isStale = (lastDay: number): boolean => today() - lastDay > STALE_DAYS;

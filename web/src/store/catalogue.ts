@@ -7,35 +7,20 @@ import { idByName, type Listing, spellingOf } from "./listing";
 import { withOwnRows } from "./ownRows";
 import { starOf, starsReady } from "./stars";
 import { typedUnits, unitsReady, withUnits } from "./units";
-import { unpackPrices } from "./pack";
+import { fetchCatalogue, fetchPrices, FORMAT, type Published, type PublishedCatalogue } from "./published";
 import { dayNumber } from "../prices/calendars";
 import type { Prices } from "../prices/prices";
-import { fetchFile, cachedLoads } from "../support/site";
+import { fetchFile } from "../support/site";
 
 export { type Listing, paramsOf } from "./listing";
+export type { ModelListing } from "./published";
 
-const FORMAT = 1;
-
-export interface ModelListing {
-  /** `pretrained`, `walk` or a family. */
-  name: string;
-  /** The symbol that it was trained for, or null if it forecasts any. */
-  symbol: string | null;
-  folder: string;
-  /** The file of the extra series that its card names. */
-  extras?: string;
-}
-
-export interface Catalogue {
-  format: number;
-  title: string;
-  opening: string | null;
+export interface Catalogue extends PublishedCatalogue {
   /** Set by `tickercast serve`, which can fetch any symbol. */
   live?: boolean;
   /** False where the host has turned off the browser's own fetching from outside services. */
   liveServices?: boolean;
   symbols: Listing[];
-  models: ModelListing[];
 }
 
 export const catalogue = signal<Catalogue>({
@@ -45,9 +30,6 @@ export const catalogue = signal<Catalogue>({
   symbols: [],
   models: [],
 });
-
-/** A symbol as the site lists it, with its last three closes. */
-type Published = Omit<Listing, "id"> & { id?: string; closes?: number[] };
 
 function listingFrom({ id, closes, ...listing }: Published): Listing {
   const fingerprint = closes?.length === 3 ? Float32Array.of(dayNumber(listing.last), ...closes) : undefined;
@@ -96,8 +78,8 @@ export const followed = computed(() =>
 
 /** The shell waits for this before it shows any view. */
 export async function loadCatalogue(): Promise<void> {
-  const [response] = await Promise.all([
-    fetchFile("catalogue.json", { cache: "no-cache" }),
+  const [loaded] = await Promise.all([
+    fetchCatalogue(),
     importsReady,
     splitChoicesReady,
     earningsReady,
@@ -105,9 +87,6 @@ export async function loadCatalogue(): Promise<void> {
     plansReady,
     starsReady,
   ]);
-  const loaded = (await response.json()) as Omit<Catalogue, "symbols"> & { symbols: Published[] };
-  if (loaded.format !== FORMAT)
-    throw new Error("This site was published by another version. Reload the page.");
   catalogue.value = { ...loaded, symbols: loaded.symbols.map(listingFrom) };
 }
 
@@ -140,14 +119,10 @@ export async function fetchLive(symbol: string): Promise<Listing> {
   return fresh;
 }
 
-const packs = cachedLoads<Prices[]>(32);
-
 /** A listing's prices, with nothing that was typed. They are what new rows are compared with and joined to. */
 export async function loadRows(listing: Listing, file = listing.file): Promise<Prices> {
   if (!file) return loadImport(listing.symbol);
-  const pack = await packs(file, async () => unpackPrices(await (await fetchFile(file)).arrayBuffer()));
-  const prices = pack.find(({ symbol }) => symbol === listing.symbol);
-  if (!prices) throw new Error(`The prices of ${listing.symbol} are no longer here. Reload the page.`);
+  const prices = await fetchPrices(file, listing.symbol);
   return listing.ownRows ? withOwnRows(prices, await loadImport(listing.ownRows)) : prices;
 }
 

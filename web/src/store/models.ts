@@ -1,7 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import { catalogue, type ModelListing } from "./catalogue";
-import { unpackSeries } from "./pack";
-import { fetchFile, cachedLoads } from "../support/site";
+import { fetchModel, usableModels } from "./published";
 import { loadModel, type Model } from "../engine/engine";
 
 const LABELS: Record<string, string> = {
@@ -27,25 +26,13 @@ const diskListings = computed(
 );
 
 /** The models that can forecast a symbol, the default first. */
-export function modelsFor(symbol: string): ModelListing[] {
-  const usable = catalogue.value.models.filter((model) => (model.symbol ?? symbol) === symbol);
-  usable.sort((a, b) => Number(a.name === "walk") - Number(b.name === "walk"));
-  return [...usable, ...diskListings.value.keys()];
-}
+export const modelsFor = (symbol: string): ModelListing[] => [
+  ...usableModels(catalogue.value.models, symbol),
+  ...diskListings.value.keys(),
+];
 
-const opened = cachedLoads<Model>(Infinity);
-
-/** A published model. It loads once, and stays loaded. */
-export async function openModel(listing: ModelListing): Promise<Model> {
-  const { name, folder, extras } = listing;
-  return (
-    diskListings.peek().get(listing) ??
-    opened(`${folder} ${extras}`, async () => {
-      const series = extras ? unpackSeries(await (await fetchFile(extras)).arrayBuffer()) : [];
-      return loadModel(name, async (file) => (await fetchFile(`${folder}/${file}`)).blob(), series);
-    })
-  );
-}
+export const openModel = async (listing: ModelListing): Promise<Model> =>
+  diskListings.peek().get(listing) ?? fetchModel(listing);
 
 /** A bundle from disk. Call `disposeModel` when done with it. */
 export function openModelFiles(name: string, files: File[]): Promise<Model> {

@@ -3,6 +3,7 @@ import type { RefObject } from "preact";
 import type { PriceChart } from "../../ui/charts/PriceChart";
 import { Icon } from "../../ui/Icon";
 import { route } from "../../navigation/route";
+import { CopyEmbedCode } from "./CopyEmbedCode";
 import { saveCsv, saveImage } from "./downloads";
 import type { ForecastDay } from "../../widgets/forecast/viewModel";
 
@@ -30,6 +31,7 @@ export function SaveButtons({ forecast, ahead, chart, isCurrent }: Props) {
         <Icon name="image" />
         Save PNG
       </button>
+      <CopyEmbedCode {...{ forecast, ahead, isCurrent }} />
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import { describeAge, today } from "../../prices/calendars";
+import { describeAge, isStale } from "../../prices/calendars";
 import { catalogue } from "../../store/catalogue";
 import { href, route } from "../../navigation/route";
 import { formatDay } from "../../ui/format";
@@ -9,9 +9,6 @@ import { LastPrice } from "./LastPrice";
 import { OriginBadge } from "./OriginBadge";
 import { Rename } from "./Rename";
 import type { SymbolContext } from "./context";
-
-/** Longer than any ordinary break in trading. */
-const STALE_DAYS = 5;
 
 export function Heading({ listing, prices }: SymbolContext) {
   const day = prices.days[prices.days.length - 1];
@@ -37,7 +34,7 @@ export function Heading({ listing, prices }: SymbolContext) {
         ) : (
           <>
             <OriginBadge {...listing} />
-            <span class={today() - day > STALE_DAYS ? "badge warn" : undefined}>
+            <span class={isStale(day) ? "badge warn" : undefined}>
               <span>
                 Last price {describeAge(day)}
                 <span class="wide-only">, {formatDay(day)}</span>
