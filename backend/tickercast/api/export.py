@@ -1,4 +1,4 @@
-"""Hand a model over for use elsewhere: its bundle, its Keras file and a page that runs it."""
+"""Hand a model over for use elsewhere: its bundle, its files for Python and a page that runs it."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -24,8 +24,9 @@ def export(model: object, folder: str | Path) -> Path:
         )
     if folder.resolve() == version.folder.resolve():
         raise TickercastError(f"{folder} is the model's own folder. Name another to export it to.")
-    keras_file = registry.KERAS_FILE, (version.folder / registry.KERAS_FILE).read_bytes()
-    update_folder(folder, [*public_bundle(version).items(), keras_file, *_page_files()])
+    for_python = [version.folder / name for name in (registry.KERAS_FILE, registry.LITE_FILE)]
+    python_files = [(file.name, file.read_bytes()) for file in for_python if file.is_file()]
+    update_folder(folder, [*public_bundle(version).items(), *python_files, *_page_files()])
     return folder
 
 

@@ -1,19 +1,21 @@
 """A model's inputs, by the names on its card. Each holds only what was known at its origin."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
 
 from tickercast.forecasts.contract import MIN_ROWS, MISSING
-from tickercast.forecasts.signature import BARS, WEEKDAYS, Shapes
+from tickercast.forecasts.signature import BARS, WEEKDAYS, WINDOWS, Shapes
 from tickercast.forecasts.windows import log_bars, weekday_places, weekday_steps, windows, with_holidays
 from tickercast.prices.calendars import DatesAhead, dates_ahead, day_numbers, weekdays
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.support.arrays import Floats, Ints
 from tickercast.support.errors import TickercastError
 
-REPORT_TIMES = {"before": 0, "after": 1, "unknown": MISSING}
+TIMES_OF_DAY = {"before": 0, "after": 1, "unknown": MISSING}
+DAYS_FOR_A_WINDOW = 10
+"""The days of a pass that cost as much as one forecast with a window of its own."""
 
 
 class ModelInputs:
@@ -28,55 +30,85 @@ class ModelInputs:
             )
         self._shapes, self._prices = shapes, prices
         self._first, self._days = first, day_numbers(prices.dates)
-        self._window = shapes.get(WEEKDAYS, shapes.get(BARS, [0]))[-1]
-        self._unseen = max(first - self._window, 0)
+        self._unseen = max(first - shapes.get(WEEKDAYS, shapes.get(BARS, [0]))[-1], 0)
         bars = log_bars(prices, extras, self._unseen)
         self._places: Ints = np.arange(bars.shape[1])
         if WEEKDAYS in shapes:
             bars, self._places = with_holidays(bars, self._days[self._unseen :])
-        self._bar_windows = windows(bars, self._window)
+        self._spaced_bars = bars
 
     def at(self, origins: Ints) -> dict[str, Floats]:
         """Each input for these rows, batch first, as 32-bit floats."""
-        return {
-            name: _BUILDERS[name](self, origins, shape[-1]).astype(np.float32, copy=False)
-            for name, shape in self._shapes.items()
-        }
+        return {name: self._input(name, origins, shape[-1]) for name, shape in self._shapes.items()}
 
-    def _bars(self, origins: Ints, _: int) -> Floats:
-        recent: Floats = self._bar_windows[self._places[origins - self._unseen]]
+    def passes(self, origins: Ints, days: int) -> Iterator[tuple[dict[str, Floats], Ints]]:
+        """The inputs of a one-pass model, `days` neighbouring days at a time, or one where origins are few.
+
+        Each comes with the rows of the outputs that are the origins'. The others are holidays or not wanted.
+        """
+        places, start = self._places[origins - self._unseen], 0
+        while start < len(origins):
+            stop, count = int(places.searchsorted(places[start] + days)), days
+            if (stop - start) * DAYS_FOR_A_WINDOW <= days:
+                stop, count = start + 1, 1
+            rows = places[start:stop] - places[stop - 1] + count - 1
+            for_each_row = origins[start:stop][rows.searchsorted(np.arange(count))]
+            inputs = {
+                name: self._input(name, for_each_row[-1:], shape[-1] + count - 1)
+                if name in WINDOWS
+                else self._input(name, for_each_row, shape[-1])
+                for name, shape in self._shapes.items()
+            }
+            yield inputs, rows
+            start = stop
+
+    def _input(self, name: str, origins: Ints, days: int) -> Floats:
+        return _BUILDERS[name](self, origins, days).astype(np.float32, copy=False)
+
+    def _bars(self, origins: Ints, window: int) -> Floats:
+        recent: Floats = windows(self._spaced_bars, window)[self._places[origins - self._unseen]]
         return recent
 
-    def _past_reports(self, origins: Ints, window: int) -> Floats:
+    def _past_earnings(self, origins: Ints, window: int) -> Floats:
         """Each day's share of a report, place for place with the bars."""
         if not self._prices.security.earnings:
             return np.zeros((len(origins), window), np.float32)
         spaced = np.zeros((1, self._places[-1] + 1), np.float32)
-        spaced[0, self._places] = self._report_shares[self._unseen : len(self._days)]
+        spaced[0, self._places] = self._earnings_shares[self._unseen : len(self._days)]
         recent: Floats = windows(spaced, window, padding=0)[self._places[origins - self._unseen], 0]
         return recent
 
-    def _coming_reports(self, origins: Ints, days: int) -> Floats:
+    def _next_earnings(self, origins: Ints, days: int) -> Floats:
         """Each coming day's share of the next report. Later ones had not been announced at the origin."""
         shares = np.zeros((len(origins), days), np.float32)
         if not self._prices.security.earnings:
             return shares
-        firsts, lasts = self._report_days
+        firsts, lasts = self._earnings_days
         following = np.searchsorted(lasts, self._days[origins], side="right")
         if (rows := np.flatnonzero(following < len(lasts))).size:
             reports = following[rows]
             start, stop = _spans(self._sessions, firsts[reports], lasts[reports])
             coming = self._next_sessions(origins[rows])[:, None] + np.arange(days)
             within = (start[:, None] <= coming) & (coming < stop[:, None])
-            shares[rows] = within / self._report_lengths[reports, None]
+            shares[rows] = within / self._earnings_lengths[reports, None]
         return shares
 
-    def _report_time(self, origins: Ints, _: int) -> Floats:
-        """The time of day of the first report on or after the origin."""
-        times = np.array(
-            [*(REPORT_TIMES[report.time] for report in self._prices.security.earnings), MISSING], float
-        )
-        return times[np.searchsorted(self._report_days[1], self._days[origins]), None]
+    def _time_of_day(self, origins: Ints, _: int) -> Floats:
+        """The time of day of the first earnings on or after the origin.
+
+        Those on a day without trading come before the next session, whatever their time.
+        """
+        times = np.full((len(origins), 1), MISSING, np.float32)
+        if not (earnings := self._prices.security.earnings):
+            return times
+        (firsts, lasts), days = self._earnings_days, self._days[origins]
+        following = np.searchsorted(lasts, days)
+        rows = np.flatnonzero(following < len(lasts))
+        first, last = firsts[following[rows]], lasts[following[rows]]
+        session = self._sessions.take(self._sessions.searchsorted(first), mode="clip")
+        stated = np.array([TIMES_OF_DAY[date.time] for date in earnings])[following[rows]]
+        times[rows, 0] = np.where((first > days[rows]) & (session > last), TIMES_OF_DAY["before"], stated)
+        return times
 
     def _calendar(self, origins: Ints, days: int) -> Floats:
         """For each coming day: its place after the origin in weekdays, its weekday, day and month."""
@@ -101,25 +133,25 @@ class ModelInputs:
         return self._sessions.searchsorted(self._days[origins], side="right")
 
     @cached_property
-    def _report_days(self) -> tuple[Ints, Ints]:
+    def _earnings_days(self) -> tuple[Ints, Ints]:
         """The first and the last day on which each report may fall."""
         spans = [(report.first, report.last) for report in self._prices.security.earnings]
         firsts, lasts = np.array(spans, "datetime64[D]").reshape(-1, 2).astype(np.int64).T
         return firsts, lasts
 
     @cached_property
-    def _report_lengths(self) -> Ints:
-        """The trading days that each report is spread over."""
+    def _earnings_lengths(self) -> Ints:
+        """The trading days that each report is shared among."""
         timeline = np.concatenate([self._days, self._sessions[self._sessions > self._days[-1]]])
-        start, stop = _spans(timeline, *self._report_days)
+        start, stop = _spans(timeline, *self._earnings_days)
         return stop - start
 
     @cached_property
-    def _report_shares(self) -> Floats:
-        shares, (firsts, lasts) = np.zeros(len(self._days)), self._report_days
+    def _earnings_shares(self) -> Floats:
+        shares, (firsts, lasts) = np.zeros(len(self._days)), self._earnings_days
         starts, stops = _spans(self._days, firsts, lasts)
         for report in np.flatnonzero(lasts >= self._days[0]):
-            shares[starts[report] : stops[report]] = 1 / self._report_lengths[report]
+            shares[starts[report] : stops[report]] = 1 / self._earnings_lengths[report]
         return shares
 
 
@@ -140,8 +172,8 @@ def _spans(days: Ints, firsts: Ints, lasts: Ints) -> tuple[Ints, Ints]:
 _BUILDERS: dict[str, Callable[[ModelInputs, Ints, int], Floats]] = {
     BARS: ModelInputs._bars,
     WEEKDAYS: ModelInputs._bars,
-    "past_reports": ModelInputs._past_reports,
-    "coming_reports": ModelInputs._coming_reports,
-    "report_time": ModelInputs._report_time,
+    "past_reports": ModelInputs._past_earnings,
+    "coming_reports": ModelInputs._next_earnings,
+    "report_time": ModelInputs._time_of_day,
     "calendar": ModelInputs._calendar,
 }

@@ -64,9 +64,9 @@ class Family:
 
     def build(self, name: str, series: int, seed: int, base: keras.Model | None = None) -> keras.Model:
         """The whole network, with that many extra series, on the pretrained `base` or else on the filter."""
-        window, *others = base.inputs if base else [keras.Input((OWN_CHANNELS, HISTORY), name=BARS)]
-        bars = keras.Input((OWN_CHANNELS + CHANNELS_PER_EXTRA * series, HISTORY), name=window.name)
-        others = [keras.Input(tensor.shape[1:], name=tensor.name) for tensor in others]
+        (window, _), *shapes = signature_of(base)["inputs"].items() if base else [(BARS, [])]
+        bars = keras.Input((OWN_CHANNELS + CHANNELS_PER_EXTRA * series, HISTORY), name=window)
+        others = [keras.Input(shape, name=other) for other, shape in shapes]
         spreads = RecentFilter(name="filter")(bars)
         features = DayFeatures(self.window, name="features")(bars, spreads)
         correction = self.head(units=self.units, name="head")(self._trunk(features.shape[2], seed)(features))

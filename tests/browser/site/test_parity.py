@@ -28,8 +28,8 @@ def assert_same(browser, python):
 def awkward_files(folder):
     full = made_up_prices(1200, "FULL")
     tiny = replace(full, symbol="TINY", bars=full.bars * ([1e-11] * 5 + [1]))
-    closes = replace(full, symbol="CLOSES", bars=full.bars[["close"]])
-    return [save_csv(prices, folder) for prices in (full, tiny, closes, made_up_prices(40, "SHORT"))]
+    closes = replace(full, symbol="CLOSES", bars=made_up_prices(1200, seed=1).bars[["close"]])
+    return [save_csv(prices, folder) for prices in (full, tiny, closes, made_up_prices(40, "SHORT", seed=2))]
 
 
 def engine_of(page):

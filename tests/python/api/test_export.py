@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import tickercast
-from support import contents, run, stand_in_model
+from support import contents, made_up_prices, run, save_csv, stand_in_model
 from tickercast import registry
 
 
@@ -30,6 +30,16 @@ def test_the_exported_keras_file_gives_the_bundles_test_vectors(tmp_path):
 
     found = np.concatenate([np.ravel(output) for output in graph.run(*map(np.reshape, inputs, shapes))])
     np.testing.assert_allclose(found, outputs, atol=about["tolerance"], rtol=about["tolerance"])
+
+
+def test_an_exported_pooled_model_forecasts_without_tensorflow(tmp_path):
+    folder, prices = tickercast.export("pretrained", tmp_path / "out"), save_csv(made_up_prices(), tmp_path)
+    code = (
+        "import sys, tickercast; made = tickercast.forecast(*sys.argv[1:]); "
+        "print(len(made.to_frame()), 'tensorflow' in sys.modules)"
+    )
+
+    assert subprocess.check_output([sys.executable, "-c", code, prices, folder], text=True) == "20 False\n"
 
 
 def test_an_export_holds_no_prices_and_no_command(tmp_path):

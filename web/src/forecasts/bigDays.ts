@@ -10,12 +10,12 @@ import { sessionsAfter } from "./horizons";
 export interface BigDay {
   horizon: number;
   day: number;
-  /** Its spread, as a multiple of an ordinary day's. */
+  /** Its volatility, as a multiple of an ordinary day's. */
   size: number;
   /** The run's ends. */
   first: number;
   last: number;
-  /** The report that explains it. With none, only the rhythm of past big days suggests it. */
+  /** The earnings date that explains it. With none, only the rhythm of past big days suggests it. */
   report?: EarningsDate;
 }
 
@@ -25,15 +25,17 @@ export function bigDays(forecast: ModelOutputs & { prices: Prices }, days: numbe
   if (!surges?.some((surge) => surge >= contract.bigDay)) return [];
   const [{ prices }, origin] = [forecast, forecast.origins[index]];
   const dates = [prices.days[origin], ...sessionsAfter(prices, origin, surges.length)];
+  const mayHaveEarnings = ["stock", ""].includes(prices.security.kind);
   const found: BigDay[] = [];
   for (let start = 0, stop = 0; start < surges.length; start = ++stop) {
     while (surges[stop] >= contract.bigDay) stop++;
     if (stop === start) continue;
     const size = Math.max(...surges.subarray(start, stop));
     const horizon = surges.indexOf(size, start) + 1;
-    // A report after the close moves the next day, so the day before the run counts too.
+    // Earnings after the close move the next day, so the day before the run counts too.
     const [since, until] = [dates[start], dates[stop]].map(isoDate);
     const report = prices.security.earnings?.find(({ first, last }) => first <= until && last >= since);
+    if (!report && !mayHaveEarnings) continue;
     found.push({ horizon, day: dates[horizon], size, first: dates[start + 1], last: dates[stop], report });
   }
   return found;

@@ -8,10 +8,18 @@ import type { Shapes } from "./signature";
 import { cutWindow, logBars, weekdaySteps, withHolidays } from "./windows";
 import { countBelow } from "../support/sorted";
 
-const REPORT_TIMES = { before: 0, after: 1, unknown: contract.missing };
+const TIMES_OF_DAY = { before: 0, after: 1, unknown: contract.missing };
 
-/** Write one origin's input into an array of zeros. */
-export type Fill = (origin: number, into: Float32Array) => void;
+/** Write one origin's input into an array of zeros. A window runs on for `daysAfter` more days. */
+type Fill = (origin: number, into: Float32Array, daysAfter?: number) => void;
+
+/** The means to make one symbol's inputs. */
+export interface ModelInputs {
+  /** One for each of the shapes, in their order. */
+  fills: Fill[];
+  /** Each row's place in the windows, where holidays may have places too. */
+  places: Int32Array;
+}
 
 /** Where a range starts and stops among `days`. One that holds none of them takes the day after. */
 function spanOf(days: ArrayLike<number>, { first, last }: { first: number; last: number }) {
@@ -19,8 +27,8 @@ function spanOf(days: ArrayLike<number>, { first, last }: { first: number; last:
   return [start, Math.max(countBelow(days, last + 1), start + 1)] as const;
 }
 
-/** A `Fill` for each of the shapes, in their order, for any origins from the row `first` on. */
-export function inputsOf(prices: Prices, shapes: Shapes, extras: Delayed[] = [], first = 0): Fill[] {
+/** One symbol's inputs, for any origins from the row `first` on. */
+export function inputsOf(prices: Prices, shapes: Shapes, extras: Delayed[] = [], first = 0): ModelInputs {
   const { days } = prices;
   const { earnings } = prices.security;
   const window = Math.max(shapes.bars?.[1] ?? 0, shapes.weekdays?.[1] ?? 0);
@@ -38,17 +46,26 @@ export function inputsOf(prices: Prices, shapes: Shapes, extras: Delayed[] = [],
   const reports = earnings.map((report) => {
     const range = { first: dayNumber(report.first), last: dayNumber(report.last) };
     const [start, stop] = spanOf(timeline, range);
-    return { ...range, start, stop, share: 1 / (stop - start), time: REPORT_TIMES[report.time] };
+    return { ...range, start, stop, share: 1 / (stop - start), time: TIMES_OF_DAY[report.time] };
   });
   const shares = new Float32Array(bars[0].length);
   for (const { last, start, stop, share } of reports) {
     if (last >= days[0]) for (const place of places.subarray(start, stop)) shares[place] = share;
   }
 
-  const fills: Record<string, Fill> = {
-    bars: (origin, into) => cutWindow(bars, places[origin], into),
-    weekdays: (origin, into) => cutWindow(bars, places[origin], into),
-    past_reports: (origin, into) => cutWindow([shares], places[origin], into, 0),
+  let place = 0;
+  const calendar = [
+    sessions.map((day, i) => (place += i && weekdaySteps(sessions[i - 1], day))),
+    sessions.map(weekday),
+    sessions.map((day) => new Date(day * DAY_MS).getUTCDate()),
+    sessions.map((day) => new Date(day * DAY_MS).getUTCMonth() + 1),
+  ].map((facts) => Float32Array.from(facts));
+
+  const cutBars: Fill = (origin, into, daysAfter = 0) => cutWindow(bars, places[origin] + daysAfter, into);
+  const byName: Record<string, Fill> = {
+    bars: cutBars,
+    weekdays: cutBars,
+    past_reports: (origin, into, daysAfter = 0) => cutWindow([shares], places[origin] + daysAfter, into, 0),
     // Reports after the next had not been announced at the origin.
     coming_reports(origin, into) {
       const next = reports.find(({ last }) => last > days[origin]);
@@ -56,23 +73,23 @@ export function inputsOf(prices: Prices, shapes: Shapes, extras: Delayed[] = [],
       const [start, stop] = spanOf(sessions, next).map((end) => Math.max(end - nextSession(origin), 0));
       into.fill(next.share, start, stop);
     },
+    // Earnings on a day without trading come before the next session, whatever their time.
     report_time(origin, into) {
-      into[0] = reports.find(({ last }) => last >= days[origin])?.time ?? contract.missing;
+      const next = reports.find(({ last }) => last >= days[origin]);
+      const isClosed =
+        next && next.first > days[origin] && sessions[countBelow(sessions, next.first)] > next.last;
+      into[0] = isClosed ? TIMES_OF_DAY.before : (next?.time ?? contract.missing);
     },
     calendar(origin, into) {
       const [count, start] = [shapes.calendar[1], nextSession(origin)];
-      for (let i = 0, place = 0, before = days[origin]; i < count; before = sessions[start + i++]) {
-        const day = sessions[start + i];
-        const date = new Date(day * DAY_MS);
-        into[i] = place += weekdaySteps(before, day);
-        into[count + i] = weekday(day);
-        into[2 * count + i] = date.getUTCDate();
-        into[3 * count + i] = date.getUTCMonth() + 1;
-      }
+      cutWindow(calendar, start + count - 1, into);
+      const shift = weekdaySteps(days[origin], sessions[start]) - into[0];
+      for (let i = 0; i < count; i++) into[i] += shift;
     },
   };
-  return Object.keys(shapes).map((name) => {
-    if (Object.hasOwn(fills, name)) return fills[name];
+  const fills = Object.keys(shapes).map((name) => {
+    if (Object.hasOwn(byName, name)) return byName[name];
     throw new Error(`This model takes an input, ${name}, of a newer tickercast.`);
   });
+  return { fills, places };
 }

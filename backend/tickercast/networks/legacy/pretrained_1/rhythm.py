@@ -9,7 +9,7 @@ import tensorflow as tf
 from tickercast.families import HORIZON
 from tickercast.forecasts.windows import CLOSE, OPEN, VOLUME
 from tickercast.networks.layer import Layer, fading, mean_of, unmask
-from tickercast.networks.pretrained_1.habits import LEAST_USUAL_MOVE
+from tickercast.networks.legacy.pretrained_1.habits import LEAST_USUAL_MOVE
 from tickercast.support.arrays import Floats
 
 QUARTER, QUARTERS, LEEWAY = 65, 8, 7

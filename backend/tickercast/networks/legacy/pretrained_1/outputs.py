@@ -9,8 +9,8 @@ import tensorflow as tf
 from tickercast.families import HORIZON
 from tickercast.forecasts.contract import NORMAL_SCORES
 from tickercast.networks.layer import Layer
+from tickercast.networks.legacy.pretrained_1.rhythm import PATTERNS
 from tickercast.networks.outputs import DAYS, RUNNING_TOTAL
-from tickercast.networks.pretrained_1.rhythm import PATTERNS
 
 DAY_UNITS = 32
 TYPICAL_SPREAD = 0.015
