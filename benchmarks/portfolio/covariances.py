@@ -89,7 +89,10 @@ def show_scores(market: Market, peers: dict[str, Callable[[], Any]]) -> None:
         means = pd.DataFrame(rows).groupby(f"{size} stocks").mean()
         means -= means.loc["LedoitWolf"]
         means["Minimum-variance volatility"] = np.exp(means["Minimum-variance volatility"])
+        ours, best = means.loc["tickercast"], means.drop("tickercast").min()
         print(f"\n{means.round(3).to_markdown()}")
+        print(f"Log loss below their best: {(best - ours).iloc[0]:.3f}")
+        print(f"Minimum-variance volatility ÷ their best: {(ours / best).iloc[1]:.3f}")
 
 
 def show_hedge(market: Market) -> None:
@@ -112,9 +115,9 @@ def show_hedge(market: Market) -> None:
     print(f"\n{table.round(2).to_markdown()}")
 
 
-def cpu_seconds(work: Callable[[], object], runs: int = 3) -> float:
+def cpu_seconds(work: Callable[[], object]) -> float:
     times = []
-    for _ in range(runs):
+    for _ in range(3):
         started = time.process_time()
         work()
         times.append(time.process_time() - started)
@@ -135,15 +138,18 @@ def show_speed(everything: list[Prices]) -> None:
             lambda: VineCopula().fit(twenty.pct_change()[1:]).sample(10_000),
         ),
     }
-    for name, (ours, theirs) in races.items():
-        print(f"{name}: {cpu_seconds(ours):.3f} s and {cpu_seconds(theirs):.3f} s")
+    for name, race in races.items():
+        ours, theirs = map(cpu_seconds, race)
+        print(f"{name}: {ours:.3f} s and {theirs:.3f} s, a ratio of {ours / theirs:.3f}")
     noise = np.random.default_rng(0).normal(0, 0.01, (len(closes), 2000)).cumsum(axis=0)
     many = closes.iloc[:, np.arange(2000) % closes.shape[1]].set_axis(
         [f"S{at}" for at in range(2000)], axis=1
     )
-    seconds = cpu_seconds(partial(tickercast.covariance, many * np.exp(noise)), runs=1)
+    started = time.process_time()
+    symbols = len(tickercast.covariance(many * np.exp(noise)))
+    seconds = time.process_time() - started
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024**2
-    print(f"covariance of 2,000: {seconds:.1f} s, and this process peaked at {peak:.2f} GB")
+    print(f"covariance of {symbols:,}: {seconds:.1f} s, and this process peaked at {peak:.2f} GB")
 
 
 @click.command(help=__doc__)

@@ -3,6 +3,7 @@
 Both are fitted on daily simple returns, days by assets, and give daily figures, as skfolio's own do.
 """
 
+from contextlib import suppress
 from typing import Any, Self
 
 import numpy as np
@@ -31,6 +32,7 @@ except ModuleNotFoundError as error:
 
 _LONGEST_USUAL_GAP = 3
 """In calendar days, between most rows of daily returns."""
+_LARGEST_USUAL_RETURN = 0.1
 _LAST_MADE_UP_DATE = "2019-09-11"
 """An array has no dates, so it gets weekdays up to this one, which no holiday follows."""
 
@@ -84,15 +86,19 @@ class ForecastPrior(BasePrior):  # type: ignore[misc]
 def _forecast(estimator: Any, table: ArrayLike, horizon: int) -> dict[int, Asset]:
     """Forecast the columns that have enough recent returns, by their places."""
     returns = validate_data(estimator, table, dtype=float, ensure_all_finite="allow-nan")
-    if (returns <= -1).any():
-        raise ValueError(f"X must be simple returns, such as -0.02. Received: {np.nanmin(returns):g}.")
+    known = returns[np.isfinite(returns)]
+    if len(known) and (known.min() <= -1 or np.median(known) > _LARGEST_USUAL_RETURN):
+        raise ValueError(
+            "X must be simple returns, such as -0.02, and not prices or percentages. "
+            f"Received: {known.min():g} to {known.max():g}."
+        )
     days = _days_of(getattr(table, "index", None), len(returns))
     names = getattr(estimator, "feature_names_in_", [f"x{place}" for place in range(returns.shape[1])])
     prices = {}
     for place, (name, own) in enumerate(zip(names, returns.T, strict=True)):
-        known = np.isfinite(own)
-        if known.sum() >= MIN_ROWS and days[-1] - days[known][-1] <= OLDEST_PRICE_DAYS:
-            prices[place] = _prices_of(name, days[known], own[known])
+        traded = np.isfinite(own)
+        if traded.sum() >= MIN_ROWS and days[-1] - days[traded][-1] <= OLDEST_PRICE_DAYS:
+            prices[place] = _prices_of(name, days[traded], own[traded])
     if not prices:
         raise ValueError(
             f"X needs {MIN_ROWS} days of returns, up to its last row. Received: {len(days)} rows."
@@ -104,6 +110,9 @@ def _forecast(estimator: Any, table: ArrayLike, horizon: int) -> dict[int, Asset
 def _days_of(index: object, rows: int) -> Ints:
     if isinstance(index, pd.PeriodIndex):
         index = index.to_timestamp()
+    elif isinstance(index, pd.Index) and index.inferred_type in ("date", "string"):
+        with suppress(ValueError):
+            index = pd.to_datetime(index, format="ISO8601")
     if not isinstance(index, pd.DatetimeIndex):
         return day_numbers(pd.bdate_range(end=_LAST_MADE_UP_DATE, periods=rows))
     days = day_numbers(index.tz_localize(None))

@@ -53,6 +53,15 @@ def test_optimisers_walk_forward_and_favour_the_calm_asset(returns, optimiser):
     assert [portfolio.weights.argmax() for portfolio in walked] == [0, 0]
 
 
+def test_later_returns_change_no_earlier_weights(returns):
+    changed = returns.copy()
+    changed.iloc[300:, 0] *= 5
+    optimiser, walk = RiskBudgeting(prior_estimator=ForecastPrior(draws=500)), WalkForward(50, 300)
+    usual, other = (cross_val_predict(optimiser, own, cv=walk) for own in (returns, changed))
+    assert usual[0].weights.tolist() == other[0].weights.tolist()
+    assert usual[1].weights[0] > 1.5 * other[1].weights[0]
+
+
 def test_a_young_asset_is_forecast_and_one_too_young_or_delisted_gets_no_weight(returns):
     returns = returns.assign(NEW=returns["MID"][-10:], GONE=returns["MID"][:200], MID=returns["MID"][-80:])
     weights = RiskBudgeting(prior_estimator=ForecastPrior(draws=500)).fit(returns).weights_
@@ -63,7 +72,9 @@ def test_a_young_asset_is_forecast_and_one_too_young_or_delisted_gets_no_weight(
     ("change", "named"),
     [
         (lambda own: own[::5], "each trading day"),
+        (lambda own: own[::-1].set_axis(own.index[::-1].date), "oldest first"),
         (lambda own: 100 * own, "simple"),
+        (lambda own: (1 + own).cumprod(), "not prices"),
         (lambda own: own[:9], "30"),
     ],
 )

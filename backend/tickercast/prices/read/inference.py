@@ -32,12 +32,12 @@ def logs_of(texts: dict[int, list[str]]) -> Logs:
 def bar_in(logs: Logs, close: int | None = None) -> Columns:
     """Find a bar's columns: the high and low hold the others, and the open is near the last close."""
     logs = dict(list(logs.items())[: RULES["mostColumns"]])
-    widths = {}
+    widths, steps = {}, {column: _usual_step(values) for column, values in logs.items()}
     for high, low in permutations(logs, 2):
         ranges = _known(logs[high] - logs[low])
         holds = len(ranges) and (ranges >= 0).mean() >= RULES["held"]
         # A bid and an ask lie far closer together than a day's move.
-        if holds and _usual_step(logs[high]) / 2 < ranges.mean() < RULES["widestDay"]:
+        if holds and steps[high] / 2 < ranges.mean() < RULES["widestDay"]:
             widths[high, low] = ranges.mean()
     without_open: list[Columns] = []
     while widths:
