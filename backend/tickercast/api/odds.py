@@ -6,6 +6,7 @@ from functools import partial
 from typing import Unpack
 
 from tickercast.api.forecast import forecast_each, parse_overrides
+from tickercast.api.options import parse_terms
 from tickercast.forecasts.answers.amounts import Typed, parse_money, parse_percent, parse_price
 from tickercast.forecasts.answers.horizon import at_horizon
 from tickercast.forecasts.answers.odds import OptionQuestion, answer_odds
@@ -67,10 +68,9 @@ def _parse_option(
     if iv is not None and premium is not None:
         raise TickercastError("Give `iv` or `premium`, not both.")
     require("kind", kind, kind in (None, "call", "put"), "call or put")
-    require("exercise", exercise, exercise in (None, "american", "european"), "american or european")
     quote = Quote(
         premium=None if premium is None else parse_money("premium", premium),
         volatility=None if iv is None else parse_percent("iv", iv),
         kind=kind,
     )
-    return OptionQuestion(quote, None if interest is None else parse_percent("interest", interest), exercise)
+    return OptionQuestion(quote, *parse_terms(interest, exercise))

@@ -18,7 +18,7 @@ from tickercast.forecasts.chains.text import describe_chain
 from tickercast.forecasts.daily_quantiles import LEAST_DAYS
 from tickercast.forecasts.horizons import year_of
 from tickercast.forecasts.last_bar import from_last_bar, require_history
-from tickercast.forecasts.quoted import quoted
+from tickercast.forecasts.quoted import Overrides, QuotedForecast, quoted
 from tickercast.forecasts.spot import from_spot
 from tickercast.library import Extra, PricesLike
 from tickercast.prices.calendars import iso_date
@@ -27,6 +27,9 @@ from tickercast.prices.read.chains import ChainLike, read_chains
 from tickercast.settings import require
 from tickercast.sources.chains import fetch_chain
 from tickercast.support.errors import TickercastError
+
+Terms = tuple[float | None, str | None]
+"""The yearly rate and the style of exercise, where they were typed."""
 
 
 def options(
@@ -47,10 +50,27 @@ def options(
     The chain is a file, a frame, or what yfinance's `option_chain` returns. Without one, Yahoo's is fetched.
     `reading` is `as_of`, `earnings` and the like.
     """
+    terms, overrides = parse_terms(interest, exercise), parse_overrides(spot, dividend_yield)
+    expiry, read = parse_day("until", until), ReadOptions.of(reading)
+    forecast, match = forecast_for_chain(prices, chain, expiry, str(model), overrides, extras, read)
+    return Answers({forecast.prices.symbol: answer_chain(forecast, match, *terms)}, describe_chain)
+
+
+def parse_terms(interest: Typed | None, exercise: str | None) -> Terms:
     require("exercise", exercise, exercise in (None, "american", "european"), "american or european")
-    rate = None if interest is None else parse_percent("interest", interest)
-    overrides, expiry = parse_overrides(spot, dividend_yield), parse_day("until", until)
-    read = ReadOptions.of(reading)
+    return None if interest is None else parse_percent("interest", interest), exercise
+
+
+def forecast_for_chain(
+    prices: PricesLike | Sequence[PricesLike],
+    chain: ChainLike | None,
+    expiry: date | None,
+    model: str,
+    overrides: Overrides,
+    extras: "Extra | Sequence[Extra]",
+    read: ReadOptions,
+) -> tuple[QuotedForecast, MatchedChain]:
+    """Match a chain with one symbol's prices, and forecast from its price to its last expiry in reach."""
     symbols, series = library.open_inputs(prices, extras, read)
     loaded = library.only(symbols)
     require_history(loaded)
@@ -61,12 +81,11 @@ def options(
     match = _only_expiry(match, day) if day else match
 
     days = max([LEAST_DAYS, *(one.horizon for one in match.expiries if one.horizon <= year_of(loaded))])
-    predictor = model_loader(series).load(str(model), loaded, range(1, days + 1))
+    predictor = model_loader(series).load(model, loaded, range(1, days + 1))
     forecast = from_last_bar(predictor, loaded)
     if match.spot:
         forecast = from_spot(predictor, forecast, match.spot)
-    forecast = quoted(forecast, days, replace(overrides, spot=match.spot))
-    return Answers({loaded.symbol: answer_chain(forecast, match, rate, exercise)}, describe_chain)
+    return quoted(forecast, days, replace(overrides, spot=match.spot)), match
 
 
 def _only_expiry(match: MatchedChain, day: int) -> MatchedChain:

@@ -1,22 +1,29 @@
 """Value a position of options and shares by the forecast."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import date
 from functools import partial
 from typing import Unpack
 
 from tickercast.api.forecast import forecast_each, parse_overrides
-from tickercast.forecasts.answers.amounts import Typed, parse_money, parse_percent
+from tickercast.api.options import Terms, forecast_for_chain, parse_terms
+from tickercast.forecasts.answers.amounts import Typed, parse_money
 from tickercast.forecasts.answers.assumptions import assumptions_for
 from tickercast.forecasts.answers.horizon import at_horizon
-from tickercast.forecasts.answers.legs import MULTIPLIER, parse_legs
+from tickercast.forecasts.answers.legs import parse_legs
 from tickercast.forecasts.answers.results import Answer, Answers
-from tickercast.forecasts.answers.strategy import value_strategy
-from tickercast.forecasts.answers.strategy_text import describe_strategies, notes_on_strategy, row_of
+from tickercast.forecasts.answers.strategy_text import answer_strategy, describe_strategies
+from tickercast.forecasts.chains.expiry import assumptions_from
+from tickercast.forecasts.chains.legs import requoted
+from tickercast.forecasts.chains.matching import MatchedChain
+from tickercast.forecasts.chains.text import notes_on_quotes
 from tickercast.forecasts.horizons import DaysAhead
 from tickercast.forecasts.quoted import QuotedForecast
 from tickercast.library import Extra, PricesLike
+from tickercast.prices.calendars import iso_date
 from tickercast.prices.options import ReadKeywords, ReadOptions, parse_day
+from tickercast.prices.read.chains import ChainLike
 from tickercast.settings import require
 
 
@@ -26,6 +33,7 @@ def strategy(
     *,
     until: date | str | None = None,
     horizon: int | None = None,
+    chain: ChainLike | None = None,
     multiplier: Typed | None = None,
     model: str = "pretrained",
     spot: Typed | None = None,
@@ -39,36 +47,42 @@ def strategy(
     """Give the cost, limits, breakevens, odds and fair value of a position that is held to `until`.
 
     Each `leg` is text: "sell put 95 @ 1.20", "buy 2 call +10%" or "buy 100 shares". One with no premium is
-    priced at its fair value. A contract is for `multiplier` (100) shares. `reading` is `as_of` and the like.
+    sold at the `chain`'s bid or bought at its ask, or else priced at its fair value. A contract is for
+    `multiplier` shares: by default the chain's number, or 100. `reading` is `as_of` and the like.
     """
     texts = list(leg) if isinstance(leg, Iterable) and not isinstance(leg, str) else [leg]
     is_text = bool(texts) and all(isinstance(text, str) for text in texts)
     require("leg", texts or "nothing", is_text, 'one text or more, such as "sell put 95 @ 1.20"')
-    require("exercise", exercise, exercise in (None, "american", "european"), "american or european")
-    answer = partial(
-        _answer,
-        texts=texts,
-        multiplier=MULTIPLIER if multiplier is None else parse_money("multiplier", multiplier),
-        interest=None if interest is None else parse_percent("interest", interest),
-        exercise=exercise,
-    )
-    ahead, overrides = DaysAhead(horizon, parse_day("until", until)), parse_overrides(spot, dividend_yield)
-    answers = forecast_each(
-        prices, str(model), ahead, extras, ReadOptions.of(reading), answer, overrides, n_jobs
-    )
+    terms, overrides = parse_terms(interest, exercise), parse_overrides(spot, dividend_yield)
+    size = None if multiplier is None else parse_money("multiplier", multiplier)
+    ahead, read = DaysAhead(horizon, parse_day("until", until)), ReadOptions.of(reading)
+    if chain is None:
+        answer = partial(_answer, texts=texts, multiplier=size, terms=terms)
+        answers = forecast_each(prices, str(model), ahead, extras, read, answer, overrides, n_jobs)
+    else:
+        require("until", "nothing", until is not None, "given with `chain`, as one of its expiries")
+        quoted, match = forecast_for_chain(prices, chain, ahead.until, str(model), overrides, extras, read)
+        answers = {quoted.prices.symbol: _answer_by_chain(quoted, match, texts, size, terms)}
     return Answers(answers, describe_strategies)
 
 
 def _answer(
-    quoted: QuotedForecast,
-    days: int,
-    *,
-    texts: list[str],
-    multiplier: float,
-    interest: float | None,
-    exercise: str | None,
+    quoted: QuotedForecast, days: int, *, texts: list[str], multiplier: float | None, terms: Terms
 ) -> Answer:
     forecast = at_horizon(quoted, days)
-    assumed = assumptions_for(forecast, interest, exercise)
-    valued = value_strategy(forecast, assumed, parse_legs(texts, forecast.start), multiplier)
-    return Answer(forecast, [row_of(forecast, valued)], notes_on_strategy(forecast, assumed, valued))
+    legs = parse_legs(texts, forecast.start)
+    return answer_strategy(forecast, assumptions_for(forecast, *terms), legs, multiplier)
+
+
+def _answer_by_chain(
+    quoted: QuotedForecast, match: MatchedChain, texts: list[str], multiplier: float | None, terms: Terms
+) -> Answer:
+    chain, (expiry,) = match.chain, match.expiries
+    is_reached = 0 < expiry.horizon <= quoted.days
+    require("until", iso_date(expiry.day), is_reached, f"from 1 to {quoted.days} trading days ahead")
+    forecast = at_horizon(quoted, expiry.horizon)
+    assumed, _ = assumptions_from(forecast, chain, expiry, *terms)
+    typed = parse_legs(texts, forecast.start)
+    legs = [leg if leg.is_quoted else requoted(leg, expiry.contracts) for leg in typed]
+    answer = answer_strategy(forecast, assumed, legs, multiplier or chain.multiplier)
+    return replace(answer, notes=[*answer.notes, *notes_on_quotes(typed, expiry.contracts, chain.day)])

@@ -1,5 +1,6 @@
 """`tickercast options`"""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -18,15 +19,19 @@ from tickercast.cli.reading import reading_options
 from tickercast.prices.options import ReadOptions
 
 
+def chain_option(remark: str) -> Callable[[Any], Any]:
+    return click.option(
+        "--chain",
+        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        multiple=True,
+        callback=lambda _, __, files: files[0] if len(files) == 1 else files or None,
+        help=f"A saved option chain. Repeat it for one in several files. {remark}",
+    )
+
+
 @click.command()
 @click.argument("prices", nargs=-1, required=True)
-@click.option(
-    "--chain",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    multiple=True,
-    callback=lambda _, __, files: files[0] if len(files) == 1 else files or None,
-    help="A saved option chain. Repeat it for one in several files. Without it, Yahoo's is fetched.",
-)
+@chain_option("Without it, Yahoo's is fetched.")
 @click.option("--until", metavar="DATE", help="The one expiry to value, or that of a chain that gives none.")
 @click.option("--model", default="pretrained", help="pretrained, a trained family, a baseline or a folder.")
 @interest_option

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from tickercast.cli.chain import chain_option
 from tickercast.cli.forecast import forecast_options, print_results
 from tickercast.cli.options import dividend_yield_option, exercise_option, interest_option, spot_option
 from tickercast.prices.options import ReadOptions
@@ -18,7 +19,8 @@ from tickercast.prices.options import ReadOptions
     metavar="TEXT",
     help='"sell put 95 @ 1.20", "buy 2 call +10%" or "buy 100 shares". Repeatable.',
 )
-@click.option("--multiplier", metavar="N", help="The shares in a contract. 100 by default.")
+@chain_option("A leg with no premium is sold at its bid, or bought at its ask.")
+@click.option("--multiplier", metavar="N", help="The shares in a contract: by default the chain's, or 100.")
 @interest_option
 @exercise_option
 @spot_option

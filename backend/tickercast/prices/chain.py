@@ -37,6 +37,8 @@ class Chain:
     """The day of the quotes."""
     spot: float | None
     """The security's price at the time."""
+    multiplier: float | None
+    """The shares in a contract, where all have the same number."""
     named_expiry: int | None
     """A date in the file's name, for contracts that have no expiry."""
     contracts: Contracts

@@ -61,6 +61,14 @@ def test_one_put_and_then_a_spread_from_a_pasted_chain(new_page, site, tmp_path,
     (spread,) = tickercast.strategy(file, legs, until=EXPIRY)["DEMO"]
     assert axe(page) == []
 
+    second = page.context.new_page()
+    second.goto(page.url)
+    expect(second.get_by_role("button", name=f"Sell the {sold} put")).to_have_attribute(
+        "aria-pressed", "true"
+    )
+    expect(figure(second, "Credit").first).to_have_text(figure(page, "Credit").first.inner_text())
+    second.close()
+
     page.reload()
     page.get_by_role("button", name="Close the chain").tap()
     expect(page.get_by_role("region", name="Contracts")).to_have_count(0)

@@ -43,6 +43,25 @@ def test_the_cases_shared_with_the_browser_hold(case, tmp_path):
         assert out["implied_volatility"].tolist() == pytest.approx([case["volatility"]] * len(out), abs=0.003)
     judged = {f"{row.kind} {row.strike:g}": row.verdict + row.doubt for row in rows.itertuples()}
     assert judged.items() >= case.get("judged", {}).items()
+    if position := case.get("position"):
+        asked = {"chain": chain, "until": rows["expiry"][0], "model": "walk"} | case["typed"]
+        (row,) = tickercast.strategy(prices, position["legs"], **asked)["DEMO"]
+        expected = [position["cost"], position["fairValue"]]
+        assert [row["cost"], row["fair_value"]] == pytest.approx(expected, abs=0.005)
+
+
+def test_a_strategy_names_a_crossed_quote_and_an_expiry_that_it_cannot_value(tmp_path):
+    lines = ["Expiry,Type,Strike,Bid,Ask", "2024-04-19,put,95,1.2,1", "2026-01-16,put,95,9,9.5"]
+    asked = (
+        save_csv(prices_of("plain"), tmp_path),
+        "--chain",
+        saved(lines, tmp_path),
+        "--leg",
+        "sell put 95",
+    )
+    assert '"sell 1 put 95" is crossed' in run("strategy", *asked, "--until", "2024-04-19").stdout
+    assert "trading days ahead" in run("strategy", *asked, "--until", "2026-01-16").stderr
+    assert "--until" in run("strategy", *asked).stderr
 
 
 def test_a_contract_gets_the_figures_that_odds_gives_it_alone():

@@ -1,7 +1,7 @@
 import contract from "@spec/contract.json";
 import { expect, test } from "vitest";
 import { PRESETS, presetLegs } from "../../../web/src/features/options/presets";
-import { afterTap } from "../../../web/src/features/options/quotes";
+import { afterTap } from "../../../web/src/features/options/drafts";
 import { type Leg, legAsText, problemWith } from "../../../web/src/forecasts/answers/legs";
 import type { Contract } from "../../../web/src/prices/chain";
 

@@ -1,7 +1,10 @@
 /** Chains that QuantLib priced. Python runs the same cases, in tests/python/api/test_chains.py. */
 import contract from "@spec/contract.json";
 import { expect, test } from "vitest";
+import { isQuoted, parseLegs } from "../../../web/src/forecasts/answers/legs";
+import { strategyValuerOf } from "../../../web/src/forecasts/answers/strategy";
 import { valueExpiry } from "../../../web/src/forecasts/chains/expiry";
+import { requoted } from "../../../web/src/forecasts/chains/legs";
 import { matchChain } from "../../../web/src/forecasts/chains/matching";
 import { quoted } from "../../../web/src/forecasts/quoted";
 import { fromSpot } from "../../../web/src/forecasts/spot";
@@ -20,6 +23,7 @@ interface Case {
   forward?: number | null;
   volatility?: number;
   judged?: Record<string, string | undefined>;
+  position?: { legs: string[]; cost: number; fairValue: number };
 }
 
 async function valued({ security, lines, typed }: Case) {
@@ -29,12 +33,18 @@ async function valued({ security, lines, typed }: Case) {
   });
   const made = await (spot ? fromSpot(walk, prices, spot) : walk(prices));
   const forecast = quoted(made, contract.year, { spot, dividendYield: typed.dividend_yield });
-  return { start: forecast.start, ...valueExpiry(forecast, chain, expiries[0], typed) };
+  return {
+    forecast,
+    chain,
+    horizon: expiries[0].horizon,
+    ...valueExpiry(forecast, chain, expiries[0], typed),
+  };
 }
 
 test.each<Case>(cases)("$name", async (each) => {
   if (each.refused) return expect(valued(each)).rejects.toThrow(each.refused);
-  const { start, forward, contracts } = await valued(each);
+  const { forecast, chain, horizon, assumed, forward, contracts } = await valued(each);
+  const { start } = forecast;
   expect(Math.abs(start - (each.spot ?? 100))).toBeLessThan(0.1);
   if (each.forward !== undefined) expect(forward ?? 0).toBeCloseTo(each.forward ?? 0, 1);
   for (const { kind, strike, bid, impliedVolatility } of each.volatility ? contracts : []) {
@@ -43,6 +53,13 @@ test.each<Case>(cases)("$name", async (each) => {
   }
   const judged = contracts.map(({ kind, strike, verdict, doubt }) => [`${kind} ${strike}`, verdict ?? doubt]);
   expect(Object.fromEntries(judged)).toMatchObject(each.judged ?? {});
+  if (!each.position) return;
+  const legs = parseLegs(each.position.legs, start).map((leg) =>
+    isQuoted(leg) ? leg : requoted(leg, contracts),
+  );
+  const { cost, fairValue } = strategyValuerOf(forecast, horizon, assumed)(legs, chain.multiplier ?? 100);
+  expect(cost).toBeCloseTo(each.position.cost, 2);
+  expect(fairValue).toBeCloseTo(each.position.fairValue, 2);
 });
 
 test("an expiry that has passed, or is over a year off, is kept and marked", async () => {

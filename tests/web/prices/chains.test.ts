@@ -6,14 +6,14 @@ import { readFiles } from "../../../web/src/prices/read";
 import { holdsChain, readChains } from "../../../web/src/prices/read/chains";
 import cases from "../../cases/reading/chains.json";
 
-function summary({ symbol, spot, day, namedExpiry, contracts }: Chain) {
+function summary({ symbol, spot, multiplier, day, namedExpiry, contracts }: Chain) {
   const lines = contracts.map(({ expiry, kind, strike, bid, ask, last }) =>
     [expiry ? isoDate(expiry) : "-", kind, strike, bid, ask, ...(last ? [last] : [])]
       .join(" ")
       .replaceAll("NaN", "-"),
   );
   const days = { day: day && isoDate(day), namedExpiry: namedExpiry && isoDate(namedExpiry) };
-  return { symbol: symbol || undefined, spot, ...days, contracts: lines.sort() };
+  return { symbol: symbol || undefined, spot, multiplier, ...days, contracts: lines.sort() };
 }
 
 test.each(cases)("$name", async ({ file: name, lines, chains, refused, isChain = true }) => {

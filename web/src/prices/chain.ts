@@ -25,6 +25,8 @@ export interface Chain {
   day?: number;
   /** The security's price at the time. */
   spot?: number;
+  /** The shares in a contract, where all have the same number. */
+  multiplier?: number;
   /** A date in the file's name, for contracts that have no expiry. */
   namedExpiry?: number;
   contracts: Contract[];

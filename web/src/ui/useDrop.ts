@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
-/** Take files dropped anywhere on the page. True while some are held over it. */
+/** Take files dropped anywhere on the page, and tables pasted outside any box. True while a file is held over it. */
 export function useDrop(onFiles: (files: File[]) => void): boolean {
   const [isOver, setOver] = useState(false);
   const latest = useRef(onFiles);
@@ -23,6 +23,15 @@ export function useDrop(onFiles: (files: File[]) => void): boolean {
       setOver(false);
       if (event.dataTransfer?.files.length) latest.current([...event.dataTransfer.files]);
     });
+    addEventListener(
+      "paste",
+      ({ target, clipboardData }) => {
+        const text = clipboardData?.getData("text/plain") ?? "";
+        if (text.trim().includes("\n") && !(target as Element).closest("input, textarea, dialog"))
+          latest.current([new File([text], "Pasted table.txt")]);
+      },
+      listening,
+    );
     return () => listening.abort();
   }, []);
   return isOver;

@@ -10,7 +10,7 @@ from datetime import date
 from tickercast.forecasts.answers.horizon import HorizonForecast
 from tickercast.forecasts.answers.interest import Interest, interest_for
 from tickercast.forecasts.options import DAYS_A_YEAR, Market
-from tickercast.prices.security import Security
+from tickercast.prices.chain import CHAINS
 from tickercast.spec import load_spec
 
 _SPEC = load_spec("options")
@@ -50,7 +50,7 @@ def assumptions_for(forecast: HorizonForecast, interest: float | None, exercise:
 
     plausible = ends(market, *chosen.plausible)
     return Assumptions(
-        american=exercise == "american" if exercise else _is_american(security),
+        american=exercise == "american" if exercise else _is_american(forecast),
         interest=chosen,
         dividend_yield=None if is_unknown else forecast.dividends.yearly_yield,
         market=moved(market, chosen.rate),
@@ -71,8 +71,10 @@ def with_markets(assumed: Assumptions, change: Callable[[Market], Market]) -> As
     )
 
 
-def _is_american(security: Security) -> bool:
-    return security.may_be_share and security.currency not in _SPEC["europeanCurrencies"]
+def _is_american(forecast: HorizonForecast) -> bool:
+    # A file of an index's prices seldom says that it is one.
+    is_share = forecast.security.may_be_share and forecast.symbol not in CHAINS["indices"]
+    return is_share and forecast.security.currency not in _SPEC["europeanCurrencies"]
 
 
 def _dividend_schedules(forecast: HorizonForecast, market: Market) -> list[Market]:

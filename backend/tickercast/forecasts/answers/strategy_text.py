@@ -1,12 +1,13 @@
 """A strategy as a row, and as a table and notes for people to read."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from tickercast.forecasts.answers.assumptions import Assumptions
 from tickercast.forecasts.answers.horizon import HorizonForecast
+from tickercast.forecasts.answers.legs import MULTIPLIER, Leg
 from tickercast.forecasts.answers.results import Answer, Row
-from tickercast.forecasts.answers.strategy import Strategy
+from tickercast.forecasts.answers.strategy import Strategy, value_strategy
 from tickercast.forecasts.answers.text import (
     DISCLAIMER,
     OPTIONS_COST_MORE,
@@ -23,7 +24,18 @@ _UNLIMITED = "The loss has no limit: it keeps growing as the price rises."
 _TIMINGS = {"before": "fall before", "perhaps": "may fall before or after", "after": "fall after"}
 
 
-def row_of(forecast: HorizonForecast, strategy: Strategy) -> Row:
+def answer_strategy(
+    forecast: HorizonForecast, assumed: Assumptions, legs: Sequence[Leg], multiplier: float | None
+) -> Answer:
+    """Value a position, with the usual number of shares in a contract where `multiplier` is unknown."""
+    strategy = value_strategy(forecast, assumed, legs, multiplier or MULTIPLIER)
+    notes = _notes_on(forecast, assumed, strategy)
+    if multiplier is None and strategy.currency not in ("", "USD"):
+        notes.append(f"Outside the US, a contract may not be for {MULTIPLIER} shares. Check `multiplier`.")
+    return Answer(forecast, [_row_of(forecast, strategy)], notes)
+
+
+def _row_of(forecast: HorizonForecast, strategy: Strategy) -> Row:
     """Make the CSV's row. A cell that holds several prices or odds has spaces between them."""
     sold = {
         one.leg.strike: one.p_touch for one in strategy.legs if one.leg.is_option and one.leg.quantity < 0
@@ -53,11 +65,13 @@ def row_of(forecast: HorizonForecast, strategy: Strategy) -> Row:
     }
 
 
-def notes_on_strategy(forecast: HorizonForecast, assumed: Assumptions, strategy: Strategy) -> list[str]:
+def _notes_on(forecast: HorizonForecast, assumed: Assumptions, strategy: Strategy) -> list[str]:
     """Say what may happen before the expiry, and what the figures rest on."""
     notes = [_UNLIMITED] if strategy.max_loss == math.inf else []
     if not strategy.max_loss:
         notes.append("These prices leave no way to lose, which no market offers for long. Check them.")
+    if strategy.max_profit <= 0:
+        notes.append("At these prices it can't make a profit. Check them.")
     if strategy.earnings:
         timing = _TIMINGS[strategy.earnings.timing(forecast.date)]
         notes.append(f"The next earnings ({strategy.earnings}) {timing} the expiry.")

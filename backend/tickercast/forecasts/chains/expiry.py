@@ -41,8 +41,8 @@ def assumptions_from(
     forecast: HorizonForecast, chain: Chain, expiry: Expiry, interest: float | None, exercise: str | None
 ) -> tuple[Assumptions, float | None]:
     """What an expiry's options are priced with, and the forward price if its pairs give one."""
-    if any(symbol in CHAINS["indices"] for symbol in (chain.symbol, forecast.symbol)):
-        exercise = exercise or "european"  # A file of an index's prices seldom says that it is one.
+    if chain.symbol in CHAINS["indices"]:
+        exercise = exercise or "european"
     passed = (pd.Timestamp(chain.day, unit="D") - forecast.origin).days / DAYS_A_YEAR if chain.day else 0
     assumed = with_markets(assumptions_for(forecast, interest, exercise), partial(_seen_later, passed=passed))
     if not (pairs := pairs_near_money(expiry.contracts, chain.day)):

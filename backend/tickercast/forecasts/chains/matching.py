@@ -20,6 +20,8 @@ from tickercast.prices.messages import refusal, some_of
 from tickercast.prices.prices import Prices
 
 _SYMBOLS_NAMED = 5
+_SAME_PRICE = 1e-6
+"""Prices this close, as a share, differ only by a 32-bit rounding."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +71,7 @@ def match_chain(
     if distance(match) > np.log(CHAINS["farthestPrice"]):
         what = match.chain.symbol or "a security"
         raise refusal("otherPrice", **facts, what=what, price=f"{price_in(match):.2f}", start=f"{start:.2f}")
-    return replace(match, spot=spot or (None if match.spot == close else match.spot))
+    return replace(match, spot=spot or (None if distance(match) < _SAME_PRICE else match.spot))
 
 
 def _of_security(chains: list[Chain], prices: Prices) -> list[Chain]:

@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import groupby
 from operator import itemgetter
 
+from tickercast.forecasts.answers.legs import Leg
 from tickercast.forecasts.answers.results import Answer, Row
 from tickercast.forecasts.answers.text import (
     DISCLAIMER,
@@ -12,7 +13,10 @@ from tickercast.forecasts.answers.text import (
     format_rows,
     format_volatility,
 )
+from tickercast.forecasts.chains.legs import listing_of
+from tickercast.forecasts.chains.quotes import flaws_of
 from tickercast.forecasts.text import format_price
+from tickercast.prices.chain import Contracts
 from tickercast.prices.messages import message_for
 from tickercast.support.plurals import plural
 
@@ -31,17 +35,20 @@ _DOUBTS = {
 
 
 def describe_chain(answers: list[Answer], notes: list[str]) -> str:
-    """Show a table for each expiry that has not passed."""
+    """Show a table for each expiry that has not passed: its puts, then its calls, less the farthest."""
     (answer,) = answers
     parts = [answer.forecast.heading]
     valued = (row for row in answer.rows if row["doubt"] != "expired")
     for expiry, group in groupby(valued, itemgetter("expiry")):
-        rows = list(group)
+        whole = sorted(group, key=itemgetter("kind"), reverse=True)
+        rows = [row for row in whole if row["fair_premium"] >= 0] or whole
         forward = format_price(rows[0]["forward"], rows[0]["spot"])
         title = f"Expiring on {expiry.date()}" + (f", with a forward price of {forward}" * (forward != "-"))
         has_quotes = any(row["ask"] >= 0 for row in rows)
         prices = {"Bid": "bid", "Ask": "ask"} if has_quotes else {"Last": "premium"}
         parts.append(f"{title}:\n{format_rows([_cells(row, prices) for row in rows])}")
+        if far := len(whole) - len(rows):
+            parts[-1] += f"\nThe CSV also has {plural(far, 'contract')} too far from the price to value."
     return "\n\n".join([*parts, OPTIONS_COST_MORE, "\n".join([*notes, DISCLAIMER])])
 
 
@@ -63,6 +70,16 @@ def notes_on_chain(rows: list[Row]) -> list[str]:
         f"No verdict on {plural(counts[doubt], 'contract')}: {reason}."
         for doubt, (_, reason) in _DOUBTS.items()
         if counts[doubt] and reason
+    ]
+
+
+def notes_on_quotes(legs: list[Leg], contracts: Contracts, day: int | None) -> list[str]:
+    """Say which legs take their premium from a crossed or stale quote."""
+    return [
+        f'The chain\'s quote for "{leg}" is {flaw}, so check its premium.'
+        for leg in legs
+        for flaw in flaws_of(listing_of(leg, contracts), day)[:1]
+        if not leg.is_quoted and flaw in ("crossed", "stale")
     ]
 
 

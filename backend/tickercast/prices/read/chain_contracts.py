@@ -51,19 +51,26 @@ def chains_of(entries: list[Entry], name: str, options: ReadOptions, has_decimal
     volumes = np.where(["volume" in entry for entry in entries], np.nan_to_num(numbers("volume")), np.nan)
     contracts = Contracts(dates("expiry"), calls, strikes, bids, asks, lasts, volumes, dates("traded"))
 
-    quoted, spots, named_expiry, chains = dates("day"), numbers("spot"), last_day_in(name), []
+    quoted, spots, multipliers, chains = dates("day"), numbers("spot"), numbers("multiplier"), []
     contracts = replace(contracts, traded=np.where(np.isnan(contracts.traded), quoted, contracts.traded))
     for symbol, rows in _snapshots(texts_of("symbol"), quoted, contracts):
         own = contracts.take(rows)
         day = np.nanmax(quoted[rows], initial=0) or np.nanmax(own.traded, initial=0)
         spot = next((float(spot) for spot in spots[rows] if spot > 0), None)
-        chains.append(Chain(name, symbol, int(day) or None, spot, named_expiry, own))
+        sizes = {float(size) for size in multipliers[rows] if size > 0}
+        multiplier = sizes.pop() if len(sizes) == 1 else None
+        chains.append(Chain(name, symbol, int(day) or None, spot, multiplier, last_day_in(name), own))
     return chains
+
+
+def _root_of(text: str) -> str:
+    symbol = symbol_in(text).upper().rstrip(".")
+    return str(CHAINS["roots"].get(symbol, symbol))
 
 
 def _snapshots(texts: list[str], days: Floats, contracts: Contracts) -> Iterator[tuple[str, Ints]]:
     """Each security's rows, a day at a time. If no contract comes twice, the days are of last trades."""
-    symbols = {text: CHAINS["roots"].get(root := symbol_in(text).upper(), root) for text in {*texts}}
+    symbols = {text: _root_of(text) for text in {*texts}}
     keys = {"expiry": contracts.expiries, "call": contracts.calls, "strike": contracts.strikes}
     table = pd.DataFrame({"symbol": map(symbols.get, texts), **keys})
     table["day"] = np.nan_to_num(days) * table.duplicated().any()

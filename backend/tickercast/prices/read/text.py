@@ -109,6 +109,10 @@ def _characters_in_values(sample: list[str], separator: str) -> int:
     if not any(separator in line for line in sample):
         return 0
     rows = [row for row in _split_each(sample, separator) if len(row) > 1]
+    if separator == "  " and rows:
+        # It splits at tabs too, so it must not win by a double space in a title, which it would then cut.
+        [(width, _)] = Counter(map(len, rows)).most_common(1)
+        rows = [row for row in rows if len(row) == width]
     cells = [text.strip() for row in rows for text in row if not re.search('[";|\t]|,$', text.strip())]
     values = are_numbers(cells) | are_written_dates(cells)
     return sum(

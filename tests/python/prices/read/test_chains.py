@@ -28,7 +28,7 @@ def summary(chain):
         for expiry, call, strike, bid, ask, last, *_ in zip(*vars(chain.contracts).values(), strict=True)
     ]
     days = {"day": chain.day, "namedExpiry": chain.named_expiry}
-    facts = {"symbol": chain.symbol, "spot": chain.spot} | {
+    facts = {"symbol": chain.symbol, "spot": chain.spot, "multiplier": chain.multiplier} | {
         key: day and iso_date(day) for key, day in days.items()
     }
     return {key: fact for key, fact in facts.items() if fact} | {"contracts": sorted(lines)}

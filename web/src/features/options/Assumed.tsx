@@ -12,7 +12,7 @@ import { DividendYield } from "../../widgets/forecast/DividendYield";
 import { money } from "../../widgets/forecast/phrases";
 import { Units } from "../../widgets/forecast/Units";
 import { asShare, usePreference } from "../../widgets/usePreference";
-import type { Pricing } from "./LegNote";
+import type { Pricing } from "./pricing";
 import { describeInterest } from "./wording";
 
 /** A rate is remembered for its currency. Release 2.0 kept one for pence apart from that for pounds. */
@@ -20,16 +20,19 @@ const interestName = (unit: string): string =>
   `interest ${preference(`interest ${unit}`) === undefined ? currencyOf(unit) : unit}`;
 
 /** What the user says in place of the usual terms. While a box can't be read, nothing is worked out. */
-export function useTerms(unit: string) {
+export function useTerms(unit: string, listedMultiplier?: number) {
   const { params } = route.value;
   const [percent, setPercent] = usePreference(interestName(unit));
-  const multiplier = Number(params.multiplier ?? spec.multiplier);
+  const usualMultiplier = listedMultiplier ?? spec.multiplier;
+  const multiplier = Number(params.multiplier ?? usualMultiplier);
   return {
     percent,
     setPercent,
     interest: Number.isNaN(percent) ? undefined : asShare(percent),
     exercise: (["american", "european"] as Exercise[]).find((style) => style === params.exercise),
     multiplier,
+    usualMultiplier,
+    isMultiplierKnown: Boolean(params.multiplier ?? listedMultiplier),
     isRefused: Number.isNaN(percent) || !(multiplier > 0 && multiplier < Infinity),
   };
 }
@@ -76,7 +79,7 @@ export function Assumed({ pricing, terms }: { pricing: Pricing; terms: ReturnTyp
           />
           <NumberField
             label="Shares in a contract"
-            placeholder={asTyped(spec.multiplier)}
+            placeholder={asTyped(terms.usualMultiplier)}
             value={route.value.params.multiplier === undefined ? undefined : terms.multiplier}
             read={(text) => typedAmount(text, spec.multiplier)}
             onChange={(multiplier) => setSymbolParams({ multiplier }, { replace: true })}

@@ -1,10 +1,11 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { hasRoomForOption, type Leg } from "../../forecasts/answers/legs";
 import type { ValuedContract } from "../../forecasts/chains/expiry";
+import { priceFor } from "../../forecasts/chains/legs";
 import { formatChance, formatMoney, formatPercent, formatQuantity } from "../../ui/format";
 import { ScrollingTable } from "../../ui/ScrollingTable";
 import { Segmented } from "../../ui/Segmented";
-import { afterTap, isBlank, priceFor } from "./quotes";
+import { afterTap, isBlank } from "./drafts";
 import { DOUBTS, VERDICTS } from "./wording";
 
 type Tap = (contract: ValuedContract, side: number) => void;
@@ -91,6 +92,7 @@ export function Contracts({ contracts, start, legs, onChange }: Props) {
   }, [kind, contracts[0]?.expiry]);
 
   const isFull = !hasRoomForOption(legs.filter((leg) => !isBlank(leg)));
+  const isByLast = shown.some(({ last }) => last > 0);
   return (
     <div class="stack tight" ref={frame}>
       <div class="row spread">
@@ -111,8 +113,8 @@ export function Contracts({ contracts, start, legs, onChange }: Props) {
         <thead>
           <tr>
             <th>Strike</th>
-            <th class="quote">Sell at bid</th>
-            <th class="quote">Buy at ask</th>
+            <th class="quote">Sell at {isByLast ? "last" : "bid"}</th>
+            <th class="quote">Buy at {isByLast ? "last" : "ask"}</th>
             <th>Fair value and verdict</th>
             <th class="wide-only">Implied volatility</th>
             <th class="wide-only">Our volatility</th>

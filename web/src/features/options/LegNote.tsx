@@ -1,21 +1,12 @@
 import { useMemo } from "preact/hooks";
-import type { Assumptions } from "../../forecasts/answers/assumptions";
 import { isOption, isQuoted, legAsText } from "../../forecasts/answers/legs";
 import type { PricedLeg } from "../../forecasts/answers/strategy";
-import { chanceInTheMoney, type valuerOf } from "../../forecasts/answers/valuation";
-import type { ValuedContract } from "../../forecasts/chains/expiry";
+import { chanceInTheMoney } from "../../forecasts/answers/valuation";
+import { isSameOption, priceFor } from "../../forecasts/chains/legs";
 import { formatChance, formatPercent } from "../../ui/format";
 import { money } from "../../widgets/forecast/phrases";
-import type { ForecastDay } from "../../widgets/forecast/viewModel";
-import { isSameOption, priceFor } from "./quotes";
+import type { Pricing } from "./pricing";
 import { explainDoubt, VERDICTS } from "./wording";
-
-export interface Pricing extends ForecastDay {
-  assumed: Assumptions;
-  valueOption: ReturnType<typeof valuerOf>;
-  /** The expiry's contracts, where a chain has them. */
-  contracts?: ValuedContract[];
-}
 
 /** Value a leg. At the chain's price it takes the chain's verdict, which knows the bid and the ask. */
 function valuationOf({ leg }: PricedLeg, { valueOption, contracts }: Pricing) {

@@ -5,7 +5,7 @@ import { decimalsFor, formatMoney } from "../../ui/format";
 import { IconButton } from "../../ui/Icon";
 import { NumberField } from "../../ui/NumberField";
 import { typedAmount, typedNumber, typedPercent, typedPrice } from "../../ui/typedNumber";
-import type { Draft } from "./useLegs";
+import type { Draft } from "./drafts";
 
 interface Props {
   leg: Draft;

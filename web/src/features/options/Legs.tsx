@@ -8,16 +8,17 @@ import {
   problemWith,
 } from "../../forecasts/answers/legs";
 import type { Strategy } from "../../forecasts/answers/strategy";
+import { requoted } from "../../forecasts/chains/legs";
 import { HUNDREDTHS } from "../../prices/units";
 import { Icon } from "../../ui/Icon";
 import { Problem } from "../../ui/Problem";
 import { useForm } from "../../ui/useForm";
-import { LegNote, type Pricing } from "./LegNote";
+import { type Draft, isBlank, splitLegs } from "./drafts";
+import { LegNote } from "./LegNote";
 import { LegRow } from "./LegRow";
 import { Glance } from "./Outcome";
 import { presetLegs, PRESETS } from "./presets";
-import { isBlank, requoted } from "./quotes";
-import { type Draft, splitLegs } from "./useLegs";
+import type { Pricing } from "./pricing";
 
 interface Props {
   pricing: Pricing;
@@ -55,11 +56,18 @@ export function Legs({ pricing, drafts, error, strategy, multiplier, onChange }:
     );
   }
 
+  const pricedOf = (leg: Draft) => strategy?.legs.find((one) => one.leg === leg);
+
   function noteOn(leg: Draft) {
-    if (isBlank(leg)) return <p class="leg-note">Type a strike, and its premium for one share.</p>;
+    if (isBlank(leg)) {
+      const hint = contracts
+        ? "Tap a price in the chain, or type a strike."
+        : "Type a strike, and its premium for one share.";
+      return <p class="leg-note">{hint}</p>;
+    }
     const wrong = problemWith(leg, start);
     if (wrong) return <p class="leg-note doubt">This leg {explain(wrong, start)}</p>;
-    const priced = strategy?.legs.find((one) => one.leg === leg);
+    const priced = pricedOf(leg);
     return priced && <LegNote priced={priced} pricing={pricing} />;
   }
 
@@ -102,7 +110,7 @@ export function Legs({ pricing, drafts, error, strategy, multiplier, onChange }:
             key={i}
             {...{ leg, start, byVolatility }}
             name={`Leg ${i + 1}`}
-            usualPrice={strategy?.legs.find((one) => one.leg === leg)?.price}
+            usualPrice={pricedOf(leg)?.price}
             onChange={(changed, isOther) => onChange(drafts.with(i, isOther ? quoted(changed) : changed))}
             onRemove={() => onChange(drafts.toSpliced(i, 1))}
           >

@@ -1,21 +1,12 @@
-import { useEffect } from "preact/hooks";
 import { openChain } from "../../importing/status";
 import { route } from "../../navigation/route";
 import { selected } from "../../navigation/selection";
 import { typedYield } from "../../store/yields";
-import { importFiles } from "../../widgets/importing/importer";
 import { ModelPicker, SymbolPage } from "../../widgets/symbol/SymbolPage";
-import { Refusal } from "./ChainSource";
+import { Refusal } from "./Chain";
 import { Screen } from "./Screen";
 import { makeOptionsViewModel, type OptionsViewModel } from "./viewModel";
 import "./options.css";
-
-/** A table that is pasted outside any box is opened as a file would be. */
-function onPaste({ target, clipboardData }: ClipboardEvent) {
-  const text = clipboardData?.getData("text/plain") ?? "";
-  if (text.trim().includes("\n") && !(target as Element).closest("input, textarea"))
-    void importFiles([new File([text], "Pasted table.txt")]);
-}
 
 function Body({ forecast, match, refusal }: OptionsViewModel) {
   const { symbol } = forecast.listing;
@@ -38,7 +29,6 @@ function Body({ forecast, match, refusal }: OptionsViewModel) {
 export default function OptionsView() {
   const [{ asof, spot, after }, open] = [route.value.params, openChain.value];
   const dividendYield = selected.value && typedYield(selected.value);
-  useEffect(() => (addEventListener("paste", onPaste), () => removeEventListener("paste", onPaste)), []);
   return (
     <SymbolPage
       work={(context) => makeOptionsViewModel(context, open)}

@@ -79,8 +79,9 @@ function Warnings({ strategy }: { strategy: Strategy }) {
 }
 
 /** What the position makes or loses if it is held to the expiry. */
-export function Outcome(props: Props & { multiplier: number }) {
-  const { ahead, strategy, multiplier } = props;
+export function Outcome(props: Props & { multiplier: number; isMultiplierKnown: boolean }) {
+  const { ahead, strategy, multiplier, isMultiplierKnown } = props;
+  const isSizeGuessed = !isMultiplierKnown && !["", "USD"].includes(strategy.currency);
   return (
     <section id="outcome" class="card stack outcome" aria-label="At expiry">
       {strategy.maxLoss === Infinity && (
@@ -93,7 +94,10 @@ export function Outcome(props: Props & { multiplier: number }) {
       <Figures {...props} />
       <Warnings strategy={strategy} />
       <p class="muted small">
-        For the whole position, at {formatQuantity(multiplier)} shares a contract and before fees.
+        For the whole position, at {formatQuantity(multiplier)} shares a contract and before fees.{" "}
+        {isSizeGuessed && (
+          <strong>Outside the US a contract may have another size. Set it under Assumptions.</strong>
+        )}
       </p>
     </section>
   );

@@ -1,20 +1,13 @@
 /** The position's legs. The address holds the whole ones, and the screen also those that are being typed. */
 import { useMemo, useRef, useState } from "preact/hooks";
-import { type Leg, legAsText, parseLegs, problemWith } from "../../forecasts/answers/legs";
+import { legAsText, parseLegs, problemWith } from "../../forecasts/answers/legs";
 import { usualKind } from "../../forecasts/answers/valuation";
 import { type Params, type Route, route } from "../../navigation/route";
 import { setSymbolParams } from "../../navigation/selection";
-
-/** A leg on the screen. An option has a strike of 0 until one is typed. */
-export interface Draft extends Leg {
-  /** Nobody has chosen a put or a call, so it is the one that is out of the money. */
-  isKindGuessed?: boolean;
-}
+import { type Draft, splitLegs } from "./drafts";
 
 const FIRST_DRAFT: Draft = { kind: "put", quantity: 1, strike: 0, isKindGuessed: true };
 const ONE_OPTION = { ask: undefined, strike: undefined, kind: undefined, premium: undefined, iv: undefined };
-
-export const splitLegs = (text: string): string[] => text.split(/[;\n]/).filter((one) => one.trim());
 
 /** The address's `legs`, or else the one option that its `strike`, `kind`, `premium` and `iv` describe. */
 function legsIn({ legs, strike, kind, premium, iv }: Route["params"], start: number): string {

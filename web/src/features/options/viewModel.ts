@@ -3,6 +3,7 @@ import { type MatchedChain, matchChain } from "../../forecasts/chains/matching";
 import { setChain } from "../../widgets/importing/chains";
 import type { OpenChain } from "../../importing/status";
 import { route } from "../../navigation/route";
+import { setSymbolParams } from "../../navigation/selection";
 import { setSpot, spotIn } from "../../navigation/spot";
 import { ReadError } from "../../prices/options";
 import { type ForecastViewModel, makeViewModel } from "../../widgets/forecast/viewModel";
@@ -24,14 +25,17 @@ export async function makeOptionsViewModel(
   return { ...found, forecast: await makeViewModel(context, route.peek().params) };
 }
 
-/** The chain's own price goes into the address, so that a link gives the same position without the chain. */
+/** The chain's price and contract size go into the address, so that a link gives the same position without it. */
 function match({ listing, prices }: SymbolContext, open: OpenChain): Omit<OptionsViewModel, "forecast"> {
-  const typed = spotIn(route.peek().params, prices);
+  const { params } = route.peek();
+  const [typed, isNew] = [spotIn(params, prices), open.securityId === undefined];
   try {
     const matched = matchChain(open.chains, prices, { spot: typed, expiry: open.expiry });
     const spot = typed ?? (matched.spot && Number(matched.spot.toPrecision(7)));
+    const { multiplier } = matched.chain;
     if (spot !== typed) setSpot(prices, spot, { replace: true });
-    if (open.securityId === undefined || (spot !== typed && spot !== open.spot))
+    if (multiplier && !params.multiplier) setSymbolParams({ multiplier }, { replace: true });
+    if (isNew || (spot !== typed && spot !== open.spot))
       setChain({ ...open, securityId: listing.id, spot: typed ? open.spot : spot });
     return { match: matched };
   } catch (error) {

@@ -2,9 +2,11 @@
  * The rate, dividends and exercise style that options are priced with, and plausible alternatives. The twin
  * of forecasts/answers/assumptions.py.
  */
+import { indices } from "@spec/chains.json";
 import spec from "@spec/options.json";
 import { dayNumber } from "../../prices/calendars";
-import { mayBeShare, type Security } from "../../prices/security";
+import type { Prices } from "../../prices/prices";
+import { mayBeShare } from "../../prices/security";
 import { sessionsAfter } from "../horizons";
 import { type Market, yearsBetween } from "../options";
 import type { QuotedForecast } from "../quoted";
@@ -53,7 +55,7 @@ export function assumptionsFor(
 
   const plausible = ends(market, interest.plausible);
   return {
-    american: typed.exercise ? typed.exercise === "american" : isAmerican(security),
+    american: typed.exercise ? typed.exercise === "american" : isAmerican(forecast.prices),
     interest,
     dividendYield: isUnknown ? undefined : dividends.yearlyYield,
     market: moved(market, interest.rate),
@@ -75,8 +77,9 @@ export function withMarkets(assumed: Assumptions, change: (market: Market) => Ma
   };
 }
 
-const isAmerican = (security: Security): boolean =>
-  mayBeShare(security) && !spec.europeanCurrencies.includes(security.currency);
+/** A file of an index's prices seldom says that it is one, so its symbol counts too. */
+const isAmerican = ({ symbol, security }: Prices): boolean =>
+  mayBeShare(security) && !indices.includes(symbol) && !spec.europeanCurrencies.includes(security.currency);
 
 /**
  * List the ways that the dividends may fall, the chosen one first. Learned dividends fall on their days. A

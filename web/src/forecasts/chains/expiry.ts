@@ -49,9 +49,7 @@ export function valueExpiry(
   typed: Parameters<typeof assumptionsFor>[2] = {},
 ): ValuedExpiry {
   const origin = forecast.prices.days[forecast.origin];
-  // A file of an index's prices seldom says that it is one.
-  const isIndex = [chain.symbol, forecast.prices.symbol].some((symbol) => indices.includes(symbol));
-  const exercise = typed.exercise ?? (isIndex ? "european" : undefined);
+  const exercise = typed.exercise ?? (indices.includes(chain.symbol) ? "european" : undefined);
   const usual = withMarkets(assumptionsFor(forecast, horizon, { ...typed, exercise }), (market) =>
     seenLater(market, yearsBetween(origin, chain.day ?? origin)),
   );

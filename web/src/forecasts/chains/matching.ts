@@ -39,6 +39,8 @@ interface Typed {
 }
 
 const SYMBOLS_NAMED = 5;
+/** Prices this close, as a share, differ only by a 32-bit rounding. */
+const SAME_PRICE = 1e-6;
 
 /** Choose the chain that belongs with the prices' last close. It refuses one of another security or week. */
 export function matchChain(chains: Chain[], prices: Prices, typed: Typed = {}): MatchedChain {
@@ -69,7 +71,7 @@ export function matchChain(chains: Chain[], prices: Prices, typed: Typed = {}): 
       chainMessage("otherPrice", { ...facts, ...figures, what: match.chain.symbol || "a security" }),
     );
   }
-  return { ...match, spot: typed.spot ?? (match.spot === close ? undefined : match.spot) };
+  return { ...match, spot: typed.spot ?? (distance(match) < SAME_PRICE ? undefined : match.spot) };
 }
 
 /**

@@ -52,7 +52,7 @@ export function chainsOf(
   const rows = entries.map((entry) => ({
     symbol: symbols.get(entry.symbol ?? "") ?? "",
     day: dayIn(entry.day),
-    spot: entry.spot,
+    entry,
     contract: contractOf(entry),
   }));
   // If no contract comes twice, the days are those of last trades.
@@ -63,11 +63,15 @@ export function chainsOf(
   return [...groupBy(rows, ({ symbol, day }) => (hasRepeats ? `${symbol} ${day}` : symbol)).values()].map(
     (own) => {
       const contracts = own.map(({ contract }) => contract);
+      const [spots, sizes] = (["spot", "multiplier"] as const).map((role) =>
+        [...new Set(own.map(({ entry }) => entry[role]))].map(numberIn).filter((number) => number > 0),
+      );
       return {
         name,
         symbol: own[0].symbol,
         day: latest(own.map(({ day }) => day)) ?? latest(contracts.map(({ traded }) => traded)),
-        spot: numberIn(own.find(({ spot }) => numberIn(spot) > 0)?.spot) || undefined,
+        spot: spots.at(0),
+        multiplier: new Set(sizes).size === 1 ? sizes[0] : undefined,
         namedExpiry: lastDayIn(name),
         contracts,
       };
@@ -76,7 +80,7 @@ export function chainsOf(
 }
 
 function rootOf(text: string): string {
-  const symbol = symbolIn(text).toUpperCase();
+  const symbol = symbolIn(text).toUpperCase().replace(/\.+$/, "");
   return ROOTS.get(symbol) ?? symbol;
 }
 

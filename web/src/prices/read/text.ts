@@ -108,11 +108,22 @@ const isHeader = (text: string): boolean => !text.includes(",") && TERMS.has(key
 /** Score a separator by how much text it leaves in cells that are a number, a date or a header. */
 function charactersInValues(sample: string[], separator: string): number {
   if (!sample.some((line) => line.includes(separator))) return 0;
-  return splitEach(sample, separator)
-    .flatMap((row) => (row.length > 1 ? row.map((text) => text.trim()) : []))
+  let rows = splitEach(sample, separator).filter((row) => row.length > 1);
+  if (separator === "  " && rows.length) {
+    // It splits at tabs too, so it must not win by a double space in a title, which it would then cut.
+    const width = usualWidth(rows);
+    rows = rows.filter((row) => row.length === width);
+  }
+  return rows
+    .flatMap((row) => row.map((text) => text.trim()))
     .filter((text) => !/[";|\t]|,$/.test(text))
     .filter((text) => isNumber(text) || isWrittenDate(text) || isHeader(text))
     .join("").length;
+}
+
+function usualWidth(rows: Rows): number {
+  const widths = rows.map((row) => row.length);
+  return leastBy(widths, (one) => -count(widths, (other) => other === one));
 }
 
 /** Split text into cells, and refuse quotes that are never closed or that swallow rows. */
@@ -139,8 +150,7 @@ async function* withoutCutCell(blocks: AsyncIterable<Rows>): AsyncGenerator<Rows
 
 /** Cut a row of unusual length to its first cell, since spaces can't mark which cell is empty. */
 function raggedRowCutter(sample: string[], separator: string): (rows: Rows) => Rows {
-  const widths = splitEach(sample, separator).map((row) => row.length);
-  const width = leastBy(widths, (one) => -count(widths, (other) => other === one));
+  const width = usualWidth(splitEach(sample, separator));
   const lacksFirstName = (row: string[]) => row.length === width - 1 && !/[0-9]/.test(row.join(""));
   return (rows) => rows.map((row) => (row.length === width || lacksFirstName(row) ? row : row.slice(0, 1)));
 }

@@ -13,22 +13,35 @@ const KEY = `tickercast.chain:${location.pathname}`;
 function keep(): void {
   try {
     sessionStorage.removeItem(KEY);
-    if (openChain.peek()) sessionStorage.setItem(KEY, stringify(openChain.peek()));
+    sessionStorage.setItem(KEY, stringify(openChain.peek() ?? null));
   } catch {
     return;
   }
 }
 
-function kept(): OpenChain | undefined {
+/** It is null for a tab whose chain was closed, and undefined for a new tab. */
+function kept(): OpenChain | null | undefined {
   try {
     const text = sessionStorage.getItem(KEY);
-    return text ? (parse(text) as OpenChain) : undefined;
+    return text ? (parse(text) as OpenChain | null) : undefined;
   } catch {
     return undefined;
   }
 }
 
-openChain.value ??= kept();
+// A new tab asks the others for their chain, so that one address gives the same figures in each.
+const [tabs, earlier] = [new BroadcastChannel(KEY), kept()];
+let isAsking = earlier === undefined;
+tabs.onmessage = ({ data }: MessageEvent<OpenChain | "ask">) => {
+  if (data === "ask") {
+    if (openChain.peek()?.securityId) tabs.postMessage(openChain.peek());
+  } else if (isAsking) {
+    isAsking = false;
+    openChain.value ??= data;
+  }
+};
+if (isAsking) tabs.postMessage("ask");
+openChain.value ??= earlier ?? undefined;
 // A phone may end a hidden tab without a `pagehide`.
 addEventListener("pagehide", keep);
 document.addEventListener("visibilitychange", () => document.hidden && keep());

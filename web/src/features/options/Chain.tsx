@@ -1,12 +1,18 @@
-import { useState } from "preact/hooks";
-import { setChain, showChains } from "../../widgets/importing/chains";
+import { useMemo, useState } from "preact/hooks";
+import type { Leg } from "../../forecasts/answers/legs";
+import type { Strategy } from "../../forecasts/answers/strategy";
 import { openChain } from "../../importing/status";
 import { href } from "../../navigation/route";
 import { catalogue, type Listing } from "../../store/catalogue";
 import { fetchChain } from "../../store/fetchChain";
-import { dayOf } from "../../ui/format";
+import { dayOf, formatDay } from "../../ui/format";
 import { Problem } from "../../ui/Problem";
 import { useAsync } from "../../ui/useAsync";
+import { setChain, showChains } from "../../widgets/importing/chains";
+import { Contracts } from "./Contracts";
+import { Glance } from "./Outcome";
+import type { Pricing } from "./pricing";
+import { VolatilityChart } from "./VolatilityChart";
 
 const SYMBOLS_OFFERED = 3;
 
@@ -33,7 +39,7 @@ function FetchChain({ listing }: { listing: Listing }) {
 }
 
 /** The ways to bring in a chain. */
-export function OpenChain({ listing }: { listing: Listing }) {
+export function ChainSources({ listing }: { listing: Listing }) {
   return (
     <>
       <p class="muted small">For every strike's verdict, open or paste your broker's option chain above.</p>
@@ -42,11 +48,43 @@ export function OpenChain({ listing }: { listing: Listing }) {
   );
 }
 
-export function CloseChain() {
+function CloseChain() {
   return (
     <button type="button" class="button" onClick={() => setChain()}>
       Close the chain
     </button>
+  );
+}
+
+interface Props {
+  /** The day of the quotes. */
+  day?: number;
+  pricing: Pricing;
+  legs: Leg[];
+  strategy?: Strategy;
+  onChange: (legs: Leg[]) => void;
+}
+
+/** The chosen expiry's volatilities and contracts. */
+export function ChainCard({ day, pricing, legs, strategy, onChange }: Props) {
+  const [{ contracts }, { start }] = [pricing, pricing.forecast];
+  const chart = useMemo(() => contracts && <VolatilityChart {...{ contracts, start }} />, [pricing]);
+  return (
+    <section class="card stack chain" aria-label="Chain">
+      <div class="row spread">
+        <h2>Chain{day !== undefined && ` of ${formatDay(day)}`}</h2>
+        <CloseChain />
+      </div>
+      {chart}
+      {contracts ? (
+        <div class="stack">
+          <Contracts {...{ contracts, start, legs, onChange }} />
+          {strategy && <Glance strategy={strategy} />}
+        </div>
+      ) : (
+        <p class="notice">None of its options expire on this day. Choose one of its expiries.</p>
+      )}
+    </section>
   );
 }
 

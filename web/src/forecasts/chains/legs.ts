@@ -1,0 +1,17 @@
+/** A strategy's legs, at a chain's prices. The twin of forecasts/chains/legs.py. */
+import type { Contract } from "../../prices/chain";
+import { isOption, type Leg } from "../answers/legs";
+
+export const isSameOption = (a: Pick<Leg, "kind" | "strike">, b: Pick<Leg, "kind" | "strike">): boolean =>
+  a.kind === b.kind && a.strike === b.strike;
+
+/** What a seller gets, the bid, or what a buyer pays, the ask. A table with neither has a last price. */
+export const priceFor = ({ bid, ask, last }: Contract, quantity: number): number | undefined =>
+  [last, quantity < 0 ? bid : ask].find((price) => price > 0);
+
+/** Give an option its price in the chain. One that the chain doesn't quote gets none. */
+export function requoted<T extends Leg>(leg: T, contracts: Contract[]): T {
+  if (!isOption(leg)) return leg;
+  const contract = contracts.find((one) => isSameOption(one, leg));
+  return { ...leg, price: contract && priceFor(contract, leg.quantity), volatility: undefined };
+}
