@@ -62,7 +62,7 @@ export function ModelCard({ model, title, symbol }: Props) {
           <About model={model} title={title} listing={listing} />
           <section class="card model-scores" aria-label="Scores" aria-busy={isBusy}>
             <div class="stack tight" role="status">
-              <h2>How it has done</h2>
+              <h2>Forecast accuracy</h2>
               {replay.error !== undefined ? (
                 <Problem error={replay.error} />
               ) : (

@@ -38,7 +38,7 @@ export default function ModelsView() {
       <div class="page-head">
         <div>
           <h1>Models</h1>
-          <p class="muted">What each one is made of, how it was trained, and how well it has done.</p>
+          <p class="muted">What each one is made of, how it was trained, and how accurate it has been.</p>
         </div>
         <div class="toolbar">
           <FileButton pick="folder" onFiles={choose}>

@@ -28,8 +28,8 @@ export function Heading({ listing, prices }: SymbolContext) {
       <div class={isSample ? "row notice warn sample" : "row muted small"}>
         {isSample ? (
           <span>
-            <strong>Old sample.</strong> <span class="wide-only">These prices are not today's.</span> It ends
-            on {formatDay(day)}.
+            <strong>Old sample.</strong> It ends on {formatDay(day)}
+            <span class="wide-only">, so these are not today's prices</span>.
           </span>
         ) : (
           <>
