@@ -69,9 +69,7 @@ class DaysAhead:
         span = (self.until - last).days
         coming = dates_ahead(prices, min(max(span, 1), LONGEST_YEAR + 1)).dates
         days = int(coming.searchsorted(pd.Timestamp(self.until), side="right"))
-        if span > LONGEST_YEAR and days > year_of(
-            prices
-        ):  # 252 sessions may span over a year.
+        if span > LONGEST_YEAR and days > year_of(prices):  # 252 sessions may span over a year.
             raise TickercastError(
                 f"`until` must be within a year of the last price of {prices.symbol}, which is from {last}. "
                 f"Received: {self.until}."

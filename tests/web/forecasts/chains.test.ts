@@ -26,8 +26,10 @@ interface Case {
   position?: { legs: string[]; cost: number; fairValue: number };
 }
 
+const read = (lines: string[]) => readChains(new File([lines.join("\n")], "chain.csv"));
+
 async function valued({ security, lines, typed }: Case) {
-  const [prices, chains] = [pricesOf(security), await readChains(lines.join("\n"))];
+  const [prices, chains] = [pricesOf(security), await read(lines)];
   const { chain, spot, expiries } = matchChain(chains, prices, {
     expiry: typed.until ? dayNumber(typed.until) : undefined,
   });
@@ -64,7 +66,7 @@ test.each<Case>(cases)("$name", async (each) => {
 
 test("an expiry that has passed, or is over a year off, is kept and marked", async () => {
   const rows = ["2024-03-08", "2024-03-15", "2026-01-16"].map((expiry) => `${expiry},put,100,1,1.1`);
-  const chains = await readChains(["Expiry,Type,Strike,Bid,Ask", ...rows].join("\n"));
+  const chains = await read(["Expiry,Type,Strike,Bid,Ask", ...rows]);
   expect(matchChain(chains, pricesOf("plain")).expiries.map(({ horizon }) => horizon)).toEqual([
     0,
     5,

@@ -13,9 +13,8 @@ import { HEAD_ROWS, type Rows } from "./header";
 import { sheetsIn } from "./sheets";
 import type { Sheet } from "./table";
 
-/** Whether a file or a pasted text is an option chain. Only its first rows are looked at. */
-export async function holdsChain(source: File | string): Promise<boolean> {
-  const file = fileOf(source);
+/** Whether a file is an option chain. Only its first rows are looked at. */
+export async function holdsChain(file: File): Promise<boolean> {
   try {
     for await (const sheet of sheetsIn(file, file.name))
       if (isChain(await rowsOf(sheet, HEAD_ROWS))) return true;
@@ -25,9 +24,8 @@ export async function holdsChain(source: File | string): Promise<boolean> {
   return false;
 }
 
-/** Read a chain for each security and day that a file or a pasted text holds. */
-export async function readChains(source: File | string, options: ReadOptions = {}): Promise<Chain[]> {
-  const file = fileOf(source);
+/** Read a chain for each security and day that a file holds. */
+export async function readChains(file: File, options: ReadOptions = {}): Promise<Chain[]> {
   const sheets: Entry[][] = [];
   let hasDecimalPoints = false;
   for await (const sheet of sheetsIn(file, file.name)) {
@@ -45,9 +43,6 @@ export async function readChains(source: File | string, options: ReadOptions = {
   }
   return chainsOf(sheets, file.name, options, hasDecimalPoints);
 }
-
-const fileOf = (source: File | string): File =>
-  typeof source === "string" ? new File([source], "The pasted table") : source;
 
 async function rowsOf({ blocks }: Sheet, most: number): Promise<Rows> {
   let rows: Rows = [];
