@@ -212,16 +212,16 @@ def odd_scores(rows: pd.DataFrame) -> dict[str, str]:
 
 
 def big_days(model: Predictor, symbols: list[Prices]) -> str:
-    """With no dates: how often each of the next 20 days beat an ordinary day's spread by `BIG_MOVE` times."""
+    """With no dates: how often each of the next 20 days beat an ordinary day's sigma by `BIG_MOVE` times."""
     called, came = [], []
     for prices in symbols:
         origins = unseen(model, prices.head(len(prices) - 20))
         forecast = without()(model, prices, origins)
-        assert forecast.surges is not None
-        assert forecast.spreads is not None
+        assert forecast.multipliers is not None
+        assert forecast.sigmas is not None
         moves = np.abs(np.diff(prices.log_closes))[origins[:, None] + np.arange(20)]
-        called.append(forecast.surges[:, :20] >= BIG_DAY)
-        came.append(moves > BIG_MOVE * (forecast.spreads / forecast.surges)[:, :20])
+        called.append(forecast.multipliers[:, :20] >= BIG_DAY)
+        came.append(moves > BIG_MOVE * (forecast.sigmas / forecast.multipliers)[:, :20])
     is_called, is_big = np.concatenate(called), np.concatenate(came)
     return (
         f"With no dates, {is_called.mean():.1%} of days were called big. {is_big[is_called].mean():.0%} of "

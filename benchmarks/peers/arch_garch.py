@@ -26,9 +26,9 @@ def moves_from(returns: Any, start: int, levels: list[float]) -> Any:
     model = arch_model(returns[first : start + REFIT_DAYS - 1], p=1, o=1, q=1, dist="t", rescale=False)
     fitted = model.fit(last_obs=start - first, disp="off", show_warning=False)
     daily = fitted.forecast(horizon=int(HORIZONS[-1]), start=start - first - 1).variance.to_numpy()
-    spreads, freedom = np.sqrt(daily.cumsum(axis=1)[:, HORIZONS - 1, None]), fitted.params["nu"]
+    sigmas, freedom = np.sqrt(daily.cumsum(axis=1)[:, HORIZONS - 1, None]), fitted.params["nu"]
     shape = scipy.special.stdtrit(freedom, levels) * np.sqrt(1 - 2 / freedom)
-    return fitted.params["mu"] * HORIZONS[:, None] + spreads * shape
+    return fitted.params["mu"] * HORIZONS[:, None] + sigmas * shape
 
 
 def forecasts(symbol: object, dates: Any, closes: Any, day: str, levels: list[float]) -> pa.Table:

@@ -24,12 +24,12 @@ class BigDay:
     first: dt.date
     last: dt.date
     """The run's ends."""
-    report: EarningsDate | None
+    earnings: EarningsDate | None
     """The earnings date that explains it. With none, only the rhythm of past big days suggests it."""
 
     @property
     def kind(self) -> Literal["known", "likely"]:
-        return "known" if self.report and self.report.is_exact else "likely"
+        return "known" if self.earnings and self.earnings.is_exact else "likely"
 
 
 def find_big_days(prices: Prices, multipliers: Floats) -> list[BigDay]:
@@ -47,11 +47,11 @@ def find_big_days(prices: Prices, multipliers: Floats) -> list[BigDay]:
         peak = int(run[multipliers[run - 1].argmax()])
         # Earnings after the close move the next day, so the day before the run counts too.
         since, until = str(dates[run[0] - 1]), str(dates[run[-1]])
-        report = next(
+        earnings = next(
             (one for one in prices.security.earnings if one.first <= until and one.last >= since), None
         )
         found.append(
-            BigDay(peak, dates[peak], float(multipliers[peak - 1]), dates[run[0]], dates[run[-1]], report)
+            BigDay(peak, dates[peak], float(multipliers[peak - 1]), dates[run[0]], dates[run[-1]], earnings)
         )
     may_have_earnings = prices.security.kind in ("stock", "")
-    return [day for day in found if day.report or may_have_earnings]
+    return [day for day in found if day.earnings or may_have_earnings]

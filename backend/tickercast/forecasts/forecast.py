@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 ODDS_COLUMNS = ["p_down", "p_flat", "p_up"]
 QUANTILE_COLUMNS = [f"q{level:g}" for level in LEVELS]
 
-_PER_ORIGIN = ("origins", "quantiles", "class_odds", "spreads", "surges")
+_PER_ORIGIN = ("origins", "quantiles", "class_odds", "sigmas", "multipliers")
 _LEAST_VARIANCE = 1e-30
 
 
@@ -41,10 +41,10 @@ class Forecast:
     notes: tuple[str, ...] = ()
     horizons: tuple[int, ...] = ()
     """The trading days ahead that the rows are for, rising. By default 1, 2, 3 and so on."""
-    spreads: Floats | None = None
+    sigmas: Floats | None = None
     """(origins, days): the standard deviation of each coming day's own log return, if the model says."""
-    surges: Floats | None = None
-    """(origins, days): each coming day's spread over an ordinary day's, if the model says."""
+    multipliers: Floats | None = None
+    """(origins, days): each coming day's sigma over an ordinary day's, if the model says."""
 
     def __post_init__(self) -> None:
         horizons = self.horizons or range(1, self.quantiles.shape[1] + 1)
@@ -85,7 +85,7 @@ class Forecast:
         """(origins, levels), or (origins, days, levels): the log returns on any day within reach.
 
         Between two horizons the median and the shape are linear in days, and the width follows `clock`,
-        so a report widens its own day and none before it.
+        so earnings widen their own day and none before it.
         """
         days = np.array(horizon, ndmin=1, copy=None)
         upper = self._rows_for(days)
@@ -97,9 +97,9 @@ class Forecast:
 
     def clock(self, days: int) -> Floats:
         """(origins, days): the variance that has built up by each coming day, on any scale."""
-        if self.spreads is None:
+        if self.sigmas is None:
             return np.broadcast_to(np.arange(1.0, days + 1), (len(self.origins), days))
-        return np.cumsum(np.square(self.spreads[:, :days], dtype=float) + _LEAST_VARIANCE, axis=1)
+        return np.cumsum(np.square(self.sigmas[:, :days], dtype=float) + _LEAST_VARIANCE, axis=1)
 
     def odds(self, horizon: int | Ints) -> Floats:
         """(origins, 3), or (origins, days, 3): the chances of down, flat and up that many days on."""
@@ -109,9 +109,9 @@ class Forecast:
 
     def big_days(self) -> list[BigDay]:
         """The coming days, from the last origin, on which the model expects unusually large moves."""
-        if self.surges is None:
+        if self.multipliers is None:
             return []
-        return find_big_days(self.prices.head(self.origins[-1] + 1), self.surges[-1, : self.days])
+        return find_big_days(self.prices.head(self.origins[-1] + 1), self.multipliers[-1, : self.days])
 
     def take(self, rows: slice | Ints) -> "Forecast":
         """The forecasts from some of the origins, by their positions."""
@@ -125,8 +125,8 @@ class Forecast:
             horizons=(),
             quantiles=self.quantiles_at(every_day),
             class_odds=None if self.has_ranges else self.odds(every_day),
-            spreads=None if self.spreads is None else self.spreads[:, :days],
-            surges=None if self.surges is None else self.surges[:, :days],
+            sigmas=None if self.sigmas is None else self.sigmas[:, :days],
+            multipliers=None if self.multipliers is None else self.multipliers[:, :days],
         )
 
     def to_frame(self, horizons: Sequence[int] | None = None) -> pd.DataFrame:

@@ -67,8 +67,8 @@ class Graph:
             origins,
             at_common_levels(outputs["quantiles"], self.signature["levels"]),
             horizons=horizons,
-            spreads=outputs.get("spreads"),
-            surges=outputs.get("surges"),
+            sigmas=outputs.get("spreads"),
+            multipliers=outputs.get("surges"),
         )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from tickercast.forecasts.contract import BIG_DAY, MEDIAN
-from tickercast.forecasts.distribution import return_at_z
+from tickercast.forecasts.distribution import cumulative_sigmas
 from tickercast.forecasts.forecast import Forecast, Predictor
 from tickercast.forecasts.last_bar import from_last_bar
 from tickercast.prices.calendars import dates_ahead
@@ -44,21 +44,25 @@ def after_move(before: Forecast, after: Forecast, move: float) -> Forecast:
     The rest of today counts as an ordinary day, so earnings that caused the move aren't counted again.
     """
     old, new = _daily_variances(before), _daily_variances(after)
-    old_surges, new_surges = _surges(before), _surges(after)
-    ordinary = old / old_surges**2
+    old_multipliers, new_multipliers = _multipliers(before), _multipliers(after)
+    ordinary = old / old_multipliers**2
     weight = -np.expm1(-(move**2) / ordinary[0] / 2)
-    new = np.append(new[0] / new_surges[0] ** 2, new[:-1])
+    new = np.append(new[0] / new_multipliers[0] ** 2, new[:-1])
     # Half a day's bar looks calm to a model, which is no reason to narrow the range.
     totals = (1 - weight) * old.cumsum() + weight * np.maximum(new.cumsum(), ordinary.cumsum())
     medians = before.quantiles[..., [MEDIAN]]
     quantiles = medians + (before.quantiles - medians) * np.sqrt(totals / old.cumsum())[:, None]
-    surges = np.sqrt((1 - weight) * old_surges**2 + weight * np.append(1, new_surges[:-1]) ** 2)
+    multipliers = np.sqrt(
+        (1 - weight) * old_multipliers**2 + weight * np.append(1, new_multipliers[:-1]) ** 2
+    )
     return replace(
         before,
         quantiles=quantiles,
-        spreads=np.sqrt(np.maximum(np.diff(totals, prepend=0), 0))[None],
-        surges=None if before.surges is None else surges[None],
-        notes=(*before.notes, _ALREADY_MOVED) if surges[0] < BIG_DAY <= old_surges[0] else before.notes,
+        sigmas=np.sqrt(np.maximum(np.diff(totals, prepend=0), 0))[None],
+        multipliers=None if before.multipliers is None else multipliers[None],
+        notes=(*before.notes, _ALREADY_MOVED)
+        if multipliers[0] < BIG_DAY <= old_multipliers[0]
+        else before.notes,
     )
 
 
@@ -87,12 +91,11 @@ def _with_provisional_bar(prices: Prices, spot: float) -> Prices:
 
 def _daily_variances(forecast: Forecast) -> Floats:
     """How much the variance grows on each day, going by the width of the quantiles."""
-    widths = (return_at_z(forecast.quantiles[0], 1.0) - return_at_z(forecast.quantiles[0], -1.0)) / 2
-    variances: Floats = np.diff(np.maximum.accumulate(widths) ** 2, prepend=0) + _LEAST_VARIANCE
+    variances: Floats = np.diff(cumulative_sigmas(forecast.quantiles[0]) ** 2, prepend=0) + _LEAST_VARIANCE
     return variances
 
 
-def _surges(forecast: Forecast) -> Floats:
+def _multipliers(forecast: Forecast) -> Floats:
     """Each day's volatility over an ordinary day's, which is 1 where the model doesn't say."""
-    said = np.ones(0) if forecast.surges is None else forecast.surges[0]
+    said = np.ones(0) if forecast.multipliers is None else forecast.multipliers[0]
     return np.append(said, np.ones(forecast.days - len(said)))

@@ -88,31 +88,31 @@ def _on_dividends(forecast: QuotedForecast) -> list[str]:
 
 
 def _on_big_days(forecast: Forecast) -> list[str]:
-    if forecast.surges is not None:
+    if forecast.multipliers is not None:
         return [_big_day_words(big) for big in forecast.big_days()]
     origin = forecast.prices.dates[-1].date()
     end = dates_ahead(forecast.prices, forecast.days).dates[-1].date()
     due = [
-        report
-        for report in forecast.prices.security.earnings
-        if report.timing(origin) != "before" and report.timing(end) != "after"
+        one
+        for one in forecast.prices.security.earnings
+        if one.timing(origin) != "before" and one.timing(end) != "after"
     ]
-    return [f"{_report_words(report)}, which {forecast.model} doesn't allow for." for report in due[:1]]
+    return [f"{_earnings_words(one)}, which {forecast.model} doesn't allow for." for one in due[:1]]
 
 
 def _big_day_words(big: BigDay) -> str:
     size = f"about {big.size:.1f} times as large as an ordinary day's"
-    if big.report:
-        return f"{_report_words(big.report)}. Expect a move on {big.date} {size}."
+    if big.earnings:
+        return f"{_earnings_words(big.earnings)}. Expect a move on {big.date} {size}."
     when = f"on {big.date}" if big.first == big.last else f"between {big.first} and {big.last}"
     return f"A big day is likely {when}, going by past quarters. Expect moves {size}."
 
 
-def _report_words(report: EarningsDate) -> str:
-    if not report.is_exact:
-        return f"Earnings are expected between {report.first} and {report.last}"
-    time = {"before": ", before the close", "after": ", after the close", "unknown": ""}[report.time]
-    return f"Earnings are due on {report.first}{time}"
+def _earnings_words(earnings: EarningsDate) -> str:
+    if not earnings.is_exact:
+        return f"Earnings are expected between {earnings.first} and {earnings.last}"
+    time = {"before": ", before the close", "after": ", after the close", "unknown": ""}[earnings.time]
+    return f"Earnings are due on {earnings.first}{time}"
 
 
 def _by_day(forecast: QuotedForecast) -> str:

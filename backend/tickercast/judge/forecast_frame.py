@@ -28,7 +28,12 @@ class KeptForecast:
             forecast = replace(forecast, given=forecast.given[:, np.searchsorted(forecast.horizons, days)])
         quantiles, odds = forecast.quantiles_at(days), None if forecast.has_ranges else forecast.odds(days)
         forecast = replace(
-            forecast, horizons=tuple(days), quantiles=quantiles, class_odds=odds, spreads=None, surges=None
+            forecast,
+            horizons=tuple(days),
+            quantiles=quantiles,
+            class_odds=odds,
+            sigmas=None,
+            multipliers=None,
         )
         return cls(model, forecast, first_unseen_row)
 

@@ -209,13 +209,17 @@ def _range_sums(
 
 def _big_day_sums(forecast: Forecast, outcomes: Outcomes) -> Sums:
     """Whether the horizon's own day was big, among the days that were called big and among the others."""
-    if forecast.surges is None or forecast.spreads is None or outcomes.horizon > forecast.surges.shape[1]:
+    if (
+        forecast.multipliers is None
+        or forecast.sigmas is None
+        or outcomes.horizon > forecast.multipliers.shape[1]
+    ):
         return {}
-    surges, spreads = (
+    multipliers, sigmas = (
         daily[: len(outcomes), outcomes.horizon - 1].astype(float)
-        for daily in (forecast.surges, forecast.spreads)
+        for daily in (forecast.multipliers, forecast.sigmas)
     )
-    called, was_big = surges >= BIG_DAY, np.abs(outcomes.last_returns) * surges > BIG_MOVE * spreads
+    called, was_big = multipliers >= BIG_DAY, np.abs(outcomes.last_returns) * multipliers > BIG_MOVE * sigmas
     return {"big_days": np.array([called.sum(), (called & was_big).sum(), (~called & was_big).sum()], float)}
 
 

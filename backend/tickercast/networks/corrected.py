@@ -14,7 +14,7 @@ from tickercast.networks.outputs import Quantiles
 class CorrectedQuantiles(Quantiles):
     """The base's outputs and a correction (batch, HORIZON, 2) -> the same outputs, corrected.
 
-    Each near day gets a drift and a factor on its spread. The base keeps the shape, the reports and the far
+    Each near day gets a drift and a factor on its sigma. The base keeps the shape, the earnings and the far
     days, so a correction of zero gives its own forecast.
     """
 
@@ -22,7 +22,7 @@ class CorrectedQuantiles(Quantiles):
         super().__init__(**layer)
         self.horizons = tuple(horizons)
         self.trust = self.add_weight((2,), initializer="ones", trainable=False, name="trust")
-        """The shares of the drift and of the spread's correction that held-out rows bore out."""
+        """The shares of the drift and of the sigma's correction that held-out rows bore out."""
 
     def call(self, base: dict[str, tf.Tensor], correction: tf.Tensor) -> dict[str, tf.Tensor]:  # type: ignore[override]
         before, quantiles = base["spreads"], base["quantiles"]

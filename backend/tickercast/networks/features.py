@@ -15,13 +15,13 @@ YARDSTICK_DAYS = 250
 LARGEST = 6.0
 """Each feature is of about unit size, and is cut off here so that one wild day cannot swamp the rest."""
 USUAL_SIZE, USUAL_RANGE = 0.7, 1.3
-"""About an ordinary day's absolute return and high-to-low range, in spreads. They centre those features."""
+"""About an ordinary day's absolute return and high-to-low range, in sigmas. They centre those features."""
 _OUT_OF_REACH = 1e4
 """Taken off a missing value, so that it is never the highest: the values are logarithms."""
 
 
 def standardised(values: tf.Tensor, present: tf.Tensor) -> tf.Tensor:
-    """Scores against the window's own mean and spread, so that nothing is fitted on later rows."""
+    """Scores against the window's own mean and sigma, so that nothing is fitted on later rows."""
     # Measuring from the highest value first leaves a constant series exactly zero, not rounding noise.
     highest = tf.reduce_max(values - _OUT_OF_REACH * (1 - present), 1, keepdims=True)
     shifted = (values - highest) * present
@@ -35,7 +35,7 @@ def change(values: tf.Tensor, present: tf.Tensor) -> tf.Tensor:
 
 
 class DayFeatures(Layer):
-    """Bars and the filter's spreads -> (batch, window, features), oldest day first.
+    """Bars and the filter's sigmas -> (batch, window, features), oldest day first.
 
     The features are `OWN_FEATURES`, then `EXTRA_FEATURES` for each extra series; zero where unknown.
     """
@@ -44,18 +44,18 @@ class DayFeatures(Layer):
         super().__init__(**layer)
         self.window = window
 
-    def call(self, bars: tf.Tensor, spreads: tf.Tensor) -> tf.Tensor:
+    def call(self, bars: tf.Tensor, sigmas: tf.Tensor) -> tf.Tensor:
         bars = bars[:, :, -max(self.window + 1, YARDSTICK_DAYS) :]
-        spread = spreads[:, :1]
+        sigma = sigmas[:, :1]
         returns, present = returns_of(bars)
         (high, has_high), (low, has_low) = unmask(bars[:, HIGH]), unmask(bars[:, LOW])
         volume = unmask(bars[:, VOLUME])
         features = [
-            returns / spread,
+            returns / sigma,
             change(*volume),
-            (tf.abs(returns) / spread - USUAL_SIZE) * present,
-            ((high - low) / spread - USUAL_RANGE) * has_high * has_low,
-            unmask(bars[:, OPEN])[0] / spread,
+            (tf.abs(returns) / sigma - USUAL_SIZE) * present,
+            ((high - low) / sigma - USUAL_RANGE) * has_high * has_low,
+            unmask(bars[:, OPEN])[0] / sigma,
             standardised(*volume),
             present - 1,
         ]

@@ -1,4 +1,4 @@
-"""A network's last layer: the filter's spreads and a correction in, the contract's output out.
+"""A network's last layer: the filter's sigmas and a correction in, the contract's output out.
 
 With a correction of zero, each gives the volatility filter's own forecast.
 """
@@ -17,7 +17,7 @@ DAYS = np.arange(1, HORIZON + 1, dtype=np.float32)
 CLASSES = 3
 """Down, flat and up."""
 LARGEST_LOG_FACTOR = 3.0
-"""A correction may widen or narrow a spread twentyfold at most, so that a wild step stays finite."""
+"""A correction may widen or narrow a sigma twentyfold at most, so that a wild step stays finite."""
 LEAST_CHANCE = 1e-4
 """Added to each class's chance, so that its logarithm is finite for a price that never moves."""
 _DAY_WEIGHTS = DAYS**-2 / np.sum(DAYS**-2)
@@ -44,9 +44,9 @@ class Output(Layer):
     def __init__(self, **layer: Any) -> None:
         super().__init__(**layer)
         self.width = self.add_weight((), initializer="ones", trainable=False, name="width")
-        """The calibration: a factor on every spread, set on held-out rows."""
+        """The calibration: a factor on every sigma, set on held-out rows."""
 
-    def loss_of(self, spreads: tf.Tensor, correction: tf.Tensor, returns: tf.Tensor) -> tf.Tensor:
+    def loss_of(self, sigmas: tf.Tensor, correction: tf.Tensor, returns: tf.Tensor) -> tf.Tensor:
         """The loss (batch, HORIZON) of each coming day's own log return, weighted by its importance."""
         raise NotImplementedError
 
@@ -54,47 +54,47 @@ class Output(Layer):
 class Quantiles(Output):
     """Spreads (batch, HORIZON) and a correction (batch, HORIZON, 2) -> (batch, HORIZON, levels).
 
-    The correction holds each day's drift, in that day's spreads, and the log of a factor on its spread.
+    The correction holds each day's drift, in that day's sigmas, and the log of a factor on its sigma.
     `stretch` (batch, HORIZON, levels - 1) is the log of a factor on each gap, so quantiles never cross.
     """
 
-    def call(self, spreads: tf.Tensor, correction: tf.Tensor, stretch: tf.Tensor | None = None) -> tf.Tensor:
-        drifts, spreads = self._corrected(spreads, correction)
+    def call(self, sigmas: tf.Tensor, correction: tf.Tensor, stretch: tf.Tensor | None = None) -> tf.Tensor:
+        drifts, sigmas = self._corrected(sigmas, correction)
         centres = tf.matmul(drifts, RUNNING_TOTAL)
-        scales = tf.sqrt(tf.matmul(tf.square(spreads), RUNNING_TOTAL))
+        scales = tf.sqrt(tf.matmul(tf.square(sigmas), RUNNING_TOTAL))
         shapes = SHAPES
         if stretch is not None:
             gaps = tf.reshape(np.diff(SHAPES) * tf.exp(stretch), (-1, len(_OUTWARD)))
             shapes = tf.reshape(tf.matmul(gaps, _OUTWARD), (-1, *SHAPES.shape))
         return centres[:, :, None] + scales[:, :, None] * shapes
 
-    def loss_of(self, spreads: tf.Tensor, correction: tf.Tensor, returns: tf.Tensor) -> tf.Tensor:
+    def loss_of(self, sigmas: tf.Tensor, correction: tf.Tensor, returns: tf.Tensor) -> tf.Tensor:
         """The pinball loss of each single day.
 
         Days, unlike overlapping sums, are nearly independent, which one symbol's few rows need.
         """
-        drifts, corrected = self._corrected(spreads, correction)
+        drifts, corrected = self._corrected(sigmas, correction)
         quantiles = drifts[:, :, None] + corrected[:, :, None] * SHAPES[0]
-        return pinball(quantiles, returns) / spreads * _DAY_WEIGHTS
+        return pinball(quantiles, returns) / sigmas * _DAY_WEIGHTS
 
-    def _corrected(self, spreads: tf.Tensor, correction: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    def _corrected(self, sigmas: tf.Tensor, correction: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         factors = tf.exp(tf.clip_by_value(correction[:, :, 1], -LARGEST_LOG_FACTOR, LARGEST_LOG_FACTOR))
-        return spreads * correction[:, :, 0], spreads * factors * self.width
+        return sigmas * correction[:, :, 0], sigmas * factors * self.width
 
 
 class Odds(Output):
     """Spreads and a correction to the log odds (batch, 3) -> (batch, 1, 3): tomorrow's down, flat, up."""
 
-    def call(self, spreads: tf.Tensor, correction: tf.Tensor) -> tf.Tensor:
-        return tf.nn.softmax(self._log_odds(spreads, correction))[:, None]
+    def call(self, sigmas: tf.Tensor, correction: tf.Tensor) -> tf.Tensor:
+        return tf.nn.softmax(self._log_odds(sigmas, correction))[:, None]
 
-    def loss_of(self, spreads: tf.Tensor, correction: tf.Tensor, returns: tf.Tensor) -> tf.Tensor:
+    def loss_of(self, sigmas: tf.Tensor, correction: tf.Tensor, returns: tf.Tensor) -> tf.Tensor:
         classes = tf.reduce_sum(tf.cast(returns[:, :1] > np.array(FLAT_RETURNS, np.float32), tf.int32), 1)
-        losses = tf.nn.sparse_softmax_cross_entropy_with_logits(classes, self._log_odds(spreads, correction))
+        losses = tf.nn.sparse_softmax_cross_entropy_with_logits(classes, self._log_odds(sigmas, correction))
         return losses[:, None] * (DAYS == 1).astype(np.float32)
 
-    def _log_odds(self, spreads: tf.Tensor, correction: tf.Tensor) -> tf.Tensor:
-        edges = np.array(FLAT_RETURNS, np.float32) / (spreads[:, :1] * self.width)
+    def _log_odds(self, sigmas: tf.Tensor, correction: tf.Tensor) -> tf.Tensor:
+        edges = np.array(FLAT_RETURNS, np.float32) / (sigmas[:, :1] * self.width)
         # Student's t with four degrees of freedom has this distribution function in closed form.
         sine = edges * tf.math.rsqrt(tf.square(edges) + 2)
         below = 0.5 + sine * (0.75 - 0.25 * tf.square(sine))

@@ -15,7 +15,7 @@ PERSISTENCE = ALPHA + GAMMA / 2 + BETA
 LARGEST_RETURN = 0.4
 """A larger move counts as this one, or a single crash or bad tick would set the range for years."""
 CALMEST = 2e-5
-"""The least daily spread: about that of a pegged currency."""
+"""The least daily sigma: about that of a pegged currency."""
 
 
 def returns_of(bars: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:

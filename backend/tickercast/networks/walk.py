@@ -12,7 +12,7 @@ from tickercast.forecasts.windows import CLOSE, OWN_CHANNELS
 from tickercast.networks.layer import Layer, mean_of, unmask
 
 WINDOW = 250
-"""The days that its spread is measured over: a year."""
+"""The days that its sigma is measured over: a year."""
 MONTH = tuple(range(1, DEFAULT_HORIZON + 1))
 
 
@@ -24,9 +24,9 @@ class RandomWalk(Layer):
     def call(self, bars: tf.Tensor) -> tf.Tensor:
         returns, present = unmask(bars[:, CLOSE])
         squares = tf.reduce_sum(tf.square(returns - mean_of(returns, present) * present), 1)
-        spread = tf.sqrt(squares / (tf.reduce_sum(present, 1) - 1))
+        sigma = tf.sqrt(squares / (tf.reduce_sum(present, 1) - 1))
         unit = np.sqrt(self.horizons)[:, None] * NORMAL_SCORES
-        return spread[:, None, None] * unit.astype(np.float32)
+        return sigma[:, None, None] * unit.astype(np.float32)
 
 
 def build() -> keras.Model:

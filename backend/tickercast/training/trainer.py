@@ -72,9 +72,9 @@ class Trainer:
         returns = following(prices.log_closes[rows.start : rows.stop])[:-1]
         if self._base is not None:
             start = graph_of(self._base).forecast(PRETRAINED, prices, origins).up_to(HORIZON)
-            assert start.spreads is not None
+            assert start.sigmas is not None
             drifts = np.diff(start.quantiles[:, :, MEDIAN], prepend=0).astype(np.float32)
-            spreads, returns = start.spreads, returns - drifts
+            spreads, returns = start.sigmas, returns - drifts
         limit = LARGEST_SURPRISE * spreads
         known = np.isfinite(returns).astype(np.float32)
         return Examples(days, spreads, np.clip(np.nan_to_num(returns), -limit, limit), known)

@@ -268,8 +268,8 @@ class Monthly:
 
     def predict(self, prices, origins):
         made = BASELINES["walk"].predict(prices, origins)
-        surges = np.where((origins[:, None] + np.arange(1, 21)) % 5 == 4, 3.0, 1.0)
-        return replace(made, surges=surges, spreads=0.01 * surges)
+        multipliers = np.where((origins[:, None] + np.arange(1, 21)) % 5 == 4, 3.0, 1.0)
+        return replace(made, multipliers=multipliers, sigmas=0.01 * multipliers)
 
 
 def test_a_model_is_scored_as_far_as_it_reaches_and_says_so():

@@ -56,7 +56,7 @@ def test_any_day_is_read_between_the_horizons(case):
         np.array([40]),
         normal(case["medians"], case["widths"])[None],
         horizons=tuple(case["horizons"]),
-        spreads=case["spreads"] and np.array([case["spreads"]]),
+        sigmas=case["spreads"] and np.array([case["spreads"]]),
     )
     expected = normal(*zip(*case["expected"], strict=True))
     np.testing.assert_allclose(made.quantiles_at(np.array(case["days"]))[0], expected, atol=1e-12)
@@ -101,14 +101,16 @@ def with_big_days():
     prices, days = history(case["earnings"]), len(case["surges"])
     prices = prices.head(prices.rows_up_to(case["origin"]))
     quantiles = normal(np.zeros(days), np.ones(days))[None]
-    return Forecast("gru", prices, np.array([len(prices) - 1]), quantiles, surges=np.array([case["surges"]]))
+    return Forecast(
+        "gru", prices, np.array([len(prices) - 1]), quantiles, multipliers=np.array([case["surges"]])
+    )
 
 
 def test_each_run_of_big_days_is_named_once_with_its_report():
     found = [
         vars(big)
         | {name: str(getattr(big, name)) for name in ("date", "first", "last")}
-        | {"report": big.report and big.report.first}
+        | {"earnings": big.earnings and big.earnings.first}
         for big in with_big_days().big_days()
     ]
     assert found == CASES["bigDays"]["expected"]
@@ -118,7 +120,7 @@ def test_the_notes_tell_of_big_days_or_that_the_model_ignores_a_report():
     known, likely, *_ = notes_on(quoted(with_big_days(), 20))
     assert "due on 2024-07-01, after the close. Expect a move on 2024-07-02 about 3.0 times" in known
     assert "likely between 2024-07-08 and 2024-07-09" in likely
-    ignored, _ = notes_on(quoted(replace(with_big_days(), surges=None), 20))
+    ignored, _ = notes_on(quoted(replace(with_big_days(), multipliers=None), 20))
     assert "which gru doesn't allow for" in ignored
 
 

@@ -38,9 +38,9 @@ def test_the_cases_shared_with_the_browser_hold(case):
             PRICES,
             np.array([0]),
             normal_quantiles(case[name]),
-            surges=surges and np.array([surges]),
+            multipliers=multipliers and np.array([multipliers]),
         )
-        for name, surges in zip(("before", "after"), case.get("surges", [None, None]), strict=True)
+        for name, multipliers in zip(("before", "after"), case.get("surges", [None, None]), strict=True)
     )
 
     assert after_move(before, after, case["move"]).quantiles == pytest.approx(

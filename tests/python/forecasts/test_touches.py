@@ -27,18 +27,18 @@ def prices_of(bars):
     return Prices("ABC", frame.assign(volume=np.nan))
 
 
-def daily_ahead(bars, spreads, drift=0.0, shape=NORMAL_SCORES):
-    """From the last bar, with each coming day's own spread."""
-    days = np.arange(1, len(spreads) + 1)[:, None]
-    quantiles = drift * days + np.sqrt(np.cumsum(np.square(spreads)))[:, None] * shape
+def daily_ahead(bars, sigmas, drift=0.0, shape=NORMAL_SCORES):
+    """From the last bar, with each coming day's own sigma."""
+    days = np.arange(1, len(sigmas) + 1)[:, None]
+    quantiles = drift * days + np.sqrt(np.cumsum(np.square(sigmas)))[:, None] * shape
     return daily_quantiles(
         Forecast("made up", prices_of(bars), np.array([len(bars) - 1]), quantiles[None]), len(days)
     )
 
 
 def daily_in(case, shape):
-    spreads = [spread for days, spread in case["spreads"] for _ in range(days)]
-    return daily_ahead(case["bars"], spreads, case["drift"], np.array(shape)).until(case["horizon"])
+    sigmas = [sigma for days, sigma in case["spreads"] for _ in range(days)]
+    return daily_ahead(case["bars"], sigmas, case["drift"], np.array(shape)).until(case["horizon"])
 
 
 def column(*prices):
@@ -69,11 +69,11 @@ def test_a_walk_without_gaps_touches_twice_as_often_as_it_closes_beyond():
     assert touch_odds(daily, prices) == pytest.approx(2 * norm.cdf(-np.abs(np.log(prices / 100)) / 0.1))
 
 
-def simulated_steps(spreads, gap_shares, drift, steps=6, count=20_000):
+def simulated_steps(sigmas, gap_shares, drift, steps=6, count=20_000):
     """Each step's log high, low and end, with its exact extremes. A day's first step is its gap."""
     random = np.random.default_rng(1)
-    spreads, gap_shares = (np.array(each)[:, None] for each in (spreads, gap_shares))
-    variances = spreads**2 * np.hstack([gap_shares, np.tile((1 - gap_shares) / steps, steps)])
+    sigmas, gap_shares = (np.array(each)[:, None] for each in (sigmas, gap_shares))
+    variances = sigmas**2 * np.hstack([gap_shares, np.tile((1 - gap_shares) / steps, steps)])
     moves = random.normal(drift / (steps + 1), np.sqrt(variances), (count, *variances.shape))
     ends = moves.reshape(count, -1).cumsum(axis=1).reshape(moves.shape)
     highs, lows = (
@@ -84,9 +84,9 @@ def simulated_steps(spreads, gap_shares, drift, steps=6, count=20_000):
     return highs, lows, ends
 
 
-def simulated(spreads, gap_shares, drift):
+def simulated(sigmas, gap_shares, drift):
     """Each day's log open, high, low and close."""
-    highs, lows, ends = simulated_steps(spreads, gap_shares, drift)
+    highs, lows, ends = simulated_steps(sigmas, gap_shares, drift)
     return ends[..., 0], highs[..., 1:].max(axis=-1), lows[..., 1:].min(axis=-1), ends[..., -1]
 
 
@@ -95,7 +95,7 @@ def first_day(touches):
 
 
 SIMULATIONS = pytest.mark.parametrize(
-    ("bars", "spreads", "gap_shares", "drift"),
+    ("bars", "sigmas", "gap_shares", "drift"),
     [
         pytest.param(GAPLESS, [0.02] * 10, [0] * 10, 0.004, id="drift"),
         pytest.param(GAPPY, [0.02] * 10, [0.25] * 10, 0, id="gaps"),
@@ -107,9 +107,9 @@ SIMULATIONS = pytest.mark.parametrize(
 
 
 @SIMULATIONS
-def test_the_odds_and_the_loss_agree_with_simulated_days(bars, spreads, gap_shares, drift):
-    daily = daily_ahead(bars, spreads, drift)
-    opens, highs, lows, _ = simulated(spreads, gap_shares, drift)
+def test_the_odds_and_the_loss_agree_with_simulated_days(bars, sigmas, gap_shares, drift):
+    daily = daily_ahead(bars, sigmas, drift)
+    opens, highs, lows, _ = simulated(sigmas, gap_shares, drift)
     for stop, target in column(97, 104, 95, 108, 90, 103).reshape(-1, 2, 1):
         stopped, won = first_day(lows <= np.log(stop / 100)), first_day(highs >= np.log(target / 100))
         first = first_touch(daily, stop, target)
@@ -121,8 +121,8 @@ def test_the_odds_and_the_loss_agree_with_simulated_days(bars, spreads, gap_shar
 
 
 @SIMULATIONS
-def test_the_odds_after_an_entry_agree_with_simulated_trades(bars, spreads, gap_shares, drift):
-    daily, steps = daily_ahead(bars, spreads, drift), simulated_steps(spreads, gap_shares, drift)
+def test_the_odds_after_an_entry_agree_with_simulated_trades(bars, sigmas, gap_shares, drift):
+    daily, steps = daily_ahead(bars, sigmas, drift), simulated_steps(sigmas, gap_shares, drift)
     highs, lows, ends = (100 * np.exp(each.reshape(len(each), -1)) for each in steps)
     places, paths = np.arange(ends.shape[1]), np.arange(len(ends))
 
@@ -169,12 +169,12 @@ def test_a_fair_walk_gives_a_trade_no_edge():
 def odd_daily(seed):
     """Fat, lopsided tails, any drift, and a report on any day."""
     random = np.random.default_rng(seed)
-    spreads = 10 ** random.uniform(-3, -1.3) * random.uniform(0.85, 1.15, 40)
-    spreads[random.integers(40)] *= random.uniform(1, 6)
+    sigmas = 10 ** random.uniform(-3, -1.3) * random.uniform(0.85, 1.15, 40)
+    sigmas[random.integers(40)] *= random.uniform(1, 6)
     shape = np.sinh(NORMAL_SCORES * random.uniform(0.2, 0.8))
     shape *= np.where(shape < 0, random.uniform(0.8, 1.3), 1) / shape[-5]
-    daily = daily_ahead([GAPLESS, GAPPY, CLOSES][seed % 3], spreads, random.normal() * spreads[0] / 8, shape)
-    return daily, np.geomspace(0.02, 25, 30)[:, None] * spreads.min()
+    daily = daily_ahead([GAPLESS, GAPPY, CLOSES][seed % 3], sigmas, random.normal() * sigmas[0] / 8, shape)
+    return daily, np.geomspace(0.02, 25, 30)[:, None] * sigmas.min()
 
 
 @pytest.mark.parametrize("seed", range(12))

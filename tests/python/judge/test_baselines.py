@@ -15,11 +15,11 @@ def said(name, prices, *origins):
 
 
 @pytest.mark.parametrize(("origin", "first"), [(29, 0), (250, 0), (400, 150)])
-def test_walk_is_the_last_price_with_the_spread_of_250_days_or_all_there_are(origin, first):
+def test_walk_is_the_last_price_with_the_sigma_of_250_days_or_all_there_are(origin, first):
     prices = made_up_prices()
-    spread = np.diff(prices.log_closes[first : origin + 1]).std(ddof=1)
+    sigma = np.diff(prices.log_closes[first : origin + 1]).std(ddof=1)
     assert said("walk", prices, origin)[0] == pytest.approx(
-        np.outer(np.sqrt(np.arange(1, 21)), spread * NORMAL_SCORES)
+        np.outer(np.sqrt(np.arange(1, 21)), sigma * NORMAL_SCORES)
     )
 
 
@@ -84,7 +84,7 @@ def test_garch_is_never_led_astray_by_a_long_halt():
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_walks_spread_is_exact_even_for_a_calm_fund_with_a_wild_past(seed):
+def test_the_walks_sigma_is_exact_even_for_a_calm_fund_with_a_wild_past(seed):
     random = np.random.default_rng(seed)
     returns = np.concatenate([random.normal(0, 0.1, 2000), random.normal(2e-4, 1e-6, 400), np.zeros(300)])
     log_closes = np.concatenate([[0], returns.cumsum()])

@@ -31,13 +31,13 @@ class Scripted:
             odds = 1 / 3 + np.tanh(100 * centres) * np.array([-0.3, 0, 0.3])
             return Forecast.of_odds(self.name, prices, origins, odds)
         horizons = tuple(self.case.get("horizons", range(1, 21)))
-        spreads = self.case["spread"] * np.sqrt(horizons)[:, None]
-        made = Forecast(self.name, prices, origins, centres + spreads * NORMAL_SCORES, horizons=horizons)
+        sigmas = self.case["spread"] * np.sqrt(horizons)[:, None]
+        made = Forecast(self.name, prices, origins, centres + sigmas * NORMAL_SCORES, horizons=horizons)
         if "bigEvery" not in self.case:
             return made
         rows = origins[:, None] + np.arange(1, made.days + 1)
-        surges = np.where(rows % self.case["bigEvery"], 1.0, 2.0)
-        return replace(made, surges=surges, spreads=self.case["spread"] * surges)
+        multipliers = np.where(rows % self.case["bigEvery"], 1.0, 2.0)
+        return replace(made, multipliers=multipliers, sigmas=self.case["spread"] * multipliers)
 
 
 def scorecard_of(case):

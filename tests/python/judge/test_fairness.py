@@ -37,7 +37,7 @@ def correlated_market(random, symbols, rows):
 
 @pytest.mark.parametrize(("horizon", "symbols"), [(1, 1), (20, 1), (20, 6)])
 def test_of_equally_good_forecasts_it_seldom_calls_one_better(horizon, symbols):
-    """Both know the true spread. One always leans up, and the other as far down."""
+    """Both know the true sigma. One always leans up, and the other as far down."""
     random, trials, origins = np.random.default_rng(symbols), 250, np.arange(30, 650)
     truth = np.broadcast_to(
         SPREAD * np.sqrt(DAYS) * NORMAL_SCORES, (len(origins), HORIZON, len(NORMAL_SCORES))

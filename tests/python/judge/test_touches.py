@@ -26,11 +26,11 @@ def walk_of(rows, steps=400):
 class Normal:
     cutoff = None
 
-    def __init__(self, name, spread):
-        self.name, self.spread = name, spread
+    def __init__(self, name, sigma):
+        self.name, self.sigma = name, sigma
 
     def predict(self, prices, origins):
-        quantiles = self.spread * np.outer(np.sqrt(np.arange(1, 6)), NORMAL_SCORES)
+        quantiles = self.sigma * np.outer(np.sqrt(np.arange(1, 6)), NORMAL_SCORES)
         return Forecast(self.name, prices, origins, np.tile(quantiles, (len(origins), 1, 1)))
 
 

@@ -27,8 +27,8 @@ def published_record(site):
     return header["tables"][0]["about"].get("liveRecord")
 
 
-def entry_at(day, spread=0.015, hour=23, family="gru"):
-    quantiles = spread * np.sqrt(np.arange(1, 21))[:, None] * NORMAL_SCORES
+def entry_at(day, sigma=0.015, hour=23, family="gru"):
+    quantiles = sigma * np.sqrt(np.arange(1, 21))[:, None] * NORMAL_SCORES
     return storage.RecordedForecast(
         "DEMO", family, day.date(), 1, at(day, hour)(), 0.015, quantiles, tuple(range(1, 21))
     )
@@ -85,9 +85,9 @@ def test_thirty_days_replayed_through_update_score_as_worked_out_independently(t
         ahead, losses, walk_losses, held = found["horizon"], [], [], []
         for day in (day for day in said if day + ahead < len(logs)):
             quantiles, move = said[day][ahead - 1], logs[day + ahead] - logs[day]
-            spread = np.diff(logs[day - 250 : day + 1]).std(ddof=1)
+            sigma = np.diff(logs[day - 250 : day + 1]).std(ddof=1)
             losses.append(pinball(quantiles, move))
-            walk_losses.append(pinball(spread * ahead**0.5 * normal, move))
+            walk_losses.append(pinball(sigma * ahead**0.5 * normal, move))
             held.append([quantiles[3] <= move <= quantiles[11], quantiles[2] <= move <= quantiles[12]])
         assert found["loss"] == pytest.approx(np.mean(losses), rel=1e-5)
         assert found["vs_walk"] == pytest.approx(np.mean(losses) / np.mean(walk_losses), rel=1e-5)
@@ -114,11 +114,11 @@ def test_an_unknown_exchange_is_taken_to_close_first_in_the_world():
 
 def test_a_recorded_forecast_is_never_changed(home):
     day = pd.Timestamp("2018-03-01")
-    storage.add([entry_at(day, spread=0.01)])
-    storage.add([entry_at(day, spread=0.02)])
+    storage.add([entry_at(day, sigma=0.01)])
+    storage.add([entry_at(day, sigma=0.02)])
 
     [kept] = storage.entries("DEMO")
-    assert kept.outputs == pytest.approx(entry_at(day, spread=0.01).outputs)
+    assert kept.outputs == pytest.approx(entry_at(day, sigma=0.01).outputs)
     for statement in ("UPDATE forecasts SET origin = '2018-01-01'", "DELETE FROM forecasts"):
         with pytest.raises(sqlite3.IntegrityError, match="never"):
             sqlite3.connect(home / "ledger.db", isolation_level=None).execute(statement)
@@ -149,13 +149,13 @@ def test_a_forecast_that_cannot_be_recorded_fails_the_update_but_not_the_site(ad
     assert [record["model"] for record in published_record(tmp_path / "site")] == ["pretrained"]
 
 
-@pytest.mark.parametrize(("spread", "flag"), [(0.004, "too narrow"), (0.015, None), (0.2, "too wide")])
-def test_the_admin_flags_a_model_whose_coverage_has_drifted(admin, add_version, spread, flag):
+@pytest.mark.parametrize(("sigma", "flag"), [(0.004, "too narrow"), (0.015, None), (0.2, "too wide")])
+def test_the_admin_flags_a_model_whose_coverage_has_drifted(admin, add_version, sigma, flag):
     random, prices = np.random.default_rng(1), made_up_prices(200)
     prices.bars.iloc[:, :5] = np.exp(0.015 * random.normal(size=(200, 1)).cumsum(axis=0)).repeat(5, axis=1)
     prices = store.save(prices)
     add_version("DEMO")
-    storage.add(entry_at(day, spread) for day in prices.dates[60:])
+    storage.add(entry_at(day, sigma) for day in prices.dates[60:])
 
     commit([new := draft(prices, [], [], at("2030-01-01", 0))])
     [standing] = new.record

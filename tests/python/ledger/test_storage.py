@@ -16,8 +16,8 @@ from tickercast.prices import store
 YEAR = (*range(1, 21), 60, 120, 250)
 
 
-def entry_at(day, horizons, spreads=0.015, symbol="DEMO"):
-    quantiles = np.outer(spreads * np.sqrt(horizons), NORMAL_SCORES)
+def entry_at(day, horizons, sigmas=0.015, symbol="DEMO"):
+    quantiles = np.outer(sigmas * np.sqrt(horizons), NORMAL_SCORES)
     recorded = day.tz_localize("UTC") + pd.Timedelta(hours=23)
     return storage.RecordedForecast(symbol, "pretrained", day.date(), 0, recorded, 0.015, quantiles, horizons)
 
@@ -41,8 +41,8 @@ def test_a_band_that_fails_only_at_a_far_horizon_is_flagged():
     ).repeat(5, axis=1)
     narrow_far = np.where(np.array(YEAR) >= 60, 0.0005, 0.015)
     found = [
-        scores.standings(prices, [entry_at(day, YEAR, spreads) for day in prices.dates[40:]])[0]["drift"]
-        for spreads in (0.015, narrow_far)
+        scores.standings(prices, [entry_at(day, YEAR, sigmas) for day in prices.dates[40:]])[0]["drift"]
+        for sigmas in (0.015, narrow_far)
     ]
     assert found == [None, "too narrow"]
 

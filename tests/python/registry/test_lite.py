@@ -17,7 +17,7 @@ def test_a_forecast_is_the_same_alone_and_anywhere_in_a_pass():
     together = model.predict(prices, origins)
     for rows in (slice(1), slice(BATCH - 20, BATCH + 20), slice(7, None, 3), slice(1100, None, 41)):
         some = model.predict(prices, origins[rows])
-        for name in ("quantiles", "spreads", "surges"):
+        for name in ("quantiles", "sigmas", "multipliers"):
             np.testing.assert_allclose(
                 getattr(some, name), getattr(together, name)[rows], rtol=2e-5, atol=2e-6
             )

@@ -139,8 +139,8 @@ def test_the_next_report_alone_widens_the_range_on_the_day_that_trades_on_it(day
 def test_a_ranged_date_is_spread_over_its_days():
     exact = latest(with_reports(made_up_prices(), (AHEAD[12], AHEAD[12], "before")))
     ranged = latest(with_reports(made_up_prices(), (AHEAD[10], AHEAD[14], "before")))
-    assert (ranged.surges[0, 10:15] > 1.2).all()
-    assert ranged.surges.max() < 0.75 * exact.surges.max()
+    assert (ranged.multipliers[0, 10:15] > 1.2).all()
+    assert ranged.multipliers.max() < 0.75 * exact.multipliers.max()
     assert np.ravel(band(ranged, 20)) == pytest.approx(np.ravel(band(exact, 20)), rel=0.1)
 
 

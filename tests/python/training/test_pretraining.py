@@ -49,7 +49,9 @@ def test_pretraining_on_a_few_symbols_keeps_the_default_unless_told(tmp_path, de
     assert card["scorecard"]["from"] == "2019-07-01"
     assert card["command"].startswith("tickercast pretrain S0.csv S1.csv S2.csv --until 2019-06-30")
     report = str(tickercast.forecast(demo).to_frame()["date"].iloc[4])[:10]
-    surges = tickercast.forecast(demo, model="pretrained@1", earnings=f"{report} before")["DEMO"].surges[0]
+    surges = tickercast.forecast(demo, model="pretrained@1", earnings=f"{report} before")["DEMO"].multipliers[
+        0
+    ]
     assert surges[4] > 2, "though it saw no dates, it widens for one"
 
 

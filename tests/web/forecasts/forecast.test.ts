@@ -47,7 +47,7 @@ const roughly = (values: number[]) => values.map((value) => expect.closeTo(value
 test.each(cases.between)("$name", ({ horizons, medians, widths, spreads, days, expected }) => {
   const values = Float64Array.from(medians.flatMap((median, row) => normal(median, widths[row])));
   const said: ModelOutputs = { output: "quantiles", origins: [40], horizons, values };
-  if (spreads) said.spreads = Float64Array.from(spreads);
+  if (spreads) said.sigmas = Float64Array.from(spreads);
   expect(days.map((day) => quantilesAt(said, day))).toEqual(
     expected.map(([median, width]) => roughly(normal(median, width))),
   );
@@ -79,14 +79,14 @@ test("each run of big days is named once, with its report", () => {
   const prices = history(earnings);
   const origins = [prices.days.indexOf(dayNumber(origin))];
   const made = { prices, origins, output: "quantiles" as const, horizons: [8], values: new Float32Array(15) };
-  const found = bigDays({ ...made, surges: Float32Array.from(surges) }, surges.length);
+  const found = bigDays({ ...made, multipliers: Float32Array.from(surges) }, surges.length);
   expect(
-    found.map(({ day, first, last, report, ...rest }) => ({
+    found.map(({ day, first, last, earnings: known, ...rest }) => ({
       ...rest,
       date: isoDate(day),
       first: isoDate(first),
       last: isoDate(last),
-      report: report?.first ?? null,
+      earnings: known?.first ?? null,
     })),
   ).toEqual(expected);
 });

@@ -49,7 +49,7 @@ async function pricesOf(each: Case) {
 }
 
 /** A forecast with no drift, from each day's volatility in percent. */
-function normal(percents: number[], surges?: number[], origin = 0): ModelOutputs {
+function normal(percents: number[], multipliers?: number[], origin = 0): ModelOutputs {
   let variance = 0;
   const values = percents.flatMap((percent) => {
     variance += (percent / 100) ** 2;
@@ -61,7 +61,7 @@ function normal(percents: number[], surges?: number[], origin = 0): ModelOutputs
     horizons,
     origins: [origin],
     values: Float64Array.from(values),
-    surges: surges && Float64Array.from(surges),
+    multipliers: multipliers && Float64Array.from(multipliers),
   };
 }
 

@@ -32,8 +32,8 @@ function scripted({ series, rows, step, cutoff, output, trust, spread, wick = Na
   } as Forecasts;
   if (bigEvery) {
     const coming = origins.flatMap((row) => upTo(horizons[horizons.length - 1]).map((day) => row + day));
-    forecasts.surges = Float64Array.from(coming, (row) => (row % bigEvery ? 1 : 2));
-    forecasts.spreads = forecasts.surges.map((surge) => spread * surge);
+    forecasts.multipliers = Float64Array.from(coming, (row) => (row % bigEvery ? 1 : 2));
+    forecasts.sigmas = forecasts.multipliers.map((multiplier) => spread * multiplier);
   }
   // Where a case has a wick, a day opens halfway from the close before. Otherwise there are only closes.
   const open = adjClose.map((close, row) => (wick ? (close + adjClose[Math.max(row - 1, 0)]) / 2 : NaN));

@@ -100,7 +100,7 @@ export async function forecastMany(
       outputs.map(({ name, width, values }) => [name, values.subarray(start * width, stop * width)]),
     );
     const values = output === "odds" ? own.odds : atCommonLevels(own.quantiles, levels);
-    return { model, ...job, output, horizons, values, spreads: own.spreads, surges: own.surges };
+    return { model, ...job, output, horizons, values, sigmas: own.spreads, multipliers: own.surges };
   });
 }
 

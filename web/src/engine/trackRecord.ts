@@ -28,9 +28,18 @@ export async function trackRecord(model: Model, prices: Prices, signal: AbortSig
   );
   const origins = Array.from({ length: Math.max(0, end - first) }, (_, i) => first + i);
   const made = await forecast(model, prices, origins, signal);
-  const { output, horizons, values, spreads, surges } = made;
+  const { output, horizons, values, sigmas, multipliers } = made;
   const scored = await ask((judge) =>
-    judge.score(prices, { model: model.name, cutoff, output, horizons, origins, values, spreads, surges }),
+    judge.score(prices, {
+      model: model.name,
+      cutoff,
+      output,
+      horizons,
+      origins,
+      values,
+      sigmas,
+      multipliers,
+    }),
   );
   const record = { forecast: made, ...scored };
   known.set(model, record);

@@ -16,27 +16,27 @@ export interface BigDay {
   first: number;
   last: number;
   /** The earnings date that explains it. With none, only the rhythm of past big days suggests it. */
-  report?: EarningsDate;
+  earnings?: EarningsDate;
 }
 
 /** Among the first `days` after the `index`-th origin. None from a model that doesn't say. */
 export function bigDays(forecast: ModelOutputs & { prices: Prices }, days: number, index = 0): BigDay[] {
-  const surges = forecast.surges && partOf(forecast, forecast.surges, index).subarray(0, days);
-  if (!surges?.some((surge) => surge >= contract.bigDay)) return [];
+  const multipliers = forecast.multipliers && partOf(forecast, forecast.multipliers, index).subarray(0, days);
+  if (!multipliers?.some((multiplier) => multiplier >= contract.bigDay)) return [];
   const [{ prices }, origin] = [forecast, forecast.origins[index]];
-  const dates = [prices.days[origin], ...sessionsAfter(prices, origin, surges.length)];
+  const dates = [prices.days[origin], ...sessionsAfter(prices, origin, multipliers.length)];
   const mayHaveEarnings = ["stock", ""].includes(prices.security.kind);
   const found: BigDay[] = [];
-  for (let start = 0, stop = 0; start < surges.length; start = ++stop) {
-    while (surges[stop] >= contract.bigDay) stop++;
+  for (let start = 0, stop = 0; start < multipliers.length; start = ++stop) {
+    while (multipliers[stop] >= contract.bigDay) stop++;
     if (stop === start) continue;
-    const size = Math.max(...surges.subarray(start, stop));
-    const horizon = surges.indexOf(size, start) + 1;
+    const size = Math.max(...multipliers.subarray(start, stop));
+    const horizon = multipliers.indexOf(size, start) + 1;
     // Earnings after the close move the next day, so the day before the run counts too.
     const [since, until] = [dates[start], dates[stop]].map(isoDate);
-    const report = prices.security.earnings?.find(({ first, last }) => first <= until && last >= since);
-    if (!report && !mayHaveEarnings) continue;
-    found.push({ horizon, day: dates[horizon], size, first: dates[start + 1], last: dates[stop], report });
+    const earnings = prices.security.earnings?.find(({ first, last }) => first <= until && last >= since);
+    if (!earnings && !mayHaveEarnings) continue;
+    found.push({ horizon, day: dates[horizon], size, first: dates[start + 1], last: dates[stop], earnings });
   }
   return found;
 }

@@ -15,9 +15,9 @@ export interface ModelOutputs extends Pick<Signature, "output" | "horizons"> {
   /** (origins, horizons, levels) as log returns at the contract's levels, or (origins, horizons, 3) odds. */
   values: Numbers;
   /** (origins, days): the standard deviation of each coming day's own log return, if the model says. */
-  spreads?: Numbers;
-  /** (origins, days): each coming day's spread over an ordinary day's, if the model says. */
-  surges?: Numbers;
+  sigmas?: Numbers;
+  /** (origins, days): each coming day's sigma over an ordinary day's, if the model says. */
+  multipliers?: Numbers;
 }
 
 /** How many trading days ahead a forecast, or a model's card, reaches. */
@@ -31,10 +31,10 @@ export function partOf({ origins }: ModelOutputs, values: Numbers, index: number
 
 /** The variance that has built up by each of the coming `days`, on any scale. */
 export function clockOf(outputs: ModelOutputs, days: number, index = 0): Float64Array {
-  const spreads = outputs.spreads && partOf(outputs, outputs.spreads, index);
+  const sigmas = outputs.sigmas && partOf(outputs, outputs.sigmas, index);
   const clock = new Float64Array(days);
   for (let day = 0, total = 0; day < days; day++) {
-    clock[day] = total += spreads ? spreads[day] ** 2 + LEAST_VARIANCE : 1;
+    clock[day] = total += sigmas ? sigmas[day] ** 2 + LEAST_VARIANCE : 1;
   }
   return clock;
 }
@@ -54,8 +54,8 @@ function rowFor(outputs: ModelOutputs, horizon: number): number {
 
 /**
  * The log-return quantiles `horizon` days after the `index`-th origin. Not for a classifier. Between two
- * horizons the median and the shape are linear in days, and the width follows the clock, so a report widens
- * its own day and none before it.
+ * horizons the median and the shape are linear in days, and the width follows the clock, so earnings widen
+ * their own day and none before it.
  */
 export function quantilesAt(outputs: ModelOutputs, horizon: number, index = 0): number[] {
   const upper = rowFor(outputs, horizon);

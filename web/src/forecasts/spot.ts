@@ -40,9 +40,9 @@ export function afterMove(before: ModelOutputs, after: ModelOutputs, move: numbe
   const horizons = Array.from({ length: reachOf(before) }, (_, day) => day + 1);
   const [old, later] = [before, after].map((made) => daysOf(made, horizons));
   const weight = -Math.expm1(-(move ** 2) / old[0].ordinary / 2);
-  const fresh = [{ variance: later[0].ordinary, surge: 1 }, ...later];
+  const fresh = [{ variance: later[0].ordinary, multiplier: 1 }, ...later];
   let [oldTotal, freshTotal, ordinaryTotal, total] = [0, 0, 0, 0];
-  const days = old.map(({ quantiles, variance, ordinary, surge }, day) => {
+  const days = old.map(({ quantiles, variance, ordinary, multiplier }, day) => {
     const earlier = total;
     oldTotal += variance;
     freshTotal += fresh[day].variance;
@@ -52,16 +52,16 @@ export function afterMove(before: ModelOutputs, after: ModelOutputs, move: numbe
     const [median, scale] = [quantiles[MEDIAN], Math.sqrt(total / oldTotal)];
     return {
       quantiles: quantiles.map((quantile) => median + (quantile - median) * scale),
-      spread: Math.sqrt(Math.max(total - earlier, 0)),
-      surge: Math.sqrt((1 - weight) * surge ** 2 + weight * fresh[day].surge ** 2),
+      sigma: Math.sqrt(Math.max(total - earlier, 0)),
+      multiplier: Math.sqrt((1 - weight) * multiplier ** 2 + weight * fresh[day].multiplier ** 2),
     };
   });
   return {
     ...before,
     horizons,
     values: Float64Array.from(days.flatMap(({ quantiles }) => quantiles)),
-    spreads: Float64Array.from(days, ({ spread }) => spread),
-    surges: before.surges && Float64Array.from(days, ({ surge }) => surge),
+    sigmas: Float64Array.from(days, ({ sigma }) => sigma),
+    multipliers: before.multipliers && Float64Array.from(days, ({ multiplier }) => multiplier),
   };
 }
 
@@ -90,10 +90,10 @@ function daysOf(forecast: ModelOutputs, horizons: number[]) {
   return horizons.map((horizon) => {
     const [quantiles, earlier] = [quantilesAt(forecast, horizon), widest];
     widest = Math.max(widest, (returnAtZ(quantiles, 1) - returnAtZ(quantiles, -1)) / 2);
-    const [variance, surge] = [
+    const [variance, multiplier] = [
       widest ** 2 - earlier ** 2 + LEAST_VARIANCE,
-      forecast.surges?.[horizon - 1] ?? 1,
+      forecast.multipliers?.[horizon - 1] ?? 1,
     ];
-    return { quantiles, variance, surge, ordinary: variance / surge ** 2 };
+    return { quantiles, variance, multiplier, ordinary: variance / multiplier ** 2 };
   });
 }

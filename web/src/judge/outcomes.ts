@@ -54,11 +54,14 @@ export function firstUnseenRow(prices: Pick<Prices, "days">, cutoff: string | nu
 }
 
 function bigDayOf(said: ModelOutputs, horizon: number, index: number, dayReturn: number): Outcome["bigDay"] {
-  const [surge, spread] = [said.surges, said.spreads].map(
+  const [multiplier, sigma] = [said.multipliers, said.sigmas].map(
     (all) => all && partOf(said, all, index)[horizon - 1],
   );
-  if (surge === undefined || spread === undefined) return undefined;
-  return { called: surge >= contract.bigDay, came: Math.abs(dayReturn) * surge > rules.bigMove * spread };
+  if (multiplier === undefined || sigma === undefined) return undefined;
+  return {
+    called: multiplier >= contract.bigDay,
+    came: Math.abs(dayReturn) * multiplier > rules.bigMove * sigma,
+  };
 }
 
 /** The forecasts after the cutoff beside their outcomes, at each scored horizon that has any. */

@@ -25,7 +25,7 @@ function told(earnings: EarningsDate[], bigDays: object[], horizon = 20, exchang
 }
 
 test("earnings that the model widens for are told once, with their size", () => {
-  expect(told([friday], [{ day: LAST + 10, size: 2.54, report: friday }])).toEqual({
+  expect(told([friday], [{ day: LAST + 10, size: 2.54, earnings: friday }])).toEqual({
     marks: ["Earnings +10"],
     lead: expect.stringContaining("Fri 8 Mar, after the close"),
     rest: expect.stringContaining("2.5 times"),
@@ -49,13 +49,13 @@ test("a known date leads a guess that comes sooner, and is still told when only 
 
 test("earnings at an unknown time on the chosen day may fall before it", () => {
   const unsure = on("2024-03-08", "unknown");
-  const { marks, rest } = told([unsure], [{ day: LAST + 10, size: 2, report: unsure }], 5);
+  const { marks, rest } = told([unsure], [{ day: LAST + 10, size: 2, earnings: unsure }], 5);
   expect([marks, rest]).toEqual([["Earnings +7"], expect.stringContaining("may fall before")]);
 });
 
 test.each(["unknown", "before", "after"] as const)("Saturday's earnings, %s, fall before Monday", (time) => {
   const saturday = on("2024-03-09", time);
-  const { marks, rest } = told([saturday], [{ day: LAST + 11, size: 2, report: saturday }], 6);
+  const { marks, rest } = told([saturday], [{ day: LAST + 11, size: 2, earnings: saturday }], 6);
   expect([marks, rest]).toEqual([["Earnings +10"], expect.not.stringContaining("fall")]);
 });
 

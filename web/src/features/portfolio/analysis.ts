@@ -85,13 +85,13 @@ async function assetsOf(
     const group = rows.slice(start, start + GROUP);
     const jobs = group.map(({ prices }) => ({ prices, origins: [countBelow(prices.days, day)] }));
     (await forecastMany(model, jobs, signal)).forEach(
-      ({ prices, origins, output, horizons, values, spreads }, i) => {
+      ({ prices, origins, output, horizons, values, sigmas }, i) => {
         const { security, days, adjClose } = prices;
         securities.set(group[i], {
           security,
           days,
           adjClose,
-          forecast: { origins, output, horizons, values, spreads },
+          forecast: { origins, output, horizons, values, sigmas },
         });
       },
     );

@@ -43,19 +43,19 @@ export function markedDays(forecast: DailyForecast, horizon: number): MarkedDay[
   const days = forecast.days.slice(0, horizon).map(({ day }) => day);
   const known = new Set([
     ...earningsAhead(forecast),
-    ...forecast.bigDays.flatMap(({ report }) => report ?? []),
+    ...forecast.bigDays.flatMap((big) => big.earnings ?? []),
   ]);
   const dated = [...known].flatMap((earnings): MarkedDay[] => {
     const possible = days.filter(
       (day, at) => timing(earnings, day) !== "after" && !(at && timing(earnings, days[at - 1]) === "before"),
     );
-    const big = forecast.bigDays.find(({ report }) => report === earnings);
+    const big = forecast.bigDays.find((one) => one.earnings === earnings);
     const day = possible.find((one) => one === big?.day) ?? possible.at(0);
     const name = earnings.first === earnings.last ? "Earnings" : "Likely earnings";
     return day === undefined ? [] : [{ day, name, size: big?.size, earnings }];
   });
   const guessed = forecast.bigDays
-    .filter(({ day, report }) => !report && days.includes(day))
+    .filter(({ day, earnings }) => !earnings && days.includes(day))
     .map(({ day, size }): MarkedDay => ({ day, size, name: nameOfGuess(forecast, day) }));
   return [...dated, ...guessed];
 }
