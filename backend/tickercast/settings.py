@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 from tickercast.prices.options import ReadKeywords, ReadOptions, parse_day
-from tickercast.support.errors import TickercastError
+from tickercast.support.errors import require
 
 LONGEST_WINDOW = 500
 WIDEST_LAYER = 2048
@@ -55,11 +55,6 @@ class Settings:
 
     def _require(self, name: str, holds: bool, need: str) -> None:
         require(name, getattr(self, name), holds, need)
-
-
-def require(name: str, value: object, holds: bool, need: str) -> None:
-    if not holds:
-        raise TickercastError(f"`{name}` must be {need}. Received: {value}.")
 
 
 def split_options(options: Mapping[str, Any]) -> tuple[Settings, ReadOptions]:

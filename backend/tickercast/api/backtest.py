@@ -32,10 +32,10 @@ from tickercast.prices.options import parse_day
 from tickercast.prices.price_set import PriceSet
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.registry.bases import stored_bases
-from tickercast.settings import Settings, TrainKeywords, require, split_options
+from tickercast.settings import Settings, TrainKeywords, split_options
 from tickercast.support import parallel
 from tickercast.support.by_symbol import BySymbol
-from tickercast.support.errors import TickercastError
+from tickercast.support.errors import TickercastError, require
 from tickercast.support.home import atomically
 from tickercast.support.outputs import keep_other_file, require_not_an_input
 from tickercast.support.plurals import plural

@@ -16,8 +16,7 @@ from tickercast.forecasts.answers.valuation import Quote
 from tickercast.forecasts.horizons import DaysAhead
 from tickercast.library import Extra, PricesLike
 from tickercast.prices.options import ReadKeywords, ReadOptions, parse_day
-from tickercast.settings import require
-from tickercast.support.errors import TickercastError
+from tickercast.support.errors import TickercastError, require
 
 
 def odds(

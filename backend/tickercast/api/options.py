@@ -24,9 +24,8 @@ from tickercast.library import Extra, PricesLike
 from tickercast.prices.calendars import iso_date
 from tickercast.prices.options import ReadKeywords, ReadOptions, parse_day
 from tickercast.prices.read.chains import ChainLike, read_chains
-from tickercast.settings import require
 from tickercast.sources.chains import fetch_chain
-from tickercast.support.errors import TickercastError
+from tickercast.support.errors import TickercastError, require
 
 Terms = tuple[float | None, str | None]
 """The yearly rate and the style of exercise, where they were typed."""

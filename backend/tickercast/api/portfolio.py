@@ -29,8 +29,7 @@ from tickercast.risk.report import PortfolioReport
 from tickercast.risk.risk_table import SCORED_HORIZONS
 from tickercast.risk.series import PriceSeries
 from tickercast.risk.valuation import positions_of, row_of, valuation_of
-from tickercast.settings import require
-from tickercast.support.errors import TickercastError
+from tickercast.support.errors import TickercastError, require
 
 
 def portfolio(

@@ -28,10 +28,9 @@ from tickercast.risk.copula import DRAWS, SEED
 from tickercast.risk.correlations import has_recent_days
 from tickercast.risk.covariance import covariance_of, scenarios_of, standard_deviation
 from tickercast.risk.series import OLDEST_PRICE_DAYS, PriceSeries
-from tickercast.settings import require
 from tickercast.support import parallel
 from tickercast.support.by_symbol import BySymbol
-from tickercast.support.errors import TickercastError
+from tickercast.support.errors import TickercastError, require
 
 log = logging.getLogger(__name__)
 

@@ -24,7 +24,7 @@ from tickercast.library import Extra, PricesLike
 from tickercast.prices.calendars import iso_date
 from tickercast.prices.options import ReadKeywords, ReadOptions, parse_day
 from tickercast.prices.read.chains import ChainLike
-from tickercast.settings import require
+from tickercast.support.errors import require
 
 
 def strategy(

@@ -15,8 +15,7 @@ from tickercast.forecasts.answers.trade import USUAL_RISK, Order, answer_trades
 from tickercast.forecasts.horizons import DaysAhead
 from tickercast.library import Extra, PricesLike
 from tickercast.prices.options import ReadKeywords, ReadOptions, parse_day
-from tickercast.settings import require
-from tickercast.support.errors import TickercastError
+from tickercast.support.errors import TickercastError, require
 
 _ONE_IN = re.compile(r"1[- ]in[- ](\d+)")
 _RAREST_STOP = 100

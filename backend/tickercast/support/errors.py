@@ -21,3 +21,9 @@ class TickercastError(Exception):
 def reworded(message: str, word_for: Callable[[str, str | None], str | None]) -> str:
     """The message with each option as `word_for(keyword, value)` names it. None leaves it as it is."""
     return _OPTION.sub(lambda option: word_for(option[1], option[2]) or option[0], message)
+
+
+def require(name: str, value: object, holds: object, need: str) -> None:
+    """Refuse the option `name` unless `holds`. `need` says what it must be."""
+    if not holds:
+        raise TickercastError(f"`{name}` must be {need}. Received: {value}.")

@@ -7,7 +7,7 @@ import math
 from dataclasses import dataclass
 
 from tickercast.spec import load_spec
-from tickercast.support.errors import TickercastError
+from tickercast.support.errors import require
 
 Typed = float | str
 
@@ -27,26 +27,25 @@ class TypedPrice:
 
 def parse_price(name: str, typed: Typed) -> TypedPrice:
     value, in_percent = _number(typed)
-    if not value > (-1 if in_percent else 0):
-        raise _refusal(name, "a price above zero, such as 182.5, or a change such as -5% or +10%", typed)
+    need = "a price above zero, such as 182.5, or a change such as -5% or +10%"
+    require(name, typed, value > (-1 if in_percent else 0), need)
     return TypedPrice(value, in_percent)
 
 
 def parse_money(name: str, typed: Typed) -> float:
     value, in_percent = _number(typed)
-    if in_percent or not value > 0:
-        raise _refusal(name, "an amount above zero, with a point for decimals and no commas", typed)
+    need = "an amount above zero, with a point for decimals and no commas"
+    require(name, typed, value > 0 and not in_percent, need)
     return value
 
 
 def parse_percent(name: str, typed: Typed) -> float:
     """Read a percentage, or a plain fraction that is too small to be a percentage without its sign."""
     (value, in_percent), limits = _number(typed), _PERCENTAGES[name]
-    if not in_percent and abs(value) > limits["fractionsUpTo"]:
-        raise _refusal(name, f"written with its percent sign, as in {value:g}%", typed)
+    lacks_sign = not in_percent and abs(value) > limits["fractionsUpTo"]
+    require(name, typed, not lacks_sign, f"written with its percent sign, as in {value:g}%")
     least, most = limits["least"], limits["most"]
-    if not least <= value <= most:
-        raise _refusal(name, f"a percentage from {100 * least:g}% up to {most:,.0%}", typed)
+    require(name, typed, least <= value <= most, f"a percentage from {100 * least:g}% up to {most:,.0%}")
     return value
 
 
@@ -59,7 +58,3 @@ def _number(typed: Typed) -> tuple[float, bool]:
     except ValueError:
         value = math.nan
     return value if math.isfinite(value) else math.nan, in_percent
-
-
-def _refusal(name: str, need: str, typed: Typed) -> TickercastError:
-    return TickercastError(f"`{name}` must be {need}. Received: {typed}.")
