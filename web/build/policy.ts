@@ -2,20 +2,20 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Plugin } from "vite";
-import { ORIGINS } from "../src/sources/origins.ts";
+import { originsFor } from "../src/sources/origins.ts";
 
 /** A page that holds this mark draws with tfjs-vis, which compiles expressions and writes style tags. */
 const USES_TFJS_VIS = "data-tfjs-vis";
 
 /** Give each page the strictest policy that its libraries allow. A static host sends no such header. */
 export function contentSecurityPolicy(): Plugin {
-  let hasServices = true;
+  let origins: string[] = [];
   return {
     name: "content-security-policy",
     apply: "build",
     configResolved({ publicDir }) {
-      hasServices =
-        JSON.parse(readFileSync(join(publicDir, "catalogue.json"), "utf8")).liveServices !== false;
+      const { liveServices, stockData } = JSON.parse(readFileSync(join(publicDir, "catalogue.json"), "utf8"));
+      origins = liveServices === false ? [] : originsFor(stockData);
     },
     transformIndexHtml: {
       order: "post",
@@ -33,8 +33,8 @@ export function contentSecurityPolicy(): Plugin {
           ].join(" "),
           `style-src 'self'${loose ? " 'unsafe-inline'" : ""}`,
           // `publish --no-live-services` takes this one out again.
-          ...(hasServices && basename(filename) === "index.html"
-            ? [["connect-src 'self'", ...Object.values(ORIGINS)].join(" ")]
+          ...(origins.length && basename(filename) === "index.html"
+            ? [["connect-src 'self'", ...origins].join(" ")]
             : []),
           "object-src 'none'",
           "base-uri 'none'",

@@ -1,11 +1,11 @@
 /** The one way to a service: only with the host's and the visitor's yes, and within its rate. */
 import { signal } from "@preact/signals";
 import { msUntilTurn, recentOf } from "../sources/rateLimit";
-import { requestsTo } from "../sources/request";
-import { type Connection, type Service, ServiceError } from "../sources/service";
+import { requestsWith, sendTo } from "../sources/request";
+import { type Connection, type Send, type Service, ServiceError } from "../sources/service";
 import { collection } from "../store/collection";
 import { readEntry } from "../store/database";
-import { hasAgreed, keyFor, servicesOn } from "../store/services";
+import { hasAgreed, keyFor, serviceAddress } from "../store/services";
 
 /** When each service was last asked, by any tab. Secret only to keep it out of backups. */
 const requests = collection<number[]>("requests", Array.isArray, { isSecret: true });
@@ -45,18 +45,21 @@ export interface FetchOptions {
 }
 
 export function connectTo(service: Service, { isOneOfMany, signal }: FetchOptions): Connection {
-  function check() {
+  function allowedAddress(): string {
     signal?.throwIfAborted();
-    if (!servicesOn.peek() || !hasAgreed(service.name)) throw new ServiceError("consent", service.name);
+    const address = serviceAddress(service.name);
+    if (!address || !hasAgreed(service.name)) throw new ServiceError("consent", service.name);
     if (!navigator.onLine) throw new ServiceError("offline", service.name);
+    return address;
   }
+  const send: Send = async (path, options) => {
+    allowedAddress();
+    await waitForTurn(service);
+    // The yes may have been withdrawn meanwhile.
+    return sendTo(service, allowedAddress(), keyFor(service.name))(path, options);
+  };
   return {
-    async get(path, query) {
-      check();
-      await waitForTurn(service);
-      check(); // The yes may have been withdrawn meanwhile.
-      return requestsTo(service, keyFor(service.name))(path, query);
-    },
+    ...requestsWith(send),
     mayPage: async () =>
       !isOneOfMany && !msUntilTurn(await timesOf(service), service.requestsPerMinute, Date.now()),
   };

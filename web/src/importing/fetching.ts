@@ -4,11 +4,14 @@ import { joinPrices } from "../prices/joining";
 import type { Prices } from "../prices/prices";
 import { dayNumber } from "../prices/calendars";
 import { download, SERVICES } from "../sources";
-import type { Instrument } from "../sources/service";
+import type { ServiceName } from "../sources/origins";
+import { type Instrument, ServiceError } from "../sources/service";
 import { write } from "../store/database";
+import { lookUp } from "../store/directory";
+import { alternativeTo } from "../store/fetched";
 import { findImport, saveImports, changesToStore } from "../store/imported";
 import { keyOf, type Listing, type ListingId } from "../store/listing";
-import { type Feed, feedChange, readFeed } from "../store/services";
+import { type Feed, feedChange, hasAgreed, readFeed } from "../store/services";
 import type { WriteResult } from "../store/undo";
 import { isSame, assignToListings } from "./assigning";
 import { type FetchOptions, connectTo, exclusively } from "./connection";
@@ -24,14 +27,20 @@ export interface Added {
 }
 
 async function ask({ service, symbol }: Instrument, how: FetchOptions, since?: number) {
-  const connection = { ...connectTo(SERVICES[service], how), since };
+  const connection = { ...connectTo(SERVICES[service], how), since, known: await lookUp(symbol) };
   const { prices, ...state } = await download({ service, symbol }, connection);
   return { prices, feed: { service, symbol, ...state } satisfies Feed };
 }
 
-/** Fetch what is not yet stored. `older` is a sample or a published symbol that it brings up to date. */
+/**
+ * Fetch what is not yet stored, from another service that is agreed to if this one fails. `older` is a sample
+ * or a published symbol that it brings up to date.
+ */
 export async function add(instrument: Instrument, how: FetchOptions, older?: Listing): Promise<Added> {
-  const { prices, feed } = await ask(instrument, how);
+  const { prices, feed } = await ask(instrument, how).catch((error: unknown) => {
+    const other = error instanceof ServiceError && alternativeTo(instrument);
+    return other && hasAgreed(other.service) ? ask(other, how) : Promise.reject(error);
+  });
   // A service's symbol is the sample's security, whatever either has done to its closes.
   const id = older?.from === "sample" ? older.id : "";
   const fresh = { ...prices, security: securityFrom(prices.security, { id, name: older?.name }) };
@@ -52,13 +61,20 @@ async function ownPrices({ id, symbol, ownRows = symbol }: Listing): Promise<Pri
   return stored?.security.id === id ? stored : undefined;
 }
 
-/** Add the newer rows, if any are due. Throws `JoinError` where they disagree with the stored ones. */
-export const refresh = (listing: Listing, how: FetchOptions & { isForced?: boolean }): Promise<void> =>
+/**
+ * Add a service's newer rows, if any are due, and keep to that service from now on. Throws `JoinError` where
+ * they disagree with the stored ones.
+ */
+export const refresh = (
+  listing: Listing,
+  service: ServiceName,
+  how: FetchOptions & { isForced?: boolean },
+): Promise<void> =>
   exclusively(keyOf(listing), async () => {
     const known = await readFeed(listing);
     if (!known || (Date.now() < known.dueAt && !how.isForced)) return;
     const since = known.isWhole || how.isOneOfMany ? dayNumber(listing.last) - OVERLAP_DAYS : undefined;
-    const { prices, feed } = await ask(known, how, since);
+    const { prices, feed } = await ask({ ...known, service }, how, since);
     const stored = await ownPrices(listing);
     if (!stored) return;
     const joined = joinPrices(stored, prices, "ask", true).prices;

@@ -1,5 +1,5 @@
 /** Coins, from Binance's host for public market data. */
-import { DAY_MS } from "../prices/calendars";
+import { DAY_MS, calendarFor } from "../prices/calendars";
 import {
   type Get,
   isServiceError,
@@ -15,9 +15,9 @@ const NAME = "Binance";
 const PATH = "/api/v3/klines";
 const PAGE_ROWS = 1000;
 const INVALID_SYMBOL = -1121;
-/** 418 is the ban that follows ignored 429s. */
+/** 418 is the ban that follows ignored 429s. 403 is its firewall's answer to a rate or to an address. */
 const TROUBLES: Record<number, ServiceErrorKind> = {
-  403: "region",
+  403: "refused",
   451: "region",
   418: "limit",
   429: "limit",
@@ -97,7 +97,8 @@ export const binance: Service = {
   spell(typed) {
     const [, coin, quote] = PAIRS.map((form) => form.exec(typed)).find(Boolean) ?? [];
     const currency = quote === "USD" ? "USDT" : quote;
-    return coin && coin !== quote && coin !== currency ? `${coin}-${currency}` : undefined;
+    const isCoin = coin && calendarFor(`${coin}/${quote}`) !== "24/5";
+    return isCoin && coin !== quote && coin !== currency ? `${coin}-${currency}` : undefined;
   },
 
   explain: (symbol) =>

@@ -1,5 +1,4 @@
 /** Currencies: the European Central Bank's reference rates, which Frankfurter passes on. */
-import markets from "@spec/markets.json";
 import { dayNumber, isoDate } from "../prices/calendars";
 import { type Service, ServiceError, type ServiceErrorKind } from "./service";
 
@@ -8,7 +7,9 @@ const EURO = "EUR";
 const FIRST_FIXING = "1999-01-04";
 const TROUBLES: Record<number, ServiceErrorKind> = { 404: "unknown", 422: "unknown", 429: "limit" };
 
-const CURRENCY = `(${markets.currencies}|ISK|RON)`;
+/** Those that the ECB fixes. */
+const CURRENCY =
+  "(EUR|USD|JPY|GBP|CHF|AUD|BRL|CAD|CNY|CZK|DKK|HKD|HUF|IDR|ILS|INR|ISK|KRW|MXN|MYR|NOK|NZD|PHP|PLN|RON|SEK|SGD|THB|TRY|ZAR)";
 const PAIR = new RegExp(`^${CURRENCY}[-/ ]?${CURRENCY}(?:=X)?$`);
 /** Yahoo's JPY=X is the yen that a dollar buys. */
 const AGAINST_DOLLAR = new RegExp(`^${CURRENCY}=X$`);
@@ -28,8 +29,8 @@ export const frankfurter: Service = {
   caution: "The rates are the European Central Bank's, and are free to use if it is named.",
   // It publishes no limit.
   requestsPerMinute: 60,
-  // The calendar's day ends at midnight UTC, and the rates are out by 15:30.
-  delayMinutes: -510,
+  // They are fixed at 14:10 in Frankfurt, and are out by 16:30.
+  delayMinutes: 140,
 
   spell(typed) {
     const [, base, quote] = PAIR.exec(AGAINST_DOLLAR.test(typed) ? `USD${typed}` : typed) ?? [];
@@ -58,6 +59,8 @@ export const frankfurter: Service = {
     return {
       rows: { days: fixings.map(({ day }) => day), close: fixings.map(({ close }) => close) },
       name: `${base} in ${quote} (${credit})`,
+      kind: "currency",
+      exchange: "TARGET",
       currency: quote,
       source: `the ECB, through ${NAME}`,
     };

@@ -2,7 +2,9 @@
 import { datesAhead, secondsToClose } from "../prices/calendars";
 import { clean } from "../prices/clean";
 import type { Prices } from "../prices/prices";
+import { securityFrom } from "../prices/security";
 import { binance } from "./binance";
+import { defeatBeta } from "./defeatBeta";
 import { frankfurter } from "./frankfurter";
 import type { ServiceName } from "./origins";
 import { type Connection, type Instrument, type Service, ServiceError } from "./service";
@@ -13,19 +15,19 @@ export { coinCalled } from "./binance";
 /** How often to look for a price that is late, or yet to be corrected. */
 const AGAIN_MS = 3_600_000;
 
-/** In the order in which they claim a symbol: EUR/USD has the form of a coin's too. */
+/** Of those that have a symbol, the first is offered first. */
 export const SERVICES: Record<ServiceName, Service> = {
   Frankfurter: frankfurter,
   Binance: binance,
+  "Defeat Beta": defeatBeta,
   "Twelve Data": twelveData,
 };
 
-export function instrumentFor(typed: string): Instrument | undefined {
-  for (const service of Object.values(SERVICES)) {
-    const symbol = service.spell(typed.trim().toUpperCase());
-    if (symbol) return { service: service.name, symbol };
-  }
-}
+export const instrumentsFor = (typed: string): Instrument[] =>
+  Object.values(SERVICES).flatMap(({ name, spell }) => {
+    const symbol = spell(typed.trim().toUpperCase());
+    return symbol ? { service: name, symbol } : [];
+  });
 
 export interface Download {
   prices: Prices;
@@ -38,9 +40,9 @@ export interface Download {
 /** An instrument's finished days, cleaned as any file's are. */
 export async function download({ service, symbol }: Instrument, connection: Connection): Promise<Download> {
   const { history, delayMinutes } = SERVICES[service];
-  const { rows, isCutShort, isProvisional, ...about } = await history(symbol, connection);
+  const { rows, isCutShort, isProvisional, source, ...facts } = await history(symbol, connection);
   if (!rows.days.length) throw new ServiceError("unknown", service, symbol);
-  const prices = clean(symbol, rows, {}, about);
+  const prices = clean(symbol, rows, {}, { ...securityFrom(facts, connection.known), source });
   const now = Date.now();
   const [next] = datesAhead(prices, 1).days;
   const wait = 1000 * (secondsToClose(prices.security.exchange, next, now / 1000) + 60 * delayMinutes);

@@ -1,5 +1,6 @@
 /** What a price service is to the rest of the site, and the ways in which asking one goes wrong. */
 import type { RawRows } from "../prices/clean";
+import type { Security } from "../prices/security";
 import type { ServiceName } from "./origins";
 
 /** Something that a service has prices for. `symbol` is its one spelling on this site. */
@@ -16,8 +17,14 @@ export interface Reply {
 
 export type Get = (path: string, query: Record<string, string | number | undefined>) => Promise<Reply>;
 
+/** A request for a path at the service's address. */
+export type Send = (path: string, options?: RequestInit) => Promise<Response>;
+
 export interface Connection {
   get: Get;
+  send: Send;
+  /** What is known of the security beforehand. The service's own facts overrule it. */
+  known?: Partial<Security>;
   /** The first day that is needed. Without one, all that the service has. */
   since?: number;
   /** Whether a request can be spared for older rows. */
@@ -25,10 +32,8 @@ export interface Connection {
 }
 
 /** Finished days only, not yet cleaned. */
-export interface ServiceHistory {
+export interface ServiceHistory extends Partial<Security> {
   rows: RawRows;
-  name: string;
-  currency: string;
   source: string;
   /** Older rows were left for another time. */
   isCutShort?: boolean;
@@ -38,6 +43,8 @@ export interface ServiceHistory {
 
 export interface Service {
   name: ServiceName;
+  /** Who gets the requests, if that is another. */
+  host?: string;
   /** As in "It has the daily prices of coins". */
   covers: string;
   terms: { label: string; address: string }[];
@@ -62,12 +69,16 @@ const MESSAGES = {
     `${service} can't be reached. Check your connection, and any blocker in your browser.`,
   down: (service: string) => `${service} isn't answering as it should. Try again later.`,
   region: (service: string) => `${service} refuses requests from your country or network.`,
+  refused: (service: string) =>
+    `${service} refuses your requests: there were too many, or it doesn't serve your network. Try again later.`,
   limit: (service: string) => `${service} has had too many requests from you. Try again in a minute.`,
   dayLimit: (service: string) =>
     `Your key has used all of today's requests to ${service}. They start again at midnight UTC.`,
   key: (service: string) => `${service} doesn't accept your key. Check it, and enter it again.`,
   consent: (service: string) => `You haven't agreed to use ${service} in this browser.`,
   unknown: (service: string, symbol: string) => `${service} doesn't know ${symbol}. Check the spelling.`,
+  lacking: (service: string, symbol: string) =>
+    `${service} has no prices of ${symbol}. It has most US stocks, but few funds.`,
   paid: (service: string, symbol: string) => `${service} gives ${symbol} only on a paid plan.`,
   unknownOrPaid: (service: string, symbol: string) =>
     `${service} has no prices of ${symbol} for your key. Outside the US, most need a paid plan.`,
@@ -75,7 +86,7 @@ const MESSAGES = {
 
 export type ServiceErrorKind = keyof typeof MESSAGES;
 
-const OF_ONE_SYMBOL: ServiceErrorKind[] = ["unknown", "paid", "unknownOrPaid"];
+const OF_ONE_SYMBOL: ServiceErrorKind[] = ["unknown", "lacking", "paid", "unknownOrPaid"];
 
 export class ServiceError extends Error {
   /** Asking for any other symbol would end the same way. */

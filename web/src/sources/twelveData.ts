@@ -23,7 +23,7 @@ const TICKER = new RegExp(
 /** A calendar is named for its exchange's code. These exchanges borrow another's calendar. */
 const EXCHANGES: Record<string, string> = { NS: "XNSE", V: "XTSX", SZ: "XSHE", KQ: "XKOS", T: "XJPX" };
 
-const isAmerican = (symbol: string): boolean => calendarFor(symbol) === markets.plainSymbol;
+export const isAmerican = (symbol: string): boolean => calendarFor(symbol) === markets.plainSymbol;
 
 /** An unknown symbol and a paid one share a status, as do the two limits, so the words tell them apart. */
 function troubleOf(code: number, message: string): ServiceErrorKind {
@@ -120,7 +120,6 @@ export const twelveData: Service = {
     if (isProvisional) volume[days.length - 1] = NaN;
     return {
       rows: { days, open, high, low, close, volume },
-      name: "",
       currency: meta.currency ?? "",
       source: meta.exchange ? `${meta.exchange}, through ${NAME}` : NAME,
       isCutShort: !isWhole,

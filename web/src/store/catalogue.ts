@@ -20,6 +20,8 @@ export interface Catalogue extends PublishedCatalogue {
   live?: boolean;
   /** False where the host has turned off the browser's own fetching from outside services. */
   liveServices?: boolean;
+  /** Another address for the stock data set, or "off". */
+  stockData?: string;
   symbols: Listing[];
 }
 

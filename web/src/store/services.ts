@@ -1,6 +1,6 @@
 /** What the visitor has agreed to ask of outside price services, and which stored prices come from one. */
 import { computed } from "@preact/signals";
-import { ORIGINS, type ServiceName } from "../sources/origins";
+import { ADDRESSES, addressOf, type ServiceName } from "../sources/origins";
 import type { Instrument } from "../sources/service";
 import { catalogue } from "./catalogue";
 import { collection } from "./collection";
@@ -19,7 +19,7 @@ export interface Feed extends Instrument {
   isWhole: boolean;
 }
 
-const isFeed = ({ service, symbol }: Feed) => Object.hasOwn(ORIGINS, service) && typeof symbol === "string";
+const isFeed = ({ service, symbol }: Feed) => Object.hasOwn(ADDRESSES, service) && typeof symbol === "string";
 
 /** Secret, so that a backup carries neither a key nor a yes that was given on another device. */
 const agreements = collection<{ key?: string }>("agreements", () => true, { isSecret: true });
@@ -29,6 +29,12 @@ export const servicesReady = Promise.all([agreements.ready, feeds.ready]);
 
 /** Whether this site lets a browser fetch. Under `serve`, the server does. */
 export const servicesOn = computed(() => catalogue.value.liveServices !== false && !catalogue.value.live);
+
+/** Where to ask a service, unless this site's host has turned it off. */
+export const serviceAddress = (service: ServiceName): string | undefined =>
+  servicesOn.value ? addressOf(service, catalogue.value.stockData) : undefined;
+
+export const isOffered = (service: ServiceName): boolean => Boolean(serviceAddress(service));
 
 export const hasAgreements = computed(() => Boolean(agreements.items.value?.size));
 

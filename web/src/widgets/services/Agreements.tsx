@@ -1,5 +1,5 @@
 import { SERVICES } from "../../sources";
-import { hasAgreed, hasAgreements, servicesOn, withdraw } from "../../store/services";
+import { hasAgreed, hasAgreements, isOffered, servicesOn, withdraw } from "../../store/services";
 import { ConsentButton, Terms } from "./Consent";
 
 function Withdraw({ from, onClick }: { from: string; onClick: () => unknown }) {
@@ -14,7 +14,7 @@ function Withdraw({ from, onClick }: { from: string; onClick: () => unknown }) {
 export function Agreements() {
   const isOn = servicesOn.value;
   if (!isOn && !hasAgreements.value) return null;
-  const services = Object.values(SERVICES).filter(({ name }) => isOn || hasAgreed(name));
+  const services = Object.values(SERVICES).filter(({ name }) => isOffered(name) || hasAgreed(name));
   return (
     <section class="card stack tight" aria-label="Price services">
       <h2>Price services</h2>
@@ -32,7 +32,9 @@ export function Agreements() {
                 <Terms service={service} />.
               </small>
             </span>
-            {isOn && (service.key || !hasAgreed(service.name)) && <ConsentButton service={service} />}
+            {isOffered(service.name) && (service.key || !hasAgreed(service.name)) && (
+              <ConsentButton service={service} />
+            )}
             {hasAgreed(service.name) && (
               <Withdraw from={service.name} onClick={() => withdraw(service.name)} />
             )}

@@ -24,7 +24,7 @@ export function Terms({ service }: Props) {
 
 /** Says what a service will be told, and takes the visitor's yes and key. */
 export function Consent({ service, onAgreed }: Props) {
-  const { name, covers, caution, key: needsKey } = service;
+  const { name, host, covers, caution, key: needsKey } = service;
   const { onSubmit, problem } = useForm((fields) => {
     const key = needsKey && fields.key.trim();
     // Anything else can't be sent in a header.
@@ -38,7 +38,8 @@ export function Consent({ service, onAgreed }: Props) {
       <p>
         <b>{name}</b> has the daily prices of {covers}
         {needsKey ? ", with a free key of your own" : ", free and with no key"}. If you agree, this browser
-        asks it for the symbols that you open or follow. It sees those, and your IP address.
+        asks {host ? `its host, ${host},` : "it"} for the symbols that you open or follow. It sees those, and
+        your IP address.
       </p>
       <p class="muted small">
         <Terms service={service} /> are yours to accept. {caution} You can withdraw under “Your data”.
@@ -80,5 +81,16 @@ export function ConsentButton({ service, onAgreed }: Props) {
         </Dialog>
       )}
     </>
+  );
+}
+
+/** The way to turn to another service: at once if it is agreed to. */
+export function SwitchButton({ service, onAgreed }: Props) {
+  return hasAgreed(service.name) ? (
+    <button type="button" class="button" onClick={onAgreed}>
+      Use {service.name}
+    </button>
+  ) : (
+    <ConsentButton service={service} onAgreed={onAgreed} />
   );
 }

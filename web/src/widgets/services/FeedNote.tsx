@@ -1,14 +1,20 @@
 import { useState } from "preact/hooks";
+import { dayNumber, describeAge, today } from "../../prices/calendars";
 import { JoinError } from "../../prices/joining";
 import { SERVICES } from "../../sources";
+import type { ServiceName } from "../../sources/origins";
+import { alternativeTo } from "../../store/fetched";
 import type { Listing } from "../../store/listing";
-import { type Feed, hasAgreed, servicesOn } from "../../store/services";
+import { type Feed, hasAgreed, isOffered, servicesOn } from "../../store/services";
 import { useAsync } from "../../ui/useAsync";
 import { doneWith, importState } from "../../importing/status";
-import { ConsentButton } from "./Consent";
+import { ConsentButton, SwitchButton } from "./Consent";
 import { refresh, replace } from "../../importing/fetching";
 import { RateLimitNote, RetryButton } from "./Progress";
 import { reopenCount } from "./useRefresh";
+
+/** Longer than any ordinary break in trading, with a late update on top. */
+const BEHIND_DAYS = 7;
 
 export interface Props {
   listing: Listing;
@@ -17,29 +23,40 @@ export interface Props {
 
 /** Says what fetched prices are, and keeps those on the page up to date. */
 export function FeedNote({ listing, feed }: Props) {
-  const service = SERVICES[feed.service];
-  const isAgreed = hasAgreed(service.name);
-  const mayAsk = servicesOn.value && isAgreed;
   /** What the visitor last pressed, unless the page has been opened again since. */
-  const [pressed, press] = useState<{ isReplacing?: boolean; opening: number }>();
+  const [pressed, press] = useState<{ service: ServiceName; isReplacing?: boolean; opening: number }>();
   const request = pressed?.opening === reopenCount.value ? pressed : undefined;
-  const again = () => press({ opening: reopenCount.value });
+  const service = SERVICES[request?.service ?? feed.service];
+  const instrument = { service: service.name, symbol: feed.symbol };
+  const mayAsk = isOffered(service.name) && hasAgreed(service.name);
+  const ask = (name: ServiceName, isReplacing = false) =>
+    press({ service: name, isReplacing, opening: reopenCount.value });
+  const again = () => ask(service.name);
 
   const { value: isDone, error } = useAsync(
     async (signal) => {
       if (mayAsk && request?.isReplacing) {
-        const written = await replace(listing, feed);
+        const written = await replace(listing, instrument);
         importState.value = doneWith([`${listing.symbol} has the prices of ${service.name}.`], written);
-      } else if (mayAsk) await refresh(listing, { signal, isForced: Boolean(request) });
+      } else if (mayAsk) await refresh(listing, service.name, { signal, isForced: Boolean(request) });
       return true;
     },
     [mayAsk, request, reopenCount.value],
   );
   const isBusy = !isDone && !error && mayAsk && (request || Date.now() >= feed.dueAt);
+  const [{ explain, terms }, other] = [SERVICES[feed.service], alternativeTo(instrument)];
+  const switchButton = other && (
+    <SwitchButton service={SERVICES[other.service]} onAgreed={() => ask(other.service)} />
+  );
+  const last = dayNumber(listing.last);
   return (
     <>
       <p class="muted small live-note">
-        {service.explain(feed.symbol)}{" "}
+        {explain(feed.symbol)}{" "}
+        <a href={terms[0].address} target="_blank" rel="noreferrer">
+          Terms
+        </a>
+        .{" "}
         <span role="status">
           {isBusy && (
             <>
@@ -54,25 +71,33 @@ export function FeedNote({ listing, feed }: Props) {
           </button>
         )}
       </p>
-      {servicesOn.value && !isAgreed && (
+      {mayAsk && isDone && today() - last > BEHIND_DAYS && (
+        <div class="notice warn row spread">
+          <p role="status">
+            {service.name}'s prices of {feed.symbol} stopped {describeAge(last)}, so this forecast is not
+            current.
+          </p>
+          {switchButton}
+        </div>
+      )}
+      {servicesOn.value && !mayAsk && (
         <div class="notice row spread">
           <p>These prices are not kept up to date.</p>
-          <ConsentButton service={service} />
+          {isOffered(service.name) ? <ConsentButton service={service} /> : switchButton}
         </div>
       )}
       {error !== undefined && (
         <div class="notice warn row spread">
           <p role="alert">{(error as Error).message} The stored prices are unchanged.</p>
           {error instanceof JoinError ? (
-            <button
-              type="button"
-              class="button"
-              onClick={() => press({ isReplacing: true, opening: reopenCount.value })}
-            >
+            <button type="button" class="button" onClick={() => ask(service.name, true)}>
               Replace them with {service.name}'s
             </button>
           ) : (
-            <RetryButton error={error} again={again} />
+            <div class="row">
+              <RetryButton error={error} again={again} />
+              {navigator.onLine && switchButton}
+            </div>
           )}
         </div>
       )}

@@ -1,8 +1,9 @@
 import { batch } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { coinCalled, instrumentFor, SERVICES } from "../../sources";
+import { coinCalled, SERVICES } from "../../sources";
 import { type Instrument, isServiceError } from "../../sources/service";
+import { isAmerican } from "../../sources/twelveData";
 import { findListing } from "../../store/catalogue";
 import { type ListingId, paramsOf } from "../../store/listing";
 import { hasAgreed } from "../../store/services";
@@ -11,17 +12,25 @@ import { setParams } from "../../navigation/route";
 import { useAsync } from "../../ui/useAsync";
 import { doneWith, importState } from "../../importing/status";
 import { Consent } from "./Consent";
-import { listingOf } from "../../store/fetched";
+import { alternativeTo, listingOf, offeredInstrument } from "../../store/fetched";
 import { add } from "../../importing/fetching";
-import { RateLimitNote, RetryButton } from "./Progress";
+import { RateLimitNote } from "./Progress";
 import { reopenCount } from "./useRefresh";
+
+export interface Offer {
+  /** The service's spelling. */
+  symbol: string;
+  form: ComponentChildren;
+  /** How likely it is to give prices for free. Where that is `likely`, no other way needs to be shown. */
+  odds: "likely" | "possible" | "unlikely";
+}
 
 export interface Props {
   /** As they are in the address. */
   symbol: string;
   from: string;
   /** The page for a symbol that has no prices, around what a service can do about that. */
-  children: (offer?: ComponentChildren) => ComponentChildren;
+  children: (offer?: Offer) => ComponentChildren;
 }
 
 /** Open the fetched prices in the place of this address, fetching them first if need be. */
@@ -43,7 +52,7 @@ export function GetPrices(props: Props) {
   const { symbol, from, children: page } = props;
   const typed = symbol.toUpperCase();
   const coin = findListing(symbol) ? undefined : coinCalled(typed);
-  const instrument = instrumentFor(coin ?? typed);
+  const instrument = offeredInstrument(coin ?? typed);
   const hints = coin?.startsWith(`${typed}-`)
     ? [`For the stock or fund called ${typed}, type ${typed}.US.`]
     : [];
@@ -68,32 +77,34 @@ export function GetPrices(props: Props) {
       </div>
     );
   }
-  const isAsked = !canOpen || isServiceError(error, "key");
-  const mayBeCoin = !coin && /^[A-Z]{2,5}$/.test(typed) && !findListing(typed, "sample") && from === "site";
-  return page(
+  const isKeyWrong = isServiceError(error, "key");
+  const other = error ? alternativeTo(instrument) : undefined;
+  const next = other && !hasAgreed(other.service) ? SERVICES[other.service] : undefined;
+  const mayBeCoin = isServiceError(error, "lacking") && /^[A-Z]{2,5}$/.test(typed);
+  const form = (
     <section class="stack tight live-offer" aria-label="Fetch them">
-      <h2>
-        Get {instrument.symbol} from {service.name}
-      </h2>
       <Problem error={error} />
-      {isAsked && <Consent service={service} onAgreed={again} />}
-      {!isAsked && (
-        <div class="row">
-          {error ? (
-            <RetryButton error={error} again={again} />
-          ) : (
-            <button type="button" class="button primary" onClick={again}>
-              Get current prices
+      {!canOpen || isKeyWrong ? (
+        <Consent service={isKeyWrong ? SERVICES[error.service] : service} onAgreed={again} />
+      ) : (
+        !isServiceError(error, "lacking") && (
+          <div class="row">
+            <button type="button" class={error ? "button" : "button primary"} onClick={again}>
+              {error ? "Try again" : "Get current prices"}
             </button>
-          )}
-        </div>
+          </div>
+        )
       )}
+      {next && <Consent service={next} onAgreed={again} />}
       {hints.length > 0 && <p class="muted small">{hints}</p>}
       {mayBeCoin && (
         <p class="muted small">
-          If {typed} is a coin, it needs no key: type {typed}-USD.
+          For a coin called {typed}, type {typed}-USD.
         </p>
       )}
-    </section>,
+    </section>
   );
+  const isAbroad = service.key && !isAmerican(instrument.symbol);
+  const odds = isAbroad && !canOpen ? "unlikely" : error || service.key ? "possible" : "likely";
+  return page({ symbol: instrument.symbol, form, odds });
 }

@@ -2,7 +2,7 @@ import { someOf } from "../../prices/messages";
 import { SERVICES } from "../../sources";
 import { isServiceError } from "../../sources/service";
 import { waitingFor } from "../../importing/connection";
-import { ConsentButton } from "./Consent";
+import { ConsentButton, SwitchButton } from "./Consent";
 import type { RefreshProgress } from "./useRefresh";
 
 /** So many messages are shown, and so many symbols in each. */
@@ -68,7 +68,12 @@ export function Failures({
           </p>
         )}
       </div>
-      <RetryButton error={errors.find((error) => isServiceError(error, "key"))} again={again} />
+      <div class="row">
+        {errors.some((error) => isServiceError(error, "lacking")) && (
+          <SwitchButton service={SERVICES["Twelve Data"]} onAgreed={again} />
+        )}
+        <RetryButton error={errors.find((error) => isServiceError(error, "key"))} again={again} />
+      </div>
     </div>
   ) : null;
 }

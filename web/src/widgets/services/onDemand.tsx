@@ -8,7 +8,7 @@ import { useAsync } from "../../ui/useAsync";
 import type { Props } from "./GetPrices";
 
 /** Whether a service may have this symbol. None has an index, a future or a file called "my prices". */
-export const mayBeServed = (symbol: string): boolean => /^[A-Z0-9][A-Z0-9&./-]*(=X)?$/.test(symbol);
+const mayBeServed = (symbol: string): boolean => /^[A-Z0-9][A-Z0-9&./-]*(=X)?$/.test(symbol);
 
 const load = async (after?: Promise<unknown>) =>
   (await Promise.all([import("./parts"), servicesReady, after]))[0];

@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import { type Instrument, ServiceError } from "../../sources/service";
-import { feedOf, hasAgreed, servicesReady } from "../../store/services";
+import { feedOf, hasAgreed, isOffered, servicesReady } from "../../store/services";
 import { listingOf } from "../../store/fetched";
 import { add, refresh } from "../../importing/fetching";
 
@@ -31,7 +31,8 @@ document.addEventListener("visibilitychange", () => {
 
 function isDue(instrument: Instrument): boolean {
   const listing = listingOf(instrument);
-  return hasAgreed(instrument.service) && Date.now() >= ((listing && feedOf(listing)?.dueAt) ?? 0);
+  const mayAsk = isOffered(instrument.service) && hasAgreed(instrument.service);
+  return mayAsk && Date.now() >= ((listing && feedOf(listing)?.dueAt) ?? 0);
 }
 
 /** Each service has its own queue, so that coins don't wait for stocks. */
@@ -47,14 +48,14 @@ async function run(
 
   async function update(instrument: Instrument) {
     const [listing, how] = [listingOf(instrument), { isOneOfMany: true, signal }];
-    await (listing ? refresh(listing, how) : add(instrument, how));
+    await (listing ? refresh(listing, instrument.service, how) : add(instrument, how));
   }
 
   async function runQueue(name: string) {
     let general: Error | undefined;
     for (const instrument of instruments.filter(({ service }) => service === name)) {
       const error = general ?? (await update(instrument).catch((thrown: Error) => thrown));
-      if (error instanceof ServiceError && error.isGeneral) general = error;
+      if (error instanceof ServiceError && error.isGeneral && error.service === name) general = error;
       if (error) {
         const symbols = [...(failures.get(error.message)?.symbols ?? []), instrument.symbol];
         failures.set(error.message, { error, symbols });

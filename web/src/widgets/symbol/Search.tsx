@@ -1,69 +1,74 @@
-import { useId, useState } from "preact/hooks";
-import { catalogue, type Listing, listings } from "../../store/catalogue";
-import { hasAgreed, servicesOn } from "../../store/services";
-import { mayBeServed } from "../services/onDemand";
+import { useId, useRef, useState } from "preact/hooks";
+import { listings } from "../../store/catalogue";
 import { stopImporting } from "../importing/importer";
 import { select } from "../../navigation/selection";
 import { Icon } from "../../ui/Icon";
+import { useAsync } from "../../ui/useAsync";
 import { OriginBadge } from "./OriginBadge";
+import type { Suggestion } from "./suggestions";
 
-const MOST_OPTIONS = 8;
-const SHORT_TICKER = 2;
+/** Yahoo is asked once typing has paused for this long. */
+const PAUSE_MS = 300;
 
-type Option = Pick<Listing, "symbol" | "from" | "name">;
+const load = () => import("./suggestions");
 
-function optionsFor(typed: string): Option[] {
-  const query = typed.trim().toUpperCase();
-  const closeness = ({ symbol, name }: Listing) => {
-    const [ticker, words] = [symbol.toUpperCase(), ` ${name.toUpperCase()}`];
-    const tests = [
-      ticker === query,
-      ticker.startsWith(query),
-      words.includes(` ${query}`),
-      ticker.includes(query),
-    ];
-    return tests.indexOf(true);
-  };
-  const matches = listings.value
-    .map((listing) => ({ listing, rank: closeness(listing) }))
-    .filter(({ rank }) => rank >= 0)
-    .sort((a, b) => a.rank - b.rank);
-  const found = matches.slice(0, MOST_OPTIONS).map(({ listing }) => listing);
-  if (!query || matches.some(({ listing, rank }) => rank === 0 && listing.from !== "sample")) return found;
+/** What is known on this device at once, and Yahoo's additions when they come. */
+function useSuggestions(query: string, isOpen: boolean) {
+  const local = useAsync(
+    () => (isOpen ? load().then(({ suggest }) => suggest(query)) : undefined),
+    [query, isOpen, listings.value],
+  );
+  const all = useAsync(
+    async (signal) => {
+      if (!local.value) return undefined;
+      const { isWorthAsking, withYahoo } = await load();
+      if (!isWorthAsking(query, local.value)) return undefined;
+      await new Promise((passed) => setTimeout(passed, PAUSE_MS));
+      return signal.aborted ? undefined : withYahoo(query, local.value);
+    },
+    [local.value],
+  );
+  return { options: (isOpen && (all.value ?? local.latest)) || [], isCurrent: Boolean(local.value) };
+}
 
-  const isServed = (symbol: string) => servicesOn.value && mayBeServed(symbol);
-  const isFetched = (symbol: string) =>
-    catalogue.value.live || (isServed(symbol) && hasAgreed("Twelve Data"));
-  const name = catalogue.value.live || isServed(query) ? "Get current prices" : "See how to get its prices";
-  const asTyped: Option = { symbol: query, from: "site", name };
-  // Enter takes the first. A sample is old, so where any symbol can be fetched its current prices come before it.
-  const current =
-    found[0]?.from === "sample" && isFetched(found[0].symbol)
-      ? [{ ...asTyped, symbol: found[0].symbol }]
-      : [];
-  // A short ticker, such as F, is the start of many others: it leads where it can be fetched.
-  const isShort = isFetched(query) && query.length <= SHORT_TICKER && current[0]?.symbol !== query;
-  if (isShort) return [asTyped, ...found];
-  return [...current, ...found, ...(current[0]?.symbol === query ? [] : [asTyped])];
+/** The best match, for an Enter that may come before the list does. */
+async function bestFor(query: string): Promise<Suggestion | undefined> {
+  const { suggest, isAsTyped, isWorthAsking, withYahoo } = await load();
+  const found = await suggest(query);
+  const isUnknown = found.length === 1 && isAsTyped(found[0]) && isWorthAsking(query, found);
+  return (isUnknown ? await withYahoo(query, found) : found)[0];
 }
 
 export function Search() {
   const id = useId();
+  const input = useRef<HTMLInputElement>(null);
   const [query, setQuery] = useState("");
   const [active, setActive] = useState<number>();
-  const options = active === undefined ? [] : optionsFor(query);
+  const { options, isCurrent } = useSuggestions(query, active !== undefined);
 
-  function choose(option: Option) {
+  function choose(option?: Pick<Suggestion, "symbol" | "from">) {
+    if (!option) return;
     setQuery("");
     setActive(undefined);
+    // A phone's keyboard would cover the answer.
+    if (matchMedia("(pointer: coarse)").matches) input.current?.blur();
     stopImporting();
     select(option);
   }
 
+  async function chooseActive() {
+    const typed = input.current?.value.trim() ?? "";
+    const shown = isCurrent && typed === query.trim() ? options[active ?? 0] : undefined;
+    if (shown && (active || shown.id || shown.market)) return choose(shown);
+    if (!typed) return;
+    const best = await bestFor(typed).catch(() => ({ symbol: typed.toUpperCase(), from: "site" as const }));
+    if (input.current?.value.trim() === typed) choose(best);
+  }
+
   function onKeyDown(event: KeyboardEvent) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (step) setActive(active === undefined ? 0 : (active + step + options.length) % options.length);
-    else if (event.key === "Enter" && options[active ?? 0]) choose(options[active ?? 0]);
+    if (step) setActive(options.length && ((active ?? 0) + step + options.length) % options.length);
+    else if (event.key === "Enter" && !event.isComposing) void chooseActive();
     else if (event.key === "Escape") setActive(undefined);
     else return;
     event.preventDefault();
@@ -73,15 +78,17 @@ export function Search() {
     <div class="search">
       <Icon name="search" />
       <input
+        ref={input}
         role="combobox"
         aria-label="Search for a symbol"
         aria-controls={id}
         aria-expanded={options.length > 0}
         aria-activedescendant={options.length ? `${id}-${active}` : undefined}
         aria-autocomplete="list"
-        placeholder={catalogue.value.live || servicesOn.value ? "Any symbol" : "Symbol or name"}
+        placeholder="Company or ticker"
         autocomplete="off"
-        autocapitalize="characters"
+        autocorrect="off"
+        enterkeyhint="search"
         spellcheck={false}
         value={query}
         onInput={(event) => (setQuery(event.currentTarget.value), setActive(0))}
@@ -105,7 +112,8 @@ export function Search() {
             aria-selected={i === active}
             onClick={() => choose(option)}
           >
-            <b>{option.symbol}</b> <span class="muted">{option.name}</span> <OriginBadge {...option} />
+            <b>{option.symbol}</b> <span class="muted">{option.name}</span>{" "}
+            {option.market ? <small class="market">{option.market}</small> : <OriginBadge {...option} />}
           </li>
         ))}
       </ul>
