@@ -19,7 +19,7 @@ from tickercast.sources.web import download
 
 HOST = "The ECB"
 EURO = "EUR"
-CALENDAR = "24/5"
+CALENDAR = "TARGET"
 PAIR = re.compile(r"([A-Z]{3})([A-Z]{3})(?:=X)?")
 """As Yahoo names them: EURUSD=X, or just EURUSD, is the dollars that one euro buys."""
 

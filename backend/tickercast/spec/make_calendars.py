@@ -33,6 +33,8 @@ def describe(name: str) -> dict[str, Any]:
 
     `otherCloses` are the half days and the like: the local closing minute, by day.
     """
+    if name == "TARGET":  # The ECB fixes its rates at 14:10, on the days that Euronext trades.
+        return describe("XAMS") | {"zone": "Europe/Berlin", "closeMinutes": 14 * 60 + 10, "otherCloses": {}}
     kind = type(exchange_calendars.get_calendar(name, start="2021-01-04", end="2021-01-08"))
     first = max(FIRST, np.datetime64(kind.bound_min() or FIRST, "D"))
     last = min(LAST, np.datetime64(kind.bound_max() or LAST, "D"))
@@ -60,7 +62,8 @@ def describe(name: str) -> dict[str, Any]:
 
 def calendar_names() -> list[str]:
     markets = load_spec("markets")
-    return sorted({name for _, name in markets["symbols"]} | set(markets["suffixes"].values()))
+    # Where a file's dates fit several calendars the first is taken, and only the ECB's rates follow TARGET.
+    return [*sorted({name for _, name in markets["symbols"]} | set(markets["suffixes"].values())), "TARGET"]
 
 
 if __name__ == "__main__":
