@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SITE_SOURCES := $(shell find web models backend/tickercast/spec -path web/dist -prune -o -type f -print)
 
-.PHONY: run setup test test-browsers test-web quick lint lint-python lint-web lock chromium
+.PHONY: run setup test test-browsers test-live test-web quick lint lint-python lint-web lock chromium
 
 run: setup
 	@$(BIN)/tickercast serve
@@ -18,6 +18,10 @@ test-browsers: setup
 		|| { echo "This needs $$program: sudo apt-get install firefox-esr webkit2gtk-driver xvfb xauth," \
 			"and geckodriver from Mozilla or conda-forge"; exit 1; }; done
 	TICKERCAST_OFFLINE=1 xvfb-run -a $(BIN)/pytest tests/browser/firefox_and_webkit.py
+
+# Asks every real source once, so it needs a network, and CI never runs it.
+test-live: setup chromium
+	$(BIN)/pytest -v --confcutdir tests/live tests/live/every_source.py
 
 quick: setup
 	npm test & web=$$!; $(BIN)/pytest -q -n 2 -m "not slow" tests/python --ignore tests/python/training && wait $$web
