@@ -36,7 +36,10 @@ class FakeServer:
                 for name, value in {"Content-Length": len(body), **headers}.items():
                     self.send_header(name, value)
                 self.end_headers()
-                self.wfile.write(body)
+                self.wfile.write(b"" if self.command == "HEAD" else body)
+
+            def do_HEAD(self):
+                self.do_GET()
 
             def do_POST(self):
                 self.form = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()

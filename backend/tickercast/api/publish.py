@@ -21,7 +21,14 @@ from tickercast.publishing.catalogue import (
     published_listings,
     require_chosen,
 )
-from tickercast.publishing.contents import model_files, price_files, titled, without_services
+from tickercast.publishing.contents import (
+    model_files,
+    price_files,
+    stock_data_origin,
+    titled,
+    with_stock_data,
+    without_services,
+)
 from tickercast.publishing.folder import site_folder, update_folder
 from tickercast.registry import Version
 from tickercast.sources.catalog import PERSONAL_USE_ONLY
@@ -34,7 +41,7 @@ from tickercast.support.progress import track
 log = logging.getLogger(__name__)
 
 _MOST_NAMED = 5
-_KEYWORDS = ("models", "extras", "title", "opening", "samples", "live_services")
+_KEYWORDS = ("models", "extras", "title", "opening", "samples", "live_services", "stock_data")
 
 
 @dataclass
@@ -69,6 +76,7 @@ def publish(
     opening: str | None = None,
     samples: bool = False,
     live_services: bool = True,
+    stock_data: str = "",
     record: bool = True,
     now: Clock = utc_now,
     **reading: Unpack[ReadKeywords],
@@ -78,10 +86,11 @@ def publish(
     With no `symbols`, the site holds the stored symbols that were fetched on purpose; with none of those, the
     samples. `models` are families; by default, `pretrained` and each symbol's current models. Their forecasts
     for stored symbols go in the ledger once the site is out, unless `record` is off, as for a preview.
-    Without `live_services`, visitors are not offered prices from outside services. `reading` is `as_of`,
-    `earnings` and the like.
+    Without `live_services`, visitors are not offered prices from outside services. `stock_data` is another
+    address for the keyless data set of US stocks, or "off". `reading` is `as_of`, `earnings` and the like.
     """
     options, families = ReadOptions.of(reading, _KEYWORDS), library.several(models)
+    stock_data_origin(stock_data)
     site = Published(folder=site_folder(folder))
     before = published_listings(site.folder)
     wanted = library.several(symbols)
@@ -111,13 +120,15 @@ def publish(
 
     def files() -> Iterator[File]:
         for path, content in built_files(without=("models/",) if sampled else ("models/", "samples/")):
-            yield path, titled(path, content if live_services else without_services(path, content), title)
+            page = with_stock_data(path, content, stock_data)
+            yield path, titled(path, page if live_services else without_services(path, page), title)
         yield from price_files(with_records(), versions[0].card["window"] + 2, site.symbols)
         yield from model_files(needs, site.models)
         site.symbols += sampled
         listed: dict[str, Any] = {"title": title, "symbols": site.symbols, "models": site.models}
         listed["opening"] = _opening(opening, [listing["symbol"] for listing in site.symbols])
         listed |= {} if live_services else {"liveServices": False}
+        listed |= {"stockData": stock_data} if stock_data else {}
         yield CATALOGUE, json.dumps(built | listed, separators=(",", ":")).encode()
 
     update_folder(site.folder, with_offline_list(files()))

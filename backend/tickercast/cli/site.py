@@ -13,6 +13,9 @@ from tickercast.prices.options import ReadOptions
 from tickercast.support.errors import TickercastError
 
 LIVE_SERVICES_HELP = "Let visitors have their own browser fetch prices from outside services."
+STOCK_DATA_HELP = (
+    "Where their browser finds the keyless data set of US stocks, or off to offer only the rest."
+)
 
 
 @click.command()
@@ -67,6 +70,7 @@ def serve_command(port: int, no_browser: bool, hosts: tuple[str, ...]) -> None:
 @click.option("--opening", metavar="SYMBOL", help="The symbol that it opens on.  [default: the first]")
 @click.option("--samples", is_flag=True, help="Include the samples beside your symbols.")
 @click.option("--live-services/--no-live-services", default=True, help=LIVE_SERVICES_HELP)
+@click.option("--stock-data", metavar="ADDRESS|off", default="", help=STOCK_DATA_HELP)
 @with_option
 @reading_options
 def publish_command(folder: Path, reading: ReadOptions, **choices: Any) -> None:
@@ -110,6 +114,7 @@ def export_command(model: str, folder: Path) -> None:
 @click.option("--opening", metavar="SYMBOL", help="The symbol that it opens on.")
 @click.option("--samples/--no-samples", default=None, help="Include the samples beside your symbols.")
 @click.option("--live-services/--no-live-services", default=None, help=LIVE_SERVICES_HELP)
+@click.option("--stock-data", metavar="ADDRESS|off", help=STOCK_DATA_HELP)
 @click.option(
     "--retrain-after",
     type=click.IntRange(0),

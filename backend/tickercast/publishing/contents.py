@@ -13,10 +13,16 @@ from tickercast.publishing.built import File
 from tickercast.publishing.catalogue import model_listing, public_bundle, symbol_listing
 from tickercast.publishing.pack import pack_prices, pack_recent, pack_series
 from tickercast.registry import Version
+from tickercast.support.errors import TickercastError
 
 log = logging.getLogger(__name__)
 
 _SYMBOLS_PER_PACK = 50
+_FOLDER_ADDRESS = re.compile(
+    r"(https://[\w.-]+(:\d+)?|http://(127\.0\.0\.1|localhost)(:\d+)?)(/[^\s?#]*)?", re.ASCII
+)
+_FILE_HOSTS = b" https://*.hf.co "
+"""Where Hugging Face redirects to. In the page's policy, the stock data set's own origin follows it."""
 
 
 def titled(path: str, content: bytes, title: str) -> bytes:
@@ -30,6 +36,27 @@ def titled(path: str, content: bytes, title: str) -> bytes:
 def without_services(path: str, content: bytes) -> bytes:
     """Take the price services out of the page's policy, so that a browser would refuse to ask one."""
     return re.sub(rb"connect-src [^;]*; ", b"", content) if path == "index.html" else content
+
+
+def stock_data_origin(stock_data: str) -> str:
+    """The origin of a `stock_data` setting, which is empty if the setting names no address."""
+    if stock_data in ("", "off"):
+        return ""
+    if address := _FOLDER_ADDRESS.fullmatch(stock_data):
+        return address[1]
+    raise TickercastError(
+        "`stock_data` must be off, or the https address of the folder that holds stock_prices.parquet. "
+        f"Received: {stock_data}."
+    )
+
+
+def with_stock_data(path: str, content: bytes, stock_data: str) -> bytes:
+    """Let the page ask for the stock data set only where the setting says, or nowhere if it is off."""
+    if path != "index.html" or not stock_data:
+        return content
+    origin = stock_data_origin(stock_data).encode()
+    allowed = _FILE_HOSTS + origin if origin else b""
+    return re.sub(rb"connect-src [^;]*", lambda found: found[0].partition(_FILE_HOSTS)[0] + allowed, content)
 
 
 def _named(content: bytes) -> File:

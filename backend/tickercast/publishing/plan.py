@@ -30,6 +30,8 @@ class SitePlan:
     samples: bool = False
     live_services: bool = True
     """Whether visitors may have their browser fetch prices from outside services."""
+    stock_data: str = ""
+    """Another address for the keyless data set of US stocks, or "off"."""
     retrain_after: int = 20
     """How many new rows make a model due to be continued; 0 for never."""
     update_at: str = ""

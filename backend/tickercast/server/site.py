@@ -21,6 +21,7 @@ ADDRESS = "127.0.0.1"
 LOOPBACK_NAMES = ("localhost", ADDRESS)
 LARGEST_BODY = 128 * 1024**2
 """Above the admin's limit for an upload, so that a file just over that gets the admin's own message."""
+LONGEST_QUERY = 100
 PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "via", "cf-connecting-ip", "true-client-ip")
 """How the names begin of headers that proxies and tunnels add, and browsers never do."""
 EMBED_PAGE = "embed.html"
@@ -160,6 +161,20 @@ def refresh_symbol() -> Response:
             except TickercastError as error:  # A mistyped symbol is an everyday answer.
                 return jsonify(error=str(error))
     raise TickercastError('Send {"symbol": "AAPL"}.')
+
+
+@site.post("/api/search")
+def search() -> Response:
+    """Search Yahoo for the page, where its own directory falls short. It too takes JSON only."""
+    from tickercast.sources.yahoo import Yahoo
+
+    match request.get_json():
+        case {"query": str(query)}:
+            try:
+                return jsonify(entries=Yahoo().search(query[:LONGEST_QUERY]))
+            except TickercastError as error:  # The page goes on with its directory.
+                return jsonify(error=str(error))
+    raise TickercastError('Send {"query": "Tesla"}.')
 
 
 @site.post("/api/chains")

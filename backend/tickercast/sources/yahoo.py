@@ -34,7 +34,7 @@ from tickercast.sources.source import (
     untrusted,
     utc_now,
 )
-from tickercast.sources.symbol_syntax import unknown_to_yahoo
+from tickercast.sources.symbol_syntax import is_symbol, unknown_to_yahoo
 from tickercast.sources.yahoo_earnings import next_earnings, past_earnings
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import home
@@ -55,6 +55,7 @@ EARNINGS_SECONDS = 5
 """The longest wait for each reply about earnings, since a forecast is waiting too."""
 MOST_PAST_DATES = 100
 """The most that Yahoo's page gives at once."""
+SEARCH_SECONDS = 5
 ENOUGH_PAST_DATES = 4
 """With a year of past dates stored, each next one adds itself, and the page is not asked for."""
 
@@ -132,8 +133,31 @@ class Yahoo(Source):
             return merged(coming, (one for one in found if not any(map(one.is_near, exact))))
         return coming
 
+    def search(self, query: str) -> list[dict[str, str]]:
+        """The `symbol`, `name` and `market` of each security that Yahoo finds for a name, ticker or ISIN."""
+
+        def find(session: Any) -> list[dict[str, str]]:
+            found = yfinance.Search(
+                query, news_count=0, lists_count=0, include_cb=False, session=session, timeout=SEARCH_SECONDS
+            )
+            return [
+                {
+                    "symbol": quote["symbol"],
+                    "name": quote.get("longname") or quote.get("shortname") or "",
+                    "market": quote.get("exchDisp") or quote.get("exchange") or "Yahoo",
+                }
+                for quote in found.quotes
+                if quote.get("quoteType") in KINDS and is_symbol(quote["symbol"])
+            ]
+
+        return self._run(query, find, SEARCH_SECONDS)
+
     def ask(self, symbol: str, question: Callable[[Any], T], seconds: float | None = None) -> T:
-        """Put a question to the symbol's yfinance ticker, and name any failure.
+        """Put a question to the symbol's yfinance ticker."""
+        return self._run(symbol, lambda session: question(yfinance.Ticker(symbol, session=session)), seconds)
+
+    def _run(self, symbol: str, request: Callable[[Any], T], seconds: float | None) -> T:
+        """Make a request with yfinance's session, and name any failure.
 
         curl doesn't hear Ctrl-C while it waits for a reply, so it waits in a thread of its own.
         """
@@ -144,7 +168,7 @@ class Yahoo(Source):
         def work() -> None:
             try:
                 with _turn, _failures_named(symbol, session), _strict_yfinance():
-                    answer = question(yfinance.Ticker(symbol, session=session))
+                    answer = request(session)
                 outcome.set_result(answer)
             except BaseException as error:
                 outcome.set_exception(error)

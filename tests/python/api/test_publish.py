@@ -181,6 +181,27 @@ def test_a_host_can_turn_off_the_browsers_own_fetching(site):
     assert json.loads((site / "catalogue.json").read_text())["liveServices"] is False
 
 
+@pytest.mark.parametrize(
+    ("setting", "allowed"),
+    [("off", ""), ("https://example.org:8443/data/US/", " https://*.hf.co https://example.org:8443")],
+)
+def test_a_host_can_move_the_stock_data_set_or_turn_it_off_alone(site, setting, allowed):
+    assert publish(site, "--stock-data", setting)["stockData"] == setting
+    assert f" https://api.twelvedata.com{allowed}; " in (site / "index.html").read_text()
+    save_plan(SitePlan(str(site), samples=True, stock_data=setting))
+    publish(site), run("update")
+    assert json.loads((site / "catalogue.json").read_text())["stockData"] == setting
+
+
+@pytest.mark.parametrize("setting", ["no", "http://example.org/", 'https://a.org"><b>', "https://a.org; b"])
+def test_a_stock_data_setting_that_is_no_address_is_refused(site, setting):
+    assert (
+        "--stock-data must be off, or the https address"
+        in run("publish", site, "--stock-data", setting).output
+    )
+    assert not (site / "index.html").exists()
+
+
 def test_yahoos_terms_are_named_when_its_prices_first_go_on_a_site(site, yahoo):
     yahoo.serve(made_up_prices(60))
     assert ["personal use" in run("publish", site, "DEMO").stderr for _ in range(2)] == [True, False]

@@ -1,8 +1,9 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import replies from "../../cases/live-replies.json";
-import { DAY_MS, dayNumber, isoDate, weekday } from "../../../web/src/prices/calendars";
-import { coinCalled, download, instrumentFor, SERVICES } from "../../../web/src/sources";
-import { requestsTo } from "../../../web/src/sources/request";
+import { DAY_MS, datesAhead, dayNumber, isoDate, weekday } from "../../../web/src/prices/calendars";
+import { coinCalled, download, instrumentsFor, SERVICES } from "../../../web/src/sources";
+import { ADDRESSES } from "../../../web/src/sources/origins";
+import { requestsWith, sendTo } from "../../../web/src/sources/request";
 import type { Instrument } from "../../../web/src/sources/service";
 
 const KEY = "0123secret";
@@ -22,9 +23,9 @@ function fetched(typed: string, answer: Answer | ((query: URLSearchParams) => An
     const { status, body } = given;
     return new Response(typeof body === "string" ? body : JSON.stringify(body), { status });
   });
-  const instrument = instrumentFor(typed) as Instrument;
-  const get = requestsTo(SERVICES[instrument.service], KEY);
-  return download(instrument, { get, mayPage: async () => true, ...asking });
+  const instrument = instrumentsFor(typed).at(-1) as Instrument;
+  const send = sendTo(SERVICES[instrument.service], ADDRESSES[instrument.service], KEY);
+  return download(instrument, { ...requestsWith(send), mayPage: async () => true, ...asking });
 }
 
 const daysUpTo = (last: string, count: number) =>
@@ -44,13 +45,15 @@ test.each([
   ["Binance", "1INCH-EUR", ["1inch/eur"]],
   ["Frankfurter", "EURUSD", ["eurusd", "EUR/USD", "EUR-USD", "EURUSD=X", " EUR USD "]],
   ["Frankfurter", "USDJPY", ["JPY=X"]],
-  ["Twelve Data", "BRK-B", ["brk.b", "BRK/B", "BRK B", "BRK-B", "BRK-B.US"]],
-  ["Twelve Data", "SOL", ["SOL", "SOL.US"]],
+  ["Binance", "EUR-USDT", ["eur/usdt"]],
+  ["Defeat Beta,Twelve Data", "BRK-B", ["brk.b", "BRK/B", "BRK B", "BRK-B", "BRK-B.US"]],
+  ["Defeat Beta,Twelve Data", "SOL", ["SOL", "SOL.US"]],
   ["Twelve Data", "VOD.L", ["vod.l"]],
   ["Twelve Data", "VOLV-B.ST", ["VOLV-B.ST"]],
   ["Twelve Data", "PETR4", ["PETR4"]],
-])("%s has %s, however it is typed", (service, symbol, spellings) => {
-  for (const typed of spellings) expect(instrumentFor(typed)).toEqual({ service, symbol });
+])("%s has %s, however it is typed", (services, symbol, spellings) => {
+  const instruments = services.split(",").map((service) => ({ service, symbol }));
+  for (const typed of spellings) expect(instrumentsFor(typed)).toEqual(instruments);
 });
 
 test.each([
@@ -58,13 +61,15 @@ test.each([
   "GC=F",
   "USDUSD",
   "USD/USD",
+  "USDVND",
+  "TWD/USD",
   "037833100",
   "US0378331005",
   "my prices",
   "A,B",
   "../x",
   "",
-])("no service is asked for %j", (typed) => expect(instrumentFor(typed)).toBeUndefined());
+])("no service is asked for %j", (typed) => expect(instrumentsFor(typed)).toEqual([]));
 
 test("a well-known coin is known by its ticker or its name", () => {
   expect(["BTC", "BITCOIN", "AAPL"].map(coinCalled)).toEqual(["BTC-USDT", "BTC-USDT", undefined]);
@@ -94,8 +99,8 @@ describe.each(["BTC-USD", "EURUSD", "ACME"])("asking for %s", (typed) => {
     await fetched(typed, { status: 429, body: {} }).catch(() => undefined);
     const [{ url, options }] = asked;
     expect(url.href).not.toContain(KEY);
-    expect(options).toMatchObject({ credentials: "omit", redirect: "error" });
     const isItsOwn = url.hostname === "api.twelvedata.com";
+    expect(options).toMatchObject({ credentials: "omit", redirect: isItsOwn ? "error" : "follow" });
     expect(options.headers).toEqual(isItsOwn ? { Authorization: `apikey ${KEY}` } : undefined);
   });
 });
@@ -133,6 +138,7 @@ describe("Binance", () => {
     [replies.binance.unknown, "unknown"],
     [replies.binance.badInterval, "down"],
     [{ status: 429, body: { code: -1003 } }, "limit"],
+    [{ status: 403, body: "Forbidden" }, "refused"],
     [{ status: 451, body: { code: 0 } }, "region"],
   ])("%j means %s", (reply, kind) => expect(fetched("NOPE-USD", reply)).rejects.toMatchObject({ kind }));
 
@@ -172,9 +178,21 @@ describe("Frankfurter", () => {
     expect(new Date((await fetched("EURUSD", success)).dueAt)).toEqual(new Date("2024-03-07T17:00Z"));
   });
 
-  test.each([unknown, success])("a currency that the ECB doesn't fix is unknown", (reply) =>
-    expect(fetched("USDVND", reply)).rejects.toThrow("Frankfurter doesn't know USDVND"),
+  test.each([unknown, success])("a currency that the ECB has stopped fixing is unknown", (reply) =>
+    expect(fetched("USDTRY", reply)).rejects.toThrow("Frankfurter doesn't know USDTRY"),
   );
+
+  test("no fixing is expected on the ECB's holidays", async () => {
+    const rates = { "2024-12-23": { USD: 1.0393 }, "2024-12-24": { USD: 1.0395 } };
+    at("2024-12-25T12:00Z");
+    const { prices } = await fetched("EURUSD", { status: 200, body: { base: "EUR", rates } });
+    expect(datesAhead(prices, 4).days.map(isoDate)).toEqual([
+      "2024-12-27",
+      "2024-12-30",
+      "2024-12-31",
+      "2025-01-02",
+    ]);
+  });
 });
 
 describe("Twelve Data", () => {

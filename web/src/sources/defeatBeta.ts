@@ -73,7 +73,7 @@ export const defeatBeta: Service = {
   covers: "US stocks and a few funds",
   terms: [
     { label: "The data set's terms", address: PAGE },
-    { label: "its licence, ODC-BY,", address: "https://opendatacommons.org/licenses/by/1-0/" },
+    { label: "its ODC-BY licence", address: "https://opendatacommons.org/licenses/by/1-0/" },
   ],
   caution: "It is a copy of Yahoo Finance's data, for research and education.",
   // A symbol takes about five.
@@ -96,8 +96,8 @@ export const defeatBeta: Service = {
     const bars = all
       .filter((bar) => dayOf(bar) <= (last ?? today - 2) && Number(bar.close) > 0)
       .sort((a, b) => dayOf(a) - dayOf(b));
-    const isMisread = (rows: object[], column: string) => rows.some((row) => !(column in row));
-    if (!bars.length || isMisread(dividends, "amount")) throw new ServiceError("down", NAME);
+    const hasChangedForm = !bars.length || dividends.some((row) => !dayOf(row) || !("amount" in row));
+    if (hasChangedForm) throw new ServiceError("down", NAME);
     const days = bars.map(dayOf);
     const [open, high, low, close, volume] = (["open", "high", "low", "close", "volume"] as const).map(
       (role) => bars.map((bar) => Number(bar[role] ?? NaN)),

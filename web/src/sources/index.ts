@@ -8,7 +8,7 @@ import { defeatBeta } from "./defeatBeta";
 import { frankfurter } from "./frankfurter";
 import type { ServiceName } from "./origins";
 import { type Connection, type Instrument, type Service, ServiceError } from "./service";
-import { twelveData } from "./twelveData";
+import { isAmerican, twelveData } from "./twelveData";
 
 export { coinCalled } from "./binance";
 
@@ -28,6 +28,10 @@ export const instrumentsFor = (typed: string): Instrument[] =>
     const symbol = spell(typed.trim().toUpperCase());
     return symbol ? { service: name, symbol } : [];
   });
+
+/** Whether it probably takes a paid plan. */
+export const isPaidFor = ({ service, symbol }: Instrument): boolean =>
+  service === twelveData.name && !isAmerican(symbol);
 
 export interface Download {
   prices: Prices;

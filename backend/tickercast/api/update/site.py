@@ -46,6 +46,7 @@ def publish_plan(plan: SitePlan, folder: Path, done: Update, **options: Any) -> 
         opening=None if is_left_out else plan.opening,
         samples=plan.samples,
         live_services=plan.live_services,
+        stock_data=plan.stock_data,
         **options,
     )
     done.failures += site.misses

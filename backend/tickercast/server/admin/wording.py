@@ -40,6 +40,7 @@ FIELDS = {
     "splits": "“A jump that may be a split”",
     "join=split": "“It is a split” under “A doubtful join to the stored rows”",
     "join=as-is": "“It is one security, as it is” under “A doubtful join to the stored rows”",
+    "stock_data": "“Keyless stock prices”",
     "samples": "“Add the samples”",
     "units": "“Layer sizes”",
     "window": "“Window, in days”",

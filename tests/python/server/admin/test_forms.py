@@ -47,6 +47,7 @@ TYPED = {
     "start": "2019-03-04",
     "title": "Ours",
     "opening": "demo",
+    "stock_data": "off",
     "time": "21:15",
     "rows": "5",
     "day": "2019-07-22",

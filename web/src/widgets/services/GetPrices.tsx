@@ -1,9 +1,8 @@
 import { batch } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { coinCalled, SERVICES } from "../../sources";
+import { coinCalled, isPaidFor, SERVICES } from "../../sources";
 import { type Instrument, isServiceError } from "../../sources/service";
-import { isAmerican } from "../../sources/twelveData";
 import { findListing } from "../../store/catalogue";
 import { type ListingId, paramsOf } from "../../store/listing";
 import { hasAgreed } from "../../store/services";
@@ -104,7 +103,6 @@ export function GetPrices(props: Props) {
       )}
     </section>
   );
-  const isAbroad = service.key && !isAmerican(instrument.symbol);
-  const odds = isAbroad && !canOpen ? "unlikely" : error || service.key ? "possible" : "likely";
+  const odds = isPaidFor(instrument) && !canOpen ? "unlikely" : error || service.key ? "possible" : "likely";
   return page({ symbol: instrument.symbol, form, odds });
 }

@@ -1,11 +1,12 @@
 import { describeAge, isStale } from "../../prices/calendars";
 import { catalogue } from "../../store/catalogue";
+import { feedOf } from "../../store/services";
 import { href, route } from "../../navigation/route";
 import { formatDay } from "../../ui/format";
 import { setSymbolParams } from "../../navigation/selection";
 import { CurrentPricesLink } from "../services/onDemand";
 import { StarButton } from "./StarButton";
-import { LastPrice } from "./LastPrice";
+import { LastPrice, TypeSpotLink } from "./LastPrice";
 import { OriginBadge } from "./OriginBadge";
 import { Rename } from "./Rename";
 import type { SymbolContext } from "./context";
@@ -33,13 +34,12 @@ export function Heading({ listing, prices }: SymbolContext) {
           </span>
         ) : (
           <>
-            <OriginBadge {...listing} />
+            {/* The note below names a service, and a phone has no room to say it twice. */}
+            <OriginBadge {...listing} isWideOnly={Boolean(feedOf(listing))} />
             <span class={isStale(day) ? "badge warn" : undefined}>
-              <span>
-                Last price {describeAge(day)}
-                <span class="wide-only">, {formatDay(day)}</span>
-              </span>
+              Last price {describeAge(day)}, {formatDay(day, { year: isStale(day) })}
             </span>
+            <TypeSpotLink />
           </>
         )}
         {isSample && catalogue.value.live && (

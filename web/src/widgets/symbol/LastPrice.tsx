@@ -1,4 +1,5 @@
-import { useState } from "preact/hooks";
+import { signal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
 import { isPlausibleSpot } from "../../forecasts/spot";
 import type { Prices } from "../../prices/prices";
 import { HUNDREDTHS } from "../../prices/units";
@@ -46,9 +47,21 @@ function SpotForm({ prices, spot, onClose }: { prices: Prices; spot?: number; on
   );
 }
 
+/** Whether the form for the price now is open. */
+const isEditing = signal(false);
+
+/** The way to that form in words, for beside the last price's date. */
+export const TypeSpotLink = () =>
+  SPOT_VIEWS.includes(route.value.view) && (
+    <button type="button" class="link" onClick={() => (isEditing.value = true)}>
+      Type the price now
+    </button>
+  );
+
 /** The last close and its day's change. Over a forecast, a tap on it gives the price now. */
 export function LastPrice({ prices }: { prices: Prices }) {
-  const [isEditing, setEditing] = useState(false);
+  const setEditing = (isOpen: boolean) => (isEditing.value = isOpen);
+  useEffect(() => () => void setEditing(false), []);
   const { close, adjClose, security } = prices;
   const [last, isForecast] = [close.length - 1, SPOT_VIEWS.includes(route.value.view)];
   const spot = isForecast ? spotIn(route.value.params, prices) : undefined;
@@ -80,7 +93,7 @@ export function LastPrice({ prices }: { prices: Prices }) {
           </button>
         </p>
       )}
-      {isEditing && <SpotForm prices={prices} spot={spot} onClose={() => setEditing(false)} />}
+      {isEditing.value && <SpotForm prices={prices} spot={spot} onClose={() => setEditing(false)} />}
     </>
   );
 }

@@ -72,8 +72,8 @@ export function MissingSymbol({ symbol, reason, offer }: Props) {
       {offer?.odds === "unlikely" ? (
         <>
           <p>
-            No free service has prices from outside the US, but you can bring them yourself in a minute. They
-            stay on this device.
+            The free services have few shares from outside the US, but you can bring these prices yourself.
+            They stay on this device.
           </p>
           {steps}
           <details>

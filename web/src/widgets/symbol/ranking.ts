@@ -13,7 +13,7 @@ export interface Searchable {
 export const COSTS = {
   ticker: -10,
   wholeName: 0.5,
-  bareTicker: 1,
+  bareTicker: 0.5,
   firstWords: 2,
   start: 3,
   laterWords: 3.5,
@@ -28,7 +28,7 @@ const wordsOf = (text: string): string[] =>
   text
     .normalize("NFD")
     .toLowerCase()
-    .replace(/[\p{M}.'’&]/gu, "")
+    .replace(/\.com\b|[\p{M}.'’&]/gu, "")
     .split(/[^\p{L}\p{N}]+/u)
     .filter((word) => word && word !== "and" && word !== "the");
 

@@ -1,5 +1,5 @@
 /** What the search box offers: the site's own symbols, the directory's and, under `serve`, Yahoo's. */
-import { coinCalled } from "../../sources";
+import { coinCalled, isPaidFor } from "../../sources";
 import { catalogue, findListing, type Listing, listings } from "../../store/catalogue";
 import { type Entry, loadDirectory } from "../../store/directory";
 import { fetchedListing, offeredInstrument } from "../../store/fetched";
@@ -10,15 +10,18 @@ import { COSTS, costFor } from "./ranking";
 const MOST = 8;
 /** The obscurity of the site's and the user's own symbols, and of a sample where current prices can be had. */
 const [OWN, OLD] = [0.5, 3];
-/** Added to what can only be brought as a file. */
-const UNSERVED = 2;
+/** Added to what takes a file or a paid key, so that Toyota's US listing comes before Tokyo's. */
+const UNSERVED = 1.5;
 /** Most funds are not in the directory, so a ticker as it was typed comes before obscure or distant matches. */
 const AS_TYPED = 5.5;
 const TICKER = /^(\^?[A-Z]{1,5}|[A-Z0-9&]+[-./=][-A-Z0-9./=]+|[A-Z]*\d[A-Z0-9]*)$/;
 
 export type Suggestion = Pick<Listing, "symbol" | "from" | "name"> & Partial<Listing> & { market?: string };
 
-const canFetch = (symbol: string): boolean => Boolean(catalogue.value.live ?? offeredInstrument(symbol));
+function isFree(symbol: string): boolean {
+  const instrument = offeredInstrument(symbol);
+  return instrument ? !isPaidFor(instrument) : Boolean(catalogue.value.live);
+}
 
 /** The prices of an entry that are here already, or else the way to ask for them. */
 function suggestionFor({ symbol, name, market }: Entry): Suggestion {
@@ -37,26 +40,35 @@ const withoutRepeats = (all: Suggestion[]): Suggestion[] =>
 export async function suggest(typed: string): Promise<Suggestion[]> {
   const [query, directory] = [typed.trim(), await loadDirectory()];
   const costOf = costFor(query);
-  const own = listings.value.map((listing) => {
-    const isOld = listing.from === "sample" && (catalogue.value.live || servicesOn.value);
-    return { suggestion: listing, cost: costOf(listing) + (isOld ? OLD : OWN) };
-  });
+  const costs = directory.map(costOf);
+  // A typo is looked for only where nothing is spelled as it was typed.
+  const worst = costs.some((cost) => cost < COSTS.typo) ? COSTS.laterWords : COSTS.typo;
   const listed = directory
-    .map((entry, place) => ({ entry, cost: costOf(entry) + Math.log10(place + 10) }))
-    .filter(({ cost }) => cost < Infinity)
+    .flatMap((entry, place) =>
+      costs[place] <= worst ? { entry, cost: costs[place] + Math.log10(place + 10) } : [],
+    )
     .sort((a, b) => a.cost - b.cost)
     .slice(0, 2 * MOST)
     .map(({ entry, cost }) => {
       const suggestion = suggestionFor(entry);
-      return { suggestion, cost: cost + (suggestion.id || canFetch(entry.symbol) ? 0 : UNSERVED) };
+      return { suggestion, cost: cost + (suggestion.id || isFree(entry.symbol) ? 0 : UNSERVED) };
     });
-  const matches = [...own, ...listed].filter(({ cost }) => cost < Infinity);
+  const own = listings.value
+    .filter((listing) => costOf(listing) <= worst)
+    .map((listing) => {
+      const isOld = listing.from === "sample" && (catalogue.value.live || servicesOn.value);
+      return { suggestion: listing as Suggestion, cost: costOf(listing) + (isOld ? OLD : OWN) };
+    });
+  const matches = [...own, ...listed];
   const symbol = query.toUpperCase().replace(/^\$/, "");
   const isFound = ({ suggestion, cost }: (typeof matches)[number]) =>
     suggestion.from !== "sample" && cost < (symbol.length > 4 ? COSTS.start : 0);
   if (symbol && !matches.some(isFound) && (TICKER.test(symbol) || !matches.length)) {
-    const name = canFetch(symbol) ? "Look up this ticker" : "See how to get its prices";
-    matches.push({ suggestion: { symbol, name, from: "site" }, cost: AS_TYPED });
+    const name = isFree(symbol) ? "Look up this ticker" : "See how to get its prices";
+    matches.push({
+      suggestion: { symbol, name, from: "site" },
+      cost: AS_TYPED + (isFree(symbol) ? 0 : UNSERVED),
+    });
   }
   const best = matches.sort((a, b) => a.cost - b.cost).slice(0, 4 * MOST);
   return withoutRepeats(best.map(({ suggestion }) => suggestion)).slice(0, MOST);

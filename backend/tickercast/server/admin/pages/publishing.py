@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 from wtforms import BooleanField, RadioField, SelectMultipleField, StringField, TimeField
 from wtforms.validators import InputRequired, Length, Optional
 
+from tickercast.publishing.contents import stock_data_origin
 from tickercast.publishing.built import built_catalogue
 from tickercast.publishing.folder import RECEIPT, site_folder
 from tickercast.publishing.plan import SitePlan, followed, load_pinned_plan, load_plan, pinned, save_plan
@@ -51,6 +52,11 @@ class SiteForm(AdminForm):
     title = StringField("Title", [Length(max=200)], filters=[stripped])
     opening = StringField("Opens on", filters=[stripped])
     live_services = BooleanField("Let visitors fetch prices from outside services")
+    stock_data = StringField(
+        "Keyless stock prices",
+        filters=[stripped],
+        description="Type off to offer only the other services, or the data set’s address if it has moved.",
+    )
     folder = StringField(
         "Folder",
         filters=[stripped],
@@ -63,6 +69,7 @@ class SiteForm(AdminForm):
         models = self.model.data if self.models.data == "ticked" else None
         if symbols == [] or models == []:
             raise TickercastError(f"Tick at least one {'symbol' if symbols == [] else 'model'} to publish.")
+        stock_data_origin(self.stock_data.data or "")
         entries = listings.readable_symbols()
         if (
             symbols is None
@@ -85,6 +92,7 @@ class SiteForm(AdminForm):
             opening=self.opening.data and _opening(self.opening.data, symbols, self.samples.data),
             samples=self.samples.data,
             live_services=self.live_services.data,
+            stock_data=self.stock_data.data or "",
         )
         return pinned(chosen)
 
