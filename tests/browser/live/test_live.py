@@ -5,6 +5,12 @@ import pytest
 from playwright.sync_api import expect
 
 
+@pytest.fixture
+def site(publish):
+    """With the keyless data set off, stocks come from Twelve Data."""
+    return publish("--stock-data", "off").url
+
+
 def search(page, text):
     page.get_by_role("combobox", name="Search for a symbol").fill(text)
     page.keyboard.press("Enter")

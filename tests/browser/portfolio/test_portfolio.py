@@ -340,7 +340,7 @@ def test_a_dropped_list_gets_its_prices_from_a_download_that_names_no_symbol(pag
     )
     page.dispatch_event("main", "drop", {"dataTransfer": dropped})
     page.get_by_role("link", name="Bring its prices").click()
-    page.get_by_text("No prices for ECL here").wait_for()
+    page.get_by_role("heading", name="Current prices for Ecolab").wait_for()
     closes = made_up_prices(130).bars[["close"]].round(2)
     download = {"name": "HistoricalData_1709.csv", "mimeType": "text/csv", "buffer": closes.to_csv().encode()}
     page.locator("input[type=file]").set_input_files(download)

@@ -45,7 +45,7 @@ def test_a_plan_and_a_picked_date_outlast_tomorrows_download_and_everything_can_
     rows = made_up_prices(130).bars[["close"]].round(2)
     rows.iloc[120:] /= 2
     page.goto(f"{site}?backend=wasm#/forecast?symbol=TSLA&ask=trade")
-    page.get_by_text("No prices for TSLA here").wait_for()
+    page.get_by_role("heading", name="Current prices for Tesla").wait_for()
     choose(page, "HistoricalData_1.csv", rows[:100])
     page.get_by_label("Your account").fill("25000")
     page.get_by_label("Any date").fill(f"{rows.index[104]:%F}")

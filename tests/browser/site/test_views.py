@@ -121,7 +121,9 @@ def test_search_links_and_back_work_by_keyboard(page, site):
         page.keyboard.press("Tab")
         if page.evaluate("document.activeElement.role") == "combobox":
             break
-    page.keyboard.type("coca")
+    page.keyboard.type("ko")
+    expect(page.get_by_role("option").nth(1)).to_have_text("KO Coca-Cola Sample")
+    page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     expect(heading(page)).to_contain_text("KO")
 
@@ -148,7 +150,7 @@ def test_a_missing_symbol_gets_steps_and_no_sample_stands_in(page, site):
     )
 
     page.goto(f"{site}#/forecast?symbol=AAPL")
-    expect(heading(page)).to_have_text("No prices for AAPL here")
+    expect(heading(page)).to_have_text("Current prices for Apple Inc. (AAPL)")
 
 
 def accuracy(ratio, baseline):

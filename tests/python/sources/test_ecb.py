@@ -5,12 +5,14 @@ import ssl
 import subprocess
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from fakes import FakeEcb, reply
 from support import made_up_prices, run
 from tickercast import library
 from tickercast.prices import store
+from tickercast.prices.calendars import dates_ahead
 from tickercast.sources.ecb import Ecb
 from tickercast.sources.source import (
     CertificateError,
@@ -30,6 +32,14 @@ def ecb():
         fake.serve("USD", DOLLARS)
         fake.serve("GBP", POUNDS.mask(np.arange(60) == 7))
         yield fake
+
+
+def test_no_fixing_is_forecast_for_its_holidays(ecb):
+    ecb.serve("USD", DOLLARS.set_axis(pd.bdate_range(end="2024-12-24", periods=60)))
+    run("fetch", "--source", "ecb", "EURUSD")
+
+    coming = dates_ahead(store.load("EURUSD"), 4).dates
+    assert list(coming.strftime("%F")) == ["2024-12-27", "2024-12-30", "2024-12-31", "2025-01-02"]
 
 
 def test_any_pair_comes_from_the_euros_rates_with_the_ecb_named(ecb):

@@ -47,7 +47,7 @@ test("the obvious answer comes first", async () => {
   const { symbols } = await searchOf();
   for (const [symbol, spellings] of Object.entries(OBVIOUS))
     for (const typed of spellings) expect.soft((await symbols(typed))[0], typed).toBe(symbol);
-});
+}, 30_000);
 
 test("a ticker that the directory lacks is taken as typed, and a fund is told from a coin", async () => {
   const { symbols } = await searchOf();

@@ -86,7 +86,7 @@ export const defeatBeta: Service = {
     return symbol && isAmerican(symbol) ? symbol : undefined;
   },
 
-  explain: () => "Defeat Beta's daily copy of Yahoo Finance's data, for research and education.",
+  explain: () => "A daily copy of Yahoo Finance's data, for research and education.",
 
   async history(symbol, connection) {
     const [all, dividends, splits] = await tablesOf(symbol, connection);

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { dayNumber, describeAge, today } from "../../prices/calendars";
+import { dayNumber, describeAge, isStale } from "../../prices/calendars";
 import { JoinError } from "../../prices/joining";
 import { SERVICES } from "../../sources";
 import type { ServiceName } from "../../sources/origins";
@@ -12,9 +12,6 @@ import { ConsentButton, SwitchButton } from "./Consent";
 import { refresh, replace } from "../../importing/fetching";
 import { RateLimitNote, RetryButton } from "./Progress";
 import { reopenCount } from "./useRefresh";
-
-/** Longer than any ordinary break in trading, with a late update on top. */
-const BEHIND_DAYS = 7;
 
 export interface Props {
   listing: Listing;
@@ -54,7 +51,7 @@ export function FeedNote({ listing, feed }: Props) {
       <p class="muted small live-note">
         {explain(feed.symbol)}{" "}
         <a href={terms[0].address} target="_blank" rel="noreferrer">
-          Terms
+          {feed.service}'s terms
         </a>
         .{" "}
         <span role="status">
@@ -71,7 +68,7 @@ export function FeedNote({ listing, feed }: Props) {
           </button>
         )}
       </p>
-      {mayAsk && isDone && today() - last > BEHIND_DAYS && (
+      {mayAsk && isDone && isStale(last) && (
         <div class="notice warn row spread">
           <p role="status">
             {service.name}'s prices of {feed.symbol} stopped {describeAge(last)}, so this forecast is not
