@@ -12,8 +12,10 @@ from tickercast.risk.correlations import correlations_of
 from tickercast.risk.losses import returns_at
 from tickercast.support.arrays import Floats
 
-_SCORES = np.linspace(-6, 6, 1201)
-_VARIANCE_FORM = np.cov(return_at_z(np.eye(len(LEVELS)), _SCORES), aweights=np.exp(-(_SCORES**2) / 2), ddof=0)
+_Z_SCORES = np.linspace(-6, 6, 1201)
+_VARIANCE_FORM = np.cov(
+    return_at_z(np.eye(len(LEVELS)), _Z_SCORES), aweights=np.exp(-(_Z_SCORES**2) / 2), ddof=0
+)
 """A return is linear in the quantiles, so its variance is this quadratic form of them."""
 _LEAST_DAILY_VOLATILITY = 1e-7
 """A price that never moves would make the covariance singular."""

@@ -44,7 +44,7 @@ def replays_of(past: Past, positions: Sequence[Position]) -> list[Replay]:
 
 def _replay(past: Past, positions: Sequence[Position], name: str, start: int, end: int) -> Replay:
     ends = [start - past.first, end - past.first]
-    (before, after), is_own = past.levels[:, ends].T, past.is_own[:, ends].all(axis=1)
+    (before, after), is_own = past.closes[:, ends].T, past.is_own[:, ends].all(axis=1)
     changes = [float(one.value * ((after / before)[one.assets].prod() - 1)) for one in positions]
     return Replay(name, start, end, changes, [not is_own[one.assets].all() for one in positions])
 
@@ -60,27 +60,27 @@ def worst_stretch(past: Past, positions: Sequence[Position]) -> Stretch | None:
     if len(searched) < 2:
         return None
     days = np.arange(searched[0], searched[-1] + 1)
-    levels = np.array([past.levels[one.assets].prod(axis=0)[days] for one in moving])
+    closes = np.array([past.closes[one.assets].prod(axis=0)[days] for one in moving])
     first = int(past.first + days[0])
     crashes = [start - first for start, _ in CRASHES.values() if 0 <= start - first < len(days) - 1]
-    seeds = [*_likely_starts(values, levels, days // _YEAR), *crashes]
-    _, start, _ = min((_deepened(values, levels, seed) for seed in seeds), key=lambda found: found[0])
-    _, start, end = _deepened(values, levels, start)
+    seeds = [*_likely_starts(values, closes, days // _YEAR), *crashes]
+    _, start, _ = min((_deepened(values, closes, seed) for seed in seeds), key=lambda found: found[0])
+    _, start, end = _deepened(values, closes, start)
     return (first + start, first + end) if end > start else None
 
 
-def _likely_starts(values: Floats, levels: Floats, years: Ints) -> list[int]:
+def _likely_starts(values: Floats, closes: Floats, years: Ints) -> list[int]:
     """The peak before each year's deepest fall, for a portfolio that is kept at today's weights."""
-    index = pd.Series(np.append(0, values @ (levels[:, 1:] / levels[:, :-1] - 1)).cumsum())
+    index = pd.Series(np.append(0, values @ (closes[:, 1:] / closes[:, :-1] - 1)).cumsum())
     falls = index - index.rolling(_LONGEST + 1, min_periods=1).max()
     return [
         cast(int, index.loc[end - _LONGEST : end].idxmax()) for end in falls[1:].groupby(years[1:]).idxmin()
     ]
 
 
-def _deepened(values: Floats, levels: Floats, start: int) -> tuple[float, int, int]:
+def _deepened(values: Floats, closes: Floats, start: int) -> tuple[float, int, int]:
     """Find the worst end for a start, and then the worst start for it. Returns what is left, and the two."""
-    end = start + int((values / levels[:, start] @ levels[:, start : start + _LONGEST + 1]).argmin())
+    end = start + int((values / closes[:, start] @ closes[:, start : start + _LONGEST + 1]).argmin())
     earliest = max(end - _LONGEST, 0)
-    left = values * levels[:, end] @ (1 / levels[:, earliest : end + 1])
+    left = values * closes[:, end] @ (1 / closes[:, earliest : end + 1])
     return float(left.min()), earliest + int(left.argmin()), end

@@ -12,7 +12,7 @@ from tickercast.risk.series import RULES
 from tickercast.support.arrays import Floats
 
 CONFIDENCE_LEVELS: list[int] = RULES["confidenceLevels"]
-MAIN_LEVEL = CONFIDENCE_LEVELS[0]
+MAIN_CONFIDENCE = CONFIDENCE_LEVELS[0]
 """The confidence, in percent, of the shortfall that is shared out among the holdings."""
 
 
@@ -31,11 +31,11 @@ class Risk:
         above = round(chance * len(self.changes))
         return float(self.changes[above - 1 : above + 1].mean())
 
-    def value_at_risk(self, level: int) -> float:
-        return 0 - self.change_at(1 - level / 100)
+    def value_at_risk(self, confidence: int) -> float:
+        return 0 - self.change_at(1 - confidence / 100)
 
-    def shortfall(self, level: int) -> float:
-        return 0 - float(self.changes[: _tail_size(len(self.changes), level)].mean())
+    def shortfall(self, confidence: int) -> float:
+        return 0 - float(self.changes[: _tail_size(len(self.changes), confidence)].mean())
 
 
 def returns_at(assets: Sequence[Asset], draws: Draws, horizon: int) -> Floats:
@@ -52,9 +52,9 @@ def risk_at(returns: Floats, positions: Sequence[Position], horizon: int) -> Ris
     changes = np.array([one.value * ((1 + returns[one.assets]).prod(axis=0) - 1) for one in positions])
     totals = changes.sum(axis=0)
     ordered = np.sort(totals)
-    worst = totals <= ordered[_tail_size(len(totals), MAIN_LEVEL) - 1]
+    worst = totals <= ordered[_tail_size(len(totals), MAIN_CONFIDENCE) - 1]
     return Risk(horizon, ordered, -changes[:, worst].mean(axis=1))
 
 
-def _tail_size(draws: int, level: int) -> int:
-    return draws * (100 - level) // 100
+def _tail_size(draws: int, confidence: int) -> int:
+    return draws * (100 - confidence) // 100

@@ -15,7 +15,7 @@ from tickercast.support.arrays import Bools, Floats, Ints
 class Past:
     first: int
     """The day of the first column."""
-    levels: Floats
+    closes: Floats
     """(assets, days), each asset on a scale of its own."""
     is_own: Bools
     """(assets, days): whether that is its own price."""
@@ -31,13 +31,13 @@ def past_of(assets: Sequence[Asset], market: PriceSeries) -> Past:
     of_market = np.diff(_daily_logs(market, days), prepend=np.nan)
     moves = np.diff(logs[[not asset.is_currency for asset in assets]], prepend=np.nan)
     of_others = np.nansum(moves, axis=0) / np.maximum(np.isfinite(moves).sum(axis=0), 1)
-    levels = np.empty_like(logs)
+    closes = np.empty_like(logs)
     for place, asset in enumerate(assets):
         stand_in = np.zeros(len(days))
         if not asset.is_currency:
             stand_in = np.where(np.isnan(of_market), of_others, sensitivity_of(asset, market) * of_market)
-        levels[place] = _filled(logs[place], stand_in.cumsum())
-    return Past(int(days[0]), levels, np.isfinite(logs))
+        closes[place] = _filled(logs[place], stand_in.cumsum())
+    return Past(int(days[0]), closes, np.isfinite(logs))
 
 
 def _daily_logs(series: PriceSeries, days: Ints) -> Floats:
@@ -51,8 +51,8 @@ def _daily_logs(series: PriceSeries, days: Ints) -> Floats:
 
 
 def _filled(logs: Floats, stand_in: Floats) -> Floats:
-    """Levels that follow the stand-in's logs back from the first known day, and through every later gap."""
+    """Closes that follow the stand-in's logs back from the first known day, and through every later gap."""
     known = np.isfinite(logs)
     anchors = np.maximum.accumulate(np.where(known, np.arange(len(logs)), known.argmax()))
-    levels: Floats = np.exp(np.nan_to_num(logs[anchors]) + stand_in - stand_in[anchors])
-    return levels
+    closes: Floats = np.exp(np.nan_to_num(logs[anchors]) + stand_in - stand_in[anchors])
+    return closes

@@ -115,9 +115,9 @@ class PortfolioReport:
     def _tables(self) -> list[pd.DataFrame]:
         risk = self.risks[self.horizon]
         changes = {"Low end of the 80% range": risk.change_at(0.1), "High end": risk.change_at(0.9)}
-        for level in CONFIDENCE_LEVELS:
-            changes[f"{level}% value at risk"] = -risk.value_at_risk(level)
-            changes[f"{level}% expected shortfall"] = -risk.shortfall(level)
+        for confidence in CONFIDENCE_LEVELS:
+            changes[f"{confidence}% value at risk"] = -risk.value_at_risk(confidence)
+            changes[f"{confidence}% expected shortfall"] = -risk.shortfall(confidence)
         ahead = [
             {f"In {plural(self.horizon, 'trading day')}": name, "Total": self._money(self.total + change)}
             | self._change(change)

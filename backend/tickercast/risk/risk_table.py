@@ -9,7 +9,7 @@ import pandas as pd
 from tickercast.forecasts.contract import LEVELS
 from tickercast.prices.calendars import iso_date
 from tickercast.risk.assets import Position
-from tickercast.risk.losses import CONFIDENCE_LEVELS, MAIN_LEVEL, Risk
+from tickercast.risk.losses import CONFIDENCE_LEVELS, MAIN_CONFIDENCE, Risk
 from tickercast.risk.valuation import Valuation
 from tickercast.spec import load_spec
 
@@ -23,15 +23,18 @@ def risk_table(valuation: Valuation, positions: Sequence[Position], risks: Seque
 
 
 def _records_of(valuation: Valuation, positions: Sequence[Position], risk: Risk) -> list[dict[str, Any]]:
-    total, shortfall = sum(position.value for position in positions), risk.shortfall(MAIN_LEVEL)
+    total, shortfall = sum(position.value for position in positions), risk.shortfall(MAIN_CONFIDENCE)
     common = {
         "origin": pd.Timestamp(iso_date(valuation.day)),
         "horizon": risk.horizon,
         "currency": valuation.currency,
     }
     of_total = {"symbol": "Total", **common, "quantity": np.nan, "value": total, "risk_share": 1}
-    for level in CONFIDENCE_LEVELS:
-        of_total |= {f"var{level}": risk.value_at_risk(level), f"es{level}": risk.shortfall(level)}
+    for confidence in CONFIDENCE_LEVELS:
+        of_total |= {
+            f"var{confidence}": risk.value_at_risk(confidence),
+            f"es{confidence}": risk.shortfall(confidence),
+        }
     of_total |= {f"q{level:g}": total + risk.change_at(level) for level in LEVELS} | {"note": ""}
     of_holdings = [
         {
@@ -41,7 +44,7 @@ def _records_of(valuation: Valuation, positions: Sequence[Position], risk: Risk)
             "value": np.nan if row.note else position.value,
             # There is no shortfall to share out in a perfect hedge.
             "risk_share": np.nan if row.note or shortfall <= 0 else part / shortfall or 0,
-            f"es{MAIN_LEVEL}": part or np.nan,
+            f"es{MAIN_CONFIDENCE}": part or np.nan,
             "note": row.note,
         }
         for row, position, part in zip(valuation.rows, positions, risk.parts, strict=True)

@@ -41,9 +41,9 @@ export interface Replay {
 const replayOf = (parts: Part[]): Replay => ({ change: sum(parts.map(({ change }) => change)), parts });
 
 export function replay(past: Past, positions: Position[], { start, end }: Stretch): Replay {
-  const { first, levels, isOwn, marketDays, sensitivities } = past;
+  const { first, closes, isOwn, marketDays, sensitivities } = past;
   const [from, to] = [start - first, end - first];
-  const growth = (asset?: number) => (asset === undefined ? 1 : levels[asset][to] / levels[asset][from]);
+  const growth = (asset?: number) => (asset === undefined ? 1 : closes[asset][to] / closes[asset][from]);
   const lacks = (asset?: number) => asset !== undefined && !(isOwn[asset][from] && isOwn[asset][to]);
 
   function standIn(priceAsset: number): Part["standIn"] {
@@ -81,15 +81,15 @@ export function marketFall({ sensitivities }: Past, positions: Position[], share
   );
 }
 
-/** A position's value today, and its levels in the total's currency. */
-type ValuePath = { value: number; levels: Float64Array };
+/** A position's value today, and its closes in the total's currency. */
+type ValuePath = { value: number; closes: Float64Array };
 
-function valuePathsOf({ levels }: Past, positions: Position[]): ValuePath[] {
+function valuePathsOf({ closes }: Past, positions: Position[]): ValuePath[] {
   return positions.flatMap(({ value, priceAsset, rateAsset }) => {
     const [own, rate] = [priceAsset, rateAsset].flatMap((place) =>
-      place === undefined ? [] : [levels[place]],
+      place === undefined ? [] : [closes[place]],
     );
-    return own && value ? [{ value, levels: rate ? own.map((level, day) => level * rate[day]) : own }] : [];
+    return own && value ? [{ value, closes: rate ? own.map((close, day) => close * rate[day]) : own }] : [];
   });
 }
 
@@ -114,15 +114,15 @@ export function ownDays({ first, isOwn }: Past, positions: Position[]): Stretch 
 function likelyStretches(paths: ValuePath[], within: Stretch): Stretch[] {
   const gross = grossOf(paths);
   const index = new Float64Array(within.end + 1);
-  for (const { value, levels } of paths)
+  for (const { value, closes } of paths)
     for (let day = within.start + 1; day <= within.end; day++)
-      index[day] += (value / gross) * (levels[day] / levels[day - 1] - 1);
+      index[day] += (value / gross) * (closes[day] / closes[day - 1] - 1);
   const deepest = new Map<number, Stretch>();
   for (let day = within.start + 1, peak = within.start; day <= within.end; day++) {
     index[day] += index[day - 1];
     if (index[day] > index[peak]) peak = day;
     if (day - peak > LONGEST_STRETCH)
-      peak += 1 + placeOfLeast(index.slice(peak + 1, day).map((level) => -level));
+      peak += 1 + placeOfLeast(index.slice(peak + 1, day).map((value) => -value));
     const year = Math.floor(day / YEAR);
     const known = deepest.get(year);
     if (!known || index[day] - index[peak] < index[known.end] - index[known.start])
@@ -140,15 +140,15 @@ function placeOfLeast(values: Float64Array): number {
 /** The worst end for a stretch's start, and then the worst start for that end, with what is left of the holdings. */
 function deepened(paths: ValuePath[], { start }: Stretch, within: Stretch): Stretch & { left: number } {
   const later = new Float64Array(Math.min(LONGEST_STRETCH, within.end - start) + 1);
-  for (const { value, levels } of paths) {
-    const units = value / levels[start];
-    for (let at = 0; at < later.length; at++) later[at] += units * levels[start + at];
+  for (const { value, closes } of paths) {
+    const units = value / closes[start];
+    for (let at = 0; at < later.length; at++) later[at] += units * closes[start + at];
   }
   const end = start + placeOfLeast(later);
   const from = Math.max(end - LONGEST_STRETCH, within.start);
   const earlier = new Float64Array(end - from + 1);
-  for (const { value, levels } of paths)
-    for (let at = 0; at < earlier.length; at++) earlier[at] += (value * levels[end]) / levels[from + at];
+  for (const { value, closes } of paths)
+    for (let at = 0; at < earlier.length; at++) earlier[at] += (value * closes[end]) / closes[from + at];
   const worst = placeOfLeast(earlier);
   return { start: from + worst, end, left: earlier[worst] };
 }
@@ -163,7 +163,7 @@ export function worstStretch(
   if (!searched || !paths.length) return undefined;
   const within = {
     start: Math.max(searched.start - past.first, 0),
-    end: Math.min(searched.end - past.first, past.levels[0].length - 1),
+    end: Math.min(searched.end - past.first, past.closes[0].length - 1),
   };
   if (within.end <= within.start) return undefined;
   const crashes = CRASHES.map(({ start, end }) => ({ start: start - past.first, end: end - past.first }));

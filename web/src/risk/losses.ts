@@ -9,7 +9,7 @@ import type { Asset, Position } from "./assets";
 import type { Draws } from "./copula";
 
 /** The confidence, in percent, of the shortfall that is shared out among the holdings. */
-export const [MAIN_LEVEL] = confidenceLevels;
+export const [MAIN_CONFIDENCE] = confidenceLevels;
 /** Growth is worked out at this many normal scores in each unit, and read off between them. */
 const STEPS_A_SCORE = 32;
 /** No rank among a hundred thousand draws lies further out. */
@@ -27,7 +27,7 @@ export interface Risk {
   /** The change in the total in each draw, lowest first. */
   changes: Float64Array;
   /** Losses are positive. */
-  tails: { level: number; valueAtRisk: number; shortfall: number }[];
+  tails: { confidence: number; valueAtRisk: number; shortfall: number }[];
   /** Each position's average loss in the draws behind the main shortfall. They add up to it. */
   parts: number[];
 }
@@ -102,17 +102,17 @@ export function riskAt(simulation: Simulation, positions: Position[], horizon: n
   const totals = new Float64Array(count);
   for (const position of positions) add(position, every, totals);
   const changes = totals.toSorted();
-  const tailSize = (level: number) => (count * (100 - level)) / 100;
+  const tailSize = (confidence: number) => (count * (100 - confidence)) / 100;
   const meanLoss = (losses: Float64Array) => -losses.reduce((sum, change) => sum + change) / losses.length;
-  const edge = changes[tailSize(MAIN_LEVEL) - 1];
+  const edge = changes[tailSize(MAIN_CONFIDENCE) - 1];
   const worst = every.filter((draw) => totals[draw] <= edge);
   return {
     horizon,
     changes,
-    tails: confidenceLevels.map((level) => ({
-      level,
-      valueAtRisk: -changeAt({ changes }, 1 - level / 100),
-      shortfall: meanLoss(changes.subarray(0, tailSize(level))),
+    tails: confidenceLevels.map((confidence) => ({
+      confidence,
+      valueAtRisk: -changeAt({ changes }, 1 - confidence / 100),
+      shortfall: meanLoss(changes.subarray(0, tailSize(confidence))),
     })),
     parts: positions.map((position) => {
       const own = new Float64Array(worst.length);

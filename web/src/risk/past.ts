@@ -8,10 +8,10 @@ import { type PriceSeries, OLDEST_PRICE_DAYS } from "./series";
 const LONGEST_DAYS = worstStretch.searchedDays;
 
 export interface Past {
-  /** The day of each level's first row. */
+  /** The day of the first close. */
   first: number;
   /** For each asset and day, on a scale of its own. */
-  levels: Float64Array[];
+  closes: Float64Array[];
   /** For each asset and day, whether that is its own price. */
   isOwn: Uint8Array[];
   /** The market's first and last day. Outside them, the other securities' average move stands in. */
@@ -46,7 +46,7 @@ function averageMoves(logs: Float64Array[], length: number): Float64Array {
   return totals.map((total, day) => total / counts[day]);
 }
 
-/** Levels that follow `moveOn` back from the first known day, and forwards through every later gap. */
+/** Closes that follow `moveOn` back from the first known day, and forwards through every later gap. */
 function filled(logs: Float64Array, moveOn: (day: number) => number): Float64Array {
   const all = logs.slice();
   const start = Math.max(all.findIndex(Number.isFinite), 0);
@@ -83,7 +83,7 @@ export function pastOf(assets: Asset[], market: PriceSeries): Past {
   };
   return {
     first,
-    levels: logs.map((own, i) => filled(own, standIn(i))),
+    closes: logs.map((own, i) => filled(own, standIn(i))),
     isOwn: logs.map(areKnown),
     marketDays,
     sensitivities,

@@ -4,7 +4,7 @@ import { farHorizons, horizons } from "@spec/judge.json";
 import { isoDate } from "../prices/calendars";
 import { type Position, totalOf } from "./assets";
 import { isCounted, type Valued } from "./holdings";
-import { changeAt, MAIN_LEVEL, type Risk, riskAt, type Simulation, yearAmong } from "./losses";
+import { changeAt, MAIN_CONFIDENCE, type Risk, riskAt, type Simulation, yearAmong } from "./losses";
 
 type Cell = string | number;
 
@@ -27,9 +27,9 @@ function recordsOf(valuation: Valuation, risk: Risk): Record<string, Cell>[] {
   const [total, shares] = [totalOf(positions), riskShares(rows, risk)];
   const common = { origin: isoDate(day), horizon: risk.horizon, currency };
   const ofTotal = [
-    ...risk.tails.flatMap(({ level, valueAtRisk, shortfall }) => [
-      [`var${level}`, valueAtRisk],
-      [`es${level}`, shortfall],
+    ...risk.tails.flatMap(({ confidence, valueAtRisk, shortfall }) => [
+      [`var${confidence}`, valueAtRisk],
+      [`es${confidence}`, shortfall],
     ]),
     ...contract.levels.map((level) => [`q${level}`, total + changeAt(risk, level)]),
   ];
@@ -49,7 +49,7 @@ function recordsOf(valuation: Valuation, risk: Risk): Record<string, Cell>[] {
       quantity: row.holding.quantity,
       value: isCounted(row) ? positions[i].value : NaN,
       risk_share: shares[i],
-      [`es${MAIN_LEVEL}`]: risk.parts[i] || NaN,
+      [`es${MAIN_CONFIDENCE}`]: risk.parts[i] || NaN,
       note: row.note ?? "",
     })),
   ];

@@ -37,8 +37,8 @@ export function Comparison({ before, after, past, currency, day }: Props) {
     ],
     [`By ${formatDay(day)}`]: [
       ["10% chance, better than", ({ risk }) => change(changeAt(risk, 0.9))],
-      ...before.risk.tails.map(({ level }, at): Line => [
-        `${tailChance(level)}, worse than`,
+      ...before.risk.tails.map(({ confidence }, at): Line => [
+        `${tailChance(confidence)}, worse than`,
         ({ risk }) => change(-risk.tails[at].valueAtRisk),
       ]),
       [`Down ${amount(loss)} at some point`, (figures) => formatChance(chanceOnTheWay(figures, loss))],

@@ -86,10 +86,10 @@ export function Crashes({ analysis, figures, past, day }: Props) {
     <section class="card stack setbacks" aria-label="If it goes badly">
       <div>
         <h2>If it goes badly by {formatDay(day)}</h2>
-        {risk.tails.map(({ level, valueAtRisk, shortfall }) => (
-          <div key={level} class="setback">
+        {risk.tails.map(({ confidence, valueAtRisk, shortfall }) => (
+          <div key={confidence} class="setback">
             {bar(
-              `${tailChance(level)}, worse than`,
+              `${tailChance(confidence)}, worse than`,
               `Average loss in those cases: ${money(shortfall, currency, gross)}`,
               -valueAtRisk,
             )}

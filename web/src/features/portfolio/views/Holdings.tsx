@@ -3,7 +3,7 @@ import { notesOnPrices } from "../../../prices/notes";
 import { currencyOf, inWholes } from "../../../prices/units";
 import { grossOf } from "../../../risk/assets";
 import { isCounted } from "../../../risk/holdings";
-import { MAIN_LEVEL, type Risk } from "../../../risk/losses";
+import { MAIN_CONFIDENCE, type Risk } from "../../../risk/losses";
 import { riskShares, riskTable } from "../../../risk/riskTable";
 import { paramsOf } from "../../../store/catalogue";
 import { changeHoldings } from "../../../store/holdings";
@@ -157,7 +157,7 @@ export function Holdings({ rows, analysis, risk, isCurrent }: Props) {
       {analysis && risk && (
         <div class="row spread">
           <p class="muted small">
-            A share of the risk is that holding's part of the loss in the worst {100 - MAIN_LEVEL}% of
+            A share of the risk is that holding's part of the loss in the worst {100 - MAIN_CONFIDENCE}% of
             outcomes. Below zero, it offsets the others.{" "}
             <button type="button" class="link" onClick={openMix}>
               Try another mix

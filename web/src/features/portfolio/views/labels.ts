@@ -23,7 +23,7 @@ export const symbolsOf = (lines: Pick<Line, "holding">[]): string =>
   );
 
 /** How often a loss at a level of confidence, in percent, is passed. */
-export const tailChance = (level: number): string => `${100 - level}% chance`;
+export const tailChance = (confidence: number): string => `${100 - confidence}% chance`;
 
 export const whyLeftOut = ({ problem, lacks }: Row): string =>
   problem ? `Left out. ${problem}` : lacks ? `Left out: ${leftOut[lacks]}` : "";
