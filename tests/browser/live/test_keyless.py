@@ -116,6 +116,11 @@ def test_what_the_data_set_cannot_give_has_a_next_step(with_services, site, data
     expect(page.get_by_role("alert")).to_contain_text("Defeat Beta isn't answering as it should")
     expect(page.get_by_role("link", name="history on Yahoo")).to_be_visible()
     data_set.file_host.honours_ranges = True
+    rewrite(data_set, "2024-03-06", write_statistics=False)  # Nothing then says where a symbol is.
+    with page.expect_request("**/stock_prices.parquet"):
+        button(page, "Try again").click()
+    expect(page.get_by_role("alert")).to_contain_text("Defeat Beta isn't answering as it should")
+    rewrite(data_set, "2024-03-06")
     button(page, "Try again").click()
     shows(page, "BRK-B", "6 Mar")
 

@@ -12,7 +12,7 @@ const DAYS = Array.from({ length: 400 }, (_, i) => dayNumber("2023-02-02") + i).
   (day) => weekday(day) < 5,
 );
 const BARS = DAYS.map((day) => ({ report_date: isoDate(day), close: 100 + Math.sin(day), volume: 1000n }));
-const closeOn = (date: string) => BARS.find((bar) => bar.report_date === date)!.close;
+const closeOn = (date: string) => BARS[DAYS.indexOf(dayNumber(date))].close;
 
 async function fetched(tables: { bars?: object[]; dividends?: object[]; splits?: object[] }, known = {}) {
   const { bars = BARS, dividends = [], splits = [] } = tables;
@@ -55,7 +55,7 @@ test("a split is undone only where the prices still show it", async () => {
 test("an unfinished day is left out, and the next is due after the night's update", async () => {
   vi.useFakeTimers({ toFake: ["Date"], now: new Date("2024-03-07T16:00Z") });
   const { prices, dueAt } = await fetched({});
-  expect([isoDate(prices.days.at(-1)!), new Date(dueAt)]).toEqual([
+  expect([isoDate(Math.max(...prices.days)), new Date(dueAt)]).toEqual([
     "2024-03-06",
     new Date("2024-03-08T06:30Z"),
   ]);

@@ -21,7 +21,7 @@ export function addressOf(service: ServiceName, stockData?: string): string | un
 
 /** `publish --stock-data` finds the data set's two at the end. */
 export function originsFor(stockData?: string): string[] {
-  const { "Defeat Beta": _, ...others } = ADDRESSES;
+  const others = Object.values(ADDRESSES).filter((address) => address !== ADDRESSES["Defeat Beta"]);
   const dataSet = addressOf("Defeat Beta", stockData);
-  return [...Object.values(others), ...(dataSet ? [FILE_HOSTS, new URL(dataSet).origin] : [])];
+  return [...others, ...(dataSet ? [FILE_HOSTS, new URL(dataSet).origin] : [])];
 }

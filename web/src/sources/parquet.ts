@@ -4,8 +4,8 @@ import { asyncBufferFromUrl, parquetReadObjects, parquetScan } from "hyparquet";
 import { cachedLoads } from "../support/site";
 import type { Send } from "./service";
 
-/** Ten row groups or so. A file with no order or no statistics would have to be read whole. */
-const MOST_ROWS = 1_000_000;
+/** A symbol is in one or two row groups. A file with no order or no statistics would have to be read whole. */
+const [MOST_GROUPS, MOST_ROWS] = [10, 1_000_000];
 
 /** Footers and small files, which the next symbol needs too. */
 const ranges = cachedLoads<ArrayBuffer>(12);
@@ -35,8 +35,8 @@ export async function rowsOf<Row>(symbol: string, remote: RemoteFile, send: Send
   const file = version ? { ...whole, slice } : whole;
   const filter = { symbol: { $eq: symbol } };
   const { metadata, ranges: groups } = await parquetScan({ file, pruningFilter: filter });
-  if (groups.reduce((rows, { rowStart, rowEnd }) => rows + rowEnd - rowStart, 0) > MOST_ROWS)
-    throw new Error(`${path} is not sorted by symbol.`);
+  const rows = groups.reduce((sum, { rowStart, rowEnd }) => sum + rowEnd - rowStart, 0);
+  if (groups.length > MOST_GROUPS || rows > MOST_ROWS) throw new Error(`${path} is not sorted by symbol.`);
   const compressors = { ZSTD: (bytes: Uint8Array) => decompress(bytes) };
   return (await parquetReadObjects({ file, metadata, filter, compressors })) as Row[];
 }

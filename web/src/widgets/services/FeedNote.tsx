@@ -3,6 +3,7 @@ import { dayNumber, describeAge, isStale } from "../../prices/calendars";
 import { JoinError } from "../../prices/joining";
 import { SERVICES } from "../../sources";
 import type { ServiceName } from "../../sources/origins";
+import { listingWithId } from "../../store/catalogue";
 import { alternativeTo } from "../../store/fetched";
 import type { Listing } from "../../store/listing";
 import { type Feed, hasAgreed, isOffered, servicesOn } from "../../store/services";
@@ -45,7 +46,8 @@ export function FeedNote({ listing, feed }: Props) {
   const switchButton = other && (
     <SwitchButton service={SERVICES[other.service]} onAgreed={() => ask(other.service)} />
   );
-  const last = dayNumber(listing.last);
+  // The listing on the page is the old one until its new forecast is ready.
+  const last = dayNumber((listingWithId(listing.id) ?? listing).last);
   return (
     <>
       <p class="muted small live-note">
@@ -68,7 +70,7 @@ export function FeedNote({ listing, feed }: Props) {
           </button>
         )}
       </p>
-      {mayAsk && isDone && isStale(last) && (
+      {mayAsk && isDone && other && isStale(last) && (
         <div class="notice warn row spread">
           <p role="status">
             {service.name}'s prices of {feed.symbol} stopped {describeAge(last)}, so this forecast is not

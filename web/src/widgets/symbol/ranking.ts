@@ -35,7 +35,18 @@ const wordsOf = (text: string): string[] =>
 /** BRK.B, BRK/B and $BRK B are BRK-B, and GSPC is ^GSPC. */
 const tickerOf = (text: string): string => text.toUpperCase().replace(/^[$^]/, "").replace(/[./ ]/g, "-");
 
-function keysOf({ symbol, name, aliases = [] }: Searchable) {
+interface Name {
+  words: string[];
+  letters: string;
+  /** Its letters without Inc, PLC and the like. */
+  core: string;
+}
+
+const known = new WeakMap<Searchable, { tickers: string[]; bare: string; names: Name[] }>();
+
+/** What a query is compared with. It is worked out once, since every keystroke tries the whole directory. */
+function keysOf(one: Searchable) {
+  const { symbol, name, aliases = [] } = one;
   const names = [name, ...aliases].map(wordsOf).map((words) => ({
     words,
     letters: words.join(""),
@@ -44,10 +55,10 @@ function keysOf({ symbol, name, aliases = [] }: Searchable) {
   // A coin goes by its ticker alone, as does a share at home: BTC-USD, NESN.SW, EURUSD=X.
   const ticker = tickerOf(symbol.replace(/-USDT?$/, ""));
   const bare = symbol.replace(/\.[A-Z]+$|=X$/, "").replace(/[-^]/g, "");
-  return { tickers: [tickerOf(symbol), ticker], bare: bare.toLowerCase(), names };
+  const keys = { tickers: [tickerOf(symbol), ticker], bare: bare.toLowerCase(), names };
+  known.set(one, keys);
+  return keys;
 }
-
-const keys = new WeakMap<Searchable, ReturnType<typeof keysOf>>();
 
 /** Whether one letter that is added, dropped, changed or swapped makes `typed` the start of `text`. */
 function isTypoOf(typed: string, text: string): boolean {
@@ -63,19 +74,20 @@ function isTypoOf(typed: string, text: string): boolean {
 export function costFor(query: string): (one: Searchable) => number {
   const [ticker, words] = [tickerOf(query), wordsOf(query)];
   const letters = words.join("");
+  const needed = words.filter((word, place) => !place || !LEGAL_FORM.test(word));
 
-  function nameCost(name: ReturnType<typeof keysOf>["names"][number]): number {
+  function nameCost(name: Name): number {
     if (letters === name.core || letters === name.letters) return COSTS.wholeName;
     if (name.letters.startsWith(letters))
       return words.every((word) => name.words.includes(word)) ? COSTS.firstWords : COSTS.start;
-    const starts = (word: string) => LEGAL_FORM.test(word) || name.words.some((own) => own.startsWith(word));
-    if (!LEGAL_FORM.test(words[0]) && words.every(starts)) return COSTS.laterWords;
+    const starts = (word: string) => name.words.some((own) => own.startsWith(word));
+    if (needed.every(starts)) return COSTS.laterWords;
     return letters.length >= LEAST_FOR_TYPO && isTypoOf(letters, name.letters) ? COSTS.typo : Infinity;
   }
 
   return (one) => {
     if (!letters) return query ? Infinity : 0;
-    const { tickers, bare, names } = keys.get(one) ?? keys.set(one, keysOf(one)).get(one)!;
+    const { tickers, bare, names } = known.get(one) ?? keysOf(one);
     if (tickers.includes(ticker)) return COSTS.ticker;
     const tickerCost =
       bare === letters ? COSTS.bareTicker : tickers[0].startsWith(ticker) ? COSTS.start : Infinity;
