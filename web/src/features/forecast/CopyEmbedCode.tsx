@@ -57,13 +57,7 @@ export function CopyEmbedCode(props: ForecastDay & { isCurrent: boolean }) {
             Paste it into your page. It shows the site's latest forecast of {listing.symbol}, and nothing that
             you have typed.
           </p>
-          <textarea
-            aria-label="Embed code"
-            rows={5}
-            readOnly
-            value={embedCode(props)}
-            onFocus={(event) => event.currentTarget.select()}
-          />
+          <pre>{embedCode(props)}</pre>
         </Dialog>
       )}
     </>

@@ -17,7 +17,7 @@ export function Touches({ touch }: { touch: TouchScores }) {
           <tr>
             <th>Odds given</th>
             <th class="number">Our odds</th>
-            <th class="number">Historical volatility</th>
+            <th class="number">Historical</th>
           </tr>
         </thead>
         <tbody>

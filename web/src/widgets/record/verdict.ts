@@ -78,7 +78,7 @@ function rangeInWords(context: SymbolContext, range: RangeScores, horizon: numbe
   if (isTooShort(range)) {
     const pooled = overAllSymbols(context, horizon);
     const own = pooled.length ? `For ${symbol} alone it is ${formatPercent(coverage[BAND])}` : held;
-    return [...pooled, `${own}, but over too few ${periodsOf(horizon)} to be sure.`];
+    return [...pooled, `${own}, but there are too few ${periodsOf(horizon)} to be sure.`];
   }
   const accuracy = `They have been ${accuracyInWords(verdict === "no different" ? 1 : vs_walk)}.`;
   return context.model.name === "walk" ? [`${held}.`] : [`${held}.`, accuracy];
