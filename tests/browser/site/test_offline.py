@@ -55,7 +55,7 @@ def test_on_plain_http_all_but_offline_use_works(page, site, saved, tmp_path):
     assert pd.read_csv(saved(page))["symbol"][0] == "DEMO"
     page.reload()
     page.get_by_role("link", name="Watchlist").click()
-    page.get_by_text("8 symbols, forecast by").wait_for()  # the sample of MSFT has given way
+    page.get_by_text("9 symbols, forecast by").wait_for()  # the eight samples, and the file
     expect(page.locator("footer")).not_to_contain_text("offline")
 
 
