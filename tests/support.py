@@ -38,6 +38,20 @@ def made_up_prices(rows=600, symbol="DEMO", seed=0, start="2018-01-02", momentum
     return Prices(symbol, bars)
 
 
+def reverting_prices(rows, half_life, seed=0, start="2012-01-02"):
+    """Closes whose logarithm goes half way back to its mean in `half_life` days."""
+    level, closes = 0.0, np.empty(rows)
+    for day, shock in enumerate(0.015 * np.random.default_rng(seed).standard_t(6, rows)):
+        level = level * 0.5 ** (1 / half_life) + shock
+        closes[day] = 50 * np.exp(level)
+    columns = dict.fromkeys(["open", "high", "low", "volume"], np.nan) | {
+        "close": closes,
+        "adj_close": closes,
+    }
+    bars = pd.DataFrame(columns, pd.bdate_range(start, periods=rows, name="date"))
+    return Prices("DEMO", bars[["open", "high", "low", "close", "adj_close", "volume"]])
+
+
 def save_csv(prices, folder):
     path = folder / f"{prices.symbol}.csv"
     prices.bars.to_csv(path)

@@ -11,6 +11,9 @@ Trunk = Callable[[Any], Any]
 HORIZON = 20
 """The days ahead that a family's network forecasts. Whatever runs a model reads that from its card."""
 
+AVERAGE_HALF_LIVES = (5, 30, 250)
+"""In trading days: the moving averages that a price may revert to."""
+
 FAMILIES: dict[str, tuple[str, ...]] = {
     "lstm": (),
     "gru": (),

@@ -8,12 +8,15 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from tickercast.forecasts.extras import known_on
 from tickercast.forecasts.feature_columns import feature_series
+from tickercast.judge.reversion import correlation_from_reversion
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Floats
 from tickercast.support.plurals import plural
 
 LEAK_CORRELATION = 0.75
 """Real signals stay under 0.1. A column that says only whether tomorrow is up has 0.87."""
+BEYOND_REVERSION = 0.1
+"""Where a price reverts, its own average foretells its moves. A leak must do this much better than that."""
 DAYS_BACK, DAYS_AHEAD = 20, 60
 SPANS = (2, 3, 5, 10, 20)
 FEWEST_PERIODS = 30
@@ -55,7 +58,10 @@ def _correlations(values: Floats, prices: Prices) -> Iterator[tuple[float, str]]
         ranks = pd.DataFrame(np.column_stack([reading[known], news, *outcomes.values()])).rank()
         with np.errstate(all="ignore"):
             found = np.nan_to_num(np.abs(np.corrcoef(ranks.to_numpy().T)[:2, 2:])).max(axis=0)
-        yield from zip(found.tolist(), outcomes, strict=True)
+        honest = correlation_from_reversion(
+            prices.log_closes, rows[known], np.transpose([*outcomes.values()])
+        )
+        yield from zip((found * (found > honest + BEYOND_REVERSION)).tolist(), outcomes, strict=True)
 
 
 def _outcomes(coming: Floats) -> dict[str, Floats]:

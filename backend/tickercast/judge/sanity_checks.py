@@ -9,6 +9,7 @@ from tickercast.forecasts.contract import MEDIAN
 from tickercast.forecasts.forecast import Forecast
 from tickercast.judge.constants import MIN_ORIGINS
 from tickercast.judge.outcomes import Outcomes
+from tickercast.judge.reversion import correlation_from_reversion
 from tickercast.judge.scores import Json
 from tickercast.judge.totals import Sums, Totals
 from tickercast.support.plurals import plural
@@ -21,6 +22,8 @@ SOME_SKILL = 0.99
 """A forecast whose error is under this share of the last price's is more than a copy, even if it hugs one."""
 PLAUSIBLE_CORRELATION = 0.3
 """The rank correlation of predicted and actual moves. Good daily signals reach 0.05 to 0.1."""
+MOST_REVERSION = 0.5**0.5
+"""A price that reverts to its mean allows more: up to this, where it gets there within the horizon."""
 STANDARD_ERRORS = 3
 """Standard errors, since several horizons and models are looked at."""
 FEWEST_PERIODS = 6
@@ -40,6 +43,8 @@ def sanity_sums(forecast: Forecast, outcomes: Outcomes) -> Sums:
     return {
         "lag_variances": len(predicted) * gaps.var(axis=0),
         "flat_variances": len(predicted) * lagged.var(axis=0),
+        "reversion": len(predicted)
+        * correlation_from_reversion(log_closes, outcomes.origins, outcomes.log_returns),
         "rank_correlation": len(predicted) * np.nan_to_num(ranks.corr().to_numpy()[0, 1]),
     }
 
@@ -57,8 +62,9 @@ def failed_checks(by_horizon: Mapping[int, Totals], horizons: list[Json]) -> lis
 def _failures_at(totals: Totals, scores: Json) -> Iterator[tuple[str, str]]:
     test, ratio, days = totals.median_test(), scores["median"]["vs_last"], scores["horizon"]
     correlation = float(totals.sums["rank_correlation"]) / scores["forecasts"]
+    plausible = np.clip(totals.sums["reversion"] / scores["forecasts"], PLAUSIBLE_CORRELATION, MOST_REVERSION)
     luck = STANDARD_ERRORS / max(test.origins - 3, 1) ** 0.5
-    if test.origins >= FEWEST_PERIODS and correlation > np.tanh(np.arctanh(PLAUSIBLE_CORRELATION) + luck):
+    if test.origins >= FEWEST_PERIODS and correlation > np.tanh(np.arctanh(plausible) + luck):
         yield (
             "too good",
             f"This is too good to be true. {plural(days, 'day')} ahead, its moves and the real ones have a "

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from support import made_up_prices
+from support import made_up_prices, reverting_prices
 from tickercast.judge.leaks import likely_leaks
 
 
@@ -43,3 +43,12 @@ def test_indicators_noise_and_a_strong_signal_are_not(rows, seed):
         "signal": moves.shift(-1) + 2 * moves.std() * random.normal(size=rows),
     }
     assert leaks_among(prices, columns) == {}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_where_a_price_reverts_its_average_is_no_leak_and_tomorrows_close_still_is(seed):
+    prices = reverting_prices(700, half_life=3, seed=seed)
+    close = prices.bars["close"]
+    columns = {"average": close.expanding().mean(), "fair": 0 * close + 50, "tomorrow": close.shift(-1)}
+    columns["up"] = (close.shift(-1) > close).astype(float)
+    assert list(leaks_among(prices, columns)) == ["tomorrow", "up"]

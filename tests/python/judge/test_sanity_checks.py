@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import tickercast
-from support import made_up_prices
+from support import made_up_prices, reverting_prices
 
 
 def kinds_in(forecast, momentum=0.0, rows=250):
@@ -57,3 +57,19 @@ def test_a_poor_forecast_that_copies_nothing_is_not_accused():
 
 def test_a_few_lucky_days_are_not_accused():
     assert kinds_in(lambda closes, noise: closes.shift() * noise, rows=8) == [[]] * 4
+
+
+@pytest.mark.parametrize(("days", "half_life"), [(1, 0.5), (5, 3), (20, 5)])
+def test_a_pull_to_the_mean_is_not_too_good_and_a_leak_on_the_same_prices_is(days, half_life):
+    prices = reverting_prices(2500, half_life)
+    logs = np.log(prices.bars["close"])
+    mean = logs.expanding().mean()
+    honest = (mean + (logs - mean) * 0.5 ** (days / half_life)).shift(days)
+    kinds = [
+        [
+            one["kind"]
+            for one in tickercast.backtest(prices, np.exp(line[200:]), horizons=[days]).models[0]["illusions"]
+        ]
+        for line in (honest, (honest + logs) / 2)
+    ]
+    assert kinds == [[], ["too good"]]
