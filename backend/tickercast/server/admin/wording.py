@@ -20,7 +20,7 @@ from tickercast.support.plurals import plural
 NONE = "–"
 QUOTES = "'\""
 FIELDS = {
-    "symbol": "“Symbol”",
+    "symbol": "an upload’s “Symbol”",
     "replace": "“Replace what is stored”",
     "source": "“Source”",
     "source=yahoo": "the source “Yahoo Finance”",
@@ -35,11 +35,11 @@ FIELDS = {
     "currency": "“Currency”",
     "lot": "“Shares in a lot”",
     "encoding": "“Text encoding”",
-    "splits=undo": "“Undo it” under “A jump that may be a split”",
-    "splits=keep": "“Keep it” under “A jump that may be a split”",
+    "splits=undo": "“Undo it” under an upload’s “A jump that may be a split”",
+    "splits=keep": "“Keep it” under an upload’s “A jump that may be a split”",
     "splits": "“A jump that may be a split”",
-    "join=split": "“It is a split” under “A doubtful join to the stored rows”",
-    "join=as-is": "“It is one security, as it is” under “A doubtful join to the stored rows”",
+    "join=split": "“It is a split” under an upload’s “A doubtful join to the stored rows”",
+    "join=as-is": "“It is one security, as it is” under an upload’s “A doubtful join to the stored rows”",
     "stock_data": "“Keyless stock prices”",
     "samples": "“Add the samples”",
     "units": "“Layer sizes”",
@@ -62,8 +62,20 @@ PHRASES = {
     "`columns`: date=HEADER": "“Date column”: its header",
     "`columns`: close=HEADER": "“Close column”: its header",
     "`tickercast find-rate`": "“Find a learning rate”",
+    "`start` or `end`": "`start`",
+    "called symbol, or choose one with `symbol`": "called symbol, or tick only one",
+    "Add `n_jobs=1`, or take": "Take",
 }
 """Advice that takes more than a field's name to put in the admin's words."""
+FEW_FIELDS = {
+    "reproduce": {"epochs"},
+    "pretrain": {"until", "epochs"},
+    "backtest": {"start"},
+    "judge": {"start", "horizons", "day_first", "decimal"},
+}
+"""The jobs whose form has only these of its command's options. Advice on any other names the flag."""
+FLAGS = {"extras": "with", "end": "to", "horizons": "horizon"}
+"""Those that are not spelled like their keyword."""
 
 
 def number(value: float | None, decimals: int = 0) -> str:
@@ -96,10 +108,12 @@ def named(names: Sequence[str], kind: str = "symbols") -> str:
     return ", ".join(names) if len(names) <= 3 else f"{len(names):,} {kind}"
 
 
-def in_fields(message: str) -> str:
-    """A message with the forms' fields in place of Python's keywords."""
+def in_fields(message: str, kind: str = "") -> str:
+    """A message with the forms' fields in place of Python's keywords. `kind` is its job's, if it has one."""
 
     def field_for(keyword: str, value: str | None) -> str | None:
+        if kind in FEW_FIELDS and keyword not in FEW_FIELDS[kind]:
+            return f"the command line’s `--{FLAGS.get(keyword, keyword).replace('_', '-')}`"
         if keyword == "extras" and value:  # Only publishing names the series, and there it is a symbol.
             return f"{value} to the ticked symbols"
         return FIELDS.get(f"{keyword}={(value or '').strip(QUOTES)}") or FIELDS.get(keyword)
@@ -109,9 +123,9 @@ def in_fields(message: str) -> str:
     return reworded(message, field_for)
 
 
-def worded(message: str) -> Markup:
+def worded(message: str, kind: str = "") -> Markup:
     """A message for a page. What is still between backticks is set as code, and all else stays text."""
-    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(in_fields(message)))))
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(in_fields(message, kind)))))
 
 
 FILTERS: dict[str, Callable[..., str]] = {

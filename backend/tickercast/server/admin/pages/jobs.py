@@ -29,7 +29,7 @@ def show(number: int) -> ResponseReturnValue:
 @pages.get(f"{ONE}/log")
 def log(number: int) -> ResponseReturnValue:
     lines = (f"{wording.moment(at, '%Y-%m-%dT%H:%M:%SZ')} {text}\n" for at, text in records.lines(number))
-    return Response(wording.in_fields("".join(lines)), mimetype="text/plain")
+    return Response(wording.in_fields("".join(lines), records.find(number).kind), mimetype="text/plain")
 
 
 @pages.get(f"{ONE}/chart.svg")
