@@ -23,8 +23,8 @@ from tickercast.forecasts.feature_columns import (
 from tickercast.library import Extra, PricesLike
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.registry.bases import fair_base, stored_bases
-from tickercast.registry.findings import describe_findings
-from tickercast.registry.listing import cards_table, plot_histories
+from tickercast.registry.findings import describe_findings, describe_verdicts
+from tickercast.registry.listing import cards_table, plot_training
 from tickercast.registry.predictors import as_trained, open_version
 from tickercast.settings import TrainKeywords, split_options
 from tickercast.support import parallel
@@ -48,13 +48,15 @@ class Trained(BySymbol[registry.Version]):
         return cards_table(self.values())
 
     def plot(self) -> "Figure":
-        return plot_histories(list(self.values()))
+        return plot_training(list(self.values()))
 
     def __repr__(self) -> str:
-        return f"{self.to_frame().to_string(index=False)}\n\n{describe_findings(self.values())}"
+        table = self.to_frame().to_string(index=False)
+        return "\n\n".join([describe_verdicts(self.values()), table, describe_findings(self.values())])
 
     def _repr_html_(self) -> str:
-        return as_html([self.to_frame(), *describe_findings(self.values()).splitlines()])
+        verdicts, findings = describe_verdicts(self.values()), describe_findings(self.values())
+        return as_html([*verdicts.splitlines(), self.to_frame(), *findings.splitlines()])
 
     def __str__(self) -> str:
         """The name by which `forecast`, `backtest` and `export` know these models.

@@ -49,13 +49,14 @@ family_argument = click.argument("family", type=click.Choice(list(FAMILIES), cas
 def train_command(plot: Path | None, settings: Settings, reading: ReadOptions, **choices: Any) -> None:
     """Train, score and export a model per symbol."""
     from tickercast.api.train import train
-    from tickercast.registry.findings import describe_findings
+    from tickercast.registry.findings import describe_findings, describe_verdicts
 
     try:
         trained = train(**choices, **vars(settings), **vars(reading))
     except KeyboardInterrupt:
         click.echo(INTERRUPTED, err=True)
         sys.exit(130)
+    click.echo(f"{describe_verdicts(trained.values())}\n")
     show_versions(trained.values())
     click.echo(in_flags(describe_findings(trained.values()), click.get_current_context().command))
     if plot:

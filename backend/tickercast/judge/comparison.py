@@ -9,7 +9,7 @@ from tickercast.judge.constants import HORIZONS, HorizonComparison
 from tickercast.judge.losses import classify, covered, log_loss, pinball
 from tickercast.judge.outcomes import Outcomes, outcomes_of
 from tickercast.judge.track_record import unseen_origins, within_reach
-from tickercast.judge.verdicts import TTest, holm, non_overlapping, t_test
+from tickercast.judge.verdicts import TTest, diebold_mariano, holm
 from tickercast.prices.prices import Prices
 from tickercast.support.arrays import Floats
 from tickercast.support.errors import TickercastError
@@ -52,14 +52,18 @@ def _mean_loss(forecast: Forecast, horizons: list[int]) -> float:
 def compare_by_horizon(
     model: Predictor, rival: Predictor, prices: Prices, rival_prices: Prices | None = None
 ) -> list[HorizonComparison]:
-    """Test a model against a rival at each horizon. If either gives only odds, the loss is the log loss.
-
-    The p-values are corrected for the number of horizons, so one that is `better` speaks for the model.
-    """
+    """Test a model against a rival on the days that neither saw."""
     origins = unseen_origins(prices, [model, rival])
     if not len(origins):
         return []
-    own, other = model.predict(prices, origins), rival.predict(rival_prices or prices, origins)
+    return compare_forecasts(model.predict(prices, origins), rival.predict(rival_prices or prices, origins))
+
+
+def compare_forecasts(own: Forecast, other: Forecast) -> list[HorizonComparison]:
+    """Test one against the other at each horizon. If either gives only odds, the loss is the log loss.
+
+    The p-values are corrected for the number of horizons, so one that is `better` speaks for the model.
+    """
     by_ranges = own.has_ranges and other.has_ranges
     scored = list(filter(len, outcomes_of(own.prices, own.origins, within_reach(HORIZONS, own, other))))
     losses = [[_losses(each, outcomes, by_ranges) for each in (own, other)] for outcomes in scored]
@@ -86,9 +90,8 @@ def _losses(forecast: Forecast, outcomes: Outcomes, by_ranges: bool) -> Floats:
 
 
 def _test(outcomes: Outcomes, ours: Floats, theirs: Floats) -> TTest:
-    test = t_test((ours - theirs)[non_overlapping(outcomes.days, outcomes.end_days, np.ones(len(outcomes)))])
-    gap = ours.mean() - theirs.mean()
-    is_clear = abs(gap) > LEAST_GAP * theirs.mean() and (gap < 0) == test.is_lower
+    test = diebold_mariano(ours - theirs, outcomes.horizon)
+    is_clear = abs(ours.mean() - theirs.mean()) > LEAST_GAP * theirs.mean()
     return test if is_clear or test.p_value is None else TTest(test.origins, 1.0)
 
 

@@ -96,6 +96,24 @@ def t_test(differences: Floats) -> TTest:
     return TTest(count, float(2 * stdtr(count - 1, -abs(mean) / error)) if error else 0.0, mean < 0)
 
 
+def mean_over_error(values: Floats, overlap: int) -> float:
+    """The mean in standard errors: Newey and West's, for values that are alike within `overlap` rows."""
+    sums = np.convolve(values - values.mean(), np.ones(overlap))
+    return float(values.mean() / (np.sqrt(sums @ sums / overlap) / len(values) + NEGLIGIBLE_LOSS))
+
+
+def diebold_mariano(differences: Floats, horizon: int) -> TTest:
+    """Test one symbol's differences in loss from every day, allowing for the overlap of their outcomes.
+
+    One symbol has so few separate periods that a test of those alone turns on which days start them.
+    """
+    periods, overlap = -(-len(differences) // horizon), 2 * horizon - 1
+    if periods < MIN_ORIGINS:
+        return TTest(periods)
+    statistic = mean_over_error(differences, overlap)
+    return TTest(periods, float(2 * stdtr(len(differences) // overlap - 1, -abs(statistic))), statistic < 0)
+
+
 def against_both(first: TTest, second: TTest) -> TTest:
     """Join two tests: a model is better only if it beats both baselines, and worse if it loses to both."""
     if first.p_value is None or second.p_value is None:

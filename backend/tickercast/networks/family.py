@@ -13,6 +13,7 @@ from tickercast.forecasts.windows import CHANNELS_PER_EXTRA, OWN_CHANNELS
 from tickercast.networks.corrected import CorrectedQuantiles
 from tickercast.networks.features import DayFeatures
 from tickercast.networks.layer import Layer
+from tickercast.networks.linear import LinearCorrection
 from tickercast.networks.network import signature_of
 from tickercast.networks.outputs import DAYS, Output, Quantiles
 from tickercast.networks.recent_filter import RecentFilter
@@ -70,11 +71,16 @@ class Family:
         spreads = RecentFilter(name="filter")(bars)
         features = DayFeatures(self.window, name="features")(bars, spreads)
         correction = self.head(units=self.units, name="head")(self._trunk(features.shape[2], seed)(features))
+        horizons = signature_of(base)["horizons"] if base else list(range(1, HORIZON + 1))
+        linear = LinearCorrection(series, horizons, name="linear")
         if base is None:
-            return keras.Model(bars, self.output(name="output")(spreads, correction), name=name)
+            output = self.output(name="output")(spreads, correction)
+            output = linear(bars, spreads, output) if self.output is Quantiles else output
+            return keras.Model(bars, output, name=name)
         start = base([bars[:, :OWN_CHANNELS], *others])
         if self.output is Quantiles:
-            outputs = CorrectedQuantiles(signature_of(base)["horizons"], name="output")(start, correction)
+            outputs = CorrectedQuantiles(horizons, name="output")(start, correction)
+            outputs["quantiles"] = linear(bars, spreads, outputs["quantiles"])
         else:
             outputs = self.output(name="output")(start["spreads"][:, :HORIZON], correction)
         return keras.Model([bars, *others], outputs, name=name)

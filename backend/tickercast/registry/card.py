@@ -9,6 +9,7 @@ import msgspec
 
 from tickercast.forecasts.signature import BARS, WEEKDAYS, Signature
 from tickercast.judge.constants import HorizonComparison
+from tickercast.registry.contrast import Contrast
 from tickercast.support import stored
 from tickercast.support.errors import TickercastError
 
@@ -48,6 +49,16 @@ class _Facts(TypedDict):
     test_vectors: NotRequired[Vectors]
 
 
+class Evidence(TypedDict):
+    """How one part of a family's correction did on rows that it was not fitted on."""
+
+    part: str
+    gain: float
+    """As a share of the loss."""
+    z_score: float
+    kept: float
+
+
 class Card(_Facts, Signature):
     lags: list[Literal[0, 1]] | None
     """The days by which training delayed each extra series. Format 1 didn't say."""
@@ -59,6 +70,12 @@ class Card(_Facts, Signature):
     base: NotRequired[str | None]
     """The pretrained version that a family corrects. None is the volatility filter."""
     against_pretrained: NotRequired[list[HorizonComparison]]
+    pretrained_saw_them: NotRequired[bool]
+    """Whether that comparison had to use days from before the pretrained model's cutoff."""
+    unshrunk: NotRequired[list[HorizonComparison]]
+    """The same comparison for the network alone, with the whole of its correction."""
+    evidence: NotRequired[list[Evidence]]
+    contrast: NotRequired[Contrast | None]
     against_no_features: NotRequired[list[HorizonComparison]]
 
 

@@ -1,6 +1,7 @@
 """Describe what training found out about a model, for the command, Python and the admin alike."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from tickercast.forecasts.extras import describe_lag
 from tickercast.forecasts.feature_columns import MOST_NAMED, describe_features
@@ -8,11 +9,55 @@ from tickercast.judge.constants import HorizonComparison
 from tickercast.prices.messages import some_of
 from tickercast.registry import Version
 from tickercast.registry.bases import describe_start
-from tickercast.registry.card import Card
+from tickercast.registry.card import Card, Evidence
 from tickercast.support.plurals import plural
 
 BEST_KNOWN_GAIN = 0.02
 """Prices alone leave about 1.5% of the loss to gain, even for an oracle."""
+
+NETWORK_PARTS = {"drift": "The network's drift", "width": "The network's width"}
+PARTS = NETWORK_PARTS | {
+    "reversion": "A pull towards the price's own averages",
+    "reversion 60": "A further pull by 60 days",
+    "reversion 250": "A further pull by 250 days",
+    "series": "A width that follows the features and extra series",
+}
+HEADLINES = {
+    "better": "It beats the pretrained model",
+    "worse": "It is worse than the pretrained model",
+    "no different": "It is no different from the pretrained model, beyond luck",
+    "too little data": "Too few days tell it from the pretrained model",
+    "adds nothing": "It adds nothing to the pretrained model",
+    "likely leak": "It has a likely leak, so its scores prove nothing",
+}
+
+
+class Verdict(NamedTuple):
+    verdict: str
+    """A key of `HEADLINES`."""
+    sentence: str
+
+
+def verdict_on(card: Card) -> Verdict | None:
+    """The one verdict on a trained model, which is against the pretrained one. Release 1 gave none."""
+    if (rounds := card.get("against_pretrained")) is None:
+        return None
+    evidence = card.get("evidence")
+    if card.get("leaks"):
+        verdict, detail = "likely leak", "a feature seems to give the future away"
+    elif card.get("base") and evidence and not any(one["kept"] for one in evidence):
+        verdict, detail = "adds nothing", "no correction held up, so their forecasts are the same"
+    elif not rounds:
+        verdict, detail = "too little data", "no day that neither saw has an outcome"
+    else:
+        verdict, detail = _verdict_of(rounds), _figures(rounds, "that model")
+        if card.get("pretrained_saw_them"):
+            detail += ". Those days are before the pretrained model's cutoff, which favours it"
+    return Verdict(verdict, f"{HEADLINES[verdict]}: {detail}.")
+
+
+def describe_verdicts(versions: Iterable[Version]) -> str:
+    return "\n".join(f"{one}: {found.sentence}" for one in versions if (found := verdict_on(one.card)))
 
 
 def describe_findings(versions: Iterable[Version]) -> str:
@@ -29,11 +74,10 @@ def findings_of(card: Card) -> Iterator[str]:
         yield "It goes on from a model that corrects the volatility filter, and not the pretrained model."
     elif "base" in card:
         yield describe_start(card["base"])
+    yield from _on_shrinking(card)
     yield from map(describe_lag, card["extras"], card["lags"] or ())
     yield from describe_features(card.get("features", ()))
     yield from describe_unused(card.get("unused_columns", ()))
-    if "against_pretrained" in card:
-        yield _against_pretrained(card["against_pretrained"])
     if leaks := card.get("leaks"):
         yield from leaks.values()
     if "against_no_features" in card:
@@ -59,16 +103,24 @@ def _unless_current(version: Version) -> list[str]:
     return []
 
 
-def _against_pretrained(rounds: Sequence[HorizonComparison]) -> str:
-    if not rounds:
-        return "It cannot be compared with the pretrained model: there is no day that neither saw."
-    words = {
-        "better": "It beats the pretrained model",
-        "worse": "It is worse than the pretrained model",
-        "no different": "It is no different from the pretrained model",
-        "too little data": "Too few days tell it from the pretrained model",
-    }
-    return f"{words[_verdict_of(rounds)]}: {_figures(rounds, 'that model')}."
+def _on_shrinking(card: Card) -> Iterator[str]:
+    evidence = card.get("evidence", [])
+    if unlearned := [one for one in evidence if one["part"] in NETWORK_PARTS and not one["gain"]]:
+        yield "The network learned nothing: no epoch beat its start on the held-out rows."
+    elif rounds := card.get("unshrunk"):
+        yield f"With the network's correction alone, and unshrunk, {_ratios(rounds, 'the pretrained model')}."
+    yield from (_on_part(one) for one in evidence if one not in unlearned)
+
+
+def _on_part(evidence: Evidence) -> str:
+    name, gain, kept = PARTS.get(evidence["part"], evidence["part"]), evidence["gain"], evidence["kept"]
+    if gain < 0:
+        return f"{name}: none kept. On held-out rows it raised the loss by {-gain:.2%}."
+    share, luck = {0.0: ("none", "luck explains"), 1.0: ("all", "is beyond luck")}.get(
+        kept, (f"{kept:.0%}", "may be luck")
+    )
+    reason = f"cut the loss by {gain:.2%}, which {luck} (z = {evidence['z_score']:.1f})"
+    return f"{name}: {share} kept. On held-out rows it {reason}."
 
 
 def _whether_features_helped(rounds: Sequence[HorizonComparison], has_leak: bool) -> str:
@@ -90,14 +142,15 @@ def _whether_features_helped(rounds: Sequence[HorizonComparison], has_leak: bool
 
 
 def _figures(rounds: Sequence[HorizonComparison], rival: str) -> str:
-    first, tested = rounds[0], [each["p_value"] for each in rounds if each["p_value"] is not None]
-    test = "" if not tested else "; p < 0.001" if min(tested) < 0.001 else f"; p = {min(tested):.2g}"
+    tested = [each["p_value"] for each in rounds if each["p_value"] is not None]
+    test = "" if not tested else " (p < 0.001)" if min(tested) < 0.001 else f" (p = {min(tested):.2g})"
+    return f"on {plural(rounds[0]['forecasts'], 'unseen day')}, {_ratios(rounds, rival)}{test}"
+
+
+def _ratios(rounds: Sequence[HorizonComparison], rival: str) -> str:
     ratios = " / ".join(f"{ratio_of(each):.3f}" for each in rounds)
     days = " / ".join(str(each["horizon"]) for each in rounds) + (" days" if rounds[1:] else " day")
-    return (
-        f"on {plural(first['forecasts'], 'unseen day')} its next-day loss was {first['loss']:.4g}, against "
-        f"{first['rival_loss']:.4g} for {rival} ({ratios} times, at {days}{test})"
-    )
+    return f"its loss at {days} was {ratios} times that of {rival}"
 
 
 def ratio_of(result: HorizonComparison) -> float:

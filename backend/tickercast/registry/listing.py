@@ -1,4 +1,4 @@
-"""Models' cards side by side, as a table and as loss curves."""
+"""Models' cards side by side, as a table and as charts."""
 
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from tickercast.registry import Version
+from tickercast.registry.contrast import draw_contrast
 from tickercast.registry.findings import ratio_of
 from tickercast.support.errors import TickercastError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+MOST_CONTRASTS = 4
 COLUMNS = [
     "model",
     "current",
@@ -55,11 +57,19 @@ def _row(version: Version) -> dict[str, Any]:
     return row
 
 
-def plot_histories(versions: Sequence[Version]) -> "Figure":
+def plot_training(versions: Sequence[Version]) -> "Figure":
+    """The loss curves and, for the first few models that differ from the pretrained one, both forecasts."""
     from matplotlib.figure import Figure  # noqa: PLC0415 (matplotlib is slow)
 
-    figure = Figure(figsize=(8, 4.5), layout="constrained")
-    axes = figure.add_subplot(xlabel="Epoch", ylabel="Loss")
+    from tickercast.support.drawing import AMBER, BLUE, INK  # noqa: PLC0415 (matplotlib is slow)
+
+    contrasts = [(one, found) for one in versions if (found := one.card.get("contrast"))][:MOST_CONTRASTS]
+    figure = Figure(figsize=(8, 4.5 + 3.5 * len(contrasts)), layout="constrained")
+    axes, *others = figure.subplots(1 + len(contrasts), squeeze=False)[:, 0]
+    for other, (version, contrast) in zip(others, contrasts, strict=True):
+        draw_contrast(other, contrast, BLUE, AMBER, INK)
+        other.set_title(f"{version}: medians and 80% ranges, where they differ most", parse_math=False)
+    axes.set(xlabel="Epoch", ylabel="Loss")
     for number, version in enumerate(versions):
         for name, losses in version.card["history"].items():
             style = "-" if name == "loss" else "--"

@@ -3,7 +3,7 @@
 from matplotlib.axes import Axes
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 
-INK, GREY, BLUE, RED = "#111827", "#9ca3af", "#2563eb", "#dc2626"
+INK, GREY, BLUE, RED, AMBER = "#111827", "#9ca3af", "#2563eb", "#dc2626", "#c9831a"
 
 
 def label_dates(axes: Axes) -> None:

@@ -1,9 +1,9 @@
-"""Fit one symbol's network: train, stop early, calibrate."""
+"""Fit one symbol's network: train, stop early, calibrate, and add the linear terms."""
 
 import logging
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import joblib
@@ -16,6 +16,7 @@ from tickercast.forecasts.feature_columns import feature_series
 from tickercast.networks.network import Network
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.registry.bases import Base
+from tickercast.registry.card import Evidence
 from tickercast.settings import Settings
 from tickercast.support.errors import TickercastError
 from tickercast.support.progress import track
@@ -23,6 +24,7 @@ from tickercast.training.calibration import calibrate
 from tickercast.training.checkpoint import Checkpoint
 from tickercast.training.examples import split
 from tickercast.training.family_setup import FamilySetup
+from tickercast.training.linear_fitting import fit_linear
 from tickercast.training.trainer import State, Trainer
 
 PATIENCE = 4
@@ -38,6 +40,9 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Fit:
     network: Network
+    unshrunk: Network
+    """The network's own correction, whole, and without the linear terms."""
+    evidence: list[Evidence]
     state: State
     history: dict[str, list[float]]
     checkpoint_file: Path | None
@@ -76,7 +81,7 @@ def fit_from(
                 f"{prices.dates[0].date()} to {prices.dates[-1].date()}. Give a series for those dates."
             )
     trainer.optimizer.rate.assign(setup.family.rate)
-    trainer.model.get_layer("output").width.assign(1.0)
+    trainer.remove_calibration()
     first_loss, start = trainer.mean_loss(held_out), trainer.state()
     digest = joblib.hash([training, held_out, start, setup.seed, setup.settings]) if checkpoints else ""
     checkpoint_file = checkpoints / f"{digest}.npz" if checkpoints else None  # No other fit overwrites it.
@@ -109,11 +114,17 @@ def fit_from(
             on_epoch(epoch + 1, epochs, loss, validation_loss)
 
     trainer.restore(point.best)
-    calibrate(trainer, held_out)
-    weights, seconds = trainer.model.get_weights(), time.perf_counter() - started
-    network = Network(setup.name, trainer.model, prices.dates[-1], extras, weights, seconds, features)
+    network = Network(setup.name, trainer.model, prices.dates[-1], extras, features=features)
+    unshrunk = replace(network, weights=trainer.model.get_weights())
+    evidence = calibrate(trainer, held_out)
+    if trainer.linear:
+        origins = np.arange(MIN_ROWS - 1, len(prices) - 1)
+        readings = trainer.readings(prices, inputs, origins)
+        evidence += fit_linear(trainer.linear, network.predict(prices, origins), *readings)
     return Fit(
-        network,
+        replace(network, weights=trainer.model.get_weights(), seconds=time.perf_counter() - started),
+        unshrunk,
+        evidence,
         trainer.state(),
         {"loss": point.losses, "validation_loss": point.validation_losses[1:]},
         checkpoint_file,

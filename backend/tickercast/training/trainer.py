@@ -10,10 +10,12 @@ import tensorflow as tf
 from tickercast.families import HORIZON
 from tickercast.forecasts.contract import MEDIAN
 from tickercast.forecasts.inputs import ModelInputs
+from tickercast.networks.corrected import CorrectedQuantiles
+from tickercast.networks.linear import LinearCorrection
 from tickercast.networks.network import graph_of
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.registry import PRETRAINED
-from tickercast.support.arrays import Floats
+from tickercast.support.arrays import Floats, Ints
 from tickercast.training.adam import Adam
 from tickercast.training.examples import Examples, following
 
@@ -35,6 +37,8 @@ class Trainer:
     def __init__(self, model: keras.Model) -> None:
         self.model = model
         self._base = next((layer for layer in model.layers if layer.name == PRETRAINED), None)
+        self.linear = next((layer for layer in model.layers if isinstance(layer, LinearCorrection)), None)
+        """A classifier has none, and nor has a model from an earlier release."""
         # Keras loses a nested layer's `trainable` in loading, so the base is kept still by leaving it out.
         learned = [
             *model.get_layer("trunk").trainable_variables,
@@ -64,11 +68,8 @@ class Trainer:
 
     def examples(self, prices: Prices, extras: Sequence[ExtraSeries], rows: range) -> Examples:
         """An example for each of `rows` but the last, whose targets end with them."""
-        origins, window = np.arange(rows.start, rows.stop - 1), self.model.inputs[0]
-        inputs = ModelInputs(prices, {window.name: window.shape[1:]}, extras, rows.start)
-        chunks = np.split(origins, range(CHUNK, len(origins), CHUNK))
-        parts = [self._features(inputs.at(chunk)[window.name]) for chunk in chunks]
-        days, spreads = (np.concatenate(part) for part in zip(*parts, strict=True))
+        origins = np.arange(rows.start, rows.stop - 1)
+        days, spreads, *_ = self._features_at(prices, extras, origins)
         returns = following(prices.log_closes[rows.start : rows.stop])[:-1]
         if self._base is not None:
             start = graph_of(self._base).forecast(PRETRAINED, prices, origins).up_to(HORIZON)
@@ -78,6 +79,19 @@ class Trainer:
         limit = LARGEST_SURPRISE * spreads
         known = np.isfinite(returns).astype(np.float32)
         return Examples(days, spreads, np.clip(np.nan_to_num(returns), -limit, limit), known)
+
+    def readings(self, prices: Prices, extras: Sequence[ExtraSeries], origins: Ints) -> list[Floats]:
+        """What the linear terms read at each origin, and where that is known."""
+        return self._features_at(prices, extras, origins)[2:]
+
+    def remove_calibration(self) -> None:
+        """Leave the network's own correction whole, and alone."""
+        output = self.model.get_layer("output")
+        output.width.assign(1.0)
+        if isinstance(output, CorrectedQuantiles):
+            output.trust.assign([1.0, 1.0])
+        if self.linear:
+            self.linear.effects.assign(np.zeros(self.linear.effects.shape))
 
     def epoch(self, examples: Examples, random: np.random.Generator) -> tuple[float, State, State]:
         """One pass. Gives its loss, the state after it, and that with its steps' less noisy mean weights."""
@@ -119,9 +133,17 @@ class Trainer:
         losses = self.model.get_layer("output").loss_of(examples.spreads, correction, examples.returns)
         return tf.reduce_sum(losses * examples.known, axis=1)
 
-    def _features_of(self, bars: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+    def _features_at(self, prices: Prices, extras: Sequence[ExtraSeries], origins: Ints) -> list[Floats]:
+        window = self.model.inputs[0]
+        inputs = ModelInputs(prices, {window.name: window.shape[1:]}, extras, int(origins[0]))
+        chunks = np.split(origins, range(CHUNK, len(origins), CHUNK))
+        parts = [self._features(inputs.at(chunk)[window.name]) for chunk in chunks]
+        return [np.concatenate(part) for part in zip(*parts, strict=True)]
+
+    def _features_of(self, bars: tf.Tensor) -> list[tf.Tensor]:
         spreads = self.model.get_layer("filter")(bars)
-        return self.model.get_layer("features")(bars, spreads), spreads
+        readings = self.linear.readings(bars, spreads) if self.linear else ()
+        return [self.model.get_layer("features")(bars, spreads), spreads, *readings]
 
     def _descend(self, examples: Examples) -> list[tf.Tensor]:
         with tf.GradientTape() as tape:

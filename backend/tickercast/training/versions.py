@@ -14,14 +14,16 @@ import pandas as pd
 from tickercast.families import Trunk
 from tickercast.forecasts.feature_columns import unused_columns
 from tickercast.forecasts.forecast import Predictor
-from tickercast.judge.comparison import compare_by_horizon
+from tickercast.judge.comparison import compare_by_horizon, compare_forecasts
 from tickercast.judge.leaks import likely_leaks
-from tickercast.judge.track_record import score_model
-from tickercast.networks.network import load_model
+from tickercast.judge.scores import Json
+from tickercast.judge.track_record import score_model, unseen_origins
+from tickercast.networks.network import Network, load_model
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.registry import KERAS_FILE
 from tickercast.registry.bases import Base, fair_base
 from tickercast.registry.card import Card, parse_card
+from tickercast.registry.contrast import contrast_of
 from tickercast.settings import Settings
 from tickercast.support.errors import TickercastError
 from tickercast.support.home import home
@@ -68,7 +70,8 @@ def train_version(
         "history": fit.history,
         "scorecard": score_model(network, prices),
         "base": base_name,
-        "against_pretrained": compare_by_horizon(network, pretrained, prices),
+        **_beside_pretrained(network, fit.unshrunk, pretrained, prices),
+        "evidence": fit.evidence,
         "unused_columns": unused_columns(prices, features),
         "leaks": likely_leaks(prices, features),
     }
@@ -83,6 +86,21 @@ def train_version(
             fit.checkpoint_file.unlink(missing_ok=True)
         gc.collect()  # An export leaves megabytes in cycles, which TensorFlow's large heap seldom frees.
         return {file.name: file.read_bytes() for file in Path(scratch).iterdir()}
+
+
+def _beside_pretrained(network: Network, unshrunk: Network, pretrained: Predictor, prices: Prices) -> Json:
+    """The card's comparisons: on days that neither saw or, if there are none, on those after its cutoff."""
+    fair = unseen_origins(prices, [network, pretrained])
+    origins = fair if len(fair) else unseen_origins(prices, [network])
+    if not len(origins):
+        return {"against_pretrained": []}
+    own, raw, theirs = (model.predict(prices, origins) for model in (network, unshrunk, pretrained))
+    return {
+        "against_pretrained": compare_forecasts(own, theirs),
+        "pretrained_saw_them": not len(fair),
+        "unshrunk": compare_forecasts(raw, theirs),
+        "contrast": contrast_of(own, theirs),
+    }
 
 
 def _with_blank_features(prices: Prices) -> Prices:

@@ -25,6 +25,9 @@ def test_each_family_finds_a_planted_signal_and_gives_pythons_forecast(family, t
     start = "2018-01-02" if family in ("gru", "direction") else "2012-01-02"
     prices = made_up_prices(1300, start=start, momentum=0.6)
     bars = prices.bars.assign(mood=np.sin(np.arange(1300))).drop(prices.dates[3::29])
+    if family in ("gru", "lstm"):  # These revert to a mean too, for the linear terms to find.
+        quoted = ["open", "high", "low", "close", "adj_close"]
+        bars[quoted] = bars[quoted].div(bars["close"].ewm(halflife=10).mean() / 100, axis=0)
     file = save_csv(replace(prices, bars=bars), tmp_path)
     extras = (
         [save_csv(made_up_prices(1300, "INDEX", seed=1, start=start), tmp_path)]
@@ -37,6 +40,9 @@ def test_each_family_finds_a_planted_signal_and_gives_pythons_forecast(family, t
     ]
     # An untrained network would pass for the volatility filter, and its zero weights hide a wrong graph.
     assert version.card["scorecard"]["horizons"][0]["direction"]["verdict"] == "better"
+    assert family not in ("gru", "lstm") or any(
+        one["kept"] for one in version.card["evidence"] if one["part"] == "reversion"
+    )
     expected = tickercast.forecast(file, version.family, extras=extras).to_frame()
     for backend in ("webgl", "wasm"):
         shown = browser_forecast(file, version.family, backend, *(f"--with={extra}" for extra in extras))

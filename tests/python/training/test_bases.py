@@ -19,6 +19,8 @@ def test_with_nothing_to_learn_it_is_the_pretrained_model_to_a_year_with_its_rep
     prices = prices.with_security(earnings=(EarningsDate(day, day, "before"),))
     trained = tickercast.train("lstm", prices, **SMALL)
     assert "on top of the pretrained model (pretrained@0)" in repr(trained)
+    assert repr(trained).startswith("DEMO/lstm@1: It adds nothing to the pretrained model")
+    assert len(trained.plot().axes) == 1, "there is no second forecast to draw"
     ours, theirs = (
         open_version(version).predict(prices, np.array([1499]))
         for version in (trained["DEMO"], registry.pretrained())

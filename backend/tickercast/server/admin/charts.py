@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from tickercast.prices.prices import Prices
+from tickercast.registry.contrast import Contrast, draw_contrast
 
 BLUE, AMBER, GREY = "#5b7cf0", "#c9831a", "#737d92"
 """Each stands out on both the light and the dark theme, which an image cannot tell apart."""
@@ -27,6 +28,13 @@ def loss_chart(curve: Sequence[Sequence[float]]) -> Axes:
     axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
     axes.yaxis.set_major_formatter(PLAIN_NUMBER)
     axes.legend(frameon=False, labelcolor=GREY)
+    return axes
+
+
+def contrast_chart(contrast: Contrast) -> Axes:
+    axes = _axes()
+    draw_contrast(axes, contrast, BLUE, AMBER, GREY)
+    axes.yaxis.set_major_formatter(PLAIN_NUMBER)
     return axes
 
 

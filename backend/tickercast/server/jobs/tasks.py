@@ -25,7 +25,7 @@ from tickercast.prices.messages import some_of
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.store.saving import Outcome
 from tickercast.publishing.plan import SitePlan, is_superseded, save_site_choices
-from tickercast.registry.findings import findings_of
+from tickercast.registry.findings import findings_of, verdict_on
 from tickercast.server.jobs import files
 from tickercast.server.jobs.run import RunningJob
 from tickercast.support.errors import TickercastError
@@ -99,7 +99,7 @@ def train(
                     on_epoch=_drawing(run),
                     **settings,
                 ).values()
-                trained[symbol] = {"number": version.number, "findings": list(findings_of(version.card))}
+                trained[symbol] = _summary_of(version)
                 run.save()
             if promote and "promoted" not in trained[symbol]:
                 version = registry.find(f"{family}@{trained[symbol]['number']}", prices)
@@ -110,8 +110,8 @@ def train(
             spent.append(time.monotonic() - started)
             run.result["seconds_each"] = median_low(spent)
     _raise_any(failures)
-    promoted = sum(bool(one.get("promoted")) for one in trained.values())
-    return f"Trained {plural(len(trained), 'model')}, and promoted {promoted or 'none'}."
+    wins = sum(one.get("verdict") == "better" for one in trained.values())
+    return f"Trained {plural(len(trained), 'model')}. {wins or 'None'} beat the pretrained model."
 
 
 @task
@@ -253,6 +253,16 @@ def _warn_of_passed_over(site: Published) -> None:
     if site.passed_over:
         symbols = some_of(site.passed_over[:MOST_FAILURES_SHOWN], len(site.passed_over))
         log.warning("No forecast was recorded for %s, whose prices are too old or too few.", symbols)
+
+
+def _summary_of(version: registry.Version) -> dict[str, Any]:
+    verdict = verdict_on(version.card)
+    return {
+        "number": version.number,
+        **(verdict._asdict() if verdict else {}),
+        "findings": list(findings_of(version.card)),
+        "differs": bool(version.card.get("contrast")),
+    }
 
 
 def _drawing(run: RunningJob) -> Callable[[int, int, float, float], None]:

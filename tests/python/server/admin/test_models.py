@@ -89,3 +89,23 @@ def test_a_fresh_start_takes_nothing_from_a_cancelled_run_and_leaves_it_to_be_re
     )
     assert admin.job("jobs/1/retry").state == "done"
     assert epochs[0] >= 3
+
+
+@pytest.mark.slow
+def test_one_press_runs_an_example_that_wins_on_real_prices_and_draws_both_forecasts(admin, monkeypatch):
+    monkeypatch.setattr("tfjs_bundler.available", lambda: False)
+    job = admin.job("training/example")
+    page = BeautifulSoup(admin.get(f"/admin/jobs/{job.id}").text, "lxml")
+    assert page.select_one(".notice.good").text.startswith("It beats the pretrained model")
+    assert "Pretrained" in admin.get(page.select_one("figure img")["src"]).text
+    assert not store.listing()[0].is_chosen, "it must not reach the user's site unasked"
+
+
+def test_a_model_that_adds_nothing_is_called_that_and_nothing_on_its_card_is_green(admin, add_version):
+    evidence = [{"part": "reversion", "gain": -0.01, "z_score": -1.0, "kept": 0.0}]
+    version = add_version("DEMO", base="pretrained@0", against_pretrained=[], evidence=evidence)
+    promote_if_earned(version, store.save(made_up_prices(60)))
+    card = card_of(admin, "gru@1")
+    assert card.strong.text == "It adds nothing to the pretrained model:"
+    assert "none kept. On held-out rows it raised the loss by 1.00%" in card.text
+    assert not card.select(".notice.good")

@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from flask import Blueprint, flash, render_template, request, send_file
+from flask import Blueprint, abort, flash, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import NotFound
 from wtforms import DateField, SelectMultipleField
@@ -16,8 +16,8 @@ from tickercast.api.promote import Decision, decision_on
 from tickercast.ledger import storage
 from tickercast.registry import ANY_SYMBOL, PRETRAINED, Version
 from tickercast.registry.card import Card
-from tickercast.registry.findings import findings_of, ratio_of
-from tickercast.server.admin import listings
+from tickercast.registry.findings import Verdict, findings_of, ratio_of, verdict_on
+from tickercast.server.admin import charts, listings
 from tickercast.server.admin.forms import AdminForm, go, receives, watch
 from tickercast.server.admin.paging import Page, paged
 from tickercast.server.jobs import queue, tasks
@@ -48,6 +48,10 @@ class ShownVersion:
     """None if it is damaged."""
     current_number: int
     decision: Decision | None
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return verdict_on(self.card) if self.card else None
 
     @property
     def findings(self) -> list[str]:
@@ -111,6 +115,11 @@ def show() -> ResponseReturnValue:
         days_restorable=registry.DAYS_RESTORABLE,
         drifted=storage.drifted(),
     )
+
+
+@pages.get("/contrast.svg")
+def contrast() -> ResponseReturnValue:
+    return charts.send(charts.contrast_chart(_chosen().card.get("contrast") or abort(404)))
 
 
 @pages.post("/backtest")

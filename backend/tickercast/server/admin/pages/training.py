@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 from wtforms import BooleanField, DateField, RadioField, SelectField, StringField
 from wtforms.validators import DataRequired, Optional, Regexp
 
+from tickercast.api import example
 from tickercast.classics.recipes import RECIPES
 from tickercast.families import FAMILIES
 from tickercast.forecasts.feature_columns import feature_names, feature_series
@@ -121,6 +122,19 @@ def start(form: TrainForm) -> ResponseReturnValue:
     return watch(
         queue.submit(title, tasks.train, symbols=symbols, resume=resume, promote=form.promote.data, **common)
     )
+
+
+@pages.post("/example")
+def run_example() -> ResponseReturnValue:
+    example.store_example()
+    asked: dict[str, Any] = {
+        "family": example.FAMILY,
+        "symbols": [example.SYMBOL],
+        "extras": [],
+        "resume": False,
+    }
+    title, settings = f"Train {example.FAMILY} on {example.SYMBOL}", vars(Settings(cutoff=example.CUTOFF))
+    return watch(queue.submit(title, tasks.train, **asked, promote=True, settings=settings))
 
 
 @pages.post("/pretrain")
