@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 import numpy as np
 
+from tickercast.families import HORIZON
 from tickercast.forecasts.distribution import quantile_at
 from tickercast.forecasts.forecast import Forecast
 
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
 
 DAYS_BEFORE, DAYS_AHEAD = 60, 60
 BAND_AND_MEDIAN = np.array([0.1, 0.5, 0.9])
-LEAST_DIFFERENCE = 1e-5
+LEAST_DIFFERENCE = 1e-4
 """In log returns. Two runtimes give one model's forecast this closely."""
 
 
@@ -33,7 +34,7 @@ def contrast_of(own: Forecast, pretrained: Forecast) -> Contrast | None:
     if not own.has_ranges:
         return None
     days = np.arange(1, min(DAYS_AHEAD, own.days, pretrained.days) + 1)
-    differences = np.abs(own.quantiles_at(days[-1]) - pretrained.quantiles_at(days[-1])).mean(axis=1)
+    differences = np.abs(own.quantiles_at(HORIZON) - pretrained.quantiles_at(HORIZON)).mean(axis=1)
     if differences.max() < LEAST_DIFFERENCE:
         return None
     row = differences.argmax(keepdims=True)

@@ -42,10 +42,10 @@ def verdict_on(card: Card) -> Verdict | None:
     """The one verdict on a trained model, which is against the pretrained one. Release 1 gave none."""
     if (rounds := card.get("against_pretrained")) is None:
         return None
-    evidence = card.get("evidence")
+    kept = [one["kept"] for one in card.get("evidence", ())]
     if card.get("leaks"):
         verdict, detail = "likely leak", "a feature seems to give the future away"
-    elif card.get("base") and evidence and not any(one["kept"] for one in evidence):
+    elif card.get("base") and kept and not any(kept) and not card.get("contrast"):
         verdict, detail = "adds nothing", "no correction held up, so their forecasts are the same"
     elif not rounds:
         verdict, detail = "too little data", "no day that neither saw has an outcome"

@@ -119,8 +119,11 @@ def fit_from(
     evidence = calibrate(trainer, held_out)
     if trainer.linear:
         origins = np.arange(MIN_ROWS - 1, len(prices) - 1)
-        readings = trainer.readings(prices, inputs, origins)
-        evidence += fit_linear(trainer.linear, network.predict(prices, origins), *readings)
+        values, known = trainer.readings(prices, inputs, origins)
+        # A forecast is refused where a series is stale, as one may be at the cutoff.
+        if rows := len(np.trim_zeros(known.all(axis=1), "b")):
+            plain = replace(network, extras=inputs, features=()).predict(prices, origins[:rows])
+            evidence += fit_linear(trainer.linear, plain, values[:rows], known[:rows])
     return Fit(
         replace(network, weights=trainer.model.get_weights(), seconds=time.perf_counter() - started),
         unshrunk,

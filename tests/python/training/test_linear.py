@@ -79,3 +79,9 @@ def test_the_graph_measures_the_distances_from_the_averages_of_a_short_history_a
     expected = [(logs - logs.ewm(halflife=days).mean())[origins] for days in AVERAGE_HALF_LIVES]
     values, _ = trainer.readings(prices, (), origins)
     np.testing.assert_allclose(values[:, :3], np.transpose(expected), atol=1e-5)
+
+
+def test_a_series_that_is_stale_at_the_cutoff_still_trains():
+    prices = made_up_prices(900)
+    rate = pd.Series(np.sin(np.arange(900)), prices.dates, name="RATE").drop(prices.dates[550:700])
+    assert "reversion" in kept_by(tickercast.train("gru", prices, rate, **SMALL)["DEMO"])
