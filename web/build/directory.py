@@ -51,7 +51,9 @@ def index_members(wheel: zipfile.ZipFile) -> dict[str, str]:
     module = ast.parse(wheel.read("pytickersymbols/indices_data.py"))
     indices = ast.literal_eval(next(line.value for line in module.body if isinstance(line, ast.Assign)))
     members = [member for index in indices.values() for member in index["companies"]]
-    return {member["symbol"]: member["name"] for member in members if member.get("symbol")}
+    return {
+        member["symbol"]: member["name"].removeprefix("The ") for member in members if member.get("symbol")
+    }
 
 
 def us_listings(wheel: zipfile.ZipFile, names: dict[str, str]) -> dict[str, tuple[float, str, str]]:

@@ -51,7 +51,7 @@ test("the obvious answer comes first", async () => {
 
 test("a ticker that the directory lacks is taken as typed, and a fund is told from a coin", async () => {
   const { symbols } = await searchOf();
-  for (const typed of ["VGK", "VTSAX", "SOXL", "M&M.NS", "NOPE-USD"])
+  for (const typed of ["VGK", "VTSAX", "SOXL", "M&M.NS", "ETH-EUR", "ETHEUR", "SHEL.F", "SOL.US"])
     expect((await symbols(typed))[0]).toBe(typed);
   expect((await symbols("ltc")).slice(0, 2)).toEqual(["LTC-USD", "LTC.US"]);
 });

@@ -1,5 +1,6 @@
 /** What the search box offers: the site's own symbols, the directory's and, under `serve`, Yahoo's. */
-import { coinCalled, isPaidFor } from "../../sources";
+import { coinCalled, instrumentsFor, isPaidFor } from "../../sources";
+import { isAmerican } from "../../sources/twelveData";
 import { catalogue, findListing, type Listing, listings } from "../../store/catalogue";
 import { type Entry, loadDirectory } from "../../store/directory";
 import { fetchedListing, offeredInstrument } from "../../store/fetched";
@@ -22,6 +23,10 @@ function isFree(symbol: string): boolean {
   const instrument = offeredInstrument(symbol);
   return instrument ? !isPaidFor(instrument) : Boolean(catalogue.value.live);
 }
+
+/** Whether it names its market, as SHEL.F, ETH-EUR and SOL.US do. No lookalike may come before it. */
+const namesMarket = (symbol: string): boolean =>
+  symbol.endsWith(".US") || instrumentsFor(symbol).some((instrument) => !isAmerican(instrument.symbol));
 
 /** The prices of an entry that are here already, or else the way to ask for them. */
 function suggestionFor({ symbol, name, market }: Entry): Suggestion {
@@ -63,11 +68,11 @@ export async function suggest(typed: string): Promise<Suggestion[]> {
   const symbol = query.toUpperCase().replace(/^\$/, "");
   const isFound = ({ suggestion, cost }: (typeof matches)[number]) =>
     suggestion.from !== "sample" && cost < (symbol.length > 4 ? COSTS.start : 0);
-  if (symbol && !matches.some(isFound) && (TICKER.test(symbol) || !matches.length)) {
+  if (symbol && !matches.some(isFound) && (TICKER.test(symbol) || namesMarket(symbol) || !matches.length)) {
     const name = isFree(symbol) ? "Look up this ticker" : "See how to get its prices";
     matches.push({
       suggestion: { symbol, name, from: "site" },
-      cost: AS_TYPED + (isFree(symbol) ? 0 : UNSERVED),
+      cost: namesMarket(symbol) ? 0 : AS_TYPED + (isFree(symbol) ? 0 : UNSERVED),
     });
   }
   const best = matches.sort((a, b) => a.cost - b.cost).slice(0, 4 * MOST);
