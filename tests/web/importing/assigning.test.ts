@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { isoDate } from "../../../web/src/prices/calendars";
 import { closesOf, DAYS, fileOf, type Site, visit } from "../store/device";
 
-const PLAN = { entry: 100, stop: 90, target: 110, from: "2022-03-01", until: "2022-04-01" };
+const PLAN = { symbol: "data", entry: 100, stop: 90, target: 110, from: "2022-03-01", until: "2022-04-01" };
 const PUBLISHED = { symbol: "PUB", id: "p", security: 0, rows: 100 };
 const SAMPLE = { symbol: "OLD", from: "sample" as const, security: 1, rows: 60 };
 
@@ -22,13 +22,13 @@ function tableOf(securities: Record<string, number>, from: number, to: number): 
 test("rows find their security whatever the file is called, after a rename and after a split", async () => {
   const site = await visit();
   await site.open([fileOf("HistoricalData_1", 1, 0, 60)], { sought: "TSLA" });
-  await site.setPlan(site.listing("TSLA"), PLAN);
+  await site.savePlan(site.listing("TSLA"), PLAN);
   await site.open([fileOf("HistoricalData_2", 1, 1, 61)]);
   await site.renameImport("TSLA", "Tesla");
   await site.open([fileOf("TSLA", 1, 30, 70, 0.25)]);
   await site.open([fileOf("a part", 1, 5, 35)]);
   expect(await site.lengths()).toEqual({ Tesla: 70 });
-  expect(site.planOf(site.listing("Tesla"))).toEqual(PLAN);
+  expect(site.plansOf(site.listing("Tesla"))).toEqual([PLAN]);
 });
 
 test("another security of the same name stands beside the first, and is found there again", async () => {
@@ -101,12 +101,12 @@ test("a nameless file finds its symbol among hundreds, and downloads only that o
 test("rows added to a published symbol are part of it, freeze nothing, and yield to the site's", async () => {
   let site = await visit([PUBLISHED]);
   const date = { first: "2022-06-01", last: "2022-06-01", time: "after" as const };
-  await site.setPlan(site.listing("PUB"), PLAN);
+  await site.savePlan(site.listing("PUB"), PLAN);
   await site.changeEarnings(site.listing("PUB"), [date]);
   await site.open([fileOf("Pasted table", 0, 100, 103, 1.01)], { open: site.listing("PUB") });
   await site.changeEarnings(site.listing("PUB"), [], date);
   expect(site.listings.value).toEqual([site.findListing("PUB", "file")]);
-  expect(site.planOf(site.listing("PUB"))).toEqual(PLAN);
+  expect(site.plansOf(site.listing("PUB"))).toEqual([PLAN]);
   expect((await site.loadPrices(site.listing("PUB"))).security.earnings).toEqual([]);
 
   for (const rows of [101, 110]) {
@@ -116,19 +116,19 @@ test("rows added to a published symbol are part of it, freeze nothing, and yield
     expect(close.length).toBe(Math.max(rows, 103));
   }
   await site.deleteImports(site.imported.value);
-  expect(site.planOf(site.listing("PUB"))).toEqual(PLAN);
+  expect(site.plansOf(site.listing("PUB"))).toEqual([PLAN]);
 });
 
 test("notes follow a published security to a new name or id, and never pass to another", async () => {
   const { disk, ...first } = await visit([PUBLISHED]);
-  await first.setPlan(first.listing("PUB"), PLAN);
-  for (const [change, plan] of [
-    [{ symbol: "RENAMED" }, PLAN],
-    [{ id: "of another company", security: 5 }, undefined],
-    [{ id: "from a new home folder", rows: 120 }, PLAN],
+  await first.savePlan(first.listing("PUB"), PLAN);
+  for (const [change, plans] of [
+    [{ symbol: "RENAMED" }, [PLAN]],
+    [{ id: "of another company", security: 5 }, []],
+    [{ id: "from a new home folder", rows: 120 }, [PLAN]],
   ] as const) {
     const site = await visit([{ ...PUBLISHED, ...change }], disk);
-    expect(site.planOf(site.listings.value[0])).toEqual(plan);
+    expect(site.plansOf(site.listings.value[0])).toEqual(plans);
   }
 });
 

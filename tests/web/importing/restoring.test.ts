@@ -2,7 +2,8 @@ import { stringify } from "devalue";
 import { expect, test } from "vitest";
 import { closesOf, DAYS, fileOf, visit } from "../store/device";
 
-const PLAN = { entry: 100, stop: 90, target: 110, from: "2022-03-01", until: "2022-04-01" };
+const OLDER_PLAN = { entry: 100, stop: 90, target: 110, from: "2022-03-01", until: "2022-04-01" };
+const PLAN = { ...OLDER_PLAN, symbol: "data" };
 
 /** What 2.0 stored for a file, with its facts among the columns and no id. */
 function olderFile(symbol: string, security: number, rows: number) {
@@ -31,7 +32,7 @@ test("a backup from 2.0 brings each note to its own security, whatever has its n
       olderFile("data", 1, 60),
       olderFile("VOD.L", 3, 60),
       olderFile("PUB", 0, 101),
-      { table: "plans", key: "file data", value: PLAN },
+      { table: "plans", key: "file data", value: OLDER_PLAN },
       { table: "stars", key: "site PUB", value: { openedAt: 1 } },
       { table: "holdings", key: "DATA", value: { symbol: "data", quantity: 3 } },
       { table: "rates", key: "USD/EUR", value: 0.9 },
@@ -41,16 +42,33 @@ test("a backup from 2.0 brings each note to its own security, whatever has its n
 
   expect(await site.lengths()).toEqual({ data: 60, "data (2)": 60, "VOD.L": 60, PUB: 101 });
   expect(site.followed.value.map(({ symbol }) => symbol)).toEqual(["data (2)", "PUB"]);
+  expect(site.plansOf(site.listing("data (2)"))).toEqual([PLAN]);
   expect(site.listing("VOD.L").currency).toBe("GBp");
   expect(site.holdings.value).toMatchObject([{ quantity: 3, securityId: site.listing("data (2)").id }]);
   expect([...site.typedRates.value]).toEqual([["USD/EUR", 0.9]]);
   expect(said).toMatchObject({ notes: expect.arrayContaining([expect.stringContaining("exchange rates")]) });
 });
 
+test("plans that are saved in one moment, or come from a backup, add to those that are here", async () => {
+  const site = await visit([{ symbol: "PUB", id: "p", security: 0, rows: 100 }]);
+  const [listing, plans] = [site.listing("PUB"), [91, 92, 93].map((stop) => ({ ...PLAN, stop }))];
+  await Promise.all([site.savePlan(listing, plans[0]), site.savePlan(listing, plans[1])]);
+  const backup = await site.backUp();
+  const closed = { ...plans[0], exit: { date: "2022-03-10", price: 105 } };
+  await Promise.all([
+    site.savePlan(listing, closed),
+    site.deletePlan(listing, plans[1]),
+    site.savePlan(listing, plans[2]),
+  ]);
+  const said = await site.restoreBackup(backup);
+  expect(site.plansOf(listing)).toEqual([closed, plans[2], plans[1]]);
+  expect(said).toMatchObject({ notes: [expect.stringContaining("Restored")] });
+});
+
 test("a backup that changes nothing says so, and leaves nothing to undo", async () => {
   const site = await visit();
   await site.open([fileOf("A", 1, 0, 60)]);
-  await site.setPlan(site.listing("A"), PLAN);
+  await site.savePlan(site.listing("A"), PLAN);
   const undos = await site.readKeys(site.UNDO_TABLE);
   const said = await site.restoreBackup(await site.backUp());
   expect(said).toMatchObject({ notes: [expect.any(String), expect.stringContaining("already had")] });

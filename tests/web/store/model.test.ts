@@ -15,11 +15,12 @@ const [PUBLISHED, SAMPLE, SAMPLE_ROWS] = [0, 1, 60];
 const NAMES = ["A", "a", "B", "PUB", "OLD", "download"];
 const SECRET = "the-key-of-a-service";
 
-/** What the user can see, each thing under a key such as "plan 2" or "portfolio". Rows are [first, end). */
+/** What the user can see, each thing under a key such as "plans 2" or "portfolio". Rows are [first, end). */
 interface View {
   [thing: `rows ${number}`]: [number, number] | undefined;
   [thing: `name ${number}` | `earnings ${number}`]: string | undefined;
-  [thing: `plan ${number}`]: number | undefined;
+  /** By stop: the price that it was closed at by hand, or else 0. */
+  [thing: `plans ${number}`]: Record<number, number> | undefined;
   [thing: `star ${number}`]: true | undefined;
   portfolio: { held: Record<number, number>; dollarsPerEuro?: number };
   account?: number;
@@ -44,7 +45,7 @@ interface Real {
 }
 
 const EMPTY: View = { portfolio: { held: {} } };
-const NOTES = ["plan", "star", "earnings"] as const;
+const NOTES = ["plans", "star", "earnings"] as const;
 
 const load = ({ hosted }: Pick<Real, "hosted">, disk?: Site["disk"]) =>
   visit([hosted, { symbol: "OLD", from: "sample", security: SAMPLE, rows: SAMPLE_ROWS }], disk);
@@ -68,7 +69,8 @@ async function look(real: Real): Promise<View> {
     seen.push(security);
     securityOfId.set(listing.id, security);
     view[`star ${security}`] = site.isStarred(listing) || undefined;
-    view[`plan ${security}`] = site.planOf(listing)?.stop;
+    const plans = site.plansOf(listing).map(({ stop, exit }) => [stop, exit?.price ?? 0]);
+    view[`plans ${security}`] = plans.length ? Object.fromEntries(plans) : undefined;
     view[`earnings ${security}`] = site.typedEarnings(listing)?.[0].first;
     if (security === PUBLISHED) expect(rows[1]).toBeGreaterThanOrEqual(real.hosted.rows);
   }
@@ -201,11 +203,37 @@ const star = onListing("star", fc.boolean(), async ({ view }, { site }, listing,
   view[`star ${security}`] = !isOff || undefined;
 });
 
-const plan = onListing("plan", number(0, 5), async ({ view }, { site }, listing, security, stop) => {
-  const made = { entry: 100, stop, target: 110, from: "2022-03-01", until: "2022-04-01" };
-  await site.setPlan(listing, stop ? made : undefined);
-  view[`plan ${security}`] = stop || undefined;
+const PLAN = { symbol: "A", entry: 100, target: 110, from: "2022-03-01", until: "2022-04-01" };
+
+const plan = onListing("plan", number(1, 3), async ({ view }, { site }, listing, security, stop) => {
+  await site.savePlan(listing, { ...PLAN, stop });
+  view[`plans ${security}`] = { ...view[`plans ${security}`], [stop]: 0 };
 });
+
+const closePlan = onListing(
+  "closePlan",
+  number(90, 99),
+  async ({ view }, { site }, listing, security, price) => {
+    const [first] = site.plansOf(listing);
+    if (!first) return;
+    await site.savePlan(listing, { ...first, exit: { date: "2022-03-15", price } });
+    view[`plans ${security}`] = { ...view[`plans ${security}`], [first.stop]: price };
+  },
+);
+
+const deletePlan = onListing(
+  "deletePlan",
+  number(0, 1),
+  async ({ view }, { site }, listing, security, at) => {
+    const chosen = site.plansOf(listing)[at];
+    if (!chosen) return;
+    await site.deletePlan(listing, chosen);
+    const left = Object.entries(view[`plans ${security}`] ?? {}).filter(
+      ([stop]) => Number(stop) !== chosen.stop,
+    );
+    view[`plans ${security}`] = left.length ? Object.fromEntries(left) : undefined;
+  },
+);
 
 const earnings = onListing("earnings", number(10, 20), async ({ view }, { site }, listing, security, day) => {
   const date = (view[`earnings ${security}`] = `2022-08-${day}`);
@@ -277,8 +305,12 @@ const restore = command("restore", [], async (model, real) => {
   for (const security of SECURITIES) {
     const rows = backup.view[`rows ${security}`];
     if (rows) addRows(view, security, rows);
-    for (const thing of NOTES.map((note) => `${note} ${security}` as const))
+    for (const thing of [`star ${security}`, `earnings ${security}`] as const)
       Object.assign(view, { [thing]: backup.view[thing] ?? view[thing] });
+    for (const [stop, price] of Object.entries(backup.view[`plans ${security}`] ?? {})) {
+      const plans = (view[`plans ${security}`] ??= {});
+      plans[Number(stop)] = price || (plans[Number(stop)] ?? 0);
+    }
   }
   const held = { ...view.portfolio.held, ...portfolio.held };
   const seen = (await look(real)).portfolio.held;
@@ -314,7 +346,8 @@ const reload = command("reload", [number(0, 20), fc.boolean()], async (_, real, 
 });
 
 const COMMANDS = [
-  ...[open, open, open, paste, rename, rename, remove, star, plan, plan, earnings, hold, hold, rate, account],
+  ...[open, open, open, paste, rename, rename, remove, star, earnings, hold, hold, rate, account],
+  ...[plan, plan, plan, closePlan, deletePlan],
   ...[undo, undo, undo, undo, backUp, restore, restore, moveDevice, deleteHoldings, deleteEverything, reload],
 ];
 

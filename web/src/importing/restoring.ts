@@ -6,7 +6,8 @@ import { readBackup } from "../store/backup";
 import { type Change, readEntry } from "../store/database";
 import { replacingInverses, restoringHoldings } from "../store/holdings";
 import { HISTORIES, LISTINGS, saveImports } from "../store/imported";
-import { withNewIds } from "../store/notes";
+import { besidePlansHere, withNewIds } from "../store/notes";
+import { arePlans } from "../store/plans";
 import { assignToListings, type Assignment } from "./assigning";
 import { doneWith, type ImportState } from "./status";
 
@@ -33,6 +34,13 @@ function tiedToBackup(holding: Holding, histories: Prices[], { destinations }: A
   return holding.securityId || symbol === given?.symbol ? holding : { ...holding, securityId: id };
 }
 
+/** Whether a change to a security's plans leaves each of those that are here as it is. */
+const onlyAddsTo = (here: unknown, { table, value }: Change): boolean =>
+  table === "plans" &&
+  arePlans(here) &&
+  arePlans(value) &&
+  here.every((plan) => value.some((other) => stringify(other) === stringify(plan)));
+
 export async function restoreBackup(file: File): Promise<ImportState> {
   const entries = await readBackup(file);
   const valuesIn = <T>(name: string, among: Change[]) =>
@@ -50,12 +58,12 @@ export async function restoreBackup(file: File): Promise<ImportState> {
 
   const changes: Change[] = [];
   const overruled = new Set<string>();
-  for (const change of wanted) {
+  for (const change of await Promise.all(wanted.map(besidePlansHere))) {
     const here = await readEntry(change.table, change.key);
     if (stringify(here) === stringify(change.value)) continue;
     changes.push(change);
     const kind = KINDS[change.table];
-    if (here !== undefined && kind) overruled.add(kind);
+    if (here !== undefined && kind && !onlyAddsTo(here, change)) overruled.add(kind);
   }
 
   const written = await saveImports(changed, `Opened the backup ${file.name}`, changes);

@@ -1,12 +1,13 @@
 /** How assets have moved together: each one's loading on their shared move, and what is left between pairs. */
-import { correlations as RULES } from "@spec/risk.json";
+import { copula, correlations as RULES } from "@spec/risk.json";
 import { yearOf } from "../forecasts/horizons";
 import { choleskyRoot, dot, sum } from "../support/matrices";
 import { countBelow } from "../support/sorted";
-import type { Asset } from "./assets";
-import { closeOn, OLDEST_PRICE_DAYS } from "./series";
+import { closeOn, commonDays, FEWEST_COMMON_DAYS, OLDEST_PRICE_DAYS, type PriceSeries } from "./series";
 
 const NEGLIGIBLE = 1e-9;
+
+type Asset = PriceSeries & { isCurrency?: boolean };
 
 export interface Moves {
   /** The days that they come from, and how many of those each return covers. */
@@ -136,4 +137,13 @@ export function correlationsOf(assets: Asset[], { returns, span }: Moves, halfLi
   const residuals = moves.map((own, i) => own.map((value, day) => value - loadings[i] * shared[day]));
   const days = sum(weights) ** 2 / dot(weights, weights) || 1;
   return { loadings, root: shrunkRoot(residuals, assets, days * (span > 1 ? RULES.worthOfOverlapping : 1)) };
+}
+
+/** The correlation of two securities, up to the last day that they share. NaN if they share too few. */
+export function correlationOf(...pair: [PriceSeries, PriceSeries]): number {
+  const days = commonDays(pair);
+  if (days.length < FEWEST_COMMON_DAYS) return NaN;
+  const { loadings, root } = correlationsOf(pair, movesOf(pair, days[days.length - 1]), copula.halfLife);
+  const [one, other] = loadings;
+  return one * other + Math.sqrt(Math.max((1 - one ** 2) * (1 - other ** 2), 0)) * root[1][0];
 }

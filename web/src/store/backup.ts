@@ -5,6 +5,7 @@ import { isSecretTable } from "./collection";
 import { type Change, readTable, tableNames } from "./database";
 import { HISTORIES, isHistory } from "./imported";
 import { FORMAT, upgraded } from "./migrations";
+import { arePlans } from "./plans";
 import { UNDO_TABLE } from "./undo";
 
 /** What was replaced is left out too: it would undo changes in a browser that never saw them. */
@@ -25,7 +26,8 @@ const isValid = ({ table, key, value }: Change) =>
   typeof key === "string" &&
   value != null &&
   isBackedUp(table) &&
-  (table !== HISTORIES || isHistory(value as Prices));
+  (table !== HISTORIES || isHistory(value as Prices)) &&
+  (table !== "plans" || arePlans(value));
 
 function entriesOf(text: string): { format?: number; entries?: Change[] } {
   try {

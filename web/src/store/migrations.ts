@@ -10,7 +10,7 @@ import { idByName } from "./listing";
 
 export const FORMAT = 2;
 
-type Entry = { table: string; value?: unknown };
+type Entry = { table: string; key: string; value?: unknown };
 type FlatPrices = Omit<Prices, "security"> & Partial<Security> & { calendar: string };
 
 /** Format 1 kept a security's facts among the columns. */
@@ -50,6 +50,9 @@ export function upgraded<T extends Entry>(entry: T, format: number): T {
     return { ...entry, value: { ...value, id: idByName({ symbol: value.symbol, from: "file" }) } };
   if (entry.table === "holdings" && typeof value?.symbol === "string")
     return { ...entry, value: withBrokersUnit(value as Holding) };
+  // Format 1 kept one plan for each symbol, under a key such as "site AAPL".
+  if (entry.table === "plans" && value)
+    return { ...entry, value: [{ ...value, symbol: entry.key.replace(/^\S+ /, "") }] };
   if (entry.table === "replaced" && Array.isArray(value?.before))
     return { ...entry, value: { ...value, before: value.before.map((one) => upgraded(one, format)) } };
   return entry;

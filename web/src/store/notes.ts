@@ -1,7 +1,8 @@
-/** What the user has noted about a security: a star, a plan, typed dates, and whatever else goes by `keyOf`. */
+/** What the user has noted about a security: a star, plans, typed dates, and whatever else goes by `keyOf`. */
 import { merged } from "../prices/earnings";
 import type { EarningsDate } from "../prices/security";
 import { type Change, readEntry, readTable, tableNames } from "./database";
+import { arePlans, mergedPlans, type SavedPlan } from "./plans";
 import { isUndoEntry, UNDO_TABLE } from "./undo";
 
 /** The tables of notes that are made with a tap or a few keys. */
@@ -38,7 +39,14 @@ export async function changesToRekeyUndos(newIds: ReadonlyMap<string, string>): 
   });
 }
 
-/** The changes that hand the notes on one id to another. They overrule its own, but typed dates add up. */
+/** Keep the plans that a security has, if this change gives it more. */
+export async function besidePlansHere(change: Change): Promise<Change> {
+  if (change.table !== "plans" || !arePlans(change.value)) return change;
+  const here = await readEntry<SavedPlan[]>(change.table, change.key, arePlans);
+  return { ...change, value: mergedPlans(here ?? [], change.value) };
+}
+
+/** The changes that hand the notes on one id to another. They overrule its own, but dates and plans add up. */
 export async function changesToMoveNotes(from: string, to: string): Promise<Change[]> {
   const changes: Change[] = [];
   for (const table of await noteTables())
@@ -48,7 +56,7 @@ export async function changesToMoveNotes(from: string, to: string): Promise<Chan
       if (moved === entry) continue;
       if (table === "earnings")
         moved.value = merged((await readEntry<EarningsDate[]>(table, to)) ?? [], value as EarningsDate[]);
-      changes.push({ table, key }, moved);
+      changes.push({ table, key }, await besidePlansHere(moved));
     }
   return changes;
 }

@@ -1,43 +1,99 @@
-/** The trades that the user saved, one for each symbol. */
+/** The trades that the user saved: a list for each security, oldest first. */
 import { collection } from "./collection";
 import { keyOf, type ListingId } from "./listing";
 import { writeUndoably } from "./undo";
+import { lastSeenBefore } from "./visits";
 
-/** Its prices are as quoted on `from`, the day of the last close when it was saved. The days are yyyy-mm-dd. */
+/**
+ * Its prices and its shares are as they were on `from`, the day of the last close when it was saved. The days are
+ * yyyy-mm-dd.
+ */
 export interface SavedPlan {
-  /** The price now, if one was in force, and else the close. */
+  /** The name that it was saved under, in case its prices go. */
+  symbol: string;
   entry: number;
-  /** The close on `from`, where that is not the entry. */
+  /** The price when it was saved, if it had to wait for its entry. */
+  start?: number;
+  /** The close on `from`, if it started from a price now in its place. */
   close?: number;
   stop: number;
   target: number;
   from: string;
   until: string;
+  shares?: number;
+  /** That of its prices, if it was known. */
+  unit?: string;
+  /** As stated when it was saved: that the entry is reached, and that each of the others then comes first. */
+  odds?: { entry: number; stop: number; target: number };
+  /** Where the user closed it, whatever the prices show. */
+  exit?: { date: string; price: number };
 }
 
-const plans = collection<SavedPlan>(
-  "plans",
-  ({ entry, close = entry, stop, target, from, until }) =>
-    Math.min(entry, close, stop, target) > 0 && typeof from === "string" && until > from,
-);
+function isPlan(plan?: SavedPlan): boolean {
+  if (!plan) return false;
+  const { entry, start = entry, close = entry, stop, target, from, until, shares = 1, exit } = plan;
+  const isPositive = Math.min(entry, start, close, stop, target, shares, exit?.price ?? 1) > 0;
+  return isPositive && typeof from === "string" && until > from && (!exit || exit.date >= from);
+}
 
-/** Where a plan that is made from a forecast starts. */
-export const entryOf = ({
-  close,
-  spot,
-}: {
-  close: number;
-  spot?: number;
-}): Pick<SavedPlan, "entry" | "close"> => (spot ? { entry: spot, close } : { entry: close });
+export const arePlans = (value: unknown): value is SavedPlan[] => Array.isArray(value) && value.every(isPlan);
+
+const plans = collection<SavedPlan[]>("plans", arePlans);
 
 export const plansReady = plans.ready;
 
-export const planOf = (listing: ListingId): SavedPlan | undefined => plans.items.value?.get(keyOf(listing));
+/** Every plan, by the id of its security. */
+export const plansById = plans.items;
 
-/** Save a plan. With no plan, the saved one is deleted. Either can be undone. */
-export async function setPlan(listing: ListingId, plan?: SavedPlan): Promise<boolean> {
-  const verb = !plan ? "Deleted" : planOf(listing) ? "Replaced" : "Saved";
-  const label = `${verb} the plan for ${listing.symbol}`;
-  const { isStored } = await writeUndoably(label, [{ table: plans.table, key: keyOf(listing), value: plan }]);
-  return isStored;
+export const plansOf = (listing: Pick<ListingId, "id">): SavedPlan[] =>
+  plans.items.value?.get(keyOf(listing)) ?? [];
+
+/** One of its plans, if there may be anything about it that the user has yet to hear. */
+export const planOf = (listing: ListingId): SavedPlan | undefined =>
+  plansOf(listing).find(({ exit, until }) => !exit && until > lastSeenBefore(listing));
+
+/** Plans with the same prices and dates are one plan, on any device. */
+export const planKey = ({ from, until, entry, stop, target }: SavedPlan): string =>
+  [from, until, entry, stop, target].join(" ");
+
+const byKey = (all: SavedPlan[]) => new Map(all.map((plan) => [planKey(plan), plan]));
+
+/** Add plans from elsewhere. Each overrules its twin, but doesn't reopen one that was closed by hand. */
+export function mergedPlans(known: SavedPlan[], others: SavedPlan[]): SavedPlan[] {
+  const all = byKey(known);
+  for (const [key, plan] of byKey(others)) {
+    const exit = plan.exit ?? all.get(key)?.exit;
+    all.set(key, exit ? { ...plan, exit } : plan);
+  }
+  return [...all.values()].sort((a, b) => a.from.localeCompare(b.from));
 }
+
+/** The plans that were saved since the page opened. */
+export const justSaved = new Set<string>();
+
+let lastChange: Promise<unknown> = Promise.resolve();
+
+/** Each change waits for the one before it, since it rewrites the list that this left. */
+function change(label: string, id: string, edit: (known: SavedPlan[]) => SavedPlan[]): Promise<boolean> {
+  const written = lastChange.then(() => {
+    const edited = edit(plansOf({ id }));
+    return writeUndoably(label, [{ table: plans.table, key: id, value: edited.length ? edited : undefined }]);
+  });
+  lastChange = written.catch(() => undefined);
+  return written.then(({ isStored }) => isStored);
+}
+
+type Owner = Pick<ListingId, "id" | "symbol">;
+
+/** Save a plan, or changes to its size and its exit. False if the browser won't store it. */
+export function savePlan(owner: Owner, plan: SavedPlan): Promise<boolean> {
+  const isNew = !byKey(plansOf(owner)).has(planKey(plan));
+  if (isNew) justSaved.add(planKey(plan));
+  const label = `${isNew ? "Saved" : "Changed"} a plan for ${owner.symbol}`;
+  return change(label, keyOf(owner), (known) => [...byKey([...known, plan]).values()]);
+}
+
+export const deletePlan = (owner: Owner, plan: SavedPlan): Promise<boolean> =>
+  change(`Deleted a plan for ${owner.symbol}`, keyOf(owner), (known) =>
+    known.filter((other) => planKey(other) !== planKey(plan)),
+  );

@@ -9,7 +9,6 @@ import { areTwoSecurities, isCalled, isPublished, rowsOf } from "./identity";
 import { findImport, imported, listingChange, changesToStore, withId } from "./imported";
 import { idByName, type Listing } from "./listing";
 import { changesToMoveNotes, changesToRekeyUndos, securityIdIn, TYPED_TABLES } from "./notes";
-import { planOf } from "./plans";
 import { lastChange } from "./undo";
 
 /** Enough of each published symbol that has notes to know it again, if its host gives it a new id. */
@@ -66,7 +65,7 @@ export async function carryNotes(): Promise<void> {
   const published = listings.peek().filter(({ from }) => from === "site");
   for (const sample of catalogue.peek().symbols.filter(({ id, from }) => from === "sample" && isOrphan(id))) {
     const successor = published.find((listing) => isCalled(listing, sample.symbol));
-    if (!successor || (planOf(successor) && planOf(sample))) continue;
+    if (!successor) continue;
     const compare = () =>
       Promise.all([sample, successor].map(rowsOf)).then(
         ([old, rows]) => old && rows && !areTwoSecurities(old, rows),
@@ -83,8 +82,7 @@ async function counterpartOf(own: Listing): Promise<Listing | undefined> {
   const [namesake] = listings
     .peek()
     .filter((other) => other.from !== "file" && !other.ownRows && isCalled(other, name));
-  // A security has one plan, and neither is the site's to throw away.
-  if (!namesake || (planOf(own) && planOf(namesake))) return;
+  if (!namesake) return;
   async function compare() {
     const [ours, theirs] = await Promise.all([own, namesake].map(rowsOf));
     if (!ours || !theirs) return false;

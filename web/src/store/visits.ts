@@ -1,7 +1,7 @@
 /** How far the user has seen each followed symbol's prices. A visit lasts a day, so a reload loses no news. */
 import { today } from "../prices/calendars";
 import { collection } from "./collection";
-import { keyOf, type Listing } from "./listing";
+import { keyOf, type Listing, type ListingId } from "./listing";
 
 export interface Visit {
   day: number;
@@ -18,6 +18,10 @@ const visits = collection<Visit>(
 );
 
 export const isRead = (listing: Listing): boolean => Boolean(visits.items.value?.get(keyOf(listing))?.isRead);
+
+/** The date of the last price at the visit before the latest, or "" if there was none. */
+export const lastSeenBefore = (listing: ListingId): string =>
+  visits.items.value?.get(keyOf(listing))?.since ?? "";
 
 /** Today's visit to a symbol, which `noteVisits` stores. */
 export async function visitTo(listing: Listing): Promise<Visit> {

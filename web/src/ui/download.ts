@@ -19,5 +19,11 @@ function field(cell: Cell): string {
 export const csvOf = (rows: Cell[][]): Blob =>
   new Blob([rows.map((row) => `${row.map(field).join(",")}\n`).join("")], { type: "text/csv" });
 
+/** Turn records with the same keys into rows, header first. */
+export const tableOf = (records: Record<string, Cell | undefined>[]): Cell[][] => [
+  Object.keys(records[0] ?? {}),
+  ...records.map((record) => Object.values(record).map((cell) => cell ?? "")),
+];
+
 /** Save rows, header first. */
 export const downloadCsv = (name: string, rows: Cell[][]): void => download(name, csvOf(rows));

@@ -16,5 +16,8 @@ export function usePreference(name: string, otherwise?: string) {
   return [preference(name) ?? unset, change] as const;
 }
 
+/** The size of the account in a currency. One may have been typed while the currency was unknown. */
+export const useAccount = (currency: string) => usePreference(`account ${currency}`, "account ");
+
 /** A percentage as a share: 0.04 for 4. */
 export const asShare = (percent?: number): number | undefined => percent && percent / 100;

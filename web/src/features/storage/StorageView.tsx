@@ -9,7 +9,7 @@ import { today } from "../../prices/calendars";
 import { makeBackup } from "../../store/backup";
 import { FileButton } from "../../ui/FileButton";
 import { Icon } from "../../ui/Icon";
-import { Plans } from "../../widgets/plans/Plans";
+import { plansById } from "../../store/plans";
 import { Agreements } from "../../widgets/services/Agreements";
 import { DeleteEverything } from "./DeleteEverything";
 import { pricesCsv } from "./pricesCsv";
@@ -41,6 +41,18 @@ function KeptHoldings() {
         <a href={href("portfolio")}>{plural(count, "holding")}</a>
       </h2>
       <HoldingsActions />
+    </section>
+  ) : null;
+}
+
+function KeptPlans() {
+  const { length } = [...(plansById.value?.values() ?? [])].flat();
+  return length ? (
+    <section class="card row spread" aria-label="Your plans">
+      <h2>
+        <a href={href("plans")}>{plural(length, "plan")}</a>
+      </h2>
+      <p class="muted small">Export or delete them there.</p>
     </section>
   ) : null;
 }
@@ -124,7 +136,7 @@ export default function StorageView() {
       )}
       <Agreements />
       <KeptHoldings />
-      <Plans />
+      <KeptPlans />
       <SavedRegressions />
       <TypedNotes />
       <UndoList />
@@ -135,7 +147,7 @@ export default function StorageView() {
           onDelete={() => void deleteImports(toDelete).catch(setError)}
           onClose={() => setToDelete(undefined)}
         >
-          This removes your prices from this browser, with the star and plan of any symbol that this site
+          This removes your prices from this browser, with the star and plans of any symbol that this site
           doesn't publish. Your original files are not touched.
         </ConfirmDelete>
       )}

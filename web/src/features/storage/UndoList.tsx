@@ -30,9 +30,9 @@ function undoSummary({ before, wholeTables = [] }: UndoEntry): string {
   const histories = valuesIn<Prices>("prices").map(
     ({ symbol, days }) => `${symbol} (${plural(days.length, "day")} to ${formatDay(days[days.length - 1])})`,
   );
-  const plans = valuesIn<SavedPlan>("plans").map(
-    ({ stop, target }) => `a stop of ${formatMoney(stop)} with a target of ${formatMoney(target)}`,
-  );
+  const plans = valuesIn<SavedPlan[]>("plans")
+    .flat()
+    .map(({ stop, target }) => `a stop of ${formatMoney(stop)} with a target of ${formatMoney(target)}`);
   const held = valuesIn<Holding>("holdings").map(
     ({ symbol, quantity }) => `${formatQuantity(quantity)} ${symbol}`,
   );

@@ -3,7 +3,6 @@ import rules from "@spec/judge.json";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { listings, starred } from "../../store/catalogue";
 import { modelLabel, modelsFor, openModel } from "../../store/models";
-import { Plans } from "../../widgets/plans/Plans";
 import { SinceLastVisit } from "../../widgets/news/SinceLastVisit";
 import { ImportStatus } from "../../widgets/importing/ImportStatus";
 import { OpenFile } from "../../widgets/importing/OpenFile";
@@ -56,7 +55,6 @@ export default function WatchlistView() {
       </div>
       <ImportStatus />
       <SinceLastVisit />
-      <Plans />
       <Problem error={error} />
       <section class="card stack" aria-label="Symbols" aria-busy={isBusy}>
         <div class="row spread watch-controls">

@@ -1,11 +1,12 @@
-import { catalogue, fetchLive, paramsOf } from "../../store/catalogue";
+import { paramsOf } from "../../store/catalogue";
 import { typedEarnings } from "../../store/earnings";
 import { keyOf, type Listing } from "../../store/listing";
 import { splitChoicesFor } from "../../store/splitChoices";
-import { planOf } from "../../store/plans";
+import { plansOf } from "../../store/plans";
 import { href } from "../../navigation/route";
 import { useAsync } from "../../ui/useAsync";
 import { newsOf } from "./newsOf";
+import { useLiveRefresh } from "./useLiveRefresh";
 import { isRead, noteVisits, type Visit, visitTo } from "../../store/visits";
 import "./news.css";
 
@@ -14,15 +15,6 @@ interface Item {
   sentences: string[];
   /** Missing where its prices could not be checked, so that its news waits for the next visit. */
   visit?: Visit;
-}
-
-const refreshed = new Set<string>();
-
-/** Under `serve`, bring a stored symbol up to date, once a page. Offline, what was saved will do. */
-async function refresh({ symbol, from }: Listing): Promise<void> {
-  if (!catalogue.peek().live || from !== "site" || refreshed.has(symbol)) return;
-  refreshed.add(symbol);
-  await fetchLive(symbol).catch(() => undefined);
 }
 
 async function itemOf(listing: Listing): Promise<Item> {
@@ -47,17 +39,16 @@ export function News({ followed }: { followed: Listing[] }) {
       await noteVisits(visitsIn(items));
       return items;
     },
-    [JSON.stringify(followed.map((one) => [one, typedEarnings(one), splitChoicesFor(one), planOf(one)]))],
+    [JSON.stringify(followed.map((one) => [one, typedEarnings(one), splitChoicesFor(one), plansOf(one)]))],
   );
-  useAsync(async () => {
-    for (const listing of followed) await refresh(listing);
-  }, [followed.length]);
+  useLiveRefresh(followed);
   const unread = items.filter(({ listing, sentences }) => sentences.length && !isRead(listing));
   if (!unread.length) return null;
   return (
     <section class="notice news" aria-label="Since your last visit">
       <div class="row spread">
         <h2>Since your last visit</h2>
+        {unread.some(({ listing }) => plansOf(listing).length) && <a href={href("plans")}>All plans</a>}
         <button type="button" class="link" onClick={() => noteVisits(visitsIn(items, { isRead: true }))}>
           Got it
         </button>

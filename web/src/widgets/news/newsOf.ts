@@ -8,7 +8,7 @@ import { today } from "../../prices/calendars";
 import type { Prices } from "../../prices/prices";
 import { loadPrices } from "../../store/catalogue";
 import type { Listing } from "../../store/listing";
-import { planOf } from "../../store/plans";
+import { justSaved, planKey, plansOf } from "../../store/plans";
 import { dayOf, formatChange, formatDay, formatMoney } from "../../ui/format";
 import { planOutcome } from "../../store/planOutcome";
 import { earningsInWords } from "../forecast/markedDays";
@@ -17,12 +17,15 @@ import { outcomeInWords } from "../plans/outcomeInWords";
 /** Earnings are news from this many days before them. */
 const NOTICE_DAYS = 14;
 
-function planNews(listing: Listing, prices: Prices, since: number): string | undefined {
-  const plan = planOf(listing);
-  const outcome = plan && planOutcome(plan, prices);
-  return outcome && outcome.state !== "open" && outcome.day > since
-    ? outcomeInWords(outcome, prices)
-    : undefined;
+/** How each open plan stands, and how those that have closed since went. One that was just saved is no news. */
+function planNews(listing: Listing, prices: Prices, since: number): string[] {
+  return plansOf(listing).flatMap((plan) => {
+    const outcome = planOutcome(plan, prices);
+    const isNews = outcome.isLive
+      ? outcome.day > dayOf(plan.from) || !justSaved.has(planKey(plan))
+      : outcome.day > since && !plan.exit;
+    return isNews ? outcomeInWords(outcome, prices) : [];
+  });
 }
 
 /** Whether the last close left the range that was forecast for it at the last visit. */
@@ -47,7 +50,7 @@ function earningsNews({ security: { earnings } }: Prices): string | undefined {
 export async function newsOf(listing: Listing, since: string): Promise<string[]> {
   const prices = await loadPrices(listing);
   const all = [
-    planNews(listing, prices, dayOf(since)),
+    ...planNews(listing, prices, dayOf(since)),
     await moveNews(prices, dayOf(since)),
     earningsNews(prices),
   ];

@@ -1,23 +1,62 @@
+/** Says how a plan stands. */
 import type { Prices } from "../../prices/prices";
-import { formatDay, formatMoney } from "../../ui/format";
 import type { PlanOutcome } from "../../store/planOutcome";
+import { formatDay, formatMoney, formatNumber, formatQuantity } from "../../ui/format";
 
-function unseenInWords(unseen: number[]): string {
-  const [first, last] = [unseen[0], unseen[unseen.length - 1]].map((day) => formatDay(day, { year: false }));
-  const days = unseen.length > 1 ? `${unseen.length} trading days between ${first} and ${last}` : first;
-  return `There are no prices for ${days}, so a touch then would not show.`;
+export const dayInWords = (day: number): string => formatDay(day, { year: false });
+
+const signed = (value: number, text: string): string => (value > 0 ? `+${text}` : text);
+
+export const profitInWords = (profit: number, currency: string): string =>
+  signed(profit, formatMoney(profit, currency, 100));
+
+/** A result in multiples of the risk: `+1.5R`. */
+export const multipleInWords = (multiple: number): string =>
+  signed(multiple, `${formatNumber(multiple, 2)}R`);
+
+/** `Buy 50 at $104.00` */
+export function orderInWords({ isShort, shares, entry }: PlanOutcome, { security }: Prices): string {
+  const size = shares ? ` ${formatQuantity(Number(shares.toPrecision(7)))}` : "";
+  return `${isShort ? "Short" : "Buy"}${size} at ${formatMoney(entry, security.currency)}`;
+}
+
+/** What daily prices can't tell of it, if anything. */
+export function doubtsInWords({ state, unseen, unclear }: PlanOutcome): string {
+  const [first, last] = [unseen[0], unseen[unseen.length - 1]];
+  const days = () =>
+    unseen.length > 1
+      ? `${unseen.length} trading days between ${dayInWords(first)} and ${dayInWords(last)}`
+      : dayInWords(first);
+  const doubts = [
+    state === "both" && "The day's prices don't show which came first, so it counts as the stop.",
+    unclear && `The low or high of ${dayInWords(unclear)} may have come before the trade or during it.`,
+    unseen.length > 0 && `There are no prices for ${days()}, so a touch then would not show.`,
+  ];
+  return doubts.filter(Boolean).join(" ");
+}
+
+function resultInWords({ state, profit, currency, multiple }: PlanOutcome): string {
+  if (Number.isNaN(multiple)) return "";
+  const size = multipleInWords(multiple);
+  const result = Number.isNaN(profit) ? size : `${profitInWords(profit, currency)} (${size})`;
+  return `That is ${result}${state === "open" ? " so far" : ""}.`;
 }
 
 export function outcomeInWords(outcome: PlanOutcome, { security: { currency } }: Prices): string {
-  const day = formatDay(outcome.day, { year: false });
-  const [stop, target] = [outcome.stop, outcome.target].map((price) => formatMoney(price, currency));
-  const gap = outcome.unseen.length > 0;
+  const day = dayInWords(outcome.day);
+  const [entry, stop, target, price] = [outcome.entry, outcome.stop, outcome.target, outcome.price].map(
+    (each) => formatMoney(each, currency, outcome.entry),
+  );
+  const gap = price === stop || price === target ? "" : `, in a gap to ${price}`;
   const sentence = {
-    open: `Your stop of ${stop} and target of ${target} are untouched ${gap ? "on the days that are here, up to" : "as of"} ${day}.`,
-    stop: `Your stop of ${stop} was touched on ${day}.`,
-    target: `Your target of ${target} was touched on ${day}.`,
+    waiting: `Your entry of ${entry} is not reached as of ${day}, at ${price}.`,
+    open: `Your stop of ${stop} and target of ${target} are untouched as of ${day}, at ${price}.`,
+    stop: `Your stop of ${stop} was touched on ${day}${gap}.`,
+    target: `Your target of ${target} was touched on ${day}${gap}.`,
     both: `Your stop of ${stop} and your target of ${target} were both touched on ${day}.`,
-    ended: `Your plan ended on ${day}, with neither ${stop} nor ${target} touched${gap ? " on the days that are here" : ""}.`,
+    ended: `Your plan ended on ${day} at ${price}, with neither ${stop} nor ${target} touched.`,
+    missed: `Your plan ended on ${day}, and its entry of ${entry} was never reached.`,
+    closed: `You closed it on ${day} at ${price}.`,
   }[outcome.state];
-  return gap ? `${sentence} ${unseenInWords(outcome.unseen)}` : sentence;
+  return [sentence, resultInWords(outcome), doubtsInWords(outcome)].filter(Boolean).join(" ");
 }

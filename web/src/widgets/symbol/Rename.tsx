@@ -55,7 +55,7 @@ export function Rename({ symbol }: { symbol: string }) {
           {taken && (
             <p class="notice warn" role="status">
               You already have prices called “{taken}”. If they are of this security, the two are joined. If
-              not, they are deleted with their star and plan. You can undo either.
+              not, they are deleted with their star and plans. You can undo either.
             </p>
           )}
         </FormDialog>

@@ -1,48 +1,50 @@
-import { useState } from "preact/hooks";
 import {
   answerTrade,
   type Order,
   type SizedTrade,
+  stopWithChance,
   tradeProblem,
   tradesInParts,
   USUAL_RISK,
 } from "../../../forecasts/answers/trade";
-import { priceTouched, STOP_CHANCES } from "../../../forecasts/touches";
+import { STOP_CHANCES } from "../../../forecasts/touches";
 import { currencyOf } from "../../../prices/units";
-import { entryOf, planOf, setPlan } from "../../../store/plans";
-import { formatChance, formatMoney, formatPercent, formatQuantity, isoDate } from "../../../ui/format";
+import { formatChance, formatMoney, formatNumber, formatPercent, formatQuantity } from "../../../ui/format";
 import { NumberField } from "../../../ui/NumberField";
-import { Problem } from "../../../ui/Problem";
 import { Segmented } from "../../../ui/Segmented";
 import { typedAmount, typedPercent } from "../../../ui/typedNumber";
-import { PlanLine } from "../../../widgets/plans/PlanLine";
 import { OddsBar } from "../../../ui/OddsBar";
 import { isLatest } from "../../../forecasts/quoted";
 import { money, shortDay } from "../../../widgets/forecast/phrases";
 import { type QuestionState, setPrices, rounded } from "./state";
 import { PriceField, touchCaveat } from "./parts";
-import { asShare, usePreference } from "../../../widgets/usePreference";
+import { SavedPlans } from "./SavedPlans";
+import { asShare, useAccount, usePreference } from "../../../widgets/usePreference";
 import { DescriptionList } from "../../../ui/DescriptionList";
 
 function StopAndTarget(state: QuestionState) {
   const { forecast, ahead, daily, prices, step } = state;
-  const isShort = prices.stop > forecast.start;
-  const mirrored = (price: number) => rounded(forecast.start ** 2 / price, step);
-  const suggest = (chance: number) => priceTouched(daily, chance, isShort ? "above" : "below", ahead.horizon);
+  const entry = prices.entry || forecast.start;
+  const isShort = prices.stop > entry;
+  const mirrored = (price: number) => rounded(entry ** 2 / price, step);
+  const suggest = (chance: number) => stopWithChance(daily, ahead.horizon, prices, chance);
   return (
     <>
-      <Segmented
-        label="Side"
-        options={[
-          [false, "Buy"],
-          [true, "Sell short"],
-        ]}
-        value={isShort}
-        onChange={(short) =>
-          short === isShort ||
-          setPrices(state, { stop: mirrored(prices.stop), target: mirrored(prices.target) })
-        }
-      />
+      <div class="pair">
+        <Segmented
+          label="Side"
+          options={[
+            [false, "Buy"],
+            [true, "Sell short"],
+          ]}
+          value={isShort}
+          onChange={(short) =>
+            short === isShort ||
+            setPrices(state, { stop: mirrored(prices.stop), target: mirrored(prices.target) })
+          }
+        />
+        <PriceField state={state} name="entry" label="Entry" />
+      </div>
       <div class="pair">
         <PriceField state={state} name="stop" label="Stop" />
         <PriceField state={state} name="target" label="Target" />
@@ -73,6 +75,11 @@ function Odds({ plan, by }: { plan: SizedTrade; by: string }) {
   ]);
   return (
     <div class="stack tight">
+      {plan.waits && (
+        <p aria-live="polite">
+          <b>{formatChance(plan.entered)} chance</b> that the entry is reached by {by}. If it is:
+        </p>
+      )}
       <DescriptionList class="stats thirds" isLive items={items} />
       <OddsBar odds={odds} />
     </div>
@@ -108,7 +115,7 @@ function Size({
         {account && (
           <div>
             <dt>
-              {plan.short ? "Sell short" : "Buy"} at {money(forecast, forecast.start)}
+              {plan.short ? "Sell short" : "Buy"} at {money(forecast, plan.entry)}
               <small>{amount(plan.cost)} in all</small>
             </dt>
             <dd>{`${formatQuantity(plan.shares)} ${unit}${plan.shares === 1 ? "" : "s"}`}</dd>
@@ -118,7 +125,8 @@ function Size({
           <dt>
             Average loss if stopped{each}
             <small>
-              {amount(plan.lossAtStop)} at the stop, with gaps{plan.dividends ? " and dividends" : " past it"}
+              {amount(plan.lossAtStop)} at the stop, with gaps
+              {plan.dividends ? " and dividends" : plan.waits ? "" : " past it"}
             </small>
           </dt>
           <dd>{amount(plan.lossIfStopped)}</dd>
@@ -126,6 +134,10 @@ function Size({
         <div>
           <dt>Gain at the target{each}</dt>
           <dd>{amount(plan.gainAtTarget)}</dd>
+        </div>
+        <div>
+          <dt>Reward to risk</dt>
+          <dd>{formatNumber(plan.rewardToRisk, 2)} to 1</dd>
         </div>
         {plan.dividends !== 0 && (
           <div>
@@ -150,44 +162,20 @@ function Size({
   );
 }
 
-function Save({ forecast, ahead, prices: { stop, target } }: QuestionState) {
-  const [isRefused, setRefused] = useState(false);
-  const [from, until] = [forecast.prices.days[forecast.origin], ahead.day].map(isoDate);
-  const saved = planOf(forecast.listing);
-  const isSaved = saved?.stop === stop && saved.target === target && saved.until === until;
-  const save = async () =>
-    setRefused(!(await setPlan(forecast.listing, { ...entryOf(forecast), stop, target, from, until })));
-  return (
-    <>
-      <button type="button" class="button primary" disabled={isSaved} onClick={save}>
-        {isSaved
-          ? "Saved. Your next visit shows how it went"
-          : saved
-            ? "Replace your saved plan"
-            : "Save this plan"}
-      </button>
-      {isRefused && (
-        <Problem error="This browser won't store the plan, so it will be gone when the page closes." />
-      )}
-    </>
-  );
-}
-
 export function Trade(state: QuestionState) {
   const { forecast, ahead, daily, prices } = state;
   const currency = currencyOf(forecast.prices.security.currency);
-  // A size may have been typed while the currency was unknown.
-  const [account, setAccount] = usePreference(`account ${currency}`, "account ");
+  const [account, setAccount] = useAccount(currency);
   const [percent, setPercent] = usePreference("risk");
   const canSize = !Number.isNaN(account) && !Number.isNaN(percent);
   const order = {
+    entry: prices.entry,
     stop: prices.stop,
     target: prices.target,
     ...(canSize && { account, risk: asShare(percent) }),
   };
   const problem = tradeProblem(forecast.start, order);
   const plan = problem ? undefined : answerTrade(forecast.prices, daily, ahead.horizon, order);
-  const saved = isLatest(forecast) && planOf(forecast.listing);
   return (
     <>
       <StopAndTarget {...state} />
@@ -211,12 +199,7 @@ export function Trade(state: QuestionState) {
         />
       </div>
       {plan && canSize && <Size {...{ state, order, plan }} />}
-      {plan && isLatest(forecast) && <Save {...state} />}
-      {saved && (
-        <ul class="entries">
-          <PlanLine listing={forecast.listing} plan={saved} prices={forecast.prices} />
-        </ul>
-      )}
+      {isLatest(forecast) && <SavedPlans state={state} trade={plan} hasSize={Boolean(order.account)} />}
       <p class="muted small">
         No choice of stop and target gives you an edge: a nearer target is hit more often, and pays less.{" "}
         {touchCaveat(state)}

@@ -3,14 +3,11 @@ import { signal } from "@preact/signals";
 import { expectedMove } from "../../../forecasts/options";
 import type { DailyQuantiles } from "../../../forecasts/dailyQuantiles";
 import { priceTouched, STOP_CHANCES, touchOdds } from "../../../forecasts/touches";
-import { planOf } from "../../../store/plans";
 import type { PriceLine } from "../../../ui/charts/chartData";
-import { decimalsFor, formatChance, formatMoney } from "../../../ui/format";
+import { decimalsFor, formatChance, formatChange, formatMoney } from "../../../ui/format";
 import { route } from "../../../navigation/route";
 import { setSymbolParams } from "../../../navigation/selection";
-import { planOutcome } from "../../../store/planOutcome";
 import { spansOf } from "../../../navigation/chosenDay";
-import { isLatest } from "../../../forecasts/quoted";
 import type { ForecastViewModel, ForecastDay } from "../../../widgets/forecast/viewModel";
 
 export const QUESTIONS = {
@@ -21,12 +18,13 @@ export type Question = keyof typeof QUESTIONS;
 
 const PRICE_LINES = {
   price: { question: "reach", label: "What if", token: "accent" },
+  entry: { question: "trade", label: "Entry", token: "accent" },
   stop: { question: "trade", label: "Stop", token: "down" },
   target: { question: "trade", label: "Target", token: "up" },
 } as const;
 export type PriceName = keyof typeof PRICE_LINES;
-/** NaN where what was typed is no price. */
-export type QuestionPrices = Record<PriceName, number>;
+/** NaN where what was typed is no price. With no entry, a trade opens at the price now. */
+export type QuestionPrices = Record<Exclude<PriceName, "entry">, number> & { entry?: number };
 
 /** A month's expected move is cut into at least this many steps of a drag. */
 const STEPS = 30;
@@ -98,18 +96,20 @@ function numberInAddress(name: string): number | undefined {
   return text === undefined ? undefined : Number(text) > 0 && Number(text) < Infinity ? Number(text) : NaN;
 }
 
-/** A saved plan that is still open stands in for the suggested trade. */
+/** Until they are set, the stop and the target keep their distance from the entry. */
 function currentPrices(
-  { forecast, suggested }: ForecastDay & Defaults,
+  { forecast, suggested, step }: ForecastDay & Defaults,
   moved: Partial<QuestionPrices>,
 ): QuestionPrices {
-  const plan = isLatest(forecast) && planOf(forecast.listing);
-  const outcome = plan && planOutcome(plan, forecast.prices);
-  const { stop, target } = outcome && outcome.state === "open" ? outcome : suggested;
-  const usual = { ...suggested, stop, target };
-  const names = Object.keys(PRICE_LINES) as PriceName[];
-  const given = names.map((name) => [name, moved[name] ?? numberInAddress(name) ?? usual[name]]);
-  return Object.fromEntries(given) as QuestionPrices;
+  const given = (name: PriceName) => moved[name] ?? numberInAddress(name);
+  const entry = given("entry");
+  const usual = (price: number) => rounded((price * (entry || forecast.start)) / forecast.start, step);
+  return {
+    price: given("price") ?? suggested.price,
+    entry,
+    stop: given("stop") ?? usual(suggested.stop),
+    target: given("target") ?? usual(suggested.target),
+  };
 }
 
 export const questionState = (basis: ForecastDay & Defaults): QuestionState => ({
@@ -130,7 +130,9 @@ export function setPrices(
   { prices: { stop, target } }: QuestionState,
   changed: Partial<QuestionPrices>,
 ): void {
-  putInAddress(currentQuestion() === "trade" ? { stop, target, ...changed } : changed);
+  putInAddress(
+    currentQuestion() === "trade" && !("entry" in changed) ? { stop, target, ...changed } : changed,
+  );
 }
 
 /** The price lines on the chart. A component that calls this is redrawn on each move of a drag. */
@@ -142,7 +144,11 @@ export function priceLinesOf(basis: ForecastDay & Defaults): PriceLine[] {
     const value = prices[name as PriceName];
     if (question !== currentQuestion() || !value) return [];
     const onMove = (moved: number) => drag(name as PriceName, rounded(moved, step));
-    const remark = `${formatChance(touchOdds(daily, value, ahead.horizon))} chance of a touch`;
+    // After an entry, the odds of a touch from the price now are not the stop's or the target's.
+    const remark =
+      prices.entry && (name === "stop" || name === "target")
+        ? `${formatChange(value / prices.entry - 1)} from the entry`
+        : `${formatChance(touchOdds(daily, value, ahead.horizon))} chance of a touch`;
     return {
       label,
       token,
