@@ -20,7 +20,7 @@ export const VIEWS: Record<string, View> = {
     icon: "watchlist",
     load: () => import("../features/watchlist/WatchlistView"),
   },
-  plans: { label: "Plans", icon: "calendar", load: () => import("../features/plans/PlansView") },
+  plans: { label: "Plans", icon: "plans", load: () => import("../features/plans/PlansView") },
   portfolio: {
     label: "Portfolio",
     icon: "portfolio",

@@ -8,12 +8,18 @@ import { ImportStatus } from "../../widgets/importing/ImportStatus";
 import { OpenFile } from "../../widgets/importing/OpenFile";
 import { route, setParams } from "../../navigation/route";
 import { scoredHorizon } from "../../widgets/record/verdict";
+import { downloadCsv } from "../../ui/download";
 import { formatNumber, plural } from "../../ui/format";
+import { Icon } from "../../ui/Icon";
 import { Problem } from "../../ui/Problem";
 import { Segmented } from "../../ui/Segmented";
+import { Select } from "../../ui/Select";
 import { useAsync } from "../../ui/useAsync";
+import { sorted, watchlistTable } from "./columns";
+import { filtered, FILTERS } from "./filters";
 import { forecastRows, type Row } from "./rows";
 import { Table } from "./Table";
+import { VOLATILITY_DAYS } from "./volatility";
 import "./watchlist.css";
 
 export default function WatchlistView() {
@@ -21,7 +27,8 @@ export default function WatchlistView() {
   const all = useMemo(() => [...new Set([...starred.peek(), ...listings.value])], [listings.value]);
   const [published] = modelsFor("");
   const [rows, setRows] = useState<Row[]>([]);
-  const { days, filter = "" } = route.value.params;
+  const { params } = route.value;
+  const { days, filter = "", sort = "" } = params;
   const horizon = scoredHorizon(Number(days) || contract.defaultHorizon);
   useLayoutEffect(() => setRows([]), [all]);
   const { error } = useAsync(
@@ -33,10 +40,7 @@ export default function WatchlistView() {
     },
     [all],
   );
-  const wanted = filter.trim().toUpperCase();
-  const shown = rows.filter(({ listing }) =>
-    `${listing.symbol} ${listing.name}`.toUpperCase().includes(wanted),
-  );
+  const shown = sorted(filtered(rows, horizon, params), horizon, sort);
   const isBusy = rows.length < all.length && !error;
   return (
     <>
@@ -46,11 +50,20 @@ export default function WatchlistView() {
           <p class="muted" role="status">
             {isBusy
               ? `Forecasting ${formatNumber(rows.length)} of ${plural(all.length, "symbol")}…`
-              : `${plural(rows.length, "symbol")}, forecast by the ${modelLabel(published.name).toLowerCase()}`}
+              : `${shown.length < rows.length ? `${formatNumber(shown.length)} of ` : ""}${plural(rows.length, "symbol")}, forecast by the ${modelLabel(published.name).toLowerCase()}`}
           </p>
         </div>
         <div class="toolbar">
           <OpenFile />
+          <button
+            type="button"
+            class="button"
+            disabled={isBusy || !shown.length}
+            onClick={() => downloadCsv("watchlist.csv", watchlistTable(shown, horizon))}
+          >
+            <Icon name="download" />
+            Download CSV
+          </button>
         </div>
       </div>
       <ImportStatus />
@@ -74,13 +87,30 @@ export default function WatchlistView() {
             onChange={(ahead) => setParams({ days: ahead }, { replace: true })}
           />
         </div>
+        <div class="watch-filters">
+          {Object.entries(FILTERS).map(([name, [label, choices]]) => (
+            <Select
+              key={name}
+              label={name === "earnings" ? `${label} within ${plural(horizon, "day")}` : label}
+              options={[
+                ["", "All"],
+                ...Object.entries(choices).map(([choice, [text]]) => [choice, text] as const),
+              ]}
+              value={params[name] ?? ""}
+              onChange={(choice) => setParams({ [name]: choice || undefined }, { replace: true })}
+            />
+          ))}
+        </div>
         <Table rows={shown} horizon={horizon} />
-        {!isBusy && !shown.length && <p class="muted">No symbol matches. Open a file to add one.</p>}
+        {!isBusy && !shown.length && (
+          <p class="muted">No symbol matches. Widen the filters, or open a file to add one.</p>
+        )}
         <p class="muted small">
-          Star a symbol, and the site opens on it and tells you what has happened to it. Each range runs from
-          that symbol's own last price, and should hold 8 times in 10. “1 day in 20” is how often the model
-          expected a move as large as the last. Prices tend to rise over time: higher odds of a rise are not a
-          buy signal.
+          Volatility is that of the last {VOLATILITY_DAYS} days, as a yearly figure. At the 90th percentile,
+          it was lower on 90% of the symbol's own past year. A guess at earnings goes by when past large moves
+          came. Each range runs from the symbol's own last price, with an 80% chance of holding. “1 day in 20”
+          is how often the model expected a move as large as the last. None of these tells which way a price
+          will go. Star a symbol, and the site tells you what has happened to it.
         </p>
       </section>
     </>

@@ -4,19 +4,50 @@ import type { Prices } from "../../prices/prices";
 import { chanceBelow } from "../../forecasts/distribution";
 import { type Forecast, forecastMany, type Model } from "../../engine/engine";
 import { quantilesAt } from "../../forecasts/forecast";
+import { bigDays } from "../../forecasts/bigDays";
 import { checkLength } from "../../forecasts/windows";
+import { spansOf } from "../../navigation/chosenDay";
+import { isoDate } from "../../prices/calendars";
+import { timing } from "../../prices/earnings";
+import type { EarningsDate } from "../../prices/security";
+import { nameOfGuess } from "../../widgets/forecast/markedDays";
+import { type RecentVolatility, recentVolatility } from "./volatility";
 
 const GROUP = 50;
 
-export interface Row {
+interface NextEarnings extends EarningsDate {
+  /** A source's estimate is a span of days. A guess is the model's, from when past large moves came. */
+  basis: "known" | "estimate" | "guess";
+}
+
+export interface Row extends RecentVolatility {
   listing: Listing;
   /** Its forecast, from the last day but one and from the last; or why there is none. */
   forecast?: Forecast;
   problem?: string;
   close: number;
+  currency: string;
   move: number;
+  weekMove: number;
+  earnings?: NextEarnings;
   /** The chance, as forecast the day before, of a move at least this far from the middle. */
   tailChance: number;
+}
+
+const NO_FIGURES = {
+  ...{ close: NaN, currency: "", move: NaN, weekMove: NaN, tailChance: NaN },
+  ...{ volatility: NaN, volatilityPercentile: NaN },
+};
+
+/** The earnings whose move is next after the last close. */
+function nextEarnings(forecast: Forecast): NextEarnings | undefined {
+  const { days, security } = forecast.prices;
+  const known = security.earnings.find((earnings) => timing(earnings, days[days.length - 1]) !== "before");
+  if (known) return { ...known, basis: known.first === known.last ? "known" : "estimate" };
+  const guess = bigDays(forecast, spansOf(forecast.prices).quarter, forecast.origins.length - 1).find(
+    ({ day }) => nameOfGuess(forecast, day) === "Likely earnings",
+  );
+  return guess && { first: isoDate(guess.day), last: isoDate(guess.day), time: "before", basis: "guess" };
 }
 
 function rowOf(listing: Listing, forecast: Forecast): Row {
@@ -28,7 +59,11 @@ function rowOf(listing: Listing, forecast: Forecast): Row {
     listing,
     forecast,
     close: close[last],
+    currency: forecast.prices.security.currency,
     move: Math.expm1(logReturn),
+    weekMove: adjClose[last] / adjClose[last - spansOf(forecast.prices).week] - 1,
+    ...recentVolatility(forecast.prices),
+    earnings: nextEarnings(forecast),
     tailChance: 2 * Math.min(below, 1 - below),
   };
 }
@@ -62,7 +97,7 @@ export async function* forecastRows(
     const forecasts = await forecastMany(model, jobs, signal);
     yield loaded.map((prices, i) =>
       prices instanceof Error
-        ? { listing: listings[start + i], problem: prices.message, close: NaN, move: NaN, tailChance: NaN }
+        ? { listing: listings[start + i], problem: prices.message, ...NO_FIGURES }
         : rowOf(listings[start + i], forecasts.shift() as Forecast),
     );
   }

@@ -27,7 +27,7 @@ export function earningsInWords({ first, last, time }: EarningsDate): string {
 }
 
 /** Indices, currencies, futures and coins report no earnings. */
-export const hasEarnings = ({ prices }: DailyForecast): boolean =>
+export const hasEarnings = ({ prices }: Pick<DailyForecast, "prices">): boolean =>
   ["stock", ""].includes(prices.security.kind) && !prices.security.exchange.startsWith("24/");
 
 /** The earnings whose move may be still to come. */
@@ -61,7 +61,7 @@ export function markedDays(forecast: DailyForecast, horizon: number): MarkedDay[
 }
 
 /** A big day is put down to earnings only if that quarter's date is not known to be another. */
-function nameOfGuess(forecast: DailyForecast, day: number): MarkedDay["name"] {
+export function nameOfGuess(forecast: Pick<DailyForecast, "prices">, day: number): MarkedDay["name"] {
   const guess: EarningsDate = { first: isoDate(day), last: isoDate(day), time: "unknown" };
   const isTaken = forecast.prices.security.earnings.some((earnings) => isNear(earnings, guess));
   return hasEarnings(forecast) && !isTaken ? "Likely earnings" : "Volatile day";

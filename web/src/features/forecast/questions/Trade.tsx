@@ -77,7 +77,7 @@ function Odds({ plan, by }: { plan: SizedTrade; by: string }) {
     <div class="stack tight">
       {plan.waits && (
         <p aria-live="polite">
-          <b>{formatChance(plan.entered)} chance</b> that the entry is reached by {by}. If it is:
+          <b>{formatChance(plan.entered)} chance</b> of entry by {by}. After that:
         </p>
       )}
       <DescriptionList class="stats thirds" isLive items={items} />
