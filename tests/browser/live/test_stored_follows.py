@@ -26,9 +26,9 @@ def test_what_a_visitor_followed_is_still_followed(with_services, site, file):
     page.goto(f"{site}?backend=wasm#/forecast?symbol=AAPL&from=sample&ask=trade")
     expect(page.locator(".questions")).to_contain_text("USD")
     expect(page.get_by_label("Your account")).to_have_value(re.compile("^25,?000$"))
-    page.get_by_role("link", name="Watchlist").click()
-    plans = page.get_by_role("region", name="Your plans")
-    for part in ("DEMO, planned to 4 Jun", "80.00", "100.00", "untouched as of 7 May"):
+    page.get_by_role("link", name="Plans", exact=True).click()
+    plans = page.get_by_role("region", name="Open plans")
+    for part in ("DEMO", "Buy at 90.05", "until 4 Jun", "80.00", "100.00", "on 7 May", "1 plan with no size"):
         expect(plans).to_contain_text(part)
 
     # The feed and the agreement together bring newer rows with no question asked.

@@ -142,6 +142,6 @@ def test_a_return_visit_opens_on_a_star_and_tells_what_has_happened(new_page, pu
         )
     page.get_by_role("button", name="Got it").tap()
     page.get_by_role("link", name="Watchlist").tap()
-    expect(page.get_by_role("region", name="Your plans")).to_contain_text("touched on 23 May")
     expect(page.get_by_role("rowheader").first).to_contain_text("MINE")
+    expect(page.get_by_role("row").filter(has_text="MINE")).to_contain_text("6 Jun")
     expect(news).to_have_count(0)

@@ -176,7 +176,7 @@ def test_the_track_record_is_pythons_scorecard(page, publish, tmp_path):
     expect(page.locator("main")).to_contain_text(re.compile("(above|below) the range"))
 
 
-def test_the_watchlist_sorts_flags_unusual_moves_and_outlives_a_bad_symbol(page, publish, tmp_path):
+def test_the_watchlist_sorts_flags_unusual_moves_and_outlives_a_bad_symbol(page, publish, saved, tmp_path):
     calm = made_up_prices(1100, "CALM")
     jumped = replace(calm, symbol="JUMPED", bars=calm.bars.copy())
     jumped.bars.iloc[-1, :5] *= 1.2
@@ -191,6 +191,11 @@ def test_the_watchlist_sorts_flags_unusual_moves_and_outlives_a_bad_symbol(page,
     for order in (["JUMPED", "CALM", "SHORT"], ["CALM", "JUMPED", "SHORT"]):
         page.get_by_role("button", name="Last move").click()
         expect(rows.get_by_role("link")).to_have_text(order)
+    page.get_by_label("Volatility", exact=True).select_option("high")
+    row = pd.read_csv(saved(page)).set_index("symbol").loc["JUMPED"]
+    closes = jumped.bars["adj_close"]
+    assert row.week_move == pytest.approx(closes.iloc[-1] / closes.iloc[-6] - 1, rel=1e-4)
+    assert row.volatility_percentile == 1
     page.get_by_label("Filter").fill("jump")
     rows.get_by_role("link").click()
     expect(heading(page)).to_have_text("JUMPED")

@@ -100,6 +100,7 @@ test.each<[string, SavedPlan, number[][], Partial<PlanOutcome>]>([
   ["closes alone", sized, [[NaN, NaN, NaN, 93]], { state: "stop", price: 93 }],
   ["its date", sized, [quiet, quiet, [100, 103, 99, 102], [80, 80, 80, 80]], { state: "ended", profit: 20 }],
   ["an open plan", sized, [[100, 103, 99, 102]], { state: "open", profit: 20, atRisk: 50, isLive: true }],
+  ["a typed fill", { ...sized, fill: 101 }, [[99, 99, 94, 96]], { profit: -60, multiple: -1.2, atRisk: 60 }],
   ["no size", long, [[99, 99, 94, 96]], { profit: NaN, multiple: -1 }],
   ["pence", { ...sized, unit: "GBp" }, [[99, 99, 94, 96]], { profit: -0.5, atRisk: 0.5, currency: "GBP" }],
   ["a 32-bit low", { ...sized, stop: 95.3 }, [[99, 99, Math.fround(95.3), 96]], { state: "stop" }],

@@ -2,7 +2,7 @@ import { computed, signal } from "@preact/signals";
 import { imported, importsReady, loadImport } from "./imported";
 import { splitChoicesFor, splitChoicesReady, withSplitChoices } from "./splitChoices";
 import { earningsReady, typedEarnings, withEarnings } from "./earnings";
-import { planOf, plansReady } from "./plans";
+import { hasRecentPlan, plansReady } from "./plans";
 import { idByName, type Listing, spellingOf } from "./listing";
 import { withOwnRows } from "./ownRows";
 import { starOf, starsReady } from "./stars";
@@ -73,9 +73,9 @@ export const starred = computed(() => {
   return listings.value.filter(starOf).sort((a, b) => openedAt(b) - openedAt(a));
 });
 
-/** The symbols that are starred or have a saved plan. */
+/** The symbols that are starred or have a recent plan. */
 export const followed = computed(() =>
-  listings.value.filter((listing) => starOf(listing) ?? planOf(listing)),
+  listings.value.filter((listing) => starOf(listing) ?? hasRecentPlan(listing)),
 );
 
 /** The shell waits for this before it shows any view. */

@@ -146,7 +146,8 @@ function follow(plan: SavedPlan, prices: Prices): Progress {
 
 export function planOutcome(plan: SavedPlan, prices: Prices): PlanOutcome {
   const progress = follow(plan, prices);
-  const { state, day, opened, fill, price, dividends, scale } = progress;
+  const { state, day, opened, price, dividends, scale } = progress;
+  const fill = plan.fill ?? progress.fill;
   const [side, shares] = [Math.sign(plan.entry - plan.stop), plan.shares ?? NaN];
   const unit = plan.unit || prices.security.currency;
   const gain = opened === undefined ? NaN : side * (price - fill + dividends);
@@ -159,7 +160,7 @@ export function planOutcome(plan: SavedPlan, prices: Prices): PlanOutcome {
     currency: currencyOf(unit),
     profit: inWholes(shares * gain, unit),
     multiple: gain / Math.abs(plan.entry - plan.stop),
-    atRisk: inWholes(shares * side * (fill - plan.stop), unit),
+    atRisk: inWholes(shares * Math.max(side * (fill - plan.stop), 0), unit),
     unseen: state === "closed" ? [] : missingDays(prices, dayNumber(plan.from), day),
   };
 }

@@ -25,14 +25,16 @@ export interface SavedPlan {
   unit?: string;
   /** As stated when it was saved: that the entry is reached, and that each of the others then comes first. */
   odds?: { entry: number; stop: number; target: number };
+  /** The price that the user says it opened at. */
+  fill?: number;
   /** Where the user closed it, whatever the prices show. */
   exit?: { date: string; price: number };
 }
 
 function isPlan(plan?: SavedPlan): boolean {
   if (!plan) return false;
-  const { entry, start = entry, close = entry, stop, target, from, until, shares = 1, exit } = plan;
-  const isPositive = Math.min(entry, start, close, stop, target, shares, exit?.price ?? 1) > 0;
+  const { entry, start = entry, close = entry, stop, target, from, until, shares = 1, fill = 1, exit } = plan;
+  const isPositive = Math.min(entry, start, close, stop, target, shares, fill, exit?.price ?? 1) > 0;
   return isPositive && typeof from === "string" && until > from && (!exit || exit.date >= from);
 }
 
@@ -48,9 +50,9 @@ export const plansById = plans.items;
 export const plansOf = (listing: Pick<ListingId, "id">): SavedPlan[] =>
   plans.items.value?.get(keyOf(listing)) ?? [];
 
-/** One of its plans, if there may be anything about it that the user has yet to hear. */
-export const planOf = (listing: ListingId): SavedPlan | undefined =>
-  plansOf(listing).find(({ exit, until }) => !exit && until > lastSeenBefore(listing));
+/** Whether there may be anything about one of its plans that the user has yet to hear. */
+export const hasRecentPlan = (listing: ListingId): boolean =>
+  plansOf(listing).some(({ exit, until }) => !exit && until > lastSeenBefore(listing));
 
 /** Plans with the same prices and dates are one plan, on any device. */
 export const planKey = ({ from, until, entry, stop, target }: SavedPlan): string =>
@@ -58,12 +60,12 @@ export const planKey = ({ from, until, entry, stop, target }: SavedPlan): string
 
 const byKey = (all: SavedPlan[]) => new Map(all.map((plan) => [planKey(plan), plan]));
 
-/** Add plans from elsewhere. Each overrules its twin, but doesn't reopen one that was closed by hand. */
+/** Add plans from elsewhere. Each overrules its twin, but takes away no price that was typed for it. */
 export function mergedPlans(known: SavedPlan[], others: SavedPlan[]): SavedPlan[] {
   const all = byKey(known);
   for (const [key, plan] of byKey(others)) {
-    const exit = plan.exit ?? all.get(key)?.exit;
-    all.set(key, exit ? { ...plan, exit } : plan);
+    const typed = Object.entries(plan).filter(([, value]) => value !== undefined);
+    all.set(key, { ...(all.get(key) ?? plan), ...Object.fromEntries(typed) });
   }
   return [...all.values()].sort((a, b) => a.from.localeCompare(b.from));
 }
@@ -85,7 +87,7 @@ function change(label: string, id: string, edit: (known: SavedPlan[]) => SavedPl
 
 type Owner = Pick<ListingId, "id" | "symbol">;
 
-/** Save a plan, or changes to its size and its exit. False if the browser won't store it. */
+/** Save a plan, or changes to its size, its fill and its exit. False if the browser won't store it. */
 export function savePlan(owner: Owner, plan: SavedPlan): Promise<boolean> {
   const isNew = !byKey(plansOf(owner)).has(planKey(plan));
   if (isNew) justSaved.add(planKey(plan));

@@ -20,11 +20,6 @@ function StatedOdds({ plan: { odds, start } }: Booked) {
 export function ClosedPlans({ plans }: { plans: Booked[] }) {
   const multiples = plans.map(({ outcome }) => outcome.multiple).filter(Number.isFinite);
   const record = oddsRecordOf(plans);
-  const against = (name: string, actual: number, expected: number) => [
-    name,
-    `${actual} of ${record.count}`,
-    `${formatNumber(expected, 1)} by the stated odds`,
-  ];
   const figures = [
     ...totalsOf(plans, "profit").map(({ currency, total }) => [
       `Total result ${currency ? `in ${currency}` : "in no known currency"}`,
@@ -35,18 +30,21 @@ export function ClosedPlans({ plans }: { plans: Booked[] }) {
       multipleInWords(mean(multiples)),
       `over ${plural(multiples.length, "trade")}`,
     ],
-    record.count > 0 && against("Stop first", record.stops, record.expectedStops),
-    record.count > 0 && against("Target first", record.targets, record.expectedTargets),
   ];
   return (
     <section class="card stack" aria-label="Closed plans">
       <h2>Closed plans</h2>
       <DescriptionList class="stats" items={figures.filter((figure) => figure !== false)} />
+      {record.count > 0 && (
+        <p class="small">
+          Of {plural(record.count, "trade")} whose date has passed, {record.stops} reached the stop first and{" "}
+          {record.targets} the target. The stated odds came to {formatNumber(record.expectedStops, 1)} and{" "}
+          {formatNumber(record.expectedTargets, 1)}. It takes dozens of trades to tell skill from luck.
+        </p>
+      )}
       <PlanTable plans={plans} more={(booked) => ({ "Stated odds": <StatedOdds {...booked} /> })} />
       <p class="muted small">
-        1R is the loss that was planned at the stop. Results count gaps and known dividends, and no fees.{" "}
-        {record.count > 0 &&
-          "The counts are of the plans whose date has passed, left to run. It takes dozens to tell skill from luck."}
+        1R is the loss that was planned at the stop. Results count gaps and known dividends, and no fees.
       </p>
     </section>
   );

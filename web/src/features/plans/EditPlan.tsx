@@ -2,10 +2,22 @@ import { today } from "../../prices/calendars";
 import { planOutcome } from "../../store/planOutcome";
 import { savePlan } from "../../store/plans";
 import { FormDialog } from "../../ui/Dialog";
-import { dayOf, formatDay, isoDate } from "../../ui/format";
+import { dayOf, formatDay, formatMoney, isoDate } from "../../ui/format";
 import { asTyped, typedAmount } from "../../ui/typedNumber";
 import { orderInWords } from "../../widgets/plans/outcomeInWords";
 import type { Booked } from "./book";
+
+const box = (label: string, name: string, value?: number, assumed?: number) => (
+  <label class="field">
+    <span>{label}</span>
+    <input
+      name={name}
+      inputMode="decimal"
+      defaultValue={value ? asTyped(value) : ""}
+      placeholder={assumed ? formatMoney(assumed) : ""}
+    />
+  </label>
+);
 
 /** An amount, or undefined for an empty box. */
 function amountIn(text: string, near: number, need: string): number | undefined {
@@ -14,40 +26,33 @@ function amountIn(text: string, near: number, need: string): number | undefined 
   return amount;
 }
 
-/** Takes the size that was really traded, and the exit of a plan that was closed by hand. */
+/** Takes the size and the prices that were really traded, and so closes a plan by hand. */
 export function EditPlan({ listing, prices, plan, outcome, onClose }: Booked & { onClose: () => void }) {
   const latest = isoDate(Math.max(today() + 1, outcome.day));
+  const unit = prices.security.currency && ` (${prices.security.currency})`;
   function save(fields: Record<string, string>) {
     const shares = amountIn(fields.shares, outcome.shares || 100, "The shares");
-    const [price, date] = [amountIn(fields.price, outcome.price, "The price"), fields.date];
+    const fill = amountIn(fields.fill, outcome.entry, "The entry price");
+    const [price, date] = [amountIn(fields.price, outcome.price, "The closing price"), fields.date];
     if (price && !(date >= plan.from && date <= latest))
       throw new Error(`Give the day that you closed it, from ${formatDay(dayOf(plan.from))} up to today.`);
     // A plan keeps its figures as they were before any split.
     const exit = price
       ? { date, price: price / planOutcome({ ...plan, exit: { date, price } }, prices).scale }
       : undefined;
-    void savePlan(listing, { ...plan, shares: shares && shares * outcome.scale, exit });
+    void savePlan(listing, {
+      ...plan,
+      shares: shares && shares * outcome.scale,
+      fill: fill && fill / outcome.scale,
+      exit,
+    });
   }
   return (
     <FormDialog title={`${listing.symbol}: ${orderInWords(outcome, prices)}`} onSave={save} onClose={onClose}>
-      <label class="field">
-        <span>Shares</span>
-        <input
-          name="shares"
-          inputMode="decimal"
-          defaultValue={outcome.shares ? asTyped(outcome.shares) : ""}
-        />
-      </label>
       <div class="pair">
-        <label class="field">
-          <span>Closed at {prices.security.currency && `(${prices.security.currency})`}</span>
-          <input
-            name="price"
-            inputMode="decimal"
-            autofocus
-            defaultValue={plan.exit ? asTyped(outcome.price) : ""}
-          />
-        </label>
+        {box("Shares", "shares", outcome.shares)}
+        {box(`Entered at${unit}`, "fill", plan.fill && outcome.fill, outcome.fill)}
+        {box(`Closed at${unit}`, "price", plan.exit && outcome.price)}
         <label class="field">
           <span>Closed on</span>
           <input
@@ -60,8 +65,8 @@ export function EditPlan({ listing, prices, plan, outcome, onClose }: Booked & {
         </label>
       </div>
       <p class="muted small">
-        Give a price if you closed it yourself, or were filled at another than is shown. Without one, the plan
-        follows its stop, its target and its date.
+        Give the prices that you really got. With no closing price, the plan follows its stop, its target and
+        its date.
       </p>
     </FormDialog>
   );

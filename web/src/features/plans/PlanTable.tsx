@@ -35,11 +35,12 @@ function cellsOf({ plan, outcome }: Booked): Cells {
   const [entry, stop, target, fill, price] = (["entry", "stop", "target", "fill", "price"] as const).map(
     (name) => formatMoney(outcome[name], "", outcome.entry),
   );
+  const isGap = (state === "stop" && price !== stop) || (state === "target" && price !== target);
   const hasSize = !Number.isNaN(profit);
   return {
-    "Stop, target": (
+    "Stop · target": (
       <>
-        {stop}, {target}
+        {stop} · {target}
         <small>until {formatDay(dayOf(plan.until))}</small>
       </>
     ),
@@ -49,7 +50,13 @@ function cellsOf({ plan, outcome }: Booked): Cells {
         <small>
           {price} on {formatDay(outcome.day, { year: !isLive })}
         </small>
-        {fill !== entry && <small>Entered at {fill}, after a gap</small>}
+        {isGap && <small>Filled in a gap</small>}
+        {fill !== entry && (
+          <small>
+            Entered at {fill}
+            {!plan.fill && ", in a gap"}
+          </small>
+        )}
       </>
     ),
     [isLive ? "Result so far" : "Result"]: Number.isNaN(multiple) ? (

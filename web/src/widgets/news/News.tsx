@@ -5,14 +5,13 @@ import { splitChoicesFor } from "../../store/splitChoices";
 import { plansOf } from "../../store/plans";
 import { href } from "../../navigation/route";
 import { useAsync } from "../../ui/useAsync";
-import { newsOf } from "./newsOf";
+import { newsOf, type SymbolNews } from "./newsOf";
 import { useLiveRefresh } from "./useLiveRefresh";
 import { isRead, noteVisits, type Visit, visitTo } from "../../store/visits";
 import "./news.css";
 
-interface Item {
+interface Item extends SymbolNews {
   listing: Listing;
-  sentences: string[];
   /** Missing where its prices could not be checked, so that its news waits for the next visit. */
   visit?: Visit;
 }
@@ -20,7 +19,7 @@ interface Item {
 async function itemOf(listing: Listing): Promise<Item> {
   const visit = await visitTo(listing);
   return newsOf(listing, visit.since).then(
-    (sentences) => ({ listing, sentences, visit }),
+    (news) => ({ listing, ...news, visit }),
     (error: Error) => ({ listing, sentences: [`It could not be checked. ${error.message}`] }),
   );
 }
@@ -37,7 +36,7 @@ export function News({ followed }: { followed: Listing[] }) {
       const items = await Promise.all(followed.map(itemOf));
       signal.throwIfAborted();
       await noteVisits(visitsIn(items));
-      return items;
+      return items.sort((a, b) => Number(Boolean(b.isUrgent)) - Number(Boolean(a.isUrgent)));
     },
     [JSON.stringify(followed.map((one) => [one, typedEarnings(one), splitChoicesFor(one), plansOf(one)]))],
   );

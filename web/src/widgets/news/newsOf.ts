@@ -10,22 +10,23 @@ import { loadPrices } from "../../store/catalogue";
 import type { Listing } from "../../store/listing";
 import { justSaved, planKey, plansOf } from "../../store/plans";
 import { dayOf, formatChange, formatDay, formatMoney } from "../../ui/format";
-import { planOutcome } from "../../store/planOutcome";
+import { type PlanOutcome, planOutcome } from "../../store/planOutcome";
 import { earningsInWords } from "../forecast/markedDays";
 import { outcomeInWords } from "../plans/outcomeInWords";
 
 /** Earnings are news from this many days before them. */
 const NOTICE_DAYS = 14;
 
-/** How each open plan stands, and how those that have closed since went. One that was just saved is no news. */
-function planNews(listing: Listing, prices: Prices, since: number): string[] {
-  return plansOf(listing).flatMap((plan) => {
+/** The plans that have closed since, and then the open ones. One that was just saved is no news. */
+function planNews(listing: Listing, prices: Prices, since: number): PlanOutcome[] {
+  const outcomes = plansOf(listing).flatMap((plan) => {
     const outcome = planOutcome(plan, prices);
     const isNews = outcome.isLive
       ? outcome.day > dayOf(plan.from) || !justSaved.has(planKey(plan))
       : outcome.day > since && !plan.exit;
-    return isNews ? outcomeInWords(outcome, prices) : [];
+    return isNews ? outcome : [];
   });
+  return outcomes.sort((a, b) => Number(a.isLive) - Number(b.isLive));
 }
 
 /** Whether the last close left the range that was forecast for it at the last visit. */
@@ -47,12 +48,22 @@ function earningsNews({ security: { earnings } }: Prices): string | undefined {
   return next && dayOf(next.first) <= today() + NOTICE_DAYS ? earningsInWords(next) : undefined;
 }
 
-export async function newsOf(listing: Listing, since: string): Promise<string[]> {
+export interface SymbolNews {
+  sentences: string[];
+  /** A trade has closed, which is told before any other symbol's news. */
+  isUrgent?: boolean;
+}
+
+export async function newsOf(listing: Listing, since: string): Promise<SymbolNews> {
   const prices = await loadPrices(listing);
+  const outcomes = planNews(listing, prices, dayOf(since));
   const all = [
-    ...planNews(listing, prices, dayOf(since)),
+    ...outcomes.map((outcome) => outcomeInWords(outcome, prices)),
     await moveNews(prices, dayOf(since)),
     earningsNews(prices),
   ];
-  return all.filter((sentence) => sentence !== undefined);
+  return {
+    sentences: all.filter((sentence) => sentence !== undefined),
+    isUrgent: outcomes.some(({ isLive, state }) => !isLive && state !== "missed"),
+  };
 }

@@ -37,8 +37,11 @@ export function doubtsInWords({ state, unseen, unclear }: PlanOutcome): string {
 
 function resultInWords({ state, profit, currency, multiple }: PlanOutcome): string {
   if (Number.isNaN(multiple)) return "";
-  const size = multipleInWords(multiple);
-  const result = Number.isNaN(profit) ? size : `${profitInWords(profit, currency)} (${size})`;
+  // In words, since a line may break between a minus and its amount.
+  const amount = `a ${profit < 0 ? "loss" : "gain"} of ${formatMoney(Math.abs(profit), currency, 100)}`;
+  const result = Number.isNaN(profit)
+    ? multipleInWords(multiple)
+    : `${amount} (${multipleInWords(multiple)})`;
   return `That is ${result}${state === "open" ? " so far" : ""}.`;
 }
 

@@ -10,6 +10,8 @@ import { planParams } from "../../../widgets/plans/planParams";
 import { PlanLine } from "./PlanLine";
 import type { QuestionState } from "./state";
 
+const SAVED = "Saved. Your next visit shows how it stands";
+
 interface Props {
   state: QuestionState;
   /** Missing while the prices make no trade. */
@@ -66,10 +68,12 @@ export function SavedPlans({ state, trade, hasSize }: Props) {
     <>
       {plan && (
         <button type="button" class="button primary" disabled={isSaved} onClick={() => save(plan)}>
-          {isSaved
-            ? "Saved. Your next visit shows how it stands"
-            : isResized
+          {twin
+            ? isResized
               ? "Save this size"
+              : SAVED
+            : isSaved
+              ? "Saved earlier. These are today's figures"
               : "Save this plan"}
         </button>
       )}
