@@ -1,9 +1,12 @@
 """A bundle is a folder: `model.json` and its weights, `vectors.bin`, and `card.json`."""
 
+import gc
 import io
 import json
 import logging
 import os
+import re
+import sys
 import tempfile
 import warnings
 from collections.abc import Sequence
@@ -15,7 +18,9 @@ from typing import Any
 import keras
 import numpy as np
 import tensorflow as tf
+from google.protobuf.json_format import MessageToDict
 from numpy.typing import NDArray
+from tensorflow.python.framework.convert_to_constants import convert_variables_to_constants_v2
 
 from tfjs_bundler.fusion import unfuse_odd_biases
 from tfjs_bundler.recurrence import refuse_keras_loops, with_plain_loops
@@ -52,33 +57,35 @@ def write_bundle(
 
     Several outputs are given as a dict, whose keys name them in the graph, and are stored in their order.
     """
+    if "tensorflowjs" in sys.modules:
+        gc.collect()  # The last export left megabytes in cycles, which TensorFlow's large heap seldom frees.
     inputs = [np.asarray(example, "<f4") for example in examples]
 
     def call(network: keras.Model, *batches: Any) -> Any:
         return network(tf.nest.pack_sequence_as(model.input, batches), training=False)
 
     expected = [np.asarray(output, "<f4") for output in tf.nest.flatten(call(model, *inputs))]
-    module = tf.Module()
-    module.weights = [variable.value for variable in model.variables]
     signature = [tf.TensorSpec(tensor.shape, tf.float32, tensor.name) for tensor in model.inputs]
     plain = with_plain_loops(model)
-    module.serve = tf.function(lambda *batches: call(plain, *batches), signature, autograph=False)
-    graph = module.serve.get_concrete_function()
+    serve = tf.function(lambda *batches: call(plain, *batches), signature, autograph=False)
+    graph = serve.get_concrete_function()
     refuse_keras_loops(graph.graph)
     for actual, wanted in zip(tf.nest.flatten(graph(*inputs)), expected, strict=True):
         if not (np.abs(actual - wanted) <= TOLERANCE * np.maximum(np.abs(wanted), 1)).all():
             raise ValueError("The graph to export does not give the model's own results.")
-    _convert(module, graph, folder)
+    _convert(graph, folder)
     converted = json.loads((folder / "model.json").read_text())
     unfuse_odd_biases(converted)
-    if isinstance(graph.structured_outputs, dict):  # The converter keeps only the first one's name.
-        found = {output["name"]: output for output in converted["signature"]["outputs"].values()}
-        names = zip(sorted(graph.structured_outputs), graph.outputs, strict=True)
-        converted["signature"]["outputs"] = {name: found[tensor.name] for name, tensor in names}
+    named = graph.structured_outputs
+    outputs = sorted(named) if isinstance(named, dict) else ["output_0"]
+    converted["signature"] = {
+        "inputs": _ends([tensor.name for tensor in model.inputs], graph.inputs[: len(inputs)]),
+        "outputs": _ends(outputs, graph.outputs),
+    }
     share_repeats(converted, folder)
-    # This prefix, on every node and on each use of it, is a third of the file.
-    prefix = f"StatefulPartitionedCall/{model.name}/"
-    (folder / "model.json").write_text(json.dumps(converted, separators=(",", ":")).replace(prefix, "m/"))
+    # The model's name starts the name of every node, and each use of one.
+    prefix = rf'(?<=["^]){re.escape(model.name)}/'
+    (folder / "model.json").write_text(re.sub(prefix, "m/", json.dumps(converted, separators=(",", ":"))))
     (folder / "vectors.bin").write_bytes(b"".join(array.tobytes() for array in [*inputs, *expected]))
     vectors = {
         "file": "vectors.bin",
@@ -89,13 +96,26 @@ def write_bundle(
     (folder / "card.json").write_text(json.dumps(card | {"test_vectors": vectors}, allow_nan=False))
 
 
-def _convert(module: tf.Module, graph: Any, folder: Path) -> None:
+def _ends(names: Sequence[str], tensors: Sequence[tf.Tensor]) -> dict[str, Any]:
+    """A signature's inputs or outputs. The converter names neither for a frozen graph."""
+    infos = (
+        tf.compat.v1.TensorInfo(
+            name=one.name, dtype=one.dtype.as_datatype_enum, tensor_shape=one.shape.as_proto()
+        )
+        for one in tensors
+    )
+    return dict(zip(names, map(MessageToDict, infos), strict=True))
+
+
+def _convert(graph: Any, folder: Path) -> None:
+    """Freeze the graph here. By way of a SavedModel, the converter takes twice as long."""
     # Without this, a package that the converter imports needs IPython, to show an advertisement.
     os.environ["TFDF_DISABLE_WELCOME_MESSAGE"] = "1"
     logging.getLogger("absl").setLevel(logging.ERROR)
-    with tempfile.TemporaryDirectory() as saved, redirect_stdout(io.StringIO()), warnings.catch_warnings():
+    with tempfile.TemporaryDirectory() as scratch, redirect_stdout(io.StringIO()), warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        from tensorflowjs.converters import convert_tf_saved_model  # noqa: PLC0415 (TensorFlow)
+        from tensorflowjs.converters import tf_saved_model_conversion_v2 as converter  # noqa: PLC0415 (slow)
 
-        tf.saved_model.save(module, saved, signatures=graph)
-        convert_tf_saved_model(saved, str(folder), control_flow_v2=True)
+        frozen = convert_variables_to_constants_v2(graph, lower_control_flow=False, aggressive_inlining=True)
+        file = tf.io.write_graph(frozen.graph, scratch, "frozen.pb", as_text=False)
+        converter.convert_tf_frozen_model(file, ",".join(one.op.name for one in graph.outputs), str(folder))

@@ -1,6 +1,5 @@
 """Train one version of a symbol's model, into files that can travel from a worker to the registry."""
 
-import gc
 import io
 import tempfile
 import zipfile
@@ -84,7 +83,6 @@ def train_version(
         np.savez(Path(scratch) / OPTIMIZER_FILE, *fit.state[len(trainer.model.variables) :])
         if fit.checkpoint_file:
             fit.checkpoint_file.unlink(missing_ok=True)
-        gc.collect()  # An export leaves megabytes in cycles, which TensorFlow's large heap seldom frees.
         return {file.name: file.read_bytes() for file in Path(scratch).iterdir()}
 
 
