@@ -25,7 +25,7 @@ PARTS = NETWORK_PARTS | {
 HEADLINES = {
     "better": "It beats the pretrained model",
     "worse": "It is worse than the pretrained model",
-    "no different": "It is no different from the pretrained model, beyond luck",
+    "no different": "It is no different from the pretrained model",
     "too little data": "Too few days tell it from the pretrained model",
     "adds nothing": "It adds nothing to the pretrained model",
     "likely leak": "It has a likely leak, so its scores prove nothing",
@@ -50,9 +50,9 @@ def verdict_on(card: Card) -> Verdict | None:
     elif not rounds:
         verdict, detail = "too little data", "no day that neither saw has an outcome"
     else:
-        verdict, detail = _verdict_of(rounds), _figures(rounds, "that model")
+        verdict, detail = _verdict_of(rounds), _figures(rounds, "that model's")
         if card.get("pretrained_saw_them"):
-            detail += ". Those days are before the pretrained model's cutoff, which favours it"
+            detail += ". Those days are before that model's cutoff, which can only favour it"
     return Verdict(verdict, f"{HEADLINES[verdict]}: {detail}.")
 
 
@@ -108,7 +108,8 @@ def _on_shrinking(card: Card) -> Iterator[str]:
     if unlearned := [one for one in evidence if one["part"] in NETWORK_PARTS and not one["gain"]]:
         yield "The network learned nothing: no epoch beat its start on the held-out rows."
     elif rounds := card.get("unshrunk"):
-        yield f"With the network's correction alone, and unshrunk, {_ratios(rounds, 'the pretrained model')}."
+        ratios = _ratios(rounds, "the pretrained model's")
+        yield f"With the network's correction alone, and unshrunk, {ratios}."
     yield from (_on_part(one) for one in evidence if one not in unlearned)
 
 
@@ -133,7 +134,7 @@ def _whether_features_helped(rounds: Sequence[HorizonComparison], has_leak: bool
         "too little data": "There are too few days to judge the features",
     }
     verdict, first = _verdict_of(rounds), rounds[0]
-    figures = _figures(rounds, "the same network without them")
+    figures = _figures(rounds, "that of the same network without them")
     if has_leak:
         return f"With the leak, {figures}."
     is_striking = verdict == "better" and first["loss"] < (1 - BEST_KNOWN_GAIN) * first["rival_loss"]
@@ -150,7 +151,7 @@ def _figures(rounds: Sequence[HorizonComparison], rival: str) -> str:
 def _ratios(rounds: Sequence[HorizonComparison], rival: str) -> str:
     ratios = " / ".join(f"{ratio_of(each):.3f}" for each in rounds)
     days = " / ".join(str(each["horizon"]) for each in rounds) + (" days" if rounds[1:] else " day")
-    return f"its loss at {days} was {ratios} times that of {rival}"
+    return f"its loss at {days} was {ratios} times {rival}"
 
 
 def ratio_of(result: HorizonComparison) -> float:

@@ -37,7 +37,7 @@ def test_from_an_upload_to_a_published_model_that_needs_no_backend(page, publish
         press(page, "Upload")
         page.get_by_role("link", name="train a model").click()
 
-        page.get_by_text("Other families than gru").click()
+        page.get_by_text("Family (gru by default)").click()
         page.get_by_role("radio", name="gru").check()
         page.get_by_label("Epochs, at most").fill("8")
         page.get_by_label("Layer sizes").fill("8")
