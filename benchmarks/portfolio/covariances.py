@@ -96,23 +96,22 @@ def show_scores(market: Market, peers: dict[str, Callable[[], Any]]) -> None:
 
 
 def show_hedge(market: Market) -> None:
-    """Long SPY and short VOO among twenty stocks: its risk over what it was in the year before."""
+    """Long SPY and short VOO among twenty stocks: percentiles of its stated risk over its real one."""
     ratios, weights = [], np.array([1, -1])
-    for assets, past, _ in market.cases(20, 1, HEDGE):
-        real = (past[-YEAR:, :2] @ weights).std()
-        for days in (1, HORIZON):
-            stated = {
-                "covariance": np.sqrt(weights @ covariance_of(assets, days)[:2, :2] @ weights),
-                "simulate": (scenarios_of(assets, days, 10_000, 0)[:, :2] @ weights).std(),
-            }
-            ratios += [
-                {"Hedge": name, "Days": days, "ratio": risk / real / days**0.5}
+    for assets, past, later in market.cases(20, 1, HEDGE):
+        stated = {
+            "covariance": np.sqrt(weights @ covariance_of(assets, HORIZON)[:2, :2] @ weights),
+            "simulate": (scenarios_of(assets, HORIZON, 10_000, 0)[:, :2] @ weights).std(),
+        }
+        real = {"the year before": past[-YEAR:, :2] @ weights, "the next 20 days": later[:, :2] @ weights}
+        ratios.append(
+            {
+                f"Hedge's risk by {name} ÷ in {when}": risk / returns.std() / HORIZON**0.5
                 for name, risk in stated.items()
-            ]
-    table = (
-        pd.DataFrame(ratios).groupby(["Hedge", "Days"])["ratio"].quantile(np.array([0.1, 0.5, 0.9])).unstack()
-    )
-    print(f"\n{table.round(2).to_markdown()}")
+                for when, returns in real.items()
+            }
+        )
+    print(f"\n{pd.DataFrame(ratios).quantile([0.1, 0.5, 0.9]).T.round(2).to_markdown()}")
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:
