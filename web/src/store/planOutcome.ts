@@ -1,6 +1,6 @@
 /** Works out what has become of a saved plan, from the prices since it was made. */
 import { clamp } from "../forecasts/barriers";
-import { datesAhead, dayNumber } from "../prices/calendars";
+import { datesAhead, dayNumber, isoDate } from "../prices/calendars";
 import type { Prices } from "../prices/prices";
 import { splitIn, splitOn } from "../prices/quotedSplits";
 import { currencyOf, inWholes } from "../prices/units";
@@ -89,7 +89,8 @@ const touches = (bar: Bar, barrier: Barrier): boolean =>
   reaches(barrier.side > 0 ? bar.high : bar.low, barrier);
 
 function paidBetween({ security }: Prices, after: number, last: number): number {
-  const paid = security.dividends?.filter(({ date }) => dayNumber(date) > after && dayNumber(date) <= last);
+  const [since, until] = [after, last].map(isoDate);
+  const paid = security.dividends?.filter(({ date }) => date > since && date <= until);
   return paid?.reduce((total, { amount }) => total + amount, 0) ?? 0;
 }
 

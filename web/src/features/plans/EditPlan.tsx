@@ -4,7 +4,6 @@ import { savePlan } from "../../store/plans";
 import { FormDialog } from "../../ui/Dialog";
 import { dayOf, formatDay, formatMoney, isoDate } from "../../ui/format";
 import { asTyped, typedAmount } from "../../ui/typedNumber";
-import { orderInWords } from "../../widgets/plans/outcomeInWords";
 import type { Booked } from "./book";
 
 const box = (label: string, name: string, value?: number, assumed?: number) => (
@@ -36,6 +35,10 @@ export function EditPlan({ listing, prices, plan, outcome, onClose }: Booked & {
     const [price, date] = [amountIn(fields.price, outcome.price, "The closing price"), fields.date];
     if (price && !(date >= plan.from && date <= latest))
       throw new Error(`Give the day that you closed it, from ${formatDay(dayOf(plan.from))} up to today.`);
+    if (fill && !price && outcome.opened === undefined)
+      throw new Error(
+        "The prices don't show its entry yet. Give your price once they do, or when you close it.",
+      );
     // A plan keeps its figures as they were before any split.
     const exit = price
       ? { date, price: price / planOutcome({ ...plan, exit: { date, price } }, prices).scale }
@@ -48,7 +51,7 @@ export function EditPlan({ listing, prices, plan, outcome, onClose }: Booked & {
     });
   }
   return (
-    <FormDialog title={`${listing.symbol}: ${orderInWords(outcome, prices)}`} onSave={save} onClose={onClose}>
+    <FormDialog title={`Your ${listing.symbol} plan`} onSave={save} onClose={onClose}>
       <div class="pair">
         {box("Shares", "shares", outcome.shares)}
         {box(`Entered at${unit}`, "fill", plan.fill && outcome.fill, outcome.fill)}

@@ -20,7 +20,7 @@ function AtRisk({ currency, total, waiting }: ReturnType<typeof totalsOf>[number
         </div>
       </dl>
       <NumberField
-        label={`Your account ${currency && `in ${currency}`}`.trim()}
+        label={currency ? `Your ${currency} account` : "Your account"}
         placeholder="Its size"
         value={account}
         read={(text) => typedAmount(text, 10_000)}
