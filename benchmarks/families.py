@@ -1,48 +1,70 @@
-"""Each quantile family beside the pretrained model: `python benchmarks/families.py PANEL.parquet [MODEL...]`.
+"""Where training pays, and that it does no harm elsewhere: `python benchmarks/families.py DATA [FAMILY...]`.
 
-It takes the last ten years of every 30th symbol, fits with the defaults on all but the last 250 rows, and
-forecasts from each of those. To tune, take another `--first` and an earlier `--until`, so that the default
-run stays unseen.
+Each series is fitted with the defaults to the end of 2019, and scored from 2020 beside the pretrained model.
+DATA holds `implied/VIX.csv` and `panel/us-stocks.parquet`. The stocks are evenly spaced by name.
 """
 
 from pathlib import Path
 
 import click
+import numpy as np
 import pandas as pd
 
 import tickercast
-from tickercast.training.examples import TRACK_RECORD_ROWS
+from tickercast import registry
+from tickercast.judge.comparison import compare_by_horizon
+from tickercast.prices.prices import Prices
+from tickercast.registry.bases import stored_bases
+from tickercast.registry.findings import ratio_of
+from tickercast.registry.predictors import open_version
+from tickercast.training.fitting import fit
 
-ROWS = 2520
-EVERY = 30
-COLUMNS = {
-    "range_vs_pretrained": "{:.4f}",
-    "range_vs_garch": "{:.3f}",
-    "range_coverage_90": "{:.1%}",
-    "median_vs_last": "{:.3f}",
-}
-FAMILIES = ("lstm", "gru", "conv-lstm", "seq2seq")
+CUTOFF = pd.Timestamp("2019-12-31")
+YEARS_SHUFFLED = slice("2015", None)
+
+
+def scores(family: str, prices: Prices) -> pd.Series:
+    """The loss over the pretrained model's at each horizon, and whether that is called a win."""
+    network = fit(family, prices.head(prices.rows_up_to(CUTOFF)), base=stored_bases()[0])
+    rounds = compare_by_horizon(network, open_version(registry.pretrained()), prices)
+    won = {each["verdict"] for each in rounds} & {"better", "worse"} == {"better"}
+    return pd.Series({**{each["horizon"]: ratio_of(each) for each in rounds}, "won": float(won)})
+
+
+def without_pattern(prices: Prices, seed: int) -> Prices:
+    """Its returns shuffled or, for an odd seed, a normal random walk of their size."""
+    returns, random = (
+        np.log(prices.bars["adj_close"][YEARS_SHUFFLED]).diff().dropna(),
+        np.random.default_rng(seed),
+    )
+    drawn = random.normal(0, returns.std(), len(returns)) if seed % 2 else random.permutation(returns)
+    return tickercast.load(pd.Series(100 * np.exp(drawn.cumsum()), returns.index), symbol="X", splits="keep")
 
 
 @click.command(help=__doc__)
-@click.argument("panel", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@click.argument("models", nargs=-1, type=click.Choice(FAMILIES))
-@click.option("--first", default=2, help="The first symbol's place in sorted order.")
-@click.option("--symbols", default=20, help="The most symbols to take.")
-@click.option("--until", default="2100-01-01", help="The last date to use.")
-def main(panel: Path, models: tuple[str, ...], first: int, symbols: int, until: str) -> None:
-    rows = pd.read_parquet(panel)
-    chosen = sorted(rows["symbol"].unique())[first::EVERY][:symbols]
-    rows = rows[rows["symbol"].isin(chosen) & (pd.to_datetime(rows["date"]) <= pd.Timestamp(until))]
-    rows = rows.sort_values(["symbol", "date"]).groupby("symbol", observed=True).tail(ROWS)
-    start = sorted(rows["date"].unique())[-TRACK_RECORD_ROWS]
-    card = tickercast.backtest(rows, [*(models or FAMILIES), "garch"], start=start)
-
-    scores = card.to_frame().set_index(["model", "horizon"])
-    table = pd.DataFrame({name: scores[name].fillna(1).map(form.format) for name, form in COLUMNS.items()})
-    table["direction"] = scores["direction_verdict"]
-    print(f"{scores['symbols'].max()} symbols from {start}, at 1 / 5 / 20 days")
-    print(table.groupby("model", sort=False).agg(" / ".join).to_string())
+@click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("families", nargs=-1, type=click.Choice(["gru", "lstm", "conv-lstm", "seq2seq"]))
+@click.option("--stocks", "count", default=20, help="How many stocks, and how many series with no pattern.")
+def main(data: Path, families: tuple[str, ...], count: int) -> None:
+    rows = pd.read_parquet(data / "panel" / "us-stocks.parquet")
+    early = sorted(rows.loc[pd.to_datetime(rows["date"]).dt.year < 2015, "symbol"].unique())
+    chosen = early[:: len(early) // count][:count] if count else []
+    stocks = [tickercast.load(rows[rows["symbol"] == symbol]) for symbol in chosen]
+    groups = {
+        "VIX": [tickercast.load(data / "implied" / "VIX.csv")],
+        "stocks": stocks,
+        "no pattern": [without_pattern(prices, seed) for seed, prices in enumerate(stocks)],
+    }
+    for family in families or ("gru", "lstm"):
+        for name, group in groups.items():
+            if group:
+                table = pd.DataFrame([scores(family, prices) for prices in group])
+                wins = table.pop("won").sum()
+                mean, worst = (" / ".join(map("{:.4f}".format, part)) for part in (table.mean(), table.max()))
+                print(
+                    f"{family} on {name}: {mean}, at worst {worst}; {wins:.0f} of {len(group)} won",
+                    flush=True,
+                )
 
 
 if __name__ == "__main__":

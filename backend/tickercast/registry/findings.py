@@ -17,9 +17,9 @@ BEST_KNOWN_GAIN = 0.02
 
 NETWORK_PARTS = {"drift": "The network's drift", "width": "The network's width"}
 PARTS = NETWORK_PARTS | {
-    "reversion": "A pull towards the price's own averages",
-    "reversion 60": "A further pull by 60 days",
-    "reversion 250": "A further pull by 250 days",
+    "reversion": "The price's distance from its own averages",
+    "reversion 60": "That distance's further effect by 60 days",
+    "reversion 250": "That distance's further effect by 250 days",
     "series": "A width that follows the features and extra series",
 }
 HEADLINES = {

@@ -24,6 +24,7 @@ def test_the_tour_runs_from_a_feature_to_a_verdict_and_an_export(tmp_path, monke
 
     assert any("image/png" in output.get("data", {}) for output in cells[0].outputs)
     assert "The features made no difference beyond luck" in str(cells[2].outputs)
+    assert "It beats the pretrained model" in str(cells[3].outputs)
     assert "Decision Forests" not in str(cells), "the converter's advertisement, which also needs IPython"
     folder = Path(cells[-3].outputs[-1].text.split('"')[1])
     assert {"model.json", "model.keras", "index.html"} <= {file.name for file in folder.iterdir()}

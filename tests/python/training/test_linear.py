@@ -27,7 +27,7 @@ def test_reversion_is_found_shown_and_carried_past_20_days():
     trained = tickercast.train("lstm", prices, **SMALL, cutoff="2020-06-01")
     version = trained["DEMO"]
     assert repr(trained).startswith("DEMO/lstm@1: It beats the pretrained model")
-    assert "A pull towards the price's own averages: all kept" in repr(trained)
+    assert "The price's distance from its own averages: all kept" in repr(trained)
     assert kept_by(version)["reversion 60"] > 0
     assert "leak" not in repr(trained)
 
