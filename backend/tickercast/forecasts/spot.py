@@ -77,10 +77,10 @@ def _require_near(prices: Prices, spot: float) -> None:
 
 
 def _with_provisional_bar(prices: Prices, spot: float) -> Prices:
-    """The prices with a bar for the next trading day, which has only a close: `spot`."""
+    """The prices with a bar for the next trading day, which runs straight from the last close to `spot`."""
     close, adjusted = (column[-1] for column in prices.columns("close", "adj_close"))
     opening, day = close - paid_since_close(prices, spot), dates_ahead(prices, 1).dates
-    bar = [np.nan, np.nan, np.nan, spot, adjusted * spot / opening, np.nan]
+    bar = [opening, max(opening, spot), min(opening, spot), spot, adjusted * spot / opening, np.nan]
     bars, others = pd.concat([prices.bars, pd.DataFrame([bar], day, COLUMNS)]), prices.other_columns
     return replace(
         prices,

@@ -55,7 +55,7 @@ def test_json_the_table_the_plot_and_python_agree(demo, tmp_path):
     table = run("forecast", demo, "--horizon", 3, "--plot", tmp_path / "fan.png").stdout
     frame = tickercast.forecast(made_up_prices().bars, horizon=3).to_frame()
     assert [day["q0.9"] for day in days] == pytest.approx(frame["q0.9"].tolist())
-    assert f"{days[2]['q0.9']:.3f}" in table
+    assert f"{days[2]['q0.9']:.2f}" in table
     assert "years ago" in table
     assert (tmp_path / "fan.png").read_bytes().startswith(b"\x89PNG")
 

@@ -72,22 +72,14 @@ def test_promote_overrides_the_comparison_and_can_be_undone(demo, monkeypatch):
 @pytest.mark.slow
 def test_the_pool_gives_the_inputs_that_a_forecast_gets():
     from tickercast.networks.pretrained import INPUTS
-    from tickercast.networks.pretrained.days import WINDOW
-    from tickercast.training.pooling import RUN, Pool
+    from tickercast.training.pooling import Pool
 
     plain = made_up_prices(700)
     days = plain.dates[5::63].strftime("%Y-%m-%d")
     prices = plain.with_security(earnings=tuple(EarningsDate(day, day) for day in days))
-    pool = Pool([prices], np.random.default_rng(0))
-    runs = pool.runs(np.array([0, 4, 5, 64]))
-    others, returns = pool.ahead(runs.origins)
-    for example in range(4 * RUN):
-        run_of, day = divmod(runs.rows[example], RUN)
-        windows = {name: days[run_of, ..., day : day + WINDOW] for name, days in runs.windows.items()}
-        pooled = windows | {name: rows[example] for name, rows in others.items()}
-        origin = runs.origins[example]
-        for name, (expected,) in ModelInputs(prices, INPUTS).at(np.array([origin])).items():
-            assert np.array_equal(pooled[name], expected), name
-    known = len(prices) - 1 - origin
-    assert returns[example, :known] == pytest.approx(np.diff(prices.log_closes)[origin:], abs=1e-7)
-    assert np.isnan(returns[example, known:]).all(), "nothing follows the last row"
+    origins = np.array([29, 130, 131, 132, 600])
+    pooled, returns = Pool([prices], np.random.default_rng(0)).examples(origins - 29)
+    for name, expected in ModelInputs(prices, INPUTS).at(origins).items():
+        assert np.array_equal(pooled[name], expected), name
+    assert returns[-1, :99] == pytest.approx(np.diff(prices.log_closes)[600:], abs=1e-7)
+    assert np.isnan(returns[-1, 99:]).all(), "nothing follows the last row"

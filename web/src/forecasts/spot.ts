@@ -65,7 +65,7 @@ export function afterMove(before: ModelOutputs, after: ModelOutputs, move: numbe
   };
 }
 
-/** The prices with a bar for the next trading day, which has only a close: `spot`. */
+/** The prices with a bar for the next trading day, which runs straight from the last close to `spot`. */
 function withProvisionalBar(prices: Prices, spot: number): Prices {
   const last = prices.days.length - 1;
   const open = prices.close[last] - paidSinceClose(prices, last, spot);
@@ -74,9 +74,9 @@ function withProvisionalBar(prices: Prices, spot: number): Prices {
   return {
     ...prices,
     days: Int32Array.from([...prices.days, ...datesAhead(prices, 1).days]),
-    open: extended(prices.open, NaN),
-    high: extended(prices.high, NaN),
-    low: extended(prices.low, NaN),
+    open: extended(prices.open, open),
+    high: extended(prices.high, Math.max(open, spot)),
+    low: extended(prices.low, Math.min(open, spot)),
     close: extended(prices.close, spot),
     adjClose: extended(prices.adjClose, (prices.adjClose[last] * spot) / open),
     volume: extended(prices.volume, NaN),

@@ -3,6 +3,6 @@
 Nothing imports this package. `discovery` finds it, and importing it registers the layers.
 """
 
-from tickercast.networks.legacy import pretrained_1, pretrained_2
+from tickercast.networks.legacy import pretrained_1
 
-__all__ = ["pretrained_1", "pretrained_2"]
+__all__ = ["pretrained_1"]

@@ -1,41 +1,39 @@
-"""The pretrained network: a symbol's history, its earnings and the calendar correct a volatility filter.
-
-One call forecasts from many neighbouring days. Given windows that are K - 1 days longer than `WINDOW`, and K
-rows of each other input, it gives K rows of each output. Read the layers in the order of `build`.
-"""
+"""The pooled network: a symbol's past, its reports and the calendar correct the volatility filter."""
 
 import keras
 
-from tickercast.forecasts.signature import WEEKDAYS, WINDOWS
+from tickercast.forecasts.signature import WEEKDAYS
 from tickercast.forecasts.windows import OWN_CHANNELS
-from tickercast.networks.pretrained.days import NEAR, WINDOW, YEAR
-from tickercast.networks.pretrained.earnings import EarningsDays
-from tickercast.networks.pretrained.history import HistoryFeatures
-from tickercast.networks.pretrained.quantiles import ReturnQuantiles
-from tickercast.networks.pretrained.variances import DailyVariances
+from tickercast.networks.pretrained.days import NEAR, YEAR
+from tickercast.networks.pretrained.fan import Fan
+from tickercast.networks.pretrained.history import History
+from tickercast.networks.pretrained.reports import KnownReports, QuarterlyRhythm
+from tickercast.networks.pretrained.spreads import DayVariances
+from tickercast.networks.volatility import HISTORY
 
 INPUTS = {
-    WEEKDAYS: (OWN_CHANNELS, WINDOW),
-    "past_reports": (WINDOW,),
+    WEEKDAYS: (OWN_CHANNELS, HISTORY),
+    "past_reports": (HISTORY,),
     "coming_reports": (YEAR,),
     "report_time": (1,),
     "calendar": (4, NEAR),
 }
-"""The shapes for one forecast."""
 STATE_UNITS = (64, 32)
 """Wider and deeper networks learn the crises that they saw, and do worse on later years."""
 
 
 def build() -> keras.Model:
-    inputs = [
-        keras.Input((*shape[:-1], None) if name in WINDOWS else shape, name=name)
-        for name, shape in INPUTS.items()
-    ]
-    bars, past_earnings, next_earnings, time_of_day, calendar = inputs
-    history = HistoryFeatures(name="history")(bars, past_earnings)
-    earnings = EarningsDays(name="earnings")(history, next_earnings, time_of_day)
-    state = keras.layers.Concatenate(name="state")([history["features"], earnings["features"]])
+    inputs = [keras.Input(shape, name=name) for name, shape in INPUTS.items()]
+    bars, past, coming, time, calendar = inputs
+    history = History(name="history")(bars, past)
+    rhythm, lately = QuarterlyRhythm(name="rhythm")(history["events"])
+    reactions, first_days, quiet = KnownReports(name="reports")(
+        history["sizes"], history["events"], past, coming, time
+    )
+    state = keras.layers.Concatenate(name="state")([history["features"], lately, reactions])
     for depth, units in enumerate(STATE_UNITS, 1):
         state = keras.layers.Dense(units, activation="relu", name=f"hidden_{depth}")(state)
-    variances = DailyVariances(name="variances")(state, history, earnings, calendar)
-    return keras.Model(inputs, ReturnQuantiles(name="output")(state, history, variances), name="pretrained")
+    days = DayVariances(name="days")(
+        state, history["variances"], rhythm, reactions, first_days, quiet, calendar
+    )
+    return keras.Model(inputs, Fan(name="fan")(state, days, history), name="pretrained")

@@ -1,8 +1,7 @@
-"""The days that the pretrained network looks back on and ahead to, and moving sums over them.
+"""The days that the pretrained model looks back on and ahead to, and sums over them.
 
-A daily series has the shape (batch, days), where the last K days each get a forecast. A moving sum turns it
-into rows, one for each forecast: batch * K of them. Masks are arithmetic, since LiteRT takes several times as
-long over a comparison.
+The masks are arithmetic, since LiteRT takes several times as long over a comparison. It adds up a long row
+five times as fast as it multiplies one by a column of weights, and takes as long over one column as eight.
 """
 
 from collections.abc import Sequence
@@ -13,55 +12,46 @@ import tensorflow as tf
 from tickercast.forecasts.contract import MISSING
 from tickercast.support.arrays import Floats
 
-WINDOW = 1000
-"""The weekdays that one forecast may see: nearly four years. No chain of sums may reach back further."""
+RECENT = 130
+"""The weekdays that tell today's state. Only the habits and the long-run variance need more."""
 YEAR = 365
 """The days forecast: a year of something that trades every day."""
 NEAR = 60
-"""The coming days whose calendar is read, and on which earnings are guessed: nearly a quarter."""
-DAYS_AHEAD = np.arange(1, YEAR + 1, dtype=np.float32)
+"""The coming days whose calendar and rhythm are read: nearly a quarter, so most hold a report."""
+COMING = np.arange(1, YEAR + 1, dtype=np.float32)
 HORIZONS = np.array([*range(1, 21), 25, 30, 40, 50, 60, 90, 120, 180, 250, YEAR], np.float32)
-"""The days that get quantiles. Those between follow from each day's own volatility."""
-UP_TO_HORIZONS = (DAYS_AHEAD[:, None] <= HORIZONS).astype(np.float32)
-"""(YEAR, horizons): adds up the days to each horizon."""
+"""The days that get quantiles. Those between follow from each day's own spread."""
 
 
-def unmask(values: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+def known_of(values: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
     """The values with zero where they are missing, and ones where they are not."""
     known = tf.minimum(values - MISSING, 1.0)
     return values * known, known
 
 
-def ramp(values: tf.Tensor, start: float = 0.0, end: float = 1.0) -> tf.Tensor:
-    """Zero up to `start`, one from `end` on, and a straight line between."""
-    scaled = values if (start, end) == (0, 1) else (values - start) * (1 / (end - start))
-    return tf.clip_by_value(scaled, 0.0, 1.0)
+def total(days: tf.Tensor) -> tf.Tensor:
+    """(batch, days) -> (batch, 1)."""
+    return tf.reduce_sum(days, 1, keepdims=True)
 
 
-def lagged(series: tf.Tensor) -> tf.Tensor:
-    """(batch, days): each day's value from the day before."""
-    return tf.pad(series[:, :-1], ((0, 0), (1, 0)))
+def centred(values: tf.Tensor, known: tf.Tensor, margin: float = 0) -> tf.Tensor:
+    """(batch, days) less the mean of those known and a margin. The others hold zero, before and after."""
+    return values - (total(values) / tf.maximum(total(known), 1.0) + margin) * known
 
 
-def trailing_sums(series: tf.Tensor, days: int) -> tf.Tensor:
-    """The sum of each stretch of `days` along the last axis: a power of two, reached by doubling."""
-    for step in range(days.bit_length() - 1):
-        series = series[..., 2**step :] + series[..., : -(2**step)]
-    return series
+def weighted_sums(series: Sequence[tf.Tensor], weights: Floats) -> tf.Tensor:
+    """Series (batch, days) and weights (days, sums) -> (batch, series * sums).
 
-
-def moving_sums(series: tf.Tensor, weights: Floats, step: int = 1) -> tf.Tensor:
-    """Series (batch, series, days) and weights (taps, sums) -> (forecasts, series, sums).
-
-    The taps are `step` days apart, and the last is on the forecast's own day. The series must start with
-    the first forecast's first tap.
+    The converters merge equal steps, so a series that is named twice is summed once.
     """
-    kernel = weights.astype(np.float32)[None, :, None]
-    sums = tf.nn.conv2d(tf.expand_dims(series, 3), kernel, 1, "VALID", dilations=(1, step))
-    return tf.reshape(tf.transpose(sums, (0, 2, 1, 3)), (-1, series.shape[1], weights.shape[1]))
+    return tf.concat([tf.matmul(one, weights) for one in series], 1)
 
 
 def curves(knots: Sequence[int], days: Floats) -> Floats:
     """(knots, days): weights that draw a line, in log time, through a value at each knot."""
     lines = [np.interp(np.log(days), np.log(knots), values) for values in np.eye(len(knots))]
     return np.array(lines, np.float32)
+
+
+def share(values: tf.Tensor) -> tf.Tensor:
+    return tf.clip_by_value(values, 0.0, 1.0)

@@ -1,196 +1,211 @@
-"""The features of a symbol's history, in units that suit any symbol. Nothing here is learned.
+"""A fixed account of a symbol's past, in units that suit any symbol. Nothing here is learned."""
 
-Daily series are made once for the whole input. Moving sums of them give a row for each forecast, and only
-then is a row divided by its own day's volatility. So neighbouring days share nearly all of the work.
-"""
+from collections.abc import Sequence
 
 import numpy as np
 import tensorflow as tf
 
+from tickercast.forecasts.windows import CLOSE, OPEN, VOLUME
 from tickercast.networks.layer import Layer, fading
-from tickercast.networks.pretrained import odd_assets
-from tickercast.networks.pretrained.bars import DailySeries, daily_series, rest_of_bars
-from tickercast.networks.pretrained.days import WINDOW, lagged, moving_sums, ramp, trailing_sums
-from tickercast.networks.pretrained.earnings import past_quarters, recent_earnings
-from tickercast.networks.volatility import ALPHA, BETA, CALMEST, GAMMA, PERSISTENCE
+from tickercast.networks.pretrained.days import COMING, RECENT, centred, known_of, total, weighted_sums
+from tickercast.networks.pretrained.steadiness import SHORT_HALF_LIVES, USUAL, steadiness
+from tickercast.networks.volatility import ALPHA, BETA, CALMEST, GAMMA, HISTORY, LARGEST_RETURN, PERSISTENCE
 
-RECENT, HALF_LIVES = 130, np.array([0.3, 1, 2.5, np.log(0.5) / np.log(BETA), 15, 60], np.float32)
-"""The weekdays that tell today's state, and the speeds of their averages."""
-WEEK_SPEED, FILTER_SPEED, MONTH_SPEED = slice(2, 3), slice(3, 4), slice(4, 5)
-LONG_RUN, BLOCK, LONG_HALF_LIVES = 960, 8, (250, np.inf)
-"""The weekdays of the long-run statistics. They fade so slowly that a block of days can share a weight."""
-WEEK, LARGEST_SCORE = 4, 4.0
-"""For the long-run patterns. A larger score counts as this, so that one day makes no pattern."""
-PRIOR_DAYS = 200
-"""Days with no pattern, added to a long-run count so that a short history claims little."""
-PATTERN_SCALE, AUTOCORRELATION_SCALE = 5, 12
-"""They bring a pattern's range over real symbols to about one."""
-TYPICAL_VOLATILITY = 0.02
+MONTHS, MONTH = 21, 26
+TWO_YEARS = MONTHS * MONTH
+"""The weekdays that are searched for reports, in blocks that each have their own usual move and volume."""
+WEEK, WEEKS_AT_ONCE = 5, 8
+HALF_LIVES = (0.3, 1, 2.5, 6, 15, 60)
+LONG_HALF_LIFE = 250
+"""A year. The filter tends to the geometric mean of the variance at this pace and that of all days alike."""
+DRIFT_HALF_LIVES = (*SHORT_HALF_LIVES, LONG_HALF_LIFE, np.inf)
+_TO_STEPS = (np.eye(len(DRIFT_HALF_LIVES)) - np.eye(len(DRIFT_HALF_LIVES), k=-1)).astype(np.float32)
+_STEP_SCALES = np.array([*(4 * np.sqrt(DRIFT_HALF_LIVES[:-1])), 1], np.float32)
+"""Noise alone sets a mean apart from one twice as slow by a quarter of a spread over its half-life's root."""
+STEADIEST = 1e-7
+"""The least daily spread around a trusted drift: what 32-bit floats can tell apart in a year's return."""
+TYPICAL_SPREAD = 0.02
 """A stock's, by which other levels are measured."""
-FALLS_FROM, LARGE_FALLS = 0.1, (0.05, 0.12)
-"""A day's fall is summed beyond the first. One of 14% starts to count, and 20% counts in full."""
-SMALLEST_RATIO = 0.02
-"""Added before a logarithm. A takeover can shrink the moves to about this share of what they were."""
+LARGEST_MOVE, LARGEST_STANDOUT, LARGEST_HABIT = 20.0, 12.0, 4.0
+"""In usual moves. Larger ones count as these, so that one day or one bad row decides nothing."""
+STANDOUT_MOVE, STANDOUT_GAP, STANDOUT_VOLUME, USUAL_VOLUME = 0.8, 0.55, 1.3, 0.4
+STANDOUT_FROM = 1.75
+"""How a day's move, gap and log volume add up to its standing out, as a network that learned them set them.
+It takes a move of over twice the usual, or a usual one on twice the volume."""
+NARROWEST_RANGE = 1e-4
+"""In spreads. A bar with less is one price repeated."""
 LARGEST_FEATURE = 5.0
 """A feature beyond this would be far from all that the network was trained on."""
-FEW_DAYS, NO_DAYS = 0.02, 1e-4
+SMALLEST_RATIO = 0.02
+"""Added before a logarithm. A takeover can shrink the moves to about this share of what they were."""
+PRIOR_DAYS = 200
+"""Days of no habit at all, added to the count so that a short history claims little."""
+HABIT_SCALES = np.array([8, 3, 30, 30, 5, 30, 8], np.float32)
+"""They bring each habit's range over real symbols to about one."""
+STEADYING = 0.3
+"""A slow average of a signed series is small, and is scaled up by this power of its half-life."""
+NO_DAYS, NO_WEIGHT = 1e-4, 1e-3
 """Added to a count, so that the mean of nothing is zero."""
+ROOT_FROM = 0.5
+"""A root that starts here has a slope of one at first, so it leaves a slight event as it is."""
+FULL_WEIGHT = 0.05
+"""The share of an average's weight that must be of known days for it to count in full."""
 
-Sums = dict[str, tf.Tensor]
 
-
-class HistoryFeatures(Layer):
-    """Bars and past earnings dates -> what the learned layers read, by name, with a row for each forecast.
+class History(Layer):
+    """Bars and past reports -> what the learned layers read, by name, batch first.
 
     - `features`: the state of the symbol, each near zero for an ordinary one.
-    - `traits`: the few features that hardly change, and that may skew a forecast.
-    - `next_variance`, `long_run_variance`: the volatility filter's, tomorrow and in the limit.
-    - `after_fall`: one in the days after a large fall.
-    - `reactions`: the log of the mean size and event on earnings days, the same a day later, and how sure.
-    - `past_quarters`, `recent_earnings`: as in `earnings`.
-    - `drifts`, `drift_changes`, `tick`, `follows_market`, `inverse`: as in `odd_assets`.
+    - `habits`: how it has behaved over the years, whatever its state.
+    - `variances` (YEAR): each coming day's, by the volatility filter. `long_run` (1) is their limit.
+    - `sizes` (TWO_YEARS): each day's move, in its month's usual ones.
+    - `events` (TWO_YEARS): how far each day stood out, by its move, gap and volume. Zero for most.
+    - `drift_steps`: each trusted mean return less the next slower one, and last the slowest itself.
+    - `drift_changes`: the log of one plus the size of each beside the noise.
+    - `tick` (1): as in `Steadiness`.
+    - `freedom` (1): how far the price is free to follow a market, and so to share its drift.
     """
 
-    window = WINDOW
+    def call(self, bars: tf.Tensor, past_reports: tf.Tensor) -> dict[str, tf.Tensor]:
+        returns, present = known_of(bars[:, CLOSE])
+        lately = present[:, -RECENT:]
+        steady = steadiness(returns[:, -RECENT:], lately)
+        drift, doubt = steady.drifts[:, USUAL], 1 - steady.trust
+        moves = tf.clip_by_value(returns - drift * present, -LARGEST_RETURN, LARGEST_RETURN)
+        sizes = tf.abs(moves)
 
-    def call(self, bars: tf.Tensor, past_earnings: tf.Tensor) -> dict[str, tf.Tensor]:
-        daily = daily_series(bars)
-        recent, long_run = _recent_sums(bars, daily, past_earnings), _long_run_sums(daily, past_earnings)
+        days, least = _long_sums(present) + NO_DAYS, CALMEST * doubt + STEADIEST
+        usual = _long_sums(sizes) / days + least
+        long_runs = _long_sums(tf.square(moves)) / days + tf.square(least)
+        drifts = tf.concat([steady.drifts, _long_sums(returns) / days * steady.trust], 1)
+        days, long_run = days[:, 1:], tf.sqrt(long_runs[:, :1] * long_runs[:, 1:])
+        variances = _filtered(moves[:, -RECENT:], lately, long_run)
+        unit = tf.sqrt(variances[:, :1])
 
-        confidence = odd_assets.drift_confidence(recent)
-        days, least = long_run["present"] + NO_DAYS, CALMEST * (1 - confidence) + odd_assets.STEADIEST
-        long_variances = long_run["square"] / days + tf.square(least)
-        long_variance = tf.sqrt(long_variances[:, :1] * long_variances[:, 1:])
-        # GJR-GARCH with fixed settings is a moving sum of each day's shock, less the usual one.
-        excess = recent["shock"] - (PERSISTENCE - BETA) * long_variance * recent["present"]
-        variance = long_variance + excess[:, FILTER_SPEED]
-        sigma, long_size = tf.sqrt(variance), long_run["size"] / days
-
-        patterns = _columns(long_run, "trend", "leverage", "momentum", "skew")
-        patterns /= days[:, 1:] + PRIOR_DAYS
-        inverse = odd_assets.inverse_fund(patterns[:, :1], patterns[:, 1:2], long_size[:, 1:])
-        drifts, drift_changes = odd_assets.own_drifts(recent, long_run["return"] / days, confidence, sigma)
-        tick, moving_share = odd_assets.tick_size(recent)
-        levels = tf.concat([long_size, tf.sqrt(long_variances), tick + sigma], 1) / sigma
-        logs = _log(tf.concat([sigma / TYPICAL_VOLATILITY, levels, days[:, 1:] / LONG_RUN], 1))
-        persistence = _persistence(long_run, least)
-        traits = tf.concat([PATTERN_SCALE * patterns[:, 1:], persistence, tf.tanh(logs[:, :1])], 1)
-        features = tf.concat([logs, traits, confidence, drift_changes / 2, *_averages(recent, sigma)], 1)
-
-        # One made-up ordinary day is counted in, so that with no dates the logs are zero.
-        reactions = _columns(long_run, "size_on", "event_on", "size_after", "event_after", "earnings") + 1
-        count = reactions[:, -1:]
+        reports = past_reports[:, -RECENT:] + past_reports[:, -RECENT - 1 : -1]
+        habits = _habits(moves / usual[:, 1:], present, days)
+        drift_steps = tf.matmul(drifts, _TO_STEPS)
+        drift_changes = tf.math.log(1 + tf.abs(drift_steps) * _STEP_SCALES / unit)
+        levels = [usual, tf.sqrt(long_runs), steady.tick + unit]
+        features = [
+            _log(tf.concat([tf.concat(levels, 1) / unit, unit / TYPICAL_SPREAD, days / HISTORY], 1)),
+            steady.trust,
+            drift_changes / 2,
+            habits[:, :-2],
+            *_averages(bars[:, :, -RECENT:], drift, unit, steady.moved, reports),
+        ]
         return {
-            "features": tf.clip_by_value(features, -LARGEST_FEATURE, LARGEST_FEATURE),
-            "traits": traits,
-            "next_variance": variance,
-            "long_run_variance": long_variance,
-            "reactions": tf.concat([tf.math.log(reactions[:, :-1] / count), 1 - 1 / count], 1),
-            "past_quarters": past_quarters(daily.events),
-            "recent_earnings": recent_earnings(past_earnings),
-            "drifts": drifts,
+            "features": tf.clip_by_value(tf.concat(features, 1), -LARGEST_FEATURE, LARGEST_FEATURE),
+            "habits": tf.concat([habits, tf.tanh(tf.math.log(unit / TYPICAL_SPREAD))], 1),
+            "variances": variances,
+            "long_run": long_run,
+            **_standouts(bars, sizes, present),
+            "drift_steps": drift_steps,
             "drift_changes": drift_changes,
-            "tick": tick,
-            "follows_market": (1 - confidence) * tf.square(moving_share),
-            "inverse": inverse,
-            "after_fall": ramp(recent["large_fall"][:, WEEK_SPEED], *LARGE_FALLS),
+            "tick": steady.tick,
+            "freedom": doubt * tf.square(steady.liveliness),
         }
 
 
-def _recent_sums(bars: tf.Tensor, daily: DailySeries, earnings: tf.Tensor) -> Sums:
-    """(forecasts, half-lives) by name: fading sums of the last `RECENT` days."""
-    daily = DailySeries(*(series[:, WINDOW - RECENT :] for series in daily))
-    moves, rest = daily.moves, rest_of_bars(bars[:, :, WINDOW - RECENT :], daily)
-    ordinary = tf.nn.relu(daily.present - (earnings + lagged(earnings))[:, WINDOW - RECENT :])
-    series = {
-        "present": daily.present,
-        "move": moves,
-        "size": tf.abs(moves),
-        "root_range": tf.sqrt(rest["range"]),
-        "shock": moves * (ALPHA * moves + GAMMA * tf.minimum(moves, 0.0)),
-        "large_fall": tf.nn.relu(-FALLS_FROM - moves),
-        "event": daily.events,
-        "ordinary": ordinary,
-        "ordinary_range": ordinary * rest["range"],
-        **rest,
-        **odd_assets.series(daily.returns),
-    }
-    sums = moving_sums(tf.stack(list(series.values()), 1), fading(RECENT, HALF_LIVES.tolist()))
-    return dict(zip(series, tf.unstack(sums, axis=1), strict=True))
+def _long_sums(days: tf.Tensor) -> tf.Tensor:
+    """(batch, HISTORY) -> (batch, 2): the sum with old days faded, and with all alike."""
+    return tf.concat([total(days * fading(HISTORY, [LONG_HALF_LIFE])[:, 0]), total(days)], 1)
 
 
-def _long_run_sums(daily: DailySeries, earnings: tf.Tensor) -> Sums:
-    """(forecasts, 2) by name: sums of the last `LONG_RUN` days, with old ones faded and with all alike."""
-    scores, sizes = tf.clip_by_value(daily.scores, -LARGEST_SCORE, LARGEST_SCORE), tf.abs(daily.scores)
-    week_before, move_sizes = _week_before(scores) * WEEK**-0.5, tf.abs(daily.moves)
-    unrest, day_after = tf.abs(scores) - daily.present, lagged(earnings)
-    series = {
-        "present": daily.present,
-        "return": daily.returns,
-        "size": move_sizes,
-        "square": tf.square(daily.moves),
-        "autocorrelation": lagged(daily.moves) * daily.moves,
-        "clustering": _week_before(move_sizes) * (move_sizes / WEEK),
-        "trend": scores,
-        "leverage": week_before * unrest,  # Whether rises make it restless.
-        "momentum": week_before * scores,
-        "skew": scores * tf.abs(scores),
-        "earnings": earnings,
-        "size_on": sizes * earnings,
-        "event_on": daily.events * earnings,
-        "size_after": sizes * day_after,
-        "event_after": daily.events * day_after,
-    }
-    blocks = trailing_sums(tf.stack(list(series.values()), 1)[:, :, WINDOW - LONG_RUN :], BLOCK)
-    sums = moving_sums(blocks, fading(LONG_RUN // BLOCK, [life / BLOCK for life in LONG_HALF_LIVES]), BLOCK)
-    return dict(zip(series, tf.unstack(sums, axis=1), strict=True))
+def _filtered(moves: tf.Tensor, present: tf.Tensor, long_run: tf.Tensor) -> tf.Tensor:
+    """The variances of the families' GJR-GARCH filter, here around the drift and for a year."""
+    shocks = moves * (ALPHA * moves + GAMMA * tf.minimum(moves, 0.0))
+    surprises = shocks - (PERSISTENCE - BETA) * long_run * present
+    excess = tf.matmul(surprises, fading(RECENT, [np.log(0.5) / np.log(BETA)]))
+    return long_run + excess * PERSISTENCE ** (COMING - 1)
 
 
-def _week_before(series: tf.Tensor) -> tf.Tensor:
-    """(batch, days): the sum of the `WEEK` days before each."""
-    return trailing_sums(tf.pad(series[:, :-1], ((0, 0), (WEEK, 0))), WEEK)
-
-
-def _persistence(long_run: Sums, least_sigma: tf.Tensor) -> tf.Tensor:
-    """(forecasts, 2): how far a move carries on the next day, and how far large moves come together."""
-    days = _columns(long_run, "present") + NO_DAYS
-    means = _columns(long_run, "size", "square", "autocorrelation", "clustering") / days
-    size, square, of_moves, of_sizes = tf.split(means, 4, 1)
-    floor, usual = tf.square(least_sigma), tf.square(size)
-    ratios = [
-        AUTOCORRELATION_SCALE * of_moves / (square + floor),
-        PATTERN_SCALE * (of_sizes - usual) / (usual + floor),
+def _averages(
+    bars: tf.Tensor,
+    drift: tf.Tensor,
+    unit: tf.Tensor,
+    moved: tf.Tensor,
+    reports: tf.Tensor,
+) -> list[tf.Tensor]:
+    """Moving averages of the recent bars at several speeds, and which columns the file has."""
+    values, known = known_of(bars)
+    prices = (values - tf.expand_dims(drift, 1) * known) / tf.expand_dims(unit, 1)
+    gaps, high, low, moves, _ = tf.unstack(tf.clip_by_value(prices, -LARGEST_MOVE, LARGEST_MOVE), axis=1)
+    has_open, has_high, has_low, has_close, has_volume = tf.unstack(known, axis=1)
+    ranges, volume = tf.nn.relu(high - low) * has_high * has_low, centred(values[:, VOLUME], has_volume)
+    has_range = tf.minimum(ranges / NARROWEST_RANGE, 1.0)
+    sizes, ordinary = tf.abs(moves), tf.nn.relu(1 - reports)
+    magnitudes = [
+        (sizes, has_close),
+        (tf.sqrt(sizes), has_close),
+        (tf.square(moves), has_close),
+        (ranges, has_range),
+        (tf.sqrt(ranges), has_range),
+        (tf.abs(gaps), has_open),
+        (sizes * ordinary, has_close * ordinary),
+        (ranges * ordinary, has_range * ordinary),
     ]
-    return tf.tanh(tf.concat(ratios, 1) * (days / (days + PRIOR_DAYS)))
-
-
-def _averages(sums: Sums, sigma: tf.Tensor) -> list[tf.Tensor]:
-    """The recent sums as averages, in units of today's volatility, and which columns the file has."""
-    days = sums["present"] + NO_DAYS
-    sizes = [sums[name] / days for name in ("size", "range", "gap")]
-    sizes += [tf.square(sums["root_range"] / days), tf.sqrt(sums["shock"] / days / (PERSISTENCE - BETA))]
-    # With earnings days left out. Where those are all that count, today's volatility stands in.
-    sizes.append((sums["ordinary_range"] + FEW_DAYS * sigma) / (sums["ordinary"] + FEW_DAYS))
     signed = [
-        sums["move"] / sigma,
-        sums["closing"] / sigma,
-        sums["volume"],
-        sums["event"],
-        days - sums["moved"],
+        (moves, has_close),
+        (has_close - moved, has_close),
+        ((2 * moves - high - low) * has_range, has_range),
+        (gaps, has_open),
+        (volume, has_volume),
+        (tf.abs(volume), has_volume),
     ]
-    # A slow average of a signed series is small, so it is scaled up.
-    scale = (HALF_LIVES + 1) ** 0.3 / days
-    columns = [sums[name][:, MONTH_SPEED] for name in ("has_range", "has_open", "has_volume")]
+    series, counted = zip(*magnitudes, *signed, strict=True)
+    seen = _moving(counted)
+    averages, split = _moving(series) / (seen + NO_WEIGHT), len(magnitudes) * len(HALF_LIVES)
     return [
-        _log(tf.concat(sizes, 1) / sigma),
-        *(one * scale for one in signed),
-        tf.concat(columns, 1) / days[:, MONTH_SPEED] - 1,
+        _log(averages[:, :split]) * tf.minimum(seen[:, :split] / FULL_WEIGHT, 1.0),
+        averages[:, split:] * np.tile(np.array(HALF_LIVES, np.float32) + 1, len(signed)) ** STEADYING,
+        tf.reduce_max(known[:, :, -WEEK:], axis=2) - 1,
     ]
 
 
-def _columns(long_run: Sums, *names: str) -> tf.Tensor:
-    """(forecasts, names): the long-run sums in which all days count alike."""
-    return tf.concat([long_run[name][:, 1:] for name in names], 1)
+def _moving(series: Sequence[tf.Tensor]) -> tf.Tensor:
+    weights = fading(RECENT, HALF_LIVES)
+    return weighted_sums(series, weights / weights.sum(0))
+
+
+def _habits(moves: tf.Tensor, present: tf.Tensor, days: tf.Tensor) -> tf.Tensor:
+    """Follow-through in a day and in a week, unrest after falls, clustering, skew, unrest in falls, trend."""
+    moves = tf.clip_by_value(moves, -LARGEST_HABIT, LARGEST_HABIT)
+    sizes, in_weeks = tf.abs(moves), np.eye(WEEKS_AT_ONCE, dtype=np.float32).repeat(WEEK, axis=0)
+    weeks, unrest = (
+        tf.reshape(tf.matmul(tf.reshape(daily, (-1, len(in_weeks))), weights), (-1, HISTORY // WEEK))
+        for daily, weights in ((moves, in_weeks), (sizes - present, in_weeks / WEEK))
+    )
+    sums = [
+        total(moves[:, 1:] * moves[:, :-1]),
+        total(tf.square(weeks)) - total(tf.square(moves)),
+        total(unrest[:, 1:] * weeks[:, :-1]),
+        total(unrest[:, 1:] * unrest[:, :-1]),
+        total(moves * sizes),
+        total(unrest * weeks),
+        total(weeks),
+    ]
+    return tf.tanh(tf.concat(sums, 1) / (days + PRIOR_DAYS) * HABIT_SCALES)
+
+
+def _standouts(bars: tf.Tensor, sizes: tf.Tensor, present: tf.Tensor) -> dict[str, tf.Tensor]:
+    sizes, present, gaps, volume = (
+        tf.reshape(days, (-1, MONTH))
+        for days in (
+            sizes[:, -TWO_YEARS:],
+            present[:, -TWO_YEARS:],
+            *(bars[:, c, -TWO_YEARS:] for c in (OPEN, VOLUME)),
+        )
+    )
+    (gaps, _), (volume, has_volume) = known_of(gaps), known_of(volume)
+    per_usual = total(present) / (total(sizes) + CALMEST)
+    sizes = tf.minimum(sizes * per_usual, LARGEST_STANDOUT)
+    heavy, floor = centred(volume, has_volume, USUAL_VOLUME), ROOT_FROM**2
+    scores = STANDOUT_MOVE * sizes + STANDOUT_GAP * per_usual * tf.abs(gaps) + STANDOUT_VOLUME * heavy
+    # A root, so that three modest reports say more than one crash.
+    beyond = tf.clip_by_value(scores + (floor - STANDOUT_FROM), floor, floor + LARGEST_STANDOUT)
+    events = tf.sqrt(beyond) - ROOT_FROM
+    return {"sizes": tf.reshape(sizes, (-1, TWO_YEARS)), "events": tf.reshape(events, (-1, TWO_YEARS))}
 
 
 def _log(ratios: tf.Tensor) -> tf.Tensor:

@@ -7,8 +7,8 @@ import numpy as np
 import tensorflow as tf
 
 from tickercast.networks.layer import Layer, fading
-from tickercast.networks.legacy.pretrained_2.days import RECENT, YEAR, known_of, share, total
-from tickercast.networks.legacy.pretrained_2.history import TWO_YEARS
+from tickercast.networks.pretrained.days import RECENT, YEAR, known_of, share, total
+from tickercast.networks.pretrained.history import TWO_YEARS
 from tickercast.support.arrays import Floats
 
 QUARTER, QUARTERS, LEEWAY = 65, 8, 7

@@ -7,8 +7,8 @@ import numpy as np
 import tensorflow as tf
 
 from tickercast.networks.layer import Layer
-from tickercast.networks.legacy.pretrained_2.days import COMING, NEAR, YEAR, curves
-from tickercast.networks.legacy.pretrained_2.reports import PATTERNS, QUARTER
+from tickercast.networks.pretrained.days import COMING, NEAR, YEAR, curves
+from tickercast.networks.pretrained.reports import PATTERNS, QUARTER
 
 KNOTS = (1, 2, 5, 20, 60)
 """The days at which the network corrects the filter. Few, so that it cannot learn one crisis's course."""

@@ -10,8 +10,8 @@ from scipy.special import stdtrit
 
 from tickercast.forecasts.contract import LEVELS, MEDIAN, NORMAL_SCORES
 from tickercast.networks.layer import Layer
-from tickercast.networks.legacy.pretrained_2.days import COMING, HORIZONS, NEAR, curves
-from tickercast.networks.legacy.pretrained_2.history import DRIFT_HALF_LIVES
+from tickercast.networks.pretrained.days import COMING, HORIZONS, NEAR, curves
+from tickercast.networks.pretrained.history import DRIFT_HALF_LIVES
 from tickercast.support.arrays import Floats
 
 DEGREES_OF_FREEDOM = {1: 4, 5: 5, 20: 6, 250: 8}

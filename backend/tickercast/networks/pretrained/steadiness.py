@@ -5,7 +5,7 @@ from typing import NamedTuple
 import tensorflow as tf
 
 from tickercast.networks.layer import TINY, fading
-from tickercast.networks.legacy.pretrained_2.days import RECENT, share, weighted_sums
+from tickercast.networks.pretrained.days import RECENT, share, weighted_sums
 
 SHORT_HALF_LIVES = (4, 8, 16, 32, 64)
 """Each is twice the last, so that one's weights are the squares of the next one's, as a z-score needs."""
