@@ -1,12 +1,12 @@
 """A model's inputs, by the names on its card. Each holds only what was known at its origin."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
 
 from tickercast.forecasts.contract import MIN_ROWS, MISSING
-from tickercast.forecasts.signature import BARS, WEEKDAYS, WINDOWS, Shapes
+from tickercast.forecasts.signature import BARS, WEEKDAYS, Shapes
 from tickercast.forecasts.windows import log_bars, weekday_places, weekday_steps, windows, with_holidays
 from tickercast.prices.calendars import DatesAhead, dates_ahead, day_numbers, weekdays
 from tickercast.prices.prices import ExtraSeries, Prices
@@ -14,8 +14,6 @@ from tickercast.support.arrays import Floats, Ints
 from tickercast.support.errors import TickercastError
 
 TIMES_OF_DAY = {"before": 0, "after": 1, "unknown": MISSING}
-DAYS_FOR_A_WINDOW = 10
-"""The days of a pass that cost as much as one forecast with a window of its own."""
 
 
 class ModelInputs:
@@ -30,43 +28,23 @@ class ModelInputs:
             )
         self._shapes, self._prices = shapes, prices
         self._first, self._days = first, day_numbers(prices.dates)
-        self._unseen = max(first - shapes.get(WEEKDAYS, shapes.get(BARS, [0]))[-1], 0)
+        window = shapes.get(WEEKDAYS, shapes.get(BARS, [0]))[-1]
+        self._unseen = max(first - window, 0)
         bars = log_bars(prices, extras, self._unseen)
         self._places: Ints = np.arange(bars.shape[1])
         if WEEKDAYS in shapes:
             bars, self._places = with_holidays(bars, self._days[self._unseen :])
-        self._spaced_bars = bars
+        self._bar_windows = windows(bars, window)
 
     def at(self, origins: Ints) -> dict[str, Floats]:
         """Each input for these rows, batch first, as 32-bit floats."""
-        return {name: self._input(name, origins, shape[-1]) for name, shape in self._shapes.items()}
+        return {
+            name: _BUILDERS[name](self, origins, shape[-1]).astype(np.float32, copy=False)
+            for name, shape in self._shapes.items()
+        }
 
-    def passes(self, origins: Ints, days: int) -> Iterator[tuple[dict[str, Floats], Ints]]:
-        """The inputs of a one-pass model, `days` neighbouring days at a time, or one where origins are few.
-
-        Each comes with the rows of the outputs that are the origins'. The others are holidays or not wanted.
-        """
-        places, start = self._places[origins - self._unseen], 0
-        while start < len(origins):
-            stop, count = int(places.searchsorted(places[start] + days)), days
-            if (stop - start) * DAYS_FOR_A_WINDOW <= days:
-                stop, count = start + 1, 1
-            rows = places[start:stop] - places[stop - 1] + count - 1
-            for_each_row = origins[start:stop][rows.searchsorted(np.arange(count))]
-            inputs = {
-                name: self._input(name, for_each_row[-1:], shape[-1] + count - 1)
-                if name in WINDOWS
-                else self._input(name, for_each_row, shape[-1])
-                for name, shape in self._shapes.items()
-            }
-            yield inputs, rows
-            start = stop
-
-    def _input(self, name: str, origins: Ints, days: int) -> Floats:
-        return _BUILDERS[name](self, origins, days).astype(np.float32, copy=False)
-
-    def _bars(self, origins: Ints, window: int) -> Floats:
-        recent: Floats = windows(self._spaced_bars, window)[self._places[origins - self._unseen]]
+    def _bars(self, origins: Ints, _: int) -> Floats:
+        recent: Floats = self._bar_windows[self._places[origins - self._unseen]]
         return recent
 
     def _past_earnings(self, origins: Ints, window: int) -> Floats:

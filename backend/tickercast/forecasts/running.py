@@ -1,6 +1,6 @@
 """Run a model's graph on a symbol's prices, whichever runtime holds the graph."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,8 +15,8 @@ from tickercast.forecasts.signature import Signature
 from tickercast.prices.prices import ExtraSeries, Prices
 from tickercast.support.arrays import Floats, Ints
 
-BATCH = 128
-"""Forecasts at a time: few enough for their working values to stay in the cache."""
+BATCH = 180
+"""Origins at a time: whole batches for LiteRT, and under the 4 MB at which NumPy asks for huge pages."""
 
 
 @dataclass(frozen=True)
@@ -41,19 +41,12 @@ class Graph:
             require_current_features(known, features)
             series = [*extras, *feature_series(known, features)]
             inputs = ModelInputs(prices, self.signature["inputs"], series, int(origins[0]))
-            done = 0
-            for batch, rows in self._batches(inputs, origins):
-                for whole, part in zip(outputs.values(), self.run(*batch.values()), strict=True):
-                    whole[done : done + len(rows)] = np.asarray(part)[rows]
-                done += len(rows)
+            for start in range(0, len(origins), BATCH):
+                batch = slice(start, start + BATCH)
+                results = self.run(*inputs.at(origins[batch]).values())
+                for whole, part in zip(outputs.values(), results, strict=True):
+                    whole[batch] = part
         return self._forecast_from(outputs, name, prices, origins)
-
-    def _batches(self, inputs: ModelInputs, origins: Ints) -> Iterator[tuple[dict[str, Floats], Ints]]:
-        """The inputs of each call, with the rows of its outputs that are wanted."""
-        if self.signature.get("one_pass"):
-            return inputs.passes(origins, BATCH)
-        batches = np.split(origins, range(BATCH, len(origins), BATCH))
-        return ((inputs.at(batch), np.arange(len(batch))) for batch in batches)
 
     def _forecast_from(
         self, outputs: Mapping[str, Floats], name: str, prices: Prices, origins: Ints

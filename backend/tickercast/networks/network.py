@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import keras
 import pandas as pd
@@ -41,26 +41,18 @@ class Network:
 
 
 def signature_of(model: keras.Model) -> Signature:
-    """What a model takes and gives, for one forecast.
-
-    A layer's `horizons` states a sparse grid; with none, it is every day. A one-pass model's windows may be
-    of any length, so its `history` layer states the shortest.
-    """
+    """What a model takes and gives. A layer's `horizons` states a sparse grid; with none, it is every day."""
     only = "odds" if isinstance(model.layers[-1], Odds) else "quantiles"
     named = model.output if isinstance(model.output, dict) else {only: model.outputs[0]}
     output: Literal["quantiles", "odds"] = "odds" if "odds" in named else "quantiles"
     every_day = range(1, named[output].shape[1] + 1)
     horizons = next((layer.horizons for layer in model.layers if hasattr(layer, "horizons")), every_day)
     return Signature(
-        inputs={
-            tensor.name: [length or model.get_layer("history").window for length in tensor.shape[1:]]
-            for tensor in model.inputs
-        },
+        inputs={tensor.name: list(tensor.shape[1:]) for tensor in model.inputs},
         outputs={name: list(named[name].shape[1:]) for name in sorted(named)},
         output=output,
         horizons=[int(horizon) for horizon in horizons],
         levels=LEVELS.tolist(),
-        one_pass=model.inputs[0].shape[-1] is None,
     )
 
 
@@ -84,12 +76,6 @@ load_shared = lru_cache(maxsize=8)(load_model)
 
 @lru_cache(maxsize=8)
 def graph_of(model: keras.Model) -> Graph:
-    return Graph(traced(model), signature_of(model))
-
-
-def traced(model: keras.Model) -> Any:
-    """The model as a TensorFlow function, from its inputs in order to its outputs in order."""
-
     def run(*inputs: tf.Tensor) -> list[tf.Tensor]:
         outputs: list[tf.Tensor] = tf.nest.flatten(
             model(tf.nest.pack_sequence_as(model.input, inputs), training=False)
@@ -97,4 +83,4 @@ def traced(model: keras.Model) -> Any:
         return outputs
 
     specs = [tf.TensorSpec(tensor.shape, tf.float32, tensor.name) for tensor in model.inputs]
-    return tf.function(run, specs, autograph=False)
+    return Graph(tf.function(run, specs, autograph=False), signature_of(model))

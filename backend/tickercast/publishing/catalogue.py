@@ -22,7 +22,7 @@ from tickercast.support import stored
 from tickercast.support.errors import TickercastError
 
 PUBLIC_CARD_KEYS = (
-    *("format", "family", "inputs", "outputs", "output", "horizons", "levels", "one_pass", "test_vectors"),
+    *("format", "family", "inputs", "outputs", "output", "horizons", "levels", "test_vectors"),
     *("window", "holidays", "extras", "lags", "features", "cutoff", "scorecard"),
     *("seed", "settings", "history", "layers", "parameters", "seconds", "trained_at", "continued"),
 )

@@ -17,7 +17,7 @@ from tickercast.forecasts.contract import MIN_ROWS, MISSING
 from tickercast.forecasts.inputs import ModelInputs
 from tickercast.forecasts.signature import WEEKDAYS
 from tickercast.forecasts.windows import CHANNELS_PER_EXTRA, CLOSE, HIGH, LOW, OWN_CHANNELS, VOLUME
-from tickercast.networks.network import Network, load_model, signature_of, traced
+from tickercast.networks.network import Network, graph_of, load_model, signature_of
 from tickercast.prices.earnings import EarningsDate
 from tickercast.prices.prices import COLUMNS, Prices
 from tickercast.registry import KERAS_FILE, LITE_FILE, PRETRAINED
@@ -42,7 +42,7 @@ def save(network: Network, folder: Path, facts: dict[str, Any]) -> None:
         "format": FORMAT,
         "family": network.name,
         **signature,
-        "window": next(iter(signature["inputs"].values()))[-1],
+        "window": model.inputs[0].shape[2],
         "holidays": WEEKDAYS in signature["inputs"],
         "extras": [series.name for series in network.extras],
         "lags": [series.lag for series in network.extras],
@@ -73,7 +73,7 @@ def as_lite(model: keras.Model) -> bytes:
     """Given the graph alone, the converter freezes its weights. Given the model too, it loses them."""
     logging.getLogger("absl").setLevel(logging.ERROR)  # Or it warns of that choice.
     with silenced():
-        graph = traced(model).get_concrete_function()
+        graph = graph_of(model).run.get_concrete_function()  # type: ignore[attr-defined]
         return bytes(tf.lite.TFLiteConverter.from_concrete_functions([graph]).convert())
 
 

@@ -154,12 +154,6 @@ def kernel_cases():
             plain,
             np.einsum("bwtc,tcf->bwf", windows, taps[0])[:, None],
         ),
-        (
-            "Conv2D",
-            {"x": x[..., None], "filter": taps[:, :, :1]},
-            plain | {"dilations": [1, 3]},
-            np.stack([x[..., :2], x[..., 3:]], 3) @ taps[0, :, 0],
-        ),
     ]
 
 

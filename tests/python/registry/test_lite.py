@@ -8,7 +8,7 @@ from tickercast.prices.earnings import EarningsDate
 from tickercast.registry.predictors import ModelLoader
 
 
-def test_a_forecast_is_the_same_alone_and_anywhere_in_a_pass():
+def test_a_forecast_is_the_same_alone_and_anywhere_in_a_batch():
     prices = made_up_prices(1500)
     days = prices.dates[5::63].strftime("%Y-%m-%d")
     prices = replace(prices, bars=prices.bars.drop(prices.dates[3::29]))

@@ -64,7 +64,7 @@ test("a model's own levels are read at the common ones", () => {
 test.each(cases.inputs)("$name", (each) => {
   for (const prices of [history(each.earnings), history(each.earnings, each.origin)]) {
     const origin = prices.days.indexOf(dayNumber(each.origin));
-    const { fills } = inputsOf(prices, SHAPES, [], 30);
+    const fills = inputsOf(prices, SHAPES, [], 30);
     Object.entries(SHAPES).forEach(([name, shape], i) => {
       const input = new Float32Array(sizeOf(shape));
       fills[i](origin, input);

@@ -1,11 +1,10 @@
 import { asTrained, requireCurrent } from "../forecasts/extras";
 import { featureSeries } from "../forecasts/featureColumns";
 import { atCommonLevels, type ModelOutputs } from "../forecasts/forecast";
-import { inputsOf } from "../forecasts/inputs";
+import { type Fill, inputsOf } from "../forecasts/inputs";
 import { sizeOf } from "../forecasts/signature";
 import { checkLength } from "../forecasts/windows";
 import type { ExtraSeries, Prices } from "../prices/prices";
-import { type Batch, type Example, onePass, separateWindows } from "./batches";
 import { readBundle, type ReadFile } from "./bundle";
 import type { Card } from "./card";
 import { FULL_BATCH, goesToGpu, noteJob, place, remove, runBatch } from "./scheduler";
@@ -15,9 +14,6 @@ export { backend } from "./backendChoice";
 /** A long job goes to the worker in batches that grow until one takes this long, so that a short one can cut in. */
 const BATCH_MS = 25;
 const FIRST_BATCH = 32;
-/** The days of one pass on the processor, and how many of them cost as much as a window of its own. */
-const LONGEST_PASS = 512;
-const DAYS_FOR_A_WINDOW = 10;
 
 export interface Model {
   id: number;
@@ -32,6 +28,9 @@ export interface Forecast extends ModelOutputs {
   prices: Prices;
   values: Float32Array;
 }
+
+/** One row of one symbol, with the means to make its inputs. */
+type Example = [fills: Fill[], origin: number];
 
 /** Load a bundle, and check that it gives Python's results on this device. */
 export async function loadModel(name: string, read: ReadFile, extras: ExtraSeries[] = []): Promise<Model> {
@@ -48,19 +47,23 @@ function examplesFor({ card, extras }: Model, prices: Prices, origins: number[])
   const last = origins[origins.length - 1];
   requireCurrent(prices, series, last);
   series.push(...featureSeries(prices, card.features ?? [], last));
-  const inputs = inputsOf(prices, card.inputs, series, origins[0]);
-  return origins.map((origin) => [inputs, origin]);
+  const fills = inputsOf(prices, card.inputs, series, origins[0]);
+  return origins.map((origin) => [fills, origin]);
 }
 
-/** The next call's examples: many days of one symbol in one pass, if the model can, or else `size` of any. */
-function nextBatch({ id, card }: Model, examples: Example[], size: number): Batch {
-  const onGpu = goesToGpu(id, FULL_BATCH);
-  const pass = card.one_pass && onePass(card.inputs, examples, onGpu ? FULL_BATCH : LONGEST_PASS);
-  if (pass && pass.rows.length * DAYS_FOR_A_WINDOW > lengthOf(pass) + DAYS_FOR_A_WINDOW) return pass;
-  return separateWindows(card.inputs, examples.slice(0, onGpu ? FULL_BATCH : size));
+/** The card's outputs in their order, which may run on past the examples. */
+function predict({ id, card }: Model, examples: Example[]): Promise<Float32Array[]> {
+  return runBatch(id, examples.length, (size) =>
+    Object.values(card.inputs).map((shape, input) => {
+      const width = sizeOf(shape);
+      const batch = new Float32Array(size * width);
+      examples.forEach(([fills, origin], i) =>
+        fills[input](origin, batch.subarray(i * width, (i + 1) * width)),
+      );
+      return batch;
+    }),
+  );
 }
-
-const lengthOf = ({ rows }: Batch) => rows[rows.length - 1] + 1;
 
 /** Forecast many symbols in shared batches. `origins` are rows in rising order: by default, the last. */
 export async function forecastMany(
@@ -77,15 +80,13 @@ export async function forecastMany(
   });
   for (let done = 0, size = FIRST_BATCH; done < examples.length;) {
     signal?.throwIfAborted();
-    const batch = nextBatch(model, examples.slice(done, done + LONGEST_PASS), size);
+    const batch = examples.slice(done, done + (goesToGpu(model.id, FULL_BATCH) ? FULL_BATCH : size));
     const started = performance.now();
-    const results = await runBatch(model.id, lengthOf(batch), batch.inputsFor);
-    for (const row of batch.rows) {
-      outputs.forEach(({ width, values }, i) =>
-        values.set(results[i].subarray(row * width, (row + 1) * width), done * width),
-      );
-      done++;
-    }
+    const results = await predict(model, batch);
+    outputs.forEach(({ width, values }, i) =>
+      values.set(results[i].subarray(0, batch.length * width), done * width),
+    );
+    done += batch.length;
     if (performance.now() - started < BATCH_MS) size = Math.min(2 * size, FULL_BATCH);
   }
   noteJob(model.id, examples.length);

@@ -2,7 +2,7 @@
 import type { MathBackendWebGL } from "@tensorflow/tfjs-backend-webgl";
 import { loadGraphModelSync } from "@tensorflow/tfjs-converter";
 import { backend, dispose, type Tensor, tensor } from "@tensorflow/tfjs-core";
-import { batchShapes, sizeOf } from "../forecasts/signature";
+import { sizeOf } from "../forecasts/signature";
 import type { Bundle } from "./bundle";
 import { examplesOf } from "./card";
 
@@ -43,9 +43,11 @@ async function run(graph: Graph, inputs: Tensor | Record<string, Tensor>, output
 }
 
 /** From the card's inputs to its outputs, each in their order. A graph names them only if it has several. */
-async function execute({ graph, bundle: { card } }: Loaded, batches: Float32Array[], shapes: number[][]) {
+async function execute({ graph, bundle: { card } }: Loaded, batches: Float32Array[]) {
   const started = performance.now();
-  const inputs = Object.keys(card.inputs).map((name, i) => [name, tensor(batches[i], shapes[i])] as const);
+  const inputs = Object.entries(card.inputs).map(
+    ([name, shape], i) => [name, tensor(batches[i], [batches[i].length / sizeOf(shape), ...shape])] as const,
+  );
   const names = Object.keys(card.outputs);
   let results: Tensor[] = [];
   try {
@@ -72,7 +74,7 @@ async function checkTestVectors(model: Loaded, size: number): Promise<number> {
   const [inputs, expected] = [card.inputs, card.outputs].map((shapes) => Object.values(shapes).map(next));
   const isClose = (value: number, wanted: number) =>
     Math.abs(value - wanted) <= card.test_vectors.tolerance * Math.max(Math.abs(wanted), 1);
-  const { outputs, milliseconds } = await execute(model, inputs, batchShapes(card.inputs, size, 1));
+  const { outputs, milliseconds } = await execute(model, inputs);
   const passes = expected.every(
     (wanted, i) =>
       outputs[i].length === wanted.length && outputs[i].every((value, j) => isClose(value, wanted[j])),
@@ -96,8 +98,7 @@ export const rehearse = (id: number, size: number) =>
     return checkTestVectors(loaded(id), size);
   });
 
-export const predict = (id: number, inputs: Float32Array[], shapes: number[][]) =>
-  inTurn(() => execute(loaded(id), inputs, shapes));
+export const predict = (id: number, inputs: Float32Array[]) => inTurn(() => execute(loaded(id), inputs));
 
 export const unload = (id: number) =>
   inTurn(async () => {

@@ -1,6 +1,5 @@
 /** Sends each batch to the back end that suits it, and to the next if that one goes wrong. */
 import { type Remote, transfer } from "comlink";
-import type { Batch } from "./batches";
 import type { Bundle } from "./bundle";
 import { examplesOf } from "./card";
 import {
@@ -136,14 +135,14 @@ export async function remove(id: number): Promise<void> {
 
 export const goesToGpu = (id: number, count: number): boolean => orderFor(find(id), count)[0] === "webgl";
 
-/** Make `count` forecasts in one call. `inputsFor` gives their inputs with room for `size`, as do the outputs. */
-export function runBatch(id: number, count: number, inputsFor: Batch["inputsFor"]) {
+/** Run `count` examples, at most a full batch. `inputsFor` gives them with room for `size`, as do the outputs. */
+export function runBatch(id: number, count: number, inputsFor: (size: number) => Float32Array[]) {
   const model = find(id);
   const size = paddedSize(model, count);
   return runOnBest(model, count, async (engine, on) => {
-    const { inputs, shapes } = inputsFor(on === "webgl" ? size : count);
+    const inputs = inputsFor(on === "webgl" ? size : count);
     const buffers = inputs.map(({ buffer }) => buffer);
-    const { outputs, milliseconds } = await engine.predict(id, transfer(inputs, buffers), shapes);
+    const { outputs, milliseconds } = await engine.predict(id, transfer(inputs, buffers));
     const best = model.processorExample.get(size) ?? Infinity;
     if (on !== "webgl") model.processorExample.set(size, Math.min(best, milliseconds / count));
     return outputs;

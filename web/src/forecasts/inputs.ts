@@ -10,16 +10,8 @@ import { countBelow } from "../support/sorted";
 
 const TIMES_OF_DAY = { before: 0, after: 1, unknown: contract.missing };
 
-/** Write one origin's input into an array of zeros. A window runs on for `daysAfter` more days. */
-type Fill = (origin: number, into: Float32Array, daysAfter?: number) => void;
-
-/** The means to make one symbol's inputs. */
-export interface ModelInputs {
-  /** One for each of the shapes, in their order. */
-  fills: Fill[];
-  /** Each row's place in the windows, where holidays may have places too. */
-  places: Int32Array;
-}
+/** Write one origin's input into an array of zeros. */
+export type Fill = (origin: number, into: Float32Array) => void;
 
 /** Where a range starts and stops among `days`. One that holds none of them takes the day after. */
 function spanOf(days: ArrayLike<number>, { first, last }: { first: number; last: number }) {
@@ -27,8 +19,8 @@ function spanOf(days: ArrayLike<number>, { first, last }: { first: number; last:
   return [start, Math.max(countBelow(days, last + 1), start + 1)] as const;
 }
 
-/** One symbol's inputs, for any origins from the row `first` on. */
-export function inputsOf(prices: Prices, shapes: Shapes, extras: Delayed[] = [], first = 0): ModelInputs {
+/** A `Fill` for each of the shapes, in their order, for any origins from the row `first` on. */
+export function inputsOf(prices: Prices, shapes: Shapes, extras: Delayed[] = [], first = 0): Fill[] {
   const { days } = prices;
   const { earnings } = prices.security;
   const window = Math.max(shapes.bars?.[1] ?? 0, shapes.weekdays?.[1] ?? 0);
@@ -61,11 +53,11 @@ export function inputsOf(prices: Prices, shapes: Shapes, extras: Delayed[] = [],
     sessions.map((day) => new Date(day * DAY_MS).getUTCMonth() + 1),
   ].map((facts) => Float32Array.from(facts));
 
-  const cutBars: Fill = (origin, into, daysAfter = 0) => cutWindow(bars, places[origin] + daysAfter, into);
+  const cutBars: Fill = (origin, into) => cutWindow(bars, places[origin], into);
   const byName: Record<string, Fill> = {
     bars: cutBars,
     weekdays: cutBars,
-    past_reports: (origin, into, daysAfter = 0) => cutWindow([shares], places[origin] + daysAfter, into, 0),
+    past_reports: (origin, into) => cutWindow([shares], places[origin], into, 0),
     // Reports after the next had not been announced at the origin.
     coming_reports(origin, into) {
       const next = reports.find(({ last }) => last > days[origin]);
@@ -87,9 +79,8 @@ export function inputsOf(prices: Prices, shapes: Shapes, extras: Delayed[] = [],
       for (let i = 0; i < count; i++) into[i] += shift;
     },
   };
-  const fills = Object.keys(shapes).map((name) => {
+  return Object.keys(shapes).map((name) => {
     if (Object.hasOwn(byName, name)) return byName[name];
     throw new Error(`This model takes an input, ${name}, of a newer tickercast.`);
   });
-  return { fills, places };
 }

@@ -67,12 +67,12 @@ export function withHolidays(bars: Float32Array[], days: Int32Array): [Float32Ar
   return [spaced, places];
 }
 
-/** Write the window that ends on a row, as (channels, window) with the oldest day first. It may run past the bars. */
+/** Write the window that ends on a row, as (channels, window) with the oldest day first. */
 export function cutWindow(bars: Float32Array[], end: number, into: Float32Array, padding = contract.missing) {
   const window = into.length / bars.length;
   bars.forEach((values, channel) => {
     const recent = values.subarray(Math.max(0, end + 1 - window), end + 1);
-    const start = channel * window + Math.max(0, window - 1 - end);
-    into.fill(padding, channel * window, (channel + 1) * window).set(recent, start);
+    const start = (channel + 1) * window - recent.length;
+    into.fill(padding, channel * window, start).set(recent, start);
   });
 }

@@ -119,20 +119,18 @@ function fusedMatMul(inputs: Record<string, Tensor>, attrs: tf._FusedMatMulAttrs
   return biased && backend_util.applyActivation(biased, attrs.activation, slopes, attrs.leakyreluAlpha);
 }
 
-/** Only along the width, and unpadded. A window's terms must be evenly spaced in the flat input. */
+/** Only along one axis, unpadded and undilated: each window is then one stretch of the flat input. */
 function convolve(x: Tensor, filter: Tensor, attrs: tf.Conv2DAttrs): Tensor | undefined {
   const [batch, height, width, channels] = x.shape;
   const [rows, taps, , filters] = filter.shape;
-  const step = [attrs.dilations].flat().at(-1) ?? 1;
-  const length = width - (taps - 1) * step;
-  const isPlain = [attrs.strides].flat().every((each) => each === 1);
+  const isPlain = [attrs.strides, attrs.dilations].flat().every((each) => each === 1);
   if (!isPlain || attrs.pad !== "valid" || attrs.dataFormat !== "NHWC") return undefined;
-  if (rows > 1 || length < 1 || (step > 1 && channels > 1)) return undefined;
-  const windows = fold("Add", [batch * height, length, filters], taps * channels, [
-    { of: x, strides: [width * channels, channels, 0], step },
+  if (height > 1 || rows > 1 || taps > width) return undefined;
+  const windows = fold("Add", [batch, width - taps + 1, filters], taps * channels, [
+    { of: x, strides: [width * channels, channels, 0], step: 1 },
     { of: filter, strides: [0, 0, 1], step: filters },
   ]);
-  return tf.reshape(windows, [batch, height, length, filters]);
+  return tf.expandDims(windows, 1);
 }
 
 export function shareKernels(): void {

@@ -29,7 +29,6 @@ export const FORMULAS = {
   Reciprocal: "1.0 / a",
   Exp: "exp(a)",
   Log: "log(a)",
-  Log1p: "log(1.0 + a)",
   Relu: "a < 0.0 ? 0.0 : a",
   Sigmoid: "1.0 / (1.0 + exp(-a))",
   Tanh: "sign(a) * (2.0 / (1.0 + exp(-2.0 * abs(a))) - 1.0)",
