@@ -198,3 +198,55 @@ def test_an_inverse_fund_is_expected_to_fall_where_its_index_is_expected_to_rise
     index, inverse = (latest(closes_only(np.cumprod(1 + times * returns))) for times in (1, -2))
     assert chance_below(index.quantiles_at(20), 0.0) < 0.5
     assert chance_below(inverse.quantiles_at(20), 0.0) > 0.56
+
+
+@pytest.mark.parametrize("daily_volatility", [0.0005, 0.002, 0.003])
+def test_a_bond_fund_that_is_restless_after_rises_and_has_lost_money_is_not_expected_to_fall(
+    daily_volatility,
+):
+    returns, variance = np.random.default_rng(1).normal(size=1000), 1.0
+    for day, shock in enumerate(returns):
+        returns[day] = daily_volatility * (np.sqrt(variance) * shock - 0.04)
+        variance = 0.04 + (0.84 + 0.25 * max(shock, 0) ** 2) * variance
+    assert chance_below(latest(closes_only(np.cumprod(1 + returns))).quantiles_at(250), 0.0) < 0.5
+
+
+def jumping_every_quarter(scale=1.0):
+    """Its next jump is due on the 21st coming day."""
+    calm, jumps = made_up_prices(900, seed=5), np.arange(900) % 65 == 10
+    moves = np.cumsum(jumps * np.resize([0.1, -0.1], 900))
+    bars = (calm.bars.mul(np.exp(moves), axis=0) ** scale).assign(
+        volume=calm.bars["volume"] * (1 + 4 * jumps)
+    )
+    return replace(calm, bars=bars)
+
+
+@pytest.mark.parametrize("days_off", [-8, -3, 3, 20])
+def test_a_known_earnings_date_silences_the_guess_near_it(days_off):
+    prices = jumping_every_quarter()
+    (guess,) = latest(prices).big_days()
+    day = dates_ahead(prices, 60).dates.strftime("%Y-%m-%d")[guess.horizon + days_off - 1]
+    (known,) = latest(with_reports(prices, (day, day, "before"))).big_days()
+    assert (guess.kind, known.kind, known.horizon) == ("likely", "known", guess.horizon + days_off)
+
+
+def test_what_has_no_earnings_gets_no_guess():
+    assert not latest(jumping_every_quarter().with_security(kind="fund")).big_days()
+    assert not latest(jumping_every_quarter(scale=0.1)).big_days(), "it is as calm as a bond fund"
+
+
+@pytest.mark.parametrize("move", [-0.08, -0.04, 0.06])
+def test_a_last_bar_of_only_a_close_widens_the_range_as_a_full_one_does(move):
+    prices = made_up_prices()
+    before = prices.bars.iloc[-2]
+    opening, close = before["close"] * np.exp([0.4 * move, move])
+    full = [opening, max(opening, close) * 1.007, min(opening, close) / 1.007, close, close, 1.6e6]
+
+    def width(last_bar):
+        bars = prices.bars.copy()
+        bars.iloc[-1] = last_bar
+        return np.diff(np.ravel(band(latest(replace(prices, bars=bars)), 1))).item()
+
+    unmoved, moved = ([np.nan, np.nan, np.nan, last, last, np.nan] for last in (before["close"], close))
+    assert width(moved) == pytest.approx(width(full), rel=0.08)
+    assert width(moved) > 1.1 * width(unmoved)

@@ -5,7 +5,7 @@ import keras
 from tickercast.forecasts.signature import WEEKDAYS
 from tickercast.forecasts.windows import OWN_CHANNELS
 from tickercast.networks.pretrained.days import NEAR, YEAR
-from tickercast.networks.pretrained.fan import Fan
+from tickercast.networks.pretrained.guards import GuardedFan
 from tickercast.networks.pretrained.history import History
 from tickercast.networks.pretrained.reports import KnownReports, QuarterlyRhythm
 from tickercast.networks.pretrained.spreads import DayVariances
@@ -36,4 +36,5 @@ def build() -> keras.Model:
     days = DayVariances(name="days")(
         state, history["variances"], rhythm, reactions, first_days, quiet, calendar
     )
-    return keras.Model(inputs, Fan(name="fan")(state, days, history), name="pretrained")
+    outputs = GuardedFan(name="fan")(state, days, history, bars, first_days, quiet)
+    return keras.Model(inputs, outputs, name="pretrained")

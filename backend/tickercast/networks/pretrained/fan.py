@@ -81,6 +81,7 @@ class Fan(Layer):
         variances: tuple[tf.Tensor, tf.Tensor, tf.Tensor],
         history: dict[str, tf.Tensor],
         training: bool = False,
+        most_inverse: tf.Tensor | float = 1.0,
     ) -> dict[str, tf.Tensor]:
         so_far = (COMING[:, None] <= HORIZONS).astype(np.float32)
         ordinary, dated, hinted = (tf.matmul(daily, so_far) for daily in variances)
@@ -97,7 +98,8 @@ class Fan(Layer):
             tf.expand_dims(history["tick"], 2) * AT_LEAST_A_TICK,
         )
 
-        premium = DRIFT_UNIT * (self.premium + (self.inverse_premium - self.premium) * inverse)
+        turned = tf.minimum(inverse, most_inverse)
+        premium = DRIFT_UNIT * (self.premium + (self.inverse_premium - self.premium) * turned)
         # A log return's median lies half its variance under the growth of its mean.
         market = (premium * tf.sqrt(ordinary * HORIZONS) - total / 2) * history["freedom"]
         # The symbol's own drift is its slowest mean, and each step to a quicker one that is more than noise.
