@@ -14,7 +14,7 @@ from tickercast.forecasts.signature import WEEKDAYS
 from tickercast.networks import pretrained
 from tickercast.networks.network import Network
 from tickercast.networks.outputs import pinball
-from tickercast.networks.pretrained.days import COMING, HORIZONS
+from tickercast.networks.pretrained.days import DAYS_AHEAD, HORIZONS
 from tickercast.networks.pretrained.fan import SHAPES
 from tickercast.prices.prices import Prices
 from tickercast.support.errors import TickercastError
@@ -32,10 +32,10 @@ POINTS_ON_CURVE = 30
 DIVERGED = 1.5
 """Times the first loss."""
 LARGEST_SURPRISE = 15
-"""In spreads. A larger move counts as this in the loss shown. It pulls on the weights no harder anyway."""
+"""In sigmas. A larger move counts as this in the loss shown. It pulls on the weights no harder anyway."""
 NARROWEST_SCALE = 3
-"""A loss is in units of the symbol's long-run spread, so that its wild times count more, or of this many of
-tomorrow's spreads if that is less, so that a pinned stock still counts."""
+"""A loss is in units of the symbol's long-run sigma, so that its wild times count more, or of this many of
+tomorrow's sigmas if that is less, so that a pinned stock still counts."""
 WIDEST_SCALE = 5
 """No forecast counts as wider than this many of those units, or one odd series would drown its batch."""
 DRIFT_KEPT = 0.75
@@ -49,7 +49,7 @@ HORIZON_WEIGHTS = (
 )
 """Each horizon stands for the days since the last. Far ones count less: their outcomes overlap, and with
 more say they teach the network the course of the few crises that it saw."""
-DAY_WEIGHTS = np.where(COMING > MONTH, FAR_DAY, 1) / (COMING + 5)
+DAY_WEIGHTS = np.where(DAYS_AHEAD > MONTH, FAR_DAY, 1) / (DAYS_AHEAD + 5)
 DAY_WEIGHTS *= DAYS_SHARE / DAY_WEIGHTS.sum()
 """Each day's own move is scored too, a little, so that `spreads` mean what they say."""
 _UPPER = list(LEVELS).index(0.95)
@@ -94,28 +94,28 @@ def _compiled_step(model: keras.Model, rate: float, steps: int) -> Callable[...,
     return compiled
 
 
-def _loss(outputs: dict[str, tf.Tensor], long_run_spread: tf.Tensor, returns: tf.Tensor) -> tf.Tensor:
+def _loss(outputs: dict[str, tf.Tensor], long_run_sigma: tf.Tensor, returns: tf.Tensor) -> tf.Tensor:
     """The pinball loss of the return to each horizon, and of the size of each day's own move."""
-    quantiles, spreads = outputs["quantiles"], outputs["spreads"]
+    quantiles, sigmas = outputs["quantiles"], outputs["spreads"]
     known = tf.cast(tf.math.is_finite(returns), tf.float32)
     returns = tf.math.multiply_no_nan(returns, known)
-    medians, fixed_spreads = tf.stop_gradient(quantiles[:, :, MEDIAN]), tf.stop_gradient(spreads)
+    medians, fixed_sigmas = tf.stop_gradient(quantiles[:, :, MEDIAN]), tf.stop_gradient(sigmas)
 
-    so_far = (COMING[:, None] <= HORIZONS).astype(np.float32)
+    so_far = (DAYS_AHEAD[:, None] <= HORIZONS).astype(np.float32)
     widths = tf.stop_gradient(quantiles[:, :, _UPPER] - medians)
     furthest = LARGEST_SURPRISE * widths
     outcomes = medians + tf.clip_by_value(tf.matmul(returns, so_far) - medians, -furthest, furthest)
     reached = tf.gather(known, HORIZONS.astype(int) - 1, axis=1)
     of_horizons = pinball(quantiles, outcomes) * reached * HORIZON_WEIGHTS
 
-    sizes = tf.minimum(tf.abs(returns - medians[:, :1]), LARGEST_SURPRISE * fixed_spreads)
+    sizes = tf.minimum(tf.abs(returns - medians[:, :1]), LARGEST_SURPRISE * fixed_sigmas)
     of_sizes = [
-        (2 * level - 1) * (sizes - score * spreads) + tf.nn.relu(score * spreads - sizes)
+        (2 * level - 1) * (sizes - score * sigmas) + tf.nn.relu(score * sigmas - sizes)
         for level, score in zip(LEVELS[_DAY_LEVELS], SHAPES[0, _DAY_LEVELS], strict=True)
     ]
     of_days = tf.add_n(of_sizes) / len(of_sizes) * known * DAY_WEIGHTS
 
-    scales = tf.minimum(long_run_spread, NARROWEST_SCALE * fixed_spreads[:, :1])
+    scales = tf.minimum(long_run_sigma, NARROWEST_SCALE * fixed_sigmas[:, :1])
     of_horizons /= tf.maximum(scales, widths / (WIDEST_SCALE * HORIZONS**0.5))
-    of_days /= tf.maximum(scales, fixed_spreads / WIDEST_SCALE)
+    of_days /= tf.maximum(scales, fixed_sigmas / WIDEST_SCALE)
     return (tf.reduce_sum(of_horizons) + tf.reduce_sum(of_days)) / BATCH

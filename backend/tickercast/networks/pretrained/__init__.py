@@ -1,14 +1,17 @@
-"""The pooled network: a symbol's past, its reports and the calendar correct the volatility filter."""
+"""The pretrained network: a symbol's past, its earnings and the calendar correct a volatility filter.
+
+Read the layers in the order of `build`. Stored models name their classes, weights and keys, so those stay.
+"""
 
 import keras
 
 from tickercast.forecasts.signature import WEEKDAYS
 from tickercast.forecasts.windows import OWN_CHANNELS
 from tickercast.networks.pretrained.days import NEAR, YEAR
+from tickercast.networks.pretrained.earnings import KnownReports, QuarterlyRhythm
 from tickercast.networks.pretrained.guards import GuardedFan
 from tickercast.networks.pretrained.history import History
-from tickercast.networks.pretrained.reports import KnownReports, QuarterlyRhythm
-from tickercast.networks.pretrained.spreads import DayVariances
+from tickercast.networks.pretrained.variances import DayVariances
 from tickercast.networks.volatility import HISTORY
 
 INPUTS = {

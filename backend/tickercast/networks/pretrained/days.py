@@ -13,14 +13,14 @@ from tickercast.forecasts.contract import MISSING
 from tickercast.support.arrays import Floats
 
 RECENT = 130
-"""The weekdays that tell today's state. Only the habits and the long-run variance need more."""
+"""The weekdays that tell today's state. Only the long-run statistics and the long-run variance need more."""
 YEAR = 365
 """The days forecast: a year of something that trades every day."""
 NEAR = 60
 """The coming days whose calendar and rhythm are read: nearly a quarter, so most hold a report."""
-COMING = np.arange(1, YEAR + 1, dtype=np.float32)
+DAYS_AHEAD = np.arange(1, YEAR + 1, dtype=np.float32)
 HORIZONS = np.array([*range(1, 21), 25, 30, 40, 50, 60, 90, 120, 180, 250, YEAR], np.float32)
-"""The days that get quantiles. Those between follow from each day's own spread."""
+"""The days that get quantiles. Those between follow from each day's own volatility."""
 
 
 def known_of(values: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:

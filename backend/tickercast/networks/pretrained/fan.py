@@ -10,14 +10,14 @@ from scipy.special import stdtrit
 
 from tickercast.forecasts.contract import LEVELS, MEDIAN, NORMAL_SCORES
 from tickercast.networks.layer import Layer
-from tickercast.networks.pretrained.days import COMING, HORIZONS, NEAR, curves
+from tickercast.networks.pretrained.days import DAYS_AHEAD, HORIZONS, NEAR, curves
 from tickercast.networks.pretrained.history import DRIFT_HALF_LIVES
 from tickercast.support.arrays import Floats
 
 DEGREES_OF_FREEDOM = {1: 4, 5: 5, 20: 6, 250: 8}
 """By horizon: about a stock's tails. The network bends them from there."""
-_FREEDOM = (np.array([*DEGREES_OF_FREEDOM.values()]) @ curves([*DEGREES_OF_FREEDOM], HORIZONS))[:, None]
-SHAPES = (stdtrit(_FREEDOM, LEVELS) * np.sqrt(1 - 2 / _FREEDOM)).astype(np.float32)
+_DEGREES = (np.array([*DEGREES_OF_FREEDOM.values()]) @ curves([*DEGREES_OF_FREEDOM], HORIZONS))[:, None]
+SHAPES = (stdtrit(_DEGREES, LEVELS) * np.sqrt(1 - 2 / _DEGREES)).astype(np.float32)
 """(horizons, levels): Student-t quantiles with unit variance, whose tails thin with the horizon."""
 
 _MIDDLES = (NORMAL_SCORES[1:] + NORMAL_SCORES[:-1]) / 4
@@ -40,7 +40,7 @@ DRIFT_UNIT, OWN_SKEW_UNIT = 0.1, 0.2
 FIRST_CHANGE, FIRST_STEEPNESS = 2.5, 5.0
 """Where learning starts: a change in a drift is half believed at this z-score."""
 FIRST_INVERSE, FIRST_INVERSE_BIAS = (0, 0, 2, 0, 1, 1, -2, 0), -4.0
-"""Where learning starts, on the habits: an inverse fund is rare, is restless when it rises, and decays."""
+"""Where learning starts: an inverse fund is rare, is restless when it rises, and decays."""
 
 
 class Fan(Layer):
@@ -83,12 +83,12 @@ class Fan(Layer):
         training: bool = False,
         most_inverse: tf.Tensor | float = 1.0,
     ) -> dict[str, tf.Tensor]:
-        so_far = (COMING[:, None] <= HORIZONS).astype(np.float32)
-        ordinary, dated, hinted = (tf.matmul(daily, so_far) for daily in variances)
-        total, inverse = ordinary + dated + hinted, self.inverse(history["habits"])
+        so_far = (DAYS_AHEAD[:, None] <= HORIZONS).astype(np.float32)
+        ordinary, dated, guessed = (tf.matmul(daily, so_far) for daily in variances)
+        total, inverse = ordinary + dated + guessed, self.inverse(history["habits"])
 
-        report_shares = tf.stack([dated / total, hinted / total], 2)
-        stretch = self._stretch(state, report_shares, history["habits"], inverse)
+        earnings_shares = tf.stack([dated / total, guessed / total], 2)
+        stretch = self._stretch(state, earnings_shares, history["habits"], inverse)
         gaps = np.diff(SHAPES) * np.exp(MARGINS * (not training)) * tf.exp(stretch)
         distances = tf.reshape(
             tf.matmul(tf.reshape(gaps, (-1, gaps.shape[2])), _outward()), (-1, *SHAPES.shape)
@@ -108,7 +108,7 @@ class Fan(Layer):
         daily = variances[0] + variances[1] + variances[2]
         # What the rhythm adds to all days alike makes none of them stand out.
         near = self.horizons.index(NEAR)
-        usual_day = variances[0] * (1 + (hinted / ordinary)[:, near : near + 1])
+        usual_day = variances[0] * (1 + (guessed / ordinary)[:, near : near + 1])
         return {
             "quantiles": tf.expand_dims(market + own, 2)
             + distances * np.sign(LEVELS - 0.5).astype(np.float32),
@@ -117,13 +117,13 @@ class Fan(Layer):
         }
 
     def _stretch(
-        self, state: tf.Tensor, report_shares: tf.Tensor, habits: tf.Tensor, inverse: tf.Tensor
+        self, state: tf.Tensor, earnings_shares: tf.Tensor, statistics: tf.Tensor, inverse: tf.Tensor
     ) -> tf.Tensor:
         """(batch, horizons, gaps): the log of a factor on each gap between levels, so that none cross."""
-        knots = tf.concat([self.shape(state), self.skew(inverse), self.own_skew(habits)], 1)
+        knots = tf.concat([self.shape(state), self.skew(inverse), self.own_skew(statistics)], 1)
         bends = tf.reshape(tf.matmul(knots, _from_knots()), (-1, len(BENDS)))
         of_reports = tf.matmul(
-            tf.reshape(report_shares, (-1, 2)), tf.pad(self.shape_of_reports, ((0, 0), (0, ODD)))
+            tf.reshape(earnings_shares, (-1, 2)), tf.pad(self.shape_of_reports, ((0, 0), (0, ODD)))
         )
         limited = tf.tanh(tf.add_n([bends, of_reports]) / MOST_BEND)
         return tf.reshape(tf.matmul(limited, MOST_BEND[:, None] * BENDS), (-1, len(HORIZONS), BENDS.shape[1]))

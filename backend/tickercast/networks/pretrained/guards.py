@@ -6,7 +6,7 @@ import tensorflow as tf
 from tickercast.forecasts.contract import MEDIAN
 from tickercast.forecasts.windows import CLOSE
 from tickercast.networks.layer import fading
-from tickercast.networks.pretrained.days import COMING, HORIZONS, YEAR, known_of, share
+from tickercast.networks.pretrained.days import DAYS_AHEAD, HORIZONS, YEAR, known_of, share
 from tickercast.networks.pretrained.fan import Fan
 
 INVERSE_CHANCE, INVERSE_SIGMA = (0.5, 0.7), (0.0055, 0.007)
@@ -20,7 +20,7 @@ CALMEST_COMPANY = (0.006, 0.008)
 FALLS_FROM, LARGE_FALLS = 0.1, (0.05, 0.12)
 """A day's fall is summed beyond the first. One of 14% starts to count, and 20% counts in full."""
 FALL_DAYS, FALL_HALF_LIFE = 20, 2.5
-MARGIN_AFTER_FALL = np.interp(COMING, (1, 2, 5, 20), (0.5, 1, 1, 0)).astype(np.float32)
+MARGIN_AFTER_FALL = np.interp(DAYS_AHEAD, (1, 2, 5, 20), (0.5, 1, 1, 0)).astype(np.float32)
 """A share of each day's variance. Large falls bunch in crises, of which any fit has seen few."""
 
 
@@ -50,7 +50,7 @@ class GuardedFan(Fan):
 
         may_stand_out = tf.maximum(_ramp(sigma, *CALMEST_COMPANY), is_known)
         margins = ordinary * _after_fall(bars) * MARGIN_AFTER_FALL
-        daily, so_far = ordinary + known + guessed, (COMING[:, None] <= HORIZONS).astype(np.float32)
+        daily, so_far = ordinary + known + guessed, (DAYS_AHEAD[:, None] <= HORIZONS).astype(np.float32)
         widening = tf.sqrt(1 + tf.matmul(margins, so_far) / tf.matmul(daily, so_far))
         medians = outputs["quantiles"][:, :, MEDIAN : MEDIAN + 1]
         return {

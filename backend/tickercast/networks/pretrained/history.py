@@ -7,8 +7,8 @@ import tensorflow as tf
 
 from tickercast.forecasts.windows import CLOSE, OPEN, VOLUME
 from tickercast.networks.layer import Layer, fading
-from tickercast.networks.pretrained.days import COMING, RECENT, centred, known_of, total, weighted_sums
-from tickercast.networks.pretrained.steadiness import SHORT_HALF_LIVES, USUAL, steadiness
+from tickercast.networks.pretrained.days import DAYS_AHEAD, RECENT, centred, known_of, total, weighted_sums
+from tickercast.networks.pretrained.odd_assets import SHORT_HALF_LIVES, USUAL, odd_asset
 from tickercast.networks.volatility import ALPHA, BETA, CALMEST, GAMMA, HISTORY, LARGEST_RETURN, PERSISTENCE
 
 MONTHS, MONTH = 21, 26
@@ -21,27 +21,27 @@ LONG_HALF_LIFE = 250
 DRIFT_HALF_LIVES = (*SHORT_HALF_LIVES, LONG_HALF_LIFE, np.inf)
 _TO_STEPS = (np.eye(len(DRIFT_HALF_LIVES)) - np.eye(len(DRIFT_HALF_LIVES), k=-1)).astype(np.float32)
 _STEP_SCALES = np.array([*(4 * np.sqrt(DRIFT_HALF_LIVES[:-1])), 1], np.float32)
-"""Noise alone sets a mean apart from one twice as slow by a quarter of a spread over its half-life's root."""
+"""Noise alone sets a mean apart from one twice as slow by a quarter of a sigma over its half-life's root."""
 STEADIEST = 1e-7
-"""The least daily spread around a trusted drift: what 32-bit floats can tell apart in a year's return."""
-TYPICAL_SPREAD = 0.02
+"""The least daily volatility around a trusted drift: what 32-bit floats can tell apart in a year's return."""
+TYPICAL_SIGMA = 0.02
 """A stock's, by which other levels are measured."""
-LARGEST_MOVE, LARGEST_STANDOUT, LARGEST_HABIT = 20.0, 12.0, 4.0
+LARGEST_MOVE, LARGEST_EVENT, LARGEST_SCORE = 20.0, 12.0, 4.0
 """In usual moves. Larger ones count as these, so that one day or one bad row decides nothing."""
-STANDOUT_MOVE, STANDOUT_GAP, STANDOUT_VOLUME, USUAL_VOLUME = 0.8, 0.55, 1.3, 0.4
-STANDOUT_FROM = 1.75
+EVENT_MOVE, EVENT_GAP, EVENT_VOLUME, USUAL_VOLUME = 0.8, 0.55, 1.3, 0.4
+EVENT_FROM = 1.75
 """How a day's move, gap and log volume add up to its standing out, as a network that learned them set them.
 It takes a move of over twice the usual, or a usual one on twice the volume."""
 NARROWEST_RANGE = 1e-4
-"""In spreads. A bar with less is one price repeated."""
+"""In sigmas. A bar with less is one price repeated."""
 LARGEST_FEATURE = 5.0
 """A feature beyond this would be far from all that the network was trained on."""
 SMALLEST_RATIO = 0.02
 """Added before a logarithm. A takeover can shrink the moves to about this share of what they were."""
 PRIOR_DAYS = 200
-"""Days of no habit at all, added to the count so that a short history claims little."""
-HABIT_SCALES = np.array([8, 3, 30, 30, 5, 30, 8], np.float32)
-"""They bring each habit's range over real symbols to about one."""
+"""Days of no pattern at all, added to the count so that a short history claims little."""
+STATISTIC_SCALES = np.array([8, 3, 30, 30, 5, 30, 8], np.float32)
+"""They bring each long-run statistic's range over real symbols to about one."""
 STEADYING = 0.3
 """A slow average of a signed series is small, and is scaled up by this power of its half-life."""
 NO_DAYS, NO_WEIGHT = 1e-4, 1e-3
@@ -53,57 +53,57 @@ FULL_WEIGHT = 0.05
 
 
 class History(Layer):
-    """Bars and past reports -> what the learned layers read, by name, batch first.
+    """Bars and past earnings -> what the learned layers read, batch first, under keys that models store.
 
     - `features`: the state of the symbol, each near zero for an ordinary one.
-    - `habits`: how it has behaved over the years, whatever its state.
+    - `habits`: its long-run statistics, which hardly change with its state.
     - `variances` (YEAR): each coming day's, by the volatility filter. `long_run` (1) is their limit.
     - `sizes` (TWO_YEARS): each day's move, in its month's usual ones.
     - `events` (TWO_YEARS): how far each day stood out, by its move, gap and volume. Zero for most.
     - `drift_steps`: each trusted mean return less the next slower one, and last the slowest itself.
     - `drift_changes`: the log of one plus the size of each beside the noise.
-    - `tick` (1): as in `Steadiness`.
+    - `tick` (1): as in `OddAsset`.
     - `freedom` (1): how far the price is free to follow a market, and so to share its drift.
     """
 
     def call(self, bars: tf.Tensor, past_reports: tf.Tensor) -> dict[str, tf.Tensor]:
         returns, present = known_of(bars[:, CLOSE])
         lately = present[:, -RECENT:]
-        steady = steadiness(returns[:, -RECENT:], lately)
-        drift, doubt = steady.drifts[:, USUAL], 1 - steady.trust
+        odd = odd_asset(returns[:, -RECENT:], lately)
+        drift, doubt = odd.drifts[:, USUAL], 1 - odd.confidence
         moves = tf.clip_by_value(returns - drift * present, -LARGEST_RETURN, LARGEST_RETURN)
         sizes = tf.abs(moves)
 
         days, least = _long_sums(present) + NO_DAYS, CALMEST * doubt + STEADIEST
         usual = _long_sums(sizes) / days + least
         long_runs = _long_sums(tf.square(moves)) / days + tf.square(least)
-        drifts = tf.concat([steady.drifts, _long_sums(returns) / days * steady.trust], 1)
+        drifts = tf.concat([odd.drifts, _long_sums(returns) / days * odd.confidence], 1)
         days, long_run = days[:, 1:], tf.sqrt(long_runs[:, :1] * long_runs[:, 1:])
         variances = _filtered(moves[:, -RECENT:], lately, long_run)
         unit = tf.sqrt(variances[:, :1])
 
         reports = past_reports[:, -RECENT:] + past_reports[:, -RECENT - 1 : -1]
-        habits = _habits(moves / usual[:, 1:], present, days)
+        statistics = _long_run_statistics(moves / usual[:, 1:], present, days)
         drift_steps = tf.matmul(drifts, _TO_STEPS)
         drift_changes = tf.math.log(1 + tf.abs(drift_steps) * _STEP_SCALES / unit)
-        levels = [usual, tf.sqrt(long_runs), steady.tick + unit]
+        levels = [usual, tf.sqrt(long_runs), odd.tick + unit]
         features = [
-            _log(tf.concat([tf.concat(levels, 1) / unit, unit / TYPICAL_SPREAD, days / HISTORY], 1)),
-            steady.trust,
+            _log(tf.concat([tf.concat(levels, 1) / unit, unit / TYPICAL_SIGMA, days / HISTORY], 1)),
+            odd.confidence,
             drift_changes / 2,
-            habits[:, :-2],
-            *_averages(bars[:, :, -RECENT:], drift, unit, steady.moved, reports),
+            statistics[:, :-2],
+            *_averages(bars[:, :, -RECENT:], drift, unit, odd.moved, reports),
         ]
         return {
             "features": tf.clip_by_value(tf.concat(features, 1), -LARGEST_FEATURE, LARGEST_FEATURE),
-            "habits": tf.concat([habits, tf.tanh(tf.math.log(unit / TYPICAL_SPREAD))], 1),
+            "habits": tf.concat([statistics, tf.tanh(tf.math.log(unit / TYPICAL_SIGMA))], 1),
             "variances": variances,
             "long_run": long_run,
-            **_standouts(bars, sizes, present),
+            **_event_sizes(bars, sizes, present),
             "drift_steps": drift_steps,
             "drift_changes": drift_changes,
-            "tick": steady.tick,
-            "freedom": doubt * tf.square(steady.liveliness),
+            "tick": odd.tick,
+            "freedom": doubt * tf.square(odd.moving_share),
         }
 
 
@@ -117,7 +117,7 @@ def _filtered(moves: tf.Tensor, present: tf.Tensor, long_run: tf.Tensor) -> tf.T
     shocks = moves * (ALPHA * moves + GAMMA * tf.minimum(moves, 0.0))
     surprises = shocks - (PERSISTENCE - BETA) * long_run * present
     excess = tf.matmul(surprises, fading(RECENT, [np.log(0.5) / np.log(BETA)]))
-    return long_run + excess * PERSISTENCE ** (COMING - 1)
+    return long_run + excess * PERSISTENCE ** (DAYS_AHEAD - 1)
 
 
 def _averages(
@@ -168,9 +168,9 @@ def _moving(series: Sequence[tf.Tensor]) -> tf.Tensor:
     return weighted_sums(series, weights / weights.sum(0))
 
 
-def _habits(moves: tf.Tensor, present: tf.Tensor, days: tf.Tensor) -> tf.Tensor:
+def _long_run_statistics(moves: tf.Tensor, present: tf.Tensor, days: tf.Tensor) -> tf.Tensor:
     """Follow-through in a day and in a week, unrest after falls, clustering, skew, unrest in falls, trend."""
-    moves = tf.clip_by_value(moves, -LARGEST_HABIT, LARGEST_HABIT)
+    moves = tf.clip_by_value(moves, -LARGEST_SCORE, LARGEST_SCORE)
     sizes, in_weeks = tf.abs(moves), np.eye(WEEKS_AT_ONCE, dtype=np.float32).repeat(WEEK, axis=0)
     weeks, unrest = (
         tf.reshape(tf.matmul(tf.reshape(daily, (-1, len(in_weeks))), weights), (-1, HISTORY // WEEK))
@@ -185,10 +185,10 @@ def _habits(moves: tf.Tensor, present: tf.Tensor, days: tf.Tensor) -> tf.Tensor:
         total(unrest * weeks),
         total(weeks),
     ]
-    return tf.tanh(tf.concat(sums, 1) / (days + PRIOR_DAYS) * HABIT_SCALES)
+    return tf.tanh(tf.concat(sums, 1) / (days + PRIOR_DAYS) * STATISTIC_SCALES)
 
 
-def _standouts(bars: tf.Tensor, sizes: tf.Tensor, present: tf.Tensor) -> dict[str, tf.Tensor]:
+def _event_sizes(bars: tf.Tensor, sizes: tf.Tensor, present: tf.Tensor) -> dict[str, tf.Tensor]:
     sizes, present, gaps, volume = (
         tf.reshape(days, (-1, MONTH))
         for days in (
@@ -199,11 +199,11 @@ def _standouts(bars: tf.Tensor, sizes: tf.Tensor, present: tf.Tensor) -> dict[st
     )
     (gaps, _), (volume, has_volume) = known_of(gaps), known_of(volume)
     per_usual = total(present) / (total(sizes) + CALMEST)
-    sizes = tf.minimum(sizes * per_usual, LARGEST_STANDOUT)
+    sizes = tf.minimum(sizes * per_usual, LARGEST_EVENT)
     heavy, floor = centred(volume, has_volume, USUAL_VOLUME), ROOT_FROM**2
-    scores = STANDOUT_MOVE * sizes + STANDOUT_GAP * per_usual * tf.abs(gaps) + STANDOUT_VOLUME * heavy
+    scores = EVENT_MOVE * sizes + EVENT_GAP * per_usual * tf.abs(gaps) + EVENT_VOLUME * heavy
     # A root, so that three modest reports say more than one crash.
-    beyond = tf.clip_by_value(scores + (floor - STANDOUT_FROM), floor, floor + LARGEST_STANDOUT)
+    beyond = tf.clip_by_value(scores + (floor - EVENT_FROM), floor, floor + LARGEST_EVENT)
     events = tf.sqrt(beyond) - ROOT_FROM
     return {"sizes": tf.reshape(sizes, (-1, TWO_YEARS)), "events": tf.reshape(events, (-1, TWO_YEARS))}
 

@@ -7,19 +7,19 @@ import numpy as np
 import tensorflow as tf
 
 from tickercast.networks.layer import Layer
-from tickercast.networks.pretrained.days import COMING, NEAR, YEAR, curves
-from tickercast.networks.pretrained.reports import PATTERNS, QUARTER
+from tickercast.networks.pretrained.days import DAYS_AHEAD, NEAR, YEAR, curves
+from tickercast.networks.pretrained.earnings import PATTERNS, QUARTER
 
 KNOTS = (1, 2, 5, 20, 60)
 """The days at which the network corrects the filter. Few, so that it cannot learn one crisis's course."""
 LEAST_LOG_FACTOR, MOST_LOG_FACTOR = -10.0, 6.0
 """On a variance. They only keep a strange input from overflowing."""
-HINT_UNITS = 16
+GUESS_UNITS = 16
 FIRST_LOG_FACTORS = np.array([2.0, -0.6, -2.4], np.float32)
 """Where learning starts, in ordinary days' variances: what a report adds to its first day (seven) and its
 second (a half), and to every far day while its date is unknown (a tenth). A model that saw no dates stays
 near the first two."""
-FIRST_HINT, FIRST_GIVEN_DATES = -2.5, (-2.0, 0.0)
+FIRST_GUESS, FIRST_GIVEN_DATES = -2.5, (-2.0, 0.0)
 """Where learning starts: the rhythm adds a twelfth to a day, and less where dates rule a report out."""
 
 _STEP, _WEEKDAY, _DAY, _MONTH = np.eye(4, dtype=np.float32)
@@ -49,8 +49,8 @@ class DayVariances(Layer):
             len(FIRST_LOG_FACTORS), kernel_initializer="zeros", name="reaction"
         )
         self.gate = keras.layers.Dense(PATTERNS, kernel_initializer="zeros", activation="sigmoid")
-        self.from_state = keras.layers.Dense(HINT_UNITS)
-        self.from_rhythm = keras.layers.Dense(HINT_UNITS, use_bias=False)
+        self.from_state = keras.layers.Dense(GUESS_UNITS)
+        self.from_rhythm = keras.layers.Dense(GUESS_UNITS, use_bias=False)
         self.hint = keras.layers.Dense(1, kernel_initializer="zeros")
         self.given_dates = self.add_weight((2,), keras.initializers.Constant(FIRST_GIVEN_DATES), name="mix")
 
@@ -64,18 +64,18 @@ class DayVariances(Layer):
         quiet: tf.Tensor,
         calendar: tf.Tensor,
     ) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
-        weekdays_ahead = tf.clip_by_value(calendar[:, 0], COMING[:NEAR], QUARTER)
-        levels = tf.matmul(self.level(state), 2 * curves(KNOTS, COMING))
+        weekdays_ahead = tf.clip_by_value(calendar[:, 0], DAYS_AHEAD[:NEAR], QUARTER)
+        levels = tf.matmul(self.level(state), 2 * curves(KNOTS, DAYS_AHEAD))
         ordinary = filtered * _factor(levels + _to_year(self._calendar_effects(weekdays_ahead, calendar)))
         factors = _factor(2 * (self.report(state) + self.reaction(reactions)) + FIRST_LOG_FACTORS)
         on_first, on_second, undated = tf.split(factors, len(FIRST_LOG_FACTORS), 1)
         first, second = first_days[:, 1:], first_days[:, :-1]
-        hints = _by_trading_day(self._hints(state, rhythm), weekdays_ahead)
-        hints += self.given_dates[0] * quiet[:, :NEAR] + self.given_dates[1] * first[:, :NEAR]
+        guesses = _by_trading_day(self._guesses(state, rhythm), weekdays_ahead)
+        guesses += self.given_dates[0] * quiet[:, :NEAR] + self.given_dates[1] * first[:, :NEAR]
         return (
-            ordinary * (1 + undated * ((1 - quiet) * (COMING > NEAR).astype(np.float32))),
+            ordinary * (1 + undated * ((1 - quiet) * (DAYS_AHEAD > NEAR).astype(np.float32))),
             ordinary * (on_first * first + on_second * second),
-            ordinary * _to_year(tf.nn.softplus(hints)),
+            ordinary * _to_year(tf.nn.softplus(guesses)),
         )
 
     def _calendar_effects(self, weekdays_ahead: tf.Tensor, calendar: tf.Tensor) -> tf.Tensor:
@@ -87,18 +87,18 @@ class DayVariances(Layer):
         )
         return tf.reshape(tf.matmul(tf.nn.relu(1 - tf.abs(distances)), 2 * self.special), (-1, NEAR))
 
-    def _hints(self, state: tf.Tensor, rhythm: tf.Tensor) -> tf.Tensor:
+    def _guesses(self, state: tf.Tensor, rhythm: tf.Tensor) -> tf.Tensor:
         """(batch, QUARTER): how strongly the rhythm points to each coming weekday."""
         # The gate lets a report that came early cancel the one that was due.
         seen = self.from_rhythm(tf.reshape(rhythm * tf.expand_dims(2 * self.gate(state), 1), (-1, PATTERNS)))
         common = tf.expand_dims(self.from_state(state), 1)
-        days = tf.nn.relu(tf.reshape(seen, (-1, QUARTER, HINT_UNITS)) + common)
-        return 2 * tf.reshape(self.hint(tf.reshape(days, (-1, HINT_UNITS))), (-1, QUARTER)) + FIRST_HINT
+        days = tf.nn.relu(tf.reshape(seen, (-1, QUARTER, GUESS_UNITS)) + common)
+        return 2 * tf.reshape(self.hint(tf.reshape(days, (-1, GUESS_UNITS))), (-1, QUARTER)) + FIRST_GUESS
 
 
 def _by_trading_day(by_weekday: tf.Tensor, weekdays_ahead: tf.Tensor) -> tf.Tensor:
     """(batch, QUARTER) -> (batch, NEAR), without the holidays. A gather by row is wrong on WebAssembly."""
-    candidates = COMING[:NEAR] + np.arange(QUARTER - NEAR + 1, dtype=np.float32)[:, None]
+    candidates = DAYS_AHEAD[:NEAR] + np.arange(QUARTER - NEAR + 1, dtype=np.float32)[:, None]
     chosen = tf.nn.relu(
         1 - tf.abs(tf.expand_dims(tf.minimum(weekdays_ahead, candidates[-1]), 1) - candidates)
     )

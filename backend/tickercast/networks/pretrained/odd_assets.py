@@ -21,20 +21,20 @@ TICK_MARGIN = 1.15
 """A tick down is a larger log return than a tick up."""
 
 
-class Steadiness(NamedTuple):
-    trust: tf.Tensor
+class OddAsset(NamedTuple):
+    confidence: tf.Tensor
     """(batch, 1): from 0, where the symbol's own drift may be luck, to 1."""
     drifts: tf.Tensor
-    """(batch, half-lives): the mean daily return, times the trust."""
+    """(batch, half-lives): the mean daily return, times the confidence."""
     moved: tf.Tensor
     """(batch, RECENT): one on each day that the price changed."""
-    liveliness: tf.Tensor
+    moving_share: tf.Tensor
     """(batch, 1): the share of such days."""
     tick: tf.Tensor
     """(batch, 1): the smallest step that the price can take, as a log return. Zero where it is fine."""
 
 
-def steadiness(returns: tf.Tensor, present: tf.Tensor) -> Steadiness:
+def odd_asset(returns: tf.Tensor, present: tf.Tensor) -> OddAsset:
     """From the last `RECENT` returns, with zero where they are not present."""
     sizes = tf.abs(returns)
     moved = share(sizes / UNMOVED - 1)
@@ -46,9 +46,9 @@ def steadiness(returns: tf.Tensor, present: tf.Tensor) -> Steadiness:
     totals, _, _, moves, inverse_totals, days = tf.unstack(sums + TINY**2, axis=1)
     # The signs have a score of their own, which one devaluation does not undo.
     scores = tf.reshape(tf.square(sums[:, :2, 2:]) / (sums[:, 2:4, 1:-1] + TINY**2), (-1, 6))
-    trust = share((tf.reduce_max(scores, 1, keepdims=True) - DOUBTED) / (TRUSTED - DOUBTED))
-    liveliness = (moves / days)[:, -2:-1]
-    coarse = (1 - FINE_TICKS - liveliness) / (COARSE_TICKS - FINE_TICKS)
+    confidence = share((tf.reduce_max(scores, 1, keepdims=True) - DOUBTED) / (TRUSTED - DOUBTED))
+    moving_share = (moves / days)[:, -2:-1]
+    coarse = (1 - FINE_TICKS - moving_share) / (COARSE_TICKS - FINE_TICKS)
     # A harmonic mean is near the smallest move. One move alone may be a devaluation, and is no tick.
     tick = TICK_MARGIN * (moves / inverse_totals)[:, USUAL] * share(tf.minimum(coarse, moves[:, -1:] - 1))
-    return Steadiness(trust, totals / days * trust, moved, liveliness, tick)
+    return OddAsset(confidence, totals / days * confidence, moved, moving_share, tick)
