@@ -28,7 +28,7 @@ def scores(family: str, prices: Prices) -> pd.Series:
     network = fit(family, prices.head(prices.rows_up_to(CUTOFF)), base=stored_bases()[0])
     rounds = compare_by_horizon(network, open_version(registry.pretrained()), prices)
     won = {each["verdict"] for each in rounds} & {"better", "worse"} == {"better"}
-    return pd.Series({**{each["horizon"]: ratio_of(each) for each in rounds}, "won": float(won)})
+    return pd.Series({str(each["horizon"]): ratio_of(each) for each in rounds} | {"won": float(won)})
 
 
 def without_pattern(prices: Prices, seed: int) -> Prices:

@@ -31,6 +31,7 @@ from tickercast.training.simulating import KINDS, simulate
 
 STEP, LEAST_HISTORY, LEAST_ODD_HISTORY, DRAWS, SIMULATED = 3, 500, 250, 1000, 40
 NEAR, FAR = (1, 5, 20), (60, 120, 250)
+LARGE_FALL = 0.2
 PANELS = ("us-etfs", "hong-kong", "europe", "crypto-fx")
 ODD_FUNDS = ("SGOV", "SH", "SQQQ")
 BELOW = [f"below {level:g}" for level in LEVELS]
@@ -229,6 +230,20 @@ def big_days(model: Predictor, symbols: list[Prices]) -> str:
     )
 
 
+def after_falls(model: Predictor, symbols: Iterable[Prices]) -> str:
+    """How often the 80% band held from the close of a day with a large fall."""
+    held, (low, high) = [], LEVELS.searchsorted([0.1, 0.9])
+    for prices in symbols:
+        closes, first = prices.log_closes, max(first_unseen_row(prices, [model.cutoff]), LEAST_ODD_HISTORY)
+        rows = np.arange(first, len(prices) - max(NEAR))
+        if len(origins := rows[closes[rows] - closes[rows - 1] < np.log(1 - LARGE_FALL)]):
+            fans = model.predict(prices, origins).quantiles_at(np.array(NEAR))
+            moves = closes[origins[:, None] + NEAR] - closes[origins, None]
+            held += list((fans[..., low] <= moves) & (moves <= fans[..., high]))
+    shares = " / ".join(f"{share:.0%}" for share in np.mean(held, axis=0))
+    return f"After {len(held)} falls of over {LARGE_FALL:.0%} in a day, the 80% band held {shares}."
+
+
 def show(rows: pd.DataFrame, keys: list[str], scores: Callable[[pd.DataFrame], dict[str, str]]) -> None:
     table = [dict(zip(keys, key, strict=True)) | scores(part) for key, part in rows.groupby(keys, sort=False)]
     print(pd.DataFrame(table).to_markdown(index=False, disable_numparse=True), end="\n\n", flush=True)
@@ -276,7 +291,7 @@ def main(
     )
     show(plain[is_near], ["view", "horizon"], near_scores)
     show(views[views["symbol"].isin(dated) & ~views["view"].isin(POORER)], ["view"], view_scores)
-    print(big_days(model, stocks), end="\n\n")
+    print(big_days(model, stocks), after_falls(model, every_stock.values()), sep="\n", end="\n\n")
     show(plain[~is_near], ["view", "horizon"], far_scores)
     show(views[~views["view"].isin(DATED)], ["view"], view_scores)
     odd = [panels["us-etfs"][symbol] for symbol in ODD_FUNDS if symbol in panels["us-etfs"]]

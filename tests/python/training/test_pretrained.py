@@ -48,7 +48,7 @@ TWO_COARSE_TICKS = 0.4
 """A penny stock's band is a tick each way, and stays so for weeks."""
 ODD_CLOSES = {
     "flat": (np.full(600, 10.0), 0, 0.002),
-    "crashed by 90%": (np.append(ORDINARY[:-1], ORDINARY[-2] / 10), 0.08, 1.2),
+    "crashed by 90%": (np.append(ORDINARY[:-1], ORDINARY[-2] / 10), 0.12, 1.5),
     "halted for a month": (np.append(ORDINARY[:-22], [ORDINARY[-23]] * 22), 0.001, 0.1),
     "penny": (np.maximum(np.round(ORDINARY / ORDINARY.mean() * 4), 1) / 100, 0.005, 0.8),
     "pegged": (7.8 + np.random.default_rng(0).normal(0, 1e-3, 600), 1e-4, 0.002),
