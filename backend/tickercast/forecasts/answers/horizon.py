@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
-from tickercast.forecasts.contract import YEAR_OF_EVERY_DAY
+from tickercast.forecasts.contract import LEVELS, YEAR_OF_EVERY_DAY
 from tickercast.forecasts.daily_quantiles import DailyQuantiles
+from tickercast.forecasts.distribution import chance_below
 from tickercast.forecasts.horizons import year_of
 from tickercast.forecasts.options import DAYS_A_YEAR
 from tickercast.forecasts.quoted import QuotedForecast
@@ -13,7 +15,7 @@ from tickercast.forecasts.text import describe_origin, notes_on
 from tickercast.prices.calendars import dates_ahead
 from tickercast.prices.dividends import ExpectedDividends
 from tickercast.prices.security import Security
-from tickercast.support.arrays import Floats
+from tickercast.support.arrays import Bools, Floats
 from tickercast.support.errors import TickercastError
 
 
@@ -44,6 +46,16 @@ class HorizonForecast:
     def start(self) -> float:
         """The spot, or else the last close."""
         return float(self.daily.closes[0])
+
+    def chance_under(self, prices: Floats) -> Floats:
+        """The chance that the last day closes at or under each price, which may be zero or infinite."""
+        with np.errstate(divide="ignore"):
+            return chance_below(self.daily.quantiles[0, -1], np.log(prices / self.start))
+
+    def is_far(self, strikes: Floats) -> Bools:
+        """Past the outermost quantiles, a premium is paid for crashes and takeovers that no model foresees."""
+        below = self.chance_under(strikes)
+        return np.minimum(below, 1 - below) < LEVELS[0]
 
 
 def at_horizon(forecast: QuotedForecast, days: int) -> HorizonForecast:

@@ -13,12 +13,13 @@ from tickercast.forecasts.answers.text import (
     OPTIONS_COST_MORE,
     format_amount,
     format_chance,
+    format_quoted,
     format_rows,
     notes_on_options,
     title_of,
 )
 from tickercast.forecasts.contract import LEVELS
-from tickercast.forecasts.text import format_price, format_table
+from tickercast.forecasts.text import format_table
 
 _UNLIMITED = "The loss has no limit: it keeps growing as the price rises."
 _TIMINGS = {"before": "fall before", "perhaps": "may fall before or after", "after": "fall after"}
@@ -142,7 +143,7 @@ def _touches(row: Row) -> dict[str, str]:
 
 
 def _price(row: Row, price: str) -> str:
-    return f"{format_price(float(price), row['spot'])} {row['currency']}".strip()
+    return format_quoted(row, float(price))
 
 
 def _spaced(numbers: Iterable[float]) -> str:

@@ -31,7 +31,7 @@ def describe_odds(answers: list[Answer], notes: list[str]) -> str:
     cells = [
         (_symbol_cells(row) if several else {})
         | {
-            "Price": _price(row, row["price"]),
+            "Price": format_quoted(row, row["price"]),
             "Change": _change(row, row["price"]),
             "Touches it": format_chance(row["p_touch"]),
             "Closes beyond it": format_chance(row["p_close_beyond"]),
@@ -42,7 +42,7 @@ def describe_odds(answers: list[Answer], notes: list[str]) -> str:
     parts = [title_of(answers), format_rows(cells)]
     if not several:
         move = first["expected_move"]
-        amount = _price(first, move * first["spot"])
+        amount = format_quoted(first, move * first["spot"])
         parts.append(
             f"The expected move, one standard deviation, is ±{move:.1%} (±{amount}), with about a 70% "
             f"chance of holding. That is a yearly volatility of {first['volatility']:.1%}."
@@ -90,7 +90,7 @@ def notes_on_options(assumed: Assumptions, doubts: Sequence[str]) -> list[str]:
 def impossible_premium(row: Row) -> str:
     return (
         f"No volatility makes a {row['kind']} struck at {row['price']:g} worth {row['premium']:g} when "
-        f"{row['symbol']} is at {_price(row, row['spot'])}. Give `premium` for one share, not for a "
+        f"{row['symbol']} is at {format_quoted(row, row['spot'])}. Give `premium` for one share, not for a "
         "contract, and check `kind`. If the price has moved, give `spot`."
     )
 
@@ -120,17 +120,17 @@ def title_of(answers: list[Answer]) -> str:
 
 def _symbol_cells(row: Row) -> dict[str, str]:
     age = describe_age(row["origin"].date(), date.today())
-    return {"Symbol": row["symbol"], "Close": _price(row, row["origin_close"]), "Last price": age}
+    return {"Symbol": row["symbol"], "Close": format_quoted(row, row["origin_close"]), "Last price": age}
 
 
 def _option_cells(row: Row, with_symbol: bool) -> dict[str, str]:
     return ({"Symbol": row["symbol"]} if with_symbol else {}) | {
         "Option": f"{format_price(row['price'], row['spot'])} {row['kind']}",
-        "Premium": _price(row, row["premium"]),
-        "Fair value": _price(row, row["fair_premium"]),
+        "Premium": format_quoted(row, row["premium"]),
+        "Fair value": format_quoted(row, row["fair_premium"]),
         "Implied volatility": format_volatility(row["implied_volatility"]),
         "Ours": format_volatility(row["fair_volatility"]),
-        "Breakeven": _price(row, row["breakeven"]),
+        "Breakeven": format_quoted(row, row["breakeven"]),
         "Verdict": row["verdict"].capitalize() or "-",
     }
 
@@ -147,7 +147,7 @@ def _order(row: Row, account: float | None) -> str:
     order += f"\nReward to risk is {row['reward_to_risk']:.2f} to 1."
     if _waits(row):
         order += (
-            f"\nThe entry at {_price(row, row['entry'])} ({_change(row, row['entry'])}) has a "
+            f"\nThe entry at {format_quoted(row, row['entry'])} ({_change(row, row['entry'])}) has a "
             f"{format_chance(row['p_entry'])} chance of being reached. What follows is if it is."
         )
     if row["dividends"]:
@@ -162,8 +162,8 @@ def _outcome_cells(row: Row) -> list[dict[str, str]]:
     loss = f"{average} on average, {exact} at the stop"
     gain = _result(row, row["gain_at_target"])
     outcomes = (
-        ("Stop", _price(row, stop), _from_entry(row, stop), format_chance(row["p_stop_first"]), loss),
-        ("Target", _price(row, target), _from_entry(row, target), format_chance(row["p_target_first"]), gain),
+        ("Stop", format_quoted(row, stop), _from_entry(row, stop), format_chance(row["p_stop_first"]), loss),
+        ("Target", format_quoted(row, target), _from_entry(row, target), format_chance(row["p_target_first"]), gain),
         ("Neither", "", "", format_chance(row["p_neither"]), "still open"),
     )
     headings = ("Touched first", "Price", "Change", "Odds", "Result")
@@ -179,18 +179,18 @@ def _stops(forecast: HorizonForecast, row: Row) -> str:
     else:
         stops = price_touched(forecast.daily, np.array(STOP_CHANCES)[:, None], above)
     return "\n".join(
-        f"A stop at {_price(row, stop)} ({_from_entry(row, stop)}) has a {chance:.0%} chance of being hit."
+        f"A stop at {format_quoted(row, stop)} ({_from_entry(row, stop)}) has a {chance:.0%} chance of being hit."
         for chance, (stop,) in zip(STOP_CHANCES, stops, strict=True)
     )
 
 
 def _trade_cells(row: Row, with_entry: bool) -> dict[str, str]:
-    entry = {"Entry": _price(row, row["entry"]), "Reached": format_chance(row["p_entry"])}
+    entry = {"Entry": format_quoted(row, row["entry"]), "Reached": format_chance(row["p_entry"])}
     return _symbol_cells(row) | {
         "Shares": _shares(row) + " short" * _is_short(row),
         **(entry if with_entry else {}),
-        "Stop": _price(row, row["stop"]),
-        "Target": _price(row, row["target"]),
+        "Stop": format_quoted(row, row["stop"]),
+        "Target": format_quoted(row, row["target"]),
         "Stop first": format_chance(row["p_stop_first"]),
         "Target first": format_chance(row["p_target_first"]),
         "Neither": format_chance(row["p_neither"]),
@@ -222,7 +222,7 @@ def _result(row: Row, amount: float) -> str:
     return ("-" if amount < 0 else "+" if amount else "") + _money(row, abs(amount))
 
 
-def _price(row: Row, price: float) -> str:
+def format_quoted(row: Row, price: float) -> str:
     return "-" if np.isnan(price) else f"{format_price(price, row['spot'])} {row['currency']}".strip()
 
 

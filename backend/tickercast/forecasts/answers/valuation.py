@@ -11,8 +11,6 @@ from numpy.typing import NDArray
 
 from tickercast.forecasts.answers.assumptions import Assumptions
 from tickercast.forecasts.answers.horizon import HorizonForecast
-from tickercast.forecasts.contract import LEVELS
-from tickercast.forecasts.distribution import chance_below
 from tickercast.forecasts.options import (
     Market,
     Options,
@@ -81,9 +79,7 @@ def value_options(
     calls = strikes >= forecast.start if quote.kind is None else np.full(len(strikes), quote.kind == "call")
     options = Options(calls, strikes, assumed.american, assumed.market)
     ours = fair_volatility(options, forecast.total_returns)
-    # Past the outermost quantiles, a premium is paid for crashes and takeovers that no model foresees.
-    below = chance_under(forecast, strikes)
-    is_near = np.minimum(below, 1 - below) >= LEVELS[0]
+    is_near = ~forecast.is_far(strikes)
     near, fair_premiums = options.take(is_near), np.full(len(strikes), np.nan)
     fair_premiums[is_near] = premium_at(near, ours[is_near])
     signs, doubts = np.zeros(len(strikes), int), np.where(is_near, "", "farStrike").astype(np.dtype("U16"))
@@ -97,7 +93,7 @@ def value_options(
         signs[is_near], doubts[is_near] = _judge_quotes(near, assumed, quotes[:, is_near], ours[is_near])
         doubts[_is_impossible(options, assumed, quotes)] = "impossible"
     breakevens = np.maximum(strikes + np.where(calls, premiums, -premiums), 0)
-    under_breakeven = chance_under(forecast, breakevens)
+    under_breakeven = forecast.chance_under(breakevens)
     return Valuation(
         kind=np.where(calls, "call", "put"),
         premium=premiums,
@@ -156,8 +152,3 @@ def _is_impossible(options: Options, assumed: Assumptions, quotes: Floats) -> Bo
     most = np.where(options.calls, options.market.spot, options.strikes)
     impossible: Bools = (asks * (1 + _TOLERANCE) < least) | (bids >= most)
     return impossible
-
-
-def chance_under(forecast: HorizonForecast, prices: Floats) -> Floats:
-    with np.errstate(divide="ignore"):  # A price of zero has no chance.
-        return chance_below(forecast.daily.quantiles[0, -1], np.log(prices / forecast.start))

@@ -8,7 +8,7 @@ import pandas as pd
 
 from tickercast.forecasts.answers.assumptions import Assumptions, assumptions_for, with_markets
 from tickercast.forecasts.answers.horizon import HorizonForecast, at_horizon
-from tickercast.forecasts.answers.valuation import Quote, Valuation, chance_under, sign_of, value_options
+from tickercast.forecasts.answers.valuation import Quote, Valuation, sign_of, value_options
 from tickercast.forecasts.chains.forward import forward_of, with_forward
 from tickercast.forecasts.chains.matching import Expiry
 from tickercast.forecasts.chains.quotes import flaws_of, pairs_near_money, premiums_of
@@ -69,7 +69,7 @@ def value_expiry(
         [flaws, "stale", valuation.doubt],
         "otherDay" if is_other_day else "",
     )
-    below = chance_under(forecast, contracts.strikes)
+    below = forecast.chance_under(contracts.strikes)
     return ValuedExpiry(
         assumed,
         forward,

@@ -11,6 +11,7 @@ import numpy as np
 
 from tickercast.forecasts.answers.interest import interest_for
 from tickercast.forecasts.chains.quotes import pairs_near_money, premiums_of
+from tickercast.forecasts.contract import YEAR_OF_EVERY_DAY
 from tickercast.forecasts.horizons import year_of
 from tickercast.forecasts.options import DAYS_A_YEAR
 from tickercast.prices.calendars import dates_ahead, day_numbers, iso_date
@@ -56,6 +57,8 @@ def match_chain(
     if abs(day - origin) > CHAINS["mostDaysApart"]:
         key = "laterChain" if day > origin else "earlierChain"
         raise refusal(key, **facts, day=iso_date(day), origin=iso_date(origin))
+    if year_of(prices) == YEAR_OF_EVERY_DAY and any(_is_in_coins(chain.contracts, start) for chain in named):
+        raise refusal("inCoins", **facts, start=f"{start:.2f}")
 
     def matched(chain: Chain) -> MatchedChain:
         expiries = _expiries_of(chain, prices, expiry or chain.named_expiry)
@@ -86,6 +89,13 @@ def _of_security(chains: list[Chain], prices: Prices) -> list[Chain]:
     symbols = list(dict.fromkeys(chain.symbol for chain in chains))
     listed = some_of(symbols[:_SYMBOLS_NAMED], len(symbols))
     raise refusal("otherSecurity", name=chains[0].name, symbol=prices.symbol, symbols=listed)
+
+
+def _is_in_coins(contracts: Contracts, price: float) -> bool:
+    """Whether most premiums are too small to be anything but fractions of a coin at this price."""
+    premiums = premiums_of(contracts)
+    is_small = premiums < min(1, CHAINS["mostPremiumInCoins"] * price)
+    return bool(2 * is_small.sum() > (premiums > 0).sum())
 
 
 def _expiries_of(chain: Chain, prices: Prices, otherwise: int | None) -> list[Expiry]:

@@ -63,17 +63,17 @@ def chains_of(entries: list[Entry], name: str, options: ReadOptions, has_decimal
     return chains
 
 
-def _root_of(text: str) -> str:
-    symbol = symbol_in(text).upper().rstrip(".")
-    return str(CHAINS["roots"].get(symbol, symbol))
-
-
 def _snapshots(texts: list[str], days: Floats, contracts: Contracts) -> Iterator[tuple[str, Ints]]:
-    """Each security's rows, a day at a time. If no contract comes twice, the days are of last trades."""
-    symbols = {text: _root_of(text) for text in {*texts}}
+    """Each security's rows, a day at a time. If no contract comes twice, the days are of last trades.
+
+    Of a monthly and a weekly with the same terms, as SPX and SPXW have, the weekly is kept: it settles at
+    the close, which is what is forecast.
+    """
+    roots = pd.Series(texts).map({text: symbol_in(text).upper().rstrip(".") for text in {*texts}})
     keys = {"expiry": contracts.expiries, "call": contracts.calls, "strike": contracts.strikes}
-    table = pd.DataFrame({"symbol": map(symbols.get, texts), **keys})
-    table["day"] = np.nan_to_num(days) * table.duplicated().any()
+    table, is_weekly = pd.DataFrame({"symbol": roots.replace(CHAINS["roots"]), **keys}), roots.isin(CHAINS["roots"])
+    table = table[is_weekly | ~is_weekly.groupby([table[key] for key in table], dropna=False).transform("any")]
+    table = table.assign(day=np.nan_to_num(days[table.index]) * table.duplicated().any())
     for _, own in table.groupby(["symbol", "day"], sort=False):
         yield own["symbol"].iloc[0], own.index.to_numpy()
 

@@ -79,6 +79,9 @@ def _may_be_words(row: list[str]) -> bool:
 def _entry_in(row: list[str], side: Side) -> Entry | None:
     """A row's contract, if it has one. What the contract's name says counts before any column."""
     entry = {role: row[at].strip() if at < len(row) else "" for role, at in side.columns.items()}
+    if "bid" in entry and side.columns["bid"] == side.columns["ask"]:
+        quotes = re.split(CHAINS["betweenBidAndAsk"], entry["bid"])
+        entry["bid"], entry["ask"] = quotes if len(quotes) == 2 else ("", "")
     named = _parts_of_name(entry.get("contract", "")) or _parts_of_name(entry.get("symbol", ""))
     has_number = any(_NUMBER.match(entry.get(role, "")) for role in ("strike", "ask", "last"))
     if not named and (not has_number or _NO_STRIKE.match(entry.get("strike", "")) or _TOTAL.match(row[0])):

@@ -3,13 +3,14 @@
  * forecasts/chains/matching.py.
  */
 import spec from "@spec/chains.json";
+import { yearOfEveryDay } from "@spec/contract.json";
 import { isoDate } from "../../prices/calendars";
 import { type Chain, chainMessage, type Contract } from "../../prices/chain";
 import { expectedDividends } from "../../prices/dividends";
 import { someOf } from "../../prices/messages";
 import { ReadError } from "../../prices/options";
 import type { Prices } from "../../prices/prices";
-import { groupBy, leastBy } from "../../support/lists";
+import { count, groupBy, leastBy } from "../../support/lists";
 import { median } from "../../support/sorted";
 import { interestFor } from "../answers/interest";
 import { horizonUntil, sessionsAfter, yearOf } from "../horizons";
@@ -56,6 +57,8 @@ export function matchChain(chains: Chain[], prices: Prices, typed: Typed = {}): 
     const dates = { day: isoDate(day), origin: isoDate(origin) };
     throw new ReadError(chainMessage(day > origin ? "laterChain" : "earlierChain", { ...facts, ...dates }));
   }
+  if (yearOf(prices) === yearOfEveryDay && named.some((chain) => isInCoins(chain.contracts, start)))
+    throw new ReadError(chainMessage("inCoins", { ...facts, start: start.toFixed(2) }));
   const matches = named
     .filter((chain) => daysApart(chain) === daysApart(nearest))
     .map((chain) => {
@@ -91,6 +94,12 @@ function ofSecurity(chains: Chain[], { symbol, security }: Prices): Chain[] {
   const symbols = [...new Set(chains.map((chain) => chain.symbol))];
   const listed = someOf(symbols.slice(0, SYMBOLS_NAMED), symbols.length);
   throw new ReadError(chainMessage("otherSecurity", { name: chains[0].name, symbol, symbols: listed }));
+}
+
+/** Whether most premiums are too small to be anything but fractions of a coin at this price. */
+function isInCoins(contracts: Contract[], price: number): boolean {
+  const premiums = contracts.map(premiumOf).filter(Boolean);
+  return 2 * count(premiums, (one) => one < Math.min(1, spec.mostPremiumInCoins * price)) > premiums.length;
 }
 
 function expiriesOf(chain: Chain, prices: Prices, typed = chain.namedExpiry): Expiry[] {

@@ -11,7 +11,7 @@ import { isKnown } from "./dates";
 import { markOf, markVotes, toNumber } from "./numbers";
 import { symbolIn } from "./tickers";
 
-const ROOTS = new Map(Object.entries(spec.roots));
+const WEEKLIES = new Map(Object.entries(spec.roots));
 
 /** Read each sheet's numbers and dates, and group its contracts by security and day. */
 export function chainsOf(
@@ -48,18 +48,19 @@ export function chainsOf(
     volume: entry.volume === undefined ? NaN : numberIn(entry.volume) || 0,
     traded: dayIn(entry.traded) || dayIn(entry.day),
   });
-  const symbols = new Map(textsOf("symbol").map((text) => [text, rootOf(text)]));
-  const rows = entries.map((entry) => ({
-    symbol: symbols.get(entry.symbol ?? "") ?? "",
-    day: dayIn(entry.day),
-    entry,
-    contract: contractOf(entry),
-  }));
+  const roots = new Map(textsOf("symbol").map((text) => [text, rootOf(text)]));
+  const listed = entries.map((entry) => {
+    const [root, contract] = [roots.get(entry.symbol ?? "") ?? "", contractOf(entry)];
+    const symbol = WEEKLIES.get(root) ?? root;
+    const terms = `${symbol} ${contract.expiry} ${contract.kind} ${contract.strike}`;
+    return { symbol, isWeekly: symbol !== root, terms, day: dayIn(entry.day), entry, contract };
+  });
+  // Of a monthly and a weekly with the same terms, as SPX and SPXW have, the weekly is kept: it settles at
+  // the close, which is what is forecast.
+  const weeklies = new Set(listed.flatMap(({ isWeekly, terms }) => (isWeekly ? terms : [])));
+  const rows = listed.filter(({ isWeekly, terms }) => isWeekly || !weeklies.has(terms));
   // If no contract comes twice, the days are those of last trades.
-  const listed = rows.map(
-    ({ symbol, contract }) => `${symbol} ${contract.expiry} ${contract.kind} ${contract.strike}`,
-  );
-  const hasRepeats = new Set(listed).size < rows.length;
+  const hasRepeats = new Set(rows.map(({ terms }) => terms)).size < rows.length;
   return [...groupBy(rows, ({ symbol, day }) => (hasRepeats ? `${symbol} ${day}` : symbol)).values()].map(
     (own) => {
       const contracts = own.map(({ contract }) => contract);
@@ -79,10 +80,7 @@ export function chainsOf(
   );
 }
 
-function rootOf(text: string): string {
-  const symbol = symbolIn(text).toUpperCase().replace(/\.+$/, "");
-  return ROOTS.get(symbol) ?? symbol;
-}
+const rootOf = (text: string): string => symbolIn(text).toUpperCase().replace(/\.+$/, "");
 
 const latest = (days: number[]): number | undefined =>
   days.reduce((last, day) => (day > last ? day : last), 0) || undefined;

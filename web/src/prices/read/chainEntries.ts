@@ -13,7 +13,7 @@ export type Entry = Partial<Record<Role | "namedStrike", string>> & { block: num
 export type Titles = Partial<Record<"symbol" | "spot" | "day", string>>;
 
 const LONGEST_HEADING = 300;
-const [NUMBER, NO_STRIKE, TOTAL] = [spec.number, spec.noStrike, spec.total].map(
+const [NUMBER, NO_STRIKE, TOTAL, BETWEEN] = [spec.number, spec.noStrike, spec.total, spec.betweenBidAndAsk].map(
   (one) => new RegExp(one, "i"),
 );
 const DATE = new RegExp(spec.date.replaceAll("MONTH", spec.month), "gi");
@@ -62,9 +62,13 @@ function mayBeWords(row: string[]): boolean {
 }
 
 /** A row's contract, if it has one. What the contract's name says counts before any column. */
-function entryIn(row: string[], { kind, columns }: Side, block: number): Entry | undefined {
+function entryIn(row: string[], { kind, columns, sharesCell }: Side, block: number): Entry | undefined {
   const entry: Entry = { block };
   for (const [role, column] of columns) entry[role] = row[column]?.trim() ?? "";
+  if (sharesCell) {
+    const quotes = entry.bid?.split(BETWEEN);
+    [entry.bid, entry.ask] = quotes?.length === 2 ? quotes : ["", ""];
+  }
   const named = partsOfName(entry.contract) ?? partsOfName(entry.symbol);
   const hasNumber = [entry.strike, entry.ask, entry.last].some((text = "") => NUMBER.test(text));
   if (!named && (!hasNumber || NO_STRIKE.test(entry.strike ?? "") || TOTAL.test(row[0]))) return undefined;

@@ -11,6 +11,8 @@ type Kind = Contract["kind"];
 export interface Side {
   kind?: Kind;
   columns: [role: Role, column: number][];
+  /** The bid and the ask are in one cell. */
+  sharesCell?: boolean;
 }
 
 interface Column {
@@ -82,5 +84,7 @@ const isWhole = (side: Side): boolean =>
 /** Keep the bid and ask, or else the last price. That may be hours old, so it never fills their gaps. */
 function withOnePrice(side: Side): Side {
   const unused = hasQuotes(side) ? ["last"] : ["bid", "ask"];
-  return { ...side, columns: side.columns.filter(([role]) => !unused.includes(role)) };
+  const columns = side.columns.filter(([role]) => !unused.includes(role));
+  const quoted = new Set(columns.flatMap(([role, at]) => (role === "bid" || role === "ask" ? at : [])));
+  return { ...side, columns, sharesCell: quoted.size === 1 };
 }
