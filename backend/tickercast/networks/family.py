@@ -22,12 +22,12 @@ from tickercast.networks.volatility import HISTORY
 
 Units = tuple[int, ...]
 
-DRIFT_FADE, SPREAD_FADE = 2, 0.5
+DRIFT_FADE, SIGMA_FADE = 2, 0.5
 """The powers of the days ahead by which a correction fades. Volatility lasts far longer than a drift."""
 
 
 class Correction(Layer):
-    """A trunk's state -> (batch, HORIZON, 2): each coming day's drift and log spread factor.
+    """A trunk's state -> (batch, HORIZON, 2): each coming day's drift and log volatility factor.
 
     It starts at zero and fades with the days ahead, as whatever the recent days can tell does.
     """
@@ -40,10 +40,10 @@ class Correction(Layer):
     def call(self, state: tf.Tensor, path: tf.Tensor | None = None) -> tf.Tensor:
         """The correction.
 
-        `path` (batch, HORIZON) is what really followed, in spreads. Only training passes it.
+        `path` (batch, HORIZON) is what really followed, in sigmas. Only training passes it.
         """
         return tf.stack(
-            [self.drifts(state, path) / DAYS**DRIFT_FADE, self.spread(state) / DAYS**SPREAD_FADE], axis=2
+            [self.drifts(state, path) / DAYS**DRIFT_FADE, self.spread(state) / DAYS**SIGMA_FADE], axis=2
         )
 
     def drifts(self, state: tf.Tensor, path: tf.Tensor | None) -> tf.Tensor:
@@ -68,19 +68,19 @@ class Family:
         (window, _), *shapes = signature_of(base)["inputs"].items() if base else [(BARS, [])]
         bars = keras.Input((OWN_CHANNELS + CHANNELS_PER_EXTRA * series, HISTORY), name=window)
         others = [keras.Input(shape, name=other) for other, shape in shapes]
-        spreads = RecentFilter(name="filter")(bars)
-        features = DayFeatures(self.window, name="features")(bars, spreads)
+        sigmas = RecentFilter(name="filter")(bars)
+        features = DayFeatures(self.window, name="features")(bars, sigmas)
         correction = self.head(units=self.units, name="head")(self._trunk(features.shape[2], seed)(features))
         horizons = signature_of(base)["horizons"] if base else list(range(1, HORIZON + 1))
         linear = LinearCorrection(series, horizons, name="linear")
         if base is None:
-            output = self.output(name="output")(spreads, correction)
-            output = linear(bars, spreads, output) if self.output is Quantiles else output
+            output = self.output(name="output")(sigmas, correction)
+            output = linear(bars, sigmas, output) if self.output is Quantiles else output
             return keras.Model(bars, output, name=name)
         start = base([bars[:, :OWN_CHANNELS], *others])
         if self.output is Quantiles:
             outputs = CorrectedQuantiles(horizons, name="output")(start, correction)
-            outputs["quantiles"] = linear(bars, spreads, outputs["quantiles"])
+            outputs["quantiles"] = linear(bars, sigmas, outputs["quantiles"])
         else:
             outputs = self.output(name="output")(start["spreads"][:, :HORIZON], correction)
         return keras.Model([bars, *others], outputs, name=name)

@@ -52,7 +52,7 @@ class Output(Layer):
 
 
 class Quantiles(Output):
-    """Spreads (batch, HORIZON) and a correction (batch, HORIZON, 2) -> (batch, HORIZON, levels).
+    """Sigmas (batch, HORIZON) and a correction (batch, HORIZON, 2) -> (batch, HORIZON, levels).
 
     The correction holds each day's drift, in that day's sigmas, and the log of a factor on its sigma.
     `stretch` (batch, HORIZON, levels - 1) is the log of a factor on each gap, so quantiles never cross.
@@ -83,7 +83,7 @@ class Quantiles(Output):
 
 
 class Odds(Output):
-    """Spreads and a correction to the log odds (batch, 3) -> (batch, 1, 3): tomorrow's down, flat, up."""
+    """Sigmas and a correction to the log odds (batch, 3) -> (batch, 1, 3): tomorrow's down, flat, up."""
 
     def call(self, sigmas: tf.Tensor, correction: tf.Tensor) -> tf.Tensor:
         return tf.nn.softmax(self._log_odds(sigmas, correction))[:, None]

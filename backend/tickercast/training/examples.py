@@ -19,7 +19,7 @@ TRACK_RECORD_ROWS = 250
 class Examples(NamedTuple):
     days: Floats
     """(origins, window, features)"""
-    spreads: Floats
+    sigmas: Floats
     """(origins, HORIZON), like the two below: each day's, by the model that is corrected."""
     returns: Floats
     """Less the drift that it gave them."""

@@ -27,7 +27,7 @@ FEWEST_DAYS = 3
 recent ones and tell far less, so a window of 64 takes a fifth of the time, and every day is still seen.
 """
 LARGEST_SURPRISE = 10
-"""In spreads. One jump after a halt would otherwise outweigh every other held-out day."""
+"""In sigmas. One jump after a halt would otherwise outweigh every other held-out day."""
 
 State = list[Floats]
 """The model's variables, then the optimiser's."""
@@ -69,16 +69,16 @@ class Trainer:
     def examples(self, prices: Prices, extras: Sequence[ExtraSeries], rows: range) -> Examples:
         """An example for each of `rows` but the last, whose targets end with them."""
         origins = np.arange(rows.start, rows.stop - 1)
-        days, spreads, *_ = self._features_at(prices, extras, origins)
+        days, sigmas, *_ = self._features_at(prices, extras, origins)
         returns = following(prices.log_closes[rows.start : rows.stop])[:-1]
         if self._base is not None:
             start = graph_of(self._base).forecast(PRETRAINED, prices, origins).up_to(HORIZON)
             assert start.sigmas is not None
             drifts = np.diff(start.quantiles[:, :, MEDIAN], prepend=0).astype(np.float32)
-            spreads, returns = start.sigmas, returns - drifts
-        limit = LARGEST_SURPRISE * spreads
+            sigmas, returns = start.sigmas, returns - drifts
+        limit = LARGEST_SURPRISE * sigmas
         known = np.isfinite(returns).astype(np.float32)
-        return Examples(days, spreads, np.clip(np.nan_to_num(returns), -limit, limit), known)
+        return Examples(days, sigmas, np.clip(np.nan_to_num(returns), -limit, limit), known)
 
     def readings(self, prices: Prices, extras: Sequence[ExtraSeries], origins: Ints) -> list[Floats]:
         """What the linear terms read at each origin, and where that is known."""
@@ -124,13 +124,13 @@ class Trainer:
 
     def correction(self, examples: Examples, training: bool = False) -> tf.Tensor:
         state = self.model.get_layer("trunk")(examples.days, training=training)
-        return self.model.get_layer("head")(state, examples.returns / examples.spreads if training else None)
+        return self.model.get_layer("head")(state, examples.returns / examples.sigmas if training else None)
 
     def loss(self, examples: Examples, correction: tf.Tensor) -> tf.Tensor:
         return tf.reduce_mean(self._losses(examples, correction))
 
     def _losses(self, examples: Examples, correction: tf.Tensor) -> tf.Tensor:
-        losses = self.model.get_layer("output").loss_of(examples.spreads, correction, examples.returns)
+        losses = self.model.get_layer("output").loss_of(examples.sigmas, correction, examples.returns)
         return tf.reduce_sum(losses * examples.known, axis=1)
 
     def _features_at(self, prices: Prices, extras: Sequence[ExtraSeries], origins: Ints) -> list[Floats]:
@@ -141,9 +141,9 @@ class Trainer:
         return [np.concatenate(part) for part in zip(*parts, strict=True)]
 
     def _features_of(self, bars: tf.Tensor) -> list[tf.Tensor]:
-        spreads = self.model.get_layer("filter")(bars)
-        readings = self.linear.readings(bars, spreads) if self.linear else ()
-        return [self.model.get_layer("features")(bars, spreads), spreads, *readings]
+        sigmas = self.model.get_layer("filter")(bars)
+        readings = self.linear.readings(bars, sigmas) if self.linear else ()
+        return [self.model.get_layer("features")(bars, sigmas), sigmas, *readings]
 
     def _descend(self, examples: Examples) -> list[tf.Tensor]:
         with tf.GradientTape() as tape:
