@@ -21,14 +21,7 @@ from tickercast.publishing.catalogue import (
     published_listings,
     require_chosen,
 )
-from tickercast.publishing.contents import (
-    model_files,
-    price_files,
-    stock_data_origin,
-    titled,
-    with_stock_data,
-    without_services,
-)
+from tickercast.publishing.contents import customised, model_files, price_files, stock_data_origin
 from tickercast.publishing.folder import site_folder, update_folder
 from tickercast.registry import Version
 from tickercast.sources.catalog import PERSONAL_USE_ONLY
@@ -120,8 +113,7 @@ def publish(
 
     def files() -> Iterator[File]:
         for path, content in built_files(without=("models/",) if sampled else ("models/", "samples/")):
-            page = with_stock_data(path, content, stock_data)
-            yield path, titled(path, page if live_services else without_services(path, page), title)
+            yield path, customised(path, content, title, live_services, stock_data)
         yield from price_files(with_records(), versions[0].card["window"] + 2, site.symbols)
         yield from model_files(needs, site.models)
         site.symbols += sampled

@@ -56,6 +56,12 @@ def merged(known: Iterable[EarningsDate], newer: Iterable[EarningsDate]) -> tupl
     return tuple(sorted(newer | {one for one in known if not any(map(one.is_near, newer))}))
 
 
+def worth_taking(known: Iterable[EarningsDate], newer: Iterable[EarningsDate]) -> tuple[EarningsDate, ...]:
+    """Leave out the newer dates that are only estimates of one that is known exactly."""
+    exact = [one for one in known if one.is_exact]
+    return tuple(one for one in newer if one.is_exact or not any(map(one.is_near, exact)))
+
+
 def note_on_year(given: Collection[EarningsDate], last_price: date) -> str:
     """Warn of a mistyped year, where none of the dates that a user gave can be the next one."""
     if not given or any(one.is_within_year(last_price) for one in given):

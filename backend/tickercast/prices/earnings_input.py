@@ -1,10 +1,11 @@
 """Read earnings dates as users give them: typed, in a file, or in a frame."""
 
-import io
 import math
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from itertools import pairwise
@@ -19,11 +20,13 @@ from tickercast.prices.earnings import EarningsDate
 from tickercast.prices.earnings_times import TimeOfDay, read_time, split_clock
 from tickercast.prices.read.dates import is_written_date, readings_of
 from tickercast.prices.read.days import to_days
-from tickercast.prices.read.text import SAMPLE_BYTES, decoded, rows_of_text
+from tickercast.prices.read.frames import sheet_of_frame
+from tickercast.prices.read.sheets import sheets_of_file
+from tickercast.prices.read.table import Sheet
 from tickercast.support.errors import TickercastError
 
-LARGEST_FILE = 50 * 1024**2
-"""Twenty years of every US stock's dates take about 15 MB."""
+MOST_ROWS = 2_000_000
+"""Twenty years of every US stock's dates take about a quarter of this."""
 LONGEST_RANGE_DAYS = 45
 """A longer range says no more than the quarter's rhythm does."""
 FIRST_YEAR, YEARS_AHEAD = 1950, 2
@@ -81,10 +84,7 @@ def read_earnings(given: Any, day_first: bool | None = None) -> GivenEarnings:
     `given` is a date, typed dates, a list of those, a dict of them by symbol, a file or a frame.
     """
     if isinstance(given, pd.DataFrame):
-        cells = given.reset_index(allow_duplicates=True).astype(str).fillna("")
-        return _from_table(
-            [list(map(str, cells.columns)), *cells.to_numpy().tolist()], "The frame", day_first
-        )
+        return _from_sheet(sheet_of_frame(given, "The frame"), day_first)
     if isinstance(given, Mapping):
         return GivenEarnings(by_symbol={str(symbol).upper(): _dates(given[symbol]) for symbol in given})
     if isinstance(given, Path) or (isinstance(given, str) and not _is_typed(given.strip())):
@@ -142,18 +142,16 @@ def _not_a_date(text: str, nor: str = "") -> TickercastError:
 
 
 def _from_file(path: Path, day_first: bool | None) -> GivenEarnings:
-    try:
-        with path.open("rb") as file:
-            content = file.read(LARGEST_FILE + 1)
-    except (OSError, ValueError):
-        raise _not_a_date(str(path), nor=", nor a file that can be opened") from None
-    if len(content) > LARGEST_FILE:
-        raise TickercastError(f"{path.name} is over the limit of 50 MB for earnings dates.")
-    with decoded(io.BytesIO(content), content[:SAMPLE_BYTES]) as text:
-        return _from_table(list(rows_of_text(text, path.name)), path.name, day_first)
+    if not os.access(path, os.R_OK) or path.is_dir():
+        raise _not_a_date(str(path), nor=", nor a file that can be opened")
+    with closing(sheets_of_file(path, None, MOST_ROWS)) as sheets:
+        return _from_sheet(next(sheets, Sheet(path.name, [])), day_first)
 
 
-def _from_table(rows: list[list[str]], name: str, day_first: bool | None) -> GivenEarnings:
+def _from_sheet(sheet: Sheet, day_first: bool | None) -> GivenEarnings:
+    name, rows = sheet.name, sheet.first_rows(MOST_ROWS + 1)
+    if len(rows) > MOST_ROWS:
+        raise TickercastError(f"{name} is over the limit of {MOST_ROWS:,} rows for earnings dates.")
     start, places = _header(rows, name)
     body = {
         number: {role: row[place].strip() if place < len(row) else "" for role, place in places.items()}

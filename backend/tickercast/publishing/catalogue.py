@@ -64,15 +64,10 @@ def symbol_listing(
     symbol: str, security: Security, last: date, closes: Sequence[float], file: str
 ) -> dict[str, Any]:
     """A symbol's entry. By the last few `closes`, the site tells which symbol a nameless file continues."""
-    about = {
+    return {
         "symbol": symbol,
         "from": "site",
-        "id": security.id,
-        "isin": security.isin,
-        "name": security.name,
-        "currency": security.currency,
-    }
-    return about | {
+        **{fact: getattr(security, fact) for fact in ("id", "isin", "name", "currency")},
         "last": f"{last:%Y-%m-%d}",
         "closes": [float(f"{close:.6g}") for close in closes],
         "file": file,

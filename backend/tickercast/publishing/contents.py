@@ -25,17 +25,20 @@ _FILE_HOSTS = b" https://*.hf.co "
 """Where Hugging Face redirects to. In the page's policy, the stock data set's own origin follows it."""
 
 
-def titled(path: str, content: bytes, title: str) -> bytes:
-    if path == "index.html":
-        return content.replace(b"<title>tickercast<", f"<title>{html.escape(title)}<".encode())
+def customised(path: str, content: bytes, title: str, live_services: bool, stock_data: str) -> bytes:
+    """Give a built file the site's title, and let its policy name only the services that the site offers."""
     if path == "manifest.webmanifest":
         return json.dumps(json.loads(content) | {"name": title}).encode()
-    return content
-
-
-def without_services(path: str, content: bytes) -> bytes:
-    """Take the price services out of the page's policy, so that a browser would refuse to ask one."""
-    return re.sub(rb"connect-src [^;]*; ", b"", content) if path == "index.html" else content
+    if path != "index.html":
+        return content
+    page = content.replace(b"<title>tickercast<", f"<title>{html.escape(title)}<".encode())
+    if not live_services:
+        return re.sub(rb"connect-src [^;]*; ", b"", page)
+    if not stock_data:
+        return page
+    origin = stock_data_origin(stock_data).encode()
+    allowed = _FILE_HOSTS + origin if origin else b""
+    return re.sub(rb"connect-src [^;]*", lambda found: found[0].partition(_FILE_HOSTS)[0] + allowed, page)
 
 
 def stock_data_origin(stock_data: str) -> str:
@@ -48,15 +51,6 @@ def stock_data_origin(stock_data: str) -> str:
         "`stock_data` must be off, or the https address of the folder that holds stock_prices.parquet. "
         f"Received: {stock_data}."
     )
-
-
-def with_stock_data(path: str, content: bytes, stock_data: str) -> bytes:
-    """Let the page ask for the stock data set only where the setting says, or nowhere if it is off."""
-    if path != "index.html" or not stock_data:
-        return content
-    origin = stock_data_origin(stock_data).encode()
-    allowed = _FILE_HOSTS + origin if origin else b""
-    return re.sub(rb"connect-src [^;]*", lambda found: found[0].partition(_FILE_HOSTS)[0] + allowed, content)
 
 
 def _named(content: bytes) -> File:

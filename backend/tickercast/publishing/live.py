@@ -39,7 +39,7 @@ def fetch_opening() -> tuple[threading.Thread, float]:
 def catalogue() -> dict[str, Any]:
     fetching, deadline = fetch_opening()
     fetching.join(max(0, deadline - time.monotonic()))
-    built, stored = built_catalogue(), [entry for entry in store.listing() if not entry.problem]
+    built, stored = built_catalogue(), store.readable()
     fetched = [entry for entry in stored if entry.fetched_at]
     # The page refreshes whichever fetched symbol it opens on.
     best = min(

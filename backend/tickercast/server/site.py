@@ -151,42 +151,33 @@ def stored_model(symbol: str, family: str, number: int, name: str) -> Response:
 
 @site.post("/api/symbols")
 def refresh_symbol() -> Response:
-    """Fetch a symbol for the page. It takes JSON only, which another site's page cannot send here."""
     from tickercast.publishing import live
 
-    match request.get_json():
-        case {"symbol": str(symbol)}:
-            try:
-                return jsonify(listing=live.refresh(symbol))
-            except TickercastError as error:  # A mistyped symbol is an everyday answer.
-                return jsonify(error=str(error))
-    raise TickercastError('Send {"symbol": "AAPL"}.')
+    return _answer("symbol", "listing", live.refresh)
 
 
 @site.post("/api/search")
 def search() -> Response:
-    """Search Yahoo for the page, where its own directory falls short. It too takes JSON only."""
+    """Search Yahoo for the page, where its own directory falls short."""
     from tickercast.sources.yahoo import Yahoo
 
-    match request.get_json():
-        case {"query": str(query)}:
-            try:
-                return jsonify(entries=Yahoo().search(query[:LONGEST_QUERY]))
-            except TickercastError as error:  # The page goes on with its directory.
-                return jsonify(error=str(error))
-    raise TickercastError('Send {"query": "Tesla"}.')
+    return _answer("query", "entries", lambda query: Yahoo().search(query[:LONGEST_QUERY]))
 
 
 @site.post("/api/chains")
 def fetch_options() -> Response:
-    """Fetch a stored symbol's option chain for the page, as CSV. It too takes JSON only."""
     from tickercast.prices import store
     from tickercast.sources.chains import fetch_chain
 
-    match request.get_json():
-        case {"symbol": str(symbol)}:
-            try:
-                return jsonify(csv=fetch_chain(store.load(symbol)).to_csv(index=False))
-            except TickercastError as error:  # A symbol with no options is an everyday answer.
-                return jsonify(error=str(error))
-    raise TickercastError('Send {"symbol": "AAPL"}.')
+    return _answer("symbol", "csv", lambda symbol: fetch_chain(store.load(symbol)).to_csv(index=False))
+
+
+def _answer(asked: str, answered: str, work: Callable[[str], object]) -> Response:
+    """Answer the text under the key `asked`. It takes JSON only, which another site's page cannot send."""
+    sent = request.get_json()
+    if not (isinstance(sent, dict) and isinstance(sent.get(asked), str)):
+        raise TickercastError(f'Send {{"{asked}": "AAPL"}}.')
+    try:
+        return jsonify({answered: work(sent[asked])})
+    except TickercastError as error:  # A mistyped symbol is an everyday answer.
+        return jsonify(error=str(error))

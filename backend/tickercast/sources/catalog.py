@@ -1,9 +1,7 @@
 """The sources by name. Each is imported when it is opened: yfinance and Selenium would slow every command."""
-# ruff: noqa: PLC0415
-
-from __future__ import annotations
 
 from dataclasses import dataclass
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from tickercast.support.errors import TickercastError
@@ -14,38 +12,26 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class SourceListing:
+    place: str
+    """Its module in this package, and its class."""
     label: str
     """What the admin calls it."""
-    is_personal: bool
+    is_personal: bool = False
     """Whether its terms forbid passing its prices on. Publishing then says so."""
 
 
 SOURCES = {
-    "yahoo": SourceListing("Yahoo Finance", is_personal=True),
-    "yahoo-page": SourceListing("Yahoo’s history page, in a browser", is_personal=True),
-    "b3": SourceListing("B3, the Brazilian exchange", is_personal=False),
-    "ecb": SourceListing("The European Central Bank’s rates", is_personal=False),
+    "yahoo": SourceListing("yahoo:Yahoo", "Yahoo Finance", is_personal=True),
+    "yahoo-page": SourceListing("yahoo_page:YahooPage", "Yahoo’s history page, in a browser", is_personal=True),
+    "b3": SourceListing("b3:B3", "B3, the Brazilian exchange"),
+    "ecb": SourceListing("ecb:Ecb", "The European Central Bank’s rates"),
 }
 DEFAULT_SOURCE = "yahoo"
 PERSONAL_USE_ONLY = [name for name, listing in SOURCES.items() if listing.is_personal]
 
 
-def open_source(name: str, now: Clock) -> Source:
-    match name:
-        case "yahoo":
-            from tickercast.sources.yahoo import Yahoo
-
-            return Yahoo(now=now)
-        case "yahoo-page":
-            from tickercast.sources.yahoo_page import YahooPage
-
-            return YahooPage(now=now)
-        case "b3":
-            from tickercast.sources.b3 import B3
-
-            return B3(now=now)
-        case "ecb":
-            from tickercast.sources.ecb import Ecb
-
-            return Ecb(now=now)
-    raise TickercastError(f"The source must be one of {', '.join(SOURCES)}. Received: {name}.")
+def open_source(name: str, now: "Clock") -> "Source":
+    if name not in SOURCES:
+        raise TickercastError(f"The source must be one of {', '.join(SOURCES)}. Received: {name}.")
+    kind: type[Source] = resolve_name(f"{__package__}.{SOURCES[name].place}")
+    return kind(now=now)

@@ -8,7 +8,7 @@ from dataclasses import replace as changed
 from functools import cache
 
 from tickercast.prices import store
-from tickercast.prices.earnings import EarningsDate
+from tickercast.prices.earnings import EarningsDate, worth_taking
 from tickercast.prices.history import History
 from tickercast.prices.store.saving import Outcome, check_not_imported, save_fetched
 from tickercast.sources.catalog import DEFAULT_SOURCE, SOURCES, open_source
@@ -136,6 +136,4 @@ def _with_earnings(history: History, source: Source, replace: bool) -> History:
     except TickercastError as error:
         log.warning("%s: its earnings dates could not be refreshed. %s", history.symbol, error)
         return history
-    exact = [one for one in known if one.is_exact]
-    newer = (one for one in fetched if one.is_exact or not any(map(one.is_near, exact)))
-    return history.with_security(earnings=tuple(newer))
+    return history.with_security(earnings=worth_taking(known, fetched))

@@ -4,7 +4,6 @@ Every kind of file becomes sheets of text cells. Rules and the shared vocabulary
 which column holds what, and read the dates and numbers. No step knows any vendor.
 """
 
-import io
 import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -17,25 +16,14 @@ from tickercast.prices.clean import clean_series
 from tickercast.prices.messages import refusal, repair_for, some_of
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.prices import KNOWN_HEADER, ExtraSeries
-from tickercast.prices.read.archives import LIMIT, MOST_BYTES, unpacking
 from tickercast.prices.read.columns import parts_of
 from tickercast.prices.read.frames import table_of_frame
 from tickercast.prices.read.layout import ReadRequest
 from tickercast.prices.read.panel import Parts, PricePanel
 from tickercast.prices.read.parquet import parts_of_parquet
-from tickercast.prices.read.sheets import sheets_in
+from tickercast.prices.read.sheets import is_parquet, opened, sheets_in
 from tickercast.prices.read.table import Sheet, Table, lay_out, table_of
 from tickercast.support.errors import TickercastError
-
-__all__ = [
-    "PricePanel",
-    "ReadOptions",
-    "read_file",
-    "read_files",
-    "read_frame",
-    "read_series",
-    "read_sheets",
-]
 
 FRAME = "The frame"
 Source = str | Path | Sequence[str | Path] | pd.DataFrame
@@ -84,10 +72,8 @@ def _panel_of(source: Source, request: ReadRequest) -> PricePanel:
 
 
 def _parts_of_file(path: Path, request: ReadRequest) -> Parts:
-    if path.stat().st_size > MOST_BYTES:
-        raise refusal("tooLarge", name=path.name, limit=LIMIT)
-    with io.BufferedReader(io.FileIO(path)) as file, unpacking(path.name):
-        if file.peek().startswith(b"PAR1"):
+    with opened(path) as file:
+        if is_parquet(file):
             return parts_of_parquet(path, request)
         return list(
             _parts_of_sheets(sheets_in(file, path.name, request.options.encoding), path.name, request)

@@ -4,9 +4,7 @@ A table has a row for each contract, or calls and puts on either side of the str
 rows, and contracts' names, may give what it has no column for.
 """
 
-import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +13,14 @@ import pandas as pd
 from tickercast.prices.chain import CHAINS, Chain
 from tickercast.prices.messages import refusal
 from tickercast.prices.options import ReadOptions
-from tickercast.prices.read.archives import LIMIT, MOST_BYTES, unpacking
 from tickercast.prices.read.chain_contracts import chains_of
 from tickercast.prices.read.chain_entries import Entry, entries_in
-from tickercast.prices.read.sheets import sheets_in
-from tickercast.prices.read.table import Sheet, blocks_of, rows_of
+from tickercast.prices.read.frames import sheet_of_frame
+from tickercast.prices.read.sheets import sheets_of_file
+from tickercast.prices.read.table import Sheet
 from tickercast.support.errors import TickercastError
+
+MOST_ROWS: int = CHAINS["mostRows"]
 
 _One = str | Path | pd.DataFrame
 ChainLike = _One | Sequence[Any] | Mapping[Any, Any]
@@ -35,8 +35,7 @@ def read_chains(source: ChainLike, options: ReadOptions = ReadOptions()) -> list
     for number, sheet in enumerate(_sheets_of(source, name, "", options)):
         if sheet.is_fallback and entries:
             continue
-        rows = list(islice(chain.from_iterable(map(rows_of, sheet.blocks)), CHAINS["mostRows"] + 1))
-        if len(rows) > CHAINS["mostRows"]:
+        if len(rows := sheet.first_rows(MOST_ROWS + 1)) > MOST_ROWS:
             raise refusal("longChain", name=name)
         found, titles = entries_in(rows, sheet.title)
         titles = {"symbol": sheet.symbol} | titles
@@ -52,9 +51,9 @@ def read_chains(source: ChainLike, options: ReadOptions = ReadOptions()) -> list
 
 def _sheets_of(source: Any, name: str, title: str, options: ReadOptions) -> Iterator[Sheet]:
     if isinstance(source, pd.DataFrame):
-        yield _sheet_of_frame(source, name, title)
+        yield sheet_of_frame(source.head(MOST_ROWS), name, title)
     elif isinstance(source, str | Path):
-        yield from _sheets_of_file(Path(source).expanduser(), options)
+        yield from sheets_of_file(Path(source).expanduser(), options.encoding, MOST_ROWS)
     elif isinstance(source, Mapping):
         for key, part in source.items():
             yield from _sheets_of(part, name, f"{title} {key}", options)
@@ -66,20 +65,3 @@ def _sheets_of(source: Any, name: str, title: str, options: ReadOptions) -> Iter
             yield from _sheets_of(part, name, title, options)
     elif source is not None:
         raise TickercastError(f"`chain` must be a file or a pandas frame. Received: {type(source).__name__}.")
-
-
-def _sheets_of_file(path: Path, options: ReadOptions) -> Iterator[Sheet]:
-    if path.stat().st_size > MOST_BYTES:
-        raise refusal("tooLarge", name=path.name, limit=LIMIT)
-    with io.BufferedReader(io.FileIO(path)) as file, unpacking(path.name):
-        if file.peek().startswith(b"PAR1"):
-            yield _sheet_of_frame(pd.read_parquet(path), path.name, "")
-        else:
-            yield from sheets_in(file, path.name, options.encoding)
-
-
-def _sheet_of_frame(frame: pd.DataFrame, name: str, title: str) -> Sheet:
-    frame = frame.head(CHAINS["mostRows"]).reset_index(allow_duplicates=True)
-    names = [" ".join(map(str, label)) if isinstance(label, tuple) else str(label) for label in frame.columns]
-    rows = frame.astype(str).fillna("").to_numpy().tolist()
-    return Sheet(name, blocks_of([names, *rows]), title, has_decimal_points=True)

@@ -32,6 +32,14 @@ def table_of_frame(frame: pd.DataFrame, name: str, symbol: str, request: ReadReq
     return Table(name, symbol, layout, {at: cells_of(columns[at]) for at in layout.used})
 
 
+def sheet_of_frame(frame: pd.DataFrame, name: str, title: str = "") -> Sheet:
+    """Write a frame's header, index and values as text."""
+    frame = frame.reset_index(allow_duplicates=True)
+    names = [" ".join(map(str, label)) if isinstance(label, tuple) else str(label) for label in frame.columns]
+    rows = frame.astype(str).fillna("").to_numpy().tolist()
+    return Sheet(name, blocks_of([names, *rows]), title, has_decimal_points=True)
+
+
 def cells_of(column: "pd.Series[Any]") -> Cells:
     if isinstance(column.dtype, pd.DatetimeTZDtype) and str(column.dtype.tz) != "UTC":
         column = column.dt.tz_localize(None)

@@ -28,14 +28,14 @@ BYTES_A_VALUE = 8
 
 def parts_of_parquet(path: Path, request: ReadRequest) -> Parts:
     def parts_in(groups: Iterable[int]) -> Parts:
-        with _opening(path), pq.ParquetFile(path, page_checksum_verification=True) as file:
+        with reading_parquet(path), pq.ParquetFile(path, page_checksum_verification=True) as file:
             rows = sum(file.metadata.row_group(group).num_rows for group in groups)
             if rows * file.metadata.num_columns * BYTES_A_VALUE > MOST_BYTES:
                 raise refusal("unpacksTooLarge", name=path.name, limit=f"{LIMIT} at a time")
             frame = file.read_row_groups(groups).to_pandas(date_as_object=False, split_blocks=True)
         return parts_of(table_of_frame(frame, path.name, symbol_of_file(path.name), request), request.options)
 
-    with _opening(path):
+    with reading_parquet(path):
         terms = {term.role: name for name in pq.read_schema(path).names[::-1] if (term := term_of(name))}
         symbols = _symbols_by_group(path, terms.get("symbol"))
     groups = range(len(symbols))
@@ -82,7 +82,7 @@ def _symbols_by_group(path: Path, column: str | None) -> list[list[str]]:
 
 
 @contextmanager
-def _opening(path: Path) -> Iterator[None]:
+def reading_parquet(path: Path) -> Iterator[None]:
     try:
         yield
     except MemoryError:  # Arrow's is an ArrowException too

@@ -2,12 +2,19 @@
 
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
 from typing import IO, Any, TextIO
+
+import pyarrow.parquet as pq
 
 from tickercast.prices.messages import refusal
 from tickercast.prices.read import archives
+from tickercast.prices.read.frames import sheet_of_frame
 from tickercast.prices.read.json_tables import sheets_of_json
+from tickercast.prices.read.parquet import reading_parquet
 from tickercast.prices.read.table import Sheet
 from tickercast.prices.read.text import SAMPLE_BYTES, decoded, pieces_of, sheet_of_text
 from tickercast.prices.read.vocabulary import VOCABULARY
@@ -17,6 +24,30 @@ SIGNATURE_BYTES = 4096
 DOCUMENT_MEGABYTES = {"json": 200, "spreadsheetXml": 200, "page": 50}
 """These are parsed whole, and then take many times their size."""
 DEEPEST_ARCHIVE = 2
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[io.BufferedReader]:
+    """Open a file, and refuse one that is too large or turns out to be a damaged archive."""
+    if path.stat().st_size > archives.MOST_BYTES:
+        raise refusal("tooLarge", name=path.name, limit=archives.LIMIT)
+    with io.BufferedReader(io.FileIO(path)) as file, archives.unpacking(path.name):
+        yield file
+
+
+def is_parquet(file: io.BufferedReader) -> bool:
+    return file.peek().startswith(b"PAR1")
+
+
+def sheets_of_file(path: Path, encoding: str | None, most_rows: int) -> Generator[Sheet]:
+    """The tables in a file that is small enough to be read as text, even if it is Parquet."""
+    with opened(path) as file:
+        if not is_parquet(file):
+            yield from sheets_in(file, path.name, encoding)
+            return
+    with reading_parquet(path), pq.ParquetFile(path) as parquet:
+        frames = [batch.to_pandas() for batch in islice(parquet.iter_batches(most_rows), 1)]
+    yield from (sheet_of_frame(frame, path.name) for frame in frames)
 
 
 def sheets_in(source: Any, name: str, encoding: str | None, depth: int = 0) -> Iterator[Sheet]:

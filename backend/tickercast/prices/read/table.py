@@ -46,6 +46,9 @@ class Sheet:
     is_fallback: bool = False
     """It is read only if no earlier sheet of its file held prices."""
 
+    def first_rows(self, count: int) -> Rows:
+        return list(islice(chain.from_iterable(map(rows_of, self.blocks)), count))
+
 
 @dataclass(frozen=True)
 class Table:

@@ -88,10 +88,6 @@ def sheet_of_text(pieces: Iterator[str], name: str) -> Sheet:
     return Sheet(name, blocks, has_decimal_points=separator == ",")
 
 
-def rows_of_text(text: TextIO, name: str) -> Iterator[list[str]]:
-    return chain.from_iterable(map(rows_of, sheet_of_text(pieces_of(text, name), name).blocks))
-
-
 def _unquoted(lines: str) -> str:
     return re.sub(r'(?m)^"|"[^\S\n]*$', "", lines).replace('""', '"')
 

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -154,22 +155,21 @@ def first_id(history: History, salt: str = "") -> str:
 
 def symbols() -> list[str]:
     """The stored symbols' names in capitals, from their files' names alone."""
-    return sorted(symbol_of(name.removesuffix(_SUFFIX)) for name in _file_names())
+    return sorted(map(_symbol_of, _files()))
 
 
 def listing() -> list[StoredSymbol]:
-    """Every stored symbol, in alphabetical order."""
-    place, entries = folder(), []
-    for name in _file_names():
-        symbol = symbol_of(name.removesuffix(_SUFFIX))
-        try:
-            entries.append(_entry_in(pq.read_metadata(f"{place}/{name}"), symbol))
-        except FileNotFoundError:
-            continue  # removed meanwhile
-        except (*_DAMAGE, TickercastError) as error:
-            problem = error if isinstance(error, TickercastError) else DamagedError(symbol)
-            entries.append(StoredSymbol(symbol, problem=str(problem)))
+    """Every stored symbol, in alphabetical order. A file is read again only once it has changed."""
+    entries = []
+    for file in _files():
+        with suppress(FileNotFoundError):  # removed meanwhile
+            state = file.stat()
+            entries.append(_listed(file.path, _symbol_of(file), state.st_ino, state.st_ctime_ns, state.st_mtime_ns))
     return sorted(entries, key=lambda found: found.symbol.upper())
+
+
+def readable() -> list[StoredSymbol]:
+    return [found for found in listing() if not found.problem]
 
 
 def read(symbol: str, file: Path | None = None) -> tuple[History, StoredSymbol]:
@@ -300,9 +300,24 @@ def writing() -> Iterator[None]:
         yield
 
 
-def _file_names() -> list[str]:
-    names = os.listdir(folder()) if folder().is_dir() else []  # noqa: PTH208 (paths would double the time)
-    return [name for name in names if name.endswith(_SUFFIX) and not name.startswith(".")]
+def _files() -> list[os.DirEntry[str]]:
+    files = os.scandir(folder()) if folder().is_dir() else []
+    return [file for file in files if file.name.endswith(_SUFFIX) and not file.name.startswith(".")]
+
+
+def _symbol_of(file: os.DirEntry[str]) -> str:
+    return symbol_of(file.name.removesuffix(_SUFFIX))
+
+
+@lru_cache(maxsize=100_000)
+def _listed(path: str, symbol: str, *_state: int) -> StoredSymbol:
+    try:
+        return _entry_in(pq.read_metadata(path), symbol)
+    except FileNotFoundError:
+        raise
+    except (*_DAMAGE, TickercastError) as error:
+        problem = error if isinstance(error, TickercastError) else DamagedError(symbol)
+        return StoredSymbol(symbol, problem=str(problem))
 
 
 def _sample_of(days: Ints, closes: Floats) -> Floats:

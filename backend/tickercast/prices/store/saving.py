@@ -10,7 +10,7 @@ from typing import Any
 
 from tickercast.prices import store
 from tickercast.prices.agreement import JoinError
-from tickercast.prices.earnings import EarningsDate, merged, note_on_year
+from tickercast.prices.earnings import EarningsDate, merged, note_on_year, worth_taking
 from tickercast.prices.history import History
 from tickercast.prices.joining import join
 from tickercast.prices.messages import count_rows, some_of
@@ -196,7 +196,8 @@ def _put_in_place(history: History, before: _Held | None, **settings: Any) -> Ou
     is_another = old is not None and old.security.id != identified.security.id
     # An upload may only correct a misread file, but a source that sends other rows means another company.
     if old and not (is_another and "fetched_at" in settings):
-        identified = identified.with_security(earnings=_with_known_dates(old, identified))
+        known, given = old.security.earnings, identified.security.earnings
+        identified = identified.with_security(earnings=merged(known, worth_taking(known, given)))
     with earlier.keeping(history.symbol, "replace"):
         prices = store.save(identified, former_names=former_names, **settings)
     if not (old and found):
@@ -238,13 +239,6 @@ def _holders(symbol: str, before: _Held | None) -> Iterator[_Held]:
     for copy in earlier.copies(symbol):
         with suppress(TickercastError):
             yield store.read(symbol, copy.file)
-
-
-def _with_known_dates(old: History, new: History) -> tuple[EarningsDate, ...]:
-    """The old and the new earnings dates. An estimate never takes the place of a date that is known."""
-    ours, theirs = old.security.earnings, new.security.earnings
-    exact = merged(*([one for one in dates if one.is_exact] for dates in (ours, theirs)))
-    return merged(merged(ours, theirs), exact)
 
 
 @contextmanager

@@ -9,7 +9,8 @@ from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException
 
-from tickercast.server.admin import access, listings, wording
+from tickercast.prices import store
+from tickercast.server.admin import access, wording
 from tickercast.server.admin.pages import jobs, judging, ledger, models, publishing, symbol, symbols, training
 from tickercast.server.site import LOOPBACK_NAMES
 from tickercast.support.errors import TickercastError
@@ -42,7 +43,7 @@ def create_admin(hosts: Sequence[str] = ()) -> Flask:
     for page in PAGES:
         app.register_blueprint(page.pages)
     with suppress(OSError):
-        listings.symbols()  # Only the first listing opens every file.
+        store.listing()  # Only the first listing opens every file.
     return app
 
 

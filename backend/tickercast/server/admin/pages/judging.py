@@ -6,7 +6,7 @@ from flask_wtf.file import FileRequired, MultipleFileField
 from wtforms import DateField, StringField
 from wtforms.validators import DataRequired, Optional, Regexp
 
-from tickercast.server.admin import listings
+from tickercast.prices import store
 from tickercast.server.admin.access import takes_uploads
 from tickercast.server.admin.forms import TickedSymbols, receives, stripped, watch
 from tickercast.server.admin.uploads import FileForm, keep_uploads
@@ -34,7 +34,7 @@ class JudgeForm(FileForm):
 @pages.get("")
 def index() -> ResponseReturnValue:
     """The form for judging outside forecasts, with each `?symbol=` ticked."""
-    entries = listings.readable_symbols()
+    entries = store.readable()
     ticked = request.args.getlist("symbol") or [entry.symbol for entry in entries if len(entries) == 1]
     return render_template(
         "judging.html",

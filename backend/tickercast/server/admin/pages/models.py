@@ -14,10 +14,10 @@ from wtforms.validators import DataRequired, Optional
 from tickercast import registry
 from tickercast.api.promote import Decision, decision_on
 from tickercast.ledger import storage
-from tickercast.registry import ANY_SYMBOL, PRETRAINED, Version
+from tickercast.registry import ANY_SYMBOL, PRETRAINED, Version, owners
 from tickercast.registry.card import Card
 from tickercast.registry.findings import Verdict, findings_of, ratio_of, verdict_on
-from tickercast.server.admin import charts, listings
+from tickercast.server.admin import charts
 from tickercast.server.admin.forms import AdminForm, go, receives, watch
 from tickercast.server.admin.paging import Page, paged
 from tickercast.server.jobs import queue, tasks
@@ -75,7 +75,7 @@ class ShownVersion:
 
 @pages.get("")
 def index() -> ResponseReturnValue:
-    symbols = [symbol for symbol in listings.symbols_with_models() if symbol != ANY_SYMBOL]
+    symbols = [symbol for symbol in owners.all_folders() if symbol != ANY_SYMBOL]
     page, rows, emptied = paged(symbols, size=SYMBOLS_PER_PAGE), [], []
     for symbol in page.items:
         versions = registry.versions(symbol)

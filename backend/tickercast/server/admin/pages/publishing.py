@@ -14,7 +14,7 @@ from tickercast.publishing.contents import stock_data_origin
 from tickercast.publishing.folder import RECEIPT, site_folder
 from tickercast.publishing.plan import SitePlan, followed, load_pinned_plan, load_plan, pinned, save_plan
 from tickercast.registry import PRETRAINED
-from tickercast.server.admin import listings
+from tickercast.prices import store
 from tickercast.server.admin.forms import (
     AdminForm,
     TickedSymbols,
@@ -27,6 +27,7 @@ from tickercast.server.admin.forms import (
 from tickercast.server.jobs import files, queue, records, tasks
 from tickercast.server.site import send_site_file
 from tickercast.support.errors import TickercastError
+from tickercast.support.home import home, symbol_of
 
 ACTIONS = {
     "publish": ("Publish the site", tasks.publish),
@@ -70,13 +71,8 @@ class SiteForm(AdminForm):
         if symbols == [] or models == []:
             raise TickercastError(f"Tick at least one {'symbol' if symbols == [] else 'model'} to publish.")
         stock_data_origin(self.stock_data.data or "")
-        entries = listings.readable_symbols()
-        if (
-            symbols is None
-            and entries
-            and not self.samples.data
-            and not any(one.is_chosen for one in entries)
-        ):
+        entries = store.readable() if symbols is None and not self.samples.data else []
+        if entries and not any(entry.is_chosen for entry in entries):
             raise TickercastError(
                 "Your symbols were all uploaded or only viewed, so none would be published. "
                 "Tick those to publish, or choose “Add the samples”."
@@ -113,7 +109,7 @@ def index() -> ResponseReturnValue:
     """The Publish page. With `?job=`, the form holds that job's choices in place of the saved ones."""
     saved, job = load_pinned_plan(), request.args.get("job", type=int)
     tried = records.find(job).arguments.get("plan") if job else None
-    plan, entries = followed(SitePlan(**tried) if tried else saved)[0], listings.readable_symbols()
+    plan, entries = followed(SitePlan(**tried) if tried else saved)[0], store.readable()
     by_default = [entry for entry in entries if entry.is_chosen]
     choices = asdict(plan) | {
         "symbols": "ticked" if entries and (plan.symbols is not None or not by_default) else "all",
@@ -184,7 +180,9 @@ def _site_file(folder: Path, path: str) -> ResponseReturnValue:
 
 
 def _families() -> list[str]:
-    return list(dict.fromkeys([PRETRAINED, *listings.promoted_families()]))
+    """The pretrained model, and the families that some symbol has a current model of."""
+    promoted = {pointer.parent.name for pointer in home().glob("models/[!.]*/*/current.json")}
+    return list(dict.fromkeys([PRETRAINED, *sorted(map(symbol_of, promoted))]))
 
 
 def _full_folder(typed: str) -> str:
@@ -195,7 +193,7 @@ def _full_folder(typed: str) -> str:
 
 
 def _opening(typed: str, symbols: list[str] | None, samples: bool) -> str:
-    held = symbols or [entry.symbol for entry in listings.symbols() if entry.is_chosen]
+    held = symbols or [entry.symbol for entry in store.listing() if entry.is_chosen]
     if samples or not held:
         held = held + [listing["symbol"] for listing in built_catalogue()["symbols"]]
     for symbol in held:

@@ -10,7 +10,7 @@ from wtforms.validators import DataRequired, Optional
 
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.store import earlier
-from tickercast.server.admin import listings
+from tickercast.prices import store
 from tickercast.server.admin.access import takes_uploads
 from tickercast.server.admin.forms import (
     AdminForm,
@@ -86,7 +86,7 @@ class UploadForm(FileForm):
 
 @pages.get("/")
 def index() -> ResponseReturnValue:
-    entries = listings.symbols()
+    entries = store.listing()
     return render_template(
         "symbols.html",
         page=paged(entries, lambda entry: f"{entry.symbol} {entry.name}"),
@@ -111,7 +111,7 @@ def fetch(form: FetchForm) -> ResponseReturnValue:
 @pages.post("/symbols/refresh")
 @receives(RefreshForm, index)
 def refresh(form: RefreshForm) -> ResponseReturnValue:
-    symbols = form.symbol.data or [entry.symbol for entry in listings.symbols() if entry.fetched_at]
+    symbols = form.symbol.data or [entry.symbol for entry in store.listing() if entry.fetched_at]
     return watch(queue.submit(f"Refresh {named(symbols)}", tasks.refresh, symbols=symbols))
 
 

@@ -12,7 +12,6 @@ from tickercast.classics.recipes import RECIPES
 from tickercast.families import FAMILIES
 from tickercast.forecasts.feature_columns import feature_names, feature_series
 from tickercast.prices import store
-from tickercast.server.admin import listings
 from tickercast.server.admin.forms import (
     AdminForm,
     DecimalField,
@@ -95,7 +94,7 @@ def index() -> ResponseReturnValue:
 
     With `?job=`, the form holds what that job was asked.
     """
-    entries, job = listings.readable_symbols(), request.args.get("job", type=int)
+    entries, job = store.readable(), request.args.get("job", type=int)
     ticked = request.args.getlist("symbol") or [entry.symbol for entry in entries if len(entries) == 1]
     return render_template(
         "training.html",
