@@ -33,12 +33,12 @@ test.each(cases)("$name", (given) => {
     expect(join).toThrow(given.refused);
     return;
   }
-  const { prices, note, alters } = join();
+  const { prices, note } = join();
   for (const name of ["close", "adjClose", "volume"] as const) {
     const expected = given[name]?.map((value): unknown => (value ? expect.closeTo(value, 2) : NaN));
     if (expected) expect([...prices[name]]).toEqual(expected);
   }
   expect(prices.security.currency).toBe(given.currency ?? prices.security.currency);
   expect(prices.security.dividends?.map(({ amount }) => amount)).toEqual(given.dividends);
-  expect([alters, note]).toEqual([given.alters, given.note ?? note]);
+  expect(note).toBe(given.note ?? note);
 });

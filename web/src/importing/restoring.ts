@@ -9,9 +9,8 @@ import { HISTORIES, LISTINGS, saveImports } from "../store/imported";
 import { besidePlansHere, withNewIds } from "../store/notes";
 import { arePlans } from "../store/plans";
 import { assignToListings, type Assignment } from "./assigning";
-import { doneWith, type ImportState } from "./status";
+import { doneWith, firstFew, type ImportState } from "./status";
 
-const NOTES_SHOWN = 3;
 
 /** What the user would call the things in each table. The others hold nothing that was typed. */
 const KINDS: Record<string, string | undefined> = {
@@ -67,8 +66,7 @@ export async function restoreBackup(file: File): Promise<ImportState> {
   }
 
   const written = await saveImports(changed, `Opened the backup ${file.name}`, changes);
-  const notes = [`Restored ${file.name}.`, ...told.slice(0, NOTES_SHOWN)];
-  if (told.length > NOTES_SHOWN) notes.push(`Likewise for ${told.length - NOTES_SHOWN} more.`);
+  const notes = [`Restored ${file.name}.`, ...firstFew(told)];
   if (!written.undoKey) notes.push("This browser already had all of it.");
   if (overruled.size) {
     const kinds = new Intl.ListFormat("en-GB").format(overruled);

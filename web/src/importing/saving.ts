@@ -7,10 +7,8 @@ import { undo } from "../store/undo";
 import { plural } from "../ui/format";
 import { assignToListings, type ImportContext } from "./assigning";
 import type { ReadResult } from "./reader.worker";
-import { doneWith, type ImportState, type Offer } from "./status";
+import { doneWith, firstFew, type ImportState, type Offer } from "./status";
 
-/** Of many histories that were joined or kept apart, this many are told of. */
-const NOTES_SHOWN = 3;
 const ANSWERS = { split: "It was a split: join them", "as-is": "Join them as they are" };
 
 interface SaveOptions extends Omit<ImportContext, "isVouched"> {
@@ -29,13 +27,8 @@ export async function save(
 ): Promise<{ symbol?: string; next: ImportState }> {
   const isVouched =
     !options.isNameless && histories.flat().every(({ symbol, source }) => symbol !== symbolOfFile(source));
-  const {
-    destinations,
-    changed,
-    notes: told,
-    doubt,
-    tooFew,
-  } = await assignToListings(histories, { ...options, isVouched });
+  const assignment = await assignToListings(histories, { ...options, isVouched });
+  const { destinations, changed, notes: told, doubt, tooFew } = assignment;
   const refused = [...tooFew, ...refusals];
   // Long histories that differ day after day are two securities, and nobody should be invited to join them.
   const isAsked = histories.length === 1 && (tooFew.length > 0 || doubt?.kind !== "differ");
@@ -58,8 +51,7 @@ export async function save(
     `${isNew ? "Imported" : "Updated"} ${names} from ${options.name}`,
   );
   const offers = offersAfter(written.undoKey);
-  const notes = [...(doubt && changed.length ? [doubt.message] : []), ...told.slice(0, NOTES_SHOWN)];
-  if (told.length > NOTES_SHOWN) notes.push(`Likewise for ${told.length - NOTES_SHOWN} more.`);
+  const notes = [...(doubt && changed.length ? [doubt.message] : []), ...firstFew(told)];
   const [{ symbol }, count] = [destinations[0], new Set(destinations.map(({ id }) => id)).size];
   if (count > 1) notes.push(`Imported ${plural(count, "symbol")}. The watchlist has them all.`);
   if (!changed.length) notes.push(`You already had all these prices${count > 1 ? "" : `, as ${symbol}`}.`);

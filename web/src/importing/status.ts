@@ -42,6 +42,14 @@ lastChange.subscribe((change) => {
     importState.value = { stage: "done", notes: [] };
 });
 
+const NOTES_SHOWN = 3;
+
+/** The first few of the notes on histories that were joined or kept apart, and a count of the rest. */
+export const firstFew = (notes: string[]): string[] =>
+  notes.length > NOTES_SHOWN
+    ? [...notes.slice(0, NOTES_SHOWN), `Likewise for ${notes.length - NOTES_SHOWN} more.`]
+    : notes;
+
 /** The stage that tells of a change to the stored prices. */
 export function doneWith(notes: string[], { isStored }: WriteResult): Done {
   const unstored = "This browser won't store these prices, so they will be gone when the page closes.";

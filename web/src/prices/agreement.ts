@@ -5,6 +5,7 @@
  */
 import rules from "@spec/joining.json";
 import { isoDate } from "./calendars";
+import { filledIn, type Values } from "./messages";
 import { ReadError } from "./options";
 import type { Prices } from "./prices";
 import type { Security } from "./security";
@@ -15,7 +16,6 @@ import { median } from "../support/sorted";
 export type Join = "ask" | "split" | "as-is";
 type Closes = Pick<Prices, "days" | "close" | "volume">;
 type Rows = Pick<Prices, "days" | "close">;
-type Values = Record<string, string | number>;
 
 /** How the other history fits the leader, which is the one that reaches later. */
 export interface Agreement {
@@ -30,7 +30,7 @@ export interface Agreement {
 const SPLITS = [...rules.splits, ...rules.splits.map((ratio) => 1 / ratio)];
 
 export const joinMessage = (key: keyof typeof rules.messages, values: Values): string =>
-  rules.messages[key].replace(/\{(\w+)\}/g, (_, name: string) => String(values[name]));
+  filledIn(rules.messages[key], values);
 
 export class JoinError extends ReadError {
   /** What the user may answer, besides keeping the two apart. */

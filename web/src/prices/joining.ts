@@ -14,7 +14,7 @@ import {
   seam,
 } from "./agreement";
 import { dayNumber, isoDate } from "./calendars";
-import { countRows, someOf } from "./messages";
+import { countRows, DATES_NAMED, someOf } from "./messages";
 import type { Prices, Repair } from "./prices";
 import { recognise } from "./recognising";
 import { type Dividend, type Security, securityFrom } from "./security";
@@ -22,14 +22,10 @@ import { HUNDREDTHS } from "./units";
 
 export { type Join, JoinError, sameSecurity } from "./agreement";
 
-const DATES_NAMED = 3;
-
 export interface Joined {
   prices: Prices;
   /** What was joined, rescaled and overruled. */
   note: string;
-  /** Whether any of the old history's closes changed. */
-  alters: boolean;
 }
 
 /** Values by day. Of several, the first that knows a day gives it. */
@@ -86,9 +82,8 @@ export function joinPrices(old: Prices, given: Prices, answer: Join = "ask", isV
     const values = combined([columnOf(leader, ours), columnOf(other, theirs, undefined, agreed.overruled)]);
     prices.otherColumns = { ...prices.otherColumns, [header]: values };
   }
-  const alters = !oldLeads && (agreed.overruled.length > 0 || agreed.scale.some((scale) => scale !== 1));
   const said = note(old.symbol, days.length - old.days.length, other.days, agreed);
-  return { prices, note: unit ? `${said} ${joinMessage("converted", { unit })}` : said, alters };
+  return { prices, note: unit ? `${said} ${joinMessage("converted", { unit })}` : said };
 }
 
 /** Its security, less a currency that cleaning may only have guessed from the symbol and the dates. */

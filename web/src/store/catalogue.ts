@@ -1,16 +1,17 @@
 import { computed, signal } from "@preact/signals";
-import { imported, importsReady, loadImport } from "./imported";
-import { splitChoicesFor, splitChoicesReady, withSplitChoices } from "./splitChoices";
-import { earningsReady, typedEarnings, withEarnings } from "./earnings";
-import { hasRecentPlan, plansReady } from "./plans";
+import { collectionsRead } from "./collection";
+import { imported, loadImport } from "./imported";
+import { splitChoicesFor, withSplitChoices } from "./splitChoices";
+import { typedEarnings, withEarnings } from "./earnings";
+import { hasRecentPlan } from "./plans";
 import { idByName, type Listing, spellingOf } from "./listing";
 import { withOwnRows } from "./ownRows";
-import { starOf, starsReady } from "./stars";
-import { typedUnits, unitsReady, withUnits } from "./units";
+import { starOf } from "./stars";
+import { typedUnits, withUnits } from "./units";
 import { fetchCatalogue, fetchPrices, FORMAT, type Published, type PublishedCatalogue } from "./published";
 import { dayNumber } from "../prices/calendars";
 import type { Prices } from "../prices/prices";
-import { fetchFile } from "../support/site";
+import { askServer } from "../support/site";
 
 export { type Listing, paramsOf } from "./listing";
 export type { ModelListing } from "./published";
@@ -80,15 +81,7 @@ export const followed = computed(() =>
 
 /** The shell waits for this before it shows any view. */
 export async function loadCatalogue(): Promise<void> {
-  const [loaded] = await Promise.all([
-    fetchCatalogue(),
-    importsReady,
-    splitChoicesReady,
-    earningsReady,
-    unitsReady,
-    plansReady,
-    starsReady,
-  ]);
+  const [loaded] = await Promise.all([fetchCatalogue(), collectionsRead()]);
   catalogue.value = { ...loaded, symbols: loaded.symbols.map(listingFrom) };
 }
 
@@ -104,13 +97,7 @@ export function findListing(symbol: string, from = "site"): Listing | undefined 
 
 /** Have the backend fetch a symbol that is missing or behind, and list it. Only where `catalogue.live`. */
 export async function fetchLive(symbol: string): Promise<Listing> {
-  const response = await fetchFile("api/symbols", {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ symbol }),
-  });
-  const { listing, error } = (await response.json()) as { listing?: Published; error?: string };
-  if (!listing) throw new Error(error);
+  const { listing } = await askServer<{ listing: Published }>("api/symbols", { symbol });
   const fresh = listingFrom(listing);
   const known = catalogue.value.symbols.find(
     ({ symbol, from }) => symbol === fresh.symbol && from === "site",

@@ -17,17 +17,19 @@ export interface Collection<T> {
 
 export const isSecretTable = (table: string): boolean => table.startsWith(SECRET);
 
-const loaded: Collection<unknown>["items"][] = [];
+const loaded: Pick<Collection<unknown>, "items" | "ready">[] = [];
+
+/** Settles once every collection that has been made so far is read. */
+export const collectionsRead = (): Promise<unknown> => Promise.all(loaded.map(({ ready }) => ready));
 
 /** Whether any collection that is in memory has an entry under this key. */
-export const isKeyInUse = (key: string): boolean => loaded.some((items) => items.peek()?.has(key));
+export const isKeyInUse = (key: string): boolean => loaded.some(({ items }) => items.peek()?.has(key));
 
 /** Make a collection of stored values. It is in the backup unless it `isSecret`. */
 export function collection<T>(name: string, isValid: IsValid<T>, { isSecret = false } = {}): Collection<T> {
   const table = isSecret ? SECRET + name : name;
   const items = signal<ReadonlyMap<string, T> | undefined>(undefined);
   const isUnsaved = signal(false);
-  loaded.push(items);
 
   async function read() {
     items.value = await readTable(table, isValid);
@@ -50,5 +52,7 @@ export function collection<T>(name: string, isValid: IsValid<T>, { isSecret = fa
     if (!isStored) isUnsaved.value = true;
   }
 
-  return { table, items, ready: read(), isUnsaved, change };
+  const made = { table, items, ready: read(), isUnsaved, change };
+  loaded.push(made);
+  return made;
 }

@@ -12,19 +12,18 @@ const stored = collection<EarningsDate[]>(
     Array.isArray(dates) && dates.every((one) => typeof one?.first === "string" && one.last >= one.first),
 );
 
-export const earningsReady = stored.ready;
 
 export const typedEarnings = (listing: ListingId): EarningsDate[] | undefined =>
   stored.items.value?.get(keyOf(listing));
 
 /** Add and remove typed dates. A date that is replaced or removed can be brought back with Undo. */
 export async function changeEarnings(listing: ListingId, added: EarningsDate[], removed?: EarningsDate) {
-  const rest = (typedEarnings(listing) ?? []).filter(({ first }) => first !== removed?.first);
-  const dates = merged(rest, added);
   const label = `${added.length ? "Changed" : "Removed"} an earnings date of ${listing.symbol}`;
-  await writeUndoably(label, [
-    { table: stored.table, key: keyOf(listing), value: dates.length ? dates : undefined },
-  ]);
+  await writeUndoably(label, () => {
+    const rest = (typedEarnings(listing) ?? []).filter(({ first }) => first !== removed?.first);
+    const dates = merged(rest, added);
+    return [{ table: stored.table, key: keyOf(listing), value: dates.length ? dates : undefined }];
+  });
 }
 
 export const withEarnings = (prices: Prices, typed?: EarningsDate[]): Prices =>

@@ -4,7 +4,7 @@ import { DOLLAR_COINS, inverseOf, pairOf, type Rates, withoutInverses } from "..
 import { type Holding, keyOfHolding, merged, summed } from "../risk/holdings";
 import type { TotalSettings } from "../risk/holdingsTable";
 import { catalogue, listings } from "./catalogue";
-import { collection } from "./collection";
+import { collection, collectionsRead } from "./collection";
 import type { Change } from "./database";
 import { matcher, tiedTo } from "./matching";
 import { writeUndoably } from "./undo";
@@ -55,15 +55,9 @@ export async function tieHoldings(): Promise<void> {
   if (found.length) await stored.change(found);
 }
 
-let lastChange: Promise<unknown> = Promise.all([stored.ready, storedRates.ready, choices.ready]);
-
-/** Make one change after another, so that each starts from what the one before it left. */
-function change(label: string, changes: () => Change[]): Promise<void> {
-  const done = lastChange.then(async () => {
-    if (!(await writeUndoably(label, changes())).isStored) isUnsaved.value = true;
-  });
-  lastChange = done.catch(() => undefined);
-  return done;
+async function change(label: string, changes: () => Change[]): Promise<void> {
+  const { isStored } = await writeUndoably(label, () => collectionsRead().then(changes));
+  if (!isStored) isUnsaved.value = true;
 }
 
 function holdingChanges(added: Holding[], removed: Holding[]): Change[] {

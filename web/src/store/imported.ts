@@ -17,7 +17,6 @@ const index = collection<Listing>(LISTINGS, ({ id, symbol, last }) =>
   [id, symbol, last].every((text) => typeof text === "string"),
 );
 
-export const importsReady = index.ready;
 export const imported = computed(() => [...(index.items.value?.values() ?? [])]);
 
 /** The other prices that already have a name, in any letter case. */

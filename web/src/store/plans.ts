@@ -42,7 +42,6 @@ export const arePlans = (value: unknown): value is SavedPlan[] => Array.isArray(
 
 const plans = collection<SavedPlan[]>("plans", arePlans);
 
-export const plansReady = plans.ready;
 
 /** Every plan, by the id of its security. */
 export const plansById = plans.items;
@@ -73,16 +72,12 @@ export function mergedPlans(known: SavedPlan[], others: SavedPlan[]): SavedPlan[
 /** The plans that were saved since the page opened. */
 export const justSaved = new Set<string>();
 
-let lastChange: Promise<unknown> = Promise.resolve();
-
-/** Each change waits for the one before it, since it rewrites the list that this left. */
-function change(label: string, id: string, edit: (known: SavedPlan[]) => SavedPlan[]): Promise<boolean> {
-  const written = lastChange.then(() => {
+async function change(label: string, id: string, edit: (known: SavedPlan[]) => SavedPlan[]): Promise<boolean> {
+  const { isStored } = await writeUndoably(label, () => {
     const edited = edit(plansOf({ id }));
-    return writeUndoably(label, [{ table: plans.table, key: id, value: edited.length ? edited : undefined }]);
+    return [{ table: plans.table, key: id, value: edited.length ? edited : undefined }];
   });
-  lastChange = written.catch(() => undefined);
-  return written.then(({ isStored }) => isStored);
+  return isStored;
 }
 
 type Owner = Pick<ListingId, "id" | "symbol">;

@@ -9,7 +9,6 @@ interface Star {
 
 const stars = collection<Star>("stars", ({ openedAt }) => Number.isFinite(openedAt));
 
-export const starsReady = stars.ready;
 
 export const starOf = (listing: ListingId): Star | undefined => stars.items.value?.get(keyOf(listing));
 

@@ -96,9 +96,14 @@ async function record(label: string, changes: Change[], undid?: string): Promise
   return { isStored: await writing, replaced: replaced.length, undoKey };
 }
 
-/** Make changes, after storing what they replace. `label` says what is done. */
-export const writeUndoably = (label: string, changes: Change[]): Promise<WriteResult> =>
-  enqueue(() => record(label, changes));
+/**
+ * Make changes, after storing what they replace. `label` says what is done. Changes that depend on what is
+ * stored are given as a function, which is called once the earlier ones are made.
+ */
+export const writeUndoably = (
+  label: string,
+  changes: Change[] | (() => Change[] | Promise<Change[]>),
+): Promise<WriteResult> => enqueue(async () => record(label, Array.isArray(changes) ? changes : await changes()));
 
 /** The keys of the changes that have not been undone, the latest first. */
 export function undoableKeys(entries: ReadonlyMap<string, UndoEntry>): string[] {

@@ -12,6 +12,15 @@ export async function fetchFile(path: string, options?: RequestInit): Promise<Re
   );
 }
 
+/** Put a question to `tickercast serve`. Only where `catalogue.live`. */
+export async function askServer<Answer>(path: string, question: object): Promise<Answer> {
+  const headers = { "Content-Type": "application/json" };
+  const response = await fetchFile(path, { method: "POST", headers, body: JSON.stringify(question) });
+  const answer = (await response.json()) as Answer & { error?: string };
+  if (answer.error) throw new Error(answer.error);
+  return answer;
+}
+
 /** Share one load among all who ask for a key, and keep the latest `limit`. A failure is tried again. */
 export function cachedLoads<T>(limit: number): (key: string, load: () => Promise<T>) => Promise<T> {
   const loads = new Map<string, Promise<T>>();
