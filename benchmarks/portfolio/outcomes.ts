@@ -6,7 +6,7 @@ import type { Asset, Position } from "../../web/src/risk/assets";
 import { drawsOf, SETTINGS, type Settings } from "../../web/src/risk/copula";
 import { changeAt, riskAt } from "../../web/src/risk/losses";
 import { dailyVolatility } from "../../web/src/risk/market";
-import { chanceOnTheWay, projectionOf } from "../../web/src/risk/projection";
+import { chancesOf, projectionOf } from "../../web/src/risk/projection";
 import { mean, sum } from "../../web/src/support/matrices";
 import { type Histories, typed } from "./histories";
 import { countBelow } from "../../web/src/support/sorted";
@@ -81,7 +81,7 @@ function outcomesOf({ day, currency, held }: Case, all: Record<string, PriceSeri
         chance: countBelow(risk.changes, change) / risk.changes.length,
         pinball: pinball(change, (level) => changeAt(risk, level)),
         over_shortfall: -change / risk.tails[0].shortfall,
-        ...(projection && { on_the_way: chanceOnTheWay(projection, input.fall), fell: lowest < -input.fall }),
+        ...(projection && { on_the_way: chancesOf(projection, "down", input.fall).onTheWay, fell: lowest < -input.fall }),
       };
     });
   });

@@ -5,7 +5,7 @@ import { figuresOf } from "../../web/src/risk/figures";
 import type { Asset } from "../../web/src/risk/assets";
 import { drawsOf } from "../../web/src/risk/copula";
 import { equalRisk } from "../../web/src/risk/equalRisk";
-import { chanceOnTheWay } from "../../web/src/risk/projection";
+import { chancesOf } from "../../web/src/risk/projection";
 import { pastOf } from "../../web/src/risk/past";
 
 const [HOLDINGS, ROWS, RUNS] = [50, 5200, 15];
@@ -41,7 +41,7 @@ export default function whatIf() {
   const prepare = () => ({ assets, draws: drawsOf(assets, days[ROWS - 1]), past: pastOf(assets, market) });
   const positions = (run: number) => assets.map((_, priceAsset) => ({ priceAsset, value: priceAsset ? 1000 : 100 * run }));
   const recompute = (scenarios: ReturnType<typeof prepare>, run: number) =>
-    chanceOnTheWay(figuresOf(scenarios, positions(run), contract.year), 5000);
+    chancesOf(figuresOf(scenarios, positions(run), contract.year), "down", 5000);
   const prepared = prepare();
   return {
     "ms to change amounts": medianMs((run) => recompute(prepared, run)),

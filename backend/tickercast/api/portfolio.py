@@ -22,6 +22,7 @@ from tickercast.prices.units import currency_of, unit_of
 from tickercast.risk.assets import Asset, year_among
 from tickercast.risk.copula import DRAWS, draws_of
 from tickercast.risk.crashes import replays_of
+from tickercast.risk.currencies import latest_of
 from tickercast.risk.holdings_table import HoldingsLike, parse_rates, read_holdings
 from tickercast.risk.losses import returns_at, risk_at
 from tickercast.risk.past import past_of
@@ -60,8 +61,7 @@ def portfolio(
     finder = PriceFinder(given, options)
     found = finder.load([holding.plain_symbol for holding in table.holdings if not holding.is_cash])
     rows = [row_of(one, None if one.is_cash else found[one.plain_symbol]) for one in table.holdings]
-    overrules = parse_rates(rates)
-    typed = {pair: rate for pair, rate in table.rates.items() if pair[::-1] not in overrules} | overrules
+    typed = latest_of(table.rates, parse_rates(rates))
     [today] = day_numbers(pd.DatetimeIndex([options.as_of or date.today()]))
     currency = currency_of(unit_of(total_in or "")) or table.total_in
     valuation = valuation_of(rows, currency, typed, partial(finder.rate_series, typed), today)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, Mapping
 
 from tickercast.prices.units import HUNDREDTHS, currency_of
+from tickercast.risk.series import RULES
 
 Pair = tuple[str, str]
 """A currency, and the one that it is priced in."""
@@ -13,6 +14,14 @@ Rates = Mapping[Pair, float]
 def hundredths_of(unit: str) -> str:
     """The hundredths of a currency, where an exchange quotes in them: GBp for GBP. Otherwise empty."""
     return next((code for code in HUNDREDTHS if currency_of(code) == currency_of(unit)), "")
+
+
+def latest_of(*given: Rates) -> Rates:
+    """Join rates, each in place of any earlier one of its currencies. A dollar coin starts at a dollar."""
+    rates = {(coin, "USD"): 1.0 for coin in RULES["rates"]["dollarCoins"]}
+    for later in given:
+        rates = {pair: rate for pair, rate in rates.items() if pair[::-1] not in later} | dict(later)
+    return rates
 
 
 def chain_of(source: str, target: str, pairs: Collection[Pair]) -> list[tuple[Pair, int]] | None:

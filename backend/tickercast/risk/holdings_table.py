@@ -20,9 +20,11 @@ from tickercast.prices.read.decimal_marks import mark_of
 from tickercast.prices.read.numbers import are_numbers, mark_votes, to_numbers
 from tickercast.prices.read.text import SAMPLE_BYTES, decoded
 from tickercast.prices.read.vocabulary import key_of
+from tickercast.prices.security import Security
 from tickercast.prices.units import HUNDREDTHS, currency_of, unit_of
 from tickercast.risk.currencies import Pair, Rates
 from tickercast.risk.holdings import Holding, cash, summed
+from tickercast.risk.series import RULES
 from tickercast.spec import load_spec
 from tickercast.support.errors import TickercastError
 
@@ -30,12 +32,9 @@ HoldingsLike = str | Path | Mapping[str, float] | pd.DataFrame | pd.Series
 LARGEST_FILE, MOST_ROWS = 2 * 1024**2, 3000
 
 _WORDS = load_spec("holdings")
-_HEADERS = {
-    role: _WORDS["columns"][role].split(", ") for role in ("symbol", "quantity", "currency", "kind")
-} | {
-    name: [name]
-    for name in ("priced_in", "isin", "listed_in", "broker_price", "broker_currency", "total_in", "rates")
-}
+_EXPORTED = "name priced_in isin security_id listed_in broker_price broker_currency total_in rates"
+_HEADERS = {role: _WORDS["columns"][role].split(", ") for role in ("symbol", "quantity", "currency", "kind")}
+_HEADERS |= {name: [name] for name in _EXPORTED.split()}
 _BROKERS_ONLY = {
     key_of(word)
     for role in ("side", "shortQuantity", "strike", "multiplier")
@@ -44,7 +43,7 @@ _BROKERS_ONLY = {
 """Headers of columns that change what a quantity means."""
 _CASH = re.compile(rf"\$?(?:(\w{{3}}) )?(?:{_WORDS['cash']})(?: \((.*)\)|[ :_-](\w{{3,4}}))?", re.IGNORECASE)
 _OTHER_KIND = re.compile("|".join(_WORDS[kind] for kind in ("short", "sale", "contract")), re.IGNORECASE)
-_MONEY_FUND = re.compile("[A-Z]{3}XX", re.IGNORECASE)
+_MONEY_FUND = re.compile(RULES["identity"]["moneyFund"], re.IGNORECASE)
 _USE_THE_SITE = "Import a broker's file in the site's Portfolio view, and give its Export here."
 
 Cells = dict[str, str]
@@ -200,7 +199,8 @@ def _holding_in(cells: Cells, mark: str, row: str) -> Holding:
         _unit_in(cells.get(column, ""), row)
         for column in ("currency", "priced_in", "listed_in", "broker_currency")
     )
-    cash_unit = _cash_unit(symbol, unit or currency, is_exported="total_in" in cells)
+    is_exported = "total_in" in cells
+    cash_unit = _cash_unit(symbol, unit or currency, is_exported)
     # Money or a percentage is no number of shares, and euros are no amount of dollars.
     sign = re.sub(r"[-+−()\d\s.,'’]|(?<=\d)[eEkK]\b|(?<=\d)[eE](?=\d)", "", written)
     is_own_sign = cash_unit is not None and (sign == "$" or unit_of(sign) == cash_unit != "")
@@ -211,10 +211,14 @@ def _holding_in(cells: Cells, mark: str, row: str) -> Holding:
     if cash_unit is not None:
         return cash(quantity, cash_unit)
     unit = unit or (currency if currency in HUNDREDTHS else "")
-    broker_price = price if price > 0 else None
-    return Holding(
-        symbol, quantity, False, unit, cells.get("isin", ""), listed_in, broker_price, quoted_in or currency
+    security = Security(
+        id=cells.get("security_id", ""),
+        isin=cells.get("isin", ""),
+        # In a list of one's own, a name is just a label.
+        name=cells.get("name", "") if is_exported else "",
+        currency=listed_in or quoted_in or currency,
     )
+    return Holding(symbol, quantity, False, unit, security, price if price > 0 else None, quoted_in or currency)
 
 
 def _cash_unit(symbol: str, stated: str, is_exported: bool) -> str | None:

@@ -171,10 +171,10 @@ def _on_row(row: Row, valuation: Valuation) -> Iterator[str]:
 
 def _on_rate(code: str, found: ExchangeRate, total_in: str) -> str:
     pairs = " and ".join("/".join(pair) for pair in found.pairs)
-    source = f"from {pairs} as given" if found.day is None else f"from {pairs} on {iso_date(found.day)}"
+    source = "with no current series" if found.day is None else f"on {iso_date(found.day)}"
     assumed = found.assumed_volatility
     risk = f" With no history, it is taken to move {assumed:.0%} a year." if assumed else ""
-    return f"1 {code} is {found.rate:.6g} {total_in}, {source}.{risk}"
+    return f"1 {code} is {found.rate:.6g} {total_in}, from {pairs} {source}.{risk}"
 
 
 def _on_days(valuation: Valuation) -> Iterator[str]:

@@ -15,7 +15,7 @@ from tickercast.risk.assets import Asset, Position
 from tickercast.risk.broker_price import unit_of_prices
 from tickercast.risk.currencies import Rates, chain_of
 from tickercast.risk.exchange_rates import ExchangeRate, RateSeries, exchange_rate_of
-from tickercast.risk.holdings import Holding, is_another_security
+from tickercast.risk.holdings import Holding
 from tickercast.risk.series import RULES, close_of_todays_share, overlapping
 from tickercast.support.errors import TickercastError
 
@@ -61,8 +61,8 @@ def row_of(holding: Holding, prices: Prices | TickercastError | None) -> Row:
         return row
     if isinstance(prices, TickercastError):
         return row.lacking("prices", str(prices))
-    if is_another_security(holding, prices.security):
-        known = " ".join(filter(None, (prices.security.isin, prices.security.currency)))
+    if holding.is_not(prices.security):
+        known = ", ".join(filter(None, (prices.security.name, prices.security.isin, prices.security.currency)))
         return row.lacking(
             "prices", f"Those of {prices.symbol} ({known}) are another security's. Check its symbol."
         )

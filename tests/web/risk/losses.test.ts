@@ -6,8 +6,8 @@ import { commonDays, overlapping } from "../../../web/src/risk/series";
 import type { Asset } from "../../../web/src/risk/assets";
 import { drawsOf, SETTINGS } from "../../../web/src/risk/copula";
 import { correlationsOf, movesOf } from "../../../web/src/risk/correlations";
-import { chanceAtEnd, changeAt, riskAt } from "../../../web/src/risk/losses";
-import { chanceOnTheWay, projectionOf } from "../../../web/src/risk/projection";
+import { changeAt, riskAt } from "../../../web/src/risk/losses";
+import { chancesOf, projectionOf } from "../../../web/src/risk/projection";
 import { normalScore } from "../../../web/src/forecasts/distribution";
 import { choleskyRoot, dot, scaleOf, sum } from "../../../web/src/support/matrices";
 import { asset, MONDAY, noise, positionsOf, together, weekdays } from "./madeUp";
@@ -188,9 +188,11 @@ test.each([1000, -1000])("the odds of a loss on the way are those of a walk's cl
     for (let day = 0, level = 0; day < 100; day++) if (value * Math.expm1((level += step())) < -100) return 1;
     return 0;
   });
-  expect(Math.abs(chanceOnTheWay(projection, 100) - sum(falls) / falls.length)).toBeLessThan(0.02);
-  expect(chanceAtEnd(projection.risk, 100)).toBeLessThan(0.6 * chanceOnTheWay(projection, 100));
-  expect(chanceOnTheWay(projectionOf(simulated([asset(noise(1))]), positionsOf(0), 100), 100)).toBe(0);
+  const { atEnd, onTheWay } = chancesOf(projection, "down", 100);
+  expect(Math.abs(onTheWay - sum(falls) / falls.length)).toBeLessThan(0.02);
+  expect(atEnd).toBeLessThan(0.6 * onTheWay);
+  const ofNothing = projectionOf(simulated([asset(noise(1))]), positionsOf(0), 100);
+  expect(chancesOf(ofNothing, "down", 100).onTheWay).toBe(0);
 });
 
 test("unrelated holdings still have their worst days together, far more often than by chance", () => {

@@ -7,7 +7,7 @@ import { drawsOf } from "../../../web/src/risk/copula";
 import { cash, type Holding } from "../../../web/src/risk/holdings";
 import { riskAt } from "../../../web/src/risk/losses";
 import { canHaveMix, fitted, type Mix, targetOf } from "../../../web/src/risk/mix";
-import { chanceOnTheWay, chancesOfGain, projectionOf } from "../../../web/src/risk/projection";
+import { chancesOf, projectionOf } from "../../../web/src/risk/projection";
 import { actionOf, ordersTable, rebalancing } from "../../../web/src/risk/rebalancing";
 import { asset, MONDAY, noise, positionsOf, together, weekdays } from "./madeUp";
 
@@ -210,9 +210,9 @@ describe("equal risk", () => {
 
 test("a gain is about as likely as a loss of its size, and likelier on the way than at the end", () => {
   const projection = projectionOf(simulated([asset(noise(1))]), positionsOf(1000), 100);
-  const { atEnd, onTheWay } = chancesOfGain(projection, 1000 * Math.expm1(0.1));
+  const { atEnd, onTheWay } = chancesOf(projection, "up", 1000 * Math.expm1(0.1));
   expect(atEnd).toBeCloseTo(0.159, 2); // one standard deviation
-  expect(Math.abs(onTheWay - chanceOnTheWay(projection, -1000 * Math.expm1(-0.1)))).toBeLessThan(0.03);
+  expect(Math.abs(onTheWay - chancesOf(projection, "down", -1000 * Math.expm1(-0.1)).onTheWay)).toBeLessThan(0.03);
   expect(onTheWay).toBeGreaterThan(1.6 * atEnd);
-  expect(chancesOfGain(projection, -1)).toEqual({ atEnd: expect.closeTo(0.5, 1), onTheWay: 1 });
+  expect(chancesOf(projection, "up", -1)).toEqual({ atEnd: expect.closeTo(0.5, 1), onTheWay: 1 });
 });

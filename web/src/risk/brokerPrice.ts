@@ -1,30 +1,21 @@
 /** What the price in a broker's file shows of ours: their unit, or that they are another security's. */
-import { brokerPrice } from "@spec/risk.json";
+import { brokerPrice as RULES } from "@spec/risk.json";
 import type { Prices } from "../prices/prices";
 import type { Security } from "../prices/security";
 import { currencyOf, HUNDREDTHS, inWholes } from "../prices/units";
 import { hundredthsOf } from "./currencies";
-import type { Holding } from "./holdings";
+import type { Holding, Quote } from "./holdings";
 
-/** Further apart than this, a broker's price and ours are unlikely to be of one security. */
-const PRICE_FACTOR = brokerPrice.factor;
-/** Prices this close are in one currency. Further apart, the broker may have converted its price. */
-const SAME_CURRENCY_FACTOR = brokerPrice.sameCurrencyFactor;
-/** A file seldom says its date, so it may be of any of this many last closes. */
-const RECENT_ROWS = brokerPrice.recentRows;
-
-const areNear = (a: number, b: number, factor = PRICE_FACTOR): boolean =>
+/** Further apart than the usual factor, a broker's price and ours are unlikely to be of one security. */
+const areNear = (a: number, b: number, factor = RULES.factor): boolean =>
   Math.abs(Math.log(a / b)) <= Math.log(factor);
 
-/** The unit, of the broker's currency and its hundredths, in which our closes come to the broker's price. */
-function unitShownBy(
-  { price, unit }: NonNullable<Holding["quote"]>,
-  closes: Float64Array,
-): string | undefined {
+/** The unit, of the broker's currency and its hundredths, in which a recent close is near the broker's price. */
+function unitShownBy({ price, unit }: Quote, closes: Float64Array): string | undefined {
   const units = [currencyOf(unit), hundredthsOf(unit)].filter(Boolean);
   const fitting = (close: number) =>
     units.find((one) => areNear(inWholes(close, one), inWholes(price, unit)));
-  return fitting(closes.subarray(-RECENT_ROWS).findLast(fitting) ?? NaN);
+  return fitting(closes.subarray(-RULES.recentRows).findLast(fitting) ?? NaN);
 }
 
 /**
@@ -43,11 +34,8 @@ export function unitOfPrices({ unit, quote }: Holding, prices: Pick<Prices, "sec
   if (shown) {
     // A London fund at 400 that a broker shows at £315 is in pounds and has risen since, or is in dollars.
     const mayBeConverted = !HUNDREDTHS.has(shown) && (currency || hundredthsOf(shown));
-    const isLastClose = areNear(
-      prices.close.at(-1) ?? NaN,
-      inWholes(quote.price, quote.unit),
-      SAME_CURRENCY_FACTOR,
-    );
+    const price = inWholes(quote.price, quote.unit);
+    const isLastClose = areNear(price, prices.close.at(-1) ?? NaN, RULES.sameCurrencyFactor);
     return mayBeConverted && !isLastClose ? "" : shown;
   }
   if (!currency) return hundredthsOf(quote.unit) ? "" : quote.unit;

@@ -42,12 +42,11 @@ function tradesWith(asset: Asset, other: Asset, days: Int32Array): boolean {
 export function movesOf(assets: Asset[], origin: number): Moves {
   const priced = assets.filter(({ days }) => days.length);
   if (!priced.length) return { days: new Int32Array(), span: 1, returns: assets.map(() => []) };
-  const securities = priced.some(({ isCurrency }) => !isCurrency)
-    ? priced.filter(({ isCurrency }) => !isCurrency)
-    : priced;
-  const year = Math.min(...securities.map(yearOf));
+  const securities = priced.filter(({ isCurrency }) => !isCurrency);
+  const leaders = securities.length ? securities : priced;
+  const year = Math.min(...leaders.map(yearOf));
   const recent = (asset: Asset) => daysBetween(asset, origin - RULES.windowCalendarDays, origin).length;
-  const busiest = securities
+  const busiest = leaders
     .filter((asset) => yearOf(asset) === year)
     .reduce((best, next) => (recent(next) > recent(best) ? next : best));
   const days = daysBetween(busiest, -Infinity, origin).slice(-RULES.window);

@@ -1,6 +1,7 @@
 /** What today's holdings would lose if a stretch of the past came again, or if the market fell. */
 import rules from "@spec/risk.json";
 import { dayNumber } from "../prices/calendars";
+import { leastBy } from "../support/lists";
 import { sum } from "../support/matrices";
 import { grossOf, type Position } from "./assets";
 import type { Past } from "./past";
@@ -67,10 +68,7 @@ export function replay(past: Past, positions: Position[], { start, end }: Stretc
   );
 }
 
-/**
- * What a fall of the market would cost. `share` is the market's fall, under 1. Exchange rates stay as they
- * are.
- */
+/** What a fall of the market by this `share` would cost. Exchange rates stay as they are. */
 export function marketFall({ sensitivities }: Past, positions: Position[], share: number): Replay {
   return replayOf(
     positions.map(({ value, priceAsset }) => {
@@ -84,24 +82,25 @@ export function marketFall({ sensitivities }: Past, positions: Position[], share
 /** A position's value today, and its closes in the total's currency. */
 type ValuePath = { value: number; closes: Float64Array };
 
+const assetsOf = ({ priceAsset, rateAsset }: Position): number[] =>
+  [priceAsset, rateAsset].filter((place) => place !== undefined);
+
+const canMove = (position: Position): boolean => position.value !== 0 && assetsOf(position).length > 0;
+
 function valuePathsOf({ closes }: Past, positions: Position[]): ValuePath[] {
-  return positions.flatMap(({ value, priceAsset, rateAsset }) => {
-    const [own, rate] = [priceAsset, rateAsset].flatMap((place) =>
-      place === undefined ? [] : [closes[place]],
-    );
-    return own && value ? [{ value, closes: rate ? own.map((close, day) => close * rate[day]) : own }] : [];
+  return positions.filter(canMove).map((position) => {
+    const [own, rate] = assetsOf(position).map((place) => closes[place]);
+    return { value: position.value, closes: rate ? own.map((close, day) => close * rate[day]) : own };
   });
 }
 
 /** The days on which holdings worth half of the whole, or more, had prices of their own. */
 export function ownDays({ first, isOwn }: Past, positions: Position[]): Stretch | undefined {
-  const moving = positions.filter(
-    ({ value, priceAsset, rateAsset }) => value && (priceAsset ?? rateAsset) !== undefined,
-  );
+  const moving = positions.filter(canMove);
   const known = new Float64Array(isOwn[0].length);
-  for (const { value, priceAsset, rateAsset } of moving) {
-    const own = isOwn[(priceAsset ?? rateAsset) as number];
-    for (let day = 0; day < known.length; day++) known[day] += own[day] * Math.abs(value);
+  for (const position of moving) {
+    const own = isOwn[assetsOf(position)[0]];
+    for (let day = 0; day < known.length; day++) known[day] += own[day] * Math.abs(position.value);
   }
   const half = grossOf(moving) / 2;
   const start = known.findIndex((value) => value > 0 && value >= half);
@@ -110,13 +109,12 @@ export function ownDays({ first, isOwn }: Past, positions: Position[]): Stretch 
     : { start: first + start, end: first + known.findLastIndex((value) => value >= half) };
 }
 
-/** Each year's deepest fall of a portfolio that is kept at today's weights: where the worst stretch may lie. */
-function likelyStretches(paths: ValuePath[], within: Stretch): Stretch[] {
-  const gross = grossOf(paths);
+/** The peak before each year's deepest fall, for a portfolio that is kept at today's weights. */
+function likelyStarts(paths: ValuePath[], within: Stretch): number[] {
   const index = new Float64Array(within.end + 1);
   for (const { value, closes } of paths)
     for (let day = within.start + 1; day <= within.end; day++)
-      index[day] += (value / gross) * (closes[day] / closes[day - 1] - 1);
+      index[day] += value * (closes[day] / closes[day - 1] - 1);
   const deepest = new Map<number, Stretch>();
   for (let day = within.start + 1, peak = within.start; day <= within.end; day++) {
     index[day] += index[day - 1];
@@ -128,7 +126,7 @@ function likelyStretches(paths: ValuePath[], within: Stretch): Stretch[] {
     if (!known || index[day] - index[peak] < index[known.end] - index[known.start])
       deepest.set(year, { start: peak, end: day });
   }
-  return [...deepest.values()];
+  return [...deepest.values()].map(({ start }) => start);
 }
 
 function placeOfLeast(values: Float64Array): number {
@@ -137,8 +135,8 @@ function placeOfLeast(values: Float64Array): number {
   return least;
 }
 
-/** The worst end for a stretch's start, and then the worst start for that end, with what is left of the holdings. */
-function deepened(paths: ValuePath[], { start }: Stretch, within: Stretch): Stretch & { left: number } {
+/** The worst end for a start, and then the worst start for that end, with what is left of the holdings. */
+function deepened(paths: ValuePath[], start: number, within: Stretch): Stretch & { left: number } {
   const later = new Float64Array(Math.min(LONGEST_STRETCH, within.end - start) + 1);
   for (const { value, closes } of paths) {
     const units = value / closes[start];
@@ -166,13 +164,11 @@ export function worstStretch(
     end: Math.min(searched.end - past.first, past.closes[0].length - 1),
   };
   if (within.end <= within.start) return undefined;
-  const crashes = CRASHES.map(({ start, end }) => ({ start: start - past.first, end: end - past.first }));
-  const seeds = [...likelyStretches(paths, within), ...crashes].filter(
-    ({ start }) => start >= within.start && start < within.end,
-  );
-  const worst = [...new Map(seeds.map((seed) => [seed.start, seed])).values()]
-    .map((seed) => deepened(paths, seed, within))
-    .reduce((least, next) => (next.left < least.left ? next : least));
-  const { start, end } = deepened(paths, worst, within);
+  const crashes = CRASHES.map(({ start }) => start - past.first);
+  const seeds = new Set([...likelyStarts(paths, within), ...crashes]);
+  const found = [...seeds]
+    .filter((seed) => seed >= within.start && seed < within.end)
+    .map((seed) => deepened(paths, seed, within));
+  const { start, end } = deepened(paths, leastBy(found, ({ left }) => left).start, within);
   return end > start ? { start: past.first + start, end: past.first + end } : undefined;
 }

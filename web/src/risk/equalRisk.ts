@@ -20,7 +20,7 @@ const FIRST_STEP = 0.6;
 
 export type Unsuited = "steady" | "hedge";
 
-export interface EqualRisk {
+interface EqualRisk {
   /** The new value of each position that is sized, by its place. They add up to their old values and `added`. */
   values: Map<number, number>;
   /** The positions that can't take an equal share, and so keep their values. */
@@ -95,10 +95,7 @@ export function equalRisk(
   for (const place of places)
     if (dailyVolatility(simulation, positions[place]) < LEAST_VOLATILITY) unsuited.set(place, "steady");
   const moving = places.filter((place) => !unsuited.has(place));
-  const isHedge = areHedges(
-    simulation,
-    moving.map((place) => positions[place]),
-  );
+  const isHedge = areHedges(simulation, moving.map((place) => positions[place]));
   for (const place of moving.filter((_, i) => isHedge[i])) unsuited.set(place, "hedge");
 
   const free = places.filter((place) => !unsuited.has(place));

@@ -10,8 +10,6 @@ import { closeOn, FEWEST_COMMON_DAYS, type PriceSeries, OLDEST_PRICE_DAYS } from
 const CODE = `(${markets.currencies})`;
 /** EURUSD=X, EUR/USD and EUR_USD; and Yahoo's JPY=X, which is the price of a dollar. */
 const PAIR = new RegExp(`^(?:${CODE}[-/_]?${CODE}(?:=?X)?|${CODE}=X)$`);
-/** How far a rate with no series is taken to move in a year: about what the large floating currencies do. */
-export const USUAL_YEARLY_VOLATILITY = RULES.usualYearlyVolatility;
 /** Currencies that their issuers hold to another. */
 const PEGS: Record<string, string> = RULES.pegs;
 
@@ -36,13 +34,13 @@ export function pairIn(symbol: string): [from: string, to: string] | undefined {
   return (to ?? perDollar) ? [from, to ?? perDollar] : undefined;
 }
 
-function ratesOn(series: RateSeries, day: number, oldest?: number): Rates {
-  const rates = [...series].map(([pair, history]) => [pair, closeOn(history, day, oldest)] as const);
+function ratesOn(series: RateSeries, day: number): Rates {
+  const rates = [...series].map(([pair, history]) => [pair, closeOn(history, day)] as const);
   return new Map(rates.filter(([, rate]) => rate));
 }
 
 /** One currency in another, on every day that a chain of series links them. */
-export function crossed(series: RateSeries, from: string, to: string): PriceSeries {
+function crossed(series: RateSeries, from: string, to: string): PriceSeries {
   const own = [...series].filter(([pair]) => pair.split("/").includes(from));
   const days = Int32Array.from(new Set(own.flatMap(([, history]) => [...history.days]))).sort();
   const rates = Float64Array.from(days, (day) => rateOf(from, to, ratesOn(series, day)) ?? NaN);
@@ -53,16 +51,11 @@ export function crossed(series: RateSeries, from: string, to: string): PriceSeri
   };
 }
 
-/**
- * An exchange rate as an asset. A rate is taken to wander with no drift, as far as it has in the last year.
- */
+/** An exchange rate as an asset. It is taken to wander with no drift, by this much a day. */
 export function currencyAsset(history: PriceSeries, volatility: number): Asset {
   const values = Float64Array.from(contract.normalScores, (score) => score * volatility);
-  return {
-    ...history,
-    isCurrency: true,
-    forecast: { output: "quantiles", origins: [0], horizons: [1], values },
-  };
+  const forecast = { output: "quantiles" as const, origins: [0], horizons: [1], values };
+  return { ...history, isCurrency: true, forecast };
 }
 
 /** A current series comes before a typed rate, and that before an old series. Undefined with none of them. */
@@ -82,7 +75,7 @@ export function exchangeRateOf(
   const rate = byHand ?? closeOn(history, day, RULES.oldestDays);
   if (!rate) return undefined;
   const isPegged = (PEGS[from] ?? from) === (PEGS[to] ?? to);
-  const usual = isPegged ? RULES.peggedYearlyVolatility : USUAL_YEARLY_VOLATILITY;
+  const usual = isPegged ? RULES.peggedYearlyVolatility : RULES.usualYearlyVolatility;
   const assumedVolatility = known.length < FEWEST_COMMON_DAYS ? usual : undefined;
   const volatility = assumedVolatility
     ? assumedVolatility / Math.sqrt(contract.year)

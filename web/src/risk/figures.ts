@@ -13,14 +13,10 @@ export interface Scenarios extends Simulation {
   past: Past;
 }
 
-export interface Crash extends Stretch, Replay {
-  name: string;
-}
-
 export interface Figures extends Projection {
   positions: Position[];
   total: number;
-  crashes: Crash[];
+  crashes: (Stretch & Replay & { name: string })[];
   /** The days in which the worst stretch was looked for. */
   searched?: Stretch;
 }

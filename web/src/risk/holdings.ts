@@ -1,10 +1,13 @@
 /** What someone holds, and how lots, accounts and later imports add up. */
+import { identity } from "@spec/risk.json";
 import { currencyOf } from "../prices/units";
 import { areDifferent, type Identity, isIsin, namesAgree } from "./identity";
 
 const MOST_HOLDINGS = 300;
 /** What sets a holding apart from another of its symbol, as in "AAL (GBP)". */
 const QUALIFIER = / \(([A-Z]{3,4}|\d+)\)$/;
+
+export type Quote = { price: number; unit: string };
 
 /** The `isin`, `name` and `currency` say which security it is. They come from a broker, or from its prices. */
 export interface Holding extends Omit<Identity, "id"> {
@@ -18,7 +21,7 @@ export interface Holding extends Omit<Identity, "id"> {
   /** The currency of the cash, or what the user says that its prices are in. */
   unit?: string;
   /** The broker's price and its currency. They show the unit of our prices, or that those are another security's. */
-  quote?: { price: number; unit: string };
+  quote?: Quote;
   /** The user has chosen an old sample's prices over current ones. */
   usesSample?: boolean;
   /** What imports have called it, as `aliasOf` gives, so that the user has to say what an ISIN means only once. */
@@ -43,18 +46,11 @@ export const cash = (quantity: number, unit: string): Holding => ({
 });
 
 /** Whether a symbol is a US money market fund's, whose shares are dollars. Theirs end in XX, as an index's also does. */
-export const isMoneyFund = (symbol: string): boolean => /^(?!STOXX)[A-Z]{3}XX$/i.test(symbol);
+export const isMoneyFund = (symbol: string): boolean => new RegExp(`^${identity.moneyFund}$`, "i").test(symbol);
 
 /** All that is known of which security a holding is, under its plain symbol. */
-export function identityOf({
-  symbol,
-  isCash,
-  securityId: id,
-  isin,
-  name,
-  currency,
-  quote,
-}: Holding): Identity {
+export function identityOf(holding: Holding): Identity {
+  const { symbol, isCash, securityId: id, isin, name, currency, quote } = holding;
   if (isCash) return { symbol };
   const plain = symbol.replace(QUALIFIER, "");
   return { symbol: plain, id, name, isin: isIsin(plain) ? plain : isin, currency: currency || quote?.unit };

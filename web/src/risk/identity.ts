@@ -1,18 +1,15 @@
 /** Whether a holding and some prices, or two holdings, are of one security. A symbol alone doesn't show it. */
 import markets from "@spec/markets.json";
+import { identity as RULES } from "@spec/risk.json";
 import { calendarFor } from "../prices/calendars";
 import { wordsOf } from "../prices/read/vocabulary";
 import type { Security } from "../prices/security";
 import { currencyOf, unitOf } from "../prices/units";
 import { DOLLAR_COINS } from "./currencies";
 
-const LEGAL_FORMS =
-  /^(the|inc|incorporated|corp|corporation|co|company|cie|ltd|limited|plc|ag|se|sa|nv|ab|asa|oyj|spa|and|com|group|holdings?|hldgs?)$/;
+const LEGAL_FORMS = new RegExp(`^(${RULES.legalForms})$`);
 /** What brokers put after a name, perhaps cut short. A class is left in, since each has its own price. */
-const KIND_OF_SHARE =
-  /([ .,(-]+(com(m|mon?)?|cmn|st(k|oc?k?)?|new|ord|ordinary|shares|shs|reg|registered|the|n\.v|s\.a|o\.n|na|inh|(dl|eo)[ ,.\d-]+\d)[.)]*)+$/i;
-/** Brokers shorten words, so this many letters count. */
-const STEM = 3;
+const KIND_OF_SHARE = new RegExp(RULES.kindOfShare, "i");
 
 export type Identity = { symbol: string } & Partial<Pick<Security, "id" | "isin" | "name" | "currency">>;
 
@@ -28,7 +25,8 @@ export function namesAgree(a: Identity, b: Identity): boolean | undefined {
     .map(({ name, symbol }) => (name?.toUpperCase() === symbol.toUpperCase() ? [] : companyWords(name)))
     .sort((one, other) => one.length - other.length);
   if (![short, long].every((words) => /^[a-z\d]+$/.test(words.join("")))) return undefined;
-  const stem = (word: string) => word.slice(0, STEM);
+  // Brokers shorten words.
+  const stem = (word: string) => word.slice(0, RULES.stemLetters);
   const shared = short.filter((word) => long.map(stem).includes(stem(word)));
   return stem(short.join("")) === stem(long.join("")) || 2 * shared.length > short.length;
 }

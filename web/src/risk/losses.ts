@@ -4,7 +4,6 @@ import { confidenceLevels } from "@spec/risk.json";
 import { returnAtZ } from "../forecasts/distribution";
 import { quantilesAt, reachOf } from "../forecasts/forecast";
 import { yearOf } from "../forecasts/horizons";
-import { countBelow } from "../support/sorted";
 import type { Asset, Position } from "./assets";
 import type { Draws } from "./copula";
 
@@ -37,10 +36,6 @@ export function changeAt({ changes }: Pick<Risk, "changes">, chance: number): nu
   const above = Math.round(chance * changes.length);
   return (changes[above - 1] + changes[above]) / 2;
 }
-
-/** The chance of ending down by more than `loss`. */
-export const chanceAtEnd = ({ changes }: Risk, loss: number): number =>
-  countBelow(changes, -loss) / changes.length;
 
 /** The security whose trading days the horizons count: a share, if there is one. */
 export function calendarAmong(assets: Asset[]): Asset | undefined {

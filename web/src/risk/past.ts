@@ -4,9 +4,6 @@ import type { Asset } from "./assets";
 import { sensitivityOf } from "./market";
 import { type PriceSeries, OLDEST_PRICE_DAYS } from "./series";
 
-/** Forty years. Longer ago, few of today's holdings were the same business. */
-const LONGEST_DAYS = worstStretch.searchedDays;
-
 export interface Past {
   /** The day of the first close. */
   first: number;
@@ -68,14 +65,14 @@ export function pastOf(assets: Asset[], market: PriceSeries): Past {
   const marketDays: Past["marketDays"] = [market.days[0], market.days[market.days.length - 1]];
   const priced = assets.filter(({ days, isCurrency }) => days.length && !isCurrency);
   const last = Math.max(marketDays[1], ...priced.map(({ days }) => days[days.length - 1]));
-  const first = Math.min(marketDays[0], ...priced.map(({ days }) => Math.max(days[0], last - LONGEST_DAYS)));
+  // Longer ago than this, few of today's holdings were the same business.
+  const earliest = last - worstStretch.searchedDays;
+  const first = Math.min(marketDays[0], ...priced.map(({ days }) => Math.max(days[0], earliest)));
   const length = last - first + 1;
   const logs = assets.map((asset) => dailyLogs(asset, first, length));
   const ofMarket = averageMoves([dailyLogs(market, first, length)], length);
-  const ofOthers = averageMoves(
-    logs.filter((_, i) => !assets[i].isCurrency),
-    length,
-  );
+  const ofSecurities = logs.filter((_, i) => !assets[i].isCurrency);
+  const ofOthers = averageMoves(ofSecurities, length);
   const sensitivities = assets.map((asset) => (asset.isCurrency ? 0 : sensitivityOf(asset, market)));
   const standIn = (i: number) => (day: number) => {
     if (assets[i].isCurrency) return 0;

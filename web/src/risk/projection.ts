@@ -5,7 +5,7 @@ import { dailyQuantiles } from "../forecasts/dailyQuantiles";
 import { touchOdds } from "../forecasts/touches";
 import { countBelow } from "../support/sorted";
 import { grossOf, type Position } from "./assets";
-import { chanceAtEnd, changeAt, type Risk, riskAt, type Simulation } from "./losses";
+import { changeAt, type Risk, riskAt, type Simulation } from "./losses";
 
 /** The total is drawn on these days of the way, and the days between follow as any forecast's do. */
 const WAYPOINTS = [1, 20, 80];
@@ -31,22 +31,14 @@ export function projectionOf(simulation: Simulation, positions: Position[], hori
   return { risk: risks[risks.length - 1], fan, gross };
 }
 
-/**
- * The chance that some day's close has changed by this much. The odds of a touch go by ranks, so shares of
- * the gross serve as well as log returns, and a total below zero is no obstacle.
- */
-function chanceOfTouch({ risk, fan, gross }: Projection, change: number): number {
-  if (risk.changes[0] === risk.changes.at(-1)) return 0;
-  return touchOdds(dailyQuantiles(fan, CLOSES_ONLY), Math.exp(change / gross), risk.horizon) || 0;
-}
-
-/** The chance that some day's close is down by `loss`. */
-export const chanceOnTheWay = (projection: Projection, loss: number): number =>
-  Math.max(chanceOfTouch(projection, -loss), chanceAtEnd(projection.risk, loss));
-
-/** The chances of being up by `gain` or more: on the last day, and at some close by then. */
-export function chancesOfGain(projection: Projection, gain: number): { atEnd: number; onTheWay: number } {
-  const { changes } = projection.risk;
-  const atEnd = 1 - countBelow(changes, gain) / changes.length;
-  return { atEnd, onTheWay: gain > 0 ? Math.max(chanceOfTouch(projection, gain), atEnd) : 1 };
+/** The chances of being down or up by `amount` or more: on the last day, and at some close by then. */
+export function chancesOf({ risk, fan, gross }: Projection, side: "down" | "up", amount: number) {
+  const { changes, horizon } = risk;
+  const change = side === "down" ? -amount : amount;
+  const below = countBelow(changes, change) / changes.length;
+  const atEnd = side === "down" ? below : 1 - below;
+  if (changes[0] === changes.at(-1)) return { atEnd, onTheWay: atEnd };
+  // The odds of a touch go by ranks, so shares of the gross serve as log returns, even for a total below zero.
+  const touch = touchOdds(dailyQuantiles(fan, CLOSES_ONLY), Math.exp(change / gross), horizon) || 0;
+  return { atEnd, onTheWay: amount > 0 ? Math.max(touch, atEnd) : 1 };
 }

@@ -4,17 +4,12 @@ import { isoDate } from "../prices/calendars";
 import { sum } from "../support/matrices";
 import { totalOf } from "./assets";
 import type { Weights } from "./mix";
-import { type Basis, settled, type Tradable, type Trade, type Trial } from "./whatIf";
+import { type Basis, settled, type Tradable, type Trade } from "./whatIf";
 
 const CENT = 0.01;
 
 export interface Order<Row extends Tradable = Tradable> extends Trade {
   row: Row;
-}
-
-export interface Rebalancing<Row extends Tradable = Tradable> extends Trial {
-  /** The sales, which pay for the rest, and then the purchases. The largest of each comes first. */
-  orders: Order<Row>[];
 }
 
 /** A trade on its way from the exact one, which is `wanted`, to the `shares` that can be traded. */
@@ -56,9 +51,9 @@ function roundPurchases(purchases: Draft<Tradable>[], budget: number): void {
 
 /**
  * Sales go to the nearest lot, and a weight of zero closes a position with its odd shares. Purchases then leave at
- * least the cash that the weights do.
+ * least the cash that the weights do. The orders are the sales and then the purchases, the largest of each first.
  */
-export function rebalancing<Row extends Tradable>(basis: Basis<Row>, weights: Weights): Rebalancing<Row> {
+export function rebalancing<Row extends Tradable>(basis: Basis<Row>, weights: Weights) {
   const total = totalOf(basis.positions);
   const drafts = basis.rows.flatMap((row): Draft<Row>[] => {
     const { holding, worth, prices } = row;

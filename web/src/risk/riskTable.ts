@@ -26,23 +26,14 @@ function recordsOf(valuation: Valuation, risk: Risk): Record<string, Cell>[] {
   const { rows, positions, currency, day } = valuation;
   const [total, shares] = [totalOf(positions), riskShares(rows, risk)];
   const common = { origin: isoDate(day), horizon: risk.horizon, currency };
-  const ofTotal = [
-    ...risk.tails.flatMap(({ confidence, valueAtRisk, shortfall }) => [
-      [`var${confidence}`, valueAtRisk],
-      [`es${confidence}`, shortfall],
-    ]),
-    ...contract.levels.map((level) => [`q${level}`, total + changeAt(risk, level)]),
-  ];
+  const ofTotal: Record<string, Cell> = { symbol: "Total", ...common, quantity: "", value: total, risk_share: 1 };
+  for (const { confidence, valueAtRisk, shortfall } of risk.tails) {
+    ofTotal[`var${confidence}`] = valueAtRisk;
+    ofTotal[`es${confidence}`] = shortfall;
+  }
+  for (const level of contract.levels) ofTotal[`q${level}`] = total + changeAt(risk, level);
   return [
-    {
-      symbol: "Total",
-      ...common,
-      quantity: "",
-      value: total,
-      risk_share: 1,
-      ...Object.fromEntries(ofTotal),
-      note: "",
-    },
+    { ...ofTotal, note: "" },
     ...rows.map((row, i) => ({
       symbol: row.holding.symbol,
       ...common,
@@ -60,12 +51,10 @@ function recordsOf(valuation: Valuation, risk: Risk): Record<string, Cell>[] {
  * total, and then one for each holding.
  */
 export function riskTable(valuation: Valuation, simulation: Simulation, shown: number): Cell[][] {
-  const saved = [...new Set([...horizons, ...farHorizons, yearAmong(simulation.assets), shown])].sort(
-    (a, b) => a - b,
-  );
-  const records = saved.flatMap((horizon) =>
-    recordsOf(valuation, riskAt(simulation, valuation.positions, horizon)),
-  );
+  const saved = new Set([...horizons, ...farHorizons, yearAmong(simulation.assets), shown]);
+  const records = [...saved]
+    .sort((a, b) => a - b)
+    .flatMap((horizon) => recordsOf(valuation, riskAt(simulation, valuation.positions, horizon)));
   const columns = Object.keys(records[0]);
   return [columns, ...records.map((record) => columns.map((name) => record[name] ?? ""))];
 }

@@ -21,9 +21,10 @@ from tickercast.support.errors import TickercastError
 INSTRUCTIONS = """Forecasts of how far a price may move, with their track record. They don't tell which way.
 Pass on each result's notes and record, and give no investment advice. Chances (p_…), volatilities and yields
 are fractions, and q0.1 is the 10% quantile. Write a percentage that you give as text, such as "3%"."""
-TAILS = "From a month ahead, portfolios have passed their 99% value at risk more often than 1 time in 100."
+TAILS = "From a month ahead, a loss that was given a 1% chance (var99) has been passed more often than that."
 
 Amount = str | float
+Paths = str | list[str] | None
 Prices = Annotated[str | list[str], Field(description="Symbols such as AAPL or VOD.L, or price files' paths")]
 Horizon = Annotated[int | None, Field(description="Trading days ahead, up to a year. 20 by default")]
 Until = Annotated[str | None, Field(description="The last day or the expiry, such as 2024-06-21")]
@@ -108,7 +109,10 @@ def odds(
 @tool
 def trade(
     prices: Prices,
-    stop: Annotated[Amount, Field(description='A price, "-5%" or "1-in-10". Above the entry, it is a short')],
+    stop: Annotated[
+        Amount,
+        Field(description='A price, "-5%", or "1-in-10" for a 10% chance of a hit. Above the entry, a short'),
+    ],
     target: Annotated[Amount, Field(description='A price, or "+10%"')],
     entry: Annotated[Amount | None, Field(description="The price to open at. By default, now")] = None,
     account: Annotated[Amount | None, Field(description="The account's size, to work out the shares")] = None,
@@ -129,7 +133,7 @@ def trade(
 @tool
 def options(
     prices: Prices,
-    chain: Annotated[str | None, Field(description="A saved chain's path. By default, Yahoo's")] = None,
+    chain: Annotated[Paths, Field(description="A saved chain's path, or several. By default, Yahoo's")] = None,
     until: Until = None,
     spot: Spot = None,
     interest: Percent = None,
@@ -155,7 +159,8 @@ def strategy(
     leg: Annotated[str | list[str], Field(description='Such as ["sell put 95 @ 1.20", "buy 100 shares"]')],
     until: Until = None,
     horizon: Horizon = None,
-    multiplier: Annotated[Amount | None, Field(description="Shares in a contract, by default 100")] = None,
+    chain: Annotated[Paths, Field(description="A saved chain's path, to price legs with no premium")] = None,
+    multiplier: Annotated[Amount | None, Field(description="Shares in a contract: the chain's, or 100")] = None,
     spot: Spot = None,
     interest: Percent = None,
     dividend_yield: Percent = None,

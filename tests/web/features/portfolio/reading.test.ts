@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { type Answers, readHoldings } from "../../../../web/src/features/portfolio/read";
-import { typedAmount, typedShares } from "../../../../web/src/features/portfolio/read/amounts";
+import { typedQuantity, typedShares } from "../../../../web/src/features/portfolio/read/amounts";
 import { asTyped } from "../../../../web/src/ui/typedNumber";
 
 const read = (text: string, answers?: Answers) => readHoldings(new File([text], "mine.csv"), answers);
@@ -220,15 +220,15 @@ test.each([
 });
 
 test("a typed number follows the device's decimal mark only where it reads two ways", () => {
-  expect(["1,250", "1.250", "1,5", "−3"].map((text) => typedAmount(text, "en-US"))).toEqual([
+  expect(["1,250", "1.250", "1,5", "−3"].map((text) => typedQuantity(text, "en-US"))).toEqual([
     1250, 1.25, 1.5, -3,
   ]);
-  expect(["1,250", "1.5"].map((text) => typedAmount(text, "de-DE"))).toEqual([1.25, 1.5]);
-  expect(() => typedAmount("1.250", "de-DE")).toThrow("Write 1.250 as 1250 or as 1,250.");
+  expect(["1,250", "1.5"].map((text) => typedQuantity(text, "de-DE"))).toEqual([1.25, 1.5]);
+  expect(() => typedQuantity("1.250", "de-DE")).toThrow("Write 1.250 as 1250 or as 1,250.");
   for (const text of ["0", "ten", "5%", "1e99"])
-    expect(() => typedAmount(text, "en-US")).toThrow("not a number");
+    expect(() => typedQuantity(text, "en-US")).toThrow("not a number");
   const property = fc.property(fc.integer({ min: 1 }), fc.constantFrom("en-US", "de-DE"), (count, locale) => {
-    expect(typedAmount(asTyped(count / 1000, locale), locale)).toBe(count / 1000);
+    expect(typedQuantity(asTyped(count / 1000, locale), locale)).toBe(count / 1000);
   });
   fc.assert(property, { seed: 1 });
 });

@@ -73,30 +73,18 @@ function settleDay(rows: Priced[]): number {
   return shared.length ? (commonDays(shared).at(-1) as number) : today();
 }
 
-/** Forecast each row's prices from `day`. */
-async function assetsOf(
-  rows: Priced[],
-  day: number,
-  model: Model,
-  signal: AbortSignal,
-): Promise<Map<Row, Asset>> {
-  const securities = new Map<Row, Asset>();
-  for (let start = 0; start < rows.length; start += GROUP) {
-    const group = rows.slice(start, start + GROUP);
-    const jobs = group.map(({ prices }) => ({ prices, origins: [countBelow(prices.days, day)] }));
-    (await forecastMany(model, jobs, signal)).forEach(
-      ({ prices, origins, output, horizons, values, sigmas }, i) => {
-        const { security, days, adjClose } = prices;
-        securities.set(group[i], {
-          security,
-          days,
-          adjClose,
-          forecast: { origins, output, horizons, values, sigmas },
-        });
-      },
-    );
+/** Forecast each row's prices from `day`. An asset keeps only what the worker needs of them. */
+async function assetsOf(rows: Priced[], day: number, model: Model, signal: AbortSignal) {
+  const jobs = rows.map(({ prices }) => ({ prices, origins: [countBelow(prices.days, day)] }));
+  const assets: Asset[] = [];
+  for (let start = 0; start < jobs.length; start += GROUP) {
+    for (const made of await forecastMany(model, jobs.slice(start, start + GROUP), signal)) {
+      const { prices, origins, output, horizons, values, sigmas } = made;
+      const { security, days, adjClose } = prices;
+      assets.push({ security, days, adjClose, forecast: { origins, output, horizons, values, sigmas } });
+    }
   }
-  return securities;
+  return new Map<Row, Asset>(rows.map((row, i) => [row, assets[i]]));
 }
 
 export async function analyse(
@@ -139,22 +127,13 @@ export async function analyse(
     asset && (assets.includes(asset) ? assets.indexOf(asset) : assets.push(asset) - 1);
   const positions = rows.map((row): Position => {
     if (row.worth === undefined) return { value: 0 };
-    const [priceAsset, rateAsset] = [securities.get(row), exchangeRates.get(currencyOf(row.unit))?.asset].map(
-      placeOf,
-    );
+    const priceAsset = placeOf(securities.get(row));
+    const rateAsset = placeOf(exchangeRates.get(currencyOf(row.unit))?.asset);
     return { value: row.holding.quantity * row.worth, priceAsset, rateAsset };
   });
   signal.throwIfAborted();
-  const drawn = assets.length
-    ? await inBackground((worker) => worker.simulate(assets, day, market))
-    : undefined;
-  return {
-    rows,
-    currency,
-    currencies,
-    positions,
-    day,
-    exchangeRates,
-    scenarios: drawn && { assets, ...drawn },
-  };
+  const analysis = { rows, currency, currencies, positions, day, exchangeRates };
+  if (!assets.length) return analysis;
+  const drawn = await inBackground((worker) => worker.simulate(assets, day, market));
+  return { ...analysis, scenarios: { assets, ...drawn } };
 }

@@ -10,17 +10,12 @@ import { fetchFile, cachedLoads } from "../../support/site";
 
 /** Made by web/build/samples.py. Every site has it, whatever is published. */
 const MARKET_FILE = "market/sp500.bin";
-/** Most rates are quoted against one of these, so they link the rest. */
-const LINKING_CURRENCIES = rates.linking;
 
 const shipped = cachedLoads<PriceSeries>(1);
 
 const freshestLast = (found: Listing[]): Listing[] => found.toSorted((a, b) => a.last.localeCompare(b.last));
 
-/**
- * A listing's prices. Undefined where the prices won't load: the page then says what it lacks, as if they
- * were not listed.
- */
+/** Undefined where the prices won't load: the page then says what it lacks, as if they were not listed. */
 const historyOf = (listing: Listing): Promise<PriceSeries | undefined> =>
   loadPrices(listing).catch(() => undefined);
 
@@ -38,14 +33,13 @@ export async function loadMarket(): Promise<PriceSeries> {
 
 /** The listed series that may link some currencies to the total's. */
 export async function loadSeries(foreign: string[], total: string): Promise<RateSeries> {
-  const useful = foreign.length ? [...foreign, total, ...LINKING_CURRENCIES] : [];
+  // Most rates are quoted against the linking currencies.
+  const useful = foreign.length ? [...foreign, total, ...rates.linking] : [];
   const byPair = new Map<string, Listing>();
   for (const listing of freshestLast(listings.peek())) {
     const pair = pairIn(listing.symbol);
     if (pair?.every((currency) => useful.includes(currency))) byPair.set(pairOf(...pair), listing);
   }
-  const loaded = await Promise.all(
-    [...byPair].map(async ([pair, listing]) => [pair, await historyOf(listing)] as const),
-  );
-  return new Map(loaded.flatMap(([pair, history]) => (history ? [[pair, history] as const] : [])));
+  const loaded = await Promise.all([...byPair.values()].map(historyOf));
+  return new Map([...byPair.keys()].flatMap((pair, i) => (loaded[i] ? [[pair, loaded[i]] as const] : [])));
 }

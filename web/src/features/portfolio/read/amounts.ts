@@ -33,10 +33,10 @@ export const isMoney = (text: string): boolean =>
 
 export function typedShares(text: string): number {
   if (isMoney(text)) throw new Error(`“${text}” is not a number of shares. Divide the amount by the price.`);
-  return typedAmount(text);
+  return typedQuantity(text);
 }
 
-export function typedAmount(text: string, locale?: string): number {
+export function typedQuantity(text: string, locale?: string): number {
   const amount = typedNumber(bareAmount(text), { locale });
   if (amount && Math.abs(amount) < LARGEST && !text.includes("%")) return amount;
   if (readsTwoWays(text) && text.includes("."))

@@ -14,7 +14,7 @@ const BOND = /\d ?%.*(\d\d[/.-]\d\d|20\d\d)/;
 /** A bond goes by a longer code: a WKN, a CUSIP or an ISIN. */
 const TICKER = /^[A-Z\d]{1,5}([.-][A-Z]+)*$/i;
 
-export interface Marks {
+interface Marks {
   symbol: string;
   name: string;
   kind: string;

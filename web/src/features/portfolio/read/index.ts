@@ -1,5 +1,5 @@
 /** A broker's export, a spreadsheet or a few pasted lines in; holdings out. Touches no DOM. */
-import { countRows, messageFor, someOf } from "../../../prices/messages";
+import { countRows, refusal, someOf } from "../../../prices/messages";
 import { isNumber, markOf, markVotes, ReadError } from "../../../prices/read";
 import type { Mark } from "../../../prices/read/numbers";
 import { type Holding, identityOf, keyOfHolding, merged } from "../../../risk/holdings";
@@ -48,10 +48,7 @@ function readingsOf(table: Table, name: string, decimal?: Mark): Reading[] {
   function amount(text: string, isOptional = false): number {
     if (mark || !readsTwoWays(text)) return amountOf(text, mark);
     if (isOptional) return NaN;
-    throw new ReadError(messageFor("decimalMark", { name, example: text }), {
-      kind: "decimal",
-      example: text,
-    });
+    throw refusal("decimalMark", { name, example: text }, { kind: "decimal", example: text });
   }
   // An unquoted 1,250 pushes every later cell one column on.
   const pushed = table.rows.find((row) => isNumber(row[table.headers.length] ?? ""));
@@ -69,10 +66,12 @@ function readingsOf(table: Table, name: string, decimal?: Mark): Reading[] {
 
 const lotsIn = (readings: Reading[]): Holding[] => readings.flatMap((one) => ("lot" in one ? [one.lot] : []));
 
-/**
- * Leave out the tabs that repeat others. A workbook may list each holding twice: by kind on some tabs, and
- * all together on another.
- */
+function bySymbol(holdings: Holding[]): Map<string, Holding[]> {
+  const securities = holdings.filter(({ isCash }) => !isCash);
+  return groupBy(securities, (one) => keyOfHolding(identityOf(one)));
+}
+
+/** Leave out the tabs that repeat others. A workbook may list each holding on a tab by kind, and on one of all. */
 function withoutRepeats(sheets: Reading[][]): Reading[][] {
   const sums = sheets.map((sheet) =>
     merged(lotsIn(sheet)).map(({ symbol, quantity }) => `${symbol} ${quantity}`),
@@ -122,12 +121,7 @@ export async function readHoldings(file: File, answers: Answers = {}): Promise<F
     );
   if (!holdings.some(({ isCash }) => isCash) && hasCashApart(sheets, tables.flat()))
     leftOut.push("Left out the cash, which the file lists apart from the holdings. Add it as “cash”.");
-  const [ofLots, ofHoldings] = [lots, holdings].map((all) =>
-    groupBy(
-      all.filter(({ isCash }) => !isCash),
-      (one) => keyOfHolding(identityOf(one)),
-    ),
-  );
+  const [ofLots, ofHoldings] = [bySymbol(lots), bySymbol(holdings)];
   const repeated = [...ofLots].filter(([key, own]) => own.length > (ofHoldings.get(key)?.length ?? 1));
   const totals = labels("total");
   const notes = [

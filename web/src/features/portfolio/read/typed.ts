@@ -19,10 +19,7 @@ const FAILED_AMOUNT = /[,;|\t] *(nan|inf(inity)?|n\/a|#.*|[^,;|\t]*\d)?$/i;
 /** Longer lines are prose, or rows of a table. */
 const LONGEST_LINE = 160;
 
-/**
- * Whether text could be a holding's name. A number beside other words would be a second column, such as a
- * price.
- */
+/** Whether text could be a holding's name. A number beside other words would be a second column. */
 function isLabel(text: string): boolean {
   const parts = text.split(" ");
   return !SEPARATOR.test(text) && !text.includes('"') && (parts.length === 1 || !parts.some(isNumber));

@@ -3,7 +3,7 @@ import { CRASHES, marketFall } from "../../../risk/crashes";
 import { type Figures, WORST_STRETCH } from "../../../risk/figures";
 import { changeAt } from "../../../risk/losses";
 import type { Past } from "../../../risk/past";
-import { chanceOnTheWay, chancesOfGain } from "../../../risk/projection";
+import { chancesOf } from "../../../risk/projection";
 import { formatChance, formatDay, formatPercent, isoDate } from "../../../ui/format";
 import { money, tailChance, signedMoney } from "./labels";
 import { chosenGoal, chosenLoss, marketFallShare } from "./questionState";
@@ -18,6 +18,8 @@ interface Props {
 }
 
 type Line = [label: string, figure: (figures: Figures) => string];
+
+const onTheWay = (...asked: Parameters<typeof chancesOf>): string => formatChance(chancesOf(...asked).onTheWay);
 
 export function Comparison({ before, after, past, currency, day }: Props) {
   const [loss, goal] = [chosenLoss(before.gross, currency), chosenGoal(before, currency)];
@@ -41,13 +43,10 @@ export function Comparison({ before, after, past, currency, day }: Props) {
         `${tailChance(confidence)}, worse than`,
         ({ risk }) => change(-risk.tails[at].valueAtRisk),
       ]),
-      [`Down ${amount(loss)} at some point`, (figures) => formatChance(chanceOnTheWay(figures, loss))],
+      [`Down ${amount(loss)} at some point`, (figures) => onTheWay(figures, "down", loss)],
       [
         `Reaches ${amount(goal)} at some point`,
-        (figures) =>
-          goal > figures.total
-            ? formatChance(chancesOfGain(figures, goal - figures.total).onTheWay)
-            : "Already",
+        (figures) => (goal > figures.total ? onTheWay(figures, "up", goal - figures.total) : "Already"),
       ],
     ],
     "If a crash came again": [

@@ -17,24 +17,11 @@ import { typedRate } from "../read/amounts";
 import { fetchNotes, getPrices } from "./CurrentPrices";
 import { symbolsOf } from "./labels";
 
-export function UnitSelect({
-  name,
-  unit = "",
-  required,
-}: {
-  name: string;
-  unit?: string;
-  required?: boolean;
-}) {
+export function UnitSelect({ unit, required }: { unit: string; required?: boolean }) {
   const [chosen, choose] = useState(unit);
   const units = new Set([...CURRENCIES.slice(0, 3), ...HUNDREDTHS.keys(), ...CURRENCIES, unit]);
   return (
-    <select
-      name={name}
-      required={required}
-      value={chosen}
-      onChange={(event) => choose(event.currentTarget.value)}
-    >
+    <select name="unit" required={required} value={chosen} onChange={(event) => choose(event.currentTarget.value)}>
       <option value="">Choose…</option>
       {[...units].filter(Boolean).map((one) => (
         <option key={one} value={one}>
@@ -52,16 +39,14 @@ export function setUnit(lines: Line[], unit: string): void {
   void changeHoldings(`Put ${symbolsOf(lines)} in ${unit}`, after, before);
 }
 
-/** Asks for the currency of prices that name none. It offers the broker's, or else the total's. */
-export function AskCurrency({
-  lines,
-  currency,
-  onChoose = setUnit,
-}: {
+interface AskProps {
   lines: Line[];
   currency: string;
   onChoose?: typeof setUnit;
-}) {
+}
+
+/** Asks for the currency of prices that name none. It offers the broker's, or else the total's. */
+export function AskCurrency({ lines, currency, onChoose = setUnit }: AskProps) {
   const { onSubmit } = useForm(({ unit }) => onChoose(lines, unit));
   const quoted = lines[0].holding.quote?.unit;
   // A broker's pounds don't say whether the prices are in pounds or in pence.
@@ -75,7 +60,7 @@ export function AskCurrency({
       </p>
       <div class="row">
         <label class="row">
-          {isOne ? "It is in" : "They are all in"} <UnitSelect name="unit" unit={offered} required />
+          {isOne ? "It is in" : "They are all in"} <UnitSelect unit={offered} required />
         </label>
         <button class="button primary">Confirm</button>
       </div>
@@ -141,13 +126,8 @@ function BringRates({ symbol }: { symbol: string }) {
 }
 
 /** One currency's rate: shown if a current series gives it, and else to be typed. */
-export function ForeignRate({
-  from,
-  analysis: { currency: to, day, exchangeRates },
-}: {
-  from: string;
-  analysis: Analysis;
-}) {
+export function ForeignRate({ from, analysis }: { from: string; analysis: Analysis }) {
+  const { currency: to, day, exchangeRates } = analysis;
   const exchange = exchangeRates.get(from);
   const isCurrent = exchange?.day !== undefined && day - exchange.day <= OLDEST_PRICE_DAYS;
   return (

@@ -9,8 +9,6 @@ import { catalogue, fetchLive, listings } from "../../../store/catalogue";
 import { HeldPrices } from "../../../widgets/services/HeldPrices";
 import type { Portfolio } from "../lines";
 
-const FETCHING = "Getting its prices…";
-
 /** What became of each symbol that the backend was asked for. */
 export const fetchNotes = signal<ReadonlyMap<string, string>>(new Map());
 
@@ -19,15 +17,13 @@ export async function getPrices(symbols: string[]): Promise<void> {
   const note = (symbol: string, text: string) =>
     (fetchNotes.value = new Map(fetchNotes.value).set(symbol, text));
   const tickers = symbols.map((symbol) => symbol.toUpperCase()).filter(isTicker);
-  for (const symbol of tickers) note(symbol, FETCHING);
-  for (const symbol of tickers)
-    note(
-      symbol,
-      await fetchLive(symbol).then(
-        () => "",
-        (error: Error) => error.message,
-      ),
+  for (const symbol of tickers) note(symbol, "Getting its prices…");
+  for (const symbol of tickers) {
+    await fetchLive(symbol).then(
+      () => note(symbol, ""),
+      (error: Error) => note(symbol, error.message),
     );
+  }
 }
 
 /** The site's own series of a rate, either way round. */
@@ -37,10 +33,7 @@ const publishedRate = (from: string, to: string) =>
       listing.from === "site" && [`${from},${to}`, `${to},${from}`].includes(`${pairIn(listing.symbol)}`),
   );
 
-/**
- * Gets the holdings' current prices. Only symbols are passed on, never a quantity. What the backend has
- * stored is refreshed once a visit.
- */
+/** Only symbols are passed on, never a quantity. What the backend has stored is refreshed once a visit. */
 export function CurrentPrices({ rows: lines, currency, currencies }: Portfolio) {
   const foreign = currencies.filter((one) => one !== currency && !DOLLAR_COINS.includes(one));
   useEffect(() => {

@@ -4,6 +4,7 @@ import { Key } from "../../../ui/charts/Chart";
 import { ticksWithin } from "../../../ui/charts/ticks";
 import { formatDay } from "../../../ui/format";
 import { money } from "./labels";
+import { chosenGoal, chosenLoss } from "./questionState";
 import "./fan.css";
 
 /** Widest first. */
@@ -17,26 +18,30 @@ interface Props {
   currency: string;
   from: number;
   to: number;
-  /** Drawn as a line under today's total, if it is near enough. */
-  loss: number;
-  /** A total, drawn as a line over today's if it is near enough. */
-  goal: number;
 }
 
 /** The total's ranges from today to a day ahead. Unlike a price, a total may be below zero. */
-export function Fan({ figures: { fan, total, gross }, currency, from, to, loss, goal }: Props) {
+export function Fan({ figures, currency, from, to }: Props) {
+  const { fan, total, gross } = figures;
   const worth = (share: number) => total + share * gross;
   const bands = BANDS.map((percent) => [[total, total], ...fan.map((day) => band(day, percent).map(worth))]);
   const [lowest, highest] = [Math.min(...bands[0].flat()), Math.max(...bands[0].flat())];
   if (!(highest > lowest)) return null;
-  const isLossShown = total - loss > lowest - (highest - lowest) / 2;
-  const bottom = isLossShown ? Math.min(lowest, total - loss) : lowest;
-  const isGoalShown = goal > total && goal < highest + (highest - lowest) / 2;
-  const top = isGoalShown ? Math.max(highest, goal) : highest;
+  const [loss, goal, reach] = [chosenLoss(gross, currency), chosenGoal(figures, currency), (highest - lowest) / 2];
+  const lines = [
+    { kind: "loss", at: total - loss, text: `Down ${money(loss, currency, gross)}` },
+    ...(goal > total ? [{ kind: "goal", at: goal, text: `Reaching ${money(goal, currency, gross)}` }] : []),
+  ].filter(({ at }) => at > lowest - reach && at < highest + reach);
+  const drawn = [lowest, highest, ...lines.map(({ at }) => at)];
+  const [bottom, top] = [Math.min(...drawn), Math.max(...drawn)];
   const room = MARGIN * (top - bottom);
   const depth = (amount: number) => (100 * (top + room - amount)) / (top - bottom + 2 * room);
   const points = (amounts: number[]) =>
     amounts.map((amount, day) => `${(100 * day) / fan.length},${depth(amount)}`);
+  const outline = (days: number[][]) => [
+    ...points(days.map(([low]) => low)),
+    ...points(days.map(([, high]) => high)).reverse(),
+  ];
   const ticks = ticksWithin(bottom - room, top + room, MOST_TICKS);
   const label = (amount: number) => money(amount, currency, 100 * (top - bottom));
   const middle = [total, ...fan.map((day) => worth(returnAtZ(day, 0)))];
@@ -58,29 +63,19 @@ export function Fan({ figures: { fan, total, gross }, currency, from, to, loss, 
             <path key={tick} class="rule" d={`M0,${depth(tick)}H100`} />
           ))}
           {bands.map((days, i) => (
-            <polygon
-              key={i}
-              points={[
-                ...points(days.map(([low]) => low)),
-                ...points(days.map(([, high]) => high)).reverse(),
-              ].join(" ")}
-            />
+            <polygon key={i} points={outline(days).join(" ")} />
           ))}
           <polyline points={points(middle).join(" ")} />
-          {isLossShown && <path class="loss" d={`M0,${depth(total - loss)}H100`} />}
-          {isGoalShown && <path class="goal" d={`M0,${depth(goal)}H100`} />}
+          {lines.map(({ kind, at }) => (
+            <path key={kind} class={kind} d={`M0,${depth(at)}H100`} />
+          ))}
         </svg>
         <i class="start" style={{ top: `${depth(total)}%` }} />
-        {isLossShown && (
-          <span class="loss-label" style={{ top: `${depth(total - loss)}%` }}>
-            Down {money(loss, currency, gross)}
+        {lines.map(({ kind, at, text }) => (
+          <span key={kind} class={`${kind}-label`} style={{ top: `${depth(at)}%` }}>
+            {text}
           </span>
-        )}
-        {isGoalShown && (
-          <span class="goal-label" style={{ bottom: `${100 - depth(goal)}%` }}>
-            Reaching {money(goal, currency, gross)}
-          </span>
-        )}
+        ))}
       </div>
       <div class="ticks" aria-hidden="true">
         {ticks.map((tick) => (

@@ -5,23 +5,19 @@ import { unitIn } from "../../../risk/currencies";
 import { cash, type Holding, identified, isMoneyFund, keyOfHolding } from "../../../risk/holdings";
 import { catalogue, findListing, listings } from "../../../store/catalogue";
 import { changeHoldings } from "../../../store/holdings";
-import { Dialog } from "../../../ui/Dialog";
+import { FormDialog } from "../../../ui/Dialog";
 import { formatQuantity } from "../../../ui/format";
 import { Icon } from "../../../ui/Icon";
 import { asTyped } from "../../../ui/typedNumber";
 import { useForm } from "../../../ui/useForm";
 import type { Row } from "../analysis";
-import { typedAmount, typedShares } from "../read/amounts";
+import { typedQuantity, typedShares } from "../read/amounts";
 import { UnitSelect } from "./Currencies";
 import { getPrices } from "./CurrentPrices";
 
-export function SymbolField({
-  label = "Symbol",
-  ...input
-}: { label?: string } & Pick<
-  InputHTMLAttributes<HTMLInputElement>,
-  "value" | "defaultValue" | "placeholder" | "onInput"
->) {
+type SymbolFieldProps = { label?: string } & InputHTMLAttributes<HTMLInputElement>;
+
+export function SymbolField({ label = "Symbol", ...input }: SymbolFieldProps) {
   const id = useId();
   const options = useMemo(
     () =>
@@ -38,7 +34,6 @@ export function SymbolField({
         list={id}
         placeholder="AAPL or cash"
         required
-        pattern=".*\S.*"
         maxLength={120}
         autocomplete="off"
         autocapitalize="characters"
@@ -72,9 +67,10 @@ const signed = (amount: number, short?: string): number => (short ? -Math.abs(am
 
 function holdingOf({ symbol: typed, quantity: amount, short }: Record<string, string>): Holding {
   const symbol = typed.trim();
+  if (!symbol) throw new Error("Type a symbol, such as AAPL, or “cash”.");
   if (/^(cash( \w{3})?|\w{3} cash)$/i.test(symbol) && !findListing(symbol))
-    return cash(signed(typedAmount(amount), short), unitIn(`${symbol} ${amount}`));
-  if (isMoneyFund(symbol)) return cash(signed(typedAmount(amount), short), "USD");
+    return cash(signed(typedQuantity(amount), short), unitIn(`${symbol} ${amount}`));
+  if (isMoneyFund(symbol)) return cash(signed(typedQuantity(amount), short), "USD");
   const quantity = signed(typedShares(amount), short);
   if (catalogue.value.live) void getPrices([symbol]);
   const listed = listings.value.find((listing) => keyOfHolding(listing) === symbol.toUpperCase());
@@ -108,7 +104,7 @@ export function AddHolding() {
 
 function edited({ holding, listing, unit: shown }: Row, fields: Record<string, string>): Holding {
   const { symbol, quantity: amount, unit = shown, short } = fields;
-  if (holding.isCash) return { ...holding, ...cash(signed(typedAmount(amount), short), unit) };
+  if (holding.isCash) return { ...holding, ...cash(signed(typedQuantity(amount), short), unit) };
   if (symbol.trim().toUpperCase() === keyOfHolding(holding))
     return { ...holding, quantity: signed(typedShares(amount), short), ...(unit !== shown && { unit }) };
   const other = holdingOf(fields);
@@ -118,36 +114,22 @@ function edited({ holding, listing, unit: shown }: Row, fields: Record<string, s
 
 export function EditHolding({ line, onClose }: { line: Row; onClose: () => void }) {
   const { holding, prices } = line;
-  const { onSubmit, problem } = useForm((fields) => {
+  function save(fields: Record<string, string>) {
     const changed = edited(line, fields);
     void changeHoldings(`Changed ${described(holding)} to ${described(changed)}`, [changed], [holding]);
-    onClose();
-  });
+  }
+  const remove = { label: "Remove", onClick: () => changeHoldings(`Removed ${described(holding)}`, [], [holding]) };
   return (
-    <Dialog title={holding.symbol} onClose={onClose}>
-      <form class="stack" onSubmit={onSubmit}>
-        {!holding.isCash && <SymbolField defaultValue={holding.symbol} />}
-        <QuantityField label={holding.isCash ? "Amount" : "Shares"} amount={Math.abs(holding.quantity)} />
-        {(holding.isCash || (prices && !isUnitKnown(prices.security))) && (
-          <label class="field">
-            <span>Currency</span>
-            <UnitSelect name="unit" unit={line.unit} />
-          </label>
-        )}
-        <ShortBox holding={holding} />
-        {problem}
-        <div class="row spread">
-          <button class="button primary">Save</button>
-          <button
-            type="button"
-            class="button danger"
-            onClick={() => (changeHoldings(`Removed ${described(holding)}`, [], [holding]), onClose())}
-          >
-            <Icon name="trash" />
-            Remove
-          </button>
-        </div>
-      </form>
-    </Dialog>
+    <FormDialog title={holding.symbol} onSave={save} remove={remove} onClose={onClose}>
+      {!holding.isCash && <SymbolField defaultValue={holding.symbol} />}
+      <QuantityField label={holding.isCash ? "Amount" : "Shares"} amount={Math.abs(holding.quantity)} />
+      {(holding.isCash || (prices && !isUnitKnown(prices.security))) && (
+        <label class="field">
+          <span>Currency</span>
+          <UnitSelect unit={line.unit} />
+        </label>
+      )}
+      <ShortBox holding={holding} />
+    </FormDialog>
   );
 }

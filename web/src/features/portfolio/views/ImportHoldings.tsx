@@ -4,7 +4,7 @@ import type { Question } from "../../../prices/read";
 import { keyOfHolding } from "../../../risk/holdings";
 import { holdings } from "../../../store/holdings";
 import { isUndoing, lastChange } from "../../../store/undo";
-import { Dialog } from "../../../ui/Dialog";
+import { Dialog, FormDialog } from "../../../ui/Dialog";
 import { FileButton } from "../../../ui/FileButton";
 import { plural } from "../../../ui/format";
 import { Icon } from "../../../ui/Icon";
@@ -19,20 +19,14 @@ import { symbolsOf } from "./labels";
 type Answer = (answers: Answers) => void;
 
 function Paste({ onClose }: { onClose: () => void }) {
-  const { onSubmit } = useForm(({ list }) => {
-    onClose();
-    void importHoldings([new File([list], "The pasted list")]);
-  });
+  const save = ({ list }: Record<string, string>) => importHoldings([new File([list], "The pasted list")]);
   return (
-    <Dialog title="Paste your holdings" onClose={onClose}>
-      <form class="stack" onSubmit={onSubmit}>
-        <label class="field">
-          <span>A symbol and its shares on each line, or a table with its headings</span>
-          <textarea name="list" rows={8} wrap="off" placeholder={"AAPL 10\nMSFT 5"} required autofocus />
-        </label>
-        <button class="button primary">Use these holdings</button>
-      </form>
-    </Dialog>
+    <FormDialog title="Paste your holdings" saveLabel="Use these holdings" onSave={save} onClose={onClose}>
+      <label class="field">
+        <span>A symbol and its shares on each line, or a table with its headings</span>
+        <textarea name="list" rows={8} wrap="off" placeholder={"AAPL 10\nMSFT 5\ncash USD 500"} autofocus />
+      </label>
+    </FormDialog>
   );
 }
 
@@ -41,6 +35,7 @@ function Columns({ headers, samples, answer }: Extract<Question, { kind: "column
     if (symbol === quantity) throw new Error("Choose two different columns.");
     answer({ columns: { symbol: Number(symbol), quantity: Number(quantity) } });
   });
+  const examples = (column: number) => samples.slice(0, 2).map((row) => row[column]);
   const choice = (name: string, label: string) => (
     <label class="field">
       <span>{label}</span>
@@ -48,11 +43,7 @@ function Columns({ headers, samples, answer }: Extract<Question, { kind: "column
         <option value="">Choose…</option>
         {headers.map((header, column) => (
           <option key={column} value={column}>
-            {header || `Column ${column + 1}`}:{" "}
-            {samples
-              .slice(0, 2)
-              .map((row) => row[column])
-              .join(", ")}
+            {header || `Column ${column + 1}`}: {examples(column).join(", ")}
           </option>
         ))}
       </select>

@@ -26,6 +26,8 @@ function Missing({ line }: { line: Line }) {
   const cashIn = isMoneyFund(code) ? "USD" : CURRENCIES.find((one) => one === code);
   const other =
     suggestion && [suggestion.name || suggestion.symbol, suggestion.currency].filter(Boolean).join(", in ");
+  const countAsCash = (unit: string) =>
+    changeHoldings(`Counted ${code} as cash`, [identified(holding, cash(0, unit))], [holding]);
   return (
     <li class="row spread">
       <p>
@@ -51,13 +53,7 @@ function Missing({ line }: { line: Line }) {
           </span>
         </button>
       ) : cashIn ? (
-        <button
-          type="button"
-          class="button"
-          onClick={() =>
-            changeHoldings(`Counted ${code} as cash`, [identified(holding, cash(0, cashIn))], [holding])
-          }
-        >
+        <button type="button" class="button" onClick={() => countAsCash(cashIn)}>
           It is cash
         </button>
       ) : (

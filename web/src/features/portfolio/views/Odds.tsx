@@ -1,7 +1,7 @@
 import type { Signal } from "@preact/signals";
 import type { Figures } from "../../../risk/figures";
-import { chanceAtEnd } from "../../../risk/losses";
-import { chanceOnTheWay, chancesOfGain } from "../../../risk/projection";
+import { chancesOf } from "../../../risk/projection";
+import { DescriptionList } from "../../../ui/DescriptionList";
 import { formatChance, formatDay } from "../../../ui/format";
 import { NumberField } from "../../../ui/NumberField";
 import { typedNumber } from "../../../ui/typedNumber";
@@ -36,27 +36,25 @@ function Question({ label, typed, amount, read, atEnd, onTheWay, currency, day }
         read={read}
         onChange={(number = 0) => (typed.value = { amount: number, currency })}
       />
-      <dl class="stats" aria-live="polite">
-        <div>
-          <dt>On {formatDay(day)}</dt>
-          <dd>{atEnd}</dd>
-        </div>
-        <div>
-          <dt>At some point on the way</dt>
-          <dd>{onTheWay}</dd>
-        </div>
-      </dl>
+      <DescriptionList
+        class="stats"
+        isLive
+        items={[
+          [`On ${formatDay(day)}`, atEnd],
+          ["At some point on the way", onTheWay],
+        ]}
+      />
     </>
   );
 }
 
 /** The chances of losing an amount, and of the total's reaching one. Either may be typed as a change in percent. */
 export function Odds({ figures, currency, day }: Props) {
-  const { total, gross, risk } = figures;
+  const { total, gross } = figures;
   const [loss, goal] = [chosenLoss(gross, currency), chosenGoal(figures, currency)];
   const changeOf = (text: string) =>
     Math.round(typedNumber(text, { near: 10 }) * (total > 0 ? total : gross)) / 100;
-  const reaching = chancesOfGain(figures, goal - total);
+  const [losing, reaching] = [chancesOf(figures, "down", loss), chancesOf(figures, "up", goal - total)];
   return (
     <div class="total-odds">
       <Question
@@ -65,8 +63,8 @@ export function Odds({ figures, currency, day }: Props) {
         read={(text) =>
           Math.abs(text.includes("%") ? changeOf(text) : typedNumber(text, { near: gross / 10 }))
         }
-        atEnd={formatChance(chanceAtEnd(risk, loss))}
-        onTheWay={formatChance(chanceOnTheWay(figures, loss))}
+        atEnd={formatChance(losing.atEnd)}
+        onTheWay={formatChance(losing.onTheWay)}
       />
       <Question
         label="Chance of reaching a total of"

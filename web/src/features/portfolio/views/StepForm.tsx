@@ -1,7 +1,8 @@
 import type { Step, Trade } from "../../../risk/whatIf";
 import { formatPercent, formatQuantity } from "../../../ui/format";
-import { Icon } from "../../../ui/Icon";
+import { IconButton } from "../../../ui/Icon";
 import { NumberField } from "../../../ui/NumberField";
+import { Select } from "../../../ui/Select";
 import { href } from "../../../navigation/route";
 import { typedNumber } from "../../../ui/typedNumber";
 import type { Row } from "../analysis";
@@ -53,17 +54,12 @@ export function StepForm(props: Props) {
     <div class="step" role="group" aria-label={step.kind === "sell" ? "A sale" : "A purchase"}>
       {step.kind === "sell" ? (
         <>
-          <label class="field">
-            <span>{verb}</span>
-            <select
-              value={step.symbol}
-              onChange={({ currentTarget }) => onChange({ ...step, symbol: currentTarget.value })}
-            >
-              {sellable.map(({ holding: { symbol } }) => (
-                <option key={symbol}>{symbol}</option>
-              ))}
-            </select>
-          </label>
+          <Select
+            label={verb}
+            options={sellable.map(({ holding: { symbol } }) => [symbol, symbol])}
+            value={step.symbol}
+            onChange={(symbol) => onChange({ ...step, symbol })}
+          />
           <label class="field">
             <span>{step.share < 1 ? formatPercent(step.share) : "All"} of it</span>
             <input
@@ -92,9 +88,7 @@ export function StepForm(props: Props) {
           />
         </>
       )}
-      <button type="button" class="button quiet" aria-label="Take this step out" onClick={() => onChange()}>
-        <Icon name="close" />
-      </button>
+      <IconButton icon="close" label="Take this step out" onClick={() => onChange()} />
       <p class="muted small" role="status">
         <Outcome {...props} />
       </p>

@@ -1,8 +1,10 @@
+import { ordinaryLagDays } from "@spec/risk.json";
 import { describeAge } from "../../../prices/calendars";
 import { totalOf } from "../../../risk/assets";
 import type { Figures } from "../../../risk/figures";
 import { isCounted } from "../../../risk/holdings";
 import { changeAt } from "../../../risk/losses";
+import { DescriptionList } from "../../../ui/DescriptionList";
 import { formatDay } from "../../../ui/format";
 import { setParams } from "../../../navigation/route";
 import { Spans } from "../../../widgets/Spans";
@@ -11,10 +13,7 @@ import type { Analysis, Row } from "../analysis";
 import { Fan } from "./Fan";
 import { money, signedMoney, symbolsOf } from "./labels";
 import { Odds } from "./Odds";
-import { type Calendar, chosenGoal, chosenLoss } from "./questionState";
-
-/** Holidays differ by this much. A longer gap means that some prices are old. */
-const ORDINARY_LAG_DAYS = 5;
+import type { Calendar } from "./questionState";
 
 interface Props {
   analysis: Analysis;
@@ -27,7 +26,8 @@ const lastDay = ({ prices }: Row): number => prices?.days.at(-1) ?? NaN;
 function Caveats({ rows, day }: Analysis) {
   const leftOut = rows.filter((row) => !isCounted(row));
   const priced = rows.filter((row) => isCounted(row) && row.prices);
-  const ended = priced.filter((row) => lastDay(row) <= day + ORDINARY_LAG_DAYS);
+  // Holidays differ by a few days. A longer gap means that some prices are old.
+  const ended = priced.filter((row) => lastDay(row) <= day + ordinaryLagDays);
   const samples = priced.filter(({ listing }) => listing?.from === "sample");
   return (
     <>
@@ -51,14 +51,10 @@ function Caveats({ rows, day }: Analysis) {
 }
 
 export function CashOnly({ analysis }: Pick<Props, "analysis">) {
+  const total = money(totalOf(analysis.positions), analysis.currency);
   return (
     <section class="card stack" aria-label="The total">
-      <dl class="stats">
-        <div>
-          <dt>Total, all in cash</dt>
-          <dd>{money(totalOf(analysis.positions), analysis.currency)}</dd>
-        </div>
-      </dl>
+      <DescriptionList class="stats" items={[["Total, all in cash", total]]} />
       <Caveats {...analysis} />
     </section>
   );
@@ -100,14 +96,7 @@ export function Summary({ analysis, figures, calendar }: Props) {
         </div>
       </dl>
       <Caveats {...analysis} />
-      <Fan
-        figures={figures}
-        currency={currency}
-        from={day}
-        to={ahead.day}
-        loss={chosenLoss(gross, currency)}
-        goal={chosenGoal(figures, currency)}
-      />
+      <Fan figures={figures} currency={currency} from={day} to={ahead.day} />
       <Odds figures={figures} currency={currency} day={ahead.day} />
     </section>
   );

@@ -61,11 +61,8 @@ function Unsettled({ analysis, basis }: { analysis: Analysis; basis: Analysis })
 }
 
 export function WhatIf({ analysis, figures, calendar, isCurrent }: Props) {
-  const { trial, trades, mixed, compared, steps, basis, error, isWaiting } = useTrial(
-    analysis,
-    figures,
-    calendar,
-  );
+  const tried = useTrial(analysis, figures, calendar);
+  const { trial, trades, mixed, compared, steps, basis, error, isWaiting } = tried;
   const [typed, mix] = [typedSteps.value, typedMix.value];
   const day = calendar.ahead.day + basis.day - analysis.day;
   const isReady = isCurrent && !isWaiting;

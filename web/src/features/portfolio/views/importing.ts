@@ -13,7 +13,7 @@ import type { Answers, Found } from "../read";
 import { inBackground } from "../worker";
 
 /** Where importing holdings has got to. What is held changes only at the end. */
-export type Importing =
+type Importing =
   | { stage: "done"; notes: string[]; leftOut?: string[] }
   | { stage: "asking"; question: Question; answer: (answers: Answers) => void }
   | { stage: "choosing"; found: Found; name: string }
@@ -40,12 +40,8 @@ export async function take(found: Found, name: string, { replace }: { replace: b
   const notes = [`Imported ${plural(found.holdings.length, "holding")}.`, ...found.notes];
   dismiss();
   try {
-    await changeHoldings(
-      label,
-      found.holdings,
-      replace ? held : [],
-      replace ? found.settings : addedSettings(found),
-    );
+    const settings = replace ? found.settings : addedSettings(found);
+    await changeHoldings(label, found.holdings, replace ? held : [], settings);
     importing.value = { stage: "done", notes, leftOut: found.leftOut };
   } catch (error) {
     importing.value = { stage: "failed", error };

@@ -16,11 +16,10 @@ export const signedMoney = (amount: number, currency: string, like = amount): st
 export const sharesOf = (quantity: number): string =>
   `${formatQuantity(Math.abs(quantity))} ${Math.abs(quantity) === 1 ? "share" : "shares"}`;
 
-export const symbolsOf = (lines: Pick<Line, "holding">[]): string =>
-  someOf(
-    lines.slice(0, 5).map(({ holding }) => holding.symbol),
-    lines.length,
-  );
+export function symbolsOf(lines: Pick<Line, "holding">[]): string {
+  const symbols = lines.map(({ holding }) => holding.symbol);
+  return someOf(symbols.slice(0, 5), symbols.length);
+}
 
 /** How often a loss at a level of confidence, in percent, is passed. */
 export const tailChance = (confidence: number): string => `${100 - confidence}% chance`;
