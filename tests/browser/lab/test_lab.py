@@ -159,7 +159,6 @@ def test_a_regression_is_saved_exported_deleted_and_loaded_with_its_scaling(page
     expect(page.locator(".saved-regressions li")).to_have_text(names)
     both = saved(page, "Export all regressions")
     page.get_by_role("button", name="Delete all regressions").click()
-    page.get_by_role("dialog").get_by_role("button", name="Delete").click()
     expect(page.locator(".saved-regressions")).to_have_count(0)
 
     page.goto(site + SAMPLE)

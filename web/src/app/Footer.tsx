@@ -1,6 +1,7 @@
 import { useEffect } from "preact/hooks";
 import { backend } from "../engine/backendChoice";
 import { isReturnVisit, offline, saveOffline, update } from "./offline";
+import { Button } from "../ui/Button";
 import { formatBytes } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { hrefOfView } from "../navigation/selection";
@@ -28,9 +29,9 @@ function Offline() {
       {state.stage === "saving" && "Saving for use offline…"}
       {state.stage === "failed" && "Not saved for use offline. It will be tried again next time."}
       {state.stage === "asking" && (
-        <button type="button" class="button" onClick={() => saveOffline({ agreed: true })}>
-          <Icon name="download" /> Save for use offline ({formatBytes(state.bytes)})
-        </button>
+        <Button icon="download" onClick={() => saveOffline({ agreed: true })}>
+          Save for use offline ({formatBytes(state.bytes)})
+        </Button>
       )}
     </span>
   );
@@ -59,9 +60,9 @@ export function Footer() {
       {update.value && (
         <p class="toast row" role="status">
           This site has been updated.
-          <button type="button" class="button primary" onClick={update.value}>
+          <Button kind="primary" onClick={update.value}>
             Refresh
-          </button>
+          </Button>
         </p>
       )}
     </footer>

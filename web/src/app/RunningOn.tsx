@@ -1,5 +1,6 @@
 import { type Backend, backend, type Choice, choice, gpu } from "../engine/backendChoice";
 import { chooseBackend } from "../navigation/backend";
+import { Select } from "../ui/Select";
 import { BACKEND_NAMES } from "../ui/format";
 
 const PARTS: Record<Backend, string> = { webgl: "graphics card", wasm: "processor", cpu: "processor" };
@@ -23,21 +24,12 @@ export function RunningOn() {
   return (
     <details class="running-on" data-running-on={latest} data-gpu={gpu.value}>
       <summary>Speed settings</summary>
-      <label class="row">
-        Run on
-        <select
-          value={choice.value}
-          onChange={({ currentTarget }) => chooseBackend(currentTarget.value as Choice)}
-        >
-          {Object.entries(CHOICES)
-            .filter(([value]) => value !== "cpu" || choice.value === "cpu")
-            .map(([value, text]) => (
-              <option key={value} value={value}>
-                {text}
-              </option>
-            ))}
-        </select>
-      </label>
+      <Select
+        label="Run on"
+        options={Object.entries(CHOICES).filter(([value]) => value !== "cpu" || choice.value === "cpu")}
+        value={choice.value}
+        onChange={(chosen) => chooseBackend(chosen as Choice)}
+      />
       <p>
         {latest && `Running on the ${PARTS[latest]}, with ${BACKEND_NAMES[latest]}. `}
         {mayUseGpu && latest !== "webgl" && GPU_NOTES[gpu.value]}

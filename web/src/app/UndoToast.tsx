@@ -1,5 +1,5 @@
 import { isUndoing, lastChange, undo } from "../store/undo";
-import { IconButton } from "../ui/Icon";
+import { Button, IconButton } from "../ui/Button";
 
 const dismiss = () => (lastChange.value = undefined);
 
@@ -11,9 +11,9 @@ export function UndoToast() {
   return change ? (
     <p class="toast row" role="status">
       <span>{change.label}</span>
-      <button type="button" class="button" onClick={() => (dismiss(), undo(change.undoKey))}>
+      <Button onClick={() => (dismiss(), undo(change.undoKey))}>
         {isUndoing(change.label) ? "Redo" : "Undo"}
-      </button>
+      </Button>
       <IconButton icon="close" label="Dismiss" onClick={dismiss} />
     </p>
   ) : null;

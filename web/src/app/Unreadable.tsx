@@ -1,4 +1,5 @@
 import { damaged, hasNewer, write } from "../store/database";
+import { Button } from "../ui/Button";
 
 /** Says so when something that this browser keeps cannot be shown. */
 export function Unreadable() {
@@ -13,9 +14,9 @@ export function Unreadable() {
       {damaged.value.length > 0 && (
         <p class="notice warn row spread" role="status">
           Some of your data in this browser is damaged. Import or enter what is missing again.
-          <button type="button" class="button" onClick={() => void write(damaged.value)}>
+          <Button onClick={() => void write(damaged.value)}>
             Discard what is damaged
-          </button>
+          </Button>
         </p>
       )}
     </>

@@ -3,28 +3,21 @@ import "../ui/styles/theme.css";
 import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { notesOnPrices } from "../prices/notes";
-import { type Question, ReadError, readFiles, type ReadOptions } from "../prices/read";
+import { ReadError, readFiles, type ReadOptions } from "../prices/read";
 import { fetchFile } from "../support/site";
 import { backend, forecast, loadModel, type Model } from "../engine/engine";
 import { type DayAhead, daysAhead } from "../engine/daysAhead";
 import { startEngine } from "../engine/scheduler";
 import { applyBackendSettings } from "../navigation/backend";
 import { seriesFromFile } from "../importing/series";
+import { READINGS } from "../widgets/importing/readings";
+import { TableRows } from "../ui/TableRows";
+import { Field } from "../ui/Field";
+import { Button } from "../ui/Button";
 import { formatDay, formatMoney, formatPercent, isoDate } from "../ui/format";
 import { Problem } from "../ui/Problem";
 import { useAsync } from "../ui/useAsync";
 import { ScrollingTable } from "../ui/ScrollingTable";
-
-const ANSWERS: Partial<Record<Question["kind"], [string, ReadOptions][]>> = {
-  dayFirst: [
-    ["The day comes first", { dayFirst: true }],
-    ["The month comes first", { dayFirst: false }],
-  ],
-  decimal: [
-    ["The decimal mark is a point", { decimal: "." }],
-    ["The decimal mark is a comma", { decimal: "," }],
-  ],
-};
 
 async function run(model: Model, file: File, extraFiles: Record<string, File>, options: ReadOptions) {
   const panel = await readFiles([file], options);
@@ -44,12 +37,7 @@ async function run(model: Model, file: File, extraFiles: Record<string, File>, o
 }
 
 function FileField({ label, onFile }: { label: string; onFile: (file: File) => void }) {
-  return (
-    <label class="field">
-      <span>{label}</span>
-      <input type="file" onChange={({ currentTarget: { files } }) => files?.[0] && onFile(files[0])} />
-    </label>
-  );
+  return <Field label={label} type="file" onChange={({ currentTarget: { files } }) => files?.[0] && onFile(files[0])} />;
 }
 
 function Days({ days }: { days: DayAhead[] }) {
@@ -60,22 +48,7 @@ function Days({ days }: { days: DayAhead[] }) {
   ]);
   return (
     <ScrollingTable label="The forecast for each day" class="card">
-      <thead>
-        <tr>
-          {["Date", "80% range from", "Middle", "80% range to", "Down", "Flat", "Up"].map((name) => (
-            <th class="number">{name}</th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>
-        {rows.map((row) => (
-          <tr>
-            {row.map((cell) => (
-              <td class="number">{cell}</td>
-            ))}
-          </tr>
-        ))}
-      </tbody>
+      <TableRows head={["Date", "80% range from", "Middle", "80% range to", "Down", "Flat", "Up"]} rows={rows} />
     </ScrollingTable>
   );
 }
@@ -99,6 +72,7 @@ function Runner({ model }: { model: Model }) {
     };
   }, []);
   const question = error instanceof ReadError ? error.question : undefined;
+  const answers = question && question.kind !== "columns" ? READINGS[question.kind].answers : {};
   return (
     <>
       <h1>Forecasts by {card.family}</h1>
@@ -119,15 +93,8 @@ function Runner({ model }: { model: Model }) {
       {chosen && lacking.length > 0 && <Problem error={`Now choose a file of ${lacking.join(" and ")}.`} />}
       <Problem error={error} />
       {chosen &&
-        question &&
-        ANSWERS[question.kind]?.map(([label, answer]) => (
-          <button
-            key={label}
-            class="button"
-            onClick={() => choose({ ...chosen, options: { ...chosen.options, ...answer } })}
-          >
-            {label}
-          </button>
+        Object.entries(answers).map(([label, answer]) => (
+          <Button key={label} onClick={() => choose({ ...chosen, options: { ...chosen.options, ...answer } })}>{label}</Button>
         ))}
       {results?.refusals.map((refusal) => (
         <Problem error={refusal} />

@@ -1,3 +1,4 @@
+import { Button } from "./Button";
 import { Dialog } from "./Dialog";
 
 interface Props {
@@ -11,9 +12,9 @@ export function ConfirmDelete({ title, children, onDelete, onClose }: Props) {
   return (
     <Dialog title={title} onClose={onClose}>
       <p>{children}</p>
-      <button type="button" class="button danger" onClick={() => (onClose(), onDelete())}>
+      <Button kind="danger" onClick={() => (onClose(), onDelete())}>
         Delete
-      </button>
+      </Button>
     </Dialog>
   );
 }

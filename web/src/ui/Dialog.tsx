@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
-import { useId, useLayoutEffect, useRef } from "preact/hooks";
-import { IconButton } from "./Icon";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Button, type ButtonProps, IconButton } from "./Button";
 import { useForm } from "./useForm";
 
 interface Props {
@@ -31,6 +31,17 @@ export function Dialog({ title, onClose, children }: Props) {
   );
 }
 
+/** A button that opens a dialog, which `dialog` makes from the way to close it. */
+export function DialogButton({ dialog, ...button }: ButtonProps & { dialog: (onClose: () => void) => ComponentChildren }) {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <Button {...button} onClick={() => setOpen(true)} />
+      {isOpen && dialog(() => setOpen(false))}
+    </>
+  );
+}
+
 interface FormProps extends Props {
   /** Takes the form's fields. If it throws, the dialog stays open and shows the message. */
   onSave: (fields: Record<string, string>) => unknown;
@@ -51,9 +62,9 @@ export function FormDialog({ title, onClose, onSave, saveLabel = "Save", remove,
         {remove ? (
           <div class="pair">
             {save}
-            <button type="button" class="button danger" onClick={() => (remove.onClick(), onClose())}>
+            <Button kind="danger" onClick={() => (remove.onClick(), onClose())}>
               {remove.label}
-            </button>
+            </Button>
           </div>
         ) : (
           save

@@ -1,4 +1,4 @@
-import { Icon } from "./Icon";
+import { Button } from "./Button";
 
 interface Props {
   /** What a screen reader hears after each verb. */
@@ -14,14 +14,12 @@ export function ExportOrDelete({ name, suffix, onExport, onDelete }: Props) {
   const label = (verb: string) => suffix !== undefined && `${verb} ${suffix}`.trim();
   return (
     <>
-      <button type="button" class="button quiet" aria-label={`Export ${name}`} onClick={onExport}>
-        <Icon name="download" />
+      <Button kind="quiet" icon="download" aria-label={`Export ${name}`} onClick={onExport}>
         {label("Export")}
-      </button>
-      <button type="button" class="button quiet" aria-label={`Delete ${name}`} onClick={onDelete}>
-        <Icon name="trash" />
+      </Button>
+      <Button kind="quiet" icon="trash" aria-label={`Delete ${name}`} onClick={onDelete}>
         {label("Delete")}
-      </button>
+      </Button>
     </>
   );
 }

@@ -31,20 +31,3 @@ export function Icon({ name }: { name: IconName }) {
     </svg>
   );
 }
-
-/** A button that shows only an icon. `label` is what a screen reader hears. */
-export function IconButton({
-  icon,
-  label,
-  onClick,
-}: {
-  icon: IconName;
-  label: string;
-  onClick: () => unknown;
-}) {
-  return (
-    <button type="button" class="button quiet" aria-label={label} onClick={onClick}>
-      <Icon name={icon} />
-    </button>
-  );
-}

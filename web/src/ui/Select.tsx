@@ -1,8 +1,11 @@
 interface Props {
   label: string;
   options: (readonly [value: string | number, text: string])[];
-  value: string | number;
-  onChange: (value: string) => unknown;
+  value?: string | number;
+  onChange?: (value: string) => unknown;
+  /** In a form, which is read when it is submitted. */
+  name?: string;
+  required?: boolean;
   disabled?: boolean;
   class?: string;
 }
@@ -12,7 +15,7 @@ export function Select({ label, options, onChange, class: kind = "", ...state }:
   return (
     <label class={`field ${kind}`}>
       <span>{label}</span>
-      <select aria-label={label} {...state} onChange={(event) => onChange(event.currentTarget.value)}>
+      <select aria-label={label} {...state} onChange={(event) => onChange?.(event.currentTarget.value)}>
         {options.map(([value, text]) => (
           <option key={value} value={value}>
             {text}

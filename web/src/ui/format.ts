@@ -71,6 +71,9 @@ export function formatDay(day: number, { weekday = false, year = true } = {}): s
   return [weekday && parts[0], Number(parts[1]), parts[2], year && parts[3]].filter(Boolean).join(" ");
 }
 
+/** `8 Mar`, where the year is plain from what stands near it. */
+export const formatShortDay = (day: number): string => formatDay(day, { year: false });
+
 /** A number of shares or coins, with only the decimals that it has. */
 export const formatQuantity = (value: number): string => format(value, { maximumFractionDigits: 8 });
 

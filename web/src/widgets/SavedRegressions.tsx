@@ -1,6 +1,5 @@
-import { useState } from "preact/hooks";
 import { deleteRegressions, fileOf, type Regression, regressions } from "../store/regressions";
-import { ConfirmDelete } from "../ui/ConfirmDelete";
+import { Button } from "../ui/Button";
 import { download } from "../ui/download";
 import { plural } from "../ui/format";
 import { ExportOrDelete } from "../ui/ExportOrDelete";
@@ -13,26 +12,14 @@ export function downloadRegressions(chosen: Regression[]): void {
 
 /** Export and delete. With `all`, the buttons say so. */
 function Actions({ chosen, all = false }: { chosen: Regression[]; all?: boolean }) {
-  const [isAsking, setAsking] = useState(false);
-  const names = chosen.map(({ name }) => name);
-  const name = all ? "all regressions" : names[0];
   return (
     <div>
       <ExportOrDelete
-        name={name}
+        name={all ? "all regressions" : chosen[0].name}
         suffix={all ? "all" : undefined}
         onExport={() => downloadRegressions(chosen)}
-        onDelete={() => setAsking(true)}
+        onDelete={() => deleteRegressions(chosen.map(({ name }) => name))}
       />
-      {isAsking && (
-        <ConfirmDelete
-          title={`Delete ${name}?`}
-          onClose={() => setAsking(false)}
-          onDelete={() => deleteRegressions(names)}
-        >
-          This removes only what is in this browser. Files that you downloaded are not touched.
-        </ConfirmDelete>
-      )}
     </div>
   );
 }
@@ -43,14 +30,12 @@ export function RegressionList({ onLoad }: { onLoad?: (regression: Regression) =
       {savedRegressions().map((regression) => (
         <li key={regression.name}>
           {onLoad ? (
-            <button
-              type="button"
-              class="link"
+            <Button kind="link"
               aria-label={`Load ${regression.name}`}
               onClick={() => onLoad(regression)}
             >
               {regression.name}
-            </button>
+            </Button>
           ) : (
             <span>{regression.name}</span>
           )}

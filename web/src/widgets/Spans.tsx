@@ -1,6 +1,6 @@
 import { horizonAsked, SPAN_LABELS } from "../navigation/chosenDay";
 import type { Dated } from "../prices/prices";
-import { dayOf, formatDay, isoDate } from "../ui/format";
+import { dayOf, formatShortDay, isoDate } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { type Params, route } from "../navigation/route";
 
@@ -33,7 +33,7 @@ export function Spans({ prices, days, ahead, onChange }: Props) {
       ))}
       <label class={pressed ? "any-date" : "any-date chosen"}>
         <Icon name="calendar" />
-        {pressed ? "Date" : formatDay(picked || ahead.day, { year: false })}
+        {pressed ? "Date" : formatShortDay(picked || ahead.day)}
         <input
           id="any-date"
           type="date"

@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
 import { route } from "../../navigation/route";
 import { catalogue } from "../../store/catalogue";
+import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
-import { Icon } from "../../ui/Icon";
 import type { ForecastDay } from "../../widgets/forecast/viewModel";
 
 /** An `<iframe>` of this chart. It names a span and no date, so that it moves on with each publish. */
@@ -37,9 +37,7 @@ export function CopyEmbedCode(props: ForecastDay & { isCurrent: boolean }) {
   const copy = async () => navigator.clipboard.writeText(embedCode(props));
   return (
     <>
-      <button
-        type="button"
-        class="button"
+      <Button icon="code"
         disabled={!props.isCurrent}
         onClick={() =>
           copy().then(
@@ -48,9 +46,8 @@ export function CopyEmbedCode(props: ForecastDay & { isCurrent: boolean }) {
           )
         }
       >
-        <Icon name="code" />
         Copy embed code
-      </button>
+      </Button>
       {isCopied !== undefined && (
         <Dialog title={isCopied ? "Copied" : "Copy this code"} onClose={() => setCopied(undefined)}>
           <p class="muted">

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { TableRows } from "../../ui/TableRows";
 import { formatDay, formatPercent, formatShort } from "../../ui/format";
 import { ScrollingTable } from "../../ui/ScrollingTable";
 import type { ForecastDay } from "../../widgets/forecast/viewModel";
@@ -7,7 +8,17 @@ function Table({ forecast, ahead }: ForecastDay) {
   const days = forecast.days.slice(0, ahead.horizon);
   const price = (value = NaN) => formatShort(value, forecast.close);
   const hasOutcomes = days[0].actual !== undefined;
-  const columns = ["Low", "Middle", "High", ...(hasOutcomes ? ["Actual"] : []), "Down", "Flat", "Up"];
+  const dates = days.some(({ approximate }) => approximate) ? "Around" : "Date";
+  const head = [dates, "Low", "Middle", "High", ...(hasOutcomes ? ["Actual"] : []), "Down", "Flat", "Up"];
+  const rows = days.map(({ day, middle, range, odds, actual }) => {
+    const [low, high] = range(80);
+    const [weekday, date, month] = formatDay(day, { weekday: true }).split(" ");
+    return [
+      <><span class="weekday">{weekday}</span> {date} {month}</>,
+      ...[low, middle, high, ...(hasOutcomes ? [actual] : [])].map(price),
+      ...odds.map((chance) => formatPercent(chance)),
+    ];
+  });
   return (
     <div class="stack tight">
       <p class="muted small">
@@ -15,35 +26,7 @@ function Table({ forecast, ahead }: ForecastDay) {
         {hasOutcomes && " Actual closes are adjusted for splits."}
       </p>
       <ScrollingTable label="The forecast for each day" class="days">
-        <thead>
-          <tr>
-            <th>{days.some(({ approximate }) => approximate) ? "Around" : "Date"}</th>
-            {columns.map((name) => (
-              <th key={name} class="number" data-column={name}>
-                {name}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {days.map(({ horizon, day, middle, range, odds, actual }) => {
-            const [low, high] = range(80);
-            const prices = [low, middle, high, ...(hasOutcomes ? [actual] : [])];
-            const [weekday, date, month] = formatDay(day, { weekday: true }).split(" ");
-            return (
-              <tr key={horizon}>
-                <th scope="row">
-                  <span class="weekday">{weekday}</span> {date} {month}
-                </th>
-                {[...prices.map(price), ...odds.map((chance) => formatPercent(chance))].map((cell, i) => (
-                  <td key={i} class="number" data-column={columns[i]}>
-                    {cell}
-                  </td>
-                ))}
-              </tr>
-            );
-          })}
-        </tbody>
+        <TableRows head={head} rows={rows} />
       </ScrollingTable>
     </div>
   );

@@ -1,5 +1,6 @@
 import contract from "@spec/contract.json";
 import { modelLabel, modelsFor } from "../../store/models";
+import { Field } from "../../ui/Field";
 import { isoDate } from "../../ui/format";
 import { route } from "../../navigation/route";
 import type { Verdict } from "../../judge/scorecard";
@@ -43,9 +44,7 @@ function Settings({ forecast }: { forecast: ForecastViewModel }) {
         value={rivals.find(({ name }) => name === compare)?.name ?? ""}
         onChange={(name) => setSymbolParams({ compare: name || undefined })}
       />
-      <label class="field">
-        <span>Forecast from</span>
-        <input
+      <Field label="Forecast from"
           type="date"
           min={earliest}
           max={latest}
@@ -55,7 +54,6 @@ function Settings({ forecast }: { forecast: ForecastViewModel }) {
             value && setSymbolParams({ asof: value }, { replace: Boolean(asof) })
           }
         />
-      </label>
     </div>
   );
 }

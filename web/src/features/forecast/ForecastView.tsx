@@ -14,8 +14,8 @@ import { BigDaysNote } from "../../widgets/forecast/BigDaysNote";
 import type { Miss } from "../../navigation/chosenDay";
 import { OutOfReach } from "../../widgets/forecast/OutOfReach";
 import { Spans } from "../../widgets/Spans";
+import { Accuracy } from "./Accuracy";
 import { ChartControls } from "./ChartControls";
-import { Details } from "./Details";
 import { DividendYield } from "../../widgets/forecast/DividendYield";
 import { FanChart } from "../../widgets/forecast/FanChart";
 import { Headline } from "./Headline";
@@ -23,8 +23,6 @@ import { type Defaults, defaultsFor, priceLinesOf } from "./questions/state";
 import { SaveButtons } from "./SaveButtons";
 import { makeViewModel, type ForecastViewModel, type ForecastDay } from "../../widgets/forecast/viewModel";
 import { useChosenDay } from "./useChosenDay";
-import { useRecord } from "./useRecord";
-import { VerdictCard } from "./VerdictCard";
 import "./forecast.css";
 
 /** The questions under the forecast. Their code loads once there is a forecast to ask them of. */
@@ -71,23 +69,12 @@ function Answers({
           handle={chart}
         />
         <ChartControls forecast={forecast} />
-        <div class="row assumed">
+        <div class="row chart-notes">
           <BigDaysNote forecast={forecast} ahead={ahead} />
           {defaults && showsDividends && <DividendYield forecast={forecast} />}
         </div>
       </section>
       {basis && <Questions {...basis} />}
-    </>
-  );
-}
-
-/** Apart, so that the record's arrival redraws neither the chart nor the questions. */
-function Record({ forecast, ahead }: ForecastDay) {
-  const record = useRecord(forecast, ahead.horizon);
-  return (
-    <>
-      <VerdictCard context={forecast} record={record} />
-      <Details forecast={forecast} ahead={ahead} skill={record.scores?.direction.verdict} />
     </>
   );
 }
@@ -99,7 +86,7 @@ function Forecast({ forecast, isCurrent }: { forecast: ForecastViewModel; isCurr
     <div class="forecast">
       <Answers {...{ forecast, ahead, miss, chart }} />
       <div class="stack afterword">
-        <Record forecast={forecast} ahead={ahead} />
+        <Accuracy forecast={forecast} ahead={ahead} />
         <SaveButtons {...{ forecast, ahead, chart, isCurrent }} />
       </div>
     </div>

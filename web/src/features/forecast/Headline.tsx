@@ -1,5 +1,6 @@
 import { modelLabel, modelsFor } from "../../store/models";
 import { expectedMove } from "../../forecasts/options";
+import { Button } from "../../ui/Button";
 import { dayOf, formatDay, formatPercent, plural } from "../../ui/format";
 import { setSymbolParams } from "../../navigation/selection";
 import { isLatest } from "../../forecasts/quoted";
@@ -32,9 +33,9 @@ function Hindsight({ forecast, ahead }: ForecastDay) {
       <strong>Looking back.</strong> This is the forecast from {formatDay(day)}, when the price was{" "}
       {money(forecast, forecast.close)}. <Outcome forecast={forecast} ahead={ahead} />
       {cutoff && day <= dayOf(cutoff) && "The model learned from this period, so it is no fair test. "}
-      <button type="button" class="link" onClick={() => setSymbolParams({ asof: undefined })}>
+      <Button kind="link" onClick={() => setSymbolParams({ asof: undefined })}>
         Back to the latest
-      </button>
+      </Button>
     </p>
   );
 }

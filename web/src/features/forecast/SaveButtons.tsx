@@ -1,7 +1,7 @@
 import contract from "@spec/contract.json";
 import type { RefObject } from "preact";
+import { Button } from "../../ui/Button";
 import type { PriceChart } from "../../ui/charts/PriceChart";
-import { Icon } from "../../ui/Icon";
 import { route } from "../../navigation/route";
 import { CopyEmbedCode } from "./CopyEmbedCode";
 import { saveCsv, saveImage } from "./downloads";
@@ -18,19 +18,15 @@ export function SaveButtons({ forecast, ahead, chart, isCurrent }: Props) {
   const horizon = Math.max(contract.defaultHorizon, (days ?? until) ? ahead.horizon : 0);
   return (
     <div class="row saving">
-      <button type="button" class="button" disabled={!isCurrent} onClick={() => saveCsv(forecast, horizon)}>
-        <Icon name="download" />
+      <Button icon="download" disabled={!isCurrent} onClick={() => saveCsv(forecast, horizon)}>
         Download CSV
-      </button>
-      <button
-        type="button"
-        class="button"
+      </Button>
+      <Button icon="image"
         disabled={!isCurrent}
         onClick={() => chart.current && saveImage(forecast, chart.current.snapshot())}
       >
-        <Icon name="image" />
         Save PNG
-      </button>
+      </Button>
       <CopyEmbedCode {...{ forecast, ahead, isCurrent }} />
     </div>
   );

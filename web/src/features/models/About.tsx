@@ -2,6 +2,7 @@ import { type Listing, paramsOf } from "../../store/catalogue";
 import type { Model } from "../../engine/engine";
 import { diskModels } from "../../store/models";
 import { href, navigate } from "../../navigation/route";
+import { Button } from "../../ui/Button";
 import { Icon } from "../../ui/Icon";
 import { factsOf, settingsOf, symbolsOf } from "./cardDetails";
 import { useState } from "preact/hooks";
@@ -72,9 +73,9 @@ export function About({ model, title, listing }: Props) {
         </div>
         <div class="row">
           {isFromDisk && (
-            <button type="button" class="button" onClick={() => (navigate("models"), closeModel(model))}>
+            <Button onClick={() => (navigate("models"), closeModel(model))}>
               Close it
-            </button>
+            </Button>
           )}
           {listing && !lacksSeries && (
             <a class="button primary" href={href("forecast", { ...paramsOf(listing), model: model.name })}>

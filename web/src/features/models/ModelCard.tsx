@@ -60,7 +60,7 @@ export function ModelCard({ model, title, symbol }: Props) {
       <div class="model-top">
         <div class="stack">
           <About model={model} title={title} listing={listing} />
-          <section class="card model-scores" aria-label="Scores" aria-busy={isBusy}>
+          <section class="card page-head model-scores" aria-label="Scores" aria-busy={isBusy}>
             <div class="stack tight" role="status">
               <h2>Forecast accuracy</h2>
               {replay.error !== undefined ? (

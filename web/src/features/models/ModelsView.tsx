@@ -2,6 +2,9 @@ import { useState } from "preact/hooks";
 import { catalogue, type ModelListing } from "../../store/catalogue";
 import { modelLabel, modelsFor, openModel } from "../../store/models";
 import { navigate, route } from "../../navigation/route";
+import { importFiles } from "../../widgets/importing/importer";
+import { ImportStatus } from "../../widgets/importing/ImportStatus";
+import { isBundle } from "./bundleFiles";
 import { FileButton } from "../../ui/FileButton";
 import { Problem } from "../../ui/Problem";
 import { useAsync } from "../../ui/useAsync";
@@ -49,6 +52,7 @@ export default function ModelsView() {
           </FileButton>
         </div>
       </div>
+      <ImportStatus onDrop={async (files) => ((await isBundle(files)) ? choose(files) : importFiles(files))} />
       {chosen && !opening.value && !opening.error && (
         <p class="notice" role="status">
           Checking the model on this device…

@@ -36,15 +36,23 @@ async function unzipped(zip: File): Promise<PathAndFile[]> {
   });
 }
 
+async function entriesOf(chosen: File[]): Promise<PathAndFile[]> {
+  const isZip = chosen.length === 1 && /\.zip$/i.test(chosen[0].name);
+  return isZip ? unzipped(chosen[0]) : chosen.map((file) => [file.webkitRelativePath || file.name, file]);
+}
+
+/** Whether these are meant as a model. Prices come in zips too, so one is told by the names in it. */
+export async function isBundle(chosen: File[]): Promise<boolean> {
+  const entries = await entriesOf(chosen).catch(() => []);
+  return entries.some(([path]) => nameOf(path) === CARD);
+}
+
 /**
  * A bundle's files, among those that were chosen. `folder` is the name of the one that they were in, if that
  * is known.
  */
 export async function bundleFiles(chosen: File[]): Promise<{ folder: string; files: File[] }> {
-  const isZip = chosen.length === 1 && /\.zip$/i.test(chosen[0].name);
-  const entries = isZip
-    ? await unzipped(chosen[0])
-    : chosen.map((file): PathAndFile => [file.webkitRelativePath || file.name, file]);
+  const entries = await entriesOf(chosen);
   const folders = entries.filter(([path]) => nameOf(path) === CARD).map(([path]) => folderOf(path));
   if (!folders.length) {
     throw new Error(

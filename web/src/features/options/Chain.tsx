@@ -5,6 +5,8 @@ import { openChain } from "../../importing/status";
 import { href } from "../../navigation/route";
 import { catalogue, type Listing } from "../../store/catalogue";
 import { fetchChain } from "../../store/fetchChain";
+import { Field } from "../../ui/Field";
+import { Button } from "../../ui/Button";
 import { dayOf, formatDay } from "../../ui/format";
 import { Problem } from "../../ui/Problem";
 import { useAsync } from "../../ui/useAsync";
@@ -17,7 +19,7 @@ import { VolatilityChart } from "./VolatilityChart";
 const SYMBOLS_OFFERED = 3;
 
 /** Under `serve`, the button that fetches a symbol's chain. */
-function FetchChain({ listing }: { listing: Listing }) {
+export function FetchChain({ listing }: { listing: Listing }) {
   const [tries, setTries] = useState(0);
   const { value: isDone, error } = useAsync(
     (signal) =>
@@ -30,31 +32,15 @@ function FetchChain({ listing }: { listing: Listing }) {
   const isBusy = tries > 0 && !isDone && !error;
   return (
     <>
-      <button type="button" class="button" disabled={isBusy} onClick={() => setTries(tries + 1)}>
+      <Button disabled={isBusy} onClick={() => setTries(tries + 1)}>
         {isBusy ? "Fetching…" : "Fetch the option chain"}
-      </button>
+      </Button>
       <Problem error={error} />
     </>
   );
 }
 
-/** The ways to bring in a chain. */
-export function ChainSources({ listing }: { listing: Listing }) {
-  return (
-    <>
-      <p class="muted small">For every strike's verdict, open or paste your broker's option chain above.</p>
-      <FetchChain listing={listing} />
-    </>
-  );
-}
-
-function CloseChain() {
-  return (
-    <button type="button" class="button" onClick={() => setChain()}>
-      Close the chain
-    </button>
-  );
-}
+const CloseChain = () => <Button onClick={() => setChain()}>Close the chain</Button>;
 
 interface Props {
   /** The day of the quotes. */
@@ -100,15 +86,12 @@ export function Refusal({ message, symbol }: { message: string; symbol: string }
       <Problem error={message} />
       <div class="row fields">
         {!namedExpiry && contracts.some(({ expiry }) => !expiry) && (
-          <label class="field">
-            <span>The chain's expiry</span>
-            <input
+          <Field label="The chain's expiry"
               type="date"
               onChange={({ currentTarget }) => {
                 if (dayOf(currentTarget.value) > 0) setChain({ ...open, expiry: dayOf(currentTarget.value) });
               }}
             />
-          </label>
         )}
         {others.map((other) => (
           <a key={other} class="button primary" href={href("options", { symbol: other })}>

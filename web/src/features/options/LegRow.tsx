@@ -1,8 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { isOption } from "../../forecasts/answers/legs";
 import { usualKind } from "../../forecasts/answers/valuation";
+import { IconButton } from "../../ui/Button";
 import { decimalsFor, formatMoney } from "../../ui/format";
-import { IconButton } from "../../ui/Icon";
 import { NumberField } from "../../ui/NumberField";
 import { typedAmount, typedNumber, typedPercent, typedPrice } from "../../ui/typedNumber";
 import type { Draft } from "./drafts";

@@ -10,7 +10,7 @@ import {
 import type { Strategy } from "../../forecasts/answers/strategy";
 import { requoted } from "../../forecasts/chains/legs";
 import { HUNDREDTHS } from "../../prices/units";
-import { Icon } from "../../ui/Icon";
+import { Button } from "../../ui/Button";
 import { Problem } from "../../ui/Problem";
 import { useForm } from "../../ui/useForm";
 import { type Draft, isBlank, splitLegs } from "./drafts";
@@ -120,22 +120,18 @@ export function Legs({ pricing, drafts, error, strategy, multiplier, onChange }:
       </div>
       {strategy && !contracts && <Glance strategy={strategy} />}
       <div class="row">
-        <button type="button" class="button" disabled={!hasRoomForOption(typed)} onClick={addOption}>
-          <Icon name="plus" />
+        <Button icon="plus" disabled={!hasRoomForOption(typed)} onClick={addOption}>
           Option
-        </button>
-        <button
-          type="button"
-          class="button"
+        </Button>
+        <Button icon="plus"
           onClick={() => onChange([...typed, { kind: "shares", quantity: multiplier, strike: 0 }])}
         >
-          <Icon name="plus" />
           Shares
-        </button>
+        </Button>
         {typed.length > 1 && (
-          <button type="button" class="button quiet" onClick={() => onChange([])}>
+          <Button kind="quiet" onClick={() => onChange([])}>
             Clear
-          </button>
+          </Button>
         )}
       </div>
       <form class="typed-leg" onSubmit={onSubmit}>

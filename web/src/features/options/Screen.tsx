@@ -9,7 +9,7 @@ import { formatDay, formatPercent, isoDate } from "../../ui/format";
 import { BigDaysNote } from "../../widgets/forecast/BigDaysNote";
 import { OutOfReach } from "../../widgets/forecast/OutOfReach";
 import { Assumed, useTerms } from "./Assumed";
-import { ChainCard, ChainSources } from "./Chain";
+import { ChainCard, FetchChain } from "./Chain";
 import { isBlank } from "./drafts";
 import { chosenExpiry, ExpiryControl } from "./Expiry";
 import { Legs } from "./Legs";
@@ -63,7 +63,8 @@ export function Screen({ forecast, match }: OptionsViewModel) {
               <BigDaysNote forecast={forecast} ahead={ahead} />
             </>
           )}
-          {!match && <ChainSources listing={forecast.listing} />}
+          {!match && <p class="muted small">For every strike's verdict, open or paste your broker's option chain above.</p>}
+{!match && <FetchChain listing={forecast.listing} />}
         </section>
         {match && (
           <ChainCard day={match.chain.day} legs={drafts} onChange={setLegs} {...{ pricing, strategy }} />

@@ -1,21 +1,19 @@
 import { today } from "../../prices/calendars";
 import { planOutcome } from "../../store/planOutcome";
 import { savePlan } from "../../store/plans";
+import { Field } from "../../ui/Field";
 import { FormDialog } from "../../ui/Dialog";
 import { dayOf, formatDay, formatMoney, isoDate } from "../../ui/format";
 import { asTyped, typedAmount } from "../../ui/typedNumber";
 import type { Booked } from "./book";
 
 const box = (label: string, name: string, value?: number, assumed?: number) => (
-  <label class="field">
-    <span>{label}</span>
-    <input
+  <Field label={label}
       name={name}
       inputMode="decimal"
       defaultValue={value ? asTyped(value) : ""}
       placeholder={assumed ? formatMoney(assumed) : ""}
     />
-  </label>
 );
 
 /** An amount, or undefined for an empty box. */
@@ -56,16 +54,13 @@ export function EditPlan({ listing, prices, plan, outcome, onClose }: Booked & {
         {box("Shares", "shares", outcome.shares)}
         {box(`Entered at${unit}`, "fill", plan.fill && outcome.fill, outcome.fill)}
         {box(`Closed at${unit}`, "price", plan.exit && outcome.price)}
-        <label class="field">
-          <span>Closed on</span>
-          <input
+        <Field label="Closed on"
             name="date"
             type="date"
             min={plan.from}
             max={latest}
             defaultValue={isoDate(outcome.isLive ? Math.max(today(), outcome.day) : outcome.day)}
           />
-        </label>
       </div>
       <p class="muted small">
         Give the prices that you really got. With no closing price, the plan follows its stop, its target and

@@ -1,11 +1,11 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
 import { href } from "../../navigation/route";
 import { paramsOf } from "../../store/listing";
 import type { PlanOutcome } from "../../store/planOutcome";
 import { deletePlan, planKey } from "../../store/plans";
+import { DialogButton } from "../../ui/Dialog";
+import { IconButton } from "../../ui/Button";
 import { dayOf, formatDay, formatMoney } from "../../ui/format";
-import { IconButton } from "../../ui/Icon";
 import {
   doubtsInWords,
   multipleInWords,
@@ -77,7 +77,6 @@ function cellsOf({ plan, outcome }: Booked): Cells {
 
 function Row({ booked, cells }: { booked: Booked; cells: Cells }) {
   const { listing, prices, plan, outcome } = booked;
-  const [isEditing, setEditing] = useState(false);
   const [order, doubts] = [orderInWords(outcome, prices), doubtsInWords(outcome)];
   const [name, verb] = [`${listing.symbol}: ${order}`, outcome.state === "open" ? "Close or edit" : "Edit"];
   return (
@@ -93,16 +92,8 @@ function Row({ booked, cells }: { booked: Booked; cells: Cells }) {
         </td>
       ))}
       <td class="number">
-        <button
-          type="button"
-          class="button quiet"
-          aria-label={`${verb} ${name}`}
-          onClick={() => setEditing(true)}
-        >
-          {verb}
-        </button>
+        <DialogButton kind="quiet" aria-label={`${verb} ${name}`} dialog={(onClose) => <EditPlan {...booked} onClose={onClose} />}>{verb}</DialogButton>
         <IconButton icon="trash" label={`Delete ${name}`} onClick={() => deletePlan(listing, plan)} />
-        {isEditing && <EditPlan {...booked} onClose={() => setEditing(false)} />}
       </td>
     </tr>
   );

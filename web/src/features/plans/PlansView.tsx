@@ -4,9 +4,9 @@ import type { Prices } from "../../prices/prices";
 import { listings, listingWithId, loadPrices } from "../../store/catalogue";
 import { planOutcome } from "../../store/planOutcome";
 import { deletePlan, planKey, plansById, type SavedPlan } from "../../store/plans";
+import { Button, IconButton } from "../../ui/Button";
 import { downloadCsv } from "../../ui/download";
 import { dayOf, formatDay, formatMoney } from "../../ui/format";
-import { Icon, IconButton } from "../../ui/Icon";
 import { useAsync } from "../../ui/useAsync";
 import { ImportStatus } from "../../widgets/importing/ImportStatus";
 import { OpenFile } from "../../widgets/importing/OpenFile";
@@ -89,14 +89,11 @@ export default function PlansView() {
         <div class="toolbar">
           <OpenFile />
           {open.length + closed.length > 0 && (
-            <button
-              type="button"
-              class="button"
+            <Button icon="download"
               onClick={() => downloadCsv("plans.csv", plansTable([...open, ...closed]))}
             >
-              <Icon name="download" />
               Download CSV
-            </button>
+            </Button>
           )}
         </div>
       </div>

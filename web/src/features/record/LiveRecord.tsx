@@ -1,23 +1,14 @@
 import type { LiveScores, Prices } from "../../prices/prices";
 import { modelLabel } from "../../store/models";
+import { TableRows } from "../../ui/TableRows";
 import { dayOf, formatChange, formatDay, formatNumber, formatPercent, plural } from "../../ui/format";
 import { ScrollingTable } from "../../ui/ScrollingTable";
 
-function Cells({ scores }: { scores: LiveScores }) {
-  if (scores.coverage)
-    return (
-      <>
-        <td class="number">{formatChange(1 - (scores.vs_walk ?? NaN))}</td>
-        <td class="number">{formatPercent(scores.coverage["90"])}</td>
-      </>
-    );
-  return (
-    <td class="number muted" colSpan={2}>
-      {scores.accuracy === undefined
-        ? "No outcome yet"
-        : `Right ${formatPercent(scores.accuracy)}, against ${formatPercent(scores.past_accuracy ?? NaN)}`}
-    </td>
-  );
+function rowOf({ horizon, forecasts, coverage, vs_walk, accuracy, past_accuracy }: LiveScores): string[] {
+  const counted = [plural(horizon, "day"), formatNumber(forecasts)];
+  if (coverage) return [...counted, formatChange(1 - (vs_walk ?? NaN)), formatPercent(coverage["90"])];
+  if (accuracy === undefined) return [...counted, "No outcome yet", "–"];
+  return [...counted, `Right ${formatPercent(accuracy)}, against ${formatPercent(past_accuracy ?? NaN)}`, "–"];
 }
 
 /** The ledger's scores, which the publisher worked out. Unlike the replay, they cannot be made afterwards. */
@@ -38,23 +29,7 @@ export function LiveRecord({ prices, model }: { prices: Prices; model: string })
         </p>
       </div>
       <ScrollingTable label="Live scores">
-        <thead>
-          <tr>
-            <th>Ahead</th>
-            <th class="number">Scored</th>
-            <th class="number">Accuracy</th>
-            <th class="number">90% held</th>
-          </tr>
-        </thead>
-        <tbody>
-          {record.horizons.map((scores) => (
-            <tr key={scores.horizon}>
-              <th scope="row">{plural(scores.horizon, "day")}</th>
-              <td class="number">{formatNumber(scores.forecasts)}</td>
-              <Cells scores={scores} />
-            </tr>
-          ))}
-        </tbody>
+        <TableRows head={["Ahead", "Scored", "Accuracy", "90% held"]} rows={record.horizons.map(rowOf)} />
       </ScrollingTable>
     </section>
   );

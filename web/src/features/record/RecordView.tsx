@@ -28,7 +28,7 @@ function Record({ context, record }: { context: SymbolContext; record: TrackReco
   return (
     <>
       <section class="card stack" aria-label="Track record">
-        <div class="record-head">
+        <div class="page-head record-head">
           <div class="stack tight">
             <h2>{headline}</h2>
             {details.length > 0 && <p>{details.join(" ")}</p>}
@@ -62,7 +62,7 @@ function Record({ context, record }: { context: SymbolContext; record: TrackReco
           {scores.range && <Coverage range={scores.range} />}
           {scores.touch && <Touches touch={scores.touch} />}
           <Baselines scores={scores} />
-          {scores.range && <Misses context={context} record={record} horizon={horizon} />}
+          {scores.range && <Misses {...context} record={record} horizon={horizon} />}
         </div>
       )}
       <LiveRecord prices={prices} model={model.name} />

@@ -4,6 +4,8 @@ import { quantilesAt } from "../../forecasts/forecast";
 import type { TrackRecord } from "../../engine/trackRecord";
 import type { RangeScores } from "../../judge/scorecard";
 import { href } from "../../navigation/route";
+import { Meter } from "../../ui/Meter";
+import { TableRows } from "../../ui/TableRows";
 import { Change } from "../../ui/Change";
 import type { SymbolContext } from "../../widgets/symbol/context";
 import { formatChange, formatDay, formatPercent, isoDate } from "../../ui/format";
@@ -19,8 +21,8 @@ export function Coverage({ range }: { range: RangeScores }) {
           <p class="row spread">
             <span>The {percent}% range</span> <b>held {formatPercent(held)}</b>
           </p>
-          <div class="held" aria-hidden="true">
-            <i style={{ width: `${100 * held}%` }} />
+          <div class="coverage" aria-hidden="true">
+            <Meter share={held} />
             <b style={{ left: `${percent}%` }} />
           </div>
         </div>
@@ -30,15 +32,7 @@ export function Coverage({ range }: { range: RangeScores }) {
   );
 }
 
-export function Misses({
-  context,
-  record,
-  horizon,
-}: {
-  context: SymbolContext;
-  record: TrackRecord;
-  horizon: number;
-}) {
+export function Misses({ listing, model, record, horizon }: SymbolContext & { record: TrackRecord; horizon: number }) {
   const { forecast } = record;
   const bySurprise = record.outcomes[horizon]
     .filter(({ missed }) => missed)
@@ -53,44 +47,18 @@ export function Misses({
     if (worst.length < MISSES_SHOWN && worst.every(({ origin }) => Math.abs(origin - miss.origin) >= horizon))
       worst.push(miss);
   }
+  const rows = worst.map(({ origin, quantiles, logReturn }) => {
+    const day = forecast.prices.days[origin];
+    const then = { ...paramsOf(listing), model: model.name, days: horizon, asof: isoDate(day) };
+    const ends = band(quantiles, 90).map((end) => formatChange(Math.expm1(end)));
+    return [<a href={href("forecast", then)}>{formatDay(day)}</a>, ends.join(" to "), <Change by={Math.expm1(logReturn)} />];
+  });
   return (
     <section class="card stack tight">
       <h2>The biggest misses</h2>
       {worst.length ? (
         <table class="misses">
-          <thead>
-            <tr>
-              <th>From</th>
-              <th class="number">90% range</th>
-              <th class="number">Actual</th>
-            </tr>
-          </thead>
-          <tbody>
-            {worst.map(({ origin, quantiles, logReturn }) => {
-              const day = context.prices.days[origin];
-              const then = {
-                ...paramsOf(context.listing),
-                model: context.model.name,
-                days: horizon,
-                asof: isoDate(day),
-              };
-              return (
-                <tr key={origin}>
-                  <td>
-                    <a href={href("forecast", then)}>{formatDay(day)}</a>
-                  </td>
-                  <td class="number">
-                    {band(quantiles, 90)
-                      .map((end) => formatChange(Math.expm1(end)))
-                      .join(" to ")}
-                  </td>
-                  <td class="number">
-                    <Change by={Math.expm1(logReturn)} />
-                  </td>
-                </tr>
-              );
-            })}
-          </tbody>
+          <TableRows head={["From", "90% range", "Actual"]} rows={rows} />
         </table>
       ) : (
         <p class="muted">The price has not left the 90% range.</p>

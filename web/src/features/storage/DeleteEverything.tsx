@@ -1,8 +1,8 @@
-import { useState } from "preact/hooks";
 import { setChain } from "../../widgets/importing/chains";
 import { deleteEverything } from "../../store/database";
 import { lastChange } from "../../store/undo";
 import { deviceSettings } from "../../support/deviceSettings";
+import { DialogButton } from "../../ui/Dialog";
 import { ConfirmDelete } from "../../ui/ConfirmDelete";
 import { importState } from "../../importing/status";
 
@@ -18,19 +18,17 @@ async function deleteAndTell(): Promise<void> {
   scrollTo(0, 0);
 }
 
+const confirm = (onClose: () => void) => (
+  <ConfirmDelete title="Delete everything?" onDelete={deleteAndTell} onClose={onClose}>
+    This removes your prices, holdings, plans, stars, typed figures and keys from this browser, with the
+    copies kept for undoing. Only a backup can bring them back.
+  </ConfirmDelete>
+);
+
 export function DeleteEverything() {
-  const [isAsking, setAsking] = useState(false);
   return (
     <div>
-      <button type="button" class="button danger" onClick={() => setAsking(true)}>
-        Delete everything
-      </button>
-      {isAsking && (
-        <ConfirmDelete title="Delete everything?" onDelete={deleteAndTell} onClose={() => setAsking(false)}>
-          This removes your prices, holdings, plans, stars, typed figures and keys from this browser, with the
-          copies kept for undoing. Only a backup can bring them back.
-        </ConfirmDelete>
-      )}
+      <DialogButton kind="danger" dialog={confirm}>Delete everything</DialogButton>
     </div>
   );
 }

@@ -7,8 +7,9 @@ import { ImportStatus } from "../../widgets/importing/ImportStatus";
 import { importFiles } from "../../widgets/importing/importer";
 import { today } from "../../prices/calendars";
 import { makeBackup } from "../../store/backup";
+import { TableRows } from "../../ui/TableRows";
+import { Button } from "../../ui/Button";
 import { FileButton } from "../../ui/FileButton";
-import { Icon } from "../../ui/Icon";
 import { plansById } from "../../store/plans";
 import { Agreements } from "../../widgets/services/Agreements";
 import { DeleteEverything } from "./DeleteEverything";
@@ -71,6 +72,12 @@ export default function StorageView() {
     />
   );
 
+  const rows = files.map((listing) => [
+    <a href={href("forecast", paramsOf(listing))}>{listing.symbol}</a>,
+    formatDay(dayOf(listing.last)),
+    actions([listing], listing.symbol),
+  ]);
+
   return (
     <>
       <div>
@@ -90,10 +97,9 @@ export default function StorageView() {
           </p>
         </div>
         <div class="row">
-          <button type="button" class="button primary" onClick={() => saveBackup().catch(setError)}>
-            <Icon name="download" />
+          <Button kind="primary" icon="download" onClick={() => saveBackup().catch(setError)}>
             Download a backup
-          </button>
+          </Button>
           <FileButton onFiles={importFiles}>Restore a backup</FileButton>
         </div>
       </section>
@@ -105,28 +111,7 @@ export default function StorageView() {
             <h2>{plural(files.length, "imported symbol")}</h2>
             <div>{actions(files, "all", "all")}</div>
           </div>
-          <table>
-            <thead>
-              <tr>
-                <th>Symbol</th>
-                <th class="number">Last price</th>
-                <th class="number">
-                  <span class="visually-hidden">Export or delete</span>
-                </th>
-              </tr>
-            </thead>
-            <tbody>
-              {files.map((listing) => (
-                <tr key={listing.symbol}>
-                  <th scope="row">
-                    <a href={href("forecast", paramsOf(listing))}>{listing.symbol}</a>
-                  </th>
-                  <td class="number">{formatDay(dayOf(listing.last))}</td>
-                  <td class="number">{actions([listing], listing.symbol)}</td>
-                </tr>
-              ))}
-            </tbody>
-          </table>
+          <table><TableRows head={["Symbol", "Last price", ""]} rows={rows} /></table>
         </section>
       ) : (
         <section class="card empty">

@@ -8,8 +8,8 @@ import { isStarred } from "../../store/stars";
 import { writeUndoably } from "../../store/undo";
 import { typedUnits } from "../../store/units";
 import { typedYield } from "../../store/yields";
+import { IconButton } from "../../ui/Button";
 import { formatQuantity, plural } from "../../ui/format";
-import { IconButton } from "../../ui/Icon";
 
 function notesLine(listing: Listing) {
   const [dates, jumps] = [typedEarnings(listing) ?? [], Object.keys(splitChoicesFor(listing) ?? {})];

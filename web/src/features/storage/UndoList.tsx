@@ -8,11 +8,11 @@ import {
   type UndoEntry,
   undoneWith,
 } from "../../store/undo";
-import { IconButton } from "../../ui/Icon";
 import { someOf } from "../../prices/messages";
 import type { Prices } from "../../prices/prices";
 import type { Holding } from "../../risk/holdings";
 import type { SavedPlan } from "../../store/plans";
+import { Button, IconButton } from "../../ui/Button";
 import { formatDay, formatMoney, formatQuantity, plural } from "../../ui/format";
 
 const TIME = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "medium" });
@@ -53,9 +53,9 @@ function Entry({ id, entries }: { id: string; entries: ReadonlyMap<string, UndoE
           {later > 0 && `Also undoes ${plural(later, "later change")} to the same things.`}
         </p>
       </div>
-      <button type="button" class="button" aria-label={`Undo: ${entry.label}`} onClick={() => undo(id)}>
+      <Button aria-label={`Undo: ${entry.label}`} onClick={() => undo(id)}>
         Undo
-      </button>
+      </Button>
       <IconButton
         icon="trash"
         label={`Delete what this replaced: ${entry.label}`}

@@ -1,9 +1,11 @@
 import contract from "@spec/contract.json";
+import type { ComponentChildren } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { describeAge, today } from "../../prices/calendars";
 import { paramsOf } from "../../store/catalogue";
 import { typedYield } from "../../store/yields";
 import { href, route, setParams } from "../../navigation/route";
+import { Button } from "../../ui/Button";
 import { Change } from "../../ui/Change";
 import { OriginBadge } from "../../widgets/symbol/OriginBadge";
 import { dayOf, formatChange, formatDay, formatMoney, formatNumber, formatPercent } from "../../ui/format";
@@ -46,6 +48,14 @@ function Cells({ row, horizon }: { row: Row; horizon: number }) {
   const { listing, close, move, volatilityPercentile, problem } = row;
   const { range, expected } = forecastFigures(row, horizon);
   const price = (logReturn: number) => formatMoney(close * Math.exp(logReturn), "", close);
+  const cell = (area: string, title: string | undefined, figure: ComponentChildren, remark?: string | false) => (
+    <td class={`number ${area}`} style={{ "--area": area }} data-title={title}>
+      {figure}
+      {remark && <small>{remark}</small>}
+    </td>
+  );
+  const percentile = volatilityPercentile >= 0 && `${ordinal(Math.floor(100 * volatilityPercentile))} percentile`;
+  const moves = range.map((end) => formatChange(Math.expm1(end)));
   // Unless other days were chosen here, a symbol opens on its own month.
   const days = horizon === contract.defaultHorizon ? undefined : horizon;
   return (
@@ -62,35 +72,14 @@ function Cells({ row, horizon }: { row: Row; horizon: number }) {
         </td>
       ) : (
         <>
-          <td class="number">
-            {formatMoney(close, row.currency)}
-            <small>{describeAge(dayOf(listing.last))}</small>
-          </td>
-          <td class="number">
-            <Change by={move} decimals={2} />
-          </td>
-          <td class="number">
-            <Unusual {...row} />
-          </td>
-          <td class="number" data-title="Week">
-            <Change by={row.weekMove} />
-          </td>
-          <td class="number" data-title="Volatility">
-            {formatPercent(row.volatility)}
-            {volatilityPercentile >= 0 && (
-              <small>{ordinal(Math.floor(100 * volatilityPercentile))} percentile</small>
-            )}
-          </td>
-          <td class="number" data-title="Earnings">
-            <Earnings {...row} />
-          </td>
-          <td class="number" data-title="Likely range">
-            {range.map(price).join(" to ")}
-            <small>{range.map((end) => formatChange(Math.expm1(end))).join(" to ")}</small>
-          </td>
-          <td class="number" data-title="Expected">
-            ±{formatPercent(expected, 1)}
-          </td>
+{cell("price", undefined, formatMoney(close, row.currency), describeAge(dayOf(listing.last)))}
+{cell("move", undefined, <Change by={move} decimals={2} />)}
+{cell("unusual", undefined, <Unusual {...row} />)}
+{cell("week", "Week", <Change by={row.weekMove} />)}
+{cell("volatility", "Volatility", formatPercent(row.volatility), percentile)}
+{cell("earnings", "Earnings", <Earnings {...row} />)}
+{cell("range", "Likely range", range.map(price).join(" to "), moves.join(" to "))}
+{cell("expected", "Expected", `±${formatPercent(expected, 1)}`)}
         </>
       )}
     </tr>
@@ -130,9 +119,9 @@ export function Table({ rows, horizon }: { rows: Row[]; horizon: number }) {
         </tbody>
       </table>
       {rows.length > limit && (
-        <button type="button" class="button" onClick={() => setLimit(limit + PAGE)}>
+        <Button onClick={() => setLimit(limit + PAGE)}>
           Show more ({formatNumber(rows.length - limit)} left)
-        </button>
+        </Button>
       )}
     </>
   );

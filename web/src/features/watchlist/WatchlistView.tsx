@@ -8,9 +8,9 @@ import { ImportStatus } from "../../widgets/importing/ImportStatus";
 import { OpenFile } from "../../widgets/importing/OpenFile";
 import { route, setParams } from "../../navigation/route";
 import { scoredHorizon } from "../../widgets/record/verdict";
+import { Button } from "../../ui/Button";
 import { downloadCsv } from "../../ui/download";
 import { formatNumber, plural } from "../../ui/format";
-import { Icon } from "../../ui/Icon";
 import { Problem } from "../../ui/Problem";
 import { Segmented } from "../../ui/Segmented";
 import { Select } from "../../ui/Select";
@@ -55,15 +55,12 @@ export default function WatchlistView() {
         </div>
         <div class="toolbar">
           <OpenFile />
-          <button
-            type="button"
-            class="button"
+          <Button icon="download"
             disabled={isBusy || !shown.length}
             onClick={() => downloadCsv("watchlist.csv", watchlistTable(shown, horizon))}
           >
-            <Icon name="download" />
             Download CSV
-          </button>
+          </Button>
         </div>
       </div>
       <ImportStatus />

@@ -6,6 +6,7 @@ import { keptApart } from "./ticks";
 const KEY_STEPS: Record<string, number> = { ArrowUp: 1, ArrowDown: -1, PageUp: 10, PageDown: -10 };
 /** In pixels: a tag's height in chart.css, and a gap. */
 const TAG_ROOM = 34;
+const TONES = { accent: "info", up: "good", down: "bad" };
 
 function Handle({ chart, priceLine }: { chart: PriceChart; priceLine: PriceLine }) {
   const { label, value, text, remark, step, onMove, onSettle } = priceLine;
@@ -87,7 +88,7 @@ export function Handles({ chart, getPriceLines }: { chart: PriceChart; getPriceL
   return (
     <div ref={box}>
       {priceLines.map((priceLine) => (
-        <div key={priceLine.label} class={`price-line ${priceLine.token}-tone`}>
+        <div key={priceLine.label} class={`price-line ${TONES[priceLine.token]}`}>
           <Handle chart={chart} priceLine={priceLine} />
         </div>
       ))}

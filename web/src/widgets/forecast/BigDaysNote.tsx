@@ -3,7 +3,9 @@ import { useState } from "preact/hooks";
 import { isWithinYear } from "../../prices/earnings";
 import type { EarningsDate } from "../../prices/security";
 import { changeEarnings, typedEarnings } from "../../store/earnings";
-import { FormDialog } from "../../ui/Dialog";
+import { Select } from "../../ui/Select";
+import { Field } from "../../ui/Field";
+import { DialogButton, FormDialog } from "../../ui/Dialog";
 import { formatDay, isoDate } from "../../ui/format";
 import { earningsAhead, hasEarnings, markedDaysInWords } from "./markedDays";
 import { isLatest } from "../../forecasts/quoted";
@@ -20,7 +22,8 @@ function EarningsForm({ forecast, onClose }: { forecast: ForecastViewModel; onCl
   const { listing, prices, origin } = forecast;
   const typed = typedEarnings(listing)?.find(({ first }) => first === next?.first);
   const [earliest, latest] = [prices.days[origin], prices.days[origin] + furthestDays];
-  function save({ date, time }: Record<string, string>) {
+  const [time, setTime] = useState<string>(next?.time ?? "unknown");
+  function save({ date }: Record<string, string>) {
     const chosen = { first: date, last: date, time: time as EarningsDate["time"] };
     if (!isWithinYear(chosen, earliest))
       throw new Error(`Choose a day from the last price, ${formatDay(earliest)}, to a year after it.`);
@@ -31,26 +34,8 @@ function EarningsForm({ forecast, onClose }: { forecast: ForecastViewModel; onCl
     <FormDialog title={`${prices.symbol}'s next earnings`} onSave={save} remove={remove} onClose={onClose}>
       <p class="muted">The company's investor page or your broker has the date. It stays on this device.</p>
       <div class="pair">
-        <label class="field">
-          <span>Earnings date</span>
-          <input
-            type="date"
-            name="date"
-            min={isoDate(earliest)}
-            max={isoDate(latest)}
-            defaultValue={next?.first}
-          />
-        </label>
-        <label class="field">
-          <span>Time of day</span>
-          <select name="time">
-            {Object.entries(TIMES).map(([time, text]) => (
-              <option key={time} value={time} selected={time === next?.time}>
-                {text}
-              </option>
-            ))}
-          </select>
-        </label>
+        <Field label="Earnings date" type="date" name="date" min={isoDate(earliest)} max={isoDate(latest)} defaultValue={next?.first} />
+<Select label="Time of day" options={Object.entries(TIMES)} value={time} onChange={setTime} />
       </div>
     </FormDialog>
   );
@@ -58,7 +43,6 @@ function EarningsForm({ forecast, onClose }: { forecast: ForecastViewModel; onCl
 
 /** What the marks on the chart are, and the way to give the next earnings date. */
 export function BigDaysNote({ forecast, ahead }: ForecastDay) {
-  const [isEditing, setEditing] = useState(false);
   const [next] = earningsAhead(forecast);
   const { lead, rest } = markedDaysInWords(forecast, ahead.horizon);
   const canEdit = isLatest(forecast) && (next || hasEarnings(forecast));
@@ -67,11 +51,10 @@ export function BigDaysNote({ forecast, ahead }: ForecastDay) {
     <div class={lead ? "big-days notice warn" : "big-days muted small"}>
       {lead && <strong>{lead}</strong>} {rest}{" "}
       {canEdit && (
-        <button type="button" class="link" onClick={() => setEditing(true)}>
+        <DialogButton kind="link" dialog={(onClose) => <EarningsForm {...{ forecast, onClose }} />}>
           {next ? "Change the date" : "Add the earnings date"}
-        </button>
+        </DialogButton>
       )}
-      {isEditing && <EarningsForm forecast={forecast} onClose={() => setEditing(false)} />}
     </div>
   );
 }

@@ -1,7 +1,7 @@
-import { useState } from "preact/hooks";
 import { setYield } from "../../store/yields";
-import { FormDialog } from "../../ui/Dialog";
-import { dayOf, formatDay, formatPercent } from "../../ui/format";
+import { Field } from "../../ui/Field";
+import { DialogButton, FormDialog } from "../../ui/Dialog";
+import { dayOf, formatPercent, formatShortDay } from "../../ui/format";
 import { asTyped, typedPercent } from "../../ui/typedNumber";
 import type { ForecastViewModel } from "./viewModel";
 import { money } from "./phrases";
@@ -11,7 +11,7 @@ function dividendsInWords(forecast: ForecastViewModel): string {
   if (basis === "unknown") return "No dividends are known.";
   if (!yearlyYield) return basis === "typed" ? "No dividends, as you typed." : "It pays no dividend.";
   const next = coming.length
-    ? ` The next should be ${money(forecast, coming[0].amount)} around ${formatDay(dayOf(coming[0].date), { year: false })}.`
+    ? ` The next should be ${money(forecast, coming[0].amount)} around ${formatShortDay(dayOf(coming[0].date))}.`
     : "";
   const source = basis === "typed" ? ", as you typed" : "";
   return `Dividends of ${formatPercent(yearlyYield, 2)} a year come off the price${source}.${next}`;
@@ -24,6 +24,7 @@ function YieldForm({ forecast, onClose }: { forecast: ForecastViewModel; onClose
     if (typeof percent === "string") throw new Error(percent);
     void setYield(listing, percent / 100);
   }
+  const known = dividends.basis === "unknown" ? "" : `${asTyped(+(100 * dividends.yearlyYield).toFixed(2))}%`;
   const remove =
     dividends.basis === "typed" ? { label: "Remove my yield", onClick: () => setYield(listing) } : undefined;
   return (
@@ -32,32 +33,19 @@ function YieldForm({ forecast, onClose }: { forecast: ForecastViewModel; onClose
         A year's dividends as a percentage of the price, as your broker shows it. The price drops by each one
         on its ex-dividend day. It stays on this device.
       </p>
-      <label class="field">
-        <span>Dividend yield, %</span>
-        <input
-          name="typed"
-          autocomplete="off"
-          autofocus
-          defaultValue={
-            dividends.basis === "unknown" ? "" : `${asTyped(+(100 * dividends.yearlyYield).toFixed(2))}%`
-          }
-          onFocus={(event) => event.currentTarget.select()}
-        />
-      </label>
+      <Field label="Dividend yield, %" name="typed" autofocus defaultValue={known} />
     </FormDialog>
   );
 }
 
 /** Which dividends come off the forecast, and the way to give another yield. */
 export function DividendYield({ forecast }: { forecast: ForecastViewModel }) {
-  const [isEditing, setEditing] = useState(false);
   return (
     <div class="muted small dividends">
       {dividendsInWords(forecast)}{" "}
-      <button type="button" class="link" onClick={() => setEditing(true)}>
+      <DialogButton kind="link" dialog={(onClose) => <YieldForm {...{ forecast, onClose }} />}>
         {forecast.dividends.basis === "unknown" ? "Add the yield" : "Change the yield"}
-      </button>
-      {isEditing && <YieldForm forecast={forecast} onClose={() => setEditing(false)} />}
+      </DialogButton>
     </div>
   );
 }

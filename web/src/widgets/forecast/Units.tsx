@@ -1,12 +1,13 @@
 import markets from "@spec/markets.json";
 import { HUNDREDTHS } from "../../prices/units";
 import { changeUnits, typedUnits } from "../../store/units";
+import { Select } from "../../ui/Select";
 import { formatNumber } from "../../ui/format";
 import { NumberField } from "../../ui/NumberField";
 import { typedNumber } from "../../ui/typedNumber";
 import type { ForecastViewModel } from "./viewModel";
 
-const UNITS = [...markets.currencies.split("|"), ...HUNDREDTHS.keys()];
+const UNITS = [...markets.currencies.split("|"), ...HUNDREDTHS.keys()].sort((a, b) => a.localeCompare(b));
 
 const nameOf = (unit: string): string =>
   HUNDREDTHS.has(unit) ? `${unit} (${HUNDREDTHS.get(unit)?.name})` : unit;
@@ -27,21 +28,7 @@ export function Units({ forecast: { listing, prices } }: { forecast: ForecastVie
         {lot && lot > 1 && `, in lots of ${formatNumber(lot)}`}
       </summary>
       <div class="pair">
-        <label class="field">
-          <span>Currency of the prices</span>
-          <select
-            aria-label="Currency of the prices"
-            value={typed?.currency ?? ""}
-            onChange={(event) => changeUnits(listing, { currency: event.currentTarget.value })}
-          >
-            <option value="">Automatic</option>
-            {UNITS.toSorted((a, b) => a.localeCompare(b)).map((unit) => (
-              <option key={unit} value={unit}>
-                {nameOf(unit)}
-              </option>
-            ))}
-          </select>
-        </label>
+        <Select label="Currency of the prices" options={[["", "Automatic"], ...UNITS.map((unit) => [unit, nameOf(unit)] as const)]} value={typed?.currency ?? ""} onChange={(unit) => changeUnits(listing, { currency: unit })} />
         <NumberField
           label="Shares in a lot"
           placeholder={typed?.lot ? "" : String(lot ?? 1)}

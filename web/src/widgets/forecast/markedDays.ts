@@ -2,7 +2,7 @@
 import { isoDate } from "../../prices/calendars";
 import { isNear, timing } from "../../prices/earnings";
 import type { EarningsDate } from "../../prices/security";
-import { dayOf, formatDay, formatNumber } from "../../ui/format";
+import { dayOf, formatDay, formatNumber, formatShortDay } from "../../ui/format";
 import type { DailyForecast } from "../../engine/dailyForecast";
 import { isLatest } from "../../forecasts/quoted";
 
@@ -76,19 +76,16 @@ export function markedDaysInWords(forecast: DailyForecast, horizon: number): { l
   if (!main) return { rest: later || "No earnings date is known." };
 
   const { name, earnings } = main;
-  const others = marked
-    .slice(1)
-    .sort((a, b) => a.day - b.day)
-    .map(dayInWords);
+  const others = marked.slice(1).map(({ day }) => day).sort((a, b) => a - b);
   const isUnsure = earnings && timing(earnings, forecast.days[horizon - 1].day) === "perhaps";
   const rest = [
     isUnsure && "That may fall before this date's close, or after it.",
     effectInWords(forecast, main),
-    others.length > 0 && `Larger moves may also come around ${others.join(", ")}.`,
+    others.length > 0 && `Larger moves may also come around ${others.map(formatShortDay).join(", ")}.`,
     later,
   ];
   return {
-    lead: earnings ? earningsInWords(earnings) : `${name} around ${dayInWords(main)}.`,
+    lead: earnings ? earningsInWords(earnings) : `${name} around ${formatShortDay(main.day)}.`,
     rest: rest.filter(Boolean).join(" "),
   };
 }
@@ -104,5 +101,3 @@ function effectInWords({ model, spot, days }: DailyForecast, { day, size, earnin
     ? "Your price now has that move in it, so it isn't counted again."
     : "The range allows for it.";
 }
-
-const dayInWords = ({ day }: MarkedDay): string => formatDay(day, { year: false });

@@ -1,6 +1,6 @@
 import type { DailyForecast } from "../../engine/dailyForecast";
 import type { DayAhead } from "../../engine/daysAhead";
-import { formatDay, formatMoney } from "../../ui/format";
+import { formatDay, formatMoney, formatShortDay } from "../../ui/format";
 
 export const money = ({ prices, close }: DailyForecast, value: number): string =>
   formatMoney(value, prices.security.currency, close);
@@ -17,4 +17,4 @@ export const when = ({ day, approximate }: DayAhead): string =>
   `${approximate ? "around" : "on"} ${formatDay(day, { weekday: true })}`;
 
 /** `8 Mar`, beside a heading that has the whole date. */
-export const shortDay = ({ day }: Pick<DayAhead, "day">): string => formatDay(day, { year: false });
+export const shortDay = ({ day }: Pick<DayAhead, "day">): string => formatShortDay(day);

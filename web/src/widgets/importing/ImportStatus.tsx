@@ -1,4 +1,5 @@
 import type { Prices } from "../../prices/prices";
+import { Button } from "../../ui/Button";
 import { formatDay, formatMoney } from "../../ui/format";
 import { Problem } from "../../ui/Problem";
 import { useAsync } from "../../ui/useAsync";
@@ -38,7 +39,7 @@ function Stage({ state }: { state: ImportState }) {
   if (state.stage === "failed") {
     const isQuestion = Boolean(state.offers?.length);
     return (
-      <section class="card import-status">
+      <section class="card empty import-status">
         <h1>
           {isQuestion
             ? "Do these prices belong together?"
@@ -50,33 +51,39 @@ function Stage({ state }: { state: ImportState }) {
         <div class="row">
           <Offers offers={state.offers} />
           {state.edit && (
-            <button type="button" class="button primary" onClick={state.edit}>
+            <Button kind="primary" onClick={state.edit}>
               Edit the table
-            </button>
+            </Button>
           )}
-          <button type="button" class="button" onClick={() => stopImporting()}>
+          <Button onClick={() => stopImporting()}>
             Go back
-          </button>
+          </Button>
         </div>
       </section>
     );
   }
   return (
-    <section class="card import-status">
+    <section class="card empty import-status">
       <h1 aria-live="polite">
         {state.stage === "reading" ? `Reading ${state.name}…` : "One question first"}
       </h1>
       <p class="muted">Your file stays on this device.</p>
-      <button type="button" class="button" onClick={() => stopImporting()}>
+      <Button onClick={() => stopImporting()}>
         Cancel
-      </button>
+      </Button>
     </section>
   );
 }
 
+interface Props {
+  sought?: string;
+  /** Takes what is dropped, on a page that has files of its own kind. */
+  onDrop?: (files: File[]) => void;
+}
+
 /** Takes dropped files, asks about them and tells what came of them. One on each page that opens files. */
-export function ImportStatus({ sought }: { sought?: string }) {
-  const isOver = useDrop((files) => importFiles(files, { sought }));
+export function ImportStatus({ sought, onDrop }: Props) {
+  const isOver = useDrop(onDrop ?? ((files) => importFiles(files, { sought })));
   const isAsking = ["asking", "choosing"].includes(importState.value.stage);
   const { latest: dialogs } = useAsync(() => (isAsking ? import("./dialogs") : undefined), [isAsking]);
   return (

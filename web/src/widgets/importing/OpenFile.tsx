@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
+import { Button } from "../../ui/Button";
 import { FileButton } from "../../ui/FileButton";
-import { Icon } from "../../ui/Icon";
 import { useAsync } from "../../ui/useAsync";
 import type { Pasted } from "./dialogs";
 import { importFiles, stopImporting } from "./importer";
@@ -23,17 +23,14 @@ export function OpenFile({ sought = "" }: { sought?: string }) {
           Open<span class="rest"> a file</span>
         </span>
       </FileButton>
-      <button
-        type="button"
-        class="button"
+      <Button icon="paste"
         aria-label="Paste a table"
         onClick={() => setPasting({ table: "", name: sought })}
       >
-        <Icon name="paste" />
         <span>
           Paste<span class="rest"> a table</span>
         </span>
-      </button>
+      </Button>
       {dialogs && pasting && <dialogs.Paste {...pasting} onUse={use} onClose={() => setPasting(undefined)} />}
     </>
   );

@@ -1,5 +1,10 @@
 import { useState } from "preact/hooks";
 import { type Question, type ReadOptions, type Role, ROLES } from "../../prices/options";
+import { READINGS } from "./readings";
+import { Select } from "../../ui/Select";
+import { TableRows } from "../../ui/TableRows";
+import { Field } from "../../ui/Field";
+import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { formatNumber, plural } from "../../ui/format";
 import { ScrollingTable } from "../../ui/ScrollingTable";
@@ -27,12 +32,12 @@ export interface Pasted {
   name: string;
 }
 
-export function Paste({
-  table,
-  name,
-  onUse,
-  onClose,
-}: Pasted & { onUse: (pasted: Pasted) => void; onClose: () => void }) {
+interface PasteProps extends Pasted {
+  onUse: (pasted: Pasted) => void;
+  onClose: () => void;
+}
+
+export function Paste({ table, name, onUse, onClose }: PasteProps) {
   const { onSubmit } = useForm((fields) => onUse({ table: fields.table, name: fields.name }));
   return (
     <Dialog title="Paste prices or an option chain" onClose={onClose}>
@@ -52,34 +57,10 @@ export function Paste({
             spellcheck={false}
           />
         </label>
-        <label class="field">
-          <span>Symbol or name (optional)</span>
-          <input name="name" defaultValue={name} maxLength={40} autocomplete="off" />
-        </label>
+        <Field label="Symbol or name (optional)" name="name" defaultValue={name} maxLength={40} />
         <button class="button primary">Use these prices</button>
       </form>
     </Dialog>
-  );
-}
-
-function Choice({
-  text,
-  choices,
-  answer,
-}: {
-  text: string;
-  choices: [string, ReadOptions][];
-  answer: Answer;
-}) {
-  return (
-    <>
-      <p>{text}</p>
-      {choices.map(([label, options]) => (
-        <button key={label} type="button" class="button" onClick={() => answer(options)}>
-          {label}
-        </button>
-      ))}
-    </>
   );
 }
 
@@ -94,39 +75,13 @@ function Columns({ headers, samples, answer }: Extract<Question, { kind: "column
       <p>The headings don't say what each column holds. Only the date and the close are needed.</p>
       <NotPrices />
       <ScrollingTable label="The first rows" class="sample-rows">
-        <thead>
-          <tr>
-            {names.map((name, i) => (
-              <th key={i}>{name}</th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {samples.slice(0, 3).map((row, i) => (
-            <tr key={i}>
-              {row.map((cell, j) => (
-                <td key={j}>{cell}</td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
+        <TableRows head={names} rows={samples.slice(0, 3)} />
       </ScrollingTable>
-      <div class="column-roles">
+      <div class="pair">
         {ROLES.map((role) => {
           const required = role === "date" || role === "close";
-          return (
-            <label key={role} class="field">
-              <span>{ROLE_LABELS[role]}</span>
-              <select name={role} required={required} aria-label={ROLE_LABELS[role]}>
-                <option value="">{required ? "Choose…" : "None"}</option>
-                {names.map((name, i) => (
-                  <option key={i} value={i + 1}>
-                    {name}
-                  </option>
-                ))}
-              </select>
-            </label>
-          );
+          const options = [required ? "Choose…" : "None", ...names].map((name, at) => [at || "", name] as const);
+          return <Select key={role} label={ROLE_LABELS[role]} name={role} {...{ required, options }} />;
         })}
       </div>
       <button class="button primary">Use these columns</button>
@@ -157,9 +112,9 @@ function Symbols({ symbols, choose }: { symbols: string[]; choose: (symbols: str
           <span class="muted">and {formatNumber(matches.length - SYMBOLS_SHOWN)} more</span>
         )}
       </div>
-      <button type="button" class="button primary" disabled={!matches.length} onClick={() => choose(matches)}>
+      <Button kind="primary" disabled={!matches.length} onClick={() => choose(matches)}>
         Import all {formatNumber(matches.length)}
-      </button>
+      </Button>
     </>
   );
 }
@@ -176,31 +131,20 @@ export function Questions() {
   }
   if (state.stage !== "asking") return null;
   const { question, answer } = state;
-  return question.kind === "columns" ? (
+  if (question.kind === "columns") {
+    return (
     <Dialog title="Which column is which?" onClose={cancel}>
       <Columns {...question} answer={answer} />
     </Dialog>
-  ) : question.kind === "dayFirst" ? (
-    <Dialog title="Day first, or month first?" onClose={cancel}>
-      <Choice
-        text={`The dates in this file, such as ${question.example}, can be read either way.`}
-        choices={[
-          ["Day first (31/12)", { dayFirst: true }],
-          ["Month first (12/31)", { dayFirst: false }],
-        ]}
-        answer={answer}
-      />
-    </Dialog>
-  ) : (
-    <Dialog title="Which is the decimal mark?" onClose={cancel}>
-      <Choice
-        text={`The numbers in this file, such as ${question.example}, can be read either way.`}
-        choices={[
-          ["A point (1,234.56)", { decimal: "." }],
-          ["A comma (1.234,56)", { decimal: "," }],
-        ]}
-        answer={answer}
-      />
+    );
+  }
+  const { title, subject, answers } = READINGS[question.kind];
+  return (
+    <Dialog title={title} onClose={cancel}>
+      <p>The {subject} in this file, such as {question.example}, can be read either way.</p>
+      {Object.entries(answers).map(([label, options]) => (
+        <Button key={label} onClick={() => answer(options)}>{label}</Button>
+      ))}
     </Dialog>
   );
 }

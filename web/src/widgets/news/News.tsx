@@ -4,6 +4,7 @@ import { keyOf, type Listing } from "../../store/listing";
 import { splitChoicesFor } from "../../store/splitChoices";
 import { plansOf } from "../../store/plans";
 import { href } from "../../navigation/route";
+import { Button } from "../../ui/Button";
 import { useAsync } from "../../ui/useAsync";
 import { newsOf, type SymbolNews } from "./newsOf";
 import { useLiveRefresh } from "./useLiveRefresh";
@@ -48,9 +49,9 @@ export function News({ followed }: { followed: Listing[] }) {
       <div class="row spread">
         <h2>Since your last visit</h2>
         {unread.some(({ listing }) => plansOf(listing).length) && <a href={href("plans")}>All plans</a>}
-        <button type="button" class="link" onClick={() => noteVisits(visitsIn(items, { isRead: true }))}>
+        <Button kind="link" onClick={() => noteVisits(visitsIn(items, { isRead: true }))}>
           Got it
-        </button>
+        </Button>
       </div>
       <ul>
         {unread.map(({ listing, sentences }) => (

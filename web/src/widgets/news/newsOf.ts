@@ -9,7 +9,7 @@ import type { Prices } from "../../prices/prices";
 import { loadPrices } from "../../store/catalogue";
 import type { Listing } from "../../store/listing";
 import { justSaved, planKey, plansOf } from "../../store/plans";
-import { dayOf, formatChange, formatDay, formatMoney } from "../../ui/format";
+import { dayOf, formatChange, formatMoney, formatShortDay } from "../../ui/format";
 import { type PlanOutcome, planOutcome } from "../../store/planOutcome";
 import { earningsInWords } from "../forecast/markedDays";
 import { outcomeInWords } from "../plans/outcomeInWords";
@@ -39,7 +39,7 @@ async function moveNews(prices: Prices, since: number): Promise<string | undefin
   const ahead = daysAhead(made, quoted(made, last - origin))[last - origin - 1];
   const [[low, high], actual] = [ahead?.range(80) ?? [], ahead?.actual ?? NaN];
   if (!(actual < low || actual > high)) return;
-  const move = `${formatChange(actual / prices.close[origin] - 1)} since ${formatDay(prices.days[origin], { year: false })}`;
+  const move = `${formatChange(actual / prices.close[origin] - 1)} since ${formatShortDay(prices.days[origin])}`;
   return `At ${formatMoney(prices.close[last], prices.security.currency)} (${move}), it is ${actual < low ? "below" : "above"} its likely range.`;
 }
 

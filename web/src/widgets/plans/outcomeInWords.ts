@@ -1,9 +1,7 @@
 /** Says how a plan stands. */
 import type { Prices } from "../../prices/prices";
 import type { PlanOutcome } from "../../store/planOutcome";
-import { formatDay, formatMoney, formatNumber, formatQuantity } from "../../ui/format";
-
-export const dayInWords = (day: number): string => formatDay(day, { year: false });
+import { formatMoney, formatNumber, formatQuantity, formatShortDay } from "../../ui/format";
 
 const signed = (value: number, text: string): string => (value > 0 ? `+${text}` : text);
 
@@ -25,11 +23,11 @@ export function doubtsInWords({ state, unseen, unclear }: PlanOutcome): string {
   const [first, last] = [unseen[0], unseen[unseen.length - 1]];
   const days = () =>
     unseen.length > 1
-      ? `${unseen.length} trading days between ${dayInWords(first)} and ${dayInWords(last)}`
-      : dayInWords(first);
+      ? `${unseen.length} trading days between ${formatShortDay(first)} and ${formatShortDay(last)}`
+      : formatShortDay(first);
   const doubts = [
     state === "both" && "The day's prices don't show which came first, so it counts as the stop.",
-    unclear && `The low or high of ${dayInWords(unclear)} may have come before the trade or during it.`,
+    unclear && `The low or high of ${formatShortDay(unclear)} may have come before the trade or during it.`,
     unseen.length > 0 && `There are no prices for ${days()}, so a touch then would not show.`,
   ];
   return doubts.filter(Boolean).join(" ");
@@ -46,7 +44,7 @@ function resultInWords({ state, profit, currency, multiple }: PlanOutcome): stri
 }
 
 export function outcomeInWords(outcome: PlanOutcome, { security: { currency } }: Prices): string {
-  const day = dayInWords(outcome.day);
+  const day = formatShortDay(outcome.day);
   const [entry, stop, target, price] = [outcome.entry, outcome.stop, outcome.target, outcome.price].map(
     (each) => formatMoney(each, currency, outcome.entry),
   );

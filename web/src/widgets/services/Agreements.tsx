@@ -1,12 +1,13 @@
 import { SERVICES } from "../../sources";
 import { hasAgreed, hasAgreements, isOffered, servicesOn, withdraw } from "../../store/services";
+import { Button } from "../../ui/Button";
 import { ConsentButton, Terms } from "./Consent";
 
 function Withdraw({ from, onClick }: { from: string; onClick: () => unknown }) {
   return (
-    <button type="button" class="button" aria-label={`Withdraw: ${from}`} onClick={onClick}>
+    <Button aria-label={`Withdraw: ${from}`} onClick={onClick}>
       Withdraw
-    </button>
+    </Button>
   );
 }
 
@@ -27,7 +28,7 @@ export function Agreements() {
           <li key={service.name}>
             <span>
               <b>{service.name}</b>, for {service.covers}
-              <small class="muted">
+              <small>
                 {hasAgreed(service.name) ? "You agreed to " : "Not in use. See "}
                 <Terms service={service} />.
               </small>
@@ -44,7 +45,7 @@ export function Agreements() {
           <li>
             <span>
               <b>Your holdings</b>
-              <small class="muted">Their symbols are sent to these services. Quantities never are.</small>
+              <small>Their symbols are sent to these services. Quantities never are.</small>
             </span>
             <Withdraw from="your holdings" onClick={() => withdraw("holdings")} />
           </li>

@@ -1,7 +1,8 @@
-import { useState } from "preact/hooks";
 import type { Service } from "../../sources/service";
 import { agree, hasAgreed, keyFor } from "../../store/services";
-import { Dialog } from "../../ui/Dialog";
+import { Field } from "../../ui/Field";
+import { Button } from "../../ui/Button";
+import { Dialog, DialogButton } from "../../ui/Dialog";
 import { useForm } from "../../ui/useForm";
 import "./services.css";
 
@@ -46,10 +47,7 @@ export function Consent({ service, onAgreed }: Props) {
       </p>
       <div class="row fields">
         {needsKey && (
-          <label class="field">
-            <span>Your {name} key</span>
-            <input name="key" type="password" autocomplete="off" spellcheck={false} required />
-          </label>
+          <Field label={`Your ${name} key`} name="key" type="password" spellcheck={false} required />
         )}
         <button class="button primary">{keyFor(name) ? "Use this key" : `Agree and use ${name}`}</button>
       </div>
@@ -68,28 +66,21 @@ export function Consent({ service, onAgreed }: Props) {
 
 /** The same, behind a button. */
 export function ConsentButton({ service, onAgreed }: Props) {
-  const [isOpen, setOpen] = useState(false);
   const label = hasAgreed(service.name) ? "Change the key" : `Use ${service.name}`;
-  return (
-    <>
-      <button type="button" class="button" onClick={() => setOpen(true)}>
-        {label}
-      </button>
-      {isOpen && (
-        <Dialog title={label} onClose={() => setOpen(false)}>
-          <Consent service={service} onAgreed={() => (setOpen(false), onAgreed?.())} />
-        </Dialog>
-      )}
-    </>
+  const dialog = (onClose: () => void) => (
+    <Dialog title={label} onClose={onClose}>
+      <Consent service={service} onAgreed={() => (onClose(), onAgreed?.())} />
+    </Dialog>
   );
+  return <DialogButton dialog={dialog}>{label}</DialogButton>;
 }
 
 /** The way to turn to another service: at once if it is agreed to. */
 export function SwitchButton({ service, onAgreed }: Props) {
   return hasAgreed(service.name) ? (
-    <button type="button" class="button" onClick={onAgreed}>
+    <Button onClick={onAgreed}>
       Use {service.name}
-    </button>
+    </Button>
   ) : (
     <ConsentButton service={service} onAgreed={onAgreed} />
   );

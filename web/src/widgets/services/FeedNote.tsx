@@ -7,6 +7,7 @@ import { listingWithId } from "../../store/catalogue";
 import { alternativeTo } from "../../store/fetched";
 import type { Listing } from "../../store/listing";
 import { type Feed, hasAgreed, isOffered, servicesOn } from "../../store/services";
+import { Button } from "../../ui/Button";
 import { useAsync } from "../../ui/useAsync";
 import { doneWith, importState } from "../../importing/status";
 import { ConsentButton, SwitchButton } from "./Consent";
@@ -65,9 +66,9 @@ export function FeedNote({ listing, feed }: Props) {
           {isDone && request && `That is the latest finished day at ${service.name}. `}
         </span>
         {mayAsk && isDone && (
-          <button type="button" class="link" onClick={again}>
+          <Button kind="link" onClick={again}>
             Check for newer prices
-          </button>
+          </Button>
         )}
       </p>
       {mayAsk && isDone && other && isStale(last) && (
@@ -89,9 +90,9 @@ export function FeedNote({ listing, feed }: Props) {
         <div class="notice warn row spread">
           <p role="alert">{(error as Error).message} The stored prices are unchanged.</p>
           {error instanceof JoinError ? (
-            <button type="button" class="button" onClick={() => ask(service.name, true)}>
+            <Button onClick={() => ask(service.name, true)}>
               Replace them with {service.name}'s
-            </button>
+            </Button>
           ) : (
             <div class="row">
               <RetryButton error={error} again={again} />

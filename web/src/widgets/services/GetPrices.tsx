@@ -6,6 +6,7 @@ import { type Instrument, isServiceError } from "../../sources/service";
 import { findListing } from "../../store/catalogue";
 import { type ListingId, paramsOf } from "../../store/listing";
 import { hasAgreed } from "../../store/services";
+import { Button } from "../../ui/Button";
 import { Problem } from "../../ui/Problem";
 import { setParams } from "../../navigation/route";
 import { useAsync } from "../../ui/useAsync";
@@ -88,9 +89,9 @@ export function GetPrices(props: Props) {
       ) : (
         !isServiceError(error, "lacking") && (
           <div class="row">
-            <button type="button" class={error ? "button" : "button primary"} onClick={again}>
+            <Button kind={error ? undefined : "primary"} onClick={again}>
               {error ? "Try again" : "Get current prices"}
-            </button>
+            </Button>
           </div>
         )
       )}

@@ -2,6 +2,7 @@ import { someOf } from "../../prices/messages";
 import { SERVICES } from "../../sources";
 import type { Instrument } from "../../sources/service";
 import { agree, hasAgreed, servicesOn } from "../../store/services";
+import { Button } from "../../ui/Button";
 import { ConsentButton } from "./Consent";
 import { heldInstrument } from "../../store/fetched";
 import { Failures, Progress } from "./Progress";
@@ -49,9 +50,9 @@ export function HeldPrices({ symbols }: { symbols: string[] }) {
           <b>Keep these prices up to date?</b> This browser would ask {services.join(" and ")} for{" "}
           {named(instruments)}, which shows what you hold. Quantities are never sent.
         </p>
-        <button type="button" class="button primary" onClick={() => agree("holdings")}>
+        <Button kind="primary" onClick={() => agree("holdings")}>
           Fetch my holdings' prices
-        </button>
+        </Button>
       </section>
     );
   }
@@ -66,7 +67,7 @@ export function HeldPrices({ symbols }: { symbols: string[] }) {
         </div>
       ))}
       <Progress progress={progress} what="your holdings' prices" />
-      <Failures progress={progress} again={again} />
+      <Failures failures={progress.failures} again={again} />
     </>
   );
 }

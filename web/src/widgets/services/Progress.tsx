@@ -2,6 +2,7 @@ import { someOf } from "../../prices/messages";
 import { SERVICES } from "../../sources";
 import { isServiceError } from "../../sources/service";
 import { waitingFor } from "../../importing/connection";
+import { Button } from "../../ui/Button";
 import { ConsentButton, SwitchButton } from "./Consent";
 import type { RefreshProgress } from "./useRefresh";
 
@@ -35,19 +36,14 @@ export function RetryButton({ error, again }: { error: unknown; again: () => voi
   return isServiceError(error, "key") ? (
     <ConsentButton service={SERVICES[error.service]} onAgreed={again} />
   ) : (
-    <button type="button" class="button" onClick={again}>
+    <Button onClick={again}>
       Try again
-    </button>
+    </Button>
   );
 }
 
-export function Failures({
-  progress: { failures },
-  again,
-}: {
-  progress: RefreshProgress;
-  again: () => void;
-}) {
+export function Failures({ failures, again }: Pick<RefreshProgress, "failures"> & { again: () => void }) {
+  const unnamed = failures.slice(NAMED).flatMap(({ symbols }) => symbols);
   const errors = failures.map(({ error }) => error);
   return failures.length ? (
     <div class="notice warn row spread">
@@ -57,16 +53,7 @@ export function Failures({
             <b>Not updated: {someOf(symbols.slice(0, NAMED), symbols.length)}.</b> {error.message}
           </p>
         ))}
-        {failures.length > NAMED && (
-          <p>
-            Nor were{" "}
-            {failures
-              .slice(NAMED)
-              .flatMap(({ symbols }) => symbols)
-              .join(", ")}
-            . Open one to see why.
-          </p>
-        )}
+        {unnamed.length > 0 && <p>Nor were {unnamed.join(", ")}. Open one to see why.</p>}
       </div>
       <div class="row">
         {errors.some((error) => isServiceError(error, "lacking")) && (

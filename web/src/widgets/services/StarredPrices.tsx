@@ -27,9 +27,9 @@ export function StarredPrices() {
   );
   return (
     <>
-      <Failures progress={progress} again={again} />
+      <Failures failures={progress.failures} again={again} />
       {progress.done < progress.total && (
-        <div class="card live-toast">
+        <div class="toast live-toast">
           <Progress progress={progress} what="your symbols" />
         </div>
       )}

@@ -3,6 +3,8 @@ import { useEffect } from "preact/hooks";
 import { isPlausibleSpot } from "../../forecasts/spot";
 import type { Prices } from "../../prices/prices";
 import { HUNDREDTHS } from "../../prices/units";
+import { Field } from "../../ui/Field";
+import { Button } from "../../ui/Button";
 import { FormDialog } from "../../ui/Dialog";
 import { formatDay, formatMoney } from "../../ui/format";
 import { openChain } from "../../importing/status";
@@ -33,16 +35,7 @@ function SpotForm({ prices, spot, onClose }: { prices: Prices; spot?: number; on
       onClose={onClose}
     >
       <p class="muted">The forecast and every answer will start from it, in place of {closed}.</p>
-      <label class="field">
-        <span>Price now{unit && `, in ${unit}`}</span>
-        <input
-          name="typed"
-          autocomplete="off"
-          autofocus
-          defaultValue={spot ? asTyped(spot) : ""}
-          onFocus={(event) => event.currentTarget.select()}
-        />
-      </label>
+      <Field label={unit ? `Price now, in ${unit}` : "Price now"} name="typed" autofocus defaultValue={spot ? asTyped(spot) : ""} />
     </FormDialog>
   );
 }
@@ -53,9 +46,9 @@ const isEditing = signal(false);
 /** The way to that form in words, for beside the last price's date. */
 export const TypeSpotLink = () =>
   SPOT_VIEWS.includes(route.value.view) && (
-    <button type="button" class="link" onClick={() => (isEditing.value = true)}>
+    <Button kind="link" onClick={() => (isEditing.value = true)}>
       Type the price now
-    </button>
+    </Button>
   );
 
 /** The last close and its day's change. Over a forecast, a tap on it gives the price now. */
@@ -88,9 +81,9 @@ export function LastPrice({ prices }: { prices: Prices }) {
         <p class="notice warn spot" role="status">
           <strong>From your price now.</strong> The last close was{" "}
           {formatMoney(close[last], security.currency)}.{" "}
-          <button type="button" class="link" onClick={() => setSpot(prices)}>
+          <Button kind="link" onClick={() => setSpot(prices)}>
             Back to the close
-          </button>
+          </Button>
         </p>
       )}
       {isEditing.value && <SpotForm prices={prices} spot={spot} onClose={() => setEditing(false)} />}

@@ -1,7 +1,8 @@
 import { batch } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { otherImportNamed } from "../../store/imported";
-import { FormDialog } from "../../ui/Dialog";
+import { Field } from "../../ui/Field";
+import { DialogButton, FormDialog } from "../../ui/Dialog";
 import { setParams } from "../../navigation/route";
 import { doneWith, importState } from "../../importing/status";
 
@@ -19,39 +20,22 @@ async function rename(symbol: string, name: string) {
   });
 }
 
-/** Let the user name a symbol, since many downloads don't and a portfolio finds prices by name. */
-export function Rename({ symbol }: { symbol: string }) {
-  const [typed, setTyped] = useState<string>();
-  const name = typed?.trim() ?? "";
+function RenameForm({ symbol, onClose }: { symbol: string; onClose: () => void }) {
+  const [typed, setTyped] = useState(symbol);
+  const name = typed.trim();
   const taken = otherImportNamed(name, symbol)?.symbol;
   function save() {
     if (!name) throw new Error("Type a symbol or a name.");
     if (name !== symbol) void rename(symbol, taken ?? name);
   }
   return (
-    <>
-      <button type="button" class="link" onClick={() => setTyped(symbol)}>
-        Rename
-      </button>
-      {typed !== undefined && (
-        <FormDialog
+<FormDialog
           title="Rename these prices"
           saveLabel={taken && `Replace ${taken}`}
           onSave={save}
-          onClose={() => setTyped(undefined)}
+          onClose={onClose}
         >
-          <label class="field">
-            <span>Their symbol, by which your portfolio finds them</span>
-            <input
-              value={typed}
-              maxLength={40}
-              autocomplete="off"
-              autocapitalize="characters"
-              autofocus
-              onInput={(event) => setTyped(event.currentTarget.value)}
-              onFocus={(event) => event.currentTarget.select()}
-            />
-          </label>
+          <Field label="Their symbol, by which your portfolio finds them" value={typed} maxLength={40} autocapitalize="characters" autofocus onInput={(event) => setTyped(event.currentTarget.value)} />
           {taken && (
             <p class="notice warn" role="status">
               You already have prices called “{taken}”. If they are of this security, the two are joined. If
@@ -59,7 +43,10 @@ export function Rename({ symbol }: { symbol: string }) {
             </p>
           )}
         </FormDialog>
-      )}
-    </>
   );
 }
+
+/** Let the user name a symbol, since many downloads don't and a portfolio finds prices by name. */
+export const Rename = ({ symbol }: { symbol: string }) => (
+  <DialogButton kind="link" dialog={(onClose) => <RenameForm {...{ symbol, onClose }} />}>Rename</DialogButton>
+);

@@ -3,8 +3,8 @@ import type { Prices } from "../../../prices/prices";
 import { type Listing, paramsOf } from "../../../store/listing";
 import { planOutcome } from "../../../store/planOutcome";
 import { deletePlan, type SavedPlan } from "../../../store/plans";
+import { IconButton } from "../../../ui/Button";
 import { dayOf, formatDay } from "../../../ui/format";
-import { IconButton } from "../../../ui/Icon";
 import { orderInWords, outcomeInWords } from "../../../widgets/plans/outcomeInWords";
 import { planParams } from "../../../widgets/plans/planParams";
 

@@ -1,22 +1,24 @@
 import { closeBeyondOdds, touchOdds } from "../../../forecasts/touches";
 import { shortDay } from "../../../widgets/forecast/phrases";
+import { Meter } from "../../../ui/Meter";
+import { DescriptionList } from "../../../ui/DescriptionList";
+import { formatChance } from "../../../ui/format";
 import type { QuestionState } from "./state";
-import { Chances, PriceField, touchCaveat } from "./parts";
+import { PriceField, touchCaveat } from "./parts";
 
 export function Reach(state: QuestionState) {
   const { forecast, ahead, daily, prices } = state;
   const { price } = prices;
   const side = price < forecast.start ? "below" : "above";
+  const figure = (chance: number) => (<>{formatChance(chance)}<Meter share={chance} /></>);
   return (
     <>
       <PriceField state={state} name="price" label="Price" />
       {price ? (
-        <Chances
-          chances={[
-            [`Touches it by ${shortDay(ahead)}`, touchOdds(daily, price, ahead.horizon)],
-            [`Closes ${side} it that day`, closeBeyondOdds(daily, price, ahead.horizon)],
-          ]}
-        />
+        <DescriptionList class="stats chances" isLive items={[
+            [`Touches it by ${shortDay(ahead)}`, figure(touchOdds(daily, price, ahead.horizon))],
+            [`Closes ${side} it that day`, figure(closeBeyondOdds(daily, price, ahead.horizon))],
+          ]} />
       ) : (
         <p class="notice">Type a price, or a move such as −5%.</p>
       )}

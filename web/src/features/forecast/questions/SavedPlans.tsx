@@ -4,6 +4,7 @@ import { href, route } from "../../../navigation/route";
 import { setSymbolParams } from "../../../navigation/selection";
 import { planOutcome } from "../../../store/planOutcome";
 import { planKey, plansOf, type SavedPlan, savePlan } from "../../../store/plans";
+import { Button } from "../../../ui/Button";
 import { isoDate } from "../../../ui/format";
 import { Problem } from "../../../ui/Problem";
 import { planParams } from "../../../widgets/plans/planParams";
@@ -67,7 +68,7 @@ export function SavedPlans({ state, trade, hasSize }: Props) {
   return (
     <>
       {plan && (
-        <button type="button" class="button primary" disabled={isSaved} onClick={() => save(plan)}>
+        <Button kind="primary" disabled={isSaved} onClick={() => save(plan)}>
           {twin
             ? isResized
               ? "Save this size"
@@ -75,7 +76,7 @@ export function SavedPlans({ state, trade, hasSize }: Props) {
             : isSaved
               ? "Saved earlier. These are today's figures"
               : "Save this plan"}
-        </button>
+        </Button>
       )}
       {isRefused && (
         <Problem error="This browser won't store the plan, so it will be gone when the page closes." />

@@ -1,12 +1,4 @@
-import {
-  answerTrade,
-  type Order,
-  type SizedTrade,
-  stopWithChance,
-  tradeProblem,
-  tradesInParts,
-  USUAL_RISK,
-} from "../../../forecasts/answers/trade";
+import { answerTrade, type SizedTrade, stopWithChance, tradeProblem, tradesInParts, USUAL_RISK } from "../../../forecasts/answers/trade";
 import { STOP_CHANCES } from "../../../forecasts/touches";
 import { currencyOf } from "../../../prices/units";
 import { formatChance, formatMoney, formatNumber, formatPercent, formatQuantity } from "../../../ui/format";
@@ -16,6 +8,7 @@ import { typedAmount, typedPercent } from "../../../ui/typedNumber";
 import { OddsBar } from "../../../ui/OddsBar";
 import { isLatest } from "../../../forecasts/quoted";
 import { money, shortDay } from "../../../widgets/forecast/phrases";
+import type { ForecastDay } from "../../../widgets/forecast/viewModel";
 import { type QuestionState, setPrices, rounded } from "./state";
 import { PriceField, touchCaveat } from "./parts";
 import { SavedPlans } from "./SavedPlans";
@@ -86,16 +79,7 @@ function Odds({ plan, by }: { plan: SizedTrade; by: string }) {
   );
 }
 
-function Size({
-  state: { forecast, ahead },
-  order,
-  plan,
-}: {
-  state: QuestionState;
-  order: Order;
-  plan: SizedTrade;
-}) {
-  const { account } = order;
+function Size({ forecast, ahead, account, plan }: ForecastDay & { account?: number; plan: SizedTrade }) {
   const { lot } = forecast.prices.security;
   const amount = (value: number) => formatMoney(value, plan.currency, account ? 100 : plan.cost);
   const unit = tradesInParts(forecast.prices) ? "unit" : "share";
@@ -109,47 +93,20 @@ function Size({
     );
   }
   const each = account ? "" : `, a ${unit}`;
+  const row = (name: string, figure: string, remark?: string) => [<>{name}<small>{remark}</small></>, figure];
+  const [order, shares] = [plan.short ? "Sell short" : "Buy", `${formatQuantity(plan.shares)} ${unit}${plan.shares === 1 ? "" : "s"}`];
+  const gaps = `with gaps${plan.dividends ? " and dividends" : plan.waits ? "" : " past it"}`;
+  const items = [
+    account && row(`${order} at ${money(forecast, plan.entry)}`, shares, `${amount(plan.cost)} in all`),
+    row(`Average loss if stopped${each}`, amount(plan.lossIfStopped), `${amount(plan.lossAtStop)} at the stop, ${gaps}`),
+    row(`Gain at the target${each}`, amount(plan.gainAtTarget)),
+    row("Reward to risk", `${formatNumber(plan.rewardToRisk, 2)} to 1`),
+    plan.dividends &&
+      row(`Dividends that you ${plan.short ? "pay" : "receive"}${each}`, amount(Math.abs(plan.dividends)), `If it is still open on ${shortDay(ahead)}`),
+  ];
   return (
     <>
-      <dl class="sums" aria-live="polite">
-        {account && (
-          <div>
-            <dt>
-              {plan.short ? "Sell short" : "Buy"} at {money(forecast, plan.entry)}
-              <small>{amount(plan.cost)} in all</small>
-            </dt>
-            <dd>{`${formatQuantity(plan.shares)} ${unit}${plan.shares === 1 ? "" : "s"}`}</dd>
-          </div>
-        )}
-        <div>
-          <dt>
-            Average loss if stopped{each}
-            <small>
-              {amount(plan.lossAtStop)} at the stop, with gaps
-              {plan.dividends ? " and dividends" : plan.waits ? "" : " past it"}
-            </small>
-          </dt>
-          <dd>{amount(plan.lossIfStopped)}</dd>
-        </div>
-        <div>
-          <dt>Gain at the target{each}</dt>
-          <dd>{amount(plan.gainAtTarget)}</dd>
-        </div>
-        <div>
-          <dt>Reward to risk</dt>
-          <dd>{formatNumber(plan.rewardToRisk, 2)} to 1</dd>
-        </div>
-        {plan.dividends !== 0 && (
-          <div>
-            <dt>
-              Dividends that you {plan.short ? "pay" : "receive"}
-              {each}
-              <small>If it is still open on {shortDay(ahead)}</small>
-            </dt>
-            <dd>{amount(Math.abs(plan.dividends))}</dd>
-          </div>
-        )}
-      </dl>
+      <DescriptionList class="sums" isLive items={items.filter(Array.isArray)} />
       {plan.needsBorrowing && (
         <p class="notice warn">
           That many cost more than your whole account. Risk less, or move the stop further off.
@@ -198,7 +155,7 @@ export function Trade(state: QuestionState) {
           onChange={setPercent}
         />
       </div>
-      {plan && canSize && <Size {...{ state, order, plan }} />}
+      {plan && canSize && <Size {...{ forecast, ahead, account, plan }} />}
       {isLatest(forecast) && <SavedPlans state={state} trade={plan} hasSize={Boolean(order.account)} />}
       <p class="muted small">
         No choice of stop and target gives you an edge: a nearer target is hit more often, and pays less.{" "}

@@ -1,5 +1,4 @@
-import { decimalsFor, formatChance, formatChange } from "../../../ui/format";
-import { Meter } from "../../../ui/Meter";
+import { decimalsFor, formatChange } from "../../../ui/format";
 import { NumberField } from "../../../ui/NumberField";
 import { typedPrice } from "../../../ui/typedNumber";
 import { type QuestionState, setPrices, type PriceName } from "./state";
@@ -22,23 +21,6 @@ export function PriceField({ state, name, label }: { state: QuestionState; name:
       read={(text) => typedPrice(text, start)}
       onChange={(price) => setPrices(state, { [name]: name === "entry" ? price : (price ?? NaN) })}
     />
-  );
-}
-
-/** Odds side by side, each over a bar of its length. */
-export function Chances({ chances }: { chances: [label: string, chance: number][] }) {
-  return (
-    <dl class="stats chances" aria-live="polite">
-      {chances.map(([label, chance], i) => (
-        <div key={i}>
-          <dt>{label}</dt>
-          <dd>
-            {formatChance(chance)}
-            <Meter share={chance} />
-          </dd>
-        </div>
-      ))}
-    </dl>
   );
 }
 

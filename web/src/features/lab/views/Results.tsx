@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { naiveInput, nameOf, type Specification } from "../../../regression/examples";
 import { formulaOf, type Line, predict, type Scores } from "../../../regression/line";
+import { Field } from "../../../ui/Field";
 import { formatPercent } from "../../../ui/format";
 import { asTyped, typedNumber } from "../../../ui/typedNumber";
 import { capital, significant } from "./formatting";
@@ -37,15 +38,11 @@ export function TryIt({ spec, line, start }: Omit<Props, "scores"> & { start: nu
     <section class="card stack">
       <h2>Try a value</h2>
       {spec.inputs.map((input, i) => (
-        <label key={input} class="field">
-          <span>If {input.endsWith("-1") ? `${nameOf(input)} was` : `the ${input} is`}</span>
-          <input
+        <Field key={input} label={input.endsWith("-1") ? `If ${nameOf(input)} was` : `If the ${input} is`}
             inputMode="decimal"
-            autocomplete="off"
             value={texts[i]}
             onInput={(event) => setTyped({ ...typed, [input]: event.currentTarget.value })}
           />
-        </label>
       ))}
       <DescriptionList
         class="stats"

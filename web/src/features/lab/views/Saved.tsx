@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { readRegressions, type Regression, regressions, saveRegression } from "../../../store/regressions";
+import { Button } from "../../../ui/Button";
 import { FileButton } from "../../../ui/FileButton";
-import { Icon } from "../../../ui/Icon";
 import { Problem } from "../../../ui/Problem";
 import { downloadRegressions, RegressionList, savedRegressions } from "../../../widgets/SavedRegressions";
 
@@ -27,24 +27,18 @@ export function Saved({ current, onLoad }: Props) {
     <section class="card stack">
       <h2>Saved regressions</h2>
       <div class="pair">
-        <button
-          type="button"
-          class="button"
+        <Button icon="plus"
           disabled={!current}
           onClick={() => current && saveRegression(current)}
         >
-          <Icon name="plus" />
           Save
-        </button>
-        <button
-          type="button"
-          class="button"
+        </Button>
+        <Button icon="download"
           disabled={!current}
           onClick={() => current && downloadRegressions([current])}
         >
-          <Icon name="download" />
           Download
-        </button>
+        </Button>
       </div>
       {savedRegressions().length ? (
         <RegressionList onLoad={onLoad} />

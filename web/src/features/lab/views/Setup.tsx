@@ -11,6 +11,10 @@ import {
 } from "../../../regression/examples";
 import { DEFAULTS, HIGHEST_RATE, MOST_EPOCHS } from "../training";
 import type { Settings } from "../../../regression/line";
+import { Select } from "../../../ui/Select";
+import { TableRows } from "../../../ui/TableRows";
+import { Field } from "../../../ui/Field";
+import { Button } from "../../../ui/Button";
 import { Segmented } from "../../../ui/Segmented";
 import { asTyped, typedNumber } from "../../../ui/typedNumber";
 import { useForm } from "../../../ui/useForm";
@@ -55,7 +59,6 @@ export function Setup({ prices, spec, onAsk, onTrain, onStop }: Props) {
   }
 
   const box = (input: Input) => (
-    <td>
       <label class="check">
         <input
           type="checkbox"
@@ -71,38 +74,13 @@ export function Setup({ prices, spec, onAsk, onTrain, onStop }: Props) {
           }
         />
       </label>
-    </td>
   );
 
   return (
     <form class="card stack lab-setup" aria-label="Set up the regression" onSubmit={onSubmit}>
-      <label class="field">
-        <span>Predict today's</span>
-        <select value={target} onChange={(event) => predictColumn(event.currentTarget.value as Column)}>
-          {offered.map((column) => (
-            <option key={column} value={column}>
-              {capital(column)}
-            </option>
-          ))}
-        </select>
-      </label>
+      <Select label="Predict today's" options={offered.map((column) => [column, capital(column)])} value={target} onChange={(column) => predictColumn(column as Column)} />
       <table>
-        <thead>
-          <tr>
-            <th>From</th>
-            <th>Today's</th>
-            <th>Yesterday's</th>
-          </tr>
-        </thead>
-        <tbody>
-          {offered.map((column) => (
-            <tr key={column}>
-              <th scope="row">{capital(column)}</th>
-              {box(column)}
-              {box(`${column}-1`)}
-            </tr>
-          ))}
-        </tbody>
+        <TableRows head={["From", "Today's", "Yesterday's"]} rows={offered.map((column) => [capital(column), box(column), box(`${column}-1`)])} />
       </table>
       <div class="field">
         <span>Test on</span>
@@ -117,20 +95,14 @@ export function Setup({ prices, spec, onAsk, onTrain, onStop }: Props) {
         />
       </div>
       <div class="pair">
-        <label class="field">
-          <span>Learning rate</span>
-          <input name="rate" inputMode="decimal" autocomplete="off" defaultValue={asTyped(DEFAULTS.rate)} />
-        </label>
-        <label class="field">
-          <span>Epochs</span>
-          <input name="epochs" inputMode="numeric" autocomplete="off" defaultValue={DEFAULTS.epochs} />
-        </label>
+        <Field label="Learning rate" name="rate" inputMode="decimal" defaultValue={asTyped(DEFAULTS.rate)} />
+<Field label="Epochs" name="epochs" inputMode="numeric" defaultValue={DEFAULTS.epochs} />
         <button ref={trainButton} class="button primary">
           Train
         </button>
-        <button type="button" class="button" disabled={!onStop} onClick={stop}>
+        <Button disabled={!onStop} onClick={stop}>
           Stop
-        </button>
+        </Button>
       </div>
       {problem}
     </form>
