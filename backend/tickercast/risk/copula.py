@@ -1,4 +1,7 @@
-"""Draw which outcomes of several assets come together. The twin of web/src/risk/copula.ts."""
+"""Draw which outcomes of several assets come together. The twin of web/src/risk/copula.ts.
+
+The two don't share one graph, since ranking the draws is slow on TF.js's plain CPU back end.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -46,6 +46,9 @@ def make_file(name):
         bars[["volume", "close"]].rename_axis("When").to_csv(path, date_format="%d/%m/%Y")
     elif name == "holdings.csv":
         path.write_text("symbol,quantity\nAAPL,10\ncash USD,500\n")
+    elif name == "chain.csv":
+        strike = round(prices_of("SPY").bars["close"].iloc[-1])
+        path.write_text(f"expiry,type,strike,bid,ask\n2024-06-21,put,{strike},2.00,2.10\n")
     elif name == "predictions.csv":
         prices_of("AAPL").bars["close"].shift().rename("prediction").to_csv(path)
     elif "*" in name:
