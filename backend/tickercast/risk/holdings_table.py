@@ -218,7 +218,9 @@ def _holding_in(cells: Cells, mark: str, row: str) -> Holding:
         name=cells.get("name", "") if is_exported else "",
         currency=listed_in or quoted_in or currency,
     )
-    return Holding(symbol, quantity, False, unit, security, price if price > 0 else None, quoted_in or currency)
+    return Holding(
+        symbol, quantity, False, unit, security, price if price > 0 else None, quoted_in or currency
+    )
 
 
 def _cash_unit(symbol: str, stated: str, is_exported: bool) -> str | None:

@@ -19,13 +19,16 @@ def are_different(symbol: str, one: Security, other: Security) -> bool:
         return one.isin != other.isin
     # A symbol that names its market, as VOD.L does, means one security in any currency.
     names_market = calendar_for(symbol.upper()) not in ("", MARKETS["plainSymbol"])
-    currencies = {currency_of(one.currency), currency_of(other.currency)} - {"", *RULES["rates"]["dollarCoins"]}
+    currencies = {currency_of(one.currency), currency_of(other.currency)}
+    currencies -= {"", *RULES["rates"]["dollarCoins"]}
     return (len(currencies) == 2 and not names_market) or _names_differ(symbol, one.name, other.name)
 
 
 def _names_differ(symbol: str, *names: str) -> bool:
     """A name that is missing, is just the symbol or is in another script shows nothing."""
-    short, long = sorted(([] if name.upper() == symbol.upper() else _company_words(name) for name in names), key=len)
+    short, long = sorted(
+        ([] if name.upper() == symbol.upper() else _company_words(name) for name in names), key=len
+    )
     if not (short and "".join(short + long).isascii()):
         return False
     stem = _RULES["stemLetters"]  # brokers shorten words

@@ -62,7 +62,9 @@ def row_of(holding: Holding, prices: Prices | TickercastError | None) -> Row:
     if isinstance(prices, TickercastError):
         return row.lacking("prices", str(prices))
     if holding.is_not(prices.security):
-        known = ", ".join(filter(None, (prices.security.name, prices.security.isin, prices.security.currency)))
+        known = ", ".join(
+            filter(None, (prices.security.name, prices.security.isin, prices.security.currency))
+        )
         return row.lacking(
             "prices", f"Those of {prices.symbol} ({known}) are another security's. Check its symbol."
         )

@@ -22,7 +22,9 @@ class SourceListing:
 
 SOURCES = {
     "yahoo": SourceListing("yahoo:Yahoo", "Yahoo Finance", is_personal=True),
-    "yahoo-page": SourceListing("yahoo_page:YahooPage", "Yahoo’s history page, in a browser", is_personal=True),
+    "yahoo-page": SourceListing(
+        "yahoo_page:YahooPage", "Yahoo’s history page, in a browser", is_personal=True
+    ),
     "b3": SourceListing("b3:B3", "B3, the Brazilian exchange"),
     "ecb": SourceListing("ecb:Ecb", "The European Central Bank’s rates"),
 }

@@ -212,7 +212,9 @@ test("a gain is about as likely as a loss of its size, and likelier on the way t
   const projection = projectionOf(simulated([asset(noise(1))]), positionsOf(1000), 100);
   const { atEnd, onTheWay } = chancesOf(projection, "up", 1000 * Math.expm1(0.1));
   expect(atEnd).toBeCloseTo(0.159, 2); // one standard deviation
-  expect(Math.abs(onTheWay - chancesOf(projection, "down", -1000 * Math.expm1(-0.1)).onTheWay)).toBeLessThan(0.03);
+  expect(Math.abs(onTheWay - chancesOf(projection, "down", -1000 * Math.expm1(-0.1)).onTheWay)).toBeLessThan(
+    0.03,
+  );
   expect(onTheWay).toBeGreaterThan(1.6 * atEnd);
   expect(chancesOf(projection, "up", -1)).toEqual({ atEnd: expect.closeTo(0.5, 1), onTheWay: 1 });
 });

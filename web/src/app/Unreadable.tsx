@@ -14,9 +14,7 @@ export function Unreadable() {
       {damaged.value.length > 0 && (
         <p class="notice warn row spread" role="status">
           Some of your data in this browser is damaged. Import or enter what is missing again.
-          <Button onClick={() => void write(damaged.value)}>
-            Discard what is damaged
-          </Button>
+          <Button onClick={() => void write(damaged.value)}>Discard what is damaged</Button>
         </p>
       )}
     </>

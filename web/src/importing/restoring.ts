@@ -11,7 +11,6 @@ import { arePlans } from "../store/plans";
 import { assignToListings, type Assignment } from "./assigning";
 import { doneWith, firstFew, type ImportState } from "./status";
 
-
 /** What the user would call the things in each table. The others hold nothing that was typed. */
 const KINDS: Record<string, string | undefined> = {
   holdings: "holdings",

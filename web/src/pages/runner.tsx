@@ -37,7 +37,13 @@ async function run(model: Model, file: File, extraFiles: Record<string, File>, o
 }
 
 function FileField({ label, onFile }: { label: string; onFile: (file: File) => void }) {
-  return <Field label={label} type="file" onChange={({ currentTarget: { files } }) => files?.[0] && onFile(files[0])} />;
+  return (
+    <Field
+      label={label}
+      type="file"
+      onChange={({ currentTarget: { files } }) => files?.[0] && onFile(files[0])}
+    />
+  );
 }
 
 function Days({ days }: { days: DayAhead[] }) {
@@ -48,7 +54,10 @@ function Days({ days }: { days: DayAhead[] }) {
   ]);
   return (
     <ScrollingTable label="The forecast for each day" class="card">
-      <TableRows head={["Date", "80% range from", "Middle", "80% range to", "Down", "Flat", "Up"]} rows={rows} />
+      <TableRows
+        head={["Date", "80% range from", "Middle", "80% range to", "Down", "Flat", "Up"]}
+        rows={rows}
+      />
     </ScrollingTable>
   );
 }
@@ -94,7 +103,12 @@ function Runner({ model }: { model: Model }) {
       <Problem error={error} />
       {chosen &&
         Object.entries(answers).map(([label, answer]) => (
-          <Button key={label} onClick={() => choose({ ...chosen, options: { ...chosen.options, ...answer } })}>{label}</Button>
+          <Button
+            key={label}
+            onClick={() => choose({ ...chosen, options: { ...chosen.options, ...answer } })}
+          >
+            {label}
+          </Button>
         ))}
       {results?.refusals.map((refusal) => (
         <Problem error={refusal} />

@@ -95,7 +95,10 @@ export function equalRisk(
   for (const place of places)
     if (dailyVolatility(simulation, positions[place]) < LEAST_VOLATILITY) unsuited.set(place, "steady");
   const moving = places.filter((place) => !unsuited.has(place));
-  const isHedge = areHedges(simulation, moving.map((place) => positions[place]));
+  const isHedge = areHedges(
+    simulation,
+    moving.map((place) => positions[place]),
+  );
   for (const place of moving.filter((_, i) => isHedge[i])) unsuited.set(place, "hedge");
 
   const free = places.filter((place) => !unsuited.has(place));

@@ -46,7 +46,8 @@ export const cash = (quantity: number, unit: string): Holding => ({
 });
 
 /** Whether a symbol is a US money market fund's, whose shares are dollars. Theirs end in XX, as an index's also does. */
-export const isMoneyFund = (symbol: string): boolean => new RegExp(`^${identity.moneyFund}$`, "i").test(symbol);
+export const isMoneyFund = (symbol: string): boolean =>
+  new RegExp(`^${identity.moneyFund}$`, "i").test(symbol);
 
 /** All that is known of which security a holding is, under its plain symbol. */
 export function identityOf(holding: Holding): Identity {

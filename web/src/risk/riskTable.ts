@@ -26,7 +26,13 @@ function recordsOf(valuation: Valuation, risk: Risk): Record<string, Cell>[] {
   const { rows, positions, currency, day } = valuation;
   const [total, shares] = [totalOf(positions), riskShares(rows, risk)];
   const common = { origin: isoDate(day), horizon: risk.horizon, currency };
-  const ofTotal: Record<string, Cell> = { symbol: "Total", ...common, quantity: "", value: total, risk_share: 1 };
+  const ofTotal: Record<string, Cell> = {
+    symbol: "Total",
+    ...common,
+    quantity: "",
+    value: total,
+    risk_share: 1,
+  };
   for (const { confidence, valueAtRisk, shortfall } of risk.tails) {
     ofTotal[`var${confidence}`] = valueAtRisk;
     ofTotal[`es${confidence}`] = shortfall;

@@ -12,7 +12,6 @@ const stored = collection<EarningsDate[]>(
     Array.isArray(dates) && dates.every((one) => typeof one?.first === "string" && one.last >= one.first),
 );
 
-
 export const typedEarnings = (listing: ListingId): EarningsDate[] | undefined =>
   stored.items.value?.get(keyOf(listing));
 

@@ -42,7 +42,6 @@ export const arePlans = (value: unknown): value is SavedPlan[] => Array.isArray(
 
 const plans = collection<SavedPlan[]>("plans", arePlans);
 
-
 /** Every plan, by the id of its security. */
 export const plansById = plans.items;
 
@@ -72,7 +71,11 @@ export function mergedPlans(known: SavedPlan[], others: SavedPlan[]): SavedPlan[
 /** The plans that were saved since the page opened. */
 export const justSaved = new Set<string>();
 
-async function change(label: string, id: string, edit: (known: SavedPlan[]) => SavedPlan[]): Promise<boolean> {
+async function change(
+  label: string,
+  id: string,
+  edit: (known: SavedPlan[]) => SavedPlan[],
+): Promise<boolean> {
   const { isStored } = await writeUndoably(label, () => {
     const edited = edit(plansOf({ id }));
     return [{ table: plans.table, key: id, value: edited.length ? edited : undefined }];

@@ -9,7 +9,6 @@ type Choices = Record<string, boolean | undefined>;
 
 const stored = collection<Choices>("jumps", (choices) => typeof choices === "object");
 
-
 export const splitChoicesFor = (listing: ListingId): Choices | undefined =>
   stored.items.value?.get(keyOf(listing));
 

@@ -9,7 +9,6 @@ interface Star {
 
 const stars = collection<Star>("stars", ({ openedAt }) => Number.isFinite(openedAt));
 
-
 export const starOf = (listing: ListingId): Star | undefined => stars.items.value?.get(keyOf(listing));
 
 export const isStarred = (listing: ListingId): boolean => starOf(listing) !== undefined;

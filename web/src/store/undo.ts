@@ -103,7 +103,8 @@ async function record(label: string, changes: Change[], undid?: string): Promise
 export const writeUndoably = (
   label: string,
   changes: Change[] | (() => Change[] | Promise<Change[]>),
-): Promise<WriteResult> => enqueue(async () => record(label, Array.isArray(changes) ? changes : await changes()));
+): Promise<WriteResult> =>
+  enqueue(async () => record(label, Array.isArray(changes) ? changes : await changes()));
 
 /** The keys of the changes that have not been undone, the latest first. */
 export function undoableKeys(entries: ReadonlyMap<string, UndoEntry>): string[] {

@@ -11,7 +11,6 @@ const stored = collection<TypedUnits>(
   ({ currency = "", lot }) => typeof currency === "string" && (!lot || (Number.isInteger(lot) && lot > 0)),
 );
 
-
 export const typedUnits = (listing: ListingId): TypedUnits | undefined =>
   stored.items.value?.get(keyOf(listing));
 

@@ -32,7 +32,10 @@ export function Dialog({ title, onClose, children }: Props) {
 }
 
 /** A button that opens a dialog, which `dialog` makes from the way to close it. */
-export function DialogButton({ dialog, ...button }: ButtonProps & { dialog: (onClose: () => void) => ComponentChildren }) {
+export function DialogButton({
+  dialog,
+  ...button
+}: ButtonProps & { dialog: (onClose: () => void) => ComponentChildren }) {
   const [isOpen, setOpen] = useState(false);
   return (
     <>

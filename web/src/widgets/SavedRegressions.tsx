@@ -30,10 +30,7 @@ export function RegressionList({ onLoad }: { onLoad?: (regression: Regression) =
       {savedRegressions().map((regression) => (
         <li key={regression.name}>
           {onLoad ? (
-            <Button kind="link"
-              aria-label={`Load ${regression.name}`}
-              onClick={() => onLoad(regression)}
-            >
+            <Button kind="link" aria-label={`Load ${regression.name}`} onClick={() => onLoad(regression)}>
               {regression.name}
             </Button>
           ) : (

@@ -53,7 +53,7 @@ class HorizonForecast:
             return chance_below(self.daily.quantiles[0, -1], np.log(prices / self.start))
 
     def is_far(self, strikes: Floats) -> Bools:
-        """Past the outermost quantiles, a premium is paid for crashes and takeovers that no model foresees."""
+        """Which strikes lie past the outermost quantiles, where a premium pays for what no model foresees."""
         below = self.chance_under(strikes)
         return np.minimum(below, 1 - below) < LEVELS[0]
 

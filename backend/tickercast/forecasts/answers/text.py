@@ -163,7 +163,13 @@ def _outcome_cells(row: Row) -> list[dict[str, str]]:
     gain = _result(row, row["gain_at_target"])
     outcomes = (
         ("Stop", format_quoted(row, stop), _from_entry(row, stop), format_chance(row["p_stop_first"]), loss),
-        ("Target", format_quoted(row, target), _from_entry(row, target), format_chance(row["p_target_first"]), gain),
+        (
+            "Target",
+            format_quoted(row, target),
+            _from_entry(row, target),
+            format_chance(row["p_target_first"]),
+            gain,
+        ),
         ("Neither", "", "", format_chance(row["p_neither"]), "still open"),
     )
     headings = ("Touched first", "Price", "Change", "Odds", "Result")
@@ -179,7 +185,8 @@ def _stops(forecast: HorizonForecast, row: Row) -> str:
     else:
         stops = price_touched(forecast.daily, np.array(STOP_CHANCES)[:, None], above)
     return "\n".join(
-        f"A stop at {format_quoted(row, stop)} ({_from_entry(row, stop)}) has a {chance:.0%} chance of being hit."
+        f"A stop at {format_quoted(row, stop)} ({_from_entry(row, stop)}) "
+        f"has a {chance:.0%} chance of being hit."
         for chance, (stop,) in zip(STOP_CHANCES, stops, strict=True)
     )
 

@@ -133,7 +133,9 @@ def trade(
 @tool
 def options(
     prices: Prices,
-    chain: Annotated[Paths, Field(description="A saved chain's path, or several. By default, Yahoo's")] = None,
+    chain: Annotated[
+        Paths, Field(description="A saved chain's path, or several. By default, Yahoo's")
+    ] = None,
     until: Until = None,
     spot: Spot = None,
     interest: Percent = None,
@@ -160,7 +162,9 @@ def strategy(
     until: Until = None,
     horizon: Horizon = None,
     chain: Annotated[Paths, Field(description="A saved chain's path, to price legs with no premium")] = None,
-    multiplier: Annotated[Amount | None, Field(description="Shares in a contract: the chain's, or 100")] = None,
+    multiplier: Annotated[
+        Amount | None, Field(description="Shares in a contract: the chain's, or 100")
+    ] = None,
     spot: Spot = None,
     interest: Percent = None,
     dividend_yield: Percent = None,

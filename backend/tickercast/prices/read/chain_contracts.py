@@ -71,8 +71,10 @@ def _snapshots(texts: list[str], days: Floats, contracts: Contracts) -> Iterator
     """
     roots = pd.Series(texts).map({text: symbol_in(text).upper().rstrip(".") for text in {*texts}})
     keys = {"expiry": contracts.expiries, "call": contracts.calls, "strike": contracts.strikes}
-    table, is_weekly = pd.DataFrame({"symbol": roots.replace(CHAINS["roots"]), **keys}), roots.isin(CHAINS["roots"])
-    table = table[is_weekly | ~is_weekly.groupby([table[key] for key in table], dropna=False).transform("any")]
+    table = pd.DataFrame({"symbol": roots.replace(CHAINS["roots"]), **keys})
+    is_weekly = roots.isin(CHAINS["roots"])
+    has_weekly = is_weekly.groupby([table[key] for key in table], dropna=False).transform("any")
+    table = table[is_weekly | ~has_weekly]
     table = table.assign(day=np.nan_to_num(days[table.index]) * table.duplicated().any())
     for _, own in table.groupby(["symbol", "day"], sort=False):
         yield own["symbol"].iloc[0], own.index.to_numpy()

@@ -164,7 +164,9 @@ def listing() -> list[StoredSymbol]:
     for file in _files():
         with suppress(FileNotFoundError):  # removed meanwhile
             state = file.stat()
-            entries.append(_listed(file.path, _symbol_of(file), state.st_ino, state.st_ctime_ns, state.st_mtime_ns))
+            entries.append(
+                _listed(file.path, _symbol_of(file), state.st_ino, state.st_ctime_ns, state.st_mtime_ns)
+            )
     return sorted(entries, key=lambda found: found.symbol.upper())
 
 

@@ -32,14 +32,20 @@ export function AboutData({ listing, prices, model, days }: ForecastViewModel) {
     <>
       {plural(prices.days.length, "day")}, {first} to {last}, from {prices.source || "an unnamed source"}.{" "}
       {listing.from === "sample" && <a href="samples/LICENSE.txt">The sample's licence</a>}
-      {days.at(-1)?.approximate && " The dates ahead are approximate, since this exchange's holidays are unknown."}
+      {days.at(-1)?.approximate &&
+        " The dates ahead are approximate, since this exchange's holidays are unknown."}
     </>
   );
   const items = [
     ["Prices", source],
     ["Cleaning", prices.repairs.length ? <Repairs repairs={prices.repairs} /> : "Nothing needed repair."],
     ["Model", modelInWords(model)],
-    ["Running on", <span data-backend={backend.value}>{backend.value && BACKEND_NAMES[backend.value]}, on this device.</span>],
+    [
+      "Running on",
+      <span data-backend={backend.value}>
+        {backend.value && BACKEND_NAMES[backend.value]}, on this device.
+      </span>,
+    ],
   ];
   return <DescriptionList class="stack tight terms about" items={items} />;
 }

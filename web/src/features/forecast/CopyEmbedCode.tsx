@@ -37,7 +37,8 @@ export function CopyEmbedCode(props: ForecastDay & { isCurrent: boolean }) {
   const copy = async () => navigator.clipboard.writeText(embedCode(props));
   return (
     <>
-      <Button icon="code"
+      <Button
+        icon="code"
         disabled={!props.isCurrent}
         onClick={() =>
           copy().then(

@@ -14,7 +14,9 @@ function Table({ forecast, ahead }: ForecastDay) {
     const [low, high] = range(80);
     const [weekday, date, month] = formatDay(day, { weekday: true }).split(" ");
     return [
-      <><span class="weekday">{weekday}</span> {date} {month}</>,
+      <>
+        <span class="weekday">{weekday}</span> {date} {month}
+      </>,
       ...[low, middle, high, ...(hasOutcomes ? [actual] : [])].map(price),
       ...odds.map((chance) => formatPercent(chance)),
     ];

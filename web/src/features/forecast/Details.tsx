@@ -44,16 +44,17 @@ function Settings({ forecast }: { forecast: ForecastViewModel }) {
         value={rivals.find(({ name }) => name === compare)?.name ?? ""}
         onChange={(name) => setSymbolParams({ compare: name || undefined })}
       />
-      <Field label="Forecast from"
-          type="date"
-          min={earliest}
-          max={latest}
-          value={asof ?? latest}
-          // A year passes through 0002 and 0020 as it is typed, so the address takes whatever is there.
-          onChange={({ currentTarget: { value } }) =>
-            value && setSymbolParams({ asof: value }, { replace: Boolean(asof) })
-          }
-        />
+      <Field
+        label="Forecast from"
+        type="date"
+        min={earliest}
+        max={latest}
+        value={asof ?? latest}
+        // A year passes through 0002 and 0020 as it is typed, so the address takes whatever is there.
+        onChange={({ currentTarget: { value } }) =>
+          value && setSymbolParams({ asof: value }, { replace: Boolean(asof) })
+        }
+      />
     </div>
   );
 }

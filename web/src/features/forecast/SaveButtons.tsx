@@ -21,7 +21,8 @@ export function SaveButtons({ forecast, ahead, chart, isCurrent }: Props) {
       <Button icon="download" disabled={!isCurrent} onClick={() => saveCsv(forecast, horizon)}>
         Download CSV
       </Button>
-      <Button icon="image"
+      <Button
+        icon="image"
         disabled={!isCurrent}
         onClick={() => chart.current && saveImage(forecast, chart.current.snapshot())}
       >

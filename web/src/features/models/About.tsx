@@ -72,11 +72,7 @@ export function About({ model, title, listing }: Props) {
           </p>
         </div>
         <div class="row">
-          {isFromDisk && (
-            <Button onClick={() => (navigate("models"), closeModel(model))}>
-              Close it
-            </Button>
-          )}
+          {isFromDisk && <Button onClick={() => (navigate("models"), closeModel(model))}>Close it</Button>}
           {listing && !lacksSeries && (
             <a class="button primary" href={href("forecast", { ...paramsOf(listing), model: model.name })}>
               Forecast with it

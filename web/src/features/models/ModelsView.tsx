@@ -52,7 +52,9 @@ export default function ModelsView() {
           </FileButton>
         </div>
       </div>
-      <ImportStatus onDrop={async (files) => ((await isBundle(files)) ? choose(files) : importFiles(files))} />
+      <ImportStatus
+        onDrop={async (files) => ((await isBundle(files)) ? choose(files) : importFiles(files))}
+      />
       {chosen && !opening.value && !opening.error && (
         <p class="notice" role="status">
           Checking the model on this device…

@@ -86,12 +86,13 @@ export function Refusal({ message, symbol }: { message: string; symbol: string }
       <Problem error={message} />
       <div class="row fields">
         {!namedExpiry && contracts.some(({ expiry }) => !expiry) && (
-          <Field label="The chain's expiry"
-              type="date"
-              onChange={({ currentTarget }) => {
-                if (dayOf(currentTarget.value) > 0) setChain({ ...open, expiry: dayOf(currentTarget.value) });
-              }}
-            />
+          <Field
+            label="The chain's expiry"
+            type="date"
+            onChange={({ currentTarget }) => {
+              if (dayOf(currentTarget.value) > 0) setChain({ ...open, expiry: dayOf(currentTarget.value) });
+            }}
+          />
         )}
         {others.map((other) => (
           <a key={other} class="button primary" href={href("options", { symbol: other })}>

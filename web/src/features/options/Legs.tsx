@@ -123,7 +123,8 @@ export function Legs({ pricing, drafts, error, strategy, multiplier, onChange }:
         <Button icon="plus" disabled={!hasRoomForOption(typed)} onClick={addOption}>
           Option
         </Button>
-        <Button icon="plus"
+        <Button
+          icon="plus"
           onClick={() => onChange([...typed, { kind: "shares", quantity: multiplier, strike: 0 }])}
         >
           Shares

@@ -63,8 +63,12 @@ export function Screen({ forecast, match }: OptionsViewModel) {
               <BigDaysNote forecast={forecast} ahead={ahead} />
             </>
           )}
-          {!match && <p class="muted small">For every strike's verdict, open or paste your broker's option chain above.</p>}
-{!match && <FetchChain listing={forecast.listing} />}
+          {!match && (
+            <p class="muted small">
+              For every strike's verdict, open or paste your broker's option chain above.
+            </p>
+          )}
+          {!match && <FetchChain listing={forecast.listing} />}
         </section>
         {match && (
           <ChainCard day={match.chain.day} legs={drafts} onChange={setLegs} {...{ pricing, strategy }} />

@@ -8,12 +8,13 @@ import { asTyped, typedAmount } from "../../ui/typedNumber";
 import type { Booked } from "./book";
 
 const box = (label: string, name: string, value?: number, assumed?: number) => (
-  <Field label={label}
-      name={name}
-      inputMode="decimal"
-      defaultValue={value ? asTyped(value) : ""}
-      placeholder={assumed ? formatMoney(assumed) : ""}
-    />
+  <Field
+    label={label}
+    name={name}
+    inputMode="decimal"
+    defaultValue={value ? asTyped(value) : ""}
+    placeholder={assumed ? formatMoney(assumed) : ""}
+  />
 );
 
 /** An amount, or undefined for an empty box. */
@@ -54,13 +55,14 @@ export function EditPlan({ listing, prices, plan, outcome, onClose }: Booked & {
         {box("Shares", "shares", outcome.shares)}
         {box(`Entered at${unit}`, "fill", plan.fill && outcome.fill, outcome.fill)}
         {box(`Closed at${unit}`, "price", plan.exit && outcome.price)}
-        <Field label="Closed on"
-            name="date"
-            type="date"
-            min={plan.from}
-            max={latest}
-            defaultValue={isoDate(outcome.isLive ? Math.max(today(), outcome.day) : outcome.day)}
-          />
+        <Field
+          label="Closed on"
+          name="date"
+          type="date"
+          min={plan.from}
+          max={latest}
+          defaultValue={isoDate(outcome.isLive ? Math.max(today(), outcome.day) : outcome.day)}
+        />
       </div>
       <p class="muted small">
         Give the prices that you really got. With no closing price, the plan follows its stop, its target and

@@ -92,7 +92,13 @@ function Row({ booked, cells }: { booked: Booked; cells: Cells }) {
         </td>
       ))}
       <td class="number">
-        <DialogButton kind="quiet" aria-label={`${verb} ${name}`} dialog={(onClose) => <EditPlan {...booked} onClose={onClose} />}>{verb}</DialogButton>
+        <DialogButton
+          kind="quiet"
+          aria-label={`${verb} ${name}`}
+          dialog={(onClose) => <EditPlan {...booked} onClose={onClose} />}
+        >
+          {verb}
+        </DialogButton>
         <IconButton icon="trash" label={`Delete ${name}`} onClick={() => deletePlan(listing, plan)} />
       </td>
     </tr>

@@ -89,7 +89,8 @@ export default function PlansView() {
         <div class="toolbar">
           <OpenFile />
           {open.length + closed.length > 0 && (
-            <Button icon="download"
+            <Button
+              icon="download"
               onClick={() => downloadCsv("plans.csv", plansTable([...open, ...closed]))}
             >
               Download CSV

@@ -8,7 +8,11 @@ function rowOf({ horizon, forecasts, coverage, vs_walk, accuracy, past_accuracy 
   const counted = [plural(horizon, "day"), formatNumber(forecasts)];
   if (coverage) return [...counted, formatChange(1 - (vs_walk ?? NaN)), formatPercent(coverage["90"])];
   if (accuracy === undefined) return [...counted, "No outcome yet", "–"];
-  return [...counted, `Right ${formatPercent(accuracy)}, against ${formatPercent(past_accuracy ?? NaN)}`, "–"];
+  return [
+    ...counted,
+    `Right ${formatPercent(accuracy)}, against ${formatPercent(past_accuracy ?? NaN)}`,
+    "–",
+  ];
 }
 
 /** The ledger's scores, which the publisher worked out. Unlike the replay, they cannot be made afterwards. */

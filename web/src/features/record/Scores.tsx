@@ -32,7 +32,12 @@ export function Coverage({ range }: { range: RangeScores }) {
   );
 }
 
-export function Misses({ listing, model, record, horizon }: SymbolContext & { record: TrackRecord; horizon: number }) {
+export function Misses({
+  listing,
+  model,
+  record,
+  horizon,
+}: SymbolContext & { record: TrackRecord; horizon: number }) {
   const { forecast } = record;
   const bySurprise = record.outcomes[horizon]
     .filter(({ missed }) => missed)
@@ -51,7 +56,11 @@ export function Misses({ listing, model, record, horizon }: SymbolContext & { re
     const day = forecast.prices.days[origin];
     const then = { ...paramsOf(listing), model: model.name, days: horizon, asof: isoDate(day) };
     const ends = band(quantiles, 90).map((end) => formatChange(Math.expm1(end)));
-    return [<a href={href("forecast", then)}>{formatDay(day)}</a>, ends.join(" to "), <Change by={Math.expm1(logReturn)} />];
+    return [
+      <a href={href("forecast", then)}>{formatDay(day)}</a>,
+      ends.join(" to "),
+      <Change by={Math.expm1(logReturn)} />,
+    ];
   });
   return (
     <section class="card stack tight">

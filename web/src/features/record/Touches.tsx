@@ -7,7 +7,11 @@ const touched = (band?: TouchBand) => (band ? `${formatPercent(band.touched)} of
 
 export function Touches({ touch }: { touch: TouchScores }) {
   const { calibration: ours, calculator_calibration: historical } = touch;
-  const rows = Object.keys({ ...ours, ...historical }).map((chance) => [`About ${chance}%`, touched(ours[chance]), touched(historical[chance])]);
+  const rows = Object.keys({ ...ours, ...historical }).map((chance) => [
+    `About ${chance}%`,
+    touched(ours[chance]),
+    touched(historical[chance]),
+  ]);
   return (
     <section class="card stack tight">
       <h2>Did the price get there?</h2>

@@ -28,7 +28,9 @@ const confirm = (onClose: () => void) => (
 export function DeleteEverything() {
   return (
     <div>
-      <DialogButton kind="danger" dialog={confirm}>Delete everything</DialogButton>
+      <DialogButton kind="danger" dialog={confirm}>
+        Delete everything
+      </DialogButton>
     </div>
   );
 }

@@ -111,7 +111,9 @@ export default function StorageView() {
             <h2>{plural(files.length, "imported symbol")}</h2>
             <div>{actions(files, "all", "all")}</div>
           </div>
-          <table><TableRows head={["Symbol", "Last price", ""]} rows={rows} /></table>
+          <table>
+            <TableRows head={["Symbol", "Last price", ""]} rows={rows} />
+          </table>
         </section>
       ) : (
         <section class="card empty">

@@ -48,13 +48,19 @@ function Cells({ row, horizon }: { row: Row; horizon: number }) {
   const { listing, close, move, volatilityPercentile, problem } = row;
   const { range, expected } = forecastFigures(row, horizon);
   const price = (logReturn: number) => formatMoney(close * Math.exp(logReturn), "", close);
-  const cell = (area: string, title: string | undefined, figure: ComponentChildren, remark?: string | false) => (
+  const cell = (
+    area: string,
+    title: string | undefined,
+    figure: ComponentChildren,
+    remark?: string | false,
+  ) => (
     <td class={`number ${area}`} style={{ "--area": area }} data-title={title}>
       {figure}
       {remark && <small>{remark}</small>}
     </td>
   );
-  const percentile = volatilityPercentile >= 0 && `${ordinal(Math.floor(100 * volatilityPercentile))} percentile`;
+  const percentile =
+    volatilityPercentile >= 0 && `${ordinal(Math.floor(100 * volatilityPercentile))} percentile`;
   const moves = range.map((end) => formatChange(Math.expm1(end)));
   // Unless other days were chosen here, a symbol opens on its own month.
   const days = horizon === contract.defaultHorizon ? undefined : horizon;
@@ -72,14 +78,14 @@ function Cells({ row, horizon }: { row: Row; horizon: number }) {
         </td>
       ) : (
         <>
-{cell("price", undefined, formatMoney(close, row.currency), describeAge(dayOf(listing.last)))}
-{cell("move", undefined, <Change by={move} decimals={2} />)}
-{cell("unusual", undefined, <Unusual {...row} />)}
-{cell("week", "Week", <Change by={row.weekMove} />)}
-{cell("volatility", "Volatility", formatPercent(row.volatility), percentile)}
-{cell("earnings", "Earnings", <Earnings {...row} />)}
-{cell("range", "Likely range", range.map(price).join(" to "), moves.join(" to "))}
-{cell("expected", "Expected", `±${formatPercent(expected, 1)}`)}
+          {cell("price", undefined, formatMoney(close, row.currency), describeAge(dayOf(listing.last)))}
+          {cell("move", undefined, <Change by={move} decimals={2} />)}
+          {cell("unusual", undefined, <Unusual {...row} />)}
+          {cell("week", "Week", <Change by={row.weekMove} />)}
+          {cell("volatility", "Volatility", formatPercent(row.volatility), percentile)}
+          {cell("earnings", "Earnings", <Earnings {...row} />)}
+          {cell("range", "Likely range", range.map(price).join(" to "), moves.join(" to "))}
+          {cell("expected", "Expected", `±${formatPercent(expected, 1)}`)}
         </>
       )}
     </tr>

@@ -55,7 +55,8 @@ export default function WatchlistView() {
         </div>
         <div class="toolbar">
           <OpenFile />
-          <Button icon="download"
+          <Button
+            icon="download"
             disabled={isBusy || !shown.length}
             onClick={() => downloadCsv("watchlist.csv", watchlistTable(shown, horizon))}
           >

@@ -13,9 +13,12 @@ export type Entry = Partial<Record<Role | "namedStrike", string>> & { block: num
 export type Titles = Partial<Record<"symbol" | "spot" | "day", string>>;
 
 const LONGEST_HEADING = 300;
-const [NUMBER, NO_STRIKE, TOTAL, BETWEEN] = [spec.number, spec.noStrike, spec.total, spec.betweenBidAndAsk].map(
-  (one) => new RegExp(one, "i"),
-);
+const [NUMBER, NO_STRIKE, TOTAL, BETWEEN] = [
+  spec.number,
+  spec.noStrike,
+  spec.total,
+  spec.betweenBidAndAsk,
+].map((one) => new RegExp(one, "i"));
 const DATE = new RegExp(spec.date.replaceAll("MONTH", spec.month), "gi");
 const NAMES = spec.contractNames.map(({ pattern, groups }) => ({ pattern: new RegExp(pattern), groups }));
 

@@ -34,8 +34,15 @@ function EarningsForm({ forecast, onClose }: { forecast: ForecastViewModel; onCl
     <FormDialog title={`${prices.symbol}'s next earnings`} onSave={save} remove={remove} onClose={onClose}>
       <p class="muted">The company's investor page or your broker has the date. It stays on this device.</p>
       <div class="pair">
-        <Field label="Earnings date" type="date" name="date" min={isoDate(earliest)} max={isoDate(latest)} defaultValue={next?.first} />
-<Select label="Time of day" options={Object.entries(TIMES)} value={time} onChange={setTime} />
+        <Field
+          label="Earnings date"
+          type="date"
+          name="date"
+          min={isoDate(earliest)}
+          max={isoDate(latest)}
+          defaultValue={next?.first}
+        />
+        <Select label="Time of day" options={Object.entries(TIMES)} value={time} onChange={setTime} />
       </div>
     </FormDialog>
   );

@@ -28,7 +28,12 @@ export function Units({ forecast: { listing, prices } }: { forecast: ForecastVie
         {lot && lot > 1 && `, in lots of ${formatNumber(lot)}`}
       </summary>
       <div class="pair">
-        <Select label="Currency of the prices" options={[["", "Automatic"], ...UNITS.map((unit) => [unit, nameOf(unit)] as const)]} value={typed?.currency ?? ""} onChange={(unit) => changeUnits(listing, { currency: unit })} />
+        <Select
+          label="Currency of the prices"
+          options={[["", "Automatic"], ...UNITS.map((unit) => [unit, nameOf(unit)] as const)]}
+          value={typed?.currency ?? ""}
+          onChange={(unit) => changeUnits(listing, { currency: unit })}
+        />
         <NumberField
           label="Shares in a lot"
           placeholder={typed?.lot ? "" : String(lot ?? 1)}

@@ -76,7 +76,10 @@ export function markedDaysInWords(forecast: DailyForecast, horizon: number): { l
   if (!main) return { rest: later || "No earnings date is known." };
 
   const { name, earnings } = main;
-  const others = marked.slice(1).map(({ day }) => day).sort((a, b) => a - b);
+  const others = marked
+    .slice(1)
+    .map(({ day }) => day)
+    .sort((a, b) => a - b);
   const isUnsure = earnings && timing(earnings, forecast.days[horizon - 1].day) === "perhaps";
   const rest = [
     isUnsure && "That may fall before this date's close, or after it.",

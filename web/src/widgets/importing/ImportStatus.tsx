@@ -21,9 +21,9 @@ function WhatWasRead({ days, close }: Prices) {
 
 function Offers({ offers = [] }: { offers?: Offer[] }) {
   return offers.map(({ label, accept }) => (
-    <button key={label} type="button" class="button" onClick={accept}>
+    <Button key={label} onClick={accept}>
       {label}
-    </button>
+    </Button>
   ));
 }
 
@@ -55,9 +55,7 @@ function Stage({ state }: { state: ImportState }) {
               Edit the table
             </Button>
           )}
-          <Button onClick={() => stopImporting()}>
-            Go back
-          </Button>
+          <Button onClick={() => stopImporting()}>Go back</Button>
         </div>
       </section>
     );
@@ -68,9 +66,7 @@ function Stage({ state }: { state: ImportState }) {
         {state.stage === "reading" ? `Reading ${state.name}…` : "One question first"}
       </h1>
       <p class="muted">Your file stays on this device.</p>
-      <Button onClick={() => stopImporting()}>
-        Cancel
-      </Button>
+      <Button onClick={() => stopImporting()}>Cancel</Button>
     </section>
   );
 }

@@ -23,10 +23,7 @@ export function OpenFile({ sought = "" }: { sought?: string }) {
           Open<span class="rest"> a file</span>
         </span>
       </FileButton>
-      <Button icon="paste"
-        aria-label="Paste a table"
-        onClick={() => setPasting({ table: "", name: sought })}
-      >
+      <Button icon="paste" aria-label="Paste a table" onClick={() => setPasting({ table: "", name: sought })}>
         <span>
           Paste<span class="rest"> a table</span>
         </span>

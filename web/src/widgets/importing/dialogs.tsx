@@ -80,7 +80,9 @@ function Columns({ headers, samples, answer }: Extract<Question, { kind: "column
       <div class="pair">
         {ROLES.map((role) => {
           const required = role === "date" || role === "close";
-          const options = [required ? "Choose…" : "None", ...names].map((name, at) => [at || "", name] as const);
+          const options = [required ? "Choose…" : "None", ...names].map(
+            (name, at) => [at || "", name] as const,
+          );
           return <Select key={role} label={ROLE_LABELS[role]} name={role} {...{ required, options }} />;
         })}
       </div>
@@ -104,9 +106,9 @@ function Symbols({ symbols, choose }: { symbols: string[]; choose: (symbols: str
       )}
       <div class="row symbol-choices">
         {matches.slice(0, SYMBOLS_SHOWN).map((symbol) => (
-          <button key={symbol} type="button" class="button" onClick={() => choose([symbol])}>
+          <Button key={symbol} onClick={() => choose([symbol])}>
             {symbol}
-          </button>
+          </Button>
         ))}
         {matches.length > SYMBOLS_SHOWN && (
           <span class="muted">and {formatNumber(matches.length - SYMBOLS_SHOWN)} more</span>
@@ -133,17 +135,21 @@ export function Questions() {
   const { question, answer } = state;
   if (question.kind === "columns") {
     return (
-    <Dialog title="Which column is which?" onClose={cancel}>
-      <Columns {...question} answer={answer} />
-    </Dialog>
+      <Dialog title="Which column is which?" onClose={cancel}>
+        <Columns {...question} answer={answer} />
+      </Dialog>
     );
   }
   const { title, subject, answers } = READINGS[question.kind];
   return (
     <Dialog title={title} onClose={cancel}>
-      <p>The {subject} in this file, such as {question.example}, can be read either way.</p>
+      <p>
+        The {subject} in this file, such as {question.example}, can be read either way.
+      </p>
       {Object.entries(answers).map(([label, options]) => (
-        <Button key={label} onClick={() => answer(options)}>{label}</Button>
+        <Button key={label} onClick={() => answer(options)}>
+          {label}
+        </Button>
       ))}
     </Dialog>
   );

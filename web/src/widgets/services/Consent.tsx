@@ -78,9 +78,7 @@ export function ConsentButton({ service, onAgreed }: Props) {
 /** The way to turn to another service: at once if it is agreed to. */
 export function SwitchButton({ service, onAgreed }: Props) {
   return hasAgreed(service.name) ? (
-    <Button onClick={onAgreed}>
-      Use {service.name}
-    </Button>
+    <Button onClick={onAgreed}>Use {service.name}</Button>
   ) : (
     <ConsentButton service={service} onAgreed={onAgreed} />
   );

@@ -90,9 +90,7 @@ export function FeedNote({ listing, feed }: Props) {
         <div class="notice warn row spread">
           <p role="alert">{(error as Error).message} The stored prices are unchanged.</p>
           {error instanceof JoinError ? (
-            <Button onClick={() => ask(service.name, true)}>
-              Replace them with {service.name}'s
-            </Button>
+            <Button onClick={() => ask(service.name, true)}>Replace them with {service.name}'s</Button>
           ) : (
             <div class="row">
               <RetryButton error={error} again={again} />

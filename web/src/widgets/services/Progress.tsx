@@ -36,9 +36,7 @@ export function RetryButton({ error, again }: { error: unknown; again: () => voi
   return isServiceError(error, "key") ? (
     <ConsentButton service={SERVICES[error.service]} onAgreed={again} />
   ) : (
-    <Button onClick={again}>
-      Try again
-    </Button>
+    <Button onClick={again}>Try again</Button>
   );
 }
 

@@ -35,7 +35,12 @@ function SpotForm({ prices, spot, onClose }: { prices: Prices; spot?: number; on
       onClose={onClose}
     >
       <p class="muted">The forecast and every answer will start from it, in place of {closed}.</p>
-      <Field label={unit ? `Price now, in ${unit}` : "Price now"} name="typed" autofocus defaultValue={spot ? asTyped(spot) : ""} />
+      <Field
+        label={unit ? `Price now, in ${unit}` : "Price now"}
+        name="typed"
+        autofocus
+        defaultValue={spot ? asTyped(spot) : ""}
+      />
     </FormDialog>
   );
 }

@@ -29,24 +29,33 @@ function RenameForm({ symbol, onClose }: { symbol: string; onClose: () => void }
     if (name !== symbol) void rename(symbol, taken ?? name);
   }
   return (
-<FormDialog
-          title="Rename these prices"
-          saveLabel={taken && `Replace ${taken}`}
-          onSave={save}
-          onClose={onClose}
-        >
-          <Field label="Their symbol, by which your portfolio finds them" value={typed} maxLength={40} autocapitalize="characters" autofocus onInput={(event) => setTyped(event.currentTarget.value)} />
-          {taken && (
-            <p class="notice warn" role="status">
-              You already have prices called “{taken}”. If they are of this security, the two are joined. If
-              not, they are deleted with their star and plans. You can undo either.
-            </p>
-          )}
-        </FormDialog>
+    <FormDialog
+      title="Rename these prices"
+      saveLabel={taken && `Replace ${taken}`}
+      onSave={save}
+      onClose={onClose}
+    >
+      <Field
+        label="Their symbol, by which your portfolio finds them"
+        value={typed}
+        maxLength={40}
+        autocapitalize="characters"
+        autofocus
+        onInput={(event) => setTyped(event.currentTarget.value)}
+      />
+      {taken && (
+        <p class="notice warn" role="status">
+          You already have prices called “{taken}”. If they are of this security, the two are joined. If not,
+          they are deleted with their star and plans. You can undo either.
+        </p>
+      )}
+    </FormDialog>
   );
 }
 
 /** Let the user name a symbol, since many downloads don't and a portfolio finds prices by name. */
 export const Rename = ({ symbol }: { symbol: string }) => (
-  <DialogButton kind="link" dialog={(onClose) => <RenameForm {...{ symbol, onClose }} />}>Rename</DialogButton>
+  <DialogButton kind="link" dialog={(onClose) => <RenameForm {...{ symbol, onClose }} />}>
+    Rename
+  </DialogButton>
 );

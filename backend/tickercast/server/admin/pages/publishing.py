@@ -9,12 +9,12 @@ from flask.typing import ResponseReturnValue
 from wtforms import BooleanField, RadioField, SelectMultipleField, StringField, TimeField
 from wtforms.validators import InputRequired, Length, Optional
 
+from tickercast.prices import store
 from tickercast.publishing.built import built_catalogue
 from tickercast.publishing.contents import stock_data_origin
 from tickercast.publishing.folder import RECEIPT, site_folder
 from tickercast.publishing.plan import SitePlan, followed, load_pinned_plan, load_plan, pinned, save_plan
 from tickercast.registry import PRETRAINED
-from tickercast.prices import store
 from tickercast.server.admin.forms import (
     AdminForm,
     TickedSymbols,

@@ -8,9 +8,9 @@ from flask_wtf.file import FileRequired, MultipleFileField
 from wtforms import BooleanField, SelectField, StringField
 from wtforms.validators import DataRequired, Optional
 
+from tickercast.prices import store
 from tickercast.prices.options import ReadOptions
 from tickercast.prices.store import earlier
-from tickercast.prices import store
 from tickercast.server.admin.access import takes_uploads
 from tickercast.server.admin.forms import (
     AdminForm,

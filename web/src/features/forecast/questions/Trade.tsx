@@ -1,4 +1,11 @@
-import { answerTrade, type SizedTrade, stopWithChance, tradeProblem, tradesInParts, USUAL_RISK } from "../../../forecasts/answers/trade";
+import {
+  answerTrade,
+  type SizedTrade,
+  stopWithChance,
+  tradeProblem,
+  tradesInParts,
+  USUAL_RISK,
+} from "../../../forecasts/answers/trade";
 import { STOP_CHANCES } from "../../../forecasts/touches";
 import { currencyOf } from "../../../prices/units";
 import { formatChance, formatMoney, formatNumber, formatPercent, formatQuantity } from "../../../ui/format";
@@ -93,16 +100,33 @@ function Size({ forecast, ahead, account, plan }: ForecastDay & { account?: numb
     );
   }
   const each = account ? "" : `, a ${unit}`;
-  const row = (name: string, figure: string, remark?: string) => [<>{name}<small>{remark}</small></>, figure];
-  const [order, shares] = [plan.short ? "Sell short" : "Buy", `${formatQuantity(plan.shares)} ${unit}${plan.shares === 1 ? "" : "s"}`];
+  const row = (name: string, figure: string, remark?: string) => [
+    <>
+      {name}
+      <small>{remark}</small>
+    </>,
+    figure,
+  ];
+  const [order, shares] = [
+    plan.short ? "Sell short" : "Buy",
+    `${formatQuantity(plan.shares)} ${unit}${plan.shares === 1 ? "" : "s"}`,
+  ];
   const gaps = `with gaps${plan.dividends ? " and dividends" : plan.waits ? "" : " past it"}`;
   const items = [
     account && row(`${order} at ${money(forecast, plan.entry)}`, shares, `${amount(plan.cost)} in all`),
-    row(`Average loss if stopped${each}`, amount(plan.lossIfStopped), `${amount(plan.lossAtStop)} at the stop, ${gaps}`),
+    row(
+      `Average loss if stopped${each}`,
+      amount(plan.lossIfStopped),
+      `${amount(plan.lossAtStop)} at the stop, ${gaps}`,
+    ),
     row(`Gain at the target${each}`, amount(plan.gainAtTarget)),
     row("Reward to risk", `${formatNumber(plan.rewardToRisk, 2)} to 1`),
     plan.dividends &&
-      row(`Dividends that you ${plan.short ? "pay" : "receive"}${each}`, amount(Math.abs(plan.dividends)), `If it is still open on ${shortDay(ahead)}`),
+      row(
+        `Dividends that you ${plan.short ? "pay" : "receive"}${each}`,
+        amount(Math.abs(plan.dividends)),
+        `If it is still open on ${shortDay(ahead)}`,
+      ),
   ];
   return (
     <>

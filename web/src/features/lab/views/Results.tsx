@@ -38,11 +38,13 @@ export function TryIt({ spec, line, start }: Omit<Props, "scores"> & { start: nu
     <section class="card stack">
       <h2>Try a value</h2>
       {spec.inputs.map((input, i) => (
-        <Field key={input} label={input.endsWith("-1") ? `If ${nameOf(input)} was` : `If the ${input} is`}
-            inputMode="decimal"
-            value={texts[i]}
-            onInput={(event) => setTyped({ ...typed, [input]: event.currentTarget.value })}
-          />
+        <Field
+          key={input}
+          label={input.endsWith("-1") ? `If ${nameOf(input)} was` : `If the ${input} is`}
+          inputMode="decimal"
+          value={texts[i]}
+          onInput={(event) => setTyped({ ...typed, [input]: event.currentTarget.value })}
+        />
       ))}
       <DescriptionList
         class="stats"

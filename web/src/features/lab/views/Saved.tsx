@@ -27,16 +27,10 @@ export function Saved({ current, onLoad }: Props) {
     <section class="card stack">
       <h2>Saved regressions</h2>
       <div class="pair">
-        <Button icon="plus"
-          disabled={!current}
-          onClick={() => current && saveRegression(current)}
-        >
+        <Button icon="plus" disabled={!current} onClick={() => current && saveRegression(current)}>
           Save
         </Button>
-        <Button icon="download"
-          disabled={!current}
-          onClick={() => current && downloadRegressions([current])}
-        >
+        <Button icon="download" disabled={!current} onClick={() => current && downloadRegressions([current])}>
           Download
         </Button>
       </div>

@@ -59,28 +59,36 @@ export function Setup({ prices, spec, onAsk, onTrain, onStop }: Props) {
   }
 
   const box = (input: Input) => (
-      <label class="check">
-        <input
-          type="checkbox"
-          aria-label={input.endsWith("-1") ? capital(nameOf(input)) : `Today's ${input}`}
-          disabled={input === target}
-          checked={inputs.includes(input)}
-          onChange={({ currentTarget: { checked } }) =>
-            onAsk({
-              target,
-              split,
-              inputs: checked ? [...inputs, input] : inputs.filter((other) => other !== input),
-            })
-          }
-        />
-      </label>
+    <label class="check">
+      <input
+        type="checkbox"
+        aria-label={input.endsWith("-1") ? capital(nameOf(input)) : `Today's ${input}`}
+        disabled={input === target}
+        checked={inputs.includes(input)}
+        onChange={({ currentTarget: { checked } }) =>
+          onAsk({
+            target,
+            split,
+            inputs: checked ? [...inputs, input] : inputs.filter((other) => other !== input),
+          })
+        }
+      />
+    </label>
   );
 
   return (
     <form class="card stack lab-setup" aria-label="Set up the regression" onSubmit={onSubmit}>
-      <Select label="Predict today's" options={offered.map((column) => [column, capital(column)])} value={target} onChange={(column) => predictColumn(column as Column)} />
+      <Select
+        label="Predict today's"
+        options={offered.map((column) => [column, capital(column)])}
+        value={target}
+        onChange={(column) => predictColumn(column as Column)}
+      />
       <table>
-        <TableRows head={["From", "Today's", "Yesterday's"]} rows={offered.map((column) => [capital(column), box(column), box(`${column}-1`)])} />
+        <TableRows
+          head={["From", "Today's", "Yesterday's"]}
+          rows={offered.map((column) => [capital(column), box(column), box(`${column}-1`)])}
+        />
       </table>
       <div class="field">
         <span>Test on</span>
@@ -96,7 +104,7 @@ export function Setup({ prices, spec, onAsk, onTrain, onStop }: Props) {
       </div>
       <div class="pair">
         <Field label="Learning rate" name="rate" inputMode="decimal" defaultValue={asTyped(DEFAULTS.rate)} />
-<Field label="Epochs" name="epochs" inputMode="numeric" defaultValue={DEFAULTS.epochs} />
+        <Field label="Epochs" name="epochs" inputMode="numeric" defaultValue={DEFAULTS.epochs} />
         <button ref={trainButton} class="button primary">
           Train
         </button>

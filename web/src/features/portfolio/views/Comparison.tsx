@@ -19,7 +19,8 @@ interface Props {
 
 type Line = [label: string, figure: (figures: Figures) => string];
 
-const onTheWay = (...asked: Parameters<typeof chancesOf>): string => formatChance(chancesOf(...asked).onTheWay);
+const onTheWay = (...asked: Parameters<typeof chancesOf>): string =>
+  formatChance(chancesOf(...asked).onTheWay);
 
 export function Comparison({ before, after, past, currency, day }: Props) {
   const [loss, goal] = [chosenLoss(before.gross, currency), chosenGoal(before, currency)];

@@ -6,6 +6,7 @@ import { cash, identified } from "../../../risk/holdings";
 import { OLDEST_PRICE_DAYS } from "../../../risk/series";
 import { catalogue } from "../../../store/catalogue";
 import { changeHoldings, setRate, setTotalCurrency } from "../../../store/holdings";
+import { Button } from "../../../ui/Button";
 import { formatDay, formatPercent } from "../../../ui/format";
 import { Problem } from "../../../ui/Problem";
 import { href } from "../../../navigation/route";
@@ -21,7 +22,12 @@ export function UnitSelect({ unit, required }: { unit: string; required?: boolea
   const [chosen, choose] = useState(unit);
   const units = new Set([...CURRENCIES.slice(0, 3), ...HUNDREDTHS.keys(), ...CURRENCIES, unit]);
   return (
-    <select name="unit" required={required} value={chosen} onChange={(event) => choose(event.currentTarget.value)}>
+    <select
+      name="unit"
+      required={required}
+      value={chosen}
+      onChange={(event) => choose(event.currentTarget.value)}
+    >
       <option value="">Choose…</option>
       {[...units].filter(Boolean).map((one) => (
         <option key={one} value={one}>
@@ -117,9 +123,9 @@ function BringRates({ symbol }: { symbol: string }) {
   if (!catalogue.value.live) return <a href={href("forecast", { symbol })}>Bring this rate's history</a>;
   return (
     <>
-      <button type="button" class="link" onClick={() => getPrices([symbol])}>
+      <Button kind="link" onClick={() => getPrices([symbol])}>
         Get this rate's history
-      </button>{" "}
+      </Button>{" "}
       {fetchNotes.value.get(symbol)}
     </>
   );

@@ -27,7 +27,11 @@ export function Fan({ figures, currency, from, to }: Props) {
   const bands = BANDS.map((percent) => [[total, total], ...fan.map((day) => band(day, percent).map(worth))]);
   const [lowest, highest] = [Math.min(...bands[0].flat()), Math.max(...bands[0].flat())];
   if (!(highest > lowest)) return null;
-  const [loss, goal, reach] = [chosenLoss(gross, currency), chosenGoal(figures, currency), (highest - lowest) / 2];
+  const [loss, goal, reach] = [
+    chosenLoss(gross, currency),
+    chosenGoal(figures, currency),
+    (highest - lowest) / 2,
+  ];
   const lines = [
     { kind: "loss", at: total - loss, text: `Down ${money(loss, currency, gross)}` },
     ...(goal > total ? [{ kind: "goal", at: goal, text: `Reaching ${money(goal, currency, gross)}` }] : []),

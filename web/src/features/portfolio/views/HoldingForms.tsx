@@ -1,4 +1,4 @@
-import type { InputHTMLAttributes } from "preact";
+import type { ComponentProps } from "preact";
 import { useId, useMemo } from "preact/hooks";
 import { isUnitKnown } from "../../../risk/brokerPrice";
 import { unitIn } from "../../../risk/currencies";
@@ -6,6 +6,7 @@ import { cash, type Holding, identified, isMoneyFund, keyOfHolding } from "../..
 import { catalogue, findListing, listings } from "../../../store/catalogue";
 import { changeHoldings } from "../../../store/holdings";
 import { FormDialog } from "../../../ui/Dialog";
+import { Field } from "../../../ui/Field";
 import { formatQuantity } from "../../../ui/format";
 import { Icon } from "../../../ui/Icon";
 import { asTyped } from "../../../ui/typedNumber";
@@ -15,7 +16,12 @@ import { typedQuantity, typedShares } from "../read/amounts";
 import { UnitSelect } from "./Currencies";
 import { getPrices } from "./CurrentPrices";
 
-type SymbolFieldProps = { label?: string } & InputHTMLAttributes<HTMLInputElement>;
+type SymbolFieldProps = Pick<
+  ComponentProps<"input">,
+  "placeholder" | "defaultValue" | "value" | "onInput"
+> & {
+  label?: string;
+};
 
 export function SymbolField({ label = "Symbol", ...input }: SymbolFieldProps) {
   const id = useId();
@@ -46,12 +52,7 @@ export function SymbolField({ label = "Symbol", ...input }: SymbolFieldProps) {
 }
 
 function QuantityField({ label = "Shares", amount }: { label?: string; amount?: number }) {
-  return (
-    <label class="field">
-      <span>{label}</span>
-      <input name="quantity" defaultValue={amount ? asTyped(amount) : ""} required autocomplete="off" />
-    </label>
-  );
+  return <Field label={label} name="quantity" defaultValue={amount ? asTyped(amount) : ""} required />;
 }
 
 function ShortBox({ holding }: { holding?: Holding }) {
@@ -118,7 +119,10 @@ export function EditHolding({ line, onClose }: { line: Row; onClose: () => void 
     const changed = edited(line, fields);
     void changeHoldings(`Changed ${described(holding)} to ${described(changed)}`, [changed], [holding]);
   }
-  const remove = { label: "Remove", onClick: () => changeHoldings(`Removed ${described(holding)}`, [], [holding]) };
+  const remove = {
+    label: "Remove",
+    onClick: () => changeHoldings(`Removed ${described(holding)}`, [], [holding]),
+  };
   return (
     <FormDialog title={holding.symbol} onSave={save} remove={remove} onClose={onClose}>
       {!holding.isCash && <SymbolField defaultValue={holding.symbol} />}

@@ -7,10 +7,10 @@ import { MAIN_CONFIDENCE, type Risk } from "../../../risk/losses";
 import { riskShares, riskTable } from "../../../risk/riskTable";
 import { paramsOf } from "../../../store/catalogue";
 import { changeHoldings } from "../../../store/holdings";
+import { Button } from "../../../ui/Button";
 import { downloadCsv } from "../../../ui/download";
 import { formatMoney, formatPercent, formatQuantity, isoDate, plural } from "../../../ui/format";
 import { HoldingsActions } from "../../../widgets/HoldingsActions";
-import { Icon } from "../../../ui/Icon";
 import { Meter } from "../../../ui/Meter";
 import { href } from "../../../navigation/route";
 import { OriginBadge } from "../../../widgets/symbol/OriginBadge";
@@ -54,9 +54,9 @@ function Name({ row }: { row: Row }) {
         <small class="doubt">
           Your file has it at {formatMoney(holding.quote.price, holding.quote.unit)}. Check the symbol, the
           currency and the date.{" "}
-          <button type="button" class="link" onClick={() => dropBrokerPrice(row)}>
+          <Button kind="link" onClick={() => dropBrokerPrice(row)}>
             Ours is right
-          </button>
+          </Button>
         </small>
       )}
       {doubt && <small class="doubt">{doubt.message}</small>}
@@ -136,42 +136,33 @@ export function Holdings({ rows, analysis, risk, isCurrent }: Props) {
               <Name row={row} />
               {figures(row, share)}
               <td class="number">
-                <button
-                  type="button"
-                  class="button quiet"
+                <Button
+                  kind="quiet"
                   aria-label={`Edit ${row.holding.symbol}`}
                   onClick={() => setEditing(row)}
                 >
                   Edit
-                </button>
+                </Button>
               </td>
             </tr>
           ))}
         </tbody>
       </table>
       {rows.length > limit && (
-        <button type="button" class="button" onClick={() => setLimit(limit + PAGE)}>
-          Show more ({rows.length - limit} left)
-        </button>
+        <Button onClick={() => setLimit(limit + PAGE)}>Show more ({rows.length - limit} left)</Button>
       )}
       {analysis && risk && (
         <div class="row spread">
           <p class="muted small">
             A share of the risk is that holding's part of the loss in the worst {100 - MAIN_CONFIDENCE}% of
             outcomes. Below zero, it offsets the others.{" "}
-            <button type="button" class="link" onClick={openMix}>
+            <Button kind="link" onClick={openMix}>
               Try another mix
-            </button>
+            </Button>
           </p>
-          <button
-            type="button"
-            class="button"
-            disabled={!isCurrent}
-            onClick={() => saveRisk(analysis, risk.horizon)}
-          >
-            <Icon name="download" />
+          <Button disabled={!isCurrent} onClick={() => saveRisk(analysis, risk.horizon)} icon="download">
             Download CSV
-          </button>
+          </Button>
         </div>
       )}
       {editing && <EditHolding line={editing} onClose={() => setEditing(undefined)} />}

@@ -4,10 +4,10 @@ import type { Question } from "../../../prices/read";
 import { keyOfHolding } from "../../../risk/holdings";
 import { holdings } from "../../../store/holdings";
 import { isUndoing, lastChange } from "../../../store/undo";
+import { Button } from "../../../ui/Button";
 import { Dialog, FormDialog } from "../../../ui/Dialog";
 import { FileButton } from "../../../ui/FileButton";
 import { plural } from "../../../ui/format";
-import { Icon } from "../../../ui/Icon";
 import { Problem } from "../../../ui/Problem";
 import { useDrop } from "../../../ui/useDrop";
 import { useForm } from "../../../ui/useForm";
@@ -68,11 +68,11 @@ function Decimal({ example, answer }: { example: string; answer: Answer }) {
     <>
       <p>What does {example} mean in this file?</p>
       {marks.map((decimal, i) => (
-        <button key={decimal} type="button" class="button" onClick={() => answer({ decimal })}>
+        <Button key={decimal} onClick={() => answer({ decimal })}>
           {i
             ? `About ${Math.round(amountOf(example, decimal))}: the mark starts the decimals`
             : `${amountOf(example, decimal)}: the mark separates thousands`}
-        </button>
+        </Button>
       ))}
     </>
   );
@@ -89,12 +89,8 @@ function ReplaceOrAdd({ found, name }: { found: Found; name: string }) {
         You already have {plural(held.length, "holding")} here.{" "}
         {gone.length > 0 && `Replacing them removes ${symbolsOf(gone)}.`}
       </p>
-      <button type="button" class="button" onClick={() => take(found, name, { replace: true })}>
-        Replace them
-      </button>
-      <button type="button" class="button" onClick={() => take(found, name, { replace: false })}>
-        Add to them, as another account
-      </button>
+      <Button onClick={() => take(found, name, { replace: true })}>Replace them</Button>
+      <Button onClick={() => take(found, name, { replace: false })}>Add to them, as another account</Button>
     </Dialog>
   );
 }
@@ -107,10 +103,9 @@ export function ImportHoldings() {
   return (
     <div class="toolbar">
       <FileButton onFiles={importHoldings}>Import holdings</FileButton>
-      <button type="button" class="button" onClick={() => setPasting(true)}>
-        <Icon name="paste" />
+      <Button onClick={() => setPasting(true)} icon="paste">
         Paste a list
-      </button>
+      </Button>
       {isOver && <div class="drop-here">Drop your holdings file. It stays on this device.</div>}
       {isPasting && <Paste onClose={() => setPasting(false)} />}
       {state.stage === "choosing" && <ReplaceOrAdd {...state} />}

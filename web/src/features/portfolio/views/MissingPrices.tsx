@@ -3,6 +3,7 @@ import { cash, identified, identityOf, isMoneyFund } from "../../../risk/holding
 import { catalogue } from "../../../store/catalogue";
 import { changeHoldings } from "../../../store/holdings";
 import { accepted } from "../../../store/matching";
+import { Button } from "../../../ui/Button";
 import { plural } from "../../../ui/format";
 import { href } from "../../../navigation/route";
 import { OriginBadge } from "../../../widgets/symbol/OriginBadge";
@@ -46,16 +47,14 @@ function Missing({ line }: { line: Line }) {
         )}
       </p>
       {suggestion ? (
-        <button type="button" class="button" onClick={() => accept([line])}>
+        <Button onClick={() => accept([line])}>
           <span>
             Use {suggestion.symbol}
             {isNamesake && " anyway"}
           </span>
-        </button>
+        </Button>
       ) : cashIn ? (
-        <button type="button" class="button" onClick={() => countAsCash(cashIn)}>
-          It is cash
-        </button>
+        <Button onClick={() => countAsCash(cashIn)}>It is cash</Button>
       ) : (
         <a href={href("forecast", { symbol })} aria-label={`Bring its prices: ${holding.symbol}`}>
           Bring its prices
@@ -77,14 +76,14 @@ export function MissingPrices({ lines }: { lines: Line[] }) {
       <div class="row spread">
         <h2>No prices here for {plural(missing.length, "holding")}</h2>
         {likely.length > 1 && (
-          <button type="button" class="button primary" onClick={() => accept(likely)}>
+          <Button kind="primary" onClick={() => accept(likely)}>
             Accept {likely.length} matches
-          </button>
+          </Button>
         )}
         {catalogue.value.live && (
-          <button type="button" class="button primary" onClick={() => getPrices(symbols)}>
+          <Button kind="primary" onClick={() => getPrices(symbols)}>
             Get current prices
-          </button>
+          </Button>
         )}
       </div>
       <ul class="missing-prices">

@@ -5,6 +5,7 @@ import { isCounted } from "../../../risk/holdings";
 import { allWeights, fitted, isWeighed, type Mix, sumOfWeights, type Target } from "../../../risk/mix";
 import { riskShares } from "../../../risk/riskTable";
 import { cashIn, type Trial } from "../../../risk/whatIf";
+import { Button } from "../../../ui/Button";
 import { formatDay, formatNumber, formatPercent } from "../../../ui/format";
 import { NumberField } from "../../../ui/NumberField";
 import { Segmented } from "../../../ui/Segmented";
@@ -84,14 +85,9 @@ function WeightsTable({ mix, target, trial, basis, compared, onChange, onRemove 
         <th scope="row">
           {symbol}
           {!quantity && (
-            <button
-              type="button"
-              class="link"
-              aria-label={`Remove ${symbol}`}
-              onClick={() => onRemove(symbol)}
-            >
+            <Button kind="link" aria-label={`Remove ${symbol}`} onClick={() => onRemove(symbol)}>
               Remove
-            </button>
+            </Button>
           )}
         </th>
         <td>
@@ -148,9 +144,9 @@ function Sum({ mix, target: { weights }, basis, onChange }: Props) {
         The targets add up to <b>{formatPercent(whole, 1)}</b>.
       </p>
       {fit && (
-        <button type="button" class="button" onClick={() => onChange({ ...mix, typed: fit.weights })}>
+        <Button onClick={() => onChange({ ...mix, typed: fit.weights })}>
           {fit.keepsGiven ? "Fit the others to 100%" : "Scale to 100%"}
-        </button>
+        </Button>
       )}
     </div>
   );

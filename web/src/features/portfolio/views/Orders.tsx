@@ -1,8 +1,8 @@
 import { isLotUnknown } from "../../../forecasts/answers/trade";
 import { actionOf, type Order, ordersTable } from "../../../risk/rebalancing";
+import { Button } from "../../../ui/Button";
 import { downloadCsv } from "../../../ui/download";
 import { formatDay, formatMoney, formatQuantity, isoDate, plural } from "../../../ui/format";
-import { Icon } from "../../../ui/Icon";
 import type { Analysis, Row } from "../analysis";
 import { money, symbolsOf } from "./labels";
 
@@ -27,10 +27,9 @@ export function Orders({ orders, basis, isReady }: Props) {
     <section class="stack tight orders" aria-label="Trades">
       <div class="row spread">
         <h3>{plural(orders.length, "trade")} to reach it</h3>
-        <button type="button" class="button" disabled={!isReady} onClick={save}>
-          <Icon name="download" />
+        <Button disabled={!isReady} onClick={save} icon="download">
           Download trades
-        </button>
+        </Button>
       </div>
       <ul class="entries">
         {orders.map((order) => {

@@ -2,6 +2,7 @@ import { useEffect } from "preact/hooks";
 import { listings } from "../../../store/catalogue";
 import { changeHoldings, holdings, isUnsaved, tieHoldings, totalCurrency } from "../../../store/holdings";
 import { hasAgreed } from "../../../store/services";
+import { Button } from "../../../ui/Button";
 import { Problem } from "../../../ui/Problem";
 import { portfolioOf } from "../lines";
 import { Currencies, needsCurrency } from "./Currencies";
@@ -29,9 +30,7 @@ function Empty() {
         what a crash would cost, and what selling some would change.
       </p>
       {example.length > 1 && (
-        <button type="button" class="button" onClick={() => changeHoldings("Added an example", example)}>
-          Try an example
-        </button>
+        <Button onClick={() => changeHoldings("Added an example", example)}>Try an example</Button>
       )}
     </section>
   );

@@ -1,6 +1,6 @@
 import type { Step, Trade } from "../../../risk/whatIf";
 import { formatPercent, formatQuantity } from "../../../ui/format";
-import { IconButton } from "../../../ui/Icon";
+import { IconButton } from "../../../ui/Button";
 import { NumberField } from "../../../ui/NumberField";
 import { Select } from "../../../ui/Select";
 import { href } from "../../../navigation/route";

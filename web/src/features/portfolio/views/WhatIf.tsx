@@ -3,6 +3,7 @@ import { isCounted } from "../../../risk/holdings";
 import { isWeighed } from "../../../risk/mix";
 import { rowFor, type Step } from "../../../risk/whatIf";
 import { changeHoldings } from "../../../store/holdings";
+import { Button } from "../../../ui/Button";
 import { formatDay, formatQuantity, plural } from "../../../ui/format";
 import { Problem } from "../../../ui/Problem";
 import { useForm } from "../../../ui/useForm";
@@ -113,19 +114,15 @@ export function WhatIf({ analysis, figures, calendar, isCurrent }: Props) {
         {!mix && (
           <div class="row offers">
             {offers.map(([label, more]) => (
-              <button
+              <Button
                 key={label}
-                type="button"
-                class="button"
                 disabled={!more.every(Boolean)}
                 onClick={() => (typedSteps.value = [...typed, ...(more as Step[])])}
               >
                 {label}
-              </button>
+              </Button>
             ))}
-            <button type="button" class="button" onClick={openMix}>
-              Set a mix
-            </button>
+            <Button onClick={openMix}>Set a mix</Button>
           </div>
         )}
       </div>
@@ -189,9 +186,7 @@ export function WhatIf({ analysis, figures, calendar, isCurrent }: Props) {
               <button class="button primary" disabled={!trial.changes.length || !isReady}>
                 Keep it
               </button>
-              <button type="button" class="button" onClick={dropTrial}>
-                Drop it
-              </button>
+              <Button onClick={dropTrial}>Drop it</Button>
             </div>
           </form>
         </div>
