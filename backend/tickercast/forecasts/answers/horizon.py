@@ -55,7 +55,8 @@ class HorizonForecast:
     def is_far(self, strikes: Floats) -> Bools:
         """Which strikes lie past the outermost quantiles, where a premium pays for what no model foresees."""
         below = self.chance_under(strikes)
-        return np.minimum(below, 1 - below) < LEVELS[0]
+        far: Bools = np.minimum(below, 1 - below) < LEVELS[0]
+        return far
 
 
 def at_horizon(forecast: QuotedForecast, days: int) -> HorizonForecast:

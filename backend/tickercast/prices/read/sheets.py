@@ -27,7 +27,7 @@ DEEPEST_ARCHIVE = 2
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[io.BufferedReader]:
+def opened(path: Path) -> Iterator["io.BufferedReader[io.FileIO]"]:
     """Open a file, and refuse one that is too large or turns out to be a damaged archive."""
     if path.stat().st_size > archives.MOST_BYTES:
         raise refusal("tooLarge", name=path.name, limit=archives.LIMIT)
@@ -35,7 +35,7 @@ def opened(path: Path) -> Iterator[io.BufferedReader]:
         yield file
 
 
-def is_parquet(file: io.BufferedReader) -> bool:
+def is_parquet(file: "io.BufferedReader[io.FileIO]") -> bool:
     return file.peek().startswith(b"PAR1")
 
 

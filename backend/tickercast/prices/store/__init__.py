@@ -303,7 +303,7 @@ def writing() -> Iterator[None]:
 
 
 def _files() -> list[os.DirEntry[str]]:
-    files = os.scandir(folder()) if folder().is_dir() else []
+    files = list(os.scandir(folder())) if folder().is_dir() else []
     return [file for file in files if file.name.endswith(_SUFFIX) and not file.name.startswith(".")]
 
 
