@@ -4,7 +4,7 @@ from tickercast import library
 from tickercast.prices import store
 
 SYMBOL, FAMILY = "VIX-EXAMPLE", "gru"
-CUTOFF = "2017-06-30"
+CUTOFF = "2016-08-31"
 """The usual 250 days after a cutoff are too few to tell a gain of a few percent from luck."""
 
 

@@ -142,6 +142,7 @@ def test_holdings_need_their_own_yes_and_two_tabs_keep_to_one_rate(with_services
     button(page, "Use Twelve Data").click()
     enter_key(page, services.key)
     page.get_by_role("link", name="Portfolio").click()
+    page.get_by_text("Import holdings").wait_for()
     text = "Symbol,Quantity\n" + "".join(f"{symbol},7319\n" for symbol in held)
     page.locator("input[type=file]").set_input_files(
         {"name": "mine.csv", "mimeType": "text/csv", "buffer": text.encode()}

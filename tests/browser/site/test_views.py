@@ -209,7 +209,7 @@ def test_every_view_is_accessible_and_fits_the_screen(new_page, site, axe, schem
         "record": "The biggest misses",
         "watchlist": "forecast by",
         "storage": "No imported prices",
-        "forecast?symbol=NOPE": "Copy a table",
+        "forecast?symbol=NOPE": "its history yourself",
     }.items():
         page.goto(f"{site}#/{address}")
         page.get_by_text(text).wait_for()

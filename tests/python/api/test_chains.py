@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 from pathlib import Path
 
 import numpy as np
@@ -157,8 +158,7 @@ def test_a_fetch_that_fails_says_why(yahoo, body, status, said):
 def test_nothing_is_fetched_for_a_file_or_offline(yahoo, tmp_path, monkeypatch):
     assert "--chain" in run("options", save_csv(made_up_prices(300), tmp_path)).stderr
     fetched = tickercast.load("DEMO")
-    monkeypatch.delenv(yahoo.variable)
-    monkeypatch.setenv("TICKERCAST_OFFLINE", "1")
+    del os.environ[yahoo.variable]  # `monkeypatch` would put it back after the fake has gone.
     with pytest.raises(tickercast.TickercastError, match=r"TICKERCAST_OFFLINE.*`chain`"):
         tickercast.options(fetched)
     assert not any(path.startswith(yahoo.OPTIONS) for path in yahoo.requests)

@@ -55,17 +55,17 @@ def test_whatever_is_left_out_is_named_with_its_reason():
     symbols = ["KO", "AAL", "SAP.DE", "WHO", "NEW", "OLD", "<b>", "cash"]
     holdings = pd.DataFrame({"symbol": symbols, "quantity": 2, "currency": ["", "GBP", *[""] * 6]})
     report = tickercast.portfolio(holdings, [*prices, old, priced("PEP")], model="walk")
-    assert report.left_out == [*symbols[1:-1], "Cash (no currency)"]
     assert report.total == pytest.approx(2 * last(prices[0]))
-    reasons = [
-        "no prices",
-        "no exchange rate",
-        "currency is unknown",
-        "no prices",
-        "fewer than 30",
-        "no prices",
-    ]
-    assert all(map(str.__contains__, report.holdings["note"][1:], reasons))
+    reasons = {
+        "<b>": "no prices",
+        "AAL": "no prices",
+        "NEW": "no prices",
+        "OLD": "fewer than 30",
+        "SAP.DE": "no exchange rate",
+        "WHO": "currency is unknown",
+    }
+    assert report.left_out == [*reasons, "Cash (no currency)"]
+    assert all(reason in report.holdings["note"][symbol] for symbol, reason in reasons.items())
     assert all(f"\n{symbol}: Left out" in repr(report) for symbol in report.left_out)
     assert "<table" in report._repr_html_()
     assert "<b>" not in report._repr_html_()

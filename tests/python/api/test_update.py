@@ -182,7 +182,7 @@ def test_a_pooled_model_that_the_site_could_not_run_is_not_the_default(add_versi
 
 
 def test_what_was_trained_never_stands_for_other_versions(add_version):
-    trained = Trained((symbol, add_version(symbol)) for symbol in ("AAA", "BBB"))
+    trained = Trained({symbol: add_version(symbol) for symbol in ("AAA", "BBB")})
     registry.promote(trained["AAA"]), registry.promote(add_version("BBB"))
     with pytest.raises(tickercast.TickercastError, match="There is no model"):
         tickercast.forecast(made_up_prices(60, "BBB"), model=trained)
@@ -191,7 +191,7 @@ def test_what_was_trained_never_stands_for_other_versions(add_version):
 
 
 def test_what_was_trained_is_backtested_as_it_is(add_version):
-    trained = Trained([("DEMO", add_version("DEMO", "pretrained"))])
+    trained = Trained({"DEMO": add_version("DEMO", "pretrained")})
     assert tickercast.backtest(made_up_prices(150), trained).models[0]["model"] == "DEMO/gru@1"
 
 

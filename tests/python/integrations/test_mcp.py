@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pandas as pd
@@ -23,12 +24,18 @@ def prices(tmp_path):
     return str(save_csv(made_up_prices(300, start="2020-01-02"), tmp_path))
 
 
+def finished(coroutine):
+    """Run it on another thread, since Playwright leaves a loop running on this one."""
+    with ThreadPoolExecutor() as threads:
+        return threads.submit(asyncio.run, coroutine).result()
+
+
 def call(tool, **arguments):
     async def ask():
         async with Client(server) as client:
             return await client.call_tool(tool, arguments)
 
-    return asyncio.run(ask())
+    return finished(ask())
 
 
 def answer(tool, **arguments):
@@ -57,7 +64,7 @@ def test_the_command_serves_read_only_tools_on_standard_input_and_output(prices)
             asked = {"prices": [prices, "NOWHERE"], "horizon": 7}
             return (await client.list_tools()).tools, await client.call_tool("forecast", asked)
 
-    tools, result = asyncio.run(talk())
+    tools, result = finished(talk())
     names = ["forecast", "odds", "trade", "options", "strategy", "portfolio", "backtest"]
     assert {tool.name: tool.annotations.read_only_hint for tool in tools} == dict.fromkeys(names, True)
     made = result.structured_content

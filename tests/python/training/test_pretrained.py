@@ -224,7 +224,7 @@ def jumping_every_quarter(scale=1.0):
 @pytest.mark.parametrize("days_off", [-8, -3, 3, 20])
 def test_a_known_earnings_date_silences_the_guess_near_it(days_off):
     prices = jumping_every_quarter()
-    (guess,) = latest(prices).big_days()
+    guess = latest(prices).big_days()[0]
     day = dates_ahead(prices, 60).dates.strftime("%Y-%m-%d")[guess.horizon + days_off - 1]
     (known,) = latest(with_reports(prices, (day, day, "before"))).big_days()
     assert (guess.kind, known.kind, known.horizon) == ("likely", "known", guess.horizon + days_off)

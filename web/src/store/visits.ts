@@ -23,14 +23,14 @@ export const isRead = (listing: Listing): boolean => Boolean(visits.items.value?
 export const lastSeenBefore = (listing: ListingId): string =>
   visits.items.value?.get(keyOf(listing))?.since ?? "";
 
-/** Today's visit to a symbol, which `noteVisits` stores. */
-export async function visitTo(listing: Listing): Promise<Visit> {
+/** Today's visit to a symbol, which `noteVisits` stores. `seenBefore` stands in for an unnoted earlier one. */
+export async function visitTo(listing: Listing, seenBefore = listing.last): Promise<Visit> {
   await visits.ready;
   const earlier = visits.items.peek()?.get(keyOf(listing));
   const [day, seen] = [today(), listing.last];
   if (earlier?.day === day && earlier.seen === seen) return earlier;
   const isUnderWay = earlier?.day === day && !earlier.isRead;
-  return { day, seen, since: (isUnderWay ? earlier.since : earlier?.seen) ?? seen };
+  return { day, seen, since: (isUnderWay ? earlier.since : earlier?.seen) ?? seenBefore };
 }
 
 export const noteVisits = (made: [Listing, Visit][]): Promise<void> =>

@@ -18,7 +18,8 @@ interface Item extends SymbolNews {
 }
 
 async function itemOf(listing: Listing): Promise<Item> {
-  const visit = await visitTo(listing);
+  // The tab may have closed between saving a plan and noting that visit.
+  const visit = await visitTo(listing, plansOf(listing).at(-1)?.from);
   return newsOf(listing, visit.since).then(
     (news) => ({ listing, ...news, visit }),
     (error: Error) => ({ listing, sentences: [`It could not be checked. ${error.message}`] }),
