@@ -2,7 +2,7 @@
 
 When a stored format changes, keep the earlier files and add one:
 
-    FOLDER=tests/cases/format-3 pytest tests/browser/live/make_store.py
+    FOLDER=tests/cases/format-4 pytest tests/browser/live/make_store.py
 """
 
 import json

@@ -28,7 +28,8 @@ def test_what_a_visitor_followed_is_still_followed(with_services, site, file):
     expect(page.get_by_label("Your account")).to_have_value(re.compile("^25,?000$"))
     page.get_by_role("link", name="Plans", exact=True).click()
     plans = page.get_by_role("region", name="Open plans")
-    for part in ("DEMO", "Buy at 90.05", "until 4 Jun", "80.00", "100.00", "on 7 May", "1 plan with no size"):
+    size = ("Buy at", "1 plan with no size") if file.parent.name == "format-2" else ("Buy 24 at", "241.20")
+    for part in ("DEMO", " at 90.05", "until 4 Jun", "80.00", "100.00", "on 7 May", *size):
         expect(plans).to_contain_text(part)
 
     # The feed and the agreement together bring newer rows with no question asked.

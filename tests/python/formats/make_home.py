@@ -2,7 +2,7 @@
 
 When a stored format changes, keep the earlier folders and add one:
 
-    PYTHONPATH=tests python tests/python/formats/make_home.py tests/cases/format-3
+    PYTHONPATH=tests python tests/python/formats/make_home.py tests/cases/format-4
 """
 
 import json
@@ -38,14 +38,16 @@ def fill_home():
             done = tickercast.update("DEMO", folder="site", now=lambda evening=evening: evening)
             assert not done.failures, done.failures
             if rows == 200:
-                train_as_a_job()
+                run_jobs()
 
 
-def train_as_a_job():
+def run_jobs():
     choices = {"extras": [], "resume": False, "promote": True}
     tiny = {"units": [4], "window": 5, "epochs": 2}
     queue.submit("Train gru", tasks.train, family="gru", symbols=["DEMO"], settings=tiny, **choices)
     queue.run_waiting("slow")
+    queue.submit("Refresh DEMO", tasks.refresh, symbols=["DEMO"])
+    queue.run_waiting("quick")
 
 
 def main(folder):

@@ -59,7 +59,8 @@ def test_the_model_is_still_current_and_gives_its_forecast(stored):
     assert (version.number, decision_on(version).promoted) == (1, True)
 
     made = tickercast.forecast(store.load("DEMO"), "gru").to_frame().astype({"origin": str, "date": str})
-    expected = pd.read_csv(stored / "forecast.csv")  # Later releases add columns at the end.
+    expected = pd.read_csv(stored / "forecast.csv", dtype={"dividends": float})
+    # Later releases add columns at the end.
     pd.testing.assert_frame_equal(made.iloc[:, : expected.shape[1]], expected, atol=1e-4)
 
 
@@ -79,10 +80,12 @@ def test_the_ledger_scores_as_it_did(stored):
     pd.testing.assert_frame_equal(figures(public_record(store.load("DEMO"))), figures(expected))
 
 
-def test_the_job_keeps_its_result_and_its_log():
+def test_jobs_keep_their_results_and_their_logs():
     job = records.find(1)
     assert (job.kind, job.state, job.result["versions"]["DEMO"]["number"]) == ("train", "done", 1)
-    assert "DEMO/gru@1 was promoted" in records.lines(1)[-1][1]
+    assert records.lines(records.recent()[0].id)[-1][1].startswith(
+        ("DEMO/gru@1 was promoted", "DEMO: 200 rows")
+    )
 
 
 def test_the_plan_is_read_and_its_site_can_be_published(tmp_path):

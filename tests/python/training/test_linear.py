@@ -48,7 +48,7 @@ def test_reversion_is_found_shown_and_carried_past_20_days():
 
 def test_a_feature_that_knows_the_volatility_sets_the_width_at_20_days():
     random = np.random.default_rng(0)
-    sigmas = 0.015 * np.exp(0.5 * random.normal(size=60)).repeat(40)
+    sigmas = 0.015 * np.exp(0.5 * random.normal(size=80)).repeat(40)
     closes = 50 * np.exp(np.cumsum(sigmas * random.normal(size=len(sigmas))))
     days = pd.bdate_range("2014-01-01", periods=len(sigmas), name="date")
     table = pd.DataFrame({"close": closes, "implied": 1600 * sigmas}, days)

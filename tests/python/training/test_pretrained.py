@@ -236,17 +236,14 @@ def test_what_has_no_earnings_gets_no_guess():
 
 
 @pytest.mark.parametrize("move", [-0.08, -0.04, 0.06])
-def test_a_last_bar_of_only_a_close_widens_the_range_as_a_full_one_does(move):
+def test_a_last_bar_of_only_a_close_widens_the_range_as_in_a_file_of_closes(move):
     prices = made_up_prices()
-    before = prices.bars.iloc[-2]
-    opening, close = before["close"] * np.exp([0.4 * move, move])
-    full = [opening, max(opening, close) * 1.007, min(opening, close) / 1.007, close, close, 1.6e6]
 
-    def width(last_bar):
-        bars = prices.bars.copy()
-        bars.iloc[-1] = last_bar
+    def width(bars, last_move):
+        bars, close = bars.copy(), bars["close"].iloc[-2] * np.exp(last_move)
+        bars.iloc[-1] = [np.nan, np.nan, np.nan, close, close, np.nan]
         return np.diff(np.ravel(band(latest(replace(prices, bars=bars)), 1))).item()
 
-    unmoved, moved = ([np.nan, np.nan, np.nan, last, last, np.nan] for last in (before["close"], close))
-    assert width(moved) == pytest.approx(width(full), rel=0.08)
-    assert width(moved) > 1.1 * width(unmoved)
+    closes = prices.bars.assign(open=np.nan, high=np.nan, low=np.nan)
+    assert width(prices.bars, move) == pytest.approx(width(closes, move), rel=0.02)
+    assert width(prices.bars, move) > 1.1 * width(prices.bars, 0)

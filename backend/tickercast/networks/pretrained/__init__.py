@@ -9,8 +9,7 @@ from tickercast.forecasts.signature import WEEKDAYS
 from tickercast.forecasts.windows import OWN_CHANNELS
 from tickercast.networks.pretrained.days import NEAR, YEAR
 from tickercast.networks.pretrained.earnings import KnownReports, QuarterlyRhythm
-from tickercast.networks.pretrained.guards import GuardedFan
-from tickercast.networks.pretrained.history import History
+from tickercast.networks.pretrained.guards import GuardedFan, GuardedHistory
 from tickercast.networks.pretrained.variances import DayVariances
 from tickercast.networks.volatility import HISTORY
 
@@ -28,7 +27,7 @@ STATE_UNITS = (64, 32)
 def build() -> keras.Model:
     inputs = [keras.Input(shape, name=name) for name, shape in INPUTS.items()]
     bars, past, coming, time, calendar = inputs
-    history = History(name="history")(bars, past)
+    history = GuardedHistory(name="history")(bars, past)
     rhythm, lately = QuarterlyRhythm(name="rhythm")(history["events"])
     reactions, first_days, quiet = KnownReports(name="reports")(
         history["sizes"], history["events"], past, coming, time

@@ -1,13 +1,14 @@
-"""The last layer, with fixed rules for cases that are too rare to learn. Training sees none of them."""
+"""The first and last layers, with fixed rules for cases that are too rare to learn."""
 
 import numpy as np
 import tensorflow as tf
 
-from tickercast.forecasts.contract import MEDIAN
-from tickercast.forecasts.windows import CLOSE
+from tickercast.forecasts.contract import MEDIAN, MISSING
+from tickercast.forecasts.windows import CLOSE, HIGH, OWN_CHANNELS
 from tickercast.networks.layer import fading
 from tickercast.networks.pretrained.days import DAYS_AHEAD, HORIZONS, YEAR, known_of, share
 from tickercast.networks.pretrained.fan import Fan
+from tickercast.networks.pretrained.history import History
 
 INVERSE_CHANCE, INVERSE_SIGMA = (0.5, 0.7), (0.0055, 0.007)
 """Where each mark of an inverse fund starts to count, and where it counts in full: the network's own reading
@@ -24,8 +25,23 @@ MARGIN_AFTER_FALL = np.interp(DAYS_AHEAD, (1, 2, 5, 20), (0.5, 1, 1, 0)).astype(
 """A share of each day's variance. Large falls bunch in crises, of which any fit has seen few."""
 
 
+class GuardedHistory(History):
+    """`History`, which reads no open, high or low if the last bar has no range, as a typed close has not.
+
+    The earlier bars' calm ranges would outvote that day's move.
+    """
+
+    def recent(self, bars: tf.Tensor) -> tf.Tensor:
+        _, has_range = known_of(bars[:, HIGH : HIGH + 1, -1:])
+        kept = tf.maximum(has_range, (np.arange(OWN_CHANNELS)[:, None] >= CLOSE).astype(np.float32))
+        return super().recent(bars) * kept + MISSING * (1 - kept)
+
+
 class GuardedFan(Fan):
-    """`Fan`, with no inverse drift for bonds, no guess near a known date, and wider ranges after a fall."""
+    """`Fan`, with no inverse drift for bonds, no guess near a known date, and wider ranges after a fall.
+
+    Training sees none of these rules.
+    """
 
     def call(  # type: ignore[override]
         self,

@@ -92,7 +92,7 @@ class History(Layer):
             odd.confidence,
             drift_changes / 2,
             statistics[:, :-2],
-            *_averages(bars[:, :, -RECENT:], drift, unit, odd.moved, reports),
+            *_averages(self.recent(bars), drift, unit, odd.moved, reports),
         ]
         return {
             "features": tf.clip_by_value(tf.concat(features, 1), -LARGEST_FEATURE, LARGEST_FEATURE),
@@ -105,6 +105,9 @@ class History(Layer):
             "tick": odd.tick,
             "freedom": doubt * tf.square(odd.moving_share),
         }
+
+    def recent(self, bars: tf.Tensor) -> tf.Tensor:
+        return bars[:, :, -RECENT:]
 
 
 def _long_sums(days: tf.Tensor) -> tf.Tensor:

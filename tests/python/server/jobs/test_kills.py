@@ -179,7 +179,7 @@ def fill_the_disk(yahoo, monkeypatch):
         for page in ("", "jobs", "publishing"):
             assert server.visitor.get(f"{server.url}admin/{page}").ok
         with pytest.raises(AssertionError, match="disk has room"):
-            server.queue("training/example")
+            server.queue("symbols/fetch", symbols="OTHER")
         assert (whole_site(site), len(store.load("DEMO"))) == (["DEMO"], 400)
 
         ballast.unlink()
