@@ -45,8 +45,8 @@ def correlations_of(assets: Sequence[Asset], origin: int, half_life: float) -> C
     weights = 0.5 ** (np.arange(returns.shape[1])[::-1] / half_life)
     known, scores = np.isfinite(returns), np.nan_to_num(_standardised(returns)) * np.sqrt(weights)
     securities = np.array([not asset.is_currency for asset in assets])
-    shared = _unit_length(scores[securities].sum(axis=0) / np.maximum(known[securities].sum(axis=0), 1))
-    moves = _completed(_unit_length(scores), known, shared)
+    moves = _completed(scores, known, securities)
+    shared = _unit_length(securities * np.linalg.norm(scores, axis=1) @ moves)
     loadings = moves @ shared
     days = weights.sum() ** 2 / (weights @ weights) if len(weights) else 1
     days *= _RULES["worthOfOverlapping"] if span > 1 else 1
@@ -99,22 +99,24 @@ def _standardised(returns: Floats) -> Floats:
     return scores.T
 
 
-def _completed(moves: Floats, known: Bools, shared: Floats) -> Floats:
+def _completed(scores: Floats, known: Bools, securities: Bools) -> Floats:
     """Extend each asset over the days that it lacks, so that being young doesn't lower its correlations.
 
-    It follows an older asset that it tracks, or else the shared move, as closely as on its own days.
+    It follows an older asset that it tracks, or else the older securities' average, as closely as on its own
+    days. An average that it is part of would tie it to the others, however it moved. Rows get a length of 1.
     """
-    counts = known.sum(axis=1)
+    counts, moves = known.sum(axis=1), _unit_length(scores)
     partial = [place for place in np.argsort(-counts, kind="stable") if counts[place] < known.shape[1]]
-    guides = np.vstack([moves, shared])
-    sizes = np.maximum(np.sqrt(known[partial] @ (guides**2).T), _NEGLIGIBLE)
-    completed = guides.copy()
-    for place, ties, size in zip(partial, moves[partial] @ guides.T / sizes, sizes, strict=True):
-        closeness = np.abs(ties[:-1]) * (counts > counts[place])
-        guide = closeness.argmax() if closeness.max() > _RULES["tracking"] else -1
-        extension = completed[guide] - guides[guide] * known[place] / size[guide]
-        completed[place] = _unit_length(moves[place] + ties[guide] * extension)
-    return completed[:-1]
+    ties = moves[partial] @ moves.T / np.maximum(np.sqrt(known[partial] @ (moves**2).T), _NEGLIGIBLE)
+    completed = moves.copy()
+    for place, closeness in zip(partial, np.abs(ties), strict=True):
+        older = counts > counts[place]
+        nearest = (closeness * older).argmax()
+        is_tracking = closeness[nearest] > _RULES["tracking"]
+        guides = older & (np.arange(len(moves)) == nearest if is_tracking else securities)
+        own, whole = _unit_length(guides @ scores * known[place]), _unit_length(guides @ completed)
+        completed[place] = _unit_length(moves[place] + moves[place] @ own * (whole - own))
+    return completed
 
 
 def _shrunk(residuals: Floats, securities: Bools, days: float) -> Floats:

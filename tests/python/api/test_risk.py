@@ -79,6 +79,15 @@ def test_young_symbols_gaps_and_other_calendars_keep_their_correlations(caplog):
     assert "S3 end before" in caplog.text
 
 
+@pytest.mark.parametrize("days", [slice(-120, None), slice(-300)], ids=["young", "ended"])
+@pytest.mark.parametrize("count", [2, 3])
+def test_a_short_history_among_few_is_not_tied_to_a_symbol_that_it_has_not_followed(days, count):
+    closes = closes_of(count, correlation=0)
+    given = {name: closes[name][days] for name in closes} | {"S0": closes["S0"]}
+    matrix = correlations_in(tickercast.covariance(given, model="walk"))
+    assert matrix["S0"][1:].abs().max() < 0.2
+
+
 def test_a_covariance_is_positive_definite_with_copies_a_still_price_and_more_symbols_than_days():
     closes = closes_of(50, rows=35)
     closes = closes.assign(COPY=closes["S0"], STILL=1.0)

@@ -5,7 +5,7 @@ import { currencyAsset } from "../../../web/src/risk/exchangeRates";
 import { commonDays, overlapping } from "../../../web/src/risk/series";
 import type { Asset } from "../../../web/src/risk/assets";
 import { drawsOf, SETTINGS } from "../../../web/src/risk/copula";
-import { correlationsOf, movesOf } from "../../../web/src/risk/correlations";
+import { correlationOf, correlationsOf, movesOf } from "../../../web/src/risk/correlations";
 import { changeAt, riskAt } from "../../../web/src/risk/losses";
 import { chancesOf, projectionOf } from "../../../web/src/risk/projection";
 import { normalScore } from "../../../web/src/forecasts/distribution";
@@ -220,6 +220,12 @@ describe("the past that is used", () => {
     expect(
       Math.abs(loadings[0] * loadings[2] + alone[0] * alone[2] * dot(root[0], root[2]) - 0.7),
     ).toBeLessThan(0.15);
+  });
+
+  test("does not tie a young holding to the only other one, which it has not followed", () => {
+    const [old, young] = together(2, 0);
+    const pair = [asset(old), asset(young.slice(-100), { days: weekdays(100, 200) })] as const;
+    expect(Math.abs(correlationOf(...pair))).toBeLessThan(0.2);
   });
 
   test("finds holdings that move together a day apart, when their exchanges differ", () => {

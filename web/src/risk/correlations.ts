@@ -77,28 +77,30 @@ function unitLength(values: number[]): number[] {
   return values.map((value) => (length > NEGLIGIBLE ? value / length : 0));
 }
 
+/** Each day's sum over the rows at these places. */
+const sumOfRows = (rows: number[][], places: number[]): number[] =>
+  rows[0].map((_, day) => places.reduce((total, place) => total + rows[place][day], 0));
+
 /**
  * Extend each asset over the days that it lacks, so that being young doesn't lower its correlations. It follows
- * an older asset that it tracks, or else the shared move, as closely as on its own days.
+ * an older asset that it tracks, or else the older securities' average, as closely as on its own days. An average
+ * that it is part of would tie it to the others, however it moved. Rows get a length of 1.
  */
-function completed(moves: number[][], known: number[][], shared: number[]): number[][] {
+function completed(scores: number[][], known: number[][], securities: number[]): number[][] {
   const counts = known.map(sum);
-  const whole = [...moves];
+  const moves = scores.map(unitLength);
   for (const i of [...counts.keys()].sort((a, b) => counts[b] - counts[a])) {
-    if (counts[i] === shared.length) continue;
-    const guideOf = (raw: number[], full: number[]) => {
-      const own = unitLength(raw.map((value, day) => value * known[i][day]));
-      return { own, full, tie: dot(moves[i], own) };
-    };
-    const [tracked] = [...moves.keys()]
-      .filter((j) => counts[j] > counts[i])
-      .map((j) => guideOf(moves[j], whole[j]))
-      .filter(({ tie }) => Math.abs(tie) > RULES.tracking)
-      .sort((a, b) => Math.abs(b.tie) - Math.abs(a.tie));
-    const { own, full, tie } = tracked ?? guideOf(shared, shared);
-    whole[i] = unitLength(moves[i].map((value, day) => value + tie * (full[day] - own[day])));
+    if (counts[i] === known[i].length) continue;
+    const isOlder = (j: number) => counts[j] > counts[i];
+    const onItsDays = (row: number[]) => unitLength(row.map((value, day) => value * known[i][day]));
+    const closeness = scores.map((row, j) => (isOlder(j) ? Math.abs(dot(moves[i], onItsDays(row))) : 0));
+    const nearest = closeness.indexOf(Math.max(...closeness));
+    const guides = closeness[nearest] > RULES.tracking ? [nearest] : securities.filter(isOlder);
+    const [own, whole] = [onItsDays(sumOfRows(scores, guides)), unitLength(sumOfRows(moves, guides))];
+    const tie = dot(moves[i], own);
+    moves[i] = unitLength(moves[i].map((value, day) => value + tie * (whole[day] - own[day])));
   }
-  return whole;
+  return moves;
 }
 
 /**
@@ -129,9 +131,10 @@ export function correlationsOf(assets: Asset[], { returns, span }: Moves, halfLi
   const known = returns.map((own) => own.map((move) => Number(!Number.isNaN(move))));
   const scores = returns.map((own) => standardised(own).map((score, day) => score * Math.sqrt(weights[day])));
   const securities = [...assets.keys()].filter((i) => !assets[i].isCurrency);
-  const totalOn = (rows: number[][], day: number) => sum(securities.map((i) => rows[i][day]));
-  const shared = unitLength(weights.map((_, day) => totalOn(scores, day) / (totalOn(known, day) || 1)));
-  const moves = completed(scores.map(unitLength), known, shared);
+  const moves = completed(scores, known, securities);
+  const sizes = scores.map((own) => Math.sqrt(dot(own, own)));
+  const resized = moves.map((own, i) => own.map((value) => value * sizes[i]));
+  const shared = unitLength(sumOfRows(resized, securities));
   const loadings = moves.map((own) => dot(own, shared));
   const residuals = moves.map((own, i) => own.map((value, day) => value - loadings[i] * shared[day]));
   const days = sum(weights) ** 2 / dot(weights, weights) || 1;
