@@ -92,8 +92,8 @@ def _decide(version: Version, prices: Prices, extras: Sequence[ExtraSeries], *, 
     if found.origins < FEWEST_ORIGINS:
         return Decision(
             in_doubt,
-            f"Only {found.origins} days were unseen by both it and version {current.number}, "
-            f"and {FEWEST_ORIGINS} are needed to compare them.",
+            f"Comparing it with version {current.number} takes {FEWEST_ORIGINS} days that neither saw, "
+            f"and there {'is' if found.origins == 1 else 'are'} {found.origins or 'none'}.",
         )
     losses = (
         f"Its loss was {found.first_loss:.5g} against {found.second_loss:.5g} for version {current.number}, "

@@ -123,7 +123,7 @@ def _if_constant(levels: tuple[float, ...], values: Floats, symbols: Mapping[str
     medians = [values[rows, levels.index(0.5)] for rows in symbols.values()] if levels else []
     if medians and all(len(own) > 1 and not np.ptp(own) for own in medians):
         value = "one value for each symbol" if medians[1:] else f"{medians[0][0]:.6g}"
-        yield f"It is a constant: {value}, whatever the day."
+        yield f"{'Its median' if levels[1:] else 'It'} is a constant: {value}, whatever the day."
 
 
 def _rows_by_model(grid: Grid, rows: Ints) -> Iterator[tuple[str, Ints]]:

@@ -156,7 +156,7 @@ def reproduce(run: RunningJob, family: str, symbol: str, settings: dict[str, Any
 def backtest(run: RunningJob, symbol: str, models: list[str], start: str | None) -> str:
     run.step(f"Backtesting {symbol}", 0, 0)
     scorecard = tickercast.backtest(store.load(symbol), models, start=start, refit=0)
-    run.result |= {"cards": scorecard.models, "report": repr(scorecard)}
+    run.result |= {"cards": scorecard.models, "remarks": scorecard.notes, "report": repr(scorecard)}
     return f"Scored {plural(len(scorecard.models), 'model')} on the same days."
 
 

@@ -91,7 +91,14 @@ def test_a_constant_is_called_a_constant_and_never_a_late_copy(columns):
         table = pd.DataFrame({"ARIMA": prices.bars["close"].iloc[-31], **columns}, prices.dates[-30:])
         card = tickercast.backtest(prices, table)
         assert card.warnings == []
-        assert any("constant" in note for note in card.notes)
+        assert any("It is a constant" in note for note in card.notes)
+
+
+def test_a_flat_median_with_widening_intervals_is_not_called_a_constant_forecast():
+    close, reach = PRICES.bars["close"].iloc[-21], 0.02 * np.sqrt(np.arange(1, 21))
+    quantiles = {"0.1": close * np.exp(-reach), "0.5": close, "0.9": close * np.exp(reach)}
+    card = tickercast.backtest(PRICES, pd.DataFrame(quantiles, PRICES.dates[-20:]))
+    assert any("Its median is a constant" in note for note in card.notes)
 
 
 def test_actual_values_alone_are_no_forecast():

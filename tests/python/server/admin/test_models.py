@@ -5,6 +5,7 @@ from bs4 import BeautifulSoup
 
 from support import made_up_prices
 from tickercast import registry
+from tickercast.api import example
 from tickercast.api.promote import promote_if_earned
 from tickercast.prices import store
 from tickercast.server.jobs import records
@@ -109,3 +110,50 @@ def test_a_model_that_adds_nothing_is_called_that_and_nothing_on_its_card_is_gre
     assert card.strong.text == "It adds nothing to the pretrained model:"
     assert "none kept. On held-out rows it raised the loss by 1.00%" in card.text
     assert not card.select(".notice.good")
+
+
+@pytest.mark.parametrize(
+    ("card", "is_green"),
+    [
+        ({}, True),
+        (
+            {"base": "pretrained@0", "evidence": [{"part": "drift", "gain": 0, "z_score": 0, "kept": 0}]},
+            False,
+        ),
+        ({"leaks": {"next": "It is tomorrow's close."}}, False),
+    ],
+)
+def test_a_win_over_the_walk_is_green_only_where_the_model_earned_it(admin, add_version, card, is_green):
+    add_version("DEMO", scorecard=registry.pretrained().card["scorecard"], against_pretrained=[], **card)
+    row = BeautifulSoup(admin.get("/admin/models").text, "lxml").select("tbody tr")[-1]
+
+    for shown in (row, card_of(admin, "gru@1")):
+        assert "Better" in shown.text
+        assert bool(shown.select(".good")) == is_green
+
+
+def test_a_backtest_starts_with_only_the_versions_that_it_can_score_ticked(admin, add_version):
+    scorecard = registry.pretrained().card["scorecard"]
+    add_version("DEMO", scorecard=scorecard)
+    add_version("DEMO", scorecard=None)
+    add_version("DEMO", scorecard=scorecard, leaks={"next": "It is tomorrow's close."})
+
+    page = BeautifulSoup(admin.get("/admin/models/compare?symbol=DEMO").text, "lxml")
+    assert [box["value"] for box in page.select("[name=model][checked]")] == ["gru@1", "pretrained", "garch"]
+
+
+def test_a_backtest_shows_its_notes_beside_its_verdicts_and_leads_back_even_if_it_fails(admin, add_version):
+    store.save(made_up_prices(400))
+    add_version("DEMO", features=["rsi"])
+    scored, failed = (admin.job("models/backtest?symbol=DEMO", model=name) for name in ("garch", "gru@1"))
+    assert (scored.state, failed.state) == ("done", "failed")
+    records.change(scored.id, ("done",), result=scored.result | {"remarks": ["Judged alone, it wins."]})
+
+    pages = [BeautifulSoup(admin.get(f"/admin/jobs/{job.id}").text, "lxml") for job in (scored, failed)]
+    assert "remarks" in scored.result
+    assert "Judged alone" in pages[0].table.find_parent("section").text
+    assert all(page.find("a", string="Back to the models") for page in pages)
+
+
+def test_the_train_page_states_the_cutoff_that_the_example_uses(admin):
+    assert example.CUTOFF in admin.get("/admin/training").text

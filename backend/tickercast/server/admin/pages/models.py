@@ -58,10 +58,19 @@ class ShownVersion:
         return list(findings_of(self.card)) if self.card else []
 
     @property
-    def vs_pretrained(self) -> dict[int, float]:
-        """Its loss over the pretrained model's, by horizon."""
-        rounds = self.card.get("against_pretrained", []) if self.card else []
-        return {result["horizon"]: ratio_of(result) for result in rounds}
+    def earns_its_scores(self) -> bool:
+        """Whether its wins over the random walk are its own, and not the pretrained model's or a leak's."""
+        return not (self.verdict and self.verdict.verdict in ("adds nothing", "likely leak"))
+
+    @property
+    def can_be_backtested(self) -> bool:
+        """Whether it is ticked at first. One with no unseen days would leave the others none either."""
+        return bool(self.card and self.card["scorecard"] and not self.card.get("leaks"))
+
+    @property
+    def next_day_vs_pretrained(self) -> float | None:
+        comparisons = self.card.get("against_pretrained", []) if self.card else []
+        return next((ratio_of(each) for each in comparisons if each["horizon"] == 1), None)
 
     @classmethod
     def of(cls, version: Version, among: list[Version]) -> "ShownVersion":
@@ -103,7 +112,7 @@ def show() -> ResponseReturnValue:
     page = _page_of(versions)
     current = [version for version in versions if version.is_current]
     shown = [ShownVersion.of(version, current) for version in page.items]
-    names = [_name(one.version) for one in shown if one.card]
+    names = [_name(one.version) for one in shown if one.can_be_backtested]
     form = BacktestForm.shown(model=[*names[:3], *BASELINES])
     return render_template(
         "compare.html",

@@ -99,6 +99,7 @@ def index() -> ResponseReturnValue:
     return render_template(
         "training.html",
         entries=entries,
+        example=example,
         train=TrainForm.shown(**_choices_of(records.find(job)) if job else {"symbol": ticked}),
         pretrain=PretrainForm.shown(),
         classic=ClassicForm.shown(),
@@ -126,14 +127,17 @@ def start(form: TrainForm) -> ResponseReturnValue:
 @pages.post("/example")
 def run_example() -> ResponseReturnValue:
     example.store_example()
-    asked: dict[str, Any] = {
-        "family": example.FAMILY,
-        "symbols": [example.SYMBOL],
-        "extras": [],
-        "resume": False,
-    }
-    title, settings = f"Train {example.FAMILY} on {example.SYMBOL}", vars(Settings(cutoff=example.CUTOFF))
-    return watch(queue.submit(title, tasks.train, **asked, promote=True, settings=settings))
+    job = queue.submit(
+        f"Train {example.FAMILY} on {example.SYMBOL}",
+        tasks.train,
+        family=example.FAMILY,
+        symbols=[example.SYMBOL],
+        extras=[],
+        resume=False,
+        promote=True,
+        settings=vars(Settings(cutoff=example.CUTOFF)),
+    )
+    return watch(job)
 
 
 @pages.post("/pretrain")
