@@ -53,12 +53,18 @@ def test_one_put_and_then_a_spread_from_a_pasted_chain(new_page, site, tmp_path,
     page.locator("textarea").fill(chain_for(file, close))
     page.get_by_role("button", name="Use these holdings").tap()
     expect(page.get_by_role("row", name=f"{sold} Sell")).to_contain_text("Overpriced")
+    leg.get_by_label("Strike").fill("-3.21%")
+    leg.get_by_label("Strike").blur()
+    expect(leg.get_by_label("Strike")).to_have_value(str(round(close * 0.9679)))
+    expect(leg).to_contain_text(re.compile("Overpriced.*at the mid price"))
+    leg.get_by_role("button", name="Remove").tap()
     page.get_by_role("button", name=f"Sell the {sold} put").tap()
     page.get_by_role("button", name=f"Buy the {bought} put").tap()
     expect(page.get_by_role("button", name=f"Buy the {bought} put")).to_have_attribute("aria-pressed", "true")
     bid, ask = (box.input_value() for box in page.get_by_label("Premium", exact=True).all())
     legs = [f"sell put {sold} @ {bid}", f"buy put {bought} @ {ask}"]
     (spread,) = tickercast.strategy(file, legs, until=EXPIRY)["DEMO"]
+    expect(page.locator(".outcome")).to_contain_text("a contract may have another size")
     assert axe(page) == []
 
     second = page.context.new_page()

@@ -85,6 +85,12 @@ def test_the_command_says_first_that_a_loss_has_no_limit_in_every_format(tmp_pat
     assert json.loads(printed("json"))[0]["max_loss"] == "inf"
 
 
+@pytest.mark.parametrize(("currency", "is_doubted"), [([], True), (["--currency", "USD"], False)])
+def test_the_size_of_a_contract_is_doubted_unless_the_prices_are_in_dollars(currency, is_doubted, tmp_path):
+    printed = run("strategy", save_csv(PRICES, tmp_path), *TWO_CALLS_SOLD, "--model", "walk", *currency).stdout
+    assert ("may not be for 100 shares" in printed) == is_doubted
+
+
 @pytest.mark.parametrize("options", [{"leg": []}, {"leg": 95}, {"multiplier": 0}, {"exercise": "asian"}])
 def test_a_wrong_option_is_named(options):
     with pytest.raises(tickercast.TickercastError, match=f"`{next(iter(options))}`"):

@@ -42,6 +42,12 @@ test("a preset takes different strikes from a chain whose strikes are far apart"
   expect(legs.map(({ strike }) => strike)).toEqual([80, 90, 110, 120]);
 });
 
+test("a preset passes over a contract that nobody bids for", () => {
+  const contracts = [quote("put", 90), { ...quote("put", 95), bid: 0 }];
+  const basis = { start: 100, quantiles: quantilesOf(0.08), multiplier: 100, contracts };
+  expect(presetLegs("Cash-secured put", basis).map(legAsText)).toEqual(["sell 1 put 90"]);
+});
+
 test("a tap sells at the bid, buys at the ask, takes its own leg away, and stops at six", () => {
   const tapped = (...taps: [strike: number, side: number][]) =>
     taps

@@ -36,6 +36,8 @@ class Leg:
     """The premium for one share, or the share's price."""
     volatility: float | None = None
     """An implied volatility, in place of the premium."""
+    is_strike_relative: bool = False
+    """It was given as "-5%" or "atm", so a chain's nearest strike may stand for it."""
 
     @property
     def is_option(self) -> bool:
@@ -76,12 +78,14 @@ def _read(text: str, start: float) -> Leg | str:
     if re.fullmatch(r"[0-9]+ (puts|calls)", found[0]):
         return "countOrStrike"
     quote = _number(parts["price"]) if parts["price"] else None
+    strike = parts.get("strike", "0")
     leg = Leg(
         kind=_KINDS[parts["kind"][0]],
         quantity=_number(parts["quantity"] or "1") * (1 if side in _SPEC["buying"] else -1),
-        strike=_strike(parts.get("strike", "0"), start),
+        strike=_strike(strike, start),
         price=None if parts["percent"] else quote,
         volatility=quote / 100 if quote is not None and parts["percent"] else None,
+        is_strike_relative=strike.endswith(("%", "atm")),
     )
     return _problem(leg, start) or leg
 

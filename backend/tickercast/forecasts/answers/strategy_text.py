@@ -31,7 +31,7 @@ def answer_strategy(
     """Value a position, with the usual number of shares in a contract where `multiplier` is unknown."""
     strategy = value_strategy(forecast, assumed, legs, multiplier or MULTIPLIER)
     notes = _notes_on(forecast, assumed, strategy)
-    if multiplier is None and strategy.currency not in ("", "USD"):
+    if multiplier is None and strategy.currency != "USD":
         notes.append(f"Outside the US, a contract may not be for {MULTIPLIER} shares. Check `multiplier`.")
     return Answer(forecast, [_row_of(forecast, strategy)], notes)
 

@@ -28,6 +28,7 @@ export function LegNote({ priced, pricing }: { priced: PricedLeg; pricing: Prici
     fairVolatility,
     doubt = isFar ? "farStrike" : undefined,
   } = valuation ?? {};
+  const isAtMid = valuation && leg.price && valuation.premium !== leg.price;
   return (
     <div class="leg-note">
       <p>
@@ -45,8 +46,8 @@ export function LegNote({ priced, pricing }: { priced: PricedLeg; pricing: Prici
       </p>
       {impliedVolatility && fairVolatility ? (
         <p>
-          Implied volatility <b>{formatPercent(impliedVolatility, 1)}</b>, ours{" "}
-          <b>{formatPercent(fairVolatility, 1)}</b>
+          Implied volatility <b>{formatPercent(impliedVolatility, 1)}</b>
+          {isAtMid ? " at the mid price" : ""}, ours <b>{formatPercent(fairVolatility, 1)}</b>
         </p>
       ) : null}
       <p>

@@ -1,6 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { isOption } from "../../forecasts/answers/legs";
 import { usualKind } from "../../forecasts/answers/valuation";
+import { nearestStrike } from "../../forecasts/chains/legs";
+import type { Contract } from "../../prices/chain";
 import { IconButton } from "../../ui/Button";
 import { decimalsFor, formatMoney } from "../../ui/format";
 import { NumberField } from "../../ui/NumberField";
@@ -11,6 +13,7 @@ interface Props {
   leg: Draft;
   name: string;
   start: number;
+  contracts?: Contract[];
   /** The price that stands in while none is typed. */
   usualPrice?: number;
   /** Options are quoted by their implied volatility, not their premium. */
@@ -22,13 +25,19 @@ interface Props {
 }
 
 /** One leg's boxes, on one line even on a phone, over what is said of it. */
-export function LegRow({ leg, name, start, usualPrice, byVolatility, onChange, onRemove, children }: Props) {
+export function LegRow(props: Props) {
+  const { leg, name, start, contracts = [], usualPrice, byVolatility, onChange, onRemove, children } = props;
   // Its sign is kept while the count is being typed.
   const side = leg.quantity < 0 || Object.is(leg.quantity, -0) ? -1 : 1;
 
-  function setStrike(strike = 0) {
-    const kind = leg.isKindGuessed && strike ? usualKind(strike, start) : leg.kind;
-    onChange({ ...leg, strike, kind }, true);
+  const kindAt = (strike: number) => (leg.isKindGuessed && strike ? usualKind(strike, start) : leg.kind);
+  const setStrike = (strike = 0) =>
+    onChange({ ...leg, strike, kind: kindAt(strike), isStrikeRelative: false }, true);
+
+  function readStrike(text: string): number {
+    const typed = typedPrice(text, start);
+    if (!text.includes("%")) return Number(typed.toFixed(decimalsFor(start) + 1));
+    return nearestStrike(kindAt(typed), Number(typed.toFixed(decimalsFor(start))), contracts);
   }
 
   return (
@@ -67,9 +76,7 @@ export function LegRow({ leg, name, start, usualPrice, byVolatility, onChange, o
             label="Strike"
             needsSigns
             value={leg.strike === 0 ? undefined : leg.strike}
-            read={(text) =>
-              Number(typedPrice(text, start).toFixed(decimalsFor(start) + Number(!text.includes("%"))))
-            }
+            read={readStrike}
             onChange={setStrike}
           />
         </>

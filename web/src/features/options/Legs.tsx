@@ -108,7 +108,7 @@ export function Legs({ pricing, drafts, error, strategy, multiplier, onChange }:
         {drafts.map((leg, i) => (
           <LegRow
             key={i}
-            {...{ leg, start, byVolatility }}
+            {...{ leg, start, contracts, byVolatility }}
             name={`Leg ${i + 1}`}
             usualPrice={pricedOf(leg)?.price}
             onChange={(changed, isOther) => onChange(drafts.with(i, isOther ? quoted(changed) : changed))}

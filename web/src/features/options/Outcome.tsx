@@ -81,7 +81,7 @@ function Warnings({ strategy }: { strategy: Strategy }) {
 /** What the position makes or loses if it is held to the expiry. */
 export function Outcome(props: Props & { multiplier: number; isMultiplierKnown: boolean }) {
   const { ahead, strategy, multiplier, isMultiplierKnown } = props;
-  const isSizeGuessed = !isMultiplierKnown && !["", "USD"].includes(strategy.currency);
+  const isSizeGuessed = !isMultiplierKnown && strategy.currency !== "USD";
   return (
     <section id="outcome" class="card stack outcome" aria-label="At expiry">
       {strategy.maxLoss === Infinity && (

@@ -2,6 +2,7 @@
  * The usual strategies, to start from. Their strikes are placed by the forecast's range, and are no advice.
  */
 import type { Leg } from "../../forecasts/answers/legs";
+import { flawOf } from "../../forecasts/chains/quotes";
 import { returnAtZ, type Quantiles } from "../../forecasts/distribution";
 import type { Contract } from "../../prices/chain";
 import { leastBy } from "../../support/lists";
@@ -31,7 +32,7 @@ interface Basis {
   start: number;
   quantiles: Quantiles;
   multiplier: number;
-  /** Where there is a chain, only its strikes are used. */
+  /** Where there is a chain, only its strikes are used, and where it can be, only those with a sound quote. */
   contracts?: Contract[];
 }
 
@@ -43,9 +44,9 @@ export function presetLegs(name: string, { start, quantiles, multiplier, contrac
   function strikeAt(kind: Leg["kind"], rung: number): number {
     const inner = rung ? strikeAt(kind, rung - Math.sign(rung)) : start;
     const wanted = inner + Math.sign(rung) * Math.round(width / step) * step;
-    const listed = contracts
-      .filter((contract) => contract.kind === kind && (!rung || rung * (contract.strike - inner) > 0))
-      .map(({ strike }) => strike);
+    const beyond = contracts.filter((one) => one.kind === kind && (!rung || rung * (one.strike - inner) > 0));
+    const sound = beyond.filter((contract) => !flawOf(contract));
+    const listed = (sound.length ? sound : beyond).map(({ strike }) => strike);
     if (listed.length) return leastBy(listed, (strike) => Math.abs(strike - wanted));
     return Number((Math.round(wanted / step) * step).toPrecision(12));
   }

@@ -31,7 +31,7 @@ export function explainDoubt(doubt: ChainDoubt, { interest, dividendYield }: Ass
     guess: `The verdict depends on a guess. Give ${guessed.filter(Boolean).join(" and ")} under Assumptions.`,
     dividendDays:
       "The day on which a dividend falls could explain this premium. Give its implied volatility.",
-    noQuote: "The chain has no bid and ask for it.",
+    noQuote: "The chain has no bid for it, or no price at all.",
     crossed: "The chain's bid is above its ask.",
     stale: "The chain's quote looks out of date.",
     otherDay: "The chain and the prices are too many days apart for so near an expiry.",

@@ -15,6 +15,8 @@ export interface Leg {
   price?: number;
   /** An implied volatility, in place of the premium. */
   volatility?: number;
+  /** It was given as "-5%" or "atm", so a chain's nearest strike may stand for it. */
+  isStrikeRelative?: boolean;
 }
 
 export type LegProblem = keyof typeof spec.problems;
@@ -79,6 +81,7 @@ function read(text: string, start: number): Leg | LegProblem {
     quantity: numberIn(parts.quantity ?? "1") * (spec.buying.includes(side) ? 1 : -1),
     strike: strikeIn(parts.strike ?? "0", start),
     ...(parts.percent ? { volatility: Number(quote) / 100 } : { price: quote }),
+    isStrikeRelative: /(%|atm)$/.test(parts.strike ?? ""),
   };
   return problemWith(leg, start) ?? leg;
 }

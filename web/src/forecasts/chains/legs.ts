@@ -1,5 +1,6 @@
 /** A strategy's legs, at a chain's prices. The twin of forecasts/chains/legs.py. */
 import type { Contract } from "../../prices/chain";
+import { leastBy } from "../../support/lists";
 import { isOption, type Leg } from "../answers/legs";
 
 export const isSameOption = (a: Pick<Leg, "kind" | "strike">, b: Pick<Leg, "kind" | "strike">): boolean =>
@@ -9,9 +10,23 @@ export const isSameOption = (a: Pick<Leg, "kind" | "strike">, b: Pick<Leg, "kind
 export const priceFor = ({ bid, ask, last }: Contract, quantity: number): number | undefined =>
   [last, quantity < 0 ? bid : ask].find((price) => price > 0);
 
+/** The chain's nearest strike, or the one that was wanted if it lies beyond them all. */
+export function nearestStrike(kind: Leg["kind"], wanted: number, contracts: Contract[]): number {
+  const listed = contracts.filter((one) => one.kind === kind).map(({ strike }) => strike);
+  const isWithin = Math.min(...listed) <= wanted && wanted <= Math.max(...listed);
+  return isWithin ? leastBy(listed, (strike) => Math.abs(strike - wanted)) : wanted;
+}
+
 /** Give an option its price in the chain. One that the chain doesn't quote gets none. */
 export function requoted<T extends Leg>(leg: T, contracts: Contract[]): T {
   if (!isOption(leg)) return leg;
-  const contract = contracts.find((one) => isSameOption(one, leg));
-  return { ...leg, price: contract && priceFor(contract, leg.quantity), volatility: undefined };
+  const strike = leg.isStrikeRelative ? nearestStrike(leg.kind, leg.strike, contracts) : leg.strike;
+  const contract = contracts.find((one) => isSameOption(one, { ...leg, strike }));
+  return {
+    ...leg,
+    strike,
+    isStrikeRelative: false,
+    price: contract && priceFor(contract, leg.quantity),
+    volatility: undefined,
+  };
 }
