@@ -59,8 +59,8 @@ def portfolio(
             "`currency` is the unit of the files in `prices`. For the total's, use `total_in`."
         )
     finder = PriceFinder(given, options)
-    found = finder.load([holding.plain_symbol for holding in table.holdings if not holding.is_cash])
-    rows = [row_of(one, None if one.is_cash else found[one.plain_symbol]) for one in table.holdings]
+    found = finder.load(table.holdings)
+    rows = [row_of(holding, found.get(holding.symbol)) for holding in table.holdings]
     typed = latest_of(table.rates, parse_rates(rates))
     [today] = day_numbers(pd.DatetimeIndex([options.as_of or date.today()]))
     currency = currency_of(unit_of(total_in or "")) or table.total_in

@@ -11,6 +11,7 @@ from tickercast.prices.prices import Prices
 from tickercast.publishing.pack import unpack_columns
 from tickercast.risk.currencies import Rates, chain_of
 from tickercast.risk.exchange_rates import RateSeries, pair_in
+from tickercast.risk.holdings import Holding
 from tickercast.risk.market import MARKET_SYMBOL, carried_on
 from tickercast.risk.series import RULES, PriceSeries
 from tickercast.sources.refreshing import open_symbols
@@ -30,9 +31,9 @@ class PriceFinder:
         self._options = ReadOptions(as_of=options.as_of, splits=options.splits, earnings=options.earnings)
         self._known = {_spelling(symbol): symbol for symbol in (*store.symbols(), *given)}
 
-    def load(self, names: Sequence[str]) -> dict[str, Prices | TickercastError]:
-        """Each name's prices, or why there are too few to forecast."""
-        symbols = {name: self._known.get(_spelling(name), name) for name in names}
+    def load(self, holdings: Sequence[Holding]) -> dict[str, Prices | TickercastError]:
+        """Each security's prices by its label, or why there are too few to forecast."""
+        symbols = {one.symbol: self._symbol_of(one) for one in holdings if not one.is_cash}
         found = self._open(list(symbols.values()))
 
         def checked(symbol: str) -> Prices:
@@ -61,6 +62,11 @@ class PriceFinder:
         symbols = [symbol for symbol in self._known.values() if MARKET_SYMBOL.match(symbol)]
         later = self._freshest_last(symbols)
         return carried_on(market, later[-1][1]) if later else market
+
+    def _symbol_of(self, holding: Holding) -> str:
+        # "Fund (EUR)" may be the whole name of some prices, and not a second holding of "Fund".
+        whole, plain = (self._known.get(_spelling(name)) for name in (holding.symbol, holding.plain_symbol))
+        return whole or plain or holding.plain_symbol
 
     def _open(self, symbols: Sequence[str]) -> dict[str, PriceSet]:
         others = [one for one in symbols if one not in self._given and (store.has(one) or is_symbol(one))]

@@ -92,7 +92,9 @@ def test_one_holding_has_its_own_forecast_and_a_second_spreads_the_risk(page, si
     page.get_by_role("button", name="Save").press("Enter")
     expect(row(page, "XOM")).to_contain_text("Short")
     expect(page.get_by_role("button", name="Edit XOM")).to_be_focused()
-    assert figures()["value"]["XOM"] == -both["value"]["XOM"]
+    value = figures()["value"]
+    assert value["XOM"] == -both["value"]["XOM"]
+    expect(row(page, "XOM")).to_contain_text(f"−{-value['XOM'] / value['Total']:.0%} of value")
     page.get_by_role("button", name="Edit XOM").press("Enter")
     page.get_by_role("button", name="Remove").press("Enter")
     expect(row(page, "XOM")).to_have_count(0)

@@ -93,6 +93,38 @@ def test_all_are_valued_on_the_last_shared_day_for_shares_as_they_are_today():
     assert "newer prices of ENDED" in report.notes[-1]
 
 
+def test_the_order_of_the_rows_changes_no_figure():
+    prices = [priced("KO"), priced("BARE", "", 1), priced("SAP.DE", "EUR", 2)]
+    rows = [("KO", 5, ""), ("BARE", 100, ""), ("cash", 9, "EUR"), ("SAP.DE", -1, ""), ("BARE", 50, "GBX")]
+    forward, backward = (
+        tickercast.portfolio(
+            pd.DataFrame(some, columns=["symbol", "quantity", "currency"]),
+            prices,
+            model="walk",
+            total_in="USD",
+            rates="EUR/USD=1.1 GBP/USD=2",
+        ).to_frame()
+        for some in (rows, rows[::-1])
+    )
+    pd.testing.assert_frame_equal(forward, backward)
+    assert forward.set_index("symbol")["value"]["BARE"].iloc[0] == pytest.approx(3 * last(prices[1]))
+
+
+def test_a_label_takes_the_prices_of_its_whole_name_before_those_of_its_symbol():
+    prices = [priced(name, seed=seed) for seed, name in enumerate(["Fund", "Fund (2)", "KO"])]
+    values = values_of({"Fund": 1, "Fund (2)": 1, "Fund (Acc)": 1, "KO (USD)": 1}, prices)
+    assert values == pytest.approx(
+        dict(zip(["Fund", "Fund (2)", "KO (USD)"], map(last, prices), strict=True))
+    )
+
+
+@pytest.mark.parametrize(("rates", "worth"), [("", 1), ("USDT/USD=0.9", 0.9), ("USD/USDT=1.25", 0.8)])
+def test_a_dollar_coin_is_worth_a_dollar_until_a_rate_is_given(rates, worth):
+    coin = priced("ETH-USDT", "USDT")
+    values = values_of({"ETH-USDT": 2, "Cash (USDC)": 50}, coin, total_in="EUR", rates=f"EUR/USD=2 {rates}")
+    assert values == pytest.approx({"ETH-USDT": worth * last(coin), "Cash (USDC)": 25})
+
+
 def test_cash_alone_has_only_its_currencys_risk():
     assert tickercast.portfolio({"Cash (USD)": 100}).to_frame()["var99"].max() == 0
     foreign = tickercast.portfolio({"Cash (EUR)": 100}, horizon=252, total_in="USD", rates="EUR/USD=1")

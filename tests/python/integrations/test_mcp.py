@@ -102,6 +102,17 @@ def test_a_long_chain_is_cut_to_the_contracts_nearest_the_money_and_says_so(pric
     assert "backtest" in made["record"]
 
 
+def test_a_strategy_sells_at_its_chains_bid_and_buys_at_its_ask(prices, tmp_path):
+    strike = round(tickercast.load(prices).last_closes[-1])
+    quotes = {"strike": [strike - 5, strike], "bid": [0.8, 2.5], "ask": [0.9, 2.7]}
+    pd.DataFrame({"type": "put", "expiry": EXPIRY, **quotes}).to_csv(tmp_path / "chain.csv", index=False)
+    legs = [f"sell put {strike}", f"buy put {strike - 5}"]
+    asked = {"prices": prices, "leg": legs, "until": EXPIRY, "chain": str(tmp_path / "chain.csv")}
+    [row] = answer("strategy", **asked)["rows"]
+    assert (row["cost"], row["max_loss"]) == pytest.approx((-160, 340))
+    assert_same(row, tickercast.strategy(**asked).to_frame().iloc[0])
+
+
 def test_a_portfolio_has_its_total_its_crashes_and_what_is_left_out(prices):
     asked = {"holdings": {"NOWHERE": 1, "DEMO": 10}, "prices": prices, "horizon": 5}
     made, report = answer("portfolio", **asked), tickercast.portfolio(**asked)

@@ -8,10 +8,13 @@ import pytest
 
 from tickercast.forecasts.contract import NORMAL_SCORES
 from tickercast.prices.calendars import iso_date
+from tickercast.prices.security import Security
 from tickercast.publishing.pack import unpack_columns
 from tickercast.risk.assets import Asset, Position
 from tickercast.risk.copula import draws_of
 from tickercast.risk.crashes import replays_of
+from tickercast.risk.holdings import Holding, summed
+from tickercast.risk.identity import are_different
 from tickercast.risk.losses import returns_at, risk_at
 from tickercast.risk.past import past_of
 from tickercast.risk.series import PriceSeries
@@ -52,7 +55,20 @@ def answer_to(case):
     }
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+@pytest.mark.parametrize("case", CASES["figures"], ids=lambda case: case["name"])
 def test_both_languages_give_these_figures(case):
     for name, figures in answer_to(case).items():
         assert figures == pytest.approx(case["expected"][name], rel=2e-4, abs=0.01), name
+
+
+@pytest.mark.parametrize("case", CASES["namesakes"], ids=lambda case: case["name"])
+def test_both_languages_tell_namesakes_apart_alike(case):
+    one, other = (Security(**facts) for facts in case["securities"])
+    assert are_different(case["symbol"], one, other) is case["areDifferent"]
+    assert are_different(case["symbol"], other, one) is case["areDifferent"]
+
+
+@pytest.mark.parametrize("case", CASES["lots"], ids=lambda case: case["name"])
+def test_both_languages_add_up_and_order_lots_alike(case):
+    lots = [Holding(symbol, count, security=Security(currency=code)) for symbol, count, code in case["lots"]]
+    assert [[holding.symbol, holding.quantity] for holding in summed(lots)] == case["held"]

@@ -5,9 +5,11 @@ import { dayNumber, isoDate } from "../../../web/src/prices/calendars";
 import type { Asset } from "../../../web/src/risk/assets";
 import { drawsOf } from "../../../web/src/risk/copula";
 import { figuresOf } from "../../../web/src/risk/figures";
+import { areDifferent } from "../../../web/src/risk/identity";
 import { changeAt } from "../../../web/src/risk/losses";
 import { pastOf } from "../../../web/src/risk/past";
 import cases from "../../cases/risk.json";
+import { visit } from "../store/device";
 import { shipped } from "./madeUp";
 
 interface Given {
@@ -32,7 +34,7 @@ function assetOf({ sample, volatility, exchange, first = "", gap = ["", ""], isC
   };
 }
 
-test.each(cases)("both languages give these figures: $name", (given) => {
+test.each(cases.figures)("both languages give these figures: $name", (given) => {
   const assets = given.assets.map(assetOf);
   const [draws, past] = [drawsOf(assets, dayNumber(given.origin)), pastOf(assets, shipped("market/sp500"))];
   const { risk, crashes } = figuresOf({ assets, draws, past }, given.positions, given.horizon);
@@ -48,4 +50,22 @@ test.each(cases)("both languages give these figures: $name", (given) => {
     Object.fromEntries(Object.entries(expected).map(([name, own]) => [name, near(own)])),
   );
   expect([crashes[3].start, crashes[3].end].map(isoDate)).toEqual(worstStretch);
+});
+
+test.each(cases.namesakes)("both languages tell namesakes apart alike: $name", (given) => {
+  const [one, other] = given.securities.map((facts) => ({ symbol: given.symbol, ...facts }));
+  expect([areDifferent(one, other), areDifferent(other, one)]).toEqual([
+    given.areDifferent,
+    given.areDifferent,
+  ]);
+});
+
+test.each(cases.lots)("both languages add up and order lots alike: $name", async ({ lots, held }) => {
+  const site = await visit();
+  const given = lots as [symbol: string, quantity: number, currency: string][];
+  await site.changeHoldings(
+    "Added",
+    given.map(([symbol, quantity, currency]) => ({ symbol, quantity, currency })),
+  );
+  expect(site.holdings.value?.map(({ symbol, quantity }) => [symbol, quantity])).toEqual(held);
 });

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { notesOnPrices } from "../../../prices/notes";
 import { currencyOf, inWholes } from "../../../prices/units";
-import { grossOf } from "../../../risk/assets";
+import { grossOf, totalOf } from "../../../risk/assets";
 import { isCounted } from "../../../risk/holdings";
 import { MAIN_CONFIDENCE, type Risk } from "../../../risk/losses";
 import { riskShares, riskTable } from "../../../risk/riskTable";
@@ -82,7 +82,7 @@ function saveRisk(analysis: Analysis, horizon: number): void {
 export function Holdings({ rows, analysis, risk, isCurrent }: Props) {
   const [editing, setEditing] = useState<Row>();
   const [limit, setLimit] = useState(PAGE);
-  const gross = grossOf(analysis?.positions ?? []);
+  const [gross, total] = [grossOf, totalOf].map((sizeOf) => sizeOf(analysis?.positions ?? []));
   const shares = analysis && risk ? riskShares(analysis.rows, risk) : [];
   const widest = Math.max(...shares.map((share) => Math.abs(share) || 0));
   const sorted = rows
@@ -103,7 +103,7 @@ export function Holdings({ rows, analysis, risk, isCurrent }: Props) {
       <>
         <td class="number">
           {money(value, analysis.currency, gross)}
-          <small>{formatPercent(Math.abs(value) / gross)} of value</small>
+          {total > 0 && <small>{formatPercent(value / total)} of value</small>}
         </td>
         <td class="risk-share">
           <Meter share={share / widest} isGain={share < 0} />
