@@ -87,7 +87,9 @@ def test_the_command_says_first_that_a_loss_has_no_limit_in_every_format(tmp_pat
 
 @pytest.mark.parametrize(("currency", "is_doubted"), [([], True), (["--currency", "USD"], False)])
 def test_the_size_of_a_contract_is_doubted_unless_the_prices_are_in_dollars(currency, is_doubted, tmp_path):
-    printed = run("strategy", save_csv(PRICES, tmp_path), *TWO_CALLS_SOLD, "--model", "walk", *currency).stdout
+    printed = run(
+        "strategy", save_csv(PRICES, tmp_path), *TWO_CALLS_SOLD, "--model", "walk", *currency
+    ).stdout
     assert ("may not be for 100 shares" in printed) == is_doubted
 
 
