@@ -43,7 +43,7 @@ test("a preset takes different strikes from a chain whose strikes are far apart"
 });
 
 test("a preset passes over a contract that nobody bids for", () => {
-  const contracts = [quote("put", 90), { ...quote("put", 95), bid: 0 }];
+  const contracts = [quote("put", 90), { ...quote("put", 95), bid: 0 }, quote("put", 100)];
   const basis = { start: 100, quantiles: quantilesOf(0.08), multiplier: 100, contracts };
   expect(presetLegs("Cash-secured put", basis).map(legAsText)).toEqual(["sell 1 put 90"]);
 });
