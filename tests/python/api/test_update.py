@@ -153,7 +153,7 @@ def test_promotion_needs_sixty_origins_that_neither_version_saw(admin, add_versi
     job = admin.job("models/promote", symbol="DEMO", family="gru", number=2)
 
     assert contender.is_current == promoted
-    assert f"{origins} days" in job.message
+    assert ("60 days" if promoted else "there are 59") in job.message
     assert ("Promote anyway" in admin.get("/admin/models/compare?symbol=DEMO").text) != promoted
 
 

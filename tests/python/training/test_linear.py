@@ -52,7 +52,8 @@ def test_a_feature_that_knows_the_volatility_sets_the_width_at_20_days():
     closes = 50 * np.exp(np.cumsum(sigmas * random.normal(size=len(sigmas))))
     days = pd.bdate_range("2014-01-01", periods=len(sigmas), name="date")
     table = pd.DataFrame({"close": closes, "implied": 1600 * sigmas}, days)
-    version = tickercast.train("gru", {"DEMO": table}, features="implied", **SMALL)["DEMO"]
+    # At this rate the network learns nothing, which leaves the feature to the linear terms.
+    version = tickercast.train("gru", {"DEMO": table}, features="implied", rate=1e-6, **SMALL)["DEMO"]
     assert kept_by(version)["series"] == 1
 
     def width(implied):
