@@ -9,6 +9,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,7 @@ from tickercast.spec import load_spec
 from tickercast.support.errors import TickercastError
 
 HoldingsLike = str | Path | Mapping[str, float] | pd.DataFrame | pd.Series
-LARGEST_FILE, MOST_ROWS = 2 * 1024**2, 3000
+LARGEST_FILE, MOST_ROWS, MOST_TITLE_ROWS = 2 * 1024**2, 3000, 30
 
 _WORDS = load_spec("holdings")
 _EXPORTED = "name priced_in isin security_id listed_in broker_price broker_currency total_in rates"
@@ -68,7 +69,7 @@ def read_holdings(given: HoldingsLike, decimal: str | None = None) -> HoldingsTa
         raise TickercastError(
             f"Give holdings as a file, a dict or a frame. Received: {type(given).__name__}."
         )
-    records = _records_of({number: row for number, row in rows.items() if any(row)}, name)
+    records = _records_of(_below_title({number: row for number, row in rows.items() if any(row)}), name)
     if len(records) > MOST_ROWS:
         raise TickercastError(
             f"{name} can have {MOST_ROWS:,} rows. Received: {len(records):,}. Add up the lots."
@@ -121,7 +122,8 @@ def _rows_of_file(path: Path) -> tuple[dict[int, list[str]], str]:
         raise TickercastError(f"{path.name} is not a CSV. Save it as one. {_USE_THE_SITE}")
     with decoded(io.BytesIO(content), content[:SAMPLE_BYTES]) as file:
         lines = [re.sub("^sep=.$", "", line.strip("\ufeff ")) for line in file.read().split("\n")]
-    first = next(filter(None, lines), "")
+    headers = (line for line in lines[:MOST_TITLE_ROWS] if _is_header(re.split("[\t;|,]", line)))
+    first = next(headers, None) or next(filter(None, lines), "")
     # In "AAPL 1,000" the comma is the number's.
     is_typed = re.fullmatch(r"[^,;|\t]+ [-+−]?[\d.,]+", first)
     separator = next((one for one in "\t;|," if one in first and not is_typed), None)
@@ -148,11 +150,29 @@ def _places_in(header: Iterable[str]) -> dict[str, int]:
     return {name: places[0] for name, places in found.items() if places}
 
 
+def _is_header(row: Iterable[str]) -> bool:
+    return {"symbol", "quantity"} <= _places_in(row).keys()
+
+
+def _is_holding(row: list[str]) -> bool:
+    return len(row) in (2, 3) and bool(are_numbers([row[1]])[0])
+
+
+def _below_title(rows: dict[int, list[str]]) -> dict[int, list[str]]:
+    """The rows from the header on. What may be a holding is never dropped as a title."""
+    for top, row in islice(rows.items(), MOST_TITLE_ROWS):
+        if _is_holding(row):
+            break
+        if _is_header(row):
+            return {number: below for number, below in rows.items() if number >= top}
+    return rows
+
+
 def _records_of(rows: dict[int, list[str]], name: str) -> dict[int, Cells]:
     """Each row's cells by column, without the header and any total."""
     first = next(iter(rows.values()), [])
     places, width = _places_in(first), len(first)
-    if {"symbol", "quantity"} <= places.keys():
+    if _is_header(first):
         others = [text for place, text in enumerate(first) if place not in places.values()]
         if unread := [text for text in others if key_of(text) in _BROKERS_ONLY]:
             raise TickercastError(
@@ -160,7 +180,7 @@ def _records_of(rows: dict[int, list[str]], name: str) -> dict[int, Cells]:
                 f"{_USE_THE_SITE}"
             )
         rows = {number: row for number, row in rows.items() if row != first}
-    elif not rows or (width in (2, 3) and are_numbers([first[1]])[0]):
+    elif not rows or _is_holding(first):
         places, width = {"symbol": 0, "quantity": 1, "currency": 2}, 3
     else:
         raise TickercastError(
