@@ -119,7 +119,7 @@ def forecast_each(
         return loaded, models.load(model, loaded, range(1, max(days, LEAST_DAYS) + 1)), days
 
     predict = partial(_forecast_symbol, answer=answer, overrides=overrides)
-    workers = parallel.THREADS if model in ON_THREADS else parallel.PROCESSES
+    workers = parallel.ONE_THREAD if model in ON_THREADS else parallel.PROCESSES
     return dict(parallel.map_symbols(load, predict, symbols, "Forecasting", workers, n_jobs))
 
 

@@ -54,7 +54,7 @@ def pretrain(
     wanted = library.open_inputs(inputs, (), options)[0]
     require_symbols(wanted)
     check = partial(_long_enough, settings=settings)
-    symbols = BySymbol(dict(parallel.map_symbols(wanted.load, check, wanted, "Reading", parallel.THREADS, 1)))
+    symbols = BySymbol(dict(parallel.map_symbols(wanted.load, check, wanted, "Reading", parallel.ONE_THREAD)))
     write = partial(_fit_and_save, symbols, settings, _arguments(inputs, options))
     if output is not None:
         with atomically(output) as draft:

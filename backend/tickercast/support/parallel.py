@@ -1,6 +1,7 @@
 """The same work for many symbols: in this thread, on threads, on processes or on a cluster."""
 
 import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -35,10 +36,13 @@ class Workers:
 
     are_processes: bool
     symbols_each: int
+    most: int = sys.maxsize
 
 
-THREADS = Workers(are_processes=False, symbols_each=2)
-"""For the pretrained model, which releases the interpreter's lock."""
+ONE_THREAD = Workers(are_processes=False, symbols_each=2, most=1)
+"""For one quick forecast a symbol. Most of that work holds the interpreter's lock, so threads slow it."""
+THREADS = Workers(are_processes=False, symbols_each=2, most=MOST_THREADS)
+"""For many days' forecasts by the pretrained model, which releases that lock."""
 PROCESSES = Workers(are_processes=True, symbols_each=20)
 """For the other models. A process takes seconds to start."""
 TRAINERS = Workers(are_processes=True, symbols_each=2)
@@ -56,7 +60,7 @@ def map_symbols(
     """Yield each symbol with `work(load(symbol))`, in order, or with the error that stopped it.
 
     `load` runs here, so that workers need no shared disk. `n_jobs` is the number of workers, as in
-    scikit-learn: -1 is one for each core. By default each core gets one, if there are symbols enough.
+    scikit-learn: -1 is one for each core. By default, `workers` says how many are worth it.
     """
     count = _count_workers(n_jobs, len(symbols), workers)
     loaded = (attempt(load, symbol) for symbol in symbols)
@@ -109,13 +113,11 @@ def _count_workers(n_jobs: int | None, symbols: int, workers: Workers) -> int:
         raise TickercastError(
             f"`n_jobs` must be a number of workers, or -1 for every core. Received: {n_jobs}."
         )
-    most = symbols // workers.symbols_each if n_jobs is None else symbols
+    most = min(symbols // workers.symbols_each, workers.most) if n_jobs is None else symbols
     if most < 2 or n_jobs == 1:
         return 1
     import joblib  # noqa: PLC0415 (slow to import)
 
-    if n_jobs is None and not workers.are_processes:
-        most = min(most, MOST_THREADS)
     wanted = n_jobs or -1
     return min(most, wanted if wanted > 0 else max(joblib.cpu_count() + 1 + wanted, 1))
 
