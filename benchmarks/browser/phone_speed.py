@@ -111,9 +111,6 @@ def answers(page: Page, _: CDPSession) -> None:
     spans = [press(span, ".headline") for _ in range(REPEATS) for span in ("Week", "Year")]
     report("Press Year", median(spans[1::2]))
     report("Type a price, a year ahead", retype("Price", shares, ".answer"))
-    press("Options", ".answer")
-    page.get_by_label("Or implied volatility").fill("30")
-    report("Check an option, a year ahead", retype("Strike", shares, ".answer"))
     symbols = [f"S{seed}" for seed in range(1, 4)]
     report("Change of symbol", median(go(page, f"/forecast?symbol={one}", shows(one)) for one in symbols))
     symbols = [f"S{seed}" for seed in range(4, 7)]

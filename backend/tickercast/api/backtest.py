@@ -194,9 +194,9 @@ def _run(jobs: _Jobs, file: str | Path | None, n_jobs: int | None) -> tuple[Resu
 def _workers_for(jobs: _Jobs) -> parallel.Workers:
     if jobs.fits:
         return parallel.TRAINERS
-    return (
-        parallel.THREADS if jobs.candidates.keys() - jobs.tables.names <= ON_THREADS else parallel.PROCESSES
-    )
+    can_share = jobs.candidates.keys() - jobs.tables.names <= ON_THREADS
+    is_market = len(jobs.tables.symbols) >= parallel.SYMBOLS_FOR_PROCESSES
+    return parallel.THREADS if can_share and not is_market else parallel.PROCESSES
 
 
 def _backtest_symbol(job: _Job) -> Results:

@@ -24,6 +24,8 @@ Pool = Callable[[Iterator[Task]], Iterator[Any]]
 
 MOST_THREADS = 4
 """Reading, cleaning and scoring hold the interpreter's lock, so more would only wait."""
+SYMBOLS_FOR_PROCESSES = 300
+"""From here on, a backtest loses more to that lock than processes take to start."""
 
 cluster_pool: ContextVar[Pool | None] = ContextVar("cluster_pool", default=None)
 """While this is set, it gets all the work."""
