@@ -35,7 +35,7 @@ def loss_of(network: Any, given: dict[str, Any], part: str) -> Any:
     trunk, drift, spread = network
     state = trunk(given[f"{part}_days"])[0][:, -1]
     drifts, factors = drift(state) / DAYS**2, (spread(state) / DAYS**0.5).clamp(-3, 3).exp()
-    moves = given[f"{part}_returns"] / given[f"{part}_spreads"]
+    moves = given[f"{part}_returns"] / given[f"{part}_sigmas"]
     errors = (moves - drifts)[..., None] - factors[..., None] * given["shape"]
     pinball = (errors * given["levels"] + torch.relu(-errors)).mean(dim=2)
     return (pinball * given[f"{part}_known"] * DAYS**-2).sum(dim=1).mean() / (DAYS**-2).sum()
