@@ -85,4 +85,5 @@ def _answer_by_chain(
     typed = parse_legs(texts, forecast.start)
     legs = [leg if leg.is_quoted else requoted(leg, expiry.contracts) for leg in typed]
     answer = answer_strategy(forecast, assumed, legs, multiplier or chain.multiplier)
-    return replace(answer, notes=[*answer.notes, *notes_on_quotes(typed, expiry.contracts, chain.day)])
+    from_chain = [leg for leg, given in zip(legs, typed, strict=True) if not given.is_quoted]
+    return replace(answer, notes=[*answer.notes, *notes_on_quotes(from_chain, expiry.contracts, chain.day)])

@@ -97,3 +97,13 @@ def test_the_size_of_a_contract_is_doubted_unless_the_prices_are_in_dollars(curr
 def test_a_wrong_option_is_named(options):
     with pytest.raises(tickercast.TickercastError, match=f"`{next(iter(options))}`"):
         tickercast.strategy(PRICES, **{"leg": "buy put -5%"} | options)
+
+
+def test_only_a_leg_that_takes_a_crossed_quote_is_named_and_by_its_listed_strike(tmp_path):
+    strike = round(PRICES.last_closes[-1])
+    quotes = {"strike": [strike - 5, strike, strike + 5], "bid": [0.9, 2.7, 6.0], "ask": [0.8, 2.5, 6.2]}
+    pd.DataFrame({"type": "put", "expiry": EXPIRY, **quotes}).to_csv(tmp_path / "chain.csv", index=False)
+    legs = ["sell put atm", f"buy put {strike - 5} @ 0.85", f"buy put {strike + 5}"]
+    made = tickercast.strategy(PRICES, legs, until=EXPIRY, chain=tmp_path / "chain.csv", model="walk")
+    assert repr(made).count("check its premium") == 1
+    assert f'"sell 1 put {strike}" is crossed' in " ".join(repr(made).split())

@@ -11,7 +11,7 @@ def listing_of(leg: Leg, contracts: Contracts) -> Contracts:
     return contracts.take((contracts.calls == (leg.kind == "call")) & (contracts.strikes == leg.strike))
 
 
-def at_listed_strike(leg: Leg, contracts: Contracts) -> Leg:
+def _at_listed_strike(leg: Leg, contracts: Contracts) -> Leg:
     """Move a relative strike to the chain's nearest, unless it lies beyond them all."""
     listed = contracts.strikes[contracts.calls == (leg.kind == "call")].tolist()
     if not (leg.is_strike_relative and listed and min(listed) <= leg.strike <= max(listed)):
@@ -21,7 +21,7 @@ def at_listed_strike(leg: Leg, contracts: Contracts) -> Leg:
 
 def requoted(leg: Leg, contracts: Contracts) -> Leg:
     """Give a leg what a seller gets, the bid, or what a buyer pays, the ask, or else the last price."""
-    leg = at_listed_strike(leg, contracts)
+    leg = _at_listed_strike(leg, contracts)
     listed = listing_of(leg, contracts)
     prices = [*listed.lasts[:1], *(listed.bids if leg.quantity < 0 else listed.asks)[:1]]
     return replace(leg, price=next((float(price) for price in prices if price > 0), None))

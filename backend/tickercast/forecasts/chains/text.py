@@ -13,7 +13,7 @@ from tickercast.forecasts.answers.text import (
     format_rows,
     format_volatility,
 )
-from tickercast.forecasts.chains.legs import at_listed_strike, listing_of
+from tickercast.forecasts.chains.legs import listing_of
 from tickercast.forecasts.chains.quotes import flaws_of
 from tickercast.forecasts.text import format_price
 from tickercast.prices.chain import Contracts
@@ -74,12 +74,12 @@ def notes_on_chain(rows: list[Row]) -> list[str]:
 
 
 def notes_on_quotes(legs: list[Leg], contracts: Contracts, day: int | None) -> list[str]:
-    """Say which legs take their premium from a crossed or stale quote."""
+    """Say which of the legs that the chain priced have a crossed or stale quote."""
     return [
         f'The chain\'s quote for "{leg}" is {flaw}, so check its premium.'
-        for leg in (at_listed_strike(one, contracts) for one in legs)
+        for leg in legs
         for flaw in flaws_of(listing_of(leg, contracts), day)[:1]
-        if not leg.is_quoted and flaw in ("crossed", "stale")
+        if flaw in ("crossed", "stale")
     ]
 
 

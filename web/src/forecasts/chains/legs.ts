@@ -21,12 +21,7 @@ export function nearestStrike(kind: Leg["kind"], wanted: number, contracts: Cont
 export function requoted<T extends Leg>(leg: T, contracts: Contract[]): T {
   if (!isOption(leg)) return leg;
   const strike = leg.isStrikeRelative ? nearestStrike(leg.kind, leg.strike, contracts) : leg.strike;
-  const contract = contracts.find((one) => isSameOption(one, { ...leg, strike }));
-  return {
-    ...leg,
-    strike,
-    isStrikeRelative: false,
-    price: contract && priceFor(contract, leg.quantity),
-    volatility: undefined,
-  };
+  const listed = { ...leg, strike, isStrikeRelative: false };
+  const contract = contracts.find((one) => isSameOption(one, listed));
+  return { ...listed, price: contract && priceFor(contract, leg.quantity), volatility: undefined };
 }

@@ -4,6 +4,7 @@ import io
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from flask import Blueprint, abort, flash, render_template, request, send_file
 from flask.typing import ResponseReturnValue
@@ -49,7 +50,7 @@ class ShownVersion:
     current_number: int
     decision: Decision | None
 
-    @property
+    @cached_property
     def verdict(self) -> Verdict | None:
         return verdict_on(self.card) if self.card else None
 

@@ -82,7 +82,9 @@ function saveRisk(analysis: Analysis, horizon: number): void {
 export function Holdings({ rows, analysis, risk, isCurrent }: Props) {
   const [editing, setEditing] = useState<Row>();
   const [limit, setLimit] = useState(PAGE);
-  const [gross, total] = [grossOf, totalOf].map((sizeOf) => sizeOf(analysis?.positions ?? []));
+  const positions = analysis?.positions ?? [];
+  const gross = grossOf(positions);
+  const total = totalOf(positions);
   const shares = analysis && risk ? riskShares(analysis.rows, risk) : [];
   const widest = Math.max(...shares.map((share) => Math.abs(share) || 0));
   const sorted = rows
